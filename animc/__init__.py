@@ -1,0 +1,1 @@
+"""Render lesson animations from short scene files."""

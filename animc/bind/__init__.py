@@ -1,0 +1,1 @@
+"""Private. A scene specification to equations and drawable values, with every name resolved."""

@@ -1,0 +1,1 @@
+"""Private. The commands: options, progress, printing and exit codes."""

@@ -1,0 +1,1 @@
+"""Private. A run and a time to a display list."""

@@ -1,0 +1,150 @@
+"""Private. Problems as data (message, place, hint), and the errors that carry them."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+_EXCERPT_WIDTH = 100  # characters of a long line shown around the place
+_LINE_BREAK = re.compile(r"\r\n|\r|\n")
+
+
+@dataclass(frozen=True)
+class Source:
+    """A text that a user wrote, under the name that messages call it by."""
+
+    name: str
+    text: str = field(default="", repr=False)
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return _LINE_BREAK.split(self.text)
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """Characters on one line. Lines and columns count from 1; line 0 means the source as a whole."""
+
+    source: Source
+    line: int = 0
+    column: int = 1
+    length: int = 1
+
+    def __str__(self) -> str:
+        return f"{self.source.name}:{self.line}:{self.column}" if self.line else self.source.name
+
+    def excerpt(self) -> list[str]:
+        """The line with carets below it, or nothing where there is no line to show."""
+        if not 0 < self.line <= len(self.source.lines):
+            return []
+        line = self.source.lines[self.line - 1]
+        start = max(0, self.column - 1 - _EXCERPT_WIDTH // 2) if len(line) > _EXCERPT_WIDTH else 0
+        shown = printable(line[start : start + _EXCERPT_WIDTH])
+        offset = self.column - 1 - start
+        carets = "^" * max(1, _cells(shown[offset : offset + self.length]))
+        number = str(self.line)
+        return [
+            f"{number} | {shown}".rstrip(),
+            f"{' ' * len(number)} | {' ' * _cells(shown[:offset])}{carets}",
+        ]
+
+
+def printable(text: str) -> str:
+    """The text with a space for each control character, which could otherwise drive the terminal."""
+    return "".join(" " if unicodedata.category(c) in ("Cc", "Cs") else c for c in text)
+
+
+def _cells(text: str) -> int:
+    return sum(0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF") for c in text)
+
+
+@dataclass(frozen=True)
+class Diagnostic:
+    message: str
+    span: Span | None = None
+    hint: str | None = None
+    severity: Literal["error", "warning"] = "error"
+
+    def __str__(self) -> str:
+        first, *rest = map(printable, self.message.split("\n"))
+        if self.span:
+            rest += [printable(str(self.span)), *self.span.excerpt()]
+        if self.hint:
+            rest += map(printable, f"hint: {self.hint}".split("\n"))
+        return "\n  ".join([f"{self.severity}: {first}", *rest])
+
+
+class AnimcError(Exception):
+    """The root of every error that animc raises. Its text is ready to show to a user."""
+
+    exit_status = 1
+
+    def __init__(
+        self, problem: str | Iterable[Diagnostic], span: Span | None = None, hint: str | None = None
+    ) -> None:
+        self.diagnostics = (Diagnostic(problem, span, hint),) if isinstance(problem, str) else tuple(problem)
+        super().__init__(self.diagnostics)
+
+    def __str__(self) -> str:
+        return "\n\n".join(map(str, self.diagnostics))
+
+
+class InputError(AnimcError):
+    """A file, an option or an argument is wrong."""
+
+    exit_status = 2
+
+
+class RunError(AnimcError):
+    """The input was accepted, but simulating, drawing or writing it failed."""
+
+
+class Report:
+    """Collects a file's problems, so that they are all shown at once."""
+
+    def __init__(self) -> None:
+        self._found: dict[Diagnostic, None] = {}
+
+    def error(self, message: str, span: Span | None = None, hint: str | None = None) -> None:
+        self._found[Diagnostic(message, span, hint)] = None
+
+    def warn(self, message: str, span: Span | None = None, hint: str | None = None) -> None:
+        self._found[Diagnostic(message, span, hint, "warning")] = None
+
+    @contextmanager
+    def collecting(self) -> Iterator[None]:
+        """Notes an InputError raised in the block, and carries on after it."""
+        try:
+            yield
+        except InputError as error:
+            self._found.update(dict.fromkeys(error.diagnostics))
+
+    @property
+    def failed(self) -> bool:
+        return any(found.severity == "error" for found in self._found)
+
+    @property
+    def diagnostics(self) -> list[Diagnostic]:
+        """Everything found, in the order of the files."""
+        return sorted(
+            self._found,
+            key=lambda d: (d.span.source.name, d.span.line, d.span.column) if d.span else ("", 0, 0),
+        )
+
+    def raise_errors(self) -> None:
+        if self.failed:
+            raise InputError(self.diagnostics)
+
+
+def did_you_mean(word: str, known: Iterable[str]) -> str | None:
+    """A hint naming the known word nearest to a mistyped one, if any is near."""
+    import difflib
+
+    by_lower = {name.lower(): name for name in known}
+    near = difflib.get_close_matches(word.lower()[:80], by_lower, n=1, cutoff=0.65)
+    return f'did you mean "{by_lower[near[0]]}"?' if near else None

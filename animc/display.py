@@ -1,0 +1,110 @@
+"""Private. The display list: what one frame shows, in output pixels, with y down.
+
+Items are immutable and compare by identity. An item that does not change is the same object in
+every frame, so a rasterizer may keep work that it did for it. Pixels never depend on that.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from animc.geometry.path import Affine, Box, Path
+
+Rgba = tuple[float, float, float, float]  # sRGB from 0 to 255, and straight alpha from 0 to 1
+
+
+@dataclass(frozen=True)
+class Gradient:
+    """Evenly spaced colours along x from 0 to 1, or outwards to radius 1; the end colours run on."""
+
+    colors: tuple[Rgba, ...]
+    placement: Affine  # from the gradient's own space to pixels
+    radial: bool = False
+
+
+Paint = Rgba | Gradient
+
+
+@dataclass(frozen=True)
+class Pen:
+    """A stroke centred on its path. A round pen has round ends and corners; a sharp one flat and mitred."""
+
+    paint: Paint
+    width: float
+    style: Literal["round", "sharp"] = "round"
+    dash: tuple[float, ...] = ()  # lengths on and off, in turn; dashes have flat ends
+
+
+@dataclass(frozen=True, eq=False)
+class Shape:
+    """A path filled and then stroked. Opacity applies to the two as a whole."""
+
+    path: Path
+    fill: Paint | None = None
+    pen: Pen | None = None
+    opacity: float = 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Bitmap:
+    pixels: np.ndarray  # (height, width, 4) uint8 with straight alpha
+
+
+@dataclass(frozen=True, eq=False)
+class Sprite:
+    bitmap: Bitmap
+    placement: Affine  # from the bitmap's pixels to the output's
+    opacity: float = 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Figure:
+    """What some members of a crowd look like, about their own origin, at size 1 and angle 0."""
+
+    look: Path | Sprite
+    pen_style: Literal["round", "sharp"] = "round"
+    round: bool = False  # a disc about the origin, so turning it changes nothing
+
+
+@dataclass(frozen=True, eq=False)
+class Crowd:
+    """Many like things, drawn in the order of the arrays, which have one row for each member."""
+
+    figures: tuple[Figure, ...]
+    figure: np.ndarray  # an index into `figures`
+    x: np.ndarray
+    y: np.ndarray
+    size: np.ndarray  # a factor on the figure, but not on `stroke_width`
+    angle: np.ndarray  # radians, turning +x towards +y
+    opacity: np.ndarray  # applies to a member as a whole
+    fill: np.ndarray  # (n, 4) as Rgba; alpha 0 for none. Sprites use neither this nor the stroke.
+    stroke: np.ndarray  # (n, 4)
+    stroke_width: np.ndarray
+    # Whether small members may snap to a quarter of a pixel and be drawn from stamps. It follows
+    # from the scene, so that it is the same in every frame.
+    stamped: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Group:
+    """Items whose opacity applies to them as a whole, cut to a box (rounded to whole pixels)."""
+
+    items: tuple[Item, ...]
+    opacity: float = 1.0
+    clip: Box | None = None
+
+
+Item = Shape | Sprite | Crowd | Group
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    """One frame: a flat colour, then the backdrop, then the items."""
+
+    size: tuple[int, int]
+    color: Rgba  # with alpha 1 the frame is opaque
+    backdrop: tuple[Item, ...]  # the static layer: mostly the same items from frame to frame
+    items: tuple[Item, ...]

@@ -1,0 +1,1 @@
+"""Private. Pixels to files."""

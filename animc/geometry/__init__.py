@@ -1,0 +1,1 @@
+"""Private. Paths, flattening, strokes, dashes and clipping."""

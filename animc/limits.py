@@ -1,0 +1,23 @@
+"""Private. The limits of the scene language. They are promises: a value here may only ever rise."""
+
+from animc.diagnostics import InputError, Span
+
+FILE_BYTES = 2 * 1024 * 1024
+NESTING = 64
+NODES = 500_000  # after YAML aliases are expanded
+FORMULA_CHARACTERS = 10_000
+SCENE_DEPTH = 16
+SIDE_PX = 8192
+IMAGE_PIXELS = 100_000_000
+FRAMES = 500_000
+STEPS = 10_000_000
+LIVE_COPIES = 200_000
+INTERACTING_COPIES = 5_000
+FIRINGS_PER_STEP = 200_000  # for one copy
+
+
+def require_within(amount: float, limit: int, what: str, span: Span | None, hint: str | None = None) -> None:
+    """Refuses an amount past its limit. `what` is the plural noun that both numbers count."""
+    if amount > limit:
+        shown = f"{amount:,.0f}" if amount < 1e15 else "far too many"
+        raise InputError(f"{shown} {what}: the limit is {limit:,}", span, hint)

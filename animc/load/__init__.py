@@ -1,0 +1,1 @@
+"""Private. Files to a scene specification, with the position of every value."""

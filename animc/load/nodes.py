@@ -1,0 +1,44 @@
+"""The tree that YAML, TOML and Python dictionaries are all read into: text as typed, with positions."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from animc.diagnostics import Span
+
+
+@dataclass(frozen=True, slots=True)
+class Scalar:
+    """A value as typed. The slot that it stands in decides what it means."""
+
+    text: str
+    span: Span  # of the text itself, inside any quotes; its length is len(text) only if it stands there verbatim
+    quoted: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Sequence:
+    items: tuple[Node, ...]
+    span: Span
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    key: Scalar
+    value: Node
+
+
+@dataclass(frozen=True, slots=True)
+class Mapping:
+    entries: dict[str, Entry]  # in written order
+    span: Span
+
+
+@dataclass(frozen=True, slots=True)
+class Broken:
+    """Stands in for a value whose problem has been reported, so that the rest can still be checked."""
+
+    span: Span
+
+
+Node = Scalar | Sequence | Mapping | Broken

@@ -1,0 +1,1 @@
+"""Private. A display list to pixels."""

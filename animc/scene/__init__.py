@@ -1,0 +1,1 @@
+"""Private. The keys of the scene language, as frozen classes."""

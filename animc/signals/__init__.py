@@ -1,0 +1,1 @@
+"""Private. Formulas and keyframes: parsed, typed and compiled."""

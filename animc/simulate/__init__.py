@@ -1,0 +1,1 @@
+"""Private. A bound scene to its run: the state at every instant."""

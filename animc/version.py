@@ -1,0 +1,3 @@
+"""Private. The release number."""
+
+VERSION = "0.1.0"

@@ -1,0 +1,1 @@
+"""Private. What the commands do, free of any printing."""
