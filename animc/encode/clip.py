@@ -1,0 +1,40 @@
+"""What every animation writer is given: frames on demand, and the facts about them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import numpy as np
+
+
+def _do_nothing() -> None:
+    pass
+
+
+@dataclass(frozen=True)
+class Clip:
+    """An animation that is drawn as it is written."""
+
+    size: tuple[int, int]
+    """Width and height in pixels."""
+    fps: Fraction
+    count: int
+    frame: Callable[[int], np.ndarray]
+    """Any frame as contiguous (h, w, 4) uint8, straight alpha. The next call overwrites it."""
+    transparent: bool
+    """If false, alpha is 255 throughout."""
+    flat_colors: Sequence[tuple[int, int, int]] = ()
+    """Constant colours that the scene names. Some may never show."""
+    advance: Callable[[], None] = _do_nothing
+    """Called once for each frame written."""
+    seconds: Fraction | None = None
+    """The exact playing time, when that is not count / fps."""
+
+    @property
+    def duration(self) -> Fraction:
+        """The playing time in seconds."""
+        return self.count / Fraction(self.fps) if self.seconds is None else self.seconds
