@@ -1,0 +1,78 @@
+"""What layout needs to know of characters: which belong together, and where a line may end."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+
+OBJECT = "\ufffc"  # stands for a formula among the characters of a paragraph
+SOFT_HYPHEN = "\xad"
+BREAKING_SPACES = frozenset(" \u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2008\u2009\u200a\u200b\u205f\u3000")
+
+_CJK = re.compile(
+    "[\u1100-\u11ff\u2e80-\ua4cf\uac00-\ud7ff\uf900-\ufaff\ufe30-\ufe4f\uff00-\uffef\U00020000-\U0003ffff]"
+)
+_HANGUL = re.compile("[\u1100-\u11ff\uac00-\ud7ff]")
+_INVISIBLE = re.compile(
+    "[\xad\u034f\u061c\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufe00-\ufe0f\ufeff\U000e0100-\U000e01ef]"
+)
+_GLUE = frozenset("\xa0\u2007\u2011\u202f\u2060\ufeff")
+_HYPHENS = frozenset("-\u2010\u2013\u2014\u05be")
+_NEVER_FIRST = frozenset(
+    ")]}»’”,.:;!?%°′″℃…‥‐–、。，．：；！？％）］｝〕〉》」』】〙〗〟｠｣､｡・･ーｰ〜～゠々〻ゝゞヽヾ゛゜ﾞﾟ‼⁇⁈⁉"
+    "ぁぃぅぇぉっゃゅょゎゕゖァィゥェォッャュョヮヵヶｧｨｩｪｫｬｭｮｯ"
+)
+_NEVER_LAST = frozenset("([{«‘“（［｛〔〈《「『【〘〖〝｟｢¥￥$＄£￡€#＃")
+
+
+def is_cjk(char: str) -> bool:
+    return _CJK.match(char) is not None
+
+
+def is_invisible(char: str) -> bool:
+    """Whether the character only steers layout, so that it needs no glyph."""
+    return _INVISIBLE.match(char) is not None
+
+
+def graphemes(text: str) -> list[str]:
+    """The text in pieces that must each come from one font: a character with its marks and joiners."""
+    pieces: list[str] = []
+    for char in text:
+        attaches = char >= "\u0300" and (char in "\u200c\u200d" or unicodedata.category(char)[0] == "M")
+        if attaches and pieces and pieces[-1] != OBJECT:
+            pieces[-1] += char
+        else:
+            pieces.append(char)
+    return pieces
+
+
+def script_group(char: str) -> int | None:
+    """A number shared by letters that can be shaped together; None for what goes with any letters."""
+    if not char.isalpha():
+        return None
+    code = ord(char)
+    if code < 0x370 or 0x1E00 <= code < 0x1F00:
+        return 0
+    for first, last in ((0x400, 0x52F), (0x600, 0x8FF), (0x2E80, 0xFAFF)):  # Cyrillic, Arabic, CJK
+        if first <= code <= last:
+            return first
+    return code & ~0x7F  # other scripts lie in blocks of 128
+
+
+def may_break(text: str, at: int) -> bool:
+    """Whether a line may end just before `text[at]`."""
+    before, after = text[at - 1], text[at]
+    if after in BREAKING_SPACES:
+        return False
+    if before in BREAKING_SPACES:
+        return True
+    if before in _GLUE or after in _GLUE or after in _NEVER_FIRST or before in _NEVER_LAST:
+        return False
+    if before == SOFT_HYPHEN:
+        return True
+    if before in _HYPHENS:
+        # Only inside a word: signs, ranges and exponents stay with their digits.
+        return at > 1 and text[at - 2] not in BREAKING_SPACES and after.isalpha()
+    if _HANGUL.match(before) or _HANGUL.match(after):  # Korean has spaces
+        return False
+    return is_cjk(before) or is_cjk(after)

@@ -1,0 +1,103 @@
+"""Sets one paragraph: finds its direction, wraps it into lines, and orders each line."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from animc.text import bidi
+from animc.text.boxes import Box, arranged
+from animc.text.characters import BREAKING_SPACES, OBJECT, SOFT_HYPHEN, may_break
+from animc.text.fonts import Family, missing_glyph
+from animc.text.shaping import Unit, shape
+
+_LEFTWARD_LANGUAGES = ("he", "iw", "yi", "ar", "fa", "ur", "ps")
+# The sign and padding of a number. After a letter, as in Hebrew prefixes, "-" is a hyphen.
+_NUMBER_PREFIX = re.compile(rf"(?:(?<![\w{OBJECT}\u0591-\u05c7)\]%°])[-+−±\u2007]+|(?<=[^\W\d])−)\.?(?=\d)")
+_SLACK = 1e-9  # em; text fits into its own measured width in spite of rounding
+
+
+class Line(NamedTuple):
+    width: float
+    parts: list[tuple[Box, float]]  # with their x, in reading order
+    formulas: list[Box]
+
+    def box(self) -> Box:
+        return arranged(self.width, ((box, x, 0.0) for box, x in self.parts))
+
+
+class Paragraph(NamedTuple):
+    lines: list[Line]
+    right_to_left: bool | None  # None if it has no letters
+
+
+def set_paragraph(pieces: Sequence[str | Box], family: Family, max_width: float = math.inf) -> Paragraph:
+    if any(isinstance(piece, str) and OBJECT in piece for piece in pieces):
+        raise missing_glyph(OBJECT)
+    text = "".join(piece if isinstance(piece, str) else OBJECT for piece in pieces)
+    classes = bidi.classes_of(text)
+    base = bidi.first_strong_level(classes)
+    if "R" in classes or "AL" in classes:
+        if family.language.partition("-")[0] in _LEFTWARD_LANGUAGES:
+            base = 1  # even if it begins with a Latin symbol
+        for prefix in _NUMBER_PREFIX.finditer(text):
+            classes[prefix.start() : prefix.end()] = ["EN"] * len(prefix[0])
+    levels = bidi.resolve(text, classes, base or 0)
+    units = shape(text, levels, [piece for piece in pieces if isinstance(piece, Box)], family)
+    rows = [units] if max_width == math.inf else _wrapped(text, units, family, max_width + _SLACK)
+    return Paragraph([_line(text, row) for row in rows], None if base is None else base == 1)
+
+
+def _wrapped(text: str, units: list[Unit], family: Family, max_width: float) -> Iterator[list[Unit]]:
+    """Fills each line as far as it goes. Spaces at a break vanish."""
+    hyphen = shape("-", [0], [], family)[0].box if SOFT_HYPHEN in text else Box()
+    first = 0
+    while True:
+        width, inked, chance = 0.0, False, None
+        for i in range(first, len(units)):
+            at = units[i].start
+            room = max_width - (hyphen.width if text[at - 1] == SOFT_HYPHEN else 0.0)
+            if inked and may_break(text, at) and (width <= room or text[at - 1] in BREAKING_SPACES):
+                chance = i
+            width += units[i].box.width
+            if text[at] not in BREAKING_SPACES:
+                if inked and width > max_width and units[i].box.width:
+                    break
+                inked = True
+        else:
+            yield units[first:]
+            return
+        end = chance or _forced_break(text, units, first, i)
+        row = units[first:end]
+        while len(row) > 1 and text[row[-1].start] in BREAKING_SPACES:
+            row.pop()
+        if end < len(units) and text[units[end].start - 1] == SOFT_HYPHEN:
+            row.append(row[-1]._replace(box=hyphen))
+        yield row
+        while end < len(units) and text[units[end].start] in BREAKING_SPACES:
+            end += 1
+        if end == len(units):
+            return
+        first = end
+
+
+def _forced_break(text: str, units: list[Unit], first: int, overflowing: int) -> int:
+    """Where to cut a word that is longer than a line: anywhere but at a no-break space or a stop."""
+
+    def allowed(i: int) -> bool:
+        before, after = text[units[i].start - 1], text[units[i].start]
+        return before not in "\xa0\u2007\u202f" and after not in "\xa0\u2007\u202f.,:;!?)、。"
+
+    candidates = (*range(overflowing, first, -1), *range(overflowing + 1, len(units)))
+    return next(filter(allowed, candidates), len(units))
+
+
+def _line(text: str, units: list[Unit]) -> Line:
+    places, x = [0.0] * len(units), 0.0
+    for i in bidi.visual_order([unit.level for unit in units]):
+        places[i] = x
+        x += units[i].box.width
+    parts = [(unit.box, place) for unit, place in zip(units, places, strict=True)]
+    return Line(x, parts, [unit.box for unit in units if text[unit.start] == OBJECT])

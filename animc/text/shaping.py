@@ -1,0 +1,97 @@
+"""Chooses fonts for a paragraph's characters, and has HarfBuzz turn them into glyphs."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import uharfbuzz as hb
+
+from animc.text.boxes import Box, Glyph, Ink
+from animc.text.characters import OBJECT, graphemes, script_group
+from animc.text.fonts import Family, Font, font_for, missing_glyph
+
+_DIGITS = re.compile("[0-9]+")
+
+
+class Unit(NamedTuple):
+    """What a line cannot divide: a letter with its marks, a ligature or a formula."""
+
+    start: int  # in the paragraph's text
+    level: int
+    box: Box
+
+
+def shape(text: str, levels: Sequence[int], formulas: Sequence[Box], family: Family) -> list[Unit]:
+    """The paragraph's units in reading order. Each OBJECT in the text takes the next formula."""
+    units = []
+    waiting = iter(formulas)
+    for start, end, font in _runs(text, levels, family):
+        if font is None:
+            units += [Unit(i, levels[i], next(waiting)) for i in range(start, end)]
+        else:
+            units += _shape_run(text, start, end, levels[start], font, family.language)
+    return units
+
+
+def _runs(text: str, levels: Sequence[int], family: Family) -> Iterator[tuple[int, int, Font | None]]:
+    """Stretches of one font, level and script. Formulas have no font."""
+    known: dict[str, Font | None] = {OBJECT: None}
+    start = at = 0
+    font = script = None
+    for grapheme in graphemes(text):
+        if grapheme not in known:
+            known[grapheme] = font_for(grapheme, family)
+        own_font, own_script = known[grapheme], script_group(grapheme[0])
+        new_script = own_script is not None and script not in (None, own_script)
+        if at and (own_font is not font or levels[at] != levels[start] or new_script):
+            yield start, at, font
+            start, script = at, None
+        font = own_font
+        if own_script is not None:
+            script = own_script
+        at += len(grapheme)
+    if text:
+        yield start, at, font
+
+
+def _shape_run(text: str, start: int, end: int, level: int, font: Font, language: str) -> list[Unit]:
+    # Letters join across the ends of a run, for which HarfBuzz looks at five characters more.
+    offset = max(start - 5, 0)
+    context = text[offset : end + 5]
+    buffer = hb.Buffer()
+    buffer.add_codepoints(list(map(ord, context)), start - offset, end - start)
+    buffer.direction = "rtl" if level % 2 else "ltr"
+    buffer.language = language or "en"  # left unset, it would come from the system's locale
+    buffer.guess_segment_properties()
+    unkerned = [(*digits.span(), False) for digits in _DIGITS.finditer(context)]
+    hb.shape(font.shaper, buffer, {"tnum": True, "lnum": True, "kern": unkerned or True})
+
+    clusters: dict[int, list[tuple[int, int, int, int]]] = {}
+    for info, place in zip(buffer.glyph_infos, buffer.glyph_positions, strict=True):
+        at = offset + info.cluster
+        if not info.codepoint:
+            raise missing_glyph(text[at])
+        clusters.setdefault(at, []).append((info.codepoint, place.x_offset, place.y_offset, place.x_advance))
+    return [
+        Unit(at, level, _box(font, tuple(glyphs), "0" <= text[at] <= "9"))
+        for at, glyphs in sorted(clusters.items())
+    ]
+
+
+@lru_cache(maxsize=4096)
+def _box(font: Font, glyphs: tuple[tuple[int, int, int, int], ...], digit: bool) -> Box:
+    natural = sum(glyph[3] for glyph in glyphs) * font.unit
+    # Digits are centred in cells of one width, also in a font without tabular figures.
+    width = max(natural, font.digit_width) if digit else natural
+    width += font.spread if natural else 0.0
+    x, height, depth, inks = (width - natural) / 2, 0.0, 0.0, []
+    for number, dx, dy, advance in glyphs:
+        left, bottom, right, top = font.extents(number)
+        if left != right:
+            inks.append(Ink(Glyph(font, number), x + dx * font.unit, dy * font.unit))
+            height, depth = max(height, top + dy * font.unit), max(depth, -bottom - dy * font.unit)
+        x += advance * font.unit
+    return Box(width, height, depth, (tuple(inks),) if inks else ())
