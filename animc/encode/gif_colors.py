@@ -1,0 +1,158 @@
+"""Turning a GIF's pixels into indices: one palette for the whole file, and local ones for what it missed."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from animc.encode.frame_changes import OPAQUE, PACKED, channels
+from animc.encode.palette import Palette, choose_colors, dither_thresholds
+from animc.encode.palette_survey import Histogram, Survey, shaded_colors
+
+# What is known of a colour, in the top byte of its cached match.
+_INEXACT, _NAMED, _FAR = 1, 2, 4
+_CACHE_BITS = 20
+_LEAST_FAR_ERROR = 16 * 16
+_NOTICEABLE_ERROR = 64 * 64  # summed over the far pixels of a frame
+_FLAT_REACH = 3  # px from a pixel to the corners of a square that must match it
+_MOST_PROBES = 2048
+_MOST_MISSED_FLATS = 48  # more are a crowd of shades, which the shared palette serves better
+
+
+class Indexed(NamedTuple):
+    """Indices count from 1, as 0 is the transparent one."""
+
+    shared: np.ndarray
+    """For each pixel, its index in the shared palette, or 0 if it has a colour from outside that."""
+    local: np.ndarray | None = None
+    local_colors: np.ndarray | None = None
+
+
+class GifColors:
+    """A pixel's index depends on its colour and place alone, so whatever is uncovered looks as it did."""
+
+    def __init__(
+        self,
+        survey: Survey,
+        named: Sequence[tuple[int, int, int]],
+        size: tuple[int, int],
+        limit: int,
+        dither: bool,
+    ) -> None:
+        self._survey, self._limit, self._dither = survey, limit, dither
+        self._named = np.array([r | g << 8 | b << 16 for r, g, b in named], PACKED) | OPAQUE
+        seen = survey.everything
+        pinned = seen.only(np.isin(seen.colors, self._named)).commonest(limit - limit // 8)
+        unnamed = survey.flat.only(~np.isin(survey.flat.colors, pinned))
+        pinned = np.append(pinned, unnamed.commonest((limit - len(pinned)) // 4))
+        colors = choose_colors(seen, pinned, limit) if seen.colors.size else np.array([OPAQUE], PACKED)
+        self.palette = Palette(colors, survey.shaded if dither else None)
+        self._thresholds = dither_thresholds(size[1], size[0]).ravel()
+        errors = self.palette.nearest(channels(seen.colors[:: len(seen.colors) // 4096 + 1]))[1]
+        self._far_error = max(_LEAST_FAR_ERROR, 8 * int(errors.sum()) // max(1, len(errors)))
+        self._cached_colors = np.zeros(1 << _CACHE_BITS, PACKED)
+        self._cached_matches = np.zeros(1 << _CACHE_BITS, PACKED)
+
+    def index(self, frame: np.ndarray, places: np.ndarray) -> Indexed:
+        """Indices for the opaque pixels at `places` in the flattened frame."""
+        colors = frame.ravel().take(places)
+        indices, partners, shares, notes = self._matches(colors)[:, None].view(np.uint8).T
+        if self.palette.dithers:
+            indices = np.where(shares > self._thresholds.take(places), partners, indices)
+        indices, notes = indices.copy(), notes.copy()
+        flats = self._missed_flats(frame, places, colors, notes)
+        far = notes >= _FAR
+        if not flats.size and not self._is_noticeable(colors[far], len(colors)):
+            return Indexed(indices)
+        return self._index_locally(frame, places, indices, far | np.isin(colors, flats), flats)
+
+    def _matches(self, colors: np.ndarray) -> np.ndarray:
+        slots = (colors * np.uint32(0x9E3779B1) >> np.uint32(32 - _CACHE_BITS)).astype(np.intp)
+        matches = self._cached_matches.take(slots)
+        unknown = np.flatnonzero(self._cached_colors.take(slots) != colors)
+        if unknown.size:
+            new, back = np.unique(colors[unknown], return_inverse=True)
+            found = self._match(new)
+            matches[unknown] = found[back]
+            # Where new colours share a slot, one wins it, and only that one may leave its match there.
+            self._cached_colors[slots[unknown]] = colors[unknown]
+            won = unknown[self._cached_colors[slots[unknown]] == colors[unknown]]
+            self._cached_matches[slots[won]] = matches[won]
+        return matches
+
+    def _match(self, colors: np.ndarray) -> np.ndarray:
+        """For each colour four bytes: its index, its partner in dithering, the partner's share, and notes."""
+        rgb = channels(colors)
+        nearest, error = self.palette.nearest(rgb)
+        # What the survey saw has had its chance. Mending it in some frames only would leave trails.
+        open_case = (error > 0) & (self._survey.flat.count(colors) == 0)
+        named = np.isin(colors, self._named)
+        unseen = self._survey.everything.count(colors) == 0
+        notes = open_case * (
+            _INEXACT + _NAMED * (named & unseen) + _FAR * (unseen & (error > self._far_error))
+        )
+        matches = nearest + 1 | notes << 24
+        if self.palette.dithers:
+            partner, share = self.palette.mix(rgb, nearest)
+            matches |= partner + 1 << 8 | share * (open_case & ~named) << 16
+        return matches.astype(PACKED)
+
+    def _missed_flats(
+        self, frame: np.ndarray, places: np.ndarray, colors: np.ndarray, notes: np.ndarray
+    ) -> np.ndarray:
+        """Flat colours among these pixels that the shared palette lacks."""
+        inexact = np.flatnonzero(notes != 0)
+        probes = inexact[:: (len(inexact) // _MOST_PROBES) | 1]
+        for corner in (frame.shape[1] + 1, frame.shape[1] - 1, 1 - frame.shape[1], -1 - frame.shape[1], 1):
+            around = frame.ravel().take(places[probes] + _FLAT_REACH * corner, mode="clip")
+            probes = probes[around == colors[probes]]
+        solid = np.unique(colors[probes])
+        if solid.size:
+            solid = solid[Histogram.of_pixels(frame[::3, ::3]).stand_out(solid)]
+        if solid.size > _MOST_MISSED_FLATS:
+            solid = solid[:0]
+        return np.union1d(solid, colors[notes & _NAMED != 0])
+
+    def _is_noticeable(self, far_colors: np.ndarray, pixel_count: int) -> bool:
+        """Whether pixels far from the palette are worth a local one. A few strays in a crowd are not."""
+        if len(far_colors) > 1024:
+            return True
+        errors = self.palette.nearest(channels(far_colors))[1]
+        return int(errors.sum()) > _NOTICEABLE_ERROR + pixel_count
+
+    def _index_locally(
+        self,
+        frame: np.ndarray,
+        places: np.ndarray,
+        indices: np.ndarray,
+        missed: np.ndarray,
+        flats: np.ndarray,
+    ) -> Indexed:
+        """Keeps the shared colours that this frame uses, and fills the rest of a palette with missed ones."""
+        colors = frame.ravel().take(places)
+        wanted = Histogram.of_pixels(colors[missed])
+        flats = flats[np.argsort(-wanted.count(flats), kind="stable")][: self._limit - self._limit // 8]
+        uses = np.bincount(indices[~missed], minlength=256)
+        fair_share = max(self._limit // 16, self._limit * int(np.count_nonzero(missed)) // len(missed))
+        room = min(self._limit, len(flats) + min(fair_share, len(wanted.colors) - len(flats)))
+        room = max(room, len(flats), 1)
+        # Entries that some pixel matches exactly may be flat colours, so they are the last to make room.
+        exact = np.bincount(indices[self.palette.colors[indices - 1] == colors], minlength=256)
+        kept = np.argsort(-(uses + 16 * exact), kind="stable")[: self._limit - room]
+        kept = kept[uses[kept] > 0]
+        renumbered = np.zeros(256, np.uint8)
+        renumbered[kept] = np.arange(1, len(kept) + 1)
+        local = renumbered[indices]
+        missed = missed | (local == 0)
+
+        wanted = Histogram.of_pixels(colors[missed])
+        chosen = choose_colors(wanted, np.append(self.palette.colors[kept - 1], flats), self._limit)
+        palette = Palette(chosen, shaded_colors(frame) if self._dither else None)
+        distinct, back = np.unique(colors[missed], return_inverse=True)
+        nearest = palette.nearest(channels(distinct))[0]
+        partner, share = palette.mix(channels(distinct), nearest)
+        mixed = share[back] > self._thresholds[places[missed]]
+        local[missed] = np.where(mixed, partner[back], nearest[back]) + 1
+        return Indexed(indices * ~missed, local, chosen)
