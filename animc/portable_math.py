@@ -54,9 +54,10 @@ def _halves(x: Values) -> tuple[Values, Values]:
 def _reduced(x: Values) -> tuple[Values, Values]:
     """Quarter turns, and the rest within pi/4 (Cody and Waite's method)."""
     turns = x * 0.6366197723675814 + _ROUNDER - _ROUNDER
-    first, second = x - turns * _HALF_PI_1, turns * _HALF_PI_2
-    rest = first - second
-    return turns, rest + (first - rest - second - turns * _HALF_PI_3 - turns * _HALF_PI_4)
+    first, second, third = x - turns * _HALF_PI_1, turns * _HALF_PI_2, turns * _HALF_PI_3
+    rough = first - second
+    rest = rough - third
+    return turns, rest + ((first - rough - second) + (rough - rest - third) - turns * _HALF_PI_4)
 
 
 def _odd_series(x: Values, z: Values) -> Values:
@@ -260,6 +261,8 @@ def tanh(x: Values) -> Values:
 
 def _ln_pair(x: Values) -> tuple[Values, Values]:
     """ln x, for finite x > 0, as a float and what that float lacks."""
+    fraction: Values
+    twos: Values
     if isinstance(x, ndarray):
         fraction, twos = np.frexp(x)
         row = (fraction * 128.0 - 63.5).astype(np.intp)
@@ -328,7 +331,7 @@ _PLAIN_POWERS: dict[float, Callable[[Values], Values]] = {
 def _power_array(base: ndarray, exponent: ndarray) -> ndarray:
     if exponent.ndim == 0 and float(exponent) in _PLAIN_POWERS:
         return _PLAIN_POWERS[float(exponent)](base)
-    size = np.abs(base)
+    size = np.abs(np.atleast_1d(base))
     product, lack = _times_ln(exponent, size)
     result = _exp_array(product, np.where(np.abs(product) < _EXP_RANGE, lack, 0.0))
     result = np.where(np.signbit(base) & (np.abs(np.fmod(exponent, 2.0)) == 1.0), -result, result)

@@ -1,0 +1,96 @@
+"""Random draws without state: each is a hash of who asks (key), which copy (serial) and when (firing).
+
+So no draw depends on any other, or on the order in which frames are made. Saved scenes rely on these very
+numbers: nothing here may change its results.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import math
+from typing import Any
+
+import numpy as np
+
+from animc.portable_math import Values, cos, ln, sqrt
+
+Words = Any  # 64 bits: a Python int or a uint64 array
+
+_MASK = (1 << 64) - 1
+_STRIDE = 0x9E3779B97F4A7C15  # 2^64 over the golden ratio
+_WRAP = float(1 << 63)
+
+
+def key(*parts: str | int) -> int:
+    """A 64-bit name for one stream of draws, the same in every process."""
+    digest = hashlib.blake2b(digest_size=8)
+    for part in parts:
+        text = f"s{len(part)}:{part}" if isinstance(part, str) else f"i{int(part):x};"
+        digest.update(text.encode("utf-8", "surrogatepass"))
+    return int.from_bytes(digest.digest(), "big")
+
+
+def serial(parent: Words, index: Values) -> np.ndarray:
+    """What tells copies apart, however deeply they are nested. Two scalars give an array of no dimensions."""
+    return np.asarray(_hash(_hash(0, _words(parent)), _words(index)), dtype=np.uint64)
+
+
+def uniform(key: int, serial: Words, firing: Values) -> Values:
+    """A draw from 0 up to, but never, 1."""
+    return _fraction(_draw(key, serial, firing))
+
+
+def normal(key: int, serial: Words, firing: Values) -> Values:
+    """A draw with mean 0 and standard deviation 1 (Box and Muller's method)."""
+    bits = _draw(key, serial, firing)
+    return sqrt(-2.0 * ln(1.0 - _fraction(bits))) * cos(math.tau * _fraction(_hash(bits, 0)))
+
+
+def noise(key: int, x: Values) -> Values:
+    """A wiggle between -1 and 1, about one to the unit of x, with a continuous second derivative."""
+    if isinstance(x, np.ndarray) and x.ndim:
+        with np.errstate(invalid="ignore"):
+            cell = np.floor(x, dtype=np.float64)
+            return _noise_in_cell(key, _words(cell), x - cell)
+    x = float(x)
+    return _noise_in_cell(key, _words(x // 1.0), x - x // 1.0) if math.isfinite(x) else math.nan
+
+
+def _noise_in_cell(key: int, cell: Words, along: Values) -> Values:
+    left, right = _tangent(key, cell, along), _tangent(key, cell + 1, along - 1.0)
+    return left + (right - left) * (along * along * along * (10.0 + along * (6.0 * along - 15.0)))
+
+
+def _tangent(key: int, knot: Words, offset: Values) -> Values:
+    """A random line through a knot. A blend of two stays within height + slope / 2, which is 1."""
+    bits = _hash(key, knot)
+    height, slope = 1.2 * (_fraction(bits) - 0.5), 1.6 * (_fraction((bits << 32) & _MASK) - 0.5)
+    return height + slope * offset
+
+
+def _draw(key: int, serial: Words, firing: Values) -> Words:
+    return _hash(_hash(key, _words(serial)), _words(firing))
+
+
+def _hash(state: Words, counter: Words) -> Words:
+    """Output number `counter` of SplitMix64 (Steele, Lea and Flood) started from `state`."""
+    bits = (state + (((counter + 1) * _STRIDE) & _MASK)) & _MASK
+    bits = ((bits ^ (bits >> 30)) * 0xBF58476D1CE4E5B9) & _MASK
+    bits = ((bits ^ (bits >> 27)) * 0x94D049BB133111EB) & _MASK
+    return bits ^ (bits >> 31)
+
+
+def _words(whole: Values) -> Words:
+    """Whole numbers as 64 bits, negative ones in two's complement."""
+    if not isinstance(whole, np.ndarray):
+        return int(math.fmod(whole, _WRAP) if isinstance(whole, float) else whole) & _MASK
+    if not whole.ndim:
+        return _words(whole.item())
+    if whole.dtype.kind == "f":
+        # CPUs disagree on casting a float that is too large.
+        whole = (whole if (np.abs(whole) < _WRAP).all() else np.fmod(whole, _WRAP)).astype(np.int64)
+    return whole.astype(np.uint64, copy=False)
+
+
+def _fraction(bits: Words) -> Values:
+    return (bits >> 11) * (1 / (1 << 53))
