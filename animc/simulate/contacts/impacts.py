@@ -1,0 +1,209 @@
+"""Resolves bounces exactly, one at a time and in the order in which they happen.
+
+What has no such order is left for the pile solver: bodies that lean on each other, on a corner or on
+two walls, and bodies that rattle without getting anywhere.
+"""
+
+from heapq import heappop, heappush
+from itertools import count
+from math import sqrt
+
+import numpy as np
+
+from animc.limits import FIRINGS_PER_STEP
+from animc.simulate.contacts.broad_phase import boxes_around, meeting
+from animc.simulate.contacts.proximity import LIMIT_NORMALS, Contacts
+from animc.simulate.contacts.shapes import Flight, Limit, Meeting, Obstacle, Wall, next_meeting
+from animc.simulate.contacts.world import OVERLAP, Bodies, Paths, TooManyContacts, Walls
+
+_LOWEST_HOP = 1e-4  # of a body's size: an inelastic body that would hop less comes to rest
+_RATTLE = 0.05  # of a body's size: a long run of bounces within this distance is a jam
+
+
+class Tracked(Flight):
+    """A flight, with what lies around it and what has happened to it."""
+
+    def __init__(self, row: int, bodies: Bodies, paths: Paths, reach: float, in_pile: bool) -> None:
+        super().__init__(row, bodies, paths)
+        self.reach = reach  # from home; the surroundings are known this far
+        self.neighbours: list[int] | None = None
+        self.fixtures: list[Obstacle] | None = None
+        self.in_pile = in_pile
+        self.is_jammed = False
+        self.meetings = self.hits = 0
+        self.last_met: dict[Obstacle, float] = {}
+        self.run_start, self.run_length = 0.0, 0
+
+
+class Impacts:
+    """The bounces of one step. Only bodies that come near something are ever `tracked`."""
+
+    def __init__(
+        self,
+        bodies: Bodies,
+        walls: Walls,
+        paths: Paths,
+        reach: np.ndarray,
+        contacts: Contacts | None,
+        in_pile: np.ndarray,
+    ) -> None:
+        """Without `contacts`, every body is a neighbour of every other."""
+        self.tracked: dict[int, Tracked] = {}
+        self._bodies, self._walls, self._paths = bodies, walls, paths
+        self._reach, self._in_pile = reach, in_pile
+        self._end = paths.duration
+        self._queue: list[tuple[float, int, Tracked, int, Obstacle, int, Meeting]] = []
+        self._order = count()
+        self._known_walls: dict[int, Wall] = {}
+        self._boxes: np.ndarray | None = None
+        if contacts is not None:
+            self._boxes = boxes_around(paths.start.position, bodies.half_size, reach)
+            paired = contacts.second < len(reach)
+            first, second = contacts.first[paired], contacts.second[paired]
+            owners = np.concatenate([first, second])
+            self._listed = np.concatenate([second, first])[np.argsort(owners, kind="stable")]
+            self._list_starts = np.cumsum(np.bincount(owners + 1, minlength=len(reach) + 1)).tolist()
+
+    def run(self, pairs: list[tuple[int, int]], near_fixtures: list[int]) -> None:
+        """Starts from the pairs, and the bodies near walls or limits, that may meet on their free paths."""
+        for row in near_fixtures:
+            body = self._track(row)
+            for fixture in self._fixtures(body):
+                self._foresee(body, fixture)
+        for first, second in pairs:
+            self._foresee(self._track(first), self._track(second))
+        while self._queue:
+            _, _, body, version, other, other_version, found = heappop(self._queue)
+            if body.version == version and other.version == other_version:
+                self._meet(body, other, found)
+
+    def _meet(self, body: Tracked, other: Obstacle, found: Meeting) -> None:
+        involved = [body, other] if isinstance(other, Tracked) else [body]
+        free = [each for each in involved if not each.in_pile]
+        restitution = min(body.restitution, other.restitution)
+        for each in free:
+            each.advance(found.time)
+            self._watch_for_jam(each, restitution)
+        if len(free) < len(involved) or any(each.is_jammed for each in free):
+            settled = False
+        elif not self._is_resting(body, other, found, restitution):
+            settled = True
+            self._bounce(body, other, found, restitution)
+        elif settled := not (found.is_curved or body.is_sliding) and other.carries(body, self._end):
+            body.slide(found.nx, found.ny)
+        for each in free:
+            if settled:
+                self._look_ahead(each, skip=body)
+            else:
+                each.in_pile = True
+
+    def _is_resting(self, body: Tracked, other: Obstacle, found: Meeting, restitution: float) -> bool:
+        if not found.pressure:
+            return False
+        # An inexact integrator starts even a body at rest on a path that heads into its support.
+        drift = (body.drift_x - other.drift_x) * found.nx + (body.drift_y - other.drift_y) * found.ny
+        approach = min(found.approach, found.approach + drift)
+        is_elastic = restitution >= 1
+        lowest_hop = body.size * (OVERLAP if is_elastic else _LOWEST_HOP)
+        # Sliding round a curve in straight steps lifts a body off it, by less than one step's fall.
+        steps = 1.0 if found.is_curved and not is_elastic else 0.01
+        return approach <= max(sqrt(2 * found.pressure * lowest_hop), steps * found.pressure * self._end)
+
+    def _bounce(self, body: Tracked, other: Obstacle, found: Meeting, restitution: float) -> None:
+        impulse = (1 + restitution) * max(found.approach, 0.0) / (body.inverse_mass + other.inverse_mass)
+        # Touching inelastic bodies pass one blow back and forth; that is a single hit.
+        is_hit = restitution >= 1 or body.last_met.get(other) != found.time
+        body.kick(impulse * found.nx, impulse * found.ny)
+        body.hits += is_hit
+        body.last_met[other] = found.time
+        if isinstance(other, Tracked):
+            other.kick(-impulse * found.nx, -impulse * found.ny)
+            other.hits += is_hit
+            other.last_met[body] = found.time
+
+    def _watch_for_jam(self, body: Tracked, restitution: float) -> None:
+        body.meetings += 1
+        if body.meetings > FIRINGS_PER_STEP:
+            raise TooManyContacts(body.row)
+        body.run_length += 1
+        # Between just two things, thousands of bounces are cheap to follow, and may be the lesson.
+        is_crowded, is_elastic = len(body.last_met) > 2, restitution >= 1
+        patience = (64 if is_elastic else 12) * (1 if is_crowded else 16)
+        if body.run_length >= patience:
+            elapsed = body.time - body.run_start
+            if is_elastic and not is_crowded:
+                body.is_jammed = elapsed == 0
+            else:
+                body.is_jammed = (abs(body.ux) + abs(body.uy)) * elapsed <= _RATTLE * body.size
+            body.run_start, body.run_length = body.time, 0
+
+    def _look_ahead(self, body: Tracked, skip: Tracked) -> None:
+        """Foresees the meetings on a new path, but for one with `skip`, which has looked already."""
+        left = self._end - body.time
+        away_x, away_y = body.x - body.home[0], body.y - body.home[1]
+        speed = sqrt(body.ux * body.ux + body.uy * body.uy)
+        needed = sqrt(away_x * away_x + away_y * away_y)
+        needed += (speed + 0.5 * (abs(body.ax) + abs(body.ay)) * left) * left
+        if needed > body.reach:
+            self._widen(body, 1.5 * needed)
+        for fixture in self._fixtures(body):
+            self._foresee(body, fixture)
+        for row in self._neighbours(body):
+            if row != skip.row:
+                self._foresee(body, self.tracked.get(row) or self._track(row))
+
+    def _foresee(self, body: Tracked, other: Obstacle) -> None:
+        if found := next_meeting(body, other, body.time, self._end):
+            entry = found.time, next(self._order), body, body.version, other, other.version, found
+            heappush(self._queue, entry)
+
+    def _track(self, row: int) -> Tracked:
+        if row not in self.tracked:
+            reach, in_pile = self._reach.item(row), self._in_pile.item(row)
+            self.tracked[row] = Tracked(row, self._bodies, self._paths, reach, in_pile)
+        return self.tracked[row]
+
+    def _widen(self, body: Tracked, reach: float) -> None:
+        body.reach, body.fixtures = reach, None
+        if self._boxes is None:
+            return
+        self._boxes[:, body.row] = box = _surroundings(body)
+        neighbours = self._neighbours(body)
+        known = {body.row, *neighbours}
+        for row in meeting(self._boxes, *box):
+            if row not in known:
+                neighbours.append(row)
+                self._neighbours(self._track(row)).append(body.row)
+
+    def _neighbours(self, body: Tracked) -> list[int]:
+        if body.neighbours is None:
+            if self._boxes is None:
+                body.neighbours = [row for row in range(len(self._reach)) if row != body.row]
+            else:
+                begin, end = self._list_starts[body.row : body.row + 2]
+                body.neighbours = self._listed[begin:end].tolist()
+        return body.neighbours
+
+    def _fixtures(self, body: Tracked) -> list[Obstacle]:
+        """The limits and walls within a body's reach."""
+        if body.fixtures is None:
+            box = _surroundings(body)
+            body.fixtures = []
+            for side, level in enumerate(self._bodies.limits[body.row].tolist()):
+                if box[side] >= level if side % 2 else box[side] <= level:
+                    body.fixtures.append(Limit(*LIMIT_NORMALS[side], level))
+            if len(self._walls.start):
+                body.fixtures += [self._wall(row) for row in meeting(self._walls.boxes, *box)]
+        return body.fixtures
+
+    def _wall(self, row: int) -> Wall:
+        if row not in self._known_walls:
+            walls = self._walls
+            start, end = walls.start[row].tolist(), walls.end[row].tolist()
+            self._known_walls[row] = Wall(start, end, walls.restitution.item(row))
+        return self._known_walls[row]
+
+
+def _surroundings(body: Tracked) -> tuple[float, float, float, float]:
+    (x, y), across, up = body.home, body.half_x + body.reach, body.half_y + body.reach
+    return x - across, x + across, y - up, y + up

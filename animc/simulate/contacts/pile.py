@@ -1,0 +1,157 @@
+"""Settles bodies that lean on each other, all at once and approximately.
+
+Positions are corrected first. The bounded solver leaves slight overlaps, deeper where the load is
+greater, and they are all the memory that a pile has: the pushes that they cause in the next step are a
+first guess at its impulses, and for a pile at rest that guess is exact.
+"""
+
+from math import ceil, sqrt
+
+import numpy as np
+
+from animc.simulate.contacts.impulses import Network
+from animc.simulate.contacts.proximity import Contacts, clusters, find_contacts, reach_for, wall_reach
+from animc.simulate.contacts.world import OVERLAP, Bodies, Motion, Walls, dots, lengths, mean
+
+_POSITION_ROUNDS = 30
+_VELOCITY_ROUNDS = 12
+_LONGEST_SAG = 0.077  # of a body's size: acceleration times the square of a piece of the step
+_MOST_PIECES = 16
+_EASING_TIME = 1 / 120  # seconds; a step this long removes a full share of an overlap
+
+
+def settle(
+    bodies: Bodies,
+    walls: Walls,
+    start: Motion,
+    end: Motion,
+    h: float,
+    members: np.ndarray,
+    known: tuple[Contacts, np.ndarray] | None,
+) -> tuple[Motion, np.ndarray]:
+    """Corrects the flight of the members from `start` to `end`, and counts their bounces.
+
+    `known` has the contacts at `start` and the reach that found them, if they are to hand.
+    """
+    rows = members.nonzero()[0]
+    gained = end.velocity - start.velocity
+    sag = mean(lengths(gained)[rows]) * h / mean(bodies.size[rows])
+    pieces = max(1, ceil(min(sqrt(sag / _LONGEST_SAG), _MOST_PIECES)))
+    hits = np.zeros(len(members), np.int64)
+    shifted, kicked = np.zeros((2, *gained.shape))
+    now = start
+    for piece in range(1, pieces + 1):
+        left = 1 - piece / pieces
+        free_position = end.position - left * (end.position - start.position + 0.5 * h * (1 - left) * gained)
+        shifted += kicked * (h / pieces)
+        free = Motion(free_position + shifted, end.velocity - left * gained + kicked)
+        if known is None:
+            reach = reach_for(bodies, lengths(free.position - now.position))
+            known = find_contacts(bodies, walls, now.position, reach, rows), reach
+        shift, kick, bounces = _correct(bodies, *known, now, free, h / pieces)
+        shifted += shift
+        kicked += kick
+        hits += bounces
+        now, known = Motion(free.position + shift, free.velocity + kick), None
+    return Motion(_added(end.position, shifted), _added(end.velocity, kicked)), hits
+
+
+def ease_apart(bodies: Bodies, walls: Walls, position: np.ndarray, h: float, rows: np.ndarray) -> np.ndarray:
+    """Moves overlapping bodies some way out of each other and of walls, without giving them speed."""
+    reach = 0.2 * bodies.size
+    contacts = find_contacts(bodies, walls, position, reach, rows)
+    if not len(contacts.gap):
+        return position
+    network = Network(contacts, bodies.mass)
+    shift, _ = _make_room(bodies, contacts, network, reach, np.zeros(position.shape), h)
+    return _added(position, shift)
+
+
+def _correct(
+    bodies: Bodies, contacts: Contacts, reach: np.ndarray, start: Motion, free: Motion, h: float
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """What contacts add to each position and velocity, and each body's bounces."""
+    count = len(reach)
+    nothing = np.zeros((count, 2))
+    if not len(contacts.gap):
+        return nothing, nothing, np.zeros(count, np.int64)
+    move = free.position - start.position
+    shift, pushes = _make_room(bodies, contacts, Network(contacts, bodies.mass), reach, move, h)
+    closed = (pushes > 0) | (contacts.gap + contacts.opening(move + shift) <= OVERLAP * contacts.size)
+    if not closed.any():
+        return shift, nothing, np.zeros(count, np.int64)
+    contacts, pushes = contacts.where(closed), pushes[closed]
+
+    # Anything slower than a few steps of falling, or a fall from a hundredth of its size, is resting.
+    gained = np.maximum(*contacts.either(lengths(free.velocity - start.velocity)))
+    slow = np.maximum(3 * gained, np.sqrt(0.02 * contacts.size * gained / h))
+    approach = -contacts.opening(start.velocity)
+    is_blow = approach > slow + 1e-6 * lengths(start.velocity)[contacts.first]
+    rebound = np.where(is_blow, contacts.restitution * approach, 0.0)
+    kick = _absorb(bodies.mass, contacts, free.velocity, pushes / h, rebound)
+    is_hit = is_blow & (contacts.gap >= -OVERLAP * contacts.size)
+    struck = np.concatenate([contacts.first[is_hit], contacts.second[is_hit]])
+    return shift, kick, np.bincount(struck, minlength=count + 1)[:-1]
+
+
+def _make_room(
+    bodies: Bodies, contacts: Contacts, network: Network, reach: np.ndarray, move: np.ndarray, h: float
+) -> tuple[np.ndarray, np.ndarray]:
+    """What to add to `move` so that no gap closes and overlaps shrink, and the pushes that do it."""
+    overlap = np.maximum(-contacts.gap, 0.0)
+    # Like the sag under a load, the easing goes with h squared, so a short step makes no pile jump.
+    pace = min(1.0, h / _EASING_TIME)
+    easing = pace * pace * np.minimum(overlap, 0.2 * overlap + 0.02 * contacts.size)
+    room = contacts.gap + overlap - easing
+    pushes = network.solve(-room - contacts.opening(move), np.zeros(len(room)), _POSITION_ROUNDS)
+    shift = network.effect(pushes)
+
+    # Whatever the solver has left undone, walls and limits are hard.
+    is_fixed = contacts.second == len(reach)
+    fixed, fixed_rows = contacts.where(is_fixed), is_fixed.nonzero()[0]
+    free_room = np.maximum(fixed.gap, 0.0)
+    for _ in range(4):
+        depth = -free_room - fixed.opening(move + shift)
+        inside = (depth > 1e-13 * fixed.size).nonzero()[0]
+        if not len(inside):
+            break
+        inside = inside[np.argsort(-depth[inside], kind="stable")]
+        body, deepest = np.unique(fixed.first[inside], return_index=True)
+        chosen = inside[deepest]
+        shift[body] += fixed.normal[chosen] * depth[chosen, None]
+        pushes[fixed_rows[chosen]] += depth[chosen] * bodies.mass[body]
+
+    # In a sharp wedge, or beyond the walls that were sought, a body stops short.
+    total = move + shift
+    farthest = wall_reach(bodies, reach)
+    share = farthest / np.maximum(lengths(total), farthest)
+    closing = -fixed.opening(total)
+    through = closing > free_room + 0.1 * OVERLAP * fixed.size
+    np.minimum.at(share, fixed.first[through], free_room[through] / closing[through])
+    return shift - total * (1 - share)[:, None], pushes
+
+
+def _absorb(
+    mass: np.ndarray, contacts: Contacts, velocity: np.ndarray, guess: np.ndarray, rebound: np.ndarray
+) -> np.ndarray:
+    """The change of velocity that opens each contact at its rebound speed, but gives no cluster energy."""
+    count = len(mass)
+    network = Network(contacts, mass)
+    paired = contacts.second < count
+    label = clusters(count, contacts.first[paired], contacts.second[paired])
+
+    def calmest_multiple(kick: np.ndarray) -> np.ndarray:
+        """Of a kick, for each body: the one that leaves its cluster the least kinetic energy."""
+        against = np.bincount(label, -mass * dots(velocity, kick), count)
+        square = np.bincount(label, mass * dots(kick, kick), count)
+        return (np.maximum(against, 0.0) / (square + (square == 0)))[label]
+
+    guess = guess * calmest_multiple(network.effect(guess))[contacts.first]
+    kick = network.effect(network.solve(rebound - contacts.opening(velocity), guess, _VELOCITY_ROUNDS))
+    # Twice the calmest multiple is where the energy is back to what it was.
+    return kick * np.minimum(2 * calmest_multiple(kick), 1.0)[:, None]
+
+
+def _added(values: np.ndarray, change: np.ndarray) -> np.ndarray:
+    """Keeps the bits, even of a negative zero, where nothing changes."""
+    return np.where(change == 0, values, values + change)
