@@ -1,0 +1,6 @@
+"""Private. `python -m animc`."""
+
+from animc.cli.main import main
+
+if __name__ == "__main__":
+    main(prog_name="animc")

@@ -1,0 +1,132 @@
+"""The `animc` command: finds the subcommand, and turns whatever goes wrong into a message and a status."""
+
+from __future__ import annotations
+
+import os
+import sys
+from contextlib import suppress
+from importlib import import_module
+from typing import Any
+
+import click
+
+from animc.cli.messages import make_streams_forgiving, say
+from animc.diagnostics import AnimcError, Diagnostic, did_you_mean
+from animc.encode.interrupts import unwinding_on_termination
+from animc.version import __version__
+
+# Each is the `command` of the module of its name, which is imported only when it is run.
+COMMANDS = {
+    "render": "Render a scene to a video, a GIF or pictures.",
+    "data": "Print a scene's simulation as CSV.",
+    "check": "Validate scenes, simulate them and run their checks.",
+}
+
+_INTERRUPTED = 130
+_BROKEN_PIPE = 141  # as a shell reports a program that SIGPIPE ended
+
+
+def _note_debug(context: click.Context, option: click.Parameter, given: bool) -> None:
+    if given:
+        context.meta["animc.debug"] = True
+
+
+_debug_option = click.option(
+    "--debug",
+    is_flag=True,
+    is_eager=True,
+    expose_value=False,
+    callback=_note_debug,
+    help="Show the traceback of an error.",
+)
+
+
+class _Animc(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            if ctx.resilient_parsing:
+                return None
+            is_scene = cmd_name.lower().endswith((".yaml", ".yml", ".toml"))
+            hint = (
+                f"to render it, run: animc render {cmd_name}"
+                if is_scene
+                else did_you_mean(cmd_name, COMMANDS)
+            )
+            raise click.UsageError(f'unknown command "{cmd_name}"' + (f"; {hint}" if hint else ""), ctx)
+        command: click.Command = import_module(f"animc.cli.{cmd_name}").command
+        if not any(parameter.name == "debug" for parameter in command.params):
+            _debug_option(command)
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
+
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        make_streams_forgiving()
+        # animc does no linear algebra, and numpy starts faster without a thread for each core.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        # On Windows click would expand ~, $ and % in every argument, formulas included.
+        return super().main(*args, **{"windows_expand_args": False, **kwargs})
+
+    def invoke(self, ctx: click.Context) -> Any:
+        with unwinding_on_termination():
+            try:
+                result = super().invoke(ctx)
+                sys.stdout.flush()
+                return result
+            except (click.exceptions.Exit, click.exceptions.NoArgsIsHelpError):
+                raise
+            except BrokenPipeError:
+                _discard_output()
+                ctx.exit(_BROKEN_PIPE)
+            except (Exception, KeyboardInterrupt) as error:
+                if ctx.meta.get("animc.debug"):
+                    import traceback
+
+                    traceback.print_exc()
+                message, status = _explain(error)
+                with suppress(OSError):
+                    say(message)
+                ctx.exit(status)
+
+
+def _explain(error: BaseException) -> tuple[object, int]:
+    if isinstance(error, AnimcError):
+        return error, error.exit_status
+    if isinstance(error, KeyboardInterrupt | click.Abort):
+        return "interrupted", _INTERRUPTED
+    if isinstance(error, click.ClickException):
+        text, context = error.format_message(), getattr(error, "ctx", None)
+        hint = f"see: {context.command_path} --help" if context else None
+        return Diagnostic(text[:1].lower() + text[1:], hint=hint), error.exit_code
+    if isinstance(error, MemoryError):
+        return Diagnostic("out of memory", hint="try a smaller --size or fewer --jobs"), 1
+    if isinstance(error, OSError) and error.strerror:
+        _discard_output()
+        return Diagnostic(error.strerror.lower() + (f': "{error.filename}"' if error.filename else "")), 1
+    hint = "this is a fault in animc; run it again with --debug, and report what that prints"
+    return Diagnostic(f"unexpected {type(error).__name__}: {error}"[:500], hint=hint), 1
+
+
+def _discard_output() -> None:
+    """Otherwise Python complains as it exits, when it fails once more to write what is left."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+@click.group(
+    "animc",
+    cls=_Animc,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    epilog="Run animc COMMAND --help for a command's options and examples.",
+)
+@click.version_option(__version__, prog_name="animc", message="%(prog)s %(version)s")
+@_debug_option
+def main() -> None:
+    """Turn short YAML or TOML scenes into lesson videos and GIFs."""

@@ -1,0 +1,67 @@
+"""What every command that reads a scene has in common."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from animc.cli.messages import say
+from animc.diagnostics import InputError
+
+if TYPE_CHECKING:
+    from animc.workflows.scene_film import SceneFilm
+
+# The flag, the key that it sets, what it takes, and its help.
+_SHORTHANDS = (
+    ("dt", "dt", "TIME", "The simulation's step, such as 0.01 or 1/240."),
+    ("fps", "fps", "N", "Frames per second."),
+    ("duration", "duration", "TIME", "The video's length, such as 5, 500ms or 1:30."),
+    ("seed", "seed", "N", "The seed of all randomness."),
+    ("integrator", "integrator", "NAME", "euler, symplectic_euler, verlet, rk4 or adaptive."),
+    ("lang", "language", "CODE", "The language of the scene's texts, such as de."),
+)
+
+
+def scene_options(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Adds --set and its shorthands to a command, which receives them as `overrides: dict[str, str]`."""
+
+    @functools.wraps(function)
+    def with_overrides(*args: Any, assignments: tuple[str, ...], **options: Any) -> Any:
+        overrides = dict(map(_split, assignments))
+        for flag, key, _, _ in _SHORTHANDS:
+            if (value := options.pop(flag)) is not None:
+                if overrides.get(key, value) != value:
+                    raise InputError(f"--{flag} and --set {key} disagree", hint="give only one of them")
+                overrides[key] = value
+        return function(*args, overrides=overrides, **options)
+
+    for flag, _, metavar, text in reversed(_SHORTHANDS):
+        click.option(f"--{flag}", metavar=metavar, help=text)(with_overrides)
+    return click.option(
+        "--set",
+        "assignments",
+        metavar="NAME=VALUE",
+        multiple=True,
+        help="Override a parameter or key. Repeats.",
+    )(with_overrides)
+
+
+def _split(assignment: str) -> tuple[str, str]:
+    name, equals, value = assignment.partition("=")
+    if not (equals and name.strip()):
+        raise InputError(f'--set needs NAME=VALUE, not "{assignment}"', hint="for example: --set alpha=30")
+    return name.strip(), value
+
+
+def open_film(path: Path, overrides: Mapping[str, str]) -> SceneFilm:
+    """Loads a scene, and prints its warnings."""
+    from animc.workflows.scene_film import load_film
+
+    film = load_film(path, overrides)
+    for warning in film.warnings:
+        say(warning)
+    return film

@@ -1,0 +1,94 @@
+"""`animc render`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from animc.cli.options import open_film, scene_options
+from animc.cli.progress import ProgressBar
+from animc.diagnostics import InputError, Report
+
+_EXAMPLES = """\b
+Examples:
+  animc render throw.yaml                            outputs/throw.mp4
+  animc render throw.yaml -o a.mp4 -o a.gif          two files from one simulation
+  animc render throw.yaml -o still.png --at 1.5      one frame
+  animc render throw.yaml -o frames/%04d.png         numbered frames, from 0
+  animc render throw.yaml -o a.gif --max-size 2MB    the best GIF that fits
+  animc render throw.yaml --set alpha=30 --draft     a quick look at a variant
+"""
+
+
+@click.command("render", epilog=_EXAMPLES)
+@click.argument("scene", type=click.Path(path_type=Path, readable=False))
+@click.option(
+    "-o",
+    "--output",
+    "files",
+    metavar="FILE",
+    multiple=True,
+    type=click.Path(path_type=Path, readable=False),
+    help="A file to write. Repeats. [default: outputs/NAME.mp4]",
+)
+@click.option("--size", metavar="WxH|W", help="Output pixels. The same picture, drawn at another size.")
+@click.option("--at", metavar="TIME", help="The time that a PNG still shows. [default: 0]")
+@click.option("--from", "start", metavar="TIME", help="Start at this time.")
+@click.option("--to", "end", metavar="TIME", help="End at this time.")
+@click.option("--draft", is_flag=True, help="Small and fast: at most 640 px and 15 fps.")
+@click.option("--quality", metavar="low|normal|high", help="The encoder's effort. [default: normal]")
+@click.option("--loop", metavar="N", type=int, help="Plays of a GIF, WebP or APNG. [default: 0, endless]")
+@click.option("--max-size", metavar="SIZE", help="Make a GIF or MP4 fit in this, such as 5MB.")
+@click.option(
+    "--for",
+    "target",
+    metavar="TARGET",
+    help="Keep to the limits of google-slides, powerpoint, github or youtube.",
+)
+@scene_options
+@click.option(
+    "--jobs", metavar="N", type=click.IntRange(min=1), help="Processes. [default: the usable cores]"
+)
+@click.option("-q", "--quiet", is_flag=True, help="Show no progress.")
+def command(
+    scene: Path,
+    files: tuple[Path, ...],
+    overrides: dict[str, str],
+    jobs: int | None,
+    quiet: bool,
+    **options: Any,
+) -> None:
+    """Render a scene, and print the path of each file written.
+
+    The extension picks the format: .mp4, .gif, .png, or .webm, .mov (ProRes 4444), .webp and .apng.
+    All but MP4 keep a transparent background.
+    """
+    from animc.workflows.outputs import share_options
+
+    outputs = share_options(files or [Path("outputs", f"{scene.stem}.mp4")], **_parsed(options))
+    film = open_film(scene, overrides)
+
+    from animc.workflows.render import render
+
+    with ProgressBar(quiet) as progress:
+        render(film, outputs, jobs=jobs, progress=progress)
+
+
+def _parsed(options: dict[str, Any]) -> dict[str, Any]:
+    from animc.signals.times import parse_time
+    from animc.workflows.outputs import FLAGS, parse_bytes, parse_size
+
+    parsers: dict[str, Callable[[str], object]] = {"size": parse_size, "max_size": parse_bytes}
+    parsers |= dict.fromkeys(["at", "start", "end"], parse_time)
+    report, parsed = Report(), dict(options)
+    for name, parse in parsers.items():
+        try:
+            parsed[name] = None if options[name] is None else parse(options[name])
+        except InputError as error:
+            for problem in error.diagnostics:
+                report.error(f"{FLAGS[name]}: {problem.message}", hint=problem.hint)
+    report.raise_errors()
+    return parsed

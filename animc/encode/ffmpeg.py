@@ -1,0 +1,111 @@
+"""One run of imageio-ffmpeg's binary, whose failure is never missed."""
+
+from __future__ import annotations
+
+import errno
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import threading
+from collections import deque
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from animc.diagnostics import RunError
+from animc.encode.interrupts import uninterrupted
+
+_PIPE_BYTES = 1 << 20  # the most that Linux allows by default; its usual 64 kB takes 48 turns a 1080p frame
+_DISK_ERRORS = {
+    "No space left on device": errno.ENOSPC,
+    "Disk quota exceeded": errno.EDQUOT,
+    "File too large": errno.EFBIG,
+}
+_REINSTALL = "run: pip install --force-reinstall imageio-ffmpeg (and unset IMAGEIO_FFMPEG_EXE if it is set)"
+
+
+class Ffmpeg:
+    """A running ffmpeg. End it with `finish` or `abort`."""
+
+    def __init__(self, arguments: Sequence[str], folder: Path) -> None:
+        """File names in `arguments` are relative to `folder`, so that ffmpeg never parses a user's path."""
+        import imageio_ffmpeg
+
+        try:
+            program = imageio_ffmpeg.get_ffmpeg_exe()
+            self._process = subprocess.Popen(
+                [
+                    os.path.abspath(shutil.which(program) or program),
+                    "-v",
+                    "error",
+                    "-nostdin",
+                    "-y",
+                    *arguments,
+                ],
+                cwd=folder,
+                bufsize=0,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.PIPE,
+                restore_signals=False,  # a file size limit is then an error with a message, not SIGXFSZ
+                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            )
+        except (OSError, RuntimeError) as error:
+            raise RunError(f"cannot start the video encoder, ffmpeg: {error}", hint=_REINSTALL) from error
+        assert self._process.stdin and self._process.stderr
+        self._input, self._errors = self._process.stdin, self._process.stderr
+        if sys.platform == "linux":
+            import fcntl
+
+            with suppress(OSError):
+                fcntl.fcntl(self._input, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
+        # Kept in memory: a log file would be empty just when the disk is full.
+        self._messages: deque[bytes] = deque(maxlen=20)
+        self._listener = threading.Thread(target=self._messages.extend, args=[self._errors], daemon=True)
+        self._listener.start()
+
+    def feed(self, data: memoryview) -> None:
+        rest = data.cast("B")
+        try:
+            while rest:
+                rest = rest[self._input.write(rest) :]
+        except OSError:
+            self.finish()
+            raise RunError(
+                "the video encoder, ffmpeg, ended before the last frame", hint=_REINSTALL
+            ) from None
+
+    def finish(self) -> None:
+        """Waits for the file to be complete. Raises OSError if the disk is at fault, otherwise RunError."""
+        try:
+            self._input.close()
+            self._listener.join()
+            status = self._process.wait()
+        finally:
+            self.abort()
+        messages = b"".join(self._messages).decode("utf-8", "replace").strip()
+        for text, number in _DISK_ERRORS.items():
+            if text in messages:
+                raise OSError(number, text)
+        if status:
+            raise RunError(
+                "\n".join([f"the video encoder, ffmpeg, {how_it_ended(status)}", *messages.splitlines()[:4]]),
+                hint="if memory ran out, try a smaller --size or fewer --jobs",
+            )
+
+    def abort(self) -> None:
+        with uninterrupted():
+            self._process.kill()
+            self._process.wait()
+            self._input.close()
+            self._listener.join(timeout=1)
+            self._errors.close()
+
+
+def how_it_ended(status: int) -> str:
+    """Words for a child process's return code."""
+    if status < 0 and -status in set(signal.Signals):
+        return f"was killed by {signal.Signals(-status).name}"
+    return f"stopped with exit status {status}"

@@ -1,0 +1,53 @@
+"""A take's frames by number, and the record of them that the flash warning is judged by."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from fractions import Fraction
+from pathlib import Path
+
+import numpy as np
+
+from animc.encode.flashes import SAMPLE_BYTES
+from animc.workflows.film import Camera, Film
+from animc.workflows.plan import Take
+
+
+class Footage:
+    """It pickles without its camera, so that each worker sets up its own, once."""
+
+    def __init__(self, film: Film, take: Take) -> None:
+        self.film, self.take = film, take
+        self._camera: Camera | None = None
+        self._last: tuple[Fraction, np.ndarray] | None = None
+
+    def __reduce__(self) -> tuple[type[Footage], tuple[Film, Take]]:
+        return Footage, (self.film, self.take)
+
+    def frame(self, index: int) -> np.ndarray:
+        """The next call overwrites the array. The hold is drawn only once."""
+        if self._camera is None:
+            self._camera = self.film.camera(self.take.size, not self.take.transparent)
+        time = min(self.take.start + index / self.take.fps, self.film.duration)
+        if self._last is None or self._last[0] != time:
+            self._last = (time, self._camera(time))
+        return self._last[1]
+
+
+class SampleLog:
+    """Flash samples, which arrive in any order and are read in order. On disk, so memory stays flat."""
+
+    def __init__(self, path: Path) -> None:
+        self._file = path.open("w+b")
+
+    def record(self, first_index: int, samples: bytes) -> None:
+        self._file.seek(first_index * SAMPLE_BYTES, os.SEEK_SET)
+        self._file.write(samples)
+
+    def __iter__(self) -> Iterator[bytes]:
+        self._file.seek(0)
+        return iter(lambda: self._file.read(SAMPLE_BYTES), b"")
+
+    def close(self) -> None:
+        self._file.close()

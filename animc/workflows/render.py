@@ -1,0 +1,154 @@
+"""From a film to finished files."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import Protocol
+
+from animc.diagnostics import InputError, RunError
+from animc.encode import flashes
+from animc.encode.atomic import publish, publish_all, scratch_beside
+from animc.encode.png import Numbering
+from animc.workflows import budget, chunks, writers
+from animc.workflows.executor import Executor, usable_cores
+from animc.workflows.film import Film
+from animc.workflows.footage import Footage, SampleLog
+from animc.workflows.formats import GIF, SEQUENCE
+from animc.workflows.outputs import Output, show_bytes
+from animc.workflows.plan import Plan, Take, plan_outputs, show_size
+from animc.workflows.rendered import Rendered
+
+__all__ = ["Output", "Progress", "Rendered", "render"]
+
+_HOPELESS = 3  # budgets; a GIF that has grown so large is not written to its end
+
+
+class Progress(Protocol):
+    def start(self, label: str, frames: int) -> None:
+        """A pass over the frames begins. An output with a size budget may take several."""
+
+    def advance(self) -> None: ...
+
+    def finish(self, rendered: Rendered) -> None:
+        """An output is in its place, and stays there even if a later one fails."""
+
+
+class _Silent:
+    def start(self, label: str, frames: int) -> None: ...
+    def advance(self) -> None: ...
+    def finish(self, rendered: Rendered) -> None: ...
+
+
+def render(
+    film: Film,
+    outputs: Sequence[Output],
+    *,
+    jobs: int | None = None,
+    progress: Progress | None = None,
+    executor: Executor | None = None,
+) -> list[Rendered]:
+    """Checks all outputs, then writes each whole or not at all.
+
+    `jobs` is the most processes to draw in (default: the usable cores), unless an `executor` is given.
+    """
+    if jobs is not None and not (isinstance(jobs, int) and jobs >= 1):
+        raise InputError(f"--jobs must be 1 or more, not {jobs}", hint="leave it out to use every core")
+    progress = progress or _Silent()
+    results = []
+    for plan in plan_outputs(film, outputs):
+        with scratch_beside(plan.path) as scratch:
+            results.append(_Render(film, plan, scratch, jobs or usable_cores(), executor, progress).run())
+        progress.finish(results[-1])
+    return results
+
+
+class _FarTooLarge(Exception):
+    """Ends an attempt early. Its argument is the size that the file was heading for."""
+
+
+class _Render:
+    """The attempts at one output. Without a budget there is just one."""
+
+    def __init__(
+        self, film: Film, plan: Plan, scratch: Path, jobs: int, executor: Executor | None, progress: Progress
+    ) -> None:
+        self._film, self._plan, self._scratch = film, plan, scratch
+        self._jobs, self._executor, self._progress = jobs, executor, progress
+        self._attempts = 0
+        self._written: dict[Take, tuple[Path, int | None]] = {}  # the file, and its first flashing frame
+
+    def run(self) -> Rendered:
+        plan, notices = self._plan, list(self._plan.notices)
+        if plan.budget is None:
+            take, size = plan.take, self._attempt(plan.take)
+        else:
+            take, size = budget.fit(plan.take, plan.budget, self._attempt)
+            if size > plan.budget:
+                raise RunError(
+                    f'"{plan.path}" does not fit in {show_bytes(plan.budget)}: even at {show_size(take.size)}'
+                    f" and the lowest quality it takes about {show_bytes(size)}",
+                    hint="raise --max-size, or render a shorter stretch with --from and --to"
+                    + ("; an MP4 is usually far smaller" if take.format is GIF else ""),
+                )
+            if take != plan.take:
+                notices.append(
+                    f"reduced to fit {show_bytes(plan.budget)}: {budget.what_was_given_up(plan.take, take)}"
+                )
+        if take.stored_size != take.size:
+            notices.append(
+                f"padded from {show_size(take.size)} to {show_size(take.stored_size)}:"
+                f" {take.format.name} needs even sides"
+            )
+        file, flashing = self._written[take]
+        self._publish(file, take)
+        warnings = () if flashing is None else (_flash_warning(take, flashing),)
+        return Rendered(plan.path, take.stored_size, take.count, size, tuple(notices), warnings)
+
+    def _attempt(self, take: Take) -> int:
+        """Writes the take in the scratch folder, and gives its bytes."""
+        self._attempts += 1
+        path = self._scratch / f"attempt-{self._attempts}{self._plan.path.suffix.lower()}"
+        limit, done = self._plan.budget, 0
+
+        def advance() -> None:
+            nonlocal done
+            done += 1
+            self._progress.advance()
+            if limit and done > take.count / 8 and path.exists() and path.stat().st_size > _HOPELESS * limit:
+                raise _FarTooLarge(path.stat().st_size * take.count // done)
+
+        again = f" (try {self._attempts} to fit)" if self._attempts > 1 else ""
+        self._progress.start(self._plan.path.name + again, take.count)
+        with closing(SampleLog(self._scratch / "samples")) as samples:
+            try:
+                writers.write(
+                    writers.Job(Footage(self._film, take), path, advance, samples, self._jobs, self._executor)
+                )
+            except _FarTooLarge as stopped:
+                path.unlink()
+                return stopped.args[0]
+            size = (
+                sum(each.stat().st_size for each in path.iterdir()) if path.is_dir() else path.stat().st_size
+            )
+            if limit and size > limit:
+                path.unlink()
+            else:
+                self._written[take] = (path, flashes.first_flashing(samples, take.fps))
+        return size
+
+    def _publish(self, file: Path, take: Take) -> None:
+        numbering = Numbering.of(self._plan.path) if take.format is SEQUENCE else None
+        if numbering is None:
+            publish(file, self._plan.path)
+        else:
+            frames = {file / chunks.file_name(take, n): numbering.path(n) for n in range(take.count)}
+            publish_all(frames, numbering.left_over(take.count), self._scratch)
+
+
+def _flash_warning(take: Take, frame: int) -> str:
+    return (
+        f"a large area flashes more than three times a second near {float(take.start + frame / take.fps):.1f} s,"
+        " which can cause seizures (WCAG 2.3.1); slow it down, or make it smaller or fainter"
+    )

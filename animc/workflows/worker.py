@@ -1,0 +1,72 @@
+"""The far side of a ProcessPool: reads tasks from standard input, and answers on standard output."""
+
+from __future__ import annotations
+
+import _thread
+import os
+import pickle
+import signal
+import threading
+from contextlib import suppress
+from queue import SimpleQueue
+from typing import IO
+
+READY, ADVANCED, DONE, FAILED = "ready", "advanced", "done", "failed"
+_LENGTH_BYTES = 8
+
+
+def send(pipe: IO[bytes], message: bytes) -> None:
+    pipe.write(len(message).to_bytes(_LENGTH_BYTES, "big"))
+    pipe.write(message)
+    pipe.flush()
+
+
+def receive(pipe: IO[bytes]) -> bytes:
+    length = int.from_bytes(pipe.read(_LENGTH_BYTES), "big")
+    message = pipe.read(length)
+    if not length or len(message) < length:
+        raise EOFError
+    return message
+
+
+def serve() -> None:
+    # The pipes move off the standard streams, where a stray print would garble them.
+    orders, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # It is ignored in a shell's background job.
+    inbox: SimpleQueue[bytes] = SimpleQueue()
+
+    def listen() -> None:
+        with suppress(EOFError, OSError):
+            while True:
+                inbox.put(receive(orders))
+        _thread.interrupt_main()  # The pool has dismissed us, or has died.
+        inbox.put(b"")
+
+    def answer(kind: str, content: object = None) -> None:
+        send(answers, pickle.dumps((kind, content), pickle.HIGHEST_PROTOCOL))
+
+    with suppress(KeyboardInterrupt, BrokenPipeError):
+        threading.Thread(target=listen, daemon=True).start()
+        try:
+            work, shared = pickle.loads(inbox.get())
+            answer(READY)
+            while task := inbox.get():
+                answer(DONE, work(shared, pickle.loads(task), lambda: answer(ADVANCED)))
+        except Exception as error:
+            answer(FAILED, _portable(error))
+    os._exit(0)  # All is cleaned up, and the pool is waiting: spare it the interpreter's slow shutdown.
+
+
+def _portable(error: Exception) -> Exception:
+    """The error with its traceback as a note, in a form that survives pickling."""
+    import traceback
+
+    trace = "".join(traceback.format_exception(error))
+    try:
+        error = pickle.loads(pickle.dumps(error))
+    except Exception:
+        error = RuntimeError(f"{type(error).__name__}: {error}")
+    error.add_note(f"In a worker process:\n{trace}")
+    return error

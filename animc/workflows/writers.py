@@ -1,0 +1,101 @@
+"""One function for each format, which writes a take to a temporary path."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from animc.encode import flashes
+from animc.encode.clip import Clip
+from animc.encode.png import write_png
+from animc.workflows import chunks, formats
+from animc.workflows.executor import Advance, Executor
+from animc.workflows.footage import Footage, SampleLog
+
+
+@dataclass(frozen=True)
+class Job:
+    footage: Footage
+    path: Path
+    """In a scratch folder, where a writer may leave other files. For a sequence it is a folder."""
+    advance: Advance
+    samples: SampleLog
+    processes: int
+    executor: Executor | None
+
+
+def write(job: Job) -> None:
+    _WRITERS[job.footage.take.format.name](job)
+
+
+def _encode_chunks(job: Job, stretches: list[range], folder: Path) -> None:
+    job.footage.frame(stretches[-1].start)  # Simulates, so that workers are sent the result.
+    executor = job.executor or chunks.choose_executor(job.footage, len(stretches), job.processes)
+    chunks.encode_chunks(job.footage, stretches, folder, executor, job.advance, job.samples.record)
+
+
+def _write_video(job: Job) -> None:
+    from animc.encode.join import Extras, join
+
+    take = job.footage.take
+    assert take.format.codec
+    stretches = chunks.video_chunks(take.count)
+    _encode_chunks(job, stretches, job.path.parent)
+    parts = [(chunks.file_name(take, frames.start), len(frames) / take.fps) for frames in stretches]
+    join(parts, job.path, take.format.codec, take.transparent, Extras(title=job.footage.film.title))
+
+
+def _write_sequence(job: Job) -> None:
+    job.path.mkdir()
+    _encode_chunks(job, chunks.sequence_chunks(job.footage.take.count), job.path)
+
+
+def _write_still(job: Job) -> None:
+    take = job.footage.take
+    write_png(job.path, job.footage.frame(0), alpha=take.transparent, quality=take.quality)
+    job.advance()
+
+
+def _clip(job: Job) -> Clip:
+    def frame(index: int) -> np.ndarray:
+        pixels = job.footage.frame(index)
+        job.samples.record(index, flashes.sample(pixels))
+        return pixels
+
+    take = job.footage.take
+    colors = job.footage.film.flat_colors()
+    return Clip(take.size, take.fps, take.count, frame, take.transparent, colors, job.advance, take.seconds)
+
+
+def _write_gif(job: Job) -> None:
+    from animc.encode.gif import write_gif
+
+    take = job.footage.take
+    write_gif(job.path, _clip(job), plays=take.plays, colors=take.colors, dither=take.dither)
+
+
+def _write_webp(job: Job) -> None:
+    from animc.encode.webp import write_webp
+
+    write_webp(job.path, _clip(job), plays=job.footage.take.plays, quality=job.footage.take.quality)
+
+
+def _write_apng(job: Job) -> None:
+    from animc.encode.apng import write_apng
+
+    write_apng(job.path, _clip(job), plays=job.footage.take.plays, quality=job.footage.take.quality)
+
+
+_WRITERS: dict[str, Callable[[Job], None]] = {
+    formats.MP4.name: _write_video,
+    formats.WEBM.name: _write_video,
+    formats.MOV.name: _write_video,
+    formats.GIF.name: _write_gif,
+    formats.WEBP.name: _write_webp,
+    formats.APNG.name: _write_apng,
+    formats.PNG.name: _write_still,
+    formats.SEQUENCE.name: _write_sequence,
+}
