@@ -96,17 +96,20 @@ class _Pen:
         pass
 
 
-@cache
-def bundled_face(name: str) -> hb.Face:
-    if name not in _FILES:
-        return hb.Face(importlib.import_module(f"pymupdf_fonts.{name}").fontbuffer)
-    # Only the file is wanted, so the package is found but not imported.
-    package, *parts = _FILES[name]
+def package_file(package: str, *parts: str) -> bytes:
+    """A data file of an installed package, which is found but not imported."""
     spec = importlib.util.find_spec(package)
     if spec is None or not spec.submodule_search_locations:
-        raise TextError(f"the font package {package} is not installed", "install animc again", "")
+        raise TextError(f"the package {package} is not installed", "install animc again", "")
     with open(os.path.join(spec.submodule_search_locations[0], *parts), "rb") as file:
-        return hb.Face(file.read())
+        return file.read()
+
+
+@cache
+def bundled_face(name: str) -> hb.Face:
+    if name in _FILES:
+        return hb.Face(package_file(*_FILES[name]))
+    return hb.Face(importlib.import_module(f"pymupdf_fonts.{name}").fontbuffer)
 
 
 @cache

@@ -1,0 +1,267 @@
+"""What each LaTeX command means."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from animc.diagnostics import did_you_mean
+from animc.text.errors import TextError
+from animc.text.maths import symbols, tree
+from animc.text.maths.tables import parse_environment, parse_lines
+from animc.text.maths.tree import Kind, Node, Row, Space, Symbol, Text
+
+if TYPE_CHECKING:
+    from animc.text.maths.parser import Parser
+
+# A handler gets the command's name without the backslash, and reads the arguments.
+_Handler = Callable[["Parser", str], Node]
+_HANDLERS: dict[str, _Handler] = {}
+
+_STYLES = ("displaystyle", "textstyle", "scriptstyle", "scriptscriptstyle")
+_SWITCHES = {"rm": "upright", "bf": "bold", "it": "italic", "cal": "script"}
+_BIG = {"big": 1.15, "Big": 1.65, "bigg": 2.35, "Bigg": 2.85}  # em
+_BIG_KINDS: dict[str, Kind] = {"": "ord", "l": "open", "r": "close", "m": "rel"}
+_CLASSES: dict[str, Kind] = {
+    "mathord": "ord", "mathop": "op", "mathbin": "bin", "mathrel": "rel", "mathopen": "open",
+    "mathclose": "close", "mathpunct": "punct",
+}  # fmt: skip
+_TEXTS = ("text", "textrm", "textnormal", "mbox", "textbf", "textit", "emph", "texttt", "textsf")
+_EM_PER = {"em": 1.0, "ex": 0.45, "mu": 1 / 18, "pt": 0.1, "mm": 0.2845, "cm": 2.845}  # at 10 pt
+_ADVICE = {
+    **dict.fromkeys(("color", "textcolor"), "a text has one colour; put each colour in a text of its own"),
+    **dict.fromkeys(("SI", "si", "qty", "unit", "num"), r"write units as in 9.81\,\mathrm{m/s^2}"),
+    **dict.fromkeys(("newcommand", "renewcommand", "def", "usepackage"), "write the formula out in full"),
+    **dict.fromkeys(("(", ")", "[", "]"), "remove it; the dollars already mark the formula"),
+    "ce": r"write chemical formulas as in \mathrm{H_2O}",
+    "": r"remove it, or write \backslash to show one",
+}
+
+
+def parse_command(parser: Parser, token: str) -> Node:
+    name = " " if token[1:].isspace() else token[1:]
+    if name in _HANDLERS:
+        return _HANDLERS[name](parser, name)
+    names = symbols.names()
+    if name not in names:
+        raise _unknown(name)
+    upright = name.startswith("up") and names[name].isalpha()  # as in \upmu
+    return Symbol(names[name]) if upright else parser.symbol(names[name], name)
+
+
+def is_command(name: str) -> bool:
+    return name in _HANDLERS or name in symbols.names()
+
+
+def _unknown(name: str) -> TextError:
+    known = [*symbols.names(), *_HANDLERS]
+    hint = _ADVICE.get(name)
+    if name in ("N", "Z", "Q", "R", "C"):
+        hint = rf"write \mathbb{{{name}}}"
+    elif not hint and len(name) > 2 and is_command(name[:-1]) and not is_command(name[:-2] + name[:-3:-1]):
+        hint = rf'did you mean "\{name[:-1]} {name[-1]}"?'
+    # Suggestions ignore case, so the spelling whose first letter matches goes last, where it wins.
+    ordered = sorted(known, key=lambda other: other[:1] == name[:1])
+    hint = hint or did_you_mean("\\" + name, ["\\" + other for other in ordered])
+    return TextError(f"unknown LaTeX command \\{name}", hint or r"words go in \text{...}", "\\" + name)
+
+
+def _handles(*names: str) -> Callable[[_Handler], _Handler]:
+    def register(handler: _Handler) -> _Handler:
+        _HANDLERS.update(dict.fromkeys(names, handler))
+        return handler
+
+    return register
+
+
+@_handles("begin")
+def _begin(parser: Parser, name: str) -> Node:
+    return parse_environment(parser)
+
+
+@_handles("val")
+def _value(parser: Parser, name: str) -> Node:
+    return parser.value()
+
+
+@_handles(*symbols.SPACES)
+def _space(parser: Parser, name: str) -> Node:
+    return Space(symbols.SPACES[name] / 18)
+
+
+@_handles("hspace")
+def _measured_space(parser: Parser, name: str) -> Node:
+    length = parser.tokens.verbatim(r"\hspace", r"\hspace{1em}")
+    match = re.fullmatch(rf" *(-?(?:[0-9]{{1,3}}\.?[0-9]*?|\.[0-9]+)) *({'|'.join(_EM_PER)}) *", length)
+    if not match or abs(width := float(match[1]) * _EM_PER[match[2]]) > 1000:
+        raise TextError(f'"{length}" is not a usable length', r"write it as in \hspace{1em}", r"\hspace")
+    return Space(width)
+
+
+@_handles(*_STYLES)
+def _style(parser: Parser, name: str) -> Node:
+    return tree.StyleChange(_STYLES.index(name))
+
+
+@_handles(*_SWITCHES)
+def _switch(parser: Parser, name: str) -> Node:
+    parser.alphabet = _SWITCHES[name]
+    return Space(0.0)
+
+
+@_handles(*symbols.ALPHABETS, "operatorname")
+def _alphabet(parser: Parser, name: str) -> Node:
+    starred = name == "operatorname" and parser.tokens.take_if("*")
+    outer, parser.alphabet = parser.alphabet, symbols.ALPHABETS.get(name, "upright")
+    body = parser.argument("\\" + name)
+    parser.alphabet = outer
+    return Row((body,), kind="op", limits=None if starred else False) if name == "operatorname" else body
+
+
+@_handles(*symbols.FUNCTIONS, *symbols.LIMIT_FUNCTIONS)
+def _function(parser: Parser, name: str) -> Node:
+    word = re.sub("^lim(?=.)", "lim\u2009", name)
+    return Text((word,), kind="op", limits=None if name in symbols.LIMIT_FUNCTIONS else False)
+
+
+@_handles("bmod", "mod", "pmod")
+def _modulo(parser: Parser, name: str) -> Node:
+    if name != "pmod":
+        return Text(("mod",), kind="bin" if name == "bmod" else "rel")
+    return Row((Space(0.45), Symbol("("), Text(("mod ",)), parser.argument(r"\pmod", "{n}"), Symbol(")")))
+
+
+@_handles(*_CLASSES)
+def _classed(parser: Parser, name: str) -> Node:
+    return Row(
+        (parser.argument("\\" + name),), kind=_CLASSES[name], limits=None if name == "mathop" else False
+    )
+
+
+@_handles("frac", "dfrac", "tfrac", "cfrac", "binom", "dbinom", "tbinom")
+def _fraction(parser: Parser, name: str) -> Node:
+    above, below = (parser.argument("\\" + name, "{a}{b}") for _ in range(2))
+    fraction = tree.Fraction(above, below, bar=name.endswith("frac"))
+    node = fraction if fraction.bar else tree.fenced("(", fraction, ")")
+    level = {"d": tree.DISPLAY, "c": tree.DISPLAY, "t": tree.TEXT}.get(name[0])
+    return node if level is None else Row((tree.StyleChange(level), node))
+
+
+@_handles("sqrt")
+def _root(parser: Parser, name: str) -> Node:
+    degree = parser.optional_argument(r"\sqrt")
+    return tree.Root(parser.argument(r"\sqrt"), degree)
+
+
+@_handles(*symbols.ACCENTS, *symbols.WIDE_ACCENTS)
+def _accent(parser: Parser, name: str) -> Node:
+    body = parser.argument("\\" + name)
+    if isinstance(body, Symbol):
+        body = Symbol({"𝑖": "𝚤", "𝑗": "𝚥"}.get(body.char, body.char))
+    wide = name in symbols.WIDE_ACCENTS or (name == "vec" and isinstance(body, Row))
+    char = symbols.ACCENTS.get(name) or symbols.WIDE_ACCENTS[name]
+    return tree.Accent(body, char, wide, below=name == "underbrace", limits=name.endswith("brace"))
+
+
+@_handles("overline", "underline", "boxed", "cancel", "phantom", "hphantom", "vphantom")
+def _marked(parser: Parser, name: str) -> Node:
+    return tree.Marked(parser.argument("\\" + name), name)
+
+
+@_handles("not")
+def _negated(parser: Parser, name: str) -> Node:
+    body = parser.argument(r"\not", "=")
+    if isinstance(body, Symbol) and len(char := unicodedata.normalize("NFC", body.char + "\u0338")) == 1:
+        return replace(body, char=char)
+    return tree.Marked(body, "cancel", kind=body.kind)
+
+
+@_handles("overset", "stackrel", "underset")
+def _stacked(parser: Parser, name: str) -> Node:
+    note, body = (parser.argument("\\" + name, "{!}{=}") for _ in range(2))
+    below, above = (note, None) if name == "underset" else (None, note)
+    kind = "rel" if name == "stackrel" else body.kind
+    return tree.Scripts(Row((body,), limits=True), below, above, kind=kind)
+
+
+@_handles("substack")
+def _substack(parser: Parser, name: str) -> Node:
+    if not parser.tokens.take_if("{"):
+        raise TextError(r"\substack lacks an argument", r"write it as in \substack{a \\ b}", r"\substack")
+    start = parser.tokens.at - 1
+    lines = parse_lines(parser, tree.Table((), "c", (0.5,), tree.SCRIPT))
+    parser.tokens.close(start)
+    return lines
+
+
+@_handles("xrightarrow", "xleftarrow")
+def _long_arrow(parser: Parser, name: str) -> Node:
+    below = parser.optional_argument("\\" + name)
+    return tree.LongArrow("→" if "right" in name else "←", below, parser.argument("\\" + name), kind="rel")
+
+
+def _delimiter(parser: Parser, command: str) -> str:
+    token = parser.tokens.take()
+    char = (
+        symbols.names().get(token[1:]) if token.startswith("\\") else {"<": "⟨", ">": "⟩"}.get(token, token)
+    )
+    if token == ".":
+        return ""
+    if not char or char not in symbols.DELIMITERS or token in ("{", "}"):
+        hint = rf'write it as in {command}( or {command}\{{, or "{command}." for none'
+        raise TextError(f"{command} must be followed by a bracket", hint, command)
+    return char
+
+
+@_handles("left")
+def _fenced(parser: Parser, name: str) -> Node:
+    items: list[Node] = [tree.Delimiter(_delimiter(parser, r"\left"), kind="open"), *parser.row().items]
+    while parser.tokens.take_if(r"\middle"):
+        items += [tree.Delimiter(_delimiter(parser, r"\middle"), kind="rel"), *parser.row().items]
+    if not parser.tokens.take_if(r"\right"):
+        raise TextError(r"\left has no \right", r'add "\right)", or "\right." for no bracket', r"\left")
+    return Row((*items, tree.Delimiter(_delimiter(parser, r"\right"), kind="close")), kind="inner")
+
+
+@_handles(*(size + side for size in _BIG for side in _BIG_KINDS))
+def _big(parser: Parser, name: str) -> Node:
+    size = name.rstrip("lrm")
+    return tree.Delimiter(_delimiter(parser, "\\" + name), _BIG[size], kind=_BIG_KINDS[name[len(size) :]])
+
+
+@_handles(*_TEXTS)
+def _text(parser: Parser, name: str) -> Node:
+    tokens = parser.tokens
+    if not tokens.take_if("{"):
+        raise TextError(f"\\{name} needs an argument in braces", f"write \\{name}{{words}}", "\\" + name)
+    start, depth = tokens.at - 1, 0
+    parts: list[str | Node] = []
+    while (token := tokens.take_any()) != "}" or depth:
+        if not token:
+            raise tokens.unclosed(start)
+        if token in ("{", "}"):
+            depth += 1 if token == "{" else -1
+        elif token == "$":
+            parts.append(parser.row(until="$"))
+            if not tokens.take_if("$"):
+                raise TextError(f'a "$" in \\{name} has no partner', r'write "\$" to show one', "\\" + name)
+        elif token.startswith("\\"):
+            parts.append(_command_in_text(parser, token))
+        else:
+            parts.append({"~": "\xa0", "\n": " ", "\r": " ", "\t": " "}.get(token, token))
+    return Text(
+        tuple(parts), name == "textbf", name in ("textit", "emph"), name == "texttt", name == "textsf"
+    )
+
+
+def _command_in_text(parser: Parser, token: str) -> str | Node:
+    name = token[1:]
+    if name in ("{", "}", "%", "$", "&", "#", "_", " "):
+        return name
+    if name in _HANDLERS and name not in (*_TEXTS, *symbols.SPACES, "val"):
+        raise TextError(f"{token} cannot be used inside text", "close the text's brace before it", token)
+    with parser.tokens.nested():
+        return parse_command(parser, token)

@@ -1,0 +1,124 @@
+"""Joins set boxes into fractions, roots, limits, frames and grids. Lengths are in em."""
+
+from __future__ import annotations
+
+import math
+from itertools import accumulate, cycle
+
+from animc.text.boxes import Box, Ink, Polygon, arranged, raised, rule
+from animc.text.fonts import Font
+from animc.text.maths.font import constant, tall
+from animc.text.maths.tree import DISPLAY, SCRIPT, Table
+
+_LINE = 0.055  # thickness of bars and frames
+_FRACTION_MARGIN = 0.1
+_FRACTION_OVERHANG = 0.06
+
+
+def on_axis(box: Box) -> Box:
+    return raised(box, constant("AXIS_HEIGHT") - (box.height - box.depth) / 2)
+
+
+def fraction(above: Box, below: Box, bar: bool, display: bool) -> Box:
+    axis = constant("AXIS_HEIGHT")
+    # The display shifts leave room for descenders, so that neighbouring fractions share baselines.
+    up, down, gap = (0.67, 0.68, 0.13) if display else (0.44, 0.38, 0.07)
+    up = max(up, axis + _LINE / 2 + gap + above.depth)
+    down = max(down, below.height + gap + _LINE / 2 - axis)
+    margin, overhang = (_FRACTION_MARGIN, _FRACTION_OVERHANG) if bar else (0.0, 0.0)
+    width = max(above.width, below.width) + 2 * (margin + overhang)
+    line = [(rule(width - 2 * margin, _LINE), margin, axis - _LINE / 2)] if bar else []
+    parts = [(above, (width - above.width) / 2, up), *line, (below, (width - below.width) / 2, -down)]
+    return arranged(width, parts)
+
+
+def root(font: Font, body: Box, degree: Box | None, display: bool) -> Box:
+    thickness = constant("RADICAL_RULE_THICKNESS")
+    gap = 0.14 if display else constant("RADICAL_VERTICAL_GAP")
+    needed = body.height + body.depth + gap + thickness
+    sign = tall(font, "√", needed)
+    length = sign.height + sign.depth
+    top = body.height + gap + thickness + max(length - needed, 0.0) / 2
+    parts, x = [], 0.0
+    if degree is not None:
+        x = max(degree.width + 0.05 + constant("RADICAL_KERN_AFTER_DEGREE"), 0.0)
+        right = x - constant("RADICAL_KERN_AFTER_DEGREE")
+        parts.append((degree, right - degree.width, top - 0.4 * length + degree.depth))
+    roof = rule(body.width + 0.06, thickness)
+    whole_sign = arranged(0.0, [(sign, 0.0, top - sign.height), (roof, sign.width, top - thickness)])
+    parts += [(whole_sign.fused(), x, 0.0), (body, x + sign.width, 0.0)]
+    return arranged(x + sign.width + roof.width + 0.04, parts)
+
+
+def with_limits(base: Box, below: Box | None, above: Box | None, slant: float = 0.0) -> Box:
+    width = max(box.width for box in (base, below, above) if box is not None)
+    parts = [(base, (width - base.width) / 2, 0.0)]
+    if below is not None:
+        drop = base.depth + max(constant("LOWER_LIMIT_GAP_MIN") + below.height, 0.6)
+        parts.append((below, (width - below.width - slant) / 2, -drop))
+    if above is not None:
+        rise = base.height + max(constant("UPPER_LIMIT_GAP_MIN") + above.depth, 0.18)
+        parts.append((above, (width - above.width + slant) / 2, rise))
+    return arranged(width, parts)
+
+
+def marked(body: Box, mark: str) -> Box:
+    width, height, depth, _ = body
+    if mark.endswith("phantom"):
+        return Box(width * (mark != "vphantom"), height * (mark != "hphantom"), depth * (mark != "hphantom"))
+    if mark == "boxed":
+        return _framed(body)
+    if mark == "cancel":
+        line = _stroke(-0.05, -depth - 0.08, width + 0.05, height + 0.08)
+        return arranged(width, [(body, 0.0, 0.0), (line, 0.0, 0.0)])
+    y = height + 0.13 if mark == "overline" else -depth - 0.13 - _LINE
+    return arranged(width, [(body, 0.0, 0.0), (rule(max(width - 0.04, 0.0), _LINE), 0.02, y)])
+
+
+def _framed(body: Box) -> Box:
+    margin = 0.3
+    width, height = body.width + 2 * margin, body.height + body.depth + 2 * margin
+    across, upright = rule(width, _LINE), rule(_LINE, height)
+    sides = [
+        (across, 0.0, 0.0),
+        (across, 0.0, height - _LINE),
+        (upright, 0.0, 0.0),
+        (upright, width - _LINE, 0.0),
+    ]
+    return arranged(width, [(body, margin, 0.0), (arranged(width, sides).fused(), 0.0, -body.depth - margin)])
+
+
+def _stroke(left: float, bottom: float, right: float, top: float) -> Box:
+    run, rise = right - left, top - bottom
+    half = _LINE / 2 / max(math.sqrt(run * run + rise * rise), _LINE)
+    dx, dy = rise * half, -run * half
+    corners = (
+        (left + dx, bottom + dy),
+        (right + dx, top + dy),
+        (right - dx, top - dy),
+        (left - dx, bottom - dy),
+    )
+    return Box(right, top + _LINE, _LINE - bottom, ((Ink(Polygon(corners)),),))
+
+
+def grid(cells: list[list[Box]], table: Table) -> Box:
+    count = max(len(table.align) * bool(table.bars), *map(len, cells))
+    widths = [max((row[i].width for row in cells if i < len(row)), default=0.0) for i in range(count)]
+    gaps = [gap for gap, _ in zip(cycle(table.gaps), widths)]
+    margin = gaps[0] / 2 if table.lines or 0 in table.bars or count in table.bars else 0.08
+    lefts = list(accumulate((own + gap for own, gap in zip(widths, gaps, strict=True)), initial=margin))
+    width = lefts[-1] - gaps[-1] + margin
+
+    padding = 0.04 if table.level >= SCRIPT else 0.2 if table.level == DISPLAY or table.lines else 0.12
+    parts, edges = [], [0.0]
+    for row in cells:
+        baseline = edges[-1] - padding - max(0.75, *(cell.height for cell in row))
+        edges.append(baseline - padding - max(0.25, *(cell.depth for cell in row)))
+        for cell, left, own, align in zip(row, lefts, widths, cycle(table.align), strict=False):
+            parts.append((cell, left + (own - cell.width) * "lcr".index(align) / 2, baseline))
+    parts += [(rule(width, _LINE), 0.0, edges[row] - _LINE / 2) for row in table.lines]
+    for column in table.bars:
+        x = min(max(lefts[column] - (gaps[0] + _LINE) / 2, 0.0), width - _LINE)
+        parts.append((rule(_LINE, -edges[-1]), x, edges[-1]))
+    trim = -_LINE / 2 if table.lines or table.bars else padding
+    return on_axis(arranged(width, parts)._replace(height=-trim, depth=-edges[-1] - trim))

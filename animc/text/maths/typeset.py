@@ -1,0 +1,237 @@
+"""Sets a parsed formula. Each part is set at an em of 1, and scaled by whatever holds it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from itertools import count
+
+from animc.text.boxes import Box, Glyph, Ink, arranged, raised, side_by_side
+from animc.text.fonts import MATHS, Family, bundled
+from animc.text.maths import decorations, tree
+from animc.text.maths.font import (
+    accent_position,
+    constant,
+    glyph_box,
+    italic_correction,
+    script_form,
+    script_kern,
+    sizes,
+    tall,
+    wide,
+)
+from animc.text.maths.tree import DISPLAY, SCRIPT, SCRIPT_SCRIPT, TEXT, Kind, Node
+from animc.text.paragraph import set_paragraph
+
+_SCALES = (1.0, 1.0, 0.72, 0.58)  # of each style; scripts are a little larger than in print
+_KINDS = ("ord", "op", "bin", "rel", "open", "close", "punct", "inner")
+# TeX's spaces in eighteenths of an em, by the kind on the left (row) and on the right (column).
+_SPACES = ("03450003", "33050003", "44004004", "55005005", "00000000", "03450003", "33033333", "33453033")
+_SPACED_IN_SCRIPTS = {("ord", "op"), ("op", "ord"), ("op", "op"), ("close", "op"), ("inner", "op")}
+_SIGN_SCALE = 0.76  # makes a live value's sign fit the width of a digit
+
+
+@dataclass(frozen=True)
+class Style:
+    level: int = DISPLAY
+    cramped: bool = False  # under a bar, where superscripts sit lower
+
+    def script(self, cramped: bool = False) -> Style:
+        return Style(SCRIPT if self.level < SCRIPT else SCRIPT_SCRIPT, self.cramped or cramped)
+
+
+class Typesetter:
+    def __init__(self, family: Family) -> None:
+        self._family = replace(family, in_maths=True, mono=False)
+        self._font = bundled(MATHS, family.bold)
+
+    def box(self, node: Node, style: Style) -> Box:
+        display, cramped = style.level == DISPLAY, Style(style.level, cramped=True)
+        match node:
+            case tree.Symbol():
+                return self._symbol(node, style)
+            case tree.Row():
+                return self._row(node.items, style)
+            case tree.Space():
+                return Box(node.width)
+            case tree.Delimiter():
+                return self._delimiter(node.char, node.size or 0.0)
+            case tree.Scripts():
+                return self._scripts(node, style)
+            case tree.Fraction():
+                level = min(style.level + 1, SCRIPT_SCRIPT)
+                above = self._within(node.numerator, Style(level, style.cramped), style)
+                below = self._within(node.denominator, Style(level, cramped=True), style)
+                return decorations.fraction(above, below, node.bar, display)
+            case tree.Root():
+                degree = self._within(node.degree, Style(SCRIPT_SCRIPT), style) if node.degree else None
+                return decorations.root(self._font, self.box(node.body, cramped), degree, display)
+            case tree.Accent():
+                return self._accent(node, cramped)
+            case tree.Marked():
+                body = self.box(node.body, cramped if node.mark == "overline" else style)
+                return decorations.marked(body, node.mark)
+            case tree.LongArrow():
+                return self._long_arrow(node, style)
+            case tree.Table():
+                inner = Style(max(node.level, style.level))
+                cells = [[self.box(cell, inner) for cell in row] for row in node.rows]
+                scale = _SCALES[inner.level] / _SCALES[style.level]
+                return decorations.on_axis(decorations.grid(cells, node).scaled(scale))
+            case tree.Value():
+                return self._value(node)
+            case tree.Text():
+                return self._text(node, style)
+        return Box()  # a change of style with nothing after it
+
+    def _within(self, node: Node, own: Style, outer: Style) -> Box:
+        box, scale = self.box(node, own), _SCALES[own.level] / _SCALES[outer.level]
+        return box if scale == 1 else box.scaled(scale)
+
+    def _glyph(self, node: Node, style: Style) -> int:
+        """The node's glyph in the maths font, or 0 if it is anything else."""
+        if not isinstance(node, tree.Symbol) or not self._font.covers(node.char):
+            return 0
+        if node.kind == "op" and style.level == DISPLAY:
+            return sizes(self._font, node.char, "TTB")[:2][-1][0]
+        return (
+            script_form(node.char, style.level - TEXT) if style.level > TEXT else self._font.glyph(node.char)
+        )
+
+    def _symbol(self, node: tree.Symbol, style: Style) -> Box:
+        glyph = self._glyph(node, style)
+        if not glyph:
+            return self._text(tree.Text((node.char,)), style)
+        box = glyph_box(self._font, glyph)
+        if node.kind == "op":
+            return decorations.on_axis(box)
+        return box._replace(width=box.width + italic_correction(self._font, glyph) + self._font.spread)
+
+    def _row(self, items: tuple[Node, ...], outer: Style) -> Box:
+        kinds = _spacing_kinds(items)
+        boxes: list[Box] = []
+        fitted: dict[int, str] = {}
+        style, previous = outer, None
+        for item, kind in zip(items, kinds, strict=True):
+            if isinstance(item, tree.StyleChange):
+                style = Style(item.level, style.cramped)
+            if previous and kind and (style.level < SCRIPT or (previous, kind) in _SPACED_IN_SCRIPTS):
+                boxes.append(Box(int(_SPACES[_KINDS.index(previous)][_KINDS.index(kind)]) / 18))
+            previous = kind or previous
+            if isinstance(item, tree.Delimiter) and item.size is None:
+                fitted[len(boxes)] = item.char
+                boxes.append(Box())
+            else:
+                boxes.append(self._within(item, style, outer))
+        if fitted:
+            axis = constant("AXIS_HEIGHT")
+            length = 2 * max(max(box.height - axis, box.depth + axis) for box in boxes)
+            for i, char in fitted.items():
+                boxes[i] = self._delimiter(char, max(0.92 * length, length - 0.3))
+        return side_by_side(boxes)
+
+    def _delimiter(self, char: str, length: float) -> Box:
+        return decorations.on_axis(tall(self._font, char, length)) if char else Box(0.1)
+
+    def _scripts(self, node: tree.Scripts, style: Style) -> Box:
+        base = self.box(node.base, style)
+        below = self._within(node.below, style.script(cramped=True), style) if node.below else None
+        above = self._within(node.above, style.script(), style) if node.above else None
+        # Scripts belong to the letter under an accent, so that they sit as they would without it.
+        nucleus = node.base
+        while isinstance(nucleus, tree.Accent) and not nucleus.wide:
+            nucleus = nucleus.body
+        glyph = self._glyph(nucleus, style)
+        slant = italic_correction(self._font, glyph) if glyph else 0.0
+        if node.base.limits or (node.base.limits is None and style.level == DISPLAY):
+            return decorations.with_limits(base, below, above, slant)
+
+        up = constant("SUPERSCRIPT_SHIFT_UP") - 0.07 * style.cramped
+        down = constant("SUBSCRIPT_SHIFT_DOWN")
+        if isinstance(nucleus, tree.Text | tree.Value) or (glyph and nucleus.kind != "op"):
+            base_top, base_bottom = 0.0, 0.0
+        else:
+            base_top, base_bottom = base.height, base.depth
+        if above is not None:
+            lowest = above.depth + constant("SUPERSCRIPT_BOTTOM_MIN")
+            up = max(up, lowest, base_top - constant("SUPERSCRIPT_BASELINE_DROP_MAX") - 0.08)
+        if below is not None:
+            down = max(down, below.height - constant("SUBSCRIPT_TOP_MAX"), base_bottom + 0.05)
+        if above is not None and below is not None:
+            lack = max(constant("SUB_SUPERSCRIPT_GAP_MIN") - (up - above.depth) + (below.height - down), 0.0)
+            lift = min(max(0.42 - (up - above.depth), 0.0), lack)
+            up, down = up + lift, down + lack - lift
+
+        parts = [(base, 0.0, 0.0)]
+        if below is not None:
+            kern = script_kern(self._font, glyph, "BOTTOM_RIGHT", below.height - down) if glyph else 0.0
+            parts.append((below, base.width - slant + kern, -down))
+        if above is not None:
+            clearance = 0.06 if nucleus is not node.base else 0.0
+            parts.append((above, base.width + clearance, up))
+        return arranged(max(x + box.width for box, x, _ in parts) + constant("SPACE_AFTER_SCRIPT"), parts)
+
+    def _accent(self, node: tree.Accent, style: Style) -> Box:
+        body = self.box(node.body, style)
+        mark = wide(self._font, node.char, body.width if node.wide else 0.0)
+        letter = node.body
+        while isinstance(letter, tree.Accent | tree.Scripts) and not node.wide:
+            letter = letter.body if isinstance(letter, tree.Accent) else letter.base
+        glyph = self._glyph(letter, style)
+        middle = accent_position(self._font, glyph) if glyph else body.width / 2
+        if node.below:
+            y = -body.depth - 0.12 - mark.height
+        else:
+            y = max(body.height, constant("ACCENT_BASE_HEIGHT")) + (0.1 if node.limits else 0.07) + mark.depth
+        return arranged(body.width, [(body, 0.0, 0.0), (mark, middle - mark.width / 2, y)])
+
+    def _long_arrow(self, node: tree.LongArrow, style: Style) -> Box:
+        below = self._within(node.below, style.script(cramped=True), style) if node.below else None
+        above = self._within(node.above, style.script(), style)
+        arrow = wide(self._font, node.char, max(above.width, below.width if below else 0.0, 0.4) + 0.7)
+        # The notes keep their distance from the shaft, not from the head.
+        notes = decorations.with_limits(Box(arrow.width, 0.3, -0.2), below, above)
+        return arranged(notes.width, [(arrow, (notes.width - arrow.width) / 2, 0.0), (notes, 0.0, 0.0)])
+
+    def _text(self, node: tree.Text, style: Style) -> Box:
+        bold = node.bold or self._family.bold
+        family = replace(
+            self._family, bold=bold, slanted=node.slanted, mono=node.mono, in_maths=not node.sans
+        )
+        pieces = [part if isinstance(part, str) else self.box(part, style) for part in node.parts]
+        return set_paragraph(pieces, family).lines[0].box()
+
+    def _value(self, node: tree.Value) -> Box:
+        """Digits, signs and padding all have one width, so that a padded value stands still."""
+        font, places, boxes = self._font, count(node.first_digit), []
+        cell = font.digit_width + font.spread
+        zero = glyph_box(font, font.glyph("0"))._replace(width=cell)
+        if any(char.isalpha() and char not in "eE" for char in node.text) and not any(
+            map(str.isdigit, node.text)
+        ):
+            return self._text(tree.Text((node.text,)), Style())
+        for char in node.text:
+            if "0" <= char <= "9":
+                boxes.append(
+                    zero._replace(clusters=((Ink(Glyph(font, font.glyph(char)), digit=next(places)),),))
+                )
+            elif char in "+-−":
+                sign = glyph_box(font, font.glyph(char.replace("-", "−"))).scaled(_SIGN_SCALE)
+                sign = raised(sign, constant("AXIS_HEIGHT") * (1 - _SIGN_SCALE))
+                boxes.append(arranged(cell, [(sign, (cell - sign.width) / 2, 0.0)]))
+            else:
+                boxes.append(Box(cell) if char in " \u2007" else self._text(tree.Text((char,)), Style()))
+        return side_by_side(boxes)
+
+
+def _spacing_kinds(items: tuple[Node, ...]) -> list[Kind | None]:
+    """Each item's kind, or None for spaces. An operation that lacks an operand is a mere sign."""
+    kinds = [None if isinstance(item, tree.Space | tree.StyleChange) else item.kind for item in items]
+    atoms = [i for i, kind in enumerate(kinds) if kind]
+    for place, i in enumerate(atoms):
+        before = kinds[atoms[place - 1]] if place else "open"
+        after = kinds[atoms[place + 1]] if place + 1 < len(atoms) else "close"
+        if kinds[i] == "bin" and (
+            before not in ("ord", "close", "inner") or after in ("rel", "close", "punct")
+        ):
+            kinds[i] = "ord"
+    return kinds
