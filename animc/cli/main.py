@@ -13,7 +13,7 @@ import click
 from animc.cli.messages import make_streams_forgiving, say
 from animc.diagnostics import AnimcError, Diagnostic, did_you_mean
 from animc.encode.interrupts import unwinding_on_termination
-from animc.version import __version__
+from animc.version import VERSION
 
 # Each is the `command` of the module of its name, which is imported only when it is run.
 COMMANDS = {
@@ -126,7 +126,7 @@ def _discard_output() -> None:
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog="Run animc COMMAND --help for a command's options and examples.",
 )
-@click.version_option(__version__, prog_name="animc", message="%(prog)s %(version)s")
+@click.version_option(VERSION, prog_name="animc", message="%(prog)s %(version)s")
 @_debug_option
 def main() -> None:
     """Turn short YAML or TOML scenes into lesson videos and GIFs."""

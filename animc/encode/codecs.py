@@ -6,7 +6,7 @@ Thread counts are fixed, as they are part of the bytes. No codec reorders frames
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 Quality = Literal["low", "normal", "high"]
@@ -19,7 +19,7 @@ X264_CRF: Mapping[Quality, int] = {"low": 24, "normal": 18, "high": 14}
 class Codec:
     container: str
     encoder: str
-    efforts: Mapping[Quality, str]
+    efforts: Mapping[Quality, str] = field(hash=False)
     muxer: str
     nanoseconds_per_pixel: float
     """Rough CPU time at normal quality. It decides how many processes are worth starting."""
@@ -59,7 +59,7 @@ VP9 = Codec(
 
 PRORES = Codec(
     container="mov",
-    encoder="-c:v prores_aw -profile:v 4 -vendor apl0",
+    encoder="-c:v prores_ks -profile:v 4 -vendor apl0",
     efforts={"low": "", "normal": "", "high": ""},
     muxer="-movflags +faststart",
     nanoseconds_per_pixel=30,

@@ -48,7 +48,8 @@ class VideoPlugin(PluginV3):
             if fed != size and not codec.needs_even_size:
                 filters.append(f"crop={size[0]}:{size[1]}:0:0:exact=1")
         self._arguments = [
-            *f"-f rawvideo -pix_fmt {layout} -s {fed[0]}x{fed[1]} -framerate {fps} -threads 1 -i pipe:0".split(),
+            *("-f", "rawvideo", "-pix_fmt", layout, "-s", f"{fed[0]}x{fed[1]}", "-framerate", str(fps)),
+            *("-threads", "1", "-i", "pipe:0"),
             *("-filter_threads", "1", "-vf", ",".join(filters)),
             *codec.arguments(quality, crf),
             *REPEATABLE,

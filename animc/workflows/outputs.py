@@ -89,7 +89,7 @@ def show_bytes(count: int) -> str:
 
 
 def share_options(files: Sequence[Path], **options: Any) -> list[Output]:
-    """Checked Outputs that each have those options that apply to them. One that applies to none is refused."""
+    """Checked Outputs, each with the options that apply to it. An option that applies to none is refused."""
     report = Report()
     outputs = [Output(file, **options) for file in files]
     for output in outputs:

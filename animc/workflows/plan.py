@@ -111,7 +111,7 @@ def _plan(film: Film, output: Output) -> Plan:
         take = take.at_most(form.max_fps)
     if film.transparent and not form.alpha:
         notices.append(
-            f"{form.name} has no transparency, so the theme's paper is behind the scene; .webm and .mov keep it"
+            f"{form.name} has no transparency, so the scene is on the theme's paper; .webm and .mov keep it"
         )
 
     allowed = TARGETS[output.target][form.name] if output.target else Limits()

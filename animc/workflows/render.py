@@ -93,9 +93,8 @@ class _Render:
                     + ("; an MP4 is usually far smaller" if take.format is GIF else ""),
                 )
             if take != plan.take:
-                notices.append(
-                    f"reduced to fit {show_bytes(plan.budget)}: {budget.what_was_given_up(plan.take, take)}"
-                )
+                losses = budget.what_was_given_up(plan.take, take)
+                notices.append(f"reduced to fit {show_bytes(plan.budget)}: {losses}")
         if take.stored_size != take.size:
             notices.append(
                 f"padded from {show_size(take.size)} to {show_size(take.stored_size)}:"
@@ -149,6 +148,7 @@ class _Render:
 
 def _flash_warning(take: Take, frame: int) -> str:
     return (
-        f"a large area flashes more than three times a second near {float(take.start + frame / take.fps):.1f} s,"
+        "a large area flashes more than three times a second"
+        f" near {float(take.start + frame / take.fps):.1f} s,"
         " which can cause seizures (WCAG 2.3.1); slow it down, or make it smaller or fainter"
     )
