@@ -31,7 +31,7 @@ _RGBA = 6  # even for opaque clips, where clear pixels mean "unchanged"
 def write_apng(
     path: Path, clip: Clip, *, plays: int = 0, quality: Literal["low", "normal", "high"] = "normal"
 ) -> None:
-    """Writes the clip to play `plays` times (0 is endless). More `quality` takes longer for a smaller file."""
+    """Writes the clip to play `plays` times (0 is endless). Higher `quality` packs harder."""
     ticks_per_second = math.lcm(clip.fps.numerator, clip.duration.denominator)
     if ticks_per_second > _LARGEST_TERM:
         exact = clip.duration.denominator

@@ -14,10 +14,11 @@ from animc.encode.clip import Clip
 from animc.encode.frame_changes import OPAQUE, PACKED, Box, bounds, count_steps, packed
 from animc.encode.frame_delays import timed_frames
 from animc.encode.gif_colors import GifColors
-from animc.encode.gif_format import GifImage
+from animc.encode.gif_format import GifImage, compress
 from animc.encode.palette_survey import Survey
 
 _SAMPLED_FRAMES = 16
+_TRIAL_PIXELS = 20_000  # up to this size, an image is compressed in each way to find the smallest
 
 
 def write_gif(path: Path, clip: Clip, *, plays: int = 0, colors: int = 256, dither: bool = True) -> None:
@@ -27,6 +28,7 @@ def write_gif(path: Path, clip: Clip, *, plays: int = 0, colors: int = 256, dith
     limit = min(max(colors, 4), 256) - 1  # one entry is the transparent one
     gif_colors = GifColors(survey, clip.flat_colors, clip.size, limit, dither)
     with path.open("wb") as file, iio.imopen(file, "w", plugin=GifPlugin) as gif:
+        assert isinstance(gif, GifPlugin)
         gif.start(clip.size, gif_colors, plays=plays, transparent=clip.transparent)
         for frame, delay in timed_frames(clip, gif_format.TICKS_PER_SECOND):
             gif.write(frame, delay=delay)
@@ -119,4 +121,16 @@ class GifPlugin(PluginV3):
 
 def _cheapest(sparse: np.ndarray, whole: np.ndarray) -> np.ndarray:
     """An unchanged pixel may be left transparent or painted again. Picks what compresses better."""
-    return whole.copy() if count_steps(whole) < count_steps(sparse) else sparse
+    if sparse.size > _TRIAL_PIXELS:
+        return whole.copy() if count_steps(whole[::3]) < count_steps(sparse[::3]) else sparse
+    return min(
+        sparse, whole.copy(), _whole_runs(sparse, whole), key=lambda indices: len(compress(indices, 8))
+    )
+
+
+def _whole_runs(sparse: np.ndarray, whole: np.ndarray) -> np.ndarray:
+    """Paints all of each run of one colour in which some pixel changed, and nothing else."""
+    line = whole.ravel()
+    starts = np.flatnonzero(np.append(True, line[1:] != line[:-1]))
+    painted = np.maximum.reduceat(sparse.ravel(), starts)
+    return np.repeat(painted, np.diff(starts, append=line.size)).reshape(whole.shape)

@@ -9,13 +9,17 @@ import numpy as np
 
 from animc.encode.frame_changes import OPAQUE, PACKED, channels
 from animc.encode.palette import Palette, choose_colors, dither_thresholds
-from animc.encode.palette_survey import Histogram, Survey, shaded_colors
+from animc.encode.palette_survey import Histogram, Survey
 
 # What is known of a colour, in the top byte of its cached match.
-_INEXACT, _NAMED, _FAR = 1, 2, 4
+_INEXACT = 1
+_POOR = 2  # new, and matched much worse than is usual
+_FAR = 4  # new, and matched worse than any colour in the survey
+_NAMED = 8  # new, inexact, and named by the scene
 _CACHE_BITS = 20
-_LEAST_FAR_ERROR = 16 * 16
-_NOTICEABLE_ERROR = 64 * 64  # summed over the far pixels of a frame
+_POOR_ERRORS = 12 * 12, 48 * 48  # the range of the bounds for _POOR and _FAR
+_NOTICEABLE_ERROR = 80 * 80  # summed over the far pixels of a frame
+_NOTICEABLE_AREA = 256  # poor pixels
 _FLAT_REACH = 3  # px from a pixel to the corners of a square that must match it
 _MOST_PROBES = 2048
 _MOST_MISSED_FLATS = 48  # more are a crowd of shades, which the shared palette serves better
@@ -42,16 +46,18 @@ class GifColors:
         dither: bool,
     ) -> None:
         self._survey, self._limit, self._dither = survey, limit, dither
-        self._named = np.array([r | g << 8 | b << 16 for r, g, b in named], PACKED) | OPAQUE
+        packed_names = np.array([r | g << 8 | b << 16 for r, g, b in named], PACKED)
+        self._named = Histogram.of_counts(packed_names, np.ones(len(named), np.int64))
         seen = survey.everything
-        pinned = seen.only(np.isin(seen.colors, self._named)).commonest(limit - limit // 8)
+        pinned = seen.only(self._named.count(seen.colors) > 0).commonest(limit - limit // 8)
         unnamed = survey.flat.only(~np.isin(survey.flat.colors, pinned))
         pinned = np.append(pinned, unnamed.commonest((limit - len(pinned)) // 4))
         colors = choose_colors(seen, pinned, limit) if seen.colors.size else np.array([OPAQUE], PACKED)
-        self.palette = Palette(colors, survey.shaded if dither else None)
+        self.palette = Palette(colors, survey if dither else None)
         self._thresholds = dither_thresholds(size[1], size[0]).ravel()
-        errors = self.palette.nearest(channels(seen.colors[:: len(seen.colors) // 4096 + 1]))[1]
-        self._far_error = max(_LEAST_FAR_ERROR, 8 * int(errors.sum()) // max(1, len(errors)))
+        errors = self.palette.nearest(channels(seen.colors[:: len(seen.colors) // 16384 + 1]))[1]
+        usual, worst = int(errors.sum()) // max(1, len(errors)), int(errors.max(initial=0))
+        self._poor_error, self._far_error = np.clip([min(8 * usual, worst), 2 * worst], *_POOR_ERRORS)
         self._cached_colors = np.zeros(1 << _CACHE_BITS, PACKED)
         self._cached_matches = np.zeros(1 << _CACHE_BITS, PACKED)
 
@@ -63,10 +69,9 @@ class GifColors:
             indices = np.where(shares > self._thresholds.take(places), partners, indices)
         indices, notes = indices.copy(), notes.copy()
         flats = self._missed_flats(frame, places, colors, notes)
-        far = notes >= _FAR
-        if not flats.size and not self._is_noticeable(colors[far], len(colors)):
+        if not flats.size and not self._is_noticeable(colors, notes):
             return Indexed(indices)
-        return self._index_locally(frame, places, indices, far | np.isin(colors, flats), flats)
+        return self._index_locally(frame, places, indices, (notes >= _POOR) | np.isin(colors, flats), flats)
 
     def _matches(self, colors: np.ndarray) -> np.ndarray:
         slots = (colors * np.uint32(0x9E3779B1) >> np.uint32(32 - _CACHE_BITS)).astype(np.intp)
@@ -88,11 +93,10 @@ class GifColors:
         nearest, error = self.palette.nearest(rgb)
         # What the survey saw has had its chance. Mending it in some frames only would leave trails.
         open_case = (error > 0) & (self._survey.flat.count(colors) == 0)
-        named = np.isin(colors, self._named)
-        unseen = self._survey.everything.count(colors) == 0
-        notes = open_case * (
-            _INEXACT + _NAMED * (named & unseen) + _FAR * (unseen & (error > self._far_error))
-        )
+        named = self._named.count(colors) > 0
+        new = self._survey.everything.count(colors) == 0
+        trouble = _POOR * (error > self._poor_error) + _FAR * (error > self._far_error) + _NAMED * named
+        notes = open_case * (_INEXACT + new * trouble)
         matches = nearest + 1 | notes << 24
         if self.palette.dithers:
             partner, share = self.palette.mix(rgb, nearest)
@@ -105,22 +109,28 @@ class GifColors:
         """Flat colours among these pixels that the shared palette lacks."""
         inexact = np.flatnonzero(notes != 0)
         probes = inexact[:: (len(inexact) // _MOST_PROBES) | 1]
-        for corner in (frame.shape[1] + 1, frame.shape[1] - 1, 1 - frame.shape[1], -1 - frame.shape[1], 1):
-            around = frame.ravel().take(places[probes] + _FLAT_REACH * corner, mode="clip")
-            probes = probes[around == colors[probes]]
-        solid = np.unique(colors[probes])
-        if solid.size:
-            solid = solid[Histogram.of_pixels(frame[::3, ::3]).stand_out(solid)]
-        if solid.size > _MOST_MISSED_FLATS:
-            solid = solid[:0]
-        return np.union1d(solid, colors[notes & _NAMED != 0])
+        width = frame.shape[1]
+        for corner in (width + 1, width - 1, 1 - width, -1 - width, 1):
+            if probes.size:
+                around = frame.ravel().take(places[probes] + _FLAT_REACH * corner, mode="clip")
+                probes = probes[around == colors[probes]]
+        flats = colors[probes]
+        if flats.size:
+            flats = np.unique(flats)
+            flats = flats[Histogram.of_pixels(frame[::3, ::3]).stand_out(flats)]
+        if flats.size > _MOST_MISSED_FLATS:
+            flats = flats[:0]
+        named = colors[notes >= _NAMED]
+        return np.union1d(flats, named) if named.size else flats
 
-    def _is_noticeable(self, far_colors: np.ndarray, pixel_count: int) -> bool:
-        """Whether pixels far from the palette are worth a local one. A few strays in a crowd are not."""
-        if len(far_colors) > 1024:
+    def _is_noticeable(self, colors: np.ndarray, notes: np.ndarray) -> bool:
+        """Whether badly matched pixels are worth a local palette. Strays along edges or in a crowd are not."""
+        if np.count_nonzero(notes >= _POOR) > _NOTICEABLE_AREA + len(colors) // 16:
             return True
-        errors = self.palette.nearest(channels(far_colors))[1]
-        return int(errors.sum()) > _NOTICEABLE_ERROR + pixel_count
+        far = colors[notes >= _FAR]
+        return bool(far.size) and self.palette.nearest(channels(far))[1].sum() > _NOTICEABLE_ERROR + len(
+            colors
+        )
 
     def _index_locally(
         self,
@@ -149,7 +159,7 @@ class GifColors:
 
         wanted = Histogram.of_pixels(colors[missed])
         chosen = choose_colors(wanted, np.append(self.palette.colors[kept - 1], flats), self._limit)
-        palette = Palette(chosen, shaded_colors(frame) if self._dither else None)
+        palette = Palette(chosen, Survey.of_frames([frame]) if self._dither else None)
         distinct, back = np.unique(colors[missed], return_inverse=True)
         nearest = palette.nearest(channels(distinct))[0]
         partner, share = palette.mix(channels(distinct), nearest)

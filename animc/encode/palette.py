@@ -9,38 +9,42 @@ from __future__ import annotations
 import numpy as np
 
 from animc.encode.frame_changes import OPAQUE, PACKED, channels
-from animc.encode.palette_survey import Histogram
+from animc.encode.palette_survey import Histogram, Survey
 
 _MOST_POINTS = 12_000  # colours clustered; more are pooled with their neighbours first
 _REFINEMENTS = 4
-_BATCH = 512  # colours compared with the palette at once, to stay in the processor's cache
+_BATCH = 256  # colours compared with the palette at once, to stay in the processor's cache
 _INVISIBLE_STEP = 12  # between two bands: 2 levels in each channel
 DITHER_LEVELS = 16
 _BAYER = np.array([[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]], np.uint8)
 
 
 class Palette:
-    """At most 255 packed colours. Those nearest to `shaded` colours may be mixed by dithering."""
+    """At most 255 packed colours. Those that mostly serve gradients and photos may be mixed by dithering."""
 
-    def __init__(self, colors: np.ndarray, shaded: Histogram | None = None) -> None:
+    def __init__(self, colors: np.ndarray, dithered: Survey | None = None) -> None:
         self.colors = colors
         self._rgb = channels(colors)
         # Per channel and level, the error to each entry. The low byte carries the entry's index along.
         self._errors = np.square(np.arange(256, dtype=np.int32)[:, None] - self._rgb.T[:, None, :]) << 8
         self._errors[0] += np.arange(len(colors), dtype=np.int32)
         self._mixable = np.zeros(len(colors), bool)
-        if shaded is not None:
-            self._mixable[self.nearest(_pooled(shaded)[0])[0]] = True
+        if dithered is not None and dithered.shaded.colors.size:
+            self._mixable = 4 * self._uses(dithered.shaded) > self._uses(dithered.everything)
         self.dithers = bool(self._mixable.any())
+
+    def _uses(self, histogram: Histogram) -> np.ndarray:
+        points, weights = _pooled(histogram)
+        return np.bincount(self.nearest(points)[0], weights, len(self.colors))
 
     def nearest(self, rgb: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """For each (r, g, b) row, the index of the nearest entry and the error."""
         best = np.empty(len(rgb), np.int32)
         for start in range(0, len(rgb), _BATCH):
             red, green, blue = rgb[start : start + _BATCH].T
-            errors = self._errors[0][red]
-            errors += self._errors[1][green]
-            errors += self._errors[2][blue]
+            errors = self._errors[0].take(red, axis=0)
+            errors += self._errors[1].take(green, axis=0)
+            errors += self._errors[2].take(blue, axis=0)
             best[start : start + _BATCH] = errors.min(axis=1)
         return best & 255, best >> 8
 
@@ -73,6 +77,8 @@ def choose_colors(wanted: Histogram, pinned: np.ndarray, limit: int) -> np.ndarr
         return np.append(pinned, others.colors)
     if not len(pinned):
         pinned = others.commonest(1)
+    # The last eighth of a palette would make the file larger for a gain that nobody can see.
+    limit -= (limit - len(pinned)) // 8
     points, weights = _pooled(others)
     centres = _spread_centres(points, weights, pinned, limit)
     for _ in range(_REFINEMENTS):

@@ -63,7 +63,7 @@ class Histogram:
         return self.colors[np.argsort(-self.counts, kind="stable")[:limit]]
 
     def stand_out(self, colors: np.ndarray) -> np.ndarray:
-        """Which colours far outnumber those like them. A flat colour does; one band of a gradient does not."""
+        """Which colours far outnumber those like them. A flat colour does; a gradient's band does not."""
         similar = self.count((colors[:, None] + _NEIGHBOURS).astype(PACKED)).sum(axis=1)
         return self.count(colors) >= 3 * similar
 

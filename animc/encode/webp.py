@@ -28,7 +28,7 @@ _REPLACE = 0x02
 def write_webp(
     path: Path, clip: Clip, *, plays: int = 0, quality: Literal["low", "normal", "high"] = "normal"
 ) -> None:
-    """Writes the clip to play `plays` times (0 is endless). More `quality` takes longer for a smaller file."""
+    """Writes the clip to play `plays` times (0 is endless). Higher `quality` packs harder."""
     width, height = clip.size
     if max(width, height) > _LONGEST_SIDE:
         raise InputError(
