@@ -1,0 +1,262 @@
+"""Private. Finds a table in a text: its separator, its header among titles and units, and its rows."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from itertools import islice
+from typing import NamedTuple
+
+from animc.diagnostics import InputError, Source, Span
+from animc.load.decoding import span_at
+from animc.load.table_numbers import MISSING, is_number
+
+SPACES, NO_SEPARATOR = " ", "\n"
+_SEPARATORS = ("\t", ";", "|", SPACES, ",")  # the earlier, the less likely inside a cell
+_SAMPLE_ROWS = 400
+_PADDING = " \t\u00a0\u202f\u3000\u200b\u200e\u200f"
+_DECLARED = re.compile(r'\s*"?sep=([^\n"])"?[^\w\n]*\n', re.IGNORECASE)
+# Colours, a spreadsheet's #DIV/0! and a column named "#" are cells, not comments.
+_COMMENT = re.compile(
+    r" *(?:#(?![0-9a-fA-F]{6}\b|[0-9a-f]{0,2}[a-f][0-9a-f]{0,2}[,;\t\n]|[A-Z/0]{3,}[!?,;\t\n]|[,;\t]|#+[,;\t])#*|//|% )"
+)
+_BRACKETED = re.compile(r"\(.*\)|\[.*\]")
+_SYMBOL = r"(?:[kcmµμnMGh]?(?:m|s|g|N|J|W|V|A|Hz|Pa|K|T|C|Ω|l|L)|rad|deg|°[CF]?|%|min|h|sec|px|[кмс]?[мсгН])"
+_UNIT = re.compile(
+    rf"{_BRACKETED.pattern}|-?|(?:1/)?{_SYMBOL}(?:\^?-?\d|[²³])?(?:[/·*. ]{_SYMBOL}(?:\^?-?\d|[²³])?)*"
+)
+
+
+class Row(NamedTuple):
+    start: int  # offset in the text
+    cells: list[str]  # without empty ones at the end
+    after_gap: bool = False
+    is_comment: bool = False
+
+
+@dataclass(frozen=True)
+class Layout:
+    separator: str
+    names: list[str]
+    other_names: list[list[str]]  # further header rows
+    rows: list[Row]
+
+
+@cache
+def _cell_pattern(separator: str) -> re.Pattern[str]:
+    quoted = r'"(?P<quoted>(?:[^"]++|"")*+)"'
+    if separator == SPACES:
+        unit = r"(?<![\])])[ ][(\[][^\n()\[\]]*+[)\]]"  # "Time (s)" is one name
+        return re.compile(
+            rf"[ \t]*+(?:{quoted}(?=[ \t\n])|(?P<bare>[^ \t\n]*+(?:{unit})?))[ \t]*+(?P<end>\n?)"
+        )
+    mark = re.escape(separator)
+    return re.compile(rf" *+(?:{quoted} *+(?=[{mark}\n])|(?P<bare>[^{mark}\n]*+))(?:(?P<end>\n)|{mark})")
+
+
+def _cells(text: str, at: int, separator: str) -> Iterator[re.Match[str]]:
+    for cell in _cell_pattern(separator).finditer(text, at):
+        yield cell
+        if cell["end"]:
+            return
+
+
+def locate(source: Source, separator: str, row: Row, column: int) -> Span:
+    """The place of a cell, or the end of its row if that is too short. The text ends with a line break."""
+    *_, cell = islice(_cells(source.text, row.start, separator), column + 1)
+    return span_at(source, *cell.span("bare" if cell["quoted"] is None else "quoted"))
+
+
+def _rows(text: str, at: int, separator: str) -> Iterator[Row]:
+    after_gap = False
+    while at < len(text):
+        start, end = at, text.index("\n", at)
+        if comment := _COMMENT.match(text, at):
+            start = comment.end()
+        line = text[start:end]
+        if separator != SPACES and '"' not in line:
+            cells, at = line.split(separator), end + 1
+        else:
+            found = list(_cells(line + "\n", 0, separator) if comment else _cells(text, at, separator))
+            cells = [cell["bare"] or (cell["quoted"] or "").replace('""', '"') for cell in found]
+            at = end + 1 if comment else found[-1].end()
+        cells = [cell.strip(_PADDING) for cell in cells]
+        while cells and not cells[-1]:
+            cells.pop()
+        if cells:
+            yield Row(start, cells, after_gap, bool(comment))
+        after_gap = not cells
+
+
+def find_layout(source: Source, decimal: str | None) -> Layout:
+    text = source.text
+    declared = _DECLARED.match(text)
+    start = declared.end() if declared else 0
+    separator = declared[1] if declared else _choose_separator(source, decimal)
+    layout = _arrange(list(_rows(text, start, separator)), separator)
+    if not layout.names:
+        raise InputError(
+            "this table is empty", Span(source), "give it a row of column names, and rows of values"
+        )
+    for row in layout.rows:
+        _check_row(source, layout, row)
+    return layout
+
+
+def _choose_separator(source: Source, decimal: str | None) -> str:
+    text = source.text
+    for separator in _SEPARATORS:
+        if separator not in text:
+            continue
+        rows = list(islice(_rows(text, 0, separator), _SAMPLE_ROWS))
+        layout = _arrange(rows, separator)
+        if _splits_well(source, layout, decimal):
+            return separator
+    return NO_SEPARATOR
+
+
+def _splits_well(source: Source, layout: Layout, decimal: str | None) -> bool:
+    rows, separator = layout.rows, layout.separator
+    lines = [source.text[row.start : source.text.index("\n", row.start)] for row in rows]
+    if len(layout.names) < 2 and not all(line.rstrip().endswith(separator) for line in lines or [""]):
+        return False
+    if separator == SPACES:
+        numeric = _numeric_columns(rows)
+        # In "1, 2" and "Anna Meier,3" the commas separate; in "1,5 2,5" they do not.
+        has_commas = sum(any("," in c and not is_number(c) for c in row.cells) for row in rows) * 2 >= len(
+            rows
+        )
+        in_names = any("," in name for name in layout.names)
+        return bool(numeric) and not has_commas and not in_names and _usual_width(rows) > 1
+    if separator == "," and _is_numbered(layout) and len(layout.names) == 2 and all(map(is_number, lines)):
+        if decimal is None and not rows[0].start:
+            message = f'"{lines[0]}" could be one number with a decimal comma, or two numbers'
+            raise InputError(
+                message, Span(source, 1, 1, len(lines[0])), "add a first row that names the columns"
+            )
+        return decimal == "."
+    return sum(separator in line or line.count('"') % 2 for line in lines) * 2 >= len(lines)
+
+
+def _is_numbered(layout: Layout) -> bool:
+    return layout.names == _numbered(len(layout.names))
+
+
+def _numbered(width: int) -> list[str]:
+    return [str(number) for number in range(1, width + 1)]
+
+
+def _usual_width(rows: list[Row]) -> int:
+    widths = Counter(len(row.cells) for row in rows[len(rows) // 2 :])
+    return max(widths, key=lambda width: (widths[width], width), default=0)
+
+
+def _numeric_columns(rows: list[Row]) -> set[int]:
+    """Judged by the later rows, which are past any titles."""
+    votes: Counter[int] = Counter()
+    for row in rows[len(rows) // 2 :][-20:]:
+        for column, cell in enumerate(row.cells):
+            if cell.lower() not in MISSING:
+                votes[column] += 2 if is_number(cell) else -1
+    return {column for column, vote in votes.items() if vote > 0}
+
+
+def _arrange(everything: list[Row], separator: str) -> Layout:
+    rows = [row for row in everything if not row.is_comment]
+    if not rows:
+        return Layout(separator, [], [], [])
+    width, numeric = _usual_width(rows), _numeric_columns(rows)
+    only_numbers = bool(numeric) and numeric >= set(range(width)) - _blank_columns(rows, width)
+    first_data = next((i for i, row in enumerate(rows) if _is_data(row, numeric, width)), len(rows))
+    above = [i for i in range(first_data) if _may_name(rows[i], numeric)]
+    widest = max((_filled(rows[i]) for i in above), default=0)
+    # A title is narrower than the table. So is a header above rows that decimal commas have split.
+    wide = [i for i in above if len(rows[i].cells) >= width and _filled(rows[i]) >= min(widest, 2)]
+    if not wide and widest > 1 and separator != SPACES:
+        wide = [i for i in above if _filled(rows[i]) == widest]
+    if not wide and only_numbers:
+        return _without_header(everything, rows[first_data:], separator, width)
+    if not wide:
+        header = next(i for i, row in enumerate(rows) if len(row.cells) >= width or separator == SPACES)
+        return Layout(separator, rows[header].cells, [], rows[header + 1 :])
+    if only_numbers:
+        return _measurements(rows, wide, separator)
+    named = [i for i in wide if not _is_units(rows[i], numeric)] or wide
+    header = next((i for i in reversed(named) if rows[i].after_gap and numeric), named[0])
+    start = header + 1 + (header + 1 < first_data and _is_units(rows[header + 1], numeric))
+    return Layout(separator, rows[header].cells, [], rows[start:])
+
+
+def _blank_columns(rows: list[Row], width: int) -> set[int]:
+    later = rows[len(rows) // 2 :][-20:]
+    return set(range(width)) - {
+        i for row in later for i, cell in enumerate(row.cells) if cell.lower() not in MISSING
+    }
+
+
+def _measurements(rows: list[Row], wide: list[int], separator: str) -> Layout:
+    """A table of numbers alone, in which every row of words above them belongs to the header."""
+    header = wide[0]
+    for index in wide[1:]:
+        if all(_UNIT.fullmatch(cell) for cell in rows[index].cells) and not rows[index].after_gap:
+            break
+        header = index
+    start = wide[-1] + 1
+    while start < len(rows) and all(_UNIT.fullmatch(cell) for cell in rows[start].cells):
+        start += 1
+    others = [rows[index].cells for index in wide if index < header]
+    return Layout(separator, rows[header].cells, others, rows[start:])
+
+
+def _without_header(everything: list[Row], rows: list[Row], separator: str, width: int) -> Layout:
+    """The names are in a comment, as numpy and gnuplot write them, or else the columns go by number."""
+    comments = [row for row in everything if row.is_comment and rows and row.start < rows[0].start]
+    fitting = [row for row in comments if len(row.cells) == width and _may_name(row, set(range(width)))]
+    if fitting:
+        named = _measurements(fitting, list(range(len(fitting))), separator)
+        return Layout(separator, named.names, named.other_names, rows)
+    return Layout(separator, _numbered(width), [], rows)
+
+
+def _filled(row: Row) -> int:
+    return sum(map(bool, row.cells))
+
+
+def _is_data(row: Row, numeric: set[int], width: int) -> bool:
+    values = [cell for i, cell in enumerate(row.cells) if i in numeric and cell.lower() not in MISSING]
+    is_note = row.cells[0].endswith(":") or (_filled(row) == 1 and width > 1 and not is_number(row.cells[-1]))
+    return bool(values) and all(map(is_number, values)) and not is_note
+
+
+def _may_name(row: Row, numeric: set[int]) -> bool:
+    """Whether a row has words where the rows below it have numbers."""
+    cells = [cell for column, cell in enumerate(row.cells) if column in numeric]
+    if row.cells[0].endswith(":") or any(is_number(cell.partition(" ")[0]) for cell in cells):
+        return False
+    return not cells or any(cell.lower() not in MISSING for cell in cells) or len(row.cells) == 1
+
+
+def _is_units(row: Row, numeric: set[int]) -> bool:
+    return bool(numeric) and all(
+        _UNIT.fullmatch(cell) if column in numeric else cell in ("", "-") or _BRACKETED.fullmatch(cell)
+        for column, cell in enumerate(row.cells)
+    )
+
+
+def _check_row(source: Source, layout: Layout, row: Row) -> None:
+    count, width = len(row.cells), len(layout.names)
+    if count > width or (count < width and layout.separator == SPACES):
+        span = locate(source, layout.separator, row, min(count, width))
+        hint = {
+            ",": "put quotes around cells that hold a comma, such as decimals, or separate cells with semicolons",
+            SPACES: "where spaces separate cells, write nan for a missing value, and quotes around names with spaces",
+        }.get(layout.separator, "give every column a name, and keep one table in a file")
+        raise InputError(f"row {span.line} has {count} cells, but the table has {width} columns", span, hint)
+    for column, cell in enumerate(row.cells):
+        if cell.startswith('"') and cell.count('"') == 1:
+            span = locate(source, layout.separator, row, column)
+            if source.lines[span.line - 1][span.column - 2 : span.column + 1] != '"""':
+                raise InputError(f"a quote in row {span.line} is never closed", span, 'end the cell with "')

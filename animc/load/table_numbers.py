@@ -1,0 +1,51 @@
+"""Private. Numbers as instruments and spreadsheets write them, with either decimal mark."""
+
+from __future__ import annotations
+
+import re
+
+MARKS = (".", ",")
+MISSING = frozenset({"", "nan", "-nan", "na", "n/a", "#n/a"})  # in lower case
+
+_PLAIN = str.maketrans(
+    dict.fromkeys("−–‐‑－", "-")
+    | dict.fromkeys("\u00a0\u2009\u202f'’", " ")  # all of these group thousands
+    | dict.fromkeys("\u200e\u200f\u202a\u202b\u202c", "")  # direction marks
+    | dict(zip("０１２３４５６７８９．，＋", "0123456789.,+", strict=True))
+)
+
+
+def _pattern(mark: str, group: str) -> re.Pattern[str]:
+    whole = rf"[1-9]\d{{0,2}}(?P<group>[{group} ])\d{{3}}(?:(?P=group)\d{{3}})*(?![eEdD])|\d+|(?=[{mark}]\d)"
+    bare_point = r"|\." if mark == "." else ""
+    exponent = r"(?:(?:[eE]|[dD](?=[-+])| ?[×·*x] ?10\^)(?P<exponent>[-+]?\d+))?"
+    return re.compile(
+        rf"(?P<sign>[-+]?)(?P<whole>{whole})(?:[{mark}](?P<fraction>\d+){bare_point})?{exponent}", re.ASCII
+    )
+
+
+_NUMBER = {".": _pattern(".", ","), ",": _pattern(",", ".")}
+
+
+def read_number(cell: str, mark: str) -> str | None:
+    """The cell as a plain number like -1234.5e3, if it is one when `mark` is the decimal mark."""
+    found = _NUMBER[mark].fullmatch(cell.translate(_PLAIN))
+    if not found:
+        return None
+    sign, whole, group, fraction, exponent = found.groups()
+    whole = whole.replace(group, "") if group else whole or "0"
+    return (
+        sign.strip("+") + whole + (f".{fraction}" if fraction else "") + (f"e{exponent}" if exponent else "")
+    )
+
+
+def is_number(cell: str) -> bool:
+    plain = cell.translate(_PLAIN)
+    return any(pattern.fullmatch(plain) for pattern in _NUMBER.values())
+
+
+def shown_mark(cell: str) -> str | None:
+    """The decimal mark that a cell proves, by being a number with that one only."""
+    plain = cell.translate(_PLAIN)
+    with_point, with_comma = (bool(_NUMBER[mark].fullmatch(plain)) for mark in MARKS)
+    return None if with_point == with_comma else "." if with_point else ","

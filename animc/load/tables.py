@@ -1,0 +1,174 @@
+"""Private. Measured data and class lists, from CSV, TSV and text as instruments and spreadsheets save them."""
+
+from __future__ import annotations
+
+import math
+import unicodedata
+from collections import Counter
+from functools import cached_property
+
+import numpy as np
+
+from animc.diagnostics import InputError, Source, Span, did_you_mean
+from animc.load import decoding
+from animc.load.code_pages import sure_code_page
+from animc.load.slips import shorten
+from animc.load.table_layout import Layout, find_layout, locate
+from animc.load.table_numbers import MARKS, MISSING, is_number, read_number, shown_mark
+
+_MARK_NAMES = {".": "point", ",": "comma"}
+_ENCODING_HINT = (
+    'save it as "CSV UTF-8", or name its encoding: "encoding: cp1252" (Western European), '
+    "cp1250 (Central European), cp1251 (Russian), cp1255 (Hebrew) or cp932 (Japanese)"
+)
+
+
+def read_table(data: bytes, name: str, *, decimal: str | None = None, encoding: str | None = None) -> Table:
+    """`decimal` ("." or ",") and `encoding` are needed only where the file itself does not tell."""
+    whole = Span(Source(name))
+    mark = {word: mark for mark, word in _MARK_NAMES.items()}.get(decimal or "", decimal)
+    if mark not in (None, *MARKS):
+        raise InputError(f'"{decimal}" is not a decimal mark', whole, 'write decimal: "." or decimal: ","')
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        kind = ".xls" if data[0] != ord("P") else ".ods" if b"opendocument" in data[:200] else ".xlsx"
+        if kind != ".xlsx" or b"xl/" in data or name.lower().endswith(kind):
+            hint = 'in the spreadsheet program, choose File, Save As, "CSV UTF-8", and use that file'
+            raise InputError(f"this is a spreadsheet workbook ({kind}), not a CSV or text file", whole, hint)
+    decoding.refuse_binary(data, name)
+    source = Source(name, _decode(data, name, encoding).text + "\n")
+    decoding.refuse_control_characters(source)
+    return Table(source, find_layout(source, mark), mark)
+
+
+def _decode(data: bytes, name: str, encoding: str | None) -> Source:
+    chosen = decoding.evident_encoding(data) or encoding
+    if chosen:
+        try:
+            return decoding.decode_text(data, name, chosen, f"this is not {chosen} text", _ENCODING_HINT)
+        except (LookupError, ValueError):
+            raise InputError(f'unknown encoding "{chosen}"', Span(Source(name)), _ENCODING_HINT) from None
+    problem = "this file is not UTF-8, and too little in it tells which Windows code page it has"
+    try:
+        return decoding.decode_text(data, name, "utf-8", problem, _ENCODING_HINT)
+    except InputError:
+        if page := sure_code_page(data):
+            return decoding.decode_text(data, name, page, problem, _ENCODING_HINT)
+        raise
+
+
+def _canonical(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", name).split())
+
+
+class Table:
+    """Named columns of cells. Rows count from 0, below the header; messages give the file's own line.
+
+    In a table of numbers that has no header, the columns are named "1", "2" and so on.
+    """
+
+    def __init__(self, source: Source, layout: Layout, decimal: str | None) -> None:
+        self._source, self._layout, self._decimal = source, layout, decimal
+        self._names = [_canonical(name) for name in layout.names]
+        self._votes: dict[int, Counter[str]] = {}
+        self.columns = tuple(name for name in self._names if name)
+
+    def __len__(self) -> int:
+        return len(self._layout.rows)
+
+    def texts(self, column: str, span: Span | None) -> list[str]:
+        """A column's cells as typed. `span` is where the column was asked for."""
+        index = self._index(column, span)
+        return [self._cell(row, index) for row in range(len(self))]
+
+    def numbers(self, column: str, span: Span | None) -> np.ndarray:
+        """A column's values, with nan for an empty cell."""
+        index = self._index(column, span)
+        values = np.full(len(self), np.nan)
+        for row in range(len(self)):
+            if self._cell(row, index).lower() in MISSING:
+                continue
+            plain = self._number(row, index)
+            if plain is None or not math.isfinite(value := float(plain)):
+                hint = "a cell holds one number without its unit, or nothing; start a line of notes with #"
+                raise self._bad_cell(row, index, "is not a number", hint)
+            values[row] = value
+        return values
+
+    def number_text(self, row: int, column: str) -> str | None:
+        """The cell as a plain `9.81`, or None if it is no number. An ambiguous one is an error."""
+        return self._number(row, self._index(column, None))
+
+    def cell_span(self, row: int, column: str) -> Span:
+        return self._span(row, self._index(column, None))
+
+    def _span(self, row: int, index: int) -> Span:
+        return locate(self._source, self._layout.separator, self._layout.rows[row], index)
+
+    def _cell(self, row: int, index: int) -> str:
+        cells = self._layout.rows[row].cells
+        return cells[index] if index < len(cells) else ""
+
+    def _index(self, column: str, span: Span | None) -> int:
+        wanted, span = _canonical(column), span or Span(self._source)
+        for names in (self._names, *([_canonical(n) for n in row] for row in self._layout.other_names)):
+            if names.count(wanted) > 1:
+                message = f'"{self._source.name}" has {names.count(wanted)} columns named "{column}"'
+                raise InputError(message, span, "give each a name of its own")
+            if wanted in names:
+                return names.index(wanted)
+        listed = ", ".join(f'"{shorten(name)}"' for name in self.columns[:20])
+        longer = [name for name in self.columns if name.lower().startswith(wanted.lower() + " ")]
+        hint = did_you_mean(wanted, self.columns) or (
+            f'did you mean "{longer[0]}"?' if len(longer) == 1 else ""
+        )
+        message = f'"{self._source.name}" has no column "{column}"'
+        raise InputError(message, span, hint or f"its columns are {listed}")
+
+    def _bad_cell(self, row: int, index: int, problem: str, hint: str) -> InputError:
+        span, cell = self._span(row, index), shorten(self._cell(row, index))
+        name = self._names[index] if index < len(self._names) else index + 1
+        return InputError(f'"{cell}" in row {span.line}, column "{name}" {problem}', span, hint)
+
+    def _number(self, row: int, index: int) -> str | None:
+        cell = self._cell(row, index)
+        with_point, with_comma = (read_number(cell, mark) for mark in MARKS)
+        if with_point == with_comma:
+            return with_point
+        if with_point and with_comma:
+            mark = self._decimal or self._file_mark or self._separator_mark(cell)
+            if not mark:
+                hint = 'say which mark starts the decimals, with decimal: "." or decimal: ","'
+                raise self._bad_cell(row, index, f"could mean {with_point} or {with_comma}", hint)
+        else:
+            mark = self._decimal or self._shown_marks(index).most_common(1)[0][0]
+        if plain := with_point if mark == "." else with_comma:
+            return plain
+        problem = f"does not have the decimal {_MARK_NAMES[mark]} that this column uses"
+        raise self._bad_cell(
+            row, index, problem, f"write {(with_point or with_comma or '').replace('.', mark)}"
+        )
+
+    def _shown_marks(self, index: int) -> Counter[str]:
+        """How many cells of a column prove each decimal mark."""
+        if index not in self._votes:
+            marks = (shown_mark(self._cell(row, index)) for row in range(len(self)))
+            self._votes[index] = Counter(mark for mark in marks if mark)
+        return self._votes[index]
+
+    @cached_property
+    def _file_marks(self) -> set[str]:
+        """The marks that columns of numbers prove. A "3.1" among chapter names proves nothing."""
+        marks: set[str] = set()
+        for index in range(len(self._names)):
+            cells = [cell for row in range(len(self)) if (cell := self._cell(row, index))]
+            if sum(map(is_number, cells)) * 2 > len(cells):
+                marks.update(self._shown_marks(index))
+        return marks
+
+    @property
+    def _file_mark(self) -> str | None:
+        return next(iter(self._file_marks)) if len(self._file_marks) == 1 else None
+
+    def _separator_mark(self, cell: str) -> str | None:
+        """Programs separate with commas only where the decimal mark is a point."""
+        return "." if self._layout.separator == "," and "." in cell and not self._file_marks else None
