@@ -1,0 +1,45 @@
+"""Lengths along paths."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from animc.geometry.path import Path
+
+FARTHEST = 1e300  # coordinates are held within this, so that their differences stay finite
+
+
+def distances(start: np.ndarray, end: np.ndarray) -> np.ndarray:
+    """From each point of one array to the same row of the other, without overflow."""
+    dx, dy = np.abs(end - start).T
+    longer = np.maximum(dx, dy)
+    ratio = np.minimum(dx, dy) / np.where(longer > 0, longer, 1.0)
+    return longer * np.sqrt(1 + ratio * ratio)
+
+
+def leading_part(path: Path, fraction: float) -> Path:
+    """The first `fraction` of a path by length, contour after contour. The contour it ends in is open."""
+    if fraction >= 1:
+        return path
+    if not fraction > 0 or not len(path.points):
+        return Path.joined([])
+    ends = np.array(path.ends)
+    starts = np.concatenate([[0], ends[:-1]])
+    used = ends > starts
+    following = np.arange(1, len(path.points) + 1)
+    following[ends[used] - 1] = np.where(path.closed, starts, ends - 1)[used]
+    points = np.clip(path.points, -FARTHEST, FARTHEST)
+    lengths = np.nan_to_num(distances(points, points[following]))
+    travelled = np.cumsum(lengths)
+    if not travelled[-1] > 0:
+        return path
+    goal = fraction * travelled[-1]
+    last = int(np.searchsorted(travelled, goal))
+    short = (travelled[last] - goal) / lengths[last] if lengths[last] else 0.0
+    tip = points[following[last]] * (1 - short) + points[last] * short
+    whole = int(np.searchsorted(ends, last, side="right"))
+    return Path(
+        np.concatenate([points[: last + 1], [tip]]),
+        (*path.ends[:whole], last + 2),
+        (*path.closed[:whole], False),
+    )
