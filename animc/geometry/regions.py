@@ -1,0 +1,158 @@
+"""The areas that fills and strokes cover, as contours that cover nothing twice. Units are pixels.
+
+pyclipper aborts the process on coordinates beyond its range, so everything is clipped first.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from itertools import accumulate, chain
+from typing import NamedTuple
+
+import numpy as np
+import pyclipper
+
+from animc.geometry.clipping import bounds, clip_polygons, clip_polyline, contains, grown
+from animc.geometry.measure import FARTHEST, distances
+from animc.geometry.path import Box, Path
+from animc.geometry.polylines import WORTH_THINNING, dashes, thinned
+
+GRID = 1024  # pyclipper's whole units in a pixel
+MITRE_LIMIT = 4.0  # half widths, as in SVG
+WIDEST_STROKE = 1e6
+# Removing overlaps takes time that grows faster than the length, so long lines go in pieces.
+LONGEST_WHOLE = 192  # points
+PIECE = 64  # points
+PIECE_OVERLAP = 3  # points; every corner then lies inside some piece
+# Dashes finer or more numerous than this cannot be told apart, and become a paler solid line.
+FINEST_DASH_PERIOD = 0.5
+MOST_DASHES = 50_000
+
+_Line = tuple[list[list[int]], bool]  # points on pyclipper's grid, and whether the line is closed
+
+
+class Region(NamedTuple):
+    points: np.ndarray
+    ends: np.ndarray  # one past the last point of each contour
+
+
+class Stroke(NamedTuple):
+    pieces: list[Region]  # these may overlap each other
+    ink: float = 1.0  # the share of the area that is covered, when dashes are too fine to draw
+
+
+def stroke_reach(width: float, sharp: bool) -> float:
+    """How far from its path a stroke can leave ink."""
+    return min(width, WIDEST_STROKE) / 2 * (MITRE_LIMIT if sharp else 1.0)
+
+
+def fill_region(path: Path, box: Box) -> Region:
+    """What the non-zero rule fills inside the box."""
+    points, ends = clip_polygons(path.points, np.array(path.ends, np.intp), box)
+    if path.simple or len(points) <= 3:
+        return Region(points, ends)
+    contours = [_on_grid(thinned(contour)) for contour in np.split(points, ends[:-1]) if len(contour) > 2]
+    clipper = pyclipper.Pyclipper()
+    try:
+        clipper.AddPaths(contours, pyclipper.PT_SUBJECT, True)
+    except pyclipper.ClipperException:  # no contour has any area
+        return _region([], box)
+    return _region(clipper.Execute(pyclipper.CT_UNION, pyclipper.PFT_NONZERO, pyclipper.PFT_NONZERO), box)
+
+
+def stroke_regions(
+    path: Path, width: float, sharp: bool, dash: tuple[float, ...], box: Box, whole: bool = False
+) -> Stroke:
+    """What a pen covers inside the box: in one piece if the path is short or `whole` is set."""
+    window = grown(box, stroke_reach(width, sharp) + 1)
+    pattern = np.nan_to_num(dash * (1 + len(dash) % 2)).clip(0, 1e12) if dash else None
+    lines, ink = None, 1.0
+    if pattern is not None and pattern[1::2].any():
+        lines = _dashed_lines(path, pattern, window)
+        if lines is None:
+            ink = math.fsum(pattern[::2]) / math.fsum(pattern)
+    flat_ends = sharp or lines is not None or ink < 1
+    if lines is None:
+        lines = list(_solid_lines(path, window))
+    if flat_ends:
+        lines = [line for line in lines if line[0].count(line[0][0]) < len(line[0])]
+    if not lines:
+        return Stroke([])
+    whole = whole or (path.simple and not dash) or sum(len(line[0]) for line in lines) <= LONGEST_WHOLE
+    radius = min(width, WIDEST_STROKE) / 2
+    pieces = [lines] if whole else _in_pieces(lines)
+    return Stroke([_region(_widened(piece, radius, sharp, flat_ends), box) for piece in pieces], ink)
+
+
+def _solid_lines(path: Path, window: Box) -> Iterator[_Line]:
+    inside = len(path.points) > 0 and contains(window, bounds(path.points))
+    for points, closed in path.contours():
+        if not len(points):
+            continue
+        if inside or contains(window, bounds(points)):
+            yield _on_grid(points if len(points) <= WORTH_THINNING else thinned(points)), closed
+            continue
+        if closed:  # going on past the start keeps the corner there
+            points = np.concatenate([points, points[:2]])
+        for _, stretch in clip_polyline(points.clip(-FARTHEST, FARTHEST), window):
+            yield _on_grid(thinned(stretch)), False
+
+
+def _dashed_lines(path: Path, pattern: np.ndarray, window: Box) -> list[_Line] | None:
+    """None if the dashes are too fine to draw. Clipping does not shift the pattern."""
+    period = math.fsum(pattern)
+    if period < FINEST_DASH_PERIOD:
+        return None
+    lines: list[_Line] = []
+    for points, closed in path.contours():
+        points = (np.concatenate([points, points[:1]]) if closed else points).clip(-FARTHEST, FARTHEST)
+        lengths = np.nan_to_num(distances(points[:-1], points[1:]))
+        phases = np.concatenate([[0.0], np.fmod(lengths, period)]).cumsum()
+        for segment, stretch in clip_polyline(points, window):
+            seen = distances(stretch[:-1], stretch[1:]).cumsum()[-1]
+            if len(lines) + seen / period * len(pattern) / 2 > MOST_DASHES:
+                return None
+            hidden = math.fmod(distances(points[segment : segment + 1], stretch[:1])[0], period)
+            phase = math.fmod(phases[segment] + hidden, period)
+            lines += [(_on_grid(one), False) for one in dashes(thinned(stretch), pattern, phase)]
+    return lines
+
+
+def _in_pieces(lines: list[_Line]) -> Iterator[list[_Line]]:
+    piece: list[_Line] = []
+    size = 0
+    for points, closed in lines:
+        parts = [(points, closed)]
+        if len(points) > PIECE:
+            points = points + points[:PIECE_OVERLAP] if closed else points
+            starts = range(0, len(points) - PIECE_OVERLAP, PIECE - PIECE_OVERLAP)
+            parts = [(points[start : start + PIECE], False) for start in starts]
+        for part in parts:
+            if piece and size + len(part[0]) > PIECE:
+                yield piece
+                piece, size = [], 0
+            piece.append(part)
+            size += len(part[0])
+    yield piece
+
+
+def _widened(lines: list[_Line], radius: float, sharp: bool, flat_ends: bool) -> list[list[list[int]]]:
+    # The middle bound keeps a small dot's area right to 0.3%; the last bounds the count of points.
+    sag = max(min(0.02, radius * 0.002), radius * 1e-5)
+    offset = pyclipper.PyclipperOffset(MITRE_LIMIT, sag * GRID)
+    corner = pyclipper.JT_MITER if sharp else pyclipper.JT_ROUND
+    end = pyclipper.ET_OPENBUTT if flat_ends else pyclipper.ET_OPENROUND
+    for points, closed in lines:
+        offset.AddPath(points, corner, pyclipper.ET_CLOSEDLINE if closed and len(points) > 2 else end)
+    return offset.Execute(radius * GRID)
+
+
+def _on_grid(points: np.ndarray) -> list[list[int]]:
+    return np.rint(points * GRID).astype(np.int64).tolist()
+
+
+def _region(contours: list[list[list[int]]], box: Box) -> Region:
+    points = np.fromiter(chain.from_iterable(chain.from_iterable(contours)), np.int64).reshape(-1, 2)
+    ends = np.fromiter(accumulate(map(len, contours)), np.intp)
+    return Region(*clip_polygons(points / GRID, ends, box))

@@ -1,0 +1,101 @@
+"""Parts of bitmaps, premultiplied and scaled along their own axes."""
+
+from __future__ import annotations
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image
+
+from animc.display import Bitmap
+from animc.geometry.path import Box
+from animc.raster import colors, pillow_bridge
+from animc.raster.cache import MEGABYTE, Cache
+from animc.raster.pillow_bridge import PixelBox
+
+STRIP = 1 << 21  # pixels of a bitmap that are premultiplied at a time
+# Whole blocks are averaged first, which is quick, leaving at least this much for the smooth filter.
+SMOOTH_SHRINK = 1.5
+
+
+class Scaled(NamedTuple):
+    pixels: np.ndarray  # rows of words, not to be changed
+    opaque: bool
+
+
+class Bitmaps:
+    """Its caches hold on to the bitmaps in their keys, so a bitmap's identity is never reused."""
+
+    def __init__(self) -> None:
+        self._reduced: Cache[np.ndarray] = Cache(64 * MEGABYTE)
+        self._scaled: Cache[Scaled] = Cache(40 * MEGABYTE)
+
+    def scaled(self, bitmap: Bitmap, area: Box, width: int, height: int) -> Scaled:
+        """An area of a bitmap as `width` by `height` pixels. Past the bitmap, its edge runs on."""
+        key = bitmap, area, width, height
+        known = self._scaled.get(key)
+        if known is None:
+            pixels = self._resampled(bitmap, area, width, height)
+            opaque = np.bitwise_and.reduce(pixels, axis=None, keepdims=True)
+            known = self._scaled.put(key, Scaled(pixels, bool(colors.alphas(opaque) == 255)), pixels.nbytes)
+        return known
+
+    def _resampled(self, bitmap: Bitmap, area: Box, width: int, height: int) -> np.ndarray:
+        rows, columns = bitmap.pixels.shape[:2]
+        block_x, left, right, from_x, to_x = _span(area[0], area[2], width, columns)
+        block_y, top, bottom, from_y, to_y = _span(area[1], area[3], height, rows)
+        pixels = self._blocks(bitmap, (block_x, block_y), (left, top, right, bottom))
+        if (to_x - from_x, to_y - from_y) == (width, height) and from_x % 1 == from_y % 1 == 0:
+            return pixels[int(from_y) : int(to_y), int(from_x) : int(to_x)].copy()
+        image = pillow_bridge.image(pixels, "RGBX")
+        # A triangle filter cannot overshoot, so no colour comes to exceed its alpha.
+        resized = image.resize((width, height), Image.Resampling.BILINEAR, (from_x, from_y, to_x, to_y))
+        return pillow_bridge.words(resized)
+
+    def _blocks(self, bitmap: Bitmap, block: tuple[int, int], box: PixelBox) -> np.ndarray:
+        """A box of the image that has a pixel for each block of the bitmap."""
+        rows, columns = -(-bitmap.pixels.shape[0] // block[1]), -(-bitmap.pixels.shape[1] // block[0])
+        x = np.arange(box[0], box[2]).clip(0, columns - 1)
+        y = np.arange(box[1], box[3]).clip(0, rows - 1)
+        left, top, right, bottom = int(x[0]), int(y[0]), int(x[-1]) + 1, int(y[-1]) + 1
+        whole = self._reduced.get((bitmap, block))
+        mostly_shown = 4 * (right - left) * (bottom - top) >= rows * columns
+        if whole is None and mostly_shown and 4 * rows * columns < self._reduced.budget:
+            whole = _reduced(bitmap, block, (0, 0, columns, rows))
+            self._reduced.put((bitmap, block), whole, whole.nbytes)
+        if whole is None:
+            part = _reduced(bitmap, block, (left, top, right, bottom))
+        else:
+            part = whole[top:bottom, left:right]
+        return part.take(y - top, axis=0).take(x - left, axis=1)
+
+
+def _span(start: float, end: float, count: int, size: int) -> tuple[int, int, int, float, float]:
+    """For one axis: the block size, the blocks that the filter reads, and the span within those."""
+    shrink = (end - start) / count
+    block = 1 << max(0, math.frexp(shrink / SMOOTH_SHRINK)[1] - 1) if shrink > 0 else 1
+    start, end = start / block, end / block
+    margin = max(1.0, shrink / block)
+    first, stop = math.floor(start - margin), math.ceil(end + margin)
+    return min(block, size), first, stop, start - first, max(end, start + 1e-4) - first
+
+
+def _reduced(bitmap: Bitmap, block: tuple[int, int], box: PixelBox) -> np.ndarray:
+    left, top, right, bottom = box
+    across, down = block
+    step = STRIP // ((right - left) * across * down) + 1
+    strips = []
+    for row in range(top, bottom, step):
+        part = bitmap.pixels[row * down : min(row + step, bottom) * down, left * across : right * across]
+        image = pillow_bridge.image(np.ascontiguousarray(part).view(np.uint32)[..., 0], "RGBA").convert(
+            "RGBa"
+        )
+        # Pillow's averages lose precision in blocks of many thousand pixels, so go in stages.
+        rest_x, rest_y = block
+        while rest_x > 1 or rest_y > 1:
+            stage = min(rest_x, 16), min(rest_y, 16)
+            image = image.reduce(stage)
+            rest_x, rest_y = -(-rest_x // stage[0]), -(-rest_y // stage[1])
+        strips.append(pillow_bridge.words(image))
+    return np.concatenate(strips)

@@ -1,0 +1,202 @@
+"""Turns shapes into patches, a batch at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from animc.display import Gradient, Paint, Shape
+from animc.geometry import ragged
+from animc.geometry.clipping import bounds, grown
+from animc.geometry.path import Box
+from animc.geometry.regions import Region, fill_region, stroke_reach, stroke_regions
+from animc.raster import colors
+from animc.raster.coverage import BATCH_OUTLINE, FILL, STROKE, Runs, cover_regions
+from animc.raster.layers import flattened
+from animc.raster.pillow_bridge import PixelBox
+from animc.raster.surface import Patch, Scatter, Tile, pixels_touched, worth_scattering
+
+PIECE_COST = 200  # px of outline that a piece's short edges are reckoned at
+MOST_RIVALS = 1 << 21  # pixels gathered from pieces before the weaker ones are dropped
+CLEAR = (0.0, 0.0, 0.0, 0.0)
+NOTHING = Region(np.empty((0, 2)), np.empty(0, np.intp))
+
+
+class _Outlined(NamedTuple):
+    """A shape whose geometry is settled."""
+
+    box: PixelBox | None = None
+    fill: Region = NOTHING
+    stroke: Region = NOTHING
+    pieces: tuple[Region, ...] = ()  # instead of `stroke`, for a long one
+    fill_paint: Paint = CLEAR
+    stroke_paint: Paint = CLEAR
+    opacity: float = 0.0
+
+
+def shape_bounds(shape: Shape) -> Box | None:
+    if not len(shape.path.points):
+        return None
+    pen = shape.pen
+    reach = stroke_reach(pen.width, pen.style == "sharp") + 1 if pen and pen.width > 0 else 0.0
+    return grown(bounds(shape.path.points), reach)
+
+
+def shape_patches(shapes: Iterable[tuple[Shape, PixelBox]]) -> Iterator[list[Patch]]:
+    """The patches of each shape in turn, cut to the box that comes with it."""
+    batch: list[_Outlined] = []
+    outline = 0
+    for shape, clip in shapes:
+        batch.append(outlined := _outlined(shape, clip))
+        left, top, right, bottom = outlined.box or (0, 0, 0, 0)
+        sides = 2 * (right - left + bottom - top)
+        outline += sides + len(outlined.fill.points) + len(outlined.stroke.points) + 1
+        if outline > BATCH_OUTLINE:
+            yield from _painted(batch)
+            batch, outline = [], 0
+    if batch:
+        yield from _painted(batch)
+
+
+def flat_words(runs: Runs, fill: np.ndarray, stroke: np.ndarray, opacity: np.ndarray) -> np.ndarray:
+    """The word of each run, from two words and a level for each layer."""
+    stroke_lanes = runs.spread(colors.lanes(stroke)) if stroke.any() else None
+    fill_lanes = runs.spread(colors.lanes(fill))
+    return colors.shaded(fill_lanes, runs.fill, stroke_lanes, runs.stroke, runs.spread(opacity))
+
+
+def run_patches(runs: Runs, words: np.ndarray) -> Iterator[list[Patch]]:
+    """Each layer in turn: as a tile, or as single pixels if it is mostly empty."""
+    first = runs.first.tolist()
+    for layer, box in enumerate(runs.boxes.tolist()):
+        own = slice(first[layer], first[layer + 1])
+        area = (box[2] - box[0]) * (box[3] - box[1])
+        if not area:
+            yield []
+        elif worth_scattering(0, area) and worth_scattering(runs.length[own][words[own] != 0].sum(), area):
+            x, y, run = runs.pixels(layer, words[own] != 0)
+            yield [Scatter(words[own][run], x, y)]
+        else:
+            yield [Tile.of(words[own].repeat(runs.length[own]), box)]
+
+
+def _outlined(shape: Shape, clip: PixelBox) -> _Outlined:
+    area = shape_bounds(shape) if shape.opacity > 0 else None
+    box = pixels_touched(area, clip) if area else None
+    if box is None:
+        return _Outlined()
+    fill, fill_paint, pen = NOTHING, shape.fill or CLEAR, shape.pen
+    if _shows(fill_paint):
+        fill = fill_region(shape.path, clip)
+    if pen is None or not pen.width > 0 or not _shows(pen.paint):
+        return _Outlined(box, fill, NOTHING, (), fill_paint, CLEAR, shape.opacity)
+    pieces, ink = stroke_regions(shape.path, pen.width, pen.style == "sharp", pen.dash, clip)
+    paint = pen.paint if ink == 1 else _paler(pen.paint, ink)
+    if len(pieces) == 1:
+        return _Outlined(box, fill, pieces[0], (), fill_paint, paint, shape.opacity)
+    return _Outlined(box, fill, NOTHING, tuple(pieces), fill_paint, paint, shape.opacity)
+
+
+def _shows(paint: Paint) -> bool:
+    return bool(paint.colors) if isinstance(paint, Gradient) else paint[3] > 0
+
+
+def _paler(paint: Paint, ink: float) -> Paint:
+    if isinstance(paint, Gradient):
+        return Gradient(tuple((*c[:3], c[3] * ink) for c in paint.colors), paint.placement, paint.radial)
+    return (*paint[:3], paint[3] * ink)
+
+
+def _painted(batch: list[_Outlined]) -> Iterator[list[Patch]]:
+    regions, slots = [NOTHING], [0]
+    for layer, shape in enumerate(batch):
+        for channel, region in (FILL, shape.fill), (STROKE, shape.stroke):
+            if len(region.points):
+                regions.append(region)
+                slots.append(2 * layer + channel)
+    opacity = colors.levels(np.array([shape.opacity for shape in batch]))
+    # A fill under a stroke in pieces is faded later, together with it.
+    early = np.where([bool(shape.pieces) for shape in batch], np.int32(255), opacity)
+    flat: Iterator[list[Patch]] = iter([[] for _ in batch])
+    if len(regions) > 1:
+        runs = cover_regions(regions, slots, len(batch))
+        paints = [paint for shape in batch for paint in (shape.fill_paint, shape.stroke_paint)]
+        words = colors.premultiplied(
+            np.array([CLEAR if isinstance(p, Gradient) else p for p in paints], float)
+        )
+        flat = run_patches(runs, flat_words(runs, words[::2].copy(), words[1::2].copy(), early))
+    for layer, (shape, patches) in enumerate(zip(batch, flat, strict=True)):
+        if patches and (isinstance(shape.fill_paint, Gradient) or isinstance(shape.stroke_paint, Gradient)):
+            patches = [_graded(runs, layer, shape, int(early[layer]))]
+        if shape.pieces and shape.box:
+            level = int(opacity[layer])
+            if patches and level < 255:
+                patches = [flattened([*patches, _pieced(shape, 255)], shape.box, level)]
+            else:
+                patches = [*patches, _pieced(shape, level)]
+        yield patches
+
+
+def _lanes_at(paint: Paint, x: np.ndarray, y: np.ndarray) -> np.ndarray:
+    if isinstance(paint, Gradient):
+        return colors.lanes(colors.gradient_ramp(paint)).take(colors.gradient_steps(paint, x, y))
+    return colors.lanes(colors.premultiplied(np.array([paint], float)))
+
+
+def _graded(runs: Runs, layer: int, shape: _Outlined, opacity: int) -> Patch:
+    """A layer with a gradient. Only its edges and its stroke need shading pixel by pixel."""
+    left, top, right, bottom = box = runs.boxes[layer].tolist()
+    own = runs.of(layer)
+    length, fill, stroke = runs.length[own], runs.fill[own], runs.stroke[own]
+    covered = (fill | stroke) != 0
+    sparse = worth_scattering(length[covered].sum(), (right - left) * (bottom - top))
+    plain = (fill == 255) & (stroke == 0)
+    x, y, run = runs.pixels(layer, covered if sparse else covered & ~plain)
+    fill_lanes, stroke_lanes = _lanes_at(shape.fill_paint, x, y), _lanes_at(shape.stroke_paint, x, y)
+    shaded = colors.shaded(fill_lanes, fill[run], stroke_lanes, stroke[run], opacity)
+    if sparse:
+        return Scatter(shaded, x, y)
+    pixels = plain.astype(np.uint32).repeat(length).reshape(bottom - top, right - left)
+    if isinstance(shape.fill_paint, Gradient):
+        ramp = colors.faded(colors.gradient_ramp(shape.fill_paint), opacity)
+        columns, rows = np.arange(left, right), np.arange(top, bottom)[:, None]
+        step = colors.BAND // len(columns) + 1
+        for band in (slice(start, start + step) for start in range(0, len(rows), step)):
+            pixels[band] *= ramp.take(colors.gradient_steps(shape.fill_paint, columns, rows[band]))
+    else:
+        pixels *= colors.faded(colors.premultiplied(np.array([shape.fill_paint], float)), opacity)
+    pixels[y - top, x - left] = shaded
+    return Tile.of(pixels, box)
+
+
+def _pieced(shape: _Outlined, opacity: int) -> Scatter:
+    """A stroke in pieces. Each pixel takes the most that any piece covers, so overlaps add no ink."""
+    outlines = [
+        np.abs(piece.points[1:] - piece.points[:-1]).astype(int).sum() + PIECE_COST for piece in shape.pieces
+    ]
+    found: list[np.ndarray] = []  # y, x and coverage in one number, so that a sort brings rivals together
+    waiting = 0
+    for batch in ragged.batches(np.array(outlines), BATCH_OUTLINE):
+        pieces = shape.pieces[batch]
+        runs = cover_regions(pieces, range(0, 2 * len(pieces), 2), len(pieces))
+        for layer in range(len(pieces)):
+            cover = runs.fill[runs.of(layer)]
+            x, y, run = runs.pixels(layer, cover != 0)
+            found.append(y << 32 | x << 8 | cover[run])
+            waiting += len(run)
+            if waiting > MOST_RIVALS:
+                found, waiting = [_strongest(found)], 0
+    keys = _strongest(found)
+    x, y = keys >> 8 & 0xFFFFFF, keys >> 32
+    cover = keys & 255
+    return Scatter(colors.shaded(_lanes_at(shape.stroke_paint, x, y), cover, None, cover, opacity), x, y)
+
+
+def _strongest(found: list[np.ndarray]) -> np.ndarray:
+    keys = np.concatenate(found)
+    keys.sort()
+    last = np.ones(len(keys), bool)
+    last[:-1] = keys[1:] >> 8 != keys[:-1] >> 8
+    return keys[last]
