@@ -23,7 +23,7 @@ _FILES = {
     CJK: ("noto_cjk_sans_jp_regular", "NotoSansCJKjp-Regular.otf"),
 }
 _SYMBOLS = ("NotoSansSymbols2_Regular", "NotoSansSymbols_Regular")
-_BOLD_SPREAD = 0.017  # em added on each side of a stroke, for fonts that have no bold
+_BOLD_SPREAD = 0.014  # em added on each side of a stroke, for fonts that have no bold
 _ITALIC_SLANT = 0.2
 
 Point = tuple[float, float]

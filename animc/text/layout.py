@@ -21,7 +21,9 @@ __all__ = ["Maths", "TextBlock", "TextError", "TextStyle", "Words", "lay_out"]
 _ASCENT = 0.945
 _DESCENT = 0.255
 _LINE_GAP = 0.1
-_FORMULA_MARGIN = 0.05
+# Indices and accents may stick out of that box, so that "v_x" and "v_y" line up. Taller maths grows it.
+_OVERHANG = 0.17
+_FORMULA_MARGIN = 0.06
 _NEWLINE = re.compile("\r\n|[\n\r\x85\u2028\u2029]")
 
 
@@ -97,14 +99,17 @@ def lay_out(pieces: tuple[Words | Maths, ...], style: TextStyle) -> TextBlock:
             leftwards = paragraph.right_to_left
         share = {"left": 0.0, "center": 0.5, "right": 1.0, "auto": float(leftwards)}[style.align]
         for line in paragraph.lines:
-            ascent = max([_ASCENT, *(box.height + _FORMULA_MARGIN for box in line.formulas)])
-            descent = max([_DESCENT, *(box.depth for box in line.formulas)])
-            baselines.append(bottom + _LINE_GAP + ascent)
-            bottom = baselines[-1] + descent + (_FORMULA_MARGIN if descent > _DESCENT else 0.0)
+            baselines.append(bottom + _LINE_GAP + _room(_ASCENT, [box.height for box in line.formulas]))
+            bottom = baselines[-1] + _room(_DESCENT, [box.depth for box in line.formulas])
             parts += [(box, x + share * (width - line.width), -baselines[-1]) for box, x in line.parts]
     capitals = font_for("H", family)
     cap_height = capitals.extents(capitals.glyph("H"))[3]
     return TextBlock(arranged(width, parts)._replace(depth=bottom), size, baselines[0], cap_height)
+
+
+def _room(usual: float, formulas: list[float]) -> float:
+    needed = max(formulas, default=0.0)
+    return needed + _FORMULA_MARGIN if needed > usual + _OVERHANG else usual
 
 
 def _paragraphs(pieces: tuple[Words | Maths, ...], family: Family) -> list[list[str | Box]]:

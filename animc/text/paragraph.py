@@ -9,13 +9,14 @@ from typing import NamedTuple
 
 from animc.text import bidi
 from animc.text.boxes import Box, arranged
-from animc.text.characters import BREAKING_SPACES, OBJECT, SOFT_HYPHEN, may_break
+from animc.text.characters import BREAKING_SPACES, OBJECT, SOFT_HYPHEN, is_cjk, is_invisible, may_break
 from animc.text.fonts import Family, missing_glyph
 from animc.text.shaping import Unit, shape
 
 _LEFTWARD_LANGUAGES = ("he", "iw", "yi", "ar", "fa", "ur", "ps")
 # The sign and padding of a number. After a letter, as in Hebrew prefixes, "-" is a hyphen.
 _NUMBER_PREFIX = re.compile(rf"(?:(?<![\w{OBJECT}\u0591-\u05c7)\]%°])[-+−±\u2007]+|(?<=[^\W\d])−)\.?(?=\d)")
+_FORMULA_GAP = 0.16  # em between a formula and the Japanese or Chinese letters beside it
 _SLACK = 1e-9  # em; text fits into its own measured width in spite of rounding
 
 
@@ -61,18 +62,16 @@ def _wrapped(text: str, units: list[Unit], family: Family, max_width: float) -> 
             room = max_width - (hyphen.width if text[at - 1] == SOFT_HYPHEN else 0.0)
             if inked and may_break(text, at) and (width <= room or text[at - 1] in BREAKING_SPACES):
                 chance = i
-            width += units[i].box.width
+            width += units[i].box.width + (_FORMULA_GAP if i > first and _needs_gap(text, at) else 0.0)
             if text[at] not in BREAKING_SPACES:
                 if inked and width > max_width and units[i].box.width:
                     break
                 inked = True
         else:
-            yield units[first:]
+            yield _trimmed(text, units[first:]) if width > max_width else units[first:]
             return
         end = chance or _forced_break(text, units, first, i)
-        row = units[first:end]
-        while len(row) > 1 and text[row[-1].start] in BREAKING_SPACES:
-            row.pop()
+        row = _trimmed(text, units[first:end])
         if end < len(units) and text[units[end].start - 1] == SOFT_HYPHEN:
             row.append(row[-1]._replace(box=hyphen))
         yield row
@@ -81,6 +80,12 @@ def _wrapped(text: str, units: list[Unit], family: Family, max_width: float) -> 
         if end == len(units):
             return
         first = end
+
+
+def _trimmed(text: str, row: list[Unit]) -> list[Unit]:
+    while len(row) > 1 and ((last := text[row[-1].start]) in BREAKING_SPACES or is_invisible(last)):
+        row = row[:-1]
+    return row
 
 
 def _forced_break(text: str, units: list[Unit], first: int, overflowing: int) -> int:
@@ -94,9 +99,15 @@ def _forced_break(text: str, units: list[Unit], first: int, overflowing: int) ->
     return next(filter(allowed, candidates), len(units))
 
 
+def _needs_gap(text: str, at: int) -> bool:
+    pair = text[at - 1 : at + 1]
+    return OBJECT in pair and any(char.isalpha() and is_cjk(char) for char in pair)
+
+
 def _line(text: str, units: list[Unit]) -> Line:
     places, x = [0.0] * len(units), 0.0
     for i in bidi.visual_order([unit.level for unit in units]):
+        x += _FORMULA_GAP if i and _needs_gap(text, units[i].start) else 0.0
         places[i] = x
         x += units[i].box.width
     parts = [(unit.box, place) for unit, place in zip(units, places, strict=True)]

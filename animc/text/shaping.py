@@ -13,7 +13,7 @@ from animc.text.boxes import Box, Glyph, Ink
 from animc.text.characters import OBJECT, graphemes, script_group
 from animc.text.fonts import Family, Font, font_for, missing_glyph
 
-_DIGITS = re.compile("[0-9]+")
+_DIGITS = re.compile("[0-9\u2007]+")
 
 
 class Unit(NamedTuple):
@@ -76,7 +76,7 @@ def _shape_run(text: str, start: int, end: int, level: int, font: Font, language
             raise missing_glyph(text[at])
         clusters.setdefault(at, []).append((info.codepoint, place.x_offset, place.y_offset, place.x_advance))
     return [
-        Unit(at, level, _box(font, tuple(glyphs), "0" <= text[at] <= "9"))
+        Unit(at, level, _box(font, tuple(glyphs), text[at] in "0123456789\u2007"))
         for at, glyphs in sorted(clusters.items())
     ]
 
@@ -84,8 +84,8 @@ def _shape_run(text: str, start: int, end: int, level: int, font: Font, language
 @lru_cache(maxsize=4096)
 def _box(font: Font, glyphs: tuple[tuple[int, int, int, int], ...], digit: bool) -> Box:
     natural = sum(glyph[3] for glyph in glyphs) * font.unit
-    # Digits are centred in cells of one width, also in a font without tabular figures.
-    width = max(natural, font.digit_width) if digit else natural
+    # Digits are centred in cells of one width, also in a font without tabular figures. Ligatures are not.
+    width = font.digit_width if digit and natural < 1.5 * font.digit_width else natural
     width += font.spread if natural else 0.0
     x, height, depth, inks = (width - natural) / 2, 0.0, 0.0, []
     for number, dx, dy, advance in glyphs:

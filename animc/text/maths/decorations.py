@@ -43,7 +43,7 @@ def root(font: Font, body: Box, degree: Box | None, display: bool) -> Box:
     if degree is not None:
         x = max(degree.width + 0.05 + constant("RADICAL_KERN_AFTER_DEGREE"), 0.0)
         right = x - constant("RADICAL_KERN_AFTER_DEGREE")
-        parts.append((degree, right - degree.width, top - 0.4 * length + degree.depth))
+        parts.append((degree, right - degree.width - 0.02, top - 0.36 * length + degree.depth))
     roof = rule(body.width + 0.06, thickness)
     whole_sign = arranged(0.0, [(sign, 0.0, top - sign.height), (roof, sign.width, top - thickness)])
     parts += [(whole_sign.fused(), x, 0.0), (body, x + sign.width, 0.0)]

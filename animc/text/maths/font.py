@@ -5,13 +5,13 @@ from __future__ import annotations
 import math
 from functools import cache, lru_cache
 from itertools import pairwise
-from typing import Literal
 
 import uharfbuzz as hb
 
 from animc.text.boxes import Box, Glyph, Ink
 from animc.text.fonts import MATHS, Font, bundled
 
+_KERN_SHARE = 0.7  # the full amount lets upright subscripts touch their letter
 _PART_OVERLAP = 0.05  # em, at least, between the pieces of a stretched symbol
 
 
@@ -46,9 +46,11 @@ def accent_position(font: Font, glyph: int) -> float:
     return font.shaper.get_math_glyph_top_accent_attachment(glyph) * font.unit
 
 
-def script_kern(font: Font, glyph: int, corner: Literal["TOP_RIGHT", "BOTTOM_RIGHT"], y: float) -> float:
-    """How far a script whose near edge is at `y` moves away from the glyph; mostly negative."""
-    return font.shaper.get_math_glyph_kerning(glyph, hb.OTMathKern[corner], round(y / font.unit)) * font.unit
+def subscript_kern(font: Font, glyph: int, top: float) -> float:
+    """How far a subscript that reaches up to `top` moves right. It is negative under a letter like T."""
+    corner = hb.OTMathKern.BOTTOM_RIGHT
+    low, high = (font.shaper.get_math_glyph_kerning(glyph, corner, round(y / font.unit)) for y in (0, top))
+    return _KERN_SHARE * (low + high) / 2 * font.unit
 
 
 def sizes(font: Font, char: str, direction: str) -> list[tuple[int, float]]:

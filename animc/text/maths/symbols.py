@@ -24,6 +24,7 @@ _OWN_NAMES = {
     "omicron": "ο", "permil": "‰", "AA": "Å", "euro": "€", "micro": "µ", "bullet": "∙", "bigcirc": "○",
     "implies": "⟹", "impliedby": "⟸", "iff": "⟺", "backslash": "\\", "setminus": "∖", "dag": "†",
     "lvert": "|", "rvert": "|", "lVert": "‖", "rVert": "‖", "|": "‖", "colon": ":", "surd": "√",
+    "imath": "𝚤", "jmath": "𝚥", "hateq": "≙", "textdegree": "°", "varpropto": "∝",
     **{char: char for char in "{}%$&#_"},
 }  # fmt: skip
 _NAMED_KINDS: dict[str, Kind] = {

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from animc.text.errors import TextError
 
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|.|\Z", re.DOTALL)
-_BLANKS = re.compile(r"[ \t\r\n]*")
+_BLANKS = re.compile("[ \t\r\n\u200b\u200e\u200f\u061c]*")  # editors slip direction marks in unseen
 _MAX_NESTING = 40
 _STRAYS = {
     "}": ('this "}" closes nothing', r'remove it, or write "\}" to show a brace'),

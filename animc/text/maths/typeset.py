@@ -14,8 +14,8 @@ from animc.text.maths.font import (
     glyph_box,
     italic_correction,
     script_form,
-    script_kern,
     sizes,
+    subscript_kern,
     tall,
     wide,
 )
@@ -163,7 +163,7 @@ class Typesetter:
 
         parts = [(base, 0.0, 0.0)]
         if below is not None:
-            kern = script_kern(self._font, glyph, "BOTTOM_RIGHT", below.height - down) if glyph else 0.0
+            kern = subscript_kern(self._font, glyph, below.height - down) if glyph else 0.0
             parts.append((below, base.width - slant + kern, -down))
         if above is not None:
             clearance = 0.06 if nucleus is not node.base else 0.0
