@@ -21,6 +21,7 @@ _POOR_ERRORS = 12 * 12, 48 * 48  # the range of the bounds for _POOR and _FAR
 _NOTICEABLE_ERROR = 80 * 80  # summed over the far pixels of a frame
 _NOTICEABLE_AREA = 256  # poor pixels
 _FLAT_REACH = 3  # px from a pixel to the corners of a square that must match it
+_LARGE_FLAT_AREA = 100  # px
 _MOST_PROBES = 2048
 _MOST_MISSED_FLATS = 48  # more are a crowd of shades, which the shared palette serves better
 
@@ -32,6 +33,15 @@ class Indexed(NamedTuple):
     """For each pixel, its index in the shared palette, or 0 if it has a colour from outside that."""
     local: np.ndarray | None = None
     local_colors: np.ndarray | None = None
+
+
+def _pinned_colors(survey: Survey, named: Histogram, limit: int) -> np.ndarray:
+    """The colours to keep exact: named ones that show, then other flat ones, leaving room for edges."""
+    seen = survey.everything
+    pinned = seen.only(named.count(seen.colors) > 0).commonest(limit - limit // 8)
+    others = survey.flat.only(~np.isin(survey.flat.colors, pinned))
+    room, large = limit - len(pinned), int(np.count_nonzero(others.counts >= _LARGE_FLAT_AREA))
+    return np.append(pinned, others.commonest(large if room // 4 < large <= room * 3 // 4 else room // 4))
 
 
 class GifColors:
@@ -49,9 +59,7 @@ class GifColors:
         packed_names = np.array([r | g << 8 | b << 16 for r, g, b in named], PACKED)
         self._named = Histogram.of_counts(packed_names, np.ones(len(named), np.int64))
         seen = survey.everything
-        pinned = seen.only(self._named.count(seen.colors) > 0).commonest(limit - limit // 8)
-        unnamed = survey.flat.only(~np.isin(survey.flat.colors, pinned))
-        pinned = np.append(pinned, unnamed.commonest((limit - len(pinned)) // 4))
+        pinned = _pinned_colors(survey, self._named, limit)
         colors = choose_colors(seen, pinned, limit) if seen.colors.size else np.array([OPAQUE], PACKED)
         self.palette = Palette(colors, survey if dither else None)
         self._thresholds = dither_thresholds(size[1], size[0]).ravel()
@@ -64,10 +72,11 @@ class GifColors:
     def index(self, frame: np.ndarray, places: np.ndarray) -> Indexed:
         """Indices for the opaque pixels at `places` in the flattened frame."""
         colors = frame.ravel().take(places)
-        indices, partners, shares, notes = self._matches(colors)[:, None].view(np.uint8).T
+        matches = self._matches(colors)
+        indices, notes = matches.astype(np.uint8), (matches >> 24).astype(np.uint8)
         if self.palette.dithers:
-            indices = np.where(shares > self._thresholds.take(places), partners, indices)
-        indices, notes = indices.copy(), notes.copy()
+            second = (matches >> 16).astype(np.uint8) > self._thresholds.take(places)
+            indices = np.where(second, (matches >> 8).astype(np.uint8), indices)
         flats = self._missed_flats(frame, places, colors, notes)
         if not flats.size and not self._is_noticeable(colors, notes):
             return Indexed(indices)
@@ -88,7 +97,7 @@ class GifColors:
         return matches
 
     def _match(self, colors: np.ndarray) -> np.ndarray:
-        """For each colour four bytes: its index, its partner in dithering, the partner's share, and notes."""
+        """For each colour four bytes, from the lowest: two indices to mix, the second's share, and notes."""
         rgb = channels(colors)
         nearest, error = self.palette.nearest(rgb)
         # What the survey saw has had its chance. Mending it in some frames only would leave trails.
@@ -97,11 +106,10 @@ class GifColors:
         new = self._survey.everything.count(colors) == 0
         trouble = _POOR * (error > self._poor_error) + _FAR * (error > self._far_error) + _NAMED * named
         notes = open_case * (_INEXACT + new * trouble)
-        matches = nearest + 1 | notes << 24
-        if self.palette.dithers:
-            partner, share = self.palette.mix(rgb, nearest)
-            matches |= partner + 1 << 8 | share * (open_case & ~named) << 16
-        return matches.astype(PACKED)
+        if not self.palette.dithers:
+            return (nearest + 1 | notes << 24).astype(PACKED)
+        first, second, share = self.palette.mix(rgb, nearest, open_case & ~named)
+        return (first + 1 | second + 1 << 8 | share << 16 | notes << 24).astype(PACKED)
 
     def _missed_flats(
         self, frame: np.ndarray, places: np.ndarray, colors: np.ndarray, notes: np.ndarray
@@ -124,7 +132,7 @@ class GifColors:
         return np.union1d(flats, named) if named.size else flats
 
     def _is_noticeable(self, colors: np.ndarray, notes: np.ndarray) -> bool:
-        """Whether badly matched pixels are worth a local palette. Strays along edges or in a crowd are not."""
+        """Whether badly matched pixels are worth a local palette. Strays on edges or in a crowd are not."""
         if np.count_nonzero(notes >= _POOR) > _NOTICEABLE_AREA + len(colors) // 16:
             return True
         far = colors[notes >= _FAR]
@@ -161,8 +169,9 @@ class GifColors:
         chosen = choose_colors(wanted, np.append(self.palette.colors[kept - 1], flats), self._limit)
         palette = Palette(chosen, Survey.of_frames([frame]) if self._dither else None)
         distinct, back = np.unique(colors[missed], return_inverse=True)
-        nearest = palette.nearest(channels(distinct))[0]
-        partner, share = palette.mix(channels(distinct), nearest)
-        mixed = share[back] > self._thresholds[places[missed]]
-        local[missed] = np.where(mixed, partner[back], nearest[back]) + 1
+        nearest, error = palette.nearest(channels(distinct))
+        first, second, share = palette.mix(channels(distinct), nearest, error > 0)
+        local[missed] = (
+            np.where(share[back] > self._thresholds[places[missed]], second[back], first[back]) + 1
+        )
         return Indexed(indices * ~missed, local, chosen)

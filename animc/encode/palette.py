@@ -15,8 +15,9 @@ _MOST_POINTS = 12_000  # colours clustered; more are pooled with their neighbour
 _REFINEMENTS = 4
 _BATCH = 256  # colours compared with the palette at once, to stay in the processor's cache
 _INVISIBLE_STEP = 12  # between two bands: 2 levels in each channel
-DITHER_LEVELS = 16
-_BAYER = np.array([[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]], np.uint8)
+_WHOLE_SHARE = 16
+# A 2 x 2 pattern hides bands nearly as well as a larger one, and compresses far better.
+_THRESHOLDS = np.array([[3, 9], [12, 6]], np.uint8)
 
 
 class Palette:
@@ -48,11 +49,14 @@ class Palette:
             best[start : start + _BATCH] = errors.min(axis=1)
         return best & 255, best >> 8
 
-    def mix(self, rgb: np.ndarray, nearest: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """For each colour, an entry on its far side from the nearest, and its share in DITHER_LEVELS."""
+    def mix(self, rgb: np.ndarray, nearest: np.ndarray, wanted: np.ndarray) -> tuple[np.ndarray, ...]:
+        """For each colour, two entries on either side of it and the second one's share in sixteenths.
+
+        Where mixing is not `wanted` or would not help, the first is the nearest and the share is 0.
+        """
         partner, share = nearest.copy(), np.zeros_like(nearest)
         offset = rgb - self._rgb[nearest]
-        waiting = np.flatnonzero(self._mixable[nearest] & offset.any(axis=1))
+        waiting = np.flatnonzero(wanted & self._mixable[nearest])
         for reach in (1, 3, 7):
             beyond = self.nearest((rgb[waiting] + reach * offset[waiting]).clip(0, 255))[0]
             partner[waiting] = beyond
@@ -61,13 +65,15 @@ class Palette:
         length = (step * step).sum(axis=1)
         mixed = self._mixable[partner] & (length > _INVISIBLE_STEP)
         along = (offset * step).sum(axis=1)[mixed]
-        share[mixed] = (DITHER_LEVELS * along + length[mixed] // 2) // length[mixed]
-        return partner, share.clip(0, DITHER_LEVELS // 2)
+        share[mixed] = ((_WHOLE_SHARE * along + length[mixed] // 2) // length[mixed]).clip(0, _WHOLE_SHARE)
+        swap = mixed & (partner < nearest)  # keeps the pattern in step where the nearer of a pair changes
+        first, second = np.where(swap, partner, nearest), np.where(swap, nearest, partner)
+        return first, second, np.where(swap, _WHOLE_SHARE - share, share)
 
 
 def dither_thresholds(height: int, width: int) -> np.ndarray:
-    """A pixel takes its partner where the share exceeds this. It is fixed to the canvas, so never crawls."""
-    return np.tile(_BAYER, (height // 4 + 1, width // 4 + 1))[:height, :width].copy()
+    """A pixel takes a mix's second entry where its share exceeds this. Fixed in place, it never crawls."""
+    return np.tile(_THRESHOLDS, (height // 2 + 1, width // 2 + 1))[:height, :width].copy()
 
 
 def choose_colors(wanted: Histogram, pinned: np.ndarray, limit: int) -> np.ndarray:

@@ -49,6 +49,11 @@ class Histogram:
     def __add__(self, other: Histogram) -> Histogram:
         return self.of_counts(np.append(self.colors, other.colors), np.append(self.counts, other.counts))
 
+    def peaks(self, other: Histogram) -> Histogram:
+        """The colours of both, each with the greater of its counts."""
+        colors = (self + other).colors
+        return Histogram(colors, np.maximum(self.count(colors), other.count(colors)))
+
     def count(self, colors: np.ndarray) -> np.ndarray:
         """The number of pixels of each given colour."""
         if not self.colors.size:
@@ -75,6 +80,7 @@ NO_COLORS = Histogram(np.zeros(0, PACKED), np.zeros(0, np.int64))
 class Survey:
     everything: Histogram
     flat: Histogram
+    """Flat colours, each counted in the frame that has most of it."""
     shaded: Histogram
     """The colours found in gradients and photos."""
 
@@ -86,7 +92,7 @@ class Survey:
             common = seen.only(seen.counts >= _FEWEST_FLAT_PIXELS).commonest(_MOST_FLAT_COLORS)
             common = common[seen.stand_out(common)]
             everything += seen
-            flat += Histogram.of_counts(common, seen.count(common))
+            flat = flat.peaks(Histogram.of_counts(common, seen.count(common)))
             shaded += shaded_colors(pixels)
         return cls(everything, flat, shaded)
 
