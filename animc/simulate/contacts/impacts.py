@@ -30,9 +30,25 @@ class Tracked(Flight):
         self.fixtures: list[Obstacle] | None = None
         self.in_pile = in_pile
         self.is_jammed = False
-        self.meetings = self.hits = 0
+        self.meetings = self.bounces = self.taps = 0
         self.last_met: dict[Obstacle, float] = {}
         self.run_start, self.run_length = 0.0, 0
+
+    def load(self, found: Meeting) -> float:
+        """The size of the free acceleration along a normal."""
+        return abs(self.free_acceleration[0] * found.nx + self.free_acceleration[1] * found.ny)
+
+    def record(self, other: Obstacle, found: Meeting, h: float) -> None:
+        # Touching inelastic bodies pass one blow back and forth; that is a single hit.
+        if min(self.restitution, other.restitution) >= 1 or self.last_met.get(other) != found.time:
+            self.bounces += 1
+            self.taps += found.approach < 2 * self.load(found) * h
+        self.last_met[other] = found.time
+
+    @property
+    def hits(self) -> int:
+        """Taps no faster than a step or two of falling are just the way that a pile rests."""
+        return self.bounces - self.taps if self.in_pile else self.bounces
 
 
 class Impacts:
@@ -55,6 +71,7 @@ class Impacts:
         self._queue: list[tuple[float, int, Tracked, int, Obstacle, int, Meeting]] = []
         self._order = count()
         self._known_walls: dict[int, Wall] = {}
+        self._known_limits: dict[tuple[int, float], Limit] = {}
         self._boxes: np.ndarray | None = None
         if contacts is not None:
             self._boxes = boxes_around(paths.start.position, bodies.half_size, reach)
@@ -89,7 +106,7 @@ class Impacts:
         elif not self._is_resting(body, other, found, restitution):
             settled = True
             self._bounce(body, other, found, restitution)
-        elif settled := not (found.is_curved or body.is_sliding) and other.carries(body, self._end):
+        elif settled := not isinstance(other, Tracked) and self._can_slide(body, found):
             body.slide(found.nx, found.ny)
         for each in free:
             if settled:
@@ -98,6 +115,11 @@ class Impacts:
                 each.in_pile = True
 
     def _is_resting(self, body: Tracked, other: Obstacle, found: Meeting, restitution: float) -> bool:
+        if isinstance(other, Tracked):
+            # In an elastic stack, the least unevenness would otherwise rattle for ever.
+            speed = max(abs(body.ux) + abs(body.uy), abs(other.ux) + abs(other.uy))
+            if speed < min(body.load(found), other.load(found)) * self._end:
+                return True
         if not found.pressure:
             return False
         # An inexact integrator starts even a body at rest on a path that heads into its support.
@@ -105,21 +127,33 @@ class Impacts:
         approach = min(found.approach, found.approach + drift)
         is_elastic = restitution >= 1
         lowest_hop = body.size * (OVERLAP if is_elastic else _LOWEST_HOP)
-        # Sliding round a curve in straight steps lifts a body off it, by less than one step's fall.
-        steps = 1.0 if found.is_curved and not is_elastic else 0.01
+        # The pile solver may leave a body off a curve or a stack, by less than one step's fall.
+        is_stacked = isinstance(other, Tracked) and (body.is_sliding or other.is_sliding or other.in_pile)
+        steps = 1.0 if is_stacked or (found.is_curved and not is_elastic) else 0.01
         return approach <= max(sqrt(2 * found.pressure * lowest_hop), steps * found.pressure * self._end)
+
+    def _can_slide(self, body: Tracked, found: Meeting) -> bool:
+        """Whether flat walls, end to end, carry a body that is not yet sliding to the end of the step."""
+        if found.is_curved or body.is_sliding:
+            return False
+        nx, ny, left = found.nx, found.ny, self._end - body.time
+        coasting, falling = (
+            (body.uy * nx - body.ux * ny) * left,
+            0.5 * (body.ay * nx - body.ax * ny) * left * left,
+        )
+        covered, goal = min(coasting, 0.0) + min(falling, 0.0), max(coasting, 0.0) + max(falling, 0.0)
+        for low, high in sorted(filter(None, (each.footing(body, nx, ny) for each in self._fixtures(body)))):
+            if low <= covered <= high:
+                covered = high
+        return covered > goal
 
     def _bounce(self, body: Tracked, other: Obstacle, found: Meeting, restitution: float) -> None:
         impulse = (1 + restitution) * max(found.approach, 0.0) / (body.inverse_mass + other.inverse_mass)
-        # Touching inelastic bodies pass one blow back and forth; that is a single hit.
-        is_hit = restitution >= 1 or body.last_met.get(other) != found.time
         body.kick(impulse * found.nx, impulse * found.ny)
-        body.hits += is_hit
-        body.last_met[other] = found.time
+        body.record(other, found, self._end)
         if isinstance(other, Tracked):
             other.kick(-impulse * found.nx, -impulse * found.ny)
-            other.hits += is_hit
-            other.last_met[body] = found.time
+            other.record(body, found, self._end)
 
     def _watch_for_jam(self, body: Tracked, restitution: float) -> None:
         body.meetings += 1
@@ -191,7 +225,9 @@ class Impacts:
             body.fixtures = []
             for side, level in enumerate(self._bodies.limits[body.row].tolist()):
                 if box[side] >= level if side % 2 else box[side] <= level:
-                    body.fixtures.append(Limit(*LIMIT_NORMALS[side], level))
+                    body.fixtures.append(
+                        self._known_limits.setdefault((side, level), Limit(*LIMIT_NORMALS[side], level))
+                    )
             if len(self._walls.start):
                 body.fixtures += [self._wall(row) for row in meeting(self._walls.boxes, *box)]
         return body.fixtures

@@ -18,14 +18,15 @@ class Network:
         direction = np.array([nx, ny, -nx, -ny])
         self._response = direction * np.repeat(contacts.either(1.0 / mass), 2, axis=0)
         # A body pushed by several contacts at once yields to each as if it were lighter: by the
-        # largest eigenvalue of the sum of their normals' outer products. Then no round overshoots.
+        # largest eigenvalue of the sum of their normals' outer products. Rounds stay stable up to a third
+        # bolder than that, which stiffens a pile; a lone contact is still solved in one.
         ends = np.concatenate([first, second])
         xx, xy, yy = (
             np.bincount(ends, np.concatenate([product, product]), len(mass) + 1)[:-1]
             for product in (nx * nx, nx * ny, ny * ny)
         )
         crowding = 0.5 * (xx + yy + np.sqrt((xx - yy) * (xx - yy) + 4 * xy * xy))
-        self._stiffness = 1.0 / np.add(*contacts.either(crowding / mass))
+        self._stiffness = 1.0 / np.add(*contacts.either(np.maximum(crowding / 1.3, 1.0) / mass))
         self._feedback = direction * self._stiffness
 
     def effect(self, pushes: np.ndarray) -> np.ndarray:

@@ -13,11 +13,13 @@ from animc.simulate.contacts.impulses import Network
 from animc.simulate.contacts.proximity import Contacts, clusters, find_contacts, reach_for, wall_reach
 from animc.simulate.contacts.world import OVERLAP, Bodies, Motion, Walls, dots, lengths, mean
 
-_POSITION_ROUNDS = 30
-_VELOCITY_ROUNDS = 12
+_POSITION_ROUNDS = 28
+_VELOCITY_ROUNDS = 8
 _LONGEST_SAG = 0.077  # of a body's size: acceleration times the square of a piece of the step
 _MOST_PIECES = 16
-_EASING_TIME = 1 / 120  # seconds; a step this long removes a full share of an overlap
+# A step this long, in seconds, removes a fifth of an overlap, and a fraction of the body's size besides.
+_EASING_TIME = 1 / 120
+_GENTLE, _FIRM = 0.02, 0.15
 
 
 def settle(
@@ -47,7 +49,7 @@ def settle(
         free = Motion(free_position + shifted, end.velocity - left * gained + kicked)
         if known is None:
             reach = reach_for(bodies, lengths(free.position - now.position))
-            known = find_contacts(bodies, walls, now.position, reach, rows), reach
+            known = find_contacts(bodies, walls, now.position, free.position, reach, rows), reach
         shift, kick, bounces = _correct(bodies, *known, now, free, h / pieces)
         shifted += shift
         kicked += kick
@@ -59,11 +61,10 @@ def settle(
 def ease_apart(bodies: Bodies, walls: Walls, position: np.ndarray, h: float, rows: np.ndarray) -> np.ndarray:
     """Moves overlapping bodies some way out of each other and of walls, without giving them speed."""
     reach = 0.2 * bodies.size
-    contacts = find_contacts(bodies, walls, position, reach, rows)
+    contacts = find_contacts(bodies, walls, position, position, reach, rows)
     if not len(contacts.gap):
         return position
-    network = Network(contacts, bodies.mass)
-    shift, _ = _make_room(bodies, contacts, network, reach, np.zeros(position.shape), h)
+    shift, _ = _make_room(bodies, contacts, reach, np.zeros(position.shape), h, _GENTLE)
     return _added(position, shift)
 
 
@@ -76,7 +77,7 @@ def _correct(
     if not len(contacts.gap):
         return nothing, nothing, np.zeros(count, np.int64)
     move = free.position - start.position
-    shift, pushes = _make_room(bodies, contacts, Network(contacts, bodies.mass), reach, move, h)
+    shift, pushes = _make_room(bodies, contacts, reach, move, h, _FIRM)
     closed = (pushes > 0) | (contacts.gap + contacts.opening(move + shift) <= OVERLAP * contacts.size)
     if not closed.any():
         return shift, nothing, np.zeros(count, np.int64)
@@ -95,14 +96,15 @@ def _correct(
 
 
 def _make_room(
-    bodies: Bodies, contacts: Contacts, network: Network, reach: np.ndarray, move: np.ndarray, h: float
+    bodies: Bodies, contacts: Contacts, reach: np.ndarray, move: np.ndarray, h: float, firmness: float
 ) -> tuple[np.ndarray, np.ndarray]:
     """What to add to `move` so that no gap closes and overlaps shrink, and the pushes that do it."""
     overlap = np.maximum(-contacts.gap, 0.0)
     # Like the sag under a load, the easing goes with h squared, so a short step makes no pile jump.
     pace = min(1.0, h / _EASING_TIME)
-    easing = pace * pace * np.minimum(overlap, 0.2 * overlap + 0.02 * contacts.size)
+    easing = pace * pace * np.minimum(overlap, 0.2 * overlap + firmness * contacts.size)
     room = contacts.gap + overlap - easing
+    network = Network(contacts, bodies.mass)
     pushes = network.solve(-room - contacts.opening(move), np.zeros(len(room)), _POSITION_ROUNDS)
     shift = network.effect(pushes)
 

@@ -45,9 +45,9 @@ def wall_reach(bodies: Bodies, reach: np.ndarray) -> np.ndarray:
 
 
 def find_contacts(
-    bodies: Bodies, walls: Walls, position: np.ndarray, reach: np.ndarray, rows: np.ndarray
+    bodies: Bodies, walls: Walls, position: np.ndarray, goal: np.ndarray, reach: np.ndarray, rows: np.ndarray
 ) -> Contacts:
-    """Everything that the bodies in `rows` could touch if each moved by its reach."""
+    """Everything that the bodies in `rows`, bound for `goal`, could touch if each moved by its reach."""
     centre, half_size = position.take(rows, 0), bodies.half_size.take(rows, 0)
     i, j = pairs_among(boxes_around(centre, half_size, reach[rows]))
     pairs = _between_bodies(bodies, position, rows[i], rows[j])
@@ -57,7 +57,11 @@ def find_contacts(
     if len(walls.start):
         i, wall = pairs_between(boxes_around(centre, half_size, far[rows]), walls.boxes)
         near = _against_walls(bodies, walls, position, rows[i], wall)
-        parts.append(near.where(near.gap <= far[near.first]))
+        within = near.gap <= far[near.first]
+        near, wall = near.where(within), wall[within]
+        parts.append(
+            _clearer_of(near, _against_walls(bodies, walls, goal, near.first, wall), goal - position)
+        )
     return Contacts(*(np.concatenate(field) for field in zip(*parts, strict=True)))
 
 
@@ -129,6 +133,14 @@ def _against_walls(
             (offset - 0.5 * along)[cart], bodies.half_size[i[cart]], 0.5 * along[cart], across[cart]
         )
     return _fixed(bodies, i, gap, normal, np.minimum(bodies.restitution[i], walls.restitution[wall]))
+
+
+def _clearer_of(now: Contacts, later: Contacts, move: np.ndarray) -> Contacts:
+    """Prefers the normal at the end of a move, or a body would trip on the end of the next wall in line."""
+    gap = later.gap - later.opening(move)
+    parts_them = gap >= -OVERLAP * now.size
+    normal = np.where(parts_them[:, None], later.normal, now.normal)
+    return now._replace(gap=np.where(parts_them, gap, now.gap), normal=normal)
 
 
 def _widest_axis(

@@ -10,7 +10,7 @@ Separation = tuple[float, float, float, bool]
 
 _TOUCHING = 1e-12  # of a body's size
 _ROUNDING = 1e-13  # of a speed
-_GRAZING = 1e-5  # radians: a curved surface met at this angle is dented by less than OVERLAP
+_GRAZING = 3e-5  # radians: a curved surface met at this angle is dented by less than OVERLAP
 
 
 class Obstacle:
@@ -27,9 +27,9 @@ class Obstacle:
         """Of a body at this relative position. The velocity decides between faces at a corner."""
         raise NotImplementedError
 
-    def carries(self, body: "Flight", until: float) -> bool:
-        """Whether a body that slides on this stays on one fixed, flat face."""
-        return False
+    def footing(self, body: "Flight", nx: float, ny: float) -> tuple[float, float] | None:
+        """How far, back and forth, the body could slide on this as a fixed face with the given normal."""
+        return None
 
 
 class Flight(Obstacle):
@@ -99,8 +99,9 @@ class Limit(Obstacle):
         nx, ny = self.nx, self.ny
         return x * nx + y * ny - self.level - (body.half_x if nx else body.half_y), nx, ny, False
 
-    def carries(self, body: Flight, until: float) -> bool:
-        return True
+    def footing(self, body: Flight, nx: float, ny: float) -> tuple[float, float] | None:
+        is_touching = self.separation(body, body.x, body.y, 0.0, 0.0)[0] <= OVERLAP * body.size
+        return (-inf, inf) if is_touching and (nx, ny) == (self.nx, self.ny) else None
 
 
 class Wall(Obstacle):
@@ -130,12 +131,16 @@ class Wall(Obstacle):
         nx, ny = (beyond * tx - across * ty) / distance, (beyond * ty + across * tx) / distance
         return distance - body.radius, nx, ny, True
 
-    def carries(self, body: Flight, until: float) -> bool:
-        tx, ty, t = self.tx, self.ty, until - body.time
-        along = (body.x - self.x) * tx + (body.y - self.y) * ty
-        travel = (abs(body.ux * tx + body.uy * ty) + 0.5 * abs(body.ax * tx + body.ay * ty) * t) * t
-        overhang = 0.0 if body.radius or (tx and ty) else body.half_x * abs(tx) + body.half_y * abs(ty)
-        return abs(along) + travel < self.half_length + overhang
+    def footing(self, body: Flight, nx: float, ny: float) -> tuple[float, float] | None:
+        x, y = self.x - body.x, self.y - body.y
+        height = body.radius or body.half_x * abs(nx) + body.half_y * abs(ny)
+        if abs(self.tx * nx + self.ty * ny) > OVERLAP or not 0 <= -(x * nx + y * ny) <= height * (
+            1 + OVERLAP
+        ):
+            return None
+        overhang = 0.0 if body.radius or (nx and ny) else body.half_x * abs(ny) + body.half_y * abs(nx)
+        middle, half = y * nx - x * ny, self.half_length + overhang + OVERLAP * body.size
+        return middle - half, middle + half
 
 
 class Meeting(NamedTuple):

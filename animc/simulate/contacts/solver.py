@@ -46,7 +46,7 @@ def resolve(
         contacts = None
         pairs, near_fixtures = list(combinations(range(count), 2)), everyone.tolist()
     else:
-        contacts = find_contacts(bodies, walls, before.position, reach, everyone)
+        contacts = find_contacts(bodies, walls, before.position, after.position, reach, everyone)
         in_pile = _evident_piles(contacts, paths)
         pairs, near_fixtures = _may_meet(contacts.where(~np.logical_or(*contacts.either(in_pile))), paths)
 
@@ -74,7 +74,9 @@ def resolve(
                         (ux - body.drift_x, uy - body.drift_y),
                     )
         if leaning.any():
-            contacts = contacts or find_contacts(bodies, walls, before.position, reach, everyone)
+            contacts = contacts or find_contacts(
+                bodies, walls, before.position, after.position, reach, everyone
+            )
             in_pile = in_pile | _with_neighbours(leaning, contacts, paths)
 
     if contacts is not None and in_pile.any():
