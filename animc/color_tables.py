@@ -32,7 +32,8 @@ CSS_NAMES = """
 
 # Evenly spaced samples. Straight lines between them stay within 2 levels of the full tables.
 # viridis, plasma, inferno, magma: Nathaniel Smith, Stéfan van der Walt and Eric Firing (CC0).
-# cividis: Jamie Nuñez, Christopher Anderton and Ryan Renslow, PLOS ONE 13(7), 2018 (CC0).
+# cividis: Jamie Nuñez, Christopher Anderton and Ryan Renslow, PLOS ONE 13(7), 2018;
+#   copyright 2017 Battelle Memorial Institute (BSD-style licence), resampled here.
 # turbo: Anton Mikhailov; copyright 2019 Google LLC (Apache-2.0), resampled here.
 # coolwarm: Kenneth Moreland, "Diverging Color Maps for Scientific Visualization", 2009.
 COLORMAP_SAMPLES = {

@@ -133,7 +133,7 @@ def _contour(subpath: _Subpath, steps: list[int]) -> Path:
     points = np.concatenate(pieces)
     if not subpath.closed:
         return Path.polyline(points)
-    # Relative steps seldom add up to exactly the start, and a sliver of an edge would spoil a stroke's corner.
+    # Relative steps seldom return exactly to the start, and a sliver of an edge spoils a stroke's corner.
     repeats_start = len(points) > 1 and np.abs(points[-1] - points[0]).max() <= 1e-12 * np.abs(points).max()
     return Path.polygon(points[:-1] if repeats_start else points)
 
