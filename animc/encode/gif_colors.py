@@ -17,6 +17,7 @@ _POOR = 2  # new, and matched much worse than is usual
 _FAR = 4  # new, and matched worse than any colour in the survey
 _NAMED = 8  # new, inexact, and named by the scene
 _CACHE_BITS = 20
+_MATCHED_AHEAD = 8192  # colours; one large batch is quicker than a few in each frame
 _POOR_ERRORS = 12 * 12, 48 * 48  # the range of the bounds for _POOR and _FAR
 _NOTICEABLE_ERROR = 80 * 80  # summed over the far pixels of a frame
 _NOTICEABLE_AREA = 256  # poor pixels
@@ -68,6 +69,7 @@ class GifColors:
         self._poor_error, self._far_error = np.clip([min(8 * usual, worst), 2 * worst], *_POOR_ERRORS)
         self._cached_colors = np.zeros(1 << _CACHE_BITS, PACKED)
         self._cached_matches = np.zeros(1 << _CACHE_BITS, PACKED)
+        self._matches(seen.commonest(_MATCHED_AHEAD))
 
     def index(self, frame: np.ndarray, places: np.ndarray) -> Indexed:
         """Indices for the opaque pixels at `places` in the flattened frame."""
@@ -103,9 +105,9 @@ class GifColors:
         # What the survey saw has had its chance. Mending it in some frames only would leave trails.
         open_case = (error > 0) & (self._survey.flat.count(colors) == 0)
         named = self._named.count(colors) > 0
-        new = self._survey.everything.count(colors) == 0
         trouble = _POOR * (error > self._poor_error) + _FAR * (error > self._far_error) + _NAMED * named
-        notes = open_case * (_INEXACT + new * trouble)
+        trouble[trouble > 0] *= self._survey.everything.count(colors[trouble > 0]) == 0
+        notes = open_case * (_INEXACT + trouble)
         if not self.palette.dithers:
             return (nearest + 1 | notes << 24).astype(PACKED)
         first, second, share = self.palette.mix(rgb, nearest, open_case & ~named)

@@ -13,7 +13,7 @@ from animc.encode.palette_survey import Histogram, Survey
 
 _MOST_POINTS = 12_000  # colours clustered; more are pooled with their neighbours first
 _REFINEMENTS = 4
-_BATCH = 256  # colours compared with the palette at once, to stay in the processor's cache
+_BATCH = 512  # colours compared with the palette at once, to stay in the processor's cache
 _INVISIBLE_STEP = 12  # between two bands: 2 levels in each channel
 _WHOLE_SHARE = 16
 # A 2 x 2 pattern hides bands nearly as well as a larger one, and compresses far better.
@@ -26,9 +26,9 @@ class Palette:
     def __init__(self, colors: np.ndarray, dithered: Survey | None = None) -> None:
         self.colors = colors
         self._rgb = channels(colors)
-        # Per channel and level, the error to each entry. The low byte carries the entry's index along.
-        self._errors = np.square(np.arange(256, dtype=np.int32)[:, None] - self._rgb.T[:, None, :]) << 8
-        self._errors[0] += np.arange(len(colors), dtype=np.int32)
+        # Per channel and level, the error to each entry, capped so that three add up within 16 bits.
+        squares = np.square(np.arange(256)).clip(max=0xFFFF // 3).astype(np.uint16)
+        self._errors = squares[np.abs(np.arange(256)[:, None] - self._rgb.T[:, None, :])].copy()
         self._mixable = np.zeros(len(colors), bool)
         if dithered is not None and dithered.shaded.colors.size:
             self._mixable = 4 * self._uses(dithered.shaded) > self._uses(dithered.everything)
@@ -46,8 +46,9 @@ class Palette:
             errors = self._errors[0].take(red, axis=0)
             errors += self._errors[1].take(green, axis=0)
             errors += self._errors[2].take(blue, axis=0)
-            best[start : start + _BATCH] = errors.min(axis=1)
-        return best & 255, best >> 8
+            best[start : start + _BATCH] = errors.argmin(axis=1)
+        red, green, blue = np.square(rgb - self._rgb.take(best, axis=0)).T
+        return best, red + green + blue
 
     def mix(self, rgb: np.ndarray, nearest: np.ndarray, wanted: np.ndarray) -> tuple[np.ndarray, ...]:
         """For each colour, two entries on either side of it and the second one's share in sixteenths.

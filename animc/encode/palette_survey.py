@@ -107,7 +107,11 @@ def shaded_colors(pixels: np.ndarray) -> Histogram:
     steps = np.maximum(np.maximum(change[..., 0], change[..., 1]), change[..., 2])
     gradient = steps.max(axis=1) <= 3
     photo = (np.count_nonzero(steps, axis=1) >= 27) & (steps.sum(axis=1) <= 8 * steps.shape[1])
-    varied[varied] = gradient | photo
-    if np.count_nonzero(varied) < _FEWEST_SHADED_TILES:
+    shaded = varied.copy()
+    shaded[varied] = gradient | photo
+    # A gentle tile among rough ones is a faint shape in a crowd, not part of a gradient.
+    rough = np.pad(varied & ~shaded, 1)
+    shaded &= ~(rough[:-2, 1:-1] | rough[2:, 1:-1] | rough[1:-1, :-2] | rough[1:-1, 2:])
+    if np.count_nonzero(shaded) < _FEWEST_SHADED_TILES:
         return NO_COLORS
-    return Histogram.of_pixels(tiles[varied])
+    return Histogram.of_pixels(tiles[shaded])

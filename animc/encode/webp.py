@@ -20,7 +20,7 @@ from animc.encode.frame_delays import split_delay, timed_frames
 _LONGEST_SIDE = 16383  # px
 _LONGEST_DELAY = 0xFFFFFF  # ms
 _LARGEST_FILE = 0xFFFFFFFE  # bytes
-_EFFORT = {"low": (0, 0), "normal": (1, 25), "high": (4, 75)}  # libwebp's method and lossless quality
+_EFFORT = {"low": (1, 0), "normal": (1, 25), "high": (4, 75)}  # libwebp's method and lossless quality
 _ANIMATED, _HAS_ALPHA = 0x02, 0x10
 _REPLACE = 0x02
 

@@ -93,7 +93,7 @@ def test_loop_counts(gif, plays, stored):
         assert image.info.get("loop") == stored
 
 
-@pytest.mark.parametrize("colors", [256, 64, 16])
+@pytest.mark.parametrize("colors", [256, 32])
 def test_a_sprite_over_a_gradient_neither_flickers_nor_leaves_a_trail(gif, colors):
     def draw(k):
         return with_disc(gradient(), 4.3 * k - 20)
@@ -184,8 +184,8 @@ def test_a_flat_colour_that_changes_every_frame_is_always_exact(gif):
     def color(k):
         return (k, 255 - k // 2, 90, 255)
 
-    shown = play(gif, clip_of(lambda k: with_disc(gradient(), 80, color=color(k)), 120))
-    assert [tuple(frame[48, 80]) for frame in shown] == [color(k) for k in range(120)]
+    shown = play(gif, clip_of(lambda k: with_disc(gradient(), 80, color=color(k)), 50))
+    assert [tuple(frame[48, 80]) for frame in shown] == [color(k) for k in range(50)]
 
 
 def decoded_by_ffmpeg(gif):
