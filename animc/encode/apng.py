@@ -32,10 +32,7 @@ def write_apng(
     path: Path, clip: Clip, *, plays: int = 0, quality: Literal["low", "normal", "high"] = "normal"
 ) -> None:
     """Writes the clip to play `plays` times (0 is endless). Higher `quality` packs harder."""
-    ticks_per_second = math.lcm(clip.fps.numerator, clip.duration.denominator)
-    if ticks_per_second > _LARGEST_TERM:
-        exact = clip.duration.denominator
-        ticks_per_second = _LARGEST_TERM // exact * exact or _LARGEST_TERM
+    ticks_per_second = _ticks_per_second(clip)
     sequence, frames = count(), 0
     with path.open("wb") as file:
         file.write(_SIGNATURE + _chunk(b"IHDR", struct.pack(">IIBBBBB", *clip.size, 8, _RGBA, 0, 0, 0)))
@@ -54,6 +51,15 @@ def write_apng(
         file.write(_chunk(b"IEND", b""))
         file.seek(control_at)
         file.write(_chunk(b"acTL", struct.pack(">II", frames, min(plays, 0x7FFFFFFF))))
+
+
+def _ticks_per_second(clip: Clip) -> int:
+    """Milliseconds if they give the exact duration, since browsers drop any fraction of one from a delay."""
+    needed = clip.duration.denominator
+    if 1000 % needed == 0:
+        return 1000
+    exact = math.lcm(clip.fps.numerator, needed)
+    return exact if exact <= _LARGEST_TERM else _LARGEST_TERM // needed * needed or _LARGEST_TERM
 
 
 def _frame_control(number: int, patch: Patch, seconds: Fraction) -> bytes:

@@ -69,6 +69,11 @@ def test_the_duration_is_exact_and_no_delay_is_one_that_browsers_stretch(write, 
     assert decode(path)[-1][0][0, 0, 0] == count - 1
 
 
+def test_apng_keeps_a_duration_that_is_no_whole_number_of_milliseconds(tmp_path):
+    write_apng(tmp_path / "out", clip_of(lambda k: plain((k, 0, 0, 255)), 4, 30))
+    assert delays(tmp_path / "out") == pytest.approx([1000 / 30] * 4)
+
+
 def test_equal_frames_merge_and_progress_counts_them_all(write):
     calls = []
     clip = clip_of(lambda k: with_disc(plain(), 40 * (k // 10)), 30, advance=lambda: calls.append(1))
