@@ -9,6 +9,8 @@ from fractions import Fraction
 import imageio_ffmpeg
 import numpy as np
 
+from animc.diagnostics import InputError
+
 PAPER = (250, 248, 240)
 INK = (200, 30, 60)
 
@@ -46,8 +48,13 @@ def quiet_then_burst(frame, t):
 
 
 def slow(frame, t):
-    time.sleep(0.02)
+    time.sleep(0.03)
     moving_square(frame, t)
+
+
+def complain(frame, t):
+    if t == 1:
+        raise InputError("no such colour", hint="try red")
 
 
 def crash(frame, t):

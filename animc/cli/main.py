@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from animc.cli.messages import make_streams_forgiving, say
+from animc.cli.messages import discard_unwritable_output, make_streams_forgiving, say
 from animc.diagnostics import AnimcError, Diagnostic, did_you_mean
 from animc.encode.interrupts import unwinding_on_termination
 from animc.version import VERSION
@@ -81,7 +81,7 @@ class _Animc(click.Group):
             except (click.exceptions.Exit, click.exceptions.NoArgsIsHelpError):
                 raise
             except BrokenPipeError:
-                _discard_output()
+                discard_unwritable_output()
                 ctx.exit(_BROKEN_PIPE)
             except (Exception, KeyboardInterrupt) as error:
                 if ctx.meta.get("animc.debug"):
@@ -106,18 +106,10 @@ def _explain(error: BaseException) -> tuple[object, int]:
     if isinstance(error, MemoryError):
         return Diagnostic("out of memory", hint="try a smaller --size or fewer --jobs"), 1
     if isinstance(error, OSError) and error.strerror:
-        _discard_output()
+        discard_unwritable_output()
         return Diagnostic(error.strerror.lower() + (f': "{error.filename}"' if error.filename else "")), 1
     hint = "this is a fault in animc; run it again with --debug, and report what that prints"
     return Diagnostic(f"unexpected {type(error).__name__}: {error}"[:500], hint=hint), 1
-
-
-def _discard_output() -> None:
-    """Otherwise Python complains as it exits, when it fails once more to write what is left."""
-    try:
-        sys.stdout.flush()
-    except OSError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 @click.group(

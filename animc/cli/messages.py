@@ -28,6 +28,14 @@ def say(message: object) -> None:
     click.echo(text, file=sys.stderr)
 
 
+def discard_unwritable_output() -> None:
+    """Otherwise Python complains as it exits, when it fails once more to write what is left."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
 def make_streams_forgiving() -> None:
     """Lets any text be printed in any locale."""
     codecs.register_error("animc", _bytes_or_escapes)
@@ -42,4 +50,4 @@ def _bytes_or_escapes(error: UnicodeError) -> tuple[str | bytes, int]:
     try:
         return codecs.lookup_error("surrogateescape")(error)
     except UnicodeError:
-        return codecs.backslashreplace_errors(error)
+        return codecs.lookup_error("backslashreplace")(error)

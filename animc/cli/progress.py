@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import os
-import time
+import threading
 from typing import TYPE_CHECKING
 
 import click
 
-from animc.cli.messages import on_terminal, say
+from animc.cli.messages import discard_unwritable_output, on_terminal, say
 from animc.diagnostics import printable
 
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
     from animc.workflows.rendered import Rendered
 
-_PATIENCE_SECONDS = 0.3  # A quicker pass shows no bar, and is spared the import of rich.
+_PATIENCE_SECONDS = 0.5  # A quicker pass shows no bar, and is spared the import of rich.
 
 
 class ProgressBar:
@@ -25,7 +25,8 @@ class ProgressBar:
     def __init__(self, quiet: bool) -> None:
         self.visible = not quiet and on_terminal()
         self._bar: rich.progress.Progress | None = None
-        self._label, self._total, self._done, self._began = "", 0, 0, 0.0
+        self._timer: threading.Timer | None = None
+        self._done = 0
 
     def __enter__(self) -> ProgressBar:
         return self
@@ -35,18 +36,22 @@ class ProgressBar:
 
     def start(self, label: str, frames: int) -> None:
         self.clear()
-        self._label, self._total, self._done, self._began = label, frames, 0, time.monotonic()
+        self._done = 0
+        if self.visible:  # On a timer, so that it also appears while a long simulation runs.
+            self._timer = threading.Timer(_PATIENCE_SECONDS, self._show, [label, frames])
+            self._timer.start()
 
     def advance(self) -> None:
         self._done += 1
         if self._bar:
             self._bar.update(self._bar.task_ids[0], completed=self._done)
-        elif self.visible and self._done < self._total and time.monotonic() > self._began + _PATIENCE_SECONDS:
-            self._show()
 
     def finish(self, rendered: Rendered) -> None:
         self.clear()
-        click.echo(os.fspath(rendered.path))
+        try:
+            click.echo(os.fspath(rendered.path))
+        except BrokenPipeError:  # Nobody reads the paths any more, but the files are still wanted.
+            discard_unwritable_output()
         if self.visible:
             say(f"  {rendered.summary}")
         for kind, messages in (("notice", rendered.notices), ("warning", rendered.warnings)):
@@ -54,15 +59,18 @@ class ProgressBar:
                 say(printable(f"{kind}: {rendered.path.name}: {message}"))
 
     def clear(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+            self._timer.join()
         bar, self._bar = self._bar, None
         if bar:
             bar.stop()
 
-    def _show(self) -> None:
+    def _show(self, label: str, frames: int) -> None:
         from rich import progress
         from rich.console import Console
 
-        self._bar = progress.Progress(
+        bar = progress.Progress(
             progress.TextColumn("{task.description}", markup=False),
             progress.BarColumn(),
             progress.MofNCompleteColumn(),
@@ -74,5 +82,6 @@ class ProgressBar:
             redirect_stdout=False,
             redirect_stderr=False,
         )
-        self._bar.add_task(printable(self._label), total=self._total, completed=self._done)
-        self._bar.start()
+        bar.add_task(printable(label), total=frames, completed=self._done)
+        bar.start()
+        self._bar = bar

@@ -60,7 +60,8 @@ VP9 = Codec(
 PRORES = Codec(
     container="mov",
     encoder="-c:v prores_ks -profile:v 4 -vendor apl0",
-    efforts={"low": "", "normal": "", "high": ""},
+    # A fixed quantiser spares the search for one, which is most of the work.
+    efforts={"low": "-qscale:v 9", "normal": "-qscale:v 4", "high": "-qscale:v 1"},
     muxer="-movflags +faststart",
     nanoseconds_per_pixel=30,
     full_chroma=True,

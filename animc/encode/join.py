@@ -31,7 +31,9 @@ class Extras:
 
 
 def _escaped(text: str) -> str:
-    return re.sub(r"[=;#\\]", r"\\\g<0>", printable(text))
+    escaped = re.sub(r"[=;#\\]", r"\\\g<0>", printable(text))
+    # ffmpeg joins the next line to one that ends in a backslash, even an escaped one.
+    return f"{escaped} " if escaped.endswith("\\") else escaped
 
 
 def join(
@@ -47,20 +49,10 @@ def join(
     (path.parent / "chunks.txt").write_bytes("".join(listing).encode())
     (path.parent / "metadata.txt").write_bytes(extras.metadata().encode())
 
-    inputs = [
-        "-f",
-        "concat",
-        "-auto_convert",
-        "0",
-        "-i",
-        "chunks.txt",
-        "-f",
-        "ffmetadata",
-        "-i",
-        "metadata.txt",
-    ]
+    inputs = ["-f", "concat", "-auto_convert", "0", "-i", "chunks.txt"]
+    inputs += ["-f", "ffmetadata", "-i", "metadata.txt"]
     streams = ["-map", "0:v", "-c:v", "copy", "-map_metadata", "1"]
     if alpha and codec.container == "webm":
         streams += ["-metadata:s:v:0", "alpha_mode=1"]
     output = [*REPEATABLE, *codec.muxer.split(), "-f", codec.container, f"file:{path.name}"]
-    Ffmpeg([*inputs, *streams, *output], path.parent).finish()
+    Ffmpeg(["-xerror", *inputs, *streams, *output], path.parent).finish()

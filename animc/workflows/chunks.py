@@ -141,11 +141,11 @@ def choose_executor(footage: Footage, chunks: int, jobs: int) -> Executor:
 
 def _seconds_to_draw(footage: Footage) -> float:
     """The time of a typical frame, once the simulation has run and the caches are warm."""
-    middle = (
-        int(min(footage.take.count, (footage.film.duration - footage.take.start) * footage.take.fps)) // 2
-    )
+    take = footage.take
+    before_hold = math.floor((footage.film.duration - take.start) * take.fps)
+    middle = max(0, min(take.count, before_hold)) // 2
     timings = []
-    for index in range(max(0, middle), max(0, middle) + 3):
+    for index in range(middle, middle + 3):
         began = time.perf_counter()
         footage.frame(index)
         timings.append(time.perf_counter() - began)

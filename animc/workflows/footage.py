@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import os
+import zlib
 from collections.abc import Iterator
 from fractions import Fraction
 from pathlib import Path
@@ -38,16 +38,20 @@ class Footage:
 class SampleLog:
     """Flash samples, which arrive in any order and are read in order. On disk, so memory stays flat."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, frames: int) -> None:
         self._file = path.open("w+b")
+        self._places = np.zeros((frames, 2), np.int64)  # each frame's offset and length in the file
 
     def record(self, first_index: int, samples: bytes) -> None:
-        self._file.seek(first_index * SAMPLE_BYTES, os.SEEK_SET)
-        self._file.write(samples)
+        for index, start in enumerate(range(0, len(samples), SAMPLE_BYTES), first_index):
+            packed = zlib.compress(samples[start : start + SAMPLE_BYTES], 1)
+            self._places[index] = self._file.tell(), len(packed)
+            self._file.write(packed)
 
     def __iter__(self) -> Iterator[bytes]:
-        self._file.seek(0)
-        return iter(lambda: self._file.read(SAMPLE_BYTES), b"")
+        for offset, length in self._places:
+            self._file.seek(offset)
+            yield zlib.decompress(self._file.read(length))
 
     def close(self) -> None:
         self._file.close()

@@ -26,7 +26,7 @@ _MOVING = _STILL | {"start", "end"}
 
 MP4 = Format("MP4", _MOVING | {"max_size", "target"}, H264, alpha=False)
 WEBM = Format("WebM", _MOVING, VP9)
-MOV = Format("ProRes", _MOVING - {"quality"}, PRORES)
+MOV = Format("ProRes", _MOVING, PRORES)
 GIF = Format("GIF", _MOVING | {"loop", "max_size", "target"}, max_fps=50)
 WEBP = Format("WebP", _MOVING | {"loop"}, max_fps=60)
 APNG = Format("APNG", _MOVING | {"loop"}, max_fps=60)

@@ -120,7 +120,7 @@ class _Render:
 
         again = f" (try {self._attempts} to fit)" if self._attempts > 1 else ""
         self._progress.start(self._plan.path.name + again, take.count)
-        with closing(SampleLog(self._scratch / "samples")) as samples:
+        with closing(SampleLog(self._scratch / "samples", take.count)) as samples:
             try:
                 writers.write(
                     writers.Job(Footage(self._film, take), path, advance, samples, self._jobs, self._executor)
@@ -134,7 +134,8 @@ class _Render:
             if limit and size > limit:
                 path.unlink()
             else:
-                self._written[take] = (path, flashes.first_flashing(samples, take.fps))
+                flashing = flashes.first_flashing(samples, take.fps) if take.count > 1 else None
+                self._written[take] = (path, flashing)
         return size
 
     def _publish(self, file: Path, take: Take) -> None:
