@@ -47,14 +47,14 @@ def settle(
         free_position = end.position - left * (end.position - start.position + 0.5 * h * (1 - left) * gained)
         shifted += kicked * (h / pieces)
         free = Motion(free_position + shifted, end.velocity - left * gained + kicked)
-        if known is None:
+        if known is None or pieces > 1:
             reach = reach_for(bodies, lengths(free.position - now.position))
             known = find_contacts(bodies, walls, now.position, free.position, reach, rows), reach
         shift, kick, bounces = _correct(bodies, *known, now, free, h / pieces)
         shifted += shift
         kicked += kick
         hits += bounces
-        now, known = Motion(free.position + shift, free.velocity + kick), None
+        now = Motion(free.position + shift, free.velocity + kick)
     return Motion(_added(end.position, shifted), _added(end.velocity, kicked)), hits
 
 

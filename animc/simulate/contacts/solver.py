@@ -10,16 +10,18 @@ from itertools import combinations
 import numpy as np
 
 from animc.simulate.contacts.broad_phase import meeting
-from animc.simulate.contacts.impacts import Impacts
+from animc.simulate.contacts.impacts import Impacts, Tracked
 from animc.simulate.contacts.pile import ease_apart, settle
 from animc.simulate.contacts.proximity import Contacts, clusters, find_contacts, reach_for
 from animc.simulate.contacts.world import OVERLAP, Bodies, Motion, Paths, TooManyContacts, Walls, lengths
 
 __all__ = ["Bodies", "Motion", "TooManyContacts", "Walls", "resolve"]
 
-_FEW_BODIES = 6  # up to here, Python floats are quicker than arrays
+# Up to these numbers of bodies, trying every pair in Python floats is quicker than arrays.
+_QUICK_CHECK, _FEW_BODIES = 20, 6
 _TOUCHING = 0.02  # of a body's size
 _PILE_CONTACTS = 16  # a cluster with more is not worth trying bounce by bounce
+_MOST_OVERLAPS = 5  # for each of two elastic bodies; random placing seldom gives more
 _LARGEST = 1e100  # squares of larger numbers may overflow
 
 
@@ -33,7 +35,7 @@ def resolve(
     """
     count = len(before.position)
     hits = np.zeros(count, np.int64)
-    if count <= _FEW_BODIES and _all_clear(bodies, walls, before, after, h):
+    if count <= _QUICK_CHECK and _all_clear(bodies, walls, before, after, h):
         return after, hits
     if not np.abs([before.position, before.velocity, after.position, after.velocity]).max() < _LARGEST:
         return after, hits
@@ -51,42 +53,30 @@ def resolve(
         pairs, near_fixtures = _may_meet(contacts.where(~np.logical_or(*contacts.either(in_pile))), paths)
 
     start, end = _copy(before), _copy(after)
-    overlapping, jammed = np.zeros((2, count), bool)
-    diverted = np.zeros(count, bool)
+    overlapping, diverted, leaning, jammed = np.zeros((4, count), bool)
     if pairs or near_fixtures:
         impacts = Impacts(bodies, walls, paths, reach, contacts, in_pile)
         impacts.run(pairs, near_fixtures)
-        leaning = np.zeros(count, bool)
         for row, body in impacts.tracked.items():
-            if body.overlaps:
-                overlapping[row] = True
+            overlapping[row] = body.overlaps
             if body.version:
-                diverted[row], leaning[row], jammed[row], hits[row] = (
-                    True,
-                    body.in_pile,
-                    body.is_jammed,
-                    body.hits,
-                )
-                for motion, time in ((start, body.time), (end, h)):
-                    x, y, ux, uy = body.state_at(time)
-                    motion.position[row], motion.velocity[row] = (
-                        (x, y),
-                        (ux - body.drift_x, uy - body.drift_y),
-                    )
-        if leaning.any():
-            contacts = contacts or find_contacts(
-                bodies, walls, before.position, after.position, reach, everyone
-            )
-            in_pile = in_pile | _with_neighbours(leaning, contacts, paths)
+                diverted[row], leaning[row], jammed[row] = True, body.in_pile, body.is_jammed
+                hits[row] = body.hits
+                _write(start, body, body.time)
+                _write(end, body, h)
 
-    if contacts is not None and in_pile.any():
+    if leaning.any() or in_pile.any():
+        if contacts is None:
+            contacts = find_contacts(bodies, walls, before.position, after.position, reach, everyone)
+        if leaning.any():
+            in_pile |= _with_neighbours(leaning, contacts, paths)
         if jammed.any():  # there is no room to rebound into
             bodies = replace(bodies, restitution=np.where(jammed, 0.0, bodies.restitution))
-        inside = np.append(in_pile, True)
-        known = contacts.where(inside[contacts.first] & inside[contacts.second]), reach
-        end, bounces = settle(
-            bodies, walls, start, end, h, in_pile, None if (diverted & in_pile).any() else known
-        )
+        known = None
+        if not (diverted & in_pile).any():
+            inside = np.append(in_pile, True)
+            known = contacts.where(inside[contacts.first] & inside[contacts.second]), reach
+        end, bounces = settle(bodies, walls, start, end, h, in_pile, known)
         hits += bounces
     if len(rows := (overlapping & ~in_pile).nonzero()[0]):
         end = Motion(ease_apart(bodies, walls, end.position, h, rows), end.velocity)
@@ -139,10 +129,11 @@ def _evident_piles(contacts: Contacts, paths: Paths) -> np.ndarray:
         return np.zeros(count, bool)
     if (leaning & (contacts.restitution >= 1)).any():
         slow = 3 * paths.duration * lengths(paths.acceleration)[contacts.first]
-        sunk = (contacts.gap < -OVERLAP * contacts.size) & (
-            np.abs(contacts.opening(paths.start.velocity)) < slow
-        )
-        leaning &= (contacts.restitution < 1) | sunk
+        sunk = leaning & (contacts.gap < -OVERLAP * contacts.size)
+        overlaps = np.bincount(np.append(contacts.first[sunk], contacts.second[sunk]), minlength=count)
+        is_crushed = np.minimum(*contacts.either(overlaps)) > _MOST_OVERLAPS
+        is_slow = np.abs(contacts.opening(paths.start.velocity)) < slow
+        leaning &= (contacts.restitution < 1) | (sunk & (is_slow | is_crushed))
     first = contacts.first[leaning]
     label = clusters(count, first, contacts.second[leaning])
     members = (np.bincount(label[first], minlength=count) > _PILE_CONTACTS)[label]
@@ -164,6 +155,12 @@ def _within_travel(members: np.ndarray, contacts: Contacts, paths: Paths) -> np.
     grown = np.append(members, False)
     grown[contacts.first[near]] = grown[contacts.second[near]] = True
     return grown[:-1]
+
+
+def _write(motion: Motion, body: Tracked, time: float) -> None:
+    x, y, ux, uy = body.state_at(time)
+    motion.position[body.row] = x, y
+    motion.velocity[body.row] = ux - body.drift_x, uy - body.drift_y
 
 
 def _copy(motion: Motion) -> Motion:
