@@ -47,7 +47,8 @@ def make_streams_forgiving() -> None:
 
 def _bytes_or_escapes(error: UnicodeError) -> tuple[str | bytes, int]:
     """A file name that the locale could not decode goes out as it came in; other text is escaped."""
+    assert isinstance(error, UnicodeEncodeError)
     try:
         return codecs.lookup_error("surrogateescape")(error)
     except UnicodeError:
-        return codecs.lookup_error("backslashreplace")(error)
+        return codecs.backslashreplace_errors(error)

@@ -68,7 +68,7 @@ def command(
     """
     from animc.workflows.outputs import share_options
 
-    outputs = share_options(files or [Path("outputs", f"{scene.stem}.mp4")], **_parsed(options))
+    outputs = share_options(files or [Path("outputs", f"{scene.stem or 'scene'}.mp4")], **_parsed(options))
     film = open_film(scene, overrides)
 
     from animc.workflows.render import render

@@ -16,6 +16,7 @@ from animc.workflows.plan import Take, show_size
 
 _SMALLEST_SIDE = 160  # px, the longer one; below it no label can be read
 _SHRINK = 0.95  # of a side, from one rung to the next
+_RATES = (30, 25, 20, 15, 12, 10, 8, 6, 5)
 _AIM = 0.93  # of the budget
 _GOOD_ENOUGH = 0.8
 
@@ -89,8 +90,9 @@ def _ladder(take: Take) -> Iterator[Take]:
     """Takes from the best to the least. What is least missed goes first."""
     yield take
     side = max(take.size)
+    # Each stage goes down to: a CRF or a number of colours, then a frame rate, then a share of the side.
     if take.format is MP4:
-        stages = [(28, 30, 1), (30, 30, 2 / 3), (32, 24, 1 / 2), (36, 15, 1 / 3), (42, 10, 0)]
+        stages = [(28, 30, 1), (30, 30, 2 / 3), (32, 25, 1 / 2), (36, 15, 1 / 3), (42, 10, 0)]
     elif take.format is GIF:
         stages = [(128, 25, 3 / 4), (128, 15, 1 / 2), (64, 10, 1 / 3), (32, 5, 0)]
     else:
@@ -102,8 +104,8 @@ def _ladder(take: Take) -> Iterator[Take]:
                 yield (take := replace(take, crf=crf))
         elif take.format is GIF and level < take.colors:
             yield (take := replace(take, colors=level, dither=take.dither and level > 64))
-        for rate in (50, 40, 30, 25, 20, 15, 12, 10, 8, 6, 5) if fps else ():
-            if fps <= rate < take.fps and (take.format is GIF or rate == fps):
+        for rate in _RATES:
+            if 0 < fps <= rate < take.fps:
                 yield (take := take.at_most(rate))
         for smaller in _shrinking(take, max(_SMALLEST_SIDE, round(side * share))):
             # From the first size each time, so that rounding does not bend the aspect ratio.

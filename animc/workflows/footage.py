@@ -28,11 +28,20 @@ class Footage:
     def frame(self, index: int) -> np.ndarray:
         """The next call overwrites the array. The hold is drawn only once."""
         if self._camera is None:
+            _let_the_allocator_keep_memory()
             self._camera = self.film.camera(self.take.size, not self.take.transparent)
         time = min(self.take.start + index / self.take.fps, self.film.duration)
         if self._last is None or self._last[0] != time:
             self._last = (time, self._camera(time))
         return self._last[1]
+
+
+def _let_the_allocator_keep_memory() -> None:
+    """glibc hands freed memory back to the system until it has once seen a large block freed.
+
+    Until then every temporary array costs page faults, which makes converting a busy frame 4x slower.
+    """
+    np.empty(16 << 20, np.uint8)
 
 
 class SampleLog:
@@ -49,9 +58,12 @@ class SampleLog:
             self._file.write(packed)
 
     def __iter__(self) -> Iterator[bytes]:
+        samples = bytes(SAMPLE_BYTES)
         for offset, length in self._places:
-            self._file.seek(offset)
-            yield zlib.decompress(self._file.read(length))
+            if length:  # A writer may skip a frame, which leaves the one before on show.
+                self._file.seek(offset)
+                samples = zlib.decompress(self._file.read(length))
+            yield samples
 
     def close(self) -> None:
         self._file.close()
