@@ -17,6 +17,7 @@ _POOR = 2  # new, and matched much worse than is usual
 _FAR = 4  # new, and matched worse than any colour in the survey
 _NAMED = 8  # new, inexact, and named by the scene
 _CACHE_BITS = 20
+_MATCHED_AT_ONCE = 1 << 16  # pixels; bounds the memory that a frame full of new colours takes
 _MATCHED_AHEAD = 8192  # colours; one large batch is quicker than a few in each frame
 _POOR_ERRORS = 12 * 12, 48 * 48  # the range of the bounds for _POOR and _FAR
 _NOTICEABLE_ERROR = 80 * 80  # summed over the far pixels of a frame
@@ -74,7 +75,11 @@ class GifColors:
     def index(self, frame: np.ndarray, places: np.ndarray) -> Indexed:
         """Indices for the opaque pixels at `places` in the flattened frame."""
         colors = frame.ravel().take(places)
-        matches = self._matches(colors)
+        matches = np.empty_like(colors)
+        for start in range(0, len(colors), _MATCHED_AT_ONCE):
+            matches[start : start + _MATCHED_AT_ONCE] = self._matches(
+                colors[start : start + _MATCHED_AT_ONCE]
+            )
         indices, notes = matches.astype(np.uint8), (matches >> 24).astype(np.uint8)
         if self.palette.dithers:
             second = (matches >> 16).astype(np.uint8) > self._thresholds.take(places)
