@@ -26,6 +26,8 @@ def apart(one: Box, other: Box) -> bool:
 
 def bounds(points: np.ndarray) -> Box:
     """The box around at least one point. It holds NaN if they do, and is then neither inside nor apart."""
+    if len(points) < 64:  # fewer calls, but slow on long arrays
+        return (*np.minimum.reduce(points).tolist(), *np.maximum.reduce(points).tolist())
     x, y = points.T
     return float(x.min()), float(y.min()), float(x.max()), float(y.max())
 

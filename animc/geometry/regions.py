@@ -29,7 +29,9 @@ PIECE_OVERLAP = 3  # points; every corner then lies inside some piece
 FINEST_DASH_PERIOD = 0.5
 MOST_DASHES = 50_000
 
-_Line = tuple[list[list[int]], bool]  # points on pyclipper's grid, and whether the line is closed
+MITRE_TOLERANCE = 0.02  # px by which a mitre may overshoot and still pass for a round corner
+
+_Line = tuple[np.ndarray, bool]  # points on pyclipper's grid, and whether the line is closed
 
 
 class Region(NamedTuple):
@@ -37,8 +39,35 @@ class Region(NamedTuple):
     ends: np.ndarray  # one past the last point of each contour
 
 
+NOTHING = Region(np.empty((0, 2)), np.empty(0, np.intp))
+
+
+class Piece(NamedTuple):
+    """Lines to be widened together. It compares by value, so that what it covers can be cached."""
+
+    lines: tuple[tuple[bytes, bool], ...]
+    radius: float
+    sharp: bool
+    flat_ends: bool
+    box: Box
+
+    def region(self) -> Region:
+        # The middle bound keeps a small dot's area right to 0.3%; the last bounds the count of points.
+        sag = max(min(0.02, self.radius * 0.002), self.radius * 1e-5)
+        offset = pyclipper.PyclipperOffset(MITRE_LIMIT, sag * GRID)
+        corner = pyclipper.JT_MITER if self.sharp else pyclipper.JT_ROUND
+        end = pyclipper.ET_OPENBUTT if self.flat_ends else pyclipper.ET_OPENROUND
+        for data, closed in self.lines:
+            points = np.frombuffer(data, np.int64).reshape(-1, 2).tolist()
+            offset.AddPath(points, corner, pyclipper.ET_CLOSEDLINE if closed and len(points) > 2 else end)
+        return _region(offset.Execute(self.radius * GRID), self.box)
+
+
 class Stroke(NamedTuple):
-    pieces: list[Region]  # these may overlap each other
+    """What a pen covers: one region, or for a long path, pieces that may overlap each other."""
+
+    region: Region = NOTHING
+    pieces: tuple[Piece, ...] = ()
     ink: float = 1.0  # the share of the area that is covered, when dashes are too fine to draw
 
 
@@ -52,20 +81,25 @@ def fill_region(path: Path, box: Box) -> Region:
     points, ends = clip_polygons(path.points, np.array(path.ends, np.intp), box)
     if path.simple or len(points) <= 3:
         return Region(points, ends)
-    contours = [_on_grid(thinned(contour)) for contour in np.split(points, ends[:-1]) if len(contour) > 2]
+    contours = [
+        _on_grid(thinned(contour)).tolist() for contour in np.split(points, ends[:-1]) if len(contour) > 2
+    ]
     clipper = pyclipper.Pyclipper()
     try:
         clipper.AddPaths(contours, pyclipper.PT_SUBJECT, True)
     except pyclipper.ClipperException:  # no contour has any area
-        return _region([], box)
+        return NOTHING
     return _region(clipper.Execute(pyclipper.CT_UNION, pyclipper.PFT_NONZERO, pyclipper.PFT_NONZERO), box)
 
 
-def stroke_regions(
+def stroke_region(
     path: Path, width: float, sharp: bool, dash: tuple[float, ...], box: Box, whole: bool = False
 ) -> Stroke:
-    """What a pen covers inside the box: in one piece if the path is short or `whole` is set."""
+    """What a pen covers inside the box: never in pieces if `whole` is set."""
     window = grown(box, stroke_reach(width, sharp) + 1)
+    radius = min(width, WIDEST_STROKE) / 2
+    if path.simple and path.closed == (True,) and not dash and (ring := _convex_ring(path, radius, sharp)):
+        return Stroke(Region(*clip_polygons(*ring, box)))
     pattern = np.nan_to_num(dash * (1 + len(dash) % 2)).clip(0, 1e12) if dash else None
     lines, ink = None, 1.0
     if pattern is not None and pattern[1::2].any():
@@ -76,13 +110,38 @@ def stroke_regions(
     if lines is None:
         lines = list(_solid_lines(path, window))
     if flat_ends:
-        lines = [line for line in lines if line[0].count(line[0][0]) < len(line[0])]
+        lines = [line for line in lines if (line[0] != line[0][0]).any()]
     if not lines:
-        return Stroke([])
+        return Stroke()
     whole = whole or (path.simple and not dash) or sum(len(line[0]) for line in lines) <= LONGEST_WHOLE
-    radius = min(width, WIDEST_STROKE) / 2
-    pieces = [lines] if whole else _in_pieces(lines)
-    return Stroke([_region(_widened(piece, radius, sharp, flat_ends), box) for piece in pieces], ink)
+    pieces = tuple(
+        Piece(tuple((points.tobytes(), closed) for points, closed in piece), radius, sharp, flat_ends, box)
+        for piece in ([lines] if whole else _in_pieces(lines))
+    )
+    return Stroke(pieces[0].region(), (), ink) if whole else Stroke(NOTHING, pieces, ink)
+
+
+def _convex_ring(path: Path, radius: float, sharp: bool) -> Region | None:
+    """The stroke of a smooth convex outline, which needs no search for overlaps. None for any other."""
+    if len(path.points) < 12 or not np.abs(path.points).max() < 1e9:
+        return None
+    x, y = np.concatenate([path.points[-1:], path.points, path.points[:1]]).T
+    dx, dy = x[1:] - x[:-1], y[1:] - y[:-1]
+    length = np.sqrt(dx * dx + dy * dy)
+    if not length.min() > 1e-6:
+        return None
+    dx, dy = dx / length, dy / length
+    sine, one_plus_cosine = dx[:-1] * dy[1:] - dy[:-1] * dx[1:], 1 + dx[:-1] * dx[1:] + dy[:-1] * dy[1:]
+    mitre = MITRE_LIMIT if sharp else min(MITRE_LIMIT, 1 + MITRE_TOLERANCE / radius)
+    if sine.min() < 0 < sine.max() or one_plus_cosine.min() * mitre * mitre < 2:
+        return None
+    shortening = np.abs(sine) / one_plus_cosine * radius  # of the inner edges at each corner
+    if (2 * shortening > np.minimum(length[:-1], length[1:])).any():
+        return None
+    side = np.stack([dy[:-1] + dy[1:], -dx[:-1] - dx[1:]], axis=1) * (radius / one_plus_cosine)[:, None]
+    return Region(
+        np.concatenate([path.points + side, (path.points - side)[::-1]]), np.array([1, 2]) * len(side)
+    )
 
 
 def _solid_lines(path: Path, window: Box) -> Iterator[_Line]:
@@ -125,7 +184,7 @@ def _in_pieces(lines: list[_Line]) -> Iterator[list[_Line]]:
     for points, closed in lines:
         parts = [(points, closed)]
         if len(points) > PIECE:
-            points = points + points[:PIECE_OVERLAP] if closed else points
+            points = np.concatenate([points, points[:PIECE_OVERLAP]]) if closed else points
             starts = range(0, len(points) - PIECE_OVERLAP, PIECE - PIECE_OVERLAP)
             parts = [(points[start : start + PIECE], False) for start in starts]
         for part in parts:
@@ -137,19 +196,8 @@ def _in_pieces(lines: list[_Line]) -> Iterator[list[_Line]]:
     yield piece
 
 
-def _widened(lines: list[_Line], radius: float, sharp: bool, flat_ends: bool) -> list[list[list[int]]]:
-    # The middle bound keeps a small dot's area right to 0.3%; the last bounds the count of points.
-    sag = max(min(0.02, radius * 0.002), radius * 1e-5)
-    offset = pyclipper.PyclipperOffset(MITRE_LIMIT, sag * GRID)
-    corner = pyclipper.JT_MITER if sharp else pyclipper.JT_ROUND
-    end = pyclipper.ET_OPENBUTT if flat_ends else pyclipper.ET_OPENROUND
-    for points, closed in lines:
-        offset.AddPath(points, corner, pyclipper.ET_CLOSEDLINE if closed and len(points) > 2 else end)
-    return offset.Execute(radius * GRID)
-
-
-def _on_grid(points: np.ndarray) -> list[list[int]]:
-    return np.rint(points * GRID).astype(np.int64).tolist()
+def _on_grid(points: np.ndarray) -> np.ndarray:
+    return np.rint(points * GRID).astype(np.int64)
 
 
 def _region(contours: list[list[list[int]]], box: Box) -> Region:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import weakref
 from typing import NamedTuple
 
 import numpy as np
@@ -25,7 +26,7 @@ class Scaled(NamedTuple):
 
 
 class Bitmaps:
-    """Its caches hold on to the bitmaps in their keys, so a bitmap's identity is never reused."""
+    """Knows bitmaps by identity, and keeps none of them alive."""
 
     def __init__(self) -> None:
         self._reduced: Cache[np.ndarray] = Cache(64 * MEGABYTE)
@@ -33,7 +34,7 @@ class Bitmaps:
 
     def scaled(self, bitmap: Bitmap, area: Box, width: int, height: int) -> Scaled:
         """An area of a bitmap as `width` by `height` pixels. Past the bitmap, its edge runs on."""
-        key = bitmap, area, width, height
+        key = weakref.ref(bitmap), area, width, height
         known = self._scaled.get(key)
         if known is None:
             pixels = self._resampled(bitmap, area, width, height)
@@ -56,19 +57,23 @@ class Bitmaps:
     def _blocks(self, bitmap: Bitmap, block: tuple[int, int], box: PixelBox) -> np.ndarray:
         """A box of the image that has a pixel for each block of the bitmap."""
         rows, columns = -(-bitmap.pixels.shape[0] // block[1]), -(-bitmap.pixels.shape[1] // block[0])
-        x = np.arange(box[0], box[2]).clip(0, columns - 1)
-        y = np.arange(box[1], box[3]).clip(0, rows - 1)
-        left, top, right, bottom = int(x[0]), int(y[0]), int(x[-1]) + 1, int(y[-1]) + 1
-        whole = self._reduced.get((bitmap, block))
+        left, top = min(max(box[0], 0), columns - 1), min(max(box[1], 0), rows - 1)
+        right, bottom = max(min(box[2], columns), left + 1), max(min(box[3], rows), top + 1)
+        key = weakref.ref(bitmap), block
+        whole = self._reduced.get(key)
         mostly_shown = 4 * (right - left) * (bottom - top) >= rows * columns
         if whole is None and mostly_shown and 4 * rows * columns < self._reduced.budget:
             whole = _reduced(bitmap, block, (0, 0, columns, rows))
-            self._reduced.put((bitmap, block), whole, whole.nbytes)
+            self._reduced.put(key, whole, whole.nbytes)
         if whole is None:
             part = _reduced(bitmap, block, (left, top, right, bottom))
         else:
             part = whole[top:bottom, left:right]
-        return part.take(y - top, axis=0).take(x - left, axis=1)
+        if (left, top, right, bottom) == box:
+            return part
+        # Wholly past an edge, the box is narrower than what has to be repeated to reach it.
+        margins = np.array([(top - box[1], box[3] - bottom), (left - box[0], box[2] - right)]).clip(0)
+        return np.pad(part, margins, mode="edge")[: box[3] - box[1], : box[2] - box[0]]
 
 
 def _span(start: float, end: float, count: int, size: int) -> tuple[int, int, int, float, float]:

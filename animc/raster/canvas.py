@@ -14,6 +14,7 @@ from animc.raster.bitmaps import Bitmaps
 from animc.raster.cache import ENTRY_BYTES, MEGABYTE
 from animc.raster.crowds import Crowds
 from animc.raster.layers import faded_layer
+from animc.raster.long_strokes import LongStrokes
 from animc.raster.pillow_bridge import PixelBox
 from animc.raster.shapes import shape_bounds, shape_patches
 from animc.raster.sprites import sprite_bounds, sprite_patches
@@ -29,7 +30,8 @@ class Canvas:
 
     def __init__(self) -> None:
         self._bitmaps = Bitmaps()
-        self._crowds = Crowds(self._bitmaps)
+        self._strokes = LongStrokes()
+        self._crowds = Crowds(self._bitmaps, self._strokes)
         self._frame = self._backdrop = Surface.blank((0, 0, 1, 1))
         self._backdrop_shows: object = None
         # The items of this frame and the last. One that turns up twice running keeps its patches.
@@ -67,9 +69,8 @@ class Canvas:
             for item, target in _leaves(items, surface)
         ]
         # Shapes are covered in batches, whatever lies between them, and pasted in their turn.
-        shapes = shape_patches(
-            (item, target.box) for item, target, kept in leaves if isinstance(item, Shape) and not kept
-        )
+        fresh = ((item, target.box) for item, target, kept in leaves if isinstance(item, Shape) and not kept)
+        shapes = shape_patches(fresh, self._strokes)
         for item, target, kept in leaves:
             key = item, target.box
             if kept:

@@ -18,6 +18,7 @@ from animc.geometry.path import Affine, Box, Path
 from animc.raster import colors
 from animc.raster.bitmaps import Bitmaps
 from animc.raster.figures import DISC_TOLERANCE, Figures, Look, Members, outline_batches
+from animc.raster.long_strokes import LongStrokes
 from animc.raster.pillow_bridge import PixelBox
 from animc.raster.shapes import flat_words, run_patches, shape_patches
 from animc.raster.sprites import sprite_patches, warped
@@ -33,8 +34,8 @@ SMALLEST = 1e-100  # sizes and widths below this count as this, to keep their ra
 
 
 class Crowds:
-    def __init__(self, bitmaps: Bitmaps) -> None:
-        self._bitmaps = bitmaps
+    def __init__(self, bitmaps: Bitmaps, strokes: LongStrokes) -> None:
+        self._bitmaps, self._strokes = bitmaps, strokes
         self._figures = Figures()
         self.stamper = Stamper(self._figures, bitmaps)
 
@@ -137,7 +138,9 @@ class Crowds:
             else:
                 path = drawn.transformed(placement)
             pen = Pen(_rgba(crowd.stroke[row]), width, "round" if look.is_disc else look.figure.pen_style)
-            yield from shape_patches([(Shape(path, _rgba(crowd.fill[row]), pen, opacity), clip)])
+            yield from shape_patches(
+                [(Shape(path, _rgba(crowd.fill[row]), pen, opacity), clip)], self._strokes
+            )
 
 
 def _traits(look: Look) -> tuple[float, ...]:

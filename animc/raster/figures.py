@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import weakref
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
@@ -16,7 +17,7 @@ from animc.geometry.clipping import clip_polygons, grown
 from animc.geometry.measure import distances
 from animc.geometry.outlines import unit_disc
 from animc.geometry.path import Affine, Path
-from animc.geometry.regions import MITRE_LIMIT, Region, fill_region, stroke_regions
+from animc.geometry.regions import MITRE_LIMIT, Region, fill_region, stroke_region
 from animc.raster.cache import MEGABYTE, Cache
 from animc.raster.coverage import BATCH_OUTLINE, FILL, STROKE, Runs, cover
 from animc.raster.pillow_bridge import PixelBox
@@ -30,8 +31,8 @@ _FILL_TEMPLATE_REACH = 1024.0  # px; overlaps are resolved at this size, whateve
 class Look(NamedTuple):
     """What is known of a figure, from its contents alone."""
 
-    serial: int  # never given to other contents
     figure: Figure
+    serial: int  # never given to other contents
     reach: float  # from the origin to the farthest point at size 1; a disc's radius
     mitre: float  # how far its stroke can reach, in half widths
     points: int
@@ -80,25 +81,21 @@ class _Copies(NamedTuple):
 class Figures:
     def __init__(self) -> None:
         self._serials = count()
-        self._looks: Cache[Look] = Cache(8 * MEGABYTE)
+        self._measures: Cache[tuple[int, float, float, int]] = Cache(8 * MEGABYTE)
         self._templates: Cache[Region] = Cache(16 * MEGABYTE)
 
     def look(self, figure: Figure) -> Look:
         drawn = figure.look
         key: Hashable
         if isinstance(drawn, Sprite):
-            key, nbytes = (drawn.bitmap, drawn.placement, drawn.opacity, figure.round), 0
+            key, nbytes = (weakref.ref(drawn.bitmap), drawn.placement, figure.round), 0
         else:
-            key = (
-                drawn.points.tobytes(),
-                drawn.ends,
-                drawn.closed,
-                drawn.simple,
-                figure.pen_style,
-                figure.round,
-            )
-            nbytes = 2 * drawn.points.nbytes
-        return self._looks.get(key) or self._looks.put(key, _measured(next(self._serials), figure), nbytes)
+            contours = drawn.points.tobytes(), drawn.ends, drawn.closed, drawn.simple
+            key, nbytes = (contours, figure.pen_style, figure.round), drawn.points.nbytes
+        known = self._measures.get(key) or self._measures.put(
+            key, (next(self._serials), *_measured(figure)), nbytes
+        )
+        return Look(figure, *known)
 
     def coverage(self, looks: Sequence[Look], members: Members, clip: PixelBox | None) -> Runs:
         """One layer for each member, none of which may be a sprite."""
@@ -159,8 +156,7 @@ class Figures:
             assert isinstance(path, Path)
             path = Path(path.points * size, path.ends, path.closed, path.simple)
             box = grown((0, 0, 0, 0), look.reach * size + width * look.mitre + 1)
-            pieces, _ = stroke_regions(path, width, look.figure.pen_style == "sharp", (), box, whole=True)
-            region = pieces[0] if pieces else Region(np.empty((0, 2)), np.empty(0, np.intp))
+            region = stroke_region(path, width, look.figure.pen_style == "sharp", (), box, whole=True).region
             self._templates.put(key, region, region.points.nbytes)
         return region
 
@@ -171,7 +167,8 @@ def outline_batches(looks: Sequence[Look], members: Members, reach: np.ndarray) 
     return ragged.batches(outline * np.where(members.width > 0, 3, 1), 2 * BATCH_OUTLINE)
 
 
-def _measured(serial: int, figure: Figure) -> Look:
+def _measured(figure: Figure) -> tuple[float, float, int]:
+    """The reach, mitre and points of a Look."""
     drawn = figure.look
     if isinstance(drawn, Sprite):
         points = corners(drawn.bitmap, np.array([drawn.placement], float))
@@ -182,8 +179,8 @@ def _measured(serial: int, figure: Figure) -> Look:
         if reach > 0:  # the radius of the disc with the polygon's area, which is how discs are flattened
             x, y = (points / reach).T
             reach *= math.sqrt(abs(math.fsum(x * np.roll(y, -1) - y * np.roll(x, -1))) / math.tau)
-        return Look(serial, figure, reach, 1.0, 0)
-    return Look(serial, figure, reach, MITRE_LIMIT if figure.pen_style == "sharp" else 1.0, len(points))
+        return reach, 1.0, 0
+    return reach, MITRE_LIMIT if figure.pen_style == "sharp" else 1.0, len(points)
 
 
 def _disc_copies(members: Members, chosen: np.ndarray, radius: np.ndarray) -> list[_Copies]:

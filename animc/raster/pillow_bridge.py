@@ -21,7 +21,7 @@ Paste = Callable[[Source, PixelBox, Source], None]
 def source(pixels: np.ndarray, width: int, height: int) -> Source:
     """Contiguous pixels, ready to be pasted. They must not change afterwards."""
     if DIRECT:
-        return _mapped(pixels, width, height, 0, width)
+        return Image.core.map_buffer(pixels, (width, height), "raw", 0, ("RGBa", 0, 1))
     return Image.frombytes("RGBa", (width, height), pixels.tobytes())
 
 
@@ -44,7 +44,7 @@ def paster(buffer: np.ndarray, width: int, height: int, offset: int, stride: int
 
 def image(pixels: np.ndarray, mode: str) -> Image.Image:
     """Rows of pixels as an image to read from. As RGBX, Pillow filters each channel on its own."""
-    return Image.frombuffer(mode, pixels.shape[::-1], np.ascontiguousarray(pixels).data, "raw", mode, 0, 1)
+    return Image.frombuffer(mode, pixels.shape[::-1], np.ascontiguousarray(pixels), "raw", mode, 0, 1)
 
 
 def words(picture: Image.Image) -> np.ndarray:

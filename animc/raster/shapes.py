@@ -8,20 +8,17 @@ from typing import NamedTuple
 import numpy as np
 
 from animc.display import Gradient, Paint, Shape
-from animc.geometry import ragged
-from animc.geometry.clipping import bounds, grown
+from animc.geometry.clipping import bounds, contains, grown
 from animc.geometry.path import Box
-from animc.geometry.regions import Region, fill_region, stroke_reach, stroke_regions
+from animc.geometry.regions import NOTHING, Piece, Region, fill_region, stroke_reach, stroke_region
 from animc.raster import colors
 from animc.raster.coverage import BATCH_OUTLINE, FILL, STROKE, Runs, cover_regions
 from animc.raster.layers import flattened
+from animc.raster.long_strokes import LongStrokes
 from animc.raster.pillow_bridge import PixelBox
-from animc.raster.surface import Patch, Scatter, Tile, pixels_touched, worth_scattering
+from animc.raster.surface import ALWAYS_TILED, Patch, Scatter, Tile, pixels_touched, worth_scattering
 
-PIECE_COST = 200  # px of outline that a piece's short edges are reckoned at
-MOST_RIVALS = 1 << 21  # pixels gathered from pieces before the weaker ones are dropped
 CLEAR = (0.0, 0.0, 0.0, 0.0)
-NOTHING = Region(np.empty((0, 2)), np.empty(0, np.intp))
 
 
 class _Outlined(NamedTuple):
@@ -30,7 +27,7 @@ class _Outlined(NamedTuple):
     box: PixelBox | None = None
     fill: Region = NOTHING
     stroke: Region = NOTHING
-    pieces: tuple[Region, ...] = ()  # instead of `stroke`, for a long one
+    pieces: tuple[Piece, ...] = ()  # instead of `stroke`, for a long one
     fill_paint: Paint = CLEAR
     stroke_paint: Paint = CLEAR
     opacity: float = 0.0
@@ -44,7 +41,7 @@ def shape_bounds(shape: Shape) -> Box | None:
     return grown(bounds(shape.path.points), reach)
 
 
-def shape_patches(shapes: Iterable[tuple[Shape, PixelBox]]) -> Iterator[list[Patch]]:
+def shape_patches(shapes: Iterable[tuple[Shape, PixelBox]], strokes: LongStrokes) -> Iterator[list[Patch]]:
     """The patches of each shape in turn, cut to the box that comes with it."""
     batch: list[_Outlined] = []
     outline = 0
@@ -54,10 +51,10 @@ def shape_patches(shapes: Iterable[tuple[Shape, PixelBox]]) -> Iterator[list[Pat
         sides = 2 * (right - left + bottom - top)
         outline += sides + len(outlined.fill.points) + len(outlined.stroke.points) + 1
         if outline > BATCH_OUTLINE:
-            yield from _painted(batch)
+            yield from _painted(batch, strokes)
             batch, outline = [], 0
     if batch:
-        yield from _painted(batch)
+        yield from _painted(batch, strokes)
 
 
 def flat_words(runs: Runs, fill: np.ndarray, stroke: np.ndarray, opacity: np.ndarray) -> np.ndarray:
@@ -75,7 +72,7 @@ def run_patches(runs: Runs, words: np.ndarray) -> Iterator[list[Patch]]:
         area = (box[2] - box[0]) * (box[3] - box[1])
         if not area:
             yield []
-        elif worth_scattering(0, area) and worth_scattering(runs.length[own][words[own] != 0].sum(), area):
+        elif area > ALWAYS_TILED and worth_scattering(runs.length[own][words[own] != 0].sum(), area):
             x, y, run = runs.pixels(layer, words[own] != 0)
             yield [Scatter(words[own][run], x, y)]
         else:
@@ -85,18 +82,21 @@ def run_patches(runs: Runs, words: np.ndarray) -> Iterator[list[Patch]]:
 def _outlined(shape: Shape, clip: PixelBox) -> _Outlined:
     area = shape_bounds(shape) if shape.opacity > 0 else None
     box = pixels_touched(area, clip) if area else None
-    if box is None:
+    if area is None or box is None:
         return _Outlined()
     fill, fill_paint, pen = NOTHING, shape.fill or CLEAR, shape.pen
     if _shows(fill_paint):
-        fill = fill_region(shape.path, clip)
+        # A small shape becomes a tile, which is cut as it is pasted.
+        width, height = area[2] - area[0] + 2, area[3] - area[1] + 2
+        if shape.path.simple and (contains(clip, area) or width * height <= ALWAYS_TILED):
+            fill = Region(shape.path.points, np.array(shape.path.ends))
+        else:
+            fill = fill_region(shape.path, clip)
     if pen is None or not pen.width > 0 or not _shows(pen.paint):
         return _Outlined(box, fill, NOTHING, (), fill_paint, CLEAR, shape.opacity)
-    pieces, ink = stroke_regions(shape.path, pen.width, pen.style == "sharp", pen.dash, clip)
+    stroke, pieces, ink = stroke_region(shape.path, pen.width, pen.style == "sharp", pen.dash, clip)
     paint = pen.paint if ink == 1 else _paler(pen.paint, ink)
-    if len(pieces) == 1:
-        return _Outlined(box, fill, pieces[0], (), fill_paint, paint, shape.opacity)
-    return _Outlined(box, fill, NOTHING, tuple(pieces), fill_paint, paint, shape.opacity)
+    return _Outlined(box, fill, stroke, pieces, fill_paint, paint, shape.opacity)
 
 
 def _shows(paint: Paint) -> bool:
@@ -109,7 +109,7 @@ def _paler(paint: Paint, ink: float) -> Paint:
     return (*paint[:3], paint[3] * ink)
 
 
-def _painted(batch: list[_Outlined]) -> Iterator[list[Patch]]:
+def _painted(batch: list[_Outlined], strokes: LongStrokes) -> Iterator[list[Patch]]:
     regions, slots = [NOTHING], [0]
     for layer, shape in enumerate(batch):
         for channel, region in (FILL, shape.fill), (STROKE, shape.stroke):
@@ -133,9 +133,9 @@ def _painted(batch: list[_Outlined]) -> Iterator[list[Patch]]:
         if shape.pieces and shape.box:
             level = int(opacity[layer])
             if patches and level < 255:
-                patches = [flattened([*patches, _pieced(shape, 255)], shape.box, level)]
+                patches = [flattened([*patches, _pieced(shape, strokes, 255)], shape.box, level)]
             else:
-                patches = [*patches, _pieced(shape, level)]
+                patches = [*patches, _pieced(shape, strokes, level)]
         yield patches
 
 
@@ -171,32 +171,6 @@ def _graded(runs: Runs, layer: int, shape: _Outlined, opacity: int) -> Patch:
     return Tile.of(pixels, box)
 
 
-def _pieced(shape: _Outlined, opacity: int) -> Scatter:
-    """A stroke in pieces. Each pixel takes the most that any piece covers, so overlaps add no ink."""
-    outlines = [
-        np.abs(piece.points[1:] - piece.points[:-1]).astype(int).sum() + PIECE_COST for piece in shape.pieces
-    ]
-    found: list[np.ndarray] = []  # y, x and coverage in one number, so that a sort brings rivals together
-    waiting = 0
-    for batch in ragged.batches(np.array(outlines), BATCH_OUTLINE):
-        pieces = shape.pieces[batch]
-        runs = cover_regions(pieces, range(0, 2 * len(pieces), 2), len(pieces))
-        for layer in range(len(pieces)):
-            cover = runs.fill[runs.of(layer)]
-            x, y, run = runs.pixels(layer, cover != 0)
-            found.append(y << 32 | x << 8 | cover[run])
-            waiting += len(run)
-            if waiting > MOST_RIVALS:
-                found, waiting = [_strongest(found)], 0
-    keys = _strongest(found)
-    x, y = keys >> 8 & 0xFFFFFF, keys >> 32
-    cover = keys & 255
+def _pieced(shape: _Outlined, strokes: LongStrokes, opacity: int) -> Scatter:
+    x, y, cover = strokes.coverage(shape.pieces)
     return Scatter(colors.shaded(_lanes_at(shape.stroke_paint, x, y), cover, None, cover, opacity), x, y)
-
-
-def _strongest(found: list[np.ndarray]) -> np.ndarray:
-    keys = np.concatenate(found)
-    keys.sort()
-    last = np.ones(len(keys), bool)
-    last[:-1] = keys[1:] >> 8 != keys[:-1] >> 8
-    return keys[last]

@@ -110,7 +110,9 @@ def _snapped(members: Members, reach: np.ndarray) -> Members:
     turn = np.rint(members.angle / math.tau * turns) / turns
     width_step = np.minimum(np.ldexp(1 / 32, np.frexp(members.width)[1]), WIDTH_STEP)
     width = np.rint(members.width / width_step) * width_step
-    return members._replace(size=size, angle=(turn - np.floor(turn)) * math.tau, width=width)
+    angle = (turn - np.floor(turn)) * math.tau
+    # Odd levels of opacity only, which halves the stamps of a fading crowd and cannot be seen.
+    return members._replace(size=size, angle=angle, width=width, opacity=members.opacity | 1)
 
 
 def _as_keys(rows: np.ndarray) -> list[bytes]:

@@ -12,6 +12,8 @@ from animc.geometry.path import Box
 from animc.raster import pillow_bridge
 from animc.raster.pillow_bridge import PixelBox, Source
 
+ALWAYS_TILED = 40_000  # pixels of a box that is quicker to paste whole, however empty
+
 
 class Surface:
     """The pixels of a box, addressed by their place in the frame."""
@@ -48,7 +50,7 @@ def pixels_touched(area: Box, clip: PixelBox) -> PixelBox | None:
 
 def worth_scattering(covered: int, area: int) -> bool:
     """Whether to visit only the covered pixels of a box, at about ten times the cost for each."""
-    return 10 * covered + 20_000 < area
+    return 10 * covered + ALWAYS_TILED < area
 
 
 class Tile(NamedTuple):

@@ -1,0 +1,67 @@
+"""The coverage of a stroke that comes in pieces.
+
+Each pixel takes the most that any piece covers, so overlaps add no ink. Pieces are cached by value:
+of a growing line, only the last one is new.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from animc.geometry.regions import Piece, Region
+from animc.raster.cache import MEGABYTE, Cache
+from animc.raster.coverage import BATCH_OUTLINE, cover_regions
+
+MOST_RIVALS = 1 << 21  # pixels gathered from pieces before the weaker ones are dropped
+
+
+class LongStrokes:
+    def __init__(self) -> None:
+        # A pixel's y, x and coverage are one number, so that a sort brings rivals together.
+        self._covered: Cache[np.ndarray] = Cache(16 * MEGABYTE)
+
+    def coverage(self, pieces: Sequence[Piece]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """x, y and level of each covered pixel."""
+        found: list[np.ndarray] = []
+        waiting = 0
+        for pixels in self._pixels(pieces):
+            found.append(pixels)
+            waiting += len(pixels)
+            if waiting > MOST_RIVALS:
+                found, waiting = [_strongest(found)], 0
+        pixels = _strongest(found)
+        return pixels >> 8 & 0xFFFFFF, pixels >> 32, pixels & 255
+
+    def _pixels(self, pieces: Sequence[Piece]) -> Iterator[np.ndarray]:
+        batch: dict[Piece, Region] = {}
+        outline = 0
+        for piece in pieces:
+            known = self._covered.get(piece)
+            if known is not None:
+                yield known
+                continue
+            batch[piece] = region = piece.region()
+            outline += len(region.points) + np.abs(np.diff(region.points, axis=0)).astype(int).sum()
+            if outline > BATCH_OUTLINE:
+                yield from self._cover(batch)
+                batch, outline = {}, 0
+        if batch:
+            yield from self._cover(batch)
+
+    def _cover(self, batch: dict[Piece, Region]) -> Iterator[np.ndarray]:
+        runs = cover_regions(list(batch.values()), range(0, 2 * len(batch), 2), len(batch))
+        for layer, piece in enumerate(batch):
+            levels = runs.fill[runs.of(layer)]
+            x, y, run = runs.pixels(layer, levels != 0)
+            nbytes = x.nbytes + sum(len(points) + 100 for points, _ in piece.lines)
+            yield self._covered.put(piece, y << 32 | x << 8 | levels[run], nbytes)
+
+
+def _strongest(found: list[np.ndarray]) -> np.ndarray:
+    pixels = np.concatenate(found)
+    pixels.sort()
+    last = np.ones(len(pixels), bool)
+    last[:-1] = pixels[1:] >> 8 != pixels[:-1] >> 8
+    return pixels[last]
