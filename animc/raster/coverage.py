@@ -98,10 +98,9 @@ def _boxes(x: np.ndarray, y: np.ndarray, layer: np.ndarray, layers: int) -> np.n
     return np.ceil(sides).astype(np.int64).T
 
 
-def _changes(edges: Sequence[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
-    """Twice the cell plus the channel, and by how much the signed area there exceeds the cell's before."""
+def _row_pieces(edges: Sequence[np.ndarray]) -> tuple[np.ndarray, ...]:
+    """Edges cut at every row: the doubled number of the row's cell 0, the range of x, the signed height."""
     x0, y0, x1, y1, origin, stride = edges
-    # Cut the edges into one piece for each row.
     first_row = np.floor(np.minimum(y0, y1))
     rows = (np.ceil(np.maximum(y0, y1)) - first_row).astype(np.intp)
     edge = np.arange(len(rows)).repeat(rows)
@@ -112,33 +111,42 @@ def _changes(edges: Sequence[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
     enters, leaves = np.minimum(np.maximum(y0, above), below), np.minimum(np.maximum(y1, above), below)
     height = (leaves - enters) * _ONE
     enters, leaves = np.rint(x0 + (enters - y0) * slope), np.rint(x0 + (leaves - y0) * slope)
-    low, high = np.minimum(enters, leaves) / _ONE, np.maximum(enters, leaves) / _ONE
+    low, high = np.minimum(enters, leaves) * (1 / _ONE), np.maximum(enters, leaves) * (1 / _ONE)
+    return origin[edge] + row * stride[edge], low, high, height
 
-    # A piece reaches the cells from its low end to the first that lies wholly beyond it. That may be
+
+def _changes(edges: Sequence[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
+    """Twice the cell plus the channel, and by how much the signed area there exceeds the cell's before."""
+    row_start, low, high, height = _row_pieces(edges)
+    # A piece changes the cells from its low end to the first that lies wholly beyond it. That may be
     # the first cell of the next row, which is where the sum has to be back at zero.
-    first_column = np.floor(low)
-    columns = (np.ceil(high) - first_column).astype(np.intp) + 1
-    piece = np.arange(len(columns)).repeat(columns)
-    stops = columns.cumsum()
-    step = np.arange(len(piece)) - (stops - columns)[piece]
-    width = np.maximum(high - low, 1 / (_ONE * 16))
-    past_low = (first_column + 1 - low)[piece] + step  # how far the cell's right side is past the low end
-    area = _ramp_integral(past_low)
-    area -= _ramp_integral(np.maximum(past_low - width[piece], 0.0))
-    area *= (height / width)[piece]
-    change = np.rint(area, out=area).astype(np.int64)
-    change[stops - 1] = height
-    change[1:] -= change[:-1].copy()
-    change[stops[:-1]] += height[:-1].astype(np.int64)
-    step *= 2
-    step += (origin[edge] + row * stride[edge] + 2 * first_column.astype(np.int64))[piece]
-    return step, change
+    first, last = np.floor(low), np.ceil(high)
+    width = np.maximum(high - low, 1 / (_ONE * 16))  # an upright piece is given a sliver
+    rate = height / width
+    room = first + 1 - low
+    inside = np.minimum(room, width)
+    in_first = np.rint(rate * inside * (room - 0.5 * inside))
+    in_last = height - in_first
 
+    # Between the ends of a flat piece the area grows steadily. Taking differences of rounded areas
+    # makes the changes add up to the height exactly.
+    flat = (last - first > 1).nonzero()[0]
+    between = (last - first)[flat].astype(np.intp) - 1
+    stops = between.cumsum()
+    tail = (high - last)[flat] + 1
+    in_last[flat] = np.rint(0.5 * rate[flat] * tail * tail)
+    piece = flat.repeat(between)
+    step = ragged.ranges(np.ones_like(between), between)
+    area = np.rint(rate[piece] * (room[piece] + (step - 0.5)))
+    area[stops - 1] = height[flat] - in_last[flat]
+    before = np.empty_like(area)
+    before[1:] = area[:-1]
+    before[stops - between] = in_first[flat]
 
-def _ramp_integral(t: np.ndarray) -> np.ndarray:
-    """The integral of min(u, 1) from 0 to t."""
-    rising = np.minimum(t, 1.0)
-    return rising * (t - 0.5 * rising)
+    first_cell = row_start + 2 * first.astype(np.int64)
+    places = [first_cell, row_start + 2 * last.astype(np.int64), first_cell[piece] + 2 * step]
+    changes = np.concatenate([in_first, in_last, area - before], dtype=np.int64, casting="unsafe")
+    return np.concatenate(places), changes
 
 
 def _summed_in_order(edges: Sequence[np.ndarray], offsets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -53,16 +53,17 @@ class Stamper:
             rows[:, column] = values
         keys = _as_keys(rows)
         tiles: list[Any] = list(map(self.tiles.get, keys))
-        missing = {keys[row]: row for row, tile in enumerate(tiles) if tile is None}
-        if missing:
+        if not all(tiles):
+            missing = {keys[row]: row for row, tile in enumerate(tiles) if tile is None}
             chosen = np.array(list(missing.values()))
             wanted = members.only(chosen)
             poses = self._poses(looks, wanted, _as_keys(rows[chosen, :5]), reach[chosen])
             names = list(missing)
-            made = {
-                names[row]: self.tiles.put(names[row], tile, tile.nbytes)
-                for row, tile in _colored(looks, wanted, poses)
-            }
+            made = {names[row]: tile for row, tile in _colored(looks, wanted, poses)}
+            # When a full cache mostly misses, colours hardly recur, and a sample is all that pays.
+            thrashing = 4 * len(made) > 3 * len(tiles) and 10 * self.tiles.used > 9 * self.tiles.budget
+            for name in names[:: 8 if thrashing else 1]:
+                self.tiles.put(name, made[name], made[name].nbytes)
             tiles = [tile or made[key] for tile, key in zip(tiles, keys, strict=True)]
         return Stamps(tiles, x // PHASES, y // PHASES)
 
