@@ -29,6 +29,7 @@ _NOT_TEXT = (
 _FORBIDDEN = re.compile(
     r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufdd0-\ufdef\ufffe\uffff]"
 )
+_FENCED = re.compile(r"(\s*+)```\w*+[ \t]*(\n.*\n)```\s*", re.DOTALL)
 
 
 def refuse_lfs_pointer(data: bytes, name: str, span: Span | None) -> None:
@@ -60,7 +61,7 @@ def evident_encoding(data: bytes) -> str | None:
 def decode_text(data: bytes, name: str, encoding: str, problem: str, hint: str) -> Source:
     """The text with plain line ends. `problem` is reported at the first byte that does not fit."""
     try:
-        return Source(name, tidy(data.decode(encoding)))
+        return Source(name, _unfenced(tidy(data.decode(encoding))))
     except UnicodeDecodeError as error:
         before = tidy(data[: error.start].decode(encoding, "replace"))
         source = Source(name, tidy(data.decode(encoding, "replace")))
@@ -84,6 +85,12 @@ def tidy(text: str) -> str:
     """Without byte-order marks and DOS's end-of-file mark, and with one kind of line end."""
     text = text.replace("\ufeff", "").removesuffix("\x1a")
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _unfenced(text: str) -> str:
+    """Without the ``` lines that come along when a file is copied from a chat or a web page."""
+    fenced = _FENCED.fullmatch(text)
+    return fenced[1] + fenced[2] if fenced else text
 
 
 def refuse_control_characters(source: Source) -> None:

@@ -8,12 +8,14 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from importlib import import_module
+from itertools import islice
 from typing import Any
 
 import numpy as np
 
 from animc import limits
 from animc.diagnostics import InputError, Span
+from animc.load.animations import Reel, play, split_gif, split_png
 from animc.load.decoding import refuse_lfs_pointer
 from animc.scene.assets import Image
 
@@ -49,20 +51,33 @@ _UPRIGHT = {
     8: (False, 1),
 }
 _PNG_DEPTH_OFFSET = 24
+_SCALE_DOWN = "scale it down in an image editor"
 
 
 def decode_image(data: bytes, name: str, span: Span | None) -> Image:
-    """Reads the whole file once, so that damage shows now and not in the middle of a render."""
+    """Decodes the whole file once, so that damage shows now and not in the middle of a render."""
     kind, stem = _identify(data, name, span)
-    frames = _Frames(data, stem)
+
+    def check(width: int, height: int) -> None:
+        limits.require_within(width * height, limits.IMAGE_PIXELS, f'pixels in "{name}"', span, _SCALE_DOWN)
+
     with _translating(kind, name, span):
-        width, height = frames.open().size
-        hint = "scale it down in an image editor"
-        limits.require_within(width * height, limits.IMAGE_PIXELS, f'pixels in "{name}"', span, hint)
-        delays = frames.delays()
+        if reel := _split(data, stem):
+            for size in (reel.size, *(patch.box[2:] for patch in reel.patches)):
+                check(*size)
+            for patch in reel.patches:
+                _open(patch.still, stem).load()
+            delays = [patch.delay for patch in reel.patches]
+        else:
+            file = _open(data, stem)
+            check(*file.size)
+            delays = [file.info.get("duration", 0) for _ in _whole_frames(file)] if _is_moving(file) else []
+        frames = _Frames(data, stem)
         first = frames(0)
-    frames.unclaimed_first = first
-    return Image((first.shape[1], first.shape[0]), frames, delays)
+    if len(delays) < 2:
+        return Image((first.shape[1], first.shape[0]), _Frames(data, stem, first))
+    shown = tuple(delay if delay > _TOO_SHORT_MS else _USUAL_MS for delay in delays)
+    return Image((first.shape[1], first.shape[0]), frames, shown)
 
 
 def _identify(data: bytes, name: str, span: Span | None) -> tuple[str, str]:
@@ -81,15 +96,11 @@ def _identify(data: bytes, name: str, span: Span | None) -> tuple[str, str]:
 
 @contextmanager
 def _translating(kind: str, name: str, span: Span | None) -> Iterator[None]:
-    from PIL.Image import DecompressionBombError
-
     try:
-        yield
+        with _quietly():
+            yield
     except (InputError, MemoryError):
         raise
-    except DecompressionBombError:
-        message = f'too many pixels in "{name}": the limit is {limits.IMAGE_PIXELS:,}'
-        raise InputError(message, span, "scale it down in an image editor") from None
     except Exception as error:  # Pillow's decoders raise a dozen kinds
         state = "cut short" if "truncated" in str(error).lower() else "damaged or cut short"
         hint = "copy or download it again, or export it anew"
@@ -105,68 +116,78 @@ def _quietly() -> Iterator[None]:
 
 
 class _Frames:
-    """Decodes a file's frames by number. Only the file's bytes travel to another process."""
+    """Gives a file's frames by number. Only the file's bytes travel to another process."""
 
-    def __init__(self, data: bytes, stem: str) -> None:
-        self._data, self._stem = data, stem
-        self._file: Any = None
-        self.unclaimed_first: np.ndarray | None = None
+    def __init__(self, data: bytes, stem: str, still: np.ndarray | None = None) -> None:
+        self._data, self._stem, self._still = data, stem, still
+        self._ahead: Iterator[np.ndarray] = iter(())
+        self._next: int | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _Frames, (self._data, self._stem)
 
-    def open(self) -> Any:
-        """Reads the header alone. Naming the class keeps Pillow's other decoders away from the file."""
-        plugin = import_module(f"PIL.{self._stem}ImagePlugin")
-        with _quietly():
-            return getattr(plugin, f"{self._stem}ImageFile")(io.BytesIO(self._data))
-
-    def delays(self) -> tuple[float, ...]:
-        file = self.open()
-        delays = []
-        with _quietly():
-            if not getattr(file, "is_animated", False):
-                return ()
-            for index in range(_first_frame(file), file.n_frames):
-                file.seek(index)
-                limits.require_within(
-                    file.width * file.height, limits.IMAGE_PIXELS, "pixels in a frame", None
-                )
-                file.load()
-                delay = file.info.get("duration", 0)
-                delays.append(delay if delay > _TOO_SHORT_MS else _USUAL_MS)
-        return tuple(delays)
-
     def __call__(self, index: int) -> np.ndarray:
-        if index == 0 and self.unclaimed_first is not None:
-            pixels, self.unclaimed_first = self.unclaimed_first, None
-            return pixels
-        file = self._file
-        if file is None or file.tell() > index + _first_frame(file):
-            file = self.open()
+        if self._still is not None:
+            return self._still
+        # A frame builds on those before it, so going back means starting again.
+        if self._next is None or index < self._next:
+            self._ahead, self._next = self._play(), 0
+        skipped, self._next = index - self._next, None
         with _quietly():
-            animated = getattr(file, "is_animated", False)
-            if animated:
-                file.seek(index + _first_frame(file))
-            self._file = file if animated else None
-            return _upright(_in_srgb(_rgba(file, self._data), file), file)
+            pixels = next(islice(self._ahead, skipped, None))
+        self._next = index + 1
+        pixels = pixels.copy() if pixels.flags.writeable else pixels
+        pixels.flags.writeable = False
+        return pixels
+
+    def _play(self) -> Iterator[np.ndarray]:
+        data, stem = self._data, self._stem
+        if reel := _split(data, stem):
+            return play(reel, lambda still: _pixels(_open(still, stem), still))
+        file = _open(data, stem)
+        if _is_moving(file):
+            return (_pixels(file, data) for _ in _whole_frames(file))
+        return iter([_pixels(file, data)])
 
 
-def _first_frame(file: Any) -> int:
-    """An animated PNG may begin with a picture that is only for viewers that cannot play it."""
-    return int(bool(getattr(file, "default_image", False)))
+def _split(data: bytes, stem: str) -> Reel | None:
+    return split_gif(data) if stem == "Gif" else split_png(data) if stem == "Png" else None
+
+
+def _open(data: bytes, stem: str) -> Any:
+    """Reads the header alone. Naming the class keeps Pillow's other decoders away from the file."""
+    return getattr(import_module(f"PIL.{stem}ImagePlugin"), f"{stem}ImageFile")(io.BytesIO(data))
+
+
+def _is_moving(file: Any) -> bool:
+    return file.format == "WEBP" and file.is_animated
+
+
+def _whole_frames(file: Any) -> Iterator[None]:
+    """Steps through an animated WebP, whose own library lays the frames over each other."""
+    for index in range(file.n_frames):
+        file.seek(index)
+        file.load()
+        yield
+
+
+def _pixels(file: Any, data: bytes) -> np.ndarray:
+    return _upright(_in_srgb(_rgba(file, data), file), file)
 
 
 def _rgba(file: Any, data: bytes) -> np.ndarray:
-    """The frame as stored. Pillow clips 16-bit grey, and misses transparent greys that are not 8-bit."""
+    """The picture as stored. Pillow clips 16-bit grey, and takes a transparent colour to be 8-bit."""
     depth = data[_PNG_DEPTH_OFFSET] if file.format == "PNG" else 8
+    clear = file.info.get("transparency")
+    if depth == 16 and file.mode == "RGB" and clear:
+        file.info["transparency"] = tuple(level >> 8 for level in clear)
     if file.mode not in ("L", "I;16") or depth == 8:
         return np.asarray(file.convert("RGBA"))
     levels = np.asarray(file)
     pixels = np.empty((*levels.shape, 4), np.uint8)
     pixels[..., :3] = (levels >> 8 if depth == 16 else levels)[..., None]
     pixels[..., 3] = 255
-    if (clear := file.info.get("transparency")) is not None:
+    if clear is not None:
         pixels[levels == (clear if depth == 16 else clear * 255 // ((1 << depth) - 1)), 3] = 0
     return pixels
 

@@ -19,9 +19,11 @@ _SEPARATORS = ("\t", ";", "|", SPACES, ",")  # the earlier, the less likely insi
 _SAMPLE_ROWS = 400
 _PADDING = " \t\u00a0\u202f\u3000\u200b\u200e\u200f"
 _DECLARED = re.compile(r'\s*"?sep=([^\n"])"?[^\w\n]*\n', re.IGNORECASE)
-# Colours, a spreadsheet's #DIV/0! and a column named "#" are cells, not comments.
-_COMMENT = re.compile(
-    r" *(?:#(?![0-9a-fA-F]{6}\b|[0-9a-f]{0,2}[a-f][0-9a-f]{0,2}[,;\t\n]|[A-Z/0]{3,}[!?,;\t\n]|[,;\t]|#+[,;\t])#*|//|% )"
+# "#1", colours, a spreadsheet's #DIV/0! or #####, and a column named "#" are cells, not comments.
+_HASH_CELL = r"\d|[0-9a-fA-F]{6}\b|[0-9a-fA-F]{3}[,;\t\n]|[A-Z/0]{3,}[!?]|N/[AV]|NV|#*[,;\t]"
+_COMMENT = re.compile(rf" *(?:#(?!{_HASH_CELL})#*|//|% )")
+_SUMMARY = re.compile(
+    r"(?:total|sum|mean|average|summe|gesamt|mittelwert|итого|всего|合計|平均|סה[\"״]כ):?", re.I
 )
 _BRACKETED = re.compile(r"\(.*\)|\[.*\]")
 _SYMBOL = r"(?:[kcmµμnMGh]?(?:m|s|g|N|J|W|V|A|Hz|Pa|K|T|C|Ω|l|L)|rad|deg|°[CF]?|%|min|h|sec|px|[кмс]?[мсгН])"
@@ -103,19 +105,37 @@ def find_layout(source: Source, decimal: str | None) -> Layout:
         )
     for row in layout.rows:
         _check_row(source, layout, row)
+    if len(layout.rows) > 1 and _is_summary(layout.rows[-1], layout.rows[-2]):
+        span = locate(source, separator, layout.rows[-1], 0)
+        hint = 'delete it, or start it with "# "; if it is a row like the others, move it up'
+        raise InputError(f"row {span.line} seems to sum up the rows above it", span, hint)
     return layout
 
 
+def _is_summary(last: Row, before: Row) -> bool:
+    return bool(_SUMMARY.fullmatch(last.cells[0])) and any(map(is_number, last.cells + before.cells))
+
+
 def _choose_separator(source: Source, decimal: str | None) -> str:
-    text = source.text
-    for separator in _SEPARATORS:
-        if separator not in text:
-            continue
-        rows = list(islice(_rows(text, 0, separator), _SAMPLE_ROWS))
-        layout = _arrange(rows, separator)
-        if _splits_well(source, layout, decimal):
-            return separator
-    return NO_SEPARATOR
+    best: Layout | None = None
+    for separator in (mark for mark in _SEPARATORS if mark in source.text):
+        layout = _arrange(list(islice(_rows(source.text, 0, separator), _SAMPLE_ROWS)), separator)
+        if (best is None or _explains_more(layout, best)) and _splits_well(source, layout, decimal):
+            best = layout
+            if len(_numeric_columns(best.rows)) == len(best.names):
+                break
+    return best.separator if best else NO_SEPARATOR
+
+
+def _explains_more(layout: Layout, best: Layout) -> bool:
+    """Whether what `best` took for a title is a header, and its separator only a sign inside cells."""
+    if layout.separator == SPACES or not layout.rows or _is_numbered(layout):
+        return False
+    is_even = max(len(row.cells) for row in layout.rows) == len(layout.names)
+    starts_earlier = not best.rows or layout.rows[0].start < best.rows[0].start
+    # Split in the wrong place, the true header would be a row that is left in one piece.
+    has_lumps = any(len(row.cells) == 1 and best.separator in row.cells[0] for row in layout.rows)
+    return is_even and starts_earlier and not has_lumps
 
 
 def _splits_well(source: Source, layout: Layout, decimal: str | None) -> bool:
@@ -178,14 +198,18 @@ def _arrange(everything: list[Row], separator: str) -> Layout:
     if not wide and widest > 1 and separator != SPACES:
         wide = [i for i in above if _filled(rows[i]) == widest]
     if not wide and only_numbers:
-        return _without_header(everything, rows[first_data:], separator, width)
+        start = next((i for i in range(first_data) if _is_faulty_data(rows[i], width)), first_data)
+        return _without_header(everything, rows[start:], separator, width)
     if not wide:
         header = next(i for i, row in enumerate(rows) if len(row.cells) >= width or separator == SPACES)
         return Layout(separator, rows[header].cells, [], rows[header + 1 :])
     if only_numbers:
         return _measurements(rows, wide, separator)
     named = [i for i in wide if not _is_units(rows[i], numeric)] or wide
-    header = next((i for i in reversed(named) if rows[i].after_gap and numeric), named[0])
+    # Notes on top may be as wide as the table; then an empty row sets the header off from them.
+    last = named[-1]
+    is_set_off = rows[last].after_gap and first_data < len(rows) and not rows[last + 1].after_gap
+    header = last if is_set_off else named[0]
     start = header + 1 + (header + 1 < first_data and _is_units(rows[header + 1], numeric))
     return Layout(separator, rows[header].cells, [], rows[start:])
 
@@ -231,10 +255,16 @@ def _is_data(row: Row, numeric: set[int], width: int) -> bool:
     return bool(values) and all(map(is_number, values)) and not is_note
 
 
+def _is_faulty_data(row: Row, width: int) -> bool:
+    return len(row.cells) == width and any(map(is_number, row.cells)) and not row.cells[0].endswith(":")
+
+
 def _may_name(row: Row, numeric: set[int]) -> bool:
     """Whether a row has words where the rows below it have numbers."""
     cells = [cell for column, cell in enumerate(row.cells) if column in numeric]
     if row.cells[0].endswith(":") or any(is_number(cell.partition(" ")[0]) for cell in cells):
+        return False
+    if cells and all(cell.lstrip("-−")[:1].isdigit() for cell in cells):
         return False
     return not cells or any(cell.lower() not in MISSING for cell in cells) or len(row.cells) == 1
 
@@ -251,8 +281,8 @@ def _check_row(source: Source, layout: Layout, row: Row) -> None:
     if count > width or (count < width and layout.separator == SPACES):
         span = locate(source, layout.separator, row, min(count, width))
         hint = {
-            ",": "put quotes around cells that hold a comma, such as decimals, or separate cells with semicolons",
-            SPACES: "where spaces separate cells, write nan for a missing value, and quotes around names with spaces",
+            ",": "put quotes around cells that hold a comma, or separate cells with semicolons",
+            SPACES: "write nan for a missing value, and put quotes around names that hold spaces",
         }.get(layout.separator, "give every column a name, and keep one table in a file")
         raise InputError(f"row {span.line} has {count} cells, but the table has {width} columns", span, hint)
     for column, cell in enumerate(row.cells):

@@ -1,4 +1,4 @@
-"""Private. Measured data and class lists, from CSV, TSV and text as instruments and spreadsheets save them."""
+"""Private. Measured data and class lists, as instruments and spreadsheets save them in CSV, TSV or text."""
 
 from __future__ import annotations
 
@@ -89,7 +89,7 @@ class Table:
                 continue
             plain = self._number(row, index)
             if plain is None or not math.isfinite(value := float(plain)):
-                hint = "a cell holds one number without its unit, or nothing; start a line of notes with #"
+                hint = 'a cell holds one number without its unit, or nothing; start a note with "# "'
                 raise self._bad_cell(row, index, "is not a number", hint)
             values[row] = value
         return values

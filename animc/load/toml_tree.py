@@ -249,7 +249,7 @@ class _Walker:
 
 
 def _count(node: Node, depth: int, count: int) -> int:
-    """Adds a node's values to the count. Headers and dotted keys nest too, so only the tree shows its size."""
+    """Adds a node's values to the count. Headers and dotted keys nest too, which only the tree shows."""
     count += 1
     if isinstance(node, Sequence | Mapping):
         slips.check_nesting(depth, node.span)

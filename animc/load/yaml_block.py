@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 
 from animc import limits
-from animc.diagnostics import Report, Source
+from animc.diagnostics import Report, Source, Span
 from animc.load import slips
 from animc.load.decoding import span_at
 from animc.load.slips import Slip, in_quotes, shorten
@@ -18,6 +18,8 @@ from animc.load.yaml_masks import LINE_SEPARATORS, mask
 
 _SPACE = BLANKS + "\n"
 _BLANKS = re.compile(f"[{BLANKS}]*")
+_PLAIN_SPACES = str.maketrans(dict.fromkeys(BLANKS, " "))
+_QUOTED_OR_COMMENT = re.compile(r""""[^"\n]*+"|'[^'\n]*+'|#.*""")
 _LINE_END = rf"(?=[{BLANKS}]*+\n|[{BLANKS}]++#)"
 _IGNORED_LINES = re.compile(rf"(?:[{BLANKS}]*+(?:#.*)?\n)*+")
 _EMPTY_LINES = re.compile(rf"(?:[{BLANKS}]*+\n)*+")
@@ -34,15 +36,25 @@ _TIGHT_KEY = re.compile(r"[A-Za-z_][A-Za-z0-9_'()]*+ ?(?:：|:(?![/\\]))")
 _BULLET = re.compile(rf"[－–—−•・][{BLANKS}]")
 _NUMBER = re.compile(r"[-+\d.eE]+")
 # A line with nothing to mend, if the next one is not indented further and so cannot continue it.
-_SIMPLE_LINES = re.compile(rf"(?:( *+)(?:- (?:{WORD}: )?|{WORD}: ){SIMPLE}\n(?= *+[-\w])(?!\1 ))*+")
+_FORMULA = r"-?[\w(][\w.,*/+^°()\[\]<>=' -]*+"
+_SIMPLE_VALUE = rf"(?:{SIMPLE}|{_FORMULA})"
+_SIMPLE_LINES = re.compile(rf"(?:( *+)(?:- (?:{WORD}: )?|{WORD}: ){_SIMPLE_VALUE}\n(?= *+[-\w])(?!\1 ))*+")
 
 
 def prepare(source: Source, report: Report) -> str:
     """The text to give to a YAML parser. Every character keeps its line and column."""
     text = source.text
+    if _fewest_nodes(text) > limits.NODES:
+        slips.check_nodes(_fewest_nodes(_QUOTED_OR_COMMENT.sub("", text)), Span(source))
     for separator in LINE_SEPARATORS:
         text = text.replace(separator, mask(separator))
     return _BlockScanner(source, text, report).run()
+
+
+def _fewest_nodes(text: str) -> int:
+    """A quick count from punctuation, which spares reading a file that is far too full."""
+    dashes, colons = (text.count(mark + " ") + text.count(mark + "\n") for mark in "-:")
+    return dashes + colons + max(colons, text.count(","))
 
 
 class _BlockScanner(FlowScanner):
@@ -60,7 +72,7 @@ class _BlockScanner(FlowScanner):
 
     def _ignored_lines(self, start: int) -> int:
         end = self.skip(_IGNORED_LINES, start)
-        self.blank(start, end)
+        self.put(start, self.text[start:end].translate(_PLAIN_SPACES))
         return end
 
     def _blanks(self, start: int) -> int:

@@ -25,14 +25,14 @@ _PROPERTY = re.compile(rf"&[\w-]+(?=[{_SPACE}])|![^{_SPACE}\0]*", re.ASCII)
 _COLOUR = re.compile(rf"({COLOUR})(?:([{BLANKS}]*[,\]}}])|(?=[{_SPACE}]+[,\]}}#]))")
 _CURLY = re.compile(rf"{CURLY_QUOTED}(?=[{_SPACE}]*[,\]}}])")
 _PLAIN_STOP = re.compile(rf"[,()\[\]{{}}\0]|:(?=[{_SPACE},\[\]{{}}])|(?<=[{_SPACE}])#")
-_BRACKET = re.compile(rf"[()\[\]{{}}\0]|(?<=[{_SPACE}])(?!{COLOUR})#")
+_BRACKET = re.compile(rf"[()\[\]{{}}\0]|: |(?<=[{_SPACE}])(?!{COLOUR})#")
 _ENTRY_END = re.compile(r"[,()\[\]{}\n\0]")
 _TROUBLE = re.compile(r"[,\[\]{}#:?]|^[|>@`%]|^-(?![\w.(])")
 _FULL_WIDTH_SYNTAX = re.compile(r"[ -~]*+[，、：［］｛｝][ -~，、：［］｛｝\u3000]*+")
 _MISSING_COMMA = re.compile(r"[\[{\"']|\w+: ")
 _CLOSER = {"(": ")", "[": "]", "{": "}"}
 # Entries with nothing to mend, which make up most of a long file, are passed over in one step.
-WORD = r"-?[A-Za-z0-9_.][A-Za-z0-9_.*/+-]*+"
+WORD = r"-?\.?\w[\w.*/+^°-]*+(?: [\w.*/+^°-]++)*+"
 _ATOM = rf"""(?:{WORD}|"[^"\\\n]*+"|'[^'\n]*+')"""
 _FLAT = rf"(?:{_ATOM}(?:: (?:{_ATOM}))?+(?:, *+|(?=[\]}}])))*+"
 SIMPLE = rf"(?:{_ATOM}|\*\w++|\[{_FLAT}\]|\{{{_FLAT}\}})"
@@ -180,8 +180,7 @@ class FlowScanner:
         if text[at] in ",]}\0":
             return at
         if "\n" in text[start:at]:
-            line = span_at(self.source, at).line
-            self.stop(self._left_open(opener, f", or a comma is missing before line {line}"))
+            self.stop(self._left_open(opener, ", or a comma is missing at the end of a line"))
         end = self.trimmed(value, self._entry_end(at))
         return self._gap(self.discard(value, end, self._run_on(value, at, end)))
 

@@ -127,10 +127,7 @@ class _Builder:
 
     def _span(self, start: Any, end: Any, inset: int = 0) -> Span:
         """From one mark to another or to the end of the line, less `inset` characters at each side."""
-        if end.line == start.line:
-            last = end.column - inset
-        else:
-            last = len(self._source.lines[start.line])
+        last = end.column - inset if end.line == start.line else len(self._source.lines[start.line])
         return Span(self._source, start.line + 1, start.column + inset + 1, last - start.column - inset)
 
     def _typed(self, span: Span) -> str:
@@ -234,7 +231,7 @@ class _Builder:
             elif key.text == "<<" and not key.quoted and value is not None:
                 entries |= {name: entry for name, entry in self._merged(value).items() if name not in entries}
             elif first := written.get(key.text):
-                hint = f'keep one of them, or start a new list item with "- "; the first is on line {first.span.line}'
+                hint = f'the first is on line {first.span.line}: keep one, or start a new item with "- "'
                 self._broken(f'duplicate key "{shorten(key.text)}"', key.span, hint)
             else:
                 written[key.text] = key
@@ -257,7 +254,7 @@ class _Builder:
         rest = self._source.lines[key.span.line - 1][key.span.column - 1 + key.span.length :]
         hint = "give it one, or remove it; what belongs to it on the lines below must be indented further"
         if comment := re.match(r"[\"']?\s*:\s+(#\S.*)", rest):
-            hint = f'"#" starts a comment, unless it is a colour such as #e63946; for text write {in_quotes(comment[1])}'
+            hint = f'"#" starts a comment or a colour like #e63946; for text write {in_quotes(comment[1])}'
         return self._broken(f'"{name}" has no value', key.span, hint)
 
     def _stray(self, key: Scalar, previous: Entry | None) -> Broken:
