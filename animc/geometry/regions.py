@@ -60,7 +60,7 @@ class Piece(NamedTuple):
         for data, closed in self.lines:
             points = np.frombuffer(data, np.int64).reshape(-1, 2).tolist()
             offset.AddPath(points, corner, pyclipper.ET_CLOSEDLINE if closed and len(points) > 2 else end)
-        return _region(offset.Execute(self.radius * GRID), self.box)
+        return Region(*clip_polygons(*_region(offset.Execute(self.radius * GRID)), self.box))
 
 
 class Stroke(NamedTuple):
@@ -81,15 +81,17 @@ def fill_region(path: Path, box: Box) -> Region:
     points, ends = clip_polygons(path.points, np.array(path.ends, np.intp), box)
     if path.simple or len(points) <= 3:
         return Region(points, ends)
-    contours = [
-        _on_grid(thinned(contour)).tolist() for contour in np.split(points, ends[:-1]) if len(contour) > 2
-    ]
+    # pyclipper sweeps along y, which is slow across the many upright edges under a jagged plot.
+    across, down = np.abs(np.diff(_on_grid(points), axis=0)).sum(axis=0)
+    axes = slice(None, None, -1 if down > across else 1)
+    contours = [contour[:, axes] for contour in np.split(points, ends[:-1]) if len(contour) > 2]
     clipper = pyclipper.Pyclipper()
     try:
-        clipper.AddPaths(contours, pyclipper.PT_SUBJECT, True)
+        clipper.AddPaths([_on_grid(thinned(contour)).tolist() for contour in contours], pyclipper.PT_SUBJECT)
     except pyclipper.ClipperException:  # no contour has any area
         return NOTHING
-    return _region(clipper.Execute(pyclipper.CT_UNION, pyclipper.PFT_NONZERO, pyclipper.PFT_NONZERO), box)
+    points, ends = _region(clipper.Execute(pyclipper.CT_UNION, pyclipper.PFT_NONZERO, pyclipper.PFT_NONZERO))
+    return Region(*clip_polygons(points[:, axes], ends, box))
 
 
 def stroke_region(
@@ -113,7 +115,9 @@ def stroke_region(
         lines = [line for line in lines if (line[0] != line[0][0]).any()]
     if not lines:
         return Stroke()
-    whole = whole or (path.simple and not dash) or sum(len(line[0]) for line in lines) <= LONGEST_WHOLE
+    # The contours of a simple path, such as glyphs, hardly meet, so only the longest one counts.
+    counts = [len(points) for points, _ in lines]
+    whole = whole or (max(counts) if path.simple and not dash else sum(counts)) <= LONGEST_WHOLE
     pieces = tuple(
         Piece(tuple((points.tobytes(), closed) for points, closed in piece), radius, sharp, flat_ends, box)
         for piece in ([lines] if whole else _in_pieces(lines))
@@ -200,7 +204,7 @@ def _on_grid(points: np.ndarray) -> np.ndarray:
     return np.rint(points * GRID).astype(np.int64)
 
 
-def _region(contours: list[list[list[int]]], box: Box) -> Region:
+def _region(contours: list[list[list[int]]]) -> Region:
     points = np.fromiter(chain.from_iterable(chain.from_iterable(contours)), np.int64).reshape(-1, 2)
     ends = np.fromiter(accumulate(map(len, contours)), np.intp)
-    return Region(*clip_polygons(points / GRID, ends, box))
+    return Region(points / GRID, ends)

@@ -50,9 +50,11 @@ class Bitmaps:
         if (to_x - from_x, to_y - from_y) == (width, height) and from_x % 1 == from_y % 1 == 0:
             return pixels[int(from_y) : int(to_y), int(from_x) : int(to_x)].copy()
         image = pillow_bridge.image(pixels, "RGBX")
-        # A triangle filter cannot overshoot, so no colour comes to exceed its alpha.
-        resized = image.resize((width, height), Image.Resampling.BILINEAR, (from_x, from_y, to_x, to_y))
-        return pillow_bridge.words(resized)
+        # One axis at a time, because versions of Pillow differ in which they round first. A triangle
+        # filter cannot overshoot, so no colour comes to exceed its alpha.
+        triangle = Image.Resampling.BILINEAR
+        image = image.resize((image.width, height), triangle, (0, from_y, image.width, to_y))
+        return pillow_bridge.words(image.resize((width, height), triangle, (from_x, 0, to_x, height)))
 
     def _blocks(self, bitmap: Bitmap, block: tuple[int, int], box: PixelBox) -> np.ndarray:
         """A box of the image that has a pixel for each block of the bitmap."""

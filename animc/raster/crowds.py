@@ -136,7 +136,8 @@ class Crowds:
             if look.is_disc:
                 path = _huge_disc(placement.dx, placement.dy, look.reach * members.size[member], width, clip)
             else:
-                path = drawn.transformed(placement)
+                with np.errstate(all="ignore"):
+                    path = drawn.transformed(placement)
             pen = Pen(_rgba(crowd.stroke[row]), width, "round" if look.is_disc else look.figure.pen_style)
             yield from shape_patches(
                 [(Shape(path, _rgba(crowd.fill[row]), pen, opacity), clip)], self._strokes

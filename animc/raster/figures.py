@@ -14,7 +14,7 @@ from animc import portable_math
 from animc.display import Figure, Sprite
 from animc.geometry import ragged
 from animc.geometry.clipping import clip_polygons, grown
-from animc.geometry.measure import distances
+from animc.geometry.measure import FARTHEST, distances
 from animc.geometry.outlines import unit_disc
 from animc.geometry.path import Affine, Path
 from animc.geometry.regions import MITRE_LIMIT, Region, fill_region, stroke_region
@@ -173,7 +173,7 @@ def _measured(figure: Figure) -> tuple[float, float, int]:
     if isinstance(drawn, Sprite):
         points = corners(drawn.bitmap, np.array([drawn.placement], float))
     else:
-        points = drawn.points[np.isfinite(drawn.points).all(axis=1)]
+        points = drawn.points[np.isfinite(drawn.points).all(axis=1)].clip(-FARTHEST, FARTHEST)
     reach = float(distances(np.zeros(2), points).max()) if len(points) else 0.0
     if figure.round and isinstance(drawn, Path):
         if reach > 0:  # the radius of the disc with the polygon's area, which is how discs are flattened

@@ -33,7 +33,8 @@ def corners(bitmap: Bitmap, placements: np.ndarray) -> np.ndarray:
     height, width = bitmap.pixels.shape[:2]
     u, v = np.array([0, width, width, 0]), np.array([0, 0, height, height])
     xx, xy, yx, yy, dx, dy = placements.T[..., None]
-    return np.stack([xx * u + xy * v + dx, yx * u + yy * v + dy], axis=2).reshape(-1, 2)
+    with np.errstate(all="ignore"):
+        return np.stack([xx * u + xy * v + dx, yx * u + yy * v + dy], axis=2).reshape(-1, 2)
 
 
 def sprite_patches(sprite: Sprite, clip: PixelBox, bitmaps: Bitmaps) -> list[Patch]:

@@ -120,3 +120,12 @@ def test_a_gradient_of_one_colour_is_that_colour(radius, fill):
     pen = Pen(Gradient((blue, blue), Affine()), 4)
     for paint in fill, fill and Gradient((fill, fill), Affine()):
         assert np.array_equal(draw(disc(300, 300, radius, paint, pen, 0.7), size=(600, 600)), plain)
+
+
+@pytest.mark.parametrize("upright", [False, True])
+def test_the_area_under_a_jagged_line_is_the_same_whether_or_not_it_is_promised_simple(upright):
+    x = np.linspace(5, 95, 300)
+    points = np.stack([[5, *x, 95], [90, *np.random.default_rng(0).uniform(-20, 80, 300), 90]], axis=1)
+    points = points[:, ::-1] if upright else points
+    planes = [ink(Shape(Path.polygon(points, simple), WHITE)) for simple in (True, False)]
+    assert np.abs(planes[0] - planes[1]).max() < 0.01

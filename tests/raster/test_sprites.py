@@ -1,3 +1,4 @@
+import hashlib
 import math
 
 import numpy as np
@@ -110,3 +111,10 @@ def test_a_part_shows_what_the_whole_would(placement, monkeypatch):
     whole = draw(sprite, size=(500, 400))[:40, :40]
     monkeypatch.setattr(sprites, "LARGEST_WHOLE_COPY", 0)
     assert np.abs(draw(sprite, size=(40, 40)) - whole).max() <= 2  # each of two passes rounds
+
+
+def test_filtering_is_the_same_with_every_pillow_and_cpu():
+    bitmap = Bitmap((np.arange(120 * 150 * 4) * 7919 % 251).astype(np.uint8).reshape(120, 150, 4))
+    linear = [(0.9, 0, 0, 0.4), (0.4, 0, 0, 0.9), (2.3, 0, 0, 0.11), (0.3, -0.2, 0.2, 0.3)]
+    frames = [draw(Sprite(bitmap, Affine(*part, 10.3, 5.6))).astype(np.uint8) for part in linear]
+    assert hashlib.sha256(np.array(frames).tobytes()).hexdigest()[:16] == "7609aea88e0d98b7"
