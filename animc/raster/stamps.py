@@ -40,7 +40,7 @@ class Stamper:
     def __init__(self, figures: Figures, bitmaps: Bitmaps) -> None:
         self._figures, self._bitmaps = figures, bitmaps
         self.poses: Cache[_Pose] = Cache(24 * MEGABYTE)
-        self.tiles: Cache[Tile] = Cache(32 * MEGABYTE)
+        self.tiles: Cache[Tile] = Cache(48 * MEGABYTE)
 
     def stamps(self, looks: Sequence[Look], members: Members) -> Stamps:
         reach = np.array([look.reach for look in looks])[members.look] * members.size
@@ -129,9 +129,13 @@ def _colored(looks: Sequence[Look], members: Members, poses: list[_Pose]) -> Ite
     counts = np.array([len(pose.data) // 4 for pose in poses])  # runs and words take 4 bytes alike
     for row in (counts == 0).nonzero()[0].tolist():
         yield row, Tile.of(*_NO_TILE)
-    for row in (is_sprite & (counts > 0)).nonzero()[0].tolist():
-        words = np.frombuffer(poses[row].data, np.uint32)
-        yield row, Tile.of(colors.faded(words, int(members.opacity[row])), poses[row].box)
+    sprites = (is_sprite & (counts > 0)).nonzero()[0]
+    for batch in ragged.batches(counts[sprites], colors.BAND):
+        chosen = sprites[batch]
+        words = np.frombuffer(b"".join([poses[row].data for row in chosen.tolist()]), np.uint32)
+        words = colors.faded(words, members.opacity[chosen].repeat(counts[chosen]))
+        for row, stop in zip(chosen.tolist(), counts[chosen].cumsum().tolist(), strict=True):
+            yield row, Tile.of(words[stop - len(poses[row].data) // 4 : stop].copy(), poses[row].box)
     paths = (~is_sprite & (counts > 0)).nonzero()[0]
     for batch in ragged.batches(counts[paths], colors.BAND // 2):
         chosen = paths[batch]
