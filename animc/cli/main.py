@@ -20,6 +20,12 @@ COMMANDS = {
     "render": "Render a scene to a video, a GIF or pictures.",
     "data": "Print a scene's simulation as CSV.",
     "check": "Validate scenes, simulate them and run their checks.",
+    "test": "Compare scenes with their goldens.",
+    "batch": "Render many scenes, but only what changed.",
+    "preview": "Show a scene in the browser, and follow its changes.",
+    "sheet": "Put frames with their times on one page.",
+    "new": "Write a commented scene to start from.",
+    "schema": "Print the JSON Schema of scene files, for editors.",
 }
 
 _INTERRUPTED = 130

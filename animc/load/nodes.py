@@ -12,7 +12,7 @@ class Scalar:
     """A value as typed. The slot that it stands in decides what it means."""
 
     text: str
-    span: Span  # of the text itself, inside any quotes; its length is len(text) only if it stands there verbatim
+    span: Span  # inside any quotes; its length is len(text) only if the text stands there verbatim
     quoted: bool = False
 
 

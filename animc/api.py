@@ -1,0 +1,160 @@
+"""Private. The public `Scene`; import it from `animc`."""
+
+from __future__ import annotations
+
+import copy
+import math
+import os
+import warnings
+from collections.abc import Iterable, Iterator, Mapping
+from fractions import Fraction
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from animc.diagnostics import InputError
+
+if TYPE_CHECKING:
+    import numpy as np
+
+    from animc.workflows.film import Camera
+    from animc.workflows.rendered import Rendered
+    from animc.workflows.scene_film import SceneFilm
+
+Time = float | Fraction | str
+Size = tuple[int, int] | int | str
+
+
+def load(
+    source: str | os.PathLike[str] | Mapping[str, Any], set: Mapping[str, Any] | None = None, **settings: Any
+) -> Scene:
+    """Reads a scene from a file, or from a dictionary with the same keys.
+
+    `set` overrides params. The other keywords are dt, fps, duration, seed, integrator, theme and language.
+    """
+    from animc.scene.document import SETTINGS
+    from animc.workflows.scene_film import load_film
+
+    for name in settings:
+        if name not in SETTINGS:
+            raise InputError(
+                f'load() has no keyword "{name}"', hint=f'for a param, write set={{"{name}": ...}}'
+            )
+    if not isinstance(source, str | os.PathLike | Mapping):
+        raise InputError(f"a scene is a path or a dictionary, not {type(source).__name__}")
+    overrides = {**(set or {}), **{name: value for name, value in settings.items() if value is not None}}
+    film = load_film(copy.deepcopy(source) if isinstance(source, Mapping) else Path(source), overrides)
+    for warning in film.warnings:
+        warnings.warn(str(warning), stacklevel=2)
+    return Scene(film)
+
+
+class Scene:
+    """A scene that has been read. Make one with `animc.load`."""
+
+    def __init__(self, film: SceneFilm) -> None:
+        self._film = film
+        self._camera: tuple[tuple[int, int], Camera] | None = None
+
+    def __repr__(self) -> str:
+        return f"<animc.Scene {self._film.name!r}, {self.size[0]}x{self.size[1]}, {self.duration:g} s>"
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """The design size: width and height."""
+        return self._film.size
+
+    @property
+    def duration(self) -> float:
+        """Seconds of video, with the hold."""
+        return float(self._film.duration + self._film.hold)
+
+    @property
+    def fps(self) -> float:
+        return float(self._film.fps)
+
+    def frame(self, time: Time = 0, size: Size | None = None) -> np.ndarray:
+        """The picture at a video time, as uint8 (height, width, 3); 4 channels without a background."""
+        from animc.workflows.outputs import Output
+        from animc.workflows.plan import plan_outputs
+
+        at = _seconds(time)
+        (plan,) = plan_outputs(self._film, [Output(Path("frame.png"), size=_size(size), at=at)])
+        return self._draw(at, plan.take.size)
+
+    def frames(self, size: Size | None = None) -> Iterator[np.ndarray]:
+        """Every frame of the video, in order."""
+        film, first = self._film, self.frame(0, size)
+        yield first
+        for number in range(1, math.ceil((film.duration + film.hold) * film.fps)):
+            yield self._draw(number / film.fps, (first.shape[1], first.shape[0]))
+
+    def _draw(self, time: Fraction, size: tuple[int, int]) -> np.ndarray:
+        import numpy as np
+
+        if self._camera is None or self._camera[0] != size:
+            self._camera = size, self._film.camera(size, opaque=False)
+        pixels = self._camera[1](time)
+        if self._film.transparent:
+            return pixels.copy()
+        rgb = np.empty((*pixels.shape[:2], 3), np.uint8)
+        for channel in range(3):  # several times faster than copying all three at once
+            rgb[..., channel] = pixels[..., channel]
+        return rgb
+
+    def data(
+        self, *formulas: str, at: Time | Iterable[Time] | None = None, every: Time | None = None
+    ) -> dict[str, np.ndarray]:
+        """An array for "t" and each formula (by default, all state), at every frame or the times given."""
+        from animc.simulate.columns import Columns
+        from animc.workflows.sampling import sample_times
+
+        instants = [] if at is None else [at] if isinstance(at, str) or not isinstance(at, Iterable) else at
+        columns = Columns(self._film.plan, formulas)
+        interval = None if every is None else _seconds(every)
+        return columns.arrays(
+            self._film.run, sample_times(self._film.run, list(map(_seconds, instants)), interval)
+        )
+
+    def render(
+        self,
+        file: str | os.PathLike[str] | None = None,
+        *,
+        size: Size | None = None,
+        at: Time | None = None,
+        start: Time | None = None,
+        end: Time | None = None,
+        draft: bool = False,
+        quality: Any = None,
+        loop: int | None = None,
+        max_size: int | str | None = None,
+        target: str | None = None,
+        jobs: int | None = None,
+    ) -> Rendered:
+        """Writes a file, as `animc render` does. The result has its `path`, and shows itself in Jupyter."""
+        from animc.workflows.outputs import Output, parse_bytes
+        from animc.workflows.render import render
+
+        at, start, end = (None if time is None else _seconds(time) for time in (at, start, end))
+        budget = parse_bytes(max_size) if isinstance(max_size, str) else max_size
+        path = Path("outputs", f"{self._film.name}.mp4") if file is None else Path(file)
+        output = Output(path, _size(size), at, start, end, draft, quality, loop, budget, target)
+        (rendered,) = render(self._film, [output], jobs=jobs)
+        for warning in rendered.warnings:
+            warnings.warn(warning, stacklevel=2)
+        return rendered
+
+
+def _seconds(time: Time) -> Fraction:
+    from animc.signals.times import exact, parse_time
+
+    if isinstance(time, str):
+        return parse_time(time)
+    if not math.isfinite(time):
+        raise InputError(f"{time} is not a time")
+    return time if isinstance(time, Fraction) else exact(float(time))
+
+
+def _size(size: Size | None) -> tuple[int, int] | int | None:
+    from animc.workflows.outputs import parse_size
+
+    return parse_size(size) if isinstance(size, str) else size

@@ -1,0 +1,180 @@
+"""Binds a whole scene, finding all of its mistakes in one go."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from graphlib import CycleError, TopologicalSorter
+from typing import Any
+
+from animc import limits
+from animc.bind.arenas import arena_of
+from animc.bind.copies import add_copies
+from animc.bind.edges import edge_events
+from animc.bind.entity import Binding, Entity
+from animc.bind.events import bind_event
+from animc.bind.forces import require_effect
+from animc.bind.lazy import Lazy
+from animc.bind.plan import Plan, Settings, of_the_video, refuse_reading
+from animc.bind.system import Event, System
+from animc.bind.tree import Tree
+from animc.diagnostics import InputError, Report, Span
+from animc.scene.document import Document
+from animc.signals.state import Slot
+from animc.signals.times import exact
+from animc.signals.values import WrongKind, nodes_of
+
+
+def bind(document: Document, report: Report) -> Plan:
+    """The plan of a scene. It raises with everything in the report, if that has any error."""
+    binding = Binding(document, report)
+    tree = Tree(binding)
+    scene = tree.scene
+    entities = list(scene.family())
+
+    @contextmanager
+    def attempt(span: Span | None) -> Iterator[None]:
+        with report.collecting():
+            try:
+                yield
+            except WrongKind as error:
+                raise InputError(error.message, span, error.hint) from None
+            except RecursionError:
+                hint = "define each name before those that use it"
+                raise InputError("too many names build on one another here", span, hint) from None
+
+    settings = None
+    with attempt(document.span):
+        settings = _settings(scene)
+    for lazy in _lazies(entities):
+        with attempt(lazy.span):
+            lazy.get()
+    for item in tree.stateful:
+        with attempt(item.entity.spec.span):
+            item.add_to_system()
+    for entity in entities:
+        with attempt(entity.spec.span):
+            add_copies(entity)
+    _add_events(entities, attempt)
+    for entity in entities:
+        for force in entity.parts.get("forces", ()):
+            with attempt(force.spec.span):
+                require_effect(entity, force)
+        if entity.inside:
+            with attempt(entity.spec.span):
+                _require_window(entity)
+                binding.system.arenas += filter(None, [arena_of(entity.inside)])
+    if not report.failed:
+        with attempt(document.span):
+            _require_simulable(scene)
+            _order_starts(binding.system)
+    report.raise_errors()
+    assert settings
+    return Plan(settings, scene, {name: lazy.get() for name, lazy in tree.params.items()})
+
+
+def _settings(scene: Entity) -> Settings:
+    spec = scene.spec
+
+    def number(key: str, part: int = 0) -> float:
+        value = list(nodes_of(scene.values[key]))[part].constant
+        if value is None:
+            raise InputError(f'"{key}" must be known before the simulation runs', spec.where(key))
+        return value
+
+    size = round(number("size")), round(number("size", 1))
+    number("seed")
+    duration, hold, fps, dt = (exact(number(key)) for key in ("duration", "hold", "fps", "dt"))
+    settings = Settings(size, duration, hold, fps, dt, spec.integrator, number("tolerance"))
+    report = scene.binding.report
+    with report.collecting():
+        limits.require_within(max(size), limits.SIDE_PX, "px on a side", spec.where("size"))
+    frames = (number("duration") + number("hold")) * number("fps")
+    limits.require_within(
+        frames - 1e-6, limits.FRAMES, "frames", spec.where("duration"), "lower the duration or fps"
+    )
+    where = spec.where("dt" if spec.has("dt") else "duration")
+    limits.require_within(
+        number("duration") / number("dt") - 1e-6, limits.STEPS, "steps", where, "use a larger dt"
+    )
+    return settings
+
+
+def _lazies(entities: list[Entity]) -> Iterator[Lazy[Any]]:
+    """Everything that can be bound, so that even what nothing uses is checked. Colours come first."""
+    yield entities[0].binding.theme
+    yield from (entity.inside.palette for entity in entities if entity.inside)
+    for entity in entities:
+        yield from (meaning for meaning in entity.scope.names.values() if isinstance(meaning, Lazy))
+        for record in entity.records():
+            yield from record.values.lazies.values()
+
+
+def _add_events(entities: list[Entity], attempt: Callable[[Span], Any]) -> None:
+    written: list[Event] = []
+    edges: list[Event] = []
+    for entity in entities:
+        for place, event in enumerate(entity.spec.events):
+            with attempt(event.span):
+                written.append(bind_event(entity, event, place))
+        if entity.is_body:
+            with attempt(entity.spec.where("edges")):
+                edges += edge_events(entity)
+    system, graph = entities[0].binding.system, entities[0].graph
+    system.events = sorted(written, key=lambda event: (event.span.line, event.span.column)) + edges
+    # What rests on a fixed floor is held by it, so that no stage of a step sees it falling.
+    floors = [event.contact for event in system.events if event.contact and not event.contact.carries]
+    for floor in floors:
+        for place, motion in enumerate(system.motions):
+            if motion.position is floor.position:
+                held = graph.read(floor.resting) & (floor.side * motion.acceleration < 0)
+                system.motions[place] = motion._replace(acceleration=held.select(0, motion.acceleration))
+
+
+def _require_window(stage: Entity) -> None:
+    assert stage.inside
+    for axis in (0, 1):
+        written = stage.inside.written_range(axis)
+        if written and written[0].apply("==", written[1]).constant:
+            raise InputError(
+                "this range is empty", stage.spec.view.where("xy"[axis]), "its two ends must differ"
+            )
+    if any((side <= 0).constant for side in stage.inside.size):
+        raise InputError("this area is empty", stage.spec.where("area"), "write [left, top, width, height]")
+
+
+def _require_simulable(scene: Entity) -> None:
+    binding, span = scene.binding, scene.spec.span
+    forbidden = of_the_video(scene)
+    for check in scene.parts.get("checks", ()):
+        refuse_reading((node for value in check.values.values() for node in nodes_of(value)), forbidden, span)
+    forbidden[scene.graph.history] = (
+        "past() works only in what is drawn",
+        "keep the value in a variable instead",
+    )
+    for mark in binding.marks:
+        problem = (
+            f"the simulation cannot know when {mark.name} will fire",
+            "let the event set a variable to t",
+        )
+        forbidden |= {mark.t: problem, mark.time: problem}
+    refuse_reading(binding.system.nodes(), forbidden, span)
+    clock = scene.values.get("clock")
+    if clock is not None and clock.reads - {scene.graph.time.data}:
+        raise InputError(
+            '"clock" can use only "time" and params', scene.spec.where("clock"), "for example clock: time/4"
+        )
+
+
+def _order_starts(system: System) -> None:
+    needs: dict[Slot, list[Slot]] = {
+        slot: sorted(start.reads.intersection(system.starts), key=lambda other: other.index)
+        for slot, start in system.starts.items()
+    }
+    try:
+        system.starts = {slot: system.starts[slot] for slot in TopologicalSorter(needs).static_order()}
+    except CycleError as error:
+        loop: list[Slot] = error.args[1][::-1]
+        names = " → ".join(slot.name for slot in loop)
+        message = f"the starting value of {loop[0].name} depends on itself: {names}"
+        raise InputError(message, loop[0].span) from None

@@ -1,0 +1,156 @@
+"""Events as written, to triggers and assignments."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from animc import limits
+from animc.bind.copies import living
+from animc.bind.entity import Entity
+from animc.bind.references import Reference, own_value
+from animc.bind.scope import Site
+from animc.bind.signals import ANY, bind_signal, binder_for
+from animc.bind.system import Assignment, Event, Timer, Watch
+from animc.bind.watches import find_contact, margin_of
+from animc.diagnostics import InputError
+from animc.scene import dynamics
+from animc.scene.forms import Valued, Word
+from animc.signals import across
+from animc.signals.graph import Node
+from animc.signals.signal import Formula, Signal
+from animc.signals.state import NEVER, Slot, is_within
+from animc.signals.times import exact
+from animc.signals.values import Value, WrongKind, describe, map_nodes, nodes_of
+
+
+def counter(entity: Entity, name: str) -> Slot:
+    return entity.binding.system.variable(entity.slot(name), entity.graph.number(0))
+
+
+def watch(entity: Entity, condition: Node, resting: Slot | None = None) -> Watch:
+    active = living(entity)
+    if resting:
+        active &= ~entity.graph.read(resting)
+    return Watch(active & condition, active.select(margin_of(condition), -1), counter(entity, "status"))
+
+
+def removal(entity: Entity) -> tuple[Assignment, ...]:
+    graph = entity.graph
+    if entity.death:
+        return (Assignment(entity.death, graph.t),)
+    assert entity.gone
+    halted = entity.values["velocity"] if entity.is_body else ()
+    return Assignment(entity.gone, graph.number(1)), *(
+        Assignment(part.data, graph.number(0)) for part in halted
+    )
+
+
+def bind_event(entity: Entity, spec: dynamics.Event, place: int) -> Event:
+    graph, report = entity.graph, entity.binding.report
+    firings = counter(entity, "firings")
+
+    def site(key: str) -> Site:
+        return entity.site(
+            f"events[{place}].{key}", True, firing=None if key == "at" else graph.read(firings)
+        )
+
+    values: dict[str, Node] = {}
+    for key, declared in spec.keys.items():
+        if isinstance(declared.form, Valued) and key in spec.given:
+            with report.collecting():
+                values[key] = bind_signal(spec.given[key], declared.form, site(key))
+    steps = []
+    for number, entries in enumerate(spec.set):
+        assignments: list[Assignment] = []
+        for word, signal in entries:
+            with report.collecting():
+                assignments += _assignments(word, signal, site(f"set[{number}].{word.text}"))
+        steps.append(tuple(assignments))
+    if spec.remove:
+        if entity.parent is None:
+            raise InputError(
+                "the scene cannot be removed", spec.where("remove"), "put this event on an object"
+            )
+        steps.append(removal(entity))
+
+    name = f'the event "{spec.id.text}"' if spec.id else "this event"
+    mark = spec.id.text if spec.id else None
+    event = Event(name, spec.span, entity.copies, firings, guard=values.get("if"), steps=tuple(steps))
+    event = event._replace(stop=spec.stop, pause=values.get("pause"), mark=mark)
+    if "when" in values:
+        contact = find_contact(entity, values["when"], event.steps)
+        return event._replace(
+            watch=watch(entity, values["when"], contact.resting if contact else None), contact=contact
+        )
+    if "at" in values:
+        due = entity.binding.system.variable(
+            entity.slot("due"), (values["at"] < entity.birth).select(NEVER, values["at"])
+        )
+        return event._replace(timer=Timer(due, graph.number(NEVER), living(entity)))
+    if "every" in values:
+        return event._replace(timer=_repeating(entity, spec, values["every"], firings))
+    raise InputError([])  # what is wrong with its trigger has been reported
+
+
+def _repeating(entity: Entity, spec: dynamics.Event, interval: Node, firings: Slot) -> Timer:
+    graph = entity.graph
+    due = entity.binding.system.variable(entity.slot("due"), entity.birth + interval)
+    number = graph.read(firings) + 1
+    if interval.constant is not None:
+        per_step = entity.root.values["dt"].data / interval.constant
+        limits.require_within(per_step, limits.FIRINGS_PER_STEP, "firings in one step", spec.where("every"))
+        fraction = exact(interval.constant)
+        # Multiplied, not added up, so that the thousandth firing is as exact as the first.
+        following = entity.birth + number * float(fraction.numerator) / float(fraction.denominator)
+    else:
+        following = graph.read(due) + interval if interval.varies else entity.birth + number * interval
+    return Timer(due, following, living(entity))
+
+
+def _assignments(word: Word, signal: Signal, site: Site) -> Iterator[Assignment]:
+    try:
+        target, row = _target(Formula.read(word.text, word.span), site)
+    except WrongKind as error:
+        raise InputError(error.message, word.span, error.hint) from None
+    binding, graph, own = site.scope.entity.binding, site.graph, site.scope.copies
+    if not all(
+        node.op == "slot" and node.data in binding.system.starts and node.data.varies
+        for node in nodes_of(target)
+    ):
+        if binding.report.failed and all(node.op == "slot" for node in nodes_of(target)):
+            return  # a variable whose own mistake has been reported
+        hint = "events set a body's at, velocity and spin, and model variables, which start like n(0): 0"
+        raise InputError(f'"{word.text}" is not a variable, so it cannot be set', word.span, hint)
+    value = bind_signal(signal, ANY, site)
+    try:
+        value = map_nodes(lambda node, _: node, value, target)
+    except WrongKind:
+        raise InputError(
+            f"this is {describe(value)}, but {word.text} is {describe(target)}", signal.span
+        ) from None
+    for node, part in zip(nodes_of(target), nodes_of(value), strict=True):
+        slot = node.data
+        which = row
+        if row is None and slot.copies not in (None, own):
+            which = across.row(graph, slot.copies)
+        yield Assignment(slot, graph.lift(part, own), which and graph.lift(which, own))
+
+
+def _target(formula: Formula, site: Site) -> tuple[Value, Node | None]:
+    """What is set, and for a target such as bar[j].v, in which copy."""
+    binder, tree, members = binder_for(formula, site), formula.tree, []
+    while tree.kind == "member":
+        members.append(tree.value)
+        tree = tree.parts[0]
+    owner = binder.anything(tree)
+    if not (isinstance(owner, Reference) and members):
+        return binder.value(formula.tree), None
+    if owner.rows is None and not is_within(site.scope.copies, owner.entity.copies):
+        hint = f"set one, as in {owner.name}[0].{members[-1]}, or put the event on {owner.name} itself"
+        raise WrongKind(f'"{owner.name}" has many copies', hint)
+    target = own_value(owner.entity, members.pop())
+    for name in reversed(members):
+        if not (isinstance(target, tuple) and name in ("x", "y")):
+            raise WrongKind(f'{describe(target)} has no "{name}"')
+        target = target["xy".index(name)]
+    return target, owner.rows

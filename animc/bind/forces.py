@@ -1,0 +1,163 @@
+"""Applies each force's law to the bodies and the pairs of copies that it acts on."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+from animc import limits
+from animc.bind import placement
+from animc.bind.entity import Bound, Entity
+from animc.bind.references import Reference
+from animc.bind.signals import bind_signal, binder_for
+from animc.diagnostics import InputError, did_you_mean
+from animc.scene.forces import Coulomb, FieldForce, Mass, PairForce, SpringForce
+from animc.scene.forms import Kind, Valued
+from animc.signals import across
+from animc.signals.graph import Node
+from animc.signals.signal import Formula, Signal
+from animc.signals.state import is_within
+from animc.signals.values import Point, map_nodes
+
+
+class _End(NamedTuple):
+    mass: Mass
+    entity: Entity | None = None
+    rows: Node | None = None  # set where the end is one of the entity's copies
+
+
+def accelerations(body: Entity) -> Iterator[Point]:
+    """What each force of the scene adds to the body's acceleration."""
+    for stage in body.root.family():
+        for force in stage.parts.get("forces", ()):
+            # So that a division by zero in the law points at the force.
+            outer, body.graph.origin = (
+                body.graph.origin,
+                Formula.read("force", force.spec.span)._replace(text=_name(force)),
+            )
+            try:
+                yield from list(_accelerations(body, stage, force))
+            finally:
+                body.graph.origin = outer
+
+
+def _name(force: Bound) -> str:
+    return type(force.spec).__name__.lower().removesuffix("force")
+
+
+def _accelerations(body: Entity, stage: Entity, force: Bound) -> Iterator[Point]:
+    spec = force.spec
+    values = {name: body.space.measured(value) for name, value in force.values.items()}
+    if isinstance(spec, SpringForce):
+        ends = _ends(stage, force)
+        for end, other in (ends, ends[::-1]):
+            if end.entity is body:
+                pull = spec.force_on(end.mass, other.mass, values)
+                present = (
+                    other.entity.present if other.entity and other.rows is None else body.graph.number(1)
+                )
+                yield map_nodes(
+                    lambda part, end=end, present=present: _on_end(present.select(part, 0), end), pull
+                )
+    elif body in (members := _members(stage, force)):
+        if isinstance(spec, FieldForce):
+            yield spec.acceleration_of(_mass(body, absolute=False), values, body.space.direction(1))
+        elif isinstance(spec, PairForce):
+            for member in members:
+                if member.space is body.space and (member is not body or body.copies):
+                    yield _pair(spec, body, member, values)
+
+
+def require_effect(stage: Entity, force: Bound) -> None:
+    """Refuses a force that would do nothing."""
+    if isinstance(force.spec, SpringForce):
+        acts = any(end.entity and end.entity.is_body for end in _ends(stage, force))
+    else:
+        acts = any(member.is_body for member in _members(stage, force))
+    if not acts:
+        needs = ' and a "charge"' if isinstance(force.spec, Coulomb) else ""
+        raise InputError(
+            "this force has no body to act on", force.spec.span, f'give an object a "mass"{needs}'
+        )
+
+
+def _members(stage: Entity, force: Bound) -> list[Entity]:
+    def takes_part(entity: Entity) -> bool:
+        return entity.spec.has("charge") if isinstance(force.spec, Coulomb) else entity.is_body
+
+    if not force.spec.bodies:
+        return [entity for entity in stage.family() if entity is not stage and takes_part(entity)]
+    by_id = {entity.id: entity for entity in stage.root.family() if entity.id}
+    members: list[Entity] = []
+    for word in force.spec.bodies:
+        if word.text not in by_id:
+            raise InputError(f'no object has the id "{word.text}"', word.span, did_you_mean(word.text, by_id))
+        named = by_id[word.text]
+        found = [named] if takes_part(named) else list(filter(takes_part, named.family()))
+        if not found:
+            key = "charge" if isinstance(force.spec, Coulomb) else "mass"
+            raise InputError(f'this force cannot act on "{word.text}"', word.span, f'give it a "{key}"')
+        members += [entity for entity in found if entity not in members]
+    return members
+
+
+def _mass(entity: Entity, absolute: bool = True) -> Mass:
+    values, zero = entity.values, entity.graph.number(0)
+    at = placement.position(entity) if absolute else values["at"]
+    return Mass(at, values["velocity"] if entity.is_body else (zero, zero), values["mass"], values["charge"])
+
+
+def _mapped(function: Callable[[Node], Node], mass: Mass) -> Mass:
+    return Mass(*map_nodes(function, tuple(mass)))
+
+
+def _pair(force: PairForce, body: Entity, other: Entity, values: dict[str, Any]) -> Point:
+    over = other.copies
+    if over is None:
+        pull = force.acceleration_of(_mass(body), _mass(other), values)
+        return map_nodes(lambda part: other.present.select(part, 0), pull)
+    count = other.values.get("count")
+    if count is not None and count.constant is not None and body.copies:
+        limits.require_within(
+            count.constant, limits.INTERACTING_COPIES, "copies that act on each other", force.span
+        )
+    pull = force.acceleration_of(
+        _mass(body), _mapped(lambda node: across.each(node, over), _mass(other)), values
+    )
+    acts = across.each(other.present, over)
+    if other is body:
+        row = across.row(body.graph, over)
+        acts &= across.each(row, over).apply("!=", row)
+    return map_nodes(lambda part: across.reduce("sum", acts.select(part, 0), over, None), pull)
+
+
+def _ends(stage: Entity, force: Bound) -> list[_End]:
+    if len(force.spec.between) != 2:
+        raise InputError([])  # reported when the file was read
+    return [_end(stage, signal) for signal in force.spec.between]
+
+
+def _end(stage: Entity, signal: Signal) -> _End:
+    site, zero = stage.site("forces.between", follows_t=True), stage.graph.number(0)
+    if isinstance(signal, Formula) and isinstance(
+        found := binder_for(signal, site).anything(signal.tree), Reference
+    ):
+        entity, rows, copies = found.entity, found.rows, found.entity.copies
+        if rows is None or copies is None:
+            return _End(_mass(entity), entity)
+        return _End(_mapped(lambda node: across.gather(node, copies, rows), _mass(entity)), entity, rows)
+    return _End(Mass(bind_signal(signal, Valued(Kind.POINT), site), (zero, zero), zero, zero))
+
+
+def _on_end(force: Node, end: _End) -> Node:
+    """The acceleration of the end's entity, where many springs may pull at one body, or one at one copy."""
+    body = end.entity
+    assert body
+    if end.rows is not None:
+        assert body.copies
+        if force.copies and not is_within(body.copies.parent, force.copies):
+            force = across.reduce("sum", across.each(force, force.copies), force.copies, None)
+        force = across.row(body.graph, body.copies).apply("==", end.rows).select(force, 0)
+    elif force.copies and not is_within(body.copies, force.copies):
+        force = across.reduce("sum", across.each(force, force.copies), force.copies, body.copies)
+    return force / body.values["mass"]

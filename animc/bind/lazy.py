@@ -1,0 +1,135 @@
+"""Values that are bound when first needed, so that the order of a file does not matter."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, Generic, TypeVar
+
+from animc.diagnostics import InputError, Span
+from animc.signals import across
+from animc.signals.graph import Graph
+from animc.signals.state import Population
+from animc.signals.values import Color, WrongKind, map_nodes, nodes_of
+
+V = TypeVar("V")
+_UNBOUND: Any = object()
+
+
+class Resolver:
+    """Knows which values are being bound just now."""
+
+    def __init__(self, graph: Graph) -> None:
+        self.graph = graph
+        self.stack: list[Lazy[Any] | None] = []  # None marks a step to another copy, as in arm[index - 1]
+        self.bound: list[Lazy[Any]] = []
+        self.units: set[str] = set()  # those that the value in hand involves: angle, %
+
+    @contextmanager
+    def in_another_copy(self) -> Iterator[None]:
+        self.stack.append(None)
+        try:
+            yield
+        finally:
+            self.stack.pop()
+
+    @contextmanager
+    def noting_units(self) -> Iterator[set[str]]:
+        outer, self.units = self.units, set()
+        try:
+            yield self.units
+        finally:
+            outer |= self.units
+            self.units = outer
+
+
+class _ReadsEarlierCopy(Exception):
+    def __init__(self, lazy: Lazy[Any]) -> None:
+        self.lazy = lazy
+
+
+class Lazy(Generic[V]):
+    def __init__(
+        self,
+        resolver: Resolver,
+        name: str,
+        span: Span | None,
+        compute: Callable[[], V],
+        copies: Population | None = None,  # set if it may read itself in earlier copies
+        once: bool = False,  # it makes slots, so it must not be computed twice
+    ) -> None:
+        self.resolver, self.name, self.span = resolver, name, span
+        self._compute, self._copies, self._once = compute, copies, once
+        self._value: Any = _UNBOUND
+        self._units: set[str] = set()
+
+    @property
+    def in_progress(self) -> bool:
+        return self in self.resolver.stack
+
+    def get(self) -> V:
+        if self._value is _UNBOUND:
+            self._bind()
+        if isinstance(self._value, InputError):
+            raise self._value.with_traceback(None)
+        self.resolver.units |= self._units
+        return self._value
+
+    def _bind(self) -> None:
+        resolver = self.resolver
+        if self.in_progress:
+            raise self._cycle()
+        resolver.stack.append(self)
+        try:
+            with resolver.noting_units() as units:
+                self._value = self._computed()
+                self._units = units
+        except InputError as error:
+            self._value = error
+        except WrongKind as error:
+            self._value = InputError(error.message, self.span, error.hint)
+        finally:
+            resolver.stack.pop()
+        resolver.bound.append(self)
+
+    def _cycle(self) -> Exception:
+        loop = self.resolver.stack[self.resolver.stack.index(self) :]
+        if None in loop and self._copies:
+            return _ReadsEarlierCopy(self)
+        names = [lazy.name for lazy in loop if lazy]
+        hint = "a value that builds on its own past needs a starting value, and an equation or an event"
+        return InputError(
+            f"{self.name} depends on itself: {' → '.join([*names, self.name])}", self.span, hint
+        )
+
+    def _computed(self) -> Any:
+        try:
+            return self._compute()
+        except _ReadsEarlierCopy as cycle:
+            if cycle.lazy is not self:
+                raise
+        # Its kind is not known before it is bound, so each kind is assumed in turn until one fits.
+        zero = self.resolver.graph.number(0)
+        errors = []
+        for shape in (zero, (zero, zero), Color((zero,) * 4), (zero,) * 3):
+            try:
+                return self._chained(shape)
+            except (InputError, WrongKind) as error:
+                errors.append(error)
+        raise errors[0]
+
+    def _chained(self, shape: Any) -> Any:
+        resolver, graph = self.resolver, self.resolver.graph
+        assert self._copies
+        guess = map_nodes(lambda _: graph.read(graph.slot(self.name, self._copies, span=self.span)), shape)
+        self._value, before = guess, len(resolver.bound)
+        try:
+            result = map_nodes(lambda node, _: node, self._compute(), guess)  # type: ignore[arg-type]
+        finally:
+            self._value = _UNBOUND
+            for lazy in resolver.bound[before:]:
+                if not lazy._once or isinstance(lazy._value, InputError):
+                    lazy._value = _UNBOUND
+        slots = [node.data for node in nodes_of(guess)]
+        settled = iter(across.chain(list(nodes_of(result)), slots, self._copies))
+        return map_nodes(lambda _: next(settled), result)

@@ -1,0 +1,83 @@
+"""A scene with every name resolved: what the simulation and the drawing work from."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from animc.bind.entity import Binding, Entity
+from animc.bind.references import named_copies
+from animc.bind.signals import ANY, bind_signal
+from animc.diagnostics import InputError, Source, Span
+from animc.signals.graph import Node, walk
+from animc.signals.signal import Formula
+from animc.signals.state import Slot
+from animc.signals.values import Value, WrongKind, nodes_of
+
+
+@dataclass(frozen=True)
+class Settings:
+    size: tuple[int, int]
+    duration: Fraction
+    hold: Fraction
+    fps: Fraction
+    dt: Fraction
+    integrator: str
+    tolerance: float
+
+    @property
+    def frame_count(self) -> int:
+        return math.ceil((self.duration + self.hold) * self.fps)
+
+
+@dataclass(frozen=True)
+class Plan:
+    settings: Settings
+    scene: Entity
+    params: dict[str, Value]
+
+    @property
+    def binding(self) -> Binding:
+        return self.scene.binding
+
+    def formula(self, text: str) -> Value:
+        """A formula from outside the file, such as a column of data. It may have a value for each copy."""
+        formula = Formula.read(text, Span(Source("the formula asked for", text), 1, 1, len(text)))
+        site = self.scene.site("column", follows_t=True)
+        try:
+            value = bind_signal(formula, ANY, replace(site, reducing=named_copies(formula.tree, site)))
+        except WrongKind as error:
+            raise InputError(error.message, formula.span, error.hint) from None
+        refuse_reading(nodes_of(value), of_the_video(self.scene), formula.span)
+        return value
+
+
+def of_the_video(scene: Entity) -> dict[Slot, tuple[str, str]]:
+    """What nothing that follows t can read, each with a message and a hint."""
+    unknown: dict[Slot, tuple[str, str]] = {}
+    for entity in scene.family():
+        if entity.inside and not entity.inside.fixed:
+            message = "in a moving or automatic view, the simulation cannot use px"
+            unknown |= dict.fromkeys(entity.inside.px_slots, (message, "give this size in the view's units"))
+    # While the two clocks agree, an object's keys on `time` can be read as if they were on `t`.
+    if scene.spec.has("clock") or any(
+        event.has("pause") for one in scene.family() for event in one.spec.events
+    ):
+        message = (
+            "this follows the video's time, which the simulation cannot read once there is a clock or a pause"
+        )
+        unknown[scene.graph.time.data] = message, 'use "t", or give the keys "over: t"'
+    return unknown
+
+
+def refuse_reading(nodes: Iterable[Node], forbidden: dict[Slot, tuple[str, str]], span: Span) -> None:
+    """Raises the message and hint for the first forbidden slot that the nodes read."""
+    for node in nodes:
+        for slot in sorted(node.reads.intersection(forbidden), key=lambda slot: slot.index):
+            readers = (
+                part for part in walk([node]) if slot in part.reads and part.op != "slot" and part.origin
+            )
+            origin = next(readers, node).origin
+            raise InputError(forbidden[slot][0], origin.span if origin else span, forbidden[slot][1])

@@ -1,0 +1,57 @@
+"""Binds the keys of any scene class by their declared forms."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import Any
+
+from animc.bind.entity import Bound, Entity
+from animc.bind.scope import Scope
+from animc.bind.signals import bind_signal
+from animc.scene import forms
+from animc.scene.forms import Kind, Spec, Valued
+from animc.signals.signal import Signal, Unreadable
+
+_SIZE = Valued(Kind.SIZE, constant=True, least=1, whole=True)
+
+
+def signal_form(form: forms.Form) -> Valued | None:
+    """The form that a key has when its value is a signal."""
+    if isinstance(form, forms.PictureSize):
+        return _SIZE
+    if isinstance(form, forms.Choice | forms.ByShape) and form.otherwise:
+        return signal_form(form.otherwise)
+    return form if isinstance(form, Valued) else None
+
+
+def bind_key(entity: Entity, signal: Signal, form: Valued, stream: str, scope: Scope | None = None) -> Any:
+    return bind_signal(signal, form, entity.site(stream, form.follows_t, scope))
+
+
+def declare_keys(
+    bound: Bound,
+    entity: Entity,
+    scope: Scope,
+    path: str = "",
+    skip: tuple[str, ...] = (),
+    sampled: Scope | None = None,
+) -> Bound:
+    """Gives each signal of the record a lazy value, and does the same for the records inside it."""
+    spec: Spec = bound.spec
+    for name, key in spec.keys.items():
+        value, stream = spec.get(name), path + name
+        if name in skip:
+            continue
+        if key.required and value is None and signal_form(key.form):
+            value = Unreadable(spec.span)  # that it is missing has been reported
+        if isinstance(value, Signal) and (form := signal_form(key.form)):
+            compute = partial(bind_key, entity, value, form, stream, sampled if form.sampled else scope)
+            bound.values.lazies[name] = entity.lazy(stream, spec.where(name), compute)
+        elif isinstance(value, Spec):
+            bound.parts[name] = (declare_keys(Bound(value), entity, scope, f"{stream}."),)
+        elif type(value) is tuple and value and isinstance(value[0], Spec):
+            bound.parts[name] = tuple(
+                declare_keys(Bound(item), entity, scope, f"{stream}[{place}].")
+                for place, item in enumerate(value)
+            )
+    return bound

@@ -1,0 +1,131 @@
+"""Reading objects by their ids: one object, one of its copies, or all of them in a reduction."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from animc.bind.entity import Entity
+from animc.bind.lazy import Lazy
+from animc.bind.scope import Owner, Site, UserFunction
+from animc.diagnostics import InputError, did_you_mean
+from animc.signals import across
+from animc.signals.functions import length
+from animc.signals.graph import Node
+from animc.signals.state import Population, is_within
+from animc.signals.syntax import Expr
+from animc.signals.values import Value, WrongKind, map_nodes
+
+REDUCTIONS = ("sum", "mean", "min", "max")
+_COPY_NAMES = ("index", "count", "age", "life")
+_PARTS = {"x": ("at", 0), "y": ("at", 1), "vx": ("velocity", 0), "vy": ("velocity", 1)}
+_OF_BODIES = ("velocity", "vx", "vy", "speed", "acceleration")
+
+
+def resolved(meaning: Any) -> Any:
+    return meaning.get() if isinstance(meaning, Lazy) else meaning
+
+
+class Reference(Owner):
+    """An object by its id or as `self`, or with `rows`, some of its copies."""
+
+    def __init__(self, entity: Entity, rows: Node | None = None, is_self: bool = False) -> None:
+        self.entity, self.rows, self.is_self = entity, rows, is_self
+        self.name = "self" if is_self else entity.name
+
+    def copy(self, index: Node, site: Site) -> Reference:
+        copies = self.entity.copies
+        if copies is None or self.rows is not None:
+            raise WrongKind(f'"{self.name}" is a single object, so it takes no index')
+        if not is_within(site.scope.copies, copies.parent):
+            assert copies.parent
+            hint = (
+                f'read them from inside "{copies.parent.name}", or reduce over all of them with sum or mean'
+            )
+            raise WrongKind(f'each copy of "{copies.parent.name}" has its own copies of "{self.name}"', hint)
+        return Reference(self.entity, across.locate(copies, index))
+
+    def member(self, name: str, site: Site) -> Value:
+        copies, rows, reader = self.entity.copies, self.rows, site.scope.copies
+        if copies is None:
+            return own_value(self.entity, name)
+        if rows is not None:
+            with self.entity.binding.resolver.in_another_copy():
+                value = own_value(self.entity, name)
+            return map_nodes(lambda node: across.gather(node, copies, rows), value)
+        if name == "count" and self.is_counted():
+            return alive(self.entity, enclosing(copies, reader))
+        value, over = own_value(self.entity, name), site.reducing
+        if (
+            over
+            and not self.is_self
+            and (over is copies or (is_within(over, copies) and not is_within(reader, copies)))
+        ):
+            return map_nodes(lambda node: across.each(node, over), value)
+        if not is_within(reader, copies):
+            hint = f"read one, as in {self.name}[0].{name}, or all, as in mean({self.name}.{name})"
+            raise WrongKind(f'"{self.name}" has many copies', hint)
+        return value
+
+    def is_counted(self) -> bool:
+        """Whether `.count` means how many there are, and not a name of its model."""
+        return not any(word.text == "count" for word, _ in self.entity.spec.model)
+
+
+def own_value(entity: Entity, name: str) -> Value:
+    """What `entity.name` is in each of its copies."""
+    meaning = entity.scope.names.get(name)
+    if meaning is None and name in _COPY_NAMES:
+        copied = next((outer for outer in entity.outwards() if outer.own), None)
+        meaning = copied.scope.names.get(name) if copied else None
+    if meaning is not None and not isinstance(meaning, UserFunction):
+        return resolved(meaning)
+    if name in entity.values:
+        return entity.values[name]
+    if name in _OF_BODIES and not entity.is_body:
+        raise WrongKind(f'"{entity.name}" is not a body, so it has no {name}', 'give it a "velocity"')
+    if name in _PARTS:
+        return entity.values[_PARTS[name][0]][_PARTS[name][1]]
+    if name == "speed":
+        return length(entity.values["velocity"])
+    if name in entity.spec.spans and name not in entity.spec.given:
+        raise InputError([])  # its value could not be read, and that has been reported
+    known = [*entity.scope.names, *entity.values, *_PARTS, "speed"]
+    hint = 'bounces are counted with "edges" or "collide"' if name == "hits" else did_you_mean(name, known)
+    raise WrongKind(f'"{entity.name}" has no "{name}"', hint)
+
+
+def enclosing(copies: Population, reader: Population | None) -> Population | None:
+    """The innermost copies around both those read and their reader, which keep a reduction to their own."""
+    return next(
+        (outer for outer in copies.lineage() if outer is not copies and is_within(reader, outer)), None
+    )
+
+
+def alive(entity: Entity, within: Population | None) -> Node:
+    copies = entity.copies
+    assert copies
+    if entity.own and "count" in entity.values and not copies.dynamic and within is copies.parent:
+        return entity.values["count"]
+    return across.reduce("sum", entity.graph.number(1), copies, within)
+
+
+def named_copies(tree: Expr, site: Site) -> Population | None:
+    """The copies that a reduction of this formula runs over."""
+    named: list[Population] = []
+    pending = [tree]
+    while pending:
+        part = pending.pop()
+        if part.kind == "member" and part.parts[0].kind == "name":
+            owner = site.scope.find(part.parts[0].value)
+            if (
+                isinstance(owner, Reference)
+                and owner.entity.copies
+                and not (part.value == "count" and owner.is_counted())
+            ):
+                named.append(owner.entity.copies)
+        elif not (part.kind == "call" and part.value in REDUCTIONS and len(part.parts) == 1):
+            pending += part.parts
+    over = None
+    for copies in [other for other in named if not is_within(site.scope.copies, other)] or named:
+        over = site.graph.innermost(over, copies)
+    return over

@@ -1,0 +1,93 @@
+"""Where a formula stands, and so which names it sees."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from animc.diagnostics import InputError, Span
+from animc.signals.graph import Graph, Node
+from animc.signals.signal import Signal
+from animc.signals.state import Population
+from animc.signals.values import Value
+
+if TYPE_CHECKING:
+    from animc.bind.entity import Entity
+
+_RESERVED = {"t": "the simulation's time", "time": "the video's time", "dt": "the step"}
+
+
+class Owner:
+    """Something that is read through a dot, such as an object or an event."""
+
+    name: str
+
+    def member(self, name: str, site: Site) -> Value:
+        raise NotImplementedError
+
+
+class UserFunction(NamedTuple):
+    parameters: tuple[str, ...]
+    body: Signal
+    scope: Scope
+
+
+class Scope:
+    """Names, each for a Value, a Lazy one, an Owner or a UserFunction."""
+
+    def __init__(self, entity: Entity, outer: Scope | None, copies: Population | None) -> None:
+        self.entity, self.outer, self.copies = entity, outer, copies
+        self.names: dict[str, Any] = {}
+        self._spans: dict[str, Span] = {}
+
+    def define(self, name: str, meaning: Any, span: Span) -> None:
+        if name in _RESERVED:
+            raise InputError(
+                f'"{name}" is {_RESERVED[name]} and cannot be given another meaning', span, "rename it"
+            )
+        if first := self._spans.get(name):
+            where = f" (the other is on line {first.line})" if first.line else ""
+            raise InputError(f'two things are called "{name}"{where}', span, "rename one of them")
+        self.names[name], self._spans[name] = meaning, span
+
+    def inner(self, names: dict[str, Any], copies: Population | None = None) -> Scope:
+        scope = Scope(self.entity, self, copies or self.copies)
+        scope.names = names
+        return scope
+
+    def without(self, name: str) -> Scope:
+        """The same scope, with the name left to those around it."""
+        scope = Scope(self.entity, self.outer, self.copies)
+        scope.names = {key: meaning for key, meaning in self.names.items() if key != name}
+        return scope
+
+    def outwards(self) -> Iterator[Scope]:
+        scope: Scope | None = self
+        while scope:
+            yield scope
+            scope = scope.outer
+
+    def find(self, name: str, function: bool = False) -> Any:
+        for scope in self.outwards():
+            if name in scope.names and isinstance(scope.names[name], UserFunction) == function:
+                return scope.names[name]
+        return None
+
+
+@dataclass(frozen=True)
+class Site:
+    """One property of one object, while its formulas are bound."""
+
+    scope: Scope
+    stream: tuple[str, str]  # the object and the property, which key its random draws
+    follows_t: bool
+    firing: Node | None = None  # in an event: how often it has fired
+    reducing: Population | None = None  # inside sum() and its kin: the copies reduced over
+    calls: tuple[UserFunction, ...] = ()  # the functions that led here
+    draws: Iterator[int] = field(default_factory=itertools.count)
+
+    @property
+    def graph(self) -> Graph:
+        return self.scope.entity.graph

@@ -1,0 +1,116 @@
+"""The first pass of binding: every object and every name is declared, and nothing is looked up yet."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from animc.bind import looks
+from animc.bind.bodies import Body
+from animc.bind.copies import declare_copies
+from animc.bind.entity import Binding, Bound, Entity
+from animc.bind.marks import Mark
+from animc.bind.models import Variable, declare_model
+from animc.bind.records import declare_keys
+from animc.bind.references import Reference
+from animc.bind.signals import bind_unmeasured
+from animc.diagnostics import InputError
+from animc.scene.document import SETTINGS, Param
+from animc.scene.forms import Kind, Valued, Word
+from animc.signals.tokens import as_name
+from animc.signals.values import Value, nodes_of
+
+_BOUND_ELSEWHERE = ("objects", "events", "emit", "count", "theme")
+
+
+class Tree:
+    """The entities of a scene, and what among them has state."""
+
+    def __init__(self, binding: Binding) -> None:
+        self.binding = binding
+        self.stateful: list[Variable | Body] = []
+        self.params: dict[str, Any] = {}
+        self._accents: Iterator[int] = itertools.count()
+        self.scene = scene = Entity(binding.document, binding, None)
+        binding.theme = scene.lazy(
+            "theme", scene.spec.where("theme"), partial(looks.bind_theme, scene), once=True
+        )
+        for word, param in scene.spec.params:
+            with binding.report.collecting():
+                self._declare_param(word, param)
+        self._declare(scene)
+
+    def _declare_param(self, word: Word, param: Param) -> None:
+        scene, name = self.scene, as_name(word.text)
+        if name is None or name.endswith("'"):
+            hint = "a name has letters, digits and _, and does not begin with a digit"
+            raise InputError(f'"{word.text}" cannot be the name of a param', word.span, hint)
+        if name in SETTINGS:
+            hint = f'write "{name}" at the top of the scene, outside "params"'
+            raise InputError(f'"{name}" is a setting, so no param can have that name', word.span, hint)
+        self.params[name] = scene.lazy(name, word.span, partial(self._param_value, name, param))
+        scene.scope.define(name, self.params[name], word.span)
+        slider = declare_keys(Bound(param), scene, scene.scope, f"params.{name}.", skip=("value",))
+        scene.parts["params"] = (*scene.parts.get("params", ()), slider)
+
+    def _param_value(self, name: str, param: Param) -> Value:
+        if param.text:
+            return self.binding.plain_text(param.text.text, param.text.span)
+        if param.value is None:
+            raise InputError([])  # reported when the file was read
+        value = bind_unmeasured(
+            param.value, Valued(Kind.ANY), self.scene.site(f"params.{name}", follows_t=False)
+        )
+        if any(node.reads - {self.scene.graph.px.data} for node in nodes_of(value)):
+            raise InputError("a param is a constant", param.value.span, 'put what changes under "model"')
+        return value
+
+    def _declare(self, entity: Entity) -> None:
+        spec, report = entity.spec, self.binding.report
+        if entity.inside:
+            entity.inside.palette = entity.lazy(
+                "background", spec.span, partial(looks.palette_of, entity.inside), once=True
+            )
+        if entity.parent:
+            declare_copies(entity)
+            if spec.id:
+                with report.collecting():
+                    self.scene.scope.define(spec.id.text, Reference(entity), spec.id.span)
+        self.stateful += declare_model(entity)
+        for event in spec.events:
+            if event.id:
+                with report.collecting():
+                    mark = Mark(event.id.text, entity.graph)
+                    self.scene.scope.define(mark.name, mark, event.id.span)
+                    self.binding.marks.append(mark)
+        self._declare_keys(entity)
+        if "objects" in spec.keys:
+            for place, child in enumerate(spec.objects):
+                entity.children.append(Entity(child, self.binding, entity, place))
+                self._declare(entity.children[-1])
+
+    def _declare_keys(self, entity: Entity) -> None:
+        spec, graph, lazies = entity.spec, entity.graph, entity.values.lazies
+        if entity.parent is None:
+            declare_keys(entity, entity, entity.scope, skip=_BOUND_ELSEWHERE)
+            return
+        sampled = None
+        if spec.samples:
+            entity.samples = graph.population(entity.name, entity.copies, dynamic=True, sampled=True)
+            entity.sample_slots = {name: graph.slot(name, entity.samples) for name in spec.samples}
+            names = {name: graph.read(slot) for name, slot in entity.sample_slots.items()}
+            sampled = entity.scope.inner(names, entity.samples)
+        declare_keys(entity, entity, entity.scope, skip=_BOUND_ELSEWHERE, sampled=sampled)
+        for key in spec.completes:
+            lazies[key] = entity.lazy(
+                key, spec.where(key), partial(self._completed, entity, key, lazies.get(key))
+            )
+        looks.declare_looks(entity, self._accents)
+        if entity.is_body:
+            self.stateful.append(Body(entity))
+
+    @staticmethod
+    def _completed(entity: Entity, key: str, written: Any) -> Value:
+        return entity.spec.completed(key, written.get() if written else None, entity.space.px[0])

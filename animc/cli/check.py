@@ -1,0 +1,41 @@
+"""`animc check`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+from animc.cli.messages import say
+from animc.cli.options import open_film, scene_options
+from animc.diagnostics import AnimcError, RunError
+
+_EXAMPLES = """\b
+Examples:
+  animc check throw.yaml
+  animc check scenes --dt 0.001
+"""
+
+
+@click.command("check", epilog=_EXAMPLES)
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(path_type=Path))
+@scene_options
+def command(paths: tuple[Path, ...], overrides: dict[str, str]) -> None:
+    """Validate scenes, simulate them and run their checks. A folder stands for the scenes in it."""
+    from animc.simulate.checks import failed_checks
+    from animc.workflows.discovery import find_scenes
+
+    status = 0
+    for path in find_scenes(paths):
+        try:
+            film = open_film(path, overrides)
+            if failures := list(failed_checks(film.run)):
+                raise RunError(failures)
+            count = len(film.plan.scene.spec.checks)
+            click.echo(f"ok      {path}" + (f" ({count} check{'s' * (count > 1)})" if count else ""))
+        except AnimcError as error:
+            say(error)
+            click.echo(f"FAILED  {path}")
+            status = max(status, error.exit_status)
+    if status:
+        raise click.exceptions.Exit(status)

@@ -1,0 +1,80 @@
+"""`animc data`."""
+
+from __future__ import annotations
+
+import csv
+import io
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+from typing import IO
+
+import click
+
+from animc.cli.options import open_film, scene_options
+
+_EXAMPLES = """\b
+Examples:
+  animc data throw.yaml
+  animc data throw.yaml -c ball.x -c ball.y --every 0.5
+  animc data spring.yaml -c E --at 1 --at 10 -o energy.csv
+"""
+_IN_MEMORY = 8_000_000  # bytes of a table held back until it is known to be whole
+
+
+@click.command("data", epilog=_EXAMPLES)
+@click.argument("scene", type=click.Path(path_type=Path))
+@click.option(
+    "-c",
+    "--column",
+    "formulas",
+    metavar="FORMULA",
+    multiple=True,
+    help="A column. Repeats. Default: all state.",
+)
+@click.option("--every", metavar="T", help="A row at each multiple of this t. Default: a row for each frame.")
+@click.option("--at", metavar="T", multiple=True, help="A row at this t. Repeats.")
+@click.option(
+    "-o", "--output", type=click.Path(path_type=Path), metavar="FILE", help="Write here, not to the screen."
+)
+@scene_options
+def command(
+    scene: Path,
+    formulas: tuple[str, ...],
+    every: str | None,
+    at: tuple[str, ...],
+    output: Path | None,
+    overrides: dict[str, str],
+) -> None:
+    """Print a scene's simulation as CSV, at full precision."""
+    from animc.encode.atomic import atomic_output
+    from animc.signals.times import parse_time
+    from animc.simulate.columns import Columns
+    from animc.workflows.sampling import sample_times
+
+    instants, interval = [parse_time(text) for text in at], None if every is None else parse_time(every)
+    film = open_film(scene, overrides)
+    columns = Columns(film.plan, formulas)
+    times = sample_times(film.run, instants, interval)
+
+    def write(file: IO[str]) -> None:
+        table = csv.writer(file, lineterminator="\n")
+        table.writerow(["t", *map(_inert, columns.names(film.run))])
+        table.writerows(columns.rows(film.run, times))
+
+    if output:
+        with atomic_output(output) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+            write(file)
+        click.echo(output)
+        return
+    with io.TextIOWrapper(tempfile.SpooledTemporaryFile(_IN_MEMORY), encoding="utf-8", newline="") as held:
+        write(held)
+        held.seek(0)
+        shutil.copyfileobj(held, sys.stdout)
+
+
+def _inert(name: str) -> str:
+    """A spreadsheet would run a heading that begins with a sign."""
+    name = name.strip()
+    return f"({name})" if name[0] in "+-=@" else name

@@ -1,0 +1,125 @@
+"""A run and a video time to the picture of that instant."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from animc import color
+from animc.bind.entity import Entity
+from animc.compose.actor import Actor, Pose
+from animc.compose.crowds import crowd_of, is_many
+from animc.compose.layout import Layout
+from animc.compose.paints import rgba
+from animc.compose.place import Place
+from animc.compose.readout import Shades
+from animc.compose.sketch import Sketch
+from animc.compose.stages import StagePainter
+from animc.display import Item, Picture, Rgba
+from animc.geometry.path import Affine
+from animc.signals.state import State
+from animc.signals.values import Color
+from animc.simulate.run import Run
+
+_FEW = 4  # copies that are not worth gathering into a crowd
+
+
+def is_transparent(scene: Entity) -> bool:
+    background = scene.values.get("background")
+    return isinstance(background, Color) and (background.channels[3] < 1).constant == 1
+
+
+class Moment:
+    """One state being drawn."""
+
+    def __init__(self, composer: Composer, state: State) -> None:
+        self.composer, self.layout, self.state = composer, composer.layout, state
+        self._poses: dict[Entity, Pose] = {}
+
+    def actor(self, entity: Entity) -> Actor:
+        return self.composer.actors[entity]
+
+    def pose(self, entity: Entity) -> Pose:
+        """Inside a copied panel it is not kept, as each copy has its own px."""
+        if entity not in self._poses or (entity.space.stage.copies and entity.space.px_slots):
+            shown = self.pose(entity.parent).opacity > 0 if entity.parent else True
+            if entity.own and isinstance(shown, np.ndarray):
+                shown = shown[self.state[entity.own.roster.index].parent]
+            self._poses[entity] = self.actor(entity).pose(self.state, shown)
+        return self._poses[entity]
+
+    def rows(self, entity: Entity, place: Place) -> slice:
+        """The entity's rows that lie in the copy being drawn."""
+        if entity.own is None:
+            return slice(place.row, place.row + 1)
+        parents = self.state[entity.own.roster.index].parent
+        return slice(*np.searchsorted(parents, (place.row, place.row + 1)).tolist())
+
+    def draw_children(self, parent: Entity, place: Place) -> list[Item]:
+        return [item for child in parent.children for item in self.draw(child, place)]
+
+    def draw(self, entity: Entity, place: Place) -> list[Item]:
+        pose, actor, rows = self.pose(entity), self.actor(entity), self.rows(entity, place)
+        if not pose.values:
+            return []
+        many = self.composer.many[entity]
+        gathered = entity.own and rows.stop - rows.start > (0 if many else _FEW)
+        if gathered and (crowd := crowd_of(self, entity, place, rows, stamped=many)):
+            return [crowd] if len(crowd.x) else []
+        return [
+            item
+            for row in range(rows.start, rows.stop)
+            for item in actor.draw(self, pose, place._replace(row=row))
+        ]
+
+
+class Composer:
+    """Draws a run at one output size. With `opaque`, the theme's paper shows through a clear background."""
+
+    def __init__(self, run: Run, layout: Layout, size: tuple[int, int], opaque: bool = False) -> None:
+        self.run, self.layout, self.size = run, layout, size
+        self.scene = scene = run.plan.scene
+        self.actors = {entity: Actor(entity) for entity in scene.family()}
+        self.many = {entity: is_many(entity) for entity in scene.family()}
+        self._paper = (
+            None if is_transparent(scene) and not opaque else scene.binding.theme.get().palette.paper
+        )
+        self._previous: list[Item] = []
+
+        width, height = run.plan.settings.size
+        zooms = size[0] / width, size[1] / height
+        # An aspect ratio that is off only by rounding gets no hairline of a margin.
+        self._has_margins = abs(zooms[0] - zooms[1]) * min(width, height) > 1
+        zoom = min(zooms) if self._has_margins else max(zooms)
+        self.screen = Affine(zoom, 0, 0, zoom, (size[0] - zoom * width) / 2, (size[1] - zoom * height) / 2)
+
+    def picture(self, time: float) -> Picture:
+        moment, scene = Moment(self, self.run.shown_at(time)), self.scene
+        viewports = [
+            self.layout.enter(space, moment.state) for space in self.layout.spaces if not space.stage.copies
+        ]
+        place, values = Place.inside(viewports[0], self.screen), moment.pose(scene).values
+        background = values.get("background")
+        flat = None if background is None or isinstance(background, Shades) else rgba(background)
+        painter = self.actors[scene].painter
+        assert isinstance(painter, StagePainter)
+        sketch = Sketch(moment, scene, {} if flat else values, place, place)
+        items = painter.contents(
+            sketch, place, clip=self._has_margins or place.viewport.window != place.viewport.area
+        )
+
+        # What has not changed since the last frame, from the bottom up, is the static layer.
+        steady = next(
+            (n for n, (new, old) in enumerate(zip(items, self._previous, strict=False)) if new is not old),
+            None,
+        )
+        steady = min(len(items), len(self._previous)) if steady is None else steady
+        self._previous = items
+        return Picture(self.size, self._ground(flat), tuple(items[:steady]), tuple(items[steady:]))
+
+    def _ground(self, background: Rgba | None) -> Rgba:
+        if self._paper is None:
+            return background or (0.0, 0.0, 0.0, 0.0)
+        return (
+            *color.mix(self._paper, background or self._paper, background[3] if background else 0.0)[:3],
+            1.0,
+        )

@@ -1,0 +1,81 @@
+"""What a painter is given: one object, or one copy of it, at one instant."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, Literal
+
+from animc.bind.entity import Entity
+from animc.compose.paints import paint
+from animc.compose.place import Place
+from animc.display import Group, Item, Paint, Pen, Shape
+from animc.geometry.measure import leading_part
+from animc.geometry.path import Affine, Path
+
+if TYPE_CHECKING:
+    from animc.compose.composer import Moment
+
+PenStyle = Literal["round", "sharp"]
+_OUTLINED_BY = 0.7  # the share of a filled shape's reveal that its outline takes
+
+
+@dataclass(frozen=True)
+class Sketch:
+    moment: Moment
+    entity: Entity
+    values: dict[str, Any]  # its drawn keys, as floats
+    outer: Place  # the coordinates that its `at` is in
+    place: Place  # its own, with the origin at `at`
+
+    @property
+    def affine(self) -> Affine:
+        return self.place.rigid if self.entity.spec.rigid else self.place.affine
+
+    @property
+    def reveal(self) -> float:
+        return self.outer.reveal * min(max(self.values["reveal"], 0.0), 1.0)
+
+    def pen(self, stroke: Paint | None, style: PenStyle = "round") -> Pen | None:
+        zoom, width = self.place.zoom, self.values["stroke_width"]
+        dash = tuple(max(length, 0.0) * zoom for length in self.values.get("dash", ()))
+        return Pen(stroke, width * zoom, style, dash if any(dash) else ()) if stroke and width > 0 else None
+
+    def shapes(self, path: Path, style: PenStyle = "round", filled: bool = True) -> list[Item]:
+        """A path in its own coordinates, with its fill, stroke, dashes and reveal."""
+        affine, reveal = self.affine, self.reveal
+        fill = paint(self.values.get("fill"), path.points, affine) if filled else None
+        pen = self.pen(paint(self.values.get("stroke"), path.points, affine), style)
+        path = path.transformed(affine)
+        if reveal >= 1 or not (fill or pen):
+            return [Shape(path, fill, pen)] if fill or pen else []
+        if fill is None:
+            return [Shape(leading_part(path, reveal), None, pen)]
+        # The outline draws itself, and the inside follows. A borrowed outline gives way to the inside.
+        inside = max(0.0, (reveal - 0.5) * 2)
+        traced = leading_part(path, reveal / _OUTLINED_BY) if reveal < _OUTLINED_BY else path
+        outline = Shape(traced, None, pen or self.pen(fill, style), 1.0 if pen else 1 - inside * inside)
+        return [Shape(path, fill, None, inside), outline] if inside else [outline]
+
+
+class Painter:
+    """Draws one object of some type. It may keep what it has worked out, but no frame may depend on that."""
+
+    # Whether it reads the moment itself. Otherwise, equal values in an equal place look the same.
+    live = False
+
+    def __init__(self, entity: Entity) -> None:
+        self.entity = entity
+
+    def paint(self, sketch: Sketch) -> Iterable[Item]:
+        """The object at full opacity."""
+        raise NotImplementedError
+
+
+def faded(items: list[Item], opacity: float) -> list[Item]:
+    """The items with an opacity that applies to them as a whole."""
+    if opacity >= 1 or not items:
+        return items
+    if len(items) == 1 and isinstance(items[0].opacity, float):
+        return [replace(items[0], opacity=items[0].opacity * opacity)]  # type: ignore[arg-type]
+    return [Group(tuple(items), opacity)]

@@ -1,0 +1,82 @@
+"""Applies `--set` and its kin. An override keeps the declared kind and unit."""
+
+from __future__ import annotations
+
+import re
+from collections import abc
+
+from animc.diagnostics import InputError, Report, Source, Span, did_you_mean
+from animc.load.documents import from_python, read_value
+from animc.load.nodes import Broken, Entry, Mapping, Node, Scalar, Sequence
+from animc.load.signal_reader import mistake
+from animc.scene.document import SETTINGS
+from animc.signals.tokens import as_name
+
+Overrides = abc.Mapping[str, object]  # each value is text as typed, a Python value, or a node from a file
+
+_NUMBER = r"[-+−]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
+_BARE = re.compile(rf"{_NUMBER}(?:\s*/\s*{_NUMBER})?")
+_WITH_UNIT = re.compile(rf"(?:{_BARE.pattern})\s*(°|deg|px|ms|%)|(radians)\(\s*{_NUMBER}\s*\)")
+
+
+def overridden(root: Mapping, overrides: Overrides, report: Report) -> Mapping:
+    """The file's tree with the overrides written into it."""
+    for name, value in overrides.items():
+        with report.collecting():
+            root = _with_override(root, name, value, report)
+    return root
+
+
+def _with_override(root: Mapping, name: str, value: object, report: Report) -> Mapping:
+    if name in SETTINGS:
+        return _with(root, name, _node(name, value, report))
+    params = root.entries["params"].value if "params" in root.entries else None
+    declared = {as_name(key) or key: key for key in params.entries} if isinstance(params, Mapping) else {}
+    key = declared.get(as_name(name) or name)
+    if key is None or not isinstance(params, Mapping):
+        known = [*declared, *SETTINGS]
+        span = value.span if isinstance(value, Node) else Span(root.span.source)
+        hint = did_you_mean(name, known) or f"what can be set here is {', '.join(known)}"
+        raise InputError(f'cannot set "{name}": the scene has no such param', span, hint)
+    param = params.entries[key].value
+    if isinstance(param, Mapping) and "text" in param.entries:
+        changed: Node = _with(param, "text", _text(name, value, report))
+    elif isinstance(param, Mapping) and "value" in param.entries:
+        changed = _with(param, "value", _like(param.entries["value"].value, _node(name, value, report)))
+    else:
+        changed = _like(param, _node(name, value, report))
+    return _with(root, "params", _with(params, key, changed))
+
+
+def _with(mapping: Mapping, name: str, value: Node) -> Mapping:
+    key = mapping.entries[name].key if name in mapping.entries else Scalar(name, value.span)
+    return Mapping({**mapping.entries, name: Entry(key, value)}, mapping.span)
+
+
+def _node(name: str, value: object, report: Report) -> Node:
+    if isinstance(value, Node):
+        return value
+    label = f"the value set for {name}"
+    return read_value(value, label, report) if isinstance(value, str) else from_python(value, label, report)
+
+
+def _text(name: str, value: object, report: Report) -> Node:
+    if isinstance(value, str):
+        return Scalar(value, Span(Source(f"the value set for {name}", value), 1, 1, len(value)))
+    return _node(name, value, report)
+
+
+def _like(declared: Node, given: Node) -> Node:
+    """The given value, in the unit of the declared one."""
+    if isinstance(given, Mapping):
+        raise mistake(given, "a plain value")
+    if isinstance(declared, Sequence) and isinstance(given, Sequence) and declared.items:
+        patterns = declared.items + declared.items[-1:] * len(given.items)
+        return Sequence(tuple(map(_like, patterns, given.items)), given.span)
+    if isinstance(given, Broken) or not (isinstance(declared, Scalar) and isinstance(given, Scalar)):
+        return given
+    unit = _WITH_UNIT.fullmatch(declared.text)
+    if not (unit and _BARE.fullmatch(given.text)):
+        return given
+    suffix = unit[1] or "°"
+    return Scalar(f"{given.text}ms" if suffix == "ms" else f"({given.text}){suffix}", given.span)

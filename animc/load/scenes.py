@@ -1,0 +1,49 @@
+"""A scene file, or the same thing as a dictionary, to its specification."""
+
+from __future__ import annotations
+
+from collections import abc
+from pathlib import Path
+from typing import Any
+
+from animc.diagnostics import InputError, Report
+from animc.load.documents import from_python, read_document
+from animc.load.files import Files
+from animc.load.nodes import Mapping, Node, Scalar
+from animc.load.overrides import Overrides, overridden
+from animc.load.signal_reader import mistake
+from animc.load.spec_reader import SpecReader
+from animc.scene.document import FORMAT_VERSION, Document
+
+SceneSource = Path | abc.Mapping[str, Any]
+
+
+def read_scene(source: SceneSource, overrides: Overrides, files: Files, report: Report) -> Document:
+    """Reads as much as can be read, noting mistakes in the report. It raises only if nothing can be."""
+    if isinstance(source, Path):
+        root, folder = read_document(files.read_scene(source), str(source), report), source.parent
+    else:
+        root, folder = from_python(source, "scene", report), Path()
+    return read_scene_tree(root, overrides, SpecReader(folder, files, report))
+
+
+def read_scene_tree(root: Node, overrides: Overrides, reader: SpecReader) -> Document:
+    if not isinstance(root, Mapping):
+        raise mistake(
+            root, "a scene", 'a scene is a mapping that has at least a duration, like "duration: 5"'
+        )
+    require_version(root, FORMAT_VERSION)
+    return reader.record(Document, overridden(root, overrides, reader.report))
+
+
+def require_version(root: Mapping, newest: int) -> None:
+    """Refuses a newer format before its unknown keys could bury the cause."""
+    if "version" not in root.entries:
+        return
+    node = root.entries["version"].value
+    text = node.text.removesuffix(".0") if isinstance(node, Scalar) else ""
+    if not (text.isascii() and text.isdigit() and len(text) < 10 and int(text) > 0):
+        raise mistake(node, "a format version", f"write version: {newest}")
+    if int(text) > newest:
+        message = f"this file has format version {text}, and this animc reads up to version {newest}"
+        raise InputError(message, node.span, "install a newer animc")

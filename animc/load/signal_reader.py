@@ -1,0 +1,167 @@
+"""Nodes to signals: formulas, lists, keyframes, tweens and gradients."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection
+
+from animc.diagnostics import InputError, Report, did_you_mean
+from animc.load.nodes import Broken, Mapping, Node, Scalar, Sequence
+from animc.scene.forms import Kind
+from animc.signals.signal import Blend, Formula, Keyframe, Keyframes, Listed, Polar, Signal, Unreadable
+from animc.signals.wording import read_wording
+
+_TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_MAPPINGS = {
+    "keys": ("keys", "ease", "repeat", "over"),
+    "to": ("from", "to", "start", "duration", "ease", "repeat", "over"),
+    "speed": ("speed", "angle"),
+    "gradient": ("gradient", "angle", "radial"),
+}
+_HYPHENATED = re.compile(r"(?i)(?:ease|cubic)[-_a-z]*")
+
+
+def shape_of(node: Node) -> str:
+    return (
+        f'"{node.text}"'
+        if isinstance(node, Scalar)
+        else "a list"
+        if isinstance(node, Sequence)
+        else "a mapping"
+    )
+
+
+def is_signal(node: Mapping) -> bool:
+    """Whether a mapping is one of those that stand for a single signal."""
+    known = (_MAPPINGS[marker] for marker in _MAPPINGS if marker in node.entries)
+    return "keys" in node.entries or (
+        len(node.entries) > 1 and any(set(node.entries) <= set(k) for k in known)
+    )
+
+
+def as_word(text: str) -> str:
+    """`Ease-In` and `top left` as the language spells them."""
+    return re.sub(r"[-\s]+", "_", text.strip().lower()).replace("centre", "center")
+
+
+def truth_of(node: Node) -> bool | None:
+    return _TRUTH.get(node.text.lower()) if isinstance(node, Scalar) else None
+
+
+def read_flag(node: Node) -> bool:
+    if (truth := truth_of(node)) is None:
+        raise mistake(node, "true or false")
+    return truth
+
+
+def read_choice(node: Node, words: Collection[str]) -> str:
+    if isinstance(node, Scalar) and as_word(node.text) in words:
+        return as_word(node.text)
+    hint = did_you_mean(node.text, words) if isinstance(node, Scalar) else None
+    raise mistake(
+        node, f"one of {', '.join(words)}" if len(words) > 1 else f"{next(iter(words))} or a mapping", hint
+    )
+
+
+def mistake(node: Node, expected: str, hint: str | None = None) -> InputError:
+    if isinstance(node, Broken):
+        return InputError([])
+    return InputError(f"expected {expected}, not {shape_of(node)}", node.span, hint)
+
+
+def refuse_unknown(node: Mapping, known: Collection[str], report: Report) -> None:
+    for name, entry in node.entries.items():
+        if name not in known:
+            hint = did_you_mean(name, known) or f"the keys here are {', '.join(known)}"
+            report.error(f'unknown key "{name}"', entry.key.span, hint)
+
+
+def read_signal(node: Node, kind: Kind, report: Report) -> Signal:
+    with report.collecting():
+        if isinstance(node, Scalar):
+            return _scalar(node, kind)
+        if isinstance(node, Sequence):
+            if kind is Kind.TEXT:
+                raise mistake(node, "text", "put quotes around text that begins with [")
+            item_kind = Kind.NUMBER if kind is Kind.BOOLEAN else kind
+            return Listed(tuple(read_signal(item, item_kind, report) for item in node.items), node.span)
+        if isinstance(node, Mapping):
+            return _mapping(node, kind, report)
+    return Unreadable(node.span)
+
+
+def _scalar(node: Scalar, kind: Kind) -> Signal:
+    if kind is Kind.TEXT:
+        return read_wording(node.text, node.span)
+    if kind is Kind.BOOLEAN and node.text.lower() in ("yes", "no"):
+        return Formula.read("true" if truth_of(node) else "false", node.span)
+    return Formula.read(node.text, node.span, may_be_time=kind in (Kind.TIME, Kind.ANY))
+
+
+def _mapping(node: Mapping, kind: Kind, report: Report) -> Signal:
+    given = {name: entry.value for name, entry in node.entries.items()}
+    marker = next((name for name in _MAPPINGS if name in given), "to" if "from" in given else None)
+    if marker is None:
+        near = next(filter(None, (did_you_mean(name, _MAPPINGS) for name in given if name not in "xy")), None)
+        hint = "write a point as [x, y]" if {"x", "y"} & set(given) else near
+        hint = hint or "a value that changes is {from: 0, to: 1, duration: 2} or {keys: [[0, 0], [2, 1]]}"
+        raise InputError("this mapping is not a value", node.span, hint)
+    refuse_unknown(node, _MAPPINGS[marker], report)
+
+    def needed(name: str) -> Node:
+        if name not in given:
+            raise InputError(
+                f'"{name}" is missing here', node.span, f"the keys are {', '.join(_MAPPINGS[marker])}"
+            )
+        return given[name]
+
+    def optional(name: str, kind: Kind) -> Signal | None:
+        return read_signal(given[name], kind, report) if name in given else None
+
+    if marker == "speed":
+        speed, angle = (read_signal(needed(name), Kind.NUMBER, report) for name in ("speed", "angle"))
+        return Polar(speed, angle, node.span)
+    if marker == "gradient":
+        colors = given["gradient"]
+        if not (isinstance(colors, Sequence) and len(colors.items) > 1):
+            raise mistake(colors, "a list of two or more colours")
+        radial = "radial" in given and read_flag(given["radial"])
+        if radial and "angle" in given:
+            raise InputError("a radial gradient has no angle", node.entries["angle"].key.span)
+        stops = tuple(read_signal(color, Kind.COLOR, report) for color in colors.items)
+        return Blend(stops, optional("angle", Kind.ANGLE), radial, node.span)
+
+    ease = _ease(given["ease"]) if "ease" in given else None
+    repeat = read_choice(given["repeat"], ("loop", "ping_pong")) if "repeat" in given else None
+    if marker == "keys":
+        keys = _keys(given["keys"], kind, ease, report)
+    else:
+        first, last = (read_signal(needed(name), kind, report) for name in ("from", "to"))
+        start = optional("start", Kind.TIME) or Formula.read("0", node.span)
+        keys = Keyframe(start, first, None), Keyframe(optional("duration", Kind.TIME), last, ease)
+    return Keyframes(keys, node.span, optional("over", Kind.NUMBER), repeat, last_is_duration=marker == "to")
+
+
+def _keys(node: Node, kind: Kind, default_ease: Formula | None, report: Report) -> tuple[Keyframe, ...]:
+    example = "for example keys: [[0, 100], [1.5, 650, ease_out]]"
+    if not (isinstance(node, Sequence) and node.items):
+        raise mistake(node, "a list of one or more keys", example)
+    keys = []
+    for key in node.items:
+        if not (isinstance(key, Sequence) and len(key.items) in (2, 3)):
+            raise mistake(key, "[time, value] or [time, value, ease]", example)
+        time, value, *ease = key.items
+        keys.append(
+            Keyframe(
+                read_signal(time, Kind.TIME, report),
+                read_signal(value, kind, report),
+                _ease(ease[0]) if ease else default_ease,
+            )
+        )
+    return tuple(keys)
+
+
+def _ease(node: Node) -> Formula:
+    if not isinstance(node, Scalar):
+        raise mistake(node, "the name of an easing", "for example ease_in_out")
+    return Formula.read(_HYPHENATED.sub(lambda name: as_word(name[0]), node.text.lower()), node.span)

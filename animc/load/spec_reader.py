@@ -1,0 +1,249 @@
+"""Reads each node by the form of the key that it stands under."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, TypeVar
+
+from animc.diagnostics import InputError, Report, did_you_mean
+from animc.load.files import Files, beside
+from animc.load.nodes import Entry, Mapping, Node, Scalar, Sequence
+from animc.load.signal_reader import (
+    as_word,
+    is_signal,
+    mistake,
+    read_choice,
+    read_flag,
+    read_signal,
+    truth_of,
+)
+from animc.scene import forms
+from animc.scene.forms import Kind, Spec, Word
+from animc.signals.signal import Formula, Signal, part_of
+from animc.signals.tokens import as_name
+
+S = TypeVar("S", bound=Spec)
+
+_NAMED_SIZES = {
+    "480p": "854x480",
+    "720p": "1280x720",
+    "1080p": "1920x1080",
+    "1440p": "2560x1440",
+    "4k": "3840x2160",
+}
+_SIZE = re.compile(r"([0-9]+)\s*[x×х*]\s*([0-9]+)")
+# What other tools call our keys and types.
+_ALIASES = {
+    "color": "fill",
+    "colour": "fill",
+    "position": "at",
+    "pos": "at",
+    "center": "at",
+    "x": "at",
+    "y": "at",
+    "r": "radius",
+    "width": "size",
+    "height": "size",
+    "alpha": "opacity",
+    "angle": "rotation",
+    "speed": "velocity",
+    "name": "id",
+    "src": "file",
+    "image": "file",
+    "children": "objects",
+    "linewidth": "stroke_width",
+    "thickness": "stroke_width",
+    "rectangle": "rect",
+    "square": "rect",
+    "box": "rect",
+    "ball": "circle",
+    "dot": "circle",
+    "sprite": "image",
+    "label": "text",
+    "triangle": "polygon",
+    "graph": "plot",
+    "vector": "arrow",
+}
+
+
+def _suggestion(word: str, known: list[str], plural: str) -> str:
+    if (alias := _ALIASES.get(word.lower())) in known:
+        return f'did you mean "{alias}"?'
+    return did_you_mean(word, known) or f"the {plural} here are {', '.join(known)}"
+
+
+class SpecReader:
+    """Reads the values of one file, and the files that it names."""
+
+    def __init__(self, folder: Path, files: Files, report: Report) -> None:
+        self.folder, self.files, self.report = folder, files, report
+        self._images: dict[Path, Any] = {}
+
+    def record(self, spec: type[S], node: Node, also: tuple[str, ...] = ()) -> S:
+        if not isinstance(node, Mapping):
+            raise mistake(node, f"a mapping with keys such as {', '.join(list(spec.keys)[:3])}")
+        given: dict[str, Any] = {}
+        spans = {}
+        mistyped = False
+        for name, entry in node.entries.items():
+            if name in spec.keys:
+                spans[name] = entry.key.span
+                with self.report.collecting():
+                    given[name] = self.read(spec.keys[name].form, entry.value)
+            elif name not in also:
+                mistyped = True
+                self.report.error(
+                    f'unknown key "{name}"', entry.key.span, _suggestion(name, list(spec.keys), "keys")
+                )
+        result = spec(given, node.span, spans)
+        if not mistyped:  # what seems to be missing is probably the mistyped key
+            self._report_problems(result)
+        return result
+
+    def _report_problems(self, spec: Spec) -> None:
+        for key in spec.keys.values():
+            if key.required and not spec.has(key.name):
+                self.report.error(f'"{key.name}" is missing', spec.span, f"add {key.name}. {key.doc}")
+        for problem in spec.problems():
+            self.report.error(problem.message, spec.where(problem.key), problem.hint)
+
+    def read(self, form: forms.Form, node: Node) -> Any:
+        match form:
+            case forms.Valued():
+                return read_signal(node, form.kind, self.report)
+            case forms.Choice():
+                return self._choice(form, node)
+            case forms.Flag():
+                return read_flag(node)
+            case forms.Plain():
+                return _word(node, "text")
+            case forms.Name():
+                return _name(node)
+            case forms.PictureSize():
+                return self._picture_size(node)
+            case forms.ImageFile():
+                return self._image(node)
+            case forms.FontFile():
+                return self.files.read(self.path(node), node.span)
+            case forms.AnyFile():
+                return forms.Asset(self.path(node), self.files.read(self.path(node), node.span), node.span)
+            case forms.Unread():
+                return forms.Deferred(node, self.folder)
+            case forms.PathData():
+                return _path_data(_word(node, "SVG path data"))
+            case forms.Many():
+                return tuple(self._many(form, node))
+            case forms.Named():
+                return tuple(self._named(form, node))
+            case forms.Record():
+                return self._record(form, node)
+            case forms.Typed():
+                return self._typed(form, node)
+            case forms.ByShape():
+                is_mapping = isinstance(node, Mapping) and (
+                    form.marker is None or form.marker in node.entries
+                )
+                return self.read(form.mapping if is_mapping else form.otherwise, node)
+        raise TypeError(f"no reader for {type(form).__name__}")
+
+    def path(self, node: Node) -> Path:
+        return beside(self.folder, _word(node, "a file name").text)
+
+    def _choice(self, form: forms.Choice, node: Node) -> Any:
+        if form.otherwise is not None:
+            is_word = isinstance(node, Scalar) and (
+                as_word(node.text) in form.words or _nearly(node.text, form)
+            )
+            if not is_word:
+                return self.read(form.otherwise, node)
+        return read_choice(node, form.words)
+
+    def _picture_size(self, node: Node) -> Signal:
+        if not isinstance(node, Scalar):
+            return read_signal(node, Kind.SIZE, self.report)
+        text = node.text.strip().lower()
+        if not (size := _SIZE.fullmatch(_NAMED_SIZES.get(text, text))):
+            raise mistake(node, "a size", "write it like 1280x720, [1280, 720], 1080p or 4k")
+        return Formula.read(f"[{size[1]}, {size[2]}]", node.span)
+
+    def _image(self, node: Node) -> Any:
+        from animc.load.images import decode_image
+
+        path = self.path(node)
+        if path not in self._images:
+            self._images[path] = decode_image(self.files.read(path, node.span), str(path), node.span)
+        return self._images[path]
+
+    def _many(self, form: forms.Many, node: Node) -> Iterator[Any]:
+        if not (isinstance(node, Sequence) or form.or_one):
+            raise mistake(node, "a list", 'begin each item with "- ", or put [ ] around them')
+        for item in node.items if isinstance(node, Sequence) else [node]:
+            with self.report.collecting():
+                yield self.read(form.item, item)
+
+    def _named(self, form: forms.Named, node: Node, prefix: str = "") -> Iterator[tuple[Word, Any]]:
+        if not isinstance(node, Mapping):
+            raise mistake(
+                node, "a mapping of names to values", 'write "name: value", with a space after the colon'
+            )
+        for name, entry in node.entries.items():
+            if form.dotted and isinstance(entry.value, Mapping) and not is_signal(entry.value):
+                yield from self._named(form, entry.value, f"{prefix}{name}.")
+                continue
+            with self.report.collecting():
+                yield Word(prefix + name, entry.key.span), self.read(form.item, entry.value)
+
+    def _record(self, form: forms.Record, node: Node) -> Spec | None:
+        if form.switch and (on := truth_of(node)) is not None:
+            return form.spec({}, node.span) if on else None
+        if form.short and not (isinstance(node, Mapping) and not is_signal(node)):
+            node = Mapping({form.short: Entry(Scalar(form.short, node.span), node)}, node.span)
+        return self.record(form.spec, node)
+
+    def _typed(self, form: forms.Typed, node: Node) -> Spec:
+        types = list(form.types)
+        if not isinstance(node, Mapping):
+            raise mistake(node, f"a mapping such as {{type: {types[0]}}}")
+        if "type" not in node.entries:
+            raise InputError(f'this {form.noun} has no "type"', node.span, f"add one of {', '.join(types)}")
+        word = _word(node.entries["type"].value, f"the type of the {form.noun}")
+        if as_word(word.text) not in form.types:
+            raise InputError(
+                f'unknown {form.noun} type "{word.text}"', word.span, _suggestion(word.text, types, "types")
+            )
+        return self.record(form.types[as_word(word.text)], node, also=("type",))
+
+
+def _nearly(text: str, form: forms.Choice) -> bool:
+    """Whether a word is a slip for one of many choices, and so not meant as a formula."""
+    return (
+        len(form.words) > 1 and text.replace("_", "").isalpha() and did_you_mean(text, form.words) is not None
+    )
+
+
+def _word(node: Node, expected: str) -> Word:
+    if not isinstance(node, Scalar):
+        raise mistake(node, expected)
+    return Word(node.text, node.span)
+
+
+def _name(node: Node) -> Word:
+    word = _word(node, "a name")
+    name = as_name(word.text)
+    if name is None or name.endswith("'"):
+        hint = "a name has letters, digits and _, begins with a letter, and is not and, or, not, if or else"
+        raise InputError(f'"{word.text}" cannot be a name', word.span, hint)
+    return Word(name, word.span)
+
+
+def _path_data(word: Word) -> Any:
+    from animc.geometry.svg_path import SvgPathError, parse
+
+    try:
+        return parse(word.text)
+    except SvgPathError as error:
+        raise InputError(
+            error.message, part_of(word.span, word.text, error.offset, error.offset + 1)
+        ) from None

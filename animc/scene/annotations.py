@@ -1,0 +1,131 @@
+"""What a teacher draws around the motion: words, arrows, springs, angles, curves and fields."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from animc.scene.forms import Choice, Flag, FontFile, Key, Kind, Problem, Record, Spec, Valued
+from animc.scene.shapes import Segment
+from animc.scene.thing import ANCHOR, AREA, EXTENT, PAINT, POINT, STROKE_WIDTH, TEXT, Thing, Values
+from animc.signals.functions import length
+from animc.signals.graph import Node
+from animc.signals.signal import Signal
+from animc.signals.values import Point
+
+FONT_SIZE = Valued(Kind.PIXELS, least=0)
+
+
+class TextBox(Spec):
+    """A box behind text."""
+
+    fill = Key[Signal | None](PAINT, "By default the theme's paper.")
+    stroke = Key[Signal | None](PAINT, "Its border.")
+    stroke_width = Key[Signal | None](STROKE_WIDTH, "The width of its border.")
+    padding = Key[Signal | None](Valued(Kind.PIXELS, least=0), "Room around the text.")
+    corner = Key[Signal | None](Valued(Kind.PIXELS, least=0), "The radius of its corners.")
+
+
+class Label(Thing):
+    """Words in any script, with live `{values}` and `$maths$`."""
+
+    default_paint = ("fill", "ink")
+
+    text = Key[Signal](TEXT, "What it says.", required=True)
+    font_size = Key[Signal | None](FONT_SIZE, "By default the theme's.")
+    font = Key[bytes | None](FontFile(), "A TTF or OTF file; the built-in fonts fill its gaps.")
+    bold = Key[bool](Flag(), "Heavier letters.", False)
+    anchor = Key[str](ANCHOR, "The point of it that goes at `at`.", "center")
+    align = Key[str | None](
+        Choice("left", "center", "right"), "How its lines line up; by default as it is anchored."
+    )
+    max_width = Key[Signal | None](Valued(Kind.LENGTH, positive=True), "Wraps lines that are longer.")
+    box = Key[TextBox | None](Record(TextBox, switch=True, short="fill"), "`true`, a colour or a mapping.")
+    area = Key[Signal | str | None](AREA, "In place of `at`: pins it to that edge of the screen or panel.")
+
+    @property
+    def rigid(self) -> bool:
+        return True
+
+    def problems(self) -> Iterator[Problem]:
+        yield from super().problems()
+        yield from self.one_of("text", "at", "area", needed=False)
+
+
+class Arrow(Segment):
+    """An arrow."""
+
+    default_paint = ("stroke", "accent")
+
+    vector = Key[Signal | None](POINT, "From its tail to its tip, in place of `to`.")
+    label = Key[Signal | None](TEXT, "Words beside its tip.")
+    font_size = Key[Signal | None](FONT_SIZE, "Of the label.")
+
+    def problems(self) -> Iterator[Problem]:
+        yield from super().problems()
+        yield from self.one_of("an arrow", "to", "vector")
+
+    def corners(self, values: Values) -> list[Point]:
+        if self.has("to"):
+            return super().corners(values)
+        tail, vector = values["from"], values["vector"]
+        return [tail, (tail[0] + vector[0], tail[1] + vector[1])]
+
+
+class Spring(Segment):
+    """A coil spring. It is only drawn; the force is in the model or in `forces`."""
+
+    to = Key[Signal | None](POINT, "Where it ends, relative to `at`.", required=True)
+    coils = Key[Signal](Valued(Kind.NUMBER, least=1, most=1000, whole=True), "The number of turns.", "10")
+    radius = Key[Signal | None](EXTENT, "Half its width.")
+
+
+class Arc(Thing):
+    """Part of a circle, as for marking an angle. With `fill`, a sector."""
+
+    default_paint = ("stroke", "ink")
+
+    radius = Key[Signal](EXTENT, "Its radius.", "60px")
+    angle = Key[Signal](Valued(Kind.ANGLES), "Where it begins and ends, either way round.", required=True)
+    label = Key[Signal | None](TEXT, "Words beside its middle.")
+    font_size = Key[Signal | None](FONT_SIZE, "Of the label.")
+
+    @property
+    def rigid(self) -> bool:
+        return True
+
+    def reach(self, values: Values, direction: Point) -> Node:
+        return values["radius"] * length(direction)
+
+
+class Curve(Thing):
+    """The graph of `y` against `x`, or a `point` traced by `u`. It breaks at poles."""
+
+    default_paint = ("stroke", "accent")
+    samples = ("x", "u")
+
+    y = Key[Signal | None](Valued(Kind.NUMBER, sampled=True), "A formula of `x`.")
+    point = Key[Signal | None](Valued(Kind.POINT, sampled=True), "A formula of `u`.")
+    range = Key[Signal | None](
+        Valued(Kind.RANGE), "Of `x`, by default the view's; or of `u`, by default 0 to 1."
+    )
+
+    def problems(self) -> Iterator[Problem]:
+        yield from super().problems()
+        yield from self.one_of("a curve", "y", "point")
+
+
+class Field(Thing):
+    """A vector field as arrows, or a colour map, as a formula of `x` and `y`."""
+
+    samples = ("x", "y")
+
+    vector = Key[Signal | None](Valued(Kind.POINT, sampled=True), "The vector at each point.")
+    fill = Key[Signal | None](Valued(Kind.COLOR, sampled=True), "The colour at each point.")
+    stroke = Key[Signal | None](Valued(Kind.COLOR, sampled=True), "The colour of the arrows.")
+    spacing = Key[Signal | None](Valued(Kind.LENGTH, positive=True), "The distance between arrows.")
+
+    def problems(self) -> Iterator[Problem]:
+        yield from super().problems()
+        if not (self.has("vector") or self.has("fill")):
+            yield Problem(None, 'a field needs "vector" or "fill"')
+        yield from self.only_with("vector", "spacing")

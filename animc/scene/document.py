@@ -1,0 +1,97 @@
+"""The top level of a scene file."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from animc.scene.containers import Stage
+from animc.scene.dynamics import Modelled
+from animc.scene.forms import (
+    ByShape,
+    Choice,
+    Key,
+    Kind,
+    Many,
+    Named,
+    PictureSize,
+    Plain,
+    Problem,
+    Record,
+    Spec,
+    Valued,
+    Word,
+)
+from animc.scene.golden import Tested
+from animc.scene.lesson import Narrated
+from animc.scene.sources import Sourced
+from animc.scene.theme import ThemeSpec
+from animc.signals.signal import Signal
+
+FORMAT_VERSION = 1
+SETTINGS = ("dt", "integrator", "seed", "fps", "duration", "theme", "language")  # what overrides may name
+INTEGRATORS = ("euler", "symplectic_euler", "verlet", "rk4", "adaptive")
+
+_SPAN_OF_TIME = Valued(Kind.TIME, constant=True, positive=True)
+_CONSTANT = Valued(Kind.NUMBER, constant=True)
+_TESTED = Valued(Kind.ANY, follows_t=True)
+
+
+class Param(Spec):
+    """A named constant. A bare value is short for `{value: ...}`."""
+
+    value = Key[Signal | None](Valued(Kind.ANY, constant=True), "A formula, which may use other params.")
+    text = Key[Word | None](Plain(), "Text, in place of a value.")
+    min = Key[Signal | None](_CONSTANT, "The low end of its slider in the preview.")
+    max = Key[Signal | None](_CONSTANT, "The high end of its slider.")
+
+    def problems(self) -> Iterator[Problem]:
+        yield from self.one_of("a param", "value", "text")
+        yield from self.only_with("value", "min", "max")
+        yield from self.only_with("min", "max")
+        yield from self.only_with("max", "min")
+
+
+class Check(Spec):
+    """Something that must be true of the simulation."""
+
+    at = Key[Signal | str](
+        Choice("end", otherwise=Valued(Kind.TIME, constant=True, least=0)), "The `t` at which to look.", "end"
+    )
+    expect = Key[Signal | None](_TESTED, "What to look at. Without `near`, it must be true.")
+    near = Key[Signal | None](_TESTED, "What it should be.")
+    within = Key[Signal](Valued(Kind.NUMBER, constant=True, least=0), "How far off it may be.", "1e-6")
+    always = Key[Signal | None](Valued(Kind.BOOLEAN, follows_t=True), "What must be true at every step.")
+
+    def problems(self) -> Iterator[Problem]:
+        yield from self.one_of("a check", "expect", "always")
+        yield from self.only_with("expect", "at", "near")
+        yield from self.only_with("near", "within")
+
+
+class Document(Stage, Modelled, Sourced, Narrated, Tested):
+    """A scene file. Only `duration` is required."""
+
+    version = Key[Word | None](Plain(), "The version of the format, which is 1.")
+    title = Key[Word | None](Plain(), "Metadata; it is not drawn.")
+    size = Key[Signal](
+        PictureSize(), "The design size: `WxH`, `[w, h]`, `720p`, `1080p` or `4k`.", "[1280, 720]"
+    )
+    duration = Key[Signal | None](_SPAN_OF_TIME, "Seconds of video, pauses included.", required=True)
+    fps = Key[Signal](Valued(Kind.NUMBER, constant=True, positive=True), "Frame k shows time k/fps.", "30")
+    hold = Key[Signal](
+        Valued(Kind.TIME, constant=True, least=0), "Seconds added at the end, showing the last picture.", "0"
+    )
+    dt = Key[Signal](_SPAN_OF_TIME, "The step of the simulation.", "1/120")
+    integrator = Key[str](Choice(*INTEGRATORS), "How a step is taken.", "rk4")
+    tolerance = Key[Signal](
+        Valued(Kind.NUMBER, constant=True, least=1e-15), "Relative and absolute, for `adaptive`.", "1e-9"
+    )
+    seed = Key[Signal](Valued(Kind.NUMBER, constant=True, whole=True), "For all randomness.", "0")
+    theme = Key[ThemeSpec | str](
+        ByShape(Record(ThemeSpec), Choice("light", "dark")), "Default colours, font and sizes.", "light"
+    )
+    params = Key[tuple[tuple[Word, Param], ...]](
+        Named(Record(Param, short="value")), "Named constants, which `--set` can change."
+    )
+    clock = Key[Signal | None](Valued(Kind.TIME, least=0), "`t` as a signal of `time`: slow motion, rewinds.")
+    checks = Key[tuple[Check, ...]](Many(Record(Check)), "What `animc check` and `animc test` verify.")

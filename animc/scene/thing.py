@@ -1,0 +1,158 @@
+"""The keys that every object takes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from typing import Any, ClassVar, Literal
+
+from animc.scene.dynamics import EDGE, SIDES, Bounds, Edges, Emit, Modelled
+from animc.scene.forms import ByShape, Choice, Flag, Key, Kind, Name, Problem, Record, Spec, Valued, Word
+from animc.signals.graph import Node
+from animc.signals.signal import Signal
+from animc.signals.values import Point, Value
+
+# Each name as shares of the width and the height, from the top left.
+ANCHORS = {
+    "center": (0.5, 0.5),
+    "left": (0.0, 0.5),
+    "right": (1.0, 0.5),
+    "top": (0.5, 0.0),
+    "bottom": (0.5, 1.0),
+    "top_left": (0.0, 0.0),
+    "top_right": (1.0, 0.0),
+    "bottom_left": (0.0, 1.0),
+    "bottom_right": (1.0, 1.0),
+}
+ANCHOR = Choice(*ANCHORS)
+AREA = Choice(*ANCHORS, otherwise=Valued(Kind.AREA))
+POINT = Valued(Kind.POINT)
+EXTENT = Valued(Kind.LENGTH, least=0)
+PAINT = Valued(Kind.PAINT)
+SHARE = Valued(Kind.NUMBER, least=0, most=1)
+STROKE_WIDTH = Valued(Kind.PIXELS, least=0)
+TEXT = Valued(Kind.TEXT)
+BODY_KEYS = ("velocity", "acceleration", "spin", "mass")
+
+DefaultPaint = tuple[Literal["fill", "stroke"], Literal["accent", "ink"]]
+Values = Mapping[str, Any]  # an object's bound keys
+
+
+class Trail(Spec):
+    """The way that an object has travelled."""
+
+    length = Key[Signal | None](
+        Valued(Kind.TIME, constant=True, positive=True), "Seconds of it to show; by default all."
+    )
+    fade = Key[bool | None](Flag(), "Whether it fades with age; by default, if it has a `length`.")
+    stroke = Key[Signal | None](Valued(Kind.COLOR), "Its colour; by default the object's.")
+    stroke_width = Key[Signal | None](STROKE_WIDTH, "Its width; by default the theme's.")
+    dash = Key[Signal | None](Valued(Kind.DASHES), "Lengths on and off.")
+    every = Key[Signal | None](
+        Valued(Kind.TIME, constant=True, positive=True),
+        "Leaves a picture of the object this often, in place of a line.",
+    )
+
+
+class Thing(Modelled):
+    """What every object has. Later objects draw on top."""
+
+    # Where it has no colour of its own: the key that gets one, and the theme's colour for it.
+    default_paint: ClassVar[DefaultPaint | None] = None
+    samples: ClassVar[tuple[str, ...]] = ()  # the names that its `sampled` keys see
+    completes: ClassVar[tuple[str, ...]] = ()  # the keys that go through `completed`
+    collider: ClassVar[Literal["disc", "cart"] | None] = None  # what it is as a colliding body
+
+    id = Key[Word | None](Name(), "The name that formulas read it by, as in `ball.x`.")
+    at = Key[Signal](POINT, "Where it is; for a body, where it starts.", "[0, 0]")
+    rotation = Key[Signal](Valued(Kind.ANGLE), "Turns it about `at`, +x towards +y.", "0")
+    scale = Key[Signal](Valued(Kind.SIZE), "Magnifies it about `at`, strokes and all.", "1")
+    opacity = Key[Signal](SHARE, "From 0 to 1, for the object as a whole.", "1")
+    visible = Key[Signal](Valued(Kind.BOOLEAN), "Whether it is drawn.", "true")
+    fill = Key[Signal | None](PAINT, "The inside.")
+    stroke = Key[Signal | None](PAINT, "The outline.")
+    stroke_width = Key[Signal | None](STROKE_WIDTH, "By default the theme's.")
+    dash = Key[Signal | None](Valued(Kind.DASHES), "Lengths on and off; one number serves for both.")
+    reveal = Key[Signal](SHARE, "From 0 to 1: it draws itself on.", "1")
+    start = Key[Signal | None](Valued(Kind.TIME), "The video time at which it appears.")
+    end = Key[Signal | None](Valued(Kind.TIME), "The video time at which it is gone.")
+    fade = Key[Signal | None](
+        Valued(Kind.TIME, least=0), "Seconds to fade in after `start` and out before `end`."
+    )
+    trail = Key[Trail | None](Record(Trail, switch=True), "Draws the way travelled.")
+
+    velocity = Key[Signal | None](
+        Valued(Kind.POINT, follows_t=True), "At the start: `[vx, vy]` or `{speed, angle}`. Makes it a body."
+    )
+    acceleration = Key[Signal | None](Valued(Kind.POINT, follows_t=True), "All the time. Makes it a body.")
+    spin = Key[Signal | None](Valued(Kind.ANGLE, follows_t=True), "Radians a second. Makes it a body.")
+    mass = Key[Signal](Valued(Kind.NUMBER, follows_t=True, positive=True), "Makes it a body.", "1")
+    charge = Key[Signal](Valued(Kind.NUMBER, follows_t=True), "For the `coulomb` force.", "0")
+    edges = Key[Edges | str](ByShape(Record(Edges), EDGE), "What a body does at the edges.", "none")
+    bounds = Key[Bounds | None](Record(Bounds), "Where the edges are; by default at the view's bounds.")
+    restitution = Key[Signal](
+        Valued(Kind.NUMBER, follows_t=True, least=0),
+        "The share of its speed that a bounce leaves; a pair uses the smaller.",
+        "1",
+    )
+    collide = Key[bool](Flag(), "Bounces off others that collide.", False)
+
+    count = Key[Signal | None](
+        Valued(Kind.NUMBER, constant=True, follows_t=True, least=0, whole=True),
+        "Makes copies, with `index` from 0.",
+    )
+    emit = Key[Emit | None](Record(Emit), "Makes copies over time.")
+
+    @property
+    def is_body(self) -> bool:
+        return any(map(self.has, BODY_KEYS))
+
+    @property
+    def edge_actions(self) -> dict[str, str]:
+        """What it does at each side where it does anything."""
+        actions = {
+            side: self.edges if isinstance(self.edges, str) else self.edges.get(side) for side in SIDES
+        }
+        return {side: action for side, action in actions.items() if action != "none"}
+
+    @property
+    def removable(self) -> bool:
+        return any(event.remove for event in self.events) or "remove" in self.edge_actions.values()
+
+    @property
+    def rigid(self) -> bool:
+        """Whether it keeps its proportions in a stretched view, measured by the x scale."""
+        return False
+
+    def problems(self) -> Iterator[Problem]:
+        yield from self.one_of("an object", "count", "emit", needed=False)
+        yield from self.only_with("edges", "bounds")
+        if self.has("edges") and not self.is_body:
+            yield Problem("edges", "only a body meets the edges", 'give it a "velocity" or an "acceleration"')
+        if self.has("restitution") and not (self.has("edges") or self.has("collide")):
+            yield Problem(
+                "restitution", "this object never bounces", 'add "edges: bounce" or "collide: true"'
+            )
+
+    def completed(self, key: str, value: Value | None, px: Node) -> Value:
+        """A key's value with anything left out filled in. `px` is the length of a pixel."""
+        raise NotImplementedError
+
+    def center(self, values: Values, down: float) -> Point | None:
+        """Its middle, if that is not at `at`. `down` is 1 where y points down the screen, else -1."""
+        return None
+
+    def corners(self, values: Values) -> list[Point]:
+        """The points of its outline about its middle, if that is straight-edged."""
+        return []
+
+    def wall(self, values: Values) -> list[Point]:
+        """The line along which bodies bounce off it, about its middle; empty if it cannot be a wall."""
+        return []
+
+    def reach(self, values: Values, direction: Point) -> Node:
+        """The furthest that its outline goes from its middle along a vector, times that vector's length."""
+        furthest = [x * direction[0] + y * direction[1] for x, y in self.corners(values)]
+        reach = furthest.pop() if furthest else direction[0].graph.number(0)
+        for other in furthest:
+            reach = reach.apply("max", other)
+        return reach

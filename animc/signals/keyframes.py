@@ -1,0 +1,62 @@
+"""Keyframes as a formula: find the segment, ease the progress through it, blend its two values."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import reduce
+from typing import Any, NamedTuple
+
+from animc.signals import operations
+from animc.signals.functions import clamp
+from animc.signals.graph import Node
+from animc.signals.values import Text, Value, blend, map_nodes
+
+# The same instant reached by two sums can differ in its last bits; a jump must not be missed for that.
+_SAME_INSTANT = 1e-12
+
+
+class Ease(NamedTuple):
+    function: Callable[..., Any]
+    arguments: tuple[Node, ...] = ()
+
+
+def keyed(
+    now: Node,
+    times: Sequence[Node],
+    values: Sequence[Value],
+    eases: Sequence[Ease],
+    repeat: str | None,
+    steps: bool,
+) -> Value:
+    """The value at `now`. With `steps`, each value holds until the next key."""
+    graph = now.graph
+    if repeat:
+        now = _repeated(now, times[0], times[-1], repeat)
+    if all(time.op == "constant" for time in times):
+        early = tuple(time.data - _SAME_INSTANT for time in times)
+        segment = graph.call(operations.count_reached, now, fixed=(early,))
+    else:
+        segment = reduce(Node.__add__, (time - _SAME_INSTANT <= now for time in times))
+
+    def ends(items: Sequence[Value]) -> list[Value]:
+        """The items at both ends of the segment; before and after all keys, the same one twice."""
+        padded = ([items[0], *items], [*items, items[-1]])
+        return [map_nodes(lambda *nodes: graph.pick(segment, nodes), *side) for side in padded]
+
+    first, second = ends(values)
+    if steps or isinstance(first, Text):
+        return first
+    start, end = ends(times)
+    assert isinstance(start, Node) and isinstance(end, Node)
+    progress = (end > start).select(clamp((now - start) / (end - start)), 0)
+    eased = [graph.call(ease.function, *ease.arguments, progress) for ease in (*eases, eases[-1])]
+    return blend(first, second, eased[-1] if len(set(eased[1:])) == 1 else graph.pick(segment, eased))
+
+
+def _repeated(now: Node, first: Node, last: Node, repeat: str) -> Node:
+    period = last - first
+    if repeat == "loop":
+        inside = (now - first + _SAME_INSTANT).apply("%", period) - _SAME_INSTANT
+    else:
+        inside = period - abs((now - first).apply("%", 2 * period) - period)
+    return ((now > first) & (period > 0)).select(first + inside.apply("max", 0), now)

@@ -1,0 +1,88 @@
+"""The state of a scene at an instant: a flat list, with a slot for each number or array of numbers.
+
+A slot that belongs to copies holds an array with a row for each living copy. No array is ever
+changed in place, so a shallow copy of the list is a snapshot.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from animc.diagnostics import Span
+
+State = list[Any]
+Numbers = Any  # a float, or an array with one for each copy
+
+T, TIME, HISTORY = 0, 1, 2  # where every state keeps the two clocks, and a function from t to a state
+NEVER = 1e300  # a time that does not come; finite, so that arithmetic on it stays finite
+
+
+@dataclass(frozen=True, eq=False)
+class Slot:
+    index: int
+    name: str
+    copies: Population | None = None
+    varies: bool = True  # false if each copy keeps its value for life
+    span: Span | None = None
+
+
+class Population:
+    """The copies of one object, or the points at which a curve or a field is sampled."""
+
+    roster: Slot
+    index: Slot
+
+    def __init__(self, name: str, parent: Population | None, dynamic: bool, sampled: bool = False) -> None:
+        self.name = name
+        self.parent = parent
+        self.dynamic: bool = dynamic or (parent is not None and parent.dynamic)  # whether copies come and go
+        self.sampled = sampled
+
+    def lineage(self) -> Iterator[Population]:
+        """This population, then those around it."""
+        population: Population | None = self
+        while population:
+            yield population
+            population = population.parent
+
+    def size(self, state: State) -> int:
+        return len(state[self.roster.index].serial)
+
+    def rows_in(self, outer: Population, state: State) -> np.ndarray:
+        """For each copy, the row of the copy of `outer` that it is part of."""
+        rows = np.arange(self.size(state))
+        for population in self.lineage():
+            if population is outer:
+                break
+            rows = state[population.roster.index].parent[rows]
+        return rows
+
+
+def is_within(inner: Population | None, outer: Population | None) -> bool:
+    """Whether each of `inner` lies in one of `outer`. None is the scene, of which there is one."""
+    return outer is None or (inner is not None and outer in inner.lineage())
+
+
+class Roster:
+    """Which copies are alive, ordered by enclosing copy and then by index."""
+
+    __slots__ = ("memo", "parent", "serial")
+
+    def __init__(self, serial: np.ndarray, parent: np.ndarray) -> None:
+        self.serial = serial  # tells copies apart in random draws; it follows from their indices alone
+        self.parent = parent  # the row of the enclosing copy, or 0
+        self.memo: dict[object, np.ndarray] = {}  # values that never change for these copies
+
+    def __getitem__(self, rows: np.ndarray | slice) -> Roster:
+        return Roster(self.serial[rows], self.parent[rows])
+
+    def __reduce__(self) -> tuple[type, tuple[np.ndarray, np.ndarray]]:
+        return Roster, (self.serial, self.parent)
+
+    @property
+    def nbytes(self) -> int:
+        return self.serial.nbytes + self.parent.nbytes

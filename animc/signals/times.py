@@ -1,0 +1,34 @@
+"""Times as people write them, and as exact fractions."""
+
+import math
+import re
+from fractions import Fraction
+
+from animc.diagnostics import InputError
+
+_NUMBER = r"(?:[0-9]{1,15}(?:\.[0-9]{0,20})?|\.[0-9]{1,20})(?:[eE][-+]?[0-9]{1,2})?"
+_SECONDS = re.compile(rf"(-?{_NUMBER})(?:\s*/\s*({_NUMBER}))?\s*(s|ms)?")
+_CLOCK = re.compile(r"(?:([0-9]{1,6}):)?([0-9]{1,6}):([0-5][0-9](?:\.[0-9]{1,20})?)")
+
+
+def match_time(text: str) -> Fraction | None:
+    """The seconds meant by `2`, `2s`, `500ms`, `1:30` or `1/60`; None for anything else."""
+    text = text.strip()
+    if clock := _CLOCK.fullmatch(text):
+        return 3600 * int(clock[1] or 0) + 60 * int(clock[2]) + Fraction(clock[3])
+    if (found := _SECONDS.fullmatch(text)) and (divisor := Fraction(found[2] or 1)):
+        return Fraction(found[1]) / divisor / (1000 if found[3] == "ms" else 1)
+    return None
+
+
+def parse_time(text: str) -> Fraction:
+    seconds = match_time(text)
+    if seconds is None:
+        raise InputError(f'"{text}" is not a time', hint="write it like 2, 2.5s, 500ms, 1:30 or 1/60")
+    return seconds
+
+
+def exact(number: float) -> Fraction:
+    """The simple fraction that a computed number stands for, so that 4.1 s at 30 fps is 123 frames."""
+    simple = Fraction(number).limit_denominator(10**7)
+    return simple if abs(float(simple) - number) <= 4 * math.ulp(number) else Fraction(repr(number))

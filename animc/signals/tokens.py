@@ -1,0 +1,114 @@
+"""Splits a formula into numbers, names and signs."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+_NUMBER = re.compile(r"(?:[0-9]+(?:_[0-9]+)*\.?[0-9]*|\.[0-9]+)(?:[eE][-+−]?[0-9]+)?")
+_SIGN = re.compile(r"\*\*|<=|>=|==|!=|[-+*/%^<>()\[\],.°]")
+_HEX = re.compile(r"#\w*")
+_RAISED = re.compile("⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+")
+_FROM_RAISED = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
+_PASTED = {
+    "−": "-",
+    "–": "-",
+    "·": "*",
+    "⋅": "*",
+    "×": "*",
+    "÷": "/",
+    "≤": "<=",
+    "≥": ">=",
+    "≠": "!=",
+    "º": "°",
+}
+_PRIMES = {"'": "'", "’": "'", "′": "'", "´": "'", "″": "''"}
+_INVISIBLE = "\u200b\u200e\u200f\u2060\ufeff"  # editors for right-to-left text put these anywhere
+_MENDS = {
+    "=": 'to compare, write "=="',
+    "&": 'write "and"',
+    "|": 'write "or", or abs(x) for |x|',
+    "!": 'write "not"',
+    "?": 'write "a if condition else b"',
+    "√": "write sqrt(x)",
+    "{": "group with round brackets",
+    ";": "separate values with commas",
+}
+KEYWORDS = ("and", "or", "not", "if", "else")
+
+
+class FormulaError(Exception):
+    """A mistake at some characters of a formula."""
+
+    def __init__(self, message: str, start: int, end: int, hint: str | None = None) -> None:
+        super().__init__(message)
+        self.message, self.start, self.end, self.hint = message, start, end, hint
+
+
+class Token(NamedTuple):
+    kind: str  # number, name, text, color, raised, end; or the sign or keyword itself
+    text: str
+    start: int
+    end: int
+
+
+def tokenize(formula: str) -> list[Token]:
+    tokens = []
+    position = 0
+    while position < len(formula):
+        if formula[position].isspace() or formula[position] in _INVISIBLE:
+            position += 1
+        else:
+            tokens.append(_token_at(formula, position))
+            position = tokens[-1].end
+    return [*tokens, Token("end", "", position, position + 1)]
+
+
+def as_name(text: str) -> str | None:
+    """The text in the form that formulas know it by, if it is one name."""
+    try:
+        tokens = tokenize(text)
+    except FormulaError:
+        return None
+    return tokens[0].text if len(tokens) == 2 and tokens[0].kind == "name" else None
+
+
+def _token_at(formula: str, start: int) -> Token:
+    first = formula[start]
+    if first in _PASTED:
+        return Token(_PASTED[first], first, start, start + 1)
+    if found := _NUMBER.match(formula, start):
+        return Token("number", found[0].replace("−", "-"), start, found.end())
+    if found := _SIGN.match(formula, start):
+        return Token("^" if found[0] == "**" else found[0], found[0], start, found.end())
+    if found := _HEX.match(formula, start):
+        return Token("color", found[0], start, found.end())
+    if found := _RAISED.match(formula, start):
+        return Token("raised", found[0].translate(_FROM_RAISED), start, found.end())
+    if first in "\"'":
+        close = formula.find(first, start + 1)
+        if close < 0:
+            raise FormulaError("this text has no closing quote", start, start + 1)
+        return Token("text", formula[start + 1 : close], start, close + 1)
+    if first.isidentifier():
+        return _name_at(formula, start)
+    raise FormulaError(f'"{first}" has no meaning in a formula', start, start + 1, _MENDS.get(first))
+
+
+def _name_at(formula: str, start: int) -> Token:
+    end = start + 1
+    while end < len(formula) and _continues_name(formula[end]):
+        end += 1
+    name = unicodedata.normalize("NFKC", formula[start:end])
+    if name in KEYWORDS:
+        return Token(name, name, start, end)
+    while end < len(formula) and formula[end] in _PRIMES:
+        name += _PRIMES[formula[end]]
+        end += 1
+    return Token("name", name, start, end)
+
+
+def _continues_name(character: str) -> bool:
+    # Unicode lets a middle dot continue a name; here it multiplies.
+    return character not in _PASTED and (f"a{character}".isidentifier() or "₀" <= character <= "₉")

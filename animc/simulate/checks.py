@@ -1,0 +1,61 @@
+"""A scene's `checks`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from animc.bind.entity import Bound
+from animc.diagnostics import Diagnostic, InputError
+from animc.signals.program import Program
+from animc.signals.state import State
+from animc.signals.values import Value, WrongKind, as_number, map_nodes, nodes_of
+from animc.simulate.run import Run
+
+
+def failed_checks(run: Run) -> Iterator[Diagnostic]:
+    checks = run.plan.scene.parts.get("checks", ())
+    always = {check: Program([check.values["always"]]) for check in checks if "always" in check.values}
+    failures = {check: _at_one_time(check, run) for check in checks if check not in always}
+    for t in run.step_times():
+        if not always:
+            break
+        state = run.at(t)
+        for check in [check for check, program in always.items() if not program.checked(state)[0]]:
+            failures[check] = Diagnostic(
+                f"check failed: this is false at t = {t:.9g}", check.spec.always.span
+            )
+            del always[check]
+    yield from filter(None, map(failures.get, checks))
+
+
+def _at_one_time(check: Bound, run: Run) -> Diagnostic | None:
+    values, span = check.values, check.spec.expect.span
+    t = Program([values["at"]]).checked(run.at(0.0))[0] if "at" in values else run.last_t
+    if t > run.last_t * (1 + 1e-12):
+        message = f"check failed: t never reaches {t:g}; it ends at {run.last_t:.9g}"
+        return Diagnostic(message, check.spec.where("at"), 'use an earlier time, or "at: end"')
+    state = run.at(t)
+    try:
+        if "near" not in values:
+            true = Program([as_number(values["expect"])]).checked(state)[0]
+            return None if true else Diagnostic(f"check failed: this is false at t = {t:.9g}", span)
+        map_nodes(lambda node, _: node, values["expect"], values["near"])
+    except WrongKind as error:
+        raise InputError(error.message, span, error.hint) from None
+    found, wanted, (allowed,) = (_numbers(values[key], state) for key in ("expect", "near", "within"))
+    off = float(np.abs(found - wanted).max(initial=0.0))
+    if off <= allowed:
+        return None
+    message = f"check failed: at t = {t:.9g} this is {_shown(found)}, not {_shown(wanted)}"
+    return Diagnostic(f"{message}\nit is off by {off:.3g}, and {allowed:g} is allowed", span)
+
+
+def _numbers(value: Value, state: State) -> np.ndarray:
+    return np.array(Program(list(nodes_of(value))).checked(state))
+
+
+def _shown(numbers: np.ndarray) -> str:
+    parts = ", ".join(f"{number:.12g}" for number in numbers)
+    return parts if len(numbers) == 1 else f"[{parts}]"

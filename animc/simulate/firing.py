@@ -1,0 +1,192 @@
+"""Runs the events that are due at an instant."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from animc import limits
+from animc.bind.system import Assignment, Event, nodes_in
+from animc.diagnostics import RunError
+from animc.signals.graph import Node
+from animc.signals.program import Program
+from animc.signals.state import NEVER, Numbers, State, T
+from animc.simulate.flight import Flight
+from animc.simulate.lanes import GLANCE, SAME_INSTANT, Mask, SharedClock, but, some, where
+from animc.simulate.triggers import ARMED, HELD, LEAVING, RETURNING, Triggers
+
+
+class Firing(NamedTuple):
+    t: float
+    event: Event
+    pause: float
+
+
+class Journal:
+    """What happened in one step."""
+
+    def __init__(self) -> None:
+        self.firings: list[Firing] = []  # of events on a shared clock
+        self.tally: dict[int, int] = {}
+        self.stop: float | None = None
+
+
+def endless(event: Event, state: State) -> RunError:
+    message = f"{event.name} fires without end at t = {SharedClock().earliest(state[T]):.6g}"
+    hint = (
+        f"the limit is {limits.FIRINGS_PER_STEP:,} firings in a step. A bounce comes to rest only where its"
+        ' "when" compares one position with a boundary, like y < 0'
+    )
+    return RunError(message, event.span, hint)
+
+
+class _Action:
+    """One event, compiled."""
+
+    def __init__(self, event: Event, own_clocks: bool) -> None:
+        def compiled(*nodes: Node) -> Program:
+            return Program([node.graph.lift(node, event.copies) for node in nodes], own_clocks)
+
+        self.event = event
+        self.guard = compiled(event.guard) if event.guard else None
+        self.pause = compiled(event.pause) if event.pause else None
+        self.timer = (compiled(event.timer.allowed), compiled(event.timer.following)) if event.timer else None
+        self.steps = [(step, compiled(*nodes_in(step))) for step in event.steps]
+        self.assigned = {part.slot.index for step in event.steps for part in step}
+        reads_copies = any(
+            slot.copies and slot is slot.copies.roster
+            for node in nodes_in((event.guard, event.steps))
+            for slot in node.reads
+        )
+        sets_others = any(p.row or p.slot.copies is not event.copies for step in event.steps for p in step)
+        self.in_turn = event.copies is not None and (reads_copies or sets_others)
+
+    def assign(self, state: State, rows: Mask) -> State:
+        for step, program in self.steps:
+            values, state = iter(program.checked(state, rows)), state[:]
+            for part in step:
+                value = next(values)
+                _write(state, part, value, next(values) if part.row else None, rows, self.event)
+        return state
+
+
+def _write(state: State, part: Assignment, value: Numbers, row: Numbers, rows: Mask, event: Event) -> None:
+    index = part.slot.index
+    if row is None and part.slot.copies is event.copies:
+        state[index] = where(rows, value, state[index])
+        return
+    value, row = (item[rows][0] if np.ndim(item) else item for item in (value, row))
+    if row is None:
+        state[index] = float(value)
+    elif row >= 0:
+        state[index] = state[index].copy()
+        state[index][int(row)] = value
+
+
+class Events:
+    def __init__(self, events: Sequence[Event], flight: Flight, lanes: SharedClock, dt: float) -> None:
+        self._flight, self._lanes, self._dt = flight, lanes, dt
+        self.triggers = Triggers(events, flight, lanes, dt)
+        self._actions = [_Action(event, lanes.own_clocks) for event in events]
+        self._watching = [place for place, event in enumerate(events) if event.watch]
+        self._timers = [(place, event.timer.due.index) for place, event in enumerate(events) if event.timer]
+        self.dues = [due for _, due in self._timers]
+
+    def settle(self, state: State, journal: Journal, tested: Mask = True) -> State:
+        """Fires all that is due now, in order. Conditions are looked at only in the `tested` lanes."""
+        pending: dict[int, Mask] = {}
+        fired: dict[int, Mask] = {}
+        hurried = [state[status] == RETURNING for status in self.triggers.statuses]
+        while True:
+            state = self._look(state, tested, pending)
+            if not pending:
+                break
+            place = min(pending)
+            rows, action = pending.pop(place), self._actions[place]
+            journal.tally[id(action)] = count = journal.tally.get(id(action), 0) + 1
+            if count > limits.FIRINGS_PER_STEP:
+                raise endless(action.event, state)
+            for chosen in _one_by_one(rows) if action.in_turn else [rows]:
+                state, done = self._fire(action, state, chosen, journal)
+                fired[place] = fired.get(place, False) | done
+        return self._rearm(state, fired, hurried) if fired else state
+
+    def _look(self, state: State, tested: Mask, pending: dict[int, Mask]) -> State:
+        for place, due in self._timers:
+            if some(rows := state[due] <= state[T] + SAME_INSTANT * self._dt):
+                pending[place] = rows
+        if not (self._watching and some(tested)):
+            return state
+        conditions = self.triggers.conditions.run(state)
+        for place, index, condition in zip(self._watching, self.triggers.statuses, conditions, strict=False):
+            status = state[index]
+            if not some(tested & (condition != status)):
+                continue
+            if some(condition != condition):
+                self.triggers.conditions.checked(state, tested)
+            true = condition != 0
+            if some(rows := tested & true & ((status == ARMED) | (status == RETURNING))):
+                pending[place] = pending.get(place, False) | rows
+            state = state[:]
+            state[index] = where(
+                tested, where(true, where(status == LEAVING, LEAVING, HELD), 0 * status), status
+            )
+        return state
+
+    def _fire(self, action: _Action, before: State, due: Mask, journal: Journal) -> tuple[State, Mask]:
+        event, rows = action.event, due
+        if action.timer:
+            rows = allowed = rows & (action.timer[0](before)[0] != 0)
+        if action.guard:
+            rows = rows & (action.guard.checked(before, rows)[0] != 0)
+        state = before[:]
+        if some(rows):
+            state, rows = self._assign(action, before, rows)
+        if some(rows) and not self._lanes.own_clocks and (event.watch or event.logged):
+            pause = (
+                self._lanes.largest(where(rows, action.pause.checked(state, rows)[0], 0.0))
+                if action.pause
+                else 0.0
+            )
+            journal.firings.append(Firing(state[T], event, max(pause, 0.0)))
+            journal.stop = state[T] if event.stop else journal.stop
+        # A discarded firing counts too, or a random "if" would get the same draw for ever.
+        state[event.firings.index] = state[event.firings.index] + due
+        if action.timer and event.timer:
+            following = where(allowed, action.timer[1].checked(state, allowed)[0], NEVER)
+            state[event.timer.due.index] = where(due, following, state[event.timer.due.index])
+        return state, rows
+
+    def _assign(self, action: _Action, before: State, rows: Mask) -> tuple[State, Mask]:
+        state = action.assign(before[:], rows)
+        rests: Mask = False
+        if floor := self._flight.floors.get(action.event.firings):
+            glance = self._flight.by(state, GLANCE * self._dt) if floor.contact.carries else state
+            rests, silent = floor.landing(before, state, glance, rows)
+            if some(silent):  # it was lying there already, which fires nothing
+                rows = but(rows, silent)
+                state = action.assign(before[:], rows) if some(rows) else before[:]
+        for other in self._flight.floors.values():
+            if other.position in action.assigned or other.velocity in action.assigned:
+                other.disturb(before, state)
+        if floor and some(rests):
+            floor.lay(state, glance, rests)
+        return state, rows
+
+    def _rearm(self, state: State, fired: dict[int, Mask], hurried: list[Mask]) -> State:
+        """A bounce ends just past its wall. If it is on its way back, it must be able to fire again."""
+        glance = None
+        for number, (place, index) in enumerate(zip(self._watching, self.triggers.statuses, strict=True)):
+            if self._actions[place].steps and some(stuck := fired.get(place, False) & (state[index] == HELD)):
+                glance = glance or self.triggers.conditions.run(self._flight.by(state, GLANCE * self._dt))
+                if some(stuck & hurried[number] & (glance[number] != 0)):
+                    raise endless(self._actions[place].event, state)
+                state[index] = where(stuck & (glance[number] == 0), LEAVING, state[index])
+        return state
+
+
+def _one_by_one(rows: np.ndarray) -> Iterator[np.ndarray]:
+    places = np.arange(len(rows))
+    return (places == row for row in rows.nonzero()[0])

@@ -1,0 +1,147 @@
+"""A scene's whole simulation, from which the state at any instant can be had."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from animc import limits
+from animc.bind.plan import Plan
+from animc.signals.state import HISTORY, NEVER, TIME, Roster, State
+from animc.simulate.clock import Clock
+from animc.simulate.firing import Journal
+from animc.simulate.lanes import SAME_INSTANT, at_time
+from animc.simulate.world import World
+
+_KEPT_BYTES = 32_000_000  # of checkpoints; past it, every other one goes
+_MOST_CHECKPOINTS = 4096
+_SLOT_BYTES = 40  # a list entry and its float
+_RECENT = 8  # states kept beside the checkpoints, so that going forwards never repeats a step
+_MOST_INSTANTS = 100_000
+
+
+@dataclass
+class Record:
+    """What a run keeps. It pickles, so that a worker need not simulate again."""
+
+    checkpoints: list[State] = field(default_factory=list)  # after 0, stride, 2 * stride, ... steps
+    stride: int = 1
+    pauses: list[tuple[float, float]] = field(default_factory=list)
+    stop: float = math.inf
+    first_firings: dict[str, float] = field(default_factory=dict)  # t, by the event's id
+    instants: list[float] = field(default_factory=list)  # where a `when` fired, so that a trail has a corner
+
+
+class Run:
+    """`given` holds the slots that only the layout knows, by index. With a `record`, nothing is simulated."""
+
+    def __init__(self, plan: Plan, given: dict[int, float], record: Record | None = None) -> None:
+        self.plan, self.clock = plan, Clock(plan)
+        self._world, self._dt = World(plan), float(plan.settings.dt)
+        self._slack = SAME_INSTANT * self._dt
+        self._recent: dict[int, State] = {}
+        self.record = record or Record()
+        self.clock.pauses, self.clock.stop = self.record.pauses, self.record.stop
+        if record is None:
+            self._simulate(given)
+        self.last_t = self.clock.last_t
+        self._marks: dict[int, float] = {}
+        for mark in plan.binding.marks:
+            t = self.record.first_firings.get(mark.name, NEVER)
+            self._marks |= {mark.t.index: t, mark.time.index: min(self.clock.time_of(t), NEVER)}
+
+    def _simulate(self, given: dict[int, float]) -> None:
+        world, record, journal = self._world, self.record, Journal()
+        state = world.begin(given, journal)
+        last_t, step, kept_bytes = self._noted(journal), 0, 0
+        span = self.plan.scene.spec.where("clock")
+        limits.require_within(last_t / self._dt - 1e-6, limits.STEPS, "steps", span, "use a larger dt")
+        while True:
+            if step % record.stride == 0:
+                record.checkpoints.append(
+                    [item[:] if isinstance(item, Roster) and item.memo else item for item in state]
+                )
+                kept_bytes += sum(getattr(item, "nbytes", 0) + _SLOT_BYTES for item in state)
+                if len(record.checkpoints) > (2 if kept_bytes > _KEPT_BYTES else _MOST_CHECKPOINTS):
+                    record.checkpoints, record.stride, kept_bytes = (
+                        record.checkpoints[::2],
+                        2 * record.stride,
+                        kept_bytes // 2,
+                    )
+            if world.still or world.time_of(step) >= last_t - self._slack:
+                return
+            step_end, journal = world.time_of(step + 1), Journal()
+            state = world.step(state, step, step_end if step_end <= last_t + self._slack else last_t, journal)
+            whole = step_end <= last_t + self._slack
+            if journal.firings:
+                last_t = self._noted(journal)
+            if not whole or record.stop < step_end:
+                return
+            step += 1
+
+    def _noted(self, journal: Journal) -> float:
+        """Records a step's firings, and returns how far t has to go now."""
+        record = self.record
+        for t, event, pause in sorted(journal.firings, key=lambda firing: firing.t):
+            if event.mark:
+                record.first_firings.setdefault(event.mark, t)
+            if pause:
+                self.clock.pause(t, pause)
+            if event.watch and len(record.instants) < _MOST_INSTANTS:
+                record.instants.append(t)
+        if journal.stop is not None:
+            record.stop = self.clock.stop = journal.stop
+        return self.clock.last_t
+
+    def _after(self, steps: int) -> State:
+        record, recent = self.record, self._recent
+        kept = min(steps // record.stride, len(record.checkpoints) - 1)
+        step, state = kept * record.stride, record.checkpoints[kept]
+        if step == steps:
+            return state
+        if nearer := [known for known in recent if step < known <= steps]:
+            step = max(nearer)
+            state = recent[step]
+        for done in range(step, steps):
+            state = self._world.step(state, done, self._world.time_of(done + 1), Journal())
+        recent.pop(steps, None)
+        recent[steps] = state
+        if len(recent) > _RECENT:
+            del recent[next(iter(recent))]
+        return state
+
+    def at(self, t: float, time: float | None = None) -> State:
+        """The state at t, as a list of the caller's own. `time` is the video's, by default the same as t."""
+        t = min(max(t, 0.0), self.record.stop)
+        steps = 0 if self._world.still else math.floor((t + self._slack) / self._dt)
+        state = self._after(steps)
+        if t - self._world.time_of(steps) > self._slack and not self._world.still:
+            state = self._world.step(state, steps, t, Journal())
+        state = at_time(state, t)
+        if time is not None:
+            state[TIME] = time
+        for index, value in self._marks.items():
+            state[index] = value
+        state[HISTORY] = lambda earlier: self._looking_back(earlier, state)
+        return state
+
+    def _looking_back(self, t: float, present: State) -> State:
+        t = min(max(t, 0.0), self.last_t)
+        state = self.at(t, self.clock.time_of(t))
+        for entity in self.plan.scene.family():
+            for slot in entity.inside.px_slots if entity.inside else ():
+                state[slot.index] = present[slot.index]
+        return state
+
+    def shown_at(self, time: float) -> State:
+        """The state that the video shows at that time."""
+        return self.at(self.clock.t_at(time), time)
+
+    def step_times(self) -> Iterator[float]:
+        """0, the end of every step, and the last t."""
+        step = 0
+        while (t := self._world.time_of(step)) < self.last_t - self._slack:
+            yield t
+            step += 1
+        yield self.last_t
