@@ -13,7 +13,7 @@ import numpy as np
 from animc.bind.binder import bind
 from animc.compose.composer import Composer, is_transparent
 from animc.compose.layout import Layout
-from animc.diagnostics import InputError, Report
+from animc.diagnostics import Diagnostic, InputError, Report
 from animc.load.files import Files
 from animc.load.overrides import Overrides
 from animc.load.scenes import SceneSource, read_scene
@@ -52,6 +52,16 @@ class SceneFilm:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return SceneFilm, (self.source, self.overrides, self.files, self._record)
+
+    @property
+    def scenes(self) -> tuple[SceneFilm, ...]:
+        """The plain scenes that play in this film, in order. Each has a `plan` and a `run`."""
+        return (self,)
+
+    def failed_checks(self) -> list[Diagnostic]:
+        from animc.simulate.checks import failed_checks
+
+        return list(failed_checks(self.run))
 
     @cached_property
     def run(self) -> Run:
