@@ -1,0 +1,5 @@
+"""Fixtures that every test may use."""
+
+from tests.browser import browser, page
+
+__all__ = ["browser", "page"]
