@@ -1,0 +1,266 @@
+"""Text for painters: fills passages in, lays them out and places them.
+
+Sizes are in design px. The text engine is imported only when something is laid out.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from animc.bind.entity import Binding
+from animc.diagnostics import InputError, Span
+from animc.display import Paint, Shape
+from animc.geometry.path import Affine
+from animc.scene.thing import ANCHORS
+from animc.signals.graph import Node
+from animc.signals.program import Program, not_finite
+from animc.signals.signal import part_of
+from animc.signals.state import Population, State
+from animc.signals.values import Blank, Passage, Text, nodes_of
+from animc.text.errors import TextError
+from animc.text.numerals import format_number, marks_of, with_decimals
+
+if TYPE_CHECKING:
+    from animc.bind.plan import Plan
+    from animc.text.layout import Maths, TextBlock, TextStyle, Words
+
+    Pieces = tuple[Words | Maths, ...]
+
+__all__ = ["Lettering", "anchored", "can_change", "check_texts", "format_number", "lay_out_plain", "placed"]
+
+_LATEX_ESCAPES = str.maketrans(
+    {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "\n": " "}
+    | {char: f"\\{char}" for char in "{}$%&#_"}
+)
+
+
+class Lettering:
+    """The texts of one object, which has these `copies`. Keep it from frame to frame.
+
+    A `number` is that of a passage, as a Readout gives it for a Text. `style` takes the fields of
+    TextStyle: size, bold, font, align, max_width. Size and font default to the theme's.
+    """
+
+    def __init__(self, binding: Binding, copies: Population | None = None) -> None:
+        self.binding, self.copies = binding, copies
+        self._programs: dict[int, Program] = {}
+        self._latest: dict[int, tuple[State, dict[Node, Any]]] = {}
+
+    def block(self, number: float, state: State, row: int = 0, **style: Any) -> TextBlock:
+        """The passage as it reads in this state. The same words give the same object."""
+        return self.lay_out(number, self.pieces(number, state, row), **style)
+
+    def lay_out(self, number: float, pieces: Pieces, **style: Any) -> TextBlock:
+        from animc.text.layout import lay_out
+
+        try:
+            return lay_out(pieces, style_of(self.binding, **style))
+        except TextError as error:
+            raise located(error, list(passages_in(self.binding, int(number)))) from None
+
+    def pieces(self, number: float, state: State, row: int = 0) -> Pieces:
+        """The passage with its blanks filled in, as Words and Maths."""
+        from animc.text.layout import Maths, Words
+
+        passage, pieces = self.binding.passages[int(number)], []
+        values = self.values(int(number), state, row)
+        for part in passage.parts:
+            if isinstance(part, tuple):
+                pieces.append(Maths("".join(self._latex(inner, values, state, row) for inner in part)))
+            else:
+                pieces += [Words(part)] if isinstance(part, str) else self._filled(part, values, state, row)
+        return _joined(pieces)
+
+    def string(self, number: float, state: State, row: int = 0) -> str:
+        """The passage as plain text, with any maths between dollars."""
+        return "".join(getattr(p, "text", None) or f"${p.latex}$" for p in self.pieces(number, state, row))  # type: ignore[union-attr]
+
+    def values(self, number: int, state: State, row: int) -> Mapping[Node, float]:
+        """What the nodes in the passage's blanks come to."""
+        columns, values = self.columns(number, state), {}
+        for position, (node, column) in enumerate(columns.items()):
+            many = isinstance(column, np.ndarray)
+            values[node] = column.item(row) if many else column
+            if not math.isfinite(values[node]):
+                rows = np.arange(len(column)) == row if many else True
+                raise not_finite(self._programs[number].outputs[position], state, rows)
+        return values
+
+    def columns(self, number: int, state: State) -> dict[Node, Any]:
+        """The same for all copies at once, unchecked."""
+        if number in self._latest and self._latest[number][0] is state:
+            return self._latest[number][1]
+        blanks = blanks_of(self.binding.passages[number])
+        nodes = list(dict.fromkeys(node for blank in blanks for node in nodes_of(blank.value)))
+        if number not in self._programs:
+            self._programs[number] = Program([node.graph.lift(node, self.copies) for node in nodes])
+        columns = dict(zip(nodes, self._programs[number](state), strict=True)) if nodes else {}
+        if self.copies:
+            self._latest[number] = state, columns
+        return columns
+
+    def numeral(self, node: Node, value: float, number_format: str) -> str:
+        """A changing number with no format of its own has two decimals, unless it is whole."""
+        if node.varies and value != round(value):
+            number_format = with_decimals(number_format, 2)
+        return format_number(value, number_format, self.binding.language)
+
+    def _filled(
+        self, blank: Blank, values: Mapping[Node, float], state: State, row: int
+    ) -> list[Words | Maths]:
+        from animc.text.layout import Words
+
+        def item(value: Node | Text) -> Pieces:
+            if isinstance(value, Node):
+                return (Words(self.numeral(value, values[value], blank.format)),)
+            pieces = self.pieces(values[value.number], state, row)
+            if blank.format and len(pieces) == 1 and isinstance(pieces[0], Words):
+                return (Words(format(pieces[0].text, blank.format)),)
+            return pieces
+
+        if not isinstance(blank.value, tuple):
+            return list(item(blank.value))  # type: ignore[arg-type]
+        between = Words(marks_of(self.binding.language).between)
+        listed = [piece for value in blank.value for piece in (between, *item(value))]
+        return [Words("("), *listed[1:], Words(")")]
+
+    def _latex(self, part: str | Blank, values: Mapping[Node, float], state: State, row: int) -> str:
+        from animc.text.layout import Maths
+
+        if isinstance(part, str):
+            return part
+
+        def item(value: Any) -> str:
+            if isinstance(value, Node):
+                return f"\\val{{{self.numeral(value, values[value], part.format)}}}"
+            return "".join(
+                f"{{{piece.latex}}}"
+                if isinstance(piece, Maths)
+                else f"\\text{{{piece.text.translate(_LATEX_ESCAPES)}}}"
+                for piece in self._filled(replace(part, value=value), values, state, row)
+            )
+
+        if isinstance(part.value, tuple):
+            return f"{{({marks_of(self.binding.language).between.join(map(item, part.value))})}}"
+        return item(part.value) or "{}"
+
+
+def _joined(pieces: list[Any]) -> Pieces:
+    from animc.text.layout import Words
+
+    joined: list[Any] = []
+    for piece in pieces:
+        if isinstance(piece, Words) and joined and isinstance(joined[-1], Words):
+            joined[-1] = Words(joined[-1].text + piece.text)
+        elif piece != Words(""):
+            joined.append(piece)
+    return tuple(joined)
+
+
+def blanks_of(passage: Passage) -> Iterator[Blank]:
+    for part in passage.parts:
+        yield from (
+            item for item in (part if isinstance(part, tuple) else (part,)) if isinstance(item, Blank)
+        )
+
+
+def texts_in(blank: Blank) -> list[Text]:
+    items = blank.value if isinstance(blank.value, tuple) else (blank.value,)
+    return [item for item in items if isinstance(item, Text)]
+
+
+def passages_in(binding: Binding, number: int) -> Iterator[Passage]:
+    """A passage, and those that may be filled into it."""
+    waiting, seen = [number], {number}
+    while waiting:
+        passage = binding.passages[waiting.pop(0)]
+        yield passage
+        texts = (text for blank in blanks_of(passage) for text in texts_in(blank))
+        fresh = sorted({inner for text in texts for inner in choices_of(binding, text)} - seen)
+        seen.update(fresh)
+        waiting += fresh
+
+
+def choices_of(binding: Binding, text: Text) -> list[int]:
+    """The numbers of the passages that a text is known to choose from."""
+    found, waiting, seen = set(), [text.number], set()
+    while waiting:
+        if (node := waiting.pop()) in seen:
+            continue
+        seen.add(node)
+        if node.op == "constant":
+            found.add(node.data)
+        else:
+            waiting += node.args[1:] if node.op == "select" else node.args
+    return sorted(int(n) for n in found if 0 <= n < len(binding.passages) and n == int(n))
+
+
+def can_change(binding: Binding, text: Text) -> bool:
+    """Whether the text may read differently at another time or in another copy."""
+    if text.number.op != "constant":
+        return True
+    blanks = (b for passage in passages_in(binding, int(text.number.data)) for b in blanks_of(passage))
+    return any(node.op != "constant" for blank in blanks for node in nodes_of(blank.value))
+
+
+def style_of(binding: Binding, **style: Any) -> TextStyle:
+    from animc.text.layout import TextStyle
+
+    theme = binding.theme.get()
+    given = {name: value for name, value in style.items() if value is not None}
+    return TextStyle(**{"size": theme.font_size, "font": theme.font, "language": binding.language, **given})
+
+
+def lay_out_plain(binding: Binding, words: str, span: Span | None = None, **style: Any) -> TextBlock:
+    """A string with no markup, such as a tick's number."""
+    from animc.text.layout import Words, lay_out
+
+    try:
+        return lay_out((Words(words),), style_of(binding, **style))
+    except TextError as error:
+        raise located(error, [Passage((words,), words, span)]) from None
+
+
+def located(error: TextError, passages: list[Passage]) -> InputError:
+    """The error at its culprit, in the first of the passages that holds it."""
+    for passage in passages:
+        if error.culprit and passage.span and (start := passage.source.find(error.culprit)) >= 0:
+            span = part_of(passage.span, passage.source, start, start + len(error.culprit))
+            return InputError(error.message, span, error.hint)
+    return InputError(error.message, passages[0].span, error.hint)
+
+
+def anchored(block: TextBlock, anchor: str | tuple[float, float] = "center") -> Affine:
+    """Moves a block so that its anchor, a name or shares of its width and height, is at the origin."""
+    across, down = ANCHORS[anchor] if isinstance(anchor, str) else anchor
+    return Affine(dx=-across * block.width, dy=-down * block.height)
+
+
+def placed(
+    block: TextBlock,
+    at: tuple[float, float],
+    fill: Paint,
+    anchor: str | tuple[float, float] = "center",
+    screen: Affine = Affine(),  # noqa: B008
+    upwards: bool = False,
+) -> Shape:
+    """The block with its anchor at a point, in design px that `screen` takes to output px.
+
+    `upwards` gives it a quarter turn about the anchor, as for the label of a y axis.
+    """
+    local = Affine(0, 1, -1, 0, *at) if upwards else Affine(dx=at[0], dy=at[1])
+    zoom = math.sqrt(abs(screen.xx * screen.yy - screen.xy * screen.yx))
+    return Shape(block.path(zoom).transformed(screen.after(local).after(anchored(block, anchor))), fill)
+
+
+def check_texts(plan: Plan) -> None:
+    """Raises every missing glyph, bad font and LaTeX mistake in the scene as one InputError."""
+    if plan.binding.passages or plan.binding.theme.get().font is not None:
+        from animc.compose.proofreading import proofread
+
+        proofread(plan)

@@ -1,0 +1,77 @@
+"""Numbers as they are written in a language."""
+
+from __future__ import annotations
+
+import math
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+FIGURE_SPACE = "\u2007"  # as wide as a digit
+MINUS = "\u2212"
+
+_FORMAT = re.compile(
+    r"(?:(?P<fill>.)?(?P<align>[<>=^]))?(?P<sign>[-+ ])?z?(?P<alternate>#)?(?P<zero>0)?"
+    r"(?P<width>\d*)(?P<group>[,_])?(?P<precision>\.\d+)?(?P<type>.?)",
+    re.DOTALL,
+)
+_WHOLE_TYPES = tuple("bdoxX")
+_DECIMAL_POINT = (
+    "en he iw yi ar fa ur ja zh ko hi bn ta te mr gu kn ml pa ne si th ms tl fil sw am my ga cy mt "
+    "de-ch de-li it-ch es-mx es-us es-gt es-pr es-do es-hn es-ni es-pa es-sv es-pe"
+)
+_GROUPED_BY_POINTS = "de es it nl pt da el ro tr id vi hr sl sr bs ca is"
+
+
+class Marks(NamedTuple):
+    decimal: str
+    group: str
+    between: str  # the numbers of a point
+
+
+@lru_cache(maxsize=32)
+def marks_of(language: str | None) -> Marks:
+    code = (language or "en").lower().replace("_", "-")
+    names = {code, code.partition("-")[0]}
+    if names.intersection(_DECIMAL_POINT.split()):
+        return Marks(".", "’" if code.endswith(("-ch", "-li")) else ",", ", ")
+    return Marks(",", "." if names.intersection(_GROUPED_BY_POINTS.split()) else "\u202f", "; ")
+
+
+def format_number(value: float, number_format: str = "", language: str | None = None) -> str:
+    """One of Python's formats, with a true minus, no negative zero, and padding as wide as digits.
+
+    With neither a type nor a precision, it shows up to six digits and no needless zeros.
+    """
+    spec = _FORMAT.fullmatch(number_format)
+    assert spec, number_format
+    precision, kind = spec["precision"] or "", spec["type"]
+    if not (precision or kind):
+        precision, kind = (".0", "f") if 1e5 <= abs(value) < 1e15 else (".6", "g")
+    whole = kind in _WHOLE_TYPES
+    # A private character stands for the padding, which must not be taken for a mark.
+    padding = f"\ue000{spec['align']}" if spec["fill"] else spec["align"] or ""
+    flags = f"{spec['sign'] or ''}{'' if whole else 'z'}{spec['alternate'] or ''}{spec['zero'] or ''}"
+    digits = format(
+        _rounded(value) if whole else float(value),
+        f"{padding}{flags}{spec['width']}{spec['group'] or ''}{precision}{kind}",
+    )
+    marks, fill = marks_of(language), (spec["fill"] or " ").replace(" ", FIGURE_SPACE)
+    swaps = {"-": MINUS, " ": FIGURE_SPACE, ".": marks.decimal, ",": marks.group, "\ue000": fill}
+    return digits.translate(str.maketrans(swaps))  # type: ignore[arg-type]
+
+
+def with_decimals(number_format: str, decimals: int, kind: str = "f") -> str:
+    """The format with this precision, if it leaves the choice of digits open."""
+    spec = _FORMAT.fullmatch(number_format)
+    return (
+        f"{number_format}.{decimals}{kind}"
+        if spec and not (spec["precision"] or spec["type"])
+        else number_format
+    )
+
+
+def _rounded(value: float) -> int:
+    """Halves go away from zero, as at school."""
+    below = math.floor(abs(value))
+    return (below + (abs(value) - below >= 0.5)) * (-1 if value < 0 else 1)
