@@ -14,9 +14,9 @@ from animc.bind.binder import bind
 from animc.compose.composer import Composer, is_transparent
 from animc.compose.layout import Layout
 from animc.diagnostics import Diagnostic, InputError, Report
-from animc.load.files import Files
-from animc.load.overrides import Overrides
-from animc.load.scenes import SceneSource, read_scene
+from animc.read.files import Files
+from animc.read.overrides import Overrides
+from animc.read.scenes import SceneSource, read_scene
 from animc.signals.values import Color
 from animc.simulate.run import Record, Run
 from animc.workflows.film import Camera, Rgb

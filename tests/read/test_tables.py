@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from animc.diagnostics import InputError
-from animc.load.tables import read_table
+from animc.read.tables import read_table
 from tests.samples import SAMPLES, needs_samples
 
 

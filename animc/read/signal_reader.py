@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection
 
 from animc.diagnostics import InputError, Report, did_you_mean
-from animc.load.nodes import Broken, Mapping, Node, Scalar, Sequence
+from animc.read.nodes import Broken, Mapping, Node, Scalar, Sequence
 from animc.scene.forms import Kind
 from animc.signals.signal import Blend, Formula, Keyframe, Keyframes, Listed, Polar, Signal, Unreadable
 from animc.signals.wording import read_wording

@@ -10,8 +10,8 @@ from decimal import Decimal
 from typing import Any
 
 from animc.diagnostics import InputError, Report, Source, Span
-from animc.load import slips
-from animc.load.nodes import Broken, Entry, Mapping, Node, Scalar, Sequence
+from animc.read import slips
+from animc.read.nodes import Broken, Entry, Mapping, Node, Scalar, Sequence
 
 _LISTS = (list, tuple, range)
 _LARGEST_BITS = 1024  # of a float

@@ -10,11 +10,11 @@ from functools import cached_property
 import numpy as np
 
 from animc.diagnostics import InputError, Source, Span, did_you_mean
-from animc.load import decoding
-from animc.load.code_pages import sure_code_page
-from animc.load.slips import shorten
-from animc.load.table_layout import Layout, find_layout, locate
-from animc.load.table_numbers import MARKS, MISSING, is_number, read_number, shown_mark
+from animc.read import decoding
+from animc.read.code_pages import sure_code_page
+from animc.read.slips import shorten
+from animc.read.table_layout import Layout, find_layout, locate
+from animc.read.table_numbers import MARKS, MISSING, is_number, read_number, shown_mark
 
 _MARK_NAMES = {".": "point", ",": "comma"}
 _ENCODING_HINT = (
@@ -97,6 +97,9 @@ class Table:
     def number_text(self, row: int, column: str) -> str | None:
         """The cell as a plain `9.81`, or None if it is no number. An ambiguous one is an error."""
         return self._number(row, self._index(column, None))
+
+    def line_of(self, row: int) -> int:
+        return self._span(row, 0).line
 
     def cell_span(self, row: int, column: str) -> Span:
         return self._span(row, self._index(column, None))

@@ -10,11 +10,11 @@ import yaml
 
 from animc import limits
 from animc.diagnostics import InputError, Report, Source, Span, did_you_mean
-from animc.load import slips
-from animc.load.nodes import Broken, Entry, Mapping, Node, Scalar, Sequence
-from animc.load.slips import in_quotes, shorten
-from animc.load.yaml_block import prepare
-from animc.load.yaml_masks import BROKEN, unmask
+from animc.read import slips
+from animc.read.nodes import Broken, Entry, Mapping, Node, Scalar, Sequence
+from animc.read.slips import in_quotes, shorten
+from animc.read.yaml_block import prepare
+from animc.read.yaml_masks import BROKEN, unmask
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _STARTS = (yaml.SequenceStartEvent, yaml.MappingStartEvent)

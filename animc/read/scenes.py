@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from animc.diagnostics import InputError, Report
-from animc.load.documents import from_python, read_document
-from animc.load.files import Files
-from animc.load.nodes import Mapping, Node, Scalar
-from animc.load.overrides import Overrides, overridden
-from animc.load.signal_reader import mistake
-from animc.load.spec_reader import SpecReader
+from animc.read.documents import from_python, read_document
+from animc.read.files import Files
+from animc.read.nodes import Mapping, Node, Scalar
+from animc.read.overrides import Overrides, overridden
+from animc.read.signal_reader import mistake
+from animc.read.spec_reader import SpecReader
 from animc.scene.document import FORMAT_VERSION, Document
 
 SceneSource = Path | abc.Mapping[str, Any]

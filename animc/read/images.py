@@ -15,8 +15,8 @@ import numpy as np
 
 from animc import limits
 from animc.diagnostics import InputError, Span
-from animc.load.animations import Reel, play, split_gif, split_png
-from animc.load.decoding import refuse_lfs_pointer
+from animc.read.animations import Reel, play, split_gif, split_png
+from animc.read.decoding import refuse_lfs_pointer
 from animc.scene.assets import Image
 
 # By first bytes: the format's name, and the stem of Pillow's names for its plugin and class.

@@ -11,8 +11,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from animc.diagnostics import InputError, Source, Span
-from animc.load.decoding import span_at
-from animc.load.table_numbers import MISSING, is_number
+from animc.read.decoding import span_at
+from animc.read.table_numbers import MISSING, is_number
 
 SPACES, NO_SEPARATOR = " ", "\n"
 _SEPARATORS = ("\t", ";", "|", SPACES, ",")  # the earlier, the less likely inside a cell

@@ -11,9 +11,9 @@ import yaml
 
 from animc import limits
 from animc.diagnostics import InputError, Report
-from animc.load import yaml_tree
-from animc.load.documents import from_python, read_document, read_value
-from animc.load.nodes import Broken, Mapping, Scalar, Sequence
+from animc.read import yaml_tree
+from animc.read.documents import from_python, read_document, read_value
+from animc.read.nodes import Broken, Mapping, Scalar, Sequence
 
 YAML = """\
 title: Gedämpfte 振動

@@ -6,9 +6,9 @@ import re
 from collections import abc
 
 from animc.diagnostics import InputError, Report, Source, Span, did_you_mean
-from animc.load.documents import from_python, read_value
-from animc.load.nodes import Broken, Entry, Mapping, Node, Scalar, Sequence
-from animc.load.signal_reader import mistake
+from animc.read.documents import from_python, read_value
+from animc.read.nodes import Broken, Entry, Mapping, Node, Scalar, Sequence
+from animc.read.signal_reader import mistake
 from animc.scene.document import SETTINGS
 from animc.signals.tokens import as_name
 

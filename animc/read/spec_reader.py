@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from animc.diagnostics import InputError, Report, did_you_mean
-from animc.load.files import Files, beside
-from animc.load.nodes import Entry, Mapping, Node, Scalar, Sequence
-from animc.load.signal_reader import (
+from animc.read.files import Files, beside
+from animc.read.nodes import Entry, Mapping, Node, Scalar, Sequence
+from animc.read.signal_reader import (
     as_word,
     is_signal,
     mistake,
@@ -21,6 +21,7 @@ from animc.load.signal_reader import (
 )
 from animc.scene import forms
 from animc.scene.forms import Kind, Spec, Word
+from animc.scene.sources import Measurements
 from animc.signals.signal import Formula, Signal, part_of
 from animc.signals.tokens import as_name
 
@@ -100,7 +101,15 @@ class SpecReader:
         result = spec(given, node.span, spans)
         if not mistyped:  # what seems to be missing is probably the mistyped key
             self._report_problems(result)
-        return result
+        return self._with_contents(result)
+
+    def _with_contents(self, spec: Any) -> Any:
+        """Opens a file whose meaning depends on the keys beside it."""
+        if isinstance(spec, Measurements):
+            from animc.read.measurements import with_readings
+
+            return with_readings(spec, self.report)
+        return spec
 
     def _report_problems(self, spec: Spec) -> None:
         for key in spec.keys.values():
@@ -169,7 +178,7 @@ class SpecReader:
         return Formula.read(f"[{size[1]}, {size[2]}]", node.span)
 
     def _image(self, node: Node) -> Any:
-        from animc.load.images import decode_image
+        from animc.read.images import decode_image
 
         path = self.path(node)
         if path not in self._images:

@@ -10,11 +10,11 @@ import re
 
 from animc import limits
 from animc.diagnostics import Report, Source, Span
-from animc.load import slips
-from animc.load.decoding import span_at
-from animc.load.slips import Slip, in_quotes, shorten
-from animc.load.yaml_flow import BLANKS, COLOUR, CURLY_QUOTED, END, SIMPLE, TEXT_KEY, WORD, FlowScanner
-from animc.load.yaml_masks import LINE_SEPARATORS, mask
+from animc.read import slips
+from animc.read.decoding import span_at
+from animc.read.slips import Slip, in_quotes, shorten
+from animc.read.yaml_flow import BLANKS, COLOUR, CURLY_QUOTED, END, SIMPLE, TEXT_KEY, WORD, FlowScanner
+from animc.read.yaml_masks import LINE_SEPARATORS, mask
 
 _SPACE = BLANKS + "\n"
 _BLANKS = re.compile(f"[{BLANKS}]*")

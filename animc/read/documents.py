@@ -10,8 +10,8 @@ from collections.abc import Callable
 
 from animc import limits
 from animc.diagnostics import InputError, Report, Source, Span
-from animc.load.decoding import decode_document, refuse_control_characters, tidy
-from animc.load.nodes import Broken, Node, Scalar
+from animc.read.decoding import decode_document, refuse_control_characters, tidy
+from animc.read.nodes import Broken, Node, Scalar
 
 
 def read_document(data: bytes, name: str, report: Report) -> Node:
@@ -20,10 +20,10 @@ def read_document(data: bytes, name: str, report: Report) -> Node:
     limits.require_within(len(data), limits.FILE_BYTES, "bytes in this file", Span(Source(name)), hint)
     source = decode_document(data, name)
     if name.lower().endswith(".toml"):
-        from animc.load.toml_tree import read_toml
+        from animc.read.toml_tree import read_toml
 
         return _read(read_toml, source, report)
-    from animc.load.yaml_tree import read_yaml
+    from animc.read.yaml_tree import read_yaml
 
     return _read(read_yaml, source, report)
 
@@ -38,14 +38,14 @@ def read_value(text: str, name: str, report: Report) -> Node:
         return Broken(Span(source))
     if source.text[0] not in "[{\"'":
         return Scalar(source.text, Span(source, 1, 1, len(source.lines[0])))
-    from animc.load.yaml_tree import read_yaml
+    from animc.read.yaml_tree import read_yaml
 
     return _read(read_yaml, source, report)
 
 
 def from_python(value: object, name: str, report: Report) -> Node:
     """Dictionaries, lists and numbers. Each node's source is named by its path from `name`."""
-    from animc.load.python_tree import read_python
+    from animc.read.python_tree import read_python
 
     return read_python(value, name, report)
 

@@ -7,10 +7,10 @@ from typing import NoReturn
 
 from animc import limits
 from animc.diagnostics import InputError, Report, Source
-from animc.load import slips
-from animc.load.decoding import span_at
-from animc.load.slips import Slip, in_quotes, shorten
-from animc.load.yaml_masks import BROKEN, join_surrogates, mask
+from animc.read import slips
+from animc.read.decoding import span_at
+from animc.read.slips import Slip, in_quotes, shorten
+from animc.read.yaml_masks import BROKEN, join_surrogates, mask
 
 BLANKS = " \t" + slips.ODD_SPACES
 COLOUR = r"#(?:[0-9a-fA-F]{8}|[0-9a-fA-F]{6}|[0-9a-fA-F]{3,4})(?!\w)"

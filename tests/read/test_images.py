@@ -11,7 +11,7 @@ from PIL import Image as Pillow
 from PIL import ImageCms, ImageOps
 
 from animc.diagnostics import InputError
-from animc.load.images import decode_image
+from animc.read.images import decode_image
 from animc.scene import assets
 from tests.samples import SAMPLES, needs_samples
 

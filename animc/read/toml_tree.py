@@ -9,10 +9,10 @@ from dataclasses import dataclass, field
 
 from animc import limits
 from animc.diagnostics import InputError, Report, Source, Span
-from animc.load import slips
-from animc.load.decoding import span_at
-from animc.load.nodes import Broken, Entry, Mapping, Node, Scalar, Sequence
-from animc.load.slips import Slip, shorten
+from animc.read import slips
+from animc.read.decoding import span_at
+from animc.read.nodes import Broken, Entry, Mapping, Node, Scalar, Sequence
+from animc.read.slips import Slip, shorten
 
 _STRING = "|".join(
     (
