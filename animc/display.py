@@ -6,6 +6,7 @@ every frame, so a rasterizer may keep work that it did for it. Pixels never depe
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -97,7 +98,40 @@ class Group:
     clip: Box | None = None
 
 
-Item = Shape | Sprite | Crowd | Group
+@dataclass(frozen=True, eq=False)
+class Streaks:
+    """Straight strokes with round ends. The first four arrays are (2, n): at each start, and at each end."""
+
+    x: np.ndarray
+    y: np.ndarray
+    alpha: np.ndarray
+    travelled: np.ndarray  # px along the dash pattern
+    color: np.ndarray  # (n, 3)
+    width: np.ndarray
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    """Streaks that add no ink where they meet: a pixel shows the strongest, and of equals the last."""
+
+    settled: tuple[Streaks, ...]  # from frame to frame this mostly just grows
+    fresh: Streaks
+    dash: tuple[float, ...] = ()
+    opacity: float = 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Pile:
+    """The items of `layer(0)` up to `layer(count - 1)` as a whole, asked for only when they are needed."""
+
+    owner: object  # the same from frame to frame
+    key: object  # while this stays equal, so does each layer
+    count: int
+    layer: Callable[[int], Sequence[Item]]
+    opacity: float = 1.0
+
+
+Item = Shape | Sprite | Crowd | Group | Trace | Pile
 
 
 @dataclass(frozen=True, eq=False)

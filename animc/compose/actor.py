@@ -75,11 +75,15 @@ def _drawn_keys(entity: Entity) -> list[str]:
 
 
 def _opacity(entity: Entity) -> Node:
-    """`opacity`, `visible`, `start`, `end`, `fade` and removal, as one number."""
-    values, graph = entity.values, entity.graph
     if entity.parent is None:
-        return graph.number(1)
-    shown, opacity = entity.present, clamp(values["opacity"])
+        return entity.graph.number(1)
+    return entity.present.select(scheduled(entity, clamp(entity.values["opacity"])), 0)
+
+
+def scheduled(entity: Entity, opacity: Node) -> Node:
+    """An opacity with `visible`, `start`, `end` and `fade` applied."""
+    values, graph = entity.values, entity.graph
+    shown = graph.number(1)
     elapsed = [graph.time - values["start"]] if "start" in values else []
     remaining = [values["end"] - graph.time] if "end" in values else []
     for seconds in elapsed:

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from animc import color
 from animc.bind.entity import Entity
+from animc.bind.placement import groups_around
 from animc.compose.actor import Actor, Pose
 from animc.compose.crowds import crowd_of, is_many
 from animc.compose.layout import Layout
@@ -14,6 +17,8 @@ from animc.compose.place import Place
 from animc.compose.readout import Shades
 from animc.compose.sketch import Sketch
 from animc.compose.stages import StagePainter
+from animc.compose.strobes import Strobe
+from animc.compose.trails import Trail
 from animc.display import Item, Picture, Rgba
 from animc.geometry.path import Affine
 from animc.signals.state import State
@@ -29,9 +34,11 @@ def is_transparent(scene: Entity) -> bool:
 
 
 class Moment:
-    """One state being drawn."""
+    """One state being drawn. For a strobe picture, `pictured` is the one object to draw."""
 
-    def __init__(self, composer: Composer, state: State) -> None:
+    def __init__(self, composer: Composer, state: State, pictured: Entity | None = None) -> None:
+        self._pictured = pictured
+        self._way = list(pictured.outwards()) if pictured else []
         self.composer, self.layout, self.state = composer, composer.layout, state
         self._poses: dict[Entity, Pose] = {}
 
@@ -44,7 +51,10 @@ class Moment:
             shown = self.pose(entity.parent).opacity > 0 if entity.parent else True
             if entity.own and isinstance(shown, np.ndarray):
                 shown = shown[self.state[entity.own.roster.index].parent]
-            self._poses[entity] = self.actor(entity).pose(self.state, shown)
+            pose = self.actor(entity).pose(self.state, shown)
+            if entity in self._way[1:] and entity.copies is entity.space.stage.copies:
+                pose = pose._replace(opacity=(pose.opacity > 0) * 1.0)  # the picture is drawn inside it
+            self._poses[entity] = pose
         return self._poses[entity]
 
     def rows(self, entity: Entity, place: Place) -> slice:
@@ -54,10 +64,21 @@ class Moment:
         parents = self.state[entity.own.roster.index].parent
         return slice(*np.searchsorted(parents, (place.row, place.row + 1)).tolist())
 
+    def children(self, parent: Entity) -> list[Entity]:
+        return [self._way[self._way.index(parent) - 1]] if parent in self._way[1:] else parent.children
+
+    def trails(self, entity: Entity) -> Sequence[Trail | Strobe]:
+        """Those that lie just beneath it."""
+        return () if self._pictured else self.composer.trails.get(entity, ())
+
     def draw_children(self, parent: Entity, place: Place) -> list[Item]:
-        return [item for child in parent.children for item in self.draw(child, place)]
+        return [item for child in self.children(parent) for item in self.draw(child, place)]
 
     def draw(self, entity: Entity, place: Place) -> list[Item]:
+        beneath = [item for trail in self.trails(entity) for item in trail.draw(self, place)]
+        return beneath + self._draw_copies(entity, place)
+
+    def _draw_copies(self, entity: Entity, place: Place) -> list[Item]:
         pose, actor, rows = self.pose(entity), self.actor(entity), self.rows(entity, place)
         if not pose.values:
             return []
@@ -80,6 +101,10 @@ class Composer:
         self.scene = scene = run.plan.scene
         self.actors = {entity: Actor(entity) for entity in scene.family()}
         self.many = {entity: is_many(entity) for entity in scene.family()}
+        self.trails: dict[Entity, list[Trail | Strobe]] = {}
+        for entity in scene.family():
+            if entity.part("trail"):
+                self._add_trail(entity)
         self._paper = (
             None if is_transparent(scene) and not opaque else scene.binding.theme.get().palette.paper
         )
@@ -91,6 +116,16 @@ class Composer:
         self._has_margins = abs(zooms[0] - zooms[1]) * min(width, height) > 1
         zoom = min(zooms) if self._has_margins else max(zooms)
         self.screen = Affine(zoom, 0, 0, zoom, (size[0] - zoom * width) / 2, (size[1] - zoom * height) / 2)
+
+    def _add_trail(self, entity: Entity) -> None:
+        """Strobe pictures, and the trails of a crowd, lie beneath all the copies at once."""
+        kind = Strobe if entity.spec.trail.has("every") else Trail
+        copied = [group for group in groups_around(entity) if group.own]
+        host = copied[-1] if copied and (kind is Strobe or self.many[entity]) else entity
+        self.trails.setdefault(host, []).append(kind(entity, host, self))
+
+    def moment(self, state: State, pictured: Entity | None = None) -> Moment:
+        return Moment(self, state, pictured)
 
     def picture(self, time: float) -> Picture:
         moment, scene = Moment(self, self.run.shown_at(time)), self.scene

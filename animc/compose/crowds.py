@@ -98,9 +98,10 @@ class _Gathering:
         if not isinstance(entity.spec, Group):
             yield self._member(entity, values, frame)
             return
-        if any(child.own or child.spec.trail for child in entity.children):
+        children = self._moment.children(entity)
+        if any(child.own or self._moment.trails(child) for child in children):
             raise _Unlike
-        parts = [member for child in entity.children for member in self.members(child, frame)]
+        parts = [member for child in children for member in self.members(child, frame)]
         showing = sum((columns[4] > 0) * 1 for _, columns in parts)
         if np.any((showing > 1) & (frame.opacity < 1)):  # a group fades as a whole
             raise _Unlike

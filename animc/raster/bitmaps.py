@@ -29,8 +29,8 @@ class Bitmaps:
     """Knows bitmaps by identity, and keeps none of them alive."""
 
     def __init__(self) -> None:
-        self._reduced: Cache[np.ndarray] = Cache(64 * MEGABYTE)
-        self._scaled: Cache[Scaled] = Cache(40 * MEGABYTE)
+        self._reduced: Cache[np.ndarray] = Cache(16 * MEGABYTE)
+        self._scaled: Cache[Scaled] = Cache(12 * MEGABYTE)
 
     def scaled(self, bitmap: Bitmap, area: Box, width: int, height: int) -> Scaled:
         """An area of a bitmap as `width` by `height` pixels. Past the bitmap, its edge runs on."""

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from animc.display import Crowd, Group, Item, Picture, Shape, Sprite
+from animc.display import Crowd, Group, Item, Picture, Pile, Shape, Sprite, Trace
 from animc.geometry.path import Box
 from animc.raster import colors
 from animc.raster.bitmaps import Bitmaps
@@ -15,12 +15,14 @@ from animc.raster.cache import ENTRY_BYTES, MEGABYTE
 from animc.raster.crowds import Crowds
 from animc.raster.layers import faded_layer
 from animc.raster.long_strokes import LongStrokes
+from animc.raster.piles import Piles
 from animc.raster.pillow_bridge import PixelBox
 from animc.raster.shapes import shape_bounds, shape_patches
 from animc.raster.sprites import sprite_bounds, sprite_patches
 from animc.raster.surface import Patch, Surface, pixels_touched
+from animc.raster.traces import Traces
 
-KEPT_BYTES = 48 * MEGABYTE  # of patches, for items that stay the same from frame to frame
+KEPT_BYTES = 20 * MEGABYTE  # of patches, for items that stay the same from frame to frame
 
 _Key = tuple[Item, PixelBox]
 
@@ -32,8 +34,10 @@ class Canvas:
         self._bitmaps = Bitmaps()
         self._strokes = LongStrokes()
         self._crowds = Crowds(self._bitmaps, self._strokes)
+        self._traces, self._piles = Traces(), Piles(self._draw_once)
         self._frame = self._backdrop = Surface.blank((0, 0, 1, 1))
         self._backdrop_shows: object = None
+        self._straight_backdrop: np.ndarray | None = None
         # The items of this frame and the last. One that turns up twice running keeps its patches.
         self._seen: dict[_Key, tuple[list[Patch], int] | None] = {}
         self._seen_before = self._seen
@@ -50,7 +54,7 @@ class Canvas:
         color = colors.premultiplied(np.array([picture.color], float))
         backdrop = picture.size, int(color[0]), picture.backdrop
         if backdrop != self._backdrop_shows:
-            self._backdrop_shows = None
+            self._backdrop_shows = self._straight_backdrop = None
             self._backdrop.pixels[:] = color[0]
             self._draw(picture.backdrop, self._backdrop)
             self._backdrop_shows = backdrop
@@ -58,10 +62,29 @@ class Canvas:
         pixels[:] = self._backdrop.pixels
         self._draw(picture.items, self._frame)
         self._seen_before = {}
+        self._traces.end_frame()
 
         if colors.alphas(color)[0] < 255:
-            _straighten(pixels)
+            self._straighten(pixels)
         return pixels.view(np.uint8).reshape(height, width, 4)
+
+    def _straighten(self, pixels: np.ndarray) -> None:
+        """Most of a translucent frame is bare backdrop, which need be straightened only once."""
+        if self._straight_backdrop is None:
+            self._straight_backdrop = self._backdrop.pixels.copy()
+            colors.straighten(self._straight_backdrop)
+        drawn_on = (pixels != self._backdrop.pixels).reshape(-1).nonzero()[0]
+        words = pixels.reshape(-1)[drawn_on]
+        colors.straighten(words)
+        pixels[:] = self._straight_backdrop
+        pixels.reshape(-1)[drawn_on] = words
+
+    def _draw_once(self, items: Sequence[Item], surface: Surface) -> PixelBox | None:
+        """Draws items that will not be seen again, and returns a box around them."""
+        seen, self._seen = self._seen, {}
+        self._draw(items, surface)
+        self._seen = seen
+        return self._extent(items, surface.box)
 
     def _draw(self, items: Iterable[Item], surface: Surface) -> None:
         leaves = [
@@ -98,11 +121,15 @@ class Canvas:
         self._kept_bytes += nbytes
         return kept, nbytes
 
-    def _patches(self, item: Sprite | Crowd | Group, clip: PixelBox) -> Iterable[Patch]:
+    def _patches(self, item: Sprite | Crowd | Group | Trace | Pile, clip: PixelBox) -> Iterable[Patch]:
         if isinstance(item, Sprite):
             return sprite_patches(item, clip, self._bitmaps)
         if isinstance(item, Crowd):
             return self._crowds.patches(item, clip)
+        if isinstance(item, Trace):
+            return [self._traces.patch(item, clip)]
+        if isinstance(item, Pile):
+            return self._piles.patches(item, clip)
         box = self._extent(item.items, clip)
         if box is None:
             return []
@@ -129,6 +156,8 @@ class Canvas:
             return sprite_bounds(item)
         if isinstance(item, Crowd):
             return self._crowds.bounds(item, clip)
+        if isinstance(item, Trace | Pile):
+            return clip
         box = _cut(item, clip)
         return self._extent(item.items, box) if box else None
 
@@ -152,17 +181,3 @@ def _cut(group: Group, clip: PixelBox) -> PixelBox | None:
         math.floor(side + 0.5) if math.isfinite(side) else side for side in group.clip
     )
     return pixels_touched((left, top, right, bottom), clip)
-
-
-def _straighten(pixels: np.ndarray) -> None:
-    """Undoes premultiplication, which only partly covered pixels show."""
-    words = pixels.reshape(-1)
-    alpha = colors.alphas(words)
-    for start in range(0, len(words), 8 * colors.BAND):
-        # Subtracting one wraps 0 round to 255, so one comparison excludes both extremes.
-        partial = (alpha[start : start + 8 * colors.BAND] - np.uint8(1) < 254).nonzero()[0] + start
-        channels = words[partial].view(np.uint8).reshape(-1, 4)
-        cover = channels[:, 3].astype(np.uint16)
-        for channel in channels.T[:3]:
-            channel[:] = np.minimum((channel * np.uint16(255) + cover // 2) // cover, 255)
-        words[partial] = channels.view(np.uint32)[:, 0]

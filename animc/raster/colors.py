@@ -74,6 +74,20 @@ def shaded(
     return divided(products)
 
 
+def straighten(pixels: np.ndarray) -> None:
+    """Undoes premultiplication, which only partly covered pixels show."""
+    words = pixels.reshape(-1)
+    alpha = alphas(words)
+    for start in range(0, len(words), 8 * BAND):
+        # Subtracting one wraps 0 round to 255, so one comparison excludes both extremes.
+        partial = (alpha[start : start + 8 * BAND] - np.uint8(1) < 254).nonzero()[0] + start
+        channels = words[partial].view(np.uint8).reshape(-1, 4)
+        cover = channels[:, 3].astype(np.uint16)
+        for channel in channels.T[:3]:
+            channel[:] = np.minimum((channel * np.uint16(255) + cover // 2) // cover, 255)
+        words[partial] = channels.view(np.uint32)[:, 0]
+
+
 def gradient_ramp(gradient: Gradient) -> np.ndarray:
     """The words along a gradient. Mixing premultiplied colours keeps a fade to nothing from greying."""
     stops = _weighted(np.array(gradient.colors, float))

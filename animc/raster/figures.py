@@ -81,8 +81,8 @@ class _Copies(NamedTuple):
 class Figures:
     def __init__(self) -> None:
         self._serials = count()
-        self._measures: Cache[tuple[int, float, float, int]] = Cache(8 * MEGABYTE)
-        self._templates: Cache[Region] = Cache(16 * MEGABYTE)
+        self._measures: Cache[tuple[int, float, float, int]] = Cache(2 * MEGABYTE)
+        self._templates: Cache[Region] = Cache(4 * MEGABYTE)
 
     def look(self, figure: Figure) -> Look:
         drawn = figure.look

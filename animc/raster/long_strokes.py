@@ -20,7 +20,7 @@ MOST_RIVALS = 1 << 21  # pixels gathered from pieces before the weaker ones are 
 class LongStrokes:
     def __init__(self) -> None:
         # A pixel's y, x and coverage are one number, so that a sort brings rivals together.
-        self._covered: Cache[np.ndarray] = Cache(16 * MEGABYTE)
+        self._covered: Cache[np.ndarray] = Cache(6 * MEGABYTE)
 
     def coverage(self, pieces: Sequence[Piece]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """x, y and level of each covered pixel."""

@@ -39,8 +39,8 @@ class _Pose(NamedTuple):
 class Stamper:
     def __init__(self, figures: Figures, bitmaps: Bitmaps) -> None:
         self._figures, self._bitmaps = figures, bitmaps
-        self.poses: Cache[_Pose] = Cache(24 * MEGABYTE)
-        self.tiles: Cache[Tile] = Cache(48 * MEGABYTE)
+        self.poses: Cache[_Pose] = Cache(12 * MEGABYTE)
+        self.tiles: Cache[Tile] = Cache(32 * MEGABYTE)
 
     def stamps(self, looks: Sequence[Look], members: Members) -> Stamps:
         reach = np.array([look.reach for look in looks])[members.look] * members.size

@@ -52,6 +52,12 @@ class Trail(Spec):
         "Leaves a picture of the object this often, in place of a line.",
     )
 
+    def problems(self) -> Iterator[Problem]:
+        for key in ("stroke", "stroke_width", "dash"):
+            if self.has("every") and self.has(key):
+                hint = f'remove "{key}" for pictures, or "every" for a line'
+                yield Problem(key, f'strobe pictures look like the object, so they take no "{key}"', hint)
+
 
 class Thing(Modelled):
     """What every object has. Later objects draw on top."""

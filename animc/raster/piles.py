@@ -1,0 +1,77 @@
+"""Keeps what has been drawn of a pile, so that a frame draws only its new layers."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from animc.display import Item, Pile
+from animc.raster import colors
+from animc.raster.pillow_bridge import PixelBox
+from animc.raster.surface import Patch, Surface, Tile
+
+_BATCH = 32  # layers drawn at a time, and how far back a rewind can go before it starts again
+
+Draw = Callable[[Sequence[Item], Surface], PixelBox | None]  # it returns a box around what it drew
+
+
+@dataclass
+class _Heap:
+    surface: Surface
+    count: int = 0
+    extent: PixelBox | None = None
+    earlier: _Heap | None = None  # kept while going backwards
+
+    def copy(self) -> _Heap:
+        surface = Surface.blank(self.surface.box)
+        if self.extent:
+            surface.window(self.extent).pixels[:] = self.surface.window(self.extent).pixels
+        return _Heap(surface, self.count, self.extent)
+
+
+class Piles:
+    def __init__(self, draw: Draw) -> None:
+        self._draw = draw
+        self._heaps: dict[object, _Heap] = {}  # by owner
+        self._keys: dict[object, object] = {}
+
+    def patches(self, pile: Pile, clip: PixelBox) -> list[Patch]:
+        heap = self._heaps.get(pile.owner)
+        if heap is None or self._keys[pile.owner] != (pile.key, clip):
+            heap = _Heap(Surface.blank(clip))
+        elif heap.count > pile.count:
+            earlier = heap.earlier
+            if earlier is None or earlier.count > pile.count:
+                earlier = self._grown(_Heap(Surface.blank(clip)), pile, max(pile.count - _BATCH, 0))
+            heap = earlier.copy()
+            heap.earlier = earlier
+        self._heaps.pop(pile.owner, None)  # an error must not leave it half drawn
+        self._heaps[pile.owner], self._keys[pile.owner] = (
+            self._grown(heap, pile, pile.count),
+            (pile.key, clip),
+        )
+        if heap.extent is None:
+            return []
+        words, level = (
+            heap.surface.window(heap.extent).pixels.flatten(),
+            int(colors.levels(np.array(pile.opacity))),
+        )
+        return [Tile.of(words if level == 255 else colors.faded(words, level), heap.extent)]
+
+    def _grown(self, heap: _Heap, pile: Pile, count: int) -> _Heap:
+        for first in range(heap.count, count, _BATCH):
+            items = [
+                item for number in range(first, min(first + _BATCH, count)) for item in pile.layer(number)
+            ]
+            if items and (box := self._draw(items, heap.surface)):
+                old = heap.extent or box
+                heap.extent = (
+                    min(old[0], box[0]),
+                    min(old[1], box[1]),
+                    max(old[2], box[2]),
+                    max(old[3], box[3]),
+                )
+        heap.count = count
+        return heap
