@@ -6,9 +6,12 @@ from functools import partial
 from typing import Any
 
 from animc.bind.entity import Bound, Entity
+from animc.bind.measured import declare_points
 from animc.bind.scope import Scope
 from animc.bind.signals import bind_signal
+from animc.bind.strings import bind_text
 from animc.scene import forms
+from animc.scene.containers import Series
 from animc.scene.forms import Kind, Spec, Valued
 from animc.signals.signal import Signal, Unreadable
 
@@ -25,6 +28,8 @@ def signal_form(form: forms.Form) -> Valued | None:
 
 
 def bind_key(entity: Entity, signal: Signal, form: Valued, stream: str, scope: Scope | None = None) -> Any:
+    if form.kind is Kind.TEXT:
+        return bind_text(signal, form, stream, scope or entity.scope)
     return bind_signal(signal, form, entity.site(stream, form.follows_t, scope))
 
 
@@ -54,4 +59,6 @@ def declare_keys(
                 declare_keys(Bound(item), entity, scope, f"{stream}[{place}].")
                 for place, item in enumerate(value)
             )
+    if isinstance(spec, Series) and "data" in spec.given:
+        declare_points(bound, entity, path)
     return bound

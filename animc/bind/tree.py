@@ -12,10 +12,12 @@ from animc.bind.bodies import Body
 from animc.bind.copies import declare_copies
 from animc.bind.entity import Binding, Bound, Entity
 from animc.bind.marks import Mark
+from animc.bind.measured import declare_data
 from animc.bind.models import Variable, declare_model
 from animc.bind.records import declare_keys
 from animc.bind.references import Reference
 from animc.bind.signals import bind_unmeasured
+from animc.bind.strings import declare_strings
 from animc.diagnostics import InputError
 from animc.scene.document import SETTINGS, Param
 from animc.scene.forms import Kind, Valued, Word
@@ -40,7 +42,9 @@ class Tree:
         for word, param in scene.spec.params:
             with binding.report.collecting():
                 self._declare_param(word, param)
+        declare_data(scene)
         self._declare(scene)
+        declare_strings(scene)
 
     def _declare_param(self, word: Word, param: Param) -> None:
         scene, name = self.scene, as_name(word.text)

@@ -1,0 +1,169 @@
+"""Measured data in formulas: a column at `t`, and a series of the measured points."""
+
+from __future__ import annotations
+
+import math
+from bisect import bisect_right
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from animc.bind.entity import Bound, Entity
+from animc.bind.lazy import Lazy
+from animc.bind.scope import Owner, Scope, Site
+from animc.bind.signals import bind_signal
+from animc.diagnostics import InputError, did_you_mean
+from animc.scene.forms import Kind, Valued, Word
+from animc.scene.sources import Measurements, Readings
+from animc.signals.graph import Node
+from animc.signals.program import Program
+from animc.signals.state import Numbers, Slot, State, T
+from animc.signals.tokens import as_name
+from animc.signals.values import Value, WrongKind
+
+_OFFSET = Valued(Kind.TIME, constant=True)
+_COORDINATE = Valued(Kind.NUMBER, follows_t=True)
+_SAME_TIME = 1e-9  # s
+_NAME_THE_TIME = "name the column of times, as in columns: {t: Time (s)}"
+
+
+class Points(NamedTuple):
+    """A series' measured points in order of time, from t = 0 on. Without a column of times, t is 0."""
+
+    t: np.ndarray
+    x: np.ndarray
+    y: np.ndarray
+
+
+class Polyline:
+    """Straight lines between samples; the ends hold. `np.interp` differs between CPUs, so it is not used."""
+
+    def __init__(self, times: np.ndarray, values: np.ndarray) -> None:
+        spans = np.diff(times)
+        with np.errstate(all="ignore"):
+            slopes = np.append(np.where(spans > 0, np.diff(values) / spans, 0.0), 0.0)
+        # The sample in front holds the first value until the first time.
+        self._arrays = np.append(times[0], times), np.append(values[0], values), np.append(0.0, slopes)
+        self._lists = [array.tolist() for array in self._arrays]
+
+    def __call__(self, now: Numbers) -> Numbers:
+        if isinstance(now, float):
+            times, values, slopes = self._lists
+            row = bisect_right(times, now, 1) - 1
+            return values[row] + slopes[row] * (now - times[row])
+        all_times, all_values, all_slopes = self._arrays
+        rows = np.searchsorted(all_times[1:], now, side="right")
+        return all_values[rows] + all_slopes[rows] * (now - all_times[rows])
+
+
+class Dataset(Owner):
+    def __init__(self, name: str, spec: Measurements, scene: Entity) -> None:
+        self.name, self._spec, self._scene = name, spec, scene
+        self.offset: Lazy[Node] = scene.lazy(f"{name}.offset", spec.where("offset"), self._bind_offset)
+        self._lines: dict[str, Polyline] = {}
+
+    def _bind_offset(self) -> Node:
+        site = self._scene.site(f"data.{self.name}.offset", follows_t=True)
+        offset = bind_signal(self._spec.offset, _OFFSET, site)
+        if offset.constant is None:
+            raise InputError('"offset" must be known before the simulation runs', self._spec.where("offset"))
+        return offset
+
+    @property
+    def readings(self) -> Readings:
+        if self._spec.readings is None:
+            raise InputError([])  # reported when the file was read
+        return self._spec.readings
+
+    def column(self, name: str) -> np.ndarray:
+        columns = self.readings.columns
+        if name not in columns:
+            hint = (
+                did_you_mean(name, columns) or f"name it, as in columns: {{{name}: its heading in the file}}"
+            )
+            raise WrongKind(f'"{self.name}" has no column "{name}"', _NAME_THE_TIME if name == "t" else hint)
+        return columns[name]() + self.offset.get().data if name == "t" else columns[name]()
+
+    def member(self, name: str, site: Site) -> Value:
+        if name not in self._lines:
+            values, times = self.column(name), self.column("t")
+            filled = ~(np.isnan(times) | np.isnan(values))
+            if not filled.any():
+                raise WrongKind(f'the column "{name}" of "{self.name}" holds no numbers')
+            self._lines[name] = Polyline(times[filled], values[filled])
+        return site.graph.call(self._lines[name], site.graph.t)
+
+
+def declare_data(scene: Entity) -> None:
+    for word, spec in scene.spec.data:
+        with scene.binding.report.collecting():
+            if (name := as_name(word.text)) is None:
+                hint = "a name has letters, digits and _, and does not begin with a digit"
+                raise InputError(f'"{word.text}" cannot be the name of a table', word.span, hint)
+            dataset, record = Dataset(name, spec, scene), Bound(spec)
+            scene.scope.define(name, dataset, word.span)
+            record.values.lazies["offset"] = dataset.offset
+            scene.parts["data"] = (*scene.parts.get("data", ()), record)
+
+
+def declare_points(series: Bound, entity: Entity, stream: str) -> None:
+    """Gives a series of measured data the value `points`, in place of `x` and `y`."""
+    lazies = series.values.lazies
+    has_y = lazies.pop("y", None) is not None
+    lazies.pop("x", None)
+    if has_y:
+        compute = partial(_points, series, entity, stream)
+        lazies["points"] = entity.lazy(f"{stream}points", series.spec.span, compute, once=True)
+
+
+def _dataset(word: Word, scope: Scope) -> Dataset:
+    if not isinstance(found := scope.names.get(word.text), Dataset):
+        known = [name for name, meaning in scope.names.items() if isinstance(meaning, Dataset)]
+        hint = did_you_mean(word.text, known) or f"add data: {{{word.text}: {{file: ...}}}} to the scene"
+        raise InputError(f'there is no data called "{word.text}"', word.span, hint)
+    return found
+
+
+def _points(series: Bound, entity: Entity, stream: str) -> Points:
+    spec, graph = series.spec, entity.graph
+    dataset = _dataset(spec.given["data"], entity.root.scope)
+    rows = graph.population(dataset.name, None, dynamic=True, sampled=True)
+    slots = {name: graph.slot(name, rows) for name in dataset.readings.columns if name != "t"}
+    scope = entity.scope.inner({name: graph.read(slot) for name, slot in slots.items()})
+    nodes: list[Node] = []
+    for axis in "xy":
+        nodes.append(bind_signal(spec.get(axis), _COORDINATE, entity.site(stream + axis, True, scope)))
+        if nodes[-1].reads - {graph.t.data, *slots.values()}:
+            hint = (
+                f"its columns are {', '.join(dataset.readings.columns)}; give the model a series of its own"
+            )
+            raise InputError(
+                f'this can use only params and the columns of "{dataset.name}"', spec.where(axis), hint
+            )
+    reads = nodes[0].reads | nodes[1].reads
+    columns = {slot: dataset.column(name) for name, slot in slots.items() if slot in reads}
+    if "t" in dataset.readings.columns or graph.t.data in reads or not columns:
+        times = dataset.column("t")
+    else:
+        times = np.zeros_like(next(iter(columns.values())))
+    return _evaluated(nodes, times, columns, series, dataset)
+
+
+def _evaluated(
+    nodes: list[Node], times: np.ndarray, columns: dict[Slot, np.ndarray], series: Bound, dataset: Dataset
+) -> Points:
+    kept = np.flatnonzero((times >= -_SAME_TIME) & ~np.isnan([times, *columns.values()]).any(axis=0))
+    if not len(kept):
+        hint = 'a point needs a number in each column used, and a time of 0 or more, which "offset" shifts'
+        raise InputError(f'"{dataset.name}" has no points to show', series.spec.where("data"), hint)
+    state: State = [math.nan] * len(nodes[0].graph.slots)
+    state[T] = np.maximum(times[kept], 0.0)
+    for slot, column in columns.items():
+        state[slot.index] = column[kept]
+    x, y = (value + np.zeros(len(kept)) for value in Program(nodes, own_clocks=True, remember=False)(state))
+    for axis, values in (("x", x), ("y", y)):
+        if len(bad := kept[~np.isfinite(values)]):
+            message = f"this has no finite value in row {dataset.readings.line_of(int(bad[0]))} of the data"
+            raise InputError(message, series.spec.where(axis), "guard it, as in 1/h if h != 0 else 0")
+    return Points(state[T], x, y)

@@ -1,0 +1,171 @@
+"""A scene's language, and its `strings`, which are bound where they are used."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import partial
+from graphlib import CycleError, TopologicalSorter
+from typing import Any
+
+from animc import limits
+from animc.bind.entity import Entity
+from animc.bind.lazy import Lazy
+from animc.bind.scope import Scope
+from animc.bind.signals import bind_signal
+from animc.diagnostics import InputError, Report
+from animc.scene.forms import Kind, Valued, Word
+from animc.scene.sources import Sourced, Strings
+from animc.signals.signal import Keyframes, Latex, Placeholder, Signal, Unreadable, Wording
+from animc.signals.tokens import as_name
+from animc.signals.values import Value
+
+_CODE = re.compile(r"[a-z]{2,3}(-[a-z0-9]{2,8})*")
+_MOST_CHARACTERS = 20_000  # of a string with those inside it, which can double at each step
+
+
+class String(Lazy[Value]):
+    """A string of the chosen language. Outside any text, it is bound in the scene's scope."""
+
+    def __init__(self, scene: Entity, name: str, signal: Signal) -> None:
+        compute = partial(bind_text, signal, Valued(Kind.TEXT), f"strings.{name}", scene.scope)
+        super().__init__(scene.binding.resolver, name, signal.span, compute)
+        self.signal = signal
+
+
+def declare_strings(scene: Entity) -> None:
+    """Sets the language and gives the scene its strings. All of its other names come first."""
+    spec, report = scene.spec, scene.binding.report
+    words = {as_name(word.text) or word.text: word for _, table in spec.strings for word, _ in table}
+    signals: dict[str, Signal] = {name: Unreadable(word.span) for name, word in words.items()}
+    with report.collecting():
+        if chosen := spec.language or next((language for language, _ in spec.strings), None):
+            scene.binding.language = _code(chosen)
+            found = _translations(spec, chosen, words, report)
+            _require_finite(found)
+            signals |= found
+    # A scope of their own, as the binder tries all of the scene's names, and a string may need an object's.
+    scene.scope.outer = outer = Scope(scene, None, None)
+    for name, word in words.items():
+        with report.collecting():
+            if as_name(name) is None:
+                hint = "a name has letters, digits and _, and does not begin with a digit"
+                raise InputError(f'"{name}" cannot be the name of a string', word.span, hint)
+            if name in scene.scope.names:
+                scene.scope.define(name, None, word.span)  # which refuses it
+            outer.define(name, String(scene, name, signals[name]), word.span)
+
+
+def _code(word: Word) -> str:
+    """A language's code as it is usually spelt: de, de-CH, zh-Hant."""
+    code = word.text.strip().lower().replace("_", "-")
+    if not _CODE.fullmatch(code):
+        hint = "write a code such as en, de, he, ru, ja or de-CH"
+        raise InputError(f'"{word.text}" is not a language code', word.span, hint)
+    first, *rest = code.split("-")
+    return "-".join([first, *(part.title() if len(part) == 4 else part.upper() for part in rest)])
+
+
+def _translations(spec: Sourced, chosen: Word, words: dict[str, Word], report: Report) -> dict[str, Signal]:
+    """The strings of the language. For de-CH, those of de fill its gaps."""
+    tables: dict[str, tuple[Word, Strings]] = {}
+    for language, table in spec.strings:
+        if _code(language) in tables:
+            raise InputError(f'"{_code(language)}" is listed twice', language.span, "join the two")
+        tables[_code(language)] = language, table
+    code = _code(chosen)
+    fitting = [tables[other] for other in sorted(tables, key=len) if f"{code}-".startswith(f"{other}-")]
+    if tables and not fitting:
+        hint = f'add "{code}" to "strings", or choose one of {", ".join(tables)}'
+        span = chosen.span if chosen.span.source == spec.span.source else spec.where("strings")
+        raise InputError(f'there are no strings in the language "{code}"', span, hint)
+    found = {as_name(word.text) or word.text: signal for _, table in fitting for word, signal in table}
+    for name, word in words.items():
+        if name not in found:
+            language = fitting[-1][0]
+            where = f" (see line {word.span.line})" if word.span.line else ""
+            hint = f'add a translation of "{name}"{where}'
+            report.error(f'the string "{name}" is missing in "{language.text}"', language.span, hint)
+    return found
+
+
+def _require_finite(strings: dict[str, Signal]) -> None:
+    """Refuses strings that hold themselves, or that grow past all reason."""
+    uses = {name: [used for used in _names_in(signal) if used in strings] for name, signal in strings.items()}
+    try:
+        order = list(TopologicalSorter(uses).static_order())
+    except CycleError as error:
+        loop = error.args[1][::-1]
+        message = f'the string "{loop[0]}" holds itself: {" → ".join(loop)}'
+        raise InputError(
+            message, strings[loop[0]].span, "give a string and its value different names"
+        ) from None
+    sizes: dict[str, int] = {}
+    depths: dict[str, int] = {}
+    for name in order:
+        signal = strings[name]
+        sizes[name] = sum(len(text.text) for text in _wordings(signal)) + sum(
+            map(sizes.__getitem__, uses[name])
+        )
+        depths[name] = 1 + max(map(depths.__getitem__, uses[name]), default=0)
+        limits.require_within(sizes[name], _MOST_CHARACTERS, "characters in a string", signal.span)
+        limits.require_within(depths[name], limits.NESTING, "strings inside one another", signal.span)
+
+
+def _wordings(signal: Signal) -> Iterator[Wording]:
+    if isinstance(signal, Wording):
+        yield signal
+    elif isinstance(signal, Keyframes):
+        for key in signal.keys:
+            yield from _wordings(key.value)
+
+
+def _names_in(signal: Signal) -> Iterator[str]:
+    for part in (part for wording in _wordings(signal) for part in wording.parts):
+        for piece in part.parts if isinstance(part, Latex) else (part,):
+            pending = [piece.formula.tree] if isinstance(piece, Placeholder) else []
+            for tree in pending:
+                pending += tree.parts
+            yield from (tree.value for tree in pending if tree.kind == "name")
+
+
+def bind_text(signal: Signal, form: Valued, stream: str, scope: Scope) -> Any:
+    """A text, whose strings see the same names as it does."""
+    entity, signal = scope.entity, _spliced(signal, scope)
+    here = {
+        name: entity.lazy(name, found.span, partial(bind_text, found.signal, form, stream, scope), once=True)
+        for name in _names_in(signal)
+        if isinstance(found := scope.find(name), String)
+    }
+    return bind_signal(
+        signal, form, entity.site(stream, form.follows_t, scope.inner(here) if here else scope)
+    )
+
+
+def _spliced(signal: Signal, scope: Scope) -> Signal:
+    """The signal with the string itself in place of each plain `{name}`."""
+    if isinstance(signal, Keyframes):
+        return signal._replace(
+            keys=tuple(key._replace(value=_spliced(key.value, scope)) for key in signal.keys)
+        )
+    if not isinstance(signal, Wording):
+        return signal
+    parts: list[str | Placeholder | Latex] = []
+    for part in signal.parts:
+        plain = isinstance(part, Placeholder) and part.formula.tree.kind == "name" and not part.format
+        found = scope.find(part.formula.tree.value) if plain else None  # type: ignore[union-attr]
+        inner = _spliced(found.signal, scope) if isinstance(found, String) else None
+        if inner and len(signal.parts) == 1:
+            return inner  # so that a mistake in it is shown where it is written
+        parts += inner.parts if isinstance(inner, Wording) else [part]
+    return signal._replace(parts=tuple(_joined(parts)))
+
+
+def _joined(parts: Iterable[str | Placeholder | Latex]) -> list[str | Placeholder | Latex]:
+    joined: list[str | Placeholder | Latex] = []
+    for part in parts:
+        if isinstance(part, str) and joined and isinstance(joined[-1], str):
+            joined[-1] += part
+        else:
+            joined.append(part)
+    return joined
