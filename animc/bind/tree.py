@@ -1,4 +1,4 @@
-"""The first pass of binding: every object and every name is declared, and nothing is looked up yet."""
+"""The first pass of binding: every object and every name is declared. Inner scenes are then bound whole."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from animc.bind import looks
 from animc.bind.bodies import Body
 from animc.bind.copies import declare_copies
 from animc.bind.entity import Binding, Bound, Entity
+from animc.bind.insets import Inset, insets_in
 from animc.bind.marks import Mark
 from animc.bind.measured import declare_data
 from animc.bind.models import Variable, declare_model
@@ -20,6 +21,7 @@ from animc.bind.signals import bind_unmeasured
 from animc.bind.strings import declare_strings
 from animc.diagnostics import InputError
 from animc.scene.document import SETTINGS, Param
+from animc.scene.embedded import Embedded
 from animc.scene.forms import Kind, Valued, Word
 from animc.signals.tokens import as_name
 from animc.signals.values import Value, nodes_of
@@ -45,6 +47,9 @@ class Tree:
         declare_data(scene)
         self._declare(scene)
         declare_strings(scene)
+        for inset in insets_in(scene):
+            with binding.report.collecting():
+                inset.plan.get()
 
     def _declare_param(self, word: Word, param: Param) -> None:
         scene, name = self.scene, as_name(word.text)
@@ -81,7 +86,9 @@ class Tree:
             declare_copies(entity)
             if spec.id:
                 with report.collecting():
-                    self.scene.scope.define(spec.id.text, Reference(entity), spec.id.span)
+                    self.scene.scope.define(
+                        spec.id.text, entity if isinstance(entity, Inset) else Reference(entity), spec.id.span
+                    )
         self.stateful += declare_model(entity)
         for event in spec.events:
             if event.id:
@@ -92,7 +99,8 @@ class Tree:
         self._declare_keys(entity)
         if "objects" in spec.keys:
             for place, child in enumerate(spec.objects):
-                entity.children.append(Entity(child, self.binding, entity, place))
+                kind = Inset if isinstance(child, Embedded) else Entity
+                entity.children.append(kind(child, self.binding, entity, place))
                 self._declare(entity.children[-1])
 
     def _declare_keys(self, entity: Entity) -> None:
@@ -112,6 +120,8 @@ class Tree:
                 key, spec.where(key), partial(self._completed, entity, key, lazies.get(key))
             )
         looks.declare_looks(entity, self._accents)
+        if isinstance(entity, Inset) and "area" not in lazies:
+            lazies["area"] = entity.lazy("area", spec.where("area"), partial(looks._named_area, entity))
         if entity.is_body:
             self.stateful.append(Body(entity))
 

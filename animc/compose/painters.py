@@ -7,13 +7,14 @@ from importlib import import_module
 from animc.bind.entity import Entity
 from animc.compose.sketch import Painter
 from animc.scene import annotations as notes
-from animc.scene import containers, document, shapes
+from animc.scene import containers, document, embedded, shapes
 
 _PAINTERS: dict[type, str] = {
     document.Document: "stages.StagePainter",
     containers.Group: "stages.GroupPainter",
     containers.Panel: "stages.StagePainter",
     containers.Plot: "plots.PlotPainter",
+    embedded.Embedded: "insets.InsetPainter",
     notes.Label: "labels.LabelPainter",
     notes.Arrow: "arrows.ArrowPainter",
     notes.Spring: "springs.SpringPainter",

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
 from animc.diagnostics import InputError, Report, did_you_mean
 from animc.read.files import Files, beside
+from animc.read.nesting import Nesting
 from animc.read.nodes import Entry, Mapping, Node, Scalar, Sequence
 from animc.read.signal_reader import (
     as_word,
@@ -20,6 +22,7 @@ from animc.read.signal_reader import (
     truth_of,
 )
 from animc.scene import forms
+from animc.scene.embedded import Embedded
 from animc.scene.forms import Kind, Spec, Word
 from animc.scene.sources import Measurements
 from animc.signals.signal import Formula, Signal, part_of
@@ -78,8 +81,9 @@ def _suggestion(word: str, known: list[str], plural: str) -> str:
 class SpecReader:
     """Reads the values of one file, and the files that it names."""
 
-    def __init__(self, folder: Path, files: Files, report: Report) -> None:
+    def __init__(self, folder: Path, files: Files, report: Report, nesting: Nesting | None = None) -> None:
         self.folder, self.files, self.report = folder, files, report
+        self.nesting = nesting or Nesting()
         self._images: dict[Path, Any] = {}
 
     def record(self, spec: type[S], node: Node, also: tuple[str, ...] = ()) -> S:
@@ -109,6 +113,10 @@ class SpecReader:
             from animc.read.measurements import with_readings
 
             return with_readings(spec, self.report)
+        if isinstance(spec, Embedded) and "file" in spec.given:
+            from animc.read.inner_scenes import open_inner
+
+            return spec.replacing(opener=partial(open_inner, self))
         return spec
 
     def _report_problems(self, spec: Spec) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
+from animc.scene import embedded  # noqa: F401 (so that a Document knows the type `scene`)
 from animc.scene.forms import AnyFile, Asset, Key, Kind, Named, Plain, Record, Spec, Valued, Word
 from animc.signals.signal import Signal
 

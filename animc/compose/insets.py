@@ -1,0 +1,85 @@
+"""Runs and draws the scenes inside a scene."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import partial
+from typing import NamedTuple
+
+from animc.bind.entity import Entity
+from animc.bind.insets import Inset, insets_in
+from animc.bind.plan import Plan
+from animc.compose.composer import Composer
+from animc.compose.layout import Layout
+from animc.compose.sketch import Painter, Sketch, faded
+from animc.compose.stages import box_path
+from animc.display import Group, Item, Shape
+from animc.geometry.path import Affine, Box
+from animc.signals.state import TIME
+from animc.simulate.run import Run
+
+
+class Started(NamedTuple):
+    run: Run
+    layout: Layout
+
+
+def start_insets(plan: Plan) -> None:
+    """Lets each inner scene simulate itself when it is first read or drawn."""
+    for inset in insets_in(plan.scene):
+        inset.start = partial(_start, inset.plan.get())
+
+
+def _start(plan: Plan) -> Started:
+    start_insets(plan)
+    layout = Layout(plan)
+    return Started(Run(plan, layout.given()), layout)
+
+
+class InsetPainter(Painter):
+    """The inner scene in the middle of its area. A flat background fills all of the area."""
+
+    live = True
+
+    def __init__(self, entity: Entity) -> None:
+        super().__init__(entity)
+        assert isinstance(entity, Inset)
+        self._inset, self._size = entity, entity.plan.get().settings.size
+        self._composer: Composer | None = None
+        self._ground: tuple[object, list[Item]] = None, []
+        self._layers = [Group(()), Group(())]
+
+    def paint(self, sketch: Sketch) -> Iterable[Item]:
+        outer, (left, top, width, height) = sketch.outer, sketch.values["area"]
+        if min(width, height) <= 0:
+            return []
+        left, top = left + outer.viewport.area[0], top + outer.viewport.area[1]
+        area = outer.on_screen((left, top, left + width, top + height))
+        screen = _fitted(self._size, area)
+        if self._composer is None:
+            run, layout = self._inset.started
+            self._composer = Composer(run, layout, self._size)
+        self._composer.screen = screen
+        picture = self._composer.picture(self._inset.own_time(sketch.moment.state[TIME]))
+
+        # Whatever has not changed stays the same item, so that it can join the outer static layer.
+        if self._ground[0] != (picture.color, area):
+            pixels = (
+                round(area[0]),
+                round(area[1]),
+                round(area[2]),
+                round(area[3]),
+            )  # neighbours leave no seam
+            ground: list[Item] = [Shape(box_path(pixels), picture.color)] if picture.color[3] else []
+            self._ground = (picture.color, area), ground
+        clip = (*screen.point(0, 0), *screen.point(*self._size))
+        for place, items in enumerate((picture.backdrop, picture.items)):
+            if (self._layers[place].items, self._layers[place].clip) != (items, clip):
+                self._layers[place] = Group(items, clip=clip)
+        return faded([*self._ground[1], *(layer for layer in self._layers if layer.items)], sketch.reveal)
+
+
+def _fitted(size: tuple[int, int], box: Box) -> Affine:
+    left, top, right, bottom = box
+    zoom = min((right - left) / size[0], (bottom - top) / size[1])
+    return Affine(zoom, 0, 0, zoom, (left + right - zoom * size[0]) / 2, (top + bottom - zoom * size[1]) / 2)

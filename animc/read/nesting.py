@@ -1,0 +1,37 @@
+"""Keeps scenes that hold scenes from going round in circles or multiplying without end."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from animc import limits
+from animc.diagnostics import InputError, Span
+
+_MOST_SCENES = 256
+_MOST_BYTES = limits.FILE_BYTES  # of their files, each counted as often as it is used
+
+
+@dataclass(frozen=True)
+class Nesting:
+    chain: tuple[str, ...] = ()  # the inner scenes' files, from the outermost to this one
+    sizes: list[int] = field(default_factory=list)  # of every inner scene so far; all levels share it
+
+    def entering(self, path: Path, size: int, span: Span) -> Nesting:
+        name = os.path.normpath(path)
+        if name in self.chain:
+            loop = " → ".join(Path(each).name for each in (*self.chain[self.chain.index(name) :], name))
+            raise InputError(f'"{path.name}" includes itself: {loop}', span)
+        limits.require_within(len(self.chain) + 1, limits.SCENE_DEPTH, "scenes inside one another", span)
+        if self.full:
+            raise InputError([])  # said once is enough
+        self.sizes.append(size)
+        if self.full:
+            limit = f"{_MOST_SCENES} scenes and {_MOST_BYTES:,} bytes in all"
+            raise InputError(f"too many scenes inside others: the limit is {limit}", span)
+        return Nesting((*self.chain, name), self.sizes)
+
+    @property
+    def full(self) -> bool:
+        return len(self.sizes) > _MOST_SCENES or sum(self.sizes) > _MOST_BYTES

@@ -1,0 +1,70 @@
+"""The `scene` object: another scene inside this one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Protocol
+
+from animc.diagnostics import Report
+from animc.scene.containers import OBJECT_TYPES
+from animc.scene.forms import Deferred, Key, Named, Plain, Problem, Unread, Word
+from animc.scene.thing import AREA, Thing
+from animc.signals.signal import Signal
+
+if TYPE_CHECKING:
+    from animc.scene.document import Document
+
+_OF_ALL_OBJECTS = ("id", "opacity", "visible", "start", "end", "fade")
+
+
+class Surroundings(Protocol):
+    """What an inner scene takes from the scene around it."""
+
+    @property
+    def language(self) -> str | None: ...
+
+    def literal(self, signal: Signal) -> str | None:
+        """A value written out in full, if it uses the outer scene's names."""
+
+    def words(self, signal: Signal) -> str:
+        """A text with the outer scene's params and strings filled in."""
+
+
+class Opener(Protocol):
+    def __call__(self, spec: Embedded, around: Surroundings, report: Report) -> Document:
+        """Reads the inner scene with its `set`, which has to wait until the outer params are known."""
+
+
+class Embedded(Thing):
+    """Another scene with its own simulation, on the same `time`, scaled to fit.
+
+    Its `id` gives drawing and checks its params, model and objects, as in `euler.E` and `euler.ball.x`.
+    """
+
+    file = Key[Word](
+        Plain(), "A scene file. Past its own duration, it shows its last picture.", required=True
+    )
+    set = Key[tuple[tuple[Word, Deferred], ...]](
+        Named(Unread()), "Overrides, as with `--set`. They may use this scene's params."
+    )
+    area = Key[Signal | str | None](AREA, "Its part of the screen or of the panel around it; by default all.")
+
+    @property
+    def opener(self) -> Opener | None:
+        return self.given.get("opener")
+
+    @property
+    def is_body(self) -> bool:
+        return False
+
+    def problems(self) -> Iterator[Problem]:
+        for name in Thing.keys:
+            if self.has(name) and name not in _OF_ALL_OBJECTS:
+                places = name in ("at", "scale")
+                hint = (
+                    'place it with "area"' if places else 'change the inner scene, or its params with "set"'
+                )
+                yield Problem(name, f'a scene inside another takes no "{name}"', hint)
+
+
+OBJECT_TYPES["scene"] = Embedded
