@@ -7,6 +7,7 @@ from pathlib import Path
 
 from animc.diagnostics import InputError, did_you_mean
 from animc.encode.codecs import H264, PRORES, VP9, Codec
+from animc.encode.deck import require_slides
 from animc.encode.png import Numbering
 
 
@@ -32,6 +33,9 @@ WEBP = Format("WebP", _MOVING | {"loop"}, max_fps=60)
 APNG = Format("APNG", _MOVING | {"loop"}, max_fps=60)
 PNG = Format("PNG still", _STILL | {"at", "target"})
 SEQUENCE = Format("PNG sequence", _MOVING)
+DECK = Format("PowerPoint deck", _MOVING | {"loop", "max_size", "target"}, max_fps=50)
+SRT = Format("SRT subtitles", frozenset({"start", "end"}))
+VTT = Format("WebVTT subtitles", frozenset({"start", "end"}))
 
 # A new format is a row here and a writer in writers.py.
 BY_EXTENSION = {
@@ -42,18 +46,24 @@ BY_EXTENSION = {
     ".mov": MOV,
     ".webp": WEBP,
     ".apng": APNG,
+    ".pptx": DECK,
+    ".srt": SRT,
+    ".vtt": VTT,
 }
 FORMATS = (*BY_EXTENSION.values(), SEQUENCE)
 
 _NEAREST = {
     **dict.fromkeys([".jpg", ".jpeg", ".bmp", ".tif", ".tiff", ".svg", ".pdf"], ".png"),
     **dict.fromkeys([".avi", ".mkv", ".wmv", ".mpg", ".mpeg", ".m4v"], ".mp4"),
+    **dict.fromkeys([".ppt", ".odp", ".key"], ".pptx"),
 }
 
 
 def format_of(path: Path) -> Format:
     extension = path.suffix.lower()
     if found := BY_EXTENSION.get(extension):
+        if found is DECK:
+            require_slides()
         return SEQUENCE if found is PNG and Numbering.of(path) else found
     known = f"end the name with one of {', '.join(BY_EXTENSION)}"
     if not extension:
@@ -80,7 +90,7 @@ TARGETS: dict[str, dict[str, Limits]] = {
         PNG.name: Limits(50 * _MB - 1, pixels=25_000_000),
         MP4.name: Limits(),
     },
-    "powerpoint": dict.fromkeys([MP4.name, GIF.name, PNG.name], Limits(256 * _MB)),
+    "powerpoint": dict.fromkeys([MP4.name, GIF.name, PNG.name, DECK.name], Limits(256 * _MB)),
     "github": dict.fromkeys([MP4.name, GIF.name, PNG.name], Limits(10 * _MB)),
     "youtube": {MP4.name: Limits()},
 }

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
 
 from animc.encode import flashes
 from animc.encode.clip import Clip
+from animc.encode.join import Extras, join
 from animc.encode.png import write_png
 from animc.workflows import chunks, formats
 from animc.workflows.executor import Advance, Executor
@@ -25,6 +26,7 @@ class Job:
     samples: SampleLog
     processes: int
     executor: Executor | None
+    extras: Extras = field(default_factory=Extras)
 
 
 def write(job: Job) -> None:
@@ -38,14 +40,18 @@ def _encode_chunks(job: Job, stretches: list[range], folder: Path) -> None:
 
 
 def _write_video(job: Job) -> None:
-    from animc.encode.join import Extras, join
-
     take = job.footage.take
     assert take.format.codec
     stretches = chunks.video_chunks(take.count)
     _encode_chunks(job, stretches, job.path.parent)
     parts = [(chunks.file_name(take, frames.start), len(frames) / take.fps) for frames in stretches]
-    join(parts, job.path, take.format.codec, take.transparent, Extras(title=job.footage.film.title))
+    join(
+        parts,
+        job.path,
+        take.format.codec,
+        take.transparent,
+        replace(job.extras, title=job.extras.title or job.footage.film.title),
+    )
 
 
 def _write_sequence(job: Job) -> None:
@@ -89,6 +95,15 @@ def _write_apng(job: Job) -> None:
     write_apng(job.path, _clip(job), plays=job.footage.take.plays, quality=job.footage.take.quality)
 
 
+def _write_deck(job: Job) -> None:
+    from animc.encode.deck import Slide, write_deck
+
+    film, gif = job.footage.film, job.path.with_suffix(".gif")
+    _write_gif(replace(job, path=gif))
+    title = film.title or film.name
+    write_deck(job.path, [Slide(title, gif, alt_text=title)])
+
+
 _WRITERS: dict[str, Callable[[Job], None]] = {
     formats.MP4.name: _write_video,
     formats.WEBM.name: _write_video,
@@ -96,6 +111,7 @@ _WRITERS: dict[str, Callable[[Job], None]] = {
     formats.GIF.name: _write_gif,
     formats.WEBP.name: _write_webp,
     formats.APNG.name: _write_apng,
+    formats.DECK.name: _write_deck,
     formats.PNG.name: _write_still,
     formats.SEQUENCE.name: _write_sequence,
 }
