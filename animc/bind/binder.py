@@ -14,7 +14,9 @@ from animc.bind.edges import edge_events
 from animc.bind.entity import Binding, Entity
 from animc.bind.events import bind_event
 from animc.bind.forces import require_effect
+from animc.bind.insets import of_insets
 from animc.bind.lazy import Lazy
+from animc.bind.models import check_functions
 from animc.bind.plan import Plan, Settings, of_the_video, refuse_reading
 from animc.bind.system import Event, System
 from animc.bind.tree import Tree
@@ -49,6 +51,8 @@ def bind(document: Document, report: Report) -> Plan:
     for lazy in _lazies(entities):
         with attempt(lazy.span):
             lazy.get()
+    for entity in entities:
+        check_functions(entity)
     for item in tree.stateful:
         with attempt(item.entity.spec.span):
             item.add_to_system()
@@ -77,13 +81,9 @@ def _settings(scene: Entity) -> Settings:
     spec = scene.spec
 
     def number(key: str, part: int = 0) -> float:
-        value = list(nodes_of(scene.values[key]))[part].constant
-        if value is None:
-            raise InputError(f'"{key}" must be known before the simulation runs', spec.where(key))
-        return value
+        return list(nodes_of(scene.values[key]))[part].data
 
     size = round(number("size")), round(number("size", 1))
-    number("seed")
     duration, hold, fps, dt = (exact(number(key)) for key in ("duration", "hold", "fps", "dt"))
     settings = Settings(size, duration, hold, fps, dt, spec.integrator, number("tolerance"))
     report = scene.binding.report
@@ -158,6 +158,7 @@ def _require_simulable(scene: Entity) -> None:
             "let the event set a variable to t",
         )
         forbidden |= {mark.t: problem, mark.time: problem}
+    forbidden |= of_insets(scene)
     refuse_reading(binding.system.nodes(), forbidden, span)
     clock = scene.values.get("clock")
     if clock is not None and clock.reads - {scene.graph.time.data}:

@@ -52,7 +52,7 @@ class Variable:
             if primes >= max(1, self.order):
                 hint = f"give {self.name}'' an equation, or remove this line"
                 raise InputError(
-                    f"{self.name}' takes a starting value only in a second-order equation", start.span, hint
+                    f"{self.name}' has a start only in a second-order equation", start.span, hint
                 )
         levels = [[node.data for node in nodes_of(level)] for level in self.levels.get()]
         for primes, slots in enumerate(levels):
@@ -88,7 +88,7 @@ def _suffixes(shape: Value) -> list[str]:
 
 
 def declare_model(entity: Entity) -> list[Variable]:
-    """Puts the model's names in the entity's scope, and returns its variables in the order of their equations."""
+    """Puts the model's names in the entity's scope. The variables come in the order of their equations."""
     variables: dict[str, Variable] = {}
     report = entity.binding.report
     for word, signal in entity.spec.model:
@@ -108,6 +108,19 @@ def declare_model(entity: Entity) -> list[Variable]:
                     variable.name + "'" * variable.order, variable.equation, variable.word.span
                 )
     return list(variables.values())
+
+
+def check_functions(entity: Entity) -> None:
+    """Finds unknown names even in a function that nothing calls. Other mistakes depend on its arguments."""
+    for name, function in entity.scope.names.items():
+        if isinstance(function, UserFunction):
+            scope = entity.scope.inner(dict.fromkeys(function.parameters, entity.graph.t))
+            try:
+                bind_unmeasured(function.body, ANY, entity.site(name, True, scope))
+            except (InputError, RecursionError) as error:
+                for found in getattr(error, "diagnostics", ()):
+                    if found.message.startswith("unknown "):
+                        entity.binding.report.error(found.message, found.span, found.hint)
 
 
 def _declare(entity: Entity, word: Word, signal: Signal, variables: dict[str, Variable]) -> None:

@@ -16,7 +16,7 @@ from animc.scene.forms import Kind, Valued
 from animc.signals import easing, values
 from animc.signals.functions import polar
 from animc.signals.graph import Node
-from animc.signals.keyframes import Ease, keyed
+from animc.signals.keyframes import SAME_INSTANT, Ease, keyed
 from animc.signals.program import constant_value
 from animc.signals.signal import (
     Blend,
@@ -59,6 +59,10 @@ def bind_signal(signal: Signal, form: Valued, site: Site) -> Any:
         )
     if form.constant:
         value = values.map_nodes(_worked_out, value)
+        identity, key = site.stream
+        is_setting = not identity and key in site.scope.entity.spec.keys
+        if is_setting and any(node.op != "constant" for node in nodes_of(value)):
+            raise InputError(f'"{key}" must be known before the simulation runs', signal.span)
     return value
 
 
@@ -74,7 +78,7 @@ def bind_unmeasured(signal: Signal, form: Valued, site: Site) -> Any:
             return _keyframes(signal, form, site)
         with resolver.noting_units() as units:
             value = _of_kind(_plain(signal, form.kind, site), form.kind)
-        for node in nodes_of(value):
+        for node in dict.fromkeys(nodes_of(value)):
             if (number := constant_value(node)) is not None:
                 _require_in_range(number, form, "angle" in units)
         return value
@@ -229,7 +233,7 @@ def _keyframes(signal: Keyframes, form: Valued, site: Site) -> Value:
             time += times[-1]
         times.append(time)
     for (earlier, later), key in zip(pairwise(times), signal.keys[1:], strict=True):
-        if (later < earlier).constant:
+        if (later < earlier - SAME_INSTANT).constant:
             message = f"this key at {later.data:g} comes after one at {earlier.data:g}"
             raise InputError(
                 message, key.time.span if key.time else signal.span, "put the keys in order of time"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 import yaml
@@ -18,10 +19,17 @@ from animc.read.yaml_masks import BROKEN, unmask
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _STARTS = (yaml.SequenceStartEvent, yaml.MappingStartEvent)
+_ALIAS = re.compile(r"[\s\[,]\*\w")
+_LONG = 200_000  # characters
+_UNPREPARED_MARGIN = 10  # unprepared, each argument of a call counts as a value of its own
 _ENDS = (yaml.SequenceEndEvent, yaml.MappingEndEvent)
 
 
 def read_yaml(source: Source, report: Report) -> Node:
+    if len(source.text) > _LONG and _ALIAS.search(source.text):
+        # Preparing a long text takes seconds, so aliases that multiply wildly are looked for first.
+        with suppress(yaml.YAMLError):
+            _check_extent(_events(source.text), source, _UNPREPARED_MARGIN)
     text = prepare(source, report)
     try:
         _check_extent(_events(text), source)
@@ -38,7 +46,7 @@ def _place(source: Source, mark: Any, length: int = 1) -> Span:
     return Span(source, min(mark.line + 1, len(source.lines)), mark.column + 1, length)
 
 
-def _check_extent(events: Iterator[Any], source: Source) -> None:
+def _check_extent(events: Iterator[Any], source: Source, margin: int = 1) -> None:
     """Refuses a tree that is too large or too deep once aliases are expanded, before any of it is built."""
     count = deepest = 0
     opened: list[tuple[str | None, int, int]] = []  # anchor, and count and deepest as they were before
@@ -60,7 +68,7 @@ def _check_extent(events: Iterator[Any], source: Source) -> None:
         elif kind is yaml.AliasEvent:
             nodes, levels = anchored.get(event.anchor, (1, 0))
             count, deepest = count + nodes, max(deepest, len(opened) + levels)
-        if count > limits.NODES or deepest > limits.NESTING:
+        if count > margin * limits.NODES or deepest > margin * limits.NESTING:
             slips.check_nesting(deepest, _place(source, event.start_mark))
             slips.check_nodes(count, _place(source, event.start_mark))
 

@@ -12,7 +12,7 @@ from animc.signals.graph import Node
 from animc.signals.values import Text, Value, blend, map_nodes
 
 # The same instant reached by two sums can differ in its last bits; a jump must not be missed for that.
-_SAME_INSTANT = 1e-12
+SAME_INSTANT = 1e-12
 
 
 class Ease(NamedTuple):
@@ -33,10 +33,10 @@ def keyed(
     if repeat:
         now = _repeated(now, times[0], times[-1], repeat)
     if all(time.op == "constant" for time in times):
-        early = tuple(time.data - _SAME_INSTANT for time in times)
+        early = tuple(time.data - SAME_INSTANT for time in times)
         segment = graph.call(operations.count_reached, now, fixed=(early,))
     else:
-        segment = reduce(Node.__add__, (time - _SAME_INSTANT <= now for time in times))
+        segment = reduce(Node.__add__, (time - SAME_INSTANT <= now for time in times))
 
     def ends(items: Sequence[Value]) -> list[Value]:
         """The items at both ends of the segment; before and after all keys, the same one twice."""
@@ -56,7 +56,7 @@ def keyed(
 def _repeated(now: Node, first: Node, last: Node, repeat: str) -> Node:
     period = last - first
     if repeat == "loop":
-        inside = (now - first + _SAME_INSTANT).apply("%", period) - _SAME_INSTANT
+        inside = (now - first + SAME_INSTANT).apply("%", period) - SAME_INSTANT
     else:
         inside = period - abs((now - first).apply("%", 2 * period) - period)
     return ((now > first) & (period > 0)).select(first + inside.apply("max", 0), now)

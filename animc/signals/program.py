@@ -56,7 +56,10 @@ class Program:
         namespace: dict[str, Any] = dict(
             operations.NAMESPACE, remembered=_remembered, check_pairs=_check_pairs
         )
-        last_use = {arg: node for node in nodes for arg in node.args if arg.each and arg not in self.outputs}
+        computed = [node for node in nodes if not self._is_remembered(node)]
+        last_use = {
+            arg: node for node in computed for arg in node.args if arg.each and arg not in self.outputs
+        }
         lines = ["def run(s):"]
         for node in nodes:
             if node.each and node.copies and not any(arg.each and arg.copies for arg in node.args):

@@ -97,6 +97,8 @@ def color_of(graph: Graph, rgba: Sequence[float]) -> Color:
 
 
 def list_of(items: Sequence[Value], span: Span | None) -> tuple[Value, ...]:
+    if not items:
+        raise WrongKind("this list is empty")
     # Lists of lists can double at each step, like aliases in a file.
     size = sum(1 for _ in islice(nodes_of(tuple(items)), limits.NODES + 1))
     limits.require_within(size, limits.NODES, "numbers in a list", span)
@@ -104,16 +106,17 @@ def list_of(items: Sequence[Value], span: Span | None) -> tuple[Value, ...]:
 
 
 def nodes_of(value: Value) -> Iterator[Node]:
-    if isinstance(value, Node):
-        yield value
-    elif isinstance(value, Text):
-        yield value.number
-    elif isinstance(value, Color):
-        yield from value.channels
-    else:
-        items: tuple[Any, ...] = (*value.colors, value.angle) if isinstance(value, Ramp) else value
-        for item in items:
-            yield from nodes_of(item)
+    pending: list[Any] = [value]
+    while pending:
+        item = pending.pop()
+        if isinstance(item, Node):
+            yield item
+        elif isinstance(item, tuple):
+            pending += reversed(item)
+        elif isinstance(item, Ramp):
+            pending += (item.angle, item.colors)
+        else:
+            pending.append(item.number if isinstance(item, Text) else item.channels)
 
 
 def map_nodes(function: Callable[..., Node], *values: Value) -> Any:
@@ -179,8 +182,6 @@ def power(base: Node, exponent: Node) -> Node:
 def compare(sign: str, left: Value, right: Value) -> Node:
     if sign in ("==", "!=") and not (isinstance(left, Node) and isinstance(right, Node)):
         equal = list(nodes_of(map_nodes(lambda a, b: a.apply("==", b), left, right)))
-        if not equal:
-            raise WrongKind("an empty list cannot be compared")
         same = equal[0]
         for part in equal[1:]:
             same = same * part

@@ -12,7 +12,7 @@ from animc.bind.system import Assignment, Event, nodes_in
 from animc.diagnostics import RunError
 from animc.signals.graph import Node
 from animc.signals.program import Program
-from animc.signals.state import NEVER, Numbers, State, T
+from animc.signals.state import NEVER, Numbers, Population, State, T
 from animc.simulate.flight import Flight
 from animc.simulate.lanes import GLANCE, SAME_INSTANT, Mask, SharedClock, but, some, where
 from animc.simulate.triggers import ARMED, HELD, LEAVING, RETURNING, Triggers
@@ -29,7 +29,7 @@ class Journal:
 
     def __init__(self) -> None:
         self.firings: list[Firing] = []  # of events on a shared clock
-        self.tally: dict[int, int] = {}
+        self.tally: dict[Population | None, int] = {}  # rounds of firing, by whose events they were
         self.stop: float | None = None
 
 
@@ -105,7 +105,7 @@ class Events:
                 break
             place = min(pending)
             rows, action = pending.pop(place), self._actions[place]
-            journal.tally[id(action)] = count = journal.tally.get(id(action), 0) + 1
+            journal.tally[action.event.copies] = count = journal.tally.get(action.event.copies, 0) + 1
             if count > limits.FIRINGS_PER_STEP:
                 raise endless(action.event, state)
             for chosen in _one_by_one(rows) if action.in_turn else [rows]:
