@@ -2,89 +2,179 @@
 
 from __future__ import annotations
 
-import math
-from typing import NamedTuple
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
 
 from animc.bind.entity import Space
 from animc.bind.plan import Plan
+from animc.compose.chart import Chart
+from animc.compose.extents import FARTHEST, NO_PX, Extents, video_states, with_px
+from animc.compose.framing import Contents, Framing, Setting
+from animc.compose.headings import Headings, is_automatic
+from animc.compose.history import history_of
+from animc.compose.legend import Legend, is_listed
 from animc.compose.readout import Readout, of_rows
+from animc.compose.viewport import Range, Viewport
 from animc.diagnostics import RunError
-from animc.geometry.path import Affine, Box
-from animc.signals.state import State, T
+from animc.signals.state import TIME, State, T
+from animc.simulate.run import Run
 
-Range = tuple[float, float]
+__all__ = ["Layout", "Range", "Viewport"]
 
-
-class Viewport(NamedTuple):
-    """A space at one instant. Boxes are in design px, from the top left of the scene or panel around it."""
-
-    area: Box
-    window: Box  # the area without the room made for axes
-    x: Range  # the coordinates at the window's left and right
-    y: Range  # and at its top and bottom
-
-    @property
-    def scale(self) -> tuple[float, float]:
-        """Design px for a unit along x and y, negative where the coordinate runs against the screen's."""
-        left, top, right, bottom = self.window
-        return (right - left) / (self.x[1] - self.x[0]), (bottom - top) / (self.y[1] - self.y[0])
-
-    @property
-    def affine(self) -> Affine:
-        across, down = self.scale
-        return Affine(
-            across, 0, 0, down, self.window[0] - across * self.x[0], self.window[1] - down * self.y[0]
-        )
+_CAMERA_RATE, _MOST_CAMERA_SAMPLES = 30, 2048  # a second, and in all; not the fps, which must not matter
+_MOST_ROWS = 32  # copies of a panel that are looked at for its margins
 
 
 class Layout:
+    """Fixed spaces are laid out from the plan alone. For the others, it must first `watch` the run."""
+
     def __init__(self, plan: Plan) -> None:
         self._plan = plan
         self.spaces = [entity.inside for entity in plan.scene.family() if entity.inside]
-        self._readouts = {space: Readout(self._written(space), space.stage.copies) for space in self.spaces}
-
-    @staticmethod
-    def _written(space: Space) -> dict:
-        zero = space.stage.graph.number(0)
-        area = space.stage.values["area"] if space.stage.parent else (zero, zero, *space.size)
-        ranges = {name: space.written_range(axis) for axis, name in enumerate("xy")}
-        return {"area": area} | {name: ends for name, ends in ranges.items() if ends}
+        self._unsettled = [space for space in self.spaces if not space.fixed]
+        self._written = {space: _written(space) for space in self.spaces}
+        self._readouts = {space: Readout(self._written[space], space.stage.copies) for space in self.spaces}
+        self._run: Run | None = None
+        self._contents: dict[Space, Contents] = {}
+        self._framings: dict[Space, Framing] = {}
+        self.headings = Headings()
+        self._alone = cache(self._framed_alone)
+        self.legend = cache(self._legend)
 
     def given(self) -> dict[int, float]:
         """The length of a px in each view where that is known before the simulation, by slot."""
-        state = [math.nan] * len(self._plan.binding.graph.slots)
-        fixed = [space for space in self.spaces if space.fixed]
-        for space in fixed:
-            self.enter(space, state)
-        return {slot.index: state[slot.index] for space in fixed for slot in space.px_slots}
+        fixed = [space for space in self.spaces if space.px_slots and space.fixed]
+        return {
+            slot.index: 1 / abs(scale)
+            for space in fixed
+            for slot, scale in zip(space.px_slots, self.usual_viewport(space).scale, strict=False)
+        }
+
+    def watch(self, run: Run) -> None:
+        """Asks the run's history for all that views and plots need of it, so that one replay serves."""
+        if run is self._run:
+            return
+        self._run = run
+        for space in self.spaces:
+            if is_automatic(space) or "series" in space.stage.spec.keys:
+                history = history_of(run)
+                self._contents[space] = Contents(
+                    Extents(space, self._unsettled, history), Chart(space.stage, history)
+                )
+
+    def chart(self, space: Space) -> Chart:
+        return self._contents[space].chart
 
     def enter(self, space: Space, state: State, row: int = 0) -> Viewport:
         """The space's viewport. From now on, the state knows how long a px is in it."""
-        viewport = self._viewport(space, state, row)
+        viewport = self.framing(space).viewport(self._setting(space, state, row))
         for slot, scale in zip(space.px_slots, viewport.scale, strict=False):
             state[slot.index] = (
                 1 / abs(scale) if slot.copies is None else state[slot.copies.index.index] * 0 + 1 / abs(scale)
             )
         return viewport
 
-    def _viewport(self, space: Space, state: State, row: int) -> Viewport:
-        written = of_rows(self._readouts[space](state), row)
-        left, top, width, height = written["area"]
-        width, height = max(width, 1e-3), max(height, 1e-3)
-        area = left, top, left + width, top + height
-        if space.in_pixels:
-            return Viewport(area, area, (0.0, width), (0.0, height))
-        x, y = written["x"], written["y"]
-        if not all(1e-100 < abs(high - low) < 1e100 for low, high in (x, y)):
-            raise RunError(
-                f"the view is empty or endless at t = {state[T]:.6g}", space.stage.spec.where("view")
-            )
-        if not space.stage.spec.stretched:
-            px = max(abs(x[1] - x[0]) / width, abs(y[1] - y[0]) / height)
-            x, y = _widened(x, px * width), _widened(y, px * height)
-        return Viewport(area, area, x, (y[1], y[0]))
+    def framing(self, space: Space) -> Framing:
+        """Graphs in a row or a column line their axes up, as far as the simulation leaves them free to."""
+        if space not in self._framings:
+            framing = self._alone(space)[0]
+            if framing.rulers and not space.fixed and space.stage.parent and not space.stage.copies:
+                area, margins = framing.settings[0].area, list(framing.margins)
+                for other in self._neighbours(space):
+                    for axis in (0, 1):
+                        if other.settings[0].area[axis::2] == area[axis::2]:
+                            margins[axis::2] = map(max, margins[axis::2], other.margins[axis::2])
+                if tuple(margins) != framing.margins:
+                    least: Any = tuple(margins)
+                    contents, clear = self._contents.get(space), self.headings.bands(space.stage)
+                    framing = Framing(space, framing.settings, contents, clear, least)
+            self._framings[space] = framing
+        return self._framings[space]
+
+    def usual_viewport(self, space: Space) -> Viewport:
+        """The one halfway through the video."""
+        framing = self.framing(space)
+        settings = framing.settings or self._settings(space)
+        return framing.viewport(settings[len(settings) // 2])
+
+    def _neighbours(self, space: Space) -> Iterator[Framing]:
+        for other in self.spaces:
+            stage = other.stage
+            if stage.parent and stage.space is space.stage.space and stage.spec.has_axes and not stage.copies:
+                yield self._alone(other)[0]
+
+    def _framed_alone(self, space: Space) -> tuple[Framing, bool]:
+        """Also whether room was made for the legend above the window."""
+        stage = space.stage
+        if not (stage.spec.has_axes or is_automatic(space)):
+            return Framing(space, ()), False
+        contents = None if space.fixed else self._contents.get(space)
+        framing = Framing(space, self._settings(space), contents, self.headings.bands(stage))
+        if contents and framing.rulers and any(map(is_listed, contents.chart.series)):
+            legend = Legend(contents, framing, framing.settings)
+            if legend.is_in_the_way:
+                left, top, right, bottom = framing.margins
+                least = left, top + legend.room_above, right, bottom
+                return Framing(space, framing.settings, contents, self.headings.bands(stage), least), True
+        return framing, False
+
+    def _legend(self, space: Space) -> Legend | None:
+        contents = self._contents[space]
+        if not any(map(is_listed, contents.chart.series)):
+            return None
+        framing = self.framing(space)
+        return Legend(contents, framing, framing.settings or self._settings(space), self._alone(space)[1])
+
+    def _nodes(self, space: Space) -> list[Any]:
+        return [node for value in self._written[space].values() for node in value]
+
+    def _settings(self, space: Space) -> list[Setting]:
+        """Over the whole video, or just one if nothing in them changes."""
+        copies, contents = space.stage.copies, self._contents.get(space)
+        scrolls = contents and contents.chart.window and not space.written_range(0)
+        if space.fixed:
+            return [self._fixed_setting(space)]
+        if not (copies or scrolls or any(node.reads for node in self._nodes(space))):
+            return [self._setting(space, [0.0, 0.0], 0)]
+        assert self._run, "no run is watched"
+        settings = []
+        for state in video_states(self._run, _CAMERA_RATE, _MOST_CAMERA_SAMPLES):
+            state = with_px(state, self._unsettled, NO_PX)
+            count = copies.size(state) if copies else 1
+            settings += [self._setting(space, state, row) for row in range(0, count, count // _MOST_ROWS + 1)]
+        return settings or [Setting(0.0, (0.0, 0.0, *self._plan.settings.size), None, None)]
+
+    def _fixed_setting(self, space: Space) -> Setting:
+        """A fixed space can slide about, but that does not change how it is laid out."""
+        zero = space.stage.graph.number(0)
+        known = {
+            key: tuple(zero if node.reads else node for node in nodes)
+            for key, nodes in self._written[space].items()
+        }
+        return self._setting(space, [0.0, 0.0], 0, Readout(known))
+
+    def _setting(self, space: Space, state: State, row: int, readout: Readout | None = None) -> Setting:
+        written = of_rows((readout or self._readouts[space])(state), row)
+        x, y = written.get("x"), written.get("y")
+        for low, high in filter(None, (x, y)):
+            if not max(1 / FARTHEST, 1e-15 * abs(high)) < abs(high - low) < FARTHEST:
+                message, hint = (
+                    f"the view is empty or endless at t = {state[T]:.6g}",
+                    "its two ends must differ",
+                )
+                raise RunError(message, space.stage.spec.where("view"), hint)
+        if x is None and space in self._contents:
+            x = self.chart(space).scrolled(state)
+        return Setting(
+            state[TIME], self.headings.area(space.stage, written["area"], written["around"][0]), x, y
+        )
 
 
-def _widened(ends: Range, length: float) -> Range:
-    extra = math.copysign(max(length - abs(ends[1] - ends[0]), 0.0), ends[1] - ends[0]) / 2
-    return ends[0] - extra, ends[1] + extra
+def _written(space: Space) -> dict[str, Any]:
+    stage, zero = space.stage, space.stage.graph.number(0)
+    area = stage.values["area"] if stage.parent else (zero, zero, *space.size)
+    ranges = {name: space.written_range(axis) for axis, name in enumerate("xy")}
+    return {"area": area, "around": stage.space.size[1:]} | {
+        name: ends for name, ends in ranges.items() if ends
+    }

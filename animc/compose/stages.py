@@ -3,18 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from animc.bind.entity import Entity
+from animc.compose.axes import AxesDrawing
+from animc.compose.kept import Kept
 from animc.compose.paints import paint
 from animc.compose.place import Place
-from animc.compose.sketch import Painter, Sketch
-from animc.display import Group, Item, Shape, Sprite
+from animc.compose.sketch import Painter, Sketch, faded
+from animc.display import Group, Item, Pen, Shape, Sprite
+from animc.geometry.clipping import grown
+from animc.geometry.measure import leading_part
 from animc.geometry.path import Affine, Box, Path
 from animc.scene.containers import Backdrop
 from animc.signals.state import TIME
+
+_AXES_BY = 0.3  # the share of a panel's reveal in which its axes fade in
 
 
 def box_path(box: Box) -> Path:
@@ -30,14 +37,15 @@ class GroupPainter(Painter):
 
 
 class StagePainter(Painter):
-    """A panel: its background, then its objects, cut to its window."""
+    """A panel: its background and axes, then its objects, cut to its window, and its border."""
 
     live = True
 
     def __init__(self, entity: Entity) -> None:
         super().__init__(entity)
         self._background: tuple[object, list[Item]] = None, []
-        self._clipped = Group(())
+        self._axes: AxesDrawing | None = None
+        self.kept = Kept()
 
     def paint(self, sketch: Sketch) -> Iterable[Item]:
         outer = sketch.outer
@@ -51,11 +59,37 @@ class StagePainter(Painter):
         """`place` is the stage's inside."""
         items = sketch.moment.draw_children(self.entity, place)
         if clip:
-            box = place.on_screen(place.viewport.window)
-            if (self._clipped.items, self._clipped.clip) != (tuple(items), box):
-                self._clipped = Group(tuple(items), clip=box)
-            items = [self._clipped]
-        return [*self.background(sketch, place), *items]
+            items = self.clipped("objects", items, place.on_screen(place.viewport.window), place)
+        axes = faded(self.axes(sketch, place), min(1.0, place.reveal / _AXES_BY))
+        return [
+            *self.background(sketch, place),
+            *axes,
+            *self.inside(sketch, place, items),
+            *self.border(sketch, place),
+        ]
+
+    def inside(self, sketch: Sketch, place: Place, objects: list[Item]) -> list[Item]:
+        """All that lies over the axes."""
+        return objects
+
+    def clipped(self, name: object, items: list[Item], box: Box, place: Place) -> list[Item]:
+        return [self.kept.get((name, place.row), Group, tuple(items), 1.0, box)] if items else []
+
+    def axes(self, sketch: Sketch, place: Place) -> list[Item]:
+        assert self.entity.inside
+        if self._axes is None and (rulers := sketch.moment.layout.framing(self.entity.inside).rulers):
+            self._axes = AxesDrawing(rulers)
+        return self._axes.items(sketch.moment.state, place) if self._axes else []
+
+    def border(self, sketch: Sketch, place: Place) -> list[Item]:
+        """A panel's `stroke`, just inside its area."""
+        if "stroke" not in sketch.values:
+            return []
+        half = sketch.values["stroke_width"] * place.zoom / 2
+        box = grown(place.on_screen(place.viewport.area), -half)
+        stroke = paint(sketch.values["stroke"], box_path(box).points, Affine())
+        pen = replace(sketch, place=place).pen(stroke, "sharp")
+        return [self.kept.get(("border", place.row), _border, box, pen, place.reveal)] if pen else []
 
     def background(self, sketch: Sketch, place: Place) -> list[Item]:
         written, box = self.entity.spec.background, place.on_screen(place.viewport.area)
@@ -77,6 +111,10 @@ class StagePainter(Painter):
                 items = [Shape(path, fill)] if fill else []
             self._background = (look, box), items
         return self._background[1]
+
+
+def _border(box: Box, pen: Pen, reveal: float) -> Item:
+    return Shape(leading_part(box_path(box), reveal) if reveal < 1 else box_path(box), None, pen)
 
 
 def _covering(size: tuple[int, int], box: Box) -> Affine:

@@ -16,18 +16,22 @@ from animc.scene.forms import (
     Key,
     Kind,
     Many,
+    Name,
     Problem,
     Record,
     Spec,
     Typed,
     Valued,
+    Word,
 )
-from animc.scene.thing import AREA, PAINT, STROKE_WIDTH, TEXT, Thing
+from animc.scene.thing import AREA, BODY_KEYS, PAINT, STROKE_WIDTH, TEXT, Thing
 from animc.signals.signal import Signal
 
 OBJECT_TYPES: dict[str, type[Spec]] = {}  # filled in below, as containers hold containers
 _STEP = Valued(Kind.NUMBER, constant=True, positive=True)
 _MEASURED = Valued(Kind.NUMBER, follows_t=True)
+_MOVING = ("at", "rotation", "scale", "trail", *BODY_KEYS)
+_OF_BODIES = ("charge", "edges", "bounds", "restitution", "collide")
 
 
 class View(Spec):
@@ -76,9 +80,26 @@ class Stage(Holder):
     def stretched(self) -> bool:
         return isinstance(self.view, View) and bool(self.view.stretch)
 
+    @property
+    def has_axes(self) -> bool:
+        return self.axes is not None
+
 
 class Group(Holder, Thing):
     """Objects that move, turn and fade together. Its colours and strokes are their defaults."""
+
+    def holds_panel(self) -> bool:
+        inner = (one.holds_panel() for one in self.objects if isinstance(one, Group))
+        return any(isinstance(one, Panel) for one in self.objects) or any(inner)
+
+    def problems(self) -> Iterator[Problem]:
+        yield from super().problems()
+        for key in filter(self.has, _MOVING if self.holds_panel() else ()):
+            yield Problem(
+                key,
+                f'a group that holds a panel or a plot cannot have "{key}"',
+                'place the panel with its "area", which can change over time',
+            )
 
 
 class Panel(Stage, Thing):
@@ -86,17 +107,29 @@ class Panel(Stage, Thing):
 
     area = Key[Signal | str | None](AREA, "Its part of the screen or of the panel around it; by default all.")
 
+    def problems(self) -> Iterator[Problem]:
+        for key in filter(self.has, (*_MOVING, *_OF_BODIES)):
+            hint = f'place it with "area", or give "{key}" to an object or a group inside it'
+            yield Problem(key, f'a panel or a plot cannot have "{key}"', hint)
+        if self.has("fill"):
+            yield Problem("fill", 'a panel or a plot cannot have "fill"', 'write "background" instead')
+        yield from self.one_of("an object", "count", "emit", needed=False)
+        yield from self.only_with("stroke", "stroke_width", "dash")
+
 
 class Series(Spec):
     """One line, set of points, histogram or bar of a plot."""
 
     y = Key[Signal | None](_MEASURED, "What is plotted as time passes.")
     x = Key[Signal](_MEASURED, "What it is plotted against.", "t")
+    data = Key[Word | None](Name(), "A table under `data`; then `y` and `x` name its columns.")
     label = Key[Signal | None](TEXT, "Its name in the legend, or under its bar.")
     stroke = Key[Signal | None](Valued(Kind.COLOR), "Its colour; by default the next accent.")
     stroke_width = Key[Signal | None](STROKE_WIDTH, "By default the theme's.")
     dash = Key[Signal | None](Valued(Kind.DASHES), "Lengths on and off.")
-    style = Key[str](Choice("line", "points", "area"), "How it is drawn.", "line")
+    style = Key[str](
+        Choice("line", "points", "area"), "How it is drawn; `data` by default as points.", "line"
+    )
     window = Key[Signal | None](
         Valued(Kind.TIME, constant=True, positive=True), "Shows only the last so many seconds."
     )
@@ -114,8 +147,14 @@ class Series(Spec):
 
     def problems(self) -> Iterator[Problem]:
         yield from self.one_of("a series", "y", "histogram", "bar")
-        yield from self.only_with("y", "x", "style", "window")
+        yield from self.only_with("y", "x", "data", "style", "window")
         yield from self.only_with("histogram", "bins", "range", "density")
+        if self.dotted and self.has("dash"):
+            yield Problem("dash", "points cannot be dashed", 'remove "dash", or write "style: line"')
+
+    @property
+    def dotted(self) -> bool:
+        return self.style == "points" or (self.has("data") and not self.has("style"))
 
 
 class Plot(Panel):
@@ -129,6 +168,31 @@ class Plot(Panel):
     @property
     def stretched(self) -> bool:
         return not (isinstance(self.view, View) and self.view.stretch is False)
+
+    @property
+    def has_axes(self) -> bool:
+        return self.axes is not None or not self.has("axes")
+
+    def problems(self) -> Iterator[Problem]:
+        yield from super().problems()
+        for key in filter(self.has, ("x_label", "y_label")):
+            if not self.has_axes:
+                yield Problem(key, f'"{key}" has no effect without axes', 'remove it, or "axes: false"')
+            elif self.axes and self.axes.has(key):
+                yield Problem(key, f'"{key}" is given here and in "axes"', "keep one of them")
+        bars = [series for series in self.series if series.has("bar")]
+        if not bars:
+            return
+        if len(bars) < len(self.series):
+            yield Problem(
+                "series", "bars cannot share a plot with other series", "give them a plot of their own"
+            )
+        if isinstance(self.view, View) and (self.view.has("x") or self.view.stretch is False):
+            yield Problem("view", "bars share the plot's width among them", 'give the view only its "y"')
+        if self.axes and self.axes.has("x_step"):
+            yield Problem("axes", "bars have names under them, not numbers", 'remove "x_step"')
+        if not self.has_axes and any(bar.has("label") for bar in bars):
+            yield Problem("axes", "the labels of bars are written along the axes", 'remove "axes: false"')
 
 
 OBJECT_TYPES.update(

@@ -1,0 +1,52 @@
+"""Which points of a long line matter at the size it is drawn. Units are output px."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from animc.geometry.measure import distances
+
+_CELL = 0.5
+_STRETCH = 32  # points that are kept or dropped together
+_WORTH_SEARCHING = 4000  # points, for stretches that retrace others
+_FARTHEST = 1e6
+
+
+def densified(points: np.ndarray, spacing: float, most: int) -> tuple[np.ndarray, np.ndarray]:
+    """Points along the line, about so far apart if `most` allows, and the segment that each lies on."""
+    if len(points) < 2:
+        return points, np.zeros(len(points), np.intp)
+    lengths = distances(points[:-1], points[1:])
+    spacing = max(spacing, float(lengths.cumsum()[-1]) / most)
+    counts = (lengths / spacing).astype(np.intp) + 1
+    segment = np.repeat(np.arange(len(counts)), counts)
+    share = (np.arange(len(segment)) - (counts.cumsum() - counts)[segment]) / counts[segment]
+    return points[segment] + (points[segment + 1] - points[segment]) * share[:, None], segment
+
+
+def column_extremes(points: np.ndarray) -> np.ndarray:
+    """For a line that only goes one way along x: which points are highest and lowest in a pixel column."""
+    columns = np.floor(points[:, 0])
+    order = np.lexsort((points[:, 1], columns))
+    changes = np.diff(columns[order]) != 0
+    keep = np.zeros(len(points), bool)
+    keep[order[np.append(True, changes) | np.append(changes, True)]] = True
+    return keep
+
+
+def cell_changes(points: np.ndarray) -> np.ndarray:
+    """Which points have moved on visibly from the one before."""
+    cells = np.floor(points / _CELL)
+    return np.append(True, (cells[1:] != cells[:-1]).any(axis=1))
+
+
+def retraced(points: np.ndarray) -> np.ndarray:
+    """For each segment, whether it lies in a stretch that only goes over what is drawn already."""
+    if len(points) < _WORTH_SEARCHING or not np.abs(points).max() < _FARTHEST:
+        return np.zeros(max(len(points) - 1, 0), bool)
+    dense, segment = densified(points, _CELL, 1_500_000)
+    cells = np.floor((dense + _FARTHEST) / _CELL).astype(np.int64)
+    firsts = np.unique(cells[:, 0] << 32 | cells[:, 1], return_index=True)[1]
+    fresh = np.zeros(len(points) // _STRETCH + 1, bool)
+    fresh[segment[firsts] // _STRETCH] = True
+    return ~fresh[np.arange(len(points) - 1) // _STRETCH]

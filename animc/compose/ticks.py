@@ -1,0 +1,84 @@
+"""Round steps along an axis, and the numbers written at them. All in exact arithmetic."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from decimal import Context, Decimal
+from fractions import Fraction
+from functools import lru_cache
+from typing import NamedTuple
+
+from animc.compose.viewport import Range
+from animc.text.numerals import format_number
+
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_SLACK = 1e-6  # of a step, by which a tick may miss the end of a range and still count
+_DIGITS = Context(prec=40)
+
+
+class Step(NamedTuple):
+    """Tick k lies at k times the size, and every so many have a number."""
+
+    size: Fraction
+    numbered: int = 1
+    of_pi: bool = False
+
+    @property
+    def length(self) -> float:
+        return self.at(1)
+
+    def at(self, k: int) -> float:
+        return k * self.size.numerator / self.size.denominator * (math.pi if self.of_pi else 1.0)
+
+    def within(self, ends: Range) -> range:
+        length = self.length
+        return range(math.ceil(ends[0] / length - _SLACK), math.floor(ends[1] / length + _SLACK) + 1)
+
+    def numbered_within(self, ends: Range) -> range:
+        ticks = self.within(ends)
+        return range(ticks.start + -ticks.start % self.numbered, ticks.stop, self.numbered)
+
+    def around(self, ends: Range) -> Range:
+        """The nearest ticks that enclose the range."""
+        length = self.length
+        low, high = math.floor(ends[0] / length + _SLACK), math.ceil(ends[1] / length - _SLACK)
+        return self.at(low), self.at(max(high, low + 1))
+
+
+def round_sizes(least: float) -> Iterator[Fraction]:
+    """1, 2 and 5 times the powers of ten, without end, from the first that is not below `least`."""
+    exponent = Decimal(least).adjusted()
+    while True:
+        for digit in (1, 2, 5):
+            if (size := Fraction(f"{digit}e{exponent}")) >= least * (1 - _SLACK):
+                yield size
+        exponent += 1
+
+
+def written_step(length: float) -> Step:
+    """A step from the scene file. A simple fraction of π is recognised as that."""
+    turns = Fraction(length / math.pi).limit_denominator(24)
+    if 0 < turns < 1000 and abs(float(turns) * math.pi - length) < 1e-12 * length:
+        return Step(turns, of_pi=True)
+    simple = Fraction(length).limit_denominator(1000)
+    return Step(simple if float(simple) == length else Fraction(f"{length:.12e}"))
+
+
+@lru_cache(maxsize=4096)
+def numeral(step: Step, k: int, language: str | None = None) -> str:
+    """The number at a tick. It has no trailing zeros, so it stays as it is when the step changes."""
+    value = abs(k) * step.size
+    if not value:
+        return "0"
+    sign = "−" if k < 0 else ""
+    if step.of_pi:
+        over = f"/{value.denominator}" if value.denominator > 1 else ""
+        return f"{sign}{value.numerator if value.numerator > 1 else ''}π{over}"
+    size, number = (_DIGITS.divide(part.numerator, part.denominator) for part in (step.size, value))
+    if len(size.normalize(_DIGITS).as_tuple().digits) > 6:  # such as a third
+        number = number.quantize(Decimal(f"1e{size.adjusted() - 2}"), context=_DIGITS)
+    number, exponent, power = number.normalize(_DIGITS), number.adjusted(), ""
+    if min(size.adjusted(), exponent) >= 5 or (size.adjusted() <= -5 and exponent <= -4):
+        number, power = number.scaleb(-exponent, _DIGITS), "×10" + str(exponent).translate(_RAISED)
+    return sign + f"{number:f}".replace(".", format_number(0.5, ".1f", language)[1:-1]) + power

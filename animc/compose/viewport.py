@@ -1,0 +1,49 @@
+"""A part of the screen, and the part of the world that it shows."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from animc.geometry.path import Affine, Box
+
+Range = tuple[float, float]
+Size = tuple[float, float]
+
+
+class Viewport(NamedTuple):
+    """A space at one instant. Boxes are in design px, from the top left of the scene or panel around it."""
+
+    area: Box
+    window: Box  # the area without the room made for axes
+    x: Range  # the coordinates at the window's left and right
+    y: Range  # and at its top and bottom
+
+    @property
+    def scale(self) -> tuple[float, float]:
+        """Design px for a unit along x and y, negative where the coordinate runs against the screen's."""
+        left, top, right, bottom = self.window
+        return (right - left) / (self.x[1] - self.x[0]), (bottom - top) / (self.y[1] - self.y[0])
+
+    @property
+    def affine(self) -> Affine:
+        across, down = self.scale
+        return Affine(
+            across, 0, 0, down, self.window[0] - across * self.x[0], self.window[1] - down * self.y[0]
+        )
+
+    def ends(self, axis: int) -> Range:
+        """The least and the greatest coordinate that shows."""
+        ends = self.y if axis else self.x
+        return min(ends), max(ends)
+
+
+def size_of(box: Box) -> Size:
+    return box[2] - box[0], box[3] - box[1]
+
+
+def inset(box: Box, margins: Box) -> Box:
+    """The box less a margin at each side. The margins give way before it shrinks to under a quarter."""
+    (left, top, right, bottom), (width, height) = margins, size_of(box)
+    across = min(1.0, 0.75 * width / (left + right)) if left + right > 0 else 1.0
+    down = min(1.0, 0.75 * height / (top + bottom)) if top + bottom > 0 else 1.0
+    return box[0] + left * across, box[1] + top * down, box[2] - right * across, box[3] - bottom * down
