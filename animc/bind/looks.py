@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
@@ -13,7 +14,7 @@ from animc.bind.records import bind_key, declare_keys
 from animc.diagnostics import InputError
 from animc.display import Rgba
 from animc.scene import theme as themes
-from animc.scene.annotations import Label
+from animc.scene.annotations import Arrow, Curve, Field, Label, Spring
 from animc.scene.containers import Backdrop, Group, Panel
 from animc.scene.forms import Kind, Valued
 from animc.scene.shapes import Star
@@ -22,6 +23,7 @@ from animc.scene.thing import ANCHORS
 from animc.signals.values import Color, Ramp, Value, color_of
 
 _INHERITED = ("fill", "stroke", "stroke_width", "dash")
+_WEIGHTS: dict[type, float] = {Arrow: 4 / 3, Curve: 4 / 3, Field: 5 / 6}  # times the theme's stroke width
 
 
 def _rgba(value: Color) -> Rgba | None:
@@ -85,17 +87,24 @@ def palette_of(space: Space) -> Palette:
         if isinstance(background, Backdrop) and background.given
         else None
     )
-    if isinstance(paint := stage.values.get("background"), Color | Ramp):
-        colors = [_rgba(stop) for stop in (paint.colors if isinstance(paint, Ramp) else (paint,))]
-        known = [rgba for rgba in colors if rgba]
-        r, g, b, a = (sum(rgba[n] for rgba in known) / max(1, len(known)) for n in range(4))
-        seen = r, g, b, a
-    if seen is None or seen[3] == 0:
-        return around
-    r, g, b, _ = color.mix(around.paper, (seen[0], seen[1], seen[2], 1.0), seen[3])
-    return _palette_on(
-        stage.root, (float(round(r)), float(round(g)), float(round(b)), 1.0), _custom(stage.root)
-    )
+    paper = _seen_on(around.paper, _mean_color(stage.values.get("background")) or seen)
+    return _palette_on(stage.root, paper, _custom(stage.root)) if paper else around
+
+
+def _mean_color(paint: Value | None) -> Rgba | None:
+    if not isinstance(paint, Color | Ramp):
+        return None
+    known = [rgba for rgba in map(_rgba, paint.colors if isinstance(paint, Ramp) else (paint,)) if rgba]
+    r, g, b, a = (math.fsum(rgba[n] for rgba in known) / max(1, len(known)) for n in range(4))
+    return r, g, b, a
+
+
+def _seen_on(paper: Rgba, cover: Rgba | None) -> Rgba | None:
+    """What a colour looks like over the paper, if it shows at all."""
+    if cover is None or cover[3] == 0:
+        return None
+    r, g, b, _ = color.mix(paper, (cover[0], cover[1], cover[2], 1.0), cover[3])
+    return float(round(r)), float(round(g)), float(round(b)), 1.0
 
 
 def declare_looks(entity: Entity, accents: Iterator[int]) -> None:
@@ -120,7 +129,7 @@ def declare_looks(entity: Entity, accents: Iterator[int]) -> None:
             default(key, partial(_theme_color, entity, next(accents) if role == "accent" else None))
     theme = entity.binding.theme
     if not isinstance(spec, Group):
-        default("stroke_width", lambda: graph.number(theme.get().stroke_width))
+        default("stroke_width", lambda: graph.number(theme.get().stroke_width * _WEIGHTS.get(type(spec), 1)))
     default("font_size", lambda: graph.number(theme.get().font_size))
     if isinstance(spec, Star):
         default("inner_radius", lambda: entity.values["radius"] / 2)
@@ -130,6 +139,9 @@ def declare_looks(entity: Entity, accents: Iterator[int]) -> None:
 
 def _theme_color(entity: Entity, accent: int | None) -> Color:
     palette = entity.space.palette.get()
+    if isinstance(entity.spec, Label) and (box := entity.part("box")):
+        behind = _seen_on(palette.paper, _mean_color(box.values.get("fill")))
+        palette = themes.on_paper(palette, behind or palette.paper)
     return color_of(
         entity.graph, palette.ink if accent is None else palette.accents[accent % len(palette.accents)]
     )
@@ -141,6 +153,8 @@ def _outline_for(entity: Entity, fill: Value) -> Value:
         return fill
     if fill.channels[3].constant == 0:
         return _theme_color(entity, None)
+    if isinstance(entity.spec, Arrow | Spring):  # they have no inside, so the fill is all their colour
+        return fill
     return Color((*fill.channels[:3], entity.graph.number(1)))
 
 

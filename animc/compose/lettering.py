@@ -13,20 +13,23 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from animc.bind.entity import Binding
+from animc.compose.spans import extremes
 from animc.diagnostics import InputError, Span
 from animc.display import Paint, Shape
 from animc.geometry.path import Affine
 from animc.scene.thing import ANCHORS
+from animc.signals import operations
 from animc.signals.graph import Node
 from animc.signals.program import Program, not_finite
 from animc.signals.signal import part_of
 from animc.signals.state import Population, State
 from animc.signals.values import Blank, Passage, Text, nodes_of
 from animc.text.errors import TextError
-from animc.text.numerals import format_number, marks_of, with_decimals
+from animc.text.numerals import FIGURE_SPACE, Counter, counter_for, format_number, marks_of
 
 if TYPE_CHECKING:
     from animc.bind.plan import Plan
+    from animc.simulate.run import Run
     from animc.text.layout import Maths, TextBlock, TextStyle, Words
 
     Pieces = tuple[Words | Maths, ...]
@@ -50,6 +53,12 @@ class Lettering:
         self.binding, self.copies = binding, copies
         self._programs: dict[int, Program] = {}
         self._latest: dict[int, tuple[State, dict[Node, Any]]] = {}
+        self._run: Run | None = None
+        self._counters: dict[tuple[Node, str], Counter] = {}
+
+    def steady_in(self, run: Run) -> None:
+        """From now on, each changing number keeps the digits and the width that the whole run needs."""
+        self._run = run
 
     def block(self, number: float, state: State, row: int = 0, **style: Any) -> TextBlock:
         """The passage as it reads in this state. The same words give the same object."""
@@ -69,11 +78,16 @@ class Lettering:
 
         passage, pieces = self.binding.passages[int(number)], []
         values = self.values(int(number), state, row)
+        alone = len(passage.parts) == 1
         for part in passage.parts:
             if isinstance(part, tuple):
                 pieces.append(Maths("".join(self._latex(inner, values, state, row) for inner in part)))
+            elif isinstance(part, str):
+                pieces.append(Words(part))
+            elif part is passage.parts[-1] and isinstance(node := part.value, Node):
+                pieces.append(Words(self._numeral(node, values[node], part.format, last=True, alone=alone)))
             else:
-                pieces += [Words(part)] if isinstance(part, str) else self._filled(part, values, state, row)
+                pieces += self._filled(part, values, state, row)
         return _joined(pieces)
 
     def string(self, number: float, state: State, row: int = 0) -> str:
@@ -104,11 +118,23 @@ class Lettering:
             self._latest[number] = state, columns
         return columns
 
-    def numeral(self, node: Node, value: float, number_format: str) -> str:
-        """A changing number with no format of its own has two decimals, unless it is whole."""
-        if node.varies and value != round(value):
-            number_format = with_decimals(number_format, 2)
-        return format_number(value, number_format, self.binding.language)
+    def _numeral(
+        self, node: Node, value: float, written: str, last: bool = False, alone: bool = False
+    ) -> str:
+        """A count at the end of a text is padded on its far side, and one that stands alone not at all."""
+        binding = self.binding
+        if not node.varies:
+            return format_number(value, written, binding.language)
+        if (node, written) not in self._counters:
+            blanks = [blank for passage in binding.passages for blank in blanks_of(passage)]
+            live = [node for blank in blanks for node in nodes_of(blank.value) if node.varies]
+            seen = extremes(self._run, live)[node] if self._run else []
+            self._counters[node, written] = counter_for(seen, written, binding.language)
+        counter = self._counters[node, written]
+        digits = counter.digits(value)
+        if counter.whole and last:
+            return digits if alone else digits.ljust(counter.width, FIGURE_SPACE)
+        return digits.rjust(counter.width, FIGURE_SPACE)
 
     def _filled(
         self, blank: Blank, values: Mapping[Node, float], state: State, row: int
@@ -117,7 +143,7 @@ class Lettering:
 
         def item(value: Node | Text) -> Pieces:
             if isinstance(value, Node):
-                return (Words(self.numeral(value, values[value], blank.format)),)
+                return (Words(self._numeral(value, values[value], blank.format)),)
             pieces = self.pieces(values[value.number], state, row)
             if blank.format and len(pieces) == 1 and isinstance(pieces[0], Words):
                 return (Words(format(pieces[0].text, blank.format)),)
@@ -137,7 +163,7 @@ class Lettering:
 
         def item(value: Any) -> str:
             if isinstance(value, Node):
-                return f"\\val{{{self.numeral(value, values[value], part.format)}}}"
+                return f"\\val{{{self._numeral(value, values[value], part.format)}}}"
             return "".join(
                 f"{{{piece.latex}}}"
                 if isinstance(piece, Maths)
@@ -195,17 +221,26 @@ def choices_of(binding: Binding, text: Text) -> list[int]:
         seen.add(node)
         if node.op == "constant":
             found.add(node.data)
-        else:
-            waiting += node.args[1:] if node.op == "select" else node.args
+        elif node.op == "call" and node.data[0] is operations.look_up:
+            found.update(node.data[1][0])
+        elif node.op == "select" or (node.op == "call" and node.data[0] is operations.pick):
+            waiting += node.args[1:]
+        elif node.op == "lift":
+            waiting += node.args
     return sorted(int(n) for n in found if 0 <= n < len(binding.passages) and n == int(n))
+
+
+def nodes_in(binding: Binding, text: Text) -> list[Node]:
+    """All that decides how a text reads."""
+    numbers = choices_of(binding, text)
+    passages = [passage for number in numbers for passage in passages_in(binding, number)]
+    blanks = (blank for passage in passages for blank in blanks_of(passage))
+    return [text.number, *(node for blank in blanks for node in nodes_of(blank.value))]
 
 
 def can_change(binding: Binding, text: Text) -> bool:
     """Whether the text may read differently at another time or in another copy."""
-    if text.number.op != "constant":
-        return True
-    blanks = (b for passage in passages_in(binding, int(text.number.data)) for b in blanks_of(passage))
-    return any(node.op != "constant" for blank in blanks for node in nodes_of(blank.value))
+    return any(node.reads for node in nodes_in(binding, text))
 
 
 def style_of(binding: Binding, **style: Any) -> TextStyle:

@@ -18,6 +18,13 @@ def rgba(color: tuple[float, ...]) -> Rgba:
     return min(max(r, 0.0), 255.0), min(max(g, 0.0), 255.0), min(max(b, 0.0), 255.0), min(max(a, 0.0), 1.0)
 
 
+def inverse(affine: Affine) -> Affine:
+    xx, xy, yx, yy, dx, dy = affine
+    determinant = xx * yy - xy * yx or 1e-300
+    linear = Affine(yy / determinant, -xy / determinant, -yx / determinant, xx / determinant)
+    return linear.after(Affine(dx=-dx, dy=-dy))
+
+
 def paint(value: Any, points: np.ndarray, affine: Affine) -> Paint | None:
     """A fill or stroke, if any shows, for a shape with these points, which `affine` takes to pixels."""
     if not isinstance(value, Shades):

@@ -6,18 +6,24 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Literal
 
+import numpy as np
+
 from animc.bind.entity import Entity
-from animc.compose.paints import paint
+from animc.compose.paints import inverse, paint
 from animc.compose.place import Place
+from animc.compose.readout import Shades
 from animc.display import Group, Item, Paint, Pen, Shape
 from animc.geometry.measure import leading_part
 from animc.geometry.path import Affine, Path
+from animc.signals.graph import Node
+from animc.signals.state import Slot
 
 if TYPE_CHECKING:
     from animc.compose.composer import Moment
 
 PenStyle = Literal["round", "sharp"]
 _OUTLINED_BY = 0.7  # the share of a filled shape's reveal that its outline takes
+_MOST_REMEMBERED = 256  # copies of one object
 
 
 @dataclass(frozen=True)
@@ -40,6 +46,11 @@ class Sketch:
         zoom, width = self.place.zoom, self.values["stroke_width"]
         dash = tuple(max(length, 0.0) * zoom for length in self.values.get("dash", ()))
         return Pen(stroke, width * zoom, style, dash if any(dash) else ()) if stroke and width > 0 else None
+
+    def paint_over(self, key: str, pixels: np.ndarray) -> Paint | None:
+        """Its `fill` or `stroke`, for a shape whose points are already in output px."""
+        look, affine = self.values.get(key), self.place.rigid
+        return paint(look, inverse(affine).points(pixels) if isinstance(look, Shades) else pixels, affine)
 
     def shapes(self, path: Path, style: PenStyle = "round", filled: bool = True) -> list[Item]:
         """A path in its own coordinates, with its fill, stroke, dashes and reveal."""
@@ -70,6 +81,39 @@ class Painter:
     def paint(self, sketch: Sketch) -> Iterable[Item]:
         """The object at full opacity."""
         raise NotImplementedError
+
+
+class ReadingPainter(Painter):
+    """Reads more from the moment than its keys, and draws anew only when something differs."""
+
+    def __init__(self, entity: Entity, nodes: Iterable[Node]) -> None:
+        """`nodes` are all that `read` depends on."""
+        super().__init__(entity)
+        self.live = is_changing(entity, {slot for node in nodes for slot in node.reads})
+        self._last: dict[int, tuple[Any, list[Item]]] = {}
+
+    def read(self, sketch: Sketch) -> Any:
+        raise NotImplementedError
+
+    def draw(self, sketch: Sketch, reading: Any) -> Iterable[Item]:
+        raise NotImplementedError
+
+    def paint(self, sketch: Sketch) -> Iterable[Item]:
+        reading, row = self.read(sketch), sketch.place.row
+        inputs, last = (reading, sketch.values, sketch.outer), self._last.get(row)
+        if not last or last[0] != inputs:
+            last = inputs, list(self.draw(sketch, reading))
+            if row < _MOST_REMEMBERED:
+                self._last[row] = last
+        return last[1]
+
+
+def is_changing(entity: Entity, reads: set[Slot]) -> bool:
+    """Whether what reads these slots can differ between two frames that draw one row in one place."""
+    changing = (
+        slot.varies or (slot.copies and slot.copies.dynamic) for slot in reads - {*entity.space.px_slots}
+    )
+    return any(changing)
 
 
 def faded(items: list[Item], opacity: float) -> list[Item]:

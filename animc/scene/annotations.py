@@ -6,10 +6,11 @@ from collections.abc import Iterator
 
 from animc.scene.forms import Choice, Flag, FontFile, Key, Kind, Problem, Record, Spec, Valued
 from animc.scene.shapes import Segment
-from animc.scene.thing import ANCHOR, AREA, EXTENT, PAINT, POINT, STROKE_WIDTH, TEXT, Thing, Values
+from animc.scene.thing import ANCHOR, AREA, BODY_KEYS, EXTENT, PAINT, POINT, STROKE_WIDTH, TEXT, Thing, Values
 from animc.signals.functions import length
 from animc.signals.graph import Node
 from animc.signals.signal import Signal
+from animc.signals.syntax import Expr
 from animc.signals.values import Point
 
 FONT_SIZE = Valued(Kind.PIXELS, least=0)
@@ -49,6 +50,15 @@ class Label(Thing):
     def problems(self) -> Iterator[Problem]:
         yield from super().problems()
         yield from self.one_of("text", "at", "area", needed=False)
+        yield from self.only_with("stroke", "stroke_width")
+        if self.has("dash") and self.box is None:
+            yield Problem("dash", "only the box around a text can be dashed", 'add "box: true", or remove it')
+        if isinstance(self.area, str) and self.has("anchor"):
+            hint = 'remove it; "align" says how the lines line up'
+            yield Problem("anchor", f'"area: {self.area}" already anchors this text', hint)
+        for name in (*BODY_KEYS, "trail") if self.has("area") else ():
+            if self.has(name):
+                yield Problem(name, 'text that "area" pins cannot move', 'place it with "at"')
 
 
 class Arrow(Segment):
@@ -63,6 +73,7 @@ class Arrow(Segment):
     def problems(self) -> Iterator[Problem]:
         yield from super().problems()
         yield from self.one_of("an arrow", "to", "vector")
+        yield from self.only_with("label", "font_size")
 
     def corners(self, values: Values) -> list[Point]:
         if self.has("to"):
@@ -76,7 +87,11 @@ class Spring(Segment):
 
     to = Key[Signal | None](POINT, "Where it ends, relative to `at`.", required=True)
     coils = Key[Signal](Valued(Kind.NUMBER, least=1, most=1000, whole=True), "The number of turns.", "10")
-    radius = Key[Signal | None](EXTENT, "Half its width.")
+    radius = Key[Signal | None](EXTENT, "Half its width; by default 20 px at 720p.")
+
+    def problems(self) -> Iterator[Problem]:
+        yield from super().problems()
+        yield from self.one_of("a spring", "stroke", "fill", needed=False)
 
 
 class Arc(Thing):
@@ -92,6 +107,10 @@ class Arc(Thing):
     @property
     def rigid(self) -> bool:
         return True
+
+    def problems(self) -> Iterator[Problem]:
+        yield from super().problems()
+        yield from self.only_with("label", "font_size")
 
     def reach(self, values: Values, direction: Point) -> Node:
         return values["radius"] * length(direction)
@@ -112,6 +131,23 @@ class Curve(Thing):
     def problems(self) -> Iterator[Problem]:
         yield from super().problems()
         yield from self.one_of("a curve", "y", "point")
+        for key, own, other in ("y", "x", "u"), ("point", "u", "x"):
+            if _mentions(self.get(key), other):
+                hint = f'use "{own}"; if "{other}" is a value of your own, give it another name'
+                yield Problem(key, f'a curve\'s "{key}" is a formula of "{own}", not of "{other}"', hint)
+
+
+def _mentions(written: object, name: str) -> bool:
+    """Whether a signal, or any formula in it, has this name."""
+    waiting = [written]
+    for part in waiting:
+        if isinstance(part, Expr):
+            if part.kind == "name" and part.value == name:
+                return True
+            waiting += part.parts
+        elif isinstance(part, tuple):
+            waiting += part
+    return False
 
 
 class Field(Thing):
@@ -128,4 +164,6 @@ class Field(Thing):
         yield from super().problems()
         if not (self.has("vector") or self.has("fill")):
             yield Problem(None, 'a field needs "vector" or "fill"')
-        yield from self.only_with("vector", "spacing")
+        yield from self.only_with("vector", "spacing", "stroke", "stroke_width")
+        if self.has("dash"):
+            yield Problem("dash", "the arrows of a field cannot be dashed", "remove it")

@@ -15,6 +15,7 @@ _FORMAT = re.compile(
     r"(?P<width>\d*)(?P<group>[,_])?(?P<precision>\.\d+)?(?P<type>.?)",
     re.DOTALL,
 )
+_MOST_PADDING = 3  # characters, so that one spike does not leave a hole in the text for good
 _WHOLE_TYPES = tuple("bdoxX")
 _DECIMAL_POINT = (
     "en he iw yi ar fa ur ja zh ko hi bn ta te mr gu kn ml pa ne si th ms tl fil sw am my ga cy mt "
@@ -61,14 +62,37 @@ def format_number(value: float, number_format: str = "", language: str | None = 
     return digits.translate(str.maketrans(swaps))  # type: ignore[arg-type]
 
 
-def with_decimals(number_format: str, decimals: int, kind: str = "f") -> str:
-    """The format with this precision, if it leaves the choice of digits open."""
+class Counter(NamedTuple):
+    """How a changing number is shown."""
+
+    format: str
+    language: str | None
+    width: int  # characters to leave room for
+    whole: bool  # it shows no decimals
+
+    def digits(self, value: float) -> str:
+        unforeseen = value != round(value) and _leaves_digits_open(self.format)
+        return format_number(value, self.format + ".2f" * unforeseen, self.language)
+
+
+def counter_for(seen: list[float], written: str, language: str | None) -> Counter:
+    """For a number that takes such values. Where the format leaves it open, they get about three digits."""
+    chosen = written
+    if _leaves_digits_open(written) and any(value != round(value) for value in seen):
+        sizes = sorted(abs(value) for value in seen if value)
+        typical, largest = (int(f"{sizes[n]:e}".partition("e")[2]) for n in (len(sizes) // 2, -1))
+        typical = max(typical, largest - 2)
+        chosen += f".{max(2 - typical, 0)}f" if -5 < typical < 9 else ".2e"
+    shown = [format_number(value, chosen, language) for value in seen]
+    lengths = sorted(map(len, shown)) or [0]
+    has_width = bool((spec := _FORMAT.fullmatch(written)) and spec["width"])
+    width = 0 if has_width else min(lengths[-1], lengths[len(lengths) // 2] + _MOST_PADDING)
+    return Counter(chosen, language, width, not any(marks_of(language).decimal in text for text in shown))
+
+
+def _leaves_digits_open(number_format: str) -> bool:
     spec = _FORMAT.fullmatch(number_format)
-    return (
-        f"{number_format}.{decimals}{kind}"
-        if spec and not (spec["precision"] or spec["type"])
-        else number_format
-    )
+    return spec is not None and not (spec["precision"] or spec["type"])
 
 
 def _rounded(value: float) -> int:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from animc.diagnostics import did_you_mean
 from animc.text.errors import TextError
 from animc.text.maths import symbols, tree
-from animc.text.maths.tables import parse_environment, parse_lines
+from animc.text.maths.tables import em_of, parse_environment, parse_lines
 from animc.text.maths.tree import Kind, Node, Row, Space, Symbol, Text
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ _CLASSES: dict[str, Kind] = {
     "mathclose": "close", "mathpunct": "punct",
 }  # fmt: skip
 _TEXTS = ("text", "textrm", "textnormal", "mbox", "textbf", "textit", "emph", "texttt", "textsf")
-_EM_PER = {"em": 1.0, "ex": 0.45, "mu": 1 / 18, "pt": 0.1, "mm": 0.2845, "cm": 2.845}  # at 10 pt
+_TEXT_SYMBOLS = {"textbackslash": "\\", "textasciitilde": "~", "textasciicircum": "^"}
 _ADVICE = {
     **dict.fromkeys(("color", "textcolor"), "a text has one colour; put each colour in a text of its own"),
     **dict.fromkeys(("SI", "si", "qty", "unit", "num"), r"write units as in 9.81\,\mathrm{m/s^2}"),
@@ -95,8 +95,7 @@ def _space(parser: Parser, name: str) -> Node:
 @_handles("hspace")
 def _measured_space(parser: Parser, name: str) -> Node:
     length = parser.tokens.verbatim(r"\hspace", r"\hspace{1em}")
-    match = re.fullmatch(rf" *(-?(?:[0-9]{{1,3}}\.?[0-9]*?|\.[0-9]+)) *({'|'.join(_EM_PER)}) *", length)
-    if not match or abs(width := float(match[1]) * _EM_PER[match[2]]) > 1000:
+    if (width := em_of(length)) is None:
         raise TextError(f'"{length}" is not a usable length', r"write it as in \hspace{1em}", r"\hspace")
     return Space(width)
 
@@ -261,6 +260,8 @@ def _command_in_text(parser: Parser, token: str) -> str | Node:
     name = token[1:]
     if name in ("{", "}", "%", "$", "&", "#", "_", " "):
         return name
+    if name in _TEXT_SYMBOLS:
+        return _TEXT_SYMBOLS[name]
     if name in _HANDLERS and name not in (*_TEXTS, *symbols.SPACES, "val"):
         raise TextError(f"{token} cannot be used inside text", "close the text's brace before it", token)
     with parser.tokens.nested():

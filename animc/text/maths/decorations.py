@@ -111,9 +111,9 @@ def grid(cells: list[list[Box]], table: Table) -> Box:
 
     padding = 0.04 if table.level >= SCRIPT else 0.2 if table.level == DISPLAY or table.lines else 0.12
     parts, edges = [], [0.0]
-    for row in cells:
+    for row, skip in zip(cells, (*table.skips, 0.0), strict=False):
         baseline = edges[-1] - padding - max(0.75, *(cell.height for cell in row))
-        edges.append(baseline - padding - max(0.25, *(cell.depth for cell in row)))
+        edges.append(baseline - padding - max(0.25, *(cell.depth for cell in row)) - skip)
         for cell, left, own, align in zip(row, lefts, widths, cycle(table.align), strict=False):
             parts.append((cell, left + (own - cell.width) * "lcr".index(align) / 2, baseline))
     parts += [(rule(width, _LINE), 0.0, edges[row] - _LINE / 2) for row in table.lines]

@@ -32,7 +32,14 @@ _ENVIRONMENTS = {  # the layout, and the brackets
     **dict.fromkeys(("aligned", "align", "align*", "split"), (_ALIGNED, "", "")),
     **dict.fromkeys(("gathered", "gather", "gather*", "equation", "equation*"), (_GATHERED, "", "")),
 }
-_ROW_SPACING = re.compile(r"\[ *[\d.]+ *(?:pt|em|ex|mm|cm) *\]")
+_EM_PER = {"em": 1.0, "ex": 0.45, "mu": 1 / 18, "pt": 0.1, "mm": 0.2845, "cm": 2.845, "in": 7.227}  # at 10 pt
+_ROW_SPACING = re.compile(r"\[ *[-+]?[0-9.]+ *[a-z]{2} *\]")
+
+
+def em_of(length: str) -> float | None:
+    """A length such as 2pt, if it is one that can be used."""
+    match = re.fullmatch(rf" *([-+]?(?:[0-9]{{1,3}}(?:\.[0-9]*)?|\.[0-9]+)) *({'|'.join(_EM_PER)}) *", length)
+    return em if match and abs(em := float(match[1]) * _EM_PER[match[2]]) <= 1000 else None
 
 
 def parse_lines(parser: Parser, layout: Table = _GATHERED) -> Node:
@@ -77,7 +84,7 @@ def _with_columns(layout: Table, columns: str) -> Table:
 def _rows(parser: Parser, layout: Table) -> Table:
     tokens = parser.tokens
     rows: list[tuple[Node, ...]] = []
-    lines = []
+    lines, skips = [], []
     while True:
         while tokens.take_if(r"\hline"):
             lines.append(len(rows))
@@ -90,5 +97,8 @@ def _rows(parser: Parser, layout: Table) -> Table:
         if more or not rows or cells != [Row()]:
             rows.append(tuple(cells))
         if not more:
-            return replace(layout, rows=tuple(rows), lines=tuple(lines))
-        tokens.skip(_ROW_SPACING)  # rows keep clear of each other by themselves
+            return replace(layout, rows=tuple(rows), lines=tuple(lines), skips=tuple(skips))
+        written = tokens.skip(_ROW_SPACING)
+        if (skip := em_of(written[1:-1]) if written else 0.0) is None:
+            raise TextError(f'"{written[1:-1]}" is not a usable length', r"write it as in \\[4pt]", written)
+        skips.append(skip)

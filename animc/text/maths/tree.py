@@ -91,6 +91,7 @@ class Table(Node):
     level: int
     bars: tuple[int, ...] = ()  # the columns that have a line before them
     lines: tuple[int, ...] = ()  # the rows that have a line above them
+    skips: tuple[float, ...] = ()  # extra em below each row
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,200 @@
+"""The painter of `text`, and the labels of arrows and arcs."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+from animc.bind.entity import Entity
+from animc.compose.lettering import Lettering, anchored, nodes_in, placed
+from animc.compose.paints import paint
+from animc.compose.place import Place, tolerance
+from animc.compose.readout import Readout, of_rows
+from animc.compose.sketch import ReadingPainter, Sketch, faded
+from animc.display import Item, Paint, Pen, Shape
+from animc.geometry import outlines
+from animc.geometry.path import Affine, Box, Path
+from animc.scene.thing import ANCHORS
+from animc.signals.values import nodes_of
+
+if TYPE_CHECKING:
+    from animc.text.layout import TextBlock
+
+Vector = tuple[float, float]
+
+MARGIN = 24.0  # px at 720p between pinned text and the edge
+_PADDING = 0.5, 0.3  # em beside and above the text in a box
+_CORNER = 0.3  # em
+_FADING_IN = 3  # characters at a time, while text is revealed
+_GAP = 0.25  # em between a label and what it names
+_LEADING = 0.3  # em of a block's height that are mostly empty
+
+
+class LabelPainter(ReadingPainter):
+    def __init__(self, entity: Entity) -> None:
+        box = entity.part("box")
+        box_values = dict(box.values) if box else {}
+        nodes = [node for value in box_values.values() for node in nodes_of(value)]
+        super().__init__(entity, [*nodes, *nodes_in(entity.binding, entity.values["text"])])
+        self._lettering = Lettering(entity.binding, entity.copies)
+        self._box = Readout(box_values, entity.copies) if box else None
+
+    def read(self, sketch: Sketch) -> Any:
+        moment, row = sketch.moment, sketch.place.row
+        self._lettering.steady_in(moment.composer.run)
+        box = None
+        if self._box:
+            box = of_rows(self._box(moment.state, moment.pose(self.entity).opacity > 0), row)
+        return self._lettering.pieces(sketch.values["text"], moment.state, row), box
+
+    def draw(self, sketch: Sketch, reading: Any) -> Iterable[Item]:
+        (pieces, box), values, spec = reading, sketch.values, self.entity.spec
+        size, px = values["font_size"], sketch.place.px
+        if size <= 0 or not pieces:
+            return ()
+        pad_x, pad_y = (0.0, 0.0) if box is None else (box.get("padding", share * size) for share in _PADDING)
+        anchor = ANCHORS[spec.area if isinstance(spec.area, str) else spec.anchor]
+        room = self._room(sketch) if spec.has("area") else None
+        place = sketch.place if room is None else _unmoved(sketch)
+        affine = place.upright.after(Affine(px, 0, 0, px))
+
+        widths = [values["max_width"] / px] if "max_width" in values else []
+        widths += [_longest_in(room, affine) - 2 * pad_x] if room else []
+        block = self._lettering.lay_out(
+            values["text"],
+            pieces,
+            size=size,
+            bold=spec.bold,
+            font=spec.font,
+            align=spec.align or {0.0: "auto", 0.5: "center", 1.0: "right"}[anchor[0]],
+            max_width=max(min(widths), size) if widths else None,
+        )
+        width, height = block.width + 2 * pad_x, block.height + 2 * pad_y
+        if room:
+            affine = _fitted(affine, (width, height), room, anchor)
+        else:
+            affine = affine.after(Affine(dx=(0.5 - anchor[0]) * width, dy=(0.5 - anchor[1]) * height))
+        behind = [] if box is None else self._boxed(sketch, box, (width, height), affine)
+        return [*behind, *_written(sketch, block, affine.after(anchored(block)))]
+
+    def _room(self, sketch: Sketch) -> Box:
+        """What pinned text must stay inside, in output px."""
+        place, viewport = sketch.outer, sketch.outer.viewport
+        if "area" in sketch.values:
+            left, top, width, height = sketch.values["area"]
+            left, top = left + viewport.area[0], top + viewport.area[1]
+            return place.on_screen((left, top, left + width, top + height))
+        left, top, right, bottom = viewport.window
+        margin = min(MARGIN * self.entity.binding.theme.get().unit, min(right - left, bottom - top) / 16)
+        return place.on_screen((left + margin, top + margin, right - margin, bottom - margin))
+
+    def _boxed(self, sketch: Sketch, box: dict[str, Any], size: Vector, affine: Affine) -> list[Item]:
+        palette, unit = self.entity.space.palette.get(), self.entity.binding.theme.get().unit
+        corner = box.get("corner", _CORNER * sketch.values["font_size"])
+        path, zoom = outlines.rounded_rect(*size, corner, corner, tolerance(affine)), _zoom(affine)
+        dash = tuple(max(length, 0.0) * zoom for length in sketch.values.get("dash", ()))
+        bordered = "fill" not in box or "stroke_width" in box or dash
+        border = box.get("stroke", palette.muted if bordered else None)
+        fill, stroke = (
+            _paint(sketch, look, path, affine) for look in (box.get("fill", palette.paper), border)
+        )
+        width = box.get("stroke_width", 1.5 * unit) * zoom
+        pen = Pen(stroke, width, "sharp", dash if any(dash) else ()) if stroke and width > 0 else None
+        return [Shape(path.transformed(affine), fill, pen, min(1.0, 5 * sketch.reveal))]
+
+
+def _zoom(affine: Affine) -> float:
+    return math.sqrt(abs(affine.xx * affine.yy - affine.xy * affine.yx))
+
+
+def _unmoved(sketch: Sketch) -> Place:
+    """Pinned text has its own rotation and scale, but not those of the groups around it."""
+    outer = Place.inside(sketch.outer.viewport, sketch.outer.screen)
+    return outer.moved((0.0, 0.0), sketch.values["rotation"], sketch.values["scale"])
+
+
+def _longest_in(room: Box, affine: Affine) -> float:
+    """The longest line of text that fits, however it is turned."""
+    sides = (room[2] - room[0], affine.xx), (room[3] - room[1], affine.yx)
+    return min(side / abs(step) for side, step in sides if step)
+
+
+def _fitted(affine: Affine, size: Vector, room: Box, anchor: Vector) -> Affine:
+    """Puts a rectangle about the origin at that side of the room, and shrinks it if it must."""
+    xx, xy, yx, yy, _, _ = affine
+    width, height = abs(xx) * size[0] + abs(xy) * size[1], abs(yx) * size[0] + abs(yy) * size[1]
+    across, down = max(room[2] - room[0], 0.0), max(room[3] - room[1], 0.0)
+    k = min(1.0, across / max(width, 1e-9), down / max(height, 1e-9))
+    x = room[0] + anchor[0] * (across - k * width) + k * width / 2
+    y = room[1] + anchor[1] * (down - k * height) + k * height / 2
+    return Affine(k * xx, k * xy, k * yx, k * yy, x, y)
+
+
+def _paint(sketch: Sketch, look: Any, path: Path, affine: Affine) -> Paint | None:
+    """Text has y down, but a gradient's angle turns as all others in the view."""
+    across, down = sketch.place.directions
+    return paint(look, path.points * (across, down), affine.after(Affine(across, 0, 0, down)))
+
+
+def _written(sketch: Sketch, block: TextBlock, affine: Affine) -> list[Item]:
+    """The letters, over their halo."""
+    zoom, values = _zoom(affine), sketch.values
+    whole = block.path(zoom)
+    fill, stroke = (_paint(sketch, values.get(key), whole, affine) for key in ("fill", "stroke"))
+    parts = [(whole, 1.0)] if sketch.reveal >= 1 else _revealed(block.clusters(zoom), sketch.reveal)
+    parts = [(path.transformed(affine), opacity) for path, opacity in parts if len(path.points)]
+    items: list[Item] = []
+    if stroke and values["stroke_width"] > 0:  # the letters hide the inner half of a halo
+        pen = Pen(stroke, values["stroke_width"] * zoom * (2 if fill else 1))
+        items += [Shape(path, None, pen, opacity) for path, opacity in parts]
+    return items + [Shape(path, fill, None, opacity) for path, opacity in parts if fill]
+
+
+def _revealed(clusters: list[Path], reveal: float) -> list[tuple[Path, float]]:
+    front = reveal * (len(clusters) + _FADING_IN - 1)
+    done = max(0, math.floor(front) - _FADING_IN + 1)
+    fading = range(done, min(len(clusters), math.ceil(front)))
+    return [(Path.joined(clusters[:done]), 1.0), *((clusters[n], (front - n) / _FADING_IN) for n in fading)]
+
+
+class LabelledPainter(ReadingPainter):
+    """Something with a `label`, which stays level however the thing is turned. Lengths are in output px."""
+
+    def __init__(self, entity: Entity) -> None:
+        text = entity.values.get("label")
+        super().__init__(entity, nodes_in(entity.binding, text) if text else ())
+        self._lettering = Lettering(entity.binding, entity.copies)
+
+    def read(self, sketch: Sketch) -> TextBlock | None:
+        values, moment = sketch.values, sketch.moment
+        if "label" not in values or values["font_size"] <= 0:
+            return None
+        self._lettering.steady_in(moment.composer.run)
+        return self._lettering.block(
+            values["label"], moment.state, sketch.place.row, size=values["font_size"], align="center"
+        )
+
+    @staticmethod
+    def clearance(sketch: Sketch, label: TextBlock) -> Vector:
+        """Half the width and height that the label needs, with a gap around it."""
+        size, zoom = sketch.values["font_size"], sketch.place.zoom
+        return (label.width / 2 + _GAP * size) * zoom, (
+            (label.height - _LEADING * size) / 2 + _GAP * size
+        ) * zoom
+
+    @staticmethod
+    def labelled(sketch: Sketch, label: TextBlock, middle: Vector, fill: Paint, opacity: float) -> list[Item]:
+        zoom = sketch.place.zoom
+        shape = placed(label, (0.0, 0.0), fill, screen=Affine(zoom, 0, 0, zoom, *middle))
+        return faded([shape], opacity) if opacity > 0 else []
+
+
+def edge_along(half: Vector, direction: Vector) -> float:
+    """The distance from the middle of a box to its edge, along a unit vector."""
+    return 1 / max(abs(direction[0]) / half[0], abs(direction[1]) / half[1])
+
+
+def extent_along(half: Vector, direction: Vector) -> float:
+    """How far the furthest corner of a box lies along a unit vector."""
+    return abs(direction[0]) * half[0] + abs(direction[1]) * half[1]

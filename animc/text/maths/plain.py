@@ -1,0 +1,71 @@
+"""LaTeX as one line of ordinary characters, for subtitles and speech, which cannot show a formula."""
+
+from __future__ import annotations
+
+import re
+
+from animc.text.maths import symbols
+from animc.text.maths.tokens import Tokens
+
+_RAISED = dict(zip("0123456789+-−=()ni∘′", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁼⁽⁾ⁿⁱ°′", strict=True))
+_LOWERED = dict(zip("0123456789", "₀₁₂₃₄₅₆₇₈₉", strict=True))
+_FRACTIONS = ("frac", "dfrac", "tfrac", "cfrac")
+_WITH_A_SETTING = ("begin", "end", "color", "textcolor", "hspace", "phantom")  # whose argument is not shown
+_SIGNS = {"~": " ", "&": " ", "\\\\": "; "}
+_TEXT_SIGNS = {"textbackslash": "\\", "textasciitilde": "~", "textasciicircum": "^"}
+_SIMPLE = re.compile(r"[\w.,°′\u0300-\u036f]*")
+
+
+def plain_maths(latex: str) -> str:
+    r"""`\frac{v_0^2}{2g}` gives `v₀²/(2g)`. The formula has been typeset, so it is well formed."""
+    return " ".join(_row(Tokens(latex), "").split())
+
+
+def _row(tokens: Tokens, closing: str) -> str:
+    text = ""
+    while (token := tokens.take_any()) not in ("", closing):
+        text += _item(token, tokens)
+    return text
+
+
+def _argument(tokens: Tokens) -> str:
+    return _item(tokens.take(), tokens)
+
+
+def _item(token: str, tokens: Tokens) -> str:
+    if token == "{":
+        return _row(tokens, "}")
+    if token in ("^", "_"):
+        script, small = _argument(tokens), _RAISED if token == "^" else _LOWERED
+        return (
+            "".join(map(small.__getitem__, script)) if set(script) <= set(small) else token + _whole(script)
+        )
+    if token in _SIGNS or not token.startswith("\\"):
+        return _SIGNS.get(token, token)
+    name = token[1:]
+    if name in _FRACTIONS:
+        above, below = _argument(tokens), _argument(tokens)
+        is_product = len(below) > 1 and not re.fullmatch(r"[0-9.,]+|.[₀-₉²³]*", below)
+        return f"{_whole(above)}/({below})" if is_product else f"{_whole(above)}/{below}"
+    if name == "sqrt":
+        degree = _row(tokens, "]") if tokens.take_if("[") else ""
+        root = _argument(tokens)
+        return "".join(_RAISED.get(c, c) for c in degree) + (f"√({root})" if len(root) > 1 else f"√{root}")
+    if name in symbols.ACCENTS:
+        return _argument(tokens) + symbols.ACCENTS[name]
+    if name in _WITH_A_SETTING:
+        _argument(tokens)
+        return ""
+    if name in ("left", "right"):
+        return "" if tokens.take_if(".") else _argument(tokens)
+    if name in symbols.FUNCTIONS | symbols.LIMIT_FUNCTIONS:
+        return f" {name}" + " " * (tokens.peek() not in ("(", "^", "_", r"\left"))
+    if name in symbols.SPACES:
+        return " " * (symbols.SPACES[name] > 0)
+    if name.startswith("text") or name in symbols.ALPHABETS:
+        return _TEXT_SIGNS.get(name, "°" * (name == "textdegree"))
+    return symbols.names().get(name, "")
+
+
+def _whole(text: str) -> str:
+    return text if _SIMPLE.fullmatch(text) else f"({text})"
