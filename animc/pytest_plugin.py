@@ -1,0 +1,120 @@
+"""Private. Golden tests in pytest.
+
+Every pytest run on the machine imports this module, so it imports the rest of animc only once it is used.
+"""
+
+from __future__ import annotations
+
+import re
+import zlib
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pytest
+
+if TYPE_CHECKING:
+    from animc.api import Scene
+    from animc.workflows.scene_film import SceneFilm
+
+_WRITTEN = "animc_golden"  # the name of a test's property
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    group = parser.getgroup("animc", "golden tests of animc scenes")
+    group.addoption("--animc", action="store_true", help="collect the scene files among the paths as tests")
+    group.addoption(
+        "--animc-update", action="store_true", help="record the goldens that are missing or differ"
+    )
+    group.addoption(
+        "--animc-golden", metavar="DIR", help="keep goldens here, not in golden/ beside each file"
+    )
+    parser.addini("animc_scenes", "folders whose scene files are always collected as tests", type="paths")
+
+
+def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+    config = parent.config
+    if not (config.getoption("animc") or _in_scene_folders(file_path, config)):
+        return None
+    from animc.read.files import SCENE_SUFFIXES
+    from animc.workflows.discovery import may_be_scene
+
+    named = parent.session.isinitpath(file_path) and file_path.suffix.lower() in SCENE_SUFFIXES
+    if named or (not file_path.name.startswith(".") and may_be_scene(file_path)):
+        return SceneFile.from_parent(parent, path=file_path)
+    return None
+
+
+def _in_scene_folders(file: Path, config: pytest.Config) -> bool:
+    return any(file.resolve().is_relative_to(folder.resolve()) for folder in config.getini("animc_scenes"))
+
+
+class SceneFile(pytest.File):
+    def collect(self) -> Iterator[pytest.Item]:
+        yield SceneTest.from_parent(self, name="golden")
+
+
+class SceneTest(pytest.Item):
+    def runtest(self) -> None:
+        from animc.workflows.scene_film import load_film
+
+        _test(self, lambda: load_film(self.path, {}), None)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, self.nodeid
+
+
+@pytest.fixture
+def animc_golden(request: pytest.FixtureRequest) -> Callable[..., None]:
+    """`animc_golden(scene, name=None)` runs a scene's checks, and compares it with this test's golden.
+
+    The scene is one from `animc.load`, a dictionary or a path. Several in one test need a name each.
+    """
+    used: set[str | None] = set()
+
+    def compare(scene: Scene | Any, name: str | None = None) -> None:
+        from animc.api import Scene, load
+
+        if name in used:
+            pytest.fail(
+                'this test already has that golden; give each a name: animc_golden(scene, "after")', False
+            )
+        used.add(name)
+        test = request.node.nodeid.partition("::")[2].replace("::", ".")
+        _test(
+            request.node,
+            lambda: (scene if isinstance(scene, Scene) else load(scene))._film,
+            _folder_name(test if name is None else f"{test}-{name}"),
+        )
+
+    return compare
+
+
+def _folder_name(test: str) -> str:
+    """Valid on every file system, and another for each test even where case does not count."""
+    plain = re.sub(r"[^a-z0-9_-]+", "_", test.lower())[:60]
+    return plain if plain == test else f"{plain.rstrip('_')}-{zlib.crc32(ascii(test).encode()):08x}"
+
+
+def _test(item: pytest.Item, load: Callable[[], SceneFilm], inner_folder: str | None) -> None:
+    from animc.workflows.golden.places import golden_folder
+    from animc.workflows.golden.trial import Mode, try_scene
+
+    config, root = item.config, item.config.getoption("animc_golden")
+    folder = golden_folder(item.path, config.invocation_params.dir / root if root else None)
+    mode = Mode(config.getoption("animc_update"), update_flag="--animc-update")
+    outcome = try_scene(item.nodeid, load, folder / inner_folder if inner_folder else folder, mode)
+    for warning in outcome.warnings:
+        item.warn(UserWarning(warning))
+    if outcome.failed:
+        pytest.fail(outcome.details, pytrace=False)
+    if outcome.written:
+        item.user_properties.append((_WRITTEN, outcome.written))
+
+
+def pytest_terminal_summary(terminalreporter: Any) -> None:
+    if terminalreporter.config.getoption("animc_update"):
+        for report in terminalreporter.getreports("passed"):
+            for name, written in report.user_properties:
+                if name == _WRITTEN:
+                    terminalreporter.write_line(f"golden {written}: {report.nodeid}")

@@ -1,0 +1,19 @@
+for (const scene of document.querySelectorAll(".scene")) {
+  const buttons = [...scene.querySelectorAll(".frames button")];
+  const exhibits = [...scene.querySelectorAll(".exhibit")];
+  const show = (chosen) => {
+    buttons.forEach((button, n) => button.setAttribute("aria-pressed", n === chosen));
+    exhibits.forEach((exhibit, n) => (exhibit.hidden = n !== chosen));
+    scene.querySelector(".track").style.setProperty("--at", buttons[chosen].dataset.at);
+  };
+  buttons.forEach((button, n) => button.addEventListener("click", () => show(n)));
+  if (buttons.length) show(Math.max(0, exhibits.findIndex((exhibit) => exhibit.querySelector(".wipe"))));
+}
+
+for (const wipe of document.querySelectorAll(".wipe")) {
+  for (const image of wipe.querySelectorAll("img")) {
+    image.src = wipe.parentElement.querySelector(`.${image.alt} img`).src;
+  }
+  const slider = wipe.querySelector("input");
+  slider.addEventListener("input", () => wipe.style.setProperty("--wipe", `${slider.value}%`));
+}
