@@ -10,6 +10,7 @@ import imageio_ffmpeg
 import numpy as np
 
 from animc.diagnostics import InputError
+from animc.workflows.narration import Narration
 
 PAPER = (250, 248, 240)
 INK = (200, 30, 60)
@@ -76,6 +77,13 @@ class FakeFilm:
 
     def __post_init__(self):
         self.fps, self.duration, self.hold = (Fraction(str(x)) for x in (self.fps, self.duration, self.hold))
+
+    @property
+    def narration(self):
+        return Narration()
+
+    def simulate(self):
+        pass
 
     def flat_colors(self):
         return [PAPER, INK]

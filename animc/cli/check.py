@@ -22,16 +22,16 @@ Examples:
 @scene_options
 def command(paths: tuple[Path, ...], overrides: dict[str, str]) -> None:
     """Validate scenes, simulate them and run their checks. A folder stands for the scenes in it."""
-    from animc.simulate.checks import failed_checks
     from animc.workflows.discovery import find_scenes
 
     status = 0
     for path in find_scenes(paths):
         try:
             film = open_film(path, overrides)
-            if failures := list(failed_checks(film.run)):
+            film.narration.check()
+            if failures := film.failed_checks():
                 raise RunError(failures)
-            count = len(film.plan.scene.spec.checks)
+            count = sum(len(scene.plan.scene.spec.checks) for scene in film.scenes)
             click.echo(f"ok      {path}" + (f" ({count} check{'s' * (count > 1)})" if count else ""))
         except AnimcError as error:
             say(error)

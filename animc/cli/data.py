@@ -55,6 +55,7 @@ def command(
 
     instants, interval = [parse_time(text) for text in at], None if every is None else parse_time(every)
     film = open_film(scene, overrides)
+    film.require_one_simulation()
     columns = Columns(film.plan, formulas)
     times = sample_times(film.run, instants, interval)
 

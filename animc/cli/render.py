@@ -64,7 +64,7 @@ def command(
     """Render a scene, and print the path of each file written.
 
     The extension picks the format: .mp4, .gif, .png, or .webm, .mov (ProRes 4444), .webp and .apng.
-    All but MP4 keep a transparent background.
+    All but MP4 keep a transparent background. .srt and .vtt hold the captions alone.
     """
     from animc.workflows.outputs import share_options
 

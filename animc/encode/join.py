@@ -12,8 +12,16 @@ from pathlib import Path
 from animc.diagnostics import printable
 from animc.encode.codecs import Codec
 from animc.encode.ffmpeg import Ffmpeg
+from animc.encode.subtitles import Timed, one_at_a_time, srt, vtt
 
 REPEATABLE = ("-fflags", "+bitexact", "-flags:v", "+bitexact")
+# Videos name a track's language by ISO 639-2, where scenes use the two letters of ISO 639-1.
+_THREE_LETTERS = dict(
+    pair.split(":")
+    for pair in """ar:ara bg:bul ca:cat cs:ces da:dan de:deu el:ell en:eng es:spa et:est fa:fas fi:fin fr:fra
+    he:heb hi:hin hr:hrv hu:hun id:ind it:ita ja:jpn ko:kor lt:lit lv:lav nb:nob nl:nld no:nor pl:pol pt:por
+    ro:ron ru:rus sk:slk sl:slv sr:srp sv:swe th:tha tr:tur uk:ukr vi:vie zh:zho""".split()  # noqa: SIM905
+)
 
 
 @dataclass(frozen=True)
@@ -21,12 +29,21 @@ class Extras:
     """What a video holds beside its picture."""
 
     title: str | None = None
+    chapters: Sequence[Timed] = ()
+    subtitles: Sequence[Timed] = ()
+    sound: Path | None = None
+    """An encoded track, in the scratch folder."""
+    language: str | None = None
 
     def metadata(self) -> str:
         """The text of an FFMETADATA file."""
         lines = [";FFMETADATA1"]
         if self.title:
             lines.append(f"title={_escaped(self.title)}")
+        for chapter in self.chapters:
+            start, end = chapter.milliseconds
+            lines += ["[CHAPTER]", "TIMEBASE=1/1000", f"START={start}", f"END={end}"]
+            lines.append(f"title={_escaped(chapter.text)}")
         return "\n".join([*lines, ""])
 
 
@@ -51,7 +68,19 @@ def join(
 
     inputs = ["-f", "concat", "-auto_convert", "0", "-i", "chunks.txt"]
     inputs += ["-f", "ffmetadata", "-i", "metadata.txt"]
-    streams = ["-map", "0:v", "-c:v", "copy", "-map_metadata", "1"]
+    streams = ["-map", "0:v", "-c:v", "copy", "-map_metadata", "1", "-map_chapters", "1"]
+    if extras.sound:
+        streams += ["-map", f"{inputs.count('-i')}:a", "-c:a", "copy"]
+        inputs += ["-i", f"file:{extras.sound.name}"]
+    if extras.subtitles:
+        is_webm = codec.container == "webm"
+        text = vtt(extras.subtitles) if is_webm else srt(one_at_a_time(extras.subtitles))
+        (path.parent / "subtitles.txt").write_bytes(text)
+        streams += ["-map", f"{inputs.count('-i')}:s", "-c:s", "copy" if is_webm else "mov_text"]
+        streams += ["-disposition:s:0", "default"]
+        inputs += ["-f", "webvtt" if is_webm else "srt", "-i", "subtitles.txt"]
+    if language := _THREE_LETTERS.get(re.split("[-_]", (extras.language or "").lower())[0]):
+        streams += ["-metadata:s:a", f"language={language}", "-metadata:s:s", f"language={language}"]
     if alpha and codec.container == "webm":
         streams += ["-metadata:s:v:0", "alpha_mode=1"]
     output = [*REPEATABLE, *codec.muxer.split(), "-f", codec.container, f"file:{path.name}"]

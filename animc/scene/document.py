@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import Any
 
 from animc.scene.containers import Stage
 from animc.scene.dynamics import Modelled
@@ -25,7 +26,7 @@ from animc.scene.golden import Tested
 from animc.scene.lesson import Narrated
 from animc.scene.sources import Sourced
 from animc.scene.theme import ThemeSpec
-from animc.signals.signal import Signal
+from animc.signals.signal import Formula, Signal, Unreadable
 
 FORMAT_VERSION = 1
 SETTINGS = ("dt", "integrator", "seed", "fps", "duration", "theme", "language")  # what overrides may name
@@ -69,14 +70,16 @@ class Check(Spec):
 
 
 class Document(Stage, Modelled, Sourced, Narrated, Tested):
-    """A scene file. Only `duration` is required."""
+    """A scene file. It needs `duration` or `parts`, and nothing else."""
 
     version = Key[Word | None](Plain(), "The version of the format, which is 1.")
     title = Key[Word | None](Plain(), "Metadata; it is not drawn.")
     size = Key[Signal](
         PictureSize(), "The design size: `WxH`, `[w, h]`, `720p`, `1080p` or `4k`.", "[1280, 720]"
     )
-    duration = Key[Signal | None](_SPAN_OF_TIME, "Seconds of video, pauses included.", required=True)
+    duration = Key[Signal | None](
+        _SPAN_OF_TIME, "Seconds of video, pauses included. With `parts`, by default their sum."
+    )
     fps = Key[Signal](Valued(Kind.NUMBER, constant=True, positive=True), "Frame k shows time k/fps.", "30")
     hold = Key[Signal](
         Valued(Kind.TIME, constant=True, least=0), "Seconds added at the end, showing the last picture.", "0"
@@ -95,3 +98,15 @@ class Document(Stage, Modelled, Sourced, Narrated, Tested):
     )
     clock = Key[Signal | None](Valued(Kind.TIME, least=0), "`t` as a signal of `time`: slow motion, rewinds.")
     checks = Key[tuple[Check, ...]](Many(Record(Check)), "What `animc check` and `animc test` verify.")
+
+    def get(self, name: str) -> Any:
+        if name != "duration" or name in self.given:
+            return super().get(name)
+        # A lesson is bound once with this stand-in, to learn what it hands down to its parts.
+        is_lesson = self.has("parts") and not self.has("duration")
+        return Formula.read("1", self.span) if is_lesson else Unreadable(self.span)
+
+    def problems(self) -> Iterator[Problem]:
+        yield from super().problems()
+        if not (self.has("duration") or self.has("parts")):
+            yield Problem(None, '"duration" is missing', "add duration. Seconds of video, pauses included.")

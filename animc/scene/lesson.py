@@ -1,7 +1,81 @@
 """The keys that make a scene a lesson: parts, captions and sound."""
 
-from animc.scene.forms import Spec
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from animc.scene.forms import (
+    AnyFile,
+    Asset,
+    ByShape,
+    Choice,
+    Deferred,
+    Key,
+    Kind,
+    Many,
+    Named,
+    Plain,
+    Problem,
+    Record,
+    Spec,
+    Unread,
+    Valued,
+    Word,
+)
+from animc.signals.signal import Signal
+
+_INSTANT = Valued(Kind.TIME, constant=True, least=0)
+_TEXT = Valued(Kind.TEXT)
+_OF_A_SIMULATION = ("objects", "model", "events", "forces", "view", "axes", "clock", "data", "checks")
+
+
+class Caption(Spec):
+    """Words at the foot of the picture, which a `voice` also speaks."""
+
+    start = Key[Signal](_INSTANT, "The video time at which it appears, such as `apex.time`.", required=True)
+    end = Key[Signal | None](_INSTANT, "When it is gone; by default when the next begins or the scene ends.")
+    text = Key[Signal](_TEXT, "What it says. Values in it are those at `start`.", required=True)
+
+
+class Audio(Spec):
+    """A sound file that plays once. A bare name is short for `{file: ...}`."""
+
+    file = Key[Asset](AnyFile(), "WAV, MP3, M4A, Ogg, Opus, FLAC, AIFF or WMA.", required=True)
+    start = Key[Signal](_INSTANT, "The video time at which it begins.", "0")
+    volume = Key[Signal](
+        Valued(Kind.NUMBER, constant=True, least=0, most=100), "A factor on its amplitude.", "1"
+    )
+
+
+class Part(Spec):
+    """One scene of a lesson. A bare file name is short for `{scene: ...}`."""
+
+    scene = Key[Deferred](Unread(), "A scene file, or a scene written out here.", required=True)
+    set = Key[tuple[tuple[Word, Deferred], ...]](
+        Named(Unread()), "Overrides for it, which may use the lesson's params."
+    )
+    title = Key[Signal | None](_TEXT, "Shown on a card before it, and the name of its chapter.")
+    transition = Key[str](Choice("cut", "fade"), "How it, and its card, take over the picture.", "cut")
 
 
 class Narrated(Spec):
-    pass
+    parts = Key[tuple[Part, ...]](Many(Record(Part, short="scene")), "Scenes that play one after another.")
+    captions = Key[tuple[Caption, ...]](Many(Record(Caption)), "Timed words.")
+    subtitles = Key[str](
+        Choice("drawn", "track"), "Captions are drawn in, or go in a track that the viewer can hide.", "drawn"
+    )
+    audio = Key[tuple[Audio, ...]](Many(Record(Audio, short="file"), or_one=True), "Sound files to mix in.")
+    voice = Key[Word | tuple[tuple[Word, Word], ...] | None](
+        ByShape(Named(Plain()), Plain()),
+        "The Piper voice that speaks the captions: a name, a file or a folder, or one for each language.",
+    )
+
+    def problems(self) -> Iterator[Problem]:
+        yield from super().problems()
+        if not self.has("parts"):
+            for name in ("voice", "subtitles"):
+                yield from self.only_with("captions", name)
+            return
+        for name in filter(self.has, _OF_A_SIMULATION):
+            hint = f'move "{name}" into a part, which can be written out as "- scene: {{duration: 5, ...}}"'
+            yield Problem(name, f'a file cannot have both "parts" and "{name}"', hint)

@@ -4,9 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
+
+if TYPE_CHECKING:
+    from animc.workflows.narration import Narration
 
 Rgb = tuple[int, int, int]
 
@@ -41,6 +44,13 @@ class Film(Protocol):
 
     @property
     def transparent(self) -> bool: ...
+
+    @property
+    def narration(self) -> Narration:
+        """Its captions, sound and chapters."""
+
+    def simulate(self) -> None:
+        """Runs all its simulations now, so that a pickled copy has none left to run."""
 
     def flat_colors(self) -> Sequence[Rgb]:
         """The constant colours that the scene names, which a palette should keep exact."""

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from animc import limits
 from animc.diagnostics import InputError, Report
 from animc.encode.codecs import Quality
-from animc.workflows.formats import GIF, MP4, PNG, SEQUENCE, TARGETS, Format, Limits
+from animc.workflows.formats import GIF, MP4, PNG, SEQUENCE, SRT, TARGETS, VTT, Format, Limits
 from animc.workflows.outputs import FLAGS, Output, check_outputs
 
 if TYPE_CHECKING:
@@ -100,6 +100,13 @@ def _plan(film: Film, output: Output) -> Plan:
         quality=quality,
         plays=output.loop or 0,
     )
+    if form in (SRT, VTT):
+        if not film.narration.has_captions:
+            hint = 'add them to the scene, as in: captions: [{start: 0, end: 3, text: "Watch the ball."}]'
+            raise InputError(f'there are no captions to write to "{output.file}"', hint=hint)
+        return Plan(output.file, take, None, ())
+    if form is not PNG:
+        notices += _what_is_left_out(film, form)
     if form is GIF and quality == "low":
         take = replace(take, colors=64, dither=False)
     if output.draft and output.size is None:
@@ -127,6 +134,21 @@ def _plan(film: Film, output: Output) -> Plan:
     limits.require_within(take.count, limits.FRAMES, "frames", None, "lower --fps, or use --from and --to")
     budget = min(filter(None, [output.max_size, allowed.bytes]), default=None)
     return Plan(output.file, take, budget, tuple(notices))
+
+
+def _what_is_left_out(film: Film, form: Format) -> list[str]:
+    narration = film.narration
+    if form.codec:
+        return [
+            f'the captions in "{language}" are not spoken, as "voice" has no voice for that language'
+            for language in narration.unspoken_languages
+        ]
+    notices = []
+    if narration.has_sound:
+        notices.append(f"{form.name} has no sound; .mp4, .webm and .mov keep it")
+    if narration.has_captions and not narration.draws_captions:
+        notices.append(f'{form.name} has no subtitle track; "subtitles: drawn" puts captions in the picture')
+    return notices
 
 
 def _stretch(film: Film, output: Output) -> tuple[Fraction, int]:

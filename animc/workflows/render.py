@@ -8,19 +8,20 @@ from pathlib import Path
 from typing import Protocol
 
 from animc.diagnostics import InputError, RunError
-from animc.encode import flashes
+from animc.encode import flashes, subtitles
 from animc.encode.atomic import publish, publish_all, scratch_beside
+from animc.encode.join import Extras
 from animc.encode.png import Numbering
 from animc.workflows import budget, chunks, writers
 from animc.workflows.executor import Executor, usable_cores
 from animc.workflows.film import Film
 from animc.workflows.footage import Footage, SampleLog
-from animc.workflows.formats import GIF, SEQUENCE
+from animc.workflows.formats import GIF, SEQUENCE, SRT, VTT
 from animc.workflows.outputs import Output, show_bytes
 from animc.workflows.plan import Plan, Take, plan_outputs, show_size
 from animc.workflows.rendered import Rendered
 
-__all__ = ["Output", "Progress", "Rendered", "render"]
+__all__ = ["Output", "Progress", "Rendered", "prepare", "render"]
 
 _HOPELESS = 3  # budgets; a GIF that has grown so large is not written to its end
 
@@ -41,6 +42,13 @@ class _Silent:
     def finish(self, rendered: Rendered) -> None: ...
 
 
+def prepare(film: Film, outputs: Sequence[Output]) -> None:
+    """Checks the sound that these outputs need, and has the speech made. A pickled film then carries it."""
+    if film.narration.has_sound and any(output.format.codec for output in outputs):
+        film.narration.check()
+        film.narration.speak()
+
+
 def render(
     film: Film,
     outputs: Sequence[Output],
@@ -56,12 +64,30 @@ def render(
     if jobs is not None and not (isinstance(jobs, int) and jobs >= 1):
         raise InputError(f"--jobs must be 1 or more, not {jobs}", hint="leave it out to use every core")
     progress = progress or _Silent()
-    results = []
-    for plan in plan_outputs(film, outputs):
+    plans, results = plan_outputs(film, outputs), []
+    prepare(film, outputs)
+    for plan in plans:
         with scratch_beside(plan.path) as scratch:
-            results.append(_Render(film, plan, scratch, jobs or usable_cores(), executor, progress).run())
+            if plan.take.format in (SRT, VTT):
+                results.append(_write_subtitles(film, plan, scratch))
+            else:
+                results.append(_Render(film, plan, scratch, jobs or usable_cores(), executor, progress).run())
         progress.finish(results[-1])
     return results
+
+
+class _Subtitles(Rendered):
+    @property
+    def summary(self) -> str:
+        return f"subtitles, {show_bytes(self.bytes)}"
+
+
+def _write_subtitles(film: Film, plan: Plan, scratch: Path) -> Rendered:
+    take = plan.take
+    cues = subtitles.within(film.narration.subtitles(), take.start, take.seconds)
+    size = (scratch / "text").write_bytes(subtitles.srt(cues) if take.format is SRT else subtitles.vtt(cues))
+    publish(scratch / "text", plan.path)
+    return _Subtitles(plan.path, take.size, 0, size, () if cues else ("no caption falls in this stretch",))
 
 
 class _FarTooLarge(Exception):
@@ -77,14 +103,17 @@ class _Render:
         self._film, self._plan, self._scratch = film, plan, scratch
         self._jobs, self._executor, self._progress = jobs, executor, progress
         self._attempts = 0
+        self._extras = Extras()
         self._written: dict[Take, tuple[Path, int | None]] = {}  # the file, and its first flashing frame
 
     def run(self) -> Rendered:
         plan, notices = self._plan, list(self._plan.notices)
+        if plan.take.format.codec:
+            self._extras = self._gather_extras(notices)
         if plan.budget is None:
             take, size = plan.take, self._attempt(plan.take)
         else:
-            take, size = budget.fit(plan.take, plan.budget, self._attempt)
+            take, size = self._fit(plan.budget)
             if size > plan.budget:
                 raise RunError(
                     f'"{plan.path}" does not fit in {show_bytes(plan.budget)}: even at {show_size(take.size)}'
@@ -105,6 +134,35 @@ class _Render:
         warnings = () if flashing is None else (_flash_warning(take, flashing),)
         return Rendered(plan.path, take.stored_size, take.count, size, tuple(notices), warnings)
 
+    def _gather_extras(self, notices: list[str]) -> Extras:
+        narration, take, sound = self._film.narration, self._plan.take, None
+        if narration.has_sound:
+            from animc.workflows import soundtrack
+
+            bitrate = soundtrack.bitrate_within(self._plan.budget, take.seconds)
+            sound = soundtrack.write_soundtrack(narration.sounds(), take, bitrate, self._scratch)
+            if bitrate < soundtrack.BITRATE:
+                notices.append(f"sound reduced from {soundtrack.BITRATE // 1000} to {bitrate // 1000} kbit/s")
+        cues = [] if narration.draws_captions else narration.subtitles()
+        chapters, cues = (
+            subtitles.within(each, take.start, take.seconds) for each in (narration.chapters(), cues)
+        )
+        return Extras(self._film.title, chapters, cues, sound, narration.language)
+
+    def _fit(self, limit: int) -> tuple[Take, int]:
+        """The sound is the same in every attempt, so the picture is fitted into what it leaves."""
+        sound = self._extras.sound.stat().st_size if self._extras.sound else 0
+        if sound >= limit:
+            raise RunError(
+                f'"{self._plan.path}" does not fit in {show_bytes(limit)}:'
+                f" its sound alone takes {show_bytes(sound)}",
+                hint="raise --max-size, or render a shorter stretch with --from and --to",
+            )
+        take, size = budget.fit(
+            self._plan.take, limit - sound, lambda take: max(1, self._attempt(take) - sound)
+        )
+        return take, size + sound
+
     def _attempt(self, take: Take) -> int:
         """Writes the take in the scratch folder, and gives its bytes."""
         self._attempts += 1
@@ -121,9 +179,12 @@ class _Render:
         again = f" (try {self._attempts} to fit)" if self._attempts > 1 else ""
         self._progress.start(self._plan.path.name + again, take.count)
         with closing(SampleLog(self._scratch / "samples", take.count)) as samples:
+            if take.count > 1:
+                self._film.simulate()
+            footage = Footage(self._film, take)
             try:
                 writers.write(
-                    writers.Job(Footage(self._film, take), path, advance, samples, self._jobs, self._executor)
+                    writers.Job(footage, path, advance, samples, self._jobs, self._executor, self._extras)
                 )
             except _FarTooLarge as stopped:
                 path.unlink()

@@ -1,8 +1,8 @@
-"""The whole pipeline for one scene: load, bind, simulate, compose, rasterize."""
+"""The whole pipeline for one scene or lesson: load, bind, simulate, compose, rasterize."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
@@ -12,56 +12,120 @@ import numpy as np
 
 from animc.bind.binder import bind
 from animc.compose.composer import Composer, is_transparent
+from animc.compose.insets import start_insets
 from animc.compose.layout import Layout
+from animc.compose.lettering import check_texts
 from animc.diagnostics import Diagnostic, InputError, Report
+from animc.display import Picture
 from animc.read.files import Files
 from animc.read.overrides import Overrides
-from animc.read.scenes import SceneSource, read_scene
+from animc.read.scenes import SceneSource, read_scene, read_scene_tree
+from animc.read.spec_reader import SpecReader
+from animc.scene.document import Document
+from animc.scene.forms import Deferred
+from animc.signals.signal import Formula
 from animc.signals.values import Color
 from animc.simulate.run import Record, Run
 from animc.workflows.film import Camera, Rgb
+from animc.workflows.narration import Narration
+from animc.workflows.parts import Enclosure, Placed, Tally, inside, place_parts
+
+Pictures = Callable[[Fraction], Picture]  # by video time
 
 
 class SceneFilm:
-    """A scene as a Film. It is simulated when that is first needed."""
+    """A scene as a Film. It is simulated when that is first needed.
+
+    A lesson has `parts`, each a SceneFilm. Its own `plan` holds its params, theme and captions.
+    """
 
     def __init__(
-        self, source: SceneSource, overrides: Overrides, files: Files, record: Record | None = None
+        self,
+        source: SceneSource | Deferred,
+        overrides: Overrides,
+        files: Files,
+        enclosure: Enclosure | None = None,
+        tally: Tally | None = None,
     ) -> None:
-        self.source, self.overrides, self.files, self._record = source, overrides, files, record
+        self.source, self.overrides, self.files = source, overrides, files
+        self._enclosure = enclosure or Enclosure()
+        self._record: Record | None = None
+        self.parts: tuple[Placed, ...] = ()
         report = Report()
         try:
-            self.plan = bind(read_scene(source, overrides, files, report), report)
+            document = self._read(report)
+            self.plan = bind(document, report)
+            if document.has("parts"):
+                self._join_parts(document, tally or Tally(), report)
+            start_insets(self.plan)
+            check_texts(self.plan)
         except InputError as error:
             with report.collecting():
                 raise
             raise InputError(report.diagnostics or error.diagnostics) from None
-        self.warnings = report.diagnostics
+        inner = [warning for part in self.parts for warning in part.film.warnings]
+        self.warnings = list(dict.fromkeys(report.diagnostics + inner))
         self.layout = Layout(self.plan)
 
-        settings, title = self.plan.settings, self.plan.scene.spec.title
+        settings = self.plan.settings
         self.name = source.stem if isinstance(source, Path) else "scene"
-        self.title = title.text if title else None
-        self.size, self.fps, self.duration, self.hold = (
-            settings.size,
-            settings.fps,
-            settings.duration,
-            settings.hold,
-        )
-        self.transparent = is_transparent(self.plan.scene)
+        self.title = document.title.text if document.title else None
+        self.size, self.fps = settings.size, settings.fps
+        self.duration, self.hold = settings.duration, settings.hold
+        if document.captions:  # They come and go during the hold, which is then no still picture.
+            self.duration, self.hold = self.duration + self.hold, Fraction(0)
+        shown = [part.film.transparent for part in self.parts] or [is_transparent(self.plan.scene)]
+        self.transparent: bool = all(shown)
+
+    def _read(self, report: Report) -> Document:
+        source = self.source
+        if isinstance(source, Deferred):
+            reader = SpecReader(source.folder, self.files, report)
+            document = read_scene_tree(source.node, self.overrides, reader)
+        else:
+            document = read_scene(source, self.overrides, self.files, report)
+        return document.replacing(**self._enclosure.keys)
+
+    def _join_parts(self, document: Document, tally: Tally, report: Report) -> None:
+        def open_part(source: Path | Deferred, overrides: Overrides, enclosure: Enclosure) -> SceneFilm:
+            return SceneFilm(source, overrides, self.files, enclosure, tally)
+
+        enclosure = inside(self._enclosure, self.source, self.plan)
+        self.parts = tuple(place_parts(self.plan, enclosure, self.files, tally, open_part, report))
+        report.raise_errors()
+        if not document.has("duration"):
+            total = Formula.read(repr(float(self.parts[-1].end)), document.where("parts"))
+            self.plan = bind(document.replacing(duration=total), report)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return SceneFilm, (self.source, self.overrides, self.files, self._record)
+        state = [film._record for film in self._family()], self.narration.speech
+        return SceneFilm, (self.source, self.overrides, self.files, self._enclosure), state
+
+    def __setstate__(self, state: tuple[list[Record | None], dict[Any, bytes]]) -> None:
+        records, self.narration.speech = state
+        for film, record in zip(self._family(), records, strict=True):
+            film._record = record
+
+    def _family(self) -> Iterator[SceneFilm]:
+        yield self
+        for part in self.parts:
+            yield from part.film._family()
+
+    @property
+    def folder(self) -> Path:
+        """What the paths in it are relative to."""
+        if isinstance(self.source, Deferred):
+            return self.source.folder
+        return self.source.parent if isinstance(self.source, Path) else Path()
 
     @property
     def scenes(self) -> tuple[SceneFilm, ...]:
         """The plain scenes that play in this film, in order. Each has a `plan` and a `run`."""
-        return (self,)
+        return tuple(film for film in self._family() if not film.parts)
 
-    def failed_checks(self) -> list[Diagnostic]:
-        from animc.simulate.checks import failed_checks
-
-        return list(failed_checks(self.run))
+    @cached_property
+    def narration(self) -> Narration:
+        return Narration(self)
 
     @cached_property
     def run(self) -> Run:
@@ -69,18 +133,53 @@ class SceneFilm:
         self._record = run.record
         return run
 
+    def simulate(self) -> None:
+        for film in self._family():
+            _ = film.run
+
+    def failed_checks(self) -> list[Diagnostic]:
+        from animc.simulate.checks import failed_checks
+
+        return list(dict.fromkeys(failure for scene in self.scenes for failure in failed_checks(scene.run)))
+
+    def require_one_simulation(self) -> None:
+        if self.parts:
+            files = [str(scene.source) for scene in self.scenes if isinstance(scene.source, Path)]
+            hint = f"ask for the data of one of them: {', '.join(dict.fromkeys(files))}"
+            raise InputError(
+                "a lesson has no data of its own, as each part has its own simulation",
+                self.plan.scene.spec.where("parts"),
+                hint if files else "move a part to a file of its own, and ask for that file's data",
+            )
+
+    def pictures(self, size: tuple[int, int], opaque: bool) -> Pictures:
+        """What it shows, without captions."""
+        composer, last = Composer(self.run, self.layout, size, opaque), self.plan.settings.duration
+        if not self.parts:
+            return lambda time: composer.picture(float(min(time, last)))
+        from animc.workflows.montage import Montage
+
+        montage = Montage(self, composer, opaque or not self.transparent)
+        return lambda time: montage.picture(min(time, last))
+
     def camera(self, size: tuple[int, int], opaque: bool) -> Camera:
         from animc.raster.canvas import Canvas
 
-        composer, canvas = Composer(self.run, self.layout, size, opaque), Canvas()
+        pictures, canvas = self.pictures(size, opaque), Canvas()
+        if not self.narration.draws_captions:
+            return lambda time: canvas.draw(pictures(time))
+        from animc.compose.captions import CaptionPainter
+
+        painter = CaptionPainter(self.plan, size)
 
         def frame(time: Fraction) -> np.ndarray:
-            return canvas.draw(composer.picture(float(min(time, self.duration))))
+            return canvas.draw(painter.over(pictures(time), self.narration.cues_at(time)))
 
         return frame
 
     def flat_colors(self) -> Sequence[Rgb]:
-        return list(dict.fromkeys((round(r), round(g), round(b)) for r, g, b, a in self._colors() if a == 1))
+        colors = (color for film in self._family() for color in film._colors())
+        return list(dict.fromkeys((round(r), round(g), round(b)) for r, g, b, a in colors if a == 1))
 
     def _colors(self) -> Iterator[Any]:
         for entity in self.plan.scene.family():

@@ -1,0 +1,1 @@
+"""Private. Sound: decoding, mixing and speech."""

@@ -1,0 +1,144 @@
+"""Which Piper voice a scene means, and where its files are."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from animc.diagnostics import InputError, RunError, Span
+from animc.scene.forms import Word
+
+_CATALOGUE = "https://huggingface.co/rhasspy/piper-voices"
+_NAME = re.compile(r"(([a-z]{2,3})_[A-Z]{2})-(\w+)-(x_low|low|medium|high)")
+_PATIENCE_SECONDS = 60
+
+
+def cache_folder() -> Path:
+    if chosen := os.environ.get("ANIMC_CACHE"):
+        return Path(chosen).absolute()
+    if sys.platform == "win32":
+        return Path(os.environ.get("LOCALAPPDATA") or Path.home() / "AppData" / "Local") / "animc" / "Cache"
+    if sys.platform == "darwin":
+        return Path.home() / "Library" / "Caches" / "animc"
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").absolute() / "animc"
+
+
+@dataclass(frozen=True)
+class Voice:
+    """A name from the catalogue, or else a `path`. No file is touched until one is needed."""
+
+    name: str
+    path: Path | None
+    language: str | None
+    span: Span
+
+    @property
+    def key(self) -> str:
+        """The same for the same voice in one film, on any machine."""
+        return f"{self.path.as_posix()}:{self.language}" if self.path else self.name
+
+    @cached_property
+    def identity(self) -> str:
+        """Its name, or a hash of its files."""
+        import hashlib
+
+        if self.path is None:
+            return self.name
+        model, digests = self.model(), []
+        for path in (model, _settings_of(model)):
+            try:
+                with path.open("rb") as file:
+                    digests.append(hashlib.file_digest(file, "sha256").hexdigest())
+            except OSError as error:
+                raise InputError(f'cannot read "{path}": {error.strerror}', self.span) from None
+        return "-".join(digests)
+
+    def model(self) -> Path:
+        """Its .onnx file, which is downloaded if need be."""
+        if self.path is None:
+            model = cache_folder() / "voices" / f"{self.name}.onnx"
+            for file in (_settings_of(model), model):
+                if not file.is_file():
+                    self._download(file)
+            return model
+        model = self._in_folder(self.path) if os.path.isdir(self.path) else self.path
+        if not os.path.isfile(model):
+            hint = f"give a .onnx file, its folder, or a name from {_CATALOGUE}, like en_US-ljspeech-medium"
+            raise InputError(f'there is no voice "{self.name}"', self.span, hint)
+        if not os.path.isfile(_settings_of(model)):
+            hint = f'a Piper voice is two files: put "{_settings_of(model).name}" beside "{model.name}"'
+            raise InputError("this voice's settings are missing", self.span, hint)
+        return model.absolute()
+
+    def _in_folder(self, folder: Path) -> Path:
+        models = sorted(folder.glob("*.onnx"))
+        if len(models) > 1 and self.language:
+            models = [model for model in models if _family(model.name) == _family(self.language)] or models
+        if len(models) != 1:
+            hint = f"name one of {', '.join(m.name for m in models)}" if models else "a voice is a .onnx file"
+            raise InputError(f'"{folder}" holds {len(models) or "no"} voices', self.span, hint)
+        return models[0]
+
+    def _download(self, file: Path) -> None:
+        import shutil
+        from http.client import HTTPException, IncompleteRead
+        from urllib.error import HTTPError
+        from urllib.parse import quote
+        from urllib.request import urlopen
+
+        from animc.audio.cache import cache_entry
+
+        found = _NAME.fullmatch(self.name)
+        assert found
+        place = quote("/".join([found[2], found[1], found[3], found[4], file.name]))
+        url = f"{_CATALOGUE}/resolve/main/{place}"
+        with cache_entry(file) as draft:
+            try:
+                with urlopen(url, timeout=_PATIENCE_SECONDS) as answer:
+                    shutil.copyfileobj(answer, draft)
+                    if answer.length:
+                        raise IncompleteRead(b"", answer.length)
+            except (OSError, HTTPException) as error:
+                if isinstance(error, HTTPError) and error.code == 404:
+                    hint = f"the voices are listed at {_CATALOGUE}"
+                    raise InputError(f'there is no voice "{self.name}"', self.span, hint) from None
+                raise RunError(
+                    f'cannot download the voice "{self.name}": {getattr(error, "reason", error)}',
+                    self.span,
+                    f"check the connection, or fetch its two files from {_CATALOGUE} and name the .onnx file",
+                ) from None
+
+
+def _settings_of(model: Path) -> Path:
+    return model.with_name(f"{model.name}.json")
+
+
+def _normal(language: str) -> str:
+    return language.lower().replace("_", "-")
+
+
+def _family(language: str) -> str:
+    return _normal(language).partition("-")[0]
+
+
+def choose_voice(
+    written: Word | tuple[tuple[Word, Word], ...], language: str | None, folder: Path
+) -> Voice | None:
+    """The voice for a language, if there is one. Captions in no stated language get the first."""
+    if isinstance(written, Word):
+        named = _NAME.fullmatch(written.text)
+        word = None if named and language and named[2] != _family(language) else written
+    elif language is None:
+        word = written[0][1]
+    else:
+        by_code = {_normal(code.text): name for code, name in written}
+        related = (name for code, name in by_code.items() if _family(code) == _family(language))
+        word = by_code.get(_normal(language)) or by_code.get(_family(language)) or next(related, None)
+    if word is None:
+        return None
+    path = None if _NAME.fullmatch(word.text) else folder / word.text.replace("\\", "/")
+    return Voice(word.text, path, language, word.span)

@@ -1,0 +1,124 @@
+"""Captions: when each shows and what it says, and how it is drawn in."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING
+
+from animc.bind.plan import Plan
+from animc.compose.lettering import Lettering, placed
+from animc.compose.readout import Readout
+from animc.diagnostics import Report, Span
+from animc.display import Item, Picture, Shape
+from animc.geometry.outlines import rounded_rect
+from animc.geometry.path import Affine
+from animc.simulate.run import Run
+
+if TYPE_CHECKING:
+    from animc.compose.lettering import Pieces
+
+# White on this plate keeps a contrast above 10:1, whatever lies behind it.
+_INK = (255.0, 255.0, 255.0, 1.0)
+_PLATE = (16.0, 20.0, 28.0, 0.86)
+_SHRINKING = (1.0, 0.9, 0.8, 0.7, 0.6, 0.5)  # tried in turn on a caption that is too large
+# In em.
+_PADDING = 0.55, 0.25
+_MARGIN = 0.6
+_CORNER = 0.3
+
+
+@dataclass(frozen=True, eq=False)
+class Cue:
+    """A caption with its times known and its values filled in."""
+
+    start: Fraction
+    end: Fraction
+    pieces: Pieces
+    span: Span
+    lettering: Lettering
+    passage: int
+
+    @cached_property
+    def text(self) -> str:
+        return plain_text(self.pieces)
+
+
+def plain_text(pieces: Pieces) -> str:
+    """As a subtitle has it, with any maths in plain characters."""
+    from animc.text.layout import Words
+    from animc.text.maths.plain import plain_maths
+
+    return "".join(piece.text if isinstance(piece, Words) else plain_maths(piece.latex) for piece in pieces)
+
+
+def to_microseconds(seconds: float) -> Fraction:
+    """An event is found only to within rounding, which must not move its caption by a frame."""
+    return Fraction(round(Fraction(seconds) * 1_000_000), 1_000_000)
+
+
+def cues_of(run: Run) -> list[Cue]:
+    """A scene's captions in order, on its own clock. One that starts after the end never shows."""
+    plan, report, cues = run.plan, Report(), []
+    length, lettering = plan.settings.duration + plan.settings.hold, Lettering(plan.binding)
+    captions, beginning = plan.scene.parts.get("captions", ()), run.at(0.0)
+    times = [
+        {
+            name: to_microseconds(seconds)
+            for name, seconds in Readout({k: v for k, v in c.values.items() if k != "text"})(
+                beginning
+            ).items()
+        }
+        for c in captions
+    ]
+    for caption, written in zip(captions, times, strict=True):
+        start = written["start"]
+        if start >= length:
+            continue
+        following = (other["start"] for other in times if other["start"] > start)
+        end = written["end"] if "end" in written else min(following, default=length)
+        if start < 0:
+            message = f"this caption starts before the video, at {float(start):g} s"
+            report.error(message, caption.spec.where("start"), "use max(0, ...)")
+        elif end <= start:
+            message = f"this caption ends at {float(end):g} s, but only starts at {float(start):g} s"
+            report.error(message, caption.spec.where("end"), '"end" is a time in the video, not a length')
+        else:
+            state = run.shown_at(float(min(start, plan.settings.duration)))
+            passage = int(Readout({"text": caption.values["text"]})(state)["text"])
+            pieces = lettering.pieces(passage, state)
+            cues.append(Cue(start, min(end, length), pieces, caption.spec.span, lettering, passage))
+    report.raise_errors()
+    return sorted((cue for cue in cues if cue.text.strip()), key=lambda cue: cue.start)
+
+
+class CaptionPainter:
+    """Draws captions at the foot of a scene's picture, the earliest lowest."""
+
+    def __init__(self, plan: Plan, size: tuple[int, int]) -> None:
+        self._width, self._height = width, height = plan.settings.size
+        self._em = plan.binding.theme.get().font_size
+        zoom = min(size[0] / width, size[1] / height)
+        self._screen = Affine(zoom, 0, 0, zoom, (size[0] - zoom * width) / 2, (size[1] - zoom * height) / 2)
+        self._items = lru_cache(maxsize=2)(lambda cues: tuple(self._stacked(cues)))
+
+    def over(self, picture: Picture, cues: Sequence[Cue]) -> Picture:
+        return replace(picture, items=picture.items + self._items(tuple(cues)))
+
+    def _stacked(self, cues: Sequence[Cue]) -> Iterator[Item]:
+        x, bottom, screen = self._width / 2, self._height - _MARGIN * self._em, self._screen
+        for cue in cues:
+            for share in _SHRINKING:
+                em = share * self._em
+                style = {"size": em, "align": "center", "max_width": 0.86 * self._width}
+                block = cue.lettering.lay_out(cue.passage, cue.pieces, **style)
+                if block.height <= self._height / 3 and block.width <= 0.92 * self._width:
+                    break
+            width, height = block.width + 2 * _PADDING[0] * em, block.height + 2 * _PADDING[1] * em
+            y = bottom - height / 2
+            plate = rounded_rect(width, height, _CORNER * em, _CORNER * em, 0.02 / screen.xx)
+            yield Shape(plate.transformed(screen.after(Affine(dx=x, dy=y))), _PLATE)
+            yield placed(block, (x, y), _INK, "center", screen)
+            bottom -= height + _PADDING[1] * em

@@ -1,0 +1,139 @@
+"""A lesson's parts: what each is handed, and when it plays."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from animc import limits
+from animc.bind.entity import Bound
+from animc.bind.handover import Handover
+from animc.bind.plan import Plan
+from animc.diagnostics import InputError, Report
+from animc.read.documents import read_document
+from animc.read.files import Files, beside
+from animc.read.inner_scenes import _entry, _worked_out
+from animc.read.nodes import Mapping, Node, Scalar
+from animc.read.signal_reader import mistake, read_signal
+from animc.scene.document import Document
+from animc.scene.forms import Deferred, Kind
+from animc.signals.tokens import as_name
+
+if TYPE_CHECKING:
+    from animc.workflows.scene_film import SceneFilm
+
+CARD_SECONDS = Fraction(5, 2)
+MOST_PARTS = 1000  # in all, at any depth
+
+
+@dataclass(frozen=True)
+class Enclosure:
+    """What a part knows of the lessons around it."""
+
+    files: tuple[str, ...] = ()
+    depth: int = 0
+    keys: dict[str, Any] = field(default_factory=dict)  # as read, to take the place of its own
+
+
+@dataclass
+class Tally:
+    parts: int = 0
+
+
+@dataclass(frozen=True)
+class Placed:
+    """A part on its lesson's clock. Its title card, if it has one, shows from `opens` to `start`."""
+
+    film: SceneFilm
+    opens: Fraction
+    start: Fraction
+
+    @property
+    def end(self) -> Fraction:
+        return self.start + self.film.duration + self.film.hold
+
+
+Opener = Callable[[Path | Deferred, dict[str, object], Enclosure], "SceneFilm"]
+
+
+def inside(enclosure: Enclosure, source: object, lesson: Plan) -> Enclosure:
+    """The enclosure of the parts of a lesson that lies in this one."""
+    spec = lesson.scene.spec
+    own = (os.path.normpath(source),) if isinstance(source, Path) else ()
+    keys = (
+        {"theme": Handover(lesson.scene).themed(Document({}, spec.span)).theme} if spec.has("theme") else {}
+    )
+    return Enclosure(enclosure.files + own, enclosure.depth + 1, keys)
+
+
+def place_parts(
+    lesson: Plan, enclosure: Enclosure, files: Files, tally: Tally, open_part: Opener, report: Report
+) -> Iterator[Placed]:
+    """Loads the parts in turn, noting their mistakes in the report."""
+    if not lesson.scene.spec.parts:
+        report.error('"parts" is empty', lesson.scene.spec.where("parts"), "list a scene file under it")
+    opens = Fraction(0)
+    for part in lesson.scene.parts.get("parts", ()):
+        tally.parts += 1
+        if tally.parts > MOST_PARTS:
+            report.error(f"too many parts: the limit is {MOST_PARTS:,}", lesson.scene.spec.where("parts"))
+            return
+        with report.collecting():
+            limits.require_within(enclosure.depth, limits.SCENE_DEPTH, "scenes deep", part.spec.span)
+            source, root = _source(part, enclosure, files)
+            overrides = _handed_down(lesson) | _overrides(part, root, Handover(lesson.scene), report)
+            keys = {name: value for name, value in enclosure.keys.items() if name not in overrides}
+            film = open_part(source, overrides, replace(enclosure, keys=keys))
+            placed = Placed(film, opens, opens + (CARD_SECONDS if part.spec.has("title") else 0))
+            opens = placed.end
+            yield placed
+
+
+def _source(part: Bound, enclosure: Enclosure, files: Files) -> tuple[Path | Deferred, Node]:
+    node, folder = part.spec.scene
+    if isinstance(node, Mapping):
+        return part.spec.scene, node
+    if not isinstance(node, Scalar):
+        raise mistake(node, "a scene", "name a scene file, or write a scene out here")
+    path = beside(folder, node.text)
+    if os.path.normpath(path) in enclosure.files:
+        loop = [*enclosure.files[enclosure.files.index(os.path.normpath(path)) :], path]
+        names = " → ".join(Path(file).name for file in loop)
+        raise InputError(f"a lesson cannot be a part of itself: {names}", node.span, "remove this part")
+    return path, read_document(files.read_scene(path, node.span), str(path), Report())
+
+
+def _handed_down(lesson: Plan) -> dict[str, object]:
+    spec, settings = lesson.scene.spec, lesson.settings
+    values = {
+        "dt": str(settings.dt),
+        "integrator": settings.integrator,
+        "seed": repr(lesson.scene.values["seed"].data),
+    }
+    handed: dict[str, object] = {
+        name: Scalar(value, spec.where(name)) for name, value in values.items() if spec.has(name)
+    }
+    if lesson.binding.language:
+        handed["language"] = Scalar(lesson.binding.language, spec.where("language"))
+    return handed
+
+
+def _overrides(part: Bound, root: Node, around: Handover, report: Report) -> dict[str, object]:
+    params, overrides = _entry(root, "params"), {}
+    declared = {as_name(name): _entry(params, name) for name in getattr(params, "entries", ())}
+    for word, (node, _) in part.spec.set:
+        param = declared.get(as_name(word.text))
+        if word.text == "fps":
+            raise InputError(
+                "a part plays at the lesson's fps", word.span, 'write "fps" at the top of the lesson'
+            )
+        if _entry(param, "text"):
+            node = Scalar(around.words(read_signal(node, Kind.TEXT, report)), node.span)
+        elif word.text not in ("integrator", "theme", "language"):
+            node = _worked_out(node, _entry(param, "value") or param, around, report)
+        overrides[word.text] = node
+    return dict(overrides)
