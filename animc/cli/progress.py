@@ -4,16 +4,20 @@ from __future__ import annotations
 
 import os
 import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from animc.cli.messages import discard_unwritable_output, on_terminal, say
-from animc.diagnostics import printable
+from animc.diagnostics import Diagnostic, printable
 
 if TYPE_CHECKING:
     import rich.progress
 
+    from animc.workflows.batch.state import Entry
     from animc.workflows.rendered import Rendered
 
 _PATIENCE_SECONDS = 0.5  # A quicker pass shows no bar, and is spared the import of rich.
@@ -26,7 +30,8 @@ class ProgressBar:
         self.visible = not quiet and on_terminal()
         self._bar: rich.progress.Progress | None = None
         self._timer: threading.Timer | None = None
-        self._done = 0
+        self._drawing = threading.Lock()
+        self._label, self.done = "", 0
 
     def __enter__(self) -> ProgressBar:
         return self
@@ -36,27 +41,35 @@ class ProgressBar:
 
     def start(self, label: str, frames: int) -> None:
         self.clear()
-        self._done = 0
+        self._label, self.done = label, 0
         if self.visible:  # On a timer, so that it also appears while a long simulation runs.
-            self._timer = threading.Timer(_PATIENCE_SECONDS, self._show, [label, frames])
+            self._timer = threading.Timer(_PATIENCE_SECONDS, self._show, [frames])
             self._timer.start()
 
     def advance(self) -> None:
-        self._done += 1
+        self.update(self._label, self.done + 1)
+
+    def update(self, label: str, done: int) -> None:
+        self._label, self.done = label, done
         if self._bar:
-            self._bar.update(self._bar.task_ids[0], completed=self._done)
+            self._bar.update(self._bar.task_ids[0], description=printable(label), completed=done)
 
     def finish(self, rendered: Rendered) -> None:
         self.clear()
-        try:
-            click.echo(os.fspath(rendered.path))
-        except BrokenPipeError:  # Nobody reads the paths any more, but the files are still wanted.
-            discard_unwritable_output()
+        _print_path(rendered.path)
         if self.visible:
             say(f"  {rendered.summary}")
-        for kind, messages in (("notice", rendered.notices), ("warning", rendered.warnings)):
-            for message in messages:
-                say(printable(f"{kind}: {rendered.path.name}: {message}"))
+        _print_notes(rendered.path, rendered.notices, rendered.warnings)
+
+    @contextmanager
+    def lifted(self) -> Iterator[None]:
+        """Takes the bar off the screen while lines are printed."""
+        with self._drawing:
+            if self._bar:
+                self._bar.stop()
+            yield
+            if self._bar:
+                self._bar.start()
 
     def clear(self) -> None:
         if self._timer:
@@ -66,7 +79,7 @@ class ProgressBar:
         if bar:
             bar.stop()
 
-    def _show(self, label: str, frames: int) -> None:
+    def _show(self, frames: int) -> None:
         from rich import progress
         from rich.console import Console
 
@@ -82,6 +95,62 @@ class ProgressBar:
             redirect_stdout=False,
             redirect_stderr=False,
         )
-        bar.add_task(printable(label), total=frames, completed=self._done)
-        bar.start()
-        self._bar = bar
+        with self._drawing:
+            bar.add_task(printable(self._label), total=frames, completed=self.done)
+            bar.start()
+            self._bar = bar
+
+
+class BatchProgress:
+    """A context manager: one bar for all the frames of a batch, below the paths written so far."""
+
+    def __init__(self, quiet: bool) -> None:
+        self._bar = ProgressBar(quiet)
+        self._jobs = self._jobs_ended = self._frames_ended = 0
+
+    def __enter__(self) -> BatchProgress:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._bar.clear()
+
+    def notice(self, message: str) -> None:
+        with self._bar.lifted():
+            say(printable(f"notice: {message}"))
+
+    def warn(self, warnings: Sequence[Diagnostic]) -> None:
+        for warning in warnings:
+            say(warning)
+
+    def start(self, jobs: int, frames: int) -> None:
+        self._jobs = jobs
+        self._bar.start(self._label(), frames)
+
+    def advance(self) -> None:
+        self._bar.advance()
+
+    def wrote(self, file: Path, entry: Entry) -> None:
+        with self._bar.lifted():
+            _print_path(file)
+            _print_notes(file, entry.notices, entry.warnings)
+
+    def job_ended(self, frames: int) -> None:
+        self._jobs_ended += 1
+        self._frames_ended += frames  # A job that failed has not counted all of its own.
+        self._bar.update(self._label(), max(self._bar.done, self._frames_ended))
+
+    def _label(self) -> str:
+        return f"{self._jobs_ended} of {self._jobs} jobs"
+
+
+def _print_path(path: Path) -> None:
+    try:
+        click.echo(os.fspath(path))
+    except BrokenPipeError:  # Nobody reads the paths any more, but the files are still wanted.
+        discard_unwritable_output()
+
+
+def _print_notes(path: Path, notices: Sequence[str], warnings: Sequence[str]) -> None:
+    for kind, messages in (("notice", notices), ("warning", warnings)):
+        for message in messages:
+            say(printable(f"{kind}: {path.name}: {message}"))

@@ -28,6 +28,8 @@ from animc.workflows.worker import ADVANCED, DONE, FAILED, READY, receive, send
 _START = "import sys; sys.path[:] = sys.argv[1:]; from animc.workflows.worker import serve; serve()"
 _GRACE_SECONDS = 3  # for a worker to clean up, before it is killed
 
+_LOST = "lost"
+
 _Event = tuple[str, Any]
 
 
@@ -47,7 +49,9 @@ class ProcessPool:
         tasks: Sequence[Task],
         advance: Advance,
         collect: Callable[[Task, Result], None],
+        lost: Callable[[Task, RunError], None] | None = None,
     ) -> None:
+        """With `lost`, a worker's crash costs only its task, and a new worker takes its place."""
         waiting = deque(tasks)
         unfinished = len(tasks)
         events: SimpleQueue[_Event] = SimpleQueue()
@@ -58,9 +62,25 @@ class ProcessPool:
                 raise content
             if kind == ADVANCED:
                 advance()
+            elif kind == _LOST:
+                worker, task, crash = content
+                if lost is None:
+                    raise crash
+                unfinished -= 1
+                replace(worker)
+                lost(task, crash)
             else:
                 unfinished -= 1
                 collect(*content)
+
+        def replace(crashed: _Worker) -> None:
+            with uninterrupted():
+                workers.remove(crashed)
+                crashed.dismiss()
+                crashed.wait()
+                if waiting:
+                    workers.append(_Worker(waiting, events))
+                    workers[-1].brief(pickle.dumps((work, shared), pickle.HIGHEST_PROTOCOL))
 
         def advance_here() -> None:
             advance()
@@ -132,6 +152,7 @@ class _Worker:
         self._threads.append(thread)
 
     def _manage(self, briefing: list[bytes]) -> None:
+        taken = None
         try:
             send(self._orders, briefing.pop())  # Popped, so that the bytes are freed once sent.
             self._await(READY)
@@ -143,7 +164,8 @@ class _Worker:
         except _TaskError as failure:
             self._events.put((FAILED, failure.args[0]))
         except (EOFError, OSError):
-            self._events.put((FAILED, self._crash()))
+            crash = self._crash()
+            self._events.put((_LOST, (self, taken[0], crash)) if taken else (FAILED, crash))
         except Exception as error:
             self._events.put((FAILED, error))
 

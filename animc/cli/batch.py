@@ -1,0 +1,69 @@
+"""`animc batch`."""
+
+from __future__ import annotations
+
+import time
+from pathlib import Path
+
+import click
+
+from animc.cli.messages import say
+from animc.cli.options import scene_options
+from animc.cli.progress import BatchProgress
+from animc.diagnostics import printable
+
+_EXAMPLES = """\b
+Examples:
+  animc batch scenes                  every scene in a folder, to outputs/NAME.mp4
+  animc batch course.yaml             the jobs of a batch file
+  animc batch course.yaml --lang de   the same, in German only
+  animc batch course.yaml --scheduler tcp://192.168.1.5:8786
+
+\b
+A batch file:
+  jobs:
+    - scene: throw.yaml
+      each: {alpha: [30, 45, 60]}
+      to: outputs/{scene}-{alpha}.mp4
+"""
+
+
+@click.command("batch", epilog=_EXAMPLES)
+@click.argument("path", metavar="FILE_OR_FOLDER", type=click.Path(path_type=Path, readable=False))
+@click.option("--force", is_flag=True, help="Render everything, changed or not.")
+@click.option("--scheduler", metavar="ADDRESS", help="Render on the Dask cluster with this scheduler.")
+@scene_options
+@click.option(
+    "--jobs", metavar="N", type=click.IntRange(min=1), help="Processes. [default: the usable cores]"
+)
+@click.option("-q", "--quiet", is_flag=True, help="Show no progress and no summary.")
+def command(
+    path: Path, force: bool, scheduler: str | None, overrides: dict[str, str], jobs: int | None, quiet: bool
+) -> None:
+    """Render the jobs of a batch file, or the scenes in a folder, and print the path of each file written.
+
+    Only what has changed is rendered. Beside the outputs go a gallery, index.html, and manifest.json.
+    """
+    began = time.monotonic()
+    from animc.workflows.batch import gallery
+    from animc.workflows.batch.run import run_batch
+
+    if scheduler is not None:
+        from animc.workflows.cluster import require_dask
+
+        require_dask()
+    debug = bool(click.get_current_context().meta.get("animc.debug"))
+    with BatchProgress(quiet) as progress:
+        tally = run_batch(
+            path, overrides, progress, force=force, cores=jobs, scheduler=scheduler, debug=debug
+        )
+
+    for failure in tally.failures:
+        say("\n".join([printable(f"FAILED  {failure.name}"), *map(str, failure.problems), ""]))
+    written, unchanged, failed = tally.counts
+    if failed or not quiet:
+        seconds = time.monotonic() - began
+        say(f"{written:,} rendered, {unchanged:,} unchanged, {failed:,} failed in {seconds:.1f} s")
+        say(printable(f"gallery: {tally.batch.gallery / gallery.NAME}"))
+    if tally.failed:
+        raise click.exceptions.Exit(1)

@@ -1,0 +1,92 @@
+"""A table's rows as overrides, and as values for file names."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from pathlib import Path
+from typing import NamedTuple
+
+from animc.diagnostics import InputError, Report, Span, did_you_mean
+from animc.read.documents import read_document
+from animc.read.files import Files, beside
+from animc.read.nodes import Mapping, Scalar
+from animc.read.tables import read_table
+from animc.scene.batch import JobSpec
+from animc.scene.document import SETTINGS
+from animc.scene.forms import Word
+from animc.signals.tokens import as_name
+from animc.workflows.batch.names import canonical
+
+_WORDED_SETTINGS = ("integrator", "theme", "language")
+
+
+def settable(scene: Path, span: Span, files: Files, report: Report) -> dict[str, bool]:
+    """Each name that can be overridden, and whether it takes text. Far quicker than loading the scene."""
+    root = read_document(files.read_scene(scene, span), str(scene), report)
+    params = root.entries["params"].value if isinstance(root, Mapping) and "params" in root.entries else None
+    names = {}
+    for key, entry in params.entries.items() if isinstance(params, Mapping) else ():
+        names[as_name(key) or key] = isinstance(entry.value, Mapping) and "text" in entry.value.entries
+    return names | {name: name in _WORDED_SETTINGS for name in SETTINGS}
+
+
+class Row(NamedTuple):
+    cells: dict[str, Scalar]
+    overrides: dict[str, Scalar]
+
+
+class Rows:
+    def __init__(self, spec: JobSpec, written: Word, folder: Path, files: Files) -> None:
+        self._written, path = written, beside(folder, written.text)
+        self._table = read_table(
+            files.read(path, written.span),
+            str(path),
+            decimal=spec.decimal.text if spec.decimal else None,
+            encoding=spec.encoding.text if spec.encoding else None,
+        )
+        if not len(self._table):
+            hint = "it needs a line of headings, and then a line for each job"
+            raise InputError(f'"{path}" has no rows', written.span, hint)
+        self._chosen = bool(spec.columns)
+        wanted = spec.columns or [Word(heading, written.span) for heading in self._table.columns]
+        pairs = [(column, column) if isinstance(column, Word) else column for column in wanted]
+        self.headings: dict[str, Word] = {canonical(name.text): heading for name, heading in pairs}
+        self._texts = {name: self._table.texts(*heading) for name, heading in self.headings.items()}
+
+    def check_use(self, params: Collection[str], in_names: Collection[str], report: Report) -> None:
+        """A mistyped heading would otherwise give every row the same video."""
+        taken = {as_name(name) for name in self.headings}
+        by_lower = {param.lower(): param for param in params if param not in taken}
+        for name, heading in self.headings.items():
+            if as_name(name) in params:
+                continue
+            if meant := by_lower.get(name.lower()):
+                message = f'the column "{name}" does not set "{meant}", as capitals differ'
+                hint = f'change the heading, or add to the job: columns: {{{meant}: "{heading.text}"}}'
+                report.error(message, heading.span, hint)
+            elif name not in in_names:
+                hint = "remove it" if self._chosen else 'list the ones to use under "columns"'
+                near = did_you_mean(name, by_lower.values())
+                message = f'the column "{name}" is no param or setting, and no file name uses it'
+                report.error(message, heading.span, f"{near} If not, {hint}" if near else hint)
+
+    def read(self, takes_text: dict[str, bool], report: Report) -> list[Row]:
+        rows = []
+        for index in range(len(self._table)):
+            row = Row({}, {})
+            for name in self.headings:
+                param = as_name(name) or name
+                with report.collecting():
+                    row.cells[name] = self._cell(index, name, takes_text.get(param, True))
+                    if param in takes_text:
+                        row.overrides[name] = row.cells[name]
+            if len(row.cells) == len(self.headings):
+                rows.append(row)
+        return rows
+
+    def _cell(self, index: int, name: str, is_text: bool) -> Scalar:
+        heading, text = self.headings[name].text, self._texts[name][index]
+        span = self._table.cell_span(index, heading)
+        if not text and (name in SETTINGS or not is_text):
+            raise InputError(f'row {span.line} has no value for "{heading}"', span, "fill in the cell")
+        return Scalar(text if is_text else self._table.number_text(index, heading) or text, span)

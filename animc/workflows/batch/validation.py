@@ -1,0 +1,94 @@
+"""Loads every job before any is rendered, so that all mistakes come at once and cost no time."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from animc.diagnostics import Diagnostic, InputError, Report
+from animc.encode.deck import require_slides
+from animc.workflows.batch.jobs import Batch, Job
+from animc.workflows.batch.targets import identity, located, renamed
+from animc.workflows.executor import Advance, Executor, InProcess
+from animc.workflows.outputs import check_outputs
+from animc.workflows.plan import plan_outputs
+from animc.workflows.pool import ProcessPool
+from animc.workflows.scene_film import load_film
+
+_WORTH_A_POOL = 24  # jobs; fewer are loaded before a worker has started
+
+
+@dataclass(frozen=True)
+class Workload:
+    job: Job
+    frames: int
+    pixels: int
+    longest_video: int
+    """Frames of the longest output that several processes can share."""
+
+
+@dataclass(frozen=True)
+class _Findings:
+    problems: list[Diagnostic]
+    inputs: list[str]
+    frames: int = 0
+    pixels: int = 0
+    longest_video: int = 0
+
+
+def validate(batch: Batch, jobs: Sequence[Job], cores: int, report: Report) -> list[Workload]:
+    found: dict[Job, _Findings] = {}
+    many = len(jobs) >= _WORTH_A_POOL
+    executor: Executor = ProcessPool(cores, takes_part=True) if many else InProcess()
+    executor.run(_inspect, None, jobs, lambda: None, found.__setitem__)
+
+    troubled: dict[Diagnostic, list[Job]] = {}
+    for job in jobs:
+        for problem in found[job].problems:
+            troubled.setdefault(problem, []).append(job)
+    for problem, affected in troubled.items():
+        first = affected[0]
+        if first.values and len(affected) < sum(job.scene == first.scene for job in jobs):
+            others = f" and {len(affected) - 1} more" if affected[1:] else ""
+            problem = replace(problem, message=f"{problem.message}\nfor {first}{others}")
+        note = report.error if problem.severity == "error" else report.warn
+        note(problem.message, problem.span, problem.hint)
+    _refuse_overwriting(batch, {name for findings in found.values() for name in findings.inputs}, report)
+    return [Workload(job, found[job].frames, found[job].pixels, found[job].longest_video) for job in jobs]
+
+
+def _inspect(shared: None, job: Job, advance: Advance) -> _Findings:
+    report, film, takes = Report(), None, []
+    with report.collecting():
+        film = load_film(job.scene, job.overrides)
+    for target in job.targets:
+        with report.collecting(), located(target.span):
+            if target.deck:
+                require_slides()
+            try:
+                if film is None:
+                    check_outputs([target.output])
+                else:
+                    takes += [plan.take for plan in plan_outputs(film, [target.output])]
+            except InputError as error:
+                raise InputError(renamed(error.diagnostics, target.output.file, target.file)) from None
+    if film is None:
+        return _Findings(report.diagnostics, [])
+    return _Findings(
+        [*film.warnings, *report.diagnostics],
+        list(film.files.contents),
+        sum(take.count for take in takes),
+        sum(take.count * math.prod(take.size) for take in takes),
+        max((take.count for take in takes if take.format.codec), default=0),
+    )
+
+
+def _refuse_overwriting(batch: Batch, inputs: set[str], report: Report) -> None:
+    places = {identity(Path(name)) for name in inputs}
+    for job in batch.jobs if places else ():
+        for target in job.targets:
+            if identity(target.file) in places:
+                message = f'"{target.file}" is read by a scene of this batch, so it cannot be an output'
+                report.error(message, target.span, "choose another name")
