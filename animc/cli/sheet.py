@@ -1,0 +1,91 @@
+"""`animc sheet`."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from animc import limits
+from animc.cli.options import open_film, scene_options
+from animc.diagnostics import InputError
+
+if TYPE_CHECKING:
+    from fractions import Fraction
+
+_EXAMPLES = """\b
+Examples:
+  animc sheet throw.yaml                             outputs/throw-sheet.png
+  animc sheet throw.yaml -o throw.pdf --every 0.5    an A4 page to print
+  animc sheet throw.yaml --frames 4 --columns 4      a strip from start to end
+  animc sheet throw.yaml --at 0 --at 2.5 --at 5      these moments
+"""
+
+
+@click.command("sheet", epilog=_EXAMPLES)
+@click.argument("scene", type=click.Path(path_type=Path, readable=False))
+@click.option(
+    "-o",
+    "--output",
+    "file",
+    metavar="FILE",
+    type=click.Path(path_type=Path, readable=False),
+    help="A .png or .pdf file. [default: outputs/NAME-sheet.png]",
+)
+@click.option("--frames", metavar="N", type=click.IntRange(min=1), help="So many, from start to end.")
+@click.option("--every", metavar="TIME", help="A frame this often. [default: a round time, for up to 12]")
+@click.option("--at", metavar="TIME", multiple=True, help="A frame at this time. Repeats.")
+@click.option("--from", "start", metavar="TIME", help="Start at this time.")
+@click.option("--to", "end", metavar="TIME", help="End at this time.")
+@click.option(
+    "--columns", metavar="N", type=click.IntRange(min=1), help="Frames in a row. [default: to suit A4]"
+)
+@click.option(
+    "--size",
+    "width",
+    metavar="W",
+    type=click.IntRange(200, limits.SIDE_PX),
+    default=2400,
+    show_default=True,
+    help="The sheet's width in pixels.",
+)
+@scene_options
+def command(
+    scene: Path,
+    file: Path | None,
+    frames: int | None,
+    every: str | None,
+    at: tuple[str, ...],
+    start: str | None,
+    end: str | None,
+    columns: int | None,
+    width: int,
+    overrides: dict[str, str],
+) -> None:
+    """Put a scene's frames with their video times on one page, and print its path."""
+    from animc.workflows import sheet
+
+    file = file or Path("outputs", f"{scene.stem or 'scene'}-sheet.png")
+    sheet.check_sheet_path(file)
+    instants = [_time("--at", text) for text in at]
+    interval, first, last = (
+        None if text is None else _time(flag, text)
+        for flag, text in (("--every", every), ("--from", start), ("--to", end))
+    )
+    film = open_film(scene, overrides)
+    times = sheet.sheet_times(film, instants, frames, interval, first, last)
+    language = film.plan.binding.language
+    sheet.write_sheet(file, sheet.draw_sheet(film, times, width, columns, language))
+    click.echo(os.fspath(file))
+
+
+def _time(flag: str, text: str) -> Fraction:
+    from animc.signals.times import parse_time
+
+    try:
+        return parse_time(text)
+    except InputError as error:
+        problem = error.diagnostics[0]
+        raise InputError(f"{flag}: {problem.message}", hint=problem.hint) from None
