@@ -11,6 +11,8 @@ from animc.bind.insets import Inset, insets_in
 from animc.bind.plan import Plan
 from animc.compose.composer import Composer
 from animc.compose.layout import Layout
+from animc.compose.lettering import check_texts
+from animc.compose.readout import Readout, of_rows
 from animc.compose.sketch import Painter, Sketch, faded
 from animc.compose.stages import box_path
 from animc.display import Group, Item, Shape
@@ -25,13 +27,15 @@ class Started(NamedTuple):
 
 
 def start_insets(plan: Plan) -> None:
-    """Lets each inner scene simulate itself when it is first read or drawn."""
+    """Lets each inner scene simulate itself when it is first read or drawn, and checks its texts."""
     for inset in insets_in(plan.scene):
-        inset.start = partial(_start, inset.plan.get())
+        inner = inset.plan.get()
+        inset.start = partial(_start, inner)
+        start_insets(inner)
+        check_texts(inner)
 
 
 def _start(plan: Plan) -> Started:
-    start_insets(plan)
     layout = Layout(plan)
     return Started(Run(plan, layout.given()), layout)
 
@@ -45,22 +49,25 @@ class InsetPainter(Painter):
         super().__init__(entity)
         assert isinstance(entity, Inset)
         self._inset, self._size = entity, entity.plan.get().settings.size
+        self._around = Readout({"height": entity.space.size[1]}, entity.copies)
         self._composer: Composer | None = None
         self._ground: tuple[object, list[Item]] = None, []
         self._layers = [Group(()), Group(())]
 
     def paint(self, sketch: Sketch) -> Iterable[Item]:
-        outer, (left, top, width, height) = sketch.outer, sketch.values["area"]
-        if min(width, height) <= 0:
+        outer, moment, written = sketch.outer, sketch.moment, sketch.values["area"]
+        if min(written[2:]) <= 0:
             return []
-        left, top = left + outer.viewport.area[0], top + outer.viewport.area[1]
-        area = outer.on_screen((left, top, left + width, top + height))
+        around = of_rows(self._around(moment.state), outer.row)["height"]
+        left, top, right, bottom = moment.layout.headings.area(self.entity, written, around)
+        x, y = outer.viewport.area[:2]
+        area = outer.on_screen((x + left, y + top, x + right, y + bottom))
         screen = _fitted(self._size, area)
         if self._composer is None:
             run, layout = self._inset.started
             self._composer = Composer(run, layout, self._size)
         self._composer.screen = screen
-        picture = self._composer.picture(self._inset.own_time(sketch.moment.state[TIME]))
+        picture = self._composer.picture(self._inset.own_time(moment.state[TIME]))
 
         # Whatever has not changed stays the same item, so that it can join the outer static layer.
         if self._ground[0] != (picture.color, area):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from animc.diagnostics import InputError, Report
@@ -11,7 +12,7 @@ from animc.read.nodes import Mapping, Node, Scalar, Sequence
 from animc.read.scenes import read_scene_tree
 from animc.read.signal_reader import read_signal
 from animc.read.spec_reader import SpecReader
-from animc.scene.forms import Kind
+from animc.scene.forms import Deferred, Kind, Word
 from animc.signals.tokens import as_name
 
 if TYPE_CHECKING:
@@ -31,10 +32,19 @@ def open_inner(outer: SpecReader, spec: Embedded, around: Surroundings, report: 
         if _entry(root, key):
             message = f'"{path.name}" has "{key}", so it cannot be shown inside another scene'
             raise InputError(message, span, f'move "{key}" to the outermost file')
+    overrides: dict[str, Node] = {"language": Scalar(around.language, span)} if around.language else {}
+    overrides |= handed_overrides(root, spec.set, around, report)
+    return read_scene_tree(root, overrides, SpecReader(path.parent, outer.files, report, nesting))
+
+
+def handed_overrides(
+    root: Node, set: Iterable[tuple[Word, Deferred]], around: Surroundings, report: Report
+) -> dict[str, Node]:
+    """What `set` says to the scene at `root`, with the outer scene's names worked out."""
     params = _entry(root, "params")
     declared = {as_name(name): _entry(params, name) for name in getattr(params, "entries", ())}
-    overrides: dict[str, Node] = {"language": Scalar(around.language, span)} if around.language else {}
-    for word, (node, _) in spec.set:
+    overrides: dict[str, Node] = {}
+    for word, (node, _) in set:
         with report.collecting():
             param = declared.get(as_name(word.text))
             if _entry(param, "text"):
@@ -42,7 +52,7 @@ def open_inner(outer: SpecReader, spec: Embedded, around: Surroundings, report: 
             elif word.text not in _WORDS:
                 node = _worked_out(node, _entry(param, "value") or param, around, report)
             overrides[word.text] = node
-    return read_scene_tree(root, overrides, SpecReader(path.parent, outer.files, report, nesting))
+    return overrides
 
 
 def _entry(node: Node | None, key: str) -> Node | None:

@@ -16,6 +16,7 @@ params: {k: 1, alpha: 50°, lag: 100ms, who: {text: nobody}, tint: red}
 model: {y': k*y, y(0): 1}
 objects:
   - {type: rect, id: box, at: [10*y, 50], size: [10, 100], fill: tint}
+  - {type: circle, at: [40*t, 20 + 9*t^2], radius: 3, trail: true}
   - {type: circle, id: dots, count: 3, at: [index + t, -50], radius: 1}
 checks: [{expect: 1 > 2}]
 """
