@@ -10,6 +10,7 @@ import numpy as np
 from animc.bind.entity import Bound, Entity
 from animc.compose.extents import FARTHEST, NOWHERE, box_of, union
 from animc.compose.history import History, Samples
+from animc.compose.readout import of_rows
 from animc.compose.ticks import Step, round_sizes
 from animc.compose.viewport import Range
 from animc.diagnostics import InputError
@@ -52,10 +53,7 @@ class _Sampled(Series):
         return self._track.of(int(state[copies.roster.index].serial[row]) if copies else None)
 
     def present(self, state: State, row: int) -> tuple[float, float] | None:
-        x, y = (
-            value if isinstance(value, float) else value.item(row) for value in self._program.checked(state)
-        )
-        return x, y
+        return of_rows(self._program.checked(state), row)
 
     def cloud(self) -> np.ndarray:
         return self._checked
@@ -126,7 +124,9 @@ class Histogram(Series):
         self._occurring = [FARTHEST, -FARTHEST]
         self._tallest = np.zeros(self._bins)
         self._reads_time = plot.graph.time.data in self._node.reads
-        history.follow(self._note_heights if self._written else self._note_range, self._reads_time)
+        history.follow(
+            self._note_heights if self._written else self._note_range, self._reads_time, between_steps=False
+        )
 
     def _values(self, state: State, row: int) -> np.ndarray:
         each, copies = self._node.each, self.plot.copies
@@ -155,7 +155,7 @@ class Histogram(Series):
         low, high = self._occurring if self._occurring[0] <= self._occurring[1] else (0.0, 1.0)
         if high - low <= 1e-9 * abs(high):
             low, high = low - (abs(low) / 10 or 1), high + (abs(high) / 10 or 1)
-        self.history.follow(self._note_heights, self._reads_time)
+        self.history.follow(self._note_heights, self._reads_time, between_steps=False)
         rounded = Step(next(round_sizes((high - low) / 20))).around((low, high))
         return min(rounded[0], low), max(rounded[1], high)
 

@@ -18,6 +18,7 @@ from animc.bind.entity import Entity, Space
 from animc.compose.headings import residents
 from animc.compose.history import History
 from animc.compose.lettering import Lettering
+from animc.compose.sampler import Sampler
 from animc.compose.viewport import Range, Size
 from animc.geometry.path import Box
 from animc.scene.annotations import Arrow, Curve, Field, Label
@@ -25,7 +26,7 @@ from animc.scene.containers import Holder
 from animc.scene.thing import ANCHORS
 from animc.signals.graph import Node
 from animc.signals.program import Program
-from animc.signals.state import Roster, State
+from animc.signals.state import State
 from animc.signals.values import Point, WrongKind, turned
 from animc.simulate.run import Run
 
@@ -34,7 +35,7 @@ NOWHERE: Box = (math.inf, math.inf, -math.inf, -math.inf)  # least x and y, grea
 FARTHEST = 1e200
 _SIDES = ((-1, 0), (0, -1), (1, 0), (0, 1))
 _CURVE_POINTS, _CURVE_INSTANTS = 257, 49
-_MOST_CURVES = 200_000  # points at one instant
+_MOST_CURVES = 16  # copies of one curve that are looked at
 _MOST_LABELS = 64  # copies of one text that are measured
 
 
@@ -188,48 +189,47 @@ class _Graph:
         self.follows_view = not ends
         nodes = [_shown(entity), *ends]
         self._outer = Program([graph.lift(node, entity.copies) for node in nodes])
-        self._point = Program([graph.lift(node, entity.samples) for node in point])
+        self._sampler = Sampler(entity, point)
         read = {slot for node in (*nodes, *point) for slot in node.reads if slot.varies}
         self.varies = bool(
             read - {*entity.sample_slots.values()} or (entity.copies and entity.copies.dynamic)
         )
 
-    def _at(self, state: State, rows: np.ndarray, parameter: np.ndarray) -> np.ndarray:
-        samples, state = self.entity.samples, state[:]
-        assert samples
-        state[samples.roster.index] = Roster(np.arange(len(rows), dtype=np.uint64), rows)
-        state[samples.index.index] = np.arange(float(len(rows)))
-        for slot in self.entity.sample_slots.values():
-            state[slot.index] = parameter
-        return np.stack([np.broadcast_to(column, len(rows)) for column in self._point(state)], axis=1)
-
-    @np.errstate(all="ignore")
-    def points(self, state: State, view: Range) -> np.ndarray:
-        """Without the stretches that run off towards a pole."""
+    def points(self, state: State, view: Range) -> list[np.ndarray]:
         count = self.entity.copies.size(state) if self.entity.copies else 1
         columns: list[Any] = [*self._outer(state), *(view if self.follows_view else ())]
         shown, low, high = (np.broadcast_to(column, count) for column in columns)
-        rows = shown.nonzero()[0]
-        rows = np.repeat(rows[:: len(rows) * _CURVE_POINTS // _MOST_CURVES + 1], _CURVE_POINTS)
-        gaps = (high - low)[rows] / (_CURVE_POINTS - 1)
-        parameter = low[rows] + gaps * (np.arange(len(rows)) % _CURVE_POINTS)
-        points = self._at(state, rows, parameter)
+        rows = shown.nonzero()[0].tolist()
+        rows = rows if len(rows) <= _MOST_CURVES else [*rows[:: len(rows) // _MOST_CURVES + 1], rows[-1]]
+        return [self._tamed(state, row, *sorted((low[row], high[row]))) for row in rows]
+
+    @np.errstate(all="ignore")
+    def _tamed(self, state: State, row: int, low: float, high: float) -> np.ndarray:
+        """Its points, without the stretches that run off towards a pole."""
+
+        def at(parameter: np.ndarray) -> np.ndarray:
+            return self._sampler(state, row, x=parameter, u=parameter).T
+
+        gap = (high - low) / (_CURVE_POINTS - 1)
+        parameter = low + gap * np.arange(_CURVE_POINTS)
+        points = at(parameter)
         finite = (np.abs(points) < FARTHEST).all(axis=1)
-        points, rows, parameter, gaps = points[finite], rows[finite], parameter[finite], gaps[finite]
+        points, parameter = points[finite], parameter[finite]
         keep = np.ones(len(points), bool)
-        for axis, sign in ((0, -1), (0, 1), (1, -1), (1, 1)) if len(points) else ():
+        for axis, sign in ((0, -1), (0, 1), (1, -1), (1, 1)) if len(points) > 2 else ():
             reach = sign * points[:, axis]
-            peak, ranked = int(reach.argmax()), np.sort(reach)
+            ranked = np.sort(reach)
             usual, middle = ranked[len(ranked) * 19 // 20], ranked[len(ranked) // 2]
-            # Looked at more closely, a peak stays about as high, and a pole keeps growing.
-            centre, gap, row, closer = parameter[peak], gaps[peak], rows[peak], reach[peak : peak + 1]
+            if ranked[-1] - middle <= 3 * (usual - middle):
+                continue
+            # Looked at ever more closely, a peak settles and a pole keeps growing.
+            centre, width, heights = parameter[reach.argmax()], gap, [ranked[-1]]
             for _ in range(3):
-                near = (centre + gap * np.arange(-16, 17) / 16).clip(*sorted((low[row], high[row])))
-                closer = np.nan_to_num(sign * self._at(state, np.full(33, row), near)[:, axis], nan=-np.inf)
-                centre, gap = near[closer.argmax()], gap / 16
-            if max(closer.max(), reach[peak]) - middle > min(
-                4 * (reach[peak] - middle), 1e9 * (ranked[-2] - middle) if usual > middle else np.inf
-            ):
+                near = (centre + width * np.arange(-16, 17) / 16).clip(low, high)
+                closer = np.nan_to_num(sign * at(near)[:, axis], nan=-np.inf)
+                centre, width = near[closer.argmax()], width / 16
+                heights.append(closer.max())
+            if heights[-1] - middle > min(4 * (heights[1] - middle), 1e9 * (ranked[-2] - middle) or np.inf):
                 keep &= reach <= usual
         return points[keep]
 
@@ -280,6 +280,7 @@ class Extents:
                 video_states(self._history.run, 1e3, _CURVE_INSTANTS) if graphs else ()
             ):
                 state = with_px(state, self._unsettled, NO_PX)
-                found += [graph.points(state, view or (0, 1)) for graph in graphs if graph.varies or not n]
+                for graph in graphs:
+                    found += graph.points(state, view or (0, 1)) if graph.varies or not n else []
             self._curves[view] = np.concatenate(found)
         return self._curves[view]

@@ -60,11 +60,14 @@ class Framing:
         self.rulers = rulers = Rulers(space.stage, smallest)
         rulers.whole_y = bool(contents and contents.chart.counts)
         self.margins = least_margins
-        for _ in range(6):  # the numbers depend on the window, and the window on their size
+        for _ in range(12):  # the numbers depend on the window, and the window on their size
             self._fit()
+            em = rulers.em
             left, top, right, bottom = rulers.arrange([(one.time, self.viewport(one)) for one in settings])
             needed = left, top + bands[0], right, bottom + bands[1]
-            if all(new <= old for new, old in zip(needed, self.margins, strict=True)):
+            if rulers.em != em:
+                self.margins = least_margins
+            elif all(new <= old for new, old in zip(needed, self.margins, strict=True)):
                 break
             self.margins = tuple(
                 max(math.ceil(new), old) for new, old in zip(needed, self.margins, strict=True)

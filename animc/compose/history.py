@@ -57,7 +57,7 @@ def sample_times(run: Run) -> np.ndarray:
 class History:
     def __init__(self, run: Run) -> None:
         self.run: Run = weakref.proxy(run)  # the run keeps its history alive, not the other way round
-        self._waiting: list[tuple[Observer, bool]] = []
+        self._waiting: list[tuple[Observer, bool, bool]] = []
         self._tracks: dict[object, Track] = {}
         self._failure: Exception | None = None
 
@@ -75,21 +75,31 @@ class History:
             self.follow(track.observe, track.reads_time)
         return self._tracks[key]
 
-    def follow(self, observer: Observer, reads_time: bool = True) -> None:
-        """Has the next replay show each sampled state to the observer, which must not change it."""
-        self._waiting.append((observer, reads_time))
+    def follow(self, observer: Observer, reads_time: bool = True, between_steps: bool = True) -> None:
+        """Has the next replay show each sampled state to the observer, which must not change it.
+
+        States between the ends of steps cost a partial step each.
+        """
+        self._waiting.append((observer, reads_time, between_steps))
 
     def replay(self) -> None:
         """Serves all who are waiting, if any are."""
         if self._failure:
             raise self._failure
+        if not self._waiting:
+            return
         waiting, self._waiting = self._waiting, []
-        reads_time = any(reads for _, reads in waiting)
+        reads_time = any(reads for _, reads, _ in waiting)
+        everyone = [observer for observer, _, _ in waiting]
+        between = [observer for observer, _, wants in waiting if wants]
+        steps = self.times / float(self.run.plan.settings.dt)
+        at_step = (np.abs(steps - np.rint(steps)) < _JUST_BEFORE / 10) | (self.times == self.times[-1])
         try:
-            for t in self.times.tolist() if waiting else ():
-                state = self.state_at(t, reads_time)
-                for observer, _ in waiting:
-                    observer(state)
+            for t, is_step in zip(self.times.tolist(), at_step.tolist(), strict=True):
+                if observers := everyone if is_step else between:
+                    state = self.state_at(t, reads_time)
+                    for observer in observers:
+                        observer(state)
         except Exception as error:
             self._failure = error  # so that nobody is served half a run
             raise

@@ -6,7 +6,7 @@ import math
 from typing import NamedTuple
 
 from animc import portable_math
-from animc.compose.layout import Viewport
+from animc.compose.viewport import Viewport
 from animc.geometry.path import Affine, Box
 
 _FLATNESS = 0.02  # output px by which a flattened curve may stray

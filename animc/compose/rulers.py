@@ -21,10 +21,12 @@ LABEL_SIZE = 1.1
 TICK, GAP, DIGIT_HEIGHT, EDGE = 0.25, 0.35, 0.75, 0.8
 FADING = 0.35  # how far past the end of a moving axis a number takes to vanish
 _SPACING = (3.0, 2.2)  # the least from number to number along x and y that looks calm
+_MOST_STEPS = (13.5, 8.5)
 _CLEARANCE = (1.2, 0.6)  # the least between two numbers that looks calm, and that can be read
 _FINEST_GRID = 0.4
 
-_MOST_WASTED = 0.2  # of a range, to reach a tick at one end
+_MOST_MARGIN = 0.65  # of the width or the height
+_MOST_WASTED = 0.17  # of a range, to reach a tick at one end
 _CHANGEOVER = 0.2  # s for the old ticks to fade out, and again for the new ones to fade in
 
 
@@ -72,7 +74,9 @@ class Rulers:
 
     def _fits(self, axis: int, step: Step, ends: Range, length: float, calm: bool) -> bool:
         spacing = step.length * step.numbered * length / (ends[1] - ends[0])
-        if spacing < self.em * (_SPACING[0 if self._square else axis] if calm else 1.3):
+        kind = 0 if self._square else axis
+        length = 0.0 if "xy"[axis] + "_step" in self._values else length  # as many as were asked for
+        if spacing < (max(self.em * _SPACING[kind], length / _MOST_STEPS[kind]) if calm else 1.3 * self.em):
             return False
         return axis == 1 or spacing >= self.widest(step, ends) + self.em * _CLEARANCE[not calm]
 
@@ -146,9 +150,8 @@ class Rulers:
                     step = self.step(axis, view)
                     changes += [(time, step)] if not changes or step != changes[-1][1] else []
                 widest[axis] = max(widest[axis], self.widest(changes[-1][1], view.ends(axis)))
-        if widest[1] > 0.3 * self._smallest[0]:  # long numbers beside a narrow plot
-            self.em *= 0.29 * self._smallest[0] / widest[1]
-            return self.arrange(views)
+            if len(changes) > 1:
+                changes[:] = [(time, step._replace(padded=False)) for time, step in changes]
 
         em, window = self.em, min((size_of(view.window) for _, view in views), key=min)
         self.depths = [self._bar_names(window[0]) if self.bars else DIGIT_HEIGHT * em, widest[1]]
@@ -158,7 +161,11 @@ class Rulers:
             for depth, caption in zip(self.depths, self.captions, strict=True)
         )
         overhang = 0.0 if self.bars else widest[0] / 2 + (FADING + 0.2) * em
-        return max(beside, overhang), 1.1 * em, max(1.2 * em, overhang), below
+        left, top, right = max(beside, overhang), 1.1 * em, max(1.2 * em, overhang)
+        if max((left + right) / self._smallest[0], (top + below) / self._smallest[1]) > _MOST_MARGIN:
+            self.em *= 0.9  # long numbers in a small plot
+            return self.arrange(views)
+        return left, top, right, below
 
     def _serves(self, axis: int, step: Step, view: Viewport) -> bool:
         """Whether a step that is in use can stay."""

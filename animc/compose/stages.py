@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -46,6 +47,11 @@ class StagePainter(Painter):
         self._background: tuple[object, list[Item]] = None, []
         self._axes: AxesDrawing | None = None
         self.kept = Kept()
+        # What is placed by `area` may lie beside the axes.
+        self._on_screen = {
+            child: any(one.inside or one.spec.has("area") for one in child.family())
+            for child in entity.children
+        }
 
     def paint(self, sketch: Sketch) -> Iterable[Item]:
         outer = sketch.outer
@@ -57,9 +63,13 @@ class StagePainter(Painter):
 
     def contents(self, sketch: Sketch, place: Place, clip: bool = True) -> list[Item]:
         """`place` is the stage's inside."""
-        items = sketch.moment.draw_children(self.entity, place)
-        if clip:
-            items = self.clipped("objects", items, place.on_screen(place.viewport.window), place)
+        moment, viewport, items = sketch.moment, place.viewport, list[Item]()
+        for run, (on_screen, children) in enumerate(
+            groupby(moment.children(self.entity), self._on_screen.get)
+        ):
+            drawn = [item for child in children for item in moment.draw(child, place)]
+            box = place.on_screen(viewport.area if on_screen else viewport.window)
+            items += self.clipped(run, drawn, box, place) if clip else drawn
         axes = faded(self.axes(sketch, place), min(1.0, place.reveal / _AXES_BY))
         return [
             *self.background(sketch, place),

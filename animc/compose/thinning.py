@@ -6,7 +6,7 @@ import numpy as np
 
 from animc.geometry.measure import distances
 
-_CELL = 0.5
+_CELL = 0.4
 _STRETCH = 32  # points that are kept or dropped together
 _WORTH_SEARCHING = 4000  # points, for stretches that retrace others
 _FARTHEST = 1e6
@@ -44,9 +44,18 @@ def retraced(points: np.ndarray) -> np.ndarray:
     """For each segment, whether it lies in a stretch that only goes over what is drawn already."""
     if len(points) < _WORTH_SEARCHING or not np.abs(points).max() < _FARTHEST:
         return np.zeros(max(len(points) - 1, 0), bool)
-    dense, segment = densified(points, _CELL, 1_500_000)
-    cells = np.floor((dense + _FARTHEST) / _CELL).astype(np.int64)
-    firsts = np.unique(cells[:, 0] << 32 | cells[:, 1], return_index=True)[1]
-    fresh = np.zeros(len(points) // _STRETCH + 1, bool)
-    fresh[segment[firsts] // _STRETCH] = True
-    return ~fresh[np.arange(len(points) - 1) // _STRETCH]
+    dense, segment = densified(points, _CELL, 500_000)
+    x, y = np.floor((dense + _FARTHEST) / _CELL).astype(np.int64).T
+    cells, cell_of = np.unique(x << 32 | y, return_inverse=True)
+    # Each cell with those beside it that the line also visits.
+    wanted = cells[:, None] + np.array([0, 1, -1, 1 << 32, -1 << 32])
+    near = np.minimum(np.searchsorted(cells, wanted), len(cells) - 1)
+    near = np.where(cells[near] == wanted, near, near[:, :1])
+    drawn, old = np.zeros(len(cells), bool), []
+    for stretch in np.split(
+        cell_of, np.searchsorted(segment, np.arange(_STRETCH, len(points) - 1, _STRETCH))
+    ):
+        old.append(drawn[stretch].all())
+        if not old[-1]:
+            drawn[near[stretch]] = True
+    return np.repeat(old, _STRETCH)[: len(points) - 1]

@@ -23,6 +23,7 @@ class Step(NamedTuple):
     size: Fraction
     numbered: int = 1
     of_pi: bool = False
+    padded: bool = True  # whether all numbers have as many decimals as the step
 
     @property
     def length(self) -> float:
@@ -67,7 +68,7 @@ def written_step(length: float) -> Step:
 
 @lru_cache(maxsize=4096)
 def numeral(step: Step, k: int, language: str | None = None) -> str:
-    """The number at a tick. It has no trailing zeros, so it stays as it is when the step changes."""
+    """The number at a tick. Unless it is padded, it stays as it is when the step changes."""
     value = abs(k) * step.size
     if not value:
         return "0"
@@ -75,10 +76,15 @@ def numeral(step: Step, k: int, language: str | None = None) -> str:
     if step.of_pi:
         over = f"/{value.denominator}" if value.denominator > 1 else ""
         return f"{sign}{value.numerator if value.numerator > 1 else ''}π{over}"
-    size, number = (_DIGITS.divide(part.numerator, part.denominator) for part in (step.size, value))
-    if len(size.normalize(_DIGITS).as_tuple().digits) > 6:  # such as a third
-        number = number.quantize(Decimal(f"1e{size.adjusted() - 2}"), context=_DIGITS)
+    between = step.size * step.numbered
+    size, number = (_DIGITS.divide(part.numerator, part.denominator) for part in (between, value))
+    last_place = int(size.normalize(_DIGITS).as_tuple().exponent)
+    if size.adjusted() - last_place > 5:  # such as a third
+        last_place = size.adjusted() - 2
+        number = number.quantize(Decimal(f"1e{last_place}"), context=_DIGITS)
     number, exponent, power = number.normalize(_DIGITS), number.adjusted(), ""
     if min(size.adjusted(), exponent) >= 5 or (size.adjusted() <= -5 and exponent <= -4):
         number, power = number.scaleb(-exponent, _DIGITS), "×10" + str(exponent).translate(_RAISED)
+    elif step.padded and last_place < 0:
+        number = number.quantize(Decimal(f"1e{last_place}"), context=_DIGITS)
     return sign + f"{number:f}".replace(".", format_number(0.5, ".1f", language)[1:-1]) + power

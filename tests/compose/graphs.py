@@ -1,0 +1,58 @@
+"""Inline scenes, opened far enough to look at their layout and their display lists."""
+
+import tempfile
+import textwrap
+from fractions import Fraction
+from pathlib import Path
+
+import numpy as np
+
+from animc.compose.composer import Composer
+from animc.display import Group, Shape
+from animc.workflows.scene_film import load_film
+
+
+class Staged:
+    def __init__(self, text, **files):
+        with tempfile.TemporaryDirectory() as folder:
+            for name, content in {"scene_yaml": textwrap.dedent(text), **files}.items():
+                Path(folder, name.replace("_", ".")).write_text(content, encoding="utf-8")
+            self.film = film = load_film(Path(folder, "scene.yaml"), {})
+        self.run, self.layout = film.run, film.layout
+        self.composer = Composer(self.run, self.layout, film.size)
+
+    def viewport(self, time=0.0, space=-1):
+        return self.layout.enter(self.layout.spaces[space], self.run.shown_at(time))
+
+    def items(self, time=0.0):
+        picture = self.composer.picture(float(time))
+        return list(leaves((*picture.backdrop, *picture.items)))
+
+    def lines(self, time):
+        """The stroked paths."""
+        return [
+            item.path for item in self.items(time) if isinstance(item, Shape) and item.pen and not item.fill
+        ]
+
+    def frame(self, time=0.0):
+        return self.film.camera(self.film.size, True)(Fraction(time))[..., :3].astype(int)
+
+    def in_view(self, points, time=0.0):
+        """Output px to the coordinates of the last space, which must lie in the scene itself."""
+        affine = self.viewport(time).affine
+        return (np.asarray(points) - (affine.dx, affine.dy)) / (affine.xx, affine.yy)
+
+
+def leaves(items):
+    for item in items:
+        yield from leaves(item.items) if isinstance(item, Group) else [item]
+
+
+def words(items):
+    """The shapes that are text: filled, with more points than boxes have."""
+    shapes = [item for item in items if isinstance(item, Shape) and item.fill and not item.pen]
+    return [shape for shape in shapes if len(shape.path.points) > 4 * len(shape.path.ends)]
+
+
+def overlap(one, other):
+    return one[0] < other[2] and other[0] < one[2] and one[1] < other[3] and other[1] < one[3]
