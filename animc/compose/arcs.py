@@ -58,11 +58,21 @@ class ArcPainter(LabelledPainter):
         x, y = affine._replace(dx=0.0, dy=0.0).point(cos, sin)
         scale = portable_math.hypot(x, y)
         way, radius = (x / scale, y / scale), sketch.values["radius"] * scale
-        distance = radius + edge_along(half, way)
+        distance = _outside_circle(half, way, radius)
         if sweep < 3:
             between_legs = 0.7 * extent_along(half, way[::-1]) / max(portable_math.tan(sweep / 2), 1e-9)
             distance = min(max(distance, between_legs), distance + radius / 2)
         return affine.dx + way[0] * distance, affine.dy + way[1] * distance
+
+
+def _outside_circle(half: Vector, way: Vector, radius: float) -> float:
+    """How far along a unit vector the middle of a box lies, when the box just touches a circle."""
+    across, down = abs(way[0]), abs(way[1])
+    distance = edge_along((half[0] + radius, half[1] + radius), way)
+    if distance * across <= half[0] or distance * down <= half[1]:  # it touches with a side
+        return distance
+    aside = half[0] * down - half[1] * across
+    return extent_along(half, way) + math.sqrt(max(radius * radius - aside * aside, 0.0))
 
 
 def _as_seen(angle: float, place: Place) -> float:

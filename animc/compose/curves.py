@@ -66,7 +66,8 @@ class CurvePainter(Painter):
     def _range(self, sketch: Sketch) -> tuple[float, float, float]:
         """Where to begin and end, and the share of that which is revealed."""
         if not self._is_graph:
-            return (*sketch.values.get("range", (0.0, 1.0)), sketch.reveal)
+            start, end = sketch.values.get("range", (0.0, 1.0))
+            return start, end, sketch.reveal
         left, _, right, _ = visible_part(sketch.place, sketch.place.affine)
         start, end = sketch.values.get("range", (left, right))
         front, spare = start + (end - start) * sketch.reveal, right - left

@@ -24,7 +24,7 @@ from animc.geometry.path import Affine, Path
 if TYPE_CHECKING:
     from animc.compose.composer import Composer
 
-_SPACING = 56.0  # px at 720p
+_SPACING = 54.0  # px at 720p
 _LONGEST = 0.86  # of the spacing
 _MOST_ARROWS = 50_000
 _STILL_CELL, _LIVE_CELL = 1.5, 4.0  # px at 720p between the samples of a colour map

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from animc.bind.entity import Entity
+from animc.compose.headings import MARGIN
 from animc.compose.lettering import Lettering, anchored, nodes_in, placed
 from animc.compose.paints import paint
 from animc.compose.place import Place, tolerance
@@ -23,7 +24,6 @@ if TYPE_CHECKING:
 
 Vector = tuple[float, float]
 
-MARGIN = 24.0  # px at 720p between pinned text and the edge
 _PADDING = 0.5, 0.3  # em beside and above the text in a box
 _CORNER = 0.3  # em
 _FADING_IN = 3  # characters at a time, while text is revealed
@@ -85,7 +85,9 @@ class LabelPainter(ReadingPainter):
             left, top, width, height = sketch.values["area"]
             left, top = left + viewport.area[0], top + viewport.area[1]
             return place.on_screen((left, top, left + width, top + height))
-        left, top, right, bottom = viewport.window
+        # Axes make room for text at the top and the bottom; any other goes inside them.
+        halfway_down = ANCHORS[self.entity.spec.area][1] == 0.5
+        left, top, right, bottom = viewport.window if halfway_down else viewport.area
         margin = min(MARGIN * self.entity.binding.theme.get().unit, min(right - left, bottom - top) / 16)
         return place.on_screen((left + margin, top + margin, right - margin, bottom - margin))
 

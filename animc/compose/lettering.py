@@ -76,7 +76,8 @@ class Lettering:
         """The passage with its blanks filled in, as Words and Maths."""
         from animc.text.layout import Maths, Words
 
-        passage, pieces = self.binding.passages[int(number)], []
+        passage = self.binding.passages[int(number)]
+        pieces: list[Words | Maths] = []
         values = self.values(int(number), state, row)
         alone = len(passage.parts) == 1
         for part in passage.parts:

@@ -14,6 +14,7 @@ _SIZE = Valued(Kind.PIXELS, constant=True, positive=True)
 FONT_SIZE_AT_720P = 30.0  # px
 STROKE_WIDTH_AT_720P = 3.0  # px
 _LEGIBLE = 4.5  # WCAG's least contrast for text
+_VISIBLE = 3.0  # and for graphics and large text
 _WHITE, _BLACK = (255.0, 255.0, 255.0, 1.0), (0.0, 0.0, 0.0, 1.0)
 
 
@@ -64,13 +65,14 @@ def _palette(paper: str, ink: str, muted: str, grid: str, accents: str) -> Palet
     return Palette(read(paper), read(ink), read(muted), read(grid), tuple(map(read, accents.split())))
 
 
-# The accents start from Okabe and Ito's colours, which stay apart with any kind of colour blindness.
+# The accents have Okabe and Ito's hues, shifted so that each shows on its paper and all stay apart
+# with any kind of colour blindness.
 PALETTES = {
     "light": _palette(
-        "ffffff", "1c2430", "5b6675", "dfe3e9", "0072b2 d55e00 009e73 e69f00 cc79a7 56b4e9 5d3a9b 6b4a2b"
+        "ffffff", "1c2430", "5b6675", "dfe3e9", "036baa c85302 04956b 583596 c28a00 e9679d 199dde 6b4a2b"
     ),
     "dark": _palette(
-        "141a23", "eef2f7", "a3afbf", "2d3746", "56b4e9 ff8c42 2fc79b f0e442 e08fbe 3d7ff0 d9ccff b08968"
+        "141a23", "eef2f7", "a3afbf", "2d3746", "54aae0 ff8b41 2ddbaf efe23f c986ae 3b7eef cfc5fb a17e5d"
     ),
 }
 
@@ -80,19 +82,24 @@ def base_for(paper: Rgba) -> str:
 
 
 def on_paper(palette: Palette, paper: Rgba) -> Palette:
-    """The palette with ink, axes and grid that can be read on another paper."""
+    """The palette with ink, axes, grid and accents that can be read on another paper."""
     if paper == palette.paper:
         return palette
-    ink = palette.ink
+    ink, extreme = palette.ink, max(_WHITE, _BLACK, key=lambda extreme: color.contrast(extreme, paper))
     if color.contrast(ink, paper) < _LEGIBLE:
         ink = PALETTES[base_for(paper)].ink
     if color.contrast(ink, paper) < _LEGIBLE:
-        ink = max(_WHITE, _BLACK, key=lambda extreme: color.contrast(extreme, paper))
-    return palette._replace(paper=paper, ink=ink, muted=_tint(paper, ink, 5.5), grid=_tint(paper, ink, 1.4))
+        ink = extreme
+    suited = palette if ink == palette.ink else PALETTES[base_for(paper)]
+    accents = tuple(_tint(accent, extreme, paper, _VISIBLE) for accent in suited.accents)
+    return Palette(paper, ink, _tint(paper, ink, paper, 5.5), _tint(paper, ink, paper, 1.4), accents)
 
 
-def _tint(paper: Rgba, ink: Rgba, contrast: float) -> Rgba:
-    """The faintest mix of ink into the paper that has this contrast."""
-    mixes = (color.mix(paper, ink, step / 50) for step in range(50))
-    r, g, b, _ = next((mix for mix in mixes if color.contrast(mix, paper) >= contrast), ink)
-    return float(round(r)), float(round(g)), float(round(b)), 1.0
+def _tint(start: Rgba, goal: Rgba, paper: Rgba, contrast: float) -> Rgba:
+    """The first colour on the way from one to another that has this contrast with the paper."""
+    for step in range(50):
+        r, g, b, _ = color.mix(start, goal, step / 50)
+        mixed = float(round(r)), float(round(g)), float(round(b)), 1.0
+        if color.contrast(mixed, paper) >= contrast:
+            return mixed
+    return goal

@@ -81,7 +81,7 @@ def counter_for(seen: list[float], written: str, language: str | None) -> Counte
     if _leaves_digits_open(written) and any(value != round(value) for value in seen):
         sizes = sorted(abs(value) for value in seen if value)
         typical, largest = (int(f"{sizes[n]:e}".partition("e")[2]) for n in (len(sizes) // 2, -1))
-        typical = max(typical, largest - 2)
+        typical = max(typical, min(largest, 0), largest - 2)
         chosen += f".{max(2 - typical, 0)}f" if -5 < typical < 9 else ".2e"
     shown = [format_number(value, chosen, language) for value in seen]
     lengths = sorted(map(len, shown)) or [0]

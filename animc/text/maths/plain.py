@@ -12,7 +12,7 @@ _LOWERED = dict(zip("0123456789", "₀₁₂₃₄₅₆₇₈₉", strict=True)
 _FRACTIONS = ("frac", "dfrac", "tfrac", "cfrac")
 _WITH_A_SETTING = ("begin", "end", "color", "textcolor", "hspace", "phantom")  # whose argument is not shown
 _SIGNS = {"~": " ", "&": " ", "\\\\": "; "}
-_TEXT_SIGNS = {"textbackslash": "\\", "textasciitilde": "~", "textasciicircum": "^"}
+_TEXT_SIGNS = {"textbackslash": "\\", "textasciitilde": "~", "textasciicircum": "^", "textdegree": "°"}
 _SIMPLE = re.compile(r"[\w.,°′\u0300-\u036f]*")
 
 
@@ -62,8 +62,10 @@ def _item(token: str, tokens: Tokens) -> str:
         return f" {name}" + " " * (tokens.peek() not in ("(", "^", "_", r"\left"))
     if name in symbols.SPACES:
         return " " * (symbols.SPACES[name] > 0)
+    if name in _TEXT_SIGNS:
+        return _TEXT_SIGNS[name]
     if name.startswith("text") or name in symbols.ALPHABETS:
-        return _TEXT_SIGNS.get(name, "°" * (name == "textdegree"))
+        return _argument(tokens)
     return symbols.names().get(name, "")
 
 

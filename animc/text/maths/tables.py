@@ -84,7 +84,8 @@ def _with_columns(layout: Table, columns: str) -> Table:
 def _rows(parser: Parser, layout: Table) -> Table:
     tokens = parser.tokens
     rows: list[tuple[Node, ...]] = []
-    lines, skips = [], []
+    lines = []
+    skips: list[float] = []
     while True:
         while tokens.take_if(r"\hline"):
             lines.append(len(rows))
