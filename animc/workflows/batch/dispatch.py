@@ -18,6 +18,7 @@ from animc.workflows.batch.work import Order, Outcome, carry_out, input_digests
 from animc.workflows.chunks import video_chunks
 from animc.workflows.formats import SEQUENCE
 from animc.workflows.pool import ProcessPool
+from animc.workflows.render import prepare
 from animc.workflows.scene_film import load_film
 
 
@@ -71,6 +72,7 @@ class Dispatch:
         for order in orders:
             try:
                 film = load_film(order.job.scene, order.job.overrides)
+                prepare(film, [target.output for target in order.job.targets])
             except AnimcError as error:
                 self._fail(order, error)
             else:

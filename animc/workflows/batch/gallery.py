@@ -19,7 +19,7 @@ NAME = "index.html"
 MARK = '<meta name="generator" content="animc">'
 
 _VIDEOS = (".mp4", ".webm")
-_PICTURES = (".gif", ".webp", ".apng", ".png")
+_ANIMATIONS = (".gif", ".webp", ".apng")
 
 
 def page(batch: Batch, state: State, tally: Tally) -> str:
@@ -70,12 +70,12 @@ class _Gallery:
 
     def _screen(self, made: list[tuple[Target, Entry]], title: str) -> str:
         """A thumbnail, which a click turns into the output: hundreds of players would stall a browser."""
-        if not made:
-            return "<span>not rendered</span>"
-        shown = [(*_VIDEOS, *_PICTURES, suffix).index(suffix) for suffix in map(_suffix, made)]
-        target, entry = made[shown.index(min(shown))]
+        pictured = [(target, entry) for target, entry in made if entry.thumbnail]
+        if not pictured:
+            return f"<span>{'subtitles' if made else 'not rendered'}</span>"
+        target, entry = min(pictured, key=lambda pair: _preference(pair[0].file.suffix.lower()))
         suffix = target.file.suffix.lower()
-        plays = "video" if suffix in _VIDEOS else "img" if suffix in _PICTURES[:-1] else ""
+        plays = "video" if suffix in _VIDEOS else "img" if suffix in _ANIMATIONS else ""
         length = f"<time>{_clock(entry.seconds)}</time>" if entry.seconds else ""
         return (
             f'<a href="{self._address(target)}"{f" data-plays={plays}" if plays else ""}>'
@@ -93,8 +93,8 @@ class _Gallery:
         return Path(path).as_uri() if Path(path).is_absolute() else quote(os.fsencode(path))
 
 
-def _suffix(made: tuple[Target, Entry]) -> str:
-    return made[0].file.suffix.lower()
+def _preference(suffix: str) -> int:
+    return (*_VIDEOS, *_ANIMATIONS, ".png", suffix).index(suffix)
 
 
 def _clock(seconds: float) -> str:

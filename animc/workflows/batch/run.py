@@ -48,7 +48,7 @@ def run_batch(
             from animc.workflows.batch.dispatch import Dispatch
             from animc.workflows.batch.validation import validate
 
-            workloads = validate(batch, jobs, cores, report)
+            workloads = validate(batch, jobs, cores, report, speak=True)
             report.raise_errors()
             listener.warn(report.diagnostics)
             dispatch = Dispatch(batch, workloads, state, tally, debug)
@@ -88,7 +88,7 @@ def _is_someone_elses(path: Path, mark: str) -> bool:
 def _validate_all(batch: Batch, cores: int, report: Report) -> None:
     from animc.workflows.batch.validation import validate
 
-    validate(batch, batch.jobs, cores, report)
+    validate(batch, batch.jobs, cores, report, speak=False)
     report.raise_errors()
 
 

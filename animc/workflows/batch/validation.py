@@ -4,17 +4,19 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from animc.diagnostics import Diagnostic, InputError, Report
-from animc.encode.deck import require_slides
+from animc.diagnostics import Diagnostic, InputError, Report, RunError
 from animc.workflows.batch.jobs import Batch, Job
 from animc.workflows.batch.targets import identity, located, renamed
 from animc.workflows.executor import Advance, Executor, InProcess
+from animc.workflows.formats import SRT, VTT, format_of
 from animc.workflows.outputs import check_outputs
 from animc.workflows.plan import plan_outputs
 from animc.workflows.pool import ProcessPool
+from animc.workflows.render import prepare
 from animc.workflows.scene_film import load_film
 
 _WORTH_A_POOL = 24  # jobs; fewer are loaded before a worker has started
@@ -38,11 +40,12 @@ class _Findings:
     longest_video: int = 0
 
 
-def validate(batch: Batch, jobs: Sequence[Job], cores: int, report: Report) -> list[Workload]:
+def validate(batch: Batch, jobs: Sequence[Job], cores: int, report: Report, speak: bool) -> list[Workload]:
+    """With `speak`, speech is made and cached, which finds the captions that are too short for it."""
     found: dict[Job, _Findings] = {}
     many = len(jobs) >= _WORTH_A_POOL
     executor: Executor = ProcessPool(cores, takes_part=True) if many else InProcess()
-    executor.run(_inspect, None, jobs, lambda: None, found.__setitem__)
+    executor.run(_inspect, speak, jobs, lambda: None, found.__setitem__)
 
     troubled: dict[Diagnostic, list[Job]] = {}
     for job in jobs:
@@ -59,14 +62,13 @@ def validate(batch: Batch, jobs: Sequence[Job], cores: int, report: Report) -> l
     return [Workload(job, found[job].frames, found[job].pixels, found[job].longest_video) for job in jobs]
 
 
-def _inspect(shared: None, job: Job, advance: Advance) -> _Findings:
+def _inspect(speak: bool, job: Job, advance: Advance) -> _Findings:
     report, film, takes = Report(), None, []
     with report.collecting():
         film = load_film(job.scene, job.overrides)
     for target in job.targets:
         with report.collecting(), located(target.span):
-            if target.deck:
-                require_slides()
+            format_of(target.file)
             try:
                 if film is None:
                     check_outputs([target.output])
@@ -76,6 +78,13 @@ def _inspect(shared: None, job: Job, advance: Advance) -> _Findings:
                 raise InputError(renamed(error.diagnostics, target.output.file, target.file)) from None
     if film is None:
         return _Findings(report.diagnostics, [])
+    if not report.failed:
+        with report.collecting(), suppress(RunError):  # That fails only this job, when its turn comes.
+            if speak:
+                prepare(film, [target.output for target in job.targets])
+            else:
+                film.narration.check()
+    takes = [take for take in takes if take.format not in (SRT, VTT)]
     return _Findings(
         [*film.warnings, *report.diagnostics],
         list(film.files.contents),

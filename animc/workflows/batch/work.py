@@ -120,12 +120,12 @@ class _Maker:
             files={file.name: digest_of(file) or "" for file in files},
             bytes=rendered.bytes,
             title=self._film.title,
-            size=list(rendered.size),
+            size=list(rendered.size) if rendered.frames else None,
             frames=rendered.frames,
             seconds=float(take.seconds) if take.count > 1 else None,
             notices=list(rendered.notices),
             warnings=list(rendered.warnings),
-            thumbnail=self._thumbnail(_telling_time(take)),
+            thumbnail=self._thumbnail(_telling_time(take)) if rendered.frames else "",
         )
 
     def _draw_thumbnail(self, time: Fraction) -> str:

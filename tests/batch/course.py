@@ -1,0 +1,59 @@
+"""A small course on disk, and ways to run it."""
+
+import json
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from click.testing import CliRunner
+
+from animc.cli.main import main
+
+THROW = """\
+title: Throw
+size: 96x54
+duration: 0.2
+params: {alpha: 50°, name: {text: you}}
+objects:
+  - {type: circle, radius: 6, at: [10 + 300*t*cos(alpha), 50 - 200*t*sin(alpha)], fill: tomato}
+"""
+
+
+def write(folder, **files):
+    """`throw_yaml="..."` writes throw.yaml."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, text in files.items():
+        (folder / ".".join(name.rsplit("_", 1))).write_text(text, encoding="utf-8")
+
+
+def batch(*arguments):
+    return CliRunner().invoke(main, ["batch", *map(str, arguments)])
+
+
+def rendered(*arguments):
+    """The names of the files that a successful batch writes."""
+    result = batch(*arguments)
+    assert result.exit_code == 0, result.output
+    return sorted(Path(line).name for line in result.stdout.splitlines())
+
+
+def start(*arguments, **options):
+    command = [sys.executable, "-m", "animc", "batch", *map(str, arguments)]
+    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, **options)
+
+
+def contents(folder):
+    return {file.relative_to(folder): file.read_bytes() for file in folder.rglob("*") if file.is_file()}
+
+
+def manifest(folder):
+    return json.loads((folder / "manifest.json").read_text(encoding="utf-8"))
+
+
+def wait_for(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (found := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+    return found
