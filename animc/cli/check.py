@@ -8,7 +8,7 @@ import click
 
 from animc.cli.messages import say
 from animc.cli.options import open_film, scene_options
-from animc.diagnostics import AnimcError, RunError
+from animc.diagnostics import AnimcError, Report, RunError
 
 _EXAMPLES = """\b
 Examples:
@@ -22,20 +22,35 @@ Examples:
 @scene_options
 def command(paths: tuple[Path, ...], overrides: dict[str, str]) -> None:
     """Validate scenes, simulate them and run their checks. A folder stands for the scenes in it."""
-    from animc.workflows.discovery import find_scenes
+    from animc.workflows.discovery import find_scenes, is_batch_file
 
     status = 0
     for path in find_scenes(paths):
         try:
-            film = open_film(path, overrides)
-            film.narration.check()
-            if failures := film.failed_checks():
-                raise RunError(failures)
-            count = sum(len(scene.plan.scene.spec.checks) for scene in film.scenes)
-            click.echo(f"ok      {path}" + (f" ({count} check{'s' * (count > 1)})" if count else ""))
+            check, noun = (_check_batch, "job") if is_batch_file(path) else (_check_scene, "check")
+            count = check(path, overrides)
+            click.echo(f"ok      {path}" + (f" ({count} {noun}{'s' * (count > 1)})" if count else ""))
         except AnimcError as error:
             say(error)
             click.echo(f"FAILED  {path}")
             status = max(status, error.exit_status)
     if status:
         raise click.exceptions.Exit(status)
+
+
+def _check_scene(path: Path, overrides: dict[str, str]) -> int:
+    film = open_film(path, overrides)
+    film.narration.check()
+    if failures := film.failed_checks():
+        raise RunError(failures)
+    return sum(len(scene.plan.scene.spec.checks) for scene in film.scenes)
+
+
+def _check_batch(path: Path, overrides: dict[str, str]) -> int:
+    from animc.workflows.batch.run import check_batch
+
+    report = Report()
+    jobs = check_batch(path, overrides, report).jobs
+    for warning in report.diagnostics:
+        say(warning)
+    return len(jobs)

@@ -28,11 +28,12 @@ def title_card(composer: Composer, place: int) -> list[Item]:
     titled = [part for part in parts if "title" in part.values]
     number, accent = titled.index(parts[place]) + 1, palette.accents[0]
 
-    state = composer.run.at(0.0)
+    state, lettering = composer.run.at(0.0), Lettering(binding)
     text = Readout(parts[place].values)(state)["title"]
     for size in _TITLE_SIZES:
-        style = {"size": size * unit, "bold": True, "align": "center", "max_width": 0.8 * width}
-        title = Lettering(binding).block(text, state, **style)
+        title = lettering.block(
+            text, state, size=size * unit, bold=True, align="center", max_width=0.8 * width
+        )
         if title.height <= 0.42 * height and title.width <= 0.9 * width:
             break
     x, y = width / 2, 0.47 * height

@@ -15,11 +15,13 @@ from animc.encode.ffmpeg import Ffmpeg
 # Only containers that hold their own sound: a playlist would send ffmpeg to other files and addresses.
 _SELF_CONTAINED = "wav,w64,mp3,mov,ogg,flac,matroska,aac,aiff,caf,asf"
 _PLAIN_ARITHMETIC = ("-cpuflags", "0")  # vector instructions round differently from one processor to the next
+# ffmpeg's own way would make a mono recording 3 dB quieter.
+_TO_STEREO = "aformat=channel_layouts=mono|stereo,pan=stereo|FL=FL+FC|FR=FR+FC"
 _STEREO_FROM = 64_000  # bits a second
 
 
 def decode_sound(data: bytes, raw: Path, rate: int, seconds: Fraction) -> bool:
-    """Writes at most so many seconds of a file's sound to `raw`, in a scratch folder. False if it has none."""
+    """Writes up to so many seconds of a file's sound to `raw`, in a scratch folder. False if it has none."""
     source = raw.with_suffix(".in")
     source.write_bytes(data)
     reading = [
@@ -30,7 +32,18 @@ def decode_sound(data: bytes, raw: Path, rate: int, seconds: Fraction) -> bool:
         "-i",
         f"file:{source.name}",
     ]
-    writing = ["-map", "0:a:0", "-t", f"{float(seconds):.6f}", "-ar", str(rate), "-ac", "2", "-f", "s16le"]
+    writing = [
+        "-map",
+        "0:a:0",
+        "-t",
+        f"{float(seconds):.6f}",
+        "-ar",
+        str(rate),
+        "-af",
+        _TO_STEREO,
+        "-f",
+        "s16le",
+    ]
     ffmpeg = Ffmpeg([*_PLAIN_ARITHMETIC, *reading, *writing, f"file:{raw.name}"], raw.parent)
     try:
         ffmpeg.finish()

@@ -16,12 +16,11 @@ from animc.bind.plan import Plan
 from animc.diagnostics import InputError, Report
 from animc.read.documents import read_document
 from animc.read.files import Files, beside
-from animc.read.inner_scenes import _entry, _worked_out
+from animc.read.inner_scenes import handed_overrides
 from animc.read.nodes import Mapping, Node, Scalar
-from animc.read.signal_reader import mistake, read_signal
+from animc.read.signal_reader import mistake
 from animc.scene.document import Document
-from animc.scene.forms import Deferred, Kind
-from animc.signals.tokens import as_name
+from animc.scene.forms import Deferred
 
 if TYPE_CHECKING:
     from animc.workflows.scene_film import SceneFilm
@@ -85,7 +84,7 @@ def place_parts(
         with report.collecting():
             limits.require_within(enclosure.depth, limits.SCENE_DEPTH, "scenes deep", part.spec.span)
             source, root = _source(part, enclosure, files)
-            overrides = _handed_down(lesson) | _overrides(part, root, Handover(lesson.scene), report)
+            overrides = _overrides(part, root, lesson, report)
             keys = {name: value for name, value in enclosure.keys.items() if name not in overrides}
             film = open_part(source, overrides, replace(enclosure, keys=keys))
             placed = Placed(film, opens, opens + (CARD_SECONDS if part.spec.has("title") else 0))
@@ -94,6 +93,7 @@ def place_parts(
 
 
 def _source(part: Bound, enclosure: Enclosure, files: Files) -> tuple[Path | Deferred, Node]:
+    """Where the part is, and its tree, which tells what kinds its params are."""
     node, folder = part.spec.scene
     if isinstance(node, Mapping):
         return part.spec.scene, node
@@ -101,7 +101,7 @@ def _source(part: Bound, enclosure: Enclosure, files: Files) -> tuple[Path | Def
         raise mistake(node, "a scene", "name a scene file, or write a scene out here")
     path = beside(folder, node.text)
     if os.path.normpath(path) in enclosure.files:
-        loop = [*enclosure.files[enclosure.files.index(os.path.normpath(path)) :], path]
+        loop = [*enclosure.files[enclosure.files.index(os.path.normpath(path)) :], str(path)]
         names = " → ".join(Path(file).name for file in loop)
         raise InputError(f"a lesson cannot be a part of itself: {names}", node.span, "remove this part")
     return path, read_document(files.read_scene(path, node.span), str(path), Report())
@@ -122,18 +122,9 @@ def _handed_down(lesson: Plan) -> dict[str, object]:
     return handed
 
 
-def _overrides(part: Bound, root: Node, around: Handover, report: Report) -> dict[str, object]:
-    params, overrides = _entry(root, "params"), {}
-    declared = {as_name(name): _entry(params, name) for name in getattr(params, "entries", ())}
-    for word, (node, _) in part.spec.set:
-        param = declared.get(as_name(word.text))
-        if word.text == "fps":
-            raise InputError(
-                "a part plays at the lesson's fps", word.span, 'write "fps" at the top of the lesson'
-            )
-        if _entry(param, "text"):
-            node = Scalar(around.words(read_signal(node, Kind.TEXT, report)), node.span)
-        elif word.text not in ("integrator", "theme", "language"):
-            node = _worked_out(node, _entry(param, "value") or param, around, report)
-        overrides[word.text] = node
-    return dict(overrides)
+def _overrides(part: Bound, root: Node, lesson: Plan, report: Report) -> dict[str, object]:
+    for name, _ in part.spec.set:
+        if name.text == "fps":
+            hint = 'write "fps" at the top of the lesson'
+            raise InputError("a part plays at the lesson's fps", name.span, hint)
+    return {**_handed_down(lesson), **handed_overrides(root, part.spec.set, Handover(lesson.scene), report)}

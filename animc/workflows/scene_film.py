@@ -11,6 +11,8 @@ from typing import Any
 import numpy as np
 
 from animc.bind.binder import bind
+from animc.bind.entity import Entity
+from animc.bind.insets import insets_in
 from animc.compose.composer import Composer, is_transparent
 from animc.compose.insets import start_insets
 from animc.compose.layout import Layout
@@ -63,8 +65,8 @@ class SceneFilm:
             with report.collecting():
                 raise
             raise InputError(report.diagnostics or error.diagnostics) from None
-        inner = [warning for part in self.parts for warning in part.film.warnings]
-        self.warnings = list(dict.fromkeys(report.diagnostics + inner))
+        inner: list[Diagnostic] = [warning for part in self.parts for warning in part.film.warnings]
+        self.warnings: list[Diagnostic] = list(dict.fromkeys(report.diagnostics + inner))
         self.layout = Layout(self.plan)
 
         settings = self.plan.settings
@@ -74,7 +76,9 @@ class SceneFilm:
         self.duration, self.hold = settings.duration, settings.hold
         if document.captions:  # They come and go during the hold, which is then no still picture.
             self.duration, self.hold = self.duration + self.hold, Fraction(0)
-        shown = [part.film.transparent for part in self.parts] or [is_transparent(self.plan.scene)]
+        shown: list[bool] = [part.film.transparent for part in self.parts] or [
+            is_transparent(self.plan.scene)
+        ]
         self.transparent: bool = all(shown)
 
     def _read(self, report: Report) -> Document:
@@ -178,18 +182,21 @@ class SceneFilm:
         return frame
 
     def flat_colors(self) -> Sequence[Rgb]:
-        colors = (color for film in self._family() for color in film._colors())
+        colors = (color for film in self._family() for color in _colors(film.plan.scene))
         return list(dict.fromkeys((round(r), round(g), round(b)) for r, g, b, a in colors if a == 1))
 
-    def _colors(self) -> Iterator[Any]:
-        for entity in self.plan.scene.family():
-            if entity.inside:
-                yield from entity.inside.palette.get()[:4]
-            values = (value for record in entity.records() for value in record.values.values())
-            for color in (value for value in values if isinstance(value, Color)):
-                channels = [channel.constant for channel in color.channels]
-                if all(channel is not None and 0 <= channel <= 255 for channel in channels):
-                    yield channels
+
+def _colors(scene: Entity) -> Iterator[Any]:
+    for entity in scene.family():
+        if entity.inside:
+            yield from entity.inside.palette.get()[:4]
+        values = (value for record in entity.records() for value in record.values.values())
+        for color in (value for value in values if isinstance(value, Color)):
+            channels = [channel.constant for channel in color.channels]
+            if all(channel is not None and 0 <= channel <= 255 for channel in channels):
+                yield channels
+    for inset in insets_in(scene):
+        yield from _colors(inset.plan.get().scene)
 
 
 def load_film(source: SceneSource, overrides: Overrides) -> SceneFilm:
