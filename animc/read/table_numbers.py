@@ -25,6 +25,7 @@ def _pattern(mark: str, group: str) -> re.Pattern[str]:
 
 
 _NUMBER = {".": _pattern(".", ","), ",": _pattern(",", ".")}
+_BARE = {mark: re.compile(rf"(?:-?\d+(?:[{mark}]\d+)?(?:[eE][-+]?\d+)?)?", re.ASCII) for mark in MARKS}
 
 
 def read_number(cell: str, mark: str) -> str | None:
@@ -37,6 +38,11 @@ def read_number(cell: str, mark: str) -> str | None:
     return (
         sign.strip("+") + whole + (f".{fraction}" if fraction else "") + (f"e{exponent}" if exponent else "")
     )
+
+
+def bare_numbers(cells: list[str], mark: str) -> bool:
+    """Whether each cell is empty or only digits, this mark and an exponent, as most are."""
+    return all(map(_BARE[mark].fullmatch, cells))
 
 
 def is_number(cell: str) -> bool:

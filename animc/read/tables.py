@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import unicodedata
 from collections import Counter
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from animc.read import decoding
 from animc.read.code_pages import sure_code_page
 from animc.read.slips import shorten
 from animc.read.table_layout import Layout, find_layout, locate
-from animc.read.table_numbers import MARKS, MISSING, is_number, read_number, shown_mark
+from animc.read.table_numbers import MARKS, MISSING, bare_numbers, is_number, read_number, shown_mark
 
 _MARK_NAMES = {".": "point", ",": "comma"}
 _ENCODING_HINT = (
@@ -70,6 +70,7 @@ class Table:
         self._source, self._layout, self._decimal = source, layout, decimal
         self._names = [_canonical(name) for name in layout.names]
         self._votes: dict[int, Counter[str]] = {}
+        self._bare_mark = cache(self._find_bare_mark)
         self.columns = tuple(name for name in self._names if name)
 
     def __len__(self) -> int:
@@ -77,12 +78,15 @@ class Table:
 
     def texts(self, column: str, span: Span | None) -> list[str]:
         """A column's cells as typed. `span` is where the column was asked for."""
-        index = self._index(column, span)
-        return [self._cell(row, index) for row in range(len(self))]
+        return self._cells(self._index(column, span))
 
     def numbers(self, column: str, span: Span | None) -> np.ndarray:
         """A column's values, with nan for an empty cell."""
         index = self._index(column, span)
+        if (mark := self._bare_mark(index)) and mark == (self._decimal or self._file_mark):
+            values = np.array([float(cell.replace(mark, ".") or "nan") for cell in self._cells(index)])
+            if not np.isinf(values).any():
+                return values
         values = np.full(len(self), np.nan)
         for row in range(len(self)):
             if self._cell(row, index).lower() in MISSING:
@@ -110,6 +114,15 @@ class Table:
     def _cell(self, row: int, index: int) -> str:
         cells = self._layout.rows[row].cells
         return cells[index] if index < len(cells) else ""
+
+    def _cells(self, index: int) -> list[str]:
+        return [row.cells[index] if index < len(row.cells) else "" for row in self._layout.rows]
+
+    def _find_bare_mark(self, index: int) -> str | None:
+        """The mark that a column of bare numbers proves. Such a column need not be read cell by cell."""
+        cells = self._cells(index)
+        mark = next(filter(None, map(shown_mark, cells)), None)
+        return mark if mark and bare_numbers(cells, mark) else None
 
     def _index(self, column: str, span: Span | None) -> int:
         wanted, span = _canonical(column), span or Span(self._source)
@@ -163,8 +176,10 @@ class Table:
         """The marks that columns of numbers prove. A "3.1" among chapter names proves nothing."""
         marks: set[str] = set()
         for index in range(len(self._names)):
-            cells = [cell for row in range(len(self)) if (cell := self._cell(row, index))]
-            if sum(map(is_number, cells)) * 2 > len(cells):
+            cells = list(filter(None, self._cells(index)))
+            if mark := self._bare_mark(index):
+                marks.add(mark)
+            elif sum(map(is_number, cells)) * 2 > len(cells):
                 marks.update(self._shown_marks(index))
         return marks
 
