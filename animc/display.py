@@ -87,6 +87,8 @@ class Crowd:
     # Whether small members may snap to a quarter of a pixel and be drawn from stamps. It follows
     # from the scene, so that it is the same in every frame.
     stamped: bool = False
+    # For members that fade together: the number of each one's bundle, ascending, and each bundle's opacity.
+    bundles: tuple[np.ndarray, np.ndarray] | None = None
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,6 +8,7 @@ import numpy as np
 
 from animc.bind.entity import Entity
 from animc.bind.records import signal_form
+from animc.compose.figures import FigurePainter
 from animc.compose.painters import painter_for
 from animc.compose.place import Place
 from animc.compose.readout import Readout, of_rows
@@ -17,6 +18,7 @@ from animc.signals.functions import clamp
 from animc.signals.graph import Node
 from animc.signals.program import Program
 from animc.signals.state import Numbers, State
+from animc.signals.values import color_of
 
 if TYPE_CHECKING:
     from animc.compose.composer import Moment
@@ -36,8 +38,15 @@ class Actor:
     def __init__(self, entity: Entity) -> None:
         self.entity, self.painter = entity, painter_for(entity)
         self._opacity = Program([entity.graph.lift(_opacity(entity), entity.copies)])
-        self._readout = Readout({name: entity.values[name] for name in _drawn_keys(entity)}, entity.copies)
+        self._readout = Readout(self._drawn_values(), entity.copies)
         self._last: dict[int, tuple[Any, list[Item]]] = {}
+
+    def _drawn_values(self) -> dict[str, Any]:
+        entity = self.entity
+        values = {name: entity.values[name] for name in _drawn_keys(entity)}
+        if isinstance(self.painter, FigurePainter) and any(map(entity.spec.has, ("dash", "stroke_width"))):
+            values.setdefault("stroke", color_of(entity.graph, entity.space.palette.get().ink))
+        return values
 
     def pose(self, state: State, shown: Numbers = True) -> Pose:
         """`shown` is where the objects around it show."""

@@ -97,10 +97,11 @@ class Composer:
     """Draws a run at one output size. With `opaque`, the theme's paper shows through a clear background."""
 
     def __init__(self, run: Run, layout: Layout, size: tuple[int, int], opaque: bool = False) -> None:
+        layout.watch(run)
         self.run, self.layout, self.size = run, layout, size
         self.scene = scene = run.plan.scene
         self.actors = {entity: Actor(entity) for entity in scene.family()}
-        self.many = {entity: is_many(entity) for entity in scene.family()}
+        self.many = {entity: any(map(is_many, entity.family())) for entity in scene.family()}
         self.trails: dict[Entity, list[Trail | Strobe]] = {}
         for entity in scene.family():
             if entity.part("trail"):

@@ -10,11 +10,12 @@ import numpy as np
 
 from animc import portable_math
 from animc.bind.entity import Entity
-from animc.compose.figures import CirclePainter, ImagePainter, ShapePainter
-from animc.compose.place import Place, tolerance
+from animc.compose.figures import CirclePainter, ImagePainter, LinePainter, ShapePainter
+from animc.compose.likeness import Likeness, Seen, Unlike, glows, likeness
+from animc.compose.place import Place
 from animc.compose.readout import Shades, of_rows
 from animc.display import Crowd, Figure
-from animc.geometry.path import Affine
+from animc.geometry.path import Affine, Path
 from animc.scene.containers import Group
 from animc.signals.state import TIME, Numbers
 
@@ -23,10 +24,7 @@ if TYPE_CHECKING:
 
 _MANY = 150  # copies; more are drawn from stamps
 _CLEAR = (0.0, 0.0, 0.0, 0.0)
-
-
-class _Unlike(Exception):
-    """The copies differ in a way that a crowd cannot show."""
+_UNIT_LINE = Figure(Path.polyline(np.array([(0.0, 0.0), (1.0, 0.0)])), "round")
 
 
 class _Frame(NamedTuple):
@@ -38,6 +36,15 @@ class _Frame(NamedTuple):
     size: Numbers
     zoom: Numbers
     opacity: Numbers
+    order: tuple[Numbers, ...]  # its row in each level of copies and its place in each group, outermost first
+
+
+class _Members(NamedTuple):
+    """The copies of one shape."""
+
+    figures: list[Figure]
+    order: tuple[Numbers, ...]
+    columns: tuple[Numbers, ...]  # figure, x, y, size, angle, opacity, stroke width, fill (4), stroke (4)
 
 
 def is_many(entity: Entity) -> bool:
@@ -56,137 +63,139 @@ def is_many(entity: Entity) -> bool:
 
 def crowd_of(moment: Moment, entity: Entity, place: Place, rows: slice, stamped: bool) -> Crowd | None:
     """The copies in those rows, or None if they must be drawn one by one."""
+    opacity = np.broadcast_to(of_rows(moment.pose(entity).opacity, rows), rows.stop - rows.start)
+    inside = list(entity.family())[1:]
+    several = sum(not isinstance(one.spec, Group) for one in inside) > 1 or any(one.own for one in inside)
+    bundled = several and bool(((opacity > 0) & (opacity < 1)).any())  # a group fades as a whole
     try:
-        gathering = _Gathering(moment, place, rows)
-        members = list(gathering.members(entity, None))
-    except _Unlike:
+        parts = list(_Gathering(moment, place, stamped, bundled).members(entity, rows, None))
+    except Unlike:
         return None
-    count = rows.stop - rows.start
-    table = np.empty((14, count, len(members)))
-    for kind, (_, columns) in enumerate(members):
-        for column, value in zip(table, columns, strict=True):
-            column[:, kind] = value
-    table = table.reshape(14, -1)
-    shown = ((table[4] > 0) & (table[2] > 0)).nonzero()[0]
-    x, y, size, angle, opacity, width, *colors = table if len(shown) == table.shape[1] else table[:, shown]
-    fill, stroke = (
-        np.clip(np.stack(channels, axis=1), 0, (255, 255, 255, 1)) for channels in (colors[:4], colors[4:])
-    )
-    figures = tuple(figure for figure, _ in members)
-    return Crowd(
-        figures, shown % max(len(members), 1), x, y, size, angle, opacity, fill, stroke, width, stamped
-    )
+    ends = np.cumsum([0, *(len(part.order[0]) for part in parts)]).tolist()
+    table = np.empty((15, ends[-1]))
+    order = np.zeros((max((len(part.order) for part in parts), default=1), ends[-1]), np.intp)
+    figures: list[Figure] = []
+    for part, start, stop in zip(parts, ends, ends[1:], strict=False):
+        for column, value in (*zip(table, part.columns, strict=True), *zip(order, part.order, strict=False)):
+            column[start:stop] = value
+        table[0, start:stop] += len(figures)
+        figures += part.figures
+    shown = ((table[5] > 0) & (table[3] > 0)).nonzero()[0]
+    if len(parts) > 1:
+        shown = shown[np.lexsort(order[::-1, shown])]
+    if len(parts) > 1 or len(shown) < ends[-1]:
+        table = table.take(shown, axis=1)
+    figure, x, y, size, angle, own_opacity, width = table[:7]
+    fill, stroke = (np.clip(channels.T, 0, (255, 255, 255, 1)) for channels in (table[7:11], table[11:]))
+    bundles = (order[0, shown], opacity) if bundled else None
+    columns = x, y, size, angle, own_opacity, fill, stroke, width
+    return Crowd(tuple(figures), figure.astype(np.intp), *columns, stamped, bundles)
 
 
 class _Gathering:
-    def __init__(self, moment: Moment, place: Place, rows: slice) -> None:
-        self._moment, self._place, self._rows = moment, place, rows
-        rigid = place.rigid
+    def __init__(self, moment: Moment, place: Place, stamped: bool, bundled: bool) -> None:
+        self._moment, self._place, self._stamped, self._bundled = moment, place, stamped, bundled
+        rigid, affine = place.rigid, place.affine
         self._mirror = math.copysign(1, rigid.xx * rigid.yy - rigid.xy * rigid.yx)
-        self._size = portable_math.hypot(rigid.xx, rigid.yx)
-        self._stretched = not _is_even(place.affine, self._mirror)
-        if place.reveal < 1 or not _is_even(rigid, self._mirror):
-            raise _Unlike
+        self._stretched = not _is_even(affine, self._mirror)
+        if place.reveal < 1 or not _is_even(rigid, self._mirror) or (self._stretched and rigid.xy):
+            raise Unlike
+        self._stretch = affine.yy / rigid.yy if self._stretched else 1.0  # of y, for what is not rigid
 
-    def members(self, entity: Entity, outer: _Frame | None) -> Iterator[tuple[Figure, tuple[Numbers, ...]]]:
-        """Each shape of the copied object, with its columns."""
+    def members(self, entity: Entity, rows: slice, outer: _Frame | None) -> Iterator[_Members]:
         pose = self._moment.pose(entity)
-        if not pose.values:
+        if not pose.values or rows.start == rows.stop:
             return
-        values = of_rows(pose.values, self._rows)
-        frame = self._frame(entity, values, outer, of_rows(pose.opacity, self._rows))
+        values, opacity = of_rows(pose.values, rows), of_rows(pose.opacity, rows)
+        if outer is None and self._bundled:
+            opacity = (opacity > 0) * 1.0
+        frame = self._frame(entity, values, outer, opacity, rows.stop - rows.start)
         if not isinstance(entity.spec, Group):
-            yield self._member(entity, values, frame)
+            yield self._copies_of_shape(entity, values, frame)
             return
-        children = self._moment.children(entity)
-        if any(child.own or self._moment.trails(child) for child in children):
-            raise _Unlike
-        parts = [member for child in children for member in self.members(child, frame)]
-        showing = sum((columns[4] > 0) * 1 for _, columns in parts)
-        if np.any((showing > 1) & (frame.opacity < 1)):  # a group fades as a whole
-            raise _Unlike
+        parts: list[_Members] = []
+        for place, child in enumerate(self._moment.children(entity)):
+            if self._moment.trails(child):
+                raise Unlike
+            parts += self.members(
+                child, *self._entered(child, rows, frame._replace(order=(*frame.order, place)))
+            )
+        several = len(parts) > 1 or any(inner.own for inner in list(entity.family())[1:])
+        if several and np.any((opacity > 0) & (opacity < 1)):
+            raise Unlike
         yield from parts
 
+    def _entered(self, child: Entity, rows: slice, frame: _Frame) -> tuple[slice, _Frame]:
+        """A child's rows, and the frame that each of them is in."""
+        if child.own is None:
+            return rows, frame
+        parents = self._moment.state[child.own.roster.index].parent
+        inner = slice(*parents.searchsorted((rows.start, rows.stop)).tolist())
+        frame = _Frame(*of_rows(tuple(frame), parents[inner] - rows.start))
+        return inner, frame._replace(order=(*frame.order, np.arange(inner.start, inner.stop)))
+
     def _frame(
-        self, entity: Entity, values: dict[str, Any], outer: _Frame | None, opacity: Numbers
+        self, entity: Entity, values: dict[str, Any], outer: _Frame | None, opacity: Numbers, count: int
     ) -> _Frame:
-        (x, y), (scale, scale_y), place = values["at"], values["scale"], self._place
-        uneven = np.any(scale != scale_y) or np.any(scale < 0) or np.any(values["reveal"] < 1)
-        if uneven or "dash" in values or (self._stretched and not entity.spec.rigid):
-            raise _Unlike
+        (x, y), (across, down), place = values["at"], values["scale"], self._place
+        warps = isinstance(entity.spec, Group) and np.any((across != down) | (across < 0))
+        shears = self._stretched and not entity.spec.rigid and np.any(values["rotation"])
+        if warps or shears or "dash" in values or np.any(values["reveal"] < 1):
+            raise Unlike
         if outer is None:
             angle = portable_math.atan2(place.rigid.yx, place.rigid.xx)
-            outer = _Frame(*place.affine.point(x, y), angle, self._size, place.zoom, 1.0)
-        elif np.any(x) or np.any(y):
-            sin, cos = portable_math.sincos(outer.angle)
-            x, y = x * outer.size, y * outer.size * self._mirror
-            outer = outer._replace(x=outer.x + x * cos - y * sin, y=outer.y + x * sin + y * cos)
-        angle = outer.angle + self._mirror * values["rotation"]
-        return _Frame(
-            outer.x, outer.y, angle, outer.size * scale, outer.zoom * scale, outer.opacity * opacity
+            size = portable_math.hypot(place.rigid.xx, place.rigid.yx)
+            outer = _Frame(*place.affine.point(x, y), angle, size, place.zoom, 1.0, (np.arange(count),))
+        else:
+            outer = _moved(outer, x, y * self._mirror * self._stretch)
+        return outer._replace(
+            angle=outer.angle + self._mirror * values["rotation"],
+            size=outer.size * np.maximum(abs(across), abs(down)),
+            zoom=outer.zoom * np.sqrt(abs(across * down)),
+            opacity=outer.opacity * opacity,
         )
 
-    def _member(
-        self, entity: Entity, values: dict[str, Any], frame: _Frame
-    ) -> tuple[Figure, tuple[Numbers, ...]]:
+    def _copies_of_shape(self, entity: Entity, values: dict[str, Any], frame: _Frame) -> _Members:
         painter = self._moment.actor(entity).painter
         fill, stroke = values.get("fill", _CLEAR), values.get("stroke", _CLEAR)
-        if (
-            not isinstance(painter, ShapePainter | ImagePainter)
-            or isinstance(fill, Shades)
-            or isinstance(stroke, Shades)
-        ):
-            raise _Unlike
-        size, unit = _in_proportion(
-            {name: values[name] for name in painter.lengths if name in values}, frame.opacity > 0
-        )
-        size, mirrored = size * frame.size, Affine(yy=self._mirror)
-        if isinstance(painter, ImagePainter):
-            if "fill" in values or "stroke" in values or (painter.live and np.ndim(values.get("start", 0.0))):
-                raise _Unlike
-            across, down = self._place.directions
-            played = self._moment.state[TIME] - (values.get("start", 0.0) if painter.live else 0.0)
-            figure = Figure(painter.sprite(unit["size"], played, mirrored.after(Affine(across, 0, 0, down))))
+        across, down = values["scale"]
+        radial = isinstance(painter, CirclePainter) and isinstance(fill, Shades) and fill.radial
+        glowing = radial and self._stamped and "stroke" not in values and np.all(across == down)
+        graded = (isinstance(fill, Shades) and not glowing) or isinstance(stroke, Shades)
+        framed = isinstance(painter, ImagePainter) and ("fill" in values or "stroke" in values)
+        stretched_corners = self._stretched and np.any(values.get("corner", 0.0))
+        if not isinstance(painter, ShapePainter | ImagePainter) or graded or framed or stretched_corners:
+            raise Unlike
+        shown = np.broadcast_to((frame.opacity > 0) & (frame.zoom > 0), len(frame.order[0]))
+        larger = np.maximum(np.maximum(abs(across), abs(down)), 1e-300)
+        warp = across / larger, down / larger * self._mirror * (1.0 if entity.spec.rigid else self._stretch)
+        if glowing:
+            like, fill = glows(fill.colors, values["radius"] * frame.size, shown), _CLEAR
+        elif isinstance(painter, LinePainter) and "points" not in values:
+            (x, y), (to_x, to_y) = (
+                (end[0] * warp[0], end[1] * warp[1]) for end in (values["from"], values["to"])
+            )
+            frame = _moved(frame, x, y)._replace(angle=frame.angle + portable_math.atan2(to_y - y, to_x - x))
+            length = np.maximum(portable_math.hypot(to_x - x, to_y - y) * frame.size, 1 / 64)
+            like = Likeness([_UNIT_LINE], 0, np.where(shown, length, 0.0))
         else:
-            if any(np.ndim(values.get(name, 0.0)) for name in painter.counts):
-                raise _Unlike
-            unit |= {name: values[name] for name in painter.counts if name in values}
-            largest = math.ldexp(1, math.frexp(float(np.max(np.where(frame.opacity > 0, size, 0.0))))[1])
-            path = painter.outline(unit, self._place.directions, tolerance(Affine(largest, 0, 0, largest)))
-            if not len(path.points):
-                raise _Unlike
-            figure = Figure(path.transformed(mirrored), painter.pen_style, isinstance(painter, CirclePainter))
-            fill = fill if painter.filled else _CLEAR
+            played = self._moment.state[TIME] - values.get("start", 0.0) if painter.live else 0.0
+            seen = Seen(shown, frame.size, warp, self._place.directions, self._stamped)
+            like = likeness(painter, values, seen, played)
+        fill = _CLEAR if isinstance(painter, LinePainter) else fill
         width = np.maximum(values["stroke_width"], 0.0) * frame.zoom
-        return figure, (frame.x, frame.y, size, frame.angle, frame.opacity, width, *fill, *stroke)
+        columns = like.figure, frame.x, frame.y, like.size, frame.angle, frame.opacity, width, *fill, *stroke
+        return _Members(like.figures, frame.order, columns)
+
+
+def _moved(frame: _Frame, x: Numbers, y: Numbers) -> _Frame:
+    if not (np.any(x) or np.any(y)):
+        return frame
+    sin, cos = portable_math.sincos(frame.angle)
+    x, y = x * frame.size, y * frame.size
+    return frame._replace(x=frame.x + x * cos - y * sin, y=frame.y + x * sin + y * cos)
 
 
 def _is_even(affine: Affine, mirror: float) -> bool:
     off = abs(affine.xx - mirror * affine.yy) + abs(affine.yx + mirror * affine.xy)
     return off <= 1e-9 * (abs(affine.xx) + abs(affine.yx))
-
-
-def _leaves(value: Any) -> Iterator[Numbers]:
-    for item in value:
-        yield from _leaves(item) if isinstance(item, tuple) else (item,)
-
-
-def _in_proportion(lengths: dict[str, Any], shown: Numbers) -> tuple[Numbers, dict[str, Any]]:
-    """The lengths as a factor for each copy, times those of one shape."""
-    leaves = list(_leaves(lengths.values()))
-    if not any(isinstance(leaf, np.ndarray) for leaf in leaves):
-        return 1.0, lengths
-    size = np.where(shown, np.abs(np.broadcast_arrays(*leaves)).max(axis=0), 0.0)
-    largest = int(size.argmax())
-    if not size[largest] > 0:
-        raise _Unlike
-
-    def unit(value: Any) -> Any:
-        if isinstance(value, tuple):
-            return tuple(map(unit, value))
-        share = round(of_rows(value, largest) / size.item(largest), 9)
-        if np.any(shown & (np.abs(value - share * size) > 1e-6 * size)):
-            raise _Unlike
-        return share
-
-    return size, {name: unit(value) for name, value in lengths.items()}

@@ -14,7 +14,7 @@ from animc.bind.entity import Entity
 from animc.compose.paints import paint
 from animc.compose.place import tolerance
 from animc.compose.sketch import Painter, PenStyle, Sketch
-from animc.display import Group, Item, Shape, Sprite
+from animc.display import Bitmap, Figure, Group, Item, Shape, Sprite
 from animc.geometry import outlines
 from animc.geometry.path import Affine, Path
 from animc.scene.thing import ANCHORS
@@ -24,11 +24,20 @@ Values = dict[str, Any]
 Directions = tuple[float, float]
 
 
-class ShapePainter(Painter):
-    """A shape that is one outline. Copies whose `lengths` are in proportion can be drawn as a crowd."""
+class FigurePainter(Painter):
+    """Its copies can be drawn as a crowd. Those whose `lengths` are in proportion share a figure."""
 
     lengths: ClassVar[tuple[str, ...]] = ()  # the keys that grow with it
     counts: ClassVar[tuple[str, ...]] = ()  # the other keys that its outline depends on
+
+    def __init__(self, entity: Entity) -> None:
+        super().__init__(entity)
+        self.figures: dict[object, Figure | None] = {}
+
+
+class ShapePainter(FigurePainter):
+    """A shape that is one outline."""
+
     pen_style: ClassVar[PenStyle] = "sharp"
     filled: ClassVar[bool] = True
 
@@ -66,9 +75,9 @@ class RectPainter(ShapePainter):
         (width, height), (across, down) = values["size"], ANCHORS[self.entity.spec.anchor]
         if width == 0 or height == 0:
             return _NOTHING
-        path = outlines.rounded_rect(
-            width, height, values["corner"], values["corner"] * values.get("aspect", 1.0), tolerance
-        )
+        aspect = values.get("aspect", 1.0)
+        corner = min(values["corner"], abs(width) / 2, abs(height) / 2 / aspect)
+        path = outlines.rounded_rect(width, height, corner, corner * aspect, tolerance)
         return path.transformed(
             Affine(dx=width * (0.5 - across) * directions[0], dy=height * (0.5 - down) * directions[1])
         )
@@ -128,27 +137,27 @@ class OutlinePainter(ShapePainter):
         return self._flattened(math.ldexp(0.5, math.frexp(tolerance)[1]))
 
 
-class ImagePainter(Painter):
+class ImagePainter(FigurePainter):
     lengths = ("size",)
 
     def __init__(self, entity: Entity) -> None:
         super().__init__(entity)
         self.live = entity.spec.file.animated
 
-    def sprite(self, size: tuple[float, float], time: float, affine: Affine) -> Sprite:
+    def sprite(self, size: tuple[float, float], bitmap: Bitmap, affine: Affine) -> Sprite:
         """`affine` places the anchor, with y down."""
         image, (across, down) = self.entity.spec.file, ANCHORS[self.entity.spec.anchor]
         fitted = Affine(
             size[0] / image.size[0], 0, 0, size[1] / image.size[1], -across * size[0], -down * size[1]
         )
-        return Sprite(image.bitmap_at(time), affine.after(fitted))
+        return Sprite(bitmap, affine.after(fitted))
 
     def paint(self, sketch: Sketch) -> Iterable[Item]:
         values = sketch.values
         if min(values["size"]) <= 0:
             return ()
         played = sketch.moment.state[TIME] - values.get("start", 0.0)
-        sprite = self.sprite(values["size"], played, sketch.place.upright)
+        sprite = self.sprite(values["size"], self.entity.spec.file.bitmap_at(played), sketch.place.upright)
         width, height = self.entity.spec.file.size
         corners = np.array([(0, 0), (width, 0), (width, height), (0, height)], float)
         frame = Path.polygon(corners, simple=True).transformed(sprite.placement)

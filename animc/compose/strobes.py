@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -55,7 +55,7 @@ class Strobe:
             return faded(self._latest(state, stage, count), opacity)
         known, pile = self._piles.get(stage.row, (None, None))
         if pile is None or known != stage or pile.count != count:
-            layer = partial(self._picture, state, stage)
+            layer: Callable[[int], Sequence[Item]] = partial(self._picture, state, stage)
             if not self._entity.space.fixed:
                 layer = partial(_if_seen, self._in_sight(stage, count), layer)
             pile = Pile((self, stage.row), stage, count, layer)
@@ -120,7 +120,7 @@ class Strobe:
         )
 
 
-def _if_seen(seen: np.ndarray, layer: partial[list[Item]], number: int) -> Sequence[Item]:
+def _if_seen(seen: np.ndarray, layer: Callable[[int], Sequence[Item]], number: int) -> Sequence[Item]:
     return layer(number) if seen[number] else ()
 
 

@@ -136,7 +136,7 @@ class Trail:
         alpha = np.clip(look[3], 0.0, 1.0) * copies.opacity[row] + np.zeros((2, 1))
         if self._fades:
             alpha *= np.clip((ends[WHEN] - tail) / np.maximum(now - tail, 1e-300), 0.0, 1.0)
-        x, y = stage.affine.point(ends[0], ends[1])
+        x, y = stage.affine.points(ends[:2].T).T
         return Streaks(x, y, alpha, ends[3] * stage.zoom, look[:3].T, look[4] * stage.zoom)
 
 

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from animc.geometry.path import Affine, Box, Path
 from animc.raster import colors
 from animc.raster.bitmaps import Bitmaps
 from animc.raster.figures import DISC_TOLERANCE, Figures, Look, Members, outline_batches
+from animc.raster.layers import each_faded
 from animc.raster.long_strokes import LongStrokes
 from animc.raster.pillow_bridge import PixelBox
 from animc.raster.shapes import flat_words, run_patches, shape_patches
@@ -50,6 +52,30 @@ class Crowds:
         looks, members, reach, rows = self._visible(crowd, clip)
         if not len(reach):
             return
+        parts = self._parts(crowd, clip, looks, members, reach, rows)
+        if crowd.bundles is None:
+            for part in parts:
+                yield from part
+            return
+        bundle, opacity = crowd.bundles[0][rows], colors.levels(crowd.bundles[1])
+        firsts = np.concatenate([[True], bundle[1:] != bundle[:-1]]).nonzero()[0]
+        near = [np.minimum.reduceat(place - reach - 2, firsts) for place in (members.x, members.y)]
+        far = [np.maximum.reduceat(place + reach + 2, firsts) for place in (members.x, members.y)]
+        boxes = np.array([*np.floor(near), *np.ceil(far)]).T.clip(clip[:2] * 2, clip[2:] * 2).astype(np.intp)
+        counts = np.diff(firsts, append=len(rows)).tolist()
+        bundles = ([patch for part in islice(parts, count) for patch in part] for count in counts)
+        yield from each_faded(bundles, boxes, opacity[bundle[firsts]], clip)
+
+    def _parts(
+        self,
+        crowd: Crowd,
+        clip: PixelBox,
+        looks: list[Look],
+        members: Members,
+        reach: np.ndarray,
+        rows: np.ndarray,
+    ) -> Iterator[list[Patch]]:
+        """The patches of each member in turn; without bundles, those of several may come as one."""
         is_sprite = np.array([isinstance(look.figure.look, Sprite) for look in looks])[members.look]
         is_disc = np.array([look.is_disc for look in looks])[members.look]
         small = reach <= SMALL_REACH
@@ -61,8 +87,8 @@ class Crowds:
         side = 2 * np.minimum(reach, SMALL_REACH) + 8
         for chunk in ragged.batches(side * side, CHUNK_PIXELS):
             part, routes = members.only(chunk), route[chunk]
-            if (routes == STAMPED).all():
-                yield self.stamper.stamps(looks, part)
+            if crowd.bundles is None and (routes == STAMPED).all():
+                yield [self.stamper.stamps(looks, part)]
                 continue
             paths, alone = routes == PATHS, routes == ALONE
             made = {
@@ -72,7 +98,7 @@ class Crowds:
                 ALONE: self._alone(looks, part.only(alone), crowd, rows[chunk][alone], clip),
             }
             for each in routes.tolist():
-                yield from next(made[each])
+                yield next(made[each])
 
     def _visible(self, crowd: Crowd, clip: PixelBox) -> tuple[list[Look], Members, np.ndarray, np.ndarray]:
         """The looks, the members that may show, how far each reaches, and their rows in the crowd."""
@@ -130,7 +156,7 @@ class Crowds:
             drawn, opacity = look.figure.look, members.opacity[member] / 255
             if isinstance(drawn, Sprite):
                 sprite = Sprite(drawn.bitmap, placement.after(drawn.placement), opacity)
-                yield sprite_patches(sprite, clip, self._bitmaps)
+                yield list(sprite_patches(sprite, clip, self._bitmaps))
                 continue
             width = float(members.width[member])
             if look.is_disc:

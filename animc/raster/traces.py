@@ -117,7 +117,7 @@ def _rivals(streaks: Streaks, dash: tuple[float, ...], clip: PixelBox) -> Iterat
     alpha = alpha * np.minimum(2 * radius, 1.0) * 255  # a hairline is a paler line of one px
     reach = np.maximum(radius, 0.5) + 0.5
     steep = np.abs(y[1] - y[0]) > np.abs(x[1] - x[0])
-    u, v = np.where(steep, y, x), np.where(steep, x, y)
+    u, v = np.where(steep, np.stack([y, x]), np.stack([x, y]))
     du, dv = u[1] - u[0], v[1] - v[0]
     length = np.sqrt(du * du + dv * dv)
     dot = length < 1e-6

@@ -149,6 +149,8 @@ class Line(Segment):
         yield from super().problems()
         yield from self.one_of("a line", "to", "points")
         yield from self.one_of("a line", "from", "points", needed=False)
+        if self.has("fill") and self.has("stroke"):
+            yield Problem("fill", "a line has no inside to fill", 'remove "fill", or use a polygon')
 
     def corners(self, values: Values) -> list[Point]:
         return list(values["points"]) if self.has("points") else super().corners(values)
