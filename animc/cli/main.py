@@ -5,10 +5,12 @@ from __future__ import annotations
 import os
 import sys
 from contextlib import suppress
+from copy import copy
 from importlib import import_module
 from typing import Any
 
 import click
+from click.shell_completion import CompletionItem
 
 from animc.cli.messages import discard_unwritable_output, make_streams_forgiving, say
 from animc.diagnostics import AnimcError, Diagnostic, did_you_mean
@@ -27,6 +29,21 @@ COMMANDS = {
     "new": "Write a commented scene to start from.",
     "schema": "Print the JSON Schema of scene files, for editors.",
 }
+
+# Options that take any text, to give their own errors, but for which a shell should offer these words.
+_COMPLETIONS = {
+    "--integrator": ("euler", "symplectic_euler", "verlet", "rk4", "adaptive"),
+    "--quality": ("low", "normal", "high"),
+    "--for": ("google-slides", "powerpoint", "github", "youtube"),
+}
+_EXAMPLES = """\b
+Examples:
+  animc new ball.yaml                     a scene to start from
+  animc preview ball.yaml                 see it as you edit it
+  animc render ball.yaml -o ball.gif      write a GIF
+
+Run animc COMMAND --help for a command's options and examples.
+"""
 
 _INTERRUPTED = 130
 _BROKEN_PIPE = 141  # as a shell reports a program that SIGPIPE ended
@@ -65,7 +82,14 @@ class _Animc(click.Group):
         command: click.Command = import_module(f"animc.cli.{cmd_name}").command
         if not any(parameter.name == "debug" for parameter in command.params):
             _debug_option(command)
-        return command
+        return _completing(command) if ctx.resilient_parsing else command
+
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
+        """Offers the commands without importing them."""
+        names = [
+            CompletionItem(name, help=job) for name, job in COMMANDS.items() if name.startswith(incomplete)
+        ]
+        return names + click.Command.shell_complete(self, ctx, incomplete)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):
@@ -100,6 +124,16 @@ class _Animc(click.Group):
                 ctx.exit(status)
 
 
+def _completing(command: click.Command) -> click.Command:
+    """A copy of the command that knows the words of its options."""
+    command = copy(command)
+    command.params = list(map(copy, command.params))
+    for parameter in command.params:
+        if words := _COMPLETIONS.get(parameter.opts[-1]):
+            parameter.type = click.Choice(words)
+    return command
+
+
 def _explain(error: BaseException) -> tuple[object, int]:
     if isinstance(error, AnimcError):
         return error, error.exit_status
@@ -122,7 +156,7 @@ def _explain(error: BaseException) -> tuple[object, int]:
     "animc",
     cls=_Animc,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-    epilog="Run animc COMMAND --help for a command's options and examples.",
+    epilog=_EXAMPLES,
 )
 @click.version_option(VERSION, prog_name="animc", message="%(prog)s %(version)s")
 @_debug_option

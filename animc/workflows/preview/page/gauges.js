@@ -1,0 +1,59 @@
+// The model's values, and the scene's coordinates under the pointer.
+
+const table = document.getElementById("values");
+const pointer = document.getElementById("pointer");
+const picture = document.getElementById("picture");
+
+let facts = null; // of the frame on show
+let spot = null; // the pointer, in shares of the picture's width and height
+
+export function showGauges(newFacts) {
+  facts = newFacts;
+  const rows = facts.values;
+  while (table.rows.length > rows.length) table.deleteRow(-1);
+  rows.forEach(([name, numbers], place) => {
+    const row = table.rows[place] ?? table.insertRow();
+    const text = numbers.map(written).join(", ");
+    [name, numbers.length > 1 ? `[${text}]` : text].forEach((content, column) => {
+      const cell = row.cells[column] ?? row.insertCell();
+      if (cell.textContent !== content) cell.textContent = content;
+    });
+  });
+  showPointer();
+}
+
+function written(number) {
+  if (number === null) return "not finite";
+  const size = Math.abs(number);
+  if (Number.isInteger(number) && size < 1e9) return String(number);
+  return size < 1e-3 || size >= 1e5 ? number.toExponential(3) : number.toPrecision(5);
+}
+
+function showPointer() {
+  pointer.textContent = "";
+  if (!facts || !spot) return;
+  const [x, y] = [spot.x * facts.width, spot.y * facts.height];
+  const view = facts.views.findLast(({ window: [l, t, r, b] }) => l <= x && x <= r && t <= y && y <= b);
+  if (!view) return;
+  const [left, top, right, bottom] = view.window;
+  const point = [along(view.x, x - left, right - left, view.unit), along(view.y, y - top, bottom - top, view.unit)];
+  pointer.textContent = [`[${point.join(", ")}]`, view.unit, view.name && `in ${view.name}`].filter(Boolean).join(" ");
+}
+
+// A coordinate, with as many digits as tell one pixel from the next.
+function along([first, last], pixels, length, unit) {
+  const pixel = (last - first) / length;
+  const digits = unit === "px" ? 0 : Math.ceil(-Math.log10(Math.abs(pixel)) - 1e-6);
+  const value = first + pixels * pixel;
+  return digits < -3 || digits > 8 ? value.toExponential(3) : value.toFixed(Math.max(digits, 0));
+}
+
+picture.addEventListener("pointermove", (event) => {
+  const box = picture.getBoundingClientRect();
+  spot = { x: (event.clientX - box.left) / box.width, y: (event.clientY - box.top) / box.height };
+  showPointer();
+});
+picture.addEventListener("pointerleave", () => {
+  spot = null;
+  showPointer();
+});

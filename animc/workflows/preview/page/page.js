@@ -1,0 +1,159 @@
+// Follows the server's status, and plays the frames that it draws.
+
+import { showGauges } from "/gauges.js";
+import { resetSliders, showSliders } from "/sliders.js";
+
+const element = (id) => document.getElementById(id);
+const [stage, picture, scrubber, play] = ["stage", "picture", "scrubber", "play"].map(element);
+const MARGIN = 20; // px around the picture
+const SLOW_MS = 400; // Quicker work is not announced.
+const NEWLINE = 10;
+
+let status = { film: null, busy: true };
+let connected = true;
+let time = Number(sessionStorage.getItem("time")) || 0; // The place is a time, so it outlasts a new fps.
+let playing = null; // the moment, by performance.now(), that was time 0
+let shown = ""; // the request that the picture answers
+let drawingSince = null;
+let busySince = 0;
+let frameError = null;
+
+const frameNumber = () => Math.min(Math.floor(time * status.film.fps + 1e-6), status.film.frames - 1);
+
+async function followStatus() {
+  for (;;) {
+    try {
+      const after = connected && status.version !== undefined ? `?after=${status.version}` : "";
+      const wasBusy = status.busy;
+      status = await (await fetch(`/status${after}`)).json();
+      connected = true;
+      if (!wasBusy) busySince = performance.now();
+    } catch {
+      connected = false;
+      await new Promise((resolve) => setTimeout(resolve, 1000));
+      continue;
+    }
+    showStatus();
+  }
+}
+
+function showStatus() {
+  const { film, file } = status;
+  element("title").textContent = film?.title || file;
+  document.title = `${film?.title || file} · animc`;
+  showSliders(status.sliders);
+  if (!film) return;
+  const about = [film.title && file, film.size.join(" × "), `${Number(film.fps.toFixed(3))} fps`];
+  element("about").textContent = about.filter(Boolean).join("  ·  ");
+  scrubber.max = film.frames - 1;
+}
+
+function setText(id, text) {
+  const target = element(id);
+  if (target.textContent !== (text ?? "")) target.textContent = text;
+  target.hidden = !text;
+}
+
+function showState(now) {
+  const error = status.error ?? frameError;
+  setText("error", error);
+  setText("warnings", error ? null : status.film?.warnings);
+  let [text, mood] = ["Up to date", "good"];
+  if (!connected) [text, mood] = ["The preview has stopped", "bad"];
+  else if (status.busy && (!status.film || now - busySince > SLOW_MS)) [text, mood] = ["Simulating…", ""];
+  else if (error) [text, mood] = [picture.hidden ? "Error" : "Error: this is the last good picture", "bad"];
+  else if (drawingSince !== null && now - drawingSince > SLOW_MS) [text, mood] = ["Drawing…", ""];
+  setText("state", text);
+  element("state").className = mood;
+}
+
+function tick(now) {
+  requestAnimationFrame(tick);
+  showState(now);
+  if (!status.film) return;
+  const { fps, frames } = status.film;
+  if (playing !== null) time = (Math.max(now - playing, 0) / 1000) % (frames / fps);
+  const number = frameNumber();
+  scrubber.value = number;
+  setText("time", `${(number / fps).toFixed(2)} / ${(frames / fps).toFixed(2)} s`);
+  setText("frame", `frame ${number}`);
+  draw();
+}
+
+// One frame is asked for at a time, and always the newest: a slow scene drops frames but keeps its pace.
+async function draw() {
+  const [width, height] = status.film.size;
+  const zoom = Math.min((stage.clientWidth - 2 * MARGIN) / width, (stage.clientHeight - 2 * MARGIN) / height);
+  const pixels = Math.min(Math.max(Math.floor(width * zoom * devicePixelRatio), 16), 4096);
+  const number = frameNumber();
+  const request = `/frame?number=${number}&width=${pixels}&take=${status.take}`;
+  if (drawingSince !== null || request === shown || !connected) return;
+  drawingSince = performance.now();
+  try {
+    const response = await fetch(request);
+    if (!response.ok) return;
+    const bytes = new Uint8ClampedArray(await response.arrayBuffer());
+    const end = bytes.indexOf(NEWLINE);
+    const facts = JSON.parse(new TextDecoder().decode(bytes.subarray(0, end)));
+    shown = request;
+    frameError = facts.error;
+    if (frameError) return;
+    if (picture.width !== facts.width || picture.height !== facts.height) {
+      Object.assign(picture, { width: facts.width, height: facts.height });
+    }
+    picture.getContext("2d").putImageData(new ImageData(bytes.subarray(end + 1), facts.width), 0, 0);
+    picture.style.width = `${pixels / devicePixelRatio}px`;
+    picture.dataset.frame = number;
+    picture.hidden = false;
+    showGauges(facts);
+  } catch (error) {
+    if (!(error instanceof TypeError)) throw error; // A lost connection is followStatus's to report.
+  } finally {
+    drawingSince = null;
+  }
+}
+
+function setPlaying(on) {
+  if (!status.film) return;
+  time = frameNumber() / status.film.fps;
+  playing = on ? performance.now() - time * 1000 : null;
+  play.classList.toggle("playing", on);
+  play.ariaLabel = on ? "Pause" : "Play";
+}
+
+function goTo(number) {
+  if (!status.film) return;
+  time = Math.min(Math.max(number, 0), status.film.frames - 1) / status.film.fps;
+  setPlaying(false);
+}
+
+const toggle = () => setPlaying(playing === null);
+const step = (frames) => status.film && goTo(frameNumber() + frames);
+
+play.addEventListener("click", toggle);
+element("back").addEventListener("click", () => step(-1));
+element("forward").addEventListener("click", () => step(1));
+scrubber.addEventListener("input", () => goTo(scrubber.valueAsNumber));
+addEventListener("pagehide", () => sessionStorage.setItem("time", time));
+
+// A clicked button gives up the focus, so that Space plays. One reached with Tab keeps Space for itself.
+addEventListener("click", (event) => event.detail && event.target.closest("button")?.blur());
+addEventListener("keydown", (event) => {
+  const { key, target } = event;
+  if (event.ctrlKey || event.metaKey || event.altKey || target.type === "number") return;
+  const stride = event.shiftKey && status.film ? Math.max(Math.round(status.film.fps), 1) : 1;
+  const anywhere = { " ": target.tagName === "BUTTON" ? null : toggle, r: resetSliders, R: resetSliders };
+  const moves = {
+    ArrowLeft: () => step(-stride),
+    ArrowRight: () => step(stride),
+    Home: () => goTo(0),
+    End: () => goTo(Infinity),
+  };
+  const action = anywhere[key] ?? (target.closest(".slider") ? null : moves[key]);
+  if (!action) return;
+  event.preventDefault();
+  action();
+});
+
+followStatus();
+requestAnimationFrame(tick);
