@@ -3,3 +3,4 @@
 from tests.browser import browser, page
 
 __all__ = ["browser", "page"]
+pytest_plugins = ["pytester"]

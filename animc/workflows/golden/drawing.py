@@ -35,6 +35,7 @@ class DrawingComparison:
 
     def __init__(self, golden: Golden, tolerances: Tolerances, sketcher: Sketcher, exhibit: bool) -> None:
         self._golden, self._tolerances, self._sketcher, self._exhibit = golden, tolerances, sketcher, exhibit
+        self._exact = tolerances.edge_levels == 0
         self.timeline = bytearray()
         self.exhibits: list[Exhibit] = []
         self._first: _Change | None = None
@@ -46,10 +47,13 @@ class DrawingComparison:
     def see(self, pixels: np.ndarray, checksum: int) -> None:
         frame = len(self.timeline)
         pair = self._golden.prints[frame].checksum, checksum
+        unpictured = frame not in self._golden.pictures
         if pair[0] == pair[1]:
             self.timeline.append(SAME)
-        elif pair == self._last_pair:
+        elif unpictured and pair == self._last_pair:
             self.timeline.append(self.timeline[-1])
+        elif unpictured and self._exact and self._first and not self._only_edges:
+            self.timeline.append(CHANGED)  # A closer look could teach nothing more.
         else:
             png = self._golden.picture_like(frame)
             changed = self._by_picture(frame, pixels, png) if png else self._by_sketch(frame, pixels)
@@ -75,19 +79,17 @@ class DrawingComparison:
         place = Box(xs[0], ys[0], xs[-1] + 1, ys[-1] + 1)
         change = _Change(frame, place, int(np.count_nonzero(changed)), int(levels[changed].max()))
         self._first, self._first_pictured = self._first or change, self._first_pictured or change
-        if self._exhibit and len(self.exhibits) < _MOST_EXHIBITS:
+        telling = change is self._first_pictured or frame in self._golden.pictures
+        if self._exhibit and telling and len(self.exhibits) < _MOST_EXHIBITS:
             difference = to_png(difference_picture(expected, changed, levels > 0), _QUICK)
             self.exhibits.append(Exhibit(frame, str(change), place, to_png(pixels, _QUICK), png, difference))
         return True
 
     def _by_sketch(self, frame: int, pixels: np.ndarray) -> bool:
-        exact = self._tolerances.edge_levels == 0
-        if exact and self._first and not self._only_edges:
-            return True  # There is nothing more to learn.
         sketches = self._golden.prints[frame].sketch, self._sketcher.sketch(pixels)
         edges = on_edges(pixels)
         strips = self._sketcher.changed_strips(*sketches, self._allowed(edges))
-        if not (exact or strips.any()):
+        if not (self._exact or strips.any()):
             return False
         if self._only_edges:
             slight = edges * np.uint8(SLIGHT_LEVELS)

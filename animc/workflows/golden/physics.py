@@ -61,9 +61,9 @@ def _rounded(numbers: np.ndarray) -> list[float]:
 
 
 def compare_physics(
-    golden: Samples, table: Table, tolerances: Tolerances, part: str = ""
+    golden: Samples, table: Table, tolerances: Tolerances
 ) -> tuple[list[Finding], list[Drift]]:
-    """Over the frames that both have. `part` names the part of a lesson."""
+    """Over the frames that both have."""
     now = sample(table, [frame for frame in golden.frames if frame < len(table.rows)])
     times = [float(frame / table.fps) for frame in now.frames]
     changes = [
@@ -75,11 +75,11 @@ def compare_physics(
     messages = [_describe(changes, golden, now, float(table.fps), tolerances)] if changes else []
     messages += _come_and_gone(golden, now, tolerances)
     drifts = [
-        Drift(part + name, times, golden.variables[name].at[: len(times)], now.variables[name].at)
+        Drift(table.label + name, times, golden.variables[name].at[: len(times)], now.variables[name].at)
         for _, name, _, _, is_mean in changes[:_NAMED]
         if not is_mean
     ]
-    return [Finding("physics", part + message) for message in messages], drifts
+    return [Finding("physics", table.label + message) for message in messages], drifts
 
 
 def _first_change(name: str, expected: Series, actual: Series, tolerances: Tolerances) -> _Change | None:

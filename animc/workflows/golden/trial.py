@@ -61,7 +61,7 @@ def _try(film: SceneFilm, folder: Path, mode: Mode, outcome: Outcome, advance: A
     old, existed = _open(folder, mode, outcome)
     if old is None and not mode.update:
         return
-    tables = [tabulate(scene.run) for scene in film.scenes]
+    tables = list(tabulate(film))
     sketcher = Sketcher(new.size)
     drawing = _compare(old, new, film, tables, sketcher, mode, outcome) if old else None
     recorder = Recorder(new, old, count, asked, sketcher) if mode.update else None
@@ -129,13 +129,11 @@ def _compare(
         return None
     if len(old.physics) != len(tables):
         findings.append(
-            Finding("physics", f"there are {counted(len(tables), 'simulation')}, not {len(old.physics)}")
+            Finding("physics", f"it has {counted(len(tables), 'simulation')}, not {len(old.physics)}")
         )
     else:
-        for number, (samples, table) in enumerate(zip(old.physics, tables, strict=True), 1):
-            found, drifts = compare_physics(
-                samples, table, tolerances, f"part {number}: " * (len(tables) > 1)
-            )
+        for samples, table in zip(old.physics, tables, strict=True):
+            found, drifts = compare_physics(samples, table, tolerances)
             findings += found
             outcome.drifts += drifts
     return DrawingComparison(old, tolerances, sketcher, mode.exhibit) if old.size == new.size else None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from fractions import Fraction
 from typing import NamedTuple
@@ -9,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from animc import portable_math
+from animc.bind.insets import insets_in
 from animc.bind.lazy import Lazy
 from animc.bind.plan import Plan, of_the_video
 from animc.signals.graph import Node
@@ -17,19 +19,33 @@ from animc.signals.state import Population, State
 from animc.signals.tokens import as_name
 from animc.signals.values import Text, is_point, nodes_of
 from animc.simulate.run import Run
+from animc.workflows.scene_film import SceneFilm
 
 _FEW_COPIES = 6  # Up to so many are followed one by one; more are summed up.
 _WEIGHT_STEP = 0.6180339887498949  # Its multiples never repeat, so no two copies weigh the same.
 
 
 class Table(NamedTuple):
+    label: str  # which of a film's simulations it is, to put before a message
     names: list[str]
     rows: np.ndarray  # by frame and name
     fps: Fraction
 
 
+def tabulate(film: SceneFilm) -> Iterator[Table]:
+    """A table for each part of a lesson, and for each scene inside another."""
+    for number, scene in enumerate(film.scenes, 1):
+        yield from _with_insets(scene.run, f"part {number}: " if film.parts else "", film.fps)
+
+
+def _with_insets(run: Run, label: str, fps: Fraction) -> Iterator[Table]:
+    yield _table(run, label, fps)
+    for inset in insets_in(run.plan.scene):
+        yield from _with_insets(inset.started.run, f"{label}in {inset.name}: ", fps)
+
+
 @np.errstate(all="ignore")
-def tabulate(run: Run) -> Table:
+def _table(run: Run, label: str, fps: Fraction) -> Table:
     """Goldens store these names and numbers, so their meanings may never change."""
     settings, first = run.plan.settings, run.at(0.0)
     nodes = dict(_variables(run.plan))
@@ -45,14 +61,14 @@ def tabulate(run: Run) -> Table:
         else:
             names += [f"mean({name})", f"weighted_mean({name})"]
 
-    rows = np.empty((settings.frame_count, len(names)))
+    rows = np.empty((math.ceil((settings.duration + settings.hold) * fps), len(names)))
     for frame in range(len(rows)):
-        state = run.shown_at(float(min(frame / settings.fps, settings.duration)))
+        state = run.shown_at(float(min(frame / fps, settings.duration)))
         row = [float(crowd.size(state)) for crowd in crowds]
         for node, value in zip(nodes.values(), program(state), strict=True):
             row += [value] if node.copies is None else _of_copies(value, node.copies, state)
         rows[frame] = row
-    return Table(names, np.where(np.isnan(rows), np.nan, rows + 0.0), settings.fps)  # One nan and one zero.
+    return Table(label, names, np.where(np.isnan(rows), np.nan, rows + 0.0), fps)  # One nan and one zero.
 
 
 def _variables(plan: Plan) -> Iterator[tuple[str, Node]]:
