@@ -8,6 +8,7 @@ model:
   P: centre + polar(1, θ)
 objects:
   - {type: text, text: The unit circle draws a sine, area: top, bold: true, font_size: 40}
+  - {type: arc, at: centre, radius: 0.3, angle: [0, θ], fill: "mix(paper, accent3, 0.25)", stroke: accent3}
   - {type: line, at: centre, from: [-1, 0], to: [1, 0], stroke: muted, stroke_width: 2}
   - {type: circle, at: centre, radius: 1, stroke: ink}
   - {type: arrow, to: [6.8, 0], stroke: muted, stroke_width: 2, label: $\theta$}
@@ -18,7 +19,6 @@ objects:
     objects:
       - {type: line, from: [0, -6px], to: [0, 6px], stroke: muted, stroke_width: 2}
       - {type: text, text: '$\val{90*(index + 1)}°$', at: [0, -1.35], font_size: 26, fill: muted}
-  - {type: arc, at: centre, radius: 0.3, angle: [0, θ], fill: "mix(paper, accent3, 0.25)", stroke: accent3}
   - {type: curve, y: sin(x), range: [0, θ], stroke: accent1}
   - {type: line, from: P, to: [θ, P.y], stroke: muted, stroke_width: 2, dash: 7}
   - {type: line, from: centre, to: P}

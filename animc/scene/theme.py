@@ -72,7 +72,7 @@ PALETTES = {
         "ffffff", "1c2430", "5b6675", "dfe3e9", "036baa c85302 04956b 583596 c28a00 e9679d 199dde 6b4a2b"
     ),
     "dark": _palette(
-        "141a23", "eef2f7", "a3afbf", "2d3746", "54aae0 ff8b41 2ddbaf efe23f c986ae 3b7eef cfc5fb a17e5d"
+        "141a23", "eef2f7", "a3afbf", "2d3746", "54aae0 ff8b41 2ddbaf cfc5fb efe23f c986ae 3b7eef a17e5d"
     ),
 }
 

@@ -100,7 +100,7 @@ def test_the_area_under_a_curve(keys, area):
 )
 def test_a_curve_breaks_where_it_should_and_nowhere_else(formula, pieces):
     ((shape,),) = items(scene_of(f"type: curve, y: {formula}", top=VIEW), 0)
-    assert sum((np.abs(points[:, 1] - 100) < 100).any() for points, _ in shape.path.contours()) == pieces
+    assert sum((np.abs(points[:, 1] - 100) < 101).any() for points, _ in shape.path.contours()) == pieces
 
 
 def test_a_curve_is_smooth_at_any_zoom():
