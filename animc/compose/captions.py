@@ -9,6 +9,7 @@ from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 from animc.bind.plan import Plan
+from animc.compose.fitting import fitted
 from animc.compose.lettering import Lettering, placed
 from animc.compose.readout import Readout
 from animc.diagnostics import Report, Span
@@ -109,13 +110,9 @@ class CaptionPainter:
 
     def _stacked(self, cues: Sequence[Cue]) -> Iterator[Item]:
         x, bottom, screen = self._width / 2, self._height - _MARGIN * self._em, self._screen
+        em, box = self._em, (0.86 * self._width, self._height / 3)
         for cue in cues:
-            for share in _SHRINKING:
-                em = share * self._em
-                style = {"size": em, "align": "center", "max_width": 0.86 * self._width}
-                block = cue.lettering.lay_out(cue.passage, cue.pieces, **style)
-                if block.height <= self._height / 3 and block.width <= 0.92 * self._width:
-                    break
+            block = fitted(cue.lettering, cue.passage, cue.pieces, [share * em for share in _SHRINKING], box)
             width, height = block.width + 2 * _PADDING[0] * em, block.height + 2 * _PADDING[1] * em
             y = bottom - height / 2
             plate = rounded_rect(width, height, _CORNER * em, _CORNER * em, 0.02 / screen.xx)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from animc.compose.composer import Composer
+from animc.compose.fitting import fitted
 from animc.compose.lettering import Lettering, lay_out_plain, placed
 from animc.compose.readout import Readout
 from animc.display import Item, Shape
@@ -29,13 +30,9 @@ def title_card(composer: Composer, place: int) -> list[Item]:
     number, accent = titled.index(parts[place]) + 1, palette.accents[0]
 
     state, lettering = composer.run.at(0.0), Lettering(binding)
-    text = Readout(parts[place].values)(state)["title"]
-    for size in _TITLE_SIZES:
-        title = lettering.block(
-            text, state, size=size * unit, bold=True, align="center", max_width=0.8 * width
-        )
-        if title.height <= 0.42 * height and title.width <= 0.9 * width:
-            break
+    passage, sizes = int(Readout(parts[place].values)(state)["title"]), [size * unit for size in _TITLE_SIZES]
+    box = 0.8 * width, 0.42 * height
+    title = fitted(lettering, passage, lettering.pieces(passage, state), sizes, box, bold=True)
     x, y = width / 2, 0.47 * height
     reach = title.height / 2 + _GAP * unit
     items: list[Item] = [placed(title, (x, y), palette.ink, "center", screen)]

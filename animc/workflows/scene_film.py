@@ -13,6 +13,7 @@ import numpy as np
 from animc.bind.binder import bind
 from animc.bind.entity import Entity
 from animc.bind.insets import insets_in
+from animc.bind.plan import Plan
 from animc.compose.composer import Composer, is_transparent
 from animc.compose.insets import start_insets
 from animc.compose.layout import Layout
@@ -41,6 +42,9 @@ class SceneFilm:
     A lesson has `parts`, each a SceneFilm. Its own `plan` holds its params, theme and captions.
     """
 
+    parts: tuple[Placed, ...] = ()
+    plan: Plan
+
     def __init__(
         self,
         source: SceneSource | Deferred,
@@ -52,7 +56,6 @@ class SceneFilm:
         self.source, self.overrides, self.files = source, overrides, files
         self._enclosure = enclosure or Enclosure()
         self._record: Record | None = None
-        self.parts: tuple[Placed, ...] = ()
         report = Report()
         try:
             document = self._read(report)

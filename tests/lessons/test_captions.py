@@ -93,6 +93,13 @@ def test_a_long_caption_wraps_inside_the_picture(tmp_path):
     assert 30 < columns.min() < columns.max() < 1250
 
 
+def test_wrapped_lines_are_about_equal(tmp_path):
+    picture = frame(film(tmp_path, f"duration: 1\ncaptions: [{{start: 0, text: {'word ' * 16}}}]"), 0)
+    rows, columns = np.nonzero(picture[..., 0] < 80)
+    assert 80 < np.ptp(rows) < 100
+    assert np.ptp(columns) < 700
+
+
 @pytest.mark.parametrize(
     ("caption", "message"),
     [
