@@ -1,0 +1,57 @@
+"""A running preview of a scene written inline."""
+
+import http.client
+import json
+import textwrap
+import threading
+import time
+from contextlib import contextmanager
+
+from animc.workflows.preview.server import PreviewServer
+from animc.workflows.preview.show import Show
+
+
+class Preview:
+    def __init__(self, path, show, server):
+        self.path, self.show, self.url, self.port = path, show, server.url, server.server_address[1]
+
+    def save(self, text):
+        self.path.write_text(textwrap.dedent(text), encoding="utf-8")
+
+    def ask(self, path, method="GET", body=None, **headers):
+        """The status code and the body. A header's underscores stand for hyphens."""
+        connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=60)
+        try:
+            connection.request(method, path, body, {k.replace("_", "-"): v for k, v in headers.items()})
+            response = connection.getresponse()
+            return response.status, response.read()
+        finally:
+            connection.close()
+
+    def slide(self, body, **headers):
+        return self.ask("/sliders", "POST", body, **{"Content_Type": "application/json"} | headers)[0]
+
+    def frame(self, number, width):
+        facts, _, pixels = self.ask(f"/frame?number={number}&width={width}")[1].partition(b"\n")
+        return json.loads(facts), pixels
+
+    def until(self, condition=lambda status: True, busy=False):
+        status, deadline = self.show.status(), time.monotonic() + 60
+        while status["busy"] != busy or not condition(status):
+            assert time.monotonic() < deadline, status
+            status = self.show.status(status["version"], 1)
+        return status
+
+
+@contextmanager
+def previewing(folder, text, **overrides):
+    path = folder / "scene.yaml"
+    path.write_text(textwrap.dedent(text), encoding="utf-8")
+    with Show(path, overrides) as show, PreviewServer(show) as server:
+        threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
+        try:
+            preview = Preview(path, show, server)
+            preview.until()
+            yield preview
+        finally:
+            server.shutdown()
