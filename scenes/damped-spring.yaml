@@ -16,7 +16,7 @@ objects:
     series: [{y: y}]
   - type: panel
     area: [75%, 0, 25%, 100%]
-    view: {x: [-0.3, 0.3], y: [-1.4, 1.625]}  # level with the graph
+    view: {x: [-0.3, 0.3], y: [-1.406, 1.626]}  # level with the graph
     objects:
       - {type: line, from: [-0.4, 0], to: [0.4, 0], stroke: muted, stroke_width: 2, dash: 8}
       - {type: spring, from: [0, 1.5], to: [0, y + 0.1]}

@@ -21,6 +21,7 @@ from animc.compose.viewport import Range
 from animc.display import Item, Rgba, Shape
 from animc.geometry.path import Affine, Box, Path
 from animc.signals.state import TIME, State
+from animc.simulate.run import Run
 
 if TYPE_CHECKING:
     from animc.text.layout import TextBlock
@@ -35,11 +36,12 @@ def boxes_path(boxes: Sequence[Box]) -> Path:
 
 
 class AxesDrawing:
-    def __init__(self, rulers: Rulers) -> None:
+    def __init__(self, rulers: Rulers, run: Run) -> None:
         self._rulers, stage = rulers, rulers.stage
         assert stage.inside
         self._palette, self._unit = stage.inside.palette.get(), stage.binding.theme.get().unit
         self._lettering = Lettering(stage.binding, stage.copies)
+        self._lettering.steady_in(run)
         texts = {axis: caption.text for axis, caption in zip("xy", rulers.captions, strict=True) if caption}
         texts |= {str(n): bar.values["label"] for n, bar in enumerate(rulers.bars) if "label" in bar.values}
         self._texts = Readout(texts, stage.copies)
@@ -141,7 +143,7 @@ class AxesDrawing:
         for name, number in of_rows(self._texts(state), place.row).items():
             upwards = False
             if name.isdigit():
-                size, room, anchor = em, rulers.bar_width(right - left), "top"
+                size, room, anchor = rulers.name_size, rulers.bar_width(right - left), "top"
                 at = left + (right - left) * (int(name) + 0.5) / len(rulers.bars), bottom + TICK * em
             else:
                 axis = "xy".index(name)

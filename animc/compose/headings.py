@@ -12,6 +12,7 @@ from animc.scene.annotations import Label
 from animc.scene.thing import ANCHORS
 
 MARGIN = 28.0  # px at 720p between pinned text and the edge
+_GAP = 6.0  # px at 720p between it and what lies beyond
 _MOST = 0.3  # of the height, for each band
 
 
@@ -97,7 +98,9 @@ def _bands(stage: Entity) -> tuple[float, float]:
             box = label.part("box")
             padding = box and (box.values["padding"].constant if "padding" in box.values else 0.4 * size)
             magnified = abs(label.values["scale"][1].constant or 1.0)
-            taken[int(down)] = max(taken[int(down)], margin + (high + 2 * (padding or 0.0)) * magnified)
+            taken[int(down)] = max(
+                taken[int(down)], (MARGIN + _GAP) * theme.unit + (high + 2 * (padding or 0.0)) * magnified
+            )
     most = _MOST * height if height else max(taken)
     return min(taken[0], most), min(taken[1], most)
 

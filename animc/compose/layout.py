@@ -38,6 +38,7 @@ class Layout:
         self._run: Run | None = None
         self._contents: dict[Space, Contents] = {}
         self._framings: dict[Space, Framing] = {}
+        self._still: dict[Space, Viewport] = {}
         self.headings = Headings()
         self._alone = cache(self._framed_alone)
         self.legend = cache(self._legend)
@@ -68,7 +69,11 @@ class Layout:
 
     def enter(self, space: Space, state: State, row: int = 0) -> Viewport:
         """The space's viewport. From now on, the state knows how long a px is in it."""
-        viewport = self.framing(space).viewport(self._setting(space, state, row))
+        viewport = self._still.get(space)
+        if viewport is None:
+            viewport = self.framing(space).viewport(self._setting(space, state, row))
+            if not self._changes(space):
+                self._still[space] = viewport
         for slot, scale in zip(space.px_slots, viewport.scale, strict=False):
             state[slot.index] = (
                 1 / abs(scale) if slot.copies is None else state[slot.copies.index.index] * 0 + 1 / abs(scale)
@@ -111,8 +116,8 @@ class Layout:
             return Framing(space, ()), False
         contents = None if space.fixed else self._contents.get(space)
         framing = Framing(space, self._settings(space), contents, self.headings.bands(stage))
-        if contents and framing.rulers and any(map(is_listed, contents.chart.series)):
-            legend = Legend(contents, framing, framing.settings)
+        if self._run and contents and framing.rulers and any(map(is_listed, contents.chart.series)):
+            legend = Legend(self._run, contents, framing, framing.settings)
             if legend.is_in_the_way:
                 left, top, right, bottom = framing.margins
                 least = left, top + legend.room_above, right, bottom
@@ -121,21 +126,26 @@ class Layout:
 
     def _legend(self, space: Space) -> Legend | None:
         contents = self._contents[space]
-        if not any(map(is_listed, contents.chart.series)):
+        if self._run is None or not any(map(is_listed, contents.chart.series)):
             return None
         framing = self.framing(space)
-        return Legend(contents, framing, framing.settings or self._settings(space), self._alone(space)[1])
+        return Legend(
+            self._run, contents, framing, framing.settings or self._settings(space), self._alone(space)[1]
+        )
 
-    def _nodes(self, space: Space) -> list[Any]:
-        return [node for value in self._written[space].values() for node in value]
+    def _changes(self, space: Space) -> bool:
+        """Whether its viewport can differ from frame to frame or from copy to copy."""
+        contents = self._contents.get(space)
+        scrolls = contents and contents.chart.window and not space.written_range(0)
+        nodes = (node for value in self._written[space].values() for node in value)
+        return bool(space.stage.copies or scrolls or any(node.reads for node in nodes))
 
     def _settings(self, space: Space) -> list[Setting]:
         """Over the whole video, or just one if nothing in them changes."""
-        copies, contents = space.stage.copies, self._contents.get(space)
-        scrolls = contents and contents.chart.window and not space.written_range(0)
+        copies = space.stage.copies
         if space.fixed:
             return [self._fixed_setting(space)]
-        if not (copies or scrolls or any(node.reads for node in self._nodes(space))):
+        if not self._changes(space):
             return [self._setting(space, [0.0, 0.0], 0)]
         assert self._run, "no run is watched"
         settings = []

@@ -17,6 +17,7 @@ from animc.compose.thinning import densified
 from animc.compose.viewport import Size, Viewport, size_of
 from animc.geometry.path import Box
 from animc.signals.state import State
+from animc.simulate.run import Run
 
 if TYPE_CHECKING:
     from animc.text.layout import TextBlock
@@ -41,7 +42,7 @@ class Legend:
     """Units are design px. With `above`, it lies over the window and not in it."""
 
     def __init__(
-        self, contents: Contents, framing: Framing, settings: Sequence[Setting], above: bool = False
+        self, run: Run, contents: Contents, framing: Framing, settings: Sequence[Setting], above: bool = False
     ) -> None:
         self.series = [series for series in contents.chart.series if is_listed(series)]
         self.above, plot = above, self.series[0].plot
@@ -51,10 +52,11 @@ class Legend:
         self.em = min(self.em, height / (0.7 * len(self.series) + 1))
         self.max_width = max(width - (SWATCH + GAP + 2 * PADDING + 2 * _INSET) * self.em, self.em)
         self._lettering = Lettering(plot.binding, plot.copies)
+        self._lettering.steady_in(run)
         labels = {str(n): series.bound.values["label"] for n, series in enumerate(self.series)}
         self._labels = Readout(labels, plot.copies)
 
-        sizes = self._largest(any(can_change(plot.binding, label) for label in labels.values()))
+        sizes = self._largest(run, any(can_change(plot.binding, label) for label in labels.values()))
         in_rows = self._arranged(sizes, width - 2 * _INSET * self.em)
         self.room_above = in_rows.size[1] - 0.4 * self.em
         self.arrangement, self._spot, hidden = in_rows, (1.0, 0.0), 0
@@ -76,10 +78,10 @@ class Legend:
             for _, number in sorted(of_rows(self._labels(state), row).items(), key=lambda item: int(item[0]))
         )
 
-    def _largest(self, live: bool) -> list[Size]:
+    def _largest(self, run: Run, live: bool) -> list[Size]:
         """The most room that each label takes, so that the legend keeps its size."""
         plot, sizes = self.series[0].plot, [(0.0, self.em)] * len(self.series)
-        for state in video_states(self.series[0].history.run, 10, 24 if live or plot.copies else 2):
+        for state in video_states(run, 10, 24 if live or plot.copies else 2):
             for row in range(min(plot.copies.size(state), 16) if plot.copies else 1):
                 sizes = [
                     (

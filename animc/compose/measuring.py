@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Any
 
 from animc.bind.entity import Binding
-from animc.compose.lettering import Lettering, blanks_of, choices_of, texts_in
+from animc.compose.lettering import Lettering, blanks_of, choices_of, lay_out_plain, texts_in
 from animc.compose.viewport import Size
 from animc.signals.graph import Node
 from animc.signals.state import State
 from animc.signals.values import Text, nodes_of
+
+if TYPE_CHECKING:
+    from animc.compose.lettering import Pieces
+
+_FIRST_IDEOGRAPH = "\u2e80"
 
 
 class _Draft(Lettering):
@@ -28,13 +33,24 @@ class _Draft(Lettering):
         return values
 
 
-def largest_size(binding: Binding, text: Text, size: float, **style: Any) -> Size:
-    """The most width and height among all that the text can say, and at least the height of a line."""
-    draft, width, height = _Draft(binding), 0.0, 1.2 * size
+def _drafts(binding: Binding, text: Text) -> Iterator[tuple[int, Pieces]]:
     for number in choices_of(binding, text):
         try:
-            block = draft.block(number, [], size=size, **style)
+            yield number, _Draft(binding).pieces(number, [])
         except (LookupError, RecursionError):  # only the run can tell which words are filled in
             continue
-        width, height = max(width, block.width), max(height, block.height)
-    return width, height
+
+
+def largest_size(binding: Binding, text: Text, size: float, **style: Any) -> Size:
+    """The most width and height among all that the text can say, and at least the height of a line."""
+    blocks = [Lettering(binding).lay_out(*draft, size=size, **style) for draft in _drafts(binding, text)]
+    return max([0.0, *(block.width for block in blocks)]), max(
+        [1.2 * size, *(block.height for block in blocks)]
+    )
+
+
+def longest_word(binding: Binding, text: Text) -> float:
+    """Its width in em. Scripts that wrap between any two characters have no words."""
+    pieces = (getattr(piece, "text", "") for _, draft in _drafts(binding, text) for piece in draft)
+    words = (word for piece in pieces for word in piece.split() if max(word) < _FIRST_IDEOGRAPH)
+    return max((lay_out_plain(binding, word, size=1.0).width for word in words), default=0.0)

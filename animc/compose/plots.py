@@ -21,6 +21,7 @@ from animc.compose.viewport import size_of
 from animc.display import Item, Pen, Shape
 from animc.geometry import outlines
 from animc.geometry.path import Affine, Box
+from animc.scene.annotations import Curve
 from animc.signals.values import Color, color_of
 
 if TYPE_CHECKING:
@@ -37,9 +38,10 @@ class PlotPainter(StagePainter):
         self._width = _LINE_WIDTH * entity.binding.theme.get().stroke_width
         self._drawings: dict[Series, Drawing] = {}
 
-        # Series take the accents in turn, but for those that something else in the plot has.
+        # Series take the accents in turn, but for those of other series and of curves.
         bounds = entity.parts.get("series", ())
-        paints = [one.values.get(key) for one in (*bounds, *residents(entity)) for key in ("fill", "stroke")]
+        curves = [one for one in residents(entity) if isinstance(one.spec, Curve)]
+        paints = [one.values.get(key) for one in (*bounds, *curves) for key in ("fill", "stroke")]
         taken = {tuple(c.constant for c in paint.channels) for paint in paints if isinstance(paint, Color)}
         accents = cycle([one for one in self._palette.accents if one not in taken] or self._palette.accents)
         self._looks = []

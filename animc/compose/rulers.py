@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import math
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import count
 from typing import NamedTuple
 
 from animc.bind.entity import Entity
 from animc.compose.lettering import can_change, lay_out_plain
-from animc.compose.measuring import largest_size
+from animc.compose.measuring import largest_size, longest_word
 from animc.compose.ticks import Step, numeral, round_sizes, written_step
 from animc.compose.viewport import Range, Size, Viewport, size_of
 from animc.geometry.path import Box
@@ -52,25 +54,30 @@ class Rulers:
         self.grid: bool = axes.spec.grid if axes else True
         self.bars = [series for series in stage.parts.get("series", ()) if series.spec.has("bar")]
         self.whole_y = False  # whether y counts things
-        self._widths: dict[str, float] = {}
+        self._width, self._widest = lru_cache(4096)(self._width_in_em), lru_cache(64)(self._widest_in_em)
         usual = NUMBER_SIZE * self.binding.theme.get().font_size
         self.em = min(usual, smallest[0] / 9, smallest[1] / 7)
+
+        self._least_em = 0.6 * self.em
 
         # What `arrange` works out:
         self.captions: list[Caption | None] = [None, None]
         self.depths = [0.0, 0.0]  # of the numbers, across each axis
+        self.name_size = self.em  # of the names under bars
         self.moves = [False, False]
         self._changes: list[list[tuple[float, Step]]] = [[], []]
 
-    def width(self, words: str) -> float:
-        for char in set(words) - self._widths.keys():
-            self._widths[char] = lay_out_plain(self.binding, char, size=1.0).width
-        return self.em * sum(round(self._widths[char] * 1024) for char in words) / 1024
+    def _width_in_em(self, words: str) -> float:
+        if len(words) == 1:
+            return lay_out_plain(self.binding, words, size=1.0).width
+        return math.fsum(map(self._width, words))
 
     def widest(self, step: Step, ends: Range) -> float:
-        ticks = step.numbered_within(ends)
+        return self.em * self._widest(step, step.numbered_within(ends))
+
+    def _widest_in_em(self, step: Step, ticks: range) -> float:
         numerals = (numeral(step, k, self.binding.language) for k in (*ticks[:3], *ticks[-3:]))
-        return max(map(self.width, numerals), default=0.0)
+        return max(map(self._width, numerals), default=0.0)
 
     def _fits(self, axis: int, step: Step, ends: Range, length: float, calm: bool) -> bool:
         spacing = step.length * step.numbered * length / (ends[1] - ends[0])
@@ -153,7 +160,8 @@ class Rulers:
             if len(changes) > 1:
                 changes[:] = [(time, step._replace(padded=False)) for time, step in changes]
 
-        em, window = self.em, min((size_of(view.window) for _, view in views), key=min)
+        roomiest = max((view for _, view in views), key=lambda view: size_of(view.window))
+        em, window = self.em, size_of(roomiest.window)
         self.depths = [self._bar_names(window[0]) if self.bars else DIGIT_HEIGHT * em, widest[1]]
         self.captions = [self._caption(axis, window[axis]) for axis in (0, 1)]
         below, beside = (
@@ -162,10 +170,16 @@ class Rulers:
         )
         overhang = 0.0 if self.bars else widest[0] / 2 + (FADING + 0.2) * em
         left, top, right = max(beside, overhang), 1.1 * em, max(1.2 * em, overhang)
-        if max((left + right) / self._smallest[0], (top + below) / self._smallest[1]) > _MOST_MARGIN:
+        cramped = max((left + right) / self._smallest[0], (top + below) / self._smallest[1]) > _MOST_MARGIN
+        if cramped or (em > self._least_em and self._is_unreadable(roomiest)):
             self.em *= 0.9  # long numbers in a small plot
             return self.arrange(views)
         return left, top, right, below
+
+    def _is_unreadable(self, view: Viewport) -> bool:
+        """Whether the x axis has room for fewer than two of its numbers."""
+        step, ends = self.step(0, view), view.ends(0)
+        return not self.bars and "x_step" not in self._values and len(step.numbered_within(ends)) < 2
 
     def _serves(self, axis: int, step: Step, view: Viewport) -> bool:
         """Whether a step that is in use can stay."""
@@ -195,9 +209,10 @@ class Rulers:
     def _bar_names(self, window_width: float) -> float:
         names = [bar.values["label"] for bar in self.bars if "label" in bar.values]
         room = self.bar_width(window_width)
-        return max(
-            (largest_size(self.binding, name, self.em, max_width=room)[1] for name in names), default=0.0
-        )
+        # Smaller letters read better than a word in two pieces.
+        longest = max((longest_word(self.binding, name) for name in names), default=0.0)
+        size = self.name_size = max(min(self.em, 0.98 * room / max(longest, 1.0)), 0.6 * self.em)
+        return max((largest_size(self.binding, name, size, max_width=room)[1] for name in names), default=0.0)
 
     def showing(self, axis: int, viewport: Viewport, time: float) -> tuple[Step, Step, float]:
         """The step in use, the one before or after it, and the opacity of ticks that the two do not share."""

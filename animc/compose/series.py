@@ -19,12 +19,14 @@ from animc.display import Crowd, Figure, Item, Pen, Rgba, Shape
 from animc.geometry import outlines
 from animc.geometry.measure import distances, leading_part
 from animc.geometry.path import Affine, Box, Path
+from animc.geometry.regions import PIECE
 from animc.signals.state import State, T
 
 DOT = 1.6  # the radius of a point, and of the tip of a line, in stroke widths
 _SHADE, _BINS = 0.22, 0.6  # the opacity under an area, and of a histogram
 _BAR_WIDTH = 0.62  # of its room
 _FARTHEST = 1e9
+_STRETCH = PIECE - 1  # segments
 _DISC = Figure(outlines.ellipse(1.0, 1.0, 0.002), round=True)
 
 
@@ -68,6 +70,11 @@ class _Known:
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, _Known) and other.samples is self.samples
+
+
+def _part(path: Path, start: int, stop: int) -> Path:
+    ends = (*(end - start for end in path.ends if start < end < stop), stop - start)
+    return Path(path.points[start:stop], ends, (False,) * len(ends))
 
 
 def _lengths_along(known: _Known, scale: tuple[float, float]) -> np.ndarray:
@@ -130,11 +137,23 @@ class Line(_Growing):
         path = leading_part(path, place.reveal) if place.reveal < 1 else path
         if not len(path.points):
             return []
-        items = [*self._shade(path, affine.dy, look), Shape(path, None, look.pen)]
+        items = [*self._shade(path, affine.dy, look), *self._strokes(path, samples, place, look)]
         if present and look.width > 0:
             disc = outlines.ellipse(DOT * look.width, DOT * look.width, 0.02)
             items.append(Shape(disc.transformed(Affine(1, 0, 0, 1, *path.points[-1].tolist())), look.color))
         return items
+
+    def _strokes(self, path: Path, samples: Samples, place: Place, look: Look) -> list[Item]:
+        """Where the joint cannot be seen, all but the newest stretch is one item for many frames."""
+        done = (len(path.points) - 2) // _STRETCH * _STRETCH
+        if look.dash or self.window:
+            return [Shape(path, None, look.pen)]
+        if done <= 0 or look.color[3] < 1 or place.reveal < 1:
+            return [Shape(thinning.in_stretches(path), None, look.pen)]
+        name, same = ("done", place.row), (_Known(samples), done, place.affine, look)
+        older = self.kept.get(name, lambda *_: thinning.in_stretches(_part(path, 0, done + 1)), *same)
+        newest = _part(path, done, len(path.points))
+        return [self.kept.get((name, "shape"), Shape, older, None, look.pen), Shape(newest, None, look.pen)]
 
     def _tail(
         self, samples: Samples, first: int, t: float, affine: Affine, look: Look

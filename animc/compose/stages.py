@@ -15,6 +15,7 @@ from animc.compose.kept import Kept
 from animc.compose.paints import paint
 from animc.compose.place import Place
 from animc.compose.sketch import Painter, Sketch, faded
+from animc.compose.viewport import size_of
 from animc.display import Group, Item, Pen, Shape, Sprite
 from animc.geometry.clipping import grown
 from animc.geometry.measure import leading_part
@@ -47,6 +48,7 @@ class StagePainter(Painter):
         self._background: tuple[object, list[Item]] = None, []
         self._axes: AxesDrawing | None = None
         self.kept = Kept()
+        self._resizes = bool(entity.inside and any(side.varies for side in entity.inside.size))
         # What is placed by `area` may lie beside the axes.
         self._on_screen = {
             child: any(one.inside or one.spec.has("area") for one in child.family())
@@ -59,7 +61,11 @@ class StagePainter(Painter):
         viewport = sketch.moment.layout.enter(self.entity.inside, sketch.moment.state, outer.row)
         left, top = outer.viewport.area[:2]
         place = Place.inside(viewport, outer.screen.after(Affine(dx=left, dy=top)), outer.row)
-        return self.contents(sketch, place._replace(reveal=sketch.reveal))
+        if min(size_of(viewport.area)) < 1:
+            return []
+        items = self.contents(sketch, place._replace(reveal=sketch.reveal))
+        # Axes do not fit an area that is just opening.
+        return self.clipped("all", items, place.on_screen(viewport.area), place) if self._resizes else items
 
     def contents(self, sketch: Sketch, place: Place, clip: bool = True) -> list[Item]:
         """`place` is the stage's inside."""
@@ -88,7 +94,7 @@ class StagePainter(Painter):
     def axes(self, sketch: Sketch, place: Place) -> list[Item]:
         assert self.entity.inside
         if self._axes is None and (rulers := sketch.moment.layout.framing(self.entity.inside).rulers):
-            self._axes = AxesDrawing(rulers)
+            self._axes = AxesDrawing(rulers, sketch.moment.composer.run)
         return self._axes.items(sketch.moment.state, place) if self._axes else []
 
     def border(self, sketch: Sketch, place: Place) -> list[Item]:

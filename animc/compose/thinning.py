@@ -5,6 +5,8 @@ from __future__ import annotations
 import numpy as np
 
 from animc.geometry.measure import distances
+from animc.geometry.path import Path
+from animc.geometry.regions import PIECE
 
 _CELL = 0.4
 _STRETCH = 32  # points that are kept or dropped together
@@ -22,6 +24,17 @@ def densified(points: np.ndarray, spacing: float, most: int) -> tuple[np.ndarray
     segment = np.repeat(np.arange(len(counts)), counts)
     share = (np.arange(len(segment)) - (counts.cumsum() - counts)[segment]) / counts[segment]
     return points[segment] + (points[segment + 1] - points[segment]) * share[:, None], segment
+
+
+def in_stretches(path: Path) -> Path:
+    """The same line as short contours. As it grows, the rasterizer finds all but the last one unchanged."""
+    return Path.joined(
+        [
+            Path.polyline(points[start : start + PIECE])
+            for points, _ in path.contours()
+            for start in range(0, max(len(points) - 1, 1), PIECE - 1)
+        ]
+    )
 
 
 def column_extremes(points: np.ndarray) -> np.ndarray:

@@ -34,6 +34,9 @@ class Staged:
             item.path for item in self.items(time) if isinstance(item, Shape) and item.pen and not item.fill
         ]
 
+    def points(self, time):
+        return np.concatenate([path.points for path in self.lines(time)])
+
     def frame(self, time=0.0):
         return self.film.camera(self.film.size, True)(Fraction(time))[..., :3].astype(int)
 

@@ -3,9 +3,8 @@ import pytest
 
 from animc.diagnostics import RunError
 from animc.display import Crowd, Shape
+from animc.scene.theme import PALETTES
 from tests.compose.graphs import Staged, overlap, words
-
-BLUE = (0, 114, 178)
 
 
 def plot(series, more="", top="duration: 10,", **files):
@@ -21,7 +20,7 @@ def columns(scene, time):
 
 def test_a_line_follows_its_formula_up_to_now_on_fixed_axes():
     scene = plot("{y: 3*sin(t)}")
-    x, y = scene.in_view(scene.lines(6.3)[0].points).T
+    x, y = scene.in_view(scene.points(6.3)).T
     assert y == pytest.approx(3 * np.sin(x), abs=1e-9)
     assert (x[0], x[-1]) == pytest.approx((0, 6.3), abs=1e-9)
     assert scene.viewport(0) == scene.viewport(10)
@@ -30,7 +29,7 @@ def test_a_line_follows_its_formula_up_to_now_on_fixed_axes():
 
 def test_earlier_points_stay_as_they_were():
     scene = plot("{y: sin(9*t)}")
-    earlier, later = (scene.lines(time)[0].points for time in (4, 7))
+    earlier, later = (scene.points(time) for time in (4, 7))
     assert np.array_equal(earlier[:-1], later[: len(earlier) - 1])
 
 
@@ -50,14 +49,14 @@ def test_a_long_series_is_thinned_to_its_pixels(series):
 
 def test_thinning_keeps_a_spike():
     scene = plot("{y: 5 if abs(t - 100) < 0.005 else 0}", top="duration: 200,")
-    assert scene.in_view(scene.lines(200)[0].points)[:, 1].max() == pytest.approx(5)
+    assert scene.in_view(scene.points(200))[:, 1].max() == pytest.approx(5)
 
 
 def test_a_window_scrolls():
     scene = plot("{y: t, window: 2}")
     assert (scene.viewport(1).x, scene.viewport(7.5).x) == ((0, 2), (5.5, 7.5))
     assert scene.viewport(1).y == scene.viewport(9).y
-    points = scene.in_view(scene.lines(7.5)[0].points, 7.5)
+    points = scene.in_view(scene.points(7.5), 7.5)
     assert points[[0, -1]] == pytest.approx(np.array([(5.5, 5.5), (7.5, 7.5)]))
 
 
@@ -81,7 +80,9 @@ def test_an_area_is_shaded_down_to_zero():
     scene = plot("{y: 2 + t/10, style: area}")
     frame, affine = scene.frame(5), scene.viewport().affine
     inside, later = (frame[round(y), round(x)] for x, y in (affine.point(2.3, 0.3), affine.point(7.3, 0.3)))
-    assert inside == pytest.approx([255 - 0.22 * (255 - channel) for channel in BLUE], abs=1.5)
+    assert inside == pytest.approx(
+        [255 - 0.22 * (255 - channel) for channel in PALETTES["light"].accents[0][:3]], abs=1.5
+    )
     assert later.tolist() == [255] * 3
 
 
@@ -111,7 +112,7 @@ def test_a_histogram_covers_all_that_occurs():
 def test_the_legend_hides_nothing_over_the_whole_run(formula):
     scene = plot(f"{{y: {formula}, label: The series}}")
     box = scene.layout.legend(scene.layout.spaces[1]).box(scene.viewport().window)
-    x, y = scene.lines(10)[0].points.T
+    x, y = scene.points(10)[:-2].T  # without the swatch
     assert not ((x > box[0]) & (x < box[2]) & (y > box[1]) & (y < box[3])).any()
     assert min(box) >= 0
     assert sum(overlap(shape.path.bounds(), box) for shape in words(scene.items(0))) == 1
@@ -129,7 +130,8 @@ def test_copies_of_a_plot_have_their_own_series():
     scene = Staged(
         "{duration: 1, objects: [{type: plot, count: 2, area: [640*index, 0, 640, 720], series: [{y: t*index}]}]}"
     )
-    flat, rising = (np.ptp(path.points[:, 1]) for path in scene.lines(1))
+    x, y = scene.points(1).T
+    flat, rising = np.ptp(y[x < 640]), np.ptp(y[x > 640])
     assert flat == 0
     assert rising > 400
 
