@@ -108,6 +108,7 @@ class Scene:
         from animc.simulate.columns import Columns
         from animc.workflows.sampling import sample_times
 
+        self._film.require_one_simulation()
         instants = [] if at is None else [at] if isinstance(at, str) or not isinstance(at, Iterable) else at
         columns = Columns(self._film.plan, formulas)
         interval = None if every is None else _seconds(every)

@@ -61,7 +61,7 @@ def test_data_takes_columns_times_and_overrides(tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "status", "message"),
     [
-        (["-c", "yy"], 2, 'did you mean "y"'),
+        (["-c", "Y"], 2, 'did you mean "y"'),
         (["--at", "3"], 2, "runs from 0 to 2"),
         (["--every", "soon"], 2, "not a time"),
         (["-c", "1/(t - 1)"], 1, "at t = 1"),
