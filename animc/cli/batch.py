@@ -49,9 +49,9 @@ def command(
     from animc.workflows.batch.run import run_batch
 
     if scheduler is not None:
-        from animc.workflows.cluster import require_dask
+        from animc.workflows.cluster import require_usable
 
-        require_dask()
+        require_usable(scheduler)
     debug = bool(click.get_current_context().meta.get("animc.debug"))
     with BatchProgress(quiet) as progress:
         tally = run_batch(

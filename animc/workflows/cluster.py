@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import logging
 import pickle
+import re
 import sys
 import time
 import warnings
@@ -27,15 +28,21 @@ _MUST_MATCH = (
     *("numpy", "pillow", "imageio-ffmpeg", "pyclipper", "uharfbuzz", "latex2mathml", "ziafont", "ziamath"),
     *("noto-cjk-sans-jp-regular", "pymupdf-fonts", "distributed"),
 )
+_ADDRESS = re.compile(r"(?:(?:tcp|tls|wss?)://)?(?:[\w.-]+|\[[\w:.%]+\]):([0-9]{1,5})")
 _CONNECT_SECONDS = 10.0
 _WORKERLESS_SECONDS = 60.0  # how long to wait for a worker to join, or to come back
 _TASKS_AHEAD = 2  # for each slot: enough to keep it busy, and few enough to keep memory flat
 _INSTALL = 'run: pip install "animc[cluster]"'
 
 
-def require_dask() -> None:
+def require_usable(address: str) -> None:
+    """All that can be told without connecting."""
     if util.find_spec("distributed") is None:
         raise InputError('--scheduler needs the "cluster" extra, which is not installed', hint=_INSTALL)
+    found = _ADDRESS.fullmatch(address)
+    if not (found and 0 < int(found[1]) < 1 << 16):
+        hint = 'give the one that "dask scheduler" prints, such as tcp://192.168.1.5:8786'
+        raise InputError(f'"{address}" is not the address of a scheduler', hint=hint)
 
 
 @cache
@@ -60,25 +67,20 @@ def _require_same(machine: str, theirs: object, ours: dict[str, str]) -> None:
 
 @contextmanager
 def connect(address: str, notify: Callable[[str], None]) -> Iterator[Cluster]:
-    require_dask()
+    require_usable(address)
     from distributed import Client
 
-    log = logging.getLogger("distributed")
-    level = log.level
-    log.setLevel(logging.CRITICAL + 1)  # Whatever matters is reported in our own words.
+    level = logging.root.manager.disable
+    logging.disable()  # Dask logs tracebacks; whatever matters is reported in our own words.
     try:
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", module="distributed")
             try:
                 client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False, name="animc")
-            except (ValueError, TypeError) as error:
-                raise InputError(
-                    f'"{address}" is not the address of a scheduler: {error}',
-                    hint='give the one that "dask scheduler" prints, such as tcp://192.168.1.5:8786',
-                ) from error
             except Exception as error:
+                cause = "" if isinstance(error, OSError) else f": {error}"
                 raise RunError(
-                    f'cannot reach a Dask scheduler at "{address}"',
+                    f'cannot reach a Dask scheduler at "{address}"{cause}',
                     hint='start one with "dask scheduler", and give the address that it prints',
                 ) from error
             try:
@@ -89,7 +91,7 @@ def connect(address: str, notify: Callable[[str], None]) -> Iterator[Cluster]:
                 with suppress(Exception):
                     client.close(timeout=2)
     finally:
-        log.setLevel(level)
+        logging.disable(level)
 
 
 class Cluster:
@@ -194,8 +196,9 @@ class Cluster:
         except BaseException as error:  # asyncio's CancelledError is no Exception
             if isinstance(error, KeyboardInterrupt | SystemExit):
                 raise
+            cause = "the connection was lost" if isinstance(error, OSError) else repr(error)[:500]
             raise RunError(
-                f'the cluster at "{self._address}" failed: {type(error).__name__}: {error}'[:500],
+                f'the cluster at "{self._address}" failed: {cause}',
                 hint="see that the scheduler is running, and run the batch again; finished files are kept",
             ) from error
 

@@ -123,3 +123,11 @@ def test_a_missing_extra_is_named(monkeypatch):
     result = batch("b.yaml", "--scheduler", "unused")
     assert result.exit_code == 2
     assert 'pip install "animc[cluster]"' in result.stderr
+
+
+@pytest.mark.parametrize("address", ["", "8786", "tcp://:8786", "127.0.0.1:99999"])
+def test_what_is_no_address_is_refused_before_connecting(address, monkeypatch):
+    monkeypatch.delattr(distributed, "Client")
+    result = batch("b.yaml", "--scheduler", address)
+    assert result.exit_code == 2
+    assert "is not the address of a scheduler" in result.stderr

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections import abc
 from contextlib import suppress
 from dataclasses import replace
@@ -65,6 +66,8 @@ def run_batch(
 def _read(path: Path, overrides: abc.Mapping[str, str], report: Report) -> Batch:
     with report.collecting():
         batch = read_batch(path, overrides, report)
+        if os.path.isfile(batch.gallery):
+            report.error(f'"{batch.gallery}" is a file, but the gallery needs it to be a folder')
         for name, mark in ((gallery.NAME, gallery.MARK), (manifest.NAME, manifest.MARK)):
             if _is_someone_elses(batch.gallery / name, mark):
                 elsewhere = "" if path.is_dir() else ', or name another folder: "gallery: overview"'
