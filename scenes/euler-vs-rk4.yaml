@@ -1,6 +1,5 @@
 title: Euler beside RK4
 duration: 12
-clock: time * 4*pi / 12  # two true orbits
 dt: 0.02
 model:
   r'': -r / length(r)^3  # stepped by RK4, the default
@@ -18,7 +17,7 @@ objects:
     area: left
     view: auto
     objects:
-      - {type: circle, radius: 0.13, fill: accent4}
+      - {type: circle, radius: 0.13, fill: accent5}
       - {type: circle, at: r, radius: 10px, fill: accent1, trail: true}
       - {type: circle, at: p, radius: 10px, fill: accent2, trail: true}
   - type: plot

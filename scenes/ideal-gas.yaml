@@ -1,5 +1,6 @@
 title: Ideal gas
 duration: 12
+clock: time^2 / 24  # slow at first, while the speeds are still alike
 dt: 1/60
 params: {n: 400, v0: 3}
 objects:

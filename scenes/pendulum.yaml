@@ -17,8 +17,8 @@ objects:
       - {type: line, to: [0, -L], stroke: muted, stroke_width: 2, dash: 8}
       - {type: line, from: [-0.2, 0], to: [0.2, 0], stroke_width: 6}
       - {type: line, to: bob, stroke: muted}
-      - {type: arrow, at: bob, vector: -bob/L * tension/25, stroke: accent7}
-      - {type: text, at: "bob*(1 - tension/50/L) + polar(0.11, θ)", text: $F_T$, fill: accent7}
+      - {type: arrow, at: bob, vector: -bob/L * tension/25, stroke: accent4}
+      - {type: text, at: "bob*(1 - tension/50/L) + polar(0.11, θ)", text: $F_T$, fill: accent4}
       - {type: arrow, at: bob, vector: [0, -m*g/25], stroke: accent1, label: $mg$}
       - {type: circle, at: bob, radius: 0.06, fill: ink}
   - type: plot
