@@ -87,7 +87,10 @@ def crowd_of(moment: Moment, entity: Entity, place: Place, rows: slice, stamped:
         table = table.take(shown, axis=1)
     figure, x, y, size, angle, own_opacity, width = table[:7]
     fill, stroke = (np.clip(channels.T, 0, (255, 255, 255, 1)) for channels in (table[7:11], table[11:]))
-    bundles = (order[0, shown], opacity) if bundled else None
+    copy = order[0, shown]
+    bundles = (copy, opacity) if bundled and (copy[1:] == copy[:-1]).any() else None
+    if bundled and not bundles:  # each copy shows only one of its parts
+        own_opacity = own_opacity * opacity[copy]
     columns = x, y, size, angle, own_opacity, fill, stroke, width
     return Crowd(tuple(figures), figure.astype(np.intp), *columns, stamped, bundles)
 

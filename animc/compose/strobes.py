@@ -63,9 +63,9 @@ class Strobe:
         return faded([pile], opacity)
 
     def _picture(self, present: State, stage: Place, number: int) -> list[Item]:
-        return self._composer.moment(present[HISTORY](number * self._every), self._entity).draw(
-            self._outermost, stage
-        )
+        return self._composer.moment(
+            present[HISTORY].state(number * self._every, present), self._entity
+        ).draw(self._outermost, stage)
 
     def _latest(self, state: State, stage: Place, count: int) -> list[Item]:
         now, span = state[T], self._length if self._length < math.inf else state[T] + self._every

@@ -25,7 +25,9 @@ _SPARSEST_RATE = 24  # unless memory demands less
 _QUICK_STEPS = 30_000  # on screen at once; beyond it samples are spread out, down to the sparsest rate
 _MOST_STEPS = 400_000
 _LONGEST_HOP = 48.0  # px; a sudden move that is shorter is a step of a walk, and is joined
-_STRAY = 0.04  # px by which merged steps may leave the way
+_STRAY, _CROWD_STRAY = 0.04, 0.12  # px by which merged steps may leave the way
+_SAME_LOOK = np.array([[3.0], [3.0], [3.0], [0.01], [0.02]])  # and by which their looks may differ
+_CROWD = 16  # copies
 
 # The rows of a table of samples. X_PX and Y_PX are the px in a unit of the view at that instant.
 X, Y, WHEN, BIRTH, FIRINGS, X_PX, Y_PX = range(7)
@@ -80,11 +82,12 @@ class Track:
         population = max(len(serials(entity, state)) for state in run.record.checkpoints)
         self._interval = self._choose_interval(population, length)
         self._times = np.arange(int(run.last_t / self._interval) + 2) * self._interval
-        if population < 16 and run.record.instants:  # a bounce is a corner
+        if population < _CROWD and run.record.instants:  # a bounce is a corner
             instants = np.array(run.record.instants)
             off_grid = np.abs(instants / self._interval - np.rint(instants / self._interval)) > 1e-6
             self._times = np.union1d(self._times, instants[off_grid])
-        self._size = 32 if population < 16 else 8  # steps in a chunk
+        self._size = 32 if population < _CROWD else 8  # steps in a chunk
+        self._stray = _STRAY if population < _CROWD else _CROWD_STRAY
         self._samples: dict[int, _Sample] = {}
         self._chunks: dict[int, Steps] = {}
         self._odometers = [_AT_START]  # at the start of each chunk
@@ -113,7 +116,7 @@ class Track:
 
     def chunk(self, number: int) -> Steps:
         if number not in self._chunks:
-            self._chunks[number] = _merged(*self._steps(number, (number + 1) * self._size))
+            self._chunks[number] = _merged(*self._steps(number, (number + 1) * self._size), self._stray)
         return self._chunks[number]
 
     def forget_before(self, number: int) -> None:
@@ -248,15 +251,16 @@ def _measure(steps: Steps, lengths: np.ndarray, before: _Odometer) -> _Odometer:
 
 
 @np.errstate(all="ignore")
-def _merged(steps: Steps, scale: np.ndarray) -> Steps:
+def _merged(steps: Steps, scale: np.ndarray, stray: float) -> Steps:
     """Neighbours that go straight on at a steady speed become one step."""
-    for _ in range(5):
+    for _ in range(4):
         serial, start, end, look = steps
         one, other = slice(0, -1, 2), slice(1, None, 2)
         share = (end[WHEN, one] - start[WHEN, one]) / (end[WHEN, other] - start[WHEN, one])
         off = (start[:2, one] + (end[:2, other] - start[:2, one]) * share - end[:2, one]) * scale[:, one]
         joins = (serial[one] == serial[other]) & (end[WHEN, one] == start[WHEN, other])
-        joins &= (np.abs(off) < _STRAY).all(axis=0) & (look[:, one] == look[:, other]).all(axis=0)
+        joins &= (np.abs(off) < stray).all(axis=0)
+        joins &= (np.abs(look[:, one] - look[:, other]) <= _SAME_LOOK).all(axis=0)
         firsts = 2 * joins.nonzero()[0]
         if not len(firsts):
             break

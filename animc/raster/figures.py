@@ -217,6 +217,7 @@ def _placed(
     points = np.empty((len(index), 2))
     points[:, 0] = a * u - b * v + members.x[member].repeat(counts)
     points[:, 1] = b * u + a * v + members.y[member].repeat(counts)
-    sizes = np.concatenate([ragged.sizes(region.ends) for region in templates])
+    ends = np.concatenate([region.ends for region in templates])
+    sizes = ragged.sizes(ends + (point_counts.cumsum() - point_counts).repeat(contour_counts))
     sizes = sizes[ragged.ranges((contour_counts.cumsum() - contour_counts)[template], contours)]
     return points, sizes, (2 * member + channel).repeat(contours)

@@ -38,13 +38,13 @@ Values = Mapping[str, Any]  # an object's bound keys
 
 
 class Trail(Spec):
-    """The way that an object has travelled."""
+    """The way that its `at` has travelled (a line's `to`, if only that moves)."""
 
     length = Key[Signal | None](
         Valued(Kind.TIME, constant=True, positive=True), "Seconds of it to show; by default all."
     )
     fade = Key[bool | None](Flag(), "Whether it fades with age; by default, if it has a `length`.")
-    stroke = Key[Signal | None](Valued(Kind.COLOR), "Its colour; by default the object's.")
+    stroke = Key[Signal | None](Valued(Kind.COLOR), "Its colour as it is laid; by default the object's.")
     stroke_width = Key[Signal | None](STROKE_WIDTH, "Its width; by default the theme's.")
     dash = Key[Signal | None](Valued(Kind.DASHES), "Lengths on and off.")
     every = Key[Signal | None](

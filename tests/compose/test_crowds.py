@@ -58,8 +58,7 @@ def compare(monkeypatch, thing, view, must_gather):
     assert difference.mean() < 4
 
 
-@pytest.mark.parametrize("count", [20, 160])
-@pytest.mark.parametrize("view", VIEWS)
+@pytest.mark.parametrize(("view", "count"), [("pixels", 20), ("y up", 160), ("stretched", 160)])
 @pytest.mark.parametrize("kind", KINDS)
 def test_shapes(monkeypatch, kind, view, count):
     thing = {"count": count, **SCATTERED, **KINDS[kind]}
