@@ -32,9 +32,6 @@ CSS_NAMES = """
 
 # Evenly spaced samples. Straight lines between them stay within 2 levels of the full tables.
 # viridis, plasma, inferno, magma: Nathaniel Smith, Stéfan van der Walt and Eric Firing (CC0).
-# cividis: Jamie Nuñez, Christopher Anderton and Ryan Renslow, PLOS ONE 13(7), 2018;
-#   copyright 2017 Battelle Memorial Institute (BSD-style licence), resampled here.
-# turbo: Anton Mikhailov; copyright 2019 Google LLC (Apache-2.0), resampled here.
 # coolwarm: Kenneth Moreland, "Diverging Color Maps for Scientific Visualization", 2009.
 COLORMAP_SAMPLES = {
     "viridis": """
@@ -57,18 +54,6 @@ COLORMAP_SAMPLES = {
     "magma": """
         000004 040414 0d0a28 180f3e 251255 351069 450f76 54137d 631980 721f81 802582 8f2a81 9f2f7f ae347c
         be3977 cd3f71 db476a e75263 f1605d f7715c fb835f fd9567 fea672 feb87e fec98d fdda9c fdecad fcfdbf
-    """,
-    "cividis": """
-        00224e 002554 00285b 002b62 002d69 00306f 023271 0f3570 18376f 1f3a6f 253d6e 2b406d 30426d 34456c
-        39486c 3d4a6c 414d6c 45506c 49526c 4c556c 50586c 545a6d 575d6d 5b606e 5e626e 62656f 656870 686b71
-        6c6d72 6f7073 727374 767676 797977 7c7b78 807e78 838179 878478 8b8778 8e8a78 928d78 969077 9a9377
-        9e9676 a19975 a59c74 a99f73 ada272 b1a570 b5a86f b9ab6d bdaf6c c1b26a c5b568 c9b865 cdbc63 d2bf60
-        d6c35e dac65b dec957 e2cd54 e7d050 ebd44c efd847 f4db42 f8df3b fde334 fee838
-    """,
-    "turbo": """
-        30123b 38276d 3f3b98 434fbb 4662d7 4774ed 4686fa 4098ff 35aaf9 29bbec 1ecbdb 18d9c8 1ae4b6 27eea4
-        3cf58d 56fb75 72fe5e 8dff4a a3fd3c b5f735 c8ef34 d8e436 e7d739 f2c93a faba39 fea933 fe952b fb8022
-        f66b19 ee5710 e4460b d93707 ca2a04 ba1f02 a71401 920c01 7a0403
     """,
     "coolwarm": """
         3b4cc0 455bcd 4f69d9 5978e3 6485ec 7092f3 7b9ff9 87aafc 93b5fe 9fbeff aac7fd b5cefa c0d4f5 cad8ee

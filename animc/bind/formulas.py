@@ -205,6 +205,8 @@ class FormulaBinder:
                 if name == "life"
                 else 'only copies have it: add "count" or "emit"'
             )
+        if name in ("x", "u") and self.entity.samples:
+            return 'a curve\'s "y" is a formula of x, and its "point" a formula of u'
         if self.entity.parent and (name in self.entity.values or name in ("x", "y", "vx", "vy", "speed")):
             return f"for this object's own, write self.{name}"
         if name.endswith("'") and name.rstrip("'") in known:

@@ -134,7 +134,7 @@ def declare_looks(entity: Entity, accents: Iterator[int]) -> None:
     if isinstance(spec, Star):
         default("inner_radius", lambda: entity.values["radius"] / 2)
     if isinstance(spec, Panel) and "area" not in lazies:
-        lazies["area"] = entity.lazy("area", spec.where("area"), partial(_named_area, entity))
+        lazies["area"] = entity.lazy("area", spec.where("area"), partial(named_area, entity))
 
 
 def _theme_color(entity: Entity, accent: int | None) -> Color:
@@ -158,7 +158,7 @@ def _outline_for(entity: Entity, fill: Value) -> Value:
     return Color((*fill.channels[:3], entity.graph.number(1)))
 
 
-def _named_area(panel: Entity) -> Value:
+def named_area(panel: Entity) -> Value:
     """A side is half of the whole, a corner a quarter, and the centre the middle half each way."""
     name, box = panel.spec.area, []
     for whole, anchor in zip(panel.space.size, ANCHORS[name or "center"], strict=True):

@@ -21,7 +21,6 @@ from animc.signals.tokens import as_name
 from animc.signals.values import Value
 
 _CODE = re.compile(r"[a-z]{2,3}(-[a-z0-9]{2,8})*")
-_MOST_CHARACTERS = 20_000  # of a string with those inside it, which can double at each step
 
 
 class String(Lazy[Value]):
@@ -108,7 +107,7 @@ def _require_finite(strings: dict[str, Signal]) -> None:
             map(sizes.__getitem__, uses[name])
         )
         depths[name] = 1 + max(map(depths.__getitem__, uses[name]), default=0)
-        limits.require_within(sizes[name], _MOST_CHARACTERS, "characters in a string", signal.span)
+        limits.require_within(sizes[name], limits.STRING_CHARACTERS, "characters in a string", signal.span)
         limits.require_within(depths[name], limits.NESTING, "strings inside one another", signal.span)
 
 

@@ -121,7 +121,7 @@ class Tree:
             )
         looks.declare_looks(entity, self._accents)
         if isinstance(entity, Inset) and "area" not in lazies:
-            lazies["area"] = entity.lazy("area", spec.where("area"), partial(looks._named_area, entity))
+            lazies["area"] = entity.lazy("area", spec.where("area"), partial(looks.named_area, entity))
         if entity.is_body:
             self.stateful.append(Body(entity))
 

@@ -183,8 +183,7 @@ class _Graph:
 
     def __init__(self, entity: Entity) -> None:
         self.entity, values, graph = entity, entity.values, entity.graph
-        x = graph.read(entity.sample_slots["x"])
-        point = _in_stage(entity, values["point"] if "point" in values else (x, values["y"]))
+        point = _in_stage(entity, values.get("point") or (graph.read(entity.sample_slots["x"]), values["y"]))
         ends = values.get("range") or ((graph.number(0), graph.number(1)) if "point" in values else ())
         self.follows_view = not ends
         nodes = [_shown(entity), *ends]

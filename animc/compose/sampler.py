@@ -42,7 +42,7 @@ class Sampler:
             state[self._samples.roster.index] = Roster(np.full(size, serial), np.full(size, row))
             state[self._samples.index.index] = np.zeros(size)
             for name, slot in self._entity.sample_slots.items():
-                state[slot.index] = names[name][part] if name in names else np.full(size, np.nan)
+                state[slot.index] = names[name][part]
             for result, column in zip(results, self._program(state), strict=True):
                 result[part] = column
         return results

@@ -9,7 +9,6 @@ from pathlib import Path
 from animc import limits
 from animc.diagnostics import InputError, Span
 
-_MOST_SCENES = 256
 _MOST_BYTES = limits.FILE_BYTES  # of their files, each counted as often as it is used
 
 
@@ -28,10 +27,10 @@ class Nesting:
             raise InputError([])  # said once is enough
         self.sizes.append(size)
         if self.full:
-            limit = f"{_MOST_SCENES} scenes and {_MOST_BYTES:,} bytes in all"
+            limit = f"{limits.INNER_SCENES} scenes and {_MOST_BYTES:,} bytes in all"
             raise InputError(f"too many scenes inside others: the limit is {limit}", span)
         return Nesting((*self.chain, name), self.sizes)
 
     @property
     def full(self) -> bool:
-        return len(self.sizes) > _MOST_SCENES or sum(self.sizes) > _MOST_BYTES
+        return len(self.sizes) > limits.INNER_SCENES or sum(self.sizes) > _MOST_BYTES

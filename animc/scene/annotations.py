@@ -10,7 +10,6 @@ from animc.scene.thing import ANCHOR, AREA, BODY_KEYS, EXTENT, PAINT, POINT, STR
 from animc.signals.functions import length
 from animc.signals.graph import Node
 from animc.signals.signal import Signal
-from animc.signals.syntax import Expr
 from animc.signals.values import Point
 
 FONT_SIZE = Valued(Kind.PIXELS, least=0)
@@ -120,7 +119,6 @@ class Curve(Thing):
     """The graph of `y` against `x`, or a `point` traced by `u`. It breaks at poles."""
 
     default_paint = ("stroke", "accent")
-    samples = ("x", "u")
 
     y = Key[Signal | None](Valued(Kind.NUMBER, sampled=True), "A formula of `x`.")
     point = Key[Signal | None](Valued(Kind.POINT, sampled=True), "A formula of `u`.")
@@ -128,26 +126,13 @@ class Curve(Thing):
         Valued(Kind.RANGE), "Of `x`, by default the view's; or of `u`, by default 0 to 1."
     )
 
+    @property
+    def samples(self) -> tuple[str, ...]:  # type: ignore[override]
+        return ("x",) * self.has("y") + ("u",) * self.has("point")
+
     def problems(self) -> Iterator[Problem]:
         yield from super().problems()
         yield from self.one_of("a curve", "y", "point")
-        for key, own, other in ("y", "x", "u"), ("point", "u", "x"):
-            if _mentions(self.get(key), other):
-                hint = f'use "{own}"; if "{other}" is a value of your own, give it another name'
-                yield Problem(key, f'a curve\'s "{key}" is a formula of "{own}", not of "{other}"', hint)
-
-
-def _mentions(written: object, name: str) -> bool:
-    """Whether a signal, or any formula in it, has this name."""
-    waiting = [written]
-    for part in waiting:
-        if isinstance(part, Expr):
-            if part.kind == "name" and part.value == name:
-                return True
-            waiting += part.parts
-        elif isinstance(part, tuple):
-            waiting += part
-    return False
 
 
 class Field(Thing):

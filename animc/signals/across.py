@@ -163,6 +163,8 @@ def _past(state: State, node: Node, copies: Population | None, when: Numbers) ->
     if copies is None:
         return _value_then(state, node, when)
     times = np.broadcast_to(when, (copies.size(state),))
+    if copies.sampled and node.copies is None:
+        return state[HISTORY].along(node, times, state)
     rows = copies.rows_in(node.copies, state) if node.copies else None
     result = np.full(times.shape, math.nan)
     for time in np.unique(times).tolist():
@@ -176,7 +178,7 @@ def _value_then(state: State, node: Node, when: float) -> Numbers:
     program = program_for((node,))
     if not math.isfinite(when):
         return program(state)[0] * math.nan
-    earlier = state[HISTORY](when)
+    earlier = state[HISTORY].state(when, state)
     value = program(earlier)[0]
     if node.copies is None or not node.copies.dynamic:
         return value

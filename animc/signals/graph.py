@@ -109,6 +109,7 @@ class Graph:
     def __init__(self) -> None:
         self.slots: list[Slot] = []
         self.origin: Formula | None = None  # the formula being bound
+        self.programs: dict[Any, Any] = {}  # see program_for
         self._nodes: dict[tuple[Any, ...], Node] = {}
         self.t = self.read(self.slot("t"))
         self.time = self.read(self.slot("time"))

@@ -100,8 +100,3 @@ def count_reached(times: tuple[float, ...], now: Numbers) -> Numbers:
     if isinstance(now, float):
         return float(bisect_right(times, now)) if now == now else math.nan
     return np.searchsorted(times, now, side="right") + now * 0.0
-
-
-def interpolate(times: tuple[float, ...], values: tuple[float, ...], now: Numbers) -> Numbers:
-    result = np.interp(now, times, values)
-    return float(result) if isinstance(now, float) else result

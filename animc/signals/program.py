@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -19,6 +19,7 @@ from animc.signals import operations
 from animc.signals.graph import Node, walk
 from animc.signals.state import NEVER, Numbers, Population, State, T
 
+_SMALL = 24  # numbers
 _CAUSES: dict[Any, str] = {
     "sqrt": "it takes the square root of a negative number",
     portable_math.ln: "it takes the logarithm of a number that is not positive",
@@ -89,7 +90,9 @@ class Program:
             namespace[helper] = node
             return f"remembered(s, {helper})"
         if node.op in ("call", "stateful"):
-            namespace[helper], fixed = node.data
+            function, fixed = node.data
+            by_element = node.op == "call" and len(args) == 1 and not fixed and self._is_array(node)
+            namespace[helper] = partial(_small_as_floats, function) if by_element else function
             namespace[f"k{node.order}"] = fixed
             lead = ["s"] * (node.op == "stateful") + [f"*k{node.order}"] * bool(fixed)
             return f"{helper}({', '.join(lead + args)})"
@@ -106,13 +109,21 @@ class Program:
         return operations.SOURCE[node.op][self._is_array(node)].format(*args)
 
 
-@lru_cache(maxsize=1024)
 def program_for(outputs: tuple[Node, ...], remember: bool = True) -> Program:
-    return Program(outputs, remember=remember)
+    """A program that is compiled once, and lives as long as its scene."""
+    programs, key = outputs[0].graph.programs, (outputs, remember)
+    return programs.get(key) or programs.setdefault(key, Program(outputs, remember=remember))
 
 
 def _name(node: Node) -> str:
     return f"({node.data!r})" if node.op == "constant" else f"v{node.order}"
+
+
+def _small_as_floats(function: Callable[[Numbers], Numbers], values: Numbers) -> Numbers:
+    """Our maths takes dozens of numpy calls whatever the size, and gives the same bits for floats."""
+    if isinstance(values, np.ndarray) and values.ndim == 1 and len(values) <= _SMALL:
+        return np.array([function(value) for value in values.tolist()], float)
+    return function(values)
 
 
 def _remembered(state: State, node: Node) -> np.ndarray:

@@ -17,7 +17,7 @@ from animc.diagnostics import Span
 State = list[Any]
 Numbers = Any  # a float, or an array with one for each copy
 
-T, TIME, HISTORY = 0, 1, 2  # where every state keeps the two clocks, and a function from t to a state
+T, TIME, HISTORY = 0, 1, 2  # where every state keeps the two clocks, and the run's Past
 NEVER = 1e300  # a time that does not come; finite, so that arithmetic on it stays finite
 
 

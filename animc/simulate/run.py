@@ -12,6 +12,7 @@ from animc.signals.state import HISTORY, NEVER, TIME, Roster, State
 from animc.simulate.clock import Clock
 from animc.simulate.firing import Journal
 from animc.simulate.lanes import SAME_INSTANT, at_time
+from animc.simulate.past import Past
 from animc.simulate.world import World
 
 _KEPT_BYTES = 32_000_000  # of checkpoints; past it, every other one goes
@@ -46,6 +47,7 @@ class Run:
         if record is None:
             self._simulate(given)
         self.last_t = self.clock.last_t
+        self._past = Past(self)
         self._marks: dict[int, float] = {}
         for mark in plan.binding.marks:
             t = self.record.first_firings.get(mark.name, NEVER)
@@ -123,15 +125,7 @@ class Run:
             state[TIME] = time
         for index, value in self._marks.items():
             state[index] = value
-        state[HISTORY] = lambda earlier: self._looking_back(earlier, state)
-        return state
-
-    def _looking_back(self, t: float, present: State) -> State:
-        t = min(max(t, 0.0), self.last_t)
-        state = self.at(t, self.clock.time_of(t))
-        for entity in self.plan.scene.family():
-            for slot in entity.inside.px_slots if entity.inside else ():
-                state[slot.index] = present[slot.index]
+        state[HISTORY] = self._past
         return state
 
     def shown_at(self, time: float) -> State:

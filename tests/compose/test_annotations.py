@@ -190,8 +190,8 @@ def test_a_curve_follows_time():
 @pytest.mark.parametrize(
     ("keys", "message"),
     [
-        ("type: curve, y: 2*sin(u)", 'not of "u"'),
-        ("type: curve, point: [u, {keys: [[0, 0], [1, x]]}]", 'not of "x"'),
+        ("type: curve, y: 2*sin(u)", "a formula of x"),
+        ("type: curve, point: [u, {keys: [[0, 0], [1, x]]}]", "a formula of u"),
         ("type: text, text: a, dash: 3", "only the box"),
         ("type: text, text: a, stroke_width: 3", 'without "stroke"'),
         ("type: text, text: a, area: top, anchor: left", "already anchors"),

@@ -16,8 +16,6 @@ PUBLISHED = {
     "plasma": [(12.8, 7.6, 134.6), (106.5, 0.1, 167.9), (239.7, 248.7, 33.5)],
     "inferno": [(0.4, 0.1, 3.5), (65.8, 9.8, 103.7), (252.0, 254.6, 164.5)],
     "magma": [(0.4, 0.1, 3.5), (59.2, 15.3, 111.6), (251.7, 252.8, 191.1)],
-    "cividis": [(0.0, 34.5, 77.7), (53.3, 69.5, 108.3), (253.9, 231.9, 55.5)],
-    "turbo": [(48.4, 18.3, 59.2), (62.3, 155.4, 254.2), (122.3, 4.0, 2.7)],
     "coolwarm": [(58.6, 76.2, 192.2), (123.4, 158.9, 248.8), (179.9, 4.0, 38.3)],
     "gray": [(0, 0, 0), (51, 51, 51), (255, 255, 255)],
 }
@@ -72,7 +70,7 @@ def test_colormaps_match_published_values(name):
     assert np.isnan(mapped(name, math.nan)).all()
 
 
-@pytest.mark.parametrize("name", ["viridis", "plasma", "inferno", "magma", "cividis", "gray"])
+@pytest.mark.parametrize("name", ["viridis", "plasma", "inferno", "magma", "gray"])
 def test_sequential_maps_grow_lighter(name):
     lightness = [luminance((*mapped(name, n / 40), 1)) for n in range(41)]
     assert lightness == sorted(set(lightness))

@@ -172,6 +172,20 @@ def test_the_simulation_cannot_read_the_video_once_the_clocks_part():
     assert "video's time" in str(error(text + "\nclock: time/2"))
 
 
+def test_a_curve_of_the_past_is_a_travelling_wave():
+    text = """
+        duration: 6
+        dt: 0.02
+        size: 300x100
+        view: {x: [0, 6], y: [-1, 1]}
+        model: {u'': -4*u, u(0): 0.8}
+        objects: [{type: curve, y: %s}]
+    """
+    looked_up, exact = (load(text % y).frame(6).astype(int) for y in ("past(u, t - x)", "0.8*cos(2*(t - x))"))
+    assert exact.min() < 100
+    assert np.abs(looked_up - exact).max() <= 12
+
+
 def test_past_looks_back():
     scene = load("""
         duration: 3

@@ -1,0 +1,53 @@
+"""What `past()` and strobe pictures see of a run."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from animc.signals.graph import Node
+from animc.signals.program import program_for
+from animc.signals.state import State
+
+if TYPE_CHECKING:
+    from animc.simulate.run import Run
+
+_FEWEST_SAMPLES, _MOST_SAMPLES = 2048, 65_536  # of a value over the whole run, for curves
+
+
+class Past:
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        spaces = (entity.inside for entity in run.plan.scene.family())
+        self._px = [slot for space in spaces if space for slot in space.px_slots]
+        self._tables: dict[Node, np.ndarray] = {}
+        dt = float(run.plan.settings.dt)
+        steps = max(run.last_t / dt, 1)
+        self._spacing = dt * math.ceil(steps / _MOST_SAMPLES) / math.ceil(_FEWEST_SAMPLES / steps)
+
+    def state(self, t: float, present: State, with_time: bool = True) -> State:
+        """The state at another time, in which a px is as long as it is now."""
+        t = min(max(t, 0.0), self._run.last_t)
+        state = self._run.at(t, self._run.clock.time_of(t) if with_time else None)
+        for slot in self._px:
+            state[slot.index] = present[slot.index]
+        return state
+
+    def along(self, node: Node, times: np.ndarray, present: State) -> np.ndarray:
+        """A single value at the thousands of times that a curve asks for, joined up from a fixed grid."""
+        last = self._run.last_t
+        size = math.ceil(last / self._spacing) + 2
+        keep = node.reads.isdisjoint(self._px)
+        table = self._tables.setdefault(node, np.full(size, math.nan)) if keep else np.full(size, math.nan)
+        known = np.isfinite(times)
+        t = np.clip(np.where(known, times, 0.0), 0.0, last)
+        left = (t / self._spacing).astype(np.intp)
+        wanted = np.unique(np.concatenate((left, left + 1)))
+        program, with_time = program_for((node,)), node.graph.time.data in node.reads
+        for sample in wanted[np.isnan(table[wanted])].tolist():
+            table[sample] = program(self.state(sample * self._spacing, present, with_time))[0]
+        start = left * self._spacing
+        share = (t - start) / np.maximum(np.minimum(start + self._spacing, last) - start, 1e-300)
+        return np.where(known, table[left] + (table[left + 1] - table[left]) * share, math.nan)
