@@ -1,0 +1,20 @@
+title: Heat spreads along a rod
+duration: 8
+dt: 0.005
+params: {n: 60, rate: 40}  # cells, and the diffusivity in cells² a second
+view: {x: [0, n], y: [0, 105], stretch: true}
+axes: {x_label: position in cm, y_label: temperature in °C}
+objects:
+  - type: rect
+    id: cell
+    count: n
+    model:  # an index past either end reads the end cell, so no heat leaves
+      T': rate*(cell[index - 1].T - 2*T + cell[index + 1].T)
+      T(0): 100 if 20 <= index < 32 else 10
+    at: [index + 0.5, 0]
+    anchor: bottom
+    size: [0.9, T]
+    fill: colormap(plasma, T/115)
+  - {type: text, area: top, text: '$\frac{\partial T}{\partial t} = D\,\frac{\partial^2 T}{\partial x^2}$'}
+checks:
+  - always: abs(mean(cell.T) - 28) < 1e-9
