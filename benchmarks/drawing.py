@@ -140,9 +140,7 @@ def main(words: list[str]) -> None:
         row = f"{result.simulation:11.2f}{result.drawing:9.2f}{result.together:10.2f}{peak:>9}"
         print(f"{name:22}{row}{target}", flush=True)
     if (few := results.get("2,000 particles")) and (many := results.get("20,000 particles")):
-        print(
-            f"Ten times the copies take {many.together / few.together:.1f} times as long (target: 12 at most)."
-        )
+        print(f"Ten times the copies take {many.together / few.together:.1f} times as long (target: 12).")
     if gas := results.get("500 colliding discs"):
         print(
             f"500 colliding discs simulate at {1e3 / FPS / gas.simulation:.1f} times real time (target: 1)."

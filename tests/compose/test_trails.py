@@ -111,7 +111,7 @@ def test_a_line_that_turns_about_a_fixed_point_traces_its_end():
     assert extent(ink(hand, 4)) == (49, 29, 151, 131)
 
 
-@pytest.mark.parametrize("trail", [{"stroke": "red"}, {"every": 0.1}], ids=str)
+@pytest.mark.parametrize("trail", [{"stroke_width": 4}, {"every": 0.1}], ids=str)
 def test_each_copy_of_a_panel_has_its_own(trail):
     dot = {"type": "circle", "radius": 3, "fill": "red", "at": ["10 + 20*t", "20 + 40*index"], "trail": trail}
     cover = ink({"type": "panel", "count": 2, "area": ["100*index", 0, 100, 160], "objects": [dot]}, 3)
