@@ -127,7 +127,9 @@ class _Builder:
         raise TypeError(f"no schema for {type(form).__name__}")
 
     def _typed(self, form: forms.Typed) -> Json:
-        return _either(*(self.mapping(spec, word) for word, spec in form.types.items()))
+        """The list of all types is for editors, which otherwise offer only those that fit so far."""
+        shapes = _either(*(self.mapping(spec, word) for word, spec in form.types.items()))
+        return {"type": "object", "properties": {"type": {"enum": list(form.types)}}, **shapes}
 
 
 def _reference(name: str) -> Json:

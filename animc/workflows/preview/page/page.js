@@ -7,6 +7,7 @@ const element = (id) => document.getElementById(id);
 const [stage, picture, scrubber, play] = ["stage", "picture", "scrubber", "play"].map(element);
 const MARGIN = 20; // px around the picture
 const SLOW_MS = 400; // Quicker work is not announced.
+const IDLE_MS = 200;
 const NEWLINE = 10;
 
 let status = { film: null, busy: true };
@@ -17,6 +18,7 @@ let shown = ""; // the request that the picture answers
 let drawingSince = null;
 let busySince = 0;
 let frameError = null;
+let timer;
 
 const frameNumber = () => Math.min(Math.floor(time * status.film.fps + 1e-6), status.film.frames - 1);
 
@@ -34,6 +36,7 @@ async function followStatus() {
       continue;
     }
     showStatus();
+    refresh();
   }
 }
 
@@ -67,14 +70,18 @@ function showState(now) {
   element("state").className = mood;
 }
 
-function tick(now) {
-  requestAnimationFrame(tick);
+// Brings the page up to date. While it is paused, it does no more than that a few times a second.
+function refresh() {
+  clearTimeout(timer);
+  const now = performance.now();
   showState(now);
+  const halfFrame = playing !== null && status.film ? 500 / status.film.fps : Infinity; // ms
+  timer = setTimeout(refresh, Math.min(halfFrame, IDLE_MS));
   if (!status.film) return;
   const { fps, frames } = status.film;
-  if (playing !== null) time = (Math.max(now - playing, 0) / 1000) % (frames / fps);
+  if (playing !== null && !document.hidden) time = ((now - playing) / 1000) % (frames / fps);
   const number = frameNumber();
-  scrubber.value = number;
+  if (scrubber.valueAsNumber !== number) scrubber.value = number;
   setText("time", `${(number / fps).toFixed(2)} / ${(frames / fps).toFixed(2)} s`);
   setText("frame", `frame ${number}`);
   draw();
@@ -110,6 +117,7 @@ async function draw() {
     if (!(error instanceof TypeError)) throw error; // A lost connection is followStatus's to report.
   } finally {
     drawingSince = null;
+    if (shown === request) refresh();
   }
 }
 
@@ -119,6 +127,7 @@ function setPlaying(on) {
   playing = on ? performance.now() - time * 1000 : null;
   play.classList.toggle("playing", on);
   play.ariaLabel = on ? "Pause" : "Play";
+  refresh();
 }
 
 function goTo(number) {
@@ -156,4 +165,4 @@ addEventListener("keydown", (event) => {
 });
 
 followStatus();
-requestAnimationFrame(tick);
+refresh();
