@@ -72,6 +72,8 @@ class Narrated(Spec):
 
     def problems(self) -> Iterator[Problem]:
         yield from super().problems()
+        if self.voice == ():
+            yield Problem("voice", '"voice" names no voice', "write it like {en: en_US-ljspeech-medium}")
         if not self.has("parts"):
             for name in ("voice", "subtitles"):
                 yield from self.only_with("captions", name)

@@ -108,9 +108,10 @@ class Narration:
         spoken = (t for t in self._tracks if t.speaker and t.film.plan.scene.spec.captions)
         return list(dict.fromkeys(str(track.language) for track in spoken if track.voice is None))
 
-    def voice_identities(self) -> list[str]:
-        """What changes when a voice does. Voices are too large to be among a film's `files`."""
-        return sorted({track.voice.identity for track in self._tracks if track.voice})
+    @property
+    def voices(self) -> list[Voice]:
+        """They are too large to be among a film's `files`. Each has an `identity` that changes with it."""
+        return list({track.voice.key: track.voice for track in self._tracks if track.voice}.values())
 
     def cues_at(self, time: Fraction) -> list[Cue]:
         """Only the scene on show is simulated for this."""
@@ -160,7 +161,7 @@ class Narration:
         from animc.audio.speech import seconds_of, speak
 
         spoken, report = self._spoken(), Report()
-        for voice in {voice.key: voice for _, voice, _ in spoken}.values():
+        for voice in self.voices:
             texts = [cue.text for _, other, cue in spoken if other.key == voice.key]
             if missing := [text for text in texts if (voice.key, text) not in self.speech]:
                 self.speech |= {(voice.key, text): wav for text, wav in speak(voice, missing).items()}

@@ -99,6 +99,10 @@ class SceneFilm:
 
         enclosure = inside(self._enclosure, self.source, self.plan)
         self.parts = tuple(place_parts(self.plan, enclosure, self.files, tally, open_part, report))
+        if not (report.failed or any(film.plan.scene.spec.captions for film in self._family())):
+            for key in filter(document.has, ("voice", "subtitles")):
+                hint = 'add "captions" to the lesson or to a part, or remove it'
+                report.error(f'"{key}" has no effect without captions', document.where(key), hint)
         report.raise_errors()
         if not document.has("duration"):
             total = Formula.read(repr(float(self.parts[-1].end)), document.where("parts"))

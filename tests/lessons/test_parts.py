@@ -119,6 +119,8 @@ def test_a_pickled_lesson_needs_no_disk_and_no_simulation(tmp_path, monkeypatch)
         ("parts:\n- scene: fall.yaml\n  set: {gee: 1}", 'cannot set "gee"', 3),
         ("parts:\n- scene: fall.yaml\n  set: {fps: 1}", "the lesson's fps", 3),
         ("parts:\n- scene: {size: 720p}", '"duration" is missing', 2),
+        ("parts: [fall.yaml]\nvoice: a.onnx", "no effect without captions", 2),
+        ("duration: 1\ncaptions: [{start: 0, text: a}]\nvoice: {}", "names no voice", 3),
         ("parts:\n- title: A", '"scene" is missing', 2),
         ("parts:\n- scene: [1]", "a scene", 2),
         ("parts:\n- {scene: fall.yaml, transition: spin}", "spin", 2),
