@@ -19,7 +19,7 @@ objects:
     view: {x: [-0.3, 0.3], y: [-1.406, 1.626]}  # level with the graph
     objects:
       - {type: line, from: [-0.4, 0], to: [0.4, 0], stroke: muted, stroke_width: 2, dash: 8}
-      - {type: spring, from: [0, 1.5], to: [0, y + 0.1]}
+      - {type: spring, from: [0, 1.5], to: [0, y + 0.1], coils: 7}
       - {type: line, from: [-0.3, 1.5], to: [0.3, 1.5], stroke_width: 6}
       - {type: circle, at: [0, y], radius: 0.11, fill: accent1}
 checks:
