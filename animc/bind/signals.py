@@ -13,7 +13,7 @@ from animc.bind.references import named_copies
 from animc.bind.scope import Site
 from animc.diagnostics import InputError, Span, did_you_mean
 from animc.scene.forms import Kind, Valued
-from animc.signals import easing, values
+from animc.signals import across, easing, values
 from animc.signals.functions import polar
 from animc.signals.graph import Node
 from animc.signals.keyframes import SAME_INSTANT, Ease, keyed
@@ -110,10 +110,7 @@ def _plain(signal: Signal, kind: Kind, site: Site) -> Value:
         signal = Listed(tuple(signal._replace(tree=part) for part in signal.tree.parts), signal.span)
     match signal:
         case Formula():
-            if kind is Kind.SPREAD:
-                site = replace(site, reducing=named_copies(signal.tree, site))
-            with binder_for(signal, site).as_origin() as binder:
-                return binder.value(signal.tree)
+            return _spread(signal, site) if kind is Kind.SPREAD else _formula(signal, site)
         case Listed() if kind is Kind.AREA:
             return tuple(_area(signal, site))
         case Listed():
@@ -131,6 +128,20 @@ def _plain(signal: Signal, kind: Kind, site: Site) -> Value:
             parts = tuple(_passage_part(part, site) for part in signal.parts)
             return site.scope.entity.binding.text(Passage(parts, signal.text, signal.span))
     raise InputError([])  # it could not be read, and that has been reported
+
+
+def _formula(formula: Formula, site: Site) -> Value:
+    with binder_for(formula, site).as_origin() as binder:
+        return binder.value(formula.tree)
+
+
+def _spread(formula: Formula, site: Site) -> Node:
+    """A number for each of the copies that it names, even where they all have the same."""
+    over = named_copies(formula.tree, site)
+    if over is None:
+        raise WrongKind("this names no copies", "write something like gas.speed, where gas has a count")
+    node = values.as_number(_formula(formula, replace(site, reducing=over)))
+    return node if node.each else node + 0 * across.each(site.graph.read(over.index), over)
 
 
 def _area(signal: Listed, site: Site) -> Iterator[Node]:
@@ -189,11 +200,6 @@ def _of_kind(value: Value, kind: Kind) -> Value:
             if not isinstance(value, Text):
                 raise WrongKind(f"expected text, not {describe(value)}")
             return value
-        case Kind.SPREAD:
-            if values.as_number(value).each is None:
-                raise WrongKind(
-                    "this names no copies", "write something like gas.speed, where gas has a count"
-                )
     return values.as_number(value)
 
 

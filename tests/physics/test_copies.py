@@ -203,6 +203,13 @@ def test_an_event_draws_afresh_at_each_firing():
     assert read(scene, "atom.count + decayed", 2) == 2000
 
 
+def test_a_histogram_of_a_value_that_all_copies_share():
+    scene = load(
+        "objects: [{type: circle, id: g, count: 3}, {type: plot, series: [{histogram: g.x, stroke: red}]}]"
+    )
+    assert (scene.frame(size=320)[..., 0].astype(int) - scene.frame(size=320)[..., 1] > 50).sum() > 200
+
+
 def test_noise_is_smooth_and_bounded():
     noise = load("duration: 20").data("noise(t)", every=0.01)["noise(t)"]
     assert 0.3 < np.abs(noise).max() <= 1
