@@ -142,8 +142,8 @@ class Cluster:
         waiting = iter(tasks)
         running: dict[Any, Task] = {}
         finished: SimpleQueue[Any] = SimpleQueue()
-        with self._talking():  # Not scattered: scattered data dies with the worker that holds it.
-            briefing = self._client.submit(bytes, _pack((work, shared)), pure=False)
+        # Sent with every task. Kept on the cluster, it would draw them all to the worker that holds it.
+        briefing = _pack((work, shared))
         try:
             while True:
                 for task in islice(waiting, max(0, _TASKS_AHEAD * self.slots() - len(running))):
@@ -173,7 +173,7 @@ class Cluster:
                     advance()
                 collect(task, answer[1])
         finally:
-            for future in (*running, briefing):
+            for future in running:
                 future.release()
 
     def _answer(self, future: Any) -> tuple[int, Any] | RunError | None:

@@ -28,7 +28,7 @@ class Executor(Protocol):
     ) -> None:
         """Calls `work(shared, task, advance)` for every task, and `collect` with each result, in any order.
 
-        `work` is a module's function, and all else pickles; `shared` travels once to each worker.
+        `work` is a module's function, and all else pickles; `shared` is unpacked once in each process.
         `advance` and `collect` run in the calling thread. The first error stops the rest and is raised.
         """
 

@@ -1,9 +1,11 @@
 """A small course on disk, and ways to run it."""
 
+import io
 import json
 import subprocess
 import sys
 import time
+import wave
 from pathlib import Path
 
 from click.testing import CliRunner
@@ -57,3 +59,19 @@ def wait_for(condition, seconds=120):
         assert time.monotonic() < deadline
         time.sleep(0.01)
     return found
+
+
+def give_voice(folder, monkeypatch):
+    """Writes spoken.yaml. Piper gives way, in this process only, to a buzz whose pitch the voice file sets."""
+
+    def buzz(voice, lines):
+        packed = io.BytesIO()
+        with wave.open(packed, "wb") as sound:
+            sound.setparams((1, 2, 8000, 0, "NONE", ""))
+            sound.writeframes(voice.model().read_bytes() * 100)
+        return [packed.getvalue()] * len(lines)
+
+    monkeypatch.setenv("ANIMC_CACHE", str(folder / "cache"))
+    monkeypatch.setattr("animc.audio.speech._run_piper", buzz)
+    write(folder / "voice", **{"v_onnx": "aazzzz  ", "v.onnx_json": "{}"})
+    write(folder, spoken_yaml=THROW + "voice: voice\ncaptions: [{start: 0, end: 0.2, text: Hi}]\n")

@@ -13,7 +13,7 @@ import pytest
 from PIL import Image
 
 from animc.workflows import cluster
-from tests.batch.course import THROW, batch, contents, rendered, start, wait_for, write
+from tests.batch.course import THROW, batch, contents, give_voice, rendered, start, wait_for, write
 
 distributed = pytest.importorskip("distributed")
 
@@ -91,6 +91,14 @@ def test_one_long_video_goes_out_in_chunks(running, monkeypatch):
     assert [chunk.frames for chunk in sent[1:3]] == [range(90, 180), range(90)]
 
 
+def test_speech_travels_to_workers_that_have_no_voice(running, monkeypatch):
+    give_voice(Path.cwd(), monkeypatch)
+    write(Path(), b_yaml="jobs: [{scene: spoken.yaml, to: out/a.mp4}]")
+    remote = made_by("b.yaml", "--scheduler", running[0])
+    assert b"mp4a" in remote[Path("a.mp4")]
+    assert remote == made_by("b.yaml")
+
+
 def test_files_are_the_same_from_one_process_several_and_a_cluster_that_loses_a_worker(running):
     address, client, doomed = running
     alone = made_by("b.yaml", "--jobs", "1")
@@ -100,7 +108,8 @@ def test_files_are_the_same_from_one_process_several_and_a_cluster_that_loses_a_
     workers = client.scheduler_info()["workers"]
     victim = next(place for place, worker in workers.items() if worker["name"] == "doomed")
     with start("b.yaml", "--scheduler", address) as process:
-        wait_for(lambda: any("perform" in str(key) for key in client.processing()[victim]))
+        wait_for(lambda: client.processing()[victim] or process.poll() is not None)
+        assert process.poll() is None, "the batch ended without giving this worker a job"
         doomed.kill()
         messages = process.communicate()[1]
     assert process.returncode == 0, messages

@@ -11,7 +11,7 @@ import animc
 from animc.diagnostics import RunError
 from animc.workflows.executor import InProcess
 from animc.workflows.pool import ProcessPool
-from tests.batch.course import THROW, batch, contents, manifest, rendered, start, wait_for, write
+from tests.batch.course import THROW, batch, contents, give_voice, manifest, rendered, start, wait_for, write
 
 JOBS = """\
 jobs:
@@ -91,6 +91,19 @@ def test_only_what_changed_is_rendered(no_workers, monkeypatch):
     monkeypatch.setattr("animc.workflows.batch.jobs.VERSION", "99")
     assert rendered("b.yaml") == ALL
     assert rendered("b.yaml", "--seed", "3") == ALL
+
+
+def test_a_changed_voice_renders_only_the_videos_again(no_workers, course, monkeypatch):
+    give_voice(course, monkeypatch)
+    write(course, b_yaml="jobs: [{scene: spoken.yaml, to: [out/a.mp4, out/a.png, out/a.srt]}]")
+    assert rendered("b.yaml") == ["a.mp4", "a.png", "a.srt"]
+    assert rendered("b.yaml") == []
+    write(course / "voice", v_onnx="zzaa  aa")
+    assert rendered("b.yaml") == ["a.mp4"]
+    write(course / "voice", v_onnx="slow" * 20)
+    result = batch("b.yaml")
+    assert result.exit_code == 2
+    assert "its speech needs 0.5 s" in result.stderr
 
 
 def test_a_moved_course_is_unchanged_and_no_scene_is_loaded(no_workers, course, monkeypatch):

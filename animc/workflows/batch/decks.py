@@ -7,8 +7,9 @@ from pathlib import Path
 
 from animc.diagnostics import AnimcError, RunError
 from animc.encode.deck import Slide, write_deck
+from animc.workflows.batch.inputs import digest_of
 from animc.workflows.batch.jobs import Batch, Job, Target, fingerprint
-from animc.workflows.batch.state import Entry, State, digest_of, writing
+from animc.workflows.batch.state import Entry, State, writing
 from animc.workflows.batch.tally import Tally
 from animc.workflows.batch.targets import slide_folder
 

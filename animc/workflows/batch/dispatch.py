@@ -10,16 +10,14 @@ from pathlib import Path
 from animc.diagnostics import AnimcError, RunError
 from animc.encode.interrupts import uninterrupted
 from animc.encode.png import Numbering
-from animc.workflows.batch.jobs import Batch, Target, recipe, stored_name
+from animc.workflows.batch.jobs import Batch, Target
 from animc.workflows.batch.state import Entry, State, writing
 from animc.workflows.batch.tally import Tally
 from animc.workflows.batch.validation import Workload
-from animc.workflows.batch.work import Order, Outcome, carry_out, input_digests
+from animc.workflows.batch.work import Order, Outcome, carry_out
 from animc.workflows.chunks import video_chunks
 from animc.workflows.formats import SEQUENCE
 from animc.workflows.pool import ProcessPool
-from animc.workflows.render import prepare
-from animc.workflows.scene_film import load_film
 
 
 class Dispatch:
@@ -30,7 +28,6 @@ class Dispatch:
         self._listener = tally.listener
         # Largest first, so that the last job to end is a short one.
         self._workloads = sorted(workloads, key=lambda workload: -workload.pixels)
-        self._inputs: dict[int, dict[str, str]] = {}  # of the films that were loaded here, by order
 
     def here(self, cores: int) -> None:
         """Even one core gets a worker process, so that a crash cannot take the batch with it."""
@@ -57,10 +54,11 @@ class Dispatch:
         """A job may use as many cores as its share of the work."""
         self._listener.start(len(self._workloads), sum(workload.frames for workload in self._workloads))
         total = sum(workload.pixels for workload in self._workloads) or 1
-        return [
-            Order(number, each.job, each.frames, max(1, round(cores * each.pixels / total)), None)
-            for number, each in enumerate(self._workloads)
-        ]
+        orders = []
+        for number, each in enumerate(self._workloads):
+            processes = max(1, round(cores * each.pixels / total))
+            orders.append(Order(number, each.job, each.frames, processes, None, self._batch.folder))
+        return orders
 
     def _chunks(self, order: Order) -> int:
         return len(video_chunks(self._workloads[order.number].longest_video))
@@ -71,21 +69,17 @@ class Dispatch:
     def _with_films(self, orders: Sequence[Order]) -> Iterator[Order]:
         for order in orders:
             try:
-                film = load_film(order.job.scene, order.job.overrides)
-                prepare(film, [target.output for target in order.job.targets])
+                loaded = order.load()
             except AnimcError as error:
                 self._fail(order, error)
             else:
-                self._inputs[order.number] = input_digests(film.files.contents)
-                yield replace(order, film=film)
+                yield replace(order, loaded=loaded)
 
     def _fail(self, order: Order, error: AnimcError) -> None:
         self._collect(order, Outcome(problems=list(error.diagnostics)))
 
     def _collect(self, order: Order, outcome: Outcome) -> None:
-        job, folder, base = order.job, self._folder(order), self._batch.folder
-        digests = self._inputs.pop(order.number, outcome.inputs)
-        inputs = {stored_name(Path(name), base): digest for name, digest in digests.items()}
+        job, folder = order.job, self._folder(order)
         placed = 0
         try:
             for target, entry in zip(job.targets, outcome.entries, strict=False):
@@ -93,7 +87,6 @@ class Dispatch:
                     for name in entry.files if outcome.contents else ():
                         (folder / str(placed)).mkdir(parents=True, exist_ok=True)
                         (folder / str(placed) / name).write_bytes(outcome.contents[f"{placed}/{name}"])
-                entry = replace(entry, recipe=recipe(job, target.output, base), inputs=inputs)
                 self._place(target, entry, folder / str(placed))
                 placed += 1
         except RunError as error:

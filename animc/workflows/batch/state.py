@@ -16,6 +16,7 @@ from filelock import FileLock, Timeout
 
 from animc.diagnostics import InputError, RunError
 from animc.encode.atomic import publish, publish_all
+from animc.workflows.batch.inputs import Inputs, VoiceInput, digest_of
 from animc.workflows.batch.jobs import STATE_FOLDER, stored_name
 
 STATE_VERSION = 1
@@ -32,6 +33,7 @@ class Entry:
     files: dict[str, str]
     """The SHA-256 of each file that it consists of, by name within its folder."""
     bytes: int
+    voices: list[VoiceInput] = field(default_factory=list)
     title: str | None = None
     size: list[int] | None = None
     frames: int | None = None
@@ -40,14 +42,6 @@ class Entry:
     warnings: list[str] = field(default_factory=list)
     thumbnail: str = ""
     """WebP in base 64."""
-
-
-def digest_of(path: Path) -> str | None:
-    with suppress(OSError, ValueError):
-        if path.is_file():
-            with path.open("rb") as file:
-                return hashlib.file_digest(file, "sha256").hexdigest()
-    return None
 
 
 @contextmanager
@@ -91,7 +85,7 @@ class State:
         self._folder, self._home = folder, folder / STATE_FOLDER
         self._journal = self._home / "state.jsonl"
         self._entries: dict[str, Entry] = {}
-        self._input_digests: dict[str, str | None] = {}
+        self._inputs = Inputs(folder)
         self._read(notify)
         self.clear_scratch()
         # Its own name, as the workers of a killed batch may still be writing under theirs.
@@ -149,14 +143,9 @@ class State:
         return (
             entry is not None
             and entry.recipe == recipe
-            and all(self._input_digest(name) == digest for name, digest in entry.inputs.items())
+            and self._inputs.match(entry.inputs, entry.voices)
             and all(digest_of(output.parent / name) == digest for name, digest in entry.files.items())
         )
-
-    def _input_digest(self, name: str) -> str | None:
-        if name not in self._input_digests:
-            self._input_digests[name] = digest_of(self._folder / name)
-        return self._input_digests[name]
 
     def record(self, output: Path, entry: Entry) -> None:
         name = stored_name(output, self._folder)

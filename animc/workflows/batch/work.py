@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import base64
-import hashlib
 import io
 import tempfile
 from dataclasses import dataclass, field, replace
@@ -13,18 +12,26 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from animc.diagnostics import AnimcError, Diagnostic
-from animc.workflows.batch.jobs import Job, Target
-from animc.workflows.batch.state import Entry, digest_of
+from animc.workflows.batch.inputs import VoiceInput, digest_of, files_of, voices_of
+from animc.workflows.batch.jobs import Job, Target, recipe
+from animc.workflows.batch.state import Entry
 from animc.workflows.batch.targets import in_batch_terms, renamed
 from animc.workflows.executor import Advance, Executor
 from animc.workflows.plan import Take, plan_outputs
-from animc.workflows.render import Rendered, render
+from animc.workflows.render import Rendered, prepare, render
 from animc.workflows.scene_film import load_film
 
 if TYPE_CHECKING:
     from animc.workflows.film import Film
 
 _THUMBNAIL_SIDE = 400  # px
+
+
+@dataclass(frozen=True)
+class Loaded:
+    film: Film
+    inputs: dict[str, str]
+    voices: list[VoiceInput]
 
 
 @dataclass(frozen=True)
@@ -36,22 +43,25 @@ class Order:
     processes: int
     folder: Path | None
     """Target n is written to the folder n in it. With none, the files are returned."""
-    film: Film | None = None
+    batch_folder: Path
+    loaded: Loaded | None = None
     """Sent along to a worker that cannot load the scene itself."""
+
+    def load(self) -> Loaded:
+        film = load_film(self.job.scene, self.job.overrides)
+        outputs = [target.output for target in self.job.targets]
+        prepare(film, outputs)
+        spoken = any(output.format.codec for output in outputs)
+        voices = voices_of(film, self.batch_folder) if spoken else []
+        return Loaded(film, files_of(film, self.batch_folder), voices)
 
 
 @dataclass
 class Outcome:
     entries: list[Entry] = field(default_factory=list)
-    """For the targets that were finished, in order. Recipes and inputs are left to the caller."""
-    inputs: dict[str, str] = field(default_factory=dict)
+    """For the targets that were finished, in order."""
     problems: list[Diagnostic] = field(default_factory=list)
     contents: dict[str, bytes] = field(default_factory=dict)
-
-
-def input_digests(contents: dict[str, bytes]) -> dict[str, str]:
-    """Of the bytes that were drawn from, so that a file saved meanwhile still counts as changed."""
-    return {name: hashlib.sha256(content).hexdigest() for name, content in contents.items()}
 
 
 def carry_out(debug: bool, order: Order, advance: Advance, executor: Executor | None = None) -> Outcome:
@@ -66,11 +76,7 @@ def carry_out(debug: bool, order: Order, advance: Advance, executor: Executor | 
 
     outcome = Outcome()
     try:
-        film = order.film
-        if film is None:
-            film = loaded = load_film(order.job.scene, order.job.overrides)
-            outcome.inputs = input_digests(loaded.files.contents)
-        maker = _Maker(film, order, advance, executor)
+        maker = _Maker(order.loaded or order.load(), order, advance, executor)
         for number, target in enumerate(order.job.targets):
             outcome.entries.append(maker.make(target, order.folder / str(number)))
     except AnimcError as error:
@@ -90,8 +96,8 @@ def carry_out(debug: bool, order: Order, advance: Advance, executor: Executor | 
 class _Maker:
     """Makes a job's targets, and is the Progress of their renders."""
 
-    def __init__(self, film: Film, order: Order, advance: Advance, executor: Executor | None) -> None:
-        self._film, self._processes, self._executor = film, order.processes, executor
+    def __init__(self, loaded: Loaded, order: Order, advance: Advance, executor: Executor | None) -> None:
+        self._film, self._loaded, self._order, self._executor = loaded.film, loaded, order, executor
         self._advance, self._frames_left = advance, order.frames
         self._thumbnail = cache(self._draw_thumbnail)
 
@@ -108,15 +114,16 @@ class _Maker:
         try:
             take = plan_outputs(self._film, [output])[0].take
             rendered, *_ = render(
-                self._film, [output], jobs=self._processes, progress=self, executor=self._executor
+                self._film, [output], jobs=self._order.processes, progress=self, executor=self._executor
             )
         except AnimcError as error:
             problems = renamed(error.diagnostics, output.file, target.file)
             raise AnimcError(in_batch_terms(problem, target.span) for problem in problems) from error
         files = sorted(folder.iterdir(), key=lambda file: (file != output.file, file.name))
         return Entry(
-            recipe="",
-            inputs={},
+            recipe=recipe(self._order.job, target.output, self._order.batch_folder),
+            inputs=self._loaded.inputs,
+            voices=self._loaded.voices if take.format.codec else [],
             files={file.name: digest_of(file) or "" for file in files},
             bytes=rendered.bytes,
             title=self._film.title,
