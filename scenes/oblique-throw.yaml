@@ -6,7 +6,7 @@ dt: 0.1
 integrator: symplectic_euler  # the classroom loop: first the velocity, then the position
 background: darkgreen
 params: {v: 32, alpha: 50°, g: 9.81}
-view: {x: [-1, 100], y: [-1, 40]}
+view: {x: [-3, 104], y: [-3, 40]}  # with room for the whole ball
 axes: {x_label: x in m, y_label: y in m}
 objects:
   - type: image

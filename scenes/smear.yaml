@@ -11,7 +11,7 @@ objects:
     stroke: [17, 100, 110]
     stroke_width: 1
     at: [40, 200]
-    velocity: [180, 130]
+    velocity: [180, 250]
     edges: bounce
     trail: {every: 1/60}  # every frame's picture stays
 checks:
