@@ -9,7 +9,7 @@ import click
 
 from animc.cli.messages import say
 from animc.cli.options import scene_options
-from animc.cli.progress import BatchProgress
+from animc.cli.progress import BatchProgress, shortest
 from animc.diagnostics import printable
 
 _EXAMPLES = """\b
@@ -64,6 +64,6 @@ def command(
     if failed or not quiet:
         seconds = time.monotonic() - began
         say(f"{written:,} rendered, {unchanged:,} unchanged, {failed:,} failed in {seconds:.1f} s")
-        say(printable(f"gallery: {tally.batch.gallery / gallery.NAME}"))
+        say(printable(f"gallery: {shortest(tally.batch.gallery / gallery.NAME)}"))
     if tally.failed:
         raise click.exceptions.Exit(1)

@@ -131,7 +131,7 @@ class BatchProgress:
 
     def wrote(self, file: Path, entry: Entry) -> None:
         with self._bar.lifted():
-            _print_path(file)
+            _print_path(shortest(file))
             _print_notes(file, entry.notices, entry.warnings)
 
     def job_ended(self, frames: int) -> None:
@@ -141,6 +141,12 @@ class BatchProgress:
 
     def _label(self) -> str:
         return f"{self._jobs_ended} of {self._jobs} jobs"
+
+
+def shortest(path: Path) -> Path:
+    """Without detours through "..", unless a symbolic link makes them matter."""
+    direct = os.path.normpath(path)
+    return Path(direct) if os.path.realpath(direct) == os.path.realpath(path) else path
 
 
 def _print_path(path: Path) -> None:
