@@ -12,13 +12,14 @@ from animc.compose.figures import FigurePainter
 from animc.compose.painters import painter_for
 from animc.compose.place import Place
 from animc.compose.readout import Readout, of_rows
-from animc.compose.sketch import Sketch, faded
+from animc.compose.sketch import Sketch, faded, is_changing
 from animc.display import Item
+from animc.scene.containers import Group
 from animc.signals.functions import clamp
 from animc.signals.graph import Node
 from animc.signals.program import Program
 from animc.signals.state import Numbers, State
-from animc.signals.values import color_of
+from animc.signals.values import color_of, nodes_of
 
 if TYPE_CHECKING:
     from animc.compose.composer import Moment
@@ -38,7 +39,17 @@ class Actor:
     def __init__(self, entity: Entity) -> None:
         self.entity, self.painter = entity, painter_for(entity)
         self._opacity = Program([entity.graph.lift(_opacity(entity), entity.copies)])
-        self._readout = Readout(self._drawn_values(), entity.copies)
+        values = self._drawn_values()
+        self._readout = Readout(values, entity.copies)
+        nodes = [*self._opacity.outputs, *nodes_of(tuple(values.values()))]
+        reads_moment = self.painter.live and not isinstance(entity.spec, Group)
+        # Whether, children aside, it looks the same whenever it is drawn in the same place.
+        self.steady = not (
+            reads_moment
+            or entity.spec.given.get("trail")
+            or is_changing(entity, {slot for node in nodes for slot in node.reads})
+            or (entity.copies and entity.copies.dynamic)
+        )
         self._last: dict[int, tuple[Any, list[Item]]] = {}
 
     def _drawn_values(self) -> dict[str, Any]:

@@ -75,6 +75,11 @@ class Moment:
         return [item for child in self.children(parent) for item in self.draw(child, place)]
 
     def draw(self, entity: Entity, place: Place) -> list[Item]:
+        kept = self.composer.steady.get(entity)
+        if kept is not None and not self._pictured and place.row == 0:
+            if kept[0] != place:
+                kept = self.composer.steady[entity] = place, self._draw_copies(entity, place)
+            return kept[1]
         beneath = [item for trail in self.trails(entity) for item in trail.draw(self, place)]
         return beneath + self._draw_copies(entity, place)
 
@@ -102,6 +107,12 @@ class Composer:
         self.scene = scene = run.plan.scene
         self.actors = {entity: Actor(entity) for entity in scene.family()}
         self.many = {entity: any(map(is_many, entity.family())) for entity in scene.family()}
+        # What never changes, with the place where it was last drawn and its items.
+        self.steady: dict[Entity, tuple[Place | None, list[Item]]] = {
+            entity: (None, [])
+            for entity in scene.family()
+            if all(self.actors[e].steady for e in entity.family())
+        }
         self.trails: dict[Entity, list[Trail | Strobe]] = {}
         for entity in scene.family():
             if entity.part("trail"):
