@@ -8,7 +8,7 @@ import numpy as np
 
 from animc import limits
 from animc.bind.system import Arena
-from animc.diagnostics import RunError
+from animc.diagnostics import InputError, RunError
 from animc.signals.graph import Node
 from animc.signals.program import Program
 from animc.signals.state import NEVER, Numbers, Population, State, T
@@ -94,7 +94,7 @@ class Collisions:
         except TooManyContacts:
             message = f"a body is squeezed, and bounces without end at t = {before[T]:.6g}"
             hint = f"the limit is {limits.FIRINGS_PER_STEP:,} bounces in a step; give it more room"
-            raise RunError(message, self._arena.span, hint) from None
+            raise InputError(message, self._arena.span, hint) from None
         if true is free:
             return
         end[present, :2] = np.where(

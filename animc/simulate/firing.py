@@ -3,43 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 import numpy as np
 
-from animc import limits
 from animc.bind.system import Assignment, Event, nodes_in
-from animc.diagnostics import RunError
 from animc.signals.graph import Node
 from animc.signals.program import Program
-from animc.signals.state import NEVER, Numbers, Population, State, T
+from animc.signals.state import NEVER, Numbers, State, T
 from animc.simulate.flight import Flight
+from animc.simulate.journal import Firing, Journal, endless
 from animc.simulate.lanes import GLANCE, SAME_INSTANT, Mask, SharedClock, but, some, where
 from animc.simulate.triggers import ARMED, HELD, LEAVING, RETURNING, Triggers
-
-
-class Firing(NamedTuple):
-    t: float
-    event: Event
-    pause: float
-
-
-class Journal:
-    """What happened in one step."""
-
-    def __init__(self) -> None:
-        self.firings: list[Firing] = []  # of events on a shared clock
-        self.tally: dict[Population | None, int] = {}  # rounds of firing, by whose events they were
-        self.stop: float | None = None
-
-
-def endless(event: Event, state: State) -> RunError:
-    message = f"{event.name} fires without end at t = {SharedClock().earliest(state[T]):.6g}"
-    hint = (
-        f"the limit is {limits.FIRINGS_PER_STEP:,} firings in a step. A bounce comes to rest only where its"
-        ' "when" compares one position with a boundary, like y < 0'
-    )
-    return RunError(message, event.span, hint)
 
 
 class _Action:
@@ -93,6 +67,11 @@ class Events:
         self._watching = [place for place, event in enumerate(events) if event.watch]
         self._timers = [(place, event.timer.due.index) for place, event in enumerate(events) if event.timer]
         self.dues = [due for _, due in self._timers]
+        by_chance = any(
+            e.firings in node.reads for e in events for node in nodes_in((e.watch, e.guard, e.steps))
+        )
+        assigned = sorted({index for action in self._actions for index in action.assigned})
+        self._decisive = None if by_chance else [T, *assigned, *self.triggers.statuses, *self.dues]
 
     def settle(self, state: State, journal: Journal, tested: Mask = True) -> State:
         """Fires all that is due now, in order. Conditions are looked at only in the `tested` lanes."""
@@ -105,13 +84,14 @@ class Events:
                 break
             place = min(pending)
             rows, action = pending.pop(place), self._actions[place]
-            journal.tally[action.event.copies] = count = journal.tally.get(action.event.copies, 0) + 1
-            if count > limits.FIRINGS_PER_STEP:
-                raise endless(action.event, state)
+            journal.count_round(action.event, state, self._decisive)
             for chosen in _one_by_one(rows) if action.in_turn else [rows]:
                 state, done = self._fire(action, state, chosen, journal)
                 fired[place] = fired.get(place, False) | done
-        return self._rearm(state, fired, hurried) if fired else state
+        if not fired:
+            return state
+        journal.count_instant(action.event, state, self._dt)
+        return self._rearm(state, fired, hurried)
 
     def _look(self, state: State, tested: Mask, pending: dict[int, Mask]) -> State:
         for place, due in self._timers:

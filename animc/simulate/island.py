@@ -8,8 +8,9 @@ from animc.bind.plan import Settings
 from animc.signals.state import Numbers, State, T
 from animc.simulate.births import Schedule, Source
 from animc.simulate.census import Census
-from animc.simulate.firing import Events, Journal
+from animc.simulate.firing import Events
 from animc.simulate.flight import Flight
+from animc.simulate.journal import Journal
 from animc.simulate.lanes import SAME_INSTANT, Mask, OwnClocks, SharedClock, at_time, least, most, some, where
 from animc.simulate.partition import Part
 

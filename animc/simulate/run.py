@@ -10,7 +10,7 @@ from animc import limits
 from animc.bind.plan import Plan
 from animc.signals.state import HISTORY, NEVER, TIME, Roster, State
 from animc.simulate.clock import Clock
-from animc.simulate.firing import Journal
+from animc.simulate.journal import Journal
 from animc.simulate.lanes import SAME_INSTANT, at_time
 from animc.simulate.past import Past
 from animc.simulate.world import World

@@ -7,8 +7,8 @@ import numpy as np
 from animc.bind.plan import Plan
 from animc.signals.state import State
 from animc.simulate.census import Census
-from animc.simulate.firing import Journal
 from animc.simulate.island import Archipelago, Island
+from animc.simulate.journal import Journal
 from animc.simulate.lanes import at_time
 from animc.simulate.partition import Part, partition
 

@@ -1,4 +1,5 @@
 import math
+import re
 
 import numpy as np
 import pytest
@@ -88,10 +89,21 @@ def test_galperin_from_events(ratio, count):
     [
         "duration: 9\nmodel: {y'': -10}\nevents: [{id: bowl, when: abs(y) > 1, set: {y': -0.5*y'}}]",
         "model: {x(0): 1}\nevents: [{id: bowl, when: x > 0, set: {x: -1}}, {when: x < 0, set: {x: 1}}]",
+        "duration: 2\nmodel: {x': s, s(0): 1}\nevents: [{id: bowl, when: x > 1, set: {s: -1}}, {when: x < 1, set: {s: 1}}]",
     ],
 )
 def test_firing_without_end_stops_the_run_by_name(text):
-    assert 'the event "bowl" fires without end' in str(error(text))
+    problem = error(text.replace("{when: x <", "{id: bowl2, when: x <"))
+    assert re.search('the event "bowl2?" fires without end', str(problem))
+    assert problem.exit_status == 2
+
+
+def test_many_firings_at_one_instant_that_do_end():
+    scene = load("""
+        model: {n(0): 0, go(0): 1}
+        events: [{when: go and n < 3000, set: {go: 0, n: n + 1}}, {when: not go, set: {go: 1}}]
+    """)
+    assert read(scene, "n") == 3000
 
 
 def test_timers():
