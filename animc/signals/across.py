@@ -15,7 +15,7 @@ from animc import limits, portable_math
 from animc.signals import draws
 from animc.signals.graph import Graph, Node
 from animc.signals.program import program_for
-from animc.signals.state import HISTORY, Numbers, Population, Slot, State
+from animc.signals.state import HISTORY, NEVER, Numbers, Population, Slot, State
 
 _NO_COPY, _NO_INDEX = -1, -2  # rows that `_gather` reads as 0 and as nan
 _INDEX_RANGE = 2.0**32
@@ -29,7 +29,12 @@ def draw(graph: Graph, normal: bool, key: int, copies: Population | None, firing
 
 
 def _draw(state: State, normal: bool, key: int, copies: Population, firing: Numbers) -> np.ndarray:
-    return (draws.normal if normal else draws.uniform)(key, state[copies.roster.index].serial, firing)
+    roster, generator = state[copies.roster.index], draws.normal if normal else draws.uniform
+    if isinstance(firing, np.ndarray):
+        return generator(key, roster.serial, firing)
+    if (draw := (normal, key, firing)) not in roster.memo:  # both parts of a vector may need it
+        roster.memo[draw] = generator(key, roster.serial, firing)
+    return roster.memo[draw]
 
 
 def row(graph: Graph, copies: Population) -> Node:
@@ -56,6 +61,31 @@ def reduce(kind: str, node: Node, over: Population, within: Population | None) -
     copies = graph.innermost(node.copies, within)
     data = (_reduce_pairs, (kind, over, within, copies))
     return graph.node("stateful", (graph.lift(node, copies),), data, copies, None, (over.roster,))
+
+
+def reduce_where(
+    counted: Node, kind: str, node: Node, over: Population, within: Population | None
+) -> Node:
+    """The same over only those for which `counted` is true."""
+    if counted.constant == 1:
+        return reduce(kind, node, over, within)
+    members = reduce("sum", counted, over, within)
+    if kind in ("sum", "mean"):
+        total = reduce("sum", counted.select(node, 0), over, within)
+        return total / members.apply("max", 1) if kind == "mean" else total
+    neutral = NEVER if kind == "min" else -NEVER
+    return members.select(reduce(kind, counted.select(node, neutral), over, within), 0)
+
+
+def only_where(counted: Node, node: Node) -> Node:
+    """A value for each copy, without the rows for which `counted` is false."""
+    if counted.constant == 1:
+        return node
+    return node.graph.node("stateful", (node, counted), (_only_where, ()), None, node.each)
+
+
+def _only_where(_: State, column: np.ndarray, counted: Numbers) -> np.ndarray:
+    return column[np.broadcast_to(counted, column.shape)[:, 0] != 0]
 
 
 def _reduce(state: State, kind: str, over: Population, within: Population | None, column: Numbers) -> Numbers:
