@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 _BARB = 0.42  # half the width of a head, for its length
 _NECK = 0.82  # where the shaft meets it, for its length
 _LARGEST_HEAD = 0.6  # of the whole arrow
+_SIDESTEPS = 4
 
 
 def head_length(width: float, unit: float) -> float:
@@ -99,11 +100,12 @@ class ArrowPainter(LabelledPainter):
         side = -way[1], way[0]
         if side[0] * (left + right - 2 * tip[0]) + side[1] * (top + bottom - 2 * tip[1]) < 0:
             side = way[1], -way[0]
-        lacking = (
-            extent_along(half, side) + _BARB * head / 2 - (x - tip[0]) * side[0] - (y - tip[1]) * side[1]
-        )
-        step = min(max(lacking, 0.0), 4 * pushed_back)
-        return inside(x + side[0] * step, y + side[1] * step)
+        apart = extent_along(half, side) + _BARB * head / 2
+        for _ in range(_SIDESTEPS):  # the edge of the window takes back a part of each
+            lacking = apart - (x - tip[0]) * side[0] - (y - tip[1]) * side[1]
+            step = min(max(lacking, 0.0), 2 * pushed_back)
+            x, y = inside(x + side[0] * step, y + side[1] * step)
+        return x, y
 
 
 def _in_one_color(tip: np.ndarray, way: np.ndarray, length: float, head: float, pen: Pen) -> list[Item]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, lru_cache
@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from animc.bind.plan import Plan
 from animc.compose.fitting import fitted
 from animc.compose.lettering import Lettering, placed
+from animc.compose.measuring import largest_size
 from animc.compose.readout import Readout
 from animc.diagnostics import Report, Span
 from animc.display import Item, Picture, Shape
@@ -29,6 +30,7 @@ _SHRINKING = (1.0, 0.9, 0.8, 0.7, 0.6, 0.5)  # tried in turn on a caption that i
 _PADDING = 0.55, 0.25
 _MARGIN = 0.6
 _CORNER = 0.3
+_WIDEST, _HIGHEST = 0.86, 1 / 3  # of the picture
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,6 +97,24 @@ def cues_of(run: Run) -> list[Cue]:
     return sorted((cue for cue in cues if cue.text.strip()), key=lambda cue: cue.start)
 
 
+def caption_room(shown: Plan, scene: Plan, speaking: Iterable[Plan]) -> float:
+    """The height that the tallest caption of those `speaking` covers in a scene, in its own design px.
+
+    The scene plays in the film that is `shown`, which sets the size of all captions.
+    """
+    (width, height), em = shown.settings.size, shown.binding.theme.get().font_size
+    heights = [
+        largest_size(plan.binding, caption.values["text"], em, max_width=_WIDEST * width)[1]
+        for plan in speaking
+        for caption in plan.scene.parts.get("captions", ())
+    ]
+    if not heights:
+        return 0.0
+    covered = min(max(heights), _HIGHEST * height) + (2 * _PADDING[1] + _MARGIN) * em
+    zoom = min(width / scene.settings.size[0], height / scene.settings.size[1])
+    return max(covered - (height - zoom * scene.settings.size[1]) / 2, 0.0) / zoom
+
+
 class CaptionPainter:
     """Draws captions at the foot of a scene's picture, the earliest lowest."""
 
@@ -110,7 +130,7 @@ class CaptionPainter:
 
     def _stacked(self, cues: Sequence[Cue]) -> Iterator[Item]:
         x, bottom, screen = self._width / 2, self._height - _MARGIN * self._em, self._screen
-        em, box = self._em, (0.86 * self._width, self._height / 3)
+        em, box = self._em, (_WIDEST * self._width, _HIGHEST * self._height)
         for cue in cues:
             block = fitted(cue.lettering, cue.passage, cue.pieces, [share * em for share in _SHRINKING], box)
             width, height = block.width + 2 * _PADDING[0] * em, block.height + 2 * _PADDING[1] * em

@@ -35,19 +35,23 @@ class Contents(NamedTuple):
 
 
 class Framing:
-    """`settings` sample the whole video. `bands` are kept clear for text, at the top and the bottom."""
+    """`settings` sample the whole video. `bands` are kept clear for text.
+
+    `level` is the range of y, from the bottom of its area to the top, that lines it up with a graph.
+    """
 
     def __init__(
         self,
         space: Space,
         settings: Sequence[Setting],
         contents: Contents | None = None,
-        bands: tuple[float, float] = (0.0, 0.0),
+        bands: Box = NO_MARGINS,
         least_margins: Box = NO_MARGINS,
+        level: Range | None = None,
     ) -> None:
         self._space, self._contents, self.settings = space, contents, settings
         self._stretched: bool = space.stage.spec.stretched
-        self._clear: Box = 0.0, bands[0], 0.0, bands[1]
+        self._clear, self._level = bands, level
         self.margins = NO_MARGINS
         self.rulers: Rulers | None = None
         self._fitted: tuple[Range, Range] = (0.0, 1.0), (0.0, 1.0)
@@ -63,8 +67,8 @@ class Framing:
         for _ in range(12):  # the numbers depend on the window, and the window on their size
             self._fit()
             em = rulers.em
-            left, top, right, bottom = rulers.arrange([(one.time, self.viewport(one)) for one in settings])
-            needed = left, top + bands[0], right, bottom + bands[1]
+            own = rulers.arrange([(one.time, self.viewport(one)) for one in settings])
+            needed = [margin + band for margin, band in zip(own, bands, strict=True)]
             if rulers.em != em:
                 self.margins = least_margins
             elif all(new <= old for new, old in zip(needed, self.margins, strict=True)):
@@ -90,7 +94,7 @@ class Framing:
                 )
             return Viewport(area, window, (0.0, across), (0.0, down))
         x, y = self._in_proportion(
-            setting.x or self._fitted[0], setting.y or self._fitted[1], (width, height)
+            setting.x or self._fitted[0], self._level or setting.y or self._fitted[1], (width, height)
         )
         return Viewport(area, window, x, (y[1], y[0]))
 
@@ -137,9 +141,11 @@ class Framing:
                 min(right, core[0][1] + reach[0]),
                 min(top, core[1][1] + reach[1]),
             )
-        if not self.rulers and first.y is None:  # the window is the whole area, bands and all
-            y = self._in_proportion(x, y, size)[1]
-            y = y[0] - self._clear[3] * px[1], y[1] + self._clear[1] * px[1]
+        if not self.rulers:  # the window is the whole area, bands and all
+            (left, right), (bottom, top) = self._in_proportion(x, y, size)
+            if first.x is None and (self._clear[0] or self._clear[2]):
+                x = left - self._clear[0] * px[0], right + self._clear[2] * px[0]
+            y = bottom - self._clear[3] * px[1], top + self._clear[1] * px[1]
         self._fitted = x, y
 
     def _range(

@@ -16,8 +16,8 @@ from animc.compose.sketch import ReadingPainter, Sketch, faded
 from animc.display import Item, Paint, Pen, Shape
 from animc.geometry import outlines
 from animc.geometry.path import Affine, Box, Path
-from animc.scene.thing import ANCHORS
-from animc.signals.values import nodes_of
+from animc.scene.thing import ANCHORS, BODY_KEYS
+from animc.signals.values import Color, nodes_of
 
 if TYPE_CHECKING:
     from animc.text.layout import TextBlock
@@ -28,6 +28,7 @@ _PADDING = 0.5, 0.3  # em beside and above the text in a box
 _CORNER = 0.3  # em
 _FADING_IN = 3  # characters at a time, while text is revealed
 _GAP = 0.25  # em between a label and what it names
+_PLATE, _PLATE_OPACITY = 0.13, 0.85  # em of paper around a label, as lines and fills may lie behind it
 _LEADING = 0.3  # em of a block's height that are mostly empty
 
 
@@ -39,6 +40,7 @@ class LabelPainter(ReadingPainter):
         super().__init__(entity, [*nodes, *nodes_in(entity.binding, entity.values["text"])])
         self._lettering = Lettering(entity.binding, entity.copies)
         self._box = Readout(box_values, entity.copies) if box else None
+        self._pin = _pin(entity)
 
     def read(self, sketch: Sketch) -> Any:
         moment, row = sketch.moment, sketch.place.row
@@ -54,8 +56,8 @@ class LabelPainter(ReadingPainter):
         if size <= 0 or not pieces:
             return ()
         pad_x, pad_y = (0.0, 0.0) if box is None else (box.get("padding", share * size) for share in _PADDING)
-        anchor = ANCHORS[spec.area if isinstance(spec.area, str) else spec.anchor]
-        room = self._room(sketch) if spec.has("area") else None
+        anchor = ANCHORS[self._pin or spec.anchor]
+        room = self._room(sketch) if self._pin or spec.has("area") else None
         place = sketch.place if room is None else _unmoved(sketch)
         affine = place.upright.after(Affine(px, 0, 0, px))
 
@@ -85,10 +87,18 @@ class LabelPainter(ReadingPainter):
             left, top, width, height = sketch.values["area"]
             left, top = left + viewport.area[0], top + viewport.area[1]
             return place.on_screen((left, top, left + width, top + height))
-        # Axes make room for text at the top and the bottom; any other goes inside them.
-        halfway_down = ANCHORS[self.entity.spec.area][1] == 0.5
-        left, top, right, bottom = viewport.window if halfway_down else viewport.area
+        assert self._pin
+        headings, stage = sketch.moment.layout.headings, self.entity.space.stage
+        (across, down), (left, top, right, bottom) = ANCHORS[self._pin], viewport.area
+        bottom -= headings.foot(stage)
+        if down == 0.5:  # in the middle of the axes, or in the column that they leave
+            top, bottom = viewport.window[1], min(viewport.window[3], bottom)
+            column = None if across == 0.5 else headings.column(stage, int(across))
+            if column is None:
+                left, right = viewport.window[::2]
         margin = min(MARGIN * self.entity.binding.theme.get().unit, min(right - left, bottom - top) / 16)
+        if down == 0.5 and column:
+            left, right = (right - column - margin, right) if across else (left, left + column + margin)
         return place.on_screen((left + margin, top + margin, right - margin, bottom - margin))
 
     def _boxed(self, sketch: Sketch, box: dict[str, Any], size: Vector, affine: Affine) -> list[Item]:
@@ -104,6 +114,15 @@ class LabelPainter(ReadingPainter):
         width = box.get("stroke_width", 1.5 * unit) * zoom
         pen = Pen(stroke, width, "sharp", dash if any(dash) else ()) if stroke and width > 0 else None
         return [Shape(path.transformed(affine), fill, pen, min(1.0, 5 * sketch.reveal))]
+
+
+def _pin(label: Entity) -> str | None:
+    """Where it is pinned. Text with no place at all would be cut off by the corner of a pixel screen."""
+    spec = label.spec
+    if isinstance(spec.area, str):
+        return spec.area
+    unplaced = not any(map(spec.has, ("at", "area", "anchor", "trail", *BODY_KEYS)))
+    return "center" if unplaced and label.space.in_pixels and label.parent is label.space.stage else None
 
 
 def _zoom(affine: Affine) -> float:
@@ -189,7 +208,30 @@ class LabelledPainter(ReadingPainter):
     def labelled(sketch: Sketch, label: TextBlock, middle: Vector, fill: Paint, opacity: float) -> list[Item]:
         zoom = sketch.place.zoom
         shape = placed(label, (0.0, 0.0), fill, screen=Affine(zoom, 0, 0, zoom, *middle))
-        return faded([shape], opacity) if opacity > 0 else []
+        if opacity <= 0:
+            return []
+        plate = _plate(sketch, shape.path) if len(shape.path.points) and _is_on_paper(sketch.entity) else []
+        return faded([*plate, shape], opacity)
+
+
+def _is_on_paper(entity: Entity) -> bool:
+    """Whether its background is one opaque colour, on which a plate of that colour cannot be seen."""
+    stage = next((one for one in entity.outwards() if one.inside and one.spec.has("background")), None)
+    if stage is None:
+        return True
+    look = stage.values.get("background")
+    return (
+        isinstance(look, Color) and look.channels[3].constant == 1 and not any(c.reads for c in look.channels)
+    )
+
+
+def _plate(sketch: Sketch, letters: Path) -> list[Item]:
+    edge = _PLATE * sketch.values["font_size"] * sketch.place.zoom
+    low, high = letters.points.min(axis=0), letters.points.max(axis=0)
+    width, height = (high - low + 2 * edge).tolist()
+    path = outlines.rounded_rect(width, height, 2 * edge, 2 * edge, 0.05)
+    paper = (*sketch.entity.space.palette.get().paper[:3], _PLATE_OPACITY)
+    return [Shape(path.transformed(Affine(1, 0, 0, 1, *((low + high) / 2).tolist())), paper)]
 
 
 def edge_along(half: Vector, direction: Vector) -> float:

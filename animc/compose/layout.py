@@ -18,6 +18,7 @@ from animc.compose.readout import Readout, of_rows
 from animc.compose.viewport import Range, Viewport
 from animc.diagnostics import RunError
 from animc.signals.state import TIME, State, T
+from animc.signals.values import nodes_of
 from animc.simulate.run import Run
 
 __all__ = ["Layout", "Range", "Viewport"]
@@ -27,9 +28,12 @@ _MOST_ROWS = 32  # copies of a panel that are looked at for its margins
 
 
 class Layout:
-    """Fixed spaces are laid out from the plan alone. For the others, it must first `watch` the run."""
+    """Fixed spaces are laid out from the plan alone. For the others, it must first `watch` the run.
 
-    def __init__(self, plan: Plan) -> None:
+    `foot` is the height that captions take, in design px.
+    """
+
+    def __init__(self, plan: Plan, foot: float = 0.0) -> None:
         self._plan = plan
         self.spaces = [entity.inside for entity in plan.scene.family() if entity.inside]
         self._unsettled = [space for space in self.spaces if not space.fixed]
@@ -39,7 +43,7 @@ class Layout:
         self._contents: dict[Space, Contents] = {}
         self._framings: dict[Space, Framing] = {}
         self._still: dict[Space, Viewport] = {}
-        self.headings = Headings()
+        self.headings = Headings(foot)
         self._alone = cache(self._framed_alone)
         self.legend = cache(self._legend)
 
@@ -49,7 +53,9 @@ class Layout:
         return {
             slot.index: 1 / abs(scale)
             for space in fixed
-            for slot, scale in zip(space.px_slots, self.usual_viewport(space).scale, strict=False)
+            for slot, scale in zip(
+                space.px_slots, self._usual(space, self._alone(space)[0]).scale, strict=False
+            )
         }
 
     def watch(self, run: Run) -> None:
@@ -86,7 +92,7 @@ class Layout:
             framing = self._alone(space)[0]
             if framing.rulers and not space.fixed and space.stage.parent and not space.stage.copies:
                 area, margins = framing.settings[0].area, list(framing.margins)
-                for other in self._neighbours(space):
+                for other, _ in map(self._alone, self._neighbours(space)):
                     for axis in (0, 1):
                         if other.settings[0].area[axis::2] == area[axis::2]:
                             margins[axis::2] = map(max, margins[axis::2], other.margins[axis::2])
@@ -94,20 +100,37 @@ class Layout:
                     least: Any = tuple(margins)
                     contents, clear = self._contents.get(space), self.headings.bands(space.stage)
                     framing = Framing(space, framing.settings, contents, clear, least)
+            elif level := self._level(space):
+                contents, clear = self._contents.get(space), self.headings.bands(space.stage)
+                framing = Framing(space, framing.settings, contents, clear, level=level)
             self._framings[space] = framing
         return self._framings[space]
 
     def usual_viewport(self, space: Space) -> Viewport:
         """The one halfway through the video."""
-        framing = self.framing(space)
+        return self._usual(space, self.framing(space))
+
+    def _usual(self, space: Space, framing: Framing) -> Viewport:
         settings = framing.settings or self._settings(space)
         return framing.viewport(settings[len(settings) // 2])
 
-    def _neighbours(self, space: Space) -> Iterator[Framing]:
+    def _level(self, space: Space) -> Range | None:
+        """The y over a panel's whole height that matches a graph beside it with the same written range."""
+        stage, row = space.stage, _row(space)
+        if stage.spec.has_axes or row is None or _bounces_by_px(space):
+            return None
+        graph = next((other for other in self._neighbours(space) if _row(other) == row), None)
+        if graph is None:
+            return None
+        affine, area = self.usual_viewport(graph).affine, self._usual(space, self._alone(space)[0]).area
+        return (area[3] - affine.dy) / affine.yy, (area[1] - affine.dy) / affine.yy
+
+    def _neighbours(self, space: Space) -> Iterator[Space]:
+        """The graphs in the same scene or panel."""
         for other in self.spaces:
             stage = other.stage
             if stage.parent and stage.space is space.stage.space and stage.spec.has_axes and not stage.copies:
-                yield self._alone(other)[0]
+                yield other
 
     def _framed_alone(self, space: Space) -> tuple[Framing, bool]:
         """Also whether room was made for the legend above the window."""
@@ -179,6 +202,22 @@ class Layout:
         return Setting(
             state[TIME], self.headings.area(space.stage, written["area"], written["around"][0]), x, y
         )
+
+
+def _row(space: Space) -> tuple[float | None, ...] | None:
+    """The top and the height of a panel and the ends of its y, if all are written and constant."""
+    stage, ends = space.stage, space.written_range(1)
+    if stage.parent is None or stage.copies or ends is None:
+        return None
+    row = tuple(node.constant for node in (*stage.values["area"][1::2], *ends))
+    return None if None in row else row
+
+
+def _bounces_by_px(space: Space) -> bool:
+    """Whether the simulation has relied on its scale, which then has to stay."""
+    solid = (one for one in space.stage.family() if one.spec.has("collide") or one.spec.has("edges"))
+    nodes = (node for one in solid for value in one.values.values() for node in nodes_of(value))
+    return any(node.reads.intersection(space.px_slots) for node in nodes)
 
 
 def _written(space: Space) -> dict[str, Any]:

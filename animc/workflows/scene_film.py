@@ -83,6 +83,20 @@ class SceneFilm:
             is_transparent(self.plan.scene)
         ]
         self.transparent: bool = all(shown)
+        if self.narration.has_captions:
+            self._make_room(self, [])
+
+    def _make_room(self, shown: SceneFilm, around: list[Plan]) -> None:
+        """Lays each scene out clear of its own captions and those of the lessons around it."""
+        from animc.compose.captions import caption_room
+
+        speaking = [*around, self.plan]
+        for part in self.parts:
+            part.film._make_room(shown, speaking)
+        if not self.parts and shown.narration.draws_captions:
+            self.layout = Layout(self.plan, caption_room(shown.plan, self.plan, speaking))
+        else:
+            self.layout = Layout(self.plan)
 
     def _read(self, report: Report) -> Document:
         source = self.source
