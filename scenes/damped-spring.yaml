@@ -7,7 +7,7 @@ model:
   y'': (-k*y - r*y') / m
   y(0): 0.8
 objects:
-  - {type: text, area: top, text: 'A damped spring:  $m\ddot{y} = -ky - r\dot{y}$'}
+  - {type: text, area: top, text: 'A damped spring:  $m\ddot{y} = -ky - r\dot{y}$', font_size: 40, bold: true}
   - type: plot
     area: [0, 0, 75%, 100%]
     view: {y: [-1, 1.5]}
@@ -16,7 +16,7 @@ objects:
     series: [{y: y}]
   - type: panel
     area: [75%, 0, 25%, 100%]
-    view: {x: [-0.3, 0.3], y: [-1.406, 1.626]}  # level with the graph
+    view: {x: [-0.3, 0.3], y: [-1, 1.5]}  # the same y puts it level with the graph
     objects:
       - {type: line, from: [-0.4, 0], to: [0.4, 0], stroke: muted, stroke_width: 2, dash: 8}
       - {type: spring, from: [0, 1.5], to: [0, y + 0.1], coils: 7}

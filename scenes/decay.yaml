@@ -15,8 +15,8 @@ objects:
         fill: accent2 if intact else muted
   - type: plot
     area: [42%, 10%, 58%, 90%]
-    x_label: time in s
-    y_label: nuclei left
+    x_label: Time in s
+    y_label: Nuclei left
     series:
       - {y: 400*0.5^(t/half_life), label: '$N_0 \cdot 2^{-t/T}$', dash: 8, stroke: muted}
       - {y: sum(atom.intact), label: counted, stroke: accent2}

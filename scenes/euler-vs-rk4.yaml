@@ -12,7 +12,7 @@ model:
 events:
   - {every: dt, set: {p: p + v*dt, v: v - p/length(p)^3 * dt}}
 objects:
-  - {type: text, area: top, text: "One orbit, one time step, two methods"}
+  - {type: text, area: top, text: "One orbit, one time step, two methods", font_size: 40, bold: true}
   - type: panel
     area: left
     view: auto

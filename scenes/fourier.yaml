@@ -21,6 +21,7 @@ objects:
     range: [2.8, 6.8]
     stroke: accent2
   - {type: circle, at: [2.8, pen.y], radius: 7px, fill: accent2}
+  - {type: text, area: top_left, text: Circles add up to a square wave, font_size: 40, bold: true}
   - {type: text, area: top_right, text: '$\frac{4}{\pi} \sum_{k\ \text{odd}} \frac{\sin kt}{k}$', font_size: 38}
 checks:  # Leibniz's series, whose error is below its next term
   - {at: pi/2, expect: pen.y, near: 1, within: 4/(pi*(2*terms + 1))}

@@ -3,7 +3,7 @@ duration: 8
 dt: 0.005
 params: {n: 60, rate: 40}  # cells, and the diffusivity in cells² a second
 view: {x: [0, n], y: [0, 105], stretch: true}
-axes: {x_label: position in cm, y_label: temperature in °C}
+axes: {x_label: Position in cm, y_label: Temperature in °C}
 objects:
   - type: rect
     id: cell
@@ -15,6 +15,6 @@ objects:
     anchor: bottom
     size: [0.9, T]
     fill: colormap(plasma, T/115)
-  - {type: text, area: top, text: '$\frac{\partial T}{\partial t} = D\,\frac{\partial^2 T}{\partial x^2}$'}
+  - {type: text, area: top, text: 'Heat spreads:  $\frac{\partial T}{\partial t} = D\,\frac{\partial^2 T}{\partial x^2}$', font_size: 40, bold: true}
 checks:
   - always: abs(mean(cell.T) - 28) < 1e-9

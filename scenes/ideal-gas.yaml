@@ -4,7 +4,7 @@ clock: time^2 / 24  # slow at first, while the speeds are still alike
 dt: 1/60
 params: {n: 400, v0: 3}
 objects:
-  - {type: text, area: top, text: "Collisions spread equal speeds into the Maxwell–Boltzmann curve"}
+  - {type: text, area: top, text: "From equal speeds to the Maxwell–Boltzmann curve", font_size: 40, bold: true}
   - type: panel
     area: [0, 0, 48%, 100%]
     view: {x: [-1, 21], y: [-1, 21]}

@@ -9,6 +9,6 @@ model:
 objects:
   - {type: field, fill: "mix(paper, accent1, 0.5 + level([x, y])/2)"}
   - {type: circle, count: 2, at: [(index - 0.5)*gap, 0], radius: 10px, fill: accent2, stroke: paper}
-  - {type: text, area: top, text: 'Still water where $\Delta s = (n + \frac{1}{2})\,\lambda$', box: true}
+  - {type: text, area: top, text: 'Still water where $\Delta s = (n + \tfrac{1}{2})\,\lambda$', box: true}
 checks:
   - always: abs(level([wavelength/4, 0])) < 1e-9

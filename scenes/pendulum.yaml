@@ -9,7 +9,7 @@ model:
   kinetic: m * (L*θ')^2 / 2
   potential: m*g*L * (1 - cos(θ))
 objects:
-  - {type: text, area: top, text: "A pendulum trades height for speed"}
+  - {type: text, area: top, text: "A pendulum trades height for speed", font_size: 40, bold: true}
   - type: panel
     area: [0, 0, 60%, 100%]
     view: auto

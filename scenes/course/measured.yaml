@@ -9,7 +9,6 @@ model:
   y: v0*sin(alpha)*t - g*t^2/2
 objects:
   - type: plot
-    area: [2%, 3%, 96%, 82%]
     view: {x: [0, 21], y: [0, 7.5]}
     x_label: $x$ (m)
     y_label: $y$ (m)

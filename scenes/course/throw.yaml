@@ -7,7 +7,6 @@ events:
   - {id: landing, when: ball.y < 0, stop: true}
 objects:
   - type: panel
-    area: [2%, 3%, 96%, 82%]
     view: {x: [-1, 24], y: [-0.5, 10]}
     axes: {x_label: $x$ (m), y_label: $y$ (m)}
     objects:

@@ -4,7 +4,7 @@ duration: 12
 clock: flight*clamp((time - 1)/9, 0, 1)
 objects:
   - type: panel
-    area: [2%, 3%, 52%, 82%]
+    area: [0, 0, 55%, 100%]
     view: {x: [-1, 1.2*v0*cos(alpha)*flight], y: [-4, 10]}
     axes: {x_label: $x$ (m), y_label: $y$ (m)}
     objects:
@@ -12,7 +12,7 @@ objects:
       - {type: arrow, at: ball.at, vector: [0.3*ball.vx, 0], label: $v_x$, stroke: accent1}
       - {type: arrow, at: ball.at, vector: [0, 0.3*ball.vy], label: $v_y$, stroke: accent2}
   - type: plot
-    area: [55%, 3%, 43%, 82%]
+    area: [55%, 0, 45%, 100%]
     x_label: $t$ (s)
     y_label: $v$ (m/s)
     series: [{y: ball.vx, label: $v_x$}, {y: ball.vy, label: $v_y$}]
