@@ -1,4 +1,4 @@
-"""The constants of portable_math, worked out in exact integer arithmetic (fixed point)."""
+"""Private. The constants of portable_math, worked out in exact integer arithmetic (fixed point)."""
 
 from __future__ import annotations
 

@@ -25,6 +25,11 @@ def arena_of(space: Space) -> Arena | None:
         for entity in space.stage.family()
         if entity.parent and entity.space is space and entity.spec.collide
     ]
+    if members and space.stage.copies:
+        hint = "write the panel out once for each copy, or copy the bodies inside one panel"
+        raise InputError(
+            "bodies cannot collide inside a copied panel", members[0].spec.where("collide"), hint
+        )
     colliders: list[Collider] = []
     walls: list[Wall] = []
     for entity in members:

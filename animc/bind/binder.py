@@ -53,6 +53,11 @@ def bind(document: Document, report: Report) -> Plan:
             lazy.get()
     for entity in entities:
         check_functions(entity)
+        with attempt(entity.spec.span):
+            _require_order(entity)
+    for word, param in document.params:
+        with attempt(word.span):
+            tree.require_declared_kind(word, param)
     for item in tree.stateful:
         with attempt(item.entity.spec.span):
             item.add_to_system()
@@ -131,6 +136,16 @@ def _add_events(entities: list[Entity], attempt: Callable[[Span], Any]) -> None:
                 system.motions[place] = motion._replace(acceleration=held.select(0, motion.acceleration))
 
 
+def _require_order(entity: Entity) -> None:
+    """Refuses an object that ends before it starts, and a slider that does."""
+    pairs = [(param, "min", "max", "swap them") for param in entity.parts.get("params", ())]
+    pairs.append((entity, "start", "end", '"end" is a time in the video, not a duration'))
+    for record, first, last, hint in pairs:
+        values = record.values
+        if first in values and last in values and (values[last] < values[first]).constant:
+            raise InputError(f'"{last}" is less than "{first}"', record.spec.where(last), hint)
+
+
 def _require_window(stage: Entity) -> None:
     assert stage.inside
     for axis in (0, 1):
@@ -141,6 +156,9 @@ def _require_window(stage: Entity) -> None:
             )
     if any((side <= 0).constant for side in stage.inside.size):
         raise InputError("this area is empty", stage.spec.where("area"), "write [left, top, width, height]")
+    if stage.parent and any((side <= 1).constant for side in stage.inside.size):
+        hint = "an area is in px; for half of the screen, write 50%"
+        raise InputError("this area is too small to see", stage.spec.where("area"), hint)
 
 
 def _require_simulable(scene: Entity) -> None:

@@ -8,7 +8,7 @@ from functools import reduce
 from typing import TYPE_CHECKING
 
 from animc import color, limits
-from animc.bind.references import REDUCTIONS, enclosing, named_copies
+from animc.bind.references import REDUCTIONS, enclosing, named_copies, reduced_entities, unremoved
 from animc.bind.scope import UserFunction
 from animc.diagnostics import did_you_mean
 from animc.signals import across, draws
@@ -103,7 +103,8 @@ def _reduction(binder: FormulaBinder, kind: str, argument: Expr) -> Value:
     value = binder.at(replace(binder.site, reducing=over)).value(argument)
     if any(node.each not in (None, over) for node in nodes_of(value)):
         raise WrongKind("this reduction mixes two sets of copies")
-    return elementwise(lambda node: across.reduce(kind, node, over, within), value)
+    counted = unremoved(reduced_entities(argument, binder.site), over, binder.site)
+    return elementwise(lambda node: across.reduce_where(counted, kind, node, over, within), value)
 
 
 _JOIN = {"sum": "+", "mean": "+", "min": "min", "max": "max"}

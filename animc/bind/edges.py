@@ -47,11 +47,27 @@ def _bounds(body: Entity, axis: int) -> Point:
 
 
 def edge_events(body: Entity) -> Iterator[Event]:
-    for side in sides_of(body):
+    sides = list(sides_of(body))
+    for axis in (0, 1):
+        _require_room(body, [side for side in sides if side.axis == axis and side.action == "bounce"])
+    for side in sides:
         if not (side.action == "bounce" and body.spec.collide):  # those bounces are found with its collisions
             name = f'the {side.name} edge of "{body.name}"'
             event = Event(name, body.spec.where("edges"), body.copies, counter(body, "firings"))
             yield _bounce(body, side, event) if side.action == "bounce" else _leave(body, side, event)
+
+
+def _require_room(body: Entity, walls: list[Side]) -> None:
+    if len(walls) == 2:
+        side = walls[0]
+        extent = _reach(body, side.axis, 1) + _reach(body, side.axis, -1)
+        if (extent > side.high - side.low).constant:
+            message = (
+                f'"{body.name}" is too large to bounce between the {side.name} and {walls[1].name} edges'
+            )
+            raise WrongKind(
+                message, "make it smaller; lengths are in the view's units unless written like 12px"
+            )
 
 
 def _reach(body: Entity, axis: int, sign: float) -> Node:

@@ -39,7 +39,8 @@ def removal(entity: Entity) -> tuple[Assignment, ...]:
     if entity.death:
         return (Assignment(entity.death, graph.t),)
     assert entity.gone
-    halted = entity.values["velocity"] if entity.is_body else ()
+    bodies = (one for one in entity.family() if one.is_body and one.copies is entity.copies)
+    halted = [part for body in bodies for part in body.values["velocity"]]
     return Assignment(entity.gone, graph.number(1)), *(
         Assignment(part.data, graph.number(0)) for part in halted
     )
@@ -64,7 +65,11 @@ def bind_event(entity: Entity, spec: dynamics.Event, place: int) -> Event:
         assignments: list[Assignment] = []
         for word, signal in entries:
             with report.collecting():
-                assignments += _assignments(word, signal, site(f"set[{number}].{word.text}"))
+                fresh = list(_assignments(word, signal, site(f"set[{number}].{word.text}")))
+                if {(new.slot, new.row) for new in fresh} & {(old.slot, old.row) for old in assignments}:
+                    hint = 'keep one, or write "set" as a list, whose items are assigned in order'
+                    raise InputError(f'this sets "{word.text}" a second time', word.span, hint)
+                assignments += fresh
         steps.append(tuple(assignments))
     if spec.remove:
         if entity.parent is None:

@@ -11,7 +11,7 @@ from animc.bind.entity import Bound, Entity
 from animc.bind.references import Reference
 from animc.bind.signals import bind_signal, binder_for
 from animc.diagnostics import InputError, did_you_mean
-from animc.scene.forces import Coulomb, FieldForce, Mass, PairForce, SpringForce
+from animc.scene.forces import Coulomb, FieldForce, Gravity, Mass, PairForce, SpringForce
 from animc.scene.forms import Kind, Valued
 from animc.signals import across
 from animc.signals.graph import Node
@@ -22,6 +22,7 @@ from animc.signals.values import Point, map_nodes
 
 class _End(NamedTuple):
     mass: Mass
+    present: Node
     entity: Entity | None = None
     rows: Node | None = None  # set where the end is one of the entity's copies
 
@@ -53,19 +54,24 @@ def _accelerations(body: Entity, stage: Entity, force: Bound) -> Iterator[Point]
         for end, other in (ends, ends[::-1]):
             if end.entity is body:
                 pull = spec.force_on(end.mass, other.mass, values)
-                present = (
-                    other.entity.present if other.entity and other.rows is None else body.graph.number(1)
-                )
+                present = other.present & end.present
                 yield map_nodes(
                     lambda part, end=end, present=present: _on_end(present.select(part, 0), end), pull
                 )
     elif body in (members := _members(stage, force)):
+        if isinstance(spec, Gravity) and any(group in members for group in placement.groups_around(body)):
+            return  # it falls with its group already
         if isinstance(spec, FieldForce):
             yield spec.acceleration_of(_mass(body, absolute=False), values, body.space.direction(1))
         elif isinstance(spec, PairForce):
             for member in members:
-                if member.space is body.space and (member is not body or body.copies):
+                if member.space is body.space and (member is not body or _is_many(body)):
                     yield _pair(spec, body, member, values)
+
+
+def _is_many(entity: Entity) -> bool:
+    """Whether one scene or one copy of a panel holds several of it."""
+    return entity.copies is not entity.space.stage.copies
 
 
 def require_effect(stage: Entity, force: Bound) -> None:
@@ -73,7 +79,12 @@ def require_effect(stage: Entity, force: Bound) -> None:
     if isinstance(force.spec, SpringForce):
         acts = any(end.entity and end.entity.is_body for end in _ends(stage, force))
     else:
-        acts = any(member.is_body for member in _members(stage, force))
+        members = _members(stage, force)
+        acts = any(member.is_body for member in members)
+        if acts and isinstance(force.spec, PairForce) and len(members) == 1 and not _is_many(members[0]):
+            key = "charge" if isinstance(force.spec, Coulomb) else "mass"
+            message = f'this force acts between two objects, and has only "{members[0].name}"'
+            raise InputError(message, force.spec.span, f'give a second object a "{key}"')
     if not acts:
         needs = ' and a "charge"' if isinstance(force.spec, Coulomb) else ""
         raise InputError(
@@ -113,7 +124,7 @@ def _mapped(function: Callable[[Node], Node], mass: Mass) -> Mass:
 
 def _pair(force: PairForce, body: Entity, other: Entity, values: dict[str, Any]) -> Point:
     over = other.copies
-    if over is None:
+    if over is None or not _is_many(other):
         pull = force.acceleration_of(_mass(body), _mass(other), values)
         return map_nodes(lambda part: other.present.select(part, 0), pull)
     count = other.values.get("count")
@@ -128,7 +139,8 @@ def _pair(force: PairForce, body: Entity, other: Entity, values: dict[str, Any])
     if other is body:
         row = across.row(body.graph, over)
         acts &= across.each(row, over).apply("!=", row)
-    return map_nodes(lambda part: across.reduce("sum", acts.select(part, 0), over, None), pull)
+    panel = body.space.stage.copies  # each copy of a panel is a world of its own
+    return map_nodes(lambda part: across.reduce("sum", acts.select(part, 0), over, panel), pull)
 
 
 def _ends(stage: Entity, force: Bound) -> list[_End]:
@@ -144,9 +156,15 @@ def _end(stage: Entity, signal: Signal) -> _End:
     ):
         entity, rows, copies = found.entity, found.rows, found.entity.copies
         if rows is None or copies is None:
-            return _End(_mass(entity), entity)
-        return _End(_mapped(lambda node: across.gather(node, copies, rows), _mass(entity)), entity, rows)
-    return _End(Mass(bind_signal(signal, Valued(Kind.POINT), site), (zero, zero), zero, zero))
+            return _End(_mass(entity), entity.present, entity)
+        present = across.gather(entity.present, copies, rows)
+        if copies.dynamic and found.index is not None:  # a spring does not jump to the next living copy
+            index = across.gather(stage.graph.read(copies.index), copies, rows)
+            present &= (rows >= 0) & index.apply("==", found.index.apply("floor"))
+        mass = _mapped(lambda node: across.gather(node, copies, rows), _mass(entity))
+        return _End(mass, present, entity, rows)
+    point = bind_signal(signal, Valued(Kind.POINT), site)
+    return _End(Mass(point, (zero, zero), zero, zero), stage.graph.number(1))
 
 
 def _on_end(force: Node, end: _End) -> Node:

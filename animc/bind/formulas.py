@@ -205,6 +205,9 @@ class FormulaBinder:
                 if name == "life"
                 else 'only copies have it: add "count" or "emit"'
             )
+        stream = self.site.stream[1]
+        if name == "x" and stream.startswith("series"):
+            return 'a series runs over t; for a graph of x, put {type: curve, y: ...} under "objects"'
         if name in ("x", "u") and self.entity.samples:
             return 'a curve\'s "y" is a formula of x, and its "point" a formula of u'
         if self.entity.parent and (name in self.entity.values or name in ("x", "y", "vx", "vy", "speed")):
@@ -213,6 +216,8 @@ class FormulaBinder:
             return f"{name.rstrip(chr(39))} has no equation of that order"
         if len(name) == 2 and all(letter in (*known, "t") for letter in name):
             return f"to multiply, write {name[0]}*{name[1]}"
+        if stream.startswith("params.") and name == self.formula.text and not did_you_mean(name, known):
+            return f'for text, write {{text: {name}}}; otherwise define "{name}" under "params"'
         built_in = ["time", *_OF_THE_SCENE, "pi", "tau", "ink", "paper", "muted", "accent1", *color.NAMED]
         return (
             did_you_mean(name, known) or did_you_mean(name, built_in) or 'define it under "params" or "model"'

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
@@ -19,6 +20,7 @@ from animc.signals.syntax import Expr, parse
 from animc.signals.tokens import FormulaError
 from animc.signals.values import Value, WrongKind, describe, is_point, map_nodes, nodes_of
 
+_LEIBNIZ = re.compile(r"d(?P<second>\^?2|²)?(?P<name>\w+) ?/ ?dt(?:\^?2|²)?")
 _EXAMPLES = (
     "write a name like E, an equation like y' or y'', a starting value like y(0), or a function like f(a, b)"
 )
@@ -167,6 +169,9 @@ def _parse_key(word: Word) -> Expr:
         tree = parse(word.text.replace('"', "''"))
     except FormulaError:
         tree = None
+    if leibniz := _LEIBNIZ.fullmatch(word.text):
+        primed = leibniz["name"] + "'" * (2 if leibniz["second"] else 1)
+        raise InputError("a derivative is written with primes", word.span, f"write {primed}")
     if tree is None or tree.kind not in ("name", "call"):
         raise InputError(f'"{word.text}" cannot be defined', word.span, _EXAMPLES)
     return tree

@@ -60,7 +60,10 @@ def of_the_video(scene: Entity) -> dict[Slot, tuple[str, str]]:
     for entity in scene.family():
         if entity.inside and not entity.inside.fixed:
             message = "in a moving or automatic view, the simulation cannot use px"
-            unknown |= dict.fromkeys(entity.inside.px_slots, (message, "give this size in the view's units"))
+            if entity.copies:
+                message = "in a copied panel with a view, the simulation cannot use px"
+            hint = "give this size in the view's units; a size that is left out is in px too"
+            unknown |= dict.fromkeys(entity.inside.px_slots, (message, hint))
     # While the two clocks agree, an object's keys on `time` can be read as if they were on `t`.
     if scene.spec.has("clock") or any(
         event.has("pause") for one in scene.family() for event in one.spec.events

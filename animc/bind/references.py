@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any
 
 from animc.bind.entity import Entity
@@ -31,6 +32,7 @@ class Reference(Owner):
     def __init__(self, entity: Entity, rows: Node | None = None, is_self: bool = False) -> None:
         self.entity, self.rows, self.is_self = entity, rows, is_self
         self.name = "self" if is_self else entity.name
+        self.index: Node | None = None  # as asked for, which `rows` may only be the nearest to
 
     def copy(self, index: Node, site: Site) -> Reference:
         copies = self.entity.copies
@@ -42,7 +44,9 @@ class Reference(Owner):
                 f'read them from inside "{copies.parent.name}", or reduce over all of them with sum or mean'
             )
             raise WrongKind(f'each copy of "{copies.parent.name}" has its own copies of "{self.name}"', hint)
-        return Reference(self.entity, across.locate(copies, index))
+        one = Reference(self.entity, across.locate(copies, index))
+        one.index = index
+        return one
 
     def member(self, name: str, site: Site) -> Value:
         copies, rows, reader = self.entity.copies, self.rows, site.scope.copies
@@ -53,7 +57,11 @@ class Reference(Owner):
                 value = own_value(self.entity, name)
             return map_nodes(lambda node: across.gather(node, copies, rows), value)
         if name == "count" and self.is_counted():
-            return alive(self.entity, enclosing(copies, reader))
+            within = enclosing(copies, reader)
+            counted = unremoved([self.entity], copies, site)
+            if counted.constant == 1:
+                return alive(self.entity, within)
+            return across.reduce("sum", counted, copies, within)
         value, over = own_value(self.entity, name), site.reducing
         if (
             over
@@ -90,7 +98,15 @@ def own_value(entity: Entity, name: str) -> Value:
     if name in entity.spec.spans and name not in entity.spec.given:
         raise InputError([])  # its value could not be read, and that has been reported
     known = [*entity.scope.names, *entity.values, *_PARTS, "speed"]
-    hint = 'bounces are counted with "edges" or "collide"' if name == "hits" else did_you_mean(name, known)
+    hint = did_you_mean(name, known) or 'define it in the object\'s "model"'
+    if name == "hits":
+        hint = 'bounces are counted with "edges" or "collide"'
+    elif name in _COPY_NAMES:
+        hint = (
+            'it needs "emit" with a "life"'
+            if name == "life"
+            else 'only copies have it: add "count" or "emit"'
+        )
     raise WrongKind(f'"{entity.name}" has no "{name}"', hint)
 
 
@@ -109,9 +125,29 @@ def alive(entity: Entity, within: Population | None) -> Node:
     return across.reduce("sum", entity.graph.number(1), copies, within)
 
 
+def unremoved(entities: Iterable[Entity], over: Population, site: Site) -> Node:
+    """For each of the copies, whether the entities still exist there.
+
+    A removed copy leaves its arrays, but what lies in a removed group, or once in each copy, keeps its rows.
+    """
+    within, result = enclosing(over, site.scope.copies), site.graph.number(1)
+    for outer in dict.fromkeys(outer for entity in entities for outer in entity.outwards()):
+        goes_with_reader = outer in site.scope.entity.outwards() and is_within(within, outer.copies)
+        if outer.gone and is_within(over, outer.copies) and not goes_with_reader:
+            result &= ~site.graph.read(outer.gone)
+    return across.each(result, over)
+
+
 def named_copies(tree: Expr, site: Site) -> Population | None:
     """The copies that a reduction of this formula runs over."""
-    named: list[Population] = []
+    over = None
+    for entity in reduced_entities(tree, site):
+        over = site.graph.innermost(over, entity.copies)
+    return over
+
+
+def reduced_entities(tree: Expr, site: Site) -> list[Entity]:
+    named: list[Entity] = []
     pending = [tree]
     while pending:
         part = pending.pop()
@@ -122,10 +158,7 @@ def named_copies(tree: Expr, site: Site) -> Population | None:
                 and owner.entity.copies
                 and not (part.value == "count" and owner.is_counted())
             ):
-                named.append(owner.entity.copies)
+                named.append(owner.entity)
         elif not (part.kind == "call" and part.value in REDUCTIONS and len(part.parts) == 1):
             pending += part.parts
-    over = None
-    for copies in [other for other in named if not is_within(site.scope.copies, other)] or named:
-        over = site.graph.innermost(over, copies)
-    return over
+    return [other for other in named if not is_within(site.scope.copies, other.copies)] or named

@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import Any
 
 from animc.bind.formulas import FormulaBinder
-from animc.bind.references import named_copies
+from animc.bind.references import named_copies, reduced_entities, unremoved
 from animc.bind.scope import Site
 from animc.diagnostics import InputError, Span, did_you_mean
 from animc.scene.forms import Kind, Valued
@@ -52,7 +52,8 @@ def bind_signal(signal: Signal, form: Valued, site: Site) -> Any:
     elif values.is_point(value) and form.kind not in (Kind.RANGE, Kind.ANGLES):
         value = space.measured(value[0]), space.measured(value[1], axis=1)
     else:
-        value = space.measured(value)
+        is_height = site.stream[1].rpartition(".")[2] == "y"  # of a curve, a series, bounds or a body
+        value = space.measured(value, axis=int(is_height))
     if form.constant and any(node.varies for node in nodes_of(value)):
         raise InputError(
             "this value must not change over time", signal.span, "use only numbers and params here"
@@ -76,6 +77,8 @@ def bind_unmeasured(signal: Signal, form: Valued, site: Site) -> Any:
     try:
         if isinstance(signal, Keyframes):
             return _keyframes(signal, form, site)
+        if form is ANY and isinstance(signal, Formula) and signal.tree.kind == "number":
+            return site.graph.number(signal.tree.value)  # long lists are mostly these
         with resolver.noting_units() as units:
             value = _of_kind(_plain(signal, form.kind, site), form.kind)
         for node in dict.fromkeys(nodes_of(value)):
@@ -114,7 +117,7 @@ def _plain(signal: Signal, kind: Kind, site: Site) -> Value:
         case Listed() if kind is Kind.AREA:
             return tuple(_area(signal, site))
         case Listed():
-            form = Valued(_ITEM_KINDS.get(kind, Kind.ANY))
+            form = Valued(_ITEM_KINDS[kind]) if kind in _ITEM_KINDS else ANY
             return values.list_of([bind_unmeasured(item, form, site) for item in signal.items], signal.span)
         case Polar():
             return polar(
@@ -141,7 +144,10 @@ def _spread(formula: Formula, site: Site) -> Node:
     if over is None:
         raise WrongKind("this names no copies", "write something like gas.speed, where gas has a count")
     node = values.as_number(_formula(formula, replace(site, reducing=over)))
-    return node if node.each else node + 0 * across.each(site.graph.read(over.index), over)
+    node = node if node.each else node + 0 * across.each(site.graph.read(over.index), over)
+    if site.scope.copies:  # each copy of the plot finds its own values by their rows
+        return node
+    return across.only_where(unremoved(reduced_entities(formula.tree, site), over, site), node)
 
 
 def _area(signal: Listed, site: Site) -> Iterator[Node]:

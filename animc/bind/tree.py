@@ -17,16 +17,25 @@ from animc.bind.measured import declare_data
 from animc.bind.models import Variable, declare_model
 from animc.bind.records import declare_keys
 from animc.bind.references import Reference
-from animc.bind.signals import bind_unmeasured
+from animc.bind.signals import ANY, bind_unmeasured
 from animc.bind.strings import declare_strings
 from animc.diagnostics import InputError
 from animc.scene.document import SETTINGS, Param
 from animc.scene.embedded import Embedded
 from animc.scene.forms import Kind, Valued, Word
 from animc.signals.tokens import as_name
-from animc.signals.values import Value, nodes_of
+from animc.signals.values import Color, Value, describe, nodes_of
 
 _BOUND_ELSEWHERE = ("objects", "events", "emit", "count", "theme")
+
+
+def _same_kind(one: Value, other: Value) -> bool:
+    """A list may change its length, and one of three numbers is also a colour."""
+    if isinstance(one, tuple) and isinstance(other, tuple):
+        return _same_kind(one[0], other[0])
+    if isinstance(one, Color) or isinstance(other, Color):
+        return all(isinstance(v, Color) or (isinstance(v, tuple) and len(v) == 3) for v in (one, other))
+    return type(one) is type(other)
 
 
 class Tree:
@@ -75,6 +84,23 @@ class Tree:
         if any(node.reads - {self.scene.graph.px.data} for node in nodes_of(value)):
             raise InputError("a param is a constant", param.value.span, 'put what changes under "model"')
         return value
+
+    def require_declared_kind(self, word: Word, param: Param) -> None:
+        """Refuses an override that is, say, a point where the file has a number."""
+        name = as_name(word.text)
+        if param.declared is None or param.value is None or name not in self.params:
+            return
+        value = self.params[name].get()
+        try:
+            declared = bind_unmeasured(
+                param.declared, ANY, self.scene.site(f"params.{name}", follows_t=False)
+            )
+        except InputError:
+            return  # it has no kind to keep
+        if not _same_kind(declared, value):
+            message = f'"{name}" is {describe(declared)}, so it cannot be set to {describe(value)}'
+            hint = f"give it {describe(declared)}, as at {param.declared.span}"
+            raise InputError(message, param.value.span, hint)
 
     def _declare(self, entity: Entity) -> None:
         spec, report = entity.spec, self.binding.report

@@ -39,10 +39,14 @@ def command(paths: tuple[Path, ...], overrides: dict[str, str]) -> None:
 
 
 def _check_scene(path: Path, overrides: dict[str, str]) -> int:
+    from animc.workflows.rehearsal import rehearse
+
     film = open_film(path, overrides)
     film.narration.check()
     if failures := film.failed_checks():
         raise RunError(failures)
+    for scene in film.scenes:
+        rehearse(scene.run, scene.layout)
     return sum(len(scene.plan.scene.spec.checks) for scene in film.scenes)
 
 

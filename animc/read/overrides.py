@@ -8,7 +8,7 @@ from collections import abc
 from animc.diagnostics import InputError, Report, Source, Span, did_you_mean
 from animc.read.documents import from_python, read_value
 from animc.read.nodes import Broken, Entry, Mapping, Node, Scalar, Sequence
-from animc.read.signal_reader import mistake
+from animc.read.signal_reader import mistake, truth_of
 from animc.scene.document import SETTINGS
 from animc.signals.tokens import as_name
 
@@ -17,6 +17,9 @@ Overrides = abc.Mapping[str, object]  # each value is text as typed, a Python va
 _NUMBER = r"[-+−]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 _BARE = re.compile(rf"{_NUMBER}(?:\s*/\s*{_NUMBER})?")
 _WITH_UNIT = re.compile(rf"(?:{_BARE.pattern})\s*(°|deg|px|ms|%)|(radians)\(\s*{_NUMBER}\s*\)")
+# Such as 90° - beta, but not sin(30°) or alpha / 1°.
+_IN_DEGREES = re.compile(r"(?=[^(/]*$)[^°]*[0-9] ?(°|deg\b).*")
+_COLORLESS = ("font", "font_size", "stroke_width")
 
 
 def overridden(root: Mapping, overrides: Overrides, report: Report) -> Mapping:
@@ -29,7 +32,10 @@ def overridden(root: Mapping, overrides: Overrides, report: Report) -> Mapping:
 
 def _with_override(root: Mapping, name: str, value: object, report: Report) -> Mapping:
     if name in SETTINGS:
-        return _with(root, name, _node(name, value, report))
+        node = _node(name, value, report)
+        if name == "theme" and name in root.entries:
+            node = _recolored(root.entries[name].value, node)
+        return _with(root, name, node)
     params = root.entries["params"].value if "params" in root.entries else None
     declared = {as_name(key) or key: key for key in params.entries} if isinstance(params, Mapping) else {}
     key = declared.get(as_name(name) or name)
@@ -46,6 +52,28 @@ def _with_override(root: Mapping, name: str, value: object, report: Report) -> M
     else:
         changed = _like(param, _node(name, value, report))
     return _with(root, "params", _with(params, key, changed))
+
+
+def _recolored(declared: Node, given: Node) -> Node:
+    """`light` or `dark` replaces the colours of a theme, and keeps its font and sizes."""
+    if not (isinstance(declared, Mapping) and isinstance(given, Scalar)):
+        return given
+    kept = {name: entry for name, entry in declared.entries.items() if name in _COLORLESS}
+    return _with(Mapping(kept, declared.span), "base", given) if kept else given
+
+
+def declared_values(root: Mapping, overrides: Overrides) -> dict[str, Node]:
+    """What the file says for each param that is overridden and is not text."""
+    params = root.entries["params"].value if "params" in root.entries else None
+    names = {as_name(name) for name in overrides}
+    found: dict[str, Node] = {}
+    for key, entry in params.entries.items() if isinstance(params, Mapping) else ():
+        value = entry.value
+        if isinstance(value, Mapping) and "value" in value.entries:
+            value = value.entries["value"].value
+        if as_name(key) in names and not isinstance(value, Mapping):
+            found[key] = value
+    return found
 
 
 def _with(mapping: Mapping, name: str, value: Node) -> Mapping:
@@ -75,7 +103,9 @@ def _like(declared: Node, given: Node) -> Node:
         return Sequence(tuple(map(_like, patterns, given.items)), given.span)
     if isinstance(given, Broken) or not (isinstance(declared, Scalar) and isinstance(given, Scalar)):
         return given
-    unit = _WITH_UNIT.fullmatch(declared.text)
+    if declared.text.lower() in ("true", "false") and (truth := truth_of(given)) is not None:
+        return Scalar(str(truth).lower(), given.span)
+    unit = _WITH_UNIT.fullmatch(declared.text) or _IN_DEGREES.fullmatch(declared.text)
     if not (unit and _BARE.fullmatch(given.text)):
         return given
     suffix = unit[1] or "°"

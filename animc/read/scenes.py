@@ -10,10 +10,11 @@ from animc.diagnostics import InputError, Report
 from animc.read.documents import from_python, read_document
 from animc.read.files import Files
 from animc.read.nodes import Mapping, Node, Scalar
-from animc.read.overrides import Overrides, overridden
-from animc.read.signal_reader import mistake
+from animc.read.overrides import Overrides, declared_values, overridden
+from animc.read.signal_reader import mistake, read_signal
 from animc.read.spec_reader import SpecReader
 from animc.scene.document import FORMAT_VERSION, Document
+from animc.scene.forms import Kind
 
 SceneSource = Path | abc.Mapping[str, Any]
 
@@ -33,7 +34,15 @@ def read_scene_tree(root: Node, overrides: Overrides, reader: SpecReader) -> Doc
             root, "a scene", 'a scene is a mapping that has at least a duration, like "duration: 5"'
         )
     require_version(root, FORMAT_VERSION)
-    return reader.record(Document, overridden(root, overrides, reader.report))
+    document = reader.record(Document, overridden(root, overrides, reader.report))
+    declared = declared_values(root, overrides)
+    params = tuple(
+        (word, param.replacing(declared=read_signal(declared[word.text], Kind.ANY, Report())))
+        if word.text in declared
+        else (word, param)
+        for word, param in document.params
+    )
+    return document.replacing(params=params) if declared else document
 
 
 def require_version(root: Mapping, newest: int) -> None:

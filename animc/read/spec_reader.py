@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -25,6 +26,7 @@ from animc.scene import forms
 from animc.scene.embedded import Embedded
 from animc.scene.forms import Kind, Spec, Word
 from animc.scene.sources import Measurements
+from animc.scene.thing import Thing
 from animc.signals.signal import Formula, Signal, part_of
 from animc.signals.tokens import as_name
 
@@ -73,9 +75,23 @@ _ALIASES = {
 
 
 def _suggestion(word: str, known: list[str], plural: str) -> str:
+    word = unicodedata.normalize("NFKC", word)  # full-width letters
     if (alias := _ALIASES.get(word.lower())) in known:
         return f'did you mean "{alias}"?'
     return did_you_mean(word, known) or f"the {plural} here are {', '.join(known)}"
+
+
+def _key_hint(name: str, spec: type[Spec]) -> str:
+    known = [key for key in spec.keys if key not in spec.refused]
+    if name in ("x", "y") and "series" in known:
+        return "write series: [{y: ...}] for a value against t"
+    if name == "size" and "text" in known and "font_size" in known:
+        return 'did you mean "font_size"?'
+    if name in ("title", "label") and issubclass(spec, Thing) and "text" not in known:
+        if "objects" in known:
+            return 'put {type: text, area: top, text: ...} under its "objects"'
+        return "add an object {type: text, text: ..., at: ...} beside it"
+    return _suggestion(name, known, "keys")
 
 
 class SpecReader:
@@ -88,7 +104,9 @@ class SpecReader:
 
     def record(self, spec: type[S], node: Node, also: tuple[str, ...] = ()) -> S:
         if not isinstance(node, Mapping):
-            raise mistake(node, f"a mapping with keys such as {', '.join(list(spec.keys)[:3])}")
+            keys = list(spec.keys)[:3]
+            hint = f"write it like {{{keys[0]}: ...}}"
+            raise mistake(node, f"a mapping with keys such as {', '.join(keys)}", hint)
         given: dict[str, Any] = {}
         spans = {}
         mistyped = False
@@ -99,9 +117,7 @@ class SpecReader:
                     given[name] = self.read(spec.keys[name].form, entry.value)
             elif name not in also:
                 mistyped = True
-                self.report.error(
-                    f'unknown key "{name}"', entry.key.span, _suggestion(name, list(spec.keys), "keys")
-                )
+                self.report.error(f'unknown key "{name}"', entry.key.span, _key_hint(name, spec))
         result = spec(given, node.span, spans)
         if not mistyped:  # what seems to be missing is probably the mistyped key
             self._report_problems(result)

@@ -105,6 +105,7 @@ class Group(Holder, Thing):
 class Panel(Stage, Thing):
     """A part of the screen with its own view. It clips what it holds."""
 
+    refused = (*_MOVING, *_OF_BODIES, "fill")
     area = Key[Signal | str | None](AREA, "Its part of the screen or of the panel around it; by default all.")
 
     def problems(self) -> Iterator[Problem]:

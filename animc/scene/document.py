@@ -45,6 +45,11 @@ class Param(Spec):
     min = Key[Signal | None](_CONSTANT, "The low end of its slider in the preview.")
     max = Key[Signal | None](_CONSTANT, "The high end of its slider.")
 
+    @property
+    def declared(self) -> Signal | None:
+        """The value in the file, where an override has replaced it."""
+        return self.given.get("declared")
+
     def problems(self) -> Iterator[Problem]:
         yield from self.one_of("a param", "value", "text")
         yield from self.only_with("value", "min", "max")

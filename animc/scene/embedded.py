@@ -41,6 +41,7 @@ class Embedded(Thing):
     Its `id` gives drawing and checks its params, model and objects, as in `euler.E` and `euler.ball.x`.
     """
 
+    refused = tuple(name for name in Thing.keys if name not in _OF_ALL_OBJECTS)
     file = Key[Word](
         Plain(), "A scene file. Past its own duration, it shows its last picture.", required=True
     )
@@ -58,8 +59,8 @@ class Embedded(Thing):
         return False
 
     def problems(self) -> Iterator[Problem]:
-        for name in Thing.keys:
-            if self.has(name) and name not in _OF_ALL_OBJECTS:
+        for name in self.refused:
+            if self.has(name):
                 places = name in ("at", "scale")
                 hint = (
                     'place it with "area"' if places else 'change the inner scene, or its params with "set"'

@@ -193,6 +193,7 @@ class Spec:
     """A mapping from a scene file, read and immutable. Its docstring is its entry in the manual."""
 
     keys: ClassVar[dict[str, Key[Any]]] = {}
+    refused: ClassVar[tuple[str, ...]] = ()  # inherited keys that `problems` explains, and no hint offers
 
     def __init_subclass__(cls) -> None:
         """Gathers the keys, a class's own first. Setting an inherited one to None takes it away."""

@@ -134,7 +134,10 @@ class Thing(Modelled):
         yield from self.only_with("edges", "bounds")
         if self.has("edges") and not self.is_body:
             yield Problem("edges", "only a body meets the edges", 'give it a "velocity" or an "acceleration"')
-        if self.has("restitution") and not (self.has("edges") or self.has("collide")):
+        unread = self.has("edges") and "edges" not in self.given
+        if self.has("restitution") and not (
+            unread or "bounce" in self.edge_actions.values() or self.has("collide")
+        ):
             yield Problem(
                 "restitution", "this object never bounces", 'add "edges: bounce" or "collide: true"'
             )

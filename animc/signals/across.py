@@ -63,9 +63,7 @@ def reduce(kind: str, node: Node, over: Population, within: Population | None) -
     return graph.node("stateful", (graph.lift(node, copies),), data, copies, None, (over.roster,))
 
 
-def reduce_where(
-    counted: Node, kind: str, node: Node, over: Population, within: Population | None
-) -> Node:
+def reduce_where(counted: Node, kind: str, node: Node, over: Population, within: Population | None) -> Node:
     """The same over only those for which `counted` is true."""
     if counted.constant == 1:
         return reduce(kind, node, over, within)

@@ -12,6 +12,8 @@ from animc.signals.tokens import FormulaError, Token, tokenize
 
 _COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
 _UNITS = ("deg", "rad", "px")
+_PLAIN_NUMBER = re.compile(r"[0-9]{1,30}(?:\.[0-9]{1,30})?")
+_PREFIXES = {"p": -12, "n": -9, "µ": -6, "μ": -6, "k": 3, "M": 6, "G": 9}
 _DECIMAL_COMMA = re.compile(r"(?<![\w.])([0-9]+),([0-9]+)")
 _CLOSING = {"(": ")", "[": "]"}
 
@@ -50,6 +52,8 @@ def parse(formula: str) -> Expr:
             len(formula),
             "give parts of it names under model or params",
         )
+    if _PLAIN_NUMBER.fullmatch(formula):  # long lists are mostly these
+        return Expr("number", 0, len(formula), float(formula))
     parser = _Parser(formula)
     try:
         tree = parser.expression()
@@ -231,7 +235,9 @@ class _Parser:
         if token.kind in ("name", "number", "("):
             left, right = self.formula[before.start : before.end], self.formula[token.start : token.end]
             hint = f'to multiply, write "{left}*{right}"'
-            if before.kind == "number" and token.kind == "name" and token.start > before.end:
+            if before.kind == "number" and right in _PREFIXES:
+                hint += f"; for a power of ten, write {left}e{_PREFIXES[right]}"
+            elif before.kind == "number" and token.kind == "name" and token.start > before.end:
                 hint += f"; if {right} is a unit, leave it out"
             elif before.kind == token.kind == "name":
                 hint += "; a name has no spaces, and text in a formula needs quotes"
@@ -242,4 +248,6 @@ class _Parser:
                 message = "decimals are written with a point, not a comma"
                 return FormulaError(message, token.start, token.end, f"write {mended}")
             hint = "a point or a list needs square brackets, like [3, 4]"
+        elif token.kind in _CLOSING.values():
+            hint = "remove it, or add the bracket that it closes"
         return FormulaError(f'unexpected "{token.text}"', token.start, token.end, hint)

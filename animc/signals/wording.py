@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from animc import limits
 from animc.diagnostics import Span
 from animc.signals.signal import Formula, Latex, Placeholder, Wording, located, part_of
 from animc.signals.tokens import FormulaError
@@ -11,11 +12,13 @@ from animc.signals.tokens import FormulaError
 _MARKUP = re.compile(r"\{\{|\}\}|\\\$|[{}$]")
 _MATHS = re.compile(r"\$\$((?:\\.|[^\\$])+)\$\$|\$((?:\\.|[^\\$])+)\$", re.DOTALL)
 _VALUE_IN_MATHS = re.compile(r"\\val\s*\{")
+_BARE_VALUE = re.compile(r"(?<!\\val)(?<!\\val )(\{[^{}:]{1,200}:\.[0-9]{1,2}[efg%]\})")
 # Python's number formats, with at most two digits of width and precision.
 _FORMAT = re.compile(r"(?:.?[<>=^])?[-+ ]?z?#?0?[0-9]{0,2}[,_]?(?:\.[0-9]{1,2})?[bdeEfFgGosxX%]?")
 
 
 def read_wording(text: str, span: Span) -> Wording:
+    limits.require_within(len(text), limits.STRING_CHARACTERS, "characters in a text", span, "shorten it")
     parts: list[str | Placeholder | Latex] = []
     plain, position = "", 0
     with located(text, span):
@@ -40,6 +43,9 @@ def read_wording(text: str, span: Span) -> Wording:
 
 
 def _latex(text: str, span: Span, position: int, end: int) -> Latex:
+    if bare := _BARE_VALUE.search(text, position, end):
+        hint = f"inside $...$ write \\val{bare[1]}"
+        raise FormulaError("in maths, braces alone do not fill in a value", *bare.span(1), hint)
     parts: list[str | Placeholder] = []
     while command := _VALUE_IN_MATHS.search(text, position, end):
         parts.append(text[position : command.start()])
