@@ -162,6 +162,8 @@ class Framing:
         near = 1e-9 * (core[1] - core[0])
         start = next((end for end in flush if abs(core[0] - end) <= near), low - air)
         stop = next((end for end in flush if abs(core[1] - end) <= near), high + air)
+        # Air alone must not give negative numbers to what is never negative, or the other way round.
+        start, stop = max(start, 0.0) if low >= 0 else start, min(stop, 0.0) if high <= 0 else stop
         start, stop = self.rulers.rounded(axis, (start, stop), length)
         return low if low < start - near else start, high if high > stop + near else stop
 

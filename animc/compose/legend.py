@@ -11,6 +11,7 @@ from animc.compose.chart import Bar, Series
 from animc.compose.extents import video_states
 from animc.compose.framing import Contents, Framing, Setting
 from animc.compose.lettering import Lettering, can_change
+from animc.compose.measuring import longest_word
 from animc.compose.readout import Readout, of_rows
 from animc.compose.rulers import NUMBER_SIZE
 from animc.compose.thinning import densified
@@ -55,6 +56,10 @@ class Legend:
         self._lettering.steady_in(run)
         labels = {str(n): series.bound.values["label"] for n, series in enumerate(self.series)}
         self._labels = Readout(labels, plot.copies)
+        # Smaller letters read better than a word in two pieces.
+        self._wrap = max(
+            self.max_width, *(1.01 * self.em * longest_word(plot.binding, one) for one in labels.values())
+        )
 
         sizes = self._largest(run, any(can_change(plot.binding, label) for label in labels.values()))
         in_rows = self._arranged(sizes, width - 2 * _INSET * self.em)
@@ -74,7 +79,7 @@ class Legend:
 
     def blocks(self, state: State, row: int) -> tuple[TextBlock, ...]:
         return tuple(
-            self._lettering.block(number, state, row, size=self.em, max_width=self.max_width)
+            self._lettering.block(number, state, row, size=self.em, max_width=self._wrap)
             for _, number in sorted(of_rows(self._labels(state), row).items(), key=lambda item: int(item[0]))
         )
 

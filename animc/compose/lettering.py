@@ -25,7 +25,7 @@ from animc.signals.signal import part_of
 from animc.signals.state import Population, State
 from animc.signals.values import Blank, Passage, Text, nodes_of
 from animc.text.errors import TextError
-from animc.text.numerals import FIGURE_SPACE, Counter, counter_for, format_number, marks_of
+from animc.text.numerals import FIGURE_SPACE, Counter, as_latex, counter_for, format_number, marks_of
 
 if TYPE_CHECKING:
     from animc.bind.plan import Plan
@@ -164,7 +164,7 @@ class Lettering:
 
         def item(value: Any) -> str:
             if isinstance(value, Node):
-                return f"\\val{{{self._numeral(value, values[value], part.format)}}}"
+                return as_latex(self._numeral(value, values[value], part.format))
             return "".join(
                 f"{{{piece.latex}}}"
                 if isinstance(piece, Maths)

@@ -10,9 +10,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from animc.compose.viewport import Range
-from animc.text.numerals import format_number
+from animc.text.numerals import format_number, power_of_ten
 
-_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _SLACK = 1e-6  # of a step, by which a tick may miss the end of a range and still count
 _DIGITS = Context(prec=40)
 
@@ -84,7 +83,7 @@ def numeral(step: Step, k: int, language: str | None = None) -> str:
         number = number.quantize(Decimal(f"1e{last_place}"), context=_DIGITS)
     number, exponent, power = number.normalize(_DIGITS), number.adjusted(), ""
     if min(size.adjusted(), exponent) >= 5 or (size.adjusted() <= -5 and exponent <= -4):
-        number, power = number.scaleb(-exponent, _DIGITS), "×10" + str(exponent).translate(_RAISED)
+        number, power = number.scaleb(-exponent, _DIGITS), power_of_ten(exponent)
     elif step.padded and last_place < 0:
         number = number.quantize(Decimal(f"1e{last_place}"), context=_DIGITS)
     return sign + f"{number:f}".replace(".", format_number(0.5, ".1f", language)[1:-1]) + power

@@ -9,12 +9,16 @@ from typing import NamedTuple
 
 FIGURE_SPACE = "\u2007"  # as wide as a digit
 MINUS = "\u2212"
+TIMES_TEN = "×10"
 
 _FORMAT = re.compile(
     r"(?:(?P<fill>.)?(?P<align>[<>=^]))?(?P<sign>[-+ ])?z?(?P<alternate>#)?(?P<zero>0)?"
     r"(?P<width>\d*)(?P<group>[,_])?(?P<precision>\.\d+)?(?P<type>.?)",
     re.DOTALL,
 )
+_EXPONENT = re.compile(r"e\+?(−?)0*(\d+)")
+_LEVEL, _RAISED = "−0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"
+_LARGEST_WHOLE = 1e15  # beyond it, a float is whole only for lack of digits
 _MOST_PADDING = 3  # characters, so that one spike does not leave a hole in the text for good
 _WHOLE_TYPES = tuple("bdoxX")
 _DECIMAL_POINT = (
@@ -42,13 +46,14 @@ def marks_of(language: str | None) -> Marks:
 def format_number(value: float, number_format: str = "", language: str | None = None) -> str:
     """One of Python's formats, with a true minus, no negative zero, and padding as wide as digits.
 
-    With neither a type nor a precision, it shows up to six digits and no needless zeros.
+    With neither a type nor a precision, it shows up to six digits and no needless zeros, and
+    a power of ten as at school.
     """
     spec = _FORMAT.fullmatch(number_format)
     assert spec, number_format
     precision, kind = spec["precision"] or "", spec["type"]
-    if not (precision or kind):
-        precision, kind = (".0", "f") if 1e5 <= abs(value) < 1e15 else (".6", "g")
+    if left_open := not (precision or kind):
+        precision, kind = (".0", "f") if 1e5 <= abs(value) < _LARGEST_WHOLE else (".6", "g")
     whole = kind in _WHOLE_TYPES
     # A private character stands for the padding, which must not be taken for a mark.
     padding = f"\ue000{spec['align']}" if spec["fill"] else spec["align"] or ""
@@ -59,7 +64,25 @@ def format_number(value: float, number_format: str = "", language: str | None = 
     )
     marks, fill = marks_of(language), (spec["fill"] or " ").replace(" ", FIGURE_SPACE)
     swaps = {"-": MINUS, " ": FIGURE_SPACE, ".": marks.decimal, ",": marks.group, "\ue000": fill}
-    return digits.translate(str.maketrans(swaps))  # type: ignore[arg-type]
+    digits = digits.translate(str.maketrans(swaps))  # type: ignore[arg-type]
+    return _with_power(digits) if left_open else digits
+
+
+def power_of_ten(exponent: int) -> str:
+    return TIMES_TEN + str(exponent).replace("-", MINUS).translate(str.maketrans(_LEVEL, _RAISED))
+
+
+def _with_power(digits: str) -> str:
+    return _EXPONENT.sub(lambda found: power_of_ten(int(found[2]) * (-1 if found[1] else 1)), digits)
+
+
+def as_latex(digits: str) -> str:
+    """A formatted number for use in a formula."""
+    factor, has_power, exponent = digits.partition(TIMES_TEN)
+    if not has_power:
+        return f"\\val{{{digits}}}"
+    exponent = exponent.translate(str.maketrans(_RAISED, _LEVEL))
+    return f"{{\\val{{{factor}}}\\times10^{{\\val{{{exponent}}}}}}}"
 
 
 class Counter(NamedTuple):
@@ -69,25 +92,28 @@ class Counter(NamedTuple):
     language: str | None
     width: int  # characters to leave room for
     whole: bool  # it shows no decimals
+    powers: bool = False  # it writes ×10³ for e+03
 
     def digits(self, value: float) -> str:
         unforeseen = value != round(value) and _leaves_digits_open(self.format)
-        return format_number(value, self.format + ".2f" * unforeseen, self.language)
+        digits = format_number(value, self.format + ".2f" * unforeseen, self.language)
+        return _with_power(digits) if self.powers else digits
 
 
 def counter_for(seen: list[float], written: str, language: str | None) -> Counter:
     """For a number that takes such values. Where the format leaves it open, they get about three digits."""
     chosen = written
-    if _leaves_digits_open(written) and any(value != round(value) for value in seen):
+    if _leaves_digits_open(written) and any(v != round(v) or abs(v) >= _LARGEST_WHOLE for v in seen):
         sizes = sorted(abs(value) for value in seen if value)
         typical, largest = (int(f"{sizes[n]:e}".partition("e")[2]) for n in (len(sizes) // 2, -1))
         typical = max(typical, min(largest, 0), largest - 2)
         chosen += f".{max(2 - typical, 0)}f" if -5 < typical < 9 else ".2e"
-    shown = [format_number(value, chosen, language) for value in seen]
+    counter = Counter(chosen, language, 0, False, powers=chosen != written)
+    shown = list(map(counter.digits, seen))
     lengths = sorted(map(len, shown)) or [0]
     has_width = bool((spec := _FORMAT.fullmatch(written)) and spec["width"])
     width = 0 if has_width else min(lengths[-1], lengths[len(lengths) // 2] + _MOST_PADDING)
-    return Counter(chosen, language, width, not any(marks_of(language).decimal in text for text in shown))
+    return counter._replace(width=width, whole=not any(marks_of(language).decimal in text for text in shown))
 
 
 def _leaves_digits_open(number_format: str) -> bool:

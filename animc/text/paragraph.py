@@ -16,6 +16,7 @@ from animc.text.shaping import Unit, shape
 _LEFTWARD_LANGUAGES = ("he", "iw", "yi", "ar", "fa", "ur", "ps")
 # The sign and padding of a number. After a letter, as in Hebrew prefixes, "-" is a hyphen.
 _NUMBER_PREFIX = re.compile(rf"(?:(?<![\w{OBJECT}\u0591-\u05c7)\]%°])[-+−±\u2007]+|(?<=[^\W\d])−)\.?(?=\d)")
+_POWER_OF_TEN = re.compile(r"(?<=\d)×10⁻?(?=[⁰¹²³⁴⁵⁶⁷⁸⁹])")
 _FORMULA_GAP = 0.16  # em between a formula and the Japanese or Chinese letters beside it
 _SLACK = 1e-9  # em; text fits into its own measured width in spite of rounding
 
@@ -43,8 +44,8 @@ def set_paragraph(pieces: Sequence[str | Box], family: Family, max_width: float 
     if "R" in classes or "AL" in classes:
         if family.language.partition("-")[0] in _LEFTWARD_LANGUAGES:
             base = 1  # even if it begins with a Latin symbol
-        for prefix in _NUMBER_PREFIX.finditer(text):
-            classes[prefix.start() : prefix.end()] = ["EN"] * len(prefix[0])
+        for part in (*_NUMBER_PREFIX.finditer(text), *_POWER_OF_TEN.finditer(text)):
+            classes[part.start() : part.end()] = ["EN"] * len(part[0])
     levels = bidi.resolve(text, classes, base or 0)
     units = shape(text, levels, [piece for piece in pieces if isinstance(piece, Box)], family)
     rows = [units] if max_width == math.inf else _wrapped(text, units, family, max_width + _SLACK)

@@ -7,7 +7,7 @@ import pytest
 
 import animc
 from animc.text.layout import Maths, TextStyle, lay_out
-from animc.text.numerals import format_number
+from animc.text.numerals import as_latex, counter_for, format_number
 from tests.compose.ink import box, centroid, drawn, ink, items, says, scene_of
 from tests.scenes import error
 
@@ -33,6 +33,9 @@ SCENES = Path(__file__).parents[2] / "scenes"
         (12345.678, ",.1f", "de-CH", "12’345.7"),
         (12345.678, ",.1f", "ru", "12\u202f345,7"),
         (0.00015, ".1e", "he", "1.5e−04"),
+        (6.02e23, "", "de", "6,02×10²³"),
+        (-1.6e-19, "", None, "−1.6×10⁻¹⁹"),
+        (1.5e-7, "", None, "1.5×10⁻⁷"),
     ],
 )
 def test_numbers(value, written, language, expected):
@@ -177,3 +180,14 @@ def test_fonts_open_only_for_text_and_never_from_the_system():
     opened = subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines()
     assert any(path.endswith(".otf") for path in opened)
     assert all("-packages" in path or "animc" in Path(path).parts for path in opened)
+
+
+def test_a_huge_or_tiny_live_number_has_three_digits_and_a_power_of_ten():
+    assert counter_for([6.02214e23, 3e22], "", None).digits(6.02214e23) == "6.02×10²³"
+    assert counter_for([1.602e-19, 3e-19], "", "de").digits(1.602e-19) == "1,60×10⁻¹⁹"
+    assert counter_for([1.602e-19], ".1e", None).digits(1.602e-19) == "1.6e−19"
+
+
+def test_a_power_of_ten_in_maths_is_set_as_one():
+    assert as_latex("1.6×10⁻¹⁹") == r"{\val{1.6}\times10^{\val{−19}}}"
+    assert len(lay_out((Maths(as_latex("1.6×10⁻¹⁹")),), TextStyle(size=30)).clusters(1.0)) == 9

@@ -120,3 +120,18 @@ def test_a_long_label_at_the_edge_steps_off_its_arrow(x):
     shaft, *_, letters = Staged(f"duration: 1\nobjects: [{arrow}]").items()
     assert not overlap(box(letters), (x - 5, 690, x + 5, 712))
     assert box(shaft)[3] == pytest.approx(712, abs=1)
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_an_axis_does_not_cross_zero_unless_its_data_do(sign):
+    plot = f"{{type: plot, area: [0, 0, 50%, 30%], series: [{{y: {sign}*exp(-t)}}]}}"
+    assert 0 in Staged(f"duration: 5\nobjects: [{plot}]").viewport().ends(1)
+
+
+def test_a_narrow_legend_breaks_no_word():
+    plot = "{type: plot, area: [0, 0, 25%, 100%], series: [{y: t, label: Bewegungsenergien}]}"
+    staged = Staged(f"duration: 1\nobjects: [{plot}]")
+    legend = staged.layout.legend(staged.layout.spaces[-1])
+    (block,) = legend.blocks(staged.run.at(0.0), 0)
+    assert block.width > legend.max_width
+    assert block.height < 1.5 * legend.em
