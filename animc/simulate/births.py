@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from animc import limits
 from animc.bind.system import Copies
 from animc.signals.program import Program
 from animc.signals.state import NEVER, Numbers, Slot, State, T
@@ -86,7 +87,12 @@ class Schedule:
         return np.maximum(self._now + np.where(needed > 0, 2 * needed / root, 0.0), self._start[rows])
 
     def next_time(self, step_end: float) -> float:
-        rows = (self._count_by(step_end) > self._made).nonzero()[0]
+        due = self._count_by(step_end) - self._made
+        what = "births in one step, of copies that interact with something"
+        limits.require_within(
+            due.sum(), limits.INTERACTING_COPIES, what, self._source.copies.span, "emit fewer"
+        )
+        rows = due.nonzero()[0]
         return float(self._times(rows, self._made[rows]).min()) if len(rows) else NEVER
 
     def deliver(self, state: State, until: float) -> Fresh:

@@ -117,6 +117,7 @@ def test_overrides_keep_kind_and_unit():
             "forces: [{type: attraction}]\nobjects: [{type: circle, count: 6000, mass: 1}]",
             "the limit is 5,000",
         ),
+        ("model: {n': p.count}\nobjects: [{type: circle, id: p, emit: {rate: 1e9*t}}]", "the limit is 5,000"),
         ("objects: [{type: circle, count: 2.5}]", "whole number"),
         ("objects: [{type: circle, opacity: 255}]", "from 0 to 1"),
         ("objects: [{type: circle, fill: [300, 0, 0]}]", "0 to 255"),

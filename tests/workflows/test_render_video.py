@@ -54,7 +54,8 @@ def test_green_has_the_bt709_luma_and_says_so(tmp_path, name):
     planes = ffmpeg(done.path, "-frames:v", "1", "-f", "rawvideo").stdout
     luma = np.frombuffer(planes, "<u2") / 16 if name == "a.mov" else np.frombuffer(planes, np.uint8)
     assert np.abs(luma[: 64 * 36] - 173.0).max() <= {"a.mp4": 0, "a.mov": 0.75, "a.webm": 1}[name]
-    assert "(tv, bt709" in describe(done.path)
+    # ProRes has no other range than the limited one, and older ffmpegs do not mention it.
+    assert ("bt709" if name == "a.mov" else "(tv, bt709") in describe(done.path)
 
 
 @pytest.mark.parametrize("quality", ["low", "normal", "high"])
