@@ -5,6 +5,7 @@ from animc.diagnostics import InputError, Span
 FILE_BYTES = 2 * 1024 * 1024
 NESTING = 64
 NODES = 500_000  # after YAML aliases are expanded
+OBJECTS = 20_000  # written out, after YAML aliases are expanded
 FORMULA_CHARACTERS = 10_000
 SCENE_DEPTH = 16
 INNER_SCENES = 256  # in all

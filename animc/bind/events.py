@@ -11,7 +11,7 @@ from animc.bind.references import Reference, own_value
 from animc.bind.scope import Site
 from animc.bind.signals import ANY, bind_signal, binder_for
 from animc.bind.system import Assignment, Event, Timer, Watch
-from animc.bind.watches import find_contact, margin_of
+from animc.bind.watches import find_contact, margin_of, tests_one_instant
 from animc.diagnostics import InputError
 from animc.scene import dynamics
 from animc.scene.forms import Valued, Word
@@ -83,6 +83,11 @@ def bind_event(entity: Entity, spec: dynamics.Event, place: int) -> Event:
     event = Event(name, spec.span, entity.copies, firings, guard=values.get("if"), steps=tuple(steps))
     event = event._replace(stop=spec.stop, pause=values.get("pause"), mark=mark)
     if "when" in values:
+        if tests_one_instant(entity, values["when"]):
+            hint = 'write < or > in place of ==, as in y < 0; for a time, write "at"'
+            report.warn(
+                "a value that moves may step past this without ever equalling it", spec.where("when"), hint
+            )
         contact = find_contact(entity, values["when"], event.steps)
         return event._replace(
             watch=watch(entity, values["when"], contact.resting if contact else None), contact=contact

@@ -104,6 +104,9 @@ def _members(stage: Entity, force: Bound) -> list[Entity]:
         if word.text not in by_id:
             raise InputError(f'no object has the id "{word.text}"', word.span, did_you_mean(word.text, by_id))
         named = by_id[word.text]
+        if not is_within(named.copies, stage.copies):
+            message = f'the forces of a copied panel cannot act on "{word.text}", which is outside it'
+            raise InputError(message, word.span, 'move the force to the "forces" of the scene')
         found = [named] if takes_part(named) else list(filter(takes_part, named.family()))
         if not found:
             key = "charge" if isinstance(force.spec, Coulomb) else "mass"

@@ -22,7 +22,14 @@ from animc.signals.values import Color, Value, WrongKind, as_number, describe
 _CONSTANTS = {"pi": math.pi, "π": math.pi, "tau": math.tau, "e": math.e}
 _TRUTHS = {"true": 1.0, "false": 0.0}
 _OF_THE_SCENE = ("dt", "duration", "width", "height")
-_MOST_INLINED = limits.NODES // 4  # binding a piece costs far more than reading a node
+_COLOR_HINT = "write a colour's English name, such as red, or a code such as #e63946"
+# What to say of a lone unknown word under these keys.
+_EXPECTED = {
+    **dict.fromkeys(("fill", "stroke", "background"), _COLOR_HINT),
+    "at": "write a point, such as [width/2, height/2]",
+    "visible": "write true, false or a condition",
+}
+_MOST_INLINED = limits.NODES // 5  # binding a piece costs far more than reading a node
 
 
 class FormulaBinder:
@@ -219,6 +226,6 @@ class FormulaBinder:
         if stream.startswith("params.") and name == self.formula.text and not did_you_mean(name, known):
             return f'for text, write {{text: {name}}}; otherwise define "{name}" under "params"'
         built_in = ["time", *_OF_THE_SCENE, "pi", "tau", "ink", "paper", "muted", "accent1", *color.NAMED]
-        return (
-            did_you_mean(name, known) or did_you_mean(name, built_in) or 'define it under "params" or "model"'
-        )
+        expected = _EXPECTED.get(stream) if name == self.formula.text else None
+        near = did_you_mean(name, known) or did_you_mean(name, built_in)
+        return near or expected or 'define it under "params" or "model"'

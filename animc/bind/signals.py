@@ -44,6 +44,8 @@ def binder_for(formula: Formula, site: Site) -> FormulaBinder:
 
 def bind_signal(signal: Signal, form: Valued, site: Site) -> Any:
     """The signal's value, with lengths in px turned into the units of the view that it is in."""
+    if form.kind in (Kind.POINT, Kind.LENGTH) and site.scope.entity.space.in_pixels:
+        _refuse_percent(signal)
     value, space, graph = bind_unmeasured(signal, form, site), site.scope.entity.space, site.graph
     if form.kind in _IN_PIXELS:
         value = values.map_nodes(lambda node: graph.replace(node, graph.px, graph.number(1)), value)
@@ -65,6 +67,14 @@ def bind_signal(signal: Signal, form: Valued, site: Site) -> Any:
         if is_setting and any(node.op != "constant" for node in nodes_of(value)):
             raise InputError(f'"{key}" must be known before the simulation runs', signal.span)
     return value
+
+
+def _refuse_percent(signal: Signal) -> None:
+    """Here 50% would be half a pixel."""
+    for item in signal.items if isinstance(signal, Listed) else (signal,):
+        if isinstance(item, Formula) and (item.tree.kind, item.tree.value) == ("unit", "%"):
+            hint = "write a share of the screen like width/2 or 0.3*height"
+            raise InputError('only "area" measures the screen in %', item.span, hint)
 
 
 def _worked_out(node: Node) -> Node:

@@ -30,6 +30,14 @@ def margin_of(condition: Node, depth: int = _DEEPEST) -> Node:
     return condition.truth() - 0.5
 
 
+def tests_one_instant(entity: Entity, condition: Node) -> bool:
+    """Whether it asks that t, or a variable with an equation, be exactly equal to something."""
+    system = entity.binding.system
+    moving = {entity.graph.t.data, *(rate.slot for rate in system.rates)}
+    moving.update(slot for motion in system.motions for slot in motion[:2])
+    return condition.op == "==" and any(side.op == "slot" and side.data in moving for side in condition.args)
+
+
 def find_contact(
     entity: Entity, condition: Node, steps: tuple[tuple[Assignment, ...], ...]
 ) -> Contact | None:

@@ -6,10 +6,11 @@ from collections import abc
 from pathlib import Path
 from typing import Any
 
-from animc.diagnostics import InputError, Report
+from animc import limits
+from animc.diagnostics import InputError, Report, Span
 from animc.read.documents import from_python, read_document
 from animc.read.files import Files
-from animc.read.nodes import Mapping, Node, Scalar
+from animc.read.nodes import Mapping, Node, Scalar, Sequence
 from animc.read.overrides import Overrides, declared_values, overridden
 from animc.read.signal_reader import mistake, read_signal
 from animc.read.spec_reader import SpecReader
@@ -34,6 +35,8 @@ def read_scene_tree(root: Node, overrides: Overrides, reader: SpecReader) -> Doc
             root, "a scene", 'a scene is a mapping that has at least a duration, like "duration: 5"'
         )
     require_version(root, FORMAT_VERSION)
+    hint = 'use "count" for many like objects'
+    limits.require_within(_count_objects(root), limits.OBJECTS, "objects", Span(root.span.source), hint)
     document = reader.record(Document, overridden(root, overrides, reader.report))
     declared = declared_values(root, overrides)
     params = tuple(
@@ -43,6 +46,12 @@ def read_scene_tree(root: Node, overrides: Overrides, reader: SpecReader) -> Doc
         for word, param in document.params
     )
     return document.replacing(params=params) if declared else document
+
+
+def _count_objects(holder: Node) -> int:
+    entry = holder.entries.get("objects") if isinstance(holder, Mapping) else None
+    objects = entry.value.items if entry and isinstance(entry.value, Sequence) else ()
+    return len(objects) + sum(map(_count_objects, objects))
 
 
 def require_version(root: Mapping, newest: int) -> None:

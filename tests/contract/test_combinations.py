@@ -131,6 +131,16 @@ def test_newer_copies_draw_on_top():
     assert load(f"size: 8x8\nobjects: [{dots}]").frame(0.95)[4, 4, 0] == 180
 
 
+def test_waiting_for_an_exact_value_is_warned_of():
+    with pytest.warns(UserWarning, match="may step past"):
+        load("model: {y'': -1, y(0): 1}\nevents: [{when: y == 0, stop: true}]")
+
+
+def test_objects_that_double_are_refused():
+    groups = "".join(f"- &a{n + 1} {{type: group, objects: [*a{n}, *a{n}]}}\n" for n in range(13))
+    assert "objects: the limit is 20,000" in str(error(f"objects:\n- &a0 {{type: circle}}\n{groups}"))
+
+
 @pytest.mark.parametrize(
     ("text", "advice"),
     [
@@ -138,6 +148,14 @@ def test_newer_copies_draw_on_top():
         ("objects: [{type: circle, at: [(1, 2]}]", 'add ")"'),
         ("objects: [{type: circle, at: [1), 2]}]", "the bracket that it closes"),
         ("params: {a: [max(1, 2, min(3, 4), 5]}", 'add ")"'),
+        ("objects: [{type: circle, at: [50%, 50%]}]", "width/2"),
+        ("objects: [{type: circle, at: middle}]", "[width/2, height/2]"),
+        ("objects: [{type: circle, fill: e63946}]", "#e63946"),
+        (
+            "objects: [{type: panel, count: 2, forces: [{type: gravity, bodies: o}]},"
+            " {type: rect, id: o, mass: 1}]",
+            "which is outside it",
+        ),
         ("params: {who: Anna}", "{text: Anna}"),
         ("params: {R: 10k}", "10e3"),
         ("params: {dt: 1}", "is a setting"),
