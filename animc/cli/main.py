@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 from contextlib import suppress
@@ -45,6 +46,7 @@ Examples:
 Run animc COMMAND --help for a command's options and examples.
 """
 
+_COLLECT_EVERY = 20_000  # new objects; at the usual 700, imports spend a tenth of their time collecting
 _INTERRUPTED = 130
 _BROKEN_PIPE = 141  # as a shell reports a program that SIGPIPE ended
 
@@ -99,6 +101,7 @@ class _Animc(click.Group):
         make_streams_forgiving()
         # animc does no linear algebra, and numpy starts faster without a thread for each core.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        gc.set_threshold(_COLLECT_EVERY)
         # On Windows click would expand ~, $ and % in every argument, formulas included.
         return super().main(*args, **{"windows_expand_args": False, **kwargs})
 

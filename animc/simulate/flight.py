@@ -93,7 +93,7 @@ class Flight:
         return after
 
     def is_finite(self, state: State) -> bool:
-        return all(is_finite(state[index]) for index in self._equations.indices)
+        return all(map(is_finite, map(state.__getitem__, self._equations.indices)))
 
     def failure(self, state: State, h: Numbers) -> AnimcError:
         """Why a step from this state did not end in finite numbers."""

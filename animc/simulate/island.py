@@ -33,6 +33,7 @@ class Island:
         self._flight = Flight(system, self._lanes, settings)
         self._events = Events(system.events, self._flight, self._lanes, dt)
         self._has_events = bool(system.events)
+        self._uneventful = not (system.events or system.copies)
         # Inner ones first, since a birth of an outer copy moves the rows that their schedules refer to.
         self._emitters = [Source(copies, census, dt) for copies in reversed(system.copies) if copies.emitter]
         self._mortal = [copies for copies in system.copies if copies.death]
@@ -45,6 +46,11 @@ class Island:
 
     def advance(self, start: State, step_end: float, until: float, journal: Journal) -> State:
         """The state at `until`, on the way that the whole step takes."""
+        if self._uneventful:
+            state = self._flight.by(start, until - start[T], until)
+            if not self._flight.is_finite(state):
+                raise self._flight.failure(start, until - start[T])
+            return state
         state = start
         while True:
             schedules = [Schedule(emitter, state, step_end) for emitter in self._emitters]

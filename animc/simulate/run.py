@@ -61,16 +61,7 @@ class Run:
         limits.require_within(last_t / self._dt - 1e-6, limits.STEPS, "steps", span, "use a larger dt")
         while True:
             if step % record.stride == 0:
-                record.checkpoints.append(
-                    [item[:] if isinstance(item, Roster) and item.memo else item for item in state]
-                )
-                kept_bytes += sum(getattr(item, "nbytes", 0) + _SLOT_BYTES for item in state)
-                if len(record.checkpoints) > (2 if kept_bytes > _KEPT_BYTES else _MOST_CHECKPOINTS):
-                    record.checkpoints, record.stride, kept_bytes = (
-                        record.checkpoints[::2],
-                        2 * record.stride,
-                        kept_bytes // 2,
-                    )
+                kept_bytes = self._keep(state, kept_bytes)
             if world.still or world.time_of(step) >= last_t - self._slack:
                 return
             step_end, journal = world.time_of(step + 1), Journal()
@@ -81,6 +72,19 @@ class Run:
             if not whole or record.stop < step_end:
                 return
             step += 1
+
+    def _keep(self, state: State, kept_bytes: int) -> int:
+        """Adds a checkpoint, thins them out if need be, and returns how many bytes they take now."""
+        record = self.record
+        kept_bytes += _SLOT_BYTES * len(state)
+        if self._world.has_rows:
+            state = [item[:] if isinstance(item, Roster) and item.memo else item for item in state]
+            kept_bytes += sum(getattr(item, "nbytes", 0) for item in state)
+        record.checkpoints.append(state)
+        if len(record.checkpoints) <= (2 if kept_bytes > _KEPT_BYTES else _MOST_CHECKPOINTS):
+            return kept_bytes
+        record.checkpoints, record.stride = record.checkpoints[::2], 2 * record.stride
+        return kept_bytes // 2
 
     def _noted(self, journal: Journal) -> float:
         """Records a step's firings, and returns how far t has to go now."""

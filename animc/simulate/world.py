@@ -24,6 +24,7 @@ class World:
                 part, [islands[source] for source in part.sources], self._census, plan.settings
             )
         self._islands = list(islands.values())
+        self.has_rows = any(slot.copies for part in islands for slot in part.slots)  # arrays that change
 
     @property
     def still(self) -> bool:
