@@ -48,6 +48,9 @@ def bind(document: Document, report: Report) -> Plan:
     settings = None
     with attempt(document.span):
         settings = _settings(scene)
+    for word, param in document.params:
+        with attempt(word.span):
+            tree.require_declared_kind(word, param)
     for lazy in _lazies(entities):
         with attempt(lazy.span):
             lazy.get()
@@ -55,9 +58,6 @@ def bind(document: Document, report: Report) -> Plan:
         check_functions(entity)
         with attempt(entity.spec.span):
             _require_order(entity)
-    for word, param in document.params:
-        with attempt(word.span):
-            tree.require_declared_kind(word, param)
     for item in tree.stateful:
         with attempt(item.entity.spec.span):
             item.add_to_system()

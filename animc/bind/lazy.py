@@ -75,6 +75,11 @@ class Lazy(Generic[V]):
         self.resolver.units |= self._units
         return self._value
 
+    def refuse(self, error: InputError) -> None:
+        """From now on it gives this error, so that what uses it adds none of its own."""
+        self._value = error
+        raise error
+
     def _bind(self) -> None:
         resolver = self.resolver
         if self.in_progress:

@@ -100,7 +100,7 @@ class Tree:
         if not _same_kind(declared, value):
             message = f'"{name}" is {describe(declared)}, so it cannot be set to {describe(value)}'
             hint = f"give it {describe(declared)}, as at {param.declared.span}"
-            raise InputError(message, param.value.span, hint)
+            self.params[name].refuse(InputError(message, param.value.span, hint))
 
     def _declare(self, entity: Entity) -> None:
         spec, report = entity.spec, self.binding.report

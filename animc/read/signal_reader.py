@@ -7,6 +7,7 @@ from collections.abc import Collection
 
 from animc.diagnostics import InputError, Report, did_you_mean
 from animc.read.nodes import Broken, Mapping, Node, Scalar, Sequence
+from animc.read.slips import shorten
 from animc.scene.forms import Kind
 from animc.signals.signal import Blend, Formula, Keyframe, Keyframes, Listed, Polar, Signal, Unreadable
 from animc.signals.wording import read_wording
@@ -23,7 +24,7 @@ _HYPHENATED = re.compile(r"(?i)(?:ease|cubic)[-_a-z]*")
 
 def shape_of(node: Node) -> str:
     return (
-        f'"{node.text}"'
+        f'"{shorten(node.text)}"'
         if isinstance(node, Scalar)
         else "a list"
         if isinstance(node, Sequence)

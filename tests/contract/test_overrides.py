@@ -51,3 +51,8 @@ def test_a_theme_changes_its_colours_and_keeps_its_sizes():
     scene = load(text, theme="dark")
     assert read(scene, "a.font_size") == 50
     assert read(scene, "ink") == read(load("theme: dark"), "ink")
+
+
+def test_what_uses_a_refused_override_adds_no_error():
+    (problem,) = error("params: {r: 1}\nobjects: [{type: circle, radius: r}]", set={"r": [1, 2]}).diagnostics
+    assert "cannot be set to a point" in problem.message
