@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,7 @@ from imageio.core.v3_plugin_api import PluginV3
 from animc.encode.codecs import Codec, Quality
 from animc.encode.ffmpeg import Ffmpeg
 from animc.encode.join import REPEATABLE
-from animc.encode.yuv import YuvFrame
+from animc.encode.yuv import Box, YuvFrame
 
 _TAGS = "setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709:range=tv"
 _CONVERT = "scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd+bitexact+full_chroma_int"
@@ -56,12 +57,14 @@ class VideoPlugin(PluginV3):
             *("-map_metadata", "-1", "-f", codec.container, f"file:{self._path.name}"),
         ]
 
-    def write(self, ndimage: Any) -> None:
+    def write(self, ndimage: Any, changed: Sequence[Box] | None = None) -> None:
+        """`changed` may promise that the frame is as the last one outside these boxes."""
         if ndimage.shape != self._shape or ndimage.dtype != np.uint8:
             raise ValueError(f"expected a uint8 frame of shape {self._shape}, not {ndimage.shape}")
         if self._ffmpeg is None:  # Not in the constructor, whose errors imageio masks.
             self._ffmpeg = Ffmpeg(self._arguments, self._path.parent)
-        self._ffmpeg.feed((self._yuv.update(ndimage) if self._yuv else np.ascontiguousarray(ndimage)).data)
+        planes = self._yuv.update(ndimage, changed) if self._yuv else np.ascontiguousarray(ndimage)
+        self._ffmpeg.feed(planes.data)
 
     def close(self) -> None:
         ffmpeg, self._ffmpeg = self._ffmpeg, None

@@ -5,7 +5,11 @@ The unit of work is a block of 2 x 2 pixels: one uint64 from an even row, and th
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
+
 import numpy as np
+
+Box = tuple[int, int, int, int]  # left, top, right, bottom, in px
 
 # BT.709 for limited range, times 65536. The chroma rows sum to zero, so greys stay exactly grey.
 _LUMA = (11966, 40254, 4064)
@@ -14,6 +18,7 @@ _RED_DIFFERENCE = (28784, -26145, -2639)
 
 _BAND_BLOCKS = 16_384  # converted at a time, so that the intermediate arrays stay in the CPU's cache
 _DENSE_SHARE = 0.4  # of a band's blocks; above it, converting them all is faster than picking
+_FEW_BLOCKS = 1000  # not worth a conversion of their own
 
 
 class YuvFrame:
@@ -31,23 +36,29 @@ class YuvFrame:
         self._padded = None if self.size == size else np.empty((2 * rows, 2 * columns, 4), np.uint8)
         self._previous: np.ndarray | None = None
 
-    def update(self, frame: np.ndarray) -> np.ndarray:
-        """The planes of this (height, width, 4) frame. The next call overwrites them."""
+    def update(self, frame: np.ndarray, changed: Sequence[Box] | None = None) -> np.ndarray:
+        """The planes of this (height, width, 4) frame. The next call overwrites them.
+
+        `changed` may promise that the frame is as the last one outside these boxes.
+        """
         pairs = self._pad(frame).reshape(-1).view("<u8").reshape(self._rows, 2, self._columns)
         if self._previous is None:
-            self._previous = ~pairs
-        step = max(1, _BAND_BLOCKS // self._columns)
+            self._previous, changed = ~pairs, None
         scattered = []
-        for row in range(0, self._rows, step):
-            band = slice(row, row + step)
-            differs = pairs[band] != self._previous[band]
-            changed = differs[:, 0] | differs[:, 1]
-            count = np.count_nonzero(changed)
-            if count > _DENSE_SHARE * changed.size:
-                self._previous[band] = pairs[band]
-                self._convert_band(pairs, band)
-            elif count:
-                scattered.append(np.flatnonzero(changed) + row * self._columns)
+        for rows, columns in _bands([(0, 0, *self.size)] if changed is None else changed):
+            differs = pairs[rows, :, columns] != self._previous[rows, :, columns]
+            found = differs[:, 0] | differs[:, 1]
+            count = np.count_nonzero(found)
+            if not count:
+                continue
+            used = found.any(axis=0).nonzero()[0]
+            if count > _DENSE_SHARE * len(found) * (used[-1] + 1 - used[0]) and count > _FEW_BLOCKS:
+                columns = slice(columns.start + used[0], columns.start + used[-1] + 1)
+                self._previous[rows, :, columns] = pairs[rows, :, columns]
+                self._convert_band(pairs, rows, columns)
+            else:
+                row, column = np.divmod(np.flatnonzero(found), found.shape[1])
+                scattered.append((row + rows.start) * self._columns + (column + columns.start))
         if scattered:
             blocks = np.concatenate(scattered)
             for start in range(0, len(blocks), _BAND_BLOCKS):
@@ -63,14 +74,14 @@ class YuvFrame:
         self._padded[height:] = self._padded[height - 1]
         return self._padded
 
-    def _convert_band(self, pairs: np.ndarray, band: slice) -> None:
-        pixels = pairs[band].view("<u4")
+    def _convert_band(self, pairs: np.ndarray, rows: slice, columns: slice) -> None:
+        pixels = np.ascontiguousarray(pairs[rows, :, columns]).view("<u4")
         luma, blue, red = _convert(pixels, self._alpha is not None)
-        self._luma.reshape(pairs.shape)[band] = luma.view("<u2")
+        self._luma.reshape(pairs.shape)[rows, :, columns] = luma.view("<u2")
         chroma = self._chroma.reshape(2, self._rows, self._columns)
-        chroma[0, band], chroma[1, band] = blue, red
+        chroma[0, rows, columns], chroma[1, rows, columns] = blue, red
         if self._alpha is not None:
-            self._alpha.reshape(pairs.shape)[band] = (pixels >> 24).astype(np.uint8).view("<u2")
+            self._alpha.reshape(pairs.shape)[rows, :, columns] = (pixels >> 24).astype(np.uint8).view("<u2")
 
     def _convert_blocks(self, pairs: np.ndarray, previous: np.ndarray, blocks: np.ndarray) -> None:
         upper = blocks + blocks // self._columns * self._columns
@@ -83,6 +94,15 @@ class YuvFrame:
         self._chroma[0][blocks], self._chroma[1][blocks] = blue[0], red[0]
         if self._alpha is not None:
             self._alpha[places] = (pixels >> 24).astype(np.uint8).view("<u2")
+
+
+def _bands(boxes: Sequence[Box]) -> Iterator[tuple[slice, slice]]:
+    """The rows and columns of blocks in the boxes, a few rows at a time."""
+    for left, top, right, bottom in boxes:
+        columns, last = slice(left // 2, (right + 1) // 2), (bottom + 1) // 2
+        step = max(1, _BAND_BLOCKS // (columns.stop - columns.start))
+        for row in range(top // 2, last, step):
+            yield slice(row, min(row + step, last)), columns
 
 
 def _convert(pixels: np.ndarray, alpha: bool) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from animc.display import Crowd, Group, Item, Picture, Pile, Shape, Sprite, Trace
 from animc.geometry.path import Box
-from animc.raster import colors
+from animc.raster import colors, damage
 from animc.raster.bitmaps import Bitmaps
 from animc.raster.cache import ENTRY_BYTES, MEGABYTE
 from animc.raster.crowds import Crowds
@@ -42,6 +42,9 @@ class Canvas:
         self._seen: dict[_Key, tuple[list[Patch], int] | None] = {}
         self._seen_before = self._seen
         self._kept_bytes = 0
+        self._drawn_on: list[PixelBox] = []  # where the frame differs from the backdrop
+        self._pasted: list[PixelBox] = []
+        self.changed: list[PixelBox] = []  # boxes around all that the last draw changed
 
     def draw(self, picture: Picture) -> np.ndarray:
         """The (height, width, 4) uint8 frame, with straight alpha. The next draw may overwrite it."""
@@ -57,16 +60,23 @@ class Canvas:
             self._backdrop_shows = self._straight_backdrop = None
             self._backdrop.pixels[:] = color[0]
             self._draw(picture.backdrop, self._backdrop)
-            self._backdrop_shows = backdrop
-        pixels = self._frame.pixels
-        pixels[:] = self._backdrop.pixels
+            self._backdrop_shows, self._drawn_on = backdrop, [self._frame.box]
+        pixels, before = self._frame.pixels, self._drawn_on
+        for left, top, right, bottom in before:
+            pixels[top:bottom, left:right] = self._backdrop.pixels[top:bottom, left:right]
+        self._drawn_on, self._pasted = [self._frame.box], []  # all of it, should the drawing fail midway
         self._draw(picture.items, self._frame)
         self._seen_before = {}
         self._traces.end_frame()
 
         if colors.alphas(color)[0] < 255:
             self._straighten(pixels)
-        return pixels.view(np.uint8).reshape(height, width, 4)
+        else:
+            self._drawn_on = damage.gathered(self._pasted)
+        self.changed = damage.gathered(before + self._drawn_on)
+        frame = pixels.view(np.uint8).reshape(height, width, 4)
+        frame.flags.writeable = False  # the next frame builds on it
+        return frame
 
     def _straighten(self, pixels: np.ndarray) -> None:
         """Most of a translucent frame is bare backdrop, which need be straightened only once."""
@@ -98,11 +108,16 @@ class Canvas:
             key = item, target.box
             if kept:
                 for patch in kept[0]:
-                    patch.onto(target)
+                    self._lay(patch, target)
                 self._seen[key] = kept
             else:
                 patches = next(shapes) if isinstance(item, Shape) else self._patches(item, target.box)
                 self._seen[key] = self._paste(patches, target, keep=key in self._seen_before)
+
+    def _lay(self, patch: Patch, surface: Surface) -> None:
+        patch.onto(surface)
+        if surface.buffer is self._frame.buffer and (box := pixels_touched(patch.box, surface.box)):
+            self._pasted.append(box)
 
     def _paste(
         self, patches: Iterable[Patch], surface: Surface, keep: bool
@@ -111,7 +126,7 @@ class Canvas:
         kept: list[Patch] = []
         nbytes = 0
         for patch in patches:
-            patch.onto(surface)
+            self._lay(patch, surface)
             if keep:
                 kept.append(patch)
                 nbytes += patch.nbytes + ENTRY_BYTES
@@ -144,10 +159,7 @@ class Canvas:
             for item in items
             if (area := self._bounds(item, clip)) and (box := pixels_touched(area, clip))
         ]
-        if not boxes:
-            return None
-        lefts, tops, rights, bottoms = zip(*boxes, strict=True)
-        return min(lefts), min(tops), max(rights), max(bottoms)
+        return damage.around(boxes) if boxes else None
 
     def _bounds(self, item: Item, clip: PixelBox) -> Box | None:
         if isinstance(item, Shape):

@@ -13,6 +13,7 @@ from animc.raster import pillow_bridge
 from animc.raster.pillow_bridge import PixelBox, Source
 
 ALWAYS_TILED = 40_000  # pixels of a box that is quicker to paste whole, however empty
+_NOWHERE = (0, 0, 0, 0)
 
 
 class Surface:
@@ -71,6 +72,10 @@ class Tile(NamedTuple):
     def nbytes(self) -> int:
         return 4 * (self.right - self.left) * (self.bottom - self.top)
 
+    @property
+    def box(self) -> PixelBox:
+        return self[1:]
+
     def onto(self, surface: Surface) -> None:
         source, left, top, right, bottom = self
         x, y, _, _ = surface.box
@@ -102,6 +107,12 @@ class Scatter(NamedTuple):
     def nbytes(self) -> int:
         return self.pixels.nbytes + self.x.nbytes + self.y.nbytes
 
+    @property
+    def box(self) -> PixelBox:
+        if not len(self.pixels):
+            return _NOWHERE
+        return int(self.x.min()), int(self.y.min()), int(self.x.max()) + 1, int(self.y.max()) + 1
+
     def onto(self, surface: Surface) -> None:
         count = len(self.pixels)
         if not count:
@@ -124,6 +135,14 @@ class Stamps(NamedTuple):
     @property
     def nbytes(self) -> int:
         return sum(tile.nbytes for tile in self.tiles)
+
+    @property
+    def box(self) -> PixelBox:
+        if not len(self.x):
+            return _NOWHERE
+        _, lefts, tops, rights, bottoms = zip(*self.tiles, strict=True)
+        low, high = (int(self.x.min()), int(self.y.min())), (int(self.x.max()), int(self.y.max()))
+        return low[0] + min(lefts), low[1] + min(tops), high[0] + max(rights), high[1] + max(bottoms)
 
     def onto(self, surface: Surface) -> None:
         paste = surface.paste

@@ -107,9 +107,10 @@ def encode_chunk(footage: Footage, chunk: Chunk, advance: Advance) -> Encoded:
         quality=take.quality,
         crf=take.crf,
     ) as video:
+        assert isinstance(video, VideoPlugin)
         for index in chunk.frames:
             frame = footage.frame(index)
-            video.write(frame)
+            video.write(frame, footage.changed)
             samples += flashes.sample(frame)
             advance()
     return Encoded(bytes(samples), {})

@@ -14,7 +14,8 @@ if TYPE_CHECKING:
 Rgb = tuple[int, int, int]
 
 # Video time in seconds to a contiguous (height, width, 4) uint8 frame with straight alpha. The next
-# call overwrites the array. Times past `duration` show the picture at `duration`.
+# call overwrites the array. Times past `duration` show the picture at `duration`. It may have
+# `changed`: boxes around all that differs from the frame before.
 Camera = Callable[[Fraction], np.ndarray]
 
 

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from pathlib import Path
 
 import numpy as np
 
 from animc.encode.flashes import SAMPLE_BYTES
+from animc.encode.yuv import Box
 from animc.workflows.film import Camera, Film
 from animc.workflows.plan import Take
 
@@ -19,6 +20,7 @@ class Footage:
 
     def __init__(self, film: Film, take: Take) -> None:
         self.film, self.take = film, take
+        self.changed: Sequence[Box] | None = None  # since the frame asked for before, if the camera knows
         self._camera: Camera | None = None
         self._last: tuple[Fraction, np.ndarray] | None = None
 
@@ -31,8 +33,10 @@ class Footage:
             _let_the_allocator_keep_memory()
             self._camera = self.film.camera(self.take.size, not self.take.transparent)
         time = min(self.take.start + index / self.take.fps, self.film.duration)
+        self.changed = []
         if self._last is None or self._last[0] != time:
             self._last = (time, self._camera(time))
+            self.changed = getattr(self._camera, "changed", None)
         return self._last[1]
 
 

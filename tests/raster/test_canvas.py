@@ -136,7 +136,7 @@ def test_pixels_do_not_depend_on_earlier_frames(room, monkeypatch):
         picture = replace(picture, items=tuple(items), **rng.choice(changes))
         frame = drawer.draw(picture)
         assert np.array_equal(frame, Canvas().draw(picture))
-        frame[:] = 7
+        assert not frame.flags.writeable  # so no caller can spoil the next frame
 
 
 def test_a_growing_line_is_the_same_as_one_drawn_at_once():
