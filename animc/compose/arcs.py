@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from animc import portable_math
-from animc.compose.labels import LabelledPainter, Vector, edge_along, extent_along
-from animc.compose.paints import inverse, paint
+from animc.compose.labelled import LabelledPainter, Vector, edge_along, extent_along
+from animc.compose.paints import paint
 from animc.compose.place import Place, tolerance
 from animc.compose.sketch import Sketch
 from animc.display import Item, Shape
@@ -80,5 +80,5 @@ def _as_seen(angle: float, place: Place) -> float:
     if place.affine == place.rigid:
         return angle
     sin, cos = portable_math.sincos(angle)
-    x, y = inverse(place.rigid).after(place.affine)._replace(dx=0.0, dy=0.0).point(cos, sin)
+    x, y = place.rigid.inverse().after(place.affine)._replace(dx=0.0, dy=0.0).point(cos, sin)
     return angle + portable_math.atan2(cos * y - sin * x, cos * x + sin * y)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from animc import portable_math
-from animc.compose.labels import LabelledPainter, Vector, edge_along, extent_along
+from animc.compose.labelled import LabelledPainter, Vector, edge_along, extent_along
 from animc.compose.sketch import Sketch
 from animc.display import Item, Paint, Pen, Shape
 from animc.geometry.path import Path

@@ -4,11 +4,9 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
-
-import numpy as np
 
 from animc import color
 from animc.compose.kept import Kept
@@ -27,12 +25,6 @@ if TYPE_CHECKING:
     from animc.text.layout import TextBlock
 
 _GRID_WIDTH, _SPINE_WIDTH = 1.25, 2.0  # px at 720p
-
-
-def boxes_path(boxes: Sequence[Box]) -> Path:
-    """Boxes that do not overlap, as one path."""
-    corners = np.array(boxes, float).reshape(-1, 4)[:, (0, 1, 2, 1, 2, 3, 0, 3)].reshape(-1, 2)
-    return Path(corners, tuple(range(4, len(corners) + 1, 4)), (True,) * len(boxes), simple=True)
 
 
 class AxesDrawing:
@@ -69,17 +61,15 @@ class AxesDrawing:
         return max(1, round(width * self._unit * screen.xx))
 
     def _pixels(self, window: Box, screen: Affine) -> Any:
-        sides = (*screen.point(*window[:2]), *screen.point(*window[2:]))
+        sides = screen.box(window)
         return sides if self._slides else tuple(math.floor(side + 0.5) for side in sides)
 
     def _spines(self, window: Box, screen: Affine) -> list[Item]:
-        (left, top, right, bottom), width = (
-            self._pixels(window, screen),
-            self._thickness(_SPINE_WIDTH, screen),
-        )
+        left, top, right, bottom = self._pixels(window, screen)
+        width = self._thickness(_SPINE_WIDTH, screen)
         left, bottom = left - width // 2, bottom + width // 2
         upright, level = (left, top, left + width, bottom - width), (left, bottom - width, right, bottom)
-        return [Shape(boxes_path([upright, level]), self._palette.muted)]
+        return [Shape(Path.boxes(upright, level), self._palette.muted)]
 
     def _ticks(
         self, axis: int, ends: Range, step: Step, other: Step, opacity: float, window: Box
@@ -131,7 +121,7 @@ class AxesDrawing:
                 at = (window[0] - away, where) if axis else (where, window[3] + away + DIGIT_HEIGHT * em / 2)
                 numbers.append(replace(placed(block, at, palette.muted, anchor, screen), opacity=number))
         grid, marks = (
-            [Shape(boxes_path(boxes), shade, None, share) for (shade, share), boxes in found.items()]
+            [Shape(Path.boxes(*boxes), shade, None, share) for (shade, share), boxes in found.items()]
             for found in (lines, ticks)
         )
         return [*grid], [*marks, *numbers]

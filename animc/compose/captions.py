@@ -13,6 +13,7 @@ from animc.compose.fitting import fitted
 from animc.compose.lettering import Lettering, placed
 from animc.compose.measuring import largest_size
 from animc.compose.readout import Readout
+from animc.compose.viewport import centered
 from animc.diagnostics import Report, Span
 from animc.display import Item, Picture, Shape
 from animc.geometry.outlines import rounded_rect
@@ -119,10 +120,9 @@ class CaptionPainter:
     """Draws captions at the foot of a scene's picture, the earliest lowest."""
 
     def __init__(self, plan: Plan, size: tuple[int, int]) -> None:
-        self._width, self._height = width, height = plan.settings.size
+        self._width, self._height = plan.settings.size
         self._em = plan.binding.theme.get().font_size
-        zoom = min(size[0] / width, size[1] / height)
-        self._screen = Affine(zoom, 0, 0, zoom, (size[0] - zoom * width) / 2, (size[1] - zoom * height) / 2)
+        self._screen = centered(plan.settings.size, (0, 0, *size))
         self._items = lru_cache(maxsize=2)(lambda cues: tuple(self._stacked(cues)))
 
     def over(self, picture: Picture, cues: Sequence[Cue]) -> Picture:

@@ -7,7 +7,6 @@ from collections.abc import Iterable
 import numpy as np
 
 from animc.bind.entity import Entity
-from animc.compose.paints import inverse
 from animc.compose.sampler import Sampler, visible_part
 from animc.compose.sketch import Painter, Sketch
 from animc.compose.tracing import trace
@@ -79,7 +78,7 @@ class CurvePainter(Painter):
         affine = sketch.place.affine
         if not self._is_graph:
             return np.array([(affine.dx, affine.dy)])
-        return affine.points(inverse(affine).points(points) * (1.0, 0.0))
+        return affine.points(affine.inverse().points(points) * (1.0, 0.0))
 
 
 def _unbroken(points: np.ndarray) -> list[np.ndarray]:

@@ -19,6 +19,7 @@ from animc.compose.headings import residents
 from animc.compose.history import History
 from animc.compose.lettering import Lettering
 from animc.compose.sampler import Sampler
+from animc.compose.spans import video_states
 from animc.compose.viewport import Range, Size
 from animc.geometry.path import Box
 from animc.scene.annotations import Arrow, Curve, Field, Label
@@ -28,7 +29,6 @@ from animc.signals.graph import Node
 from animc.signals.program import Program
 from animc.signals.state import State
 from animc.signals.values import Point, WrongKind, turned
-from animc.simulate.run import Run
 
 NO_PX = (1e-100, 1e-100)
 NOWHERE: Box = (math.inf, math.inf, -math.inf, -math.inf)  # least x and y, greatest x and y
@@ -47,13 +47,6 @@ def union(*boxes: Box) -> Box:
 def box_of(points: np.ndarray) -> Box:
     points = points[(np.abs(points) < FARTHEST).all(axis=1)]
     return (*points.min(0).tolist(), *points.max(0).tolist()) if len(points) else NOWHERE
-
-
-def video_states(run: Run, rate: float, most: int) -> Iterator[State]:
-    """What the video shows at even times from its start to its end, so many a second."""
-    duration = float(run.plan.settings.duration)
-    count = min(max(math.ceil(duration * rate), 1), most - 1)
-    return (run.shown_at(duration * n / count) for n in range(count + 1))
 
 
 def with_px(state: State, spaces: list[Space], px: Size) -> State:

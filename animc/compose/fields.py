@@ -12,7 +12,8 @@ from animc import portable_math
 from animc.bind.entity import Entity
 from animc.bind.placement import groups_around
 from animc.compose.arrows import arrow_corners, head_length, proportions
-from animc.compose.paints import inverse, rgba
+from animc.compose.kept import Kept
+from animc.compose.paints import rgba
 from animc.compose.readout import Readout, of_rows
 from animc.compose.sampler import Sampler, visible_part
 from animc.compose.sketch import Painter, Sketch
@@ -52,16 +53,14 @@ class FieldPainter(Painter):
         self._colors = Sampler(entity, values["stroke"].channels) if "stroke" in values else None
         self._scale: _Scale | None = None
         self.live = any(part and part.changing for part in (self._map, self._vector, self._colors))
-        self._still_maps: dict[int, tuple[object, Item]] = {}
+        self._kept = Kept()
 
     def paint(self, sketch: Sketch) -> Iterable[Item]:
         if self._map and self._map.changing:
             yield self._color_map(sketch, self._map)
         elif self._map:
-            row, inputs = sketch.place.row, (sketch.place, sketch.reveal)
-            if self._still_maps.get(row, (None,))[0] != inputs:
-                self._still_maps[row] = inputs, self._color_map(sketch, self._map)
-            yield self._still_maps[row][1]
+            place, colors = sketch.place, self._map
+            yield self._kept.get(place.row, lambda *_: self._color_map(sketch, colors), place, sketch.reveal)
         if self._vector:
             yield from self._arrows(sketch, self._vector)
 
@@ -75,7 +74,7 @@ class FieldPainter(Painter):
         columns, rows = (max(1, math.ceil(side / cell)) for side in (right - left, bottom - top))
         placement = Affine((right - left) / columns, 0, 0, (bottom - top) / rows, left, top)
         x, y = _lattice(
-            inverse(place.affine).after(placement), np.arange(columns) + 0.5, np.arange(rows) + 0.5
+            place.affine.inverse().after(placement), np.arange(columns) + 0.5, np.arange(rows) + 0.5
         )
         channels = colors(sketch.moment.state, place.row, x=x, y=y)
         channels[3] *= 255
@@ -91,7 +90,7 @@ class FieldPainter(Painter):
         spacing = sketch.values.get("spacing", _SPACING * unit * place.px)
         longest = _LONGEST * spacing / place.px * place.zoom
         middles = self._grid(sketch, spacing, longest / 2)
-        x, y = inverse(place.affine).points(middles).T
+        x, y = place.affine.inverse().points(middles).T
         components = vector(state, place.row, x=x, y=y)
         self._scale = self._scale or _surveyed(self.entity, vector, sketch.moment.composer)
         with np.errstate(all="ignore"):
@@ -141,9 +140,8 @@ class FieldPainter(Painter):
 def _lattice(affine: Affine, across: np.ndarray, down: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The x and y of each crossing, row by row."""
     xx, xy, yx, yy, dx, dy = affine
-    return (xx * across + (xy * down + dx)[:, None]).ravel(), (
-        yx * across + (yy * down + dy)[:, None]
-    ).ravel()
+    x, y = xx * across + (xy * down + dx)[:, None], yx * across + (yy * down + dy)[:, None]
+    return x.ravel(), y.ravel()
 
 
 def _surveyed(entity: Entity, vector: Sampler, composer: Composer) -> _Scale:

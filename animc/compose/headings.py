@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from functools import cache
 
 from animc.bind.entity import Entity, Space
-from animc.compose.lettering import can_change
 from animc.compose.measuring import largest_size
+from animc.compose.passages import can_change
 from animc.compose.viewport import Range, Size
 from animc.geometry.path import Box
 from animc.scene.annotations import Label

@@ -10,13 +10,14 @@ from animc.bind.entity import Entity
 from animc.bind.insets import Inset, insets_in
 from animc.bind.plan import Plan
 from animc.compose.composer import Composer
+from animc.compose.kept import Kept
 from animc.compose.layout import Layout
 from animc.compose.lettering import check_texts
 from animc.compose.readout import Readout, of_rows
 from animc.compose.sketch import Painter, Sketch, faded
-from animc.compose.stages import box_path
-from animc.display import Group, Item, Shape
-from animc.geometry.path import Affine, Box
+from animc.compose.viewport import centered
+from animc.display import Group, Item, Rgba, Shape
+from animc.geometry.path import Box, Path
 from animc.signals.state import TIME
 from animc.simulate.run import Run
 
@@ -51,8 +52,7 @@ class InsetPainter(Painter):
         self._inset, self._size = entity, entity.plan.get().settings.size
         self._around = Readout({"height": entity.space.size[1]}, entity.copies)
         self._composer: Composer | None = None
-        self._ground: tuple[object, list[Item]] = None, []
-        self._layers = [Group(()), Group(())]
+        self._kept = Kept()
 
     def paint(self, sketch: Sketch) -> Iterable[Item]:
         outer, moment, written = sketch.outer, sketch.moment, sketch.values["area"]
@@ -62,7 +62,7 @@ class InsetPainter(Painter):
         left, top, right, bottom = moment.layout.headings.area(self.entity, written, around)
         x, y = outer.viewport.area[:2]
         area = outer.on_screen((x + left, y + top, x + right, y + bottom))
-        screen = _fitted(self._size, area)
+        screen = centered(self._size, area)
         if self._composer is None:
             run, layout = self._inset.started
             self._composer = Composer(run, layout, self._size)
@@ -70,23 +70,14 @@ class InsetPainter(Painter):
         picture = self._composer.picture(self._inset.own_time(moment.state[TIME]))
 
         # Whatever has not changed stays the same item, so that it can join the outer static layer.
-        if self._ground[0] != (picture.color, area):
-            pixels = (
-                round(area[0]),
-                round(area[1]),
-                round(area[2]),
-                round(area[3]),
-            )  # neighbours leave no seam
-            ground: list[Item] = [Shape(box_path(pixels), picture.color)] if picture.color[3] else []
-            self._ground = (picture.color, area), ground
-        clip = (*screen.point(0, 0), *screen.point(*self._size))
-        for place, items in enumerate((picture.backdrop, picture.items)):
-            if (self._layers[place].items, self._layers[place].clip) != (items, clip):
-                self._layers[place] = Group(items, clip=clip)
-        return faded([*self._ground[1], *(layer for layer in self._layers if layer.items)], sketch.reveal)
+        items = [self._kept.get("ground", _ground, area, picture.color)] if picture.color[3] else []
+        clip = screen.box((0, 0, *self._size))
+        for name, layer in enumerate((picture.backdrop, picture.items)):
+            if layer:
+                items.append(self._kept.get(name, Group, layer, 1.0, clip))
+        return faded(items, sketch.reveal)
 
 
-def _fitted(size: tuple[int, int], box: Box) -> Affine:
-    left, top, right, bottom = box
-    zoom = min((right - left) / size[0], (bottom - top) / size[1])
-    return Affine(zoom, 0, 0, zoom, (left + right - zoom * size[0]) / 2, (top + bottom - zoom * size[1]) / 2)
+def _ground(area: Box, color: Rgba) -> Item:
+    left, top, right, bottom = map(round, area)  # so that neighbours leave no seam
+    return Shape(Path.boxes((left, top, right, bottom)), color)

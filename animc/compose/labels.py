@@ -1,4 +1,4 @@
-"""The painter of `text`, and the labels of arrows and arcs."""
+"""The painter of `text`."""
 
 from __future__ import annotations
 
@@ -8,28 +8,26 @@ from typing import TYPE_CHECKING, Any
 
 from animc.bind.entity import Entity
 from animc.compose.headings import MARGIN
-from animc.compose.lettering import Lettering, anchored, nodes_in, placed
-from animc.compose.paints import paint
+from animc.compose.lettering import Lettering, anchored
+from animc.compose.paints import dash_of, paint
+from animc.compose.passages import nodes_in
 from animc.compose.place import Place, tolerance
 from animc.compose.readout import Readout, of_rows
-from animc.compose.sketch import ReadingPainter, Sketch, faded
+from animc.compose.sketch import ReadingPainter, Sketch
+from animc.compose.viewport import Size
 from animc.display import Item, Paint, Pen, Shape
 from animc.geometry import outlines
 from animc.geometry.path import Affine, Box, Path
 from animc.scene.thing import ANCHORS, BODY_KEYS
-from animc.signals.values import Color, nodes_of
+from animc.signals.values import nodes_of
 
 if TYPE_CHECKING:
     from animc.text.layout import TextBlock
 
-Vector = tuple[float, float]
 
 _PADDING = 0.5, 0.3  # em beside and above the text in a box
 _CORNER = 0.3  # em
 _FADING_IN = 3  # characters at a time, while text is revealed
-_GAP = 0.25  # em between a label and what it names
-_PLATE, _PLATE_OPACITY = 0.13, 0.85  # em of paper around a label, as lines and fills may lie behind it
-_LEADING = 0.3  # em of a block's height that are mostly empty
 
 
 class LabelPainter(ReadingPainter):
@@ -101,18 +99,18 @@ class LabelPainter(ReadingPainter):
             left, right = (right - column - margin, right) if across else (left, left + column + margin)
         return place.on_screen((left + margin, top + margin, right - margin, bottom - margin))
 
-    def _boxed(self, sketch: Sketch, box: dict[str, Any], size: Vector, affine: Affine) -> list[Item]:
+    def _boxed(self, sketch: Sketch, box: dict[str, Any], size: Size, affine: Affine) -> list[Item]:
         palette, unit = self.entity.space.palette.get(), self.entity.binding.theme.get().unit
         corner = box.get("corner", _CORNER * sketch.values["font_size"])
-        path, zoom = outlines.rounded_rect(*size, corner, corner, tolerance(affine)), _zoom(affine)
-        dash = tuple(max(length, 0.0) * zoom for length in sketch.values.get("dash", ()))
-        bordered = "fill" not in box or "stroke_width" in box or dash
+        path, zoom = outlines.rounded_rect(*size, corner, corner, tolerance(affine)), affine.zoom
+        dash = dash_of(sketch.values.get("dash", ()), zoom)
+        bordered = "fill" not in box or "stroke_width" in box or sketch.values.get("dash")
         border = box.get("stroke", palette.muted if bordered else None)
         fill, stroke = (
             _paint(sketch, look, path, affine) for look in (box.get("fill", palette.paper), border)
         )
         width = box.get("stroke_width", 1.5 * unit) * zoom
-        pen = Pen(stroke, width, "sharp", dash if any(dash) else ()) if stroke and width > 0 else None
+        pen = Pen(stroke, width, "sharp", dash) if stroke and width > 0 else None
         return [Shape(path.transformed(affine), fill, pen, min(1.0, 5 * sketch.reveal))]
 
 
@@ -123,10 +121,6 @@ def _pin(label: Entity) -> str | None:
         return spec.area
     unplaced = not any(map(spec.has, ("at", "area", "anchor", "trail", *BODY_KEYS)))
     return "center" if unplaced and label.space.in_pixels and label.parent is label.space.stage else None
-
-
-def _zoom(affine: Affine) -> float:
-    return math.sqrt(abs(affine.xx * affine.yy - affine.xy * affine.yx))
 
 
 def _unmoved(sketch: Sketch) -> Place:
@@ -141,7 +135,7 @@ def _longest_in(room: Box, affine: Affine) -> float:
     return min(side / abs(step) for side, step in sides if step)
 
 
-def _fitted(affine: Affine, size: Vector, room: Box, anchor: Vector) -> Affine:
+def _fitted(affine: Affine, size: Size, room: Box, anchor: tuple[float, float]) -> Affine:
     """Puts a rectangle about the origin at that side of the room, and shrinks it if it must."""
     xx, xy, yx, yy, _, _ = affine
     width, height = abs(xx) * size[0] + abs(xy) * size[1], abs(yx) * size[0] + abs(yy) * size[1]
@@ -160,7 +154,7 @@ def _paint(sketch: Sketch, look: Any, path: Path, affine: Affine) -> Paint | Non
 
 def _written(sketch: Sketch, block: TextBlock, affine: Affine) -> list[Item]:
     """The letters, over their halo."""
-    zoom, values = _zoom(affine), sketch.values
+    zoom, values = affine.zoom, sketch.values
     whole = block.path(zoom)
     fill, stroke = (_paint(sketch, values.get(key), whole, affine) for key in ("fill", "stroke"))
     parts = [(whole, 1.0)] if sketch.reveal >= 1 else _revealed(block.clusters(zoom), sketch.reveal)
@@ -177,68 +171,3 @@ def _revealed(clusters: list[Path], reveal: float) -> list[tuple[Path, float]]:
     done = max(0, math.floor(front) - _FADING_IN + 1)
     fading = range(done, min(len(clusters), math.ceil(front)))
     return [(Path.joined(clusters[:done]), 1.0), *((clusters[n], (front - n) / _FADING_IN) for n in fading)]
-
-
-class LabelledPainter(ReadingPainter):
-    """Something with a `label`, which stays level however the thing is turned. Lengths are in output px."""
-
-    def __init__(self, entity: Entity) -> None:
-        text = entity.values.get("label")
-        super().__init__(entity, nodes_in(entity.binding, text) if text else ())
-        self._lettering = Lettering(entity.binding, entity.copies)
-
-    def read(self, sketch: Sketch) -> TextBlock | None:
-        values, moment = sketch.values, sketch.moment
-        if "label" not in values or values["font_size"] <= 0:
-            return None
-        self._lettering.steady_in(moment.composer.run)
-        return self._lettering.block(
-            values["label"], moment.state, sketch.place.row, size=values["font_size"], align="center"
-        )
-
-    @staticmethod
-    def clearance(sketch: Sketch, label: TextBlock) -> Vector:
-        """Half the width and height that the label needs, with a gap around it."""
-        size, zoom = sketch.values["font_size"], sketch.place.zoom
-        return (label.width / 2 + _GAP * size) * zoom, (
-            (label.height - _LEADING * size) / 2 + _GAP * size
-        ) * zoom
-
-    @staticmethod
-    def labelled(sketch: Sketch, label: TextBlock, middle: Vector, fill: Paint, opacity: float) -> list[Item]:
-        zoom = sketch.place.zoom
-        shape = placed(label, (0.0, 0.0), fill, screen=Affine(zoom, 0, 0, zoom, *middle))
-        if opacity <= 0:
-            return []
-        plate = _plate(sketch, shape.path) if len(shape.path.points) and _is_on_paper(sketch.entity) else []
-        return faded([*plate, shape], opacity)
-
-
-def _is_on_paper(entity: Entity) -> bool:
-    """Whether its background is one opaque colour, on which a plate of that colour cannot be seen."""
-    stage = next((one for one in entity.outwards() if one.inside and one.spec.has("background")), None)
-    if stage is None:
-        return True
-    look = stage.values.get("background")
-    return (
-        isinstance(look, Color) and look.channels[3].constant == 1 and not any(c.reads for c in look.channels)
-    )
-
-
-def _plate(sketch: Sketch, letters: Path) -> list[Item]:
-    edge = _PLATE * sketch.values["font_size"] * sketch.place.zoom
-    low, high = letters.points.min(axis=0), letters.points.max(axis=0)
-    width, height = (high - low + 2 * edge).tolist()
-    path = outlines.rounded_rect(width, height, 2 * edge, 2 * edge, 0.05)
-    paper = (*sketch.entity.space.palette.get().paper[:3], _PLATE_OPACITY)
-    return [Shape(path.transformed(Affine(1, 0, 0, 1, *((low + high) / 2).tolist())), paper)]
-
-
-def edge_along(half: Vector, direction: Vector) -> float:
-    """The distance from the middle of a box to its edge, along a unit vector."""
-    return 1 / max(abs(direction[0]) / half[0], abs(direction[1]) / half[1])
-
-
-def extent_along(half: Vector, direction: Vector) -> float:
-    """How far the furthest corner of a box lies along a unit vector."""
-    return abs(direction[0]) * half[0] + abs(direction[1]) * half[1]

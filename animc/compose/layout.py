@@ -9,19 +9,18 @@ from typing import Any
 from animc.bind.entity import Space
 from animc.bind.plan import Plan
 from animc.compose.chart import Chart
-from animc.compose.extents import FARTHEST, NO_PX, Extents, video_states, with_px
+from animc.compose.extents import FARTHEST, NO_PX, Extents, with_px
 from animc.compose.framing import Contents, Framing, Setting
 from animc.compose.headings import Headings, is_automatic
 from animc.compose.history import history_of
 from animc.compose.legend import Legend, is_listed
 from animc.compose.readout import Readout, of_rows
+from animc.compose.spans import video_states
 from animc.compose.viewport import Range, Viewport
 from animc.diagnostics import RunError
 from animc.signals.state import TIME, State, T
 from animc.signals.values import nodes_of
 from animc.simulate.run import Run
-
-__all__ = ["Layout", "Range", "Viewport"]
 
 _CAMERA_RATE, _MOST_CAMERA_SAMPLES = 30, 2048  # a second, and in all; not the fps, which must not matter
 _MOST_ROWS = 32  # copies of a panel that are looked at for its margins
@@ -192,11 +191,8 @@ class Layout:
         x, y = written.get("x"), written.get("y")
         for low, high in filter(None, (x, y)):
             if not max(1 / FARTHEST, 1e-15 * abs(high)) < abs(high - low) < FARTHEST:
-                message, hint = (
-                    f"the view is empty or endless at t = {state[T]:.6g}",
-                    "its two ends must differ",
-                )
-                raise RunError(message, space.stage.spec.where("view"), hint)
+                message = f"the view is empty or endless at t = {state[T]:.6g}"
+                raise RunError(message, space.stage.spec.where("view"), "its two ends must differ")
         if x is None and space in self._contents:
             x = self.chart(space).scrolled(state)
         return Setting(

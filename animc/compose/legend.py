@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from animc.compose.chart import Bar, Series
-from animc.compose.extents import video_states
 from animc.compose.framing import Contents, Framing, Setting
-from animc.compose.lettering import Lettering, can_change
+from animc.compose.lettering import Lettering
 from animc.compose.measuring import longest_word
+from animc.compose.passages import can_change
 from animc.compose.readout import Readout, of_rows
 from animc.compose.rulers import NUMBER_SIZE
+from animc.compose.spans import video_states
 from animc.compose.thinning import densified
 from animc.compose.viewport import Size, Viewport, size_of
 from animc.geometry.path import Box

@@ -6,19 +6,19 @@ Sizes are in design px. The text engine is imported only when something is laid 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from animc.bind.entity import Binding
+from animc.compose.passages import blanks_of, passages_in
 from animc.compose.spans import extremes
 from animc.diagnostics import InputError, Span
 from animc.display import Paint, Shape
 from animc.geometry.path import Affine
 from animc.scene.thing import ANCHORS
-from animc.signals import operations
 from animc.signals.graph import Node
 from animc.signals.program import Program, not_finite
 from animc.signals.signal import part_of
@@ -34,7 +34,6 @@ if TYPE_CHECKING:
 
     Pieces = tuple[Words | Maths, ...]
 
-__all__ = ["Lettering", "anchored", "can_change", "check_texts", "format_number", "lay_out_plain", "placed"]
 
 _LATEX_ESCAPES = str.maketrans(
     {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "\n": " "}
@@ -90,10 +89,6 @@ class Lettering:
             else:
                 pieces += self._filled(part, values, state, row)
         return _joined(pieces)
-
-    def string(self, number: float, state: State, row: int = 0) -> str:
-        """The passage as plain text, with any maths between dollars."""
-        return "".join(getattr(p, "text", None) or f"${p.latex}$" for p in self.pieces(number, state, row))  # type: ignore[union-attr]
 
     def values(self, number: int, state: State, row: int) -> Mapping[Node, float]:
         """What the nodes in the passage's blanks come to."""
@@ -189,61 +184,6 @@ def _joined(pieces: list[Any]) -> Pieces:
     return tuple(joined)
 
 
-def blanks_of(passage: Passage) -> Iterator[Blank]:
-    for part in passage.parts:
-        yield from (
-            item for item in (part if isinstance(part, tuple) else (part,)) if isinstance(item, Blank)
-        )
-
-
-def texts_in(blank: Blank) -> list[Text]:
-    items = blank.value if isinstance(blank.value, tuple) else (blank.value,)
-    return [item for item in items if isinstance(item, Text)]
-
-
-def passages_in(binding: Binding, number: int) -> Iterator[Passage]:
-    """A passage, and those that may be filled into it."""
-    waiting, seen = [number], {number}
-    while waiting:
-        passage = binding.passages[waiting.pop(0)]
-        yield passage
-        texts = (text for blank in blanks_of(passage) for text in texts_in(blank))
-        fresh = sorted({inner for text in texts for inner in choices_of(binding, text)} - seen)
-        seen.update(fresh)
-        waiting += fresh
-
-
-def choices_of(binding: Binding, text: Text) -> list[int]:
-    """The numbers of the passages that a text is known to choose from."""
-    found, waiting, seen = set(), [text.number], set()
-    while waiting:
-        if (node := waiting.pop()) in seen:
-            continue
-        seen.add(node)
-        if node.op == "constant":
-            found.add(node.data)
-        elif node.op == "call" and node.data[0] is operations.look_up:
-            found.update(node.data[1][0])
-        elif node.op == "select" or (node.op == "call" and node.data[0] is operations.pick):
-            waiting += node.args[1:]
-        elif node.op == "lift":
-            waiting += node.args
-    return sorted(int(n) for n in found if 0 <= n < len(binding.passages) and n == int(n))
-
-
-def nodes_in(binding: Binding, text: Text) -> list[Node]:
-    """All that decides how a text reads."""
-    numbers = choices_of(binding, text)
-    passages = [passage for number in numbers for passage in passages_in(binding, number)]
-    blanks = (blank for passage in passages for blank in blanks_of(passage))
-    return [text.number, *(node for blank in blanks for node in nodes_of(blank.value))]
-
-
-def can_change(binding: Binding, text: Text) -> bool:
-    """Whether the text may read differently at another time or in another copy."""
-    return any(node.reads for node in nodes_in(binding, text))
-
-
 def style_of(binding: Binding, **style: Any) -> TextStyle:
     from animc.text.layout import TextStyle
 
@@ -290,8 +230,9 @@ def placed(
     `upwards` gives it a quarter turn about the anchor, as for the label of a y axis.
     """
     local = Affine(0, 1, -1, 0, *at) if upwards else Affine(dx=at[0], dy=at[1])
-    zoom = math.sqrt(abs(screen.xx * screen.yy - screen.xy * screen.yx))
-    return Shape(block.path(zoom).transformed(screen.after(local).after(anchored(block, anchor))), fill)
+    return Shape(
+        block.path(screen.zoom).transformed(screen.after(local).after(anchored(block, anchor))), fill
+    )
 
 
 def check_texts(plan: Plan) -> None:

@@ -11,6 +11,7 @@ import numpy as np
 from animc.compose.figures import CirclePainter, Directions, ImagePainter, ShapePainter
 from animc.compose.place import tolerance
 from animc.display import Bitmap, Figure, Sprite
+from animc.geometry.measure import interpolated
 from animc.geometry.path import Affine, Path
 from animc.signals.state import Numbers
 
@@ -113,7 +114,7 @@ def _glow(kind: tuple[float, ...]) -> Figure:
     distance = np.sqrt(offset * offset + (offset * offset)[:, None])
     stops[:, :3] *= stops[:, 3:]  # so that a fade to nothing does not grey
     along = distance * (2 * (len(stops) - 1) / side)
-    *mixed, alpha = (np.interp(along, np.arange(len(stops)), channel) for channel in stops.T)
+    *mixed, alpha = (interpolated(along, np.arange(len(stops)), channel) for channel in stops.T)
     cover = np.clip(side / 2 + 0.5 - distance, 0.0, 1.0)
     channels = np.stack(
         [*(channel / np.maximum(alpha, 1e-9) for channel in mixed), 255 * alpha * cover], axis=2

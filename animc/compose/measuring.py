@@ -6,7 +6,8 @@ from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 from animc.bind.entity import Binding
-from animc.compose.lettering import Lettering, blanks_of, choices_of, lay_out_plain, texts_in
+from animc.compose.lettering import Lettering, lay_out_plain
+from animc.compose.passages import blanks_of, choices_of, texts_in
 from animc.compose.viewport import Size
 from animc.signals.graph import Node
 from animc.signals.state import State

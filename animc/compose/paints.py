@@ -1,4 +1,4 @@
-"""Colours and gradients as the display list takes them."""
+"""Colours, gradients and dashes as the display list takes them."""
 
 from __future__ import annotations
 
@@ -18,11 +18,10 @@ def rgba(color: tuple[float, ...]) -> Rgba:
     return min(max(r, 0.0), 255.0), min(max(g, 0.0), 255.0), min(max(b, 0.0), 255.0), min(max(a, 0.0), 1.0)
 
 
-def inverse(affine: Affine) -> Affine:
-    xx, xy, yx, yy, dx, dy = affine
-    determinant = xx * yy - xy * yx or 1e-300
-    linear = Affine(yy / determinant, -xy / determinant, -yx / determinant, xx / determinant)
-    return linear.after(Affine(dx=-dx, dy=-dy))
+def dash_of(lengths: tuple[float, ...], zoom: float) -> tuple[float, ...]:
+    """In output px. Without any length, the line is solid."""
+    dash = tuple(max(length, 0.0) * zoom for length in lengths)
+    return dash if any(dash) else ()
 
 
 def paint(value: Any, points: np.ndarray, affine: Affine) -> Paint | None:

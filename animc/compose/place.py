@@ -56,7 +56,7 @@ class Place(NamedTuple):
 
     def on_screen(self, box: Box) -> Box:
         """One of the viewport's boxes, in output px."""
-        return (*self.screen.point(box[0], box[1]), *self.screen.point(box[2], box[3]))
+        return self.screen.box(box)
 
 
 def tolerance(affine: Affine) -> float:

@@ -11,7 +11,7 @@ from animc.compose.headings import residents
 from animc.compose.layout import Layout
 from animc.compose.legend import GAP, SWATCH, Legend
 from animc.compose.lettering import placed
-from animc.compose.paints import rgba
+from animc.compose.paints import dash_of, rgba
 from animc.compose.place import Place
 from animc.compose.readout import Readout, of_rows
 from animc.compose.series import DOT, Drawing, Look, drawing_for
@@ -58,9 +58,9 @@ class PlotPainter(StagePainter):
         chart, items, looks = layout.chart(self._space), [], {}
         for series, readout in zip(chart.series, self._looks, strict=True):
             values = of_rows(readout(state), place.row)
-            dash = tuple(max(length, 0.0) * place.zoom for length in values.get("dash", ()))
+            dash = dash_of(values.get("dash", ()), place.zoom)
             width = max(values.get("stroke_width", self._width), 0.0) * place.zoom
-            look = looks[series] = Look(rgba(values["stroke"]), width, dash if any(dash) else ())
+            look = looks[series] = Look(rgba(values["stroke"]), width, dash)
             drawing = self._drawing(series, layout)
             clip = self._clip(chart, series, place, (DOT * width + 1) * drawing.overhangs)
             items += self.clipped(series, drawing.items(state, place, look), clip, place)

@@ -7,7 +7,8 @@ from typing import Any
 
 from animc.bind.entity import Binding
 from animc.bind.plan import Plan
-from animc.compose.lettering import blanks_of, choices_of, located, style_of, texts_in
+from animc.compose.lettering import located, style_of
+from animc.compose.passages import blanks_of, choices_of, texts_in
 from animc.diagnostics import InputError, Report, Span
 from animc.scene.theme import ThemeSpec
 from animc.signals.values import Passage, Text

@@ -10,8 +10,9 @@ from itertools import count
 from typing import NamedTuple
 
 from animc.bind.entity import Entity
-from animc.compose.lettering import can_change, lay_out_plain
+from animc.compose.lettering import lay_out_plain
 from animc.compose.measuring import largest_size, longest_word
+from animc.compose.passages import can_change
 from animc.compose.ticks import Step, numeral, round_sizes, written_step
 from animc.compose.viewport import Range, Size, Viewport, size_of
 from animc.geometry.path import Box

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from animc.bind.entity import Entity
-from animc.compose.paints import inverse
 from animc.compose.place import Place
 from animc.compose.sketch import is_changing
 from animc.geometry.clipping import bounds
@@ -52,5 +51,5 @@ def visible_part(place: Place, affine: Affine) -> Box:
     """The box around the window, in the coordinates that `affine` takes to output px."""
     left, top, right, bottom = place.on_screen(place.viewport.window)
     return bounds(
-        inverse(affine).points(np.array([(left, top), (right, top), (right, bottom), (left, bottom)]))
+        affine.inverse().points(np.array([(left, top), (right, top), (right, bottom), (left, bottom)]))
     )

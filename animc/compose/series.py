@@ -9,7 +9,6 @@ from typing import NamedTuple
 import numpy as np
 
 from animc.compose import thinning
-from animc.compose.axes import boxes_path
 from animc.compose.chart import Bar, Course, Histogram, Measurements, Series
 from animc.compose.history import Samples
 from animc.compose.kept import Kept
@@ -183,7 +182,7 @@ class Line(_Growing):
         shaded = self.series.spec.style == "area"
         y = top if shaded else (top + bottom) / 2
         line = Shape(Path.polyline(np.array([(left, y), (right, y)])), None, look.pen)
-        return [Shape(boxes_path([box]), look.shade(_SHADE)), line] if shaded else [line]
+        return [Shape(Path.boxes(box), look.shade(_SHADE)), line] if shaded else [line]
 
 
 class Points(_Growing):
@@ -260,9 +259,9 @@ class Columns(Drawing):
     def _painted(self, boxes: list[Box], look: Look) -> list[Item]:
         if self._outlined and look.width > 0:
             return [
-                Shape(boxes_path(boxes), look.shade(_SHADE), Pen(look.color, look.width, "sharp", look.dash))
+                Shape(Path.boxes(*boxes), look.shade(_SHADE), Pen(look.color, look.width, "sharp", look.dash))
             ]
-        return [Shape(boxes_path(boxes), look.shade(1.0 if isinstance(self.series, Bar) else _BINS))]
+        return [Shape(Path.boxes(*boxes), look.shade(1.0 if isinstance(self.series, Bar) else _BINS))]
 
     def swatch(self, box: Box, look: Look) -> list[Item]:
         return self._painted([box], look)

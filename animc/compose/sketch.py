@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 
 from animc.bind.entity import Entity
-from animc.compose.paints import inverse, paint
+from animc.compose.paints import dash_of, paint
 from animc.compose.place import Place
 from animc.compose.readout import Shades
 from animc.display import Group, Item, Paint, Pen, Shape
@@ -44,13 +44,13 @@ class Sketch:
 
     def pen(self, stroke: Paint | None, style: PenStyle = "round") -> Pen | None:
         zoom, width = self.place.zoom, self.values["stroke_width"]
-        dash = tuple(max(length, 0.0) * zoom for length in self.values.get("dash", ()))
-        return Pen(stroke, width * zoom, style, dash if any(dash) else ()) if stroke and width > 0 else None
+        dash = dash_of(self.values.get("dash", ()), zoom)
+        return Pen(stroke, width * zoom, style, dash) if stroke and width > 0 else None
 
     def paint_over(self, key: str, pixels: np.ndarray) -> Paint | None:
         """Its `fill` or `stroke`, for a shape whose points are already in output px."""
         look, affine = self.values.get(key), self.place.rigid
-        return paint(look, inverse(affine).points(pixels) if isinstance(look, Shades) else pixels, affine)
+        return paint(look, affine.inverse().points(pixels) if isinstance(look, Shades) else pixels, affine)
 
     def shapes(self, path: Path, style: PenStyle = "round", filled: bool = True) -> list[Item]:
         """A path in its own coordinates, with its fill, stroke, dashes and reveal."""

@@ -21,8 +21,15 @@ _TIMES = 64
 _known: WeakKeyDictionary[Run, dict[Node, list[float]]] = WeakKeyDictionary()
 
 
+def video_states(run: Run, rate: float, most: int) -> Iterator[State]:
+    """What the video shows at even times from its start to its end, so many a second."""
+    duration = float(run.plan.settings.duration)
+    count = min(max(math.ceil(duration * rate), 1), most - 1)
+    return (run.shown_at(duration * n / count) for n in range(count + 1))
+
+
 def sampled_states(run: Run, count: int) -> Iterator[State]:
-    """States from all over the video, with its first and its last."""
+    """States from all over the video at uneven times, with its first and its last."""
     duration, dt = float(run.plan.settings.duration), float(run.plan.settings.dt)
     between_checkpoints = run.record.stride * dt
     yield run.shown_at(0.0)

@@ -7,16 +7,14 @@ from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
-import numpy as np
-
 from animc.bind.entity import Entity
 from animc.compose.axes import AxesDrawing
 from animc.compose.kept import Kept
 from animc.compose.paints import paint
 from animc.compose.place import Place
 from animc.compose.sketch import Painter, Sketch, faded
-from animc.compose.viewport import size_of
-from animc.display import Group, Item, Pen, Shape, Sprite
+from animc.compose.viewport import centered, size_of
+from animc.display import Bitmap, Group, Item, Pen, Shape, Sprite
 from animc.geometry.clipping import grown
 from animc.geometry.measure import leading_part
 from animc.geometry.path import Affine, Box, Path
@@ -24,11 +22,6 @@ from animc.scene.containers import Backdrop
 from animc.signals.state import TIME
 
 _AXES_BY = 0.3  # the share of a panel's reveal in which its axes fade in
-
-
-def box_path(box: Box) -> Path:
-    left, top, right, bottom = box
-    return Path.polygon(np.array([(left, top), (right, top), (right, bottom), (left, bottom)]), simple=True)
 
 
 class GroupPainter(Painter):
@@ -45,7 +38,6 @@ class StagePainter(Painter):
 
     def __init__(self, entity: Entity) -> None:
         super().__init__(entity)
-        self._background: tuple[object, list[Item]] = None, []
         self._axes: AxesDrawing | None = None
         self.kept = Kept()
         self._resizes = bool(entity.inside and any(side.varies for side in entity.inside.size))
@@ -103,39 +95,29 @@ class StagePainter(Painter):
             return []
         half = sketch.values["stroke_width"] * place.zoom / 2
         box = grown(place.on_screen(place.viewport.area), -half)
-        stroke = paint(sketch.values["stroke"], box_path(box).points, Affine())
+        stroke = paint(sketch.values["stroke"], Path.boxes(box).points, Affine())
         pen = replace(sketch, place=place).pen(stroke, "sharp")
         return [self.kept.get(("border", place.row), _border, box, pen, place.reveal)] if pen else []
 
     def background(self, sketch: Sketch, place: Place) -> list[Item]:
         written, box = self.entity.spec.background, place.on_screen(place.viewport.area)
-        is_image = isinstance(written, Backdrop)
-        look: Any = (
-            written.image.bitmap_at(sketch.moment.state[TIME])
-            if is_image
-            else sketch.values.get("background")
-        )
-        if self._background[0] != (look, box):
-            if is_image:
-                items: list[Item] = [Group((Sprite(look, _covering(written.image.size, box)),), clip=box)]
-            else:
-                path, (across, down) = box_path(box), place.directions
-                turned = Affine(
-                    across, 0, 0, down
-                )  # so that a gradient's angle turns as all others in the view
-                fill = paint(look, turned.points(path.points), turned)
-                items = [Shape(path, fill)] if fill else []
-            self._background = (look, box), items
-        return self._background[1]
+        name = "background", place.row
+        if isinstance(written, Backdrop):
+            bitmap = written.image.bitmap_at(sketch.moment.state[TIME])
+            return self.kept.get(name, _covered, box, bitmap, written.image.size)
+        return self.kept.get(name, _filled, box, sketch.values.get("background"), place.directions)
+
+
+def _covered(box: Box, bitmap: Bitmap, size: tuple[int, int]) -> list[Item]:
+    return [Group((Sprite(bitmap, centered(size, box, covering=True)),), clip=box)]
+
+
+def _filled(box: Box, look: Any, directions: tuple[float, float]) -> list[Item]:
+    """A gradient's angle turns as all others in the view."""
+    path, turned = Path.boxes(box), Affine(directions[0], 0, 0, directions[1])
+    fill = paint(look, turned.points(path.points), turned)
+    return [Shape(path, fill)] if fill else []
 
 
 def _border(box: Box, pen: Pen, reveal: float) -> Item:
-    return Shape(leading_part(box_path(box), reveal) if reveal < 1 else box_path(box), None, pen)
-
-
-def _covering(size: tuple[int, int], box: Box) -> Affine:
-    left, top, right, bottom = box
-    scale = max((right - left) / size[0], (bottom - top) / size[1])
-    return Affine(
-        scale, 0, 0, scale, (left + right - scale * size[0]) / 2, (top + bottom - scale * size[1]) / 2
-    )
+    return Shape(leading_part(Path.boxes(box), reveal) if reveal < 1 else Path.boxes(box), None, pen)

@@ -13,6 +13,7 @@ from animc import limits
 from animc.bind.entity import Entity
 from animc.bind.placement import groups_around
 from animc.compose.actor import scheduled
+from animc.compose.extents import union
 from animc.compose.place import Place
 from animc.compose.sketch import faded
 from animc.compose.trails import fades, seconds_of
@@ -136,5 +137,4 @@ def _bounds(items: Iterable[Item]) -> Box:
             )
         else:
             boxes.append(_bounds(item.items) if isinstance(item, Group) else _EVERYWHERE)
-    lefts, tops, rights, bottoms = zip(*boxes or [_EVERYWHERE], strict=True)
-    return min(lefts), min(tops), max(rights), max(bottoms)
+    return union(*boxes) if boxes else _EVERYWHERE

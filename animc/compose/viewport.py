@@ -41,6 +41,13 @@ def size_of(box: Box) -> Size:
     return box[2] - box[0], box[3] - box[1]
 
 
+def centered(size: Size, box: Box, covering: bool = False) -> Affine:
+    """Takes a picture to the middle of a box, scaled so that it just fits in the box, or just covers it."""
+    left, top, right, bottom = box
+    zoom = (max if covering else min)((right - left) / size[0], (bottom - top) / size[1])
+    return Affine(zoom, 0, 0, zoom, (left + right - zoom * size[0]) / 2, (top + bottom - zoom * size[1]) / 2)
+
+
 def inset(box: Box, margins: Box) -> Box:
     """The box less a margin at each side. The margins give way before it shrinks to under a quarter."""
     (left, top, right, bottom), (width, height) = margins, size_of(box)

@@ -13,12 +13,12 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import count
 from pathlib import Path
-from typing import Literal
 
 import numpy as np
 from PIL import Image
 
 from animc.encode.clip import Clip
+from animc.encode.codecs import Quality
 from animc.encode.frame_changes import Patch, patches
 from animc.encode.frame_delays import split_delay, timed_frames
 
@@ -28,9 +28,7 @@ _COMPRESSION = {"low": 2, "normal": 6, "high": 9}
 _RGBA = 6  # even for opaque clips, where clear pixels mean "unchanged"
 
 
-def write_apng(
-    path: Path, clip: Clip, *, plays: int = 0, quality: Literal["low", "normal", "high"] = "normal"
-) -> None:
+def write_apng(path: Path, clip: Clip, *, plays: int = 0, quality: Quality = "normal") -> None:
     """Writes the clip to play `plays` times (0 is endless). Higher `quality` packs harder."""
     ticks_per_second = _ticks_per_second(clip)
     sequence, frames = count(), 0

@@ -24,26 +24,10 @@ def decode_sound(data: bytes, raw: Path, rate: int, seconds: Fraction) -> bool:
     """Writes up to so many seconds of a file's sound to `raw`, in a scratch folder. False if it has none."""
     source = raw.with_suffix(".in")
     source.write_bytes(data)
-    reading = [
-        "-protocol_whitelist",
-        "file",
-        "-format_whitelist",
-        _SELF_CONTAINED,
-        "-i",
-        f"file:{source.name}",
-    ]
-    writing = [
-        "-map",
-        "0:a:0",
-        "-t",
-        f"{float(seconds):.6f}",
-        "-ar",
-        str(rate),
-        "-af",
-        _TO_STEREO,
-        "-f",
-        "s16le",
-    ]
+    reading = ["-protocol_whitelist", "file", "-format_whitelist", _SELF_CONTAINED]
+    reading += ["-i", f"file:{source.name}"]
+    writing = ["-map", "0:a:0", "-t", f"{float(seconds):.6f}"]
+    writing += ["-ar", str(rate), "-af", _TO_STEREO, "-f", "s16le"]
     ffmpeg = Ffmpeg([*_PLAIN_ARITHMETIC, *reading, *writing, f"file:{raw.name}"], raw.parent)
     try:
         ffmpeg.finish()
@@ -60,14 +44,8 @@ def encode_sound(blocks: Iterable[np.ndarray], rate: int, bitrate: int, video: C
     path = folder / ("sound.ogg" if is_webm else "sound.m4a")
     reading = ["-f", "s16le", "-ar", str(rate), "-ac", "2", "-i", "pipe:0"]
     coding = ["-c:a", "libopus" if is_webm else "aac", "-b:a", str(bitrate)]
-    coding += [
-        "-ac",
-        "2" if bitrate >= _STEREO_FROM else "1",
-        "-fflags",
-        "+bitexact",
-        "-flags:a",
-        "+bitexact",
-    ]
+    coding += ["-ac", "2" if bitrate >= _STEREO_FROM else "1"]
+    coding += ["-fflags", "+bitexact", "-flags:a", "+bitexact"]
     ffmpeg = Ffmpeg([*_PLAIN_ARITHMETIC, *reading, *coding, f"file:{path.name}"], folder)
     try:
         for block in blocks:

@@ -8,12 +8,12 @@ from __future__ import annotations
 import io
 import struct
 from pathlib import Path
-from typing import Literal
 
 from PIL import Image
 
 from animc.diagnostics import InputError, RunError
 from animc.encode.clip import Clip
+from animc.encode.codecs import Quality
 from animc.encode.frame_changes import Patch, patches
 from animc.encode.frame_delays import split_delay, timed_frames
 
@@ -25,9 +25,7 @@ _ANIMATED, _HAS_ALPHA = 0x02, 0x10
 _REPLACE = 0x02
 
 
-def write_webp(
-    path: Path, clip: Clip, *, plays: int = 0, quality: Literal["low", "normal", "high"] = "normal"
-) -> None:
+def write_webp(path: Path, clip: Clip, *, plays: int = 0, quality: Quality = "normal") -> None:
     """Writes the clip to play `plays` times (0 is endless). Higher `quality` packs harder."""
     width, height = clip.size
     if max(width, height) > _LONGEST_SIDE:

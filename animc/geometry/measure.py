@@ -17,6 +17,14 @@ def distances(start: np.ndarray, end: np.ndarray) -> np.ndarray:
     return longer * np.sqrt(1 + ratio * ratio)
 
 
+def interpolated(places: np.ndarray, marks: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """As `np.interp`, which on some CPUs multiplies and adds with one rounding, and on others with two."""
+    places, spans = places.clip(marks[0], marks[-1]), np.diff(marks)
+    slopes = np.append(np.diff(values) / np.where(spans > 0, spans, 1.0), 0.0)
+    before = marks.searchsorted(places, side="right") - 1
+    return slopes[before] * (places - marks[before]) + values[before]
+
+
 def leading_part(path: Path, fraction: float) -> Path:
     """The first `fraction` of a path by length, contour after contour. The contour it ends in is open."""
     if fraction >= 1:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -30,6 +31,22 @@ class Affine(NamedTuple):
             self.yx * inner.xy + self.yy * inner.yy,
             *self.point(inner.dx, inner.dy),
         )
+
+    def inverse(self) -> Affine:
+        """For a map that flattens the plane, it is vast but finite."""
+        xx, xy, yx, yy, dx, dy = self
+        determinant = xx * yy - xy * yx or 1e-300
+        linear = Affine(yy / determinant, -xy / determinant, -yx / determinant, xx / determinant)
+        return linear.after(Affine(dx=-dx, dy=-dy))
+
+    @property
+    def zoom(self) -> float:
+        """The factor by which lengths grow, on average."""
+        return math.sqrt(abs(self.xx * self.yy - self.xy * self.yx))
+
+    def box(self, box: Box) -> Box:
+        """Where a box goes, if the map neither turns nor mirrors it."""
+        return (*self.point(box[0], box[1]), *self.point(box[2], box[3]))
 
     def point(self, x: float, y: float) -> tuple[float, float]:
         return self.xx * x + self.xy * y + self.dx, self.yx * x + self.yy * y + self.dy
@@ -61,6 +78,12 @@ class Path:
     @staticmethod
     def polyline(points: np.ndarray) -> Path:
         return Path(points, (len(points),), (False,))
+
+    @staticmethod
+    def boxes(*boxes: Box) -> Path:
+        """They must not overlap."""
+        corners = np.array(boxes, float).reshape(-1, 4)[:, (0, 1, 2, 1, 2, 3, 0, 3)].reshape(-1, 2)
+        return Path(corners, tuple(range(4, len(corners) + 1, 4)), (True,) * len(boxes), simple=True)
 
     @staticmethod
     def joined(paths: Sequence[Path], simple: bool = False) -> Path:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from animc.geometry.measure import distances
+from animc.geometry.measure import distances, interpolated
 
 THINNING_TOLERANCE = 0.03  # px
 WORTH_THINNING = 128  # points
@@ -44,7 +44,7 @@ def dashes(points: np.ndarray, pattern: np.ndarray, phase: float) -> Iterator[np
     laps = np.arange(int(travelled[-1] / marks[-1]) + 1) * marks[-1]
     spans = (laps[:, None] + marks[:-1]).reshape(-1, 2).clip(phase, travelled[-1])
     spans = spans[spans[:, 1] > spans[:, 0]]
-    tips = np.stack([np.interp(spans, travelled, column) for column in points.T], axis=2)
+    tips = np.stack([interpolated(spans, travelled, column) for column in points.T], axis=2)
     firsts = travelled.searchsorted(spans[:, 0], side="right").tolist()
     stops = travelled.searchsorted(spans[:, 1]).tolist()
     for pair, first, stop in zip(tips, firsts, stops, strict=True):

@@ -1,7 +1,8 @@
 """Finds the best take whose file fits in a number of bytes.
 
 Takes are ranked on a ladder, each rung giving up a little more. A model of their sizes only picks the
-next rung to try: what fits is always decided by a real, whole file.
+next rung to try: what fits is always decided by a real, whole file. As the tries decide which
+rung is settled on, the model uses portable arithmetic.
 """
 
 from __future__ import annotations
@@ -11,8 +12,10 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from animc.encode.codecs import X264_CRF
+from animc.portable_math import ln, power
+from animc.workflows.amounts import show_size
 from animc.workflows.formats import GIF, MP4
-from animc.workflows.plan import Take, show_size
+from animc.workflows.plan import Take
 
 _SMALLEST_SIDE = 160  # px, the longer one; below it no label can be read
 _SHRINK = 0.95  # of a side, from one rung to the next
@@ -52,16 +55,16 @@ def fit(best: Take, budget: int, measure: Measure) -> tuple[Take, int]:
 
 def _search(ladder: Sequence[Take], budget: int, size_of: Measure) -> int:
     """The rung to settle on. The first is known to be too large."""
-    costs = [math.log(_relative_size(take)) for take in ladder]
+    costs = [ln(_relative_size(take)) for take in ladder]
     too_large, fits = 0, len(ladder)
     while fits - too_large > 1:
-        above = math.log(size_of(ladder[too_large]))
+        above = ln(float(size_of(ladder[too_large])))
         # The model's slope is corrected by the two nearest measurements, once there are two.
         other = fits if fits < len(ladder) else 0
         slope = 1.0
         if costs[other] != costs[too_large]:
-            slope = max(0.1, (math.log(size_of(ladder[other])) - above) / (costs[other] - costs[too_large]))
-        wanted = costs[too_large] + (math.log(budget * _AIM) - above) / slope
+            slope = max(0.1, (ln(float(size_of(ladder[other]))) - above) / (costs[other] - costs[too_large]))
+        wanted = costs[too_large] + (ln(budget * _AIM) - above) / slope
         margin = (fits - too_large) // 5 if fits < len(ladder) else 0  # so that a bad model still converges
         candidates = range(too_large + 1 + margin, fits - margin)
         rung = next((each for each in candidates if costs[each] <= wanted), candidates[-1])
@@ -76,10 +79,10 @@ def _search(ladder: Sequence[Take], budget: int, size_of: Measure) -> int:
 
 
 def _relative_size(take: Take) -> float:
-    area, frames = math.prod(take.size), take.count
+    area, frames = float(math.prod(take.size)), take.count
     if take.format is MP4:
-        return math.pow(area, 0.65) * math.sqrt(frames) * math.pow(0.9, _crf(take))
-    return math.pow(area, 0.6) * frames * math.log2(take.colors) * (1 if take.dither else 0.9)
+        return power(area, 0.65) * math.sqrt(frames) * power(0.9, float(_crf(take)))
+    return power(area, 0.6) * frames * ln(float(take.colors)) * (1 if take.dither else 0.9)
 
 
 def _crf(take: Take) -> int:

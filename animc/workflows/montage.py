@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from animc.compose.cards import title_card
 from animc.compose.composer import Composer
-from animc.compose.stages import box_path
 from animc.display import Group, Picture, Shape
+from animc.geometry.path import Path
 
 if TYPE_CHECKING:
     from animc.workflows.scene_film import Pictures, SceneFilm
@@ -68,7 +68,7 @@ class Montage:
 
 def _dissolved(old: Picture, new: Picture, share: float) -> Picture:
     def layer(picture: Picture, opacity: float) -> Group:
-        ground = Shape(box_path((0, 0, *picture.size)), picture.color)
+        ground = Shape(Path.boxes((0, 0, *picture.size)), picture.color)
         return Group((ground, *picture.backdrop, *picture.items), opacity)
 
     if old.color[3] == new.color[3] == 1:

@@ -80,9 +80,8 @@ class Narration:
 
     def __init__(self, film: SceneFilm | None = None) -> None:
         self._tracks = list(_tracks(film, Fraction(0), film.duration + film.hold, None)) if film else []
-        self.speech: dict[
-            tuple[str, str], bytes
-        ] = {}  # WAV files by voice and text; it travels with the film
+        # WAV files by voice and text. They travel with the film.
+        self.speech: dict[tuple[str, str], bytes] = {}
 
     @property
     def language(self) -> str | None:

@@ -81,13 +81,6 @@ def parse_bytes(text: str) -> int:
     return int(Fraction(found[1]) * _UNITS[found[2] or ""])
 
 
-def show_bytes(count: int) -> str:
-    for unit, factor in (("GB", _UNITS["g"]), ("MB", _UNITS["m"]), ("kB", _UNITS["k"])):
-        if count >= factor * 0.9995:
-            return f"{count / factor:.3g} {unit}"
-    return f"{count} bytes"
-
-
 def share_options(files: Sequence[Path], **options: Any) -> list[Output]:
     """Checked Outputs, each with the options that apply to it. An option that applies to none is refused."""
     report = Report()

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from animc import limits
 from animc.diagnostics import InputError, Report
 from animc.encode.codecs import Quality
+from animc.workflows.amounts import show_size
 from animc.workflows.formats import GIF, MP4, PNG, SEQUENCE, SRT, TARGETS, VTT, Format, Limits
 from animc.workflows.outputs import FLAGS, Output, check_outputs
 
@@ -180,7 +181,3 @@ def _rounded(side: Fraction, form: Format) -> int:
     """A side that we choose ourselves needs no padding."""
     step = 2 if form is MP4 else 1
     return max(1, round(side / step)) * step
-
-
-def show_size(size: tuple[int, int]) -> str:
-    return f"{size[0]}x{size[1]}"

@@ -10,7 +10,7 @@ import numpy as np
 from animc.bind.entity import Entity
 from animc.compose.composer import Composer
 from animc.compose.layout import Layout
-from animc.compose.lettering import blanks_of, choices_of
+from animc.compose.passages import blanks_of, choices_of
 from animc.compose.readout import Readout
 from animc.signals.values import Text
 from animc.simulate.run import Run

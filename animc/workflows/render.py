@@ -13,12 +13,13 @@ from animc.encode.atomic import publish, publish_all, scratch_beside
 from animc.encode.join import Extras
 from animc.encode.png import Numbering
 from animc.workflows import budget, chunks, writers
+from animc.workflows.amounts import show_bytes, show_size
 from animc.workflows.executor import Executor, usable_cores
 from animc.workflows.film import Film
 from animc.workflows.footage import Footage, SampleLog
 from animc.workflows.formats import GIF, SEQUENCE, SRT, VTT
-from animc.workflows.outputs import Output, show_bytes
-from animc.workflows.plan import Plan, Take, plan_outputs, show_size
+from animc.workflows.outputs import Output
+from animc.workflows.plan import Plan, Take, plan_outputs
 from animc.workflows.rendered import Rendered
 
 __all__ = ["Output", "Progress", "Rendered", "prepare", "render"]

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from animc.encode.png import Numbering
-from animc.workflows.outputs import show_bytes
-from animc.workflows.plan import show_size
+from animc.workflows.amounts import counted, show_bytes, show_size
 
 _EMBEDDED_BYTES = 25_000_000  # more would make a notebook slow to open and to save
 _MEDIA_TYPES = {
@@ -38,8 +37,7 @@ class Rendered:
 
     @property
     def summary(self) -> str:
-        frames = f"{self.frames:,} frame{'' if self.frames == 1 else 's'}"
-        return f"{show_size(self.size)}, {frames}, {show_bytes(self.bytes)}"
+        return f"{show_size(self.size)}, {counted(self.frames, 'frame')}, {show_bytes(self.bytes)}"
 
     def _repr_html_(self) -> str:
         from html import escape

@@ -6,6 +6,7 @@ import _thread
 import os
 import pickle
 import signal
+import sys
 import threading
 from contextlib import suppress
 from queue import SimpleQueue
@@ -13,6 +14,12 @@ from typing import IO
 
 READY, ADVANCED, DONE, FAILED = "ready", "advanced", "done", "failed"
 _LENGTH_BYTES = 8
+
+
+def command() -> list[str]:
+    """Starts a worker that finds the same modules as this process."""
+    start = "import sys; sys.path[:] = sys.argv[1:]; from animc.workflows.worker import serve; serve()"
+    return [sys.executable, "-P", "-c", start, *map(str, sys.path)]
 
 
 def send(pipe: IO[bytes], message: bytes) -> None:

@@ -46,4 +46,7 @@ def says(scene, time=0, row=0):
     run, label = scene._film.run, scene._film.plan.scene.children[0]
     lettering = Lettering(label.binding, label.copies)
     lettering.steady_in(run)
-    return lettering.string(label.values["text"].number.data, run.shown_at(time), row).replace("\u2007", "_")
+    pieces = lettering.pieces(label.values["text"].number.data, run.shown_at(time), row)
+    return "".join(getattr(piece, "text", None) or f"${piece.latex}$" for piece in pieces).replace(
+        "\u2007", "_"
+    )

@@ -9,11 +9,11 @@ from pathlib import Path
 from string import Template
 from urllib.parse import quote
 
+from animc.workflows.amounts import counted, show_bytes
 from animc.workflows.batch.jobs import Batch, Job, Target
 from animc.workflows.batch.manifest import seen_from
 from animc.workflows.batch.state import Entry, State
 from animc.workflows.batch.tally import Tally
-from animc.workflows.outputs import show_bytes
 
 NAME = "index.html"
 MARK = '<meta name="generator" content="animc">'
@@ -26,17 +26,13 @@ def page(batch: Batch, state: State, tally: Tally) -> str:
     return _Gallery(batch, state, tally).html()
 
 
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 class _Gallery:
     def __init__(self, batch: Batch, state: State, tally: Tally) -> None:
         self._batch, self._state, self._tally = batch, state, tally
 
     def html(self) -> str:
         written, unchanged, failed = self._tally.counts
-        summary = f"{_count(len(self._batch.jobs), 'job')} · {_count(written + unchanged, 'file')}"
+        summary = f"{counted(len(self._batch.jobs), 'job')} · {counted(written + unchanged, 'file')}"
         template = resources.files(__package__).joinpath("gallery.html").read_text(encoding="utf-8")
         return Template(template).substitute(
             mark=MARK,

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from animc.workflows.amounts import counted
 from animc.workflows.golden.fingerprint import Box, Sketcher, on_edges, premultiplied
-from animc.workflows.golden.outcome import CHANGED, SAME, TOLERATED, Exhibit, Finding, counted, in_seconds
+from animc.workflows.golden.outcome import CHANGED, SAME, TOLERATED, Exhibit, Finding, in_seconds
 from animc.workflows.golden.pictures import difference_picture, from_png, to_png
 from animc.workflows.golden.stored import Golden
 from animc.workflows.golden.tolerances import SLIGHT_LEVELS, Tolerances

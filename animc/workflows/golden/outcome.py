@@ -71,10 +71,6 @@ class Outcome:
         return "\n".join([*map(str, self.findings), *(printable(f"note: {note}") for note in self.notes)])
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
 def in_seconds(time: float) -> str:
     return f"{time:.3f}".rstrip("0").rstrip(".") + " s"
 

@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from animc.workflows.golden.outcome import Drift, Finding, counted, in_seconds
+from animc.workflows.amounts import counted
+from animc.workflows.golden.outcome import Drift, Finding, in_seconds
 from animc.workflows.golden.tolerances import Tolerances
 from animc.workflows.golden.variables import Table
 

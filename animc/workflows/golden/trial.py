@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from animc.diagnostics import AnimcError
+from animc.workflows.amounts import counted
 from animc.workflows.executor import Advance
 from animc.workflows.golden import stored
 from animc.workflows.golden.drawing import DrawingComparison
 from animc.workflows.golden.fingerprint import Sketcher, checksum
-from animc.workflows.golden.outcome import CHANGED, Finding, Kind, Outcome, counted, in_seconds
+from animc.workflows.golden.outcome import CHANGED, Finding, Kind, Outcome, in_seconds
 from animc.workflows.golden.physics import compare_physics, sample
 from animc.workflows.golden.recording import Recorder
 from animc.workflows.golden.stored import DamagedGolden, Golden, read_golden, write_golden

@@ -4,18 +4,15 @@ from __future__ import annotations
 
 import pickle
 import subprocess
-import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, TypeVar
 
 from animc.workflows.preview.projector import Projector
-from animc.workflows.worker import FAILED, receive, send
+from animc.workflows.worker import FAILED, command, receive, send
 
 Answer = TypeVar("Answer")
-
-_START = "import sys; sys.path[:] = sys.argv[1:]; from animc.workflows.worker import serve; serve()"
 
 
 class BoothClosed(Exception):
@@ -27,7 +24,7 @@ class Booth:
         self.turn = threading.RLock()  # held from a question to its answer
         # In a process group of its own, it does not hear Ctrl-C. It ends when its input does.
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-c", _START, *map(str, sys.path)],
+            command(),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             start_new_session=True,

@@ -62,9 +62,8 @@ class Projector:
             hidden = [slider.name for slider in sliders]
             self._gauges = {scene: Gauges(scene, hidden * (scene is film)) for scene in film.scenes}
             self._film = film
-            if (
-                watched
-            ):  # Plots and trails prepare at their first frame, and the old version can play till then.
+            # Plots and trails prepare at their first frame, and the old version can play till then.
+            if watched:
                 self.frame(*watched)
         except Exception as error:
             return Loaded(files.fingerprints, _explained(error), sliders=sliders)

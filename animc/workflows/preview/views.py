@@ -8,8 +8,9 @@ from typing import Any
 
 from animc.bind.entity import Entity
 from animc.bind.insets import Inset
-from animc.compose.layout import Layout, Viewport
+from animc.compose.layout import Layout
 from animc.compose.readout import Readout, of_rows
+from animc.compose.viewport import Viewport, centered
 from animc.geometry.path import Affine, Box
 from animc.signals.state import TIME, State
 from animc.simulate.run import Run
@@ -27,7 +28,9 @@ class Views:
         self._inner: dict[Inset, Views] = {}
         self._placing = {
             entity: Readout(
-                {key: entity.values[key] for key in _PLACING_KEYS if key in entity.values}, entity.copies
+                {key: entity.values[key] for key in _PLACING_KEYS if key in entity.values}
+                | {"around": entity.space.size[1]},
+                entity.copies,
             )
             for entity in run.plan.scene.family()
             if entity.parent and any(one.inside or isinstance(one, Inset) for one in entity.family())
@@ -35,11 +38,7 @@ class Views:
 
     def within(self, box: Box, state: State) -> list[View]:
         """In drawing order, for the scene fitted into a box of output px."""
-        (left, top, right, bottom), (width, height) = box, self._run.plan.settings.size
-        zoom = min((right - left) / width, (bottom - top) / height)
-        screen = Affine(
-            zoom, 0, 0, zoom, (left + right - zoom * width) / 2, (top + bottom - zoom * height) / 2
-        )
+        screen = centered(self._run.plan.settings.size, box)
         return list(self._views(self._run.plan.scene, state, 0, screen))
 
     def _views(self, entity: Entity, state: State, row: int, screen: Affine) -> Iterator[View]:
@@ -56,16 +55,16 @@ class Views:
                 ):
                     continue
                 if isinstance(child, Inset):
-                    yield from self._of_inset(child, keys["area"], state[TIME], screen)
+                    area = self._layout.headings.area(child, keys["area"], keys["around"])
+                    yield from self._of_inset(child, screen.box(area), state[TIME])
                 else:
                     yield from self._views(child, state, own_row, screen)
 
-    def _of_inset(self, inset: Inset, area: Box, time: float, screen: Affine) -> list[View]:
-        left, top, width, height = area
+    def _of_inset(self, inset: Inset, box: Box, time: float) -> list[View]:
         if inset not in self._inner:
             self._inner[inset] = Views(*inset.started)
         state = inset.started.run.shown_at(inset.own_time(time))
-        views = self._inner[inset].within(_on(screen, (left, top, left + width, top + height)), state)
+        views = self._inner[inset].within(box, state)
         return [view | {"name": view["name"] or inset.id or ""} for view in views]
 
 
@@ -73,14 +72,10 @@ def _view(stage: Entity, viewport: Viewport, screen: Affine) -> View:
     return {
         "name": stage.id or "",
         "unit": "px" if stage.spec.view is None else "",
-        "window": _on(screen, viewport.window),
+        "window": screen.box(viewport.window),
         "x": viewport.x,
         "y": viewport.y,
     }
-
-
-def _on(screen: Affine, box: Box) -> Box:
-    return (*screen.point(box[0], box[1]), *screen.point(box[2], box[3]))
 
 
 def _rows(entity: Entity, state: State, outer_row: int) -> list[int]:

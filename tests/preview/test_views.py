@@ -1,0 +1,20 @@
+import pytest
+
+from animc.workflows.preview.views import Views
+from animc.workflows.scene_film import load_film
+
+
+def test_the_pointer_finds_an_inner_scene_that_has_made_room_for_a_heading(tmp_path):
+    inner = "size: 320x180\nduration: 1\nview: {x: [0, 16], y: [0, 9]}\n"
+    inner += "objects: [{type: rect, at: [8, 4.5], size: [16, 9], fill: red}]"
+    outer = "size: 320x180\nduration: 1\n"
+    outer += "objects: [{type: text, area: top, text: Heading}, {type: scene, file: inner.yaml}]"
+    (tmp_path / "inner.yaml").write_text(inner, encoding="utf-8")
+    (tmp_path / "outer.yaml").write_text(outer, encoding="utf-8")
+    film = load_film(tmp_path / "outer.yaml", {})
+
+    window = Views(film.run, film.layout).within((0, 0, *film.size), film.run.shown_at(0.0))[-1]["window"]
+
+    rows, columns = (film.camera(film.size, True)(0) == (255, 0, 0, 255)).all(axis=2).nonzero()
+    assert rows.min() > 5
+    assert window == pytest.approx((columns.min(), rows.min(), columns.max() + 1, rows.max() + 1), abs=1)
