@@ -77,7 +77,7 @@ class Scene:
         from animc.workflows.outputs import Output
         from animc.workflows.plan import plan_outputs
 
-        at = _seconds(time)
+        at = self._video_time(time)
         (plan,) = plan_outputs(self._film, [Output(Path("frame.png"), size=_size(size), at=at)])
         return self._draw(at, plan.take.size)
 
@@ -87,6 +87,9 @@ class Scene:
         yield first
         for number in range(1, math.ceil((film.duration + film.hold) * film.fps)):
             yield self._draw(number / film.fps, (first.shape[1], first.shape[0]))
+
+    def _video_time(self, time: Time) -> Fraction:
+        return _seconds(time, end=self._film.duration + self._film.hold)
 
     def _draw(self, time: Fraction, size: tuple[int, int]) -> np.ndarray:
         import numpy as np
@@ -112,9 +115,9 @@ class Scene:
         instants = [] if at is None else [at] if isinstance(at, str) or not isinstance(at, Iterable) else at
         columns = Columns(self._film.plan, formulas)
         interval = None if every is None else _seconds(every)
-        return columns.arrays(
-            self._film.run, sample_times(self._film.run, list(map(_seconds, instants)), interval)
-        )
+        run = self._film.run
+        times = [_seconds(instant, end=Fraction(run.last_t)) for instant in instants]
+        return columns.arrays(run, sample_times(run, times, interval))
 
     def render(
         self,
@@ -135,7 +138,7 @@ class Scene:
         from animc.workflows.outputs import Output, parse_bytes
         from animc.workflows.render import render
 
-        at, start, end = (None if time is None else _seconds(time) for time in (at, start, end))
+        at, start, end = (None if time is None else self._video_time(time) for time in (at, start, end))
         budget = parse_bytes(max_size) if isinstance(max_size, str) else max_size
         path = Path("outputs", f"{self._film.name}.mp4") if file is None else Path(file)
         output = Output(path, _size(size), at, start, end, draft, quality, loop, budget, target)
@@ -145,11 +148,11 @@ class Scene:
         return rendered
 
 
-def _seconds(time: Time) -> Fraction:
+def _seconds(time: Time, end: Fraction | None = None) -> Fraction:
     from animc.signals.times import exact, parse_time
 
     if isinstance(time, str):
-        return parse_time(time)
+        return parse_time(time, end)
     if not math.isfinite(time):
         raise InputError(f"{time} is not a time")
     return time if isinstance(time, Fraction) else exact(float(time))

@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from animc.cli.messages import say
-from animc.cli.options import scene_options
+from animc.cli.options import jobs_option, scene_options
 from animc.cli.progress import BatchProgress, shortest
 from animc.diagnostics import printable
 
@@ -33,9 +33,7 @@ A batch file:
 @click.option("--force", is_flag=True, help="Render everything, changed or not.")
 @click.option("--scheduler", metavar="ADDRESS", help="Render on the Dask cluster with this scheduler.")
 @scene_options
-@click.option(
-    "--jobs", metavar="N", type=click.IntRange(min=1), help="Processes. [default: the usable cores]"
-)
+@jobs_option
 @click.option("-q", "--quiet", is_flag=True, help="Show no progress and no summary.")
 def command(
     path: Path, force: bool, scheduler: str | None, overrides: dict[str, str], jobs: int | None, quiet: bool

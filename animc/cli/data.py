@@ -7,12 +7,13 @@ import io
 import shutil
 import sys
 import tempfile
+from fractions import Fraction
 from pathlib import Path
 from typing import IO
 
 import click
 
-from animc.cli.options import open_film, scene_options
+from animc.cli.options import open_film, read_option, scene_options
 
 _EXAMPLES = """\b
 Examples:
@@ -34,7 +35,7 @@ _IN_MEMORY = 8_000_000  # bytes of a table held back until it is known to be who
     help="A column. Repeats. Default: all state.",
 )
 @click.option("--every", metavar="T", help="A row at each multiple of this t. Default: a row for each frame.")
-@click.option("--at", metavar="T", multiple=True, help="A row at this t. Repeats.")
+@click.option("--at", metavar="T", multiple=True, help="A row at this t, or end. Repeats.")
 @click.option(
     "-o", "--output", type=click.Path(path_type=Path), metavar="FILE", help="Write here, not to the screen."
 )
@@ -53,10 +54,11 @@ def command(
     from animc.simulate.columns import Columns
     from animc.workflows.sampling import sample_times
 
-    instants, interval = [parse_time(text) for text in at], None if every is None else parse_time(every)
+    interval = None if every is None else read_option("--every", parse_time, every)
     film = open_film(scene, overrides)
     film.require_one_simulation()
     columns = Columns(film.plan, formulas)
+    instants = [read_option("--at", parse_time, text, Fraction(film.run.last_t)) for text in at]
     times = sample_times(film.run, instants, interval)
 
     def write(file: IO[str]) -> None:
@@ -72,7 +74,8 @@ def command(
     with io.TextIOWrapper(tempfile.SpooledTemporaryFile(_IN_MEMORY), encoding="utf-8", newline="") as held:
         write(held)
         held.seek(0)
-        shutil.copyfileobj(held, sys.stdout)
+        # As bytes, since Windows would write a redirected table in a code page that lacks θ.
+        shutil.copyfileobj(held.buffer, sys.stdout.buffer)
 
 
 def _inert(name: str) -> str:

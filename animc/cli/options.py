@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
@@ -14,6 +14,8 @@ from animc.diagnostics import InputError
 
 if TYPE_CHECKING:
     from animc.workflows.scene_film import SceneFilm
+
+V = TypeVar("V")
 
 # The flag, the key that it sets, what it takes, and its help.
 _SHORTHANDS = (
@@ -48,6 +50,20 @@ def scene_options(function: Callable[..., Any]) -> Callable[..., Any]:
         multiple=True,
         help="Override a parameter or key. Repeats.",
     )(with_overrides)
+
+
+jobs_option = click.option(
+    "--jobs", metavar="N", type=click.IntRange(min=1), help="Processes. [default: the usable cores]"
+)
+
+
+def read_option(flag: str, parse: Callable[..., V], text: str, *more: Any) -> V:
+    """Parses an option's text, and names the option in any error."""
+    try:
+        return parse(text, *more)
+    except InputError as error:
+        problem = error.diagnostics[0]
+        raise InputError(f"{flag}: {problem.message}", hint=problem.hint) from None
 
 
 def _split(assignment: str) -> tuple[str, str]:

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from fractions import Fraction
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
 
-from animc.cli.options import open_film, scene_options
+from animc.cli.options import jobs_option, open_film, read_option, scene_options
 from animc.cli.progress import ProgressBar
-from animc.diagnostics import InputError, Report
+from animc.diagnostics import Report
 
+_UNKNOWN_END = Fraction(10**300)  # later than any time that can be written
 _EXAMPLES = """\b
 Examples:
   animc render throw.yaml                            outputs/throw.mp4
@@ -35,7 +38,7 @@ Examples:
     help="A file to write. Repeats. [default: outputs/NAME.mp4]",
 )
 @click.option("--size", metavar="WxH|W", help="Output pixels. The same picture, drawn at another size.")
-@click.option("--at", metavar="TIME", help="The time that a PNG still shows. [default: 0]")
+@click.option("--at", metavar="TIME", help="The time that a PNG still shows, or end. [default: 0]")
 @click.option("--from", "start", metavar="TIME", help="Start at this time.")
 @click.option("--to", "end", metavar="TIME", help="End at this time.")
 @click.option("--draft", is_flag=True, help="Small and fast: at most 640 px and 15 fps.")
@@ -49,9 +52,7 @@ Examples:
     help="Keep to the limits of google-slides, powerpoint, github or youtube.",
 )
 @scene_options
-@click.option(
-    "--jobs", metavar="N", type=click.IntRange(min=1), help="Processes. [default: the usable cores]"
-)
+@jobs_option
 @click.option("-q", "--quiet", is_flag=True, help="Show no progress.")
 def command(
     scene: Path,
@@ -68,8 +69,10 @@ def command(
     """
     from animc.workflows.outputs import share_options
 
-    outputs = share_options(files or [Path("outputs", f"{scene.stem or 'scene'}.mp4")], **_parsed(options))
+    paths = files or [Path("outputs", f"{scene.stem or 'scene'}.mp4")]
+    share_options(paths, **_parsed(options, _UNKNOWN_END))  # bad usage is refused before the scene is read
     film = open_film(scene, overrides)
+    outputs = share_options(paths, **_parsed(options, film.duration + film.hold))
 
     from animc.workflows.render import render
 
@@ -77,18 +80,16 @@ def command(
         render(film, outputs, jobs=jobs, progress=progress)
 
 
-def _parsed(options: dict[str, Any]) -> dict[str, Any]:
+def _parsed(options: dict[str, Any], end: Fraction) -> dict[str, Any]:
     from animc.signals.times import parse_time
     from animc.workflows.outputs import FLAGS, parse_bytes, parse_size
 
     parsers: dict[str, Callable[[str], object]] = {"size": parse_size, "max_size": parse_bytes}
-    parsers |= dict.fromkeys(["at", "start", "end"], parse_time)
+    parsers |= dict.fromkeys(["at", "start", "end"], partial(parse_time, end=end))
     report, parsed = Report(), dict(options)
     for name, parse in parsers.items():
-        try:
-            parsed[name] = None if options[name] is None else parse(options[name])
-        except InputError as error:
-            for problem in error.diagnostics:
-                report.error(f"{FLAGS[name]}: {problem.message}", hint=problem.hint)
+        if options[name] is not None:
+            with report.collecting():
+                parsed[name] = read_option(FLAGS[name], parse, options[name])
     report.raise_errors()
     return parsed

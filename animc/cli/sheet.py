@@ -4,16 +4,11 @@ from __future__ import annotations
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from animc import limits
-from animc.cli.options import open_film, scene_options
-from animc.diagnostics import InputError
-
-if TYPE_CHECKING:
-    from fractions import Fraction
+from animc.cli.options import open_film, read_option, scene_options
 
 _EXAMPLES = """\b
 Examples:
@@ -65,27 +60,20 @@ def command(
     overrides: dict[str, str],
 ) -> None:
     """Put a scene's frames with their video times on one page, and print its path."""
+    from animc.signals.times import parse_time
     from animc.workflows import sheet
 
     file = file or Path("outputs", f"{scene.stem or 'scene'}-sheet.png")
     sheet.check_sheet_path(file)
-    instants = [_time("--at", text) for text in at]
-    interval, first, last = (
-        None if text is None else _time(flag, text)
-        for flag, text in (("--every", every), ("--from", start), ("--to", end))
-    )
     film = open_film(scene, overrides)
+    length = film.duration + film.hold
+    instants = [read_option("--at", parse_time, text, length) for text in at]
+    interval = None if every is None else read_option("--every", parse_time, every)
+    first, last = (
+        None if text is None else read_option(flag, parse_time, text, length)
+        for flag, text in (("--from", start), ("--to", end))
+    )
     times = sheet.sheet_times(film, instants, frames, interval, first, last)
     language = film.plan.binding.language
     sheet.write_sheet(file, sheet.draw_sheet(film, times, width, columns, language))
     click.echo(os.fspath(file))
-
-
-def _time(flag: str, text: str) -> Fraction:
-    from animc.signals.times import parse_time
-
-    try:
-        return parse_time(text)
-    except InputError as error:
-        problem = error.diagnostics[0]
-        raise InputError(f"{flag}: {problem.message}", hint=problem.hint) from None

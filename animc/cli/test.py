@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from animc.cli.messages import say
-from animc.cli.options import scene_options
+from animc.cli.options import jobs_option, scene_options
 from animc.diagnostics import Diagnostic, printable
 
 if TYPE_CHECKING:
@@ -34,9 +34,7 @@ _FOLDER = click.Path(file_okay=False, path_type=Path)
 @click.option(
     "--junit", metavar="FILE", type=click.Path(dir_okay=False, path_type=Path), help="Write JUnit XML."
 )
-@click.option(
-    "--jobs", metavar="N", type=click.IntRange(min=1), help="Processes; by default, one for each core."
-)
+@jobs_option
 @scene_options
 def command(
     paths: tuple[Path, ...],

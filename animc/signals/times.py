@@ -21,7 +21,10 @@ def match_time(text: str) -> Fraction | None:
     return None
 
 
-def parse_time(text: str) -> Fraction:
+def parse_time(text: str, end: Fraction | None = None) -> Fraction:
+    """Where an `end` is known, the word "end" stands for it."""
+    if end is not None and text.strip().lower() == "end":
+        return end
     seconds = match_time(text)
     if seconds is None:
         raise InputError(f'"{text}" is not a time', hint="write it like 2, 2.5s, 500ms, 1:30 or 1/60")
