@@ -12,9 +12,8 @@ from typing import Literal
 
 import numpy as np
 
+from animc.color import Rgba
 from animc.geometry.path import Affine, Box, Path
-
-Rgba = tuple[float, float, float, float]  # sRGB from 0 to 255, and straight alpha from 0 to 1
 
 
 @dataclass(frozen=True)

@@ -40,7 +40,7 @@ def arena_of(space: Space) -> Arena | None:
                 else:
                     walls += _walls(entity)
             except WrongKind as error:
-                raise InputError(error.message, entity.spec.where("collide"), error.hint) from None
+                raise error.at(entity.spec.where("collide")) from None
     if members and not any(entity.is_body for entity in members):
         hint = 'give a circle a "velocity" and "collide: true"'
         raise InputError(

@@ -40,7 +40,7 @@ def bind(document: Document, report: Report) -> Plan:
             try:
                 yield
             except WrongKind as error:
-                raise InputError(error.message, span, error.hint) from None
+                raise error.at(span) from None
             except RecursionError:
                 hint = "define each name before those that use it"
                 raise InputError("too many names build on one another here", span, hint) from None

@@ -75,6 +75,7 @@ class Body:
             values["at"], values["velocity"], values["acceleration"], strict=True
         ):
             system.motions.append(Motion(at.data, velocity.data, entity.present.select(acceleration, 0)))
+            entity.velocities.append(velocity.data)
 
     def _require_starting_value(self, key: str) -> None:
         """Only for something born later does `t` make sense in a starting value."""

@@ -165,11 +165,14 @@ class Entity(Bound):
         self.life: Slot | None = None
         self.death: Slot | None = None  # of its own copies, if they can die
         self.gone: Slot | None = None  # 1 once it is removed, if it can be and has no copies of its own
+        self.velocities: list[Slot] = []  # of its body and its second-order variables, which removal halts
         self.present: Node = parent.present if parent else self.graph.number(1)
         self.scope: Scope = Scope(self, parent.scope if parent else None, self.copies)
 
         self.inside: Space | None = Space(self) if isinstance(spec, Stage) else None
-        self.space = (parent.inside or parent.space) if parent else self.inside  # type: ignore[assignment]
+        space = (parent.inside or parent.space) if parent else self.inside
+        assert space  # the scene is a stage
+        self.space = space
 
     @staticmethod
     def _unnamed(parent: Entity, place: int) -> str:

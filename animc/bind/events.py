@@ -20,7 +20,7 @@ from animc.signals.graph import Node
 from animc.signals.signal import Formula, Signal
 from animc.signals.state import NEVER, Slot, is_within
 from animc.signals.times import exact
-from animc.signals.values import Value, WrongKind, describe, map_nodes, nodes_of
+from animc.signals.values import Value, WrongKind, describe, nodes_of, shaped_like
 
 
 def counter(entity: Entity, name: str) -> Slot:
@@ -39,11 +39,8 @@ def removal(entity: Entity) -> tuple[Assignment, ...]:
     if entity.death:
         return (Assignment(entity.death, graph.t),)
     assert entity.gone
-    bodies = (one for one in entity.family() if one.is_body and one.copies is entity.copies)
-    halted = [part for body in bodies for part in body.values["velocity"]]
-    return Assignment(entity.gone, graph.number(1)), *(
-        Assignment(part.data, graph.number(0)) for part in halted
-    )
+    halted = (slot for one in entity.family() if one.copies is entity.copies for slot in one.velocities)
+    return Assignment(entity.gone, graph.number(1)), *(Assignment(slot, graph.number(0)) for slot in halted)
 
 
 def bind_event(entity: Entity, spec: dynamics.Event, place: int) -> Event:
@@ -121,7 +118,7 @@ def _assignments(word: Word, signal: Signal, site: Site) -> Iterator[Assignment]
     try:
         target, row = _target(Formula.read(word.text, word.span), site)
     except WrongKind as error:
-        raise InputError(error.message, word.span, error.hint) from None
+        raise error.at(word.span) from None
     binding, graph, own = site.scope.entity.binding, site.graph, site.scope.copies
     if not all(
         node.op == "slot" and node.data in binding.system.starts and node.data.varies
@@ -133,7 +130,7 @@ def _assignments(word: Word, signal: Signal, site: Site) -> Iterator[Assignment]
         raise InputError(f'"{word.text}" is not a variable, so it cannot be set', word.span, hint)
     value = bind_signal(signal, ANY, site)
     try:
-        value = map_nodes(lambda node, _: node, value, target)
+        value = shaped_like(value, target)
     except WrongKind:
         raise InputError(
             f"this is {describe(value)}, but {word.text} is {describe(target)}", signal.span

@@ -32,10 +32,8 @@ def accelerations(body: Entity) -> Iterator[Point]:
     for stage in body.root.family():
         for force in stage.parts.get("forces", ()):
             # So that a division by zero in the law points at the force.
-            outer, body.graph.origin = (
-                body.graph.origin,
-                Formula.read("force", force.spec.span)._replace(text=_name(force)),
-            )
+            stand_in = Formula.read("force", force.spec.span)._replace(text=_name(force))
+            outer, body.graph.origin = body.graph.origin, stand_in
             try:
                 yield from list(_accelerations(body, stage, force))
             finally:

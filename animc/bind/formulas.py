@@ -10,7 +10,7 @@ from typing import Any
 
 from animc import color, limits
 from animc.bind import calls
-from animc.bind.references import Reference, resolved
+from animc.bind.references import COPY_NAMES, Reference, resolved
 from animc.bind.scope import Owner, Site, UserFunction
 from animc.diagnostics import InputError, Span, did_you_mean
 from animc.signals import values
@@ -21,7 +21,7 @@ from animc.signals.values import Color, Value, WrongKind, as_number, describe
 
 _CONSTANTS = {"pi": math.pi, "π": math.pi, "tau": math.tau, "e": math.e}
 _TRUTHS = {"true": 1.0, "false": 0.0}
-_OF_THE_SCENE = ("dt", "duration", "width", "height")
+OF_THE_SCENE = ("dt", "duration", "width", "height")
 _COLOR_HINT = "write a colour's English name, such as red, or a code such as #e63946"
 # What to say of a lone unknown word under these keys.
 _EXPECTED = {
@@ -68,7 +68,7 @@ class FormulaBinder:
         try:
             return as_number(self.value(tree))
         except WrongKind as error:
-            raise InputError(error.message, self.span(tree), error.hint) from None
+            raise error.at(self.span(tree)) from None
 
     def anything(self, tree: Expr) -> Value | Owner:
         if self.site.calls:
@@ -79,7 +79,7 @@ class FormulaBinder:
         try:
             return getattr(self, f"_{tree.kind}")(tree)
         except WrongKind as error:
-            raise InputError(error.message, self.span(tree), error.hint) from None
+            raise error.at(self.span(tree)) from None
 
     def _number(self, tree: Expr) -> Value:
         return self.graph.number(tree.value)
@@ -176,9 +176,10 @@ class FormulaBinder:
                 raise WrongKind('the simulation cannot read "time", which is the video\'s clock', 'use "t"')
             return self.graph.time
         if name in _CONSTANTS:
-            self.binding.resolver.units.update(["angle"] if name != "e" else [])
+            if name != "e":
+                self.binding.resolver.units.add("angle")
             return self.graph.number(_CONSTANTS[name])
-        if name in _OF_THE_SCENE:
+        if name in OF_THE_SCENE:
             scene = self.entity.root.values
             if name in ("width", "height"):
                 return scene["size"][name == "height"]
@@ -198,20 +199,15 @@ class FormulaBinder:
         if self.binding.theme.in_progress:
             raise WrongKind("a theme cannot be made of its own colours")
         # A background decides the palette, so it sees the theme's colours as they are without it.
-        return (
-            self.binding.theme.get().palette if space.palette.in_progress else space.palette.get()
-        ).named()
+        palette = self.binding.theme.get().palette if space.palette.in_progress else space.palette.get()
+        return palette.named()
 
     def _hint_for(self, name: str) -> str:
         known = [key for scope in self.site.scope.outwards() for key in scope.names]
         if name in calls.NAMES or isinstance(self.site.scope.find(name, function=True), UserFunction):
             return f"it is a function: write {name}(...)"
-        if name in ("index", "count", "age", "life"):
-            return (
-                'it needs "emit" with a "life"'
-                if name == "life"
-                else 'only copies have it: add "count" or "emit"'
-            )
+        if name in COPY_NAMES:
+            return COPY_NAMES[name]
         stream = self.site.stream[1]
         if name == "x" and stream.startswith("series"):
             return 'a series runs over t; for a graph of x, put {type: curve, y: ...} under "objects"'
@@ -219,13 +215,13 @@ class FormulaBinder:
             return 'a curve\'s "y" is a formula of x, and its "point" a formula of u'
         if self.entity.parent and (name in self.entity.values or name in ("x", "y", "vx", "vy", "speed")):
             return f"for this object's own, write self.{name}"
-        if name.endswith("'") and name.rstrip("'") in known:
-            return f"{name.rstrip(chr(39))} has no equation of that order"
+        if name.endswith("'") and (variable := name.rstrip("'")) in known:
+            return f"{variable} has no equation of that order"
         if len(name) == 2 and all(letter in (*known, "t") for letter in name):
             return f"to multiply, write {name[0]}*{name[1]}"
         if stream.startswith("params.") and name == self.formula.text and not did_you_mean(name, known):
             return f'for text, write {{text: {name}}}; otherwise define "{name}" under "params"'
-        built_in = ["time", *_OF_THE_SCENE, "pi", "tau", "ink", "paper", "muted", "accent1", *color.NAMED]
+        built_in = ["time", *OF_THE_SCENE, "pi", "tau", "ink", "paper", "muted", "accent1", *color.NAMED]
         expected = _EXPECTED.get(stream) if name == self.formula.text else None
         near = did_you_mean(name, known) or did_you_mean(name, built_in)
         return near or expected or 'define it under "params" or "model"'

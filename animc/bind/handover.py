@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from animc.bind.entity import Entity
+from animc.bind.formulas import OF_THE_SCENE
 from animc.bind.signals import ANY, bind_signal, bind_unmeasured
 from animc.bind.strings import bind_text
 from animc.diagnostics import InputError, Span
@@ -16,8 +17,6 @@ from animc.signals.program import constant_value
 from animc.signals.signal import Formula, Signal
 from animc.signals.values import Blank, Color, Ramp, Text, Value
 
-_SETTINGS = ("dt", "duration", "width", "height")
-
 
 class Handover:
     def __init__(self, entity: Entity) -> None:
@@ -26,11 +25,9 @@ class Handover:
         self.language = entity.binding.language
 
     def literal(self, signal: Signal) -> str | None:
-        trees = [signal.tree] if isinstance(signal, Formula) else []
-        for tree in trees:
-            trees += tree.parts
+        trees = signal.tree.walk() if isinstance(signal, Formula) else []
         if not any(
-            tree.value in _SETTINGS or self._scene.scope.find(tree.value, function=tree.kind == "call")
+            tree.value in OF_THE_SCENE or self._scene.scope.find(tree.value, function=tree.kind == "call")
             for tree in trees
             if tree.kind in ("name", "call")
         ):

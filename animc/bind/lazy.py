@@ -10,7 +10,7 @@ from animc.diagnostics import InputError, Span
 from animc.signals import across
 from animc.signals.graph import Graph
 from animc.signals.state import Population
-from animc.signals.values import Color, WrongKind, map_nodes, nodes_of
+from animc.signals.values import Color, WrongKind, map_nodes, nodes_of, shaped_like
 
 V = TypeVar("V")
 _UNBOUND: Any = object()
@@ -59,7 +59,8 @@ class Lazy(Generic[V]):
         once: bool = False,  # it makes slots, so it must not be computed twice
     ) -> None:
         self.resolver, self.name, self.span = resolver, name, span
-        self._compute, self._copies, self._once = compute, copies, once
+        self._compute: Callable[[], Any] = compute
+        self._copies, self._once = copies, once
         self._value: Any = _UNBOUND
         self._units: set[str] = set()
 
@@ -92,7 +93,7 @@ class Lazy(Generic[V]):
         except InputError as error:
             self._value = error
         except WrongKind as error:
-            self._value = InputError(error.message, self.span, error.hint)
+            self._value = error.at(self.span)
         finally:
             resolver.stack.pop()
         resolver.bound.append(self)
@@ -129,7 +130,7 @@ class Lazy(Generic[V]):
         guess = map_nodes(lambda _: graph.read(graph.slot(self.name, self._copies, span=self.span)), shape)
         self._value, before = guess, len(resolver.bound)
         try:
-            result = map_nodes(lambda node, _: node, self._compute(), guess)  # type: ignore[arg-type]
+            result = shaped_like(self._compute(), guess)
         finally:
             self._value = _UNBOUND
             for lazy in resolver.bound[before:]:

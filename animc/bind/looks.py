@@ -11,8 +11,8 @@ from animc import color
 from animc.bind.entity import Bound, Entity, Space
 from animc.bind.placement import groups_around
 from animc.bind.records import bind_key, declare_keys
+from animc.color import Rgba
 from animc.diagnostics import InputError
-from animc.display import Rgba
 from animc.scene import theme as themes
 from animc.scene.annotations import Arrow, Curve, Field, Label, Spring
 from animc.scene.containers import Backdrop, Group, Panel

@@ -15,17 +15,16 @@ from animc.bind.scope import Owner, Scope, Site
 from animc.bind.signals import bind_signal
 from animc.diagnostics import InputError, did_you_mean
 from animc.scene.forms import Kind, Valued, Word
-from animc.scene.sources import Measurements, Readings
+from animc.scene.sources import NAME_THE_TIME, Measurements, Readings
 from animc.signals.graph import Node
 from animc.signals.program import Program
 from animc.signals.state import Numbers, Slot, State, T
-from animc.signals.tokens import as_name
+from animc.signals.tokens import NAME_RULE, as_name
 from animc.signals.values import Value, WrongKind
 
 _OFFSET = Valued(Kind.TIME, constant=True)
 _COORDINATE = Valued(Kind.NUMBER, follows_t=True)
 _SAME_TIME = 1e-9  # s
-_NAME_THE_TIME = "name the column of times, as in columns: {t: Time (s)}"
 
 
 class Points(NamedTuple):
@@ -82,7 +81,7 @@ class Dataset(Owner):
             hint = (
                 did_you_mean(name, columns) or f"name it, as in columns: {{{name}: its heading in the file}}"
             )
-            raise WrongKind(f'"{self.name}" has no column "{name}"', _NAME_THE_TIME if name == "t" else hint)
+            raise WrongKind(f'"{self.name}" has no column "{name}"', NAME_THE_TIME if name == "t" else hint)
         return columns[name]() + self.offset.get().data if name == "t" else columns[name]()
 
     def member(self, name: str, site: Site) -> Value:
@@ -99,8 +98,7 @@ def declare_data(scene: Entity) -> None:
     for word, spec in scene.spec.data:
         with scene.binding.report.collecting():
             if (name := as_name(word.text)) is None:
-                hint = "a name has letters, digits and _, and does not begin with a digit"
-                raise InputError(f'"{word.text}" cannot be the name of a table', word.span, hint)
+                raise InputError(f'"{word.text}" cannot be the name of a table', word.span, NAME_RULE)
             dataset, record = Dataset(name, spec, scene), Bound(spec)
             scene.scope.define(name, dataset, word.span)
             record.values.lazies["offset"] = dataset.offset

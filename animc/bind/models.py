@@ -18,7 +18,7 @@ from animc.signals.graph import Node
 from animc.signals.signal import Signal
 from animc.signals.syntax import Expr, parse
 from animc.signals.tokens import FormulaError
-from animc.signals.values import Value, WrongKind, describe, is_point, map_nodes, nodes_of
+from animc.signals.values import Value, WrongKind, describe, is_point, map_nodes, nodes_of, shaped_like
 
 _LEIBNIZ = re.compile(r"d(?P<second>\^?2|²)?(?P<name>\w+) ?/ ?dt(?:\^?2|²)?")
 _EXAMPLES = (
@@ -68,6 +68,7 @@ class Variable:
                     system.rates.append(Rate(slots[0], change))
                 else:
                     system.motions.append(Motion(slots[0], slots[1], change))
+                    entity.velocities.append(slots[1])
 
     def _parts(self, lazy: Lazy[Value] | None) -> Iterator[Node]:
         """The value, part by part like the variable. A plain 0 serves for any shape."""
@@ -76,7 +77,7 @@ class Variable:
         if lazy is None or value is zero:
             return (zero for _ in nodes_of(shape))
         try:
-            return nodes_of(map_nodes(lambda node, _: node, value, shape))
+            return nodes_of(shaped_like(value, shape))
         except WrongKind:
             hint = None if self.starts else f"say what it starts as, like {self.name}(0): [0, 0]"
             message = f"this is {describe(value)}, but {self.name} is {describe(shape)}"
@@ -139,7 +140,7 @@ def _declare(entity: Entity, word: Word, signal: Signal, variables: dict[str, Va
         ):
             raise InputError(f'"{word.text}" cannot be defined', word.span, _EXAMPLES)
         if reserved := {"time", "dt"} & set(parameters):
-            raise InputError(f'"{reserved.pop()}" cannot be the name of an argument', word.span, "rename it")
+            raise InputError(f'"{min(reserved)}" cannot be the name of an argument', word.span, "rename it")
         entity.scope.define(name, UserFunction(parameters, signal, entity.scope), word.span)
         return
     stream = tree.value + "(0)" * is_start

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -27,10 +26,6 @@ class Settings:
     integrator: str
     tolerance: float
 
-    @property
-    def frame_count(self) -> int:
-        return math.ceil((self.duration + self.hold) * self.fps)
-
 
 @dataclass(frozen=True)
 class Plan:
@@ -49,7 +44,7 @@ class Plan:
         try:
             value = bind_signal(formula, ANY, replace(site, reducing=named_copies(formula.tree, site)))
         except WrongKind as error:
-            raise InputError(error.message, formula.span, error.hint) from None
+            raise error.at(formula.span) from None
         refuse_reading(nodes_of(value), of_the_video(self.scene), formula.span)
         return value
 

@@ -17,7 +17,11 @@ from animc.signals.syntax import Expr
 from animc.signals.values import Value, WrongKind, map_nodes
 
 REDUCTIONS = ("sum", "mean", "min", "max")
-_COPY_NAMES = ("index", "count", "age", "life")
+# The names that copies have, each with the hint for an object that lacks it.
+COPY_NAMES = {
+    **dict.fromkeys(("index", "count", "age"), 'only copies have it: add "count" or "emit"'),
+    "life": 'it needs "emit" with a "life"',
+}
 _PARTS = {"x": ("at", 0), "y": ("at", 1), "vx": ("velocity", 0), "vy": ("velocity", 1)}
 _OF_BODIES = ("velocity", "vx", "vy", "speed", "acceleration")
 
@@ -82,7 +86,7 @@ class Reference(Owner):
 def own_value(entity: Entity, name: str) -> Value:
     """What `entity.name` is in each of its copies."""
     meaning = entity.scope.names.get(name)
-    if meaning is None and name in _COPY_NAMES:
+    if meaning is None and name in COPY_NAMES:
         copied = next((outer for outer in entity.outwards() if outer.own), None)
         meaning = copied.scope.names.get(name) if copied else None
     if meaning is not None and not isinstance(meaning, UserFunction):
@@ -101,12 +105,8 @@ def own_value(entity: Entity, name: str) -> Value:
     hint = did_you_mean(name, known) or 'define it in the object\'s "model"'
     if name == "hits":
         hint = 'bounces are counted with "edges" or "collide"'
-    elif name in _COPY_NAMES:
-        hint = (
-            'it needs "emit" with a "life"'
-            if name == "life"
-            else 'only copies have it: add "count" or "emit"'
-        )
+    elif name in COPY_NAMES:
+        hint = COPY_NAMES[name]
     raise WrongKind(f'"{entity.name}" has no "{name}"', hint)
 
 

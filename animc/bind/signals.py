@@ -96,20 +96,18 @@ def bind_unmeasured(signal: Signal, form: Valued, site: Site) -> Any:
                 _require_in_range(number, form, "angle" in units)
         return value
     except WrongKind as error:
-        raise InputError(error.message, _span_of(signal), error.hint) from None
+        raise error.at(_span_of(signal)) from None
 
 
 def mentions(signal: Signal, name: str) -> bool:
     """Whether it reads the name as written. Keyframes read `t` unless they are over something else."""
     if isinstance(signal, Formula):
-        pending = [signal.tree]
-        for part in pending:
-            pending += part.parts
-        return any(part.kind == "name" and part.value == name for part in pending)
+        return name in signal.tree.names()
     if isinstance(signal, Keyframes):
         return name == "t" if signal.over is None else mentions(signal.over, name)
-    parts = signal.items if isinstance(signal, Listed) else signal[:2] if isinstance(signal, Polar) else ()
-    return any(mentions(part, name) for part in parts)  # type: ignore[arg-type]
+    if isinstance(signal, Polar):
+        return mentions(signal.speed, name) or mentions(signal.angle, name)
+    return isinstance(signal, Listed) and any(mentions(item, name) for item in signal.items)
 
 
 def _span_of(signal: Signal) -> Span:

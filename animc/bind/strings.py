@@ -17,7 +17,7 @@ from animc.diagnostics import InputError, Report
 from animc.scene.forms import Kind, Valued, Word
 from animc.scene.sources import Sourced, Strings
 from animc.signals.signal import Keyframes, Latex, Placeholder, Signal, Unreadable, Wording
-from animc.signals.tokens import as_name
+from animc.signals.tokens import NAME_RULE, as_name
 from animc.signals.values import Value
 
 _CODE = re.compile(r"[a-z]{2,3}(-[a-z0-9]{2,8})*")
@@ -48,8 +48,7 @@ def declare_strings(scene: Entity) -> None:
     for name, word in words.items():
         with report.collecting():
             if as_name(name) is None:
-                hint = "a name has letters, digits and _, and does not begin with a digit"
-                raise InputError(f'"{name}" cannot be the name of a string', word.span, hint)
+                raise InputError(f'"{name}" cannot be the name of a string', word.span, NAME_RULE)
             if name in scene.scope.names:
                 scene.scope.define(name, None, word.span)  # which refuses it
             outer.define(name, String(scene, name, signals[name]), word.span)
@@ -103,10 +102,9 @@ def _require_finite(strings: dict[str, Signal]) -> None:
     depths: dict[str, int] = {}
     for name in order:
         signal = strings[name]
-        sizes[name] = sum(len(text.text) for text in _wordings(signal)) + sum(
-            map(sizes.__getitem__, uses[name])
-        )
-        depths[name] = 1 + max(map(depths.__getitem__, uses[name]), default=0)
+        own = sum(len(wording.text) for wording in _wordings(signal))
+        sizes[name] = own + sum(sizes[used] for used in uses[name])
+        depths[name] = 1 + max((depths[used] for used in uses[name]), default=0)
         limits.require_within(sizes[name], limits.STRING_CHARACTERS, "characters in a string", signal.span)
         limits.require_within(depths[name], limits.NESTING, "strings inside one another", signal.span)
 
@@ -122,10 +120,8 @@ def _wordings(signal: Signal) -> Iterator[Wording]:
 def _names_in(signal: Signal) -> Iterator[str]:
     for part in (part for wording in _wordings(signal) for part in wording.parts):
         for piece in part.parts if isinstance(part, Latex) else (part,):
-            pending = [piece.formula.tree] if isinstance(piece, Placeholder) else []
-            for tree in pending:
-                pending += tree.parts
-            yield from (tree.value for tree in pending if tree.kind == "name")
+            if isinstance(piece, Placeholder):
+                yield from piece.formula.tree.names()
 
 
 def bind_text(signal: Signal, form: Valued, stream: str, scope: Scope) -> Any:
@@ -151,8 +147,9 @@ def _spliced(signal: Signal, scope: Scope) -> Signal:
         return signal
     parts: list[str | Placeholder | Latex] = []
     for part in signal.parts:
-        plain = isinstance(part, Placeholder) and part.formula.tree.kind == "name" and not part.format
-        found = scope.find(part.formula.tree.value) if plain else None  # type: ignore[union-attr]
+        found = None
+        if isinstance(part, Placeholder) and part.formula.tree.kind == "name" and not part.format:
+            found = scope.find(part.formula.tree.value)
         inner = _spliced(found.signal, scope) if isinstance(found, String) else None
         if inner and len(signal.parts) == 1:
             return inner  # so that a mistake in it is shown where it is written

@@ -23,7 +23,7 @@ from animc.diagnostics import InputError
 from animc.scene.document import SETTINGS, Param
 from animc.scene.embedded import Embedded
 from animc.scene.forms import Kind, Valued, Word
-from animc.signals.tokens import as_name
+from animc.signals.tokens import NAME_RULE, as_name
 from animc.signals.values import Color, Value, describe, nodes_of
 
 _BOUND_ELSEWHERE = ("objects", "events", "emit", "count", "theme")
@@ -63,8 +63,7 @@ class Tree:
     def _declare_param(self, word: Word, param: Param) -> None:
         scene, name = self.scene, as_name(word.text)
         if name is None or name.endswith("'"):
-            hint = "a name has letters, digits and _, and does not begin with a digit"
-            raise InputError(f'"{word.text}" cannot be the name of a param', word.span, hint)
+            raise InputError(f'"{word.text}" cannot be the name of a param', word.span, NAME_RULE)
         if name in SETTINGS:
             hint = f'write "{name}" at the top of the scene, outside "params"'
             raise InputError(f'"{name}" is a setting, so no param can have that name', word.span, hint)

@@ -1,4 +1,4 @@
-"""Private. Splits animated GIF and PNG files into patches, and lays those over each other as browsers do.
+"""Splits animated GIF and PNG files into patches, and lays those over each other as browsers do.
 
 Pillow would do both, but it fills a GIF's cleared areas with a colour and blends a PNG's alpha wrongly.
 So each patch is wrapped as a still file of its own, and Pillow only decodes that.

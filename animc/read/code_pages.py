@@ -1,4 +1,4 @@
-"""Private. Tells which Windows code page a spreadsheet saved, where the spelling leaves no doubt."""
+"""Tells which Windows code page a spreadsheet saved, where the spelling leaves no doubt."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Private. Bytes to text, however an editor or a spreadsheet saved them."""
+"""Bytes to text, however an editor or a spreadsheet saved them."""
 
 from __future__ import annotations
 

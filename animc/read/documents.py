@@ -1,4 +1,4 @@
-"""Private. YAML, TOML and Python values all become one tree of nodes.
+"""YAML, TOML and Python values all become one tree of nodes.
 
 A problem that leaves the rest readable goes to the report, with a `Broken` node in its place. Any other
 raises an InputError, which holds everything that the report has gathered too.

@@ -1,4 +1,4 @@
-"""Private. Decodes PNG, JPEG, WebP and GIF files to the pixels that a browser shows."""
+"""Decodes PNG, JPEG, WebP and GIF files to the pixels that a browser shows."""
 
 from __future__ import annotations
 

@@ -9,7 +9,7 @@ import numpy as np
 from animc.diagnostics import InputError, Report
 from animc.read.tables import Table, read_table
 from animc.scene.forms import Word
-from animc.scene.sources import Measurements, Readings
+from animc.scene.sources import NAME_THE_TIME, Measurements, Readings
 from animc.signals.tokens import as_name
 
 
@@ -29,8 +29,9 @@ def with_readings(spec: Measurements, report: Report) -> Measurements:
         if "t" in columns:
             _require_order(table, columns["t"](), headings["t"].text)
         elif spec.has("offset"):
-            hint = "name the column of times, as in columns: {t: Time (s)}"
-            raise InputError('"offset" shifts the column "t", and there is none', spec.where("offset"), hint)
+            raise InputError(
+                '"offset" shifts the column "t", and there is none', spec.where("offset"), NAME_THE_TIME
+            )
         return spec.replacing(readings=Readings(columns, table.line_of))
     return spec
 

@@ -1,4 +1,4 @@
-"""Private. Reads a scene that was given as Python dictionaries and lists."""
+"""Reads a scene that was given as Python dictionaries and lists."""
 
 from __future__ import annotations
 

@@ -23,13 +23,9 @@ _HYPHENATED = re.compile(r"(?i)(?:ease|cubic)[-_a-z]*")
 
 
 def shape_of(node: Node) -> str:
-    return (
-        f'"{shorten(node.text)}"'
-        if isinstance(node, Scalar)
-        else "a list"
-        if isinstance(node, Sequence)
-        else "a mapping"
-    )
+    if isinstance(node, Scalar):
+        return f'"{shorten(node.text)}"'
+    return "a list" if isinstance(node, Sequence) else "a mapping"
 
 
 def is_signal(node: Mapping) -> bool:

@@ -1,4 +1,4 @@
-"""Private. Slips of typing that YAML and TOML files share, and how to explain them."""
+"""Slips of typing that YAML and TOML files share, and how to explain them."""
 
 from __future__ import annotations
 

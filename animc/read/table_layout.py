@@ -1,4 +1,4 @@
-"""Private. Finds a table in a text: its separator, its header among titles and units, and its rows."""
+"""Finds a table in a text: its separator, its header among titles and units, and its rows."""
 
 from __future__ import annotations
 
@@ -146,9 +146,8 @@ def _splits_well(source: Source, layout: Layout, decimal: str | None) -> bool:
     if separator == SPACES:
         numeric = _numeric_columns(rows)
         # In "1, 2" and "Anna Meier,3" the commas separate; in "1,5 2,5" they do not.
-        has_commas = sum(any("," in c and not is_number(c) for c in row.cells) for row in rows) * 2 >= len(
-            rows
-        )
+        with_commas = sum(any("," in cell and not is_number(cell) for cell in row.cells) for row in rows)
+        has_commas = 2 * with_commas >= len(rows)
         in_names = any("," in name for name in layout.names)
         return bool(numeric) and not has_commas and not in_names and _usual_width(rows) > 1
     if separator == "," and _is_numbered(layout) and len(layout.names) == 2 and all(map(is_number, lines)):

@@ -1,4 +1,4 @@
-"""Private. Numbers as instruments and spreadsheets write them, with either decimal mark."""
+"""Numbers as instruments and spreadsheets write them, with either decimal mark."""
 
 from __future__ import annotations
 

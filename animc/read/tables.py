@@ -1,4 +1,4 @@
-"""Private. Measured data and class lists, as instruments and spreadsheets save them in CSV, TSV or text."""
+"""Measured data and class lists, as instruments and spreadsheets save them in CSV, TSV or text."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Private. Reads TOML. tomllib judges the text; it gives no positions, so a walk over the tokens does."""
+"""Reads TOML. tomllib judges the text; it gives no positions, so a walk over the tokens does."""
 
 from __future__ import annotations
 

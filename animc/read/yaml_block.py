@@ -1,4 +1,4 @@
-"""Private. Prepares a YAML text for the parser, line by line, so that it reads as its writer meant it.
+"""Prepares a YAML text for the parser, line by line, so that it reads as its writer meant it.
 
 Commas in calls and the "#" of a colour are masked, odd spaces become plain ones, and values that
 YAML would trip over are reported and hidden, so that the rest of the file can still be read.

@@ -1,4 +1,4 @@
-"""Private. Prepares the parts of a YAML text that stand in quotes or brackets for the parser."""
+"""Prepares the parts of a YAML text that stand in quotes or brackets for the parser."""
 
 from __future__ import annotations
 

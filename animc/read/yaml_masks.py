@@ -1,4 +1,4 @@
-"""Private. Stand-ins for characters that a YAML parser must not act on.
+"""Stand-ins for characters that a YAML parser must not act on.
 
 They are Unicode non-characters, which no file may hold, and each replaces one character, so every
 position stays true.

@@ -1,4 +1,4 @@
-"""Private. Builds nodes from the events of PyYAML's parser, which never constructs a Python object."""
+"""Builds nodes from the events of PyYAML's parser, which never constructs a Python object."""
 
 from __future__ import annotations
 

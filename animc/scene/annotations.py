@@ -28,7 +28,7 @@ class TextBox(Spec):
 class Label(Thing):
     """Words in any script, with live `{values}` and `$maths$`."""
 
-    default_paint = ("fill", "ink")
+    usual_paint = ("fill", "ink")
 
     text = Key[Signal](TEXT, "What it says.", required=True)
     font_size = Key[Signal | None](FONT_SIZE, "By default the theme's.")
@@ -63,7 +63,7 @@ class Label(Thing):
 class Arrow(Segment):
     """An arrow."""
 
-    default_paint = ("stroke", "accent")
+    usual_paint = ("stroke", "accent")
 
     vector = Key[Signal | None](POINT, "From its tail to its tip, in place of `to`.")
     label = Key[Signal | None](TEXT, "Words beside its tip.")
@@ -96,7 +96,7 @@ class Spring(Segment):
 class Arc(Thing):
     """Part of a circle, as for marking an angle. With `fill`, a sector."""
 
-    default_paint = ("stroke", "ink")
+    usual_paint = ("stroke", "ink")
 
     radius = Key[Signal](EXTENT, "Its radius.", "60px")
     angle = Key[Signal](Valued(Kind.ANGLES), "Where it begins and ends, either way round.", required=True)
@@ -118,7 +118,7 @@ class Arc(Thing):
 class Curve(Thing):
     """The graph of `y` against `x`, or a `point` traced by `u`. It breaks at poles."""
 
-    default_paint = ("stroke", "accent")
+    usual_paint = ("stroke", "accent")
 
     y = Key[Signal | None](Valued(Kind.NUMBER, sampled=True), "A formula of `x`.")
     point = Key[Signal | None](Valued(Kind.POINT, sampled=True), "A formula of `u`.")
@@ -127,7 +127,7 @@ class Curve(Thing):
     )
 
     @property
-    def samples(self) -> tuple[str, ...]:  # type: ignore[override]
+    def samples(self) -> tuple[str, ...]:
         return ("x",) * self.has("y") + ("u",) * self.has("point")
 
     def problems(self) -> Iterator[Problem]:
@@ -138,12 +138,14 @@ class Curve(Thing):
 class Field(Thing):
     """A vector field as arrows, or a colour map, as a formula of `x` and `y`."""
 
-    samples = ("x", "y")
-
     vector = Key[Signal | None](Valued(Kind.POINT, sampled=True), "The vector at each point.")
     fill = Key[Signal | None](Valued(Kind.COLOR, sampled=True), "The colour at each point.")
     stroke = Key[Signal | None](Valued(Kind.COLOR, sampled=True), "The colour of the arrows.")
     spacing = Key[Signal | None](Valued(Kind.LENGTH, positive=True), "The distance between arrows.")
+
+    @property
+    def samples(self) -> tuple[str, ...]:
+        return ("x", "y")
 
     def problems(self) -> Iterator[Problem]:
         yield from super().problems()

@@ -1,4 +1,4 @@
-"""Private. The pictures that a scene's files hold."""
+"""The pictures that a scene's files hold."""
 
 from __future__ import annotations
 
@@ -12,7 +12,8 @@ from weakref import WeakValueDictionary
 
 import numpy as np
 
-from animc.display import Bitmap, Rgba
+from animc.color import Rgba
+from animc.display import Bitmap
 
 _KEPT_BYTES = 64 * 1024 * 1024  # of one animation's decoded frames
 
@@ -55,6 +56,7 @@ class Image:
         """The frame that shows after so long; an animation loops. The same frame is the same object."""
         index = 0
         if self.animated:
+            # A million loops are dropped at a time, so that the microseconds stay in range.
             # Rounding puts a time such as 0.1 + 0.2 on the boundary that it was meant to be on.
             microseconds = round(math.fmod(max(seconds, 0), self._ends[-1]) * 1_000_000)
             index = bisect_right(self._ends, microseconds % self._ends[-1])

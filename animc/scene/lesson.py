@@ -22,10 +22,10 @@ from animc.scene.forms import (
     Valued,
     Word,
 )
+from animc.scene.thing import TEXT
 from animc.signals.signal import Signal
 
 _INSTANT = Valued(Kind.TIME, constant=True, least=0)
-_TEXT = Valued(Kind.TEXT)
 _OF_A_SIMULATION = ("objects", "model", "events", "forces", "view", "axes", "clock", "data", "checks")
 
 
@@ -34,7 +34,7 @@ class Caption(Spec):
 
     start = Key[Signal](_INSTANT, "The video time at which it appears, such as `apex.time`.", required=True)
     end = Key[Signal | None](_INSTANT, "When it is gone; by default when the next begins or the scene ends.")
-    text = Key[Signal](_TEXT, "What it says. Values in it are those at `start`.", required=True)
+    text = Key[Signal](TEXT, "What it says. Values in it are those at `start`.", required=True)
 
 
 class Audio(Spec):
@@ -54,7 +54,7 @@ class Part(Spec):
     set = Key[tuple[tuple[Word, Deferred], ...]](
         Named(Unread()), "Overrides for it, which may use the lesson's params."
     )
-    title = Key[Signal | None](_TEXT, "Shown on a card before it, and the name of its chapter.")
+    title = Key[Signal | None](TEXT, "Shown on a card before it, and the name of its chapter.")
     transition = Key[str](Choice("cut", "fade"), "How it, and its card, take over the picture.", "cut")
 
 

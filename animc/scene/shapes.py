@@ -40,7 +40,7 @@ def _around(corners: list[Point]) -> list[Point]:
 
 
 class Closed(Thing):
-    default_paint = ("fill", "accent")
+    usual_paint = ("fill", "accent")
 
 
 class Circle(Closed):
@@ -131,7 +131,7 @@ class Star(Closed):
 
 
 class Segment(Thing):
-    default_paint: ClassVar[DefaultPaint] = ("stroke", "ink")
+    usual_paint: ClassVar[DefaultPaint] = ("stroke", "ink")
 
     from_ = Key[Signal](POINT, "Where it begins, relative to `at`.", "[0, 0]")
     to = Key[Signal | None](POINT, "Where it ends, relative to `at`.")
@@ -171,7 +171,7 @@ class Outline(Thing):
         return path.points.tolist(), any(path.closed)
 
     @property
-    def default_paint(self) -> DefaultPaint:  # type: ignore[override]
+    def default_paint(self) -> DefaultPaint:
         filled = self.has("fill") or ("d" in self.given and self._rough()[1])
         return ("fill", "accent") if filled else ("stroke", "ink")
 

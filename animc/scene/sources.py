@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     import numpy as np
 
 Strings = tuple[tuple[Word, Signal], ...]
+NAME_THE_TIME = "name the column of times, as in columns: {t: Time (s)}"
 
 
 class Readings(NamedTuple):

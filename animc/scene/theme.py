@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from animc import color
-from animc.display import Rgba
+from animc.color import Rgba
 from animc.scene.forms import Choice, FontFile, Key, Kind, Many, Spec, Valued
 from animc.signals.signal import Signal
 

@@ -62,9 +62,7 @@ class Trail(Spec):
 class Thing(Modelled):
     """What every object has. Later objects draw on top."""
 
-    # Where it has no colour of its own: the key that gets one, and the theme's colour for it.
-    default_paint: ClassVar[DefaultPaint | None] = None
-    samples: ClassVar[tuple[str, ...]] = ()  # the names that its `sampled` keys see
+    usual_paint: ClassVar[DefaultPaint | None] = None  # see `default_paint`
     completes: ClassVar[tuple[str, ...]] = ()  # the keys that go through `completed`
     collider: ClassVar[Literal["disc", "cart"] | None] = None  # what it is as a colliding body
 
@@ -107,6 +105,16 @@ class Thing(Modelled):
         "Makes copies, with `index` from 0.",
     )
     emit = Key[Emit | None](Record(Emit), "Makes copies over time.")
+
+    @property
+    def default_paint(self) -> DefaultPaint | None:
+        """Where it has no colour of its own: the key that gets one, and the theme's colour for it."""
+        return self.usual_paint
+
+    @property
+    def samples(self) -> tuple[str, ...]:
+        """The names that its `sampled` keys see."""
+        return ()
 
     @property
     def is_body(self) -> bool:

@@ -96,7 +96,7 @@ def _reduce(state: State, kind: str, over: Population, within: Population | None
         return np.bincount(groups, values[:, 0], size) / (np.maximum(members, 1) if kind == "mean" else 1.0)
     result = np.full(size, math.inf if kind == "min" else -math.inf)
     (np.minimum if kind == "min" else np.maximum).at(result, groups, values[:, 0])
-    return np.where(members, result, 0.0)
+    return np.where(members, result, 0.0) + 0.0  # settles the sign of a zero, on which CPUs disagree
 
 
 def _reduce_pairs(

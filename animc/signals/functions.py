@@ -46,12 +46,10 @@ def _each(build: Callable[..., Node], usage: str = "x", optional: int = 0) -> Fu
 
 
 def _extreme(op: str) -> Function:
-    return Function(
-        "a, b, ...",
-        2,
-        math.inf,
-        lambda *values: elementwise(lambda *n: reduce(lambda a, b: a.apply(op, b), n), *values),
-    )
+    def of_numbers(*nodes: Node) -> Node:
+        return reduce(lambda a, b: a.apply(op, b), nodes)
+
+    return Function("a, b, ...", 2, math.inf, lambda *values: elementwise(of_numbers, *values))
 
 
 def clamp(x: Node, low: Node | float = 0.0, high: Node | float = 1.0) -> Node:

@@ -43,6 +43,16 @@ class Expr(NamedTuple):
     value: Any = None
     parts: tuple[Expr, ...] = ()
 
+    def walk(self) -> list[Expr]:
+        """This piece and all inside it, level by level."""
+        pieces = [self]
+        for piece in pieces:
+            pieces += piece.parts
+        return pieces
+
+    def names(self) -> list[str]:
+        return [piece.value for piece in self.walk() if piece.kind == "name"]
+
 
 def parse(formula: str) -> Expr:
     if len(formula) > limits.FORMULA_CHARACTERS:

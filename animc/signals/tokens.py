@@ -36,6 +36,7 @@ _MENDS = {
     ";": "separate values with commas",
 }
 KEYWORDS = ("and", "or", "not", "if", "else")
+NAME_RULE = "a name has letters, digits and _, and does not begin with a digit"
 
 
 class FormulaError(Exception):

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Any
 
 from animc import limits, portable_math
-from animc.diagnostics import Span
+from animc.diagnostics import InputError, Span
 from animc.signals.graph import Graph, Node
 
 
@@ -18,6 +18,9 @@ class WrongKind(Exception):
     def __init__(self, message: str, hint: str | None = None) -> None:
         super().__init__(message)
         self.message, self.hint = message, hint
+
+    def at(self, span: Span | None) -> InputError:
+        return InputError(self.message, span, self.hint)
 
 
 @dataclass(frozen=True)
@@ -126,7 +129,8 @@ def map_nodes(function: Callable[..., Node], *values: Value) -> Any:
         return Color(tuple(map(function, *(as_color(value).channels for value in values))))
     alike: Any = values
     for other in values[1:]:
-        if type(other) is not type(first) or (isinstance(first, tuple) and len(first) != len(other)):  # type: ignore[arg-type]
+        uneven = isinstance(first, tuple) and isinstance(other, tuple) and len(first) != len(other)
+        if type(other) is not type(first) or uneven:
             raise WrongKind(f"{describe(first)} and {describe(other)} do not go together here")
     if isinstance(first, Node):
         return function(*values)
@@ -136,6 +140,11 @@ def map_nodes(function: Callable[..., Node], *values: Value) -> Any:
         colors = map_nodes(function, *(ramp.colors for ramp in alike))
         return Ramp(colors, function(*(ramp.angle for ramp in alike)), first.radial)
     return tuple(map_nodes(function, *items) for items in zip(*alike, strict=True))
+
+
+def shaped_like(value: Value, model: Value) -> Any:
+    """The value, which must have the model's shape. Three numbers become a colour where the model is one."""
+    return map_nodes(lambda node, _: node, value, model)
 
 
 def elementwise(function: Callable[..., Node], *values: Value) -> Any:

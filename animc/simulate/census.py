@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 
-from animc import limits
+from animc import limits, portable_math
 from animc.bind.system import Copies, System
 from animc.diagnostics import InputError
 from animc.signals import draws
@@ -86,7 +86,7 @@ class Census:
         alive = sum(population.size(state) for population in self.columns)
         hint = "make fewer, or give them a shorter life"
         limits.require_within(
-            alive + counts.cumsum()[-1:].sum(), limits.LIVE_COPIES, "live copies", copies.span, hint
+            alive + portable_math.total(counts), limits.LIVE_COPIES, "live copies", copies.span, hint
         )
 
     def start(self, state: State, fresh: Fresh, own_clocks: bool = False) -> None:

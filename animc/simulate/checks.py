@@ -7,10 +7,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from animc.bind.entity import Bound
-from animc.diagnostics import Diagnostic, InputError
+from animc.diagnostics import Diagnostic
 from animc.signals.program import Program
 from animc.signals.state import State
-from animc.signals.values import Value, WrongKind, as_number, map_nodes, nodes_of
+from animc.signals.values import Value, WrongKind, as_number, nodes_of, shaped_like
 from animc.simulate.run import Run
 
 
@@ -41,9 +41,9 @@ def _at_one_time(check: Bound, run: Run) -> Diagnostic | None:
         if "near" not in values:
             true = Program([as_number(values["expect"])]).checked(state)[0]
             return None if true else Diagnostic(f"check failed: this is false at t = {t:.9g}", span)
-        map_nodes(lambda node, _: node, values["expect"], values["near"])
+        shaped_like(values["expect"], values["near"])
     except WrongKind as error:
-        raise InputError(error.message, span, error.hint) from None
+        raise error.at(span) from None
     found, wanted, (allowed,) = (_numbers(values[key], state) for key in ("expect", "near", "within"))
     off = float(np.abs(found - wanted).max(initial=0.0))
     if off <= allowed:

@@ -11,9 +11,8 @@ from animc.diagnostics import InputError
 from animc.signals.program import Program
 from animc.signals.state import NEVER, Numbers
 
-_SAMPLES_A_SECOND = (
-    240  # at which a `clock` is searched for its furthest point; not the fps, which must not matter
-)
+# How closely a `clock` is searched for its furthest point. It is not the fps, which must not matter.
+_SAMPLES_A_SECOND = 240
 _MOST_SAMPLES = 200_000
 
 

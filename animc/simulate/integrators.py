@@ -10,7 +10,7 @@ from animc.diagnostics import RunError
 from animc.signals.graph import Node
 from animc.signals.program import Program
 from animc.signals.state import TIME, Numbers, Slot, State, T
-from animc.simulate.lanes import SharedClock, at_time, least, most, some, where
+from animc.simulate.lanes import SharedClock, at_time, least, most, negated, some, where
 
 Slopes = Sequence[Numbers]
 
@@ -93,10 +93,8 @@ class Equations:
         for place, index in enumerate(self.indices[:count]):
             result[index] = state[index] + h * (before[place] + 0.5 * h * before[count + place])
         after = self._slopes(result)
-        for place in range(count, len(self.indices)):
-            result[self.indices[place]] = state[self.indices[place]] + 0.5 * h * (
-                before[place] + after[place]
-            )
+        for place, index in enumerate(self.indices[count:], count):
+            result[index] = state[index] + 0.5 * h * (before[place] + after[place])
         return result
 
     def rk4(self, state: State, h: Numbers) -> State:
@@ -127,7 +125,7 @@ class Equations:
             size = size * where(error < 1e10, least(most(growth, 0.2), 5.0), 0.2)
             if some((size < _SMALLEST_SHARE * h) & (left > size)):
                 break
-        if some((error < 1e300) ^ True):
+        if some(negated(error < 1e300)):
             return trial  # not finite, for which the caller finds the formula
         now = self._lanes.earliest(state[T]) if not self._lanes.own_clocks else float(state[T][left > 0][0])
         hint = "the motion may have a singularity there; or raise the tolerance"

@@ -11,7 +11,18 @@ from animc.simulate.census import Census
 from animc.simulate.firing import Events
 from animc.simulate.flight import Flight
 from animc.simulate.journal import Journal
-from animc.simulate.lanes import SAME_INSTANT, Mask, OwnClocks, SharedClock, at_time, least, most, some, where
+from animc.simulate.lanes import (
+    SAME_INSTANT,
+    Mask,
+    OwnClocks,
+    SharedClock,
+    at_time,
+    least,
+    most,
+    negated,
+    some,
+    where,
+)
 from animc.simulate.partition import Part
 
 
@@ -37,8 +48,8 @@ class Island:
         # Inner ones first, since a birth of an outer copy moves the rows that their schedules refer to.
         self._emitters = [Source(copies, census, dt) for copies in reversed(system.copies) if copies.emitter]
         self._mortal = [copies for copies in system.copies if copies.death]
-        deaths = [copies.death.index for copies in self._mortal if copies.death]
-        self._appointments = self._events.dues + (deaths if part.deaths_matter or part.alone else [])
+        self._deaths = [copies.death.index for copies in self._mortal if copies.death]
+        self._appointments = self._events.dues + (self._deaths if part.deaths_matter or part.alone else [])
 
     def begin(self, state: State, step_end: float, journal: Journal) -> State:
         """The state at t = 0, once what is due then has happened."""
@@ -83,7 +94,7 @@ class Island:
             # Only the whole step can tell whether a condition fires, even when less of it is wanted.
             end = self._events.triggers.first_crossing(state, self._flight.by(state, target - now, target))
             arrived = end[T] <= until + self._slack
-            if some(early := arrived ^ True):
+            if some(early := negated(arrived)):
                 part = self._lanes.take(state, early)
                 end = self._lanes.put(end, early, self._flight.by(part, until - part[T], until + 0 * part[T]))
             return end, arrived
@@ -134,8 +145,8 @@ class Archipelago(Island):
                 part = self._events.settle(part, journal, arrived)
             state = part if rows is None else lanes.put(state, rows, part)
             going = part[T] < until
-            for copies in self._mortal:
-                going &= part[T] < part[copies.death.index]  # type: ignore[union-attr]
+            for death in self._deaths:
+                going &= part[T] < part[death]
             rows = going.nonzero()[0] if rows is None else rows[going]
         return self._buried(at_time(state, until))
 

@@ -44,7 +44,7 @@ class Journal:
         if rounds > limits.FIRINGS_PER_STEP:
             raise endless(event, state)
         # Brent's search for a cycle: a state is noted at each power of two, and sought for a while after.
-        since = rounds - (1 << rounds.bit_length() - 1)
+        since = rounds - (1 << (rounds.bit_length() - 1))
         if decisive and rounds >= _PATIENCE > since:
             now = [np.asarray(state[index]).tobytes() for index in decisive] + [event.name.encode()]
             if since and now == self._seen:

@@ -29,8 +29,13 @@ def some(mask: Mask) -> bool:
     return bool(mask.any() if isinstance(mask, np.ndarray) else mask)
 
 
+def negated(mask: Mask) -> Mask:
+    """`not` refuses an array, and `~` turns a bool into a number."""
+    return mask ^ True
+
+
 def but(mask: Mask, excluded: Mask) -> Mask:
-    return mask & (excluded ^ True)
+    return mask & negated(excluded)
 
 
 def least(a: Numbers, b: Numbers) -> Numbers:

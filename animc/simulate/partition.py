@@ -28,7 +28,8 @@ class _Groups:
 
     def find(self, slot: Slot) -> Slot:
         while self.leader[slot] is not slot:
-            slot, self.leader[slot] = self.leader[slot], self.leader[self.leader[slot]]
+            self.leader[slot] = self.leader[self.leader[slot]]  # halves the way for the next search
+            slot = self.leader[slot]
         return slot
 
     def leaders(self, slots: Iterable[Slot]) -> list[Slot]:

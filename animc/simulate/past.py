@@ -39,8 +39,9 @@ class Past:
         """A single value at the thousands of times that a curve asks for, joined up from a fixed grid."""
         last = self._run.last_t
         size = math.ceil(last / self._spacing) + 2
-        keep = node.reads.isdisjoint(self._px)
-        table = self._tables.setdefault(node, np.full(size, math.nan)) if keep else np.full(size, math.nan)
+        table = self._tables[node] if node in self._tables else np.full(size, math.nan)
+        if node.reads.isdisjoint(self._px):  # a px may have another length in the next frame
+            self._tables[node] = table
         known = np.isfinite(times)
         t = np.clip(np.where(known, times, 0.0), 0.0, last)
         left = (t / self._spacing).astype(np.intp)

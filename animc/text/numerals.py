@@ -64,7 +64,7 @@ def format_number(value: float, number_format: str = "", language: str | None = 
     )
     marks, fill = marks_of(language), (spec["fill"] or " ").replace(" ", FIGURE_SPACE)
     swaps = {"-": MINUS, " ": FIGURE_SPACE, ".": marks.decimal, ",": marks.group, "\ue000": fill}
-    digits = digits.translate(str.maketrans(swaps))  # type: ignore[arg-type]
+    digits = digits.translate({ord(old): new for old, new in swaps.items()})
     return _with_power(digits) if left_open else digits
 
 

@@ -95,3 +95,11 @@ def test_a_spring_does_not_jump_to_the_next_copy():
           - {type: circle, id: c, count: 2, at: [1 + index, 0], events: [{at: 0.5, if: index == 0, remove: true}]}
     """)
     assert read(scene, "ball.vx", 1) == approx(np.sin(0.5))
+
+
+@pytest.mark.parametrize("event", ["at: 0.5", "when: y > 1.125"])
+def test_its_second_order_variables_halt(event):
+    scene = load(f"""
+        objects: [{{type: circle, id: c, model: {{y'': 1, y'(0): 2}}, events: [{{{event}, remove: true}}]}}]
+    """)
+    assert read(scene, "[c.y, c.y']", 1) == approx([1.125, 0])

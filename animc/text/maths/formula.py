@@ -11,11 +11,11 @@ from animc.text.fonts import MATHS, Family, bundled
 from animc.text.maths.commands import is_command
 from animc.text.maths.parser import Parser
 from animc.text.maths.typeset import Style, Typesetter
+from animc.text.numerals import marks_of
 
 _SCALE = 1.08  # makes the maths font's letters as tall as the text font's
 _COMMAND = re.compile(r"\\val[ \t\r\n]*\{([^{}]*)\}|\\.", re.DOTALL)
 _DIGIT = re.compile("[0-9]")
-_POINT_LANGUAGES = ("", "en", "he", "iw", "ar", "ja", "zh", "ko", "hi", "th")  # the others write 9,81
 _ESCAPES = {"\a": "a", "\b": "b", "\t": "t", "\v": "v", "\f": "f", "\r": "r", "\x1b": "e"}
 
 
@@ -43,7 +43,7 @@ def set_formula(latex: str, family: Family) -> Box:
 @lru_cache(maxsize=512)
 def _set_shape(latex: str, family: Family) -> Box:
     _refuse_swallowed_backslashes(latex)
-    decimal_comma = family.language.partition("-")[0] not in _POINT_LANGUAGES
+    decimal_comma = marks_of(family.language).decimal == ","
     return Typesetter(family).box(Parser(latex, decimal_comma).formula(), Style()).scaled(_SCALE)
 
 
