@@ -108,6 +108,7 @@ def contestants(name: str, peers: str | None, folder: Path) -> dict[str, tuple[l
     if work.suffix == ".mp4":
         # In a process of its own, as a child is credited with the memory of the one that starts it.
         subprocess.run([sys.executable, __file__, "--raw", str(folder), name], check=True)
+        os.sync()  # or the disk is still busy with the frames during the first runs
         chunks = sorted(folder.glob("*.txt"))
         commands = [chunk.read_text(encoding="utf-8").split("\n") for chunk in chunks]
         found["the encoder alone"] = commands, [chunk.with_suffix(".mp4") for chunk in chunks]

@@ -15,14 +15,14 @@ DOCS = Path(__file__).resolve().parent
 WIDTH, COLUMNS = 320, 3
 # Each scene, with the video time of its picture.
 SECTIONS = {
-    "Mechanics": "oblique-throw 3, vertical-throw 4, damped-spring 6, pendulum 3.3, double-pendulum 7.2, kepler 8.5,"
-    " figure-eight 3.8, euler-vs-rk4 7, galperin 6",
+    "Mechanics": "oblique-throw 3, vertical-throw 4, damped-spring 6, pendulum 3.3, double-pendulum 7.2,"
+    " kepler 8.5, figure-eight 3.8, euler-vs-rk4 7, galperin 6",
     "Waves and fields": "bead-chain 1.4, standing-wave 0.2, doppler 3.6, interference 1, moving-charge 2",
     "Heat and chance": "ideal-gas 5, heat-rod 0.6, decay 4.8",
     "Maths and algorithms": "unit-circle 4, tangent 4.8, fourier 7.5, monte-carlo 6, bubble-sort 5",
     "Particles": "aliens 2, stars 2, fountain 5, mixed-fountain 5, many-fountains 6, fireworks 3.5",
-    "Animation basics": "bouncing-ball 2, pixels-per-frame 2, smear 2, bouncing-image 2, easing 1.5, keyframes 1.2,"
-    " scripts 2",
+    "Animation basics": "bouncing-ball 2, pixels-per-frame 2, smear 2, bouncing-image 2, easing 1.5,"
+    " keyframes 1.2, scripts 2",
 }
 INTRO = """# Gallery
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from animc.bind.entity import Entity
+from animc.compose.paints import dash_of
 from animc.compose.place import Place
 from animc.compose.readout import Readout
 from animc.compose.tracks import WHEN, Steps, Track, serials
@@ -92,8 +93,7 @@ class Trail:
                 settled = (*settled, self._streaks(chunks, copies, stage, now))
             self._settled[place.row], first = _Settled(looks, last, settled), last
         fresh = self._streaks([*self._in_sight(first, last, stage), track.latest(state)], copies, stage, now)
-        dash = tuple(max(length, 0.0) * stage.zoom for length in self._dash(state)["dash"])
-        return [Trace(settled, fresh, dash if any(dash) else (), strongest)]
+        return [Trace(settled, fresh, dash_of(self._dash(state)["dash"], stage.zoom), strongest)]
 
     def _opacities(self, moment: Moment, place: Place) -> np.ndarray:
         """That of each copy, with the groups up to the host; 0 outside the copy being drawn."""

@@ -18,6 +18,8 @@ from animc.diagnostics import RunError
 from animc.encode.interrupts import uninterrupted
 
 _PIPE_BYTES = 1 << 20  # the most that Linux allows by default; its usual 64 kB takes 48 turns a 1080p frame
+# Or glibc gives each frame's buffer back to the system, and every page of the next one faults.
+_KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(32 << 20), "MALLOC_TRIM_THRESHOLD_": str(64 << 20)}
 _DISK_ERRORS = {
     "No space left on device": errno.ENOSPC,
     "Disk quota exceeded": errno.EDQUOT,
@@ -45,6 +47,7 @@ class Ffmpeg:
                     *arguments,
                 ],
                 cwd=folder,
+                env={**_KEEP_MEMORY, **os.environ},
                 bufsize=0,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.DEVNULL,

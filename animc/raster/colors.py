@@ -9,6 +9,7 @@ from __future__ import annotations
 import numpy as np
 
 from animc.display import Gradient
+from animc.geometry.measure import interpolated
 
 GRADIENT_STEPS = 1024
 BAND = 1 << 15  # pixels worked on at a time, so that the steps in between stay in the CPU's cache
@@ -92,7 +93,7 @@ def gradient_ramp(gradient: Gradient) -> np.ndarray:
     """The words along a gradient. Mixing premultiplied colours keeps a fade to nothing from greying."""
     stops = _weighted(np.array(gradient.colors, float))
     places = np.arange(GRADIENT_STEPS + 1) * ((len(stops) - 1) / GRADIENT_STEPS)
-    channels = [np.interp(places, np.arange(len(stops)), channel) for channel in stops.T]
+    channels = [interpolated(places, np.arange(float(len(stops))), channel) for channel in stops.T]
     return _rounded(np.stack(channels, axis=1))
 
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from animc.display import Streaks, Trace
 from animc.geometry import ragged
+from animc.geometry.measure import interpolated
 from animc.geometry.regions import FINEST_DASH_PERIOD
 from animc.raster import colors
 from animc.raster.pillow_bridge import PixelBox
@@ -169,6 +170,6 @@ def _dashed(travelled: np.ndarray, dash: tuple[float, ...]) -> np.ndarray:
 
     def ink_before(place: np.ndarray) -> np.ndarray:
         laps = np.floor(place / marks[-1])
-        return laps * inked[-1] + np.interp(place - laps * marks[-1], marks, inked)
+        return laps * inked[-1] + interpolated(place - laps * marks[-1], marks, inked)
 
     return ink_before(travelled + 0.5) - ink_before(travelled - 0.5)

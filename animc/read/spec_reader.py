@@ -32,13 +32,6 @@ from animc.signals.tokens import as_name
 
 S = TypeVar("S", bound=Spec)
 
-_NAMED_SIZES = {
-    "480p": "854x480",
-    "720p": "1280x720",
-    "1080p": "1920x1080",
-    "1440p": "2560x1440",
-    "4k": "3840x2160",
-}
 _SIZE = re.compile(r"([0-9]+)\s*[x×х*]\s*([0-9]+)")
 # What other tools call our keys and types.
 _ALIASES = {
@@ -197,9 +190,10 @@ class SpecReader:
         if not isinstance(node, Scalar):
             return read_signal(node, Kind.SIZE, self.report)
         text = node.text.strip().lower()
-        if not (size := _SIZE.fullmatch(_NAMED_SIZES.get(text, text))):
+        written = _SIZE.fullmatch(text)
+        if not (size := written.groups() if written else forms.PictureSize.named.get(text)):
             raise mistake(node, "a size", "write it like 1280x720, [1280, 720], 1080p or 4k")
-        return Formula.read(f"[{size[1]}, {size[2]}]", node.span)
+        return Formula.read(f"[{size[0]}, {size[1]}]", node.span)
 
     def _image(self, node: Node) -> Any:
         from animc.read.images import decode_image

@@ -87,6 +87,14 @@ class Name(Form):
 class PictureSize(Form):
     """`WxH`, `720p` and so on, or two numbers; read as a signal of the two."""
 
+    named: ClassVar = {
+        "480p": (854, 480),
+        "720p": (1280, 720),
+        "1080p": (1920, 1080),
+        "1440p": (2560, 1440),
+        "4k": (3840, 2160),
+    }
+
 
 class ImageFile(Form):
     """A path, read as an Image."""

@@ -15,6 +15,7 @@ from animc import limits
 from animc.diagnostics import InputError, Report, did_you_mean
 from animc.encode.codecs import Quality
 from animc.encode.png import Numbering
+from animc.scene.forms import PictureSize
 from animc.workflows.formats import FORMATS, SEQUENCE, TARGETS, Format, format_of
 
 FLAGS = {
@@ -29,7 +30,6 @@ FLAGS = {
     "target": "--for",
 }
 _MOST_PLAYS = 65_535  # GIF and WebP count them in 16 bits
-_NAMED_SIZES = {"720p": (1280, 720), "1080p": (1920, 1080), "4k": (3840, 2160)}
 _UNITS = {
     "": 1,
     "b": 1,
@@ -66,8 +66,8 @@ class Output:
 def parse_size(text: str) -> tuple[int, int] | int:
     """Reads `1280x720`, `640` or `1080p`."""
     plain = text.strip().lower()
-    if plain in _NAMED_SIZES:
-        return _NAMED_SIZES[plain]
+    if plain in PictureSize.named:
+        return PictureSize.named[plain]
     if found := re.fullmatch(r"([0-9]{1,12})(?:\s*[x×х]\s*([0-9]{1,12}))?", plain):
         return (int(found[1]), int(found[2])) if found[2] else int(found[1])
     raise InputError(f'"{text}" is not a size in pixels', hint="write 1280x720, 1080p, or a width alone: 640")

@@ -13,7 +13,7 @@ from animc import limits
 from animc.diagnostics import InputError, Report
 from animc.encode.codecs import Quality
 from animc.workflows.amounts import show_size
-from animc.workflows.formats import GIF, MP4, PNG, SEQUENCE, SRT, TARGETS, VTT, Format, Limits
+from animc.workflows.formats import DECK, GIF, MP4, PNG, SEQUENCE, SRT, TARGETS, VTT, Format, Limits
 from animc.workflows.outputs import FLAGS, Output, check_outputs
 
 if TYPE_CHECKING:
@@ -108,7 +108,7 @@ def _plan(film: Film, output: Output) -> Plan:
         return Plan(output.file, take, None, ())
     if form is not PNG:
         notices += _what_is_left_out(film, form)
-    if form is GIF and quality == "low":
+    if form in (GIF, DECK) and quality == "low":
         take = replace(take, colors=64, dither=False)
     if output.draft and output.size is None:
         take = take.within(_DRAFT_SIDE)

@@ -23,9 +23,8 @@ from animc.diagnostics import RunError
 from animc.encode.ffmpeg import how_it_ended
 from animc.encode.interrupts import uninterrupted
 from animc.workflows.executor import Advance, Result, Shared, Task
-from animc.workflows.worker import ADVANCED, DONE, FAILED, READY, receive, send
+from animc.workflows.worker import ADVANCED, DONE, FAILED, READY, command, receive, send
 
-_START = "import sys; sys.path[:] = sys.argv[1:]; from animc.workflows.worker import serve; serve()"
 _GRACE_SECONDS = 3  # for a worker to clean up, before it is killed
 
 _LOST = "lost"
@@ -126,7 +125,7 @@ class _Worker:
         try:
             # In a process group of its own, it hears of Ctrl-C only from us, and its children can be found.
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-c", _START, *map(str, sys.path)],
+                command(),
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,

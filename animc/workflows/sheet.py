@@ -127,7 +127,7 @@ def draw_sheet(
     ]
     for (x, y), label in zip(corners, time_labels(times, language), strict=True):
         items.append(_centered(_set(label, TextStyle(grid.label)), x + across / 2, y + down + grid.label / 3))
-    page = Canvas().draw(Picture((width, height), _PAPER, (), tuple(items)))
+    page = Canvas().draw(Picture((width, height), _PAPER, (), tuple(items))).copy()
     camera, border = film.camera(grid.cell, opaque=True), max(1, width // 1200)
     for time, (x, y) in sorted(zip(times, corners, strict=True)):  # a run is quickest forwards
         page[y - border : y + down + border, x - border : x + across + border] = _BORDER

@@ -99,10 +99,7 @@ def _write_deck(job: Job) -> None:
     from animc.encode.deck import Slide, write_deck
 
     film, gif = job.footage.film, job.path.with_suffix(".gif")
-    take = job.footage.take
-    if take.quality == "low":
-        take = replace(take, colors=64, dither=False)
-    _write_gif(replace(job, path=gif, footage=Footage(film, take)))
+    _write_gif(replace(job, path=gif))
     title = film.title or film.name
     write_deck(job.path, [Slide(title, gif, alt_text=title)])
 

@@ -1,4 +1,5 @@
 """usage: with_matplotlib.py lesson|stars|fountain OUT.mp4|OUT.gif [SECONDS [WIDTH [FPS]]]"""
+
 import sys
 
 import imageio_ffmpeg
