@@ -1,5 +1,5 @@
 title: Two blocks count the digits of pi
-duration: 10
+duration: 8.5
 params: {ratio: 10000}
 view: {x: [-0.5, 9], y: [-1, 4.3]}
 objects:
