@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import gc
 import os
 import sys
@@ -102,6 +103,7 @@ class _Animc(click.Group):
         # animc does no linear algebra, and numpy starts faster without a thread for each core.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         gc.set_threshold(_COLLECT_EVERY)
+        atexit.register(gc.freeze)  # spares a last search for garbage through every module
         # On Windows click would expand ~, $ and % in every argument, formulas included.
         return super().main(*args, **{"windows_expand_args": False, **kwargs})
 
