@@ -55,7 +55,7 @@ def fountain(scene, clock):
 
     def update(_):
         for disc, x, y, opacity in zip(discs, *w.fountain(clock.get_value()), strict=False):
-            disc.points = (*outline, x, y, 0)
+            disc.points = outline + (x, y, 0)  # noqa: RUF005, as this adds to an array
             disc.fill_rgbas[:, 3] = disc.stroke_rgbas[:, 3] = opacity
 
     scene.add(m.VGroup(*discs).add_updater(update))
