@@ -17,6 +17,7 @@ from click.shell_completion import CompletionItem
 from animc.cli.messages import discard_unwritable_output, make_streams_forgiving, say
 from animc.diagnostics import AnimcError, Diagnostic, did_you_mean
 from animc.encode.interrupts import unwinding_on_termination
+from animc.executor import collect_garbage_rarely
 from animc.version import VERSION
 
 # Each is the `command` of the module of its name, which is imported only when it is run.
@@ -47,7 +48,6 @@ Examples:
 Run animc COMMAND --help for a command's options and examples.
 """
 
-_COLLECT_EVERY = 20_000  # new objects; at the usual 700, imports spend a tenth of their time collecting
 _INTERRUPTED = 130
 _BROKEN_PIPE = 141  # as a shell reports a program that SIGPIPE ended
 
@@ -102,7 +102,7 @@ class _Animc(click.Group):
         make_streams_forgiving()
         # animc does no linear algebra, and numpy starts faster without a thread for each core.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-        gc.set_threshold(_COLLECT_EVERY)
+        collect_garbage_rarely()
         atexit.register(gc.freeze)  # spares a last search for garbage through every module
         # On Windows click would expand ~, $ and % in every argument, formulas included.
         return super().main(*args, **{"windows_expand_args": False, **kwargs})

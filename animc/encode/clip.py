@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     import numpy as np
 
 
-def _do_nothing() -> None:
+def _do_nothing(*ignored: object) -> None:
     pass
 
 
@@ -33,6 +33,8 @@ class Clip:
     """Called once for each frame written."""
     seconds: Fraction | None = None
     """The exact playing time, when that is not count / fps."""
+    sampled: Callable[[int, bytes], None] = _do_nothing
+    """Given the number and the flash sample of each frame that shows."""
 
     @property
     def duration(self) -> Fraction:

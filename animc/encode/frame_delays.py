@@ -2,19 +2,35 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
 import numpy as np
 
+from animc.encode import flashes
 from animc.encode.clip import Clip
 
 
 def timed_frames(clip: Clip, ticks_per_second: int) -> Iterator[tuple[np.ndarray, int]]:
-    """Draws the frames in order, each with its delay. The delays add up to the clip's duration.
+    """Draws the frames in order, each with its delay."""
+    return shown_frames(clip, delays(clip, ticks_per_second), 0)
 
-    Times are rounded, not delays, so errors never pile up. A frame too brief to play gives its time to the
-    next one, and the last frame always shows.
+
+def shown_frames(clip: Clip, delays: Iterable[int], first: int) -> Iterator[tuple[np.ndarray, int]]:
+    """Draws those of the frames from `first` on that have a delay."""
+    for k, delay in enumerate(delays, first):
+        if delay:
+            frame = clip.frame(k)
+            clip.sampled(k, flashes.sample(frame))
+            yield frame, delay
+        clip.advance()
+
+
+def delays(clip: Clip, ticks_per_second: int) -> Iterator[int]:
+    """One for each frame. They add up to the clip's duration.
+
+    Times are rounded, not delays, so errors never pile up. A frame too brief to play gets 0 and gives its
+    time to the next one, and the last frame always shows.
     """
 
     def ticks(seconds: Fraction) -> int:
@@ -25,10 +41,9 @@ def timed_frames(clip: Clip, ticks_per_second: int) -> Iterator[tuple[np.ndarray
     start = 0
     for k in range(clip.count):
         stop = end if k == clip.count - 1 else min(ticks((k + 1) / Fraction(clip.fps)), end - shortest)
-        if stop - start >= shortest:
-            yield clip.frame(k), stop - start
-            start = stop
-        clip.advance()
+        delay = stop - start if stop - start >= shortest else 0
+        yield delay
+        start += delay
 
 
 def shortest_delay(ticks_per_second: int) -> int:

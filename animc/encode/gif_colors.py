@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -68,18 +68,32 @@ class GifColors:
         errors = self.palette.nearest(channels(seen.colors[:: len(seen.colors) // 16384 + 1]))[1]
         usual, worst = int(errors.sum()) // max(1, len(errors)), int(errors.max(initial=0))
         self._poor_error, self._far_error = np.clip([min(8 * usual, worst), 2 * worst], *_POOR_ERRORS)
+        self._start_cache()
+
+    def _start_cache(self) -> None:
         self._cached_colors = np.zeros(1 << _CACHE_BITS, PACKED)
         self._cached_matches = np.zeros(1 << _CACHE_BITS, PACKED)
-        self._matches(seen.commonest(_MATCHED_AHEAD))
+        self._matches(self._survey.everything.commonest(_MATCHED_AHEAD))
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if not name.startswith("_cached")}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._start_cache()
+
+    def sure_indices(self, frame: np.ndarray) -> np.ndarray:
+        """Each opaque pixel's index in the shared palette, or 0 where a local one may serve it better."""
+        line = frame.ravel()
+        starts = np.flatnonzero(np.append(True, line[1:] != line[:-1]))
+        matches = self._all_matches(line.take(starts))
+        indices = matches.astype(np.uint8) * (matches >> 24 == 0)
+        return indices.repeat(np.diff(starts, append=line.size)).reshape(frame.shape)
 
     def index(self, frame: np.ndarray, places: np.ndarray) -> Indexed:
         """Indices for the opaque pixels at `places` in the flattened frame."""
         colors = frame.ravel().take(places)
-        matches = np.empty_like(colors)
-        for start in range(0, len(colors), _MATCHED_AT_ONCE):
-            matches[start : start + _MATCHED_AT_ONCE] = self._matches(
-                colors[start : start + _MATCHED_AT_ONCE]
-            )
+        matches = self._all_matches(colors)
         indices, notes = matches.astype(np.uint8), (matches >> 24).astype(np.uint8)
         if self.palette.dithers:
             second = (matches >> 16).astype(np.uint8) > self._thresholds.take(places)
@@ -88,6 +102,13 @@ class GifColors:
         if not flats.size and not self._is_noticeable(colors, notes):
             return Indexed(indices)
         return self._index_locally(frame, places, indices, (notes >= _POOR) | np.isin(colors, flats), flats)
+
+    def _all_matches(self, colors: np.ndarray) -> np.ndarray:
+        matches = np.empty_like(colors)
+        for start in range(0, len(colors), _MATCHED_AT_ONCE):
+            batch = slice(start, start + _MATCHED_AT_ONCE)
+            matches[batch] = self._matches(colors[batch])
+        return matches
 
     def _matches(self, colors: np.ndarray) -> np.ndarray:
         slots = (colors * np.uint32(0x9E3779B1) >> np.uint32(32 - _CACHE_BITS)).astype(np.intp)

@@ -13,8 +13,9 @@ from pathlib import Path
 from animc.encode import flashes
 from animc.encode.codecs import ENCODER_THREADS
 from animc.encode.png import write_png
-from animc.workflows.executor import Advance, Executor, InProcess
+from animc.executor import Advance, Executor, InProcess
 from animc.workflows.footage import Footage
+from animc.workflows.formats import SEQUENCE
 from animc.workflows.plan import Take
 
 # Each chunk opens with a key frame: at 120 frames a chunk a quiet video grows by 20%, at 30 by 175%.
@@ -25,6 +26,7 @@ _SEQUENCE_CHUNK = 8
 _WORKER_START_SECONDS = 0.4
 _FEED_NANOSECONDS_PER_PIXEL = 1.5
 _PNG_NANOSECONDS_PER_PIXEL = 20
+_GIF_NANOSECONDS_PER_PIXEL = 3  # at the least
 
 
 @dataclass(frozen=True)
@@ -126,7 +128,8 @@ def choose_executor(footage: Footage, chunks: int, jobs: int) -> Executor:
     take = footage.take
     codec, pixels = take.format.codec, math.prod(take.size) * 1e-9
     drawing = _seconds_to_draw(footage)
-    drawing += pixels * (_FEED_NANOSECONDS_PER_PIXEL if codec else _PNG_NANOSECONDS_PER_PIXEL)
+    packing = _PNG_NANOSECONDS_PER_PIXEL if take.format is SEQUENCE else _GIF_NANOSECONDS_PER_PIXEL
+    drawing += pixels * (_FEED_NANOSECONDS_PER_PIXEL if codec else packing)
     encoding = pixels * codec.nanoseconds_per_pixel if codec else 0
     on_all_cores = (drawing + encoding) / jobs
     in_one_process = max(drawing, encoding / (ENCODER_THREADS - 1), on_all_cores)

@@ -19,8 +19,8 @@ from queue import Empty, SimpleQueue
 from typing import Any
 
 from animc.diagnostics import AnimcError, InputError, RunError
+from animc.executor import Advance, Result, Shared, Task
 from animc.version import VERSION
-from animc.workflows.executor import Advance, Result, Shared, Task
 from animc.workflows.pool import ProcessPool
 
 # What decides an output's bytes, and Dask itself, which cannot talk to its other versions.

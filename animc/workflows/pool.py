@@ -22,7 +22,7 @@ from typing import Any
 from animc.diagnostics import RunError
 from animc.encode.ffmpeg import how_it_ended
 from animc.encode.interrupts import uninterrupted
-from animc.workflows.executor import Advance, Result, Shared, Task
+from animc.executor import Advance, Result, Shared, Task
 from animc.workflows.worker import ADVANCED, DONE, FAILED, READY, command, receive, send
 
 _GRACE_SECONDS = 3  # for a worker to clean up, before it is killed

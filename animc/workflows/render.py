@@ -12,9 +12,9 @@ from animc.encode import flashes, subtitles
 from animc.encode.atomic import publish, publish_all, scratch_beside
 from animc.encode.join import Extras
 from animc.encode.png import Numbering
+from animc.executor import Executor, usable_cores
 from animc.workflows import budget, chunks, writers
 from animc.workflows.amounts import show_bytes, show_size
-from animc.workflows.executor import Executor, usable_cores
 from animc.workflows.film import Film
 from animc.workflows.footage import Footage, SampleLog
 from animc.workflows.formats import GIF, SEQUENCE, SRT, VTT
@@ -168,14 +168,11 @@ class _Render:
         """Writes the take in the scratch folder, and gives its bytes."""
         self._attempts += 1
         path = self._scratch / f"attempt-{self._attempts}{self._plan.path.suffix.lower()}"
-        limit, done = self._plan.budget, 0
+        limit, advance = self._plan.budget, self._progress.advance
 
-        def advance() -> None:
-            nonlocal done
-            done += 1
-            self._progress.advance()
-            if limit and done > take.count / 8 and path.exists() and path.stat().st_size > _HOPELESS * limit:
-                raise _FarTooLarge(path.stat().st_size * take.count // done)
+        def grown(frames: int, size: int) -> None:
+            if limit and frames > take.count / 8 and size > _HOPELESS * limit:
+                raise _FarTooLarge(size * take.count // frames)
 
         again = f" (try {self._attempts} to fit)" if self._attempts > 1 else ""
         self._progress.start(self._plan.path.name + again, take.count)
@@ -185,7 +182,9 @@ class _Render:
             footage = Footage(self._film, take)
             try:
                 writers.write(
-                    writers.Job(footage, path, advance, samples, self._jobs, self._executor, self._extras)
+                    writers.Job(
+                        footage, path, advance, samples, self._jobs, self._executor, self._extras, grown
+                    )
                 )
             except _FarTooLarge as stopped:
                 path.unlink()

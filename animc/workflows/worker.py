@@ -9,11 +9,15 @@ import signal
 import sys
 import threading
 from contextlib import suppress
+from importlib import import_module
 from queue import SimpleQueue
 from typing import IO
 
+from animc.executor import collect_garbage_rarely
+
 READY, ADVANCED, DONE, FAILED = "ready", "advanced", "done", "failed"
 _LENGTH_BYTES = 8
+_USUALLY_NEEDED = ("numpy", "animc.workflows.scene_film", "animc.raster.canvas")
 
 
 def command() -> list[str]:
@@ -42,6 +46,7 @@ def serve() -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     signal.signal(signal.SIGINT, signal.default_int_handler)  # It is ignored in a shell's background job.
+    collect_garbage_rarely()
     inbox: SimpleQueue[bytes] = SimpleQueue()
 
     def listen() -> None:
@@ -57,6 +62,7 @@ def serve() -> None:
     with suppress(KeyboardInterrupt, BrokenPipeError):
         threading.Thread(target=listen, daemon=True).start()
         try:
+            _get_ready(inbox)
             work, shared = pickle.loads(inbox.get())
             answer(READY)
             while task := inbox.get():
@@ -64,6 +70,13 @@ def serve() -> None:
         except Exception as error:
             answer(FAILED, _portable(error))
     os._exit(0)  # All is cleaned up, and the pool is waiting: spare it the interpreter's slow shutdown.
+
+
+def _get_ready(inbox: SimpleQueue[bytes]) -> None:
+    """Uses the wait for the first message."""
+    for module in _USUALLY_NEEDED:
+        if inbox.empty():
+            import_module(module)
 
 
 def _portable(error: Exception) -> Exception:

@@ -6,14 +6,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-import numpy as np
-
-from animc.encode import flashes
 from animc.encode.clip import Clip
 from animc.encode.join import Extras, join
 from animc.encode.png import write_png
+from animc.executor import Advance, Executor
 from animc.workflows import chunks, formats
-from animc.workflows.executor import Advance, Executor
 from animc.workflows.footage import Footage, SampleLog
 
 
@@ -27,6 +24,8 @@ class Job:
     processes: int
     executor: Executor | None
     extras: Extras = field(default_factory=Extras)
+    grown: Callable[[int, int], None] = lambda frames, size: None
+    """Told the frames and the bytes written so far, by a writer that knows them."""
 
 
 def write(job: Job) -> None:
@@ -66,21 +65,28 @@ def _write_still(job: Job) -> None:
 
 
 def _clip(job: Job) -> Clip:
-    def frame(index: int) -> np.ndarray:
-        pixels = job.footage.frame(index)
-        job.samples.record(index, flashes.sample(pixels))
-        return pixels
-
-    take = job.footage.take
-    colors = job.footage.film.flat_colors()
-    return Clip(take.size, take.fps, take.count, frame, take.transparent, colors, job.advance, take.seconds)
+    footage, take = job.footage, job.footage.take
+    look = take.transparent, footage.film.flat_colors()
+    return Clip(
+        take.size, take.fps, take.count, footage.frame, *look, job.advance, take.seconds, job.samples.record
+    )
 
 
 def _write_gif(job: Job) -> None:
-    from animc.encode.gif import write_gif
+    from animc.encode.gif import STRETCH_FRAMES, write_gif
 
     take = job.footage.take
-    write_gif(job.path, _clip(job), plays=take.plays, colors=take.colors, dither=take.dither)
+    stretches = 1 if take.transparent else take.count // STRETCH_FRAMES
+    executor = job.executor or chunks.choose_executor(job.footage, stretches, job.processes)
+    write_gif(
+        job.path,
+        _clip(job),
+        plays=take.plays,
+        colors=take.colors,
+        dither=take.dither,
+        executor=executor,
+        grown=job.grown,
+    )
 
 
 def _write_webp(job: Job) -> None:

@@ -9,7 +9,7 @@ from PIL import Image
 
 import animc
 from animc.diagnostics import RunError
-from animc.workflows.executor import InProcess
+from animc.executor import InProcess
 from animc.workflows.pool import ProcessPool
 from tests.batch.course import THROW, batch, contents, give_voice, manifest, rendered, start, wait_for, write
 

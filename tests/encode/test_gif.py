@@ -11,7 +11,8 @@ import pytest
 from PIL import Image
 
 from animc.encode import gif_colors
-from animc.encode.gif import write_gif
+from animc.encode.gif import STRETCH_FRAMES, write_gif
+from animc.executor import InProcess
 from tests.encode.animated_images import (
     CLEAR,
     HEIGHT,
@@ -186,6 +187,32 @@ def test_a_flat_colour_that_changes_every_frame_is_always_exact(gif):
 
     shown = play(gif, clip_of(lambda k: with_disc(gradient(), 80, color=color(k)), 50))
     assert [tuple(frame[48, 80]) for frame in shown] == [color(k) for k in range(50)]
+
+
+def test_a_missed_colour_stays_exact_from_one_stretch_to_the_next(gif):
+    brief = (1, 254, 7, 255)
+
+    def draw(k):
+        frame = with_disc(gradient(), 3 * k % WIDTH, radius=60, color=(9 * k % 256, 40, 40, 255))
+        frame[40:60, 70:90] = brief if abs(k - STRETCH_FRAMES) <= 2 else PAPER
+        return frame
+
+    shown = play(gif, clip_of(draw, 151))  # every tenth is sampled
+    for frame in shown[STRETCH_FRAMES - 2 : STRETCH_FRAMES + 3]:
+        assert (frame[40:60, 70:90] == brief).all()
+
+
+def test_stretches_may_come_back_in_any_order(gif):
+    class Backwards:
+        def run(self, work, shared, tasks, advance, collect):
+            InProcess().run(work, shared, tasks[::-1], advance, collect)
+
+    clip = clip_of(lambda k: with_disc(gradient(), min(k, 20) + max(k - 90, 0)), 110)
+    write_gif(gif, clip)
+    forwards = gif.read_bytes()
+    write_gif(gif, clip, executor=Backwards())
+    assert gif.read_bytes() == forwards
+    assert delays(gif) == [40] * 20 + [71 * 40] + [40] * 19
 
 
 def decoded_by_ffmpeg(gif):

@@ -167,7 +167,8 @@ def test_a_script_needs_no_main_guard(tmp_path):
 
 
 @linux
-def test_ten_times_the_duration_takes_no_more_memory(tmp_path):
+def test_ten_times_the_duration_takes_no_more_memory(tmp_path, monkeypatch):
+    monkeypatch.setenv("NUMPY_MADVISE_HUGEPAGE", "0")  # or the peak jumps by 2 MB at random
     code = """
 for seconds in (4, 40):
     render(FakeFilm(size=(256, 144), duration=seconds), [Output(Path("a.mp4"))], jobs=1)

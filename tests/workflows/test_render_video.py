@@ -3,7 +3,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from animc.workflows.executor import InProcess
+from animc.executor import InProcess
 from animc.workflows.pool import ProcessPool
 from animc.workflows.render import Output, render
 from tests import fake_film
@@ -106,9 +106,20 @@ def test_bytes_do_not_depend_on_who_draws(tmp_path):
     assert len({done.path.read_bytes() for done in results}) == 1
 
 
-def test_a_cheap_render_starts_no_pool(tmp_path, monkeypatch):
+@pytest.mark.parametrize("budget", [None, 12_000])
+def test_a_gifs_bytes_do_not_depend_on_who_draws(tmp_path, budget):
+    film = FakeFilm(fake_film.quiet_then_burst, (64, 36), fps=50, duration=2.6, hold=1.2)
+    executors = [InProcess(), ProcessPool(2, takes_part=True), FarAway(), *[ProcessPool(5)] * (not budget)]
+    outputs = [Output(tmp_path / f"{n}.gif", max_size=budget) for n in range(len(executors))]
+    results = [render(film, [output], executor=e)[0] for output, e in zip(outputs, executors, strict=True)]
+    assert len({(done.path.read_bytes(), done.notices, done.warnings) for done in results}) == 1
+    assert bool(results[0].notices) == bool(budget)
+
+
+@pytest.mark.parametrize("name", ["a.mp4", "a.gif"])
+def test_a_cheap_render_starts_no_pool(tmp_path, monkeypatch, name):
     monkeypatch.delattr("animc.workflows.pool.ProcessPool")
-    assert render(FakeFilm(duration=6), [Output(tmp_path / "a.mp4")], jobs=8)[0].frames == 180
+    assert render(FakeFilm(duration=6), [Output(tmp_path / name)], jobs=8)[0].frames == 180
 
 
 def flashes_around_three_seconds(frame, t):

@@ -9,13 +9,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from animc.diagnostics import AnimcError, Report
+from animc.executor import usable_cores
 from animc.workflows.batch import gallery, manifest
 from animc.workflows.batch.decks import update_decks
 from animc.workflows.batch.jobs import Batch, Job, recipe
 from animc.workflows.batch.reading import read_batch
 from animc.workflows.batch.state import State, open_state, writing
 from animc.workflows.batch.tally import Listener, Tally
-from animc.workflows.executor import usable_cores
 
 
 def check_batch(path: Path, overrides: abc.Mapping[str, str], report: Report) -> Batch:

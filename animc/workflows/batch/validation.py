@@ -9,9 +9,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from animc.diagnostics import Diagnostic, InputError, Report, RunError
+from animc.executor import Advance, Executor, InProcess
 from animc.workflows.batch.jobs import Batch, Job
 from animc.workflows.batch.targets import identity, located, renamed
-from animc.workflows.executor import Advance, Executor, InProcess
 from animc.workflows.formats import SRT, VTT, format_of
 from animc.workflows.outputs import check_outputs
 from animc.workflows.plan import plan_outputs

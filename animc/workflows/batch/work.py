@@ -12,11 +12,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from animc.diagnostics import AnimcError, Diagnostic
+from animc.executor import Advance, Executor
 from animc.workflows.batch.inputs import VoiceInput, digest_of, files_of, voices_of
 from animc.workflows.batch.jobs import Job, Target, recipe
 from animc.workflows.batch.state import Entry
 from animc.workflows.batch.targets import in_batch_terms, renamed
-from animc.workflows.executor import Advance, Executor
 from animc.workflows.plan import Take, plan_outputs
 from animc.workflows.render import Rendered, prepare, render
 from animc.workflows.scene_film import load_film

@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from animc.executor import Advance, InProcess, usable_cores
 from animc.read.overrides import Overrides
-from animc.workflows.executor import Advance, InProcess, usable_cores
 from animc.workflows.golden.outcome import Outcome
 from animc.workflows.golden.places import golden_folder
 from animc.workflows.golden.trial import Mode, try_scene

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from animc.diagnostics import AnimcError
+from animc.executor import Advance
 from animc.workflows.amounts import counted
-from animc.workflows.executor import Advance
 from animc.workflows.golden import stored
 from animc.workflows.golden.drawing import DrawingComparison
 from animc.workflows.golden.fingerprint import Sketcher, checksum

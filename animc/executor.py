@@ -1,7 +1,8 @@
-"""Where tasks run: the one interface behind which lie this process, a local pool, or a cluster."""
+"""Private. Where tasks run: the one interface behind which lie this process, a local pool, or a cluster."""
 
 from __future__ import annotations
 
+import gc
 import os
 from collections.abc import Callable, Sequence
 from typing import Protocol, TypeVar
@@ -48,6 +49,11 @@ class InProcess:
     ) -> None:
         for task in tasks:
             collect(task, work(shared, task, advance))
+
+
+def collect_garbage_rarely() -> None:
+    """For a process of our own. At Python's usual pace, imports spend a tenth of their time collecting."""
+    gc.set_threshold(20_000)
 
 
 def usable_cores() -> int:
