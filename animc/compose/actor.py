@@ -63,7 +63,8 @@ class Actor:
         """`shown` is where the objects around it show."""
         opacity = self._opacity.checked(state, shown)[0]
         opacity = np.where(shown, opacity, 0.0) if isinstance(shown, np.ndarray) else opacity * shown
-        return Pose(opacity, self._readout(state, opacity > 0) if np.any(opacity) else {})
+        shows = opacity.any() if isinstance(opacity, np.ndarray) else opacity
+        return Pose(opacity, self._readout(state, opacity > 0) if shows else {})
 
     def draw(self, moment: Moment, pose: Pose, place: Place) -> list[Item]:
         """The one copy at `place.row`. If nothing about it has changed, they are the same items as before."""

@@ -85,7 +85,8 @@ class Track:
         if population < _CROWD and run.record.instants:  # a bounce is a corner
             instants = np.array(run.record.instants)
             off_grid = np.abs(instants / self._interval - np.rint(instants / self._interval)) > 1e-6
-            self._times = np.union1d(self._times, instants[off_grid])
+            corners = list(set(instants[off_grid].tolist()))  # np.unique would import numpy.ma, 10 ms
+            self._times = np.sort(np.append(self._times, corners))
         self._size = 32 if population < _CROWD else 8  # steps in a chunk
         self._stray = _STRAY if population < _CROWD else _CROWD_STRAY
         self._samples: dict[int, _Sample] = {}
