@@ -63,7 +63,8 @@ class Canvas:
             self._backdrop_shows, self._drawn_on = backdrop, [self._frame.box]
         pixels, before = self._frame.pixels, self._drawn_on
         for left, top, right, bottom in before:
-            pixels[top:bottom, left:right] = self._backdrop.pixels[top:bottom, left:right]
+            area = slice(top, bottom), slice(left, right)
+            pixels[area] = self._backdrop.pixels[area] if picture.backdrop else color[0]  # half the traffic
         self._drawn_on, self._pasted = [self._frame.box], []  # all of it, should the drawing fail midway
         self._draw(picture.items, self._frame)
         self._seen_before = {}
