@@ -25,10 +25,11 @@ from animc.raster.pillow_bridge import PixelBox
 from animc.raster.shapes import flat_words, run_patches, shape_patches
 from animc.raster.sprites import sprite_patches, warped
 from animc.raster.stamps import Stamper
-from animc.raster.surface import Patch, Tile
+from animc.raster.surface import Patch, Stamps, Tile
 
 STAMPED, PATHS, SPRITES, ALONE = range(4)
 SMALL_REACH = 48.0  # px from a member's origin, for stamps and for sprites in batches
+STAMP_MARGIN = 3.0  # px beyond its reach that snapping and a sprite's soft edge stay within
 BATCHED_REACH = 2048.0  # px, for paths in batches
 BATCHED_WIDTH = 32.0  # px; wider strokes would show the steps between templates
 CHUNK_PIXELS = 1 << 22  # of small members, made before any of them is pasted
@@ -43,10 +44,7 @@ class Crowds:
 
     def bounds(self, crowd: Crowd, clip: PixelBox) -> Box | None:
         _, members, reach, _ = self._visible(crowd, clip)
-        if not len(reach):
-            return None
-        x, y, reach = members.x, members.y, reach + 1
-        return (x - reach).min(), (y - reach).min(), (x + reach).max(), (y + reach).max()
+        return _around(members, reach + 1) if len(reach) else None
 
     def patches(self, crowd: Crowd, clip: PixelBox) -> Iterator[Patch]:
         looks, members, reach, rows = self._visible(crowd, clip)
@@ -88,7 +86,7 @@ class Crowds:
         for chunk in ragged.batches(side * side, CHUNK_PIXELS):
             part, routes = members.only(chunk), route[chunk]
             if crowd.bundles is None and (routes == STAMPED).all():
-                yield [self.stamper.stamps(looks, part)]
+                yield [Stamps(*self.stamper.stamps(looks, part), _around(part, reach[chunk] + STAMP_MARGIN))]
                 continue
             paths, alone = routes == PATHS, routes == ALONE
             made = {
@@ -168,6 +166,11 @@ class Crowds:
             yield from shape_patches(
                 [(Shape(path, _rgba(crowd.fill[row]), pen, opacity), clip)], self._strokes
             )
+
+
+def _around(members: Members, reach: np.ndarray) -> Box:
+    x, y = members.x, members.y
+    return (x - reach).min(), (y - reach).min(), (x + reach).max(), (y + reach).max()
 
 
 def _traits(look: Look) -> tuple[float, ...]:

@@ -21,7 +21,7 @@ from animc.raster.coverage import Runs
 from animc.raster.figures import Figures, Look, Members, outline_batches
 from animc.raster.shapes import flat_words
 from animc.raster.sprites import warped
-from animc.raster.surface import Stamps, Tile
+from animc.raster.surface import Tile
 
 PHASES = 4  # places within a pixel, along each axis
 SIZE_STEP = 1 / 8  # px at the figure's farthest point, at most
@@ -42,7 +42,8 @@ class Stamper:
         self.poses: Cache[_Pose] = Cache(12 * MEGABYTE)
         self.tiles: Cache[Tile] = Cache(32 * MEGABYTE)
 
-    def stamps(self, looks: Sequence[Look], members: Members) -> Stamps:
+    def stamps(self, looks: Sequence[Look], members: Members) -> tuple[list[Tile], np.ndarray, np.ndarray]:
+        """Each member's tile, and the whole pixels by which it is to be moved."""
         reach = np.array([look.reach for look in looks])[members.look] * members.size
         x, y = np.rint(members.x * PHASES).astype(np.int64), np.rint(members.y * PHASES).astype(np.int64)
         members = _snapped(members, reach)._replace(x=x % PHASES / PHASES, y=y % PHASES / PHASES)
@@ -65,7 +66,7 @@ class Stamper:
             for name in names[:: 8 if thrashing else 1]:
                 self.tiles.put(name, made[name], made[name].nbytes)
             tiles = [tile or made[key] for tile, key in zip(tiles, keys, strict=True)]
-        return Stamps(tiles, x // PHASES, y // PHASES)
+        return tiles, x // PHASES, y // PHASES
 
     def _poses(
         self, looks: Sequence[Look], members: Members, keys: list[bytes], reach: np.ndarray

@@ -136,18 +136,11 @@ class Stamps(NamedTuple):
     tiles: Sequence[Tile]
     x: np.ndarray
     y: np.ndarray
+    box: Box  # around all their ink
 
     @property
     def nbytes(self) -> int:
         return sum(tile.nbytes for tile in self.tiles)
-
-    @property
-    def box(self) -> PixelBox:
-        if not len(self.x):
-            return _NOWHERE
-        _, lefts, tops, rights, bottoms = zip(*self.tiles, strict=True)
-        low, high = (int(self.x.min()), int(self.y.min())), (int(self.x.max()), int(self.y.max()))
-        return low[0] + min(lefts), low[1] + min(tops), high[0] + max(rights), high[1] + max(bottoms)
 
     def onto(self, surface: Surface) -> None:
         paste = surface.paste

@@ -119,5 +119,15 @@ def test_a_small_stamp_cache_stays_small_and_changes_no_pixel():
         assert max(stamper.tiles.used, stamper.poses.used) <= 30_000
 
 
+def test_a_stamp_leaves_nothing_behind_in_the_next_frame():
+    drawer, rng = Canvas(), np.random.default_rng(1)
+    blank = drawer.draw(Picture((100, 100), BLACK, (), ())).copy()
+    for figure in [DISC, ARROW, BOX, TICK, PHOTO] * 20:
+        look = {"size": rng.uniform(0.1, 22), "angle": rng.uniform(0, 7), "width": rng.uniform(0, 7)}
+        member = crowd([figure], *rng.uniform(40, 60, (2, 1)), stroke=(9, 99, 9, 1), stamped=True, **look)
+        drawer.draw(Picture((100, 100), BLACK, (), (member,)))
+        assert np.array_equal(drawer.draw(Picture((100, 100), BLACK, (), ())), blank)
+
+
 def test_an_empty_crowd_draws_nothing():
     assert not ink(crowd([], [], []), crowd([DISC], [], [], stamped=True)).any()
