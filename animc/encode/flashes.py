@@ -6,9 +6,10 @@ It is a screening, not a certificate: it sees only the grid, and takes the pictu
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 
@@ -40,11 +41,14 @@ def sample(frame: np.ndarray) -> bytes:
     return frame.reshape(-1).view(np.uint32).take(_grid(*frame.shape[:2])).tobytes()
 
 
-def first_flashing(samples: Iterable[bytes], fps: Fraction) -> int | None:
+def first_flashing(samples: Callable[[], Iterable[bytes]], fps: Fraction) -> int | None:
     """The index of the first frame at which a large area has flashed more than three times in a second."""
+    cells = (np.frombuffer(each, np.uint32) for each in samples())
+    if all(np.count_nonzero(old != new) <= _LARGE_AREA for old, new in pairwise(cells)):
+        return None  # a cell turns only in a frame in which it changes
     brightness, redness = _Swings(_LUMINANCE_STEP, fps), _Swings(_RED_STEP, fps)
     previous = None
-    for index, current in enumerate(samples):
+    for index, current in enumerate(samples()):
         if current == previous:
             continue
         previous = current

@@ -16,7 +16,7 @@ _LUMA = (11966, 40254, 4064)
 _BLUE_DIFFERENCE = (-6596, -22188, 28784)
 _RED_DIFFERENCE = (28784, -26145, -2639)
 
-_BAND_BLOCKS = 16_384  # converted at a time, so that the intermediate arrays stay in the CPU's cache
+_BAND_BLOCKS = 32_768  # converted at a time, so that the intermediate arrays stay in the CPU's cache
 _DENSE_SHARE = 0.4  # of a band's blocks; above it, converting them all is faster than picking
 _FEW_BLOCKS = 1000  # not worth a conversion of their own
 

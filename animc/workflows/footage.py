@@ -61,7 +61,7 @@ class SampleLog:
             self._places[index] = self._file.tell(), len(packed)
             self._file.write(packed)
 
-    def __iter__(self) -> Iterator[bytes]:
+    def read(self) -> Iterator[bytes]:
         samples = bytes(SAMPLE_BYTES)
         for offset, length in self._places:
             if length:  # A writer may skip a frame, which leaves the one before on show.

@@ -195,7 +195,7 @@ class _Render:
             if limit and size > limit:
                 path.unlink()
             else:
-                flashing = flashes.first_flashing(samples, take.fps) if take.count > 1 else None
+                flashing = flashes.first_flashing(samples.read, take.fps) if take.count > 1 else None
                 self._written[take] = (path, flashing)
         return size
 

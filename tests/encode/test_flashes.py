@@ -16,7 +16,7 @@ def flashing(paint, fps=60):
             paint(frame[..., :3], Fraction(index, fps))
             yield sample(frame)
 
-    return first_flashing(samples(), Fraction(fps)) is not None
+    return first_flashing(samples, Fraction(fps)) is not None
 
 
 def blink(hertz, one=BLACK, other=WHITE, side=192):
