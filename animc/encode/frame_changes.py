@@ -48,6 +48,13 @@ def bounds(mask: np.ndarray) -> Box | None:
     return Box(int(columns[0]), top, int(columns[-1]) + 1, bottom)
 
 
+def runs(pixels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The start and the length of each run of equal pixels, in reading order."""
+    line = pixels.ravel()
+    starts = np.flatnonzero(np.append(line.size > 0, line[1:] != line[:-1]))
+    return starts, np.diff(starts, append=line.size)
+
+
 def count_steps(pixels: np.ndarray) -> int:
     """How often a pixel differs from the one to its left: a cheap guide to the compressed size."""
     return int(np.count_nonzero(pixels[:, 1:] != pixels[:, :-1]))

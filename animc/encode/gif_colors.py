@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from animc.encode.frame_changes import OPAQUE, PACKED, channels
+from animc.encode.frame_changes import OPAQUE, PACKED, channels, runs
 from animc.encode.palette import Palette, choose_colors, dither_thresholds
 from animc.encode.palette_survey import Histogram, Survey
 
@@ -84,11 +84,10 @@ class GifColors:
 
     def sure_indices(self, frame: np.ndarray) -> np.ndarray:
         """Each opaque pixel's index in the shared palette, or 0 where a local one may serve it better."""
-        line = frame.ravel()
-        starts = np.flatnonzero(np.append(True, line[1:] != line[:-1]))
-        matches = self._all_matches(line.take(starts))
+        starts, lengths = runs(frame)
+        matches = self._all_matches(frame.take(starts))
         indices = matches.astype(np.uint8) * (matches >> 24 == 0)
-        return indices.repeat(np.diff(starts, append=line.size)).reshape(frame.shape)
+        return indices.repeat(lengths).reshape(frame.shape)
 
     def index(self, frame: np.ndarray, places: np.ndarray) -> Indexed:
         """Indices for the opaque pixels at `places` in the flattened frame."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from animc.encode.frame_changes import OPAQUE, PACKED, Box, bounds, count_steps, packed
+from animc.encode.frame_changes import OPAQUE, PACKED, Box, bounds, count_steps, packed, runs
 from animc.encode.gif_colors import GifColors
 from animc.encode.gif_format import GifImage, compress
 
@@ -131,7 +131,6 @@ def _cheapest(sparse: np.ndarray, whole: np.ndarray) -> np.ndarray:
 
 def _whole_runs(sparse: np.ndarray, whole: np.ndarray) -> np.ndarray:
     """Paints all of each run of one colour in which some pixel changed, and nothing else."""
-    line = whole.ravel()
-    starts = np.flatnonzero(np.append(True, line[1:] != line[:-1]))
+    starts, lengths = runs(whole)
     painted = np.maximum.reduceat(sparse.ravel(), starts)
-    return np.repeat(painted, np.diff(starts, append=line.size)).reshape(whole.shape)
+    return np.repeat(painted, lengths).reshape(whole.shape)

@@ -8,7 +8,7 @@ from itertools import product
 
 import numpy as np
 
-from animc.encode.frame_changes import OPAQUE, PACKED, channels
+from animc.encode.frame_changes import OPAQUE, PACKED, channels, runs
 
 _MOST_RUNS = 60_000  # counted in one frame; more are sampled, which bounds time and memory
 _FEWEST_FLAT_PIXELS = 24
@@ -30,8 +30,7 @@ class Histogram:
     @classmethod
     def of_pixels(cls, pixels: np.ndarray) -> Histogram:
         pixels = pixels.ravel()
-        starts = np.flatnonzero(np.concatenate([[pixels.size > 0], pixels[1:] != pixels[:-1]]))
-        lengths = np.diff(starts, append=pixels.size)
+        starts, lengths = runs(pixels)
         if starts.size > _MOST_RUNS:
             stride = (starts.size // _MOST_RUNS + 1) | 1
             starts, lengths = starts[::stride], lengths[::stride] * stride

@@ -10,7 +10,7 @@ import numpy as np
 
 from animc.display import Streaks, Trace
 from animc.geometry import ragged
-from animc.geometry.clipping import contains
+from animc.geometry.clipping import bounds, contains
 from animc.geometry.measure import interpolated
 from animc.geometry.regions import FINEST_DASH_PERIOD
 from animc.raster import colors
@@ -98,11 +98,10 @@ def _cut(streaks: Streaks, clip: PixelBox) -> tuple[np.ndarray, np.ndarray, np.n
     """The streaks that come near the box: their numbers, their radii, and (4, 2, n) values at their ends."""
     ends = np.array([streaks.x, streaks.y, streaks.alpha, streaks.travelled])
     radius = np.minimum(streaks.width, _WIDEST) / 2
-    if len(radius) and radius.min() > 0 and np.isfinite(ends).all():
-        (left, top), (right, bottom) = ends[:2].min(axis=(1, 2)), ends[:2].max(axis=(1, 2))
-        if contains(clip, (left, top, right, bottom)):
-            ends[:, 1] = ends[:, 0] + (ends[:, 1] - ends[:, 0])  # rounded as below, where others are cut
-            return np.arange(len(radius)), radius, ends
+    sound = len(radius) and radius.min() > 0 and np.isfinite(ends).all()
+    if sound and contains(clip, bounds(ends[:2].reshape(2, -1).T)):
+        ends[:, 1] = ends[:, 0] + (ends[:, 1] - ends[:, 0])  # rounded as below, where others are cut
+        return np.arange(len(radius)), radius, ends
     low = np.array(clip[:2], float)[:, None] - (radius + 1)
     high = np.array(clip[2:], float)[:, None] + (radius + 1)
     start, moved = ends[:2, 0], ends[:2, 1] - ends[:2, 0]

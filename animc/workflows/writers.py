@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from animc.encode.clip import Clip
@@ -23,8 +23,8 @@ class Job:
     samples: SampleLog
     processes: int
     executor: Executor | None
-    extras: Extras = field(default_factory=Extras)
-    grown: Callable[[int, int], None] = lambda frames, size: None
+    extras: Extras
+    grown: Callable[[int, int], None]
     """Told the frames and the bytes written so far, by a writer that knows them."""
 
 
