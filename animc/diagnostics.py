@@ -68,7 +68,7 @@ class Diagnostic:
     message: str
     span: Span | None = None
     hint: str | None = None
-    severity: Literal["error", "warning"] = "error"
+    severity: Literal["error", "warning", "notice"] = "error"
 
     def __str__(self) -> str:
         first, *rest = map(printable, self.message.split("\n"))
@@ -116,13 +116,20 @@ class Report:
     def warn(self, message: str, span: Span | None = None, hint: str | None = None) -> None:
         self._found[Diagnostic(message, span, hint, "warning")] = None
 
+    def notice(self, message: str, span: Span | None = None, hint: str | None = None) -> None:
+        """Something worth knowing about a result that may well be what was meant."""
+        self.extend([Diagnostic(message, span, hint, "notice")])
+
+    def extend(self, diagnostics: Iterable[Diagnostic]) -> None:
+        self._found.update(dict.fromkeys(diagnostics))
+
     @contextmanager
     def collecting(self) -> Iterator[None]:
         """Notes an InputError raised in the block, and carries on after it."""
         try:
             yield
         except InputError as error:
-            self._found.update(dict.fromkeys(error.diagnostics))
+            self.extend(error.diagnostics)
 
     @property
     def failed(self) -> bool:

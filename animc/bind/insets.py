@@ -42,8 +42,7 @@ class Inset(Entity, Owner):
             raise InputError([])  # that "file" is missing has been reported
         with report.collecting():
             plan = bind(handover.themed(spec.opener(spec, handover, report)), report)
-            for warning in report.diagnostics:
-                self.binding.report.warn(warning.message, warning.span, warning.hint)
+            self.binding.report.extend(report.diagnostics)
             return plan
         raise InputError(report.diagnostics)
 
