@@ -6,18 +6,33 @@ from fractions import Fraction
 
 from animc.diagnostics import InputError
 
+_DAY = Fraction(86_400)
+_YEAR = _DAY * Fraction("365.25")
+# Seconds in each. There is no "h", as 2h may be a slip for 2*h.
+TIME_UNITS: dict[str, Fraction] = {
+    "ns": Fraction(1, 10**9),
+    **dict.fromkeys(("\N{MICRO SIGN}s", "\N{GREEK SMALL LETTER MU}s", "us"), Fraction(1, 10**6)),
+    "ms": Fraction(1, 1000),
+    "s": Fraction(1),
+    "min": Fraction(60),
+    **dict.fromkeys(("hours", "hour"), Fraction(3600)),
+    **dict.fromkeys(("days", "day"), _DAY),
+    **dict.fromkeys(("years", "year"), _YEAR),
+}
+TIME_UNIT = "|".join(TIME_UNITS)  # for regular expressions
+
 _NUMBER = r"(?:[0-9]{1,15}(?:\.[0-9]{0,20})?|\.[0-9]{1,20})(?:[eE][-+]?[0-9]{1,2})?"
-_SECONDS = re.compile(rf"(-?{_NUMBER})(?:\s*/\s*({_NUMBER}))?\s*(s|ms)?")
+_SECONDS = re.compile(rf"(-?{_NUMBER})(?:\s*/\s*({_NUMBER}))?\s*({TIME_UNIT})?")
 _CLOCK = re.compile(r"(?:([0-9]{1,6}):)?([0-9]{1,6}):([0-5][0-9](?:\.[0-9]{1,20})?)")
 
 
 def match_time(text: str) -> Fraction | None:
-    """The seconds meant by `2`, `2s`, `500ms`, `1:30` or `1/60`; None for anything else."""
+    """The seconds meant by `2`, `2s`, `500ms`, `3 days`, `1:30` or `1/60`; None for anything else."""
     text = text.strip()
     if clock := _CLOCK.fullmatch(text):
         return 3600 * int(clock[1] or 0) + 60 * int(clock[2]) + Fraction(clock[3])
     if (found := _SECONDS.fullmatch(text)) and (divisor := Fraction(found[2] or 1)):
-        return Fraction(found[1]) / divisor / (1000 if found[3] == "ms" else 1)
+        return Fraction(found[1]) / divisor * TIME_UNITS[found[3] or "s"]
     return None
 
 
