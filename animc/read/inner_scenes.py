@@ -13,6 +13,7 @@ from animc.read.scenes import read_scene_tree
 from animc.read.signal_reader import read_signal
 from animc.read.spec_reader import SpecReader
 from animc.scene.forms import Deferred, Kind, Word
+from animc.signals.times import match_time
 from animc.signals.tokens import as_name
 
 if TYPE_CHECKING:
@@ -65,6 +66,6 @@ def _worked_out(node: Node, declared: Node | None, around: Surroundings, report:
         return Sequence(tuple(_worked_out(item, None, around, report) for item in node.items), node.span)
     if isinstance(node, Scalar) and (literal := around.literal(read_signal(node, Kind.ANY, report))):
         # A formula gives seconds, and a bare number would be taken in the declared unit.
-        in_ms = isinstance(declared, Scalar) and declared.text.endswith("ms")
-        return Scalar(f"({literal})" if in_ms else literal, node.span)
+        is_time = isinstance(declared, Scalar) and match_time(declared.text) and declared.text[-1].isalpha()
+        return Scalar(f"({literal})" if is_time else literal, node.span)
     return node

@@ -10,13 +10,14 @@ from animc.read.documents import from_python, read_value
 from animc.read.nodes import Broken, Entry, Mapping, Node, Scalar, Sequence
 from animc.read.signal_reader import mistake, truth_of
 from animc.scene.document import SETTINGS
+from animc.signals.times import TIME_UNIT, TIME_UNITS
 from animc.signals.tokens import as_name
 
 Overrides = abc.Mapping[str, object]  # each value is text as typed, a Python value, or a node from a file
 
 _NUMBER = r"[-+−]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 _BARE = re.compile(rf"{_NUMBER}(?:\s*/\s*{_NUMBER})?")
-_WITH_UNIT = re.compile(rf"(?:{_BARE.pattern})\s*(°|deg|px|ms|%)|(radians)\(\s*{_NUMBER}\s*\)")
+_WITH_UNIT = re.compile(rf"(?:{_BARE.pattern})\s*(°|deg|px|%|{TIME_UNIT})|(radians)\(\s*{_NUMBER}\s*\)")
 # Such as 90° - beta, but not sin(30°) or alpha / 1°.
 _IN_DEGREES = re.compile(r"(?=[^(/]*$)[^°]*[0-9] ?(°|deg\b).*")
 _COLORLESS = ("font", "font_size", "stroke_width")
@@ -109,4 +110,4 @@ def _like(declared: Node, given: Node) -> Node:
     if not (unit and _BARE.fullmatch(given.text)):
         return given
     suffix = unit[1] or "°"
-    return Scalar(f"{given.text}ms" if suffix == "ms" else f"({given.text}){suffix}", given.span)
+    return Scalar(given.text + suffix if suffix in TIME_UNITS else f"({given.text}){suffix}", given.span)

@@ -13,11 +13,14 @@ from animc.scene.forms import Spec, Valued
 from animc.signals.graph import Node
 from animc.signals.signal import Formula
 from animc.signals.syntax import Expr
+from animc.signals.times import TIME_UNIT, TIME_UNITS
 
 _QUANTITY = re.compile(
-    r"(radians)?\(?([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?(?:/[\d.]+)?)\)?(°|deg|px|ms|%)?"
+    rf"(radians)?\(?([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?(?:/[\d.]+)?)\)?(°|deg|px|%|{TIME_UNIT})?"
 )
-_UNITS = {"": 1.0, "°": math.pi / 180, "px": 1.0, "ms": 0.001, "%": 0.01}
+_UNITS = {"": 1.0, "°": math.pi / 180, "px": 1.0, "%": 0.01} | {
+    unit: float(seconds) for unit, seconds in TIME_UNITS.items()
+}
 _LEAST_STEPS = 50
 
 
