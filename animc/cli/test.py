@@ -46,7 +46,7 @@ def command(
     jobs: int | None,
     overrides: dict[str, str],
 ) -> None:
-    """Run scenes' checks, and compare their frames and numbers with their goldens.
+    """Run scenes' checks, and compare their frames, numbers, captions and sound with their goldens.
 
     A folder stands for the scenes in it, and the default is the current one.
     """
@@ -74,7 +74,8 @@ def command(
 
         click.echo(f"report: {write_report(report, outcomes, orphaned)}")
     if failures := [outcome for outcome in outcomes if outcome.failed]:
-        if any(finding.kind in ("physics", "drawing") for each in failures for finding in each.findings):
+        changes = "physics", "drawing", "captions", "chapters", "sound"
+        if any(finding.kind in changes for each in failures for finding in each.findings):
             say(
                 "  hint: "
                 + ("" if report else "see the changes with --report DIR; ")
