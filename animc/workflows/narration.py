@@ -104,6 +104,10 @@ class Narration:
         return any(track.voice or track.film.plan.scene.spec.audio for track in self._tracks)
 
     @property
+    def is_empty(self) -> bool:
+        return not (self.has_captions or self.has_sound or any(track.film.parts for track in self._tracks))
+
+    @property
     def unspoken_languages(self) -> list[str]:
         """Those of captions that would be spoken if `voice` had a voice for them."""
         spoken = (t for t in self._tracks if t.speaker and t.film.plan.scene.spec.captions)
@@ -127,8 +131,17 @@ class Narration:
         ]
 
     def subtitles(self) -> list[Timed]:
-        cues = sorted((cue for track in self._tracks for cue in track.cues), key=lambda cue: cue.start)
-        return [Timed(cue.start, cue.end, cue.text) for cue in cues]
+        return [caption for caption, _ in self.captions()]
+
+    def captions(self) -> list[tuple[Timed, Voice | None]]:
+        """In order of time, each with the voice that speaks it."""
+        captions = [
+            (Timed(c.start, c.end, c.text), track.voice) for track in self._tracks for c in track.cues
+        ]
+        return sorted(captions, key=lambda caption: caption[0].start)
+
+    def sound_files(self) -> list[Sound]:
+        return [sound for track in self._tracks for sound in track.files()]
 
     def chapters(self) -> list[Timed]:
         names: dict[Fraction, str] = {}
@@ -178,7 +191,7 @@ class Narration:
         from animc.audio.mixer import Sound
 
         self.speak()
-        return [sound for track in self._tracks for sound in track.files()] + [
+        return self.sound_files() + [
             Sound(wav, cue.start, track.end, _SPEECH_VOLUME, voice.name, cue.span)
             for track, voice, cue in self._spoken()
             if (wav := self.speech[voice.key, cue.text])

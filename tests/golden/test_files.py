@@ -14,7 +14,7 @@ from PIL import Image
 from animc.diagnostics import RunError
 from animc.workflows.golden.fingerprint import Sketcher, checksum
 from animc.workflows.golden.pictures import from_png, to_png
-from animc.workflows.golden.stored import Print, read_golden
+from animc.workflows.golden.stored import FORMAT, Print, read_golden
 
 SCENE = """
     size: 96x54
@@ -198,7 +198,7 @@ def test_no_damage_ends_in_a_crash(course):
 
 def test_a_newer_format_is_refused_and_never_overwritten(course):
     course.record(SCENE)
-    (GOLDEN / "golden.json").write_text(json.dumps({"format": 2}), encoding="utf-8")
+    (GOLDEN / "golden.json").write_text(json.dumps({"format": FORMAT + 1}), encoding="utf-8")
     before = course.files()
     assert "install a newer animc" in course.test("--update", status=1)
     assert course.files() == before

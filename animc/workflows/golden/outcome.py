@@ -8,7 +8,19 @@ from typing import Literal, NamedTuple
 from animc.diagnostics import printable
 from animc.workflows.golden.fingerprint import Box
 
-Kind = Literal["physics", "drawing", "timing", "size", "check", "missing", "damaged", "error"]
+Kind = Literal[
+    "physics",
+    "drawing",
+    "captions",
+    "chapters",
+    "sound",
+    "timing",
+    "size",
+    "check",
+    "missing",
+    "damaged",
+    "error",
+]
 SAME, TOLERATED, CHANGED = range(3)
 
 

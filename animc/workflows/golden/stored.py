@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import math
 import os
 import re
 import string
@@ -19,11 +20,12 @@ import numpy as np
 from animc import limits
 from animc.diagnostics import RunError
 from animc.encode.atomic import publish_all, scratch_beside
+from animc.workflows.golden.cues import Cue, Cues
 from animc.workflows.golden.fingerprint import STRIPS, SUMS, checksum
 from animc.workflows.golden.physics import Samples, Series
 from animc.workflows.golden.pictures import from_png
 
-FORMAT = 1
+FORMAT = 2  # which adds the cues to format 1
 # The renderer's revision. It goes up with any release that changes a pixel or a last digit of some scene.
 RENDERER = 1
 
@@ -33,6 +35,7 @@ _DIGITS = string.ascii_uppercase + string.ascii_lowercase + string.digits + "+/"
 _PAIRS = [high + low for high in _DIGITS for low in _DIGITS]
 _NUMBERS = {pair: number for number, pair in enumerate(_PAIRS)}
 _STRIP = re.compile(rf"\.|[A-Za-z0-9+/]{{{2 * (SUMS + 1)}}}")
+_CUE_LISTS = "captions", "chapters", "sounds"
 _RESTORE = "restore it from version control, or record it afresh with --update"
 
 
@@ -65,6 +68,7 @@ class Golden:
     physics: list[Samples] = field(default_factory=list)  # for each part of a lesson
     prints: list[Print] = field(default_factory=list)
     pictures: dict[int, bytes] = field(default_factory=dict)  # PNG files, by frame
+    cues: Cues | None = None  # unknown in format 1
 
     def picture_like(self, frame: int) -> bytes | None:
         """A picture of that frame, or of one that looks the same."""
@@ -116,7 +120,7 @@ def _frame_lines(prints: list[Print]) -> Iterator[str]:
 
 def _index(golden: Golden, frames: str) -> dict[str, Any]:
     return {
-        "format": FORMAT,
+        "format": FORMAT if golden.cues else 1,
         "renderer": golden.renderer,
         "size": golden.size,
         "fps": str(golden.fps),
@@ -136,7 +140,15 @@ def _index(golden: Golden, frames: str) -> dict[str, Any]:
             }
             for samples in golden.physics
         ],
+        **(_written_cues(golden.cues) if golden.cues else {}),
     }
+
+
+def _written_cues(cues: Cues) -> dict[str, Any]:
+    def written(cue: Cue) -> dict[str, Any]:
+        return {key: value for key, value in cue._asdict().items() if value != Cue._field_defaults.get(key)}
+
+    return {"language": cues.language} | {key: list(map(written, getattr(cues, key))) for key in _CUE_LISTS}
 
 
 def _row(numbers: list[float]) -> str:
@@ -171,6 +183,9 @@ def read_golden(folder: Path) -> Golden | None:
         count, frames_checksum = _whole(index["frames"], 1, limits.FRAMES), int(index["frames_checksum"], 16)
         pictures = [_whole(frame, 0, count - 1) for frame in index["pictures"]]
         golden.physics = [_samples(part) for part in index["physics"]]
+        if index["format"] > 1:
+            _require(isinstance(index["language"], str | None))
+            golden.cues = Cues(index["language"], *(list(map(_cue, index[key])) for key in _CUE_LISTS))
     with _reading(folder / FRAMES) as data:
         lines = data.decode("utf-8-sig").split()
         frames = list(zip(lines[0::3], lines[1::3], lines[2::3], strict=True))
@@ -196,7 +211,7 @@ def _reading(file: Path) -> Iterator[bytes]:
         raise DamagedGolden(f'"{file}" is a Git LFS pointer, not the file itself', hint=hint)
     try:
         yield data
-    except (ValueError, LookupError, TypeError, AttributeError, ZeroDivisionError, RecursionError):
+    except (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError):
         cause, hint = "", _RESTORE
         if re.search(rb"^<<<<<<< ", data, re.MULTILINE):
             cause = " by an unresolved merge conflict"
@@ -231,6 +246,13 @@ def _samples(part: dict[str, Any]) -> Samples:
 
     variables = {name: Series(row(rows["at"]), row(rows["mean"])) for name, rows in part["variables"].items()}
     return Samples(frames, variables, part["digests"])
+
+
+def _cue(written: dict[str, Any]) -> Cue:
+    cue = Cue(**written)
+    _require(all(isinstance(text, str) for text in (cue.text, cue.voice, cue.sha256)))
+    _require(all(map(math.isfinite, (cue.start, cue.end, cue.volume))))
+    return cue
 
 
 def _prints(lines: list[tuple[str, str, str]], count: int) -> list[Print]:

@@ -1,4 +1,4 @@
-"""One scene's golden test: its checks, then its numbers and its frames against the golden."""
+"""One scene's golden test: its checks, then its numbers, its cues and its frames against the golden."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from animc.diagnostics import AnimcError
 from animc.executor import Advance
 from animc.workflows.amounts import counted
 from animc.workflows.golden import stored
+from animc.workflows.golden.cues import compare_cues, cues_of
 from animc.workflows.golden.drawing import DrawingComparison
 from animc.workflows.golden.fingerprint import Sketcher, checksum
 from animc.workflows.golden.outcome import CHANGED, Finding, Kind, Outcome, in_seconds
@@ -62,6 +63,8 @@ def _try(film: SceneFilm, folder: Path, mode: Mode, outcome: Outcome, advance: A
     old, existed = _open(folder, mode, outcome)
     if old is None and not mode.update:
         return
+    if mode.update or (old and old.cues):
+        new.cues = cues_of(film.narration)
     tables = list(tabulate(film))
     sketcher = Sketcher(new.size)
     drawing = _compare(old, new, film, tables, sketcher, mode, outcome) if old else None
@@ -89,6 +92,8 @@ def _try(film: SceneFilm, folder: Path, mode: Mode, outcome: Outcome, advance: A
             outcome.findings.append(Finding("missing", message))
     if old and outcome.findings:
         outcome.notes += _circumstances(old, new)
+    if old and not old.cues:
+        _allow_for_format_1(old, new, film, mode, outcome)
     if recorder:
         recorder.finish()
         new.physics = [sample(table) for table in tables]
@@ -125,6 +130,8 @@ def _compare(
     if old.duration != new.duration:
         lengths = f"{float(new.duration):.9g} s, not {float(old.duration):.9g} s"
         findings.append(Finding("timing", f"the duration is {lengths}"))
+    if old.cues and new.cues:
+        findings += compare_cues(old.cues, new.cues, old.duration, tolerances)
     if old.fps != new.fps:
         findings.append(Finding("timing", f"fps is {float(new.fps):.9g}, not {float(old.fps):.9g}"))
         return None
@@ -138,6 +145,19 @@ def _compare(
             findings += found
             outcome.drifts += drifts
     return DrawingComparison(old, tolerances, sketcher, mode.exhibit) if old.size == new.size else None
+
+
+def _allow_for_format_1(old: Golden, new: Golden, film: SceneFilm, mode: Mode, outcome: Outcome) -> None:
+    if film.narration.is_empty:
+        if not outcome.findings and old.renderer == new.renderer:
+            new.cues = None  # With nothing to add, it stays as it is, and older releases can still read it.
+    elif mode.update:
+        outcome.notes.append("the golden now holds captions, chapters and sound too")
+    else:
+        outcome.notes.append(
+            "this golden is too old to hold captions, chapters and sound, so they are not compared; "
+            f"{mode.update_flag} adds them"
+        )
 
 
 def _circumstances(old: Golden, new: Golden) -> Iterator[str]:
