@@ -15,16 +15,18 @@ from animc.bind.scope import Owner, Scope, Site
 from animc.bind.signals import bind_signal
 from animc.diagnostics import InputError, did_you_mean
 from animc.scene.forms import Kind, Valued, Word
-from animc.scene.sources import NAME_THE_TIME, Measurements, Readings
+from animc.scene.sources import Measurements, Readings
 from animc.signals.graph import Node
 from animc.signals.program import Program
 from animc.signals.state import Numbers, Slot, State, T
+from animc.signals.times import TIME_UNITS
 from animc.signals.tokens import NAME_RULE, as_name
 from animc.signals.values import Value, WrongKind
 
 _OFFSET = Valued(Kind.TIME, constant=True)
 _COORDINATE = Valued(Kind.NUMBER, follows_t=True)
 _SAME_TIME = 1e-9  # s
+_UNIX_TIMES = (0.9e9, 4e9)  # s since 1970, from 1998 to 2096
 
 
 class Points(NamedTuple):
@@ -58,31 +60,46 @@ class Polyline:
 
 class Dataset(Owner):
     def __init__(self, name: str, spec: Measurements, scene: Entity) -> None:
-        self.name, self._spec, self._scene = name, spec, scene
+        self.name, self.spec, self._scene = name, spec, scene
         self.offset: Lazy[Node] = scene.lazy(f"{name}.offset", spec.where("offset"), self._bind_offset)
         self._lines: dict[str, Polyline] = {}
+        self.is_used = self.is_plotted = False  # its times are; its points are
 
     def _bind_offset(self) -> Node:
         site = self._scene.site(f"data.{self.name}.offset", follows_t=True)
-        offset = bind_signal(self._spec.offset, _OFFSET, site)
+        offset = bind_signal(self.spec.offset, _OFFSET, site)
         if offset.constant is None:
-            raise InputError('"offset" must be known before the simulation runs', self._spec.where("offset"))
+            raise InputError('"offset" must be known before the simulation runs', self.spec.where("offset"))
         return offset
 
     @property
     def readings(self) -> Readings:
-        if self._spec.readings is None:
+        if self.spec.readings is None:
             raise InputError([])  # reported when the file was read
-        return self._spec.readings
+        return self.spec.readings
 
     def column(self, name: str) -> np.ndarray:
         columns = self.readings.columns
         if name not in columns:
-            hint = (
-                did_you_mean(name, columns) or f"name it, as in columns: {{{name}: its heading in the file}}"
-            )
-            raise WrongKind(f'"{self.name}" has no column "{name}"', NAME_THE_TIME if name == "t" else hint)
-        return columns[name]() + self.offset.get().data if name == "t" else columns[name]()
+            near = None if name == "t" else did_you_mean(name, columns)
+            hint = near or self.spec.to_name(name, self.readings.headings)
+            raise WrongKind(f'"{self.name}" has no column "{name}"', hint)
+        if name != "t":
+            return columns[name]()
+        self.is_used = True
+        return columns[name]() + self.offset.get().data
+
+    def to_start_at_zero(self) -> str:
+        """A hint with the keys that bring the first row to t = 0."""
+        first = float(np.nanmin(self.readings.columns["t"]()))
+        entries = ""
+        if not (self.spec.has("time_unit") or self.readings.converted_from):
+            for unit in ("ms", "us", "ns"):
+                if _UNIX_TIMES[0] < (seconds := first / float(1 / TIME_UNITS[unit])) < _UNIX_TIMES[1]:
+                    first, entries = seconds, f"time_unit: {unit} and "
+                    break
+        offset = np.format_float_positional(0.0 - first, trim="-")
+        return f"to start at the first row, {self.spec.to_add(f'{entries}offset: {offset}')}"
 
     def member(self, name: str, site: Site) -> Value:
         if name not in self._lines:
@@ -145,6 +162,7 @@ def _points(series: Bound, entity: Entity, stream: str) -> Points:
         times = dataset.column("t")
     else:
         times = np.zeros_like(next(iter(columns.values())))
+    dataset.is_plotted = True
     return _evaluated(nodes, times, columns, series, dataset)
 
 
@@ -154,6 +172,8 @@ def _evaluated(
     kept = np.flatnonzero((times >= -_SAME_TIME) & ~np.isnan([times, *columns.values()]).any(axis=0))
     if not len(kept):
         hint = 'a point needs a number in each column used, and a time of 0 or more, which "offset" shifts'
+        if not (times >= -_SAME_TIME).any() and (times < 0).any():
+            hint = f"every row is before t = 0; {dataset.to_start_at_zero()}"
         raise InputError(f'"{dataset.name}" has no points to show', series.spec.where("data"), hint)
     state: State = [math.nan] * len(nodes[0].graph.slots)
     state[T] = np.maximum(times[kept], 0.0)

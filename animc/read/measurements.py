@@ -7,10 +7,14 @@ from functools import cache, partial
 import numpy as np
 
 from animc.diagnostics import InputError, Report
+from animc.read.table_numbers import NOT_AVAILABLE
+from animc.read.table_times import TimeColumn
 from animc.read.tables import Table, read_table
 from animc.scene.forms import Word
-from animc.scene.sources import NAME_THE_TIME, Measurements, Readings
+from animc.scene.sources import Measurements, Readings
 from animc.signals.tokens import as_name
+
+_OF_THE_TIME = {"offset": "shifts", "time_unit": "is the unit of", "date_order": "is for the dates in"}
 
 
 def with_readings(spec: Measurements, report: Report) -> Measurements:
@@ -19,20 +23,24 @@ def with_readings(spec: Measurements, report: Report) -> Measurements:
         return spec
     with report.collecting():
         table = _table(spec)
-        headings = {name: Word(heading, spec.span) for heading in table.columns if (name := as_name(heading))}
+        headings = {name: Word(heading, spec.span) for heading in table.titles if (name := as_name(heading))}
         named = {_name(word): heading for word, heading in spec.columns}
         headings |= named
-        columns = {name: cache(partial(table.numbers, *heading)) for name, heading in headings.items()}
-        for name in named:
+        columns = {name: cache(partial(_numbers, table, word, report)) for name, word in headings.items()}
+        readings = Readings(columns, table.line_of, table.columns)
+        for name in (name for name in named if name != "t"):
             with report.collecting():
                 columns[name]()
-        if "t" in columns:
-            _require_order(table, columns["t"](), headings["t"].text)
-        elif spec.has("offset"):
-            raise InputError(
-                '"offset" shifts the column "t", and there is none', spec.where("offset"), NAME_THE_TIME
-            )
-        return spec.replacing(readings=Readings(columns, table.line_of))
+        if "t" in headings:
+            column = TimeColumn(table, headings["t"], spec, report)
+            columns["t"] = cache(column.seconds)
+            columns["t"]()
+            _note_gaps(table, headings["t"], report)
+            readings = readings._replace(converted_from=column.converted_from)
+        elif key := next(filter(spec.has, _OF_THE_TIME), None):
+            message = f'"{key}" {_OF_THE_TIME[key]} the column "t", and there is none'
+            raise InputError(message, spec.where(key), spec.to_name("t", table.columns))
+        return spec.replacing(readings=readings)
     return spec
 
 
@@ -51,11 +59,18 @@ def _name(word: Word) -> str:
     return name
 
 
-def _require_order(table: Table, times: np.ndarray, heading: str) -> None:
-    rows = np.flatnonzero(~np.isnan(times))
-    backwards = np.flatnonzero(np.diff(times[rows]) < 0)
-    if len(backwards):
-        before, row = rows[backwards[0] : backwards[0] + 2].tolist()
-        span = table.cell_span(row, heading)
-        message = f"the time in row {span.line} goes back, from {times[before]:.9g} to {times[row]:.9g}"
-        raise InputError(message, span, "sort the rows by time, and keep each run in a file of its own")
+def _numbers(table: Table, heading: Word, report: Report) -> np.ndarray:
+    values = table.numbers(*heading)
+    _note_gaps(table, heading, report)
+    return values
+
+
+def _note_gaps(table: Table, heading: Word, report: Report) -> None:
+    index = table.index(*heading)
+    if rows := [row for row, cell in enumerate(table.cells(index)) if cell.lower() in NOT_AVAILABLE]:
+        others = f", like {len(rows) - 1} more" if len(rows) > 1 else ""
+        report.notice(
+            f"{table.describe(rows[0], index)} is not a number, so it is skipped{others}",
+            table.cell_span(rows[0], heading.text),
+            "an empty cell is skipped without a notice",
+        )

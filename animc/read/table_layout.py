@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from itertools import islice
@@ -12,7 +12,9 @@ from typing import NamedTuple
 
 from animc.diagnostics import InputError, Source, Span
 from animc.read.decoding import span_at
-from animc.read.table_numbers import MISSING, is_number
+from animc.read.table_numbers import MISSING, SPREADSHEET_ERROR, is_number, is_spreadsheet_error
+from animc.read.time_units import is_time_unit
+from animc.read.timestamps import read_timestamp
 
 SPACES, NO_SEPARATOR = " ", "\n"
 _SEPARATORS = ("\t", ";", "|", SPACES, ",")  # the earlier, the less likely inside a cell
@@ -21,7 +23,9 @@ _PADDING = " \t\u00a0\u202f\u3000\u200b\u200e\u200f"
 _DECLARED = re.compile(r'\s*"?sep=([^\n"])"?[^\w\n]*\n', re.IGNORECASE)
 # "#1", colours, a spreadsheet's #DIV/0! or #####, and a column named "#" are cells, not comments.
 _HASH_CELL = r"\d|[0-9a-fA-F]{6}\b|[0-9a-fA-F]{3}[,;\t\n]|[A-Z/0]{3,}[!?]|N/[AV]|NV|#*[,;\t]"
-_COMMENT = re.compile(rf" *(?:#(?!{_HASH_CELL})#*|//|% )")
+_COMMENT = re.compile(
+    rf" *(?!(?:{SPREADSHEET_ERROR}) *[,;|\t]|(?!##)(?:{SPREADSHEET_ERROR})\s)(?:#(?!{_HASH_CELL})#*|//|% )"
+)
 _SUMMARY = re.compile(
     r"(?:total|sum|mean|average|summe|gesamt|mittelwert|итого|всего|合計|平均|סה[\"״]כ):?", re.I
 )
@@ -45,6 +49,7 @@ class Layout:
     names: list[str]
     other_names: list[list[str]]  # further header rows
     rows: list[Row]
+    units: tuple[list[str], ...] = ()  # rows between the names and the values
 
 
 @cache
@@ -146,7 +151,7 @@ def _splits_well(source: Source, layout: Layout, decimal: str | None) -> bool:
     if separator == SPACES:
         numeric = _numeric_columns(rows)
         # In "1, 2" and "Anna Meier,3" the commas separate; in "1,5 2,5" they do not.
-        with_commas = sum(any("," in cell and not is_number(cell) for cell in row.cells) for row in rows)
+        with_commas = sum(any("," in cell and not _is_value(cell) for cell in row.cells) for row in rows)
         has_commas = 2 * with_commas >= len(rows)
         in_names = any("," in name for name in layout.names)
         return bool(numeric) and not has_commas and not in_names and _usual_width(rows) > 1
@@ -173,13 +178,17 @@ def _usual_width(rows: list[Row]) -> int:
     return max(widths, key=lambda width: (widths[width], width), default=0)
 
 
-def _numeric_columns(rows: list[Row]) -> set[int]:
+def _is_value(cell: str) -> bool:
+    return is_number(cell) or read_timestamp(cell) is not None
+
+
+def _numeric_columns(rows: list[Row], is_value: Callable[[str], bool] = is_number) -> set[int]:
     """Judged by the later rows, which are past any titles."""
     votes: Counter[int] = Counter()
     for row in rows[len(rows) // 2 :][-20:]:
         for column, cell in enumerate(row.cells):
             if cell.lower() not in MISSING:
-                votes[column] += 2 if is_number(cell) else -1
+                votes[column] += 2 if is_value(cell) or is_spreadsheet_error(cell) else -1
     return {column for column, vote in votes.items() if vote > 0}
 
 
@@ -188,8 +197,11 @@ def _arrange(everything: list[Row], separator: str) -> Layout:
     if not rows:
         return Layout(separator, [], [], [])
     width, numeric = _usual_width(rows), _numeric_columns(rows)
-    only_numbers = bool(numeric) and numeric >= set(range(width)) - _blank_columns(rows, width)
-    first_data = next((i for i, row in enumerate(rows) if _is_data(row, numeric, width)), len(rows))
+    stamped = _numeric_columns(rows, _is_value) - numeric
+    only_numbers = bool(numeric) and numeric | stamped >= set(range(width)) - _blank_columns(rows, width)
+    if only_numbers:
+        numeric |= stamped
+    first_data = next((i for i, row in enumerate(rows) if _is_data(row, numeric, stamped, width)), len(rows))
     above = [i for i in range(first_data) if _may_name(rows[i], numeric)]
     widest = max((_filled(rows[i]) for i in above), default=0)
     # A title is narrower than the table. So is a header above rows that decimal commas have split.
@@ -209,8 +221,9 @@ def _arrange(everything: list[Row], separator: str) -> Layout:
     last = named[-1]
     is_set_off = rows[last].after_gap and first_data < len(rows) and not rows[last + 1].after_gap
     header = last if is_set_off else named[0]
-    start = header + 1 + (header + 1 < first_data and _is_units(rows[header + 1], numeric))
-    return Layout(separator, rows[header].cells, [], rows[start:])
+    if header + 1 < first_data and _follows_as_units(rows[header + 1], numeric, stamped):
+        return Layout(separator, rows[header].cells, [], rows[header + 2 :], (rows[header + 1].cells,))
+    return Layout(separator, rows[header].cells, [], rows[header + 1 :])
 
 
 def _blank_columns(rows: list[Row], width: int) -> set[int]:
@@ -231,7 +244,8 @@ def _measurements(rows: list[Row], wide: list[int], separator: str) -> Layout:
     while start < len(rows) and all(_UNIT.fullmatch(cell) for cell in rows[start].cells):
         start += 1
     others = [rows[index].cells for index in wide if index < header]
-    return Layout(separator, rows[header].cells, others, rows[start:])
+    units = tuple(row.cells for row in rows[header + 1 : start])
+    return Layout(separator, rows[header].cells, others, rows[start:], units)
 
 
 def _without_header(everything: list[Row], rows: list[Row], separator: str, width: int) -> Layout:
@@ -240,7 +254,7 @@ def _without_header(everything: list[Row], rows: list[Row], separator: str, widt
     fitting = [row for row in comments if len(row.cells) == width and _may_name(row, set(range(width)))]
     if fitting:
         named = _measurements(fitting, list(range(len(fitting))), separator)
-        return Layout(separator, named.names, named.other_names, rows)
+        return Layout(separator, named.names, named.other_names, rows, named.units)
     return Layout(separator, _numbered(width), [], rows)
 
 
@@ -248,10 +262,14 @@ def _filled(row: Row) -> int:
     return sum(map(bool, row.cells))
 
 
-def _is_data(row: Row, numeric: set[int], width: int) -> bool:
-    values = [cell for i, cell in enumerate(row.cells) if i in numeric and cell.lower() not in MISSING]
+def _is_data(row: Row, numeric: set[int], stamped: set[int], width: int) -> bool:
+    values = [
+        is_number(cell) or is_spreadsheet_error(cell) or (i in stamped and _is_value(cell))
+        for i, cell in enumerate(row.cells)
+        if i in numeric and cell.lower() not in MISSING
+    ]
     is_note = row.cells[0].endswith(":") or (_filled(row) == 1 and width > 1 and not is_number(row.cells[-1]))
-    return bool(values) and all(map(is_number, values)) and not is_note
+    return bool(values) and all(values) and not is_note
 
 
 def _is_faulty_data(row: Row, width: int) -> bool:
@@ -263,6 +281,8 @@ def _may_name(row: Row, numeric: set[int]) -> bool:
     cells = [cell for column, cell in enumerate(row.cells) if column in numeric]
     if row.cells[0].endswith(":") or any(is_number(cell.partition(" ")[0]) for cell in cells):
         return False
+    if any(map(is_spreadsheet_error, cells)) or (0 in numeric and read_timestamp(row.cells[0])):
+        return False
     if cells and all(cell.lstrip("-−")[:1].isdigit() for cell in cells):
         return False
     return not cells or any(cell.lower() not in MISSING for cell in cells) or len(row.cells) == 1
@@ -272,6 +292,17 @@ def _is_units(row: Row, numeric: set[int]) -> bool:
     return bool(numeric) and all(
         _UNIT.fullmatch(cell) if column in numeric else cell in ("", "-") or _BRACKETED.fullmatch(cell)
         for column, cell in enumerate(row.cells)
+    )
+
+
+def _follows_as_units(row: Row, numeric: set[int], stamped: set[int]) -> bool:
+    """Below a header, one unit of time is enough to tell, whatever the units beside it are."""
+    measured = [cell for column, cell in enumerate(row.cells) if column in numeric | stamped]
+    others = [cell for column, cell in enumerate(row.cells) if column not in numeric | stamped]
+    return _is_units(row, numeric) or (
+        any(map(is_time_unit, measured))
+        and not any(map(_is_value, measured))
+        and all(cell in ("", "-") or _BRACKETED.fullmatch(cell) for cell in others)
     )
 
 

@@ -5,7 +5,14 @@ from __future__ import annotations
 import re
 
 MARKS = (".", ",")
-MISSING = frozenset({"", "nan", "-nan", "na", "n/a", "#n/a"})  # in lower case
+# In lower case. Those with "#" are a spreadsheet's #N/A in its various languages.
+NOT_AVAILABLE = frozenset({"n/a", "н/д", "#n/a", "#nv", "#н/д", "#n/d", "#n/b", "#n/v"})
+MISSING = NOT_AVAILABLE | {"", "nan", "-nan", "na"}
+# Such as #DIV/0!, #ЗНАЧ!, #¿NOMBRE?, #GETTING_DATA and LibreOffice's Err:502.
+SPREADSHEET_ERROR = (
+    r"#[¡¿]?[A-ZÀ-ÞĀ-žА-ЯЁ][A-ZÀ-ÞĀ-žА-ЯЁ/0._]+[!?]|#(?:N/[AVDB]|NV|Н/Д|GETTING_DATA)|#{3,}"
+    r"|(?:Err|Fehler|Ошибка|エラー|שגיאה): ?[57][0-9]{2}"
+)
 
 _PLAIN = str.maketrans(
     dict.fromkeys("−–‐‑－", "-")
@@ -48,6 +55,10 @@ def bare_numbers(cells: list[str], mark: str) -> bool:
 def is_number(cell: str) -> bool:
     plain = cell.translate(_PLAIN)
     return any(pattern.fullmatch(plain) for pattern in _NUMBER.values())
+
+
+def is_spreadsheet_error(cell: str) -> bool:
+    return bool(re.fullmatch(SPREADSHEET_ERROR, cell))
 
 
 def shown_mark(cell: str) -> str | None:

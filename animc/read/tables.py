@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 import unicodedata
 from collections import Counter
 from functools import cache, cached_property
@@ -14,7 +15,16 @@ from animc.read import decoding
 from animc.read.code_pages import sure_code_page
 from animc.read.slips import shorten
 from animc.read.table_layout import Layout, find_layout, locate
-from animc.read.table_numbers import MARKS, MISSING, bare_numbers, is_number, read_number, shown_mark
+from animc.read.table_numbers import (
+    MARKS,
+    MISSING,
+    bare_numbers,
+    is_number,
+    is_spreadsheet_error,
+    read_number,
+    shown_mark,
+)
+from animc.read.time_units import is_time_unit
 
 _MARK_NAMES = {".": "point", ",": "comma"}
 _ENCODING_HINT = (
@@ -60,6 +70,15 @@ def _canonical(name: str) -> str:
     return " ".join(unicodedata.normalize("NFC", name).split())
 
 
+def _references(index: int) -> tuple[str, str]:
+    """A column's letter and number: A and 1 for the first, AA and 27 after Z."""
+    letters, rest = "", index + 1
+    while rest:
+        rest, place = divmod(rest - 1, 26)
+        letters = chr(ord("A") + place) + letters
+    return letters, str(index + 1)
+
+
 class Table:
     """Named columns of cells. Rows count from 0, below the header; messages give the file's own line.
 
@@ -69,22 +88,27 @@ class Table:
     def __init__(self, source: Source, layout: Layout, decimal: str | None) -> None:
         self._source, self._layout, self._decimal = source, layout, decimal
         self._names = [_canonical(name) for name in layout.names]
+        self._header = [self._names, *([_canonical(name) for name in row] for row in layout.other_names)]
+        self._indices: dict[str, int] = {}
         self._votes: dict[int, Counter[str]] = {}
         self._bare_mark = cache(self._find_bare_mark)
         self.columns = tuple(name for name in self._names if name)
+        # A row of unusual units, such as "ms" and "mbar", passes for the names. The true ones are above it.
+        above = self._header[-1] if layout.other_names and any(map(is_time_unit, self._names)) else []
+        self.titles = (*filter(None, above), *self.columns)
 
     def __len__(self) -> int:
         return len(self._layout.rows)
 
     def texts(self, column: str, span: Span | None) -> list[str]:
         """A column's cells as typed. `span` is where the column was asked for."""
-        return self._cells(self._index(column, span))
+        return self.cells(self.index(column, span))
 
     def numbers(self, column: str, span: Span | None) -> np.ndarray:
         """A column's values, with nan for an empty cell."""
-        index = self._index(column, span)
+        index = self.index(column, span)
         if (mark := self._bare_mark(index)) and mark == (self._decimal or self._file_mark):
-            values = np.array([float(cell.replace(mark, ".") or "nan") for cell in self._cells(index)])
+            values = np.array([float(cell.replace(mark, ".") or "nan") for cell in self.cells(index)])
             if not np.isinf(values).any():
                 return values
         values = np.full(len(self), np.nan)
@@ -94,19 +118,19 @@ class Table:
             plain = self._number(row, index)
             if plain is None or not math.isfinite(value := float(plain)):
                 hint = 'a cell holds one number without its unit, or nothing; start a note with "# "'
-                raise self._bad_cell(row, index, "is not a number", hint)
+                raise self.not_a_number(row, index, hint)
             values[row] = value
         return values
 
     def number_text(self, row: int, column: str) -> str | None:
         """The cell as a plain `9.81`, or None if it is no number. An ambiguous one is an error."""
-        return self._number(row, self._index(column, None))
+        return self._number(row, self.index(column, None))
 
     def line_of(self, row: int) -> int:
         return self._span(row, 0).line
 
     def cell_span(self, row: int, column: str) -> Span:
-        return self._span(row, self._index(column, None))
+        return self._span(row, self.index(column, None))
 
     def _span(self, row: int, index: int) -> Span:
         return locate(self._source, self._layout.separator, self._layout.rows[row], index)
@@ -115,35 +139,80 @@ class Table:
         cells = self._layout.rows[row].cells
         return cells[index] if index < len(cells) else ""
 
-    def _cells(self, index: int) -> list[str]:
+    def cells(self, index: int) -> list[str]:
         return [row.cells[index] if index < len(row.cells) else "" for row in self._layout.rows]
 
     def _find_bare_mark(self, index: int) -> str | None:
         """The mark that a column of bare numbers proves. Such a column need not be read cell by cell."""
-        cells = self._cells(index)
+        cells = self.cells(index)
         mark = next(filter(None, map(shown_mark, cells)), None)
         return mark if mark and bare_numbers(cells, mark) else None
 
-    def _index(self, column: str, span: Span | None) -> int:
-        wanted, span = _canonical(column), span or Span(self._source)
-        for names in (self._names, *([_canonical(n) for n in row] for row in self._layout.other_names)):
-            if names.count(wanted) > 1:
-                message = f'"{self._source.name}" has {names.count(wanted)} columns named "{column}"'
-                raise InputError(message, span, "give each a name of its own")
-            if wanted in names:
-                return names.index(wanted)
+    def index(self, column: str, span: Span | None) -> int:
+        """A column's place, from its heading or else its letter or number, as in a spreadsheet."""
+        if column not in self._indices:
+            self._indices[column] = self._find(_canonical(column), span or Span(self._source))
+        return self._indices[column]
+
+    def headings_of(self, index: int) -> list[str]:
+        """What stands above a column's values, from the top."""
+        rows = (*self._layout.other_names, self._layout.names, *self._layout.units)
+        return [row[index] for row in rows if index < len(row) and row[index]]
+
+    def _find(self, wanted: str, span: Span) -> int:
+        for names in self._header:
+            places = [index for index, name in enumerate(names) if name == wanted]
+            if len(places) > 1:
+                message = f'"{self._source.name}" has {len(places)} columns named "{wanted}"'
+                choices = ", or ".join(self._choice(index, wanted) for index in places[:6])
+                raise InputError(
+                    message, span, f'under "columns", name one by its letter or number: {choices}'
+                )
+            if places:
+                return places[0]
+        if (index := self._by_place(wanted)) is not None:
+            return index
         listed = ", ".join(f'"{shorten(name)}"' for name in self.columns[:20])
-        longer = [name for name in self.columns if name.lower().startswith(wanted.lower() + " ")]
-        hint = did_you_mean(wanted, self.columns) or (
-            f'did you mean "{longer[0]}"?' if len(longer) == 1 else ""
-        )
-        message = f'"{self._source.name}" has no column "{column}"'
+        longer = [self._names[index] for index in self._starting_with(wanted)]
+        hint = f'did you mean "{longer[0]}"?' if len(longer) == 1 else did_you_mean(wanted, self.titles)
+        message = f'"{self._source.name}" has no column "{wanted}"'
         raise InputError(message, span, hint or f"its columns are {listed}")
 
-    def _bad_cell(self, row: int, index: int, problem: str, hint: str) -> InputError:
-        span, cell = self._span(row, index), shorten(self._cell(row, index))
-        name = self._names[index] if index < len(self._names) else index + 1
-        return InputError(f'"{cell}" in row {span.line}, column "{name}" {problem}', span, hint)
+    def _starting_with(self, word: str) -> list[int]:
+        """The columns whose heading is this word, in any capitals, and perhaps a unit."""
+        start = re.compile(rf"{re.escape(word)}(?![^\W_])", re.IGNORECASE)
+        return [index for index, name in enumerate(self._names) if start.match(name)]
+
+    def _by_place(self, wanted: str) -> int | None:
+        """None also for a "B" beside a heading "B (mT)", which is more likely what it stands for."""
+        index = next((index for index in range(len(self._names)) if wanted in _references(index)), None)
+        is_heading = any(wanted in names for names in self._header)
+        return None if is_heading or self._starting_with(wanted) not in ([], [index]) else index
+
+    def _choice(self, index: int, heading: str) -> str:
+        usable = [word for word in _references(index) if self._by_place(word) == index]
+        above = [name for name in self.headings_of(index)[:1] if _canonical(name) != heading]
+        choice = " or ".join(usable) or f"give column {index + 1} another heading"
+        return f'{choice} under "{shorten(above[0])}"' if above else choice
+
+    def describe(self, row: int, index: int) -> str:
+        name = self._names[index] if index < len(self._names) else ""
+        if not name or self._names.count(name) > 1:
+            name = _references(index)[0]
+        return f'"{shorten(self._cell(row, index))}" in row {self._span(row, index).line}, column "{name}"'
+
+    def bad_cell(self, row: int, index: int, problem: str, hint: str) -> InputError:
+        return InputError(f"{self.describe(row, index)} {problem}", self._span(row, index), hint)
+
+    def not_a_number(self, row: int, index: int, hint: str) -> InputError:
+        cell = self._cell(row, index)
+        if cell.startswith("###"):
+            hint = "the spreadsheet's column was too narrow for its value: widen it, and save the file again"
+        elif is_spreadsheet_error(cell):
+            hint = (
+                "a formula of the spreadsheet failed here: mend it or delete the row, and save the file again"
+            )
+        return self.bad_cell(row, index, "is not a number", hint)
 
     def _number(self, row: int, index: int) -> str | None:
         cell = self._cell(row, index)
@@ -154,13 +223,13 @@ class Table:
             mark = self._decimal or self._file_mark or self._separator_mark(cell)
             if not mark:
                 hint = 'say which mark starts the decimals, with decimal: "." or decimal: ","'
-                raise self._bad_cell(row, index, f"could mean {with_point} or {with_comma}", hint)
+                raise self.bad_cell(row, index, f"could mean {with_point} or {with_comma}", hint)
         else:
             mark = self._decimal or self._shown_marks(index).most_common(1)[0][0]
         if plain := with_point if mark == "." else with_comma:
             return plain
         problem = f"does not have the decimal {_MARK_NAMES[mark]} that this column uses"
-        raise self._bad_cell(
+        raise self.bad_cell(
             row, index, problem, f"write {(with_point or with_comma or '').replace('.', mark)}"
         )
 
@@ -176,7 +245,7 @@ class Table:
         """The marks that columns of numbers prove. A "3.1" among chapter names proves nothing."""
         marks: set[str] = set()
         for index in range(len(self._names)):
-            cells = list(filter(None, self._cells(index)))
+            cells = list(filter(None, self.cells(index)))
             if mark := self._bare_mark(index):
                 marks.add(mark)
             elif sum(map(is_number, cells)) * 2 > len(cells):

@@ -164,3 +164,37 @@ def test_whatever_the_csv_module_writes_is_read_back():
         )
         found = table(buffer.getvalue())
         assert (found.texts("name", None), found.numbers("v", None).tolist()) == (names, values)
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "#DIV/0!",
+        "#WERT!",
+        "#ÜBERLAUF!",
+        "#ДЕЛ/0!",
+        "#ЗНАЧ!",
+        "#ИМЯ?",
+        "#¡DIV/0!",
+        "Err:502",
+        "Fehler:503",
+        "####",
+    ],
+)
+@pytest.mark.parametrize(
+    "form", ["t,h\n0,X\n1,2\n2,3", "h;t\nX;0\n2;1\n3;2", "t\th\nX\tX\n1\t2", "t,h\n0,X\n1,X"]
+)
+def test_a_spreadsheets_error_is_not_a_number(cell, form):
+    with pytest.raises(InputError, match=r'(?s)in row 2, column "h" is not a number.*a\.csv:2:.*spreadsheet'):
+        table(form.replace("X", cell)).numbers("h", None)
+
+
+def test_a_heading_comes_before_a_letter_or_a_number():
+    assert table("B,x,y\n1,2,3").texts("B", None) == ["1"]
+    assert table("name,v,2\nAnna,x,y").texts("2", None) == ["y"]
+    with pytest.raises(InputError, match=r'did you mean "B \(mT\)"'):
+        table("t,I (A),B (mT)\n1,2,3").texts("B", None)
+    with pytest.raises(InputError, match="letter or number: 2, or C or 3"):
+        table("B,h,h\n1,2,3").texts("h", None)
+    wide = table(",".join(["h"] * 28) + "\n" + ",".join(map(str, range(28))))
+    assert wide.texts("AB", None) == wide.texts("28", None) == ["27"]

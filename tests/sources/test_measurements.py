@@ -102,3 +102,27 @@ def test_files_from_instruments(file, columns, t, expected):
     run = {"file": str(SAMPLES / "measurements" / file), "columns": columns}
     found = load({"duration": 1, "data": {"run": run}}).data("run.y", at=t)["run.y"][0]
     assert found == pytest.approx(expected)
+
+
+TWO_RUNS = "Run #1,,Run #2,Run #2\nTime (s),y,Time (ms),y\n0,0,0,1\n0.5,5,500,2\n1,10,,\n"
+
+
+@pytest.mark.parametrize(
+    ("t", "h", "expected"), [("A", "B", 5), (1, 2, 5), ("C", "D", 2), ("Time (ms)", 4, 2)]
+)
+def test_a_column_is_named_by_its_letter_or_number(scene, t, h, expected):
+    assert load(scene(TWO_RUNS, {"columns": {"t": t, "h": h}})).data("run.h", at=0.5)["run.h"] == expected
+
+
+def test_repeated_headings_are_told_apart_in_the_error(scene):
+    with pytest.raises(InputError, match='letter or number: B or 2, or D or 4 under "Run #2"'):
+        load(scene(TWO_RUNS, {"columns": {"t": "A", "h": "y"}}))
+
+
+@pytest.mark.parametrize("cell", ["n/a", "#N/A", "#NV", "#Н/Д"])
+def test_a_value_that_is_not_available_is_skipped_with_a_notice(scene, cell):
+    film = load_film(scene(f"h,t\n0,0\n{cell},1\n10,2\n", {}, model={"s": "run.h"}), {})
+    (found,) = film.warnings
+    assert (found.severity, found.span.line) == ("notice", 3)
+    assert f'"{cell}" in row 3, column "h" is not a number' in found.message
+    assert Scene(film).data("s", at=1)["s"] == 5
