@@ -28,6 +28,7 @@ from animc.scene.forms import Deferred
 from animc.signals.signal import Formula
 from animc.signals.values import Color
 from animc.simulate.run import Record, Run
+from animc.workflows.data_times import check_data_times
 from animc.workflows.film import Camera, Rgb
 from animc.workflows.narration import Narration
 from animc.workflows.parts import Enclosure, Placed, Tally, inside, place_parts
@@ -65,6 +66,7 @@ class SceneFilm:
                 self._join_parts(document, tally or Tally(), report)
             start_insets(self.plan)
             check_texts(self.plan)
+            check_data_times(self.plan, report)
         except InputError as error:
             with report.collecting():
                 raise
