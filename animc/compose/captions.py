@@ -52,10 +52,14 @@ class Cue:
 
 def plain_text(pieces: Pieces) -> str:
     """As a subtitle has it, with any maths in plain characters."""
+    from animc.text.characters import composed
     from animc.text.layout import Words
     from animc.text.maths.plain import plain_maths
 
-    return "".join(piece.text if isinstance(piece, Words) else plain_maths(piece.latex) for piece in pieces)
+    return "".join(
+        composed(piece.text) if isinstance(piece, Words) else plain_maths(composed(piece.latex))
+        for piece in pieces
+    )
 
 
 def to_microseconds(seconds: float) -> Fraction:

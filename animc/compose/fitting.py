@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from itertools import product
 from typing import TYPE_CHECKING
 
 from animc.compose.lettering import Lettering
@@ -25,13 +26,18 @@ def fitted(
     bold: bool = False,
 ) -> TextBlock:
     """At the first of the sizes at which it fits with no word broken, or else at the last."""
+    from animc.text.characters import as_drawn
     from animc.text.layout import Words
+    from animc.text.words import words_in
 
     def set_in(pieces: Pieces, size: float, width: float | None) -> TextBlock:
         return lettering.lay_out(passage, pieces, size=size, bold=bold, align="center", max_width=width)
 
-    words = [word for piece in pieces if isinstance(piece, Words) for word in re.findall(_WORD, piece.text)]
-    for size in sizes:
+    texts = (as_drawn(piece.text) for piece in pieces if isinstance(piece, Words))
+    phrases = [phrase for text in texts for phrase in re.findall(_WORD, text)]
+    # Thai has spaces only between phrases, which stay whole if any size allows it.
+    parted = [word for phrase in phrases for word in words_in(phrase)]
+    for words, size in product([phrases] if parted == phrases else [phrases, parted], sizes):
         block = set_in(pieces, size, box[0])
         wraps = block.height > set_in(pieces, size, None).height
         longest = set_in((Words("\n".join(words)),), size, None).width if wraps and words else 0.0

@@ -34,6 +34,7 @@ def start_insets(plan: Plan) -> None:
         inset.start = partial(_start, inner)
         start_insets(inner)
         check_texts(inner)
+        plan.binding.report.extend(inner.binding.report.diagnostics)
 
 
 def _start(plan: Plan) -> Started:

@@ -52,6 +52,8 @@ def largest_size(binding: Binding, text: Text, size: float, **style: Any) -> Siz
 
 def longest_word(binding: Binding, text: Text) -> float:
     """Its width in em. Scripts that wrap between any two characters have no words."""
-    pieces = (getattr(piece, "text", "") for _, draft in _drafts(binding, text) for piece in draft)
+    from animc.text.characters import as_drawn
+
+    pieces = (as_drawn(getattr(piece, "text", "")) for _, draft in _drafts(binding, text) for piece in draft)
     words = (word for piece in pieces for word in piece.split() if max(word) < _FIRST_IDEOGRAPH)
     return max((lay_out_plain(binding, word, size=1.0).width for word in words), default=0.0)

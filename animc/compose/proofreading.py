@@ -7,6 +7,7 @@ from typing import Any
 
 from animc.bind.entity import Binding
 from animc.bind.plan import Plan
+from animc.compose.advice import note_chinese, warn_of_unfilled_values
 from animc.compose.lettering import located, style_of
 from animc.compose.passages import blanks_of, choices_of, texts_in
 from animc.diagnostics import InputError, Report, Span
@@ -22,7 +23,7 @@ def proofread(plan: Plan) -> None:
     binding, report, theme = plan.binding, Report(), plan.scene.spec.theme
     if isinstance(theme, ThemeSpec) and theme.font is not None:
         _check_font(binding, theme.font, theme.where("font"))
-    done = set()
+    done: dict[tuple[int, bytes | None], None] = {}
     for record in (record for entity in plan.scene.family() for record in entity.records()):
         font = record.spec.font if "font" in record.spec.keys else None
         with report.collecting():
@@ -31,7 +32,7 @@ def proofread(plan: Plan) -> None:
             texts = [value for value in record.values.values() if isinstance(value, Text)]
             for number in _shown(binding, texts):
                 if (number, font) not in done:
-                    done.add((number, font))
+                    done[number, font] = None
                     _check_passage(binding, binding.passages[number], font, report)
     # Markup that no object shows may be a caption's. Plain text may be a param that is never drawn.
     shown = {number for number, _ in done}
@@ -40,6 +41,9 @@ def proofread(plan: Plan) -> None:
             maths = tuple(part for part in passage.parts if isinstance(part, tuple))
             _check_passage(binding, Passage(maths, passage.source, passage.span), None, report)
     report.raise_errors()
+    note_chinese(binding, ((binding.passages[number], font) for number, font in done))
+    for passage in binding.passages:
+        warn_of_unfilled_values(plan.scene, passage)
 
 
 def _shown(binding: Binding, texts: list[Text]) -> Iterator[int]:

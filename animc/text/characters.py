@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from itertools import groupby
 
 OBJECT = "\ufffc"  # stands for a formula among the characters of a paragraph
 SOFT_HYPHEN = "\xad"
@@ -15,6 +16,7 @@ _CJK = (*_HANGUL, "\u2e80\ua4cf", "\uf900\ufaff", "\ufe30\ufe4f", "\uff00\uffef"
 _INVISIBLE = re.compile(
     "[\xad\u034f\u061c\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufe00-\ufe0f\ufeff\U000e0100-\U000e01ef]"
 )
+_MARKED_LETTER = re.compile("([A-Za-zΑ-ω][\u0300-\u036f]+)")
 _GLUE = frozenset("\xa0\u2007\u2011\u202f\u2060\ufeff")
 _HYPHENS = frozenset("-\u2010\u2013\u2014\u05be")
 _NEVER_FIRST = frozenset(
@@ -30,6 +32,45 @@ def _begins_within(text: str, ranges: tuple[str, ...]) -> bool:
 
 def is_cjk(char: str) -> bool:
     return _begins_within(char, _CJK)
+
+
+def is_kana_or_hangul(char: str) -> bool:
+    return _begins_within(char, (*_HANGUL, "\u3041\u30fa", "\uff66\uff9d"))
+
+
+def chinese_only(char: str) -> str | None:
+    """`zh` for a simplified character and `zh-Hant` for a traditional one, if Japanese does not have it."""
+
+    def is_in(character_set: str) -> bool:
+        return bool(char.encode(character_set, "ignore"))
+
+    if not "\u4e00" <= char <= "\u9fff" or is_in("shift_jis_2004") or is_in("cp932"):
+        return None
+    return {(True, False): "zh", (False, True): "zh-Hant"}.get((is_in("gb2312"), is_in("big5")))
+
+
+def composed(text: str) -> str:
+    """The text with its letters and their marks joined, which macOS and some PDF files keep apart.
+
+    This is NFC, except that what NFC would swap for another character stays, such as the kanji U+FA19.
+    """
+    if unicodedata.is_normalized("NFC", text):
+        return text
+    runs = groupby(text, lambda char: unicodedata.is_normalized("NFC", char))
+    return "".join(
+        unicodedata.normalize("NFC", "".join(run)) if joins else "".join(run) for joins, run in runs
+    )
+
+
+def as_drawn(text: str) -> str:
+    """Composed, except for Latin and Greek letters.
+
+    HarfBuzz joins those wherever the font has the result. Elsewhere, as for the dot of a derivative,
+    a mark on the font's own letter looks better than another font's, and in maths it keeps its italics.
+    """
+    if unicodedata.is_normalized("NFC", text):
+        return text
+    return "".join(part if n % 2 else composed(part) for n, part in enumerate(_MARKED_LETTER.split(text)))
 
 
 def is_invisible(char: str) -> bool:
@@ -56,7 +97,10 @@ def script_group(char: str) -> int | None:
     code = ord(char)
     if code < 0x370 or 0x1E00 <= code < 0x1F00:
         return 0
-    for first, last in ((0x400, 0x52F), (0x600, 0x8FF), (0x2E80, 0xFAFF)):  # Cyrillic, Arabic, CJK
+    if 0x1100 <= code <= 0x11FF:  # the parts of a Korean syllable
+        return 0x2E80
+    # Cyrillic, Arabic, Myanmar, CJK
+    for first, last in ((0x400, 0x52F), (0x600, 0x8FF), (0x1000, 0x109F), (0x2E80, 0xFAFF)):
         if first <= code <= last:
             return first
     return code & ~0x7F  # other scripts lie in blocks of 128

@@ -10,6 +10,7 @@ from typing import Literal
 
 from animc.geometry.path import Path
 from animc.text.boxes import Box, Cluster, arranged
+from animc.text.characters import as_drawn
 from animc.text.errors import TextError
 from animc.text.fonts import Family, font_for
 from animc.text.outlines import detail_for, path_of
@@ -118,9 +119,9 @@ def _paragraphs(pieces: tuple[Words | Maths, ...], family: Family) -> list[list[
         if isinstance(piece, Maths):
             from animc.text.maths.formula import set_formula
 
-            paragraphs[-1].append(set_formula(piece.latex, family))
+            paragraphs[-1].append(set_formula(as_drawn(piece.latex), family))
         else:
-            first, *others = _NEWLINE.split(piece.text.replace("\t", " "))
+            first, *others = _NEWLINE.split(as_drawn(piece.text).replace("\t", " "))
             paragraphs[-1].append(first)
             paragraphs += [[text] for text in others]
     return paragraphs

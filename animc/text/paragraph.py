@@ -12,6 +12,7 @@ from animc.text.boxes import Box, arranged
 from animc.text.characters import BREAKING_SPACES, OBJECT, SOFT_HYPHEN, is_cjk, is_invisible, may_break
 from animc.text.fonts import Family, missing_glyph
 from animc.text.shaping import Unit, shape
+from animc.text.words import UNSPACED, word_starts
 
 _LEFTWARD_LANGUAGES = ("he", "iw", "yi", "ar", "fa", "ur", "ps")
 # The sign and padding of a number. After a letter, as in Hebrew prefixes, "-" is a hyphen.
@@ -90,13 +91,21 @@ def _trimmed(text: str, row: list[Unit]) -> list[Unit]:
 
 
 def _forced_break(text: str, units: list[Unit], first: int, overflowing: int) -> int:
-    """Where to cut a word that is longer than a line: anywhere but at a no-break space or a stop."""
+    """Where to cut what is longer than a line: anywhere but at a no-break space or a stop.
+
+    A phrase of Thai and its kin is cut only between words, as a cut elsewhere may split a syllable.
+    """
+    starts, fitting = word_starts(text), range(overflowing, first, -1)
+    if between_words := [i for i in fitting if units[i].start in starts]:
+        return max(between_words, key=lambda i: starts[units[i].start])
 
     def allowed(i: int) -> bool:
         before, after = text[units[i].start - 1], text[units[i].start]
+        if UNSPACED.search(before + after):
+            return units[i].start in starts or may_break(text, units[i].start)
         return before not in "\xa0\u2007\u202f" and after not in "\xa0\u2007\u202f.,:;!?)、。"
 
-    candidates = (*range(overflowing, first, -1), *range(overflowing + 1, len(units)))
+    candidates = (*fitting, *range(overflowing + 1, len(units)))
     return next(filter(allowed, candidates), len(units))
 
 

@@ -1,0 +1,50 @@
+"""Finds the words of Thai, Lao, Khmer and Myanmar, which are written without spaces between them."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+from itertools import pairwise
+
+from animc.text.characters import OBJECT
+
+UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]")
+_LONE_CONSONANT = re.compile("[ก-ฮ]์?")
+_THAI_ONSET = re.compile("[กขคปพ][รล]|[กขค]ว|[ตท]ร|ผล|ห[งญนมยรลว]|อย")  # two letters that can open a syllable
+_SHORT = 2  # characters
+
+
+@lru_cache(maxsize=256)
+def word_starts(text: str) -> dict[int, bool]:
+    """The places in and around these scripts before which a line may end, and whether each is certain.
+
+    ICU's dictionary cuts a word that it lacks, such as นิวตัน, into scraps, and reads มา-กระทำ as มาก-ระ-ทำ.
+    So a place beside a short piece is doubtful, and one that may well lie inside a syllable is left out.
+    """
+    if not UNSPACED.search(text):
+        return {}
+    from icu4py.breakers import LineBreaker
+
+    starts, at = {}, 0
+    for before, after in pairwise(LineBreaker(text, "th")):  # the script picks the dictionary
+        at += len(before)
+        pieces, pair = (before.strip(), after.strip()), text[at - 1 : at + 1]
+        is_scrap = any(map(_LONE_CONSONANT.fullmatch, pieces))
+        if UNSPACED.search(pair) and not is_scrap and not _THAI_ONSET.fullmatch(pair):
+            starts[at] = min(map(len, pieces)) > _SHORT
+    for at, (before, after) in enumerate(pairwise(text), 1):
+        if _changes_script(before, after):
+            starts[at] = True
+    return starts
+
+
+def _changes_script(before: str, after: str) -> bool:
+    if UNSPACED.match(before):
+        return not UNSPACED.match(after) and (after.isalnum() or after in f"([“‘{OBJECT}")
+    return bool(UNSPACED.match(after)) and (before.isalnum() or before in f")]”’{OBJECT}")
+
+
+def words_in(phrase: str) -> list[str]:
+    """Text without spaces, cut where it is certain that a word begins."""
+    certain = sorted(at for at, is_certain in word_starts(phrase).items() if is_certain)
+    return [phrase[start:end] for start, end in pairwise([0, *certain, len(phrase)])]
