@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from animc import limits
 from animc.diagnostics import Span
+from animc.signals.delimiters import is_price
 
 # Word processors and web pages put these where a space was meant.
 ODD_SPACES = "\u00a0\u2002\u2003\u2007\u2009\u202f\u3000"
@@ -61,11 +62,14 @@ def full_width(text: str, start: int, end: int) -> Slip | None:
 def bad_escape(text: str, start: int, end: int, *, toml: bool = False) -> Slip | None:
     """The first backslash inside double quotes that would not do what its writer meant."""
     last_dollar = text.rfind("$", start, end)
-    in_maths = False
+    in_maths, spaced = False, text[start:end].replace("\\n", "  ")
     for found in _ESCAPE.finditer(text, start, end):
         escape, code = found[0], found[1] or found[2] or found[3]
         if escape == "$":
+            if text.endswith("\\", start, found.start()):  # written to show as it is
+                continue
             in_maths = not in_maths and found.start() < last_dollar
+            in_maths = in_maths and not is_price(spaced, found.start() - start)
         elif not _is_meant(escape, code, in_maths, toml):
             command = _COMMAND.match(text, found.start(), end) or found
             inner = shorten(text[start:end].replace('\\"', '"').replace("\\\\", "\\"))

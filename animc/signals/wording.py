@@ -6,11 +6,12 @@ import re
 
 from animc import limits
 from animc.diagnostics import Span
+from animc.signals.delimiters import maths_at
 from animc.signals.signal import Formula, Latex, Placeholder, Wording, located, part_of
 from animc.signals.tokens import FormulaError
 
-_MARKUP = re.compile(r"\{\{|\}\}|\\\$|[{}$]")
-_MATHS = re.compile(r"\$\$((?:\\.|[^\\$])+)\$\$|\$((?:\\.|[^\\$])+)\$", re.DOTALL)
+_MARKUP = re.compile(r"\{\{|\}\}|\\\$|[{}$]|\\[(\[]|\\begin\b")
+_ESCAPED = {"{{": "{", "}}": "}", "\\$": "$"}
 _VALUE_IN_MATHS = re.compile(r"\\val\s*\{")
 _BARE_VALUE = re.compile(r"(?<!\\val)(?<!\\val )(\{[^{}:]{1,200}:\.[0-9]{1,2}[efg%]\})")
 # Python's number formats, with at most two digits of width and precision.
@@ -32,10 +33,10 @@ def read_wording(text: str, span: Span) -> Wording:
                 raise FormulaError(
                     'this "}" closes nothing', markup.start(), position, 'write "}}" to show one'
                 )
-            elif markup[0] == "$" and (maths := _MATHS.match(text, markup.start())):
-                part, position = _latex(text, span, *maths.span(1 if maths[1] else 2)), maths.end()
+            elif maths := maths_at(text, markup.start()):
+                part, position = _latex(text, span, maths.start, maths.stop), maths.end
             else:
-                plain += markup[0][-1]
+                plain += _ESCAPED.get(markup[0], markup[0])
                 continue
             parts += [plain, part]
             plain = ""
@@ -44,7 +45,7 @@ def read_wording(text: str, span: Span) -> Wording:
 
 def _latex(text: str, span: Span, position: int, end: int) -> Latex:
     if bare := _BARE_VALUE.search(text, position, end):
-        hint = f"inside $...$ write \\val{bare[1]}"
+        hint = f"inside maths write \\val{bare[1]}"
         raise FormulaError("in maths, braces alone do not fill in a value", *bare.span(1), hint)
     parts: list[str | Placeholder] = []
     while command := _VALUE_IN_MATHS.search(text, position, end):

@@ -35,7 +35,8 @@ _ADVICE = {
     **dict.fromkeys(("color", "textcolor"), "a text has one colour; put each colour in a text of its own"),
     **dict.fromkeys(("SI", "si", "qty", "unit", "num"), r"write units as in 9.81\,\mathrm{m/s^2}"),
     **dict.fromkeys(("newcommand", "renewcommand", "def", "usepackage"), "write the formula out in full"),
-    **dict.fromkeys(("(", ")", "[", "]"), "remove it; the dollars already mark the formula"),
+    **dict.fromkeys(("(", ")", "[", "]"), "remove it; the formula has already begun"),
+    "tag": r"write the number as in \qquad (1)",
     "ce": r"write chemical formulas as in \mathrm{H_2O}",
     "": r"remove it, or write \backslash to show one",
 }
@@ -80,6 +81,14 @@ def _handles(*names: str) -> Callable[[_Handler], _Handler]:
 @_handles("begin")
 def _begin(parser: Parser, name: str) -> Node:
     return parse_environment(parser)
+
+
+@_handles("label", "nonumber", "notag")
+def _numbering(parser: Parser, name: str) -> Node:
+    """Equations copied from a worksheet have these, but none is numbered here."""
+    if name == "label":
+        parser.tokens.verbatim(r"\label", r"\label{energy}")
+    return Space(0.0)
 
 
 @_handles("val")

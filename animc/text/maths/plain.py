@@ -5,12 +5,13 @@ from __future__ import annotations
 import re
 
 from animc.text.maths import symbols
+from animc.text.maths.tables import ROW_SPACING
 from animc.text.maths.tokens import Tokens
 
 _RAISED = dict(zip("0123456789+-−=()ni∘′", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁼⁽⁾ⁿⁱ°′", strict=True))
 _LOWERED = dict(zip("0123456789", "₀₁₂₃₄₅₆₇₈₉", strict=True))
 _FRACTIONS = ("frac", "dfrac", "tfrac", "cfrac")
-_WITH_A_SETTING = ("begin", "end", "color", "textcolor", "hspace", "phantom")  # whose argument is not shown
+_WITH_A_SETTING = ("begin", "end", "label", "color", "textcolor", "hspace", "phantom")  # which is not shown
 _SIGNS = {"~": " ", "&": " ", "\\\\": "; "}
 _TEXT_SIGNS = {"textbackslash": "\\", "textasciitilde": "~", "textasciicircum": "^", "textdegree": "°"}
 _SIMPLE = re.compile(r"[\w.,°′\u0300-\u036f]*")
@@ -40,6 +41,8 @@ def _item(token: str, tokens: Tokens) -> str:
         return (
             "".join(map(small.__getitem__, script)) if set(script) <= set(small) else token + _whole(script)
         )
+    if token == "\\\\":
+        tokens.skip(ROW_SPACING)
     if token in _SIGNS or not token.startswith("\\"):
         return _SIGNS.get(token, token)
     name = token[1:]
@@ -54,7 +57,8 @@ def _item(token: str, tokens: Tokens) -> str:
     if name in symbols.ACCENTS:
         return _argument(tokens) + symbols.ACCENTS[name]
     if name in _WITH_A_SETTING:
-        _argument(tokens)
+        if _argument(tokens) == "array" and name == "begin":
+            _argument(tokens)  # its columns
         return ""
     if name in ("left", "right"):
         return "" if tokens.take_if(".") else _argument(tokens)

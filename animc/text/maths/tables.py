@@ -31,9 +31,11 @@ _ENVIRONMENTS = {  # the layout, and the brackets
     "rcases": (_CASES, "", "}"),
     **dict.fromkeys(("aligned", "align", "align*", "split"), (_ALIGNED, "", "")),
     **dict.fromkeys(("gathered", "gather", "gather*", "equation", "equation*"), (_GATHERED, "", "")),
+    **dict.fromkeys(("multline", "multline*"), (_GATHERED, "", "")),
+    **dict.fromkeys(("eqnarray", "eqnarray*"), (Table((), "rcl", (0.3,), DISPLAY), "", "")),
 }
 _EM_PER = {"em": 1.0, "ex": 0.45, "mu": 1 / 18, "pt": 0.1, "mm": 0.2845, "cm": 2.845, "in": 7.227}  # at 10 pt
-_ROW_SPACING = re.compile(r"\[ *[-+]?[0-9.]+ *[a-z]{2} *\]")
+ROW_SPACING = re.compile(r"\[ *[-+]?[0-9.]+ *[a-z]{2} *\]")
 
 
 def em_of(length: str) -> float | None:
@@ -99,7 +101,7 @@ def _rows(parser: Parser, layout: Table) -> Table:
             rows.append(tuple(cells))
         if not more:
             return replace(layout, rows=tuple(rows), lines=tuple(lines), skips=tuple(skips))
-        written = tokens.skip(_ROW_SPACING)
+        written = tokens.skip(ROW_SPACING)
         if (skip := em_of(written[1:-1]) if written else 0.0) is None:
             raise TextError(f'"{written[1:-1]}" is not a usable length', r"write it as in \\[4pt]", written)
         skips.append(skip)
