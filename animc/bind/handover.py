@@ -6,6 +6,7 @@ from typing import Any
 
 from animc.bind.entity import Entity
 from animc.bind.formulas import OF_THE_SCENE
+from animc.bind.looks import is_portrait
 from animc.bind.signals import ANY, bind_signal, bind_unmeasured
 from animc.bind.strings import bind_text
 from animc.diagnostics import InputError, Span
@@ -57,8 +58,8 @@ class Handover:
         return shown
 
     def themed(self, inner: Document) -> Document:
-        """The inner scene with the outer one's theme, unless it names its own."""
-        outer = self._scene.spec
+        """The inner scene on the outer one's screen, and with its theme unless it names its own."""
+        outer, inner = self._scene.spec, inner.replacing(in_landscape=not is_portrait(self._scene))
         if inner.has("theme") or not outer.has("theme"):
             return inner
         if not isinstance(theme := outer.theme, ThemeSpec):

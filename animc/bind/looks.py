@@ -64,10 +64,16 @@ def _palette_on(scene: Entity, paper: Rgba | None, custom: dict[str, Any]) -> Pa
     return themes.on_paper(palette._replace(**own), paper or palette.paper)._replace(**own)
 
 
+def is_portrait(scene: Entity) -> bool:
+    """A tall scene inside a landscape one is not: it is seen on a wide screen, beside other text."""
+    width, height = (node.data for node in scene.values["size"])
+    return themes.is_portrait(width, height) and not scene.spec.given.get("in_landscape")
+
+
 def bind_theme(scene: Entity) -> Theme:
     custom, spec = _custom(scene), scene.spec.theme
     width, height = (node.data for node in scene.values["size"])
-    unit = max(width / 1280, height / 720)  # as it would be fitted to a projector
+    unit = themes.unit_for(width, height, is_portrait(scene)) * custom.get("scale", 1.0)
     return Theme(
         _palette_on(scene, custom.get("paper"), custom),
         spec.font if isinstance(spec, ThemeSpec) else None,

@@ -9,6 +9,7 @@ from animc.diagnostics import InputError, Report
 from animc.read.documents import read_document
 from animc.read.files import beside
 from animc.read.nodes import Mapping, Node, Scalar, Sequence
+from animc.read.overrides import is_design_size
 from animc.read.scenes import read_scene_tree
 from animc.read.signal_reader import read_signal
 from animc.read.spec_reader import SpecReader
@@ -50,7 +51,9 @@ def handed_overrides(
             param = declared.get(as_name(word.text))
             if _entry(param, "text"):
                 node = Scalar(around.words(read_signal(node, Kind.TEXT, report)), node.span)
-            elif word.text not in _WORDS:
+            elif word.text not in _WORDS and not (
+                is_design_size(root, word.text) and isinstance(node, Scalar)
+            ):
                 node = _worked_out(node, _entry(param, "value") or param, around, report)
             overrides[word.text] = node
     return overrides

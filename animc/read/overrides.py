@@ -15,12 +15,14 @@ from animc.signals.tokens import as_name
 
 Overrides = abc.Mapping[str, object]  # each value is text as typed, a Python value, or a node from a file
 
+DESIGN_SIZE = "scene.size"  # which plain `size` means too, unless a param has that name
+
 _NUMBER = r"[-+−]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 _BARE = re.compile(rf"{_NUMBER}(?:\s*/\s*{_NUMBER})?")
 _WITH_UNIT = re.compile(rf"(?:{_BARE.pattern})\s*(°|deg|px|%|{TIME_UNIT})|(radians)\(\s*{_NUMBER}\s*\)")
 # Such as 90° - beta, but not sin(30°) or alpha / 1°.
 _IN_DEGREES = re.compile(r"(?=[^(/]*$)[^°]*[0-9] ?(°|deg\b).*")
-_COLORLESS = ("font", "font_size", "stroke_width")
+_COLORLESS = ("font", "scale", "font_size", "stroke_width")
 
 
 def overridden(root: Mapping, overrides: Overrides, report: Report) -> Mapping:
@@ -31,7 +33,16 @@ def overridden(root: Mapping, overrides: Overrides, report: Report) -> Mapping:
     return root
 
 
+def is_design_size(root: Node, name: str) -> bool:
+    """Whether an override of this name sets the scene's `size`."""
+    params = root.entries.get("params") if isinstance(root, Mapping) else None
+    declared = params.value.entries if params and isinstance(params.value, Mapping) else ()
+    return name == DESIGN_SIZE or (name == "size" and name not in map(as_name, declared))
+
+
 def _with_override(root: Mapping, name: str, value: object, report: Report) -> Mapping:
+    if is_design_size(root, name):
+        return _with(root, "size", _node(name, value, report))
     if name in SETTINGS:
         node = _node(name, value, report)
         if name == "theme" and name in root.entries:
@@ -41,7 +52,7 @@ def _with_override(root: Mapping, name: str, value: object, report: Report) -> M
     declared = {as_name(key) or key: key for key in params.entries} if isinstance(params, Mapping) else {}
     key = declared.get(as_name(name) or name)
     if key is None or not isinstance(params, Mapping):
-        known = [*declared, *SETTINGS]
+        known = list(dict.fromkeys([*declared, *SETTINGS, "size"]))
         span = value.span if isinstance(value, Node) else Span(root.span.source)
         hint = did_you_mean(name, known) or f"what can be set here is {', '.join(known)}"
         raise InputError(f'cannot set "{name}": the scene has no such param', span, hint)

@@ -11,7 +11,7 @@ from animc.diagnostics import InputError, Report, Span
 from animc.read.documents import from_python, read_document
 from animc.read.files import Files
 from animc.read.nodes import Mapping, Node, Scalar, Sequence
-from animc.read.overrides import Overrides, declared_values, overridden
+from animc.read.overrides import Overrides, declared_values, is_design_size, overridden
 from animc.read.signal_reader import mistake, read_signal
 from animc.read.spec_reader import SpecReader
 from animc.scene.document import FORMAT_VERSION, Document
@@ -38,6 +38,8 @@ def read_scene_tree(root: Node, overrides: Overrides, reader: SpecReader) -> Doc
     hint = 'use "count" for many like objects'
     limits.require_within(_count_objects(root), limits.OBJECTS, "objects", Span(root.span.source), hint)
     document = reader.record(Document, overridden(root, overrides, reader.report))
+    if any(is_design_size(root, name) for name in overrides):
+        document = document.replacing(resized=True)  # a lesson hands such a size on to its parts
     declared = declared_values(root, overrides)
     params = tuple(
         (word, param.replacing(declared=read_signal(declared[word.text], Kind.ANY, Report())))

@@ -32,8 +32,16 @@ class ThemeSpec(Spec):
         Many(_COLOR), "`accent1`, `accent2` and so on, which shapes take in turn."
     )
     font = Key[bytes | None](FontFile(), "A TTF or OTF file for all text.")
-    font_size = Key[Signal | None](_SIZE, "By default 30 at 720p, and in proportion at other sizes.")
-    stroke_width = Key[Signal | None](_SIZE, "By default 3 at 720p, and in proportion at other sizes.")
+    scale = Key[Signal | None](
+        Valued(Kind.NUMBER, constant=True, positive=True),
+        "Multiplies the default sizes of text, lines, margins, arrowheads, springs and fields.",
+    )
+    font_size = Key[Signal | None](
+        _SIZE, "By default 30 at 720p or 720x1280, and in proportion at other sizes."
+    )
+    stroke_width = Key[Signal | None](
+        _SIZE, "By default 3 at 720p or 720x1280, and in proportion at other sizes."
+    )
 
 
 class Palette(NamedTuple):
@@ -75,6 +83,16 @@ PALETTES = {
         "141a23", "eef2f7", "a3afbf", "2d3746", "54aae0 ff8b41 2ddbaf cfc5fb efe23f c986ae 3b7eef a17e5d"
     ),
 }
+
+
+def is_portrait(width: float, height: float) -> bool:
+    """From 4:5 on. What is nearly square, such as 640x720 for half a slide, is not."""
+    return 4 * height >= 5 * width
+
+
+def unit_for(width: float, height: float, portrait: bool) -> float:
+    """What 1 px is at this size, once it is fitted to a 720p screen that lies or stands upright."""
+    return max(width / 720, height / 1280) if portrait else max(width / 1280, height / 720)
 
 
 def base_for(paper: Rgba) -> str:

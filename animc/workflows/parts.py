@@ -18,6 +18,7 @@ from animc.read.documents import read_document
 from animc.read.files import Files, beside
 from animc.read.inner_scenes import handed_overrides
 from animc.read.nodes import Mapping, Node, Scalar
+from animc.read.overrides import DESIGN_SIZE
 from animc.read.signal_reader import mistake
 from animc.scene.document import Document
 from animc.scene.forms import Deferred
@@ -63,9 +64,7 @@ def inside(enclosure: Enclosure, source: object, lesson: Plan) -> Enclosure:
     """The enclosure of the parts of a lesson that lies in this one."""
     spec = lesson.scene.spec
     own = (os.path.normpath(source),) if isinstance(source, Path) else ()
-    keys = (
-        {"theme": Handover(lesson.scene).themed(Document({}, spec.span)).theme} if spec.has("theme") else {}
-    )
+    keys = Handover(lesson.scene).themed(Document({}, spec.span)).given
     return Enclosure(enclosure.files + own, enclosure.depth + 1, keys)
 
 
@@ -127,4 +126,7 @@ def _overrides(part: Bound, root: Node, lesson: Plan, report: Report) -> dict[st
         if name.text == "fps":
             hint = 'write "fps" at the top of the lesson'
             raise InputError("a part plays at the lesson's fps", name.span, hint)
-    return {**_handed_down(lesson), **handed_overrides(root, part.spec.set, Handover(lesson.scene), report)}
+    handed = _handed_down(lesson)
+    if lesson.scene.spec.given.get("resized") and isinstance(root, Mapping) and "size" not in root.entries:
+        handed[DESIGN_SIZE] = Scalar("{}x{}".format(*lesson.settings.size), lesson.scene.spec.where("size"))
+    return {**handed, **handed_overrides(root, part.spec.set, Handover(lesson.scene), report)}

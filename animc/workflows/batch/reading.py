@@ -145,9 +145,11 @@ class _Expansion:
         rows = {scene: [Row({}, {})] for scene in scenes}
         if self._rows:
             params = {scene: settable(scene, scenes[scene], self._files, self._report) for scene in scenes}
+            in_names = {name for pattern, _, _ in self._outputs for name in pattern.names}
+            if self._rows.sets_size(in_names):
+                params = {scene: {"size": True} | names for scene, names in params.items()}
             rows = {scene: self._rows.read(params[scene], self._report) for scene in scenes}
             if self._all_outputs_read:
-                in_names = {name for pattern, _, _ in self._outputs for name in pattern.names}
                 every_param = {name for names in params.values() for name in names}
                 self._rows.check_use(every_param, in_names, self._report)
         count = so_far + sum(map(len, rows.values())) * math.prod(map(len, self._each.values()))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
@@ -10,6 +11,7 @@ from animc.diagnostics import InputError, Report, Span, did_you_mean
 from animc.read.documents import read_document
 from animc.read.files import Files, beside
 from animc.read.nodes import Mapping, Scalar
+from animc.read.overrides import DESIGN_SIZE
 from animc.read.tables import read_table
 from animc.scene.batch import JobSpec
 from animc.scene.document import SETTINGS
@@ -18,6 +20,7 @@ from animc.signals.tokens import as_name
 from animc.workflows.batch.names import canonical
 
 _WORDED_SETTINGS = ("integrator", "theme", "language")
+_PICTURE_SIZE = re.compile(r"(?i)[0-9]{3,} *[x×х*] *[0-9]{3,}|720p|1080p|4k")
 
 
 def settable(scene: Path, span: Span, files: Files, report: Report) -> dict[str, bool]:
@@ -27,7 +30,7 @@ def settable(scene: Path, span: Span, files: Files, report: Report) -> dict[str,
     names = {}
     for key, entry in params.entries.items() if isinstance(params, Mapping) else ():
         names[as_name(key) or key] = isinstance(entry.value, Mapping) and "text" in entry.value.entries
-    return names | {name: name in _WORDED_SETTINGS for name in SETTINGS}
+    return {DESIGN_SIZE: True} | names | {name: name in _WORDED_SETTINGS for name in SETTINGS}
 
 
 class Row(NamedTuple):
@@ -52,6 +55,11 @@ class Rows:
         pairs = [(column, column) if isinstance(column, Word) else column for column in wanted]
         self.headings: dict[str, Word] = {canonical(name.text): heading for name, heading in pairs}
         self._texts = {name: self._table.texts(*heading) for name, heading in self.headings.items()}
+
+    def sets_size(self, in_names: Collection[str]) -> bool:
+        """Whether a column "size" is the design size. One that names files may hold S, M and L, or 3x4."""
+        cells = self._texts.get("size", ())
+        return bool(cells) and ("size" not in in_names or any(map(_PICTURE_SIZE.fullmatch, cells)))
 
     def check_use(self, params: Collection[str], in_names: Collection[str], report: Report) -> None:
         """A mistyped heading would otherwise give every row the same video."""
