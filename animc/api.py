@@ -29,18 +29,21 @@ def load(
 ) -> Scene:
     """Reads a scene from a file, or from a dictionary with the same keys.
 
-    `set` overrides params. The other keywords are dt, fps, duration, seed, integrator, theme and language.
+    `set` overrides params. The other keywords are size (the design size), dt, fps, duration, seed,
+    integrator, theme and language.
     """
+    from animc.read.overrides import DESIGN_SIZE
     from animc.scene.document import SETTINGS
     from animc.workflows.scene_film import load_film
 
     for name in settings:
-        if name not in SETTINGS:
+        if name not in (*SETTINGS, "size"):
             raise InputError(
                 f'load() has no keyword "{name}"', hint=f'for a param, write set={{"{name}": ...}}'
             )
     if not isinstance(source, str | os.PathLike | Mapping):
         raise InputError(f"a scene is a path or a dictionary, not {type(source).__name__}")
+    settings[DESIGN_SIZE] = settings.pop("size", None)
     overrides = {**(set or {}), **{name: value for name, value in settings.items() if value is not None}}
     film = load_film(copy.deepcopy(source) if isinstance(source, Mapping) else Path(source), overrides)
     for warning in film.warnings:

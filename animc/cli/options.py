@@ -48,7 +48,7 @@ def scene_options(function: Callable[..., Any]) -> Callable[..., Any]:
         "assignments",
         metavar="NAME=VALUE",
         multiple=True,
-        help="Override a parameter or key. Repeats.",
+        help="Override a param, the theme or the design size, as in size=1080x1920. Repeats.",
     )(with_overrides)
 
 

@@ -80,7 +80,9 @@ class Document(Stage, Modelled, Sourced, Narrated, Tested):
     version = Key[Word | None](Plain(), "The version of the format, which is 1.")
     title = Key[Word | None](Plain(), "Metadata; it is not drawn.")
     size = Key[Signal](
-        PictureSize(), "The design size: `WxH`, `[w, h]`, `720p`, `1080p` or `4k`.", "[1280, 720]"
+        PictureSize(),
+        "The design size: `WxH`, `[w, h]`, `720p`, `1080p` or `4k`. `--set` can change it.",
+        "[1280, 720]",
     )
     duration = Key[Signal | None](
         _SPAN_OF_TIME, "Seconds of video, pauses included. With `parts`, by default their sum."
