@@ -120,8 +120,13 @@ class Curve(Thing):
 
     usual_paint = ("stroke", "accent")
 
-    y = Key[Signal | None](Valued(Kind.NUMBER, sampled=True), "A formula of `x`.")
-    point = Key[Signal | None](Valued(Kind.POINT, sampled=True), "A formula of `u`.")
+    y = Key[Signal | None](
+        Valued(Kind.NUMBER, sampled=True), "A formula of `x`. A `fill` reaches to the x axis."
+    )
+    point = Key[Signal | None](
+        Valued(Kind.POINT, sampled=True),
+        "A formula of `u`. A `fill` closes through the origin, `at`, like a sector.",
+    )
     range = Key[Signal | None](
         Valued(Kind.RANGE), "Of `x`, by default the view's; or of `u`, by default 0 to 1."
     )

@@ -72,7 +72,7 @@ class Thing(Modelled):
     scale = Key[Signal](Valued(Kind.SIZE), "Magnifies it about `at`, strokes and all.", "1")
     opacity = Key[Signal](SHARE, "From 0 to 1, for the object as a whole.", "1")
     visible = Key[Signal](Valued(Kind.BOOLEAN), "Whether it is drawn.", "true")
-    fill = Key[Signal | None](PAINT, "The inside.")
+    fill = Key[Signal | None](PAINT, "The inside: a colour, `none` or `{gradient: [red, blue], angle: 90°}`.")
     stroke = Key[Signal | None](PAINT, "The outline.")
     stroke_width = Key[Signal | None](STROKE_WIDTH, "By default the theme's.")
     dash = Key[Signal | None](Valued(Kind.DASHES), "Lengths on and off; one number serves for both.")
