@@ -81,12 +81,8 @@ def _stands_apart(before: str, between: str, after: str) -> bool:
     follow_amounts = all(re.search(r"[\d}]\s?$", part[-2:]) for part in (before, between))
     if follow_amounts and _SUM.fullmatch(between):  # 2 $ + 3 $
         return before[-1].isspace() == between[-1].isspace()
-    return (
-        _is_prose(between)
-        and bool(
-            follow_amounts  # 2 $ und 5 $
-            or (re.match(r"\s\d", between) and re.match(r"\s\s\d", between[-1] + after[:2]))  # $ 2 and $ 5
-            or between[0] == ")"  # price ($) and cost ($)
-            or _TWO_WORDS.search(between)  # cost in $ and profit in $
-        )
-    )
+    precede_amounts = re.match(r"\s\d", between) and re.match(r"\s\s\d", between[-1] + after[:2])
+    is_unit = between[0] == ")" and any(map(str.isalpha, between))
+    # In turn: "2 $ und 5 $", "$ 2 and $ 5", "price ($) and cost ($)", "cost in $ and profit in $".
+    is_currency = follow_amounts or precede_amounts or is_unit or _TWO_WORDS.search(between)
+    return bool(is_currency) and _is_prose(between)
