@@ -149,9 +149,8 @@ class Report:
 
 
 def did_you_mean(word: str, known: Iterable[str]) -> str | None:
-    """A hint naming the known word nearest to a mistyped one, if any is near."""
-    import difflib
+    """A hint naming the known word that was probably meant, if any is close enough."""
+    from animc.spelling import probably_meant
 
-    by_lower = {name.lower(): name for name in known}
-    near = difflib.get_close_matches(word.lower()[:80], by_lower, n=1, cutoff=0.65)
-    return f'did you mean "{by_lower[near[0]]}"?' if near else None
+    near = probably_meant(word, known)
+    return f'did you mean "{near}"?' if near else None

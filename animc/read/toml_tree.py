@@ -1,18 +1,19 @@
-"""Reads TOML. tomllib judges the text; it gives no positions, so a walk over the tokens does."""
+"""Reads TOML 1.1. tomli judges the text; it gives no positions, so a walk over the tokens does."""
 
 from __future__ import annotations
 
 import re
-import tomllib
 from bisect import bisect_right
 from dataclasses import dataclass, field
+
+import tomli
 
 from animc import limits
 from animc.diagnostics import InputError, Report, Source, Span
 from animc.read import slips
 from animc.read.decoding import span_at
 from animc.read.nodes import Broken, Entry, Mapping, Node, Scalar, Sequence
-from animc.read.slips import Slip, shorten
+from animc.read.toml_slips import explain
 
 _STRING = "|".join(
     (
@@ -29,16 +30,14 @@ _VALUE = re.compile(rf"{_STRING}|[^,\]}}#\n]++")
 _LONG_KEY = re.compile(rf"(?<![\w.-])(?:[\w-]++[ \t]*+\.[ \t]*+){{{limits.NESTING}}}")
 _WORD = re.compile(r"[^\s,=\[\]{}]+")
 _PLAIN_SPACES = str.maketrans(dict.fromkeys(slips.ODD_SPACES, " "))
-_PLACE = re.compile(r" \(at (?:line (\d+), column (\d+)|end of document)\)")
-_ASSIGNMENT = re.compile(r"\s*([^=]+?)\s*=\s*(.*)")
 
 
 def read_toml(source: Source, report: Report) -> Node:
     text, broken = _prepare(source, report)
     try:
-        tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
-        raise _explain(str(error), source) from None
+        tomli.loads(text)
+    except tomli.TOMLDecodeError as error:
+        raise explain(error.msg, error.pos, _outline(text), source) from None
     except ValueError:
         raise InputError("a number in this file has too many digits", Span(source), "shorten it") from None
     return _Walker(source, text, broken).document()
@@ -48,9 +47,7 @@ def _prepare(source: Source, report: Report) -> tuple[str, set[int]]:
     """The text with plain spaces and harmless strings, and the offsets of the strings that were not."""
     text = source.text
     spaced = text.translate(_PLAIN_SPACES)
-    _check_extent(
-        _STRING_OR_COMMENT.sub(lambda m: (" " if m[0][0] == "#" else "s") * len(m[0]), spaced), source
-    )
+    _check_extent(_outline(spaced), source)
     broken: set[int] = set()
 
     def restore(found: re.Match[str]) -> str:
@@ -72,8 +69,13 @@ def _prepare(source: Source, report: Report) -> tuple[str, set[int]]:
     return _STRING_OR_COMMENT.sub(restore, spaced), broken
 
 
+def _outline(text: str) -> str:
+    """The text with strings and comments blotted out."""
+    return _STRING_OR_COMMENT.sub(lambda m: (" " if m[0][0] == "#" else "s") * len(m[0]), text)
+
+
 def _check_extent(outline: str, source: Source) -> None:
-    """Refuses what would exhaust tomllib. `outline` is the text with strings and comments blotted out."""
+    """Refuses what would exhaust tomli."""
     if long_key := _LONG_KEY.search(outline):
         slips.check_nesting(limits.NESTING + 1, span_at(source, long_key.start()))
     values = _WORD.subn("", outline)[1] + outline.count("[") + outline.count("{") - outline.count("\n[[")
@@ -83,61 +85,6 @@ def _check_extent(outline: str, source: Source) -> None:
         depth += 1 if bracket[0] in "[{" else -1
         if depth > limits.NESTING:
             slips.check_nesting(depth, span_at(source, bracket.start()))
-
-
-def _explain(error: str, source: Source) -> InputError:
-    place = _PLACE.search(error)
-    problem = error[: place.start()] if place else error
-    number = int(place[1]) if place and place[1] else source.text.rstrip().count("\n") + 1
-    line = source.lines[number - 1]
-    column = int(place[2]) - 1 if place and place[2] else len(line)
-    slip = _slip(problem, line, column)
-    return InputError(
-        slip.message, Span(source, number, slip.start + 1, max(1, slip.end - slip.start)), slip.hint
-    )
-
-
-def _slip(problem: str, line: str, at: int) -> Slip:
-    indent, end = len(line) - len(line.lstrip()), len(line.rstrip())
-    found = line[at : at + 1]
-    if found and found in slips.CURLY_QUOTES:
-        return slips.curly_quotes(line, indent, end)
-    if found in slips.FULL_WIDTH and (wide := slips.full_width(line, indent, end)):
-        return wide
-    if re.search("overwrite|twice|Duplicate|redefine|mutate", problem):
-        hint = "keep one of them; each table of a list starts with double brackets, as in [[objects]]"
-        return Slip(indent, end, "duplicate key: this is already set above", hint)
-    if re.search("Illegal character|Unterminated|Expected \"'", problem):
-        return Slip(
-            at, at, "a quote is never closed", "end the text with the straight quote that it starts with"
-        )
-    if "after a key" in problem or "initial character" in problem or "Invalid statement" in problem:
-        if key := re.search(
-            r"([^\s{,=][^{,=]{0,80}?)\s*=", line[max(line.rfind(c, 0, at) for c in "{,") + 1 :][:200]
-        ):
-            message = "in TOML, a key with anything but Latin letters, digits, _ and - needs quotes"
-            return Slip(at, at, message, f'write "{key[1]}" = …')
-        return Slip(
-            at, at, 'this is not a "key = value" line', 'TOML puts "=" after a key, where YAML puts ":"'
-        )
-    assignment = _ASSIGNMENT.fullmatch(line[:end]) if end < 1000 else None
-    if assignment and not assignment[2].startswith(("[", "{", '"', "'")):
-        name, value = assignment[1], re.sub(r"\s+# .*", "", assignment[2])
-        where = assignment.start(2), assignment.start(2) + len(value)
-        if not value or value.startswith("# "):
-            return Slip(indent, end, f'"{name}" has no value', "give it one, or remove the line")
-        if re.fullmatch(r"[-+]?\d+,\d+", value):
-            return Slip(
-                *where, "decimals need a point, not a comma", f"write {name} = {value.replace(',', '.')}"
-            )
-        message = "in TOML, everything but plain numbers, true and false needs quotes"
-        return Slip(*where, message, f"write {name} = {_in_quotes(value)}")
-    hint = "put formulas, colours and text in quotes, commas between entries, and close every bracket"
-    return Slip(at, at, f"this is not valid TOML: {problem[:1].lower()}{shorten(problem[1:])}", hint)
-
-
-def _in_quotes(value: str) -> str:
-    return f"'{shorten(value)}'" if "\\" in value or '"' in value else f'"{shorten(value)}"'
 
 
 @dataclass
@@ -166,7 +113,7 @@ class _Table:
 
 
 class _Walker:
-    """Walks a text that tomllib has accepted, so it need not look for mistakes."""
+    """Walks a text that tomli has accepted, so it need not look for mistakes."""
 
     def __init__(self, source: Source, text: str, broken: set[int]) -> None:
         self._source, self._text, self._broken = source, text + "\n", broken
@@ -244,7 +191,7 @@ class _Walker:
         if typed[0] not in "\"'":
             return Scalar(typed, self._span(start, end))
         quotes = 3 if typed.startswith(typed[0] * 3) else 1
-        text = tomllib.loads(f"s = {typed}")["s"] if quotes == 3 or "\\" in typed else typed[1:-1]
+        text = tomli.loads(f"s = {typed}")["s"] if quotes == 3 or "\\" in typed else typed[1:-1]
         return Scalar(text, slips.text_span(self._span(start + quotes, end - quotes), text), quoted=True)
 
 
