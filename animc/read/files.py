@@ -50,6 +50,14 @@ def _read(path: Path, span: Span | None, most_bytes: int | None) -> bytes:
 
 def _similar(path: Path) -> str | None:
     try:
-        return did_you_mean(path.name, os.listdir(path.parent))
+        others = sorted(map(Path, os.listdir(path.parent)))
     except OSError:
         return None
+    # A scene is often named after its table or picture, and is no stand-in for it.
+    is_scene = path.suffix.lower() in SCENE_SUFFIXES
+    names = [
+        other.name
+        for other in others
+        if is_scene or not path.suffix or other.suffix.lower() not in SCENE_SUFFIXES
+    ]
+    return did_you_mean(path.name, names)

@@ -13,7 +13,7 @@ from animc.read.files import Files
 from animc.read.nodes import Mapping, Node, Scalar, Sequence
 from animc.read.overrides import Overrides, declared_values, is_design_size, overridden
 from animc.read.signal_reader import mistake, read_signal
-from animc.read.spec_reader import SpecReader
+from animc.read.spec_reader import SpecReader, refuse_missing_colon
 from animc.scene.document import FORMAT_VERSION, Document
 from animc.scene.forms import Kind
 
@@ -31,6 +31,7 @@ def read_scene(source: SceneSource, overrides: Overrides, files: Files, report: 
 
 def read_scene_tree(root: Node, overrides: Overrides, reader: SpecReader) -> Document:
     if not isinstance(root, Mapping):
+        refuse_missing_colon(root, Document.keys)
         raise mistake(
             root, "a scene", 'a scene is a mapping that has at least a duration, like "duration: 5"'
         )

@@ -7,10 +7,22 @@ from collections.abc import Collection
 
 from animc.diagnostics import InputError, Report, did_you_mean
 from animc.read.nodes import Broken, Mapping, Node, Scalar, Sequence
-from animc.read.slips import shorten
+from animc.read.slips import colon_missing, shorten
+from animc.read.split_calls import refuse_split_entries, refuse_split_items
 from animc.scene.forms import Kind
-from animc.signals.signal import Blend, Formula, Keyframe, Keyframes, Listed, Polar, Signal, Unreadable
+from animc.signals.signal import (
+    Blend,
+    Formula,
+    Keyframe,
+    Keyframes,
+    Listed,
+    Polar,
+    Signal,
+    Unreadable,
+    part_of,
+)
 from animc.signals.wording import read_wording
+from animc.spelling import probably_meant
 
 _TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _MAPPINGS = {
@@ -19,6 +31,7 @@ _MAPPINGS = {
     "speed": ("speed", "angle"),
     "gradient": ("gradient", "angle", "radial"),
 }
+_KEYS_WITHOUT_COLON = re.compile(r"keys +\[ *\[|gradient +\[[^\[\]]*,")  # which would pass for an index
 _HYPHENATED = re.compile(r"(?i)(?:ease|cubic)[-_a-z]*")
 
 
@@ -47,7 +60,9 @@ def truth_of(node: Node) -> bool | None:
 
 def read_flag(node: Node) -> bool:
     if (truth := truth_of(node)) is None:
-        raise mistake(node, "true or false")
+        raise mistake(
+            node, "true or false", did_you_mean(node.text, _TRUTH) if isinstance(node, Scalar) else None
+        )
     return truth
 
 
@@ -69,7 +84,9 @@ def mistake(node: Node, expected: str, hint: str | None = None) -> InputError:
 def refuse_unknown(node: Mapping, known: Collection[str], report: Report) -> None:
     for name, entry in node.entries.items():
         if name not in known:
-            hint = did_you_mean(name, known) or f"the keys here are {', '.join(known)}"
+            hint = (
+                did_you_mean(name, set(known) - set(node.entries)) or f"the keys here are {', '.join(known)}"
+            )
             report.error(f'unknown key "{name}"', entry.key.span, hint)
 
 
@@ -80,6 +97,7 @@ def read_signal(node: Node, kind: Kind, report: Report) -> Signal:
         if isinstance(node, Sequence):
             if kind is Kind.TEXT:
                 raise mistake(node, "text", "put quotes around text that begins with [")
+            refuse_split_items(node)
             item_kind = Kind.NUMBER if kind is Kind.BOOLEAN else kind
             return Listed(tuple(read_signal(item, item_kind, report) for item in node.items), node.span)
         if isinstance(node, Mapping):
@@ -90,23 +108,30 @@ def read_signal(node: Node, kind: Kind, report: Report) -> Signal:
 def _scalar(node: Scalar, kind: Kind) -> Signal:
     if kind is Kind.TEXT:
         return read_wording(node.text, node.span)
+    if _KEYS_WITHOUT_COLON.match(node.text) and (slip := colon_missing(node.text, 0, len(node.text))):
+        raise InputError(slip.message, part_of(node.span, node.text, slip.start, slip.end), slip.hint)
     if kind is Kind.BOOLEAN and node.text.lower() in ("yes", "no"):
         return Formula.read("true" if truth_of(node) else "false", node.span)
     return Formula.read(node.text, node.span, may_be_time=kind in (Kind.TIME, Kind.ANY))
 
 
 def _mapping(node: Mapping, kind: Kind, report: Report) -> Signal:
+    refuse_split_entries(node)
     given = {name: entry.value for name, entry in node.entries.items()}
     marker = next((name for name in _MAPPINGS if name in given), "to" if "from" in given else None)
     if marker is None:
         near = next(filter(None, (did_you_mean(name, _MAPPINGS) for name in given if name not in "xy")), None)
         hint = "write a point as [x, y]" if {"x", "y"} & set(given) else near
+        if kind in (Kind.PAINT, Kind.COLOR) and not hint:
+            hint = "a gradient is {gradient: [red, blue]}, and a colour that changes {from: red, to: blue}"
         hint = hint or "a value that changes is {from: 0, to: 1, duration: 2} or {keys: [[0, 0], [2, 1]]}"
         raise InputError("this mapping is not a value", node.span, hint)
     refuse_unknown(node, _MAPPINGS[marker], report)
 
     def needed(name: str) -> Node:
         if name not in given:
+            if any(probably_meant(other, [name]) for other in given if other not in _MAPPINGS[marker]):
+                raise InputError([])  # it is mistyped, which has been reported
             raise InputError(
                 f'"{name}" is missing here', node.span, f"the keys are {', '.join(_MAPPINGS[marker])}"
             )
@@ -122,6 +147,7 @@ def _mapping(node: Mapping, kind: Kind, report: Report) -> Signal:
         colors = given["gradient"]
         if not (isinstance(colors, Sequence) and len(colors.items) > 1):
             raise mistake(colors, "a list of two or more colours")
+        refuse_split_items(colors)
         radial = "radial" in given and read_flag(given["radial"])
         if radial and "angle" in given:
             raise InputError("a radial gradient has no angle", node.entries["angle"].key.span)
@@ -145,6 +171,8 @@ def _keys(node: Node, kind: Kind, default_ease: Formula | None, report: Report) 
         raise mistake(node, "a list of one or more keys", example)
     keys = []
     for key in node.items:
+        if isinstance(key, Sequence) and kind is not Kind.TEXT:
+            refuse_split_items(key)
         if not (isinstance(key, Sequence) and len(key.items) in (2, 3)):
             raise mistake(key, "[time, value] or [time, value, ease]", example)
         time, value, *ease = key.items

@@ -19,6 +19,10 @@ _STRAIGHT = str.maketrans(dict.fromkeys("“”„", '"') | dict.fromkeys("‘�
 _NARROW = str.maketrans(FULL_WIDTH | {"：": ": ", "，": ", ", "、": ", "})
 _ESCAPE = re.compile(r"\$|\\(?:u([0-9a-fA-F]{4})|U([0-9a-fA-F]{8})|x([0-9a-fA-F]{2})|[ \t]*\n|.)")
 _COMMAND = re.compile(r"\\(?:[A-Za-z]{1,20}|.)")
+_KEY_AND_VALUE = re.compile(
+    r"""(?P<key>"[^"\n]*+"|'[^'\n]*+'|[^\W\d][\w.'’]*+(?:\([^()\n]*+\)|\[[^\[\]\n]*+\][\w.]*+)?+)"""
+    r"(?:\s*+(?P<sign>[=;：:])\s*+|\s++(?![-+] |[*/^<]|> |(?:if|and|or) ))(?P<value>(?s:.+))"
+)
 _LONGEST_MEND = 100  # characters
 
 
@@ -57,6 +61,26 @@ def full_width(text: str, start: int, end: int) -> Slip | None:
             message = f'the full-width "{text[at]}" stands where a plain "{narrow}" is needed'
             return Slip(at, at + 1, message, f"switch to half-width input and write {mend}")
     return None
+
+
+def colon_missing(text: str, start: int, end: int) -> Slip | None:
+    """If the text between the offsets is a key and a value with no ": " between them."""
+    found = _KEY_AND_VALUE.fullmatch(text, start, end)
+    if not found:
+        return None
+    key, sign = shorten(found["key"]), found["sign"]
+    hint = f"write {key}: {shorten(found['value'])}"
+    if sign == "：":
+        return full_width(text, found.start(), end)
+    if sign == ":":
+        return Slip(*found.span("sign"), "a space is missing after this colon", hint)
+    if sign:
+        message = (
+            f'this is neither a key with a value nor a list item, as "{sign}" stands in place of a colon'
+        )
+        return Slip(*found.span("key"), message, hint)
+    name = key[1:-1] if key[0] in "\"'" else key
+    return Slip(*found.span("key"), f'a colon is missing after "{name}"', hint)
 
 
 def bad_escape(text: str, start: int, end: int, *, toml: bool = False) -> Slip | None:

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import re
-import unicodedata
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
 from animc.diagnostics import InputError, Report, did_you_mean
 from animc.read.files import Files, beside
+from animc.read.key_hints import key_hint, type_hint
 from animc.read.nesting import Nesting
 from animc.read.nodes import Entry, Mapping, Node, Scalar, Sequence
 from animc.read.signal_reader import (
@@ -22,69 +22,19 @@ from animc.read.signal_reader import (
     read_signal,
     truth_of,
 )
+from animc.read.slips import colon_missing
+from animc.read.split_calls import refuse_split_entries, refuse_split_items
 from animc.scene import forms
 from animc.scene.embedded import Embedded
 from animc.scene.forms import Kind, Spec, Word
 from animc.scene.sources import Measurements
-from animc.scene.thing import Thing
 from animc.signals.signal import Formula, Signal, part_of
 from animc.signals.tokens import as_name
 
 S = TypeVar("S", bound=Spec)
 
+_WORD_AND_NUMBER = re.compile(r"\w+ +[0-9]")  # which no formula starts with
 _SIZE = re.compile(r"([0-9]+)\s*[x×х*]\s*([0-9]+)")
-# What other tools call our keys and types.
-_ALIASES = {
-    "color": "fill",
-    "colour": "fill",
-    "position": "at",
-    "pos": "at",
-    "center": "at",
-    "x": "at",
-    "y": "at",
-    "r": "radius",
-    "width": "size",
-    "height": "size",
-    "alpha": "opacity",
-    "angle": "rotation",
-    "speed": "velocity",
-    "name": "id",
-    "src": "file",
-    "image": "file",
-    "children": "objects",
-    "linewidth": "stroke_width",
-    "thickness": "stroke_width",
-    "rectangle": "rect",
-    "square": "rect",
-    "box": "rect",
-    "ball": "circle",
-    "dot": "circle",
-    "sprite": "image",
-    "label": "text",
-    "triangle": "polygon",
-    "graph": "plot",
-    "vector": "arrow",
-}
-
-
-def _suggestion(word: str, known: list[str], plural: str) -> str:
-    word = unicodedata.normalize("NFKC", word)  # full-width letters
-    if (alias := _ALIASES.get(word.lower())) in known:
-        return f'did you mean "{alias}"?'
-    return did_you_mean(word, known) or f"the {plural} here are {', '.join(known)}"
-
-
-def _key_hint(name: str, spec: type[Spec]) -> str:
-    known = [key for key in spec.keys if key not in spec.refused]
-    if name in ("x", "y") and "series" in known:
-        return "write series: [{y: ...}] for a value against t"
-    if name == "size" and "text" in known and "font_size" in known:
-        return 'did you mean "font_size"?'
-    if name in ("title", "label") and issubclass(spec, Thing) and "text" not in known:
-        if "objects" in known:
-            return 'put {type: text, area: top, text: ...} under its "objects"'
-        return "add an object {type: text, text: ..., at: ...} beside it"
-    return _suggestion(name, known, "keys")
 
 
 class SpecReader:
@@ -97,9 +47,11 @@ class SpecReader:
 
     def record(self, spec: type[S], node: Node, also: tuple[str, ...] = ()) -> S:
         if not isinstance(node, Mapping):
+            refuse_missing_colon(node, spec.keys)
             keys = list(spec.keys)[:3]
             hint = f"write it like {{{keys[0]}: ...}}"
             raise mistake(node, f"a mapping with keys such as {', '.join(keys)}", hint)
+        refuse_split_entries(node)
         given: dict[str, Any] = {}
         spans = {}
         mistyped = False
@@ -110,7 +62,7 @@ class SpecReader:
                     given[name] = self.read(spec.keys[name].form, entry.value)
             elif name not in also:
                 mistyped = True
-                self.report.error(f'unknown key "{name}"', entry.key.span, _key_hint(name, spec))
+                self.report.error(f'unknown key "{name}"', entry.key.span, key_hint(name, spec, node.entries))
         result = spec(given, node.span, spans)
         if not mistyped:  # what seems to be missing is probably the mistyped key
             self._report_problems(result)
@@ -206,15 +158,23 @@ class SpecReader:
     def _many(self, form: forms.Many, node: Node) -> Iterator[Any]:
         if not (isinstance(node, Sequence) or form.or_one):
             raise mistake(node, "a list", 'begin each item with "- ", or put [ ] around them')
+        if (
+            isinstance(node, Sequence)
+            and isinstance(form.item, forms.Valued)
+            and form.item.kind is not Kind.TEXT
+        ):
+            refuse_split_items(node)
         for item in node.items if isinstance(node, Sequence) else [node]:
             with self.report.collecting():
                 yield self.read(form.item, item)
 
     def _named(self, form: forms.Named, node: Node, prefix: str = "") -> Iterator[tuple[Word, Any]]:
         if not isinstance(node, Mapping):
+            refuse_missing_colon(node)
             raise mistake(
                 node, "a mapping of names to values", 'write "name: value", with a space after the colon'
             )
+        refuse_split_entries(node)
         for name, entry in node.entries.items():
             if form.dotted and isinstance(entry.value, Mapping) and not is_signal(entry.value):
                 yield from self._named(form, entry.value, f"{prefix}{name}.")
@@ -226,21 +186,34 @@ class SpecReader:
         if form.switch and (on := truth_of(node)) is not None:
             return form.spec({}, node.span) if on else None
         if form.short and not (isinstance(node, Mapping) and not is_signal(node)):
+            short = form.spec.keys[form.short].form
+            is_formula = isinstance(short, forms.Valued) and short.kind is not Kind.TEXT
+            if is_formula and isinstance(node, Scalar) and _WORD_AND_NUMBER.match(node.text):
+                refuse_missing_colon(node, form.spec.keys)
             node = Mapping({form.short: Entry(Scalar(form.short, node.span), node)}, node.span)
         return self.record(form.spec, node)
 
     def _typed(self, form: forms.Typed, node: Node) -> Spec:
         types = list(form.types)
         if not isinstance(node, Mapping):
+            refuse_missing_colon(node, ["type"])
             raise mistake(node, f"a mapping such as {{type: {types[0]}}}")
         if "type" not in node.entries:
             raise InputError(f'this {form.noun} has no "type"', node.span, f"add one of {', '.join(types)}")
         word = _word(node.entries["type"].value, f"the type of the {form.noun}")
         if as_word(word.text) not in form.types:
             raise InputError(
-                f'unknown {form.noun} type "{word.text}"', word.span, _suggestion(word.text, types, "types")
+                f'unknown {form.noun} type "{word.text}"', word.span, type_hint(word.text, types)
             )
         return self.record(form.types[as_word(word.text)], node, also=("type",))
+
+
+def refuse_missing_colon(node: Node, keys: Collection[str] | None = None) -> None:
+    """YAML takes the only line of a mapping for text, if it lacks its colon."""
+    if isinstance(node, Scalar) and not node.quoted and node.span.line:
+        slip = colon_missing(node.text, 0, len(node.text))
+        if slip and (keys is None or node.text[: slip.end] in keys):
+            raise InputError(slip.message, part_of(node.span, node.text, slip.start, slip.end), slip.hint)
 
 
 def _nearly(text: str, form: forms.Choice) -> bool:

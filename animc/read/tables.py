@@ -117,7 +117,7 @@ class Table:
                 continue
             plain = self._number(row, index)
             if plain is None or not math.isfinite(value := float(plain)):
-                hint = 'a cell holds one number without its unit, or nothing; start a note with "# "'
+                hint = 'a cell holds one number without its unit, or nothing; start a line of notes with "# "'
                 raise self.not_a_number(row, index, hint)
             values[row] = value
         return values

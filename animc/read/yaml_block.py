@@ -7,13 +7,25 @@ YAML would trip over are reported and hidden, so that the rest of the file can s
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
+from itertools import chain, takewhile
 
 from animc import limits
 from animc.diagnostics import Report, Source, Span
 from animc.read import slips
 from animc.read.decoding import span_at
 from animc.read.slips import Slip, in_quotes, shorten
-from animc.read.yaml_flow import BLANKS, COLOUR, CURLY_QUOTED, END, SIMPLE, TEXT_KEY, WORD, FlowScanner
+from animc.read.yaml_flow import (
+    BLANKS,
+    COLOUR,
+    CURLY_QUOTED,
+    END,
+    KEY_AND_ENCLOSED,
+    SIMPLE,
+    TEXT_KEY,
+    WORD,
+    FlowScanner,
+)
 from animc.read.yaml_masks import LINE_SEPARATORS, mask
 
 _SPACE = BLANKS + "\n"
@@ -33,6 +45,8 @@ _LONE_COLOUR = re.compile(COLOUR + _LINE_END)
 _CURLY = re.compile(CURLY_QUOTED + _LINE_END)
 _BLOCK_TEXT = re.compile(r"[|>][-+1-9]{0,2}" + _LINE_END)
 _TIGHT_KEY = re.compile(r"[A-Za-z_][A-Za-z0-9_'()]*+ ?(?:：|:(?![/\\]))")
+_TIGHT_DASH = re.compile(r"-(?:[^\W\d]\w*+|\{[^:\n]*+):[ \n]")
+_LONE_KEY = re.compile(r"[^\W\d]\w*+")
 _BULLET = re.compile(rf"[－–—−•・][{BLANKS}]")
 _NUMBER = re.compile(r"[-+\d.eE]+")
 # A line with nothing to mend, if the next one is not indented further and so cannot continue it.
@@ -61,11 +75,13 @@ class _BlockScanner(FlowScanner):
     _parent = -1  # the column of the key or dash that the next value belongs to
     _key = ""
     _warnings = 0
+    _awaits_value = True  # so that a line without a key may be that value
 
     def run(self) -> str:
         at = 0
         while self.text[at := self._ignored_lines(at)] != END:
-            at = self.skip(_SIMPLE_LINES, at)
+            if (after := self.skip(_SIMPLE_LINES, at)) > at:
+                at, self._awaits_value = after, False
             at = self.text.index("\n", self._read_line(at)) + 1
         self.flush()
         return "".join(self.edited[: len(self.source.text)])
@@ -93,32 +109,45 @@ class _BlockScanner(FlowScanner):
 
     def _read_line(self, line: int) -> int:
         text = self.text
-        at = self._blanks(self.skip(_MARKER, line)) if _MARKER.match(text, line) else self._indent(line)
+        if _MARKER.match(text, line):
+            at, self._awaits_value = self._blanks(self.skip(_MARKER, line)), True
+        else:
+            at = self._indent(line)
         dashes = 0
         while _DASH.match(text, at):
-            self._parent, self._key = at - line, ""
+            self._parent, self._key, self._awaits_value = at - line, "", True
             if (dashes := dashes + 1) > limits.NESTING:
                 slips.check_nesting(dashes, span_at(self.source, at))
             at = self._blanks(at + 1)
         if _BULLET.match(text, at):
             self.stop(Slip(at, at + 1, f'"{text[at]}" does not start a list item', 'write a plain "-"'))
+        if _TIGHT_DASH.match(text, at):
+            mend = shorten(text[at + 1 : text.index("\n", at)])
+            self.stop(Slip(at, at + 1, "a space is missing after this dash", f"write - {mend}"))
         column = at - line
         at = self._past_anchor(at)
         if text[at] in "\"'[{":
             end = self._enclosed(at)
             colon = self._blanks(end)
             if text[colon] != ":":
+                if text[colon] not in "#\n":
+                    self._refuse_missing_colon(at, column)
+                self._awaits_value = False
                 return self._nothing_after(at, end)
         else:
             colon = at if text[at] == "#" else self.find(_KEY_END, at)
             if text[colon] != ":":
                 self._refuse_tight_key(at, colon)
+                self._refuse_missing_colon(at, column)
                 return self._value(at)
             self._refuse_tight_key(at, colon)
+            is_text = self._awaits_value and TEXT_KEY.fullmatch(self._key)
+            if KEY_AND_ENCLOSED.match(text, at) and not is_text:
+                self.stop_for_colon(at, self._content_end(at))
             end = self.trimmed(at, colon)
             self.blank(end, colon)
             self.check_key(at, end)
-        self._parent, self._key = column, text[at:end]
+        self._parent, self._key, self._awaits_value = column, text[at:end], True
         return self._value(self._past_anchor(self._blanks(colon + 1)))
 
     def _refuse_tight_key(self, start: int, end: int) -> None:
@@ -126,6 +155,41 @@ class _BlockScanner(FlowScanner):
             mend = shorten(f"{key[0][:-1]}: {self.text[key.end() : end].strip()}")
             slip = Slip(key.end() - 1, key.end(), "a space is missing after this colon", f"write {mend}")
             self.stop(slips.full_width(self.text, start, end) or slip if key[0][-1] == "：" else slip)
+
+    def _refuse_missing_colon(self, start: int, column: int) -> None:
+        """Stops at a line without a key where one must stand. The parser would only notice further down."""
+        text = self.text
+        if text[start] in "#\n" or _BLOCK_TEXT.match(text, start):
+            return
+        below = self._lines_below(start)
+        next_column, next_start = next(below, (-1, 0))
+        end = self._content_end(start)
+        is_keyframes = text[start:end] == "keys" and text.startswith("- [", next_start)
+        if self._awaits_value and column > self._parent and not is_keyframes:
+            # It is a value, unless a key follows in the same mapping.
+            inside = takewhile(lambda line: line[0] > self._parent, chain([(next_column, next_start)], below))
+            if TEXT_KEY.fullmatch(self._key) or not any(
+                text[self.find(_KEY_END, at)] == ":" for _, at in inside
+            ):
+                return
+        has_children = next_column + bool(_DASH.match(text, next_start)) > column
+        if has_children and _LONE_KEY.fullmatch(text, start, end):
+            key = shorten(text[start:end])
+            self.stop(Slip(start, end, f'a colon is missing after "{key}"', f"write {key}:"))
+        self.stop_for_colon(start, end)
+
+    def _lines_below(self, at: int) -> Iterator[tuple[int, int]]:
+        """The column and the offset at which each further line starts, up to the document's end."""
+        while True:
+            line = self.skip(_IGNORED_LINES, self.text.index("\n", at) + 1)
+            at = self.skip(_BLANKS, line)
+            if self.text[at] == END or _MARKER.match(self.text, line):
+                return
+            yield at - line, at
+
+    def _content_end(self, start: int) -> int:
+        end = self.find(_COMMENT, start)
+        return self.trimmed(start, self.skip(_LONE_COLOUR, end))
 
     def _past_anchor(self, at: int) -> int:
         return self._blanks(self.anchor_or_tag(at)) if self.text[at] in "&!" else at
@@ -135,15 +199,15 @@ class _BlockScanner(FlowScanner):
 
     def _value(self, at: int) -> int:
         text = self.text
-        if text[at] == "\n":
+        is_colour = _LONE_COLOUR.match(text, at) and not self._has_children(at)
+        if text[at] in "#\n" and not is_colour:
             return at
+        self._awaits_value = False
         if text[at] in "\"'[{":
             return self._nothing_after(at, self._enclosed(at))
-        if text[at] == "#":
-            if _LONE_COLOUR.match(text, at) and not self._has_children(at):
-                self.put(at, mask("#"))
-                return self._blanks(self.skip(_COLOUR, at))
-            return at
+        if is_colour:
+            self.put(at, mask("#"))
+            return self._blanks(self.skip(_COLOUR, at))
         if header := _BLOCK_TEXT.match(text, at):
             return self._block_text(self._blanks(header.end()))
         return self._plain_lines(at)

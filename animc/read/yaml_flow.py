@@ -30,6 +30,8 @@ _ENTRY_END = re.compile(r"[,()\[\]{}\n\0]")
 _TROUBLE = re.compile(r"[,\[\]{}#:?]|^[|>@`%]|^-(?![\w.(])")
 _FULL_WIDTH_SYNTAX = re.compile(r"[ -~]*+[，、：［］｛｝][ -~，、：［］｛｝\u3000]*+")
 _MISSING_COMMA = re.compile(r"[\[{\"']|\w+: ")
+# Such a value may have colons of its own, which YAML would take for the key's.
+KEY_AND_ENCLOSED = re.compile(r"""[^\W\d][\w']*+ ++(?=[{"]|'(?!')|\[[^\[\]{}\n]*+\{)""")
 _CLOSER = {"(": ")", "[": "]", "{": "}"}
 # Entries with nothing to mend, which make up most of a long file, are passed over in one step.
 WORD = r"-?\.?\w[\w.*/+^°-]*+(?: [\w.*/+^°-]++)*+"
@@ -74,6 +76,12 @@ class FlowScanner:
         self._forget(slip.start)
         self.flush()
         raise InputError(slip.message, span_at(self.source, slip.start, slip.end), slip.hint)
+
+    def stop_for_colon(self, start: int, end: int) -> None:
+        """Stops if a key and a value stand between the offsets, without their colon."""
+        if slip := slips.colon_missing(self.text, start, end):
+            self._forget(start)
+            self.stop(slip)
 
     def flush(self) -> None:
         for slip in self.slips:
@@ -168,9 +176,15 @@ class FlowScanner:
     def _entry(self, start: int, opener: int, depth: int) -> int:
         text = self.text
         value = start
+        if text[opener] == "{" and (key := KEY_AND_ENCLOSED.match(text, start)):
+            quoted = _QUOTED.get(text[key.end()])
+            end = self.skip(quoted, key.end()) if quoted else self.collection(key.end(), depth + 1)
+            self.stop_for_colon(start, end)
         end = self._node(start, depth, "")
         at = self._gap(end)
         if text[at] == ":":
+            if text[opener] == "{" and text[start] not in "\"'" and "\n" in text[start:end]:
+                self.stop_for_colon(start, self.trimmed(start, text.index("\n", start)))
             self.check_key(start, end)
             if text[at + 1] in ",[]{}" and text[start] not in "\"'":
                 hint = f"write {shorten(text[start:end])}: and then a space and its value"

@@ -15,11 +15,14 @@ from animc.read import slips
 from animc.read.nodes import Broken, Entry, Mapping, Node, Scalar, Sequence
 from animc.read.slips import in_quotes, shorten
 from animc.read.yaml_block import prepare
+from animc.read.yaml_flow import TEXT_KEY
 from animc.read.yaml_masks import BROKEN, unmask
+from animc.signals.signal import part_of
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _STARTS = (yaml.SequenceStartEvent, yaml.MappingStartEvent)
 _ALIAS = re.compile(r"[\s\[,]\*\w")
+_LIKE_AN_ENTRY = re.compile(r"[a-z]+_.*|[a-z]+ +(?:\S+|\[.*|.*[*/(].*)")
 _LONG = 200_000  # characters
 _UNPREPARED_MARGIN = 10  # unprepared, each argument of a call counts as a value of its own
 _ENDS = (yaml.SequenceEndEvent, yaml.MappingEndEvent)
@@ -103,6 +106,11 @@ def _explain(error: yaml.MarkedYAMLError, source: Source) -> InputError:
 
 def _is_empty(event: Any) -> bool:
     return type(event) is yaml.ScalarEvent and not event.value and not event.style
+
+
+def _quoting_hint(key: Scalar, value: Scalar, rest: Scalar) -> str:
+    text = f"{shorten(value.text)}, {shorten(rest.text)}"
+    return f"put text with a comma in quotes: {shorten(key.text)}: {in_quotes(text)}"
 
 
 class _Builder:
@@ -222,6 +230,8 @@ class _Builder:
         hint = f"put text in quotes: {in_quotes(typed)}"
         if re.search(r"\w:[^\W\d]\w|\w:\d+[,}]", typed):
             hint = f"for a mapping, put a space after each colon; or {hint}"
+        elif isinstance(first, Scalar) and (slip := slips.colon_missing(first.text, 0, len(first.text))):
+            return self._broken(slip.message, first.span, f"{slip.hint}; or {hint}")
         return self._broken('a value that starts with "{" is read as a mapping, not as text', span, hint)
 
     def _entries(self, pairs: list[tuple[Node, Node | None]]) -> dict[str, Entry]:
@@ -233,6 +243,9 @@ class _Builder:
                 if not isinstance(key, Broken):
                     self._broken("a key cannot be a list or a mapping", key.span, "put it in quotes")
             elif value is None and not self._has_colon(key):
+                if name := self._lacks_colon(key, previous):
+                    entries.setdefault(name, Entry(Scalar(name, key.span), Broken(key.span)))
+                    continue
                 broken = self._stray(key, previous)
                 if previous and entries.get(previous.key.text) is previous and ":" not in key.text:
                     entries[previous.key.text] = Entry(previous.key, broken)
@@ -265,6 +278,21 @@ class _Builder:
             hint = f'"#" starts a comment or a colour like #e63946; for text write {in_quotes(comment[1])}'
         return self._broken(f'"{name}" has no value', key.span, hint)
 
+    def _lacks_colon(self, key: Scalar, previous: Entry | None) -> str | None:
+        """Explains `radius 3` in braces and gives its key, unless it is more likely the rest of a text."""
+        slip = slips.colon_missing(key.text, 0, len(key.text))
+        if key.quoted or ":" in key.text or not slip:
+            return None
+        name, hint = key.text[: slip.end], slip.hint
+        if previous and isinstance(previous.value, Scalar) and not previous.value.quoted:
+            follows_text = TEXT_KEY.fullmatch(previous.key.text)
+            if follows_text and not _LIKE_AN_ENTRY.fullmatch(key.text):
+                return None
+            if follows_text or not re.search(r"[-\d\[#=]", key.text):
+                hint += f"; or {_quoting_hint(previous.key, previous.value, key)}"
+        self._broken(slip.message, part_of(key.span, key.text, slip.start, slip.end), hint)
+        return name
+
     def _stray(self, key: Scalar, previous: Entry | None) -> Broken:
         """Explains a word in braces that has no colon after it."""
         word = shorten(key.text)
@@ -276,7 +304,7 @@ class _Builder:
             if before[-1:].isdigit() and word[:1].isdigit():
                 message = f"the comma in {before},{word} ends the value: decimals need a point"
                 return self._broken(message, key.span, f"write {name}: {before}.{word}")
-            hint = f"put text with a comma in quotes: {name}: {in_quotes(f'{before}, {word}')}"
+            hint = _quoting_hint(previous.key, previous.value, key)
             return self._broken(
                 f'"{word}" has no value: the comma before it starts a new key', key.span, hint
             )

@@ -176,6 +176,16 @@ def test_spans_cover_the_text(text, name, not_verbatim, either_parser):
         ("a: [[0, 1] [2, 3]]", "1:12", "comma", "[0, 1], [2, 3]"),
         ("a: 1\nb:2", "2:2", "space", "b: 2"),
         ("a: 1\nb = 2", "2:1", "neither", "b: 2"),
+        ("a:\n  speed 9\n  g: 1", "2:3", 'colon is missing after "speed"', "speed: 9"),
+        ("a:\n  speed 9  # m/s\n\n  # c\n  h 2\n  g: 1", "2:3", "colon is missing", "speed: 9"),
+        ("a:\n  speed = 9\n  g: 1", "2:3", '"="', "speed: 9"),
+        ("a:\n  высота:9\n  g: 1", "2:9", "space", "высота: 9"),
+        ("a:\n  \"y''\" -g\n  g: 1", "2:3", "colon is missing", "\"y''\": -g"),
+        ("a\n- b: 1", "1:1", "colon is missing", "a:"),
+        ("a: 1\nfill #e63946\nb: 2", "2:1", "colon is missing", "fill: #e63946"),
+        ("a: {\n  speed 9\n  g: 1}", "2:3", "colon is missing", "speed: 9"),
+        ("a:\n  5\n  g: 1", "3:3", "indented", "line it up"),
+        ("a:\n  -b: 1\n   c: 2", "2:3", "dash", "- b: 1"),
         ("a:\n\tb: 1", "2:1", "tab", "spaces"),
         ("a:\n\u3000b: 1", "2:1", "full-width space", "spaces"),
         ("a: 1\n  b: 2", "2:3", "indented", "line it up"),
@@ -219,6 +229,32 @@ def test_a_toml_slip_is_explained(line, cause, mend):
     assert found.span.line == 2
     assert cause in found.message
     assert mend in found.hint
+
+
+def test_an_inline_table_may_span_lines_as_in_toml_1_1():
+    text = "a = { from = 1,  # }\n  to = {\n    b = [2,\n 3],\n  },\n}\nc = 4"
+    assert read(text, "a.toml") == {"a": {"from": "1", "to": {"b": ["2", "3"]}}, "c": "4"}
+    assert all(typed(scalar.span) == scalar.text for scalar in scalars(attempt(text, "a.toml")[0]))
+
+
+@pytest.mark.parametrize(
+    ("text", "place", "cause", "mend"),
+    [
+        ("a = {b = 1,\n c = 2\n[d]\ne = 1", "1:5", "never closed", '"}"'),
+        ("a = {b = 1,\n", "1:5", "never closed", '"}"'),
+        ("a = [1, 2\nb = 3", "1:5", "never closed", '"]"'),
+        ("a = {b = 1\n c = 2}", "1:10", "comma is missing", "put one"),
+        ("a = {b = 1,\n c = 2*f(x, y),\n d = 1}", "2:6", "needs quotes", ': "2*f(x, y)"'),
+        ("a = [width, 3]", "1:6", "needs quotes", ': "width"'),
+        ("a = {b = 1,, c = 2}", "1:12", "stray comma", "delete"),
+        ("a = 1, 2", "1:5", "square brackets", "a = [1, 2]"),
+        ("speed 9\ng = 1", "1:1", '"=" is missing after "speed"', "speed = "),
+        ("a = {speed: 9, g = 1}", "1:6", '"=" is missing after "speed"', "speed = "),
+    ],
+)
+def test_a_toml_slip_is_blamed_on_its_own_line(text, place, cause, mend):
+    (found,) = attempt(text, "a.toml")[1].diagnostics
+    assert (str(found.span), cause in found.message, mend in found.hint) == (f"a.toml:{place}", True, True)
 
 
 def test_all_slips_come_at_once_and_the_rest_is_read():

@@ -1,0 +1,94 @@
+"""What to say of a key or a type that the language does not have."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Collection
+
+from animc.diagnostics import did_you_mean
+from animc.scene.forms import Spec
+from animc.scene.thing import Thing
+from animc.spelling import probably_meant
+
+# What other tools call our keys. The first of ours that the mapping can have is offered.
+_KEYS = {
+    **dict.fromkeys(("color", "colour"), ("fill", "background", "stroke")),
+    **dict.fromkeys(("position", "pos", "center"), ("at",)),
+    **dict.fromkeys(("src", "image", "path"), ("file",)),
+    **dict.fromkeys(("linewidth", "thickness"), ("stroke_width",)),
+    "r": ("radius",),
+    "width": ("max_width", "stroke_width"),
+    "size": ("font_size",),
+    "alpha": ("opacity",),
+    "angle": ("rotation",),
+    "name": ("id", "title", "label"),
+    "label": ("text",),
+    "children": ("objects",),
+}
+# Keys whose value is only a part of ours, so that renaming them would not do.
+_PARTS = {
+    **dict.fromkeys(("x", "y"), ("at", "[100, 200]")),
+    **dict.fromkeys(("width", "height"), ("size", "[120, 80]")),
+    **dict.fromkeys(("vx", "vy"), ("velocity", "[3, 4]")),
+    **dict.fromkeys(("ax", "ay"), ("acceleration", "[0, -9.81]")),
+    "speed": ("velocity", "{speed: 5, angle: 30°}"),
+}
+_TYPES = {
+    **dict.fromkeys(("rectangle", "square", "box"), "rect"),
+    **dict.fromkeys(("ball", "dot"), "circle"),
+    **dict.fromkeys(("rope", "string", "rod"), "line"),
+    "sprite": "image",
+    "label": "text",
+    "triangle": "polygon",
+    "graph": "plot",
+    "vector": "arrow",
+}
+
+
+def type_hint(word: str, types: list[str]) -> str:
+    word = unicodedata.normalize("NFKC", word)  # full-width letters
+    if (alias := _TYPES.get(word.lower())) in types:
+        return f'did you mean "{alias}"' + (', with "sides: 3"?' if alias == "polygon" else "?")
+    return did_you_mean(word, types) or f"the types here are {', '.join(types)}"
+
+
+def key_hint(name: str, spec: type[Spec], written: Collection[str]) -> str:
+    """`written` are the keys of the same mapping."""
+    name = unicodedata.normalize("NFKC", name)
+    known = [key for key in spec.keys if key not in spec.refused]
+    if name in ("x", "y") and "series" in known:
+        return "write series: [{y: ...}] for a value against t"
+    if name in ("title", "label") and issubclass(spec, Thing) and not {"text", "label"} & set(known):
+        if "area" in known and "objects" in known:
+            return 'put {type: text, area: top, text: ...} under its "objects"'
+        return "add an object {type: text, text: ..., at: ...} beside it"
+    if name.lower() in _PARTS and (whole := _PARTS[name.lower()])[0] in known:
+        return f'it is a part of "{whole[0]}", as in {whole[0]}: {whole[1]}'
+    if (
+        name.lower() in ("size", "width", "height", "diameter")
+        and "radius" in known
+        and "font_size" not in known
+    ):
+        return 'write "radius", with half of the width'
+    first_word, _, rest = name.partition(" ")
+    if rest and first_word in known and first_word not in written and name.replace(" ", "_") not in known:
+        return (
+            f'did you mean "{first_word}"? If "{rest}" starts its value, put a colon before it and quote it'
+        )
+    other = _other_name(name.lower(), spec, known)
+    if other and other in written:
+        return f'"{other}" is already given here: keep one of them'
+    meant = other or probably_meant(name, known)
+    if meant:
+        return f'did you mean "{meant}"?'
+    if "params" in known:
+        return f'a number of your own goes under "params"; the keys here are {", ".join(known)}'
+    return f"the keys here are {', '.join(known)}"
+
+
+def _other_name(name: str, spec: type[Spec], known: list[str]) -> str | None:
+    ours = _KEYS.get(name, ())
+    paint = getattr(spec, "usual_paint", None)
+    if "fill" in ours and paint:
+        ours = (paint[0], *ours)
+    return next((key for key in ours if key in known), None)
