@@ -103,6 +103,26 @@ def test_decimal_and_encoding_settle_what_the_file_leaves_open():
         ("{scene: throw.yaml, rows: p.csv}", "name,alpah\nA,1\n", 'did you mean "alpha"'),
         ('{scene: throw.yaml, rows: p.csv, to: "{Name}.png"}', "Name,alpha\nA,1\n", "capitals differ"),
         ("{scene: throw.yaml, rows: p.csv}", "name,alpha\nA,1\nB,steep\n", "p.csv:3:3"),
+        *(
+            (
+                "{scene: throw.yaml, rows: p.csv}",
+                f"alpha,name\n1,A\n{cell},B\n",
+                f'"{cell}" in row 3, column "alpha" is not a number\n  p.csv:3:1',
+            )
+            for cell in (
+                "#DIV/0!",
+                "n/a",
+                "#NV",
+                "#ЗНАЧ!",
+                "н/д",
+                "Err:502",
+                "k.A.",
+                "-",
+                "2026-03-01",
+                "1/2/2026",
+            )
+        ),
+        ("{scene: throw.yaml, rows: p.csv}", "name,alpha\nA,1\nB,(15)\n", "could mean -15 or 15"),
         ("{scene: throw.yaml, rows: p.csv}", "name,alpha\nA,1\nB,\n", 'row 3 has no value for "alpha"'),
         ('{scene: throw.yaml, rows: p.csv, to: "{name}.png"}', "name,alpha\nA,1\n,2\n", '"name" is empty'),
         ('{scene: throw.yaml, rows: p.csv, to: "{name}.png"}', "name\nÄda\na\u0308DA\n", "two outputs"),
@@ -125,6 +145,17 @@ def test_decimal_and_encoding_settle_what_the_file_leaves_open():
 )
 def test_mistakes_are_explained(job, rows, expected):
     assert expected in error(job, rows)
+
+
+def test_a_cell_may_divide_params_called_n_and_a():
+    write(Path(), na_yaml="duration: 1\nparams: {n: 6, a: 2, v: 1}")
+    assert overrides(read("{scene: na.yaml, rows: p.csv}", "v\n2\nn/a\n")) == [{"v": "2"}, {"v": "n/a"}]
+
+
+def test_a_spreadsheets_error_in_a_text_is_warned_of():
+    write(Path(), b_yaml="jobs: [{scene: throw.yaml, rows: p.csv}]", p_csv="name,alpha\nA,1\n#NAME?,2\n")
+    check_batch(Path("b.yaml"), {}, report := Report())
+    assert [(found.severity, str(found.span)) for found in report.diagnostics] == [("warning", "p.csv:3:1")]
 
 
 def test_a_newer_batch_file_is_refused():

@@ -52,7 +52,7 @@ def _of_file(path: Path, overrides: _Overrides, report: Report) -> Batch:
     files, folder = Files(), path.parent
     root = read_document(files.read_scene(path), str(path), report)
     if isinstance(root, Mapping) and {"duration", "objects", "parts"} & set(root.entries):
-        raise InputError(f'"{path}" is a scene, not a batch file', hint=f"run: animc render {path}")
+        raise InputError(f'"{path}" is a scene, not a batch file', hint=f'run: animc render "{path}"')
     if isinstance(root, Mapping):
         require_version(root, BATCH_VERSION)
         _refuse_empty_lists(root, report)

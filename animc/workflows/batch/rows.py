@@ -12,6 +12,7 @@ from animc.read.documents import read_document
 from animc.read.files import Files, beside
 from animc.read.nodes import Mapping, Scalar
 from animc.read.overrides import DESIGN_SIZE
+from animc.read.table_numbers import MISSING, is_spreadsheet_error
 from animc.read.tables import read_table
 from animc.scene.batch import JobSpec
 from animc.scene.document import SETTINGS
@@ -21,6 +22,10 @@ from animc.workflows.batch.names import canonical
 
 _WORDED_SETTINGS = ("integrator", "theme", "language")
 _PICTURE_SIZE = re.compile(r"(?i)[0-9]{3,} *[x×х*] *[0-9]{3,}|720p|1080p|4k")
+# A spreadsheet's dates and negative amounts, which would pass for formulas with other values.
+_DATE = re.compile(r"[0-9]{4}([-/])[01]?[0-9]\1[0-3]?[0-9]|[0-3]?[0-9]([-/.])[0-3]?[0-9]\2(?:19|20)[0-9]{2}")
+_BRACKETED = re.compile(r"\(([0-9][0-9.,]*)\)")
+_NO_VALUE = MISSING | {"-", "–", "—", "?", "k.a.", "k. a.", "n.a.", "n. a.", "нет", "なし", "אין"}
 
 
 def settable(scene: Path, span: Span, files: Files, report: Report) -> dict[str, bool]:
@@ -85,12 +90,31 @@ class Rows:
             for name in self.headings:
                 param = as_name(name) or name
                 with report.collecting():
+                    self._check_cell(index, name, takes_text, report)
                     row.cells[name] = self._cell(index, name, takes_text.get(param, True))
                     if param in takes_text:
                         row.overrides[name] = row.cells[name]
             if len(row.cells) == len(self.headings):
                 rows.append(row)
         return rows
+
+    def _check_cell(self, index: int, name: str, takes_text: dict[str, bool], report: Report) -> None:
+        table, heading, text = self._table, self.headings[name], self._texts[name][index]
+        column = table.index(*heading)
+        if takes_text.get(as_name(name) or name, True):
+            if is_spreadsheet_error(text):
+                message = f"{table.describe(index, column)} seems to be a spreadsheet's error"
+                report.warn(message, table.cell_span(index, heading.text), "mend the cell, or delete the row")
+        elif amount := _BRACKETED.fullmatch(text):
+            problem = f"could mean -{amount[1]} or {amount[1]}"
+            raise table.bad_cell(index, column, problem, "write one of those")
+        elif _DATE.fullmatch(text):
+            hint = "the spreadsheet has made a date of it: format the column as numbers, and type it again"
+            raise table.not_a_number(index, column, hint)
+        elif is_spreadsheet_error(text) or (
+            text and text.lower() in _NO_VALUE and not set(text.split("/")) <= set(takes_text)
+        ):
+            raise table.not_a_number(index, column, "fill in a number, or delete the row")
 
     def _cell(self, index: int, name: str, is_text: bool) -> Scalar:
         heading, text = self.headings[name].text, self._texts[name][index]
