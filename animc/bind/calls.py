@@ -8,9 +8,9 @@ from functools import reduce
 from typing import TYPE_CHECKING
 
 from animc import color, limits
+from animc.bind.name_hints import function_hint
 from animc.bind.references import REDUCTIONS, enclosing, named_copies, reduced_entities, unremoved
 from animc.bind.scope import UserFunction
-from animc.diagnostics import did_you_mean
 from animc.signals import across, draws
 from animc.signals.functions import FUNCTIONS, Function, clamp
 from animc.signals.graph import Node
@@ -28,16 +28,6 @@ from animc.signals.values import (
 
 if TYPE_CHECKING:
     from animc.bind.formulas import FormulaBinder
-
-_MENDS = {
-    "log": "write ln(x) or log10(x)",
-    "pow": "write a^b",
-    "int": "write floor(x)",
-    "norm": "write length(v)",
-    "hypot": "write length([x, y])",
-    "mod": "write a % b",
-    "uniform": "write random(a, b)",
-}
 
 
 def bind_call(binder: FormulaBinder, call: Expr) -> Value:
@@ -58,11 +48,7 @@ def bind_call(binder: FormulaBinder, call: Expr) -> Value:
         raise WrongKind(f"{name} takes one argument", f"write {name}(gas.speed) or {name}([a, b, c])")
     if binder.site.scope.find(name) is not None or name in ("pi", "π", "t", "e"):
         raise WrongKind(f'"{name}" is not a function', f"to multiply, write {name}*(...)")
-    scopes = binder.site.scope.outwards()
-    known = [
-        key for scope in scopes for key, meaning in scope.names.items() if isinstance(meaning, UserFunction)
-    ]
-    raise WrongKind(f'unknown function "{name}"', _MENDS.get(name) or did_you_mean(name, [*known, *NAMES]))
+    raise WrongKind(f'unknown function "{name}"', function_hint(name, binder.site, NAMES))
 
 
 def _require_arguments(name: str, function: Function, count: int) -> None:

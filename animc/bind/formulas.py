@@ -10,9 +10,10 @@ from typing import Any
 
 from animc import color, limits
 from animc.bind import calls
-from animc.bind.references import COPY_NAMES, Reference, resolved
-from animc.bind.scope import Owner, Site, UserFunction
-from animc.diagnostics import InputError, Span, did_you_mean
+from animc.bind.name_hints import name_hint
+from animc.bind.references import Reference, resolved
+from animc.bind.scope import Owner, Site
+from animc.diagnostics import InputError, Span
 from animc.signals import values
 from animc.signals.graph import Node
 from animc.signals.signal import Formula, part_of
@@ -22,13 +23,6 @@ from animc.signals.values import Color, Value, WrongKind, as_number, describe
 _CONSTANTS = {"pi": math.pi, "π": math.pi, "tau": math.tau, "e": math.e}
 _TRUTHS = {"true": 1.0, "false": 0.0}
 OF_THE_SCENE = ("dt", "duration", "width", "height")
-_COLOR_HINT = "write a colour's English name, such as red, or a code such as #e63946"
-# What to say of a lone unknown word under these keys.
-_EXPECTED = {
-    **dict.fromkeys(("fill", "stroke", "background"), _COLOR_HINT),
-    "at": "write a point, such as [width/2, height/2]",
-    "visible": "write true, false or a condition",
-}
 _MOST_INLINED = limits.NODES // 5  # binding a piece costs far more than reading a node
 
 
@@ -60,7 +54,8 @@ class FormulaBinder:
         found = self.anything(tree)
         if isinstance(found, Owner):
             example = "at" if isinstance(found, Reference) else "t"
-            hint = f"read something of it, as in {found.name}.{example}"
+            one = "[0]" if isinstance(found, Reference) and found.entity.own else ""
+            hint = f"read something of it, as in {found.name}{one}.{example}"
             raise InputError(f'"{found.name}" is not a value', self.span(tree), hint)
         return found
 
@@ -165,7 +160,7 @@ class FormulaBinder:
         if found is None:
             found = self._built_in(name)
         if found is None:
-            raise WrongKind(f'unknown name "{name}"', self._hint_for(name))
+            raise WrongKind(f'unknown name "{name}"', name_hint(name, self.formula, self.site, calls.NAMES))
         return resolved(found)
 
     def _built_in(self, name: str) -> Value | Owner | None:
@@ -201,27 +196,3 @@ class FormulaBinder:
         # A background decides the palette, so it sees the theme's colours as they are without it.
         palette = self.binding.theme.get().palette if space.palette.in_progress else space.palette.get()
         return palette.named()
-
-    def _hint_for(self, name: str) -> str:
-        known = [key for scope in self.site.scope.outwards() for key in scope.names]
-        if name in calls.NAMES or isinstance(self.site.scope.find(name, function=True), UserFunction):
-            return f"it is a function: write {name}(...)"
-        if name in COPY_NAMES:
-            return COPY_NAMES[name]
-        stream = self.site.stream[1]
-        if name == "x" and stream.startswith("series"):
-            return 'a series runs over t; for a graph of x, put {type: curve, y: ...} under "objects"'
-        if name in ("x", "u") and self.entity.samples:
-            return 'a curve\'s "y" is a formula of x, and its "point" a formula of u'
-        if self.entity.parent and (name in self.entity.values or name in ("x", "y", "vx", "vy", "speed")):
-            return f"for this object's own, write self.{name}"
-        if name.endswith("'") and (variable := name.rstrip("'")) in known:
-            return f"{variable} has no equation of that order"
-        if len(name) == 2 and all(letter in (*known, "t") for letter in name):
-            return f"to multiply, write {name[0]}*{name[1]}"
-        if stream.startswith("params.") and name == self.formula.text and not did_you_mean(name, known):
-            return f'for text, write {{text: {name}}}; otherwise define "{name}" under "params"'
-        built_in = ["time", *OF_THE_SCENE, "pi", "tau", "ink", "paper", "muted", "accent1", *color.NAMED]
-        expected = _EXPECTED.get(stream) if name == self.formula.text else None
-        near = did_you_mean(name, known) or did_you_mean(name, built_in)
-        return near or expected or 'define it under "params" or "model"'

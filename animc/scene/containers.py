@@ -178,7 +178,7 @@ class Plot(Panel):
         yield from super().problems()
         for key in filter(self.has, ("x_label", "y_label")):
             if not self.has_axes:
-                yield Problem(key, f'"{key}" has no effect without axes', 'remove it, or "axes: false"')
+                yield Problem(key, f'"{key}" has no effect without axes', 'remove either it or "axes: false"')
             elif self.axes and self.axes.has(key):
                 yield Problem(key, f'"{key}" is given here and in "axes"', "keep one of them")
         bars = [series for series in self.series if series.has("bar")]

@@ -13,8 +13,6 @@ from animc.signals.tokens import FormulaError, Token, tokenize
 _COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
 _UNITS = ("deg", "rad", "px")
 _PLAIN_NUMBER = re.compile(r"[0-9]{1,30}(?:\.[0-9]{1,30})?")
-_PREFIXES = {"p": -12, "n": -9, "µ": -6, "μ": -6, "k": 3, "M": 6, "G": 9}
-_DECIMAL_COMMA = re.compile(r"(?<![\w.])([0-9]+),([0-9]+)")
 _CLOSING = {"(": ")", "[": "]"}
 
 
@@ -218,6 +216,8 @@ class _Parser:
         if token.kind == "end":
             raise FormulaError("the formula ends where a value should follow", token.start - 1, token.start)
         hint = 'write "a if condition else b"' if token.kind == "if" else None
+        if self.formula[token.start - 1 : token.end] == "<>":
+            hint = 'write "!=" in place of "<>"'
         raise FormulaError(f'expected a value, not "{token.text}"', token.start, token.end, hint)
 
     def items(self) -> tuple[Expr, ...]:
@@ -239,25 +239,6 @@ class _Parser:
             raise self.unexpected()
 
     def unexpected(self) -> FormulaError:
-        """Explains a token that cannot follow the value before it."""
-        token, before = self.next, self.last
-        hint: str | None = None
-        if token.kind in ("name", "number", "("):
-            left, right = self.formula[before.start : before.end], self.formula[token.start : token.end]
-            hint = f'to multiply, write "{left}*{right}"'
-            if before.kind == "number" and right in _PREFIXES:
-                hint += f"; for a power of ten, write {left}e{_PREFIXES[right]}"
-            elif before.kind == "number" and token.kind == "name" and token.start > before.end:
-                hint += f"; if {right} is a unit, leave it out"
-            elif before.kind == token.kind == "name":
-                hint += "; a name has no spaces, and text in a formula needs quotes"
-            return FormulaError(f'a sign is missing before "{right}"', before.start, token.end, hint)
-        if token.kind == ",":
-            mended = _DECIMAL_COMMA.sub(r"\1.\2", self.formula)
-            if mended != self.formula:
-                message = "decimals are written with a point, not a comma"
-                return FormulaError(message, token.start, token.end, f"write {mended}")
-            hint = "a point or a list needs square brackets, like [3, 4]"
-        elif token.kind in _CLOSING.values():
-            hint = "remove it, or add the bracket that it closes"
-        return FormulaError(f'unexpected "{token.text}"', token.start, token.end, hint)
+        from animc.signals.slips import unexpected
+
+        return unexpected(self.formula, self.tokens, self.position)

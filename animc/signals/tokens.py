@@ -26,10 +26,12 @@ _PASTED = {
 _PRIMES = {"'": "'", "’": "'", "′": "'", "´": "'", "″": "''"}
 _INVISIBLE = "\u200b\u200e\u200f\u2060\ufeff"  # editors for right-to-left text put these anywhere
 _MENDS = {
-    "=": 'to compare, write "=="',
+    "=<": 'write "<="',
+    "=>": 'write ">="',
+    "=": 'to compare, write "=="; to give a value, write only what follows the "="',
     "&": 'write "and"',
     "|": 'write "or", or abs(x) for |x|',
-    "!": 'write "not"',
+    "!": 'write "not"; for a factorial, multiply it out',
     "?": 'write "a if condition else b"',
     "√": "write sqrt(x)",
     "{": "group with round brackets",
@@ -94,7 +96,10 @@ def _token_at(formula: str, start: int) -> Token:
         return Token("text", formula[start + 1 : close], start, close + 1)
     if first.isidentifier():
         return _name_at(formula, start)
-    raise FormulaError(f'"{first}" has no meaning in a formula', start, start + 1, _MENDS.get(first))
+    mend = _MENDS.get(formula[start : start + 2]) or _MENDS.get(first)
+    if first == "=" and not start:
+        mend = 'leave out the "="'
+    raise FormulaError(f'"{first}" has no meaning in a formula', start, start + 1, mend)
 
 
 def _name_at(formula: str, start: int) -> Token:

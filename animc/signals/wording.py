@@ -45,7 +45,7 @@ def read_wording(text: str, span: Span) -> Wording:
 
 def _latex(text: str, span: Span, position: int, end: int) -> Latex:
     if bare := _BARE_VALUE.search(text, position, end):
-        hint = f"inside maths write \\val{bare[1]}"
+        hint = f"inside maths write \\val{bare[1]}, with the text in single quotes"
         raise FormulaError("in maths, braces alone do not fill in a value", *bare.span(1), hint)
     parts: list[str | Placeholder] = []
     while command := _VALUE_IN_MATHS.search(text, position, end):
