@@ -27,6 +27,7 @@ _OFFSET = Valued(Kind.TIME, constant=True)
 _COORDINATE = Valued(Kind.NUMBER, follows_t=True)
 _SAME_TIME = 1e-9  # s
 _UNIX_TIMES = (0.9e9, 4e9)  # s since 1970, from 1998 to 2096
+_SERIAL_DATES = (36_526, 73_050)  # days since 1900, from 2000 to 2099
 
 
 class Points(NamedTuple):
@@ -92,14 +93,15 @@ class Dataset(Owner):
     def to_start_at_zero(self) -> str:
         """A hint with the keys that bring the first row to t = 0."""
         first = float(np.nanmin(self.readings.columns["t"]()))
-        entries = ""
+        entries, otherwise = _offset_for(first), ""
         if not (self.spec.has("time_unit") or self.readings.converted_from):
             for unit in ("ms", "us", "ns"):
                 if _UNIX_TIMES[0] < (seconds := first / float(1 / TIME_UNITS[unit])) < _UNIX_TIMES[1]:
-                    first, entries = seconds, f"time_unit: {unit} and "
-                    break
-        offset = np.format_float_positional(0.0 - first, trim="-")
-        return f"to start at the first row, {self.spec.to_add(f'{entries}offset: {offset}')}"
+                    entries = f"time_unit: {unit} and {_offset_for(seconds)}"
+            if _SERIAL_DATES[0] < first < _SERIAL_DATES[1]:
+                in_days = _offset_for(first * float(TIME_UNITS["days"]))
+                otherwise = f"; or, if these are a spreadsheet's dates, time_unit: days and {in_days}"
+        return f"to start at the first row, {self.spec.to_add(entries)}{otherwise}"
 
     def member(self, name: str, site: Site) -> Value:
         if name not in self._lines:
@@ -109,6 +111,11 @@ class Dataset(Owner):
                 raise WrongKind(f'the column "{name}" of "{self.name}" holds no numbers')
             self._lines[name] = Polyline(times[filled], values[filled])
         return site.graph.call(self._lines[name], site.graph.t)
+
+
+def _offset_for(first: float) -> str:
+    """With every digit, so that the first row is at 0 and not just before it."""
+    return f"offset: {np.format_float_positional(0.0 - first, trim='-')}"
 
 
 def declare_data(scene: Entity) -> None:

@@ -9,6 +9,7 @@ from animc.bind.references import COPY_NAMES
 from animc.bind.scope import Site, UserFunction
 from animc.diagnostics import did_you_mean
 from animc.scene.forms import Kind, Valued
+from animc.scene.thing import ANCHORS
 from animc.signals.signal import Formula
 
 # What schools and other languages have, and formulas write in another way.
@@ -75,6 +76,9 @@ def name_hint(name: str, formula: Formula, site: Site, functions: Collection[str
         return f"it is a function: write {name}(...)"
     if name in functions:
         return f"it is a function: write {name}(...); or, for a value of your own, {_DEFINE}"
+    if stream == "area" and entity.spec.given.get("area") is formula and formula.tree.kind != "list":
+        near = did_you_mean(formula.text, [*ANCHORS, *known])
+        return near or f"write one of {', '.join(ANCHORS)}, or [left, top, width, height]"
     if name in COPY_NAMES:
         return COPY_NAMES[name]
     if name == "x" and stream.startswith("series"):

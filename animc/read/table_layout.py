@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from functools import cache
 from itertools import islice
@@ -202,7 +202,7 @@ def _arrange(everything: list[Row], separator: str) -> Layout:
     if only_numbers:
         numeric |= stamped
     first_data = next((i for i, row in enumerate(rows) if _is_data(row, numeric, stamped, width)), len(rows))
-    above = [i for i in range(first_data) if _may_name(rows[i], numeric)]
+    above = [i for i in range(first_data) if _may_name(rows[i], numeric, stamped)]
     widest = max((_filled(rows[i]) for i in above), default=0)
     # A title is narrower than the table. So is a header above rows that decimal commas have split.
     wide = [i for i in above if len(rows[i].cells) >= width and _filled(rows[i]) >= min(widest, 2)]
@@ -276,12 +276,13 @@ def _is_faulty_data(row: Row, width: int) -> bool:
     return len(row.cells) == width and any(map(is_number, row.cells)) and not row.cells[0].endswith(":")
 
 
-def _may_name(row: Row, numeric: set[int]) -> bool:
+def _may_name(row: Row, numeric: set[int], stamped: Collection[int] = ()) -> bool:
     """Whether a row has words where the rows below it have numbers."""
     cells = [cell for column, cell in enumerate(row.cells) if column in numeric]
     if row.cells[0].endswith(":") or any(is_number(cell.partition(" ")[0]) for cell in cells):
         return False
-    if any(map(is_spreadsheet_error, cells)) or (0 in numeric and read_timestamp(row.cells[0])):
+    stamps = [cell for column, cell in enumerate(row.cells) if column in numeric and column in stamped]
+    if any(map(is_spreadsheet_error, cells)) or any(map(read_timestamp, stamps)):
         return False
     if cells and all(cell.lstrip("-−")[:1].isdigit() for cell in cells):
         return False

@@ -18,6 +18,10 @@ from animc.signals.times import match_time
 
 _SECOND = 10**9  # ns; whole numbers keep differences exact
 _DAY = 86_400 * _SECOND
+_FORMS = (
+    "write all times as numbers, with their unit in the heading, or all like 1:30.5, 14:05:30 or "
+    '2026-03-01 14:05:30; start a line of notes with "# "'
+)
 _ORDER_NAMES = {"dmy": "day", "mdy": "month", "ymd": "year"}
 
 
@@ -50,7 +54,7 @@ class TimeColumn:
         return {row: cell for row, cell in enumerate(self._table.cells(index)) if cell.lower() not in MISSING}
 
     def _from_numbers(self) -> np.ndarray:
-        numbers, stated, unit = self._table.numbers(*self._heading), self._stated, self._written
+        numbers, stated, unit = self._table.numbers(*self._heading, _FORMS), self._stated, self._written
         if unit is None and stated:
             if stated.seconds is None or stated.is_pattern:
                 message = f'"{stated.word}" leaves the unit of these times open, so they are read as seconds'
@@ -73,8 +77,7 @@ class TimeColumn:
         for row in (row for row in cells if row not in stamps):
             number = self._table.number_text(row, self._heading.text)
             if number is None or first.date or (by_hours and float(number)):
-                hint = "write it like the others, or like 1:30.5, 14:05:30 or 2026-03-01 14:05:30"
-                raise self._table.bad_cell(row, self._index, "is not a time", hint)
+                raise self._table.bad_cell(row, self._index, "is not a time", _FORMS)
             times[row] = float(number)
 
         moments = [self._since_midnight(row, stamp, first, by_hours) for row, stamp in stamps.items()]

@@ -27,6 +27,7 @@ from animc.read.table_numbers import (
 from animc.read.time_units import is_time_unit
 
 _MARK_NAMES = {".": "point", ",": "comma"}
+_ONE_NUMBER = 'a cell holds one number without its unit, or nothing; start a line of notes with "# "'
 _ENCODING_HINT = (
     'save it as "CSV UTF-8", or name its encoding: "encoding: cp1252" (Western European), '
     "cp1250 (Central European), cp1251 (Russian), cp1255 (Hebrew) or cp932 (Japanese)"
@@ -94,7 +95,8 @@ class Table:
         self._bare_mark = cache(self._find_bare_mark)
         self.columns = tuple(name for name in self._names if name)
         # A row of unusual units, such as "ms" and "mbar", passes for the names. The true ones are above it.
-        above = self._header[-1] if layout.other_names and any(map(is_time_unit, self._names)) else []
+        are_units = any(not name or is_time_unit(name) for name in self._names)
+        above = self._header[-1] if layout.other_names and are_units else []
         self.titles = (*filter(None, above), *self.columns)
 
     def __len__(self) -> int:
@@ -104,8 +106,8 @@ class Table:
         """A column's cells as typed. `span` is where the column was asked for."""
         return self.cells(self.index(column, span))
 
-    def numbers(self, column: str, span: Span | None) -> np.ndarray:
-        """A column's values, with nan for an empty cell."""
+    def numbers(self, column: str, span: Span | None, hint: str = _ONE_NUMBER) -> np.ndarray:
+        """A column's values, with nan for an empty cell. `hint` is for a cell that holds something else."""
         index = self.index(column, span)
         if (mark := self._bare_mark(index)) and mark == (self._decimal or self._file_mark):
             values = np.array([float(cell.replace(mark, ".") or "nan") for cell in self.cells(index)])
@@ -117,7 +119,6 @@ class Table:
                 continue
             plain = self._number(row, index)
             if plain is None or not math.isfinite(value := float(plain)):
-                hint = 'a cell holds one number without its unit, or nothing; start a line of notes with "# "'
                 raise self.not_a_number(row, index, hint)
             values[row] = value
         return values

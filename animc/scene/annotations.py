@@ -57,7 +57,9 @@ class Label(Thing):
             yield Problem("anchor", f'"area: {self.area}" already anchors this text', hint)
         for name in (*BODY_KEYS, "trail") if self.has("area") else ():
             if self.has(name):
-                yield Problem(name, 'text that "area" pins cannot move', 'place it with "at"')
+                yield Problem(
+                    name, 'text that "area" pins cannot move', 'remove "area", and place it with "at"'
+                )
 
 
 class Arrow(Segment):

@@ -146,9 +146,8 @@ class Thing(Modelled):
         if self.has("restitution") and not (
             unread or "bounce" in self.edge_actions.values() or self.has("collide")
         ):
-            yield Problem(
-                "restitution", "this object never bounces", 'add "edges: bounce" or "collide: true"'
-            )
+            hint = 'add "edges: bounce" or "collide: true"' + ("" if self.is_body else ', and a "velocity"')
+            yield Problem("restitution", "this object never bounces", hint)
 
     def completed(self, key: str, value: Value | None, px: Node) -> Value:
         """A key's value with anything left out filled in. `px` is the length of a pixel."""

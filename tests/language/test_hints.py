@@ -175,6 +175,11 @@ def test_self_is_not_offered_where_it_would_fail(keys):
     assert problems(f"objects: [{{type: circle, {keys}}}]")[0].hint.startswith("define it")
 
 
+@pytest.mark.parametrize(("area", "offered"), [("top-rigth", '"top_right"'), ("middle", "one of center")])
+def test_an_unknown_area_is_not_taken_for_a_missing_param(area, offered):
+    assert offered in problems(f"objects: [{{type: text, text: a, area: {area}}}]")[0].hint
+
+
 def test_self_is_offered_where_it_works():
     scene = "objects: [{type: circle, id: a, velocity: [3, 4], radius: %s}]"
     assert "self.speed" in problems(scene % "speed")[0].hint

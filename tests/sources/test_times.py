@@ -83,6 +83,10 @@ def test_a_row_of_units_gives_the_unit(film, header):
     assert height(film(f"{header}\n0;0{note}\n500;5{note}\n1000;10{note}\n"), 0.5) == 5
 
 
+def test_a_row_of_units_may_leave_out_the_times(film):
+    assert height(film("t;h;v\n;mbar;Ohm\n0:00.0;0;1\n0:01.0;10;1\n"), 0.5) == 5
+
+
 def test_an_oscilloscope_keeps_the_names_in_its_second_row(film):
     found = film("x-axis,1\nsecond,Volt\n0,0\n1,10\n", columns={"t": "second"})
     assert Scene(found).data("run.Volt", at=0.5)["run.Volt"] == 5
@@ -233,6 +237,7 @@ def keys_in(hint):
         ("t", "1772360102123 1772360102623 1772360103123", {}),
         ("t", "1772360102123456789 1772360102623456789 1772360103123456789", {}),
         ("t (ms)", "1772360102123 1772360102623 1772360103123", {}),
+        ("t", "46082.5 46082.500005787037 46082.500011574074", {}),
         ("t", "35:02.1 35:02.6 35:03.1", {}),
         ("t", "-10 -9.5 -9", {}),
     ],
@@ -276,3 +281,10 @@ def test_a_unit_that_leaves_little_to_see_is_warned_of(film, unit, whole):
     (found,) = film(text, {"objects": PLOT}).warnings
     assert keys_in(found.hint) == {"simulate": whole, "time_unit": "s"}
     assert not film(text, {"objects": PLOT}, time_unit="s").warnings
+
+
+def test_simulate_plays_all_of_a_measurement(film):
+    for unit, whole, middle in [("min", "2min", 60), ("µs", "2us", 1e-6)]:
+        text = f"t,h\n{unit},m\n0,0\n1,5\n2,10\n"
+        mended = film(text, {"objects": PLOT, "simulate": whole})
+        assert (height(mended, middle), mended.warnings) == (5, [])

@@ -62,6 +62,8 @@ def _unknown(name: str) -> TextError:
     hint = _ADVICE.get(name)
     if name in ("N", "Z", "Q", "R", "C"):
         hint = rf"write \mathbb{{{name}}}"
+    elif not hint and len(name) > 2 and name[-1] == name[-2] and is_command(name[:-1]):
+        hint = rf'did you mean "\{name[:-1]}", or "\{name[:-1]} {name[-1]}"?'
     elif not hint and len(name) > 2 and is_command(name[:-1]) and not is_command(name[:-2] + name[:-3:-1]):
         hint = rf'did you mean "\{name[:-1]} {name[-1]}"?'
     # Suggestions ignore case, so the spelling whose first letter matches goes last, where it wins.
