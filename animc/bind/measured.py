@@ -176,10 +176,11 @@ def _points(series: Bound, entity: Entity, stream: str) -> Points:
 def _evaluated(
     nodes: list[Node], times: np.ndarray, columns: dict[Slot, np.ndarray], series: Bound, dataset: Dataset
 ) -> Points:
-    kept = np.flatnonzero((times >= -_SAME_TIME) & ~np.isnan([times, *columns.values()]).any(axis=0))
+    slack = min(_SAME_TIME, 1e-6 * np.nanmax(abs(times), initial=0.0))  # less for a table of nanoseconds
+    kept = np.flatnonzero((times >= -slack) & ~np.isnan([times, *columns.values()]).any(axis=0))
     if not len(kept):
         hint = 'a point needs a number in each column used, and a time of 0 or more, which "offset" shifts'
-        if not (times >= -_SAME_TIME).any() and (times < 0).any():
+        if not (times >= -slack).any() and (times < 0).any():
             hint = f"every row is before t = 0; {dataset.to_start_at_zero()}"
         raise InputError(f'"{dataset.name}" has no points to show', series.spec.where("data"), hint)
     state: State = [math.nan] * len(nodes[0].graph.slots)

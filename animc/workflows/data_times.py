@@ -54,4 +54,4 @@ def _check(dataset: Dataset, last_t: float, plan: Plan, report: Report) -> None:
 def _in_fitting_unit(seconds: float) -> str:
     units = ("years", "days", "hours", "min", "s", "ms", "us")
     unit = next((unit for unit in units if seconds >= 2 * TIME_UNITS[unit]), "ns")
-    return f"{seconds / TIME_UNITS[unit]:.9g}{unit}"
+    return f"{seconds / TIME_UNITS[unit]:.15g}{unit}"
