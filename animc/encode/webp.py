@@ -27,25 +27,31 @@ _REPLACE = 0x02
 
 def write_webp(path: Path, clip: Clip, *, plays: int = 0, quality: Quality = "normal") -> None:
     """Writes the clip to play `plays` times (0 is endless). Higher `quality` packs harder."""
-    width, height = clip.size
-    if max(width, height) > _LONGEST_SIDE:
+    if max(clip.size) > _LONGEST_SIDE:
         raise InputError(
             f"a WebP is at most {_LONGEST_SIDE} px wide and high", hint="choose a smaller --size"
         )
-    flags = _ANIMATED | (_HAS_ALPHA if clip.transparent else 0)
+    flags = _ANIMATED
     with path.open("wb") as file:
-        file.write(b"RIFF\0\0\0\0WEBP")
-        file.write(_chunk(b"VP8X", struct.pack("<I", flags) + _uint24s(width - 1, height - 1)))
+        file.write(_header(0, flags, clip.size))
         file.write(_chunk(b"ANIM", struct.pack("<IH", 0, min(plays, 0xFFFF))))
         for patch in patches(timed_frames(clip, 1000), grid=2):
             patch.delay, *pauses = split_delay(patch.delay, _LONGEST_DELAY)
             for part in (patch, *map(Patch.pause, pauses)):
                 file.write(_frame(part, *_EFFORT[quality]))
+                # Even an opaque clip's patches may be clear where nothing has changed.
+                if part.pixels[..., 3].min() < 255:
+                    flags |= _HAS_ALPHA
             if file.tell() > _LARGEST_FILE:
                 raise RunError("a WebP holds at most 4 GB", hint="choose a smaller --size, or write a .webm")
         size = file.tell() - 8
-        file.seek(4)
-        file.write(struct.pack("<I", size))
+        file.seek(0)
+        file.write(_header(size, flags, clip.size))
+
+
+def _header(length: int, flags: int, size: tuple[int, int]) -> bytes:
+    features = _chunk(b"VP8X", struct.pack("<I", flags) + _uint24s(size[0] - 1, size[1] - 1))
+    return b"RIFF" + struct.pack("<I", length) + b"WEBP" + features
 
 
 def _frame(patch: Patch, method: int, effort: int) -> bytes:

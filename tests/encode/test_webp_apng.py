@@ -1,4 +1,6 @@
 import random
+import shutil
+import subprocess
 from fractions import Fraction
 
 import numpy as np
@@ -99,3 +101,22 @@ def test_only_changes_are_stored(write):
 def test_loop_counts(write, plays):
     with Image.open(write(clip_of(lambda k: with_disc(plain(), 9 * k), 3), plays)) as image:
         assert image.info["loop"] == plays
+
+
+@pytest.mark.parametrize(
+    ("draw", "transparent", "has_alpha"),
+    [
+        (lambda k: with_disc(gradient(), 30 + 50 * k), False, True),  # patches that let the rest show
+        (lambda k: plain((k, 0, 0, 255)), False, False),
+        (lambda k: with_disc(plain(CLEAR), 30 + k), True, True),
+        (lambda k: plain((k, 0, 0, 255)), True, False),
+    ],
+)
+def test_a_webp_declares_alpha_exactly_if_a_frame_has_it(tmp_path, draw, transparent, has_alpha):
+    write_webp(tmp_path / "a.webp", clip_of(draw, 3, transparent=transparent))
+    data = (tmp_path / "a.webp").read_bytes()
+    in_frames = any(frame[8] & 0x10 for frame in data.split(b"VP8L")[1:])  # the bit alpha_is_used
+    assert bool(data[20] & 0x10) == in_frames == has_alpha
+    if webpinfo := shutil.which("webpinfo"):
+        verdict = subprocess.run([webpinfo, "-diag", tmp_path / "a.webp"], capture_output=True, check=True)
+        assert b"warning" not in (verdict.stdout + verdict.stderr).lower()
