@@ -8,6 +8,7 @@ from pathlib import Path
 from animc.diagnostics import InputError, did_you_mean
 from animc.encode.codecs import H264, PRORES, VP9, Codec
 from animc.encode.deck import require_slides
+from animc.encode.h264_levels import LEVEL_5_1, Level
 from animc.encode.png import Numbering
 
 
@@ -79,6 +80,7 @@ class Limits:
     bytes: int | None = None
     pixels: int | None = None
     frames: int | None = None
+    level: Level | None = None
 
 
 _MB = 1_000_000
@@ -90,7 +92,10 @@ TARGETS: dict[str, dict[str, Limits]] = {
         PNG.name: Limits(50 * _MB - 1, pixels=25_000_000),
         MP4.name: Limits(),
     },
-    "powerpoint": dict.fromkeys([MP4.name, GIF.name, PNG.name, DECK.name], Limits(256 * _MB)),
+    "powerpoint": {
+        MP4.name: Limits(256 * _MB, level=LEVEL_5_1),  # the highest that Windows' own decoder promises
+        **dict.fromkeys([GIF.name, PNG.name, DECK.name], Limits(256 * _MB)),
+    },
     "github": dict.fromkeys([MP4.name, GIF.name, PNG.name], Limits(10 * _MB)),
     "youtube": {MP4.name: Limits()},
 }

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from animc import limits
 from animc.diagnostics import InputError, Report
 from animc.encode.codecs import Quality
+from animc.encode.h264_levels import MOST_FPS, Level
 from animc.workflows.amounts import show_size
 from animc.workflows.formats import DECK, GIF, MP4, PNG, SEQUENCE, SRT, TARGETS, VTT, Format, Limits
 from animc.workflows.outputs import FLAGS, Output, check_outputs
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 _DRAFT_SIDE = 640  # px, the longer one
 _DRAFT_FPS = 15
+_SMOOTH_RATES = (120, 60, 30)  # fps that screens show evenly; below the last, the size gives way
 
 
 @dataclass(frozen=True)
@@ -132,9 +134,29 @@ def _plan(film: Film, output: Output) -> Plan:
     if allowed.pixels and math.prod(take.size) > allowed.pixels:
         take = take.within(math.isqrt(allowed.pixels * max(take.size) // min(take.size)) - 2)
         notices.append(f"drawn at {show_size(take.size)}: {output.target} takes {allowed.pixels:,} pixels")
+    if allowed.level:
+        asked, take = take, _within_level(take, allowed.level)
+        reason = f"{output.target} takes H.264 up to level {allowed.level.name}"
+        if take.fps != asked.fps:
+            remedy = "; a smaller --size keeps the rate" if asked.fps <= MOST_FPS else ""
+            notices.append(
+                f"sampled at {float(take.fps):.3g} fps, not {float(asked.fps):g}: {reason}{remedy}"
+            )
+        if take.size != asked.size:
+            notices.append(f"drawn at {show_size(take.size)}, not {show_size(asked.size)}: {reason}")
     limits.require_within(take.count, limits.FRAMES, "frames", None, "lower --fps, or use --from and --to")
     budget = min(filter(None, [output.max_size, allowed.bytes]), default=None)
     return Plan(output.file, take, budget, tuple(notices))
+
+
+def _within_level(take: Take, level: Level) -> Take:
+    highest = level.highest_fps(take.size)
+    rate = next((rate for rate in _SMOOTH_RATES if rate <= highest), _SMOOTH_RATES[-1])
+    if take.fps > highest and take.fps > rate:
+        count = max(1, math.floor(take.seconds * rate))  # rounded down, as the rate must not bend upwards
+        take = replace(take, count=count, fps=count / take.seconds)
+    smaller = map(take.within, range(max(take.size), 0, -1))
+    return next(each for each in smaller if level.highest_fps(each.size) >= min(take.fps, MOST_FPS))
 
 
 def _what_is_left_out(film: Film, form: Format) -> list[str]:

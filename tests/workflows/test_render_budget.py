@@ -64,6 +64,53 @@ def test_the_search_holds_however_wrong_its_model_is(name):
         assert budget / 2 <= size <= budget or (size > budget and take.size[0] == 160)
 
 
+def for_powerpoint(size, fps, duration=10):
+    film = FakeFilm(size=size, fps=fps, duration=duration)
+    return plan_outputs(film, [Output(Path("a.mp4"), target="powerpoint")])[0]
+
+
+@pytest.mark.parametrize(
+    ("size", "fps", "fitted_size", "fitted_fps"),
+    [
+        ((3840, 2160), 30, (3840, 2160), 30),
+        ((2160, 3840), 30, (2160, 3840), 30),
+        ((1920, 1080), 120, (1920, 1080), 120),
+        ((2560, 1440), 60, (2560, 1440), 60),
+        ((4096, 2304), 25, (4096, 2304), 25),
+        ((3840, 2160), 60, (3840, 2160), 30),
+        ((2560, 1440), 120, (2560, 1440), 60),
+        ((640, 360), 240, (640, 360), 120),
+        ((7680, 4320), 24, (4096, 2304), 24),
+        ((7680, 4320), 60, (3840, 2160), 30),
+    ],
+)
+def test_powerpoint_gets_level_5_1_and_a_notice_of_what_gave_way(size, fps, fitted_size, fitted_fps):
+    plan = for_powerpoint(size, fps)
+    assert (plan.take.size, plan.take.fps, plan.take.seconds) == (fitted_size, fitted_fps, 10)
+    assert len(plan.notices) == (size != fitted_size) + (fps != fitted_fps)
+    assert all("level 5.1" in notice for notice in plan.notices)
+
+
+def test_any_size_and_rate_is_brought_within_level_5_1():
+    chance = random.Random(51)
+    for _ in range(60):
+        size, fps = (
+            (chance.randint(1, 8192), chance.randint(1, 8192)),
+            chance.choice([1, 24, 29.97, 50, 60, 200]),
+        )
+        plan = for_powerpoint(size, fps, chance.randint(1, 400) / 100)
+        macroblocks = math.prod(math.ceil(side / 16) for side in plan.take.stored_size)
+        assert macroblocks <= 36_864 and macroblocks * plan.take.fps <= 983_040 and plan.take.fps <= 172
+        assert plan.take.count / plan.take.fps == plan.take.seconds
+
+
+@pytest.mark.parametrize(("target", "level"), [(None, 52), ("powerpoint", 51)])
+def test_the_encoder_agrees_about_the_level(tmp_path, target, level):
+    film = FakeFilm(size=(3840, 2160), fps=60, duration=Fraction(1, 20))
+    data = render(film, [Output(tmp_path / "a.mp4", target=target)], jobs=1)[0].path.read_bytes()
+    assert data[data.index(b"avcC") + 7] == level
+
+
 def test_targets_set_their_limits():
     def plan(name, **options):
         return plan_outputs(FakeFilm(duration=60), [Output(Path(name), **options)])[0]
