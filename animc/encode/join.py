@@ -12,16 +12,10 @@ from pathlib import Path
 from animc.diagnostics import printable
 from animc.encode.codecs import Codec
 from animc.encode.ffmpeg import Ffmpeg
+from animc.encode.languages import set_quicktime_language, track_language
 from animc.encode.subtitles import Timed, one_at_a_time, srt, vtt
 
 REPEATABLE = ("-fflags", "+bitexact", "-flags:v", "+bitexact")
-# Videos name a track's language by ISO 639-2, where scenes use the two letters of ISO 639-1.
-_THREE_LETTERS = dict(
-    pair.split(":")
-    for pair in """ar:ara bg:bul ca:cat cs:ces da:dan de:deu el:ell en:eng es:spa et:est fa:fas fi:fin fr:fra
-    he:heb hi:hin hr:hrv hu:hun id:ind it:ita ja:jpn ko:kor lt:lit lv:lav nb:nob nl:nld no:nor pl:pol pt:por
-    ro:ron ru:rus sk:slk sl:slv sr:srp sv:swe th:tha tr:tur uk:ukr vi:vie zh:zho""".split()  # noqa: SIM905
-)
 
 
 @dataclass(frozen=True)
@@ -84,10 +78,14 @@ def join(
         streams += ["-map", f"{inputs.count('-i')}:s", "-c:s", "copy" if is_webm else "mov_text"]
         streams += ["-disposition:s:0", "default"]
         inputs += ["-f", "webvtt" if is_webm else "srt", "-i", "subtitles.txt"]
-    if language := _THREE_LETTERS.get(re.split("[-_]", (extras.language or "").lower())[0]):
+    tracks = range(1, streams.count("-map"))  # those after the picture
+    language = track_language(extras.language, codec.container) if tracks and extras.language else None
+    if language:
         streams += ["-metadata:s:a", f"language={language}", "-metadata:s:s", f"language={language}"]
     if alpha and codec.container == "webm":
         streams += ["-metadata:s:v:0", "alpha_mode=1"]
     output = [*REPEATABLE, *codec.muxer.split(), "-f", codec.container, f"file:{path.name}"]
     with Ffmpeg(["-xerror", *inputs, *streams, *output], path.parent):
         meanwhile()
+    if language and codec.container == "mov":
+        set_quicktime_language(path, tracks, language)
