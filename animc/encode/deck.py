@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from animc.diagnostics import InputError
+from animc.installing import EXTRAS, install_hint
 
 _POINT = 12_700  # in the format's own units
 _WIDTH, _HEIGHT = 960 * _POINT, 540 * _POINT
@@ -31,8 +32,8 @@ class Slide(NamedTuple):
 
 def require_slides() -> None:
     if find_spec("pptx") is None:
-        hint = 'install it with: pip install "animc[slides]"'
-        raise InputError('a .pptx file needs the extra "slides"', hint=hint)
+        hint = install_hint(EXTRAS["slides"])
+        raise InputError("a .pptx file needs python-pptx, which is not installed", hint=hint)
 
 
 def write_deck(path: Path, slides: Sequence[Slide]) -> None:

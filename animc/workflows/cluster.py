@@ -20,6 +20,7 @@ from typing import Any
 
 from animc.diagnostics import AnimcError, InputError, RunError
 from animc.executor import Advance, Result, Shared, Task
+from animc.installing import EXTRAS, install_hint
 from animc.version import VERSION
 from animc.workflows.pool import ProcessPool
 
@@ -32,13 +33,14 @@ _ADDRESS = re.compile(r"(?:(?:tcp|tls|wss?)://)?(?:[\w.-]+|\[[\w:.%]+\]):([0-9]{
 _CONNECT_SECONDS = 10.0
 _WORKERLESS_SECONDS = 60.0  # how long to wait for a worker to join, or to come back
 _TASKS_AHEAD = 2  # for each slot: enough to keep it busy, and few enough to keep memory flat
-_INSTALL = 'run: pip install "animc[cluster]"'
 
 
 def require_usable(address: str) -> None:
     """All that can be told without connecting."""
     if util.find_spec("distributed") is None:
-        raise InputError('--scheduler needs the "cluster" extra, which is not installed', hint=_INSTALL)
+        raise InputError(
+            "--scheduler needs Dask, which is not installed", hint=install_hint(EXTRAS["cluster"])
+        )
     found = _ADDRESS.fullmatch(address)
     if not (found and 0 < int(found[1]) < 1 << 16):
         hint = 'give the one that "dask scheduler" prints, such as tcp://192.168.1.5:8786'
@@ -56,7 +58,9 @@ def versions() -> dict[str, str]:
 
 def _require_same(machine: str, theirs: object, ours: dict[str, str]) -> None:
     if not isinstance(theirs, dict):
-        raise RunError(f"{machine} cannot run animc {ours['animc']}: {theirs}", hint=f"there, {_INSTALL}")
+        hint = "there, in a copy of animc's repository, run this with the Python that runs Dask:\n"
+        hint += '  python -m pip install ".[cluster]"'
+        raise RunError(f"{machine} cannot run animc {ours['animc']}: {theirs}", hint=hint)
     if differing := [name for name in ours if theirs.get(name) != ours[name]]:
         lines = [f"{name}: {theirs.get(name, 'none')} there, {ours[name]} here" for name in differing]
         raise RunError(

@@ -1,4 +1,4 @@
-# animc batch scenes/course/course.batch.yaml      (speech needs: pip install "animc[voice]")
+# animc batch scenes/course/course.batch.yaml      (speech needs: python -m pip install "piper-tts>=1.8")
 jobs:
   - scene: projectile.yaml
     each: {language: [en, de, he, ru, ja]}

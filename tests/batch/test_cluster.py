@@ -131,7 +131,7 @@ def test_a_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     result = batch("b.yaml", "--scheduler", "unused")
     assert result.exit_code == 2
-    assert 'pip install "animc[cluster]"' in result.stderr
+    assert 'install "distributed>=' in result.stderr
 
 
 @pytest.mark.parametrize("address", ["", "8786", "tcp://:8786", "127.0.0.1:99999"])

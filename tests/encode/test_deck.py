@@ -60,6 +60,6 @@ def test_the_bytes_depend_on_the_slides_alone(tmp_path):
 
 def test_a_missing_extra_is_named_before_anything_is_drawn(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "pptx", None)
-    with pytest.raises(animc.AnimcError, match=r'pip install "animc\[slides\]"'):
+    with pytest.raises(animc.AnimcError, match='install "python-pptx>='):
         animc.load({**SCENE, "background": "rgb(1/t, 0, 0)"}).render(tmp_path / "a.pptx")
     assert not list(tmp_path.iterdir())
