@@ -10,6 +10,8 @@ from typing import BinaryIO
 
 from animc.diagnostics import RunError
 
+BLOCK = 1 << 20  # bytes read at once; a voice's settings fit in one
+
 
 @contextmanager
 def cache_entry(path: Path) -> Iterator[BinaryIO]:

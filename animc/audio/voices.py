@@ -5,16 +5,19 @@ from __future__ import annotations
 import os
 import re
 import sys
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
+from animc.audio.cache import BLOCK
 from animc.diagnostics import InputError, RunError, Span
 from animc.scene.forms import Word
 
 _CATALOGUE = "https://huggingface.co/rhasspy/piper-voices"
 _NAME = re.compile(r"(([a-z]{2,3})_[A-Z]{2})-(\w+)-(x_low|low|medium|high)")
-_PATIENCE_SECONDS = 60
 
 
 def cache_folder() -> Path:
@@ -61,9 +64,9 @@ class Voice:
         """Its .onnx file, which is downloaded if need be."""
         if self.path is None:
             model = cache_folder() / "voices" / f"{self.name}.onnx"
-            for file in (_settings_of(model), model):
-                if not file.is_file():
-                    self._download(file)
+            for file, is_right in ((_settings_of(model), _is_settings), (model, _is_model)):
+                if not is_right(_first_block(file)):  # missing, or a web page that an older animc kept
+                    self._download(file, is_right)
             return model
         model = self._in_folder(self.path) if os.path.isdir(self.path) else self.path
         if not os.path.isfile(model):
@@ -72,6 +75,10 @@ class Voice:
         if not os.path.isfile(_settings_of(model)):
             hint = f'a Piper voice is two files: put "{_settings_of(model).name}" beside "{model.name}"'
             raise InputError("this voice's settings are missing", self.span, hint)
+        for file in (model, _settings_of(model)):
+            if _first_block(file).lstrip().startswith((b"<", b"version https://git-lfs")):
+                hint = "save the file itself, with the download button on the voice's page"
+                raise InputError(f'"{file}" is a web page or a link, not a voice', self.span, hint)
         return model.absolute()
 
     def _in_folder(self, folder: Path) -> Path:
@@ -83,34 +90,52 @@ class Voice:
             raise InputError(f'"{folder}" holds {len(models) or "no"} voices', self.span, hint)
         return models[0]
 
-    def _download(self, file: Path) -> None:
-        import shutil
-        from http.client import HTTPException, IncompleteRead
-        from urllib.error import HTTPError
+    def _download(self, file: Path, is_right: Callable[[bytes], bool]) -> None:
         from urllib.parse import quote
-        from urllib.request import urlopen
 
-        from animc.audio.cache import cache_entry
+        from animc.audio.download import DownloadError, download
 
         found = _NAME.fullmatch(self.name)
         assert found
-        place = quote("/".join([found[2], found[1], found[3], found[4], file.name]))
-        url = f"{_CATALOGUE}/resolve/main/{place}"
-        with cache_entry(file) as draft:
-            try:
-                with urlopen(url, timeout=_PATIENCE_SECONDS) as answer:
-                    shutil.copyfileobj(answer, draft)
-                    if answer.length:
-                        raise IncompleteRead(b"", answer.length)
-            except (OSError, HTTPException) as error:
-                if isinstance(error, HTTPError) and error.code == 404:
-                    hint = f"the voices are listed at {_CATALOGUE}"
-                    raise InputError(f'there is no voice "{self.name}"', self.span, hint) from None
-                raise RunError(
-                    f'cannot download the voice "{self.name}": {getattr(error, "reason", error)}',
-                    self.span,
-                    f"check the connection, or fetch its two files from {_CATALOGUE} and name the .onnx file",
-                ) from None
+        folder = quote("/".join([found[2], found[1], found[3], found[4]]))
+        try:
+            download(f"{_CATALOGUE}/resolve/main/{folder}/{quote(file.name)}", file, is_right)
+        except DownloadError as error:
+            if error.status == 404:
+                hint = f"the voices are listed at {_CATALOGUE}"
+                raise InputError(f'there is no voice "{self.name}"', self.span, hint) from None
+            by_hand = f'or download its two files from {_CATALOGUE}/tree/main/{folder} into "{file.parent}"'
+            message = f'cannot download the voice "{self.name}": {error}'
+            raise RunError(message, self.span, f"{error.remedy}\n{by_hand}") from None
+
+    def settings(self) -> dict[str, Any]:
+        """Empty if they cannot be read, which Piper will then say."""
+        return _parsed(_first_block(_settings_of(self.model())))
+
+
+def _first_block(file: Path) -> bytes:
+    try:
+        with file.open("rb") as opened:
+            return opened.read(BLOCK)
+    except OSError:
+        return b""
+
+
+def _parsed(settings: bytes) -> dict[str, Any]:
+    import json
+
+    with suppress(ValueError, RecursionError):
+        if isinstance(parsed := json.loads(settings), dict):
+            return parsed
+    return {}
+
+
+def _is_settings(start: bytes) -> bool:
+    return "phoneme_id_map" in _parsed(start)
+
+
+def _is_model(start: bytes) -> bool:
+    return start.startswith(b"\x08")  # the tag of ONNX's first field, its version
 
 
 def _settings_of(model: Path) -> Path:

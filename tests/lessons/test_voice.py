@@ -1,16 +1,16 @@
+import json
 import os
 import pickle
-import re
 import shutil
-import threading
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from importlib.util import find_spec
+from pathlib import Path
 
 import pytest
 
 from animc.audio import speech, voices
-from animc.diagnostics import AnimcError, InputError, RunError, Source, Span
+from animc.diagnostics import InputError, RunError, Source, Span
 from animc.workflows.outputs import Output
 from animc.workflows.render import prepare
 from tests.lessons.films import bursts, film, rendered, write, write_tone
@@ -126,37 +126,65 @@ def test_only_videos_need_the_voice(tmp_path):
 
 def test_a_missing_extra_says_what_to_install(monkeypatch):
     monkeypatch.setattr(speech, "find_spec", lambda name: None)
-    with pytest.raises(RunError, match=re.escape("animc[voice]")):
+    with pytest.raises(RunError, match='install "piper-tts>='):
         speech.speak(VOICE, ["Hello"])
 
 
+@pytest.fixture
+def own_voice(tmp_path, model):
+    """Gives the real voice under a name that is not ASCII, with some settings changed."""
+
+    def changed(**settings):
+        path = tmp_path / "Stimmen für 先生" / "קול.onnx"
+        path.parent.mkdir()
+        shutil.copyfile(model, path)
+        own = json.loads(Path(f"{model}.json").read_bytes()) | settings
+        Path(f"{path}.json").write_text(json.dumps(own), encoding="utf-8")
+        return voices.Voice("mine", path, None, VOICE.span)
+
+    return changed
+
+
+def test_piper_speaks_under_a_path_that_is_not_ascii(tmp_path, own_voice, monkeypatch):
+    site = tmp_path / "Jürgen 先生"
+    shutil.copytree(Path(find_spec("piper").origin).parent, site / "piper")
+    monkeypatch.syspath_prepend(site)
+    monkeypatch.setenv("PYTHONPATH", str(site))
+    monkeypatch.setattr(tempfile, "tempdir", str(site))
+    assert 0.3 < speech.seconds_of(speech.speak(own_voice(), ["Hello"])["Hello"]) < 2
+
+
 @pytest.mark.parametrize(
-    ("status", "missing", "message"), [(200, 0, None), (200, 5, "cannot download"), (404, 0, "no voice")]
+    ("phonemes", "module", "hint"),
+    [
+        ("japanese", "pyopenjtalk", 'install "piper-tts[ja]>='),
+        ("pinyin", "unicode_rbnf", 'install "piper-tts[zh]>='),
+        ("thai", "tltk", 'install "piper-tts[th]>='),
+        ("espeak", "onnxruntime", '--force-reinstall "piper-tts>='),
+        ("of the future", "nothing", '--upgrade "piper-tts>='),
+    ],
 )
-def test_a_download_is_whole_or_absent(monkeypatch, cache, status, missing, message):
-    asked = []
+def test_a_voice_that_needs_more_says_what_to_install(
+    tmp_path, own_voice, monkeypatch, phonemes, module, hint
+):
+    write(tmp_path, f"hiding/{module}.py", "raise ModuleNotFoundError('it is hidden')")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "hiding"))
+    with pytest.raises(RunError) as caught:
+        speech.speak(own_voice(phoneme_type=phonemes), ["Hello"])
+    assert hint in str(caught.value) and "wave" not in str(caught.value)
 
-    class Hub(BaseHTTPRequestHandler):
-        def do_GET(self):
-            asked.append(self.path)
-            self.send_response(status)
-            self.send_header("Content-Length", str(5 + missing))
-            self.end_headers()
-            self.wfile.write(b"voice")
 
-    with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        monkeypatch.setenv("no_proxy", "127.0.0.1")
-        monkeypatch.setattr(voices, "_CATALOGUE", f"http://127.0.0.1:{server.server_port}")
-        try:
-            if message:
-                with pytest.raises(AnimcError, match=message):
-                    VOICE.model()
-                assert not list(cache.glob("voices/*"))
-            else:
-                assert VOICE.model().read_bytes() == VOICE.model().read_bytes() == b"voice"
-                assert asked == [
-                    f"/resolve/main/en/en_US/ljspeech/medium/{NAME}.onnx{end}" for end in (".json", "")
-                ]
-        finally:
-            server.shutdown()
+def test_telemetry_is_off_before_onnxruntime_loads(tmp_path, own_voice, monkeypatch):
+    spy = "import os\nraise ValueError('disabled: ' + os.environ['ORT_DISABLE_TELEMETRY'])"
+    write(tmp_path, "spy/onnxruntime.py", spy)
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "spy"))
+    monkeypatch.delenv("ORT_DISABLE_TELEMETRY", raising=False)
+    with pytest.raises(RunError, match="disabled: 1"):
+        speech.speak(own_voice(), ["Hello"])
+
+
+def test_a_web_page_saved_as_a_voice_is_named(tmp_path):
+    write(tmp_path, "v.onnx", "<!doctype html><html></html>")
+    write(tmp_path, "v.onnx.json", "{}")
+    with pytest.raises(InputError, match=r'v\.onnx" is a web page'):
+        rendered(film(tmp_path, SPOKEN % ("v.onnx", 4)), tmp_path / "a.mp4")
