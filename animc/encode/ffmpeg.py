@@ -17,6 +17,7 @@ from pathlib import Path
 from animc.diagnostics import RunError
 from animc.encode.interrupts import uninterrupted
 from animc.encode.pipe import Pipe
+from animc.installing import install_hint
 
 _MOST_REUSED_BYTES = 32 << 20  # glibc's limit
 _DISK_ERRORS = {
@@ -24,7 +25,13 @@ _DISK_ERRORS = {
     "Disk quota exceeded": errno.EDQUOT,
     "File too large": errno.EFBIG,
 }
-_REINSTALL = "run: pip install --force-reinstall imageio-ffmpeg (and unset IMAGEIO_FFMPEG_EXE if it is set)"
+
+
+def _remedy() -> str:
+    if os.environ.get("IMAGEIO_FFMPEG_EXE"):
+        return "remove the environment variable IMAGEIO_FFMPEG_EXE, to use the ffmpeg that comes with animc"
+    return install_hint("imageio-ffmpeg", "--force-reinstall", purpose="to install it again")
+
 
 _searching = threading.Lock()
 
@@ -80,7 +87,7 @@ class Ffmpeg:
                 creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
             )
         except (OSError, RuntimeError) as error:
-            raise RunError(f"cannot start the video encoder, ffmpeg: {error}", hint=_REINSTALL) from error
+            raise RunError(f"cannot start the video encoder, ffmpeg: {error}", hint=_remedy()) from error
         assert self._process.stdin and self._process.stderr
         self._input, self._errors = self._process.stdin, self._process.stderr
         # A program of the user's may be a wrapper, which reads in any way.
@@ -105,9 +112,7 @@ class Ffmpeg:
             (self._pipe.lend if lent else self._pipe.write)(data)
         except OSError:
             self.finish()
-            raise RunError(
-                "the video encoder, ffmpeg, ended before the last frame", hint=_REINSTALL
-            ) from None
+            raise RunError("the video encoder, ffmpeg, ended before the last frame", hint=_remedy()) from None
 
     def reclaim(self) -> None:
         self._pipe.reclaim()
