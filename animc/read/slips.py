@@ -19,6 +19,7 @@ _STRAIGHT = str.maketrans(dict.fromkeys("“”„", '"') | dict.fromkeys("‘�
 _NARROW = str.maketrans(FULL_WIDTH | {"：": ": ", "，": ", ", "、": ", "})
 _ESCAPE = re.compile(r"\$|\\(?:u([0-9a-fA-F]{4})|U([0-9a-fA-F]{8})|x([0-9a-fA-F]{2})|[ \t]*\n|.)")
 _COMMAND = re.compile(r"\\(?:[A-Za-z]{1,20}|.)")
+_FOREIGN_COMMENT = re.compile(r"//|/\*|<!--|;|%(?= )")
 _KEY_AND_VALUE = re.compile(
     r"""(?P<key>"[^"\n]*+"|'[^'\n]*+'|[^\W\d][\w.'’]*+(?:\([^()\n]*+\)|\[[^\[\]\n]*+\][\w.]*+)?+)"""
     r"(?:\s*+(?P<sign>[=;：:])\s*+|\s++(?![-+] |[*/^<]|> |(?:if|and|or) ))(?P<value>(?s:.+))"
@@ -61,6 +62,13 @@ def full_width(text: str, start: int, end: int) -> Slip | None:
             message = f'the full-width "{text[at]}" stands where a plain "{narrow}" is needed'
             return Slip(at, at + 1, message, f"switch to half-width input and write {mend}")
     return None
+
+
+def foreign_comment(text: str, start: int) -> Slip | None:
+    """If a comment of another language starts at the offset."""
+    found = _FOREIGN_COMMENT.match(text, start)
+    hint = 'start each line of a comment with "# "'
+    return Slip(*found.span(), f'"{found[0]}" does not start a comment here', hint) if found else None
 
 
 def colon_missing(text: str, start: int, end: int) -> Slip | None:

@@ -32,7 +32,11 @@ def _slip_in_brackets(problem: str, at: int, outline: str, text: str) -> Slip | 
     opened: list[int] = []
     for bracket in _BRACKET.finditer(outline, 0, at):
         opened = [*opened, bracket.start()] if bracket[0] in _CLOSER else opened[:-1]
-    if not opened or text[at : at + 1] in (*slips.CURLY_QUOTES, *slips.FULL_WIDTH):
+    if (
+        not opened
+        or text.startswith("//", at)
+        or text[at : at + 1] in (*slips.CURLY_QUOTES, *slips.FULL_WIDTH)
+    ):
         return None
     opener, before = outline[opened[-1]], len(outline[:at].rstrip())
     closer, starts_line = _CLOSER[opener], "\n" in outline[before:at] or at == len(outline)
@@ -57,6 +61,8 @@ def _slip_in_brackets(problem: str, at: int, outline: str, text: str) -> Slip | 
 def _slip(problem: str, line: str, at: int) -> Slip:
     indent, end = len(line) - len(line.lstrip()), len(line.rstrip())
     found = line[at : at + 1]
+    if (comment := slips.foreign_comment(line, at)) and (at == indent or found == "/"):
+        return comment
     if found and found in slips.CURLY_QUOTES:
         return slips.curly_quotes(line, indent, end)
     if found in slips.FULL_WIDTH and (wide := slips.full_width(line, indent, end)):

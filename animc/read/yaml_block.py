@@ -142,6 +142,8 @@ class _BlockScanner(FlowScanner):
                 return self._value(at)
             self._refuse_tight_key(at, colon)
             is_text = self._awaits_value and TEXT_KEY.fullmatch(self._key)
+            if not is_text and (comment := slips.foreign_comment(text, at)):
+                self.stop(comment)
             if KEY_AND_ENCLOSED.match(text, at) and not is_text:
                 self.stop_for_colon(at, self._content_end(at))
             end = self.trimmed(at, colon)
@@ -172,6 +174,8 @@ class _BlockScanner(FlowScanner):
                 text[self.find(_KEY_END, at)] == ":" for _, at in inside
             ):
                 return
+        if comment := slips.foreign_comment(text, start):
+            self.stop(comment)
         has_children = next_column + bool(_DASH.match(text, next_start)) > column
         if has_children and _LONE_KEY.fullmatch(text, start, end):
             key = shorten(text[start:end])

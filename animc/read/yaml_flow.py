@@ -176,6 +176,8 @@ class FlowScanner:
     def _entry(self, start: int, opener: int, depth: int) -> int:
         text = self.text
         value = start
+        if text[opener] == "{" and (comment := slips.foreign_comment(text, start)):
+            self.stop(comment)
         if text[opener] == "{" and (key := KEY_AND_ENCLOSED.match(text, start)):
             quoted = _QUOTED.get(text[key.end()])
             end = self.skip(quoted, key.end()) if quoted else self.collection(key.end(), depth + 1)

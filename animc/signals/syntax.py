@@ -218,6 +218,8 @@ class _Parser:
         hint = 'write "a if condition else b"' if token.kind == "if" else None
         if self.formula[token.start - 1 : token.end] == "<>":
             hint = 'write "!=" in place of "<>"'
+        elif self.formula[token.start - 1 : token.end] == "//":
+            hint = 'start a comment with " # "; to divide and round down, write floor(a/b)'
         raise FormulaError(f'expected a value, not "{token.text}"', token.start, token.end, hint)
 
     def items(self) -> tuple[Expr, ...]:
