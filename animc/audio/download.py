@@ -34,7 +34,7 @@ def download(url: str, file: Path, is_right: Callable[[bytes], bool]) -> None:
         try:
             with cache_entry(file) as draft:
                 blocks = _blocks(url)
-                first = next(blocks, b"")
+                first = next(blocks)
                 if not is_right(first):
                     what = "a web page" if b"<html" in first.lower() else "something else"
                     raise DownloadError(f"{what} came in its place", _FILTERED)
@@ -51,10 +51,11 @@ def _blocks(url: str) -> Iterator[bytes]:
     """Only reading happens here, so that a full disk is not blamed on the network."""
     try:
         with urlopen(url, timeout=_PATIENCE_SECONDS) as answer:
-            while block := answer.read(BLOCK):
+            while len(block := answer.read(BLOCK)) == BLOCK:
                 yield block
             if answer.length:
                 raise IncompleteRead(b"", answer.length)
+            yield block
     except HTTPError as error:
         with error:
             raise _refusal(error) from None

@@ -78,6 +78,7 @@ def test_a_voice_is_fetched_once(hub):
         (Answer(status=403), 1, ["403 Forbidden", "filter"]),
         (Answer(status=503), 4, ["503 Service Unavailable", "try later"]),
         (Answer(missing=5), 4, ["broke off", "check the connection"]),
+        (Answer(body=b'{"pho', missing=5), 4, ["broke off"]),
     ],
 )
 def test_a_bad_answer_is_named_and_never_kept(hub, good_answers, answer, tries, words):
