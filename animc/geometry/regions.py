@@ -7,19 +7,18 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from itertools import accumulate, chain
 from typing import NamedTuple
 
 import numpy as np
-import pyclipper
 
+from animc.geometry.clipper import MITRE_LIMIT, stroked, union
 from animc.geometry.clipping import bounds, clip_polygons, clip_polyline, contains, grown
 from animc.geometry.measure import FARTHEST, distances
 from animc.geometry.path import Box, Path
 from animc.geometry.polylines import WORTH_THINNING, dashes, thinned
+from animc.geometry.rings import Rings
 
 GRID = 1024  # pyclipper's whole units in a pixel
-MITRE_LIMIT = 4.0  # half widths, as in SVG
 WIDEST_STROKE = 1e6
 # Removing overlaps takes time that grows faster than the length, so long lines go in pieces.
 LONGEST_WHOLE = 192  # points
@@ -54,13 +53,12 @@ class Piece(NamedTuple):
     def region(self) -> Region:
         # The middle bound keeps a small dot's area right to 0.3%; the last bounds the count of points.
         sag = max(min(0.02, self.radius * 0.002), self.radius * 1e-5)
-        offset = pyclipper.PyclipperOffset(MITRE_LIMIT, sag * GRID)
-        corner = pyclipper.JT_MITER if self.sharp else pyclipper.JT_ROUND
-        end = pyclipper.ET_OPENBUTT if self.flat_ends else pyclipper.ET_OPENROUND
-        for data, closed in self.lines:
-            points = np.frombuffer(data, np.int64).reshape(-1, 2).tolist()
-            offset.AddPath(points, corner, pyclipper.ET_CLOSEDLINE if closed and len(points) > 2 else end)
-        return Region(*clip_polygons(*_region(offset.Execute(self.radius * GRID)), self.box))
+        lines = [
+            (points := np.frombuffer(data, np.int64).reshape(-1, 2).tolist(), closed and len(points) > 2)
+            for data, closed in self.lines
+        ]
+        covered = stroked(lines, self.radius * GRID, sag * GRID, self.sharp, self.flat_ends)
+        return Region(*clip_polygons(*_region(covered), self.box))
 
 
 class Stroke(NamedTuple):
@@ -85,12 +83,7 @@ def fill_region(path: Path, box: Box) -> Region:
     across, down = np.abs(np.diff(_on_grid(points), axis=0)).sum(axis=0)
     axes = slice(None, None, -1 if down > across else 1)
     contours = [contour[:, axes] for contour in np.split(points, ends[:-1]) if len(contour) > 2]
-    clipper = pyclipper.Pyclipper()
-    try:
-        clipper.AddPaths([_on_grid(thinned(contour)).tolist() for contour in contours], pyclipper.PT_SUBJECT)
-    except pyclipper.ClipperException:  # no contour has any area
-        return NOTHING
-    points, ends = _region(clipper.Execute(pyclipper.CT_UNION, pyclipper.PFT_NONZERO, pyclipper.PFT_NONZERO))
+    points, ends = _region(union([_on_grid(thinned(contour)).tolist() for contour in contours]))
     return Region(*clip_polygons(points[:, axes], ends, box))
 
 
@@ -204,7 +197,5 @@ def _on_grid(points: np.ndarray) -> np.ndarray:
     return np.rint(points * GRID).astype(np.int64)
 
 
-def _region(contours: list[list[list[int]]]) -> Region:
-    points = np.fromiter(chain.from_iterable(chain.from_iterable(contours)), np.int64).reshape(-1, 2)
-    ends = np.fromiter(accumulate(map(len, contours)), np.intp)
-    return Region(points / GRID, ends)
+def _region(rings: Rings) -> Region:
+    return Region(rings.points / GRID, rings.ends)

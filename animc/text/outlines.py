@@ -9,15 +9,16 @@ from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
-import pyclipper
 
+from animc.geometry import ragged
+from animc.geometry.clipper import thickened, union
 from animc.geometry.path import Path
+from animc.geometry.rings import Contours, Rings
 from animc.text.boxes import Glyph, Ink, Polygon
 from animc.text.fonts import Point, Segment
 
 _GRID = 1 << 20  # steps per em; Clipper works in whole numbers
 _TOLERANCE = 0.03  # pixels between a curve and its chords
-_Contours = list[list[tuple[int, int]]]
 
 
 class _Outline(NamedTuple):
@@ -96,15 +97,11 @@ def _outline(shape: Glyph | Polygon, scale: float, detail: int) -> _Outline:
     font = shape.font
     steps = font.unit * scale * _GRID
     tolerance = _TOLERANCE / (detail * font.unit * scale)
-    contours = _union([
+    area = _union([
         [(round((x + font.slant * y) * steps), round(y * steps)) for x, y in _flattened(contour, tolerance)]
         for contour in font.contours(shape.number)
     ])  # fmt: skip
-    if font.spread and contours:
-        offset = pyclipper.PyclipperOffset()
-        offset.AddPaths(contours, pyclipper.JT_MITER, pyclipper.ET_CLOSEDPOLYGON)
-        contours = offset.Execute(font.spread * scale * _GRID)
-    return _packed(contours)
+    return _packed(thickened(area, font.spread * scale * _GRID) if font.spread and len(area.ends) else area)
 
 
 def _flattened(contour: list[Segment], tolerance: float) -> list[Point]:
@@ -132,11 +129,11 @@ def _bezier(values: tuple[float, ...], t: float) -> float:
     return s * s * (s * values[0] + 3 * t * values[1]) + t * t * (3 * s * values[2] + t * values[3])
 
 
-def _union(contours: _Contours) -> _Contours:
-    return pyclipper.SimplifyPolygons(contours, pyclipper.PFT_NONZERO)
+def _union(contours: Contours) -> Rings:
+    return union(contours, strictly_simple=True)
 
 
-def _packed(contours: _Contours) -> _Outline:
-    points = np.array([point for contour in contours for point in contour], dtype=float).reshape(-1, 2)
-    bounds = (*points.min(0).tolist(), *points.max(0).tolist()) if contours else ()
-    return _Outline(points, tuple(map(len, contours)), bounds)
+def _packed(area: Rings) -> _Outline:
+    points = area.points.astype(float)
+    bounds = (*points.min(0).tolist(), *points.max(0).tolist()) if len(points) else ()
+    return _Outline(points, tuple(ragged.sizes(area.ends).tolist()), bounds)

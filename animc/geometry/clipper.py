@@ -1,0 +1,80 @@
+"""pyclipper, giving on every processor what it gives on x86-64. Coordinates are whole numbers.
+
+Its builds for ARM fuse a multiplication with an addition, and so round once where others round twice. That
+moves a crossing that lies midway between two grid points, and can drop the cap of a line that doubles back.
+With such a build, `offsets` widens the lines, and `crossings` corrects the union.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cache
+
+import pyclipper
+
+from animc.geometry.crossings import correct
+from animc.geometry.offsets import Offset
+from animc.geometry.rings import Contours, Point, Rings
+
+MITRE_LIMIT = 4.0  # half widths, as in SVG
+_GLYPH_MITRE_LIMIT = 2.0
+
+
+@cache
+def fuses() -> bool:
+    """Whether this build rounds once, as told by a crossing at x = 22.5, which x86-64 puts at 23."""
+    bow_tie: Contours = [[(7, 27), (24, 32), (11, 39), (28, 28)]]
+    return [23, 32] not in _union(bow_tie, pyclipper.PFT_NONZERO).points.tolist()
+
+
+def union(contours: Contours, strictly_simple: bool = False) -> Rings:
+    """What the non-zero rule fills. If `strictly_simple`, no ring of it touches itself."""
+    result = _union(contours, pyclipper.PFT_NONZERO, strictly_simple)
+    if fuses():
+        correct(result, Rings.of(contours))
+    return result
+
+
+def stroked(
+    lines: Sequence[tuple[Sequence[Point], bool]], radius: float, sag: float, sharp: bool, flat_ends: bool
+) -> Rings:
+    """What a pen covers along open or closed lines. `sag` is how far the chords of its arcs may stray."""
+    if fuses() and (len(lines) > 1 or len(lines[0][0]) > 2):  # One segment has no corner and no crossing.
+        own = Offset(radius, MITRE_LIMIT if sharp else None, sag, flat_ends)
+        for points, closed in lines:
+            own.add_line(points, closed)
+        return _without_loops(own.rings())
+    offset = pyclipper.PyclipperOffset(MITRE_LIMIT, sag)
+    corner = pyclipper.JT_MITER if sharp else pyclipper.JT_ROUND
+    end = pyclipper.ET_OPENBUTT if flat_ends else pyclipper.ET_OPENROUND
+    for points, closed in lines:
+        offset.AddPath(points, corner, pyclipper.ET_CLOSEDLINE if closed else end)
+    return Rings.of(offset.Execute(radius))
+
+
+def thickened(area: Rings, distance: float) -> Rings:
+    """A result of `union`, grown by a positive distance with mitred corners."""
+    if fuses():
+        own = Offset(distance, _GLYPH_MITRE_LIMIT)
+        for contour in area.contours():
+            own.add_polygon(contour)
+        return _without_loops(own.rings())
+    offset = pyclipper.PyclipperOffset(_GLYPH_MITRE_LIMIT)
+    offset.AddPaths(area.contours(), pyclipper.JT_MITER, pyclipper.ET_CLOSEDPOLYGON)
+    return Rings.of(offset.Execute(distance))
+
+
+def _without_loops(outlines: Rings) -> Rings:
+    result = _union(outlines.contours(), pyclipper.PFT_POSITIVE)
+    correct(result, outlines)
+    return result
+
+
+def _union(contours: Contours, rule: int, strictly_simple: bool = False) -> Rings:
+    clipper = pyclipper.Pyclipper()
+    clipper.StrictlySimple = strictly_simple
+    try:
+        clipper.AddPaths(contours, pyclipper.PT_SUBJECT)
+    except pyclipper.ClipperException:  # no contour has any area
+        return Rings.of([])
+    return Rings.of(clipper.Execute(pyclipper.CT_UNION, rule, rule))
