@@ -7,8 +7,11 @@ import io
 import os
 import re
 import sys
+from typing import TextIO
 
 import click
+
+from animc.encode.streams import writer
 
 _COLORS = {"error": "red", "warning": "yellow", "notice": "cyan", "hint": "green"}
 _LABEL = re.compile(r"^(?:error|warning|notice|  hint):|(?<=\| )\s*\^+$", re.MULTILINE)
@@ -25,24 +28,48 @@ def say(message: object) -> None:
         text = _LABEL.sub(
             lambda m: click.style(m[0], fg=_COLORS.get(m[0].strip(" :"), "red"), bold=True), text
         )
-    click.echo(text, file=sys.stderr)
+    print_if_read(text, sys.stderr)
+
+
+def print_if_read(text: str, stream: TextIO) -> None:
+    """Prints a line. That its reader has gone is no reason to stop, as the files are still wanted."""
+    try:
+        click.echo(text, file=stream)
+    except BrokenPipeError:
+        discard_unwritable_output()
 
 
 def discard_unwritable_output() -> None:
     """Otherwise Python complains as it exits, when it fails once more to write what is left."""
-    try:
-        sys.stdout.flush()
-    except OSError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        try:
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def make_streams_forgiving() -> None:
     """Lets any text be printed in any locale."""
     codecs.register_error("animc", _bytes_or_escapes)
+    if sys.platform == "win32":
+        _prepare_windows_streams()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             ascii_only = codecs.lookup(stream.encoding).name == "ascii"
             stream.reconfigure(encoding="utf-8" if ascii_only else stream.encoding, errors="animc")
+
+
+def _prepare_windows_streams() -> None:
+    """Otherwise redirected text is limited to one script, and the classic console shows colour codes."""
+    for name in ("stdout", "stderr"):
+        stream = getattr(sys, name)
+        if stream is not None and stream is getattr(sys, f"__{name}__") and not stream.isatty():
+            encoding = stream.encoding if os.environ.get("PYTHONIOENCODING") else "utf-8"
+            setattr(sys, name, io.TextIOWrapper(writer(stream.fileno()), encoding, line_buffering=True))
+    if on_terminal():
+        import colorama
+
+        colorama.just_fix_windows_console()
 
 
 def _bytes_or_escapes(error: UnicodeError) -> tuple[str | bytes, int]:

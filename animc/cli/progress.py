@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import os
+import sys
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import click
-
-from animc.cli.messages import discard_unwritable_output, on_terminal, say
+from animc.cli.messages import on_terminal, print_if_read, say
 from animc.diagnostics import Diagnostic, printable
 
 if TYPE_CHECKING:
@@ -150,10 +149,7 @@ def shortest(path: Path) -> Path:
 
 
 def _print_path(path: Path) -> None:
-    try:
-        click.echo(os.fspath(path))
-    except BrokenPipeError:  # Nobody reads the paths any more, but the files are still wanted.
-        discard_unwritable_output()
+    print_if_read(os.fspath(path), sys.stdout)
 
 
 def _print_notes(path: Path, notices: Sequence[str], warnings: Sequence[str]) -> None:

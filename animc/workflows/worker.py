@@ -13,6 +13,7 @@ from importlib import import_module
 from queue import SimpleQueue
 from typing import IO
 
+from animc.encode.streams import writer
 from animc.garbage import collect_garbage_rarely, starting_up
 
 READY, ADVANCED, DONE, FAILED = "ready", "advanced", "done", "failed"
@@ -42,7 +43,7 @@ def receive(pipe: IO[bytes]) -> bytes:
 
 def serve() -> None:
     # The pipes move off the standard streams, where a stray print would garble them.
-    orders, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    orders, answers = os.fdopen(os.dup(0), "rb"), writer(os.dup(1))
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     signal.signal(signal.SIGINT, signal.default_int_handler)  # It is ignored in a shell's background job.

@@ -131,14 +131,18 @@ def test_a_cyrillic_path_in_a_locale_that_is_not_utf_8(tmp_path, encoding):
     assert len(decode(tmp_path / "урок/мяч.mp4", (64, 36))) == 30
 
 
-@pytest.mark.skipif(os.name == "nt", reason="POSIX pipes")
-def test_a_closed_pipe_is_quiet_and_costs_no_output(tmp_path):
+@pytest.mark.parametrize("streams", [["stdout"], ["stdout", "stderr"]])
+def test_a_closed_pipe_is_quiet_and_costs_no_output(tmp_path, streams):
     reader, writer = os.pipe()
     os.close(reader)
-    process = in_a_process(tmp_path, ["-o", "a.png", "-o", "b.png"], stdout=writer)
+    arguments = ["-o", "a.png", "-o", "b.mp4", "-o", "c.png", "--size", "63x36"]
+    process = in_a_process(tmp_path, arguments, **dict.fromkeys(streams, writer))
     os.close(writer)
-    assert process.communicate()[1] == b""
-    assert sorted(os.listdir(tmp_path)) == ["a.png", "b.png"]
+    errors = process.communicate()[1]
+    assert errors is None or errors.decode().splitlines() == [
+        "notice: b.mp4: padded from 63x36 to 64x36: MP4 needs even sides"
+    ]
+    assert (process.returncode, sorted(os.listdir(tmp_path))) == (0, ["a.png", "b.mp4", "c.png"])
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs a pseudo-terminal")
