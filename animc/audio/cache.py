@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from animc.diagnostics import RunError
+from animc.retrying import replace_file
 
 BLOCK = 1 << 20  # bytes read at once; a voice's settings fit in one
 
@@ -22,7 +23,7 @@ def cache_entry(path: Path) -> Iterator[BinaryIO]:
         with draft.open("wb") as file:
             yield file
         try:
-            os.replace(draft, path)
+            replace_file(draft, path)
         except PermissionError:  # Windows will not replace a file that is being read.
             if not path.is_file():
                 raise

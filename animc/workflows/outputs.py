@@ -13,7 +13,9 @@ from typing import Any
 
 from animc import limits
 from animc.diagnostics import InputError, Report, did_you_mean
+from animc.encode.atomic import require_writable
 from animc.encode.codecs import Quality
+from animc.encode.names import require_possible_name
 from animc.encode.png import Numbering
 from animc.scene.forms import PictureSize
 from animc.workflows.formats import FORMATS, SEQUENCE, TARGETS, Format, format_of
@@ -115,6 +117,14 @@ def check_outputs(outputs: Sequence[Output]) -> None:
     _check_distinct(outputs)
 
 
+def try_place(output: Output) -> None:
+    """Tries the output's place on the disk. Raises RunError if its files could not be put there."""
+    if output.format is SEQUENCE and (numbering := Numbering.of(output.file)):
+        require_writable(numbering.path(0), numbering.left_over(1))
+    else:
+        require_writable(output.file)
+
+
 def _applies(option: str, output: Output) -> bool:
     if option == "target" and output.target in TARGETS:
         return output.format.name in TARGETS[output.target]
@@ -164,12 +174,7 @@ def _check_values(output: Output, report: Report) -> None:
 
 
 def _check_place(path: Path) -> None:
-    try:
-        usable = b"\0" not in os.fsencode(path)
-    except UnicodeError:
-        usable = False
-    if not usable:
-        raise InputError(f'this system cannot name a file "{path}"', hint="use plain letters and digits")
+    require_possible_name(path)
     if os.path.exists(path) and not os.path.isfile(path):
         kind = "a folder" if os.path.isdir(path) else "not an ordinary file"
         raise InputError(f'"{path}" is {kind}', hint="name a file to write, such as outputs/lesson.mp4")

@@ -19,7 +19,7 @@ from animc.workflows.amounts import show_bytes, show_size
 from animc.workflows.film import Film
 from animc.workflows.footage import Footage, SampleLog
 from animc.workflows.formats import GIF, SEQUENCE, SRT, VTT
-from animc.workflows.outputs import Output
+from animc.workflows.outputs import Output, try_place
 from animc.workflows.plan import Plan, Take, plan_outputs
 from animc.workflows.rendered import Rendered
 
@@ -67,6 +67,8 @@ def render(
         raise InputError(f"--jobs must be 1 or more, not {jobs}", hint="leave it out to use every core")
     progress = progress or _Silent()
     plans, results = plan_outputs(film, outputs), []
+    for output in outputs:
+        try_place(output)
     if any(plan.take.format.codec for plan in plans):
         find_in_advance()
     prepare(film, outputs)

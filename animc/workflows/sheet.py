@@ -14,7 +14,7 @@ import numpy as np
 from animc import limits
 from animc.diagnostics import InputError
 from animc.display import Item, Picture, Shape
-from animc.encode.atomic import atomic_output
+from animc.encode.atomic import atomic_output, require_writable
 from animc.encode.pdf import write_pdf
 from animc.encode.png import write_png
 from animc.geometry.path import Affine
@@ -36,6 +36,7 @@ def check_sheet_path(path: Path) -> None:
         raise InputError(f'a sheet cannot be written to "{path}"', hint="end the name with .png or .pdf")
     if os.path.isdir(path):
         raise InputError(f'"{path}" is a folder', hint="name a file to write, such as outputs/sheet.png")
+    require_writable(path)
 
 
 def sheet_times(

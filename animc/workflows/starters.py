@@ -7,6 +7,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from animc.diagnostics import InputError, did_you_mean
+from animc.encode.names import require_possible_name
 
 TEMPLATES = {
     "ball": "A bouncing ball with a trail. The default.",
@@ -35,6 +36,7 @@ def write_starter(template: str, path: Path) -> Path | None:
             f'"{path}" is not a name for a scene file, which ends in .yaml, .yml or .toml',
             hint=f"for example: animc new {chosen} {name}.yaml",
         )
+    require_possible_name(path)
     from animc.workflows.schema import schema_text
 
     language, pointer = _FORMATS[path.suffix.lower()]

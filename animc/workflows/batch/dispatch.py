@@ -17,6 +17,7 @@ from animc.workflows.batch.validation import Workload
 from animc.workflows.batch.work import Order, Outcome, carry_out
 from animc.workflows.chunks import video_chunks
 from animc.workflows.formats import SEQUENCE
+from animc.workflows.outputs import try_place
 from animc.workflows.pool import ProcessPool
 
 
@@ -57,8 +58,25 @@ class Dispatch:
         orders = []
         for number, each in enumerate(self._workloads):
             processes = max(1, round(cores * each.pixels / total))
-            orders.append(Order(number, each.job, each.frames, processes, None, self._batch.folder))
+            order = Order(number, each.job, each.frames, processes, None, self._batch.folder)
+            if writable := self._with_writable_targets(order):
+                orders.append(writable)
         return orders
+
+    def _with_writable_targets(self, order: Order) -> Order | None:
+        """An output that is locked fails now, and costs no other."""
+        targets = []
+        for target in order.job.targets:
+            try:
+                try_place(target.output)
+            except RunError as error:
+                self._tally.fail(str(order.job), [target.output.file], error.diagnostics)
+            else:
+                targets.append(target)
+        if not targets:
+            self._listener.job_ended(order.frames)
+            return None
+        return replace(order, job=replace(order.job, targets=tuple(targets)))
 
     def _chunks(self, order: Order) -> int:
         return len(video_chunks(self._workloads[order.number].longest_video))

@@ -16,6 +16,7 @@ from filelock import FileLock, Timeout
 
 from animc.diagnostics import InputError, RunError
 from animc.encode.atomic import publish, publish_all
+from animc.retrying import replace_file
 from animc.workflows.batch.inputs import Inputs, VoiceInput, digest_of
 from animc.workflows.batch.jobs import STATE_FOLDER, stored_name
 
@@ -94,7 +95,7 @@ class State:
         (self._home / ".gitignore").write_bytes(b"*\n")
         lines = [json.dumps(_HEADER) + "\n", *(_line(*item) for item in self._entries.items())]
         (self.scratch / self._journal.name).write_bytes("".join(lines).encode())
-        os.replace(self.scratch / self._journal.name, self._journal)
+        replace_file(self.scratch / self._journal.name, self._journal)
 
     def _read(self, notify: Callable[[str], None]) -> None:
         if not self._journal.exists():
