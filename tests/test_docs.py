@@ -26,7 +26,7 @@ params: {alpha: 45°, speed: 5}
 objects: [{type: circle, id: ball, velocity: {speed: speed, angle: alpha}}]
 """
 FILES = {
-    **dict.fromkeys(["throw.yaml", "scenes/throw.yaml", "waves/a.yaml"], THROW),
+    **dict.fromkeys(["throw.yaml", "scenes/throw.yaml", "scenes/oblique-throw.yaml", "waves/a.yaml"], THROW),
     "course.yaml": "jobs: [{scene: throw.yaml, to: outputs/a.gif}]",
     "orbit.yaml": "duration: 1\nmodel: {E: t}",
     "drop.csv": "Time (s),y\n3,10\n3.5,8.8\n4,5.1\n",
