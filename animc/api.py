@@ -11,7 +11,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from animc.diagnostics import InputError
+from animc.diagnostics import Diagnostic, InputError
 
 if TYPE_CHECKING:
     import numpy as np
@@ -46,9 +46,15 @@ def load(
     settings[DESIGN_SIZE] = settings.pop("size", None)
     overrides = {**(set or {}), **{name: value for name, value in settings.items() if value is not None}}
     film = load_film(copy.deepcopy(source) if isinstance(source, Mapping) else Path(source), overrides)
-    for warning in film.warnings:
-        warnings.warn(str(warning), stacklevel=2)
+    for found in film.warnings:
+        _warn(found)
+    film.listen(_warn)
     return Scene(film)
+
+
+def _warn(found: Diagnostic) -> None:
+    if found.severity == "warning":
+        warnings.warn(str(found), stacklevel=3)
 
 
 class Scene:
@@ -74,6 +80,12 @@ class Scene:
     @property
     def fps(self) -> float:
         return float(self._film.fps)
+
+    @property
+    def notices(self) -> list[str]:
+        """What the commands would print as notices. Asking simulates the scene."""
+        self._film.simulate()
+        return [str(found) for found in self._film.warnings if found.severity == "notice"]
 
     def frame(self, time: Time = 0, size: Size | None = None) -> np.ndarray:
         """The picture at a video time, as uint8 (height, width, 3); 4 channels without a background."""

@@ -105,7 +105,8 @@ def _test(item: pytest.Item, load: Callable[[], SceneFilm], inner_folder: str | 
     mode = Mode(config.getoption("animc_update"), update_flag="--animc-update")
     outcome = try_scene(item.nodeid, load, folder / inner_folder if inner_folder else folder, mode)
     for warning in outcome.warnings:
-        item.warn(UserWarning(warning))
+        if not warning.startswith("notice:"):
+            item.warn(UserWarning(warning))
     if outcome.failed:
         pytest.fail(outcome.details, pytrace=False)
     if outcome.written:

@@ -2,6 +2,7 @@
 
 import tempfile
 import textwrap
+import warnings
 from pathlib import Path
 
 import pytest
@@ -34,3 +35,12 @@ def error(text, **options):
     with pytest.raises(animc.AnimcError) as caught:
         load(text, **options).data()
     return caught.value
+
+
+def findings(text, **options):
+    """The scene, simulated and checked, and the text of each warning and notice that it gets."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        scene = load(text, **options)
+        scene._film.failed_checks()
+    return scene, [str(found) for found in scene._film.warnings]

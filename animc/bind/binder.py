@@ -16,9 +16,11 @@ from animc.bind.events import bind_event
 from animc.bind.forces import require_effect
 from animc.bind.insets import of_insets
 from animc.bind.lazy import Lazy
+from animc.bind.lints import lint
 from animc.bind.models import check_functions
 from animc.bind.plan import Plan, Settings, of_the_video, refuse_reading
 from animc.bind.system import Event, System
+from animc.bind.timing import can_end_early, end_of_t, exact_dt, require_few_steps
 from animc.bind.tree import Tree
 from animc.diagnostics import InputError, Report, Span
 from animc.scene.document import Document
@@ -77,6 +79,7 @@ def bind(document: Document, report: Report) -> Plan:
         with attempt(document.span):
             _require_simulable(scene)
             _order_starts(binding.system)
+            report.extend(lint(scene))
     report.raise_errors()
     assert settings
     return Plan(settings, scene, {name: lazy.get() for name, lazy in tree.params.items()})
@@ -89,8 +92,8 @@ def _settings(scene: Entity) -> Settings:
         return list(nodes_of(scene.values[key]))[part].data
 
     size = round(number("size")), round(number("size", 1))
-    duration, hold, fps, dt = (exact(number(key)) for key in ("duration", "hold", "fps", "dt"))
-    settings = Settings(size, duration, hold, fps, dt, spec.integrator, number("tolerance"))
+    duration, hold, fps = (exact(number(key)) for key in ("duration", "hold", "fps"))
+    settings = Settings(size, duration, hold, fps, exact_dt(scene), spec.integrator, number("tolerance"))
     report = scene.binding.report
     with report.collecting():
         limits.require_within(max(size), limits.SIDE_PX, "px on a side", spec.where("size"))
@@ -98,10 +101,8 @@ def _settings(scene: Entity) -> Settings:
     limits.require_within(
         frames - 1e-6, limits.FRAMES, "frames", spec.where("duration"), "lower the duration or fps"
     )
-    where = spec.where("dt" if spec.has("dt") else "duration")
-    limits.require_within(
-        number("duration") / number("dt") - 1e-6, limits.STEPS, "steps", where, "use a larger dt"
-    )
+    if not (spec.has("clock") or can_end_early(scene)):  # or only the run knows how many it takes
+        require_few_steps(spec, end_of_t(scene).data / number("dt"))
     return settings
 
 

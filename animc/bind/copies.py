@@ -9,6 +9,7 @@ from animc.bind.entity import Bound, Entity
 from animc.bind.records import bind_key, declare_keys
 from animc.bind.references import alive
 from animc.bind.system import Copies, Emitter
+from animc.bind.timing import can_end_early, end_of_t
 from animc.diagnostics import InputError
 from animc.scene.dynamics import Emit
 from animc.scene.forms import Valued
@@ -102,10 +103,8 @@ def _surely_alive(entity: Entity, emitter: Emitter) -> float:
     scene = entity.root
     burst, start, end = (node.constant or 0.0 for node in emitter[1:4])
     life = entity.binding.system.starts[entity.life].constant if entity.life else NEVER
-    cut_short = (
-        any(e.stop or e.has("pause") for one in scene.family() for e in one.spec.events) or scene.spec.clock
-    )
-    seconds = min(end, scene.values["duration"].data) - start
+    cut_short = can_end_early(scene) or scene.spec.clock
+    seconds = min(end, end_of_t(scene).data) - start
     if seconds < 0 or emitter.start.constant is None:
         return 0.0
     if cut_short or life is None or any(outer.parent and outer.spec.removable for outer in entity.outwards()):

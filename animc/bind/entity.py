@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from animc.bind.lazy import Lazy, Resolver
 from animc.bind.scope import Scope, Site
@@ -21,6 +21,14 @@ if TYPE_CHECKING:
     from animc.bind.marks import Mark
 
 
+class Tween(NamedTuple):
+    """Keys that do not repeat, and whose last one changes the value."""
+
+    over: Node
+    end: float
+    span: Span
+
+
 class Binding:
     """What all of one scene's entities share."""
 
@@ -33,6 +41,7 @@ class Binding:
         self.system = System()
         self.language: str | None = None  # its code, such as de
         self.marks: list[Mark] = []
+        self.tweens: list[Tween] = []
         self.passages: list[Passage] = []
         self.inlined = 0  # pieces of formula bound inside calls of functions, which can multiply
         self._plain: dict[str, Text] = {}
@@ -166,6 +175,7 @@ class Entity(Bound):
         self.death: Slot | None = None  # of its own copies, if they can die
         self.gone: Slot | None = None  # 1 once it is removed, if it can be and has no copies of its own
         self.velocities: list[Slot] = []  # of its body and its second-order variables, which removal halts
+        self.keys_read: set[str] = set()  # by formulas
         self.present: Node = parent.present if parent else self.graph.number(1)
         self.scope: Scope = Scope(self, parent.scope if parent else None, self.copies)
 

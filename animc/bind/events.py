@@ -11,7 +11,7 @@ from animc.bind.references import Reference, own_value
 from animc.bind.scope import Site
 from animc.bind.signals import ANY, bind_signal, binder_for
 from animc.bind.system import Assignment, Event, Timer, Watch
-from animc.bind.watches import find_contact, margin_of, tests_one_instant
+from animc.bind.watches import find_contact, margin_of, tests_one_instant, tie_of
 from animc.diagnostics import InputError
 from animc.scene import dynamics
 from animc.scene.forms import Valued, Word
@@ -86,9 +86,8 @@ def bind_event(entity: Entity, spec: dynamics.Event, place: int) -> Event:
                 "a value that moves may step past this without ever equalling it", spec.where("when"), hint
             )
         contact = find_contact(entity, values["when"], event.steps)
-        return event._replace(
-            watch=watch(entity, values["when"], contact.resting if contact else None), contact=contact
-        )
+        trigger = watch(entity, values["when"], contact.resting if contact else None)
+        return event._replace(watch=trigger._replace(tie=tie_of(entity, values["when"])), contact=contact)
     if "at" in values:
         due = entity.binding.system.variable(
             entity.slot("due"), (values["at"] < entity.birth).select(NEVER, values["at"])

@@ -56,7 +56,7 @@ def _accelerations(body: Entity, stage: Entity, force: Bound) -> Iterator[Point]
                 yield map_nodes(
                     lambda part, end=end, present=present: _on_end(present.select(part, 0), end), pull
                 )
-    elif body in (members := _members(stage, force)):
+    elif body in (members := members_of(stage, force)):
         if isinstance(spec, Gravity) and any(group in members for group in placement.groups_around(body)):
             return  # it falls with its group already
         if isinstance(spec, FieldForce):
@@ -77,7 +77,7 @@ def require_effect(stage: Entity, force: Bound) -> None:
     if isinstance(force.spec, SpringForce):
         acts = any(end.entity and end.entity.is_body for end in _ends(stage, force))
     else:
-        members = _members(stage, force)
+        members = members_of(stage, force)
         acts = any(member.is_body for member in members)
         if acts and isinstance(force.spec, PairForce) and len(members) == 1 and not _is_many(members[0]):
             key = "charge" if isinstance(force.spec, Coulomb) else "mass"
@@ -90,7 +90,7 @@ def require_effect(stage: Entity, force: Bound) -> None:
         )
 
 
-def _members(stage: Entity, force: Bound) -> list[Entity]:
+def members_of(stage: Entity, force: Bound) -> list[Entity]:
     def takes_part(entity: Entity) -> bool:
         return entity.spec.has("charge") if isinstance(force.spec, Coulomb) else entity.is_body
 

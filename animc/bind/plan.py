@@ -60,12 +60,9 @@ def of_the_video(scene: Entity) -> dict[Slot, tuple[str, str]]:
             hint = "give this size in the view's units; a size that is left out is in px too"
             unknown |= dict.fromkeys(entity.inside.px_slots, (message, hint))
     # While the two clocks agree, an object's keys on `time` can be read as if they were on `t`.
-    if scene.spec.has("clock") or any(
-        event.has("pause") for one in scene.family() for event in one.spec.events
-    ):
-        message = (
-            "this follows the video's time, which the simulation cannot read once there is a clock or a pause"
-        )
+    if scene.spec.has_clock or any(event.has("pause") for one in scene.family() for event in one.spec.events):
+        cause = '"simulate"' if scene.spec.has("simulate") else "a clock or a pause"
+        message = f"this follows the video's time, which the simulation cannot read once there is {cause}"
         unknown[scene.graph.time.data] = message, 'use "t", or give the keys "over: t"'
     return unknown
 

@@ -92,6 +92,7 @@ def own_value(entity: Entity, name: str) -> Value:
     if meaning is not None and not isinstance(meaning, UserFunction):
         return resolved(meaning)
     if name in entity.values:
+        entity.keys_read.add(name)
         return entity.values[name]
     if name in _OF_BODIES and not entity.is_body:
         raise WrongKind(f'"{entity.name}" is not a body, so it has no {name}', 'give it a "velocity"')

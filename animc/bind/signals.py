@@ -8,15 +8,17 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
+from animc.bind.entity import Tween
 from animc.bind.formulas import FormulaBinder
 from animc.bind.references import named_copies, reduced_entities, unremoved
 from animc.bind.scope import Site
+from animc.bind.timing import end_of_t
 from animc.diagnostics import InputError, Span, did_you_mean
 from animc.scene.forms import Kind, Valued
 from animc.signals import across, easing, values
 from animc.signals.functions import polar
 from animc.signals.graph import Node
-from animc.signals.keyframes import SAME_INSTANT, Ease, keyed
+from animc.signals.keyframes import Ease, keyed, same_instant
 from animc.signals.program import constant_value
 from animc.signals.signal import (
     Blend,
@@ -244,7 +246,8 @@ def _keyframes(signal: Keyframes, form: Valued, site: Site) -> Value:
     times: list[Node] = []
     for key in signal.keys:
         if key.time is None:
-            times.append(scene.values["duration"].apply("max", times[-1]))
+            end = end_of_t(scene) if site.follows_t or _is_t(signal.over) else scene.values["duration"]
+            times.append(end.apply("max", times[-1]))
             continue
         time = bind_unmeasured(key.time, _NUMBER, site)
         if signal.last_is_duration and times:
@@ -252,8 +255,9 @@ def _keyframes(signal: Keyframes, form: Valued, site: Site) -> Value:
                 raise InputError("a duration cannot be negative", key.time.span)
             time += times[-1]
         times.append(time)
+    slack = same_instant(times)
     for (earlier, later), key in zip(pairwise(times), signal.keys[1:], strict=True):
-        if (later < earlier - SAME_INSTANT).constant:
+        if (later < earlier - slack).constant:
             message = f"this key at {later.data:g} comes after one at {earlier.data:g}"
             raise InputError(
                 message, key.time.span if key.time else signal.span, "put the keys in order of time"
@@ -263,7 +267,14 @@ def _keyframes(signal: Keyframes, form: Valued, site: Site) -> Value:
     keyed_values = [bind_unmeasured(key.value, form, site) for key in signal.keys]
     eases = [_ease(key.ease, site) for key in signal.keys]
     steps = form.kind is Kind.BOOLEAN or all(_is_truth(key.value) for key in signal.keys)
+    moves = len(times) > 1 and keyed_values[-1] != keyed_values[-2]
+    if moves and not signal.repeat and (end_time := times[-1].constant) is not None:
+        scene.binding.tweens.append(Tween(now, end_time, signal.span))
     return keyed(now, times, keyed_values, eases, signal.repeat, steps)
+
+
+def _is_t(signal: Signal | None) -> bool:
+    return isinstance(signal, Formula) and signal.text.strip() == "t"
 
 
 def _is_truth(signal: Signal) -> bool:

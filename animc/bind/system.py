@@ -58,6 +58,7 @@ class Watch(NamedTuple):
     condition: Node
     margin: Node  # negative while the condition is false and positive once true; it guides the search
     status: Slot  # whether the condition held when last tested
+    tie: Node | None = None  # true at birth, if the condition holds only because <= includes equality
 
 
 class Timer(NamedTuple):

@@ -19,6 +19,7 @@ from animc.bind.records import declare_keys
 from animc.bind.references import Reference
 from animc.bind.signals import ANY, bind_unmeasured
 from animc.bind.strings import declare_strings
+from animc.bind.timing import declare_time_scale
 from animc.diagnostics import InputError
 from animc.scene.document import SETTINGS, Param
 from animc.scene.embedded import Embedded
@@ -132,6 +133,7 @@ class Tree:
         spec, graph, lazies = entity.spec, entity.graph, entity.values.lazies
         if entity.parent is None:
             declare_keys(entity, entity, entity.scope, skip=_BOUND_ELSEWHERE)
+            declare_time_scale(entity)
             return
         sampled = None
         if spec.samples:

@@ -7,7 +7,7 @@ from functools import reduce
 
 from animc.bind.entity import Entity
 from animc.bind.system import Assignment, Contact
-from animc.signals.graph import Node
+from animc.signals.graph import Node, walk
 from animc.signals.state import Slot
 
 _DEEPEST = 50  # levels of a condition worth looking into
@@ -32,10 +32,21 @@ def margin_of(condition: Node, depth: int = _DEEPEST) -> Node:
 
 def tests_one_instant(entity: Entity, condition: Node) -> bool:
     """Whether it asks that t, or a variable with an equation, be exactly equal to something."""
-    system = entity.binding.system
-    moving = {entity.graph.t.data, *(rate.slot for rate in system.rates)}
-    moving.update(slot for motion in system.motions for slot in motion[:2])
+    moving = {entity.graph.t.data, *_with_equations(entity)}
     return condition.op == "==" and any(side.op == "slot" and side.data in moving for side in condition.args)
+
+
+def tie_of(entity: Entity, condition: Node) -> Node | None:
+    """Whether something that moves is born right on the boundary of a <= or >= in the condition."""
+    moving = _with_equations(entity)
+    if not any(node.op == "<=" and not node.reads.isdisjoint(moving) for node in walk([condition])):
+        return None
+    return entity.graph.t.apply("==", entity.birth) & margin_of(condition).apply("==", 0)
+
+
+def _with_equations(entity: Entity) -> set[Slot]:
+    system = entity.binding.system
+    return {rate.slot for rate in system.rates} | {slot for motion in system.motions for slot in motion[:2]}
 
 
 def find_contact(

@@ -74,10 +74,11 @@ def _split(assignment: str) -> tuple[str, str]:
 
 
 def open_film(path: Path, overrides: Mapping[str, str]) -> SceneFilm:
-    """Loads a scene, and prints its warnings."""
+    """Loads a scene, and prints its warnings, also those that simulating it finds later."""
     from animc.workflows.scene_film import load_film
 
     film = load_film(path, overrides)
     for warning in film.warnings:
         say(warning)
+    film.listen(say)
     return film

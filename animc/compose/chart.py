@@ -85,7 +85,7 @@ class Measurements(Series):
     def __init__(self, plot: Entity, bound: Bound, history: History) -> None:
         super().__init__(plot, bound, history)
         t, x, y = bound.values["points"]
-        rows = (t <= history.run.last_t + 1e-9).nonzero()[0]
+        rows = (t <= history.run.last_t + 1e-9 * min(history.run.last_t, 1.0)).nonzero()[0]
         self._samples = Samples(t[rows], np.stack([x, y], axis=1)[rows], np.zeros(len(rows), bool))
         self.against_t = bool(np.array_equal(t, x))
         self.box = box_of(self._samples.values)

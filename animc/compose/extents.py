@@ -240,7 +240,7 @@ class Extents:
         timed = any(time in node.reads for outline in self._moving for node in outline.program.outputs)
         # Where the two clocks differ, what follows the video's can be anywhere at one t.
         self._by_video = timed and bool(
-            run.plan.scene.spec.has("clock") or run.record.pauses or run.record.stop < math.inf
+            run.plan.scene.spec.has_clock or run.record.pauses or run.record.stop < math.inf
         )
         if self._moving and not self._by_video:
             history.follow(self._observe, timed)

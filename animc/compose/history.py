@@ -42,10 +42,12 @@ class Samples(NamedTuple):
 
 def sample_times(run: Run) -> np.ndarray:
     """Ends of steps, more or fewer to suit the video's length, and both sides of each `when` event."""
-    dt, seconds, last = run.plan.settings.dt, float(run.plan.settings.duration), run.last_t
+    dt, seconds, last = run.dt, float(run.plan.settings.duration), run.last_t
     steps = max(math.ceil(last / dt - 1e-6), 1)
     parts, stride = math.ceil(min(_LEAST_RATE * seconds, _ALWAYS_AFFORDABLE) / steps), 1
-    while steps > stride * min(max(_MOST_RATE * seconds, _ALWAYS_AFFORDABLE), _MOST_SAMPLES):
+    # What needed finer steps needs finer samples too, or a quick oscillation would show false beats.
+    rate = _MOST_RATE * run.plan.settings.dt / dt
+    while steps > stride * min(max(rate * seconds, _ALWAYS_AFFORDABLE), _MOST_SAMPLES):
         stride *= 2  # as the run's checkpoints are spaced, which spares steps
     grid = np.arange(0, steps * parts, stride) * float(dt.numerator) / float(dt.denominator * parts)
     instants = np.array([*run.record.instants[:_MOST_INSTANTS], *run.record.first_firings.values()])
@@ -92,7 +94,7 @@ class History:
         reads_time = any(reads for _, reads, _ in waiting)
         everyone = [observer for observer, _, _ in waiting]
         between = [observer for observer, _, wants in waiting if wants]
-        steps = self.times / float(self.run.plan.settings.dt)
+        steps = self.times / float(self.run.dt)
         at_step = (np.abs(steps - np.rint(steps)) < _JUST_BEFORE / 10) | (self.times == self.times[-1])
         try:
             for t, is_step in zip(self.times.tolist(), at_step.tolist(), strict=True):
@@ -176,7 +178,7 @@ class Track:
         self._history.replay()
         t, values = np.array([row[0] for row in self._kept]), np.array([row[2] for row in self._kept], float)
         self._kept = []
-        jumps, width = sudden(t, values), 2 * _JUST_BEFORE * float(self._history.run.plan.settings.dt)
+        jumps, width = sudden(t, values), 2 * _JUST_BEFORE * float(self._history.run.dt)
         unsure = (jumps[1:] & (np.diff(t) > width)).nonzero()[0] + 1
         jumps[unsure] = False
         places, added = [], []

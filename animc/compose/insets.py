@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import NamedTuple
 
@@ -16,9 +16,11 @@ from animc.compose.lettering import check_texts
 from animc.compose.readout import Readout, of_rows
 from animc.compose.sketch import Painter, Sketch, faded
 from animc.compose.viewport import centered
+from animc.diagnostics import Diagnostic
 from animc.display import Group, Item, Rgba, Shape
 from animc.geometry.path import Box, Path
 from animc.signals.state import TIME
+from animc.simulate.accuracy import simulate
 from animc.simulate.run import Run
 
 
@@ -27,19 +29,24 @@ class Started(NamedTuple):
     layout: Layout
 
 
-def start_insets(plan: Plan) -> None:
-    """Lets each inner scene simulate itself when it is first read or drawn, and checks its texts."""
+def start_insets(plan: Plan, note: Callable[[list[Diagnostic]], None]) -> None:
+    """Lets each inner scene simulate itself when it is first read or drawn, and checks its texts.
+
+    `note` gets what the simulations find.
+    """
     for inset in insets_in(plan.scene):
         inner = inset.plan.get()
-        inset.start = partial(_start, inner)
-        start_insets(inner)
+        inset.start = partial(_start, inner, note)
+        start_insets(inner, note)
         check_texts(inner)
         plan.binding.report.extend(inner.binding.report.diagnostics)
 
 
-def _start(plan: Plan) -> Started:
+def _start(plan: Plan, note: Callable[[list[Diagnostic]], None]) -> Started:
     layout = Layout(plan)
-    return Started(Run(plan, layout.given()), layout)
+    run = simulate(plan, layout.given())
+    note(run.record.findings)
+    return Started(run, layout)
 
 
 class InsetPainter(Painter):

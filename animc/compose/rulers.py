@@ -9,13 +9,14 @@ from functools import lru_cache
 from itertools import count
 from typing import NamedTuple
 
-from animc.bind.entity import Entity
+from animc.bind.entity import Bound, Entity
 from animc.compose.lettering import lay_out_plain
 from animc.compose.measuring import largest_size, longest_word
 from animc.compose.passages import can_change
-from animc.compose.ticks import Step, numeral, round_sizes, written_step
+from animc.compose.ticks import Step, numeral, round_sizes, time_unit, written_step
 from animc.compose.viewport import Range, Size, Viewport, size_of
 from animc.geometry.path import Box
+from animc.signals.times import TIME_UNITS
 from animc.signals.values import Text
 
 NUMBER_SIZE = 0.8  # as a share of the theme's font size
@@ -43,6 +44,14 @@ class Caption(NamedTuple):
     upwards: bool
 
 
+def _against_t(series: Bound) -> bool:
+    if series.spec.has("data"):
+        t, x, _ = series.values["points"]
+        return bool((t == x).all())
+    x = series.values["x"]
+    return series.spec.has("y") and x is x.graph.t
+
+
 class Rulers:
     """`smallest` is the least size that the stage's area has during the run."""
 
@@ -54,6 +63,8 @@ class Rulers:
         self._values |= {key: stage.values[key] for key in ("x_label", "y_label") if key in stage.values}
         self.grid: bool = axes.spec.grid if axes else True
         self.bars = [series for series in stage.parts.get("series", ()) if series.spec.has("bar")]
+        series = stage.parts.get("series", ())
+        self._counts_time = bool(series) and stage.root.spec.has("simulate") and all(map(_against_t, series))
         self.whole_y = False  # whether y counts things
         self._width, self._widest = lru_cache(4096)(self._width_in_em), lru_cache(64)(self._widest_in_em)
         usual = NUMBER_SIZE * self.binding.theme.get().font_size
@@ -88,15 +99,22 @@ class Rulers:
             return False
         return axis == 1 or spacing >= self.widest(step, ends) + self.em * _CLEARANCE[not calm]
 
+    def _time_unit(self, seconds: float) -> str:
+        """An axis that shows a part of the run counts as the whole would, if that takes only one decimal."""
+        return time_unit(max(seconds, min(self.stage.root.values["simulate"].data, 10 * seconds)))
+
     def _candidates(self, axis: int, ends: Range, length: float) -> Iterator[Step]:
         """From too fine to ever coarser."""
         px = (ends[1] - ends[0]) / length
         least = max(px * self.em, 1e-15 * max(map(abs, ends)))
         written = self._values.get("xy"[axis] + "_step")
+        unit = self._time_unit(abs(ends[1] - ends[0])) if axis == 0 and self._counts_time else ""
         if written is None or written.constant is None:
-            yield from map(Step, round_sizes(max(least, 1.0) if axis and self.whole_y else least))
+            seconds = TIME_UNITS.get(unit, 1)
+            sizes = round_sizes(max(least, 1.0) if axis and self.whole_y else least / seconds)
+            yield from (Step(size * seconds, unit=unit) for size in sizes)
             return
-        step = written_step(written.constant)
+        step = written_step(written.constant)._replace(unit=unit)
         doubling = (1 << n for n in count())
         for times in doubling if step.of_pi else map(int, round_sizes(max(1.0, least / step.length))):
             if step.length >= max(_FINEST_GRID * self.em * px, 1e-15 * max(map(abs, ends))):

@@ -197,7 +197,7 @@ class Points(_Growing):
         (t, values, jumps), scale, apart = known.samples, self._scale, self._apart
         rows = np.arange(len(t))
         if isinstance(self.series, Course):
-            steps = t / float(self.series.history.run.plan.settings.dt)
+            steps = t / float(self.series.history.run.dt)
             rows = rows[np.abs(steps - np.rint(steps)) < 1e-6]
             if len(rows) > 1:
                 pixels, steps = values[rows] * scale, np.rint(steps[rows])

@@ -30,7 +30,7 @@ def video_states(run: Run, rate: float, most: int) -> Iterator[State]:
 
 def sampled_states(run: Run, count: int) -> Iterator[State]:
     """States from all over the video at uneven times, with its first and its last."""
-    duration, dt = float(run.plan.settings.duration), float(run.plan.settings.dt)
+    duration, dt = float(run.plan.settings.duration), float(run.dt)
     between_checkpoints = run.record.stride * dt
     yield run.shown_at(0.0)
     for n in range(count - 2):

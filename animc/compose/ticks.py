@@ -10,10 +10,31 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from animc.compose.viewport import Range
+from animc.signals.times import TIME_UNITS
 from animc.text.numerals import format_number, power_of_ten
 
 _SLACK = 1e-6  # of a step, by which a tick may miss the end of a range and still count
 _DIGITS = Context(prec=40)
+# The fewest of each unit that an axis spans. Just under a round number, as ranges are rounded.
+_FEWEST = {"years": 1.9, "days": 2.9, "hours": 2.9, "min": 2.9, "s": 0.9, "ms": 0.9, "us": 0.9}
+_SYMBOLS = {"us": "µs", "hours": "h", "days": "d", "years": "a"}
+_OWN_SYMBOLS = {
+    "en": {"years": "yr"},
+    "he": {"years": "yr"},
+    "ja": {"days": "日", "years": "年"},
+    "zh": {"days": "天", "years": "年"},
+    "ko": {"days": "일", "years": "년"},
+    "ru": {
+        "ns": "нс",
+        "us": "мкс",
+        "ms": "мс",
+        "s": "с",
+        "min": "мин",
+        "hours": "ч",
+        "days": "сут",
+        "years": "г.",
+    },
+}
 
 
 class Step(NamedTuple):
@@ -23,6 +44,7 @@ class Step(NamedTuple):
     numbered: int = 1
     of_pi: bool = False
     padded: bool = True  # whether all numbers have as many decimals as the step
+    unit: str = ""  # on a time axis, what its numbers count; the size is in seconds all the same
 
     @property
     def length(self) -> float:
@@ -56,6 +78,16 @@ def round_sizes(least: float) -> Iterator[Fraction]:
         exponent += 1
 
 
+def time_unit(seconds: float) -> str:
+    """The unit in which an axis of this length counts."""
+    return next((unit for unit, least in _FEWEST.items() if seconds >= least * TIME_UNITS[unit]), "ns")
+
+
+def _symbol(unit: str, language: str | None) -> str:
+    own = _OWN_SYMBOLS.get((language or "en").partition("-")[0].lower(), {})
+    return own.get(unit) or _SYMBOLS.get(unit, unit)
+
+
 def written_step(length: float) -> Step:
     """A step from the scene file. A simple fraction of π is recognised as that."""
     turns = Fraction(length / math.pi).limit_denominator(24)
@@ -71,6 +103,9 @@ def numeral(step: Step, k: int, language: str | None = None) -> str:
     value = abs(k) * step.size
     if not value:
         return "0"
+    if step.unit:
+        in_unit = step._replace(size=step.size / TIME_UNITS[step.unit], unit="")
+        return f"{numeral(in_unit, k, language)}\N{NO-BREAK SPACE}{_symbol(step.unit, language)}"
     sign = "−" if k < 0 else ""
     if step.of_pi:
         over = f"/{value.denominator}" if value.denominator > 1 else ""

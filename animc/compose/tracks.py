@@ -96,7 +96,7 @@ class Track:
     def _choose_interval(self, population: int, length: float) -> float:
         """A multiple or a whole fraction of dt."""
         run, entity = self._run, self._entity
-        dt, duration = float(run.plan.settings.dt), float(run.plan.settings.duration)
+        dt, duration = float(run.dt), float(run.plan.settings.duration)
         pace = run.last_t / duration if run.last_t > 0 else 1.0
         oldest = run.last_t
         if entity.birth.op != "constant":

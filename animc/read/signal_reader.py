@@ -21,6 +21,7 @@ from animc.signals.signal import (
     Unreadable,
     part_of,
 )
+from animc.signals.times import mended_time
 from animc.signals.wording import read_wording
 from animc.spelling import probably_meant
 
@@ -112,6 +113,8 @@ def _scalar(node: Scalar, kind: Kind) -> Signal:
         raise InputError(slip.message, part_of(node.span, node.text, slip.start, slip.end), slip.hint)
     if kind is Kind.BOOLEAN and node.text.lower() in ("yes", "no"):
         return Formula.read("true" if truth_of(node) else "false", node.span)
+    if kind is Kind.TIME and (mend := mended_time(node.text)):
+        raise InputError(f'"{node.text}" is not a time, as its unit is unknown', node.span, mend)
     return Formula.read(node.text, node.span, may_be_time=kind in (Kind.TIME, Kind.ANY))
 
 

@@ -48,7 +48,10 @@ class Axes(Spec):
     x_label = Key[Signal | None](TEXT, "Words under the x axis.")
     y_label = Key[Signal | None](TEXT, "Words beside the y axis.")
     grid = Key[bool](Flag(), "Whether grid lines are drawn.", True)
-    x_step = Key[Signal | None](_STEP, "From one x tick to the next; by default a round number.")
+    x_step = Key[Signal | None](
+        Valued(Kind.TIME, constant=True, positive=True),
+        "From one x tick to the next, as a number or a time; by default a round one.",
+    )
     y_step = Key[Signal | None](_STEP, "From one y tick to the next.")
 
 

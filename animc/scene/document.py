@@ -31,6 +31,7 @@ from animc.signals.signal import Formula, Signal, Unreadable
 FORMAT_VERSION = 1
 SETTINGS = ("dt", "integrator", "seed", "fps", "duration", "theme", "language")  # what overrides may name
 INTEGRATORS = ("euler", "symplectic_euler", "verlet", "rk4", "adaptive")
+STEPS_A_SECOND = 120  # of video, where no dt is written
 
 _SPAN_OF_TIME = Valued(Kind.TIME, constant=True, positive=True)
 _CONSTANT = Valued(Kind.NUMBER, constant=True)
@@ -91,10 +92,16 @@ class Document(Stage, Modelled, Sourced, Narrated, Tested):
     hold = Key[Signal](
         Valued(Kind.TIME, constant=True, least=0), "Seconds added at the end, showing the last picture.", "0"
     )
-    dt = Key[Signal](_SPAN_OF_TIME, "The step of the simulation.", "1/120")
+    dt = Key[Signal](
+        _SPAN_OF_TIME,
+        "The step of the simulation. Left out, it is made finer where accuracy needs that.",
+        f"1/{STEPS_A_SECOND}",
+    )
     integrator = Key[str](Choice(*INTEGRATORS), "How a step is taken.", "rk4")
     tolerance = Key[Signal](
-        Valued(Kind.NUMBER, constant=True, least=1e-15), "Relative and absolute, for `adaptive`.", "1e-9"
+        Valued(Kind.NUMBER, constant=True, least=1e-15),
+        "For `adaptive`: the error of a step, as a share of a variable's size.",
+        "1e-9",
     )
     seed = Key[Signal](Valued(Kind.NUMBER, constant=True, whole=True), "For all randomness.", "0")
     theme = Key[ThemeSpec | str](
@@ -104,7 +111,15 @@ class Document(Stage, Modelled, Sourced, Narrated, Tested):
         Named(Record(Param, short="value")), "Named constants, which `--set` can change."
     )
     clock = Key[Signal | None](Valued(Kind.TIME, least=0), "`t` as a signal of `time`: slow motion, rewinds.")
+    simulate = Key[Signal | None](
+        _SPAN_OF_TIME, "How far `t` runs, evenly, while the video plays, such as `5ms` or `3 years`."
+    )
     checks = Key[tuple[Check, ...]](Many(Record(Check)), "What `animc check` and `animc test` verify.")
+
+    @property
+    def has_clock(self) -> bool:
+        """Whether t has a pace of its own."""
+        return self.has("clock") or self.has("simulate")
 
     def get(self, name: str) -> Any:
         if name != "duration" or name in self.given:
@@ -115,5 +130,6 @@ class Document(Stage, Modelled, Sourced, Narrated, Tested):
 
     def problems(self) -> Iterator[Problem]:
         yield from super().problems()
+        yield from self.one_of("a scene", "clock", "simulate", needed=False)
         if not (self.has("duration") or self.has("parts")):
             yield Problem(None, '"duration" is missing', "add duration. Seconds of video, pauses included.")

@@ -26,7 +26,18 @@ from animc.scene.thing import TEXT
 from animc.signals.signal import Signal
 
 _INSTANT = Valued(Kind.TIME, constant=True, least=0)
-_OF_A_SIMULATION = ("objects", "model", "events", "forces", "view", "axes", "clock", "data", "checks")
+_OF_A_SIMULATION = (
+    "objects",
+    "model",
+    "events",
+    "forces",
+    "view",
+    "axes",
+    "clock",
+    "simulate",
+    "data",
+    "checks",
+)
 
 
 class Caption(Spec):

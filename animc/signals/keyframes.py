@@ -11,13 +11,18 @@ from animc.signals.functions import clamp
 from animc.signals.graph import Node
 from animc.signals.values import Text, Value, blend, map_nodes
 
-# The same instant reached by two sums can differ in its last bits; a jump must not be missed for that.
-SAME_INSTANT = 1e-12
+_SAME_INSTANT = 1e-12  # s
 
 
 class Ease(NamedTuple):
     function: Callable[..., Any]
     arguments: tuple[Node, ...] = ()
+
+
+def same_instant(times: Sequence[Node]) -> float:
+    """One instant reached by two sums can differ in its last bits; a jump must not be missed for that."""
+    reach = max(abs(time.constant or 0.0) for time in times)
+    return min(max(_SAME_INSTANT, 1e-15 * reach), 1e-9 * reach) or _SAME_INSTANT
 
 
 def keyed(
@@ -29,14 +34,14 @@ def keyed(
     steps: bool,
 ) -> Value:
     """The value at `now`. With `steps`, each value holds until the next key."""
-    graph = now.graph
+    graph, slack = now.graph, same_instant(times)
     if repeat:
-        now = _repeated(now, times[0], times[-1], repeat)
+        now = _repeated(now, times[0], times[-1], repeat, slack)
     if all(time.op == "constant" for time in times):
-        early = tuple(time.data - SAME_INSTANT for time in times)
+        early = tuple(time.data - slack for time in times)
         segment = graph.call(operations.count_reached, now, fixed=(early,))
     else:
-        segment = reduce(Node.__add__, (time - SAME_INSTANT <= now for time in times))
+        segment = reduce(Node.__add__, (time - slack <= now for time in times))
 
     def ends(items: Sequence[Value]) -> list[Value]:
         """The items at both ends of the segment; before and after all keys, the same one twice."""
@@ -53,10 +58,10 @@ def keyed(
     return blend(first, second, eased[-1] if len(set(eased[1:])) == 1 else graph.pick(segment, eased))
 
 
-def _repeated(now: Node, first: Node, last: Node, repeat: str) -> Node:
+def _repeated(now: Node, first: Node, last: Node, repeat: str, slack: float) -> Node:
     period = last - first
     if repeat == "loop":
-        inside = (now - first + SAME_INSTANT).apply("%", period) - SAME_INSTANT
+        inside = (now - first + slack).apply("%", period) - slack
     else:
         inside = period - abs((now - first).apply("%", 2 * period) - period)
     return ((now > first) & (period > 0)).select(first + inside.apply("max", 0), now)

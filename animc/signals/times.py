@@ -20,6 +20,13 @@ TIME_UNITS: dict[str, Fraction] = {
     **dict.fromkeys(("years", "year"), _YEAR),
 }
 TIME_UNIT = "|".join(TIME_UNITS)  # for regular expressions
+_OTHER_SPELLINGS = {
+    **dict.fromkeys(("sec", "second", "seconds"), "s"),
+    **dict.fromkeys(("mins", "minute", "minutes"), "min"),
+    **dict.fromkeys(("h", "hr", "hrs"), "hours"),
+    "d": "days",
+    **dict.fromkeys(("a", "y", "yr", "yrs"), "years"),
+}
 
 _NUMBER = r"(?:[0-9]{1,15}(?:\.[0-9]{0,20})?|\.[0-9]{1,20})(?:[eE][-+]?[0-9]{1,2})?"
 _SECONDS = re.compile(rf"(-?{_NUMBER})(?:\s*/\s*({_NUMBER}))?\s*({TIME_UNIT})?")
@@ -36,14 +43,33 @@ def match_time(text: str) -> Fraction | None:
     return None
 
 
+def mended_time(text: str) -> str | None:
+    """The hint for a time in a unit that is spelt otherwise here."""
+    found = re.fullmatch(rf"({_NUMBER})\s*([A-Za-z]+)", text.strip())
+    unit = found and _OTHER_SPELLINGS.get(found[2])
+    if not (found and unit):
+        return None
+    product = f'; to multiply, write "{found[1]}*{found[2]}"' * (len(found[2]) == 1)
+    return f"for a time, write {found[1]} {unit}{product}"
+
+
 def parse_time(text: str, end: Fraction | None = None) -> Fraction:
     """Where an `end` is known, the word "end" stands for it."""
     if end is not None and text.strip().lower() == "end":
         return end
     seconds = match_time(text)
     if seconds is None:
-        raise InputError(f'"{text}" is not a time', hint="write it like 2, 2.5s, 500ms, 1:30 or 1/60")
+        hint = mended_time(text) or "write it like 2, 2.5s, 500ms, 1:30 or 1/60"
+        raise InputError(f'"{text}" is not a time', hint=hint)
     return seconds
+
+
+def shown_time(seconds: float, digits: int = 3) -> str:
+    """In a fitting unit, as a scene would say it."""
+    units = ("years", "days", "hours", "min", "s", "ms", "\N{MICRO SIGN}s")
+    least = dict.fromkeys(units[:4], 2)
+    unit = next((unit for unit in units if seconds >= least.get(unit, 1) * TIME_UNITS[unit]), "ns")
+    return f"{float(f'{seconds / TIME_UNITS[unit]:.{digits}g}'):g} {unit}"
 
 
 def exact(number: float) -> Fraction:

@@ -13,8 +13,13 @@ from animc.signals.state import State
 from animc.signals.values import Value, WrongKind, as_number, nodes_of, shaped_like
 from animc.simulate.run import Run
 
+_LEAST_MARGIN = 100  # by which a value should exceed what it may be off
+_ROUNDING = 1e-13  # of the largest value
+_SAMPLES = 24
+
 
 def failed_checks(run: Run) -> Iterator[Diagnostic]:
+    """Errors for those that fail, and warnings for those that could not."""
     checks = run.plan.scene.parts.get("checks", ())
     always = {check: Program([check.values["always"]]) for check in checks if "always" in check.values}
     failures = {check: _at_one_time(check, run) for check in checks if check not in always}
@@ -47,9 +52,22 @@ def _at_one_time(check: Bound, run: Run) -> Diagnostic | None:
     found, wanted, (allowed,) = (_numbers(values[key], state) for key in ("expect", "near", "within"))
     off = float(np.abs(found - wanted).max(initial=0.0))
     if off <= allowed:
-        return None
+        return None if check.spec.has("within") else _too_wide(check, run, np.abs(wanted).max(), allowed)
     message = f"check failed: at t = {t:.9g} this is {_shown(found)}, not {_shown(wanted)}"
     return Diagnostic(f"{message}\nit is off by {off:.3g}, and {allowed:g} is allowed", span)
+
+
+def _too_wide(check: Bound, run: Run, size: float, allowed: float) -> Diagnostic | None:
+    """The warning for a check that would pass whatever the value were."""
+    if not 0 < size < _LEAST_MARGIN * allowed:
+        return None
+    program = Program(list(nodes_of(check.values["expect"])))
+    samples = np.abs([program(run.at(t)) for t in np.linspace(0, run.last_t, _SAMPLES).tolist()])
+    if size < _ROUNDING * samples[np.isfinite(samples)].max(initial=0.0):
+        return None  # a zero, as sin(pi) gives it
+    relation = "exceeds" if allowed > size else "is over 1% of"
+    message = f'this check says little: the default "within" of {allowed:g} {relation} the value {size:.3g}'
+    return Diagnostic(message, check.spec.where("near"), f'add "within: {size / 1000:.0e}"', "warning")
 
 
 def _numbers(value: Value, state: State) -> np.ndarray:

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from animc.bind.system import Assignment, Event, nodes_in
+from animc.diagnostics import Diagnostic
 from animc.signals.graph import Node
 from animc.signals.program import Program
 from animc.signals.state import NEVER, Numbers, State, T
@@ -14,6 +15,8 @@ from animc.simulate.flight import Flight
 from animc.simulate.journal import Firing, Journal, endless
 from animc.simulate.lanes import GLANCE, SAME_INSTANT, Mask, SharedClock, but, some, where
 from animc.simulate.triggers import ARMED, HELD, LEAVING, RETURNING, Triggers
+
+_A_LITTLE = 0.01  # of dt; long enough for something that starts from rest to move
 
 
 class _Action:
@@ -25,6 +28,8 @@ class _Action:
 
         self.event = event
         self.guard = compiled(event.guard) if event.guard else None
+        watch = event.watch
+        self.tie = (compiled(watch.tie), compiled(watch.condition)) if watch and watch.tie else None
         self.pause = compiled(event.pause) if event.pause else None
         self.timer = (compiled(event.timer.allowed), compiled(event.timer.following)) if event.timer else None
         self.steps = [(step, compiled(*nodes_in(step))) for step in event.steps]
@@ -121,6 +126,12 @@ class Events:
             rows = allowed = rows & (action.timer[0](before)[0] != 0)
         if action.guard:
             rows = rows & (action.guard.checked(before, rows)[0] != 0)
+        if (
+            journal.monitor
+            and event.span not in journal.monitor.warnings
+            and self._is_tie(action, before, rows)
+        ):
+            journal.monitor.warnings[event.span] = _tie_warning(event)
         state = before[:]
         if some(rows):
             state, rows = self._assign(action, before, rows)
@@ -139,6 +150,12 @@ class Events:
             state[event.timer.due.index] = where(due, following, state[event.timer.due.index])
         return state, rows
 
+    def _is_tie(self, action: _Action, state: State, rows: Mask) -> bool:
+        """Whether it fires at birth on a boundary that it was about to leave."""
+        if not (action.tie and some(rows := rows & (action.tie[0](state)[0] == 1))):
+            return False
+        return some(rows & (action.tie[1](self._flight.by(state, _A_LITTLE * self._dt))[0] == 0))
+
     def _assign(self, action: _Action, before: State, rows: Mask) -> tuple[State, Mask]:
         state = action.assign(before[:], rows)
         rests: Mask = False
@@ -153,6 +170,10 @@ class Events:
                 other.disturb(before, state)
         if floor and some(rests):
             floor.lay(state, glance, rests)
+        if floor and floor.contact.boundary.varies and not floor.contact.carries:
+            # The wall pushes it along, and it keeps its speed for when it is free.
+            pushed = floor.overtaken(state, self._flight.by(state, GLANCE * self._dt), rows)
+            state[floor.resting] = where(pushed, 1.0, state[floor.resting])
         return state, rows
 
     def _rearm(self, state: State, fired: dict[int, Mask], hurried: list[Mask]) -> State:
@@ -165,6 +186,11 @@ class Events:
                     raise endless(self._actions[place].event, state)
                 state[index] = where(stuck & (glance[number] == 0), LEAVING, state[index])
         return state
+
+
+def _tie_warning(event: Event) -> Diagnostic:
+    message = f"{event.name} fires at the very start, as its two sides are equal there"
+    return Diagnostic(message, event.span, "write < in place of <=, or > in place of >=", "warning")
 
 
 def _one_by_one(rows: np.ndarray) -> Iterator[np.ndarray]:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from animc.bind.plan import Settings
 from animc.bind.system import Contact, System
 from animc.diagnostics import AnimcError, RunError
 from animc.signals.program import Program, is_finite
 from animc.signals.state import TIME, Numbers, State, T
 from animc.simulate.integrators import Equations
-from animc.simulate.lanes import GLANCE, Mask, SharedClock, but, most, some, where
+from animc.simulate.lanes import GLANCE, Mask, SharedClock, at_time, but, most, some, where
+from animc.simulate.stepping import Stepping
+from animc.simulate.switch_times import Pieces
 
 _GENTLE = 1e-3  # an arrival slower than this share of one step's gain in speed is no bounce
 
@@ -49,6 +50,12 @@ class Floor:
         rests = rows & (abs(after[self.position] - boundary) <= close) & turned_round & (rebound <= gain)
         return rests, rests & (gain > 0) & (abs(arrival) <= _GENTLE * gain)
 
+    def overtaken(self, after: State, glance: State, rows: Mask) -> Mask:
+        """Of a bounce: where the outline turns or grows into the wall faster than the body leaves it."""
+        side = self.contact.side
+        advance = side * (self._boundary(glance)[0] - self._boundary(after)[0]) / (GLANCE * self._dt)
+        return rows & (advance > 0) & (advance >= side * after[self.velocity])
+
     def lay(self, state: State, glance: State, rows: Mask) -> None:
         speed = self._speed(state, glance, GLANCE * self._dt)
         state[self.position] = where(rows, self._boundary(state)[0], state[self.position])
@@ -64,11 +71,15 @@ class Floor:
 
 
 class Flight:
-    def __init__(self, part: System, lanes: SharedClock, settings: Settings) -> None:
-        self._part, self._lanes, self._settings = part, lanes, settings
-        self._equations = Equations(part.motions, part.rates, lanes, settings.tolerance)
-        self._step = getattr(self._equations, settings.integrator if self._equations.slots else "euler")
-        dt = float(settings.dt)
+    def __init__(self, part: System, lanes: SharedClock, stepping: Stepping) -> None:
+        self.system, self._lanes, self._stepping = part, lanes, stepping
+        self.equations = equations = Equations(part.motions, part.rates, lanes, stepping)
+        self._step = getattr(equations, stepping.integrator if equations.slots else "euler")
+        dt = float(stepping.dt)
+        self.pieces = Pieces.of(part, stepping.switch_times, dt)
+        changing = {T, TIME, *equations.indices}
+        read = (slot.index for node in equations.nodes[equations.positions :] for slot in node.reads)
+        self.is_exact = changing.isdisjoint(read)  # as under uniform gravity, where rk4 makes no error
         self.floors = {
             event.firings: Floor(event.contact, lanes.own_clocks, dt)
             for event in part.events
@@ -80,9 +91,16 @@ class Flight:
 
             self._collisions = [Collisions(arena) for arena in part.arenas]
 
+    def free(self, state: State, h: Numbers) -> State:
+        """The variables h later, by the equations alone. No switch may lie in between."""
+        if self.pieces is None:
+            return self._step(state, h)
+        start, h = self.pieces.clamped(state[T], h)
+        return self._step(at_time(state, start), h)
+
     def by(self, state: State, h: Numbers, t: Numbers | None = None) -> State:
         """The state h later. `t` is that time, where it is known more exactly than by adding."""
-        after = self._step(state, h)
+        after = self.free(state, h) if self.pieces else self._step(state, h)
         after[T] = after[TIME] = state[T] + h if t is None else t
         for collisions in self._collisions:
             if h > 0:
@@ -93,14 +111,14 @@ class Flight:
         return after
 
     def is_finite(self, state: State) -> bool:
-        return all(map(is_finite, map(state.__getitem__, self._equations.indices)))
+        return all(map(is_finite, map(state.__getitem__, self.equations.indices)))
 
     def failure(self, state: State, h: Numbers) -> AnimcError:
         """Why a step from this state did not end in finite numbers."""
-        part, settings = self._part, self._settings
-        careful = Equations(part.motions, part.rates, self._lanes, settings.tolerance, checked=True)
+        part, stepping = self.system, self._stepping
+        careful = Equations(part.motions, part.rates, self._lanes, stepping, checked=True)
         try:
-            after = getattr(careful, settings.integrator)(state, h)
+            after = getattr(careful, stepping.integrator)(state, h)
         except AnimcError as error:
             return error
         slot = next((slot for slot in careful.slots if not is_finite(after[slot.index])), careful.slots[0])

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import numpy as np
 
-from animc.bind.plan import Settings
 from animc.signals.state import Numbers, State, T
 from animc.simulate.births import Schedule, Source
 from animc.simulate.census import Census
@@ -24,6 +23,7 @@ from animc.simulate.lanes import (
     where,
 )
 from animc.simulate.partition import Part
+from animc.simulate.stepping import Stepping
 
 
 class Island:
@@ -34,17 +34,17 @@ class Island:
         part: Part,
         sources: list[Island],
         census: Census,
-        settings: Settings,
+        stepping: Stepping,
         lanes: SharedClock | None = None,
     ) -> None:
-        dt, system = float(settings.dt), part.system
+        dt, system = float(stepping.dt), part.system
         self.indices = [slot.index for slot in part.slots]
         self._lanes = lanes or SharedClock()
-        self._sources, self._census, self._slack = sources, census, SAME_INSTANT * dt
-        self._flight = Flight(system, self._lanes, settings)
-        self._events = Events(system.events, self._flight, self._lanes, dt)
+        self.sources, self._census, self._slack = sources, census, SAME_INSTANT * dt
+        self.flight = Flight(system, self._lanes, stepping)
+        self._events = Events(system.events, self.flight, self._lanes, dt)
         self._has_events = bool(system.events)
-        self._uneventful = not (system.events or system.copies)
+        self._uneventful = not (system.events or system.copies or self.flight.pieces)
         # Inner ones first, since a birth of an outer copy moves the rows that their schedules refer to.
         self._emitters = [Source(copies, census, dt) for copies in reversed(system.copies) if copies.emitter]
         self._mortal = [copies for copies in system.copies if copies.death]
@@ -58,9 +58,11 @@ class Island:
     def advance(self, start: State, step_end: float, until: float, journal: Journal) -> State:
         """The state at `until`, on the way that the whole step takes."""
         if self._uneventful:
-            state = self._flight.by(start, until - start[T], until)
-            if not self._flight.is_finite(state):
-                raise self._flight.failure(start, until - start[T])
+            state = self.flight.by(start, until - start[T], until)
+            if not self.flight.is_finite(state):
+                raise self.flight.failure(start, until - start[T])
+            if journal.monitor:
+                journal.monitor.observe(self.flight, start, state, self.flight.equations.latest)
             return state
         state = start
         while True:
@@ -69,38 +71,47 @@ class Island:
             for schedule in schedules:
                 target = min(target, schedule.next_time(step_end))
             before = state
-            state, arrived = self._fly(state, target, step_end, until)
+            state, arrived = self._fly(state, target, step_end, until, journal)
             born = False
             for schedule in schedules:
                 if fresh := schedule.deliver(state, state[T]):
                     self._census.start(self._with_sources(state, start, step_end, state[T]), fresh)
                     born = True
             state = self._buried(state)
-            if not self._flight.is_finite(state):
-                raise self._flight.failure(before, state[T] - before[T])
+            if not self.flight.is_finite(state):
+                raise self.flight.failure(before, state[T] - before[T])
             if self._has_events:
                 state = self._buried(self._events.settle(state, journal, arrived))
             until = until if journal.stop is None else min(until, journal.stop)
             if state[T] >= until and not born:
                 return state
 
-    def _fly(self, state: State, target: Numbers, step_end: float, until: float) -> tuple[State, Mask]:
+    def _fly(
+        self, state: State, target: Numbers, step_end: float, until: float, journal: Journal
+    ) -> tuple[State, Mask]:
         """On to the next instant at which something happens, and whether that came before `until` did."""
         now = state[T]
         for index in self._appointments:
             target = least(target, self._lanes.earliest(state[index]))
         target = most(where(target > step_end - self._slack, step_end, target), now)
+        if self.flight.pieces:
+            target = least(target, self.flight.pieces.next_stop(now, step_end))
         if self._events.triggers.events and some(now < until):
             # Only the whole step can tell whether a condition fires, even when less of it is wanted.
-            end = self._events.triggers.first_crossing(state, self._flight.by(state, target - now, target))
+            end, latest = self.flight.by(state, target - now, target), self.flight.equations.latest
+            end = self._events.triggers.first_crossing(state, end)
             arrived = end[T] <= until + self._slack
             if some(early := negated(arrived)):
                 part = self._lanes.take(state, early)
-                end = self._lanes.put(end, early, self._flight.by(part, until - part[T], until + 0 * part[T]))
-            return end, arrived
-        arrived = target <= until + self._slack
-        target = where(arrived, target, most(until, now))
-        return (self._flight.by(state, target - now, target) if some(target > now) else state[:]), arrived
+                end = self._lanes.put(end, early, self.flight.by(part, until - part[T], until + 0 * part[T]))
+        else:
+            arrived = target <= until + self._slack
+            target = where(arrived, target, most(until, now))
+            end = self.flight.by(state, target - now, target) if some(target > now) else state[:]
+            latest = self.flight.equations.latest
+        if journal.monitor:
+            journal.monitor.observe(self.flight, state, end, latest)
+        return end, arrived
 
     def _buried(self, state: State) -> State:
         for copies in self._mortal:
@@ -109,7 +120,7 @@ class Island:
 
     def _with_sources(self, state: State, start: State, step_end: float, t: float) -> State:
         """Fills in the other islands that starting values read, as they are at a birth."""
-        for source in self._sources:
+        for source in self.sources:
             then = source.advance(start, step_end, t, Journal())
             for index in source.indices:
                 state[index] = then[index]
@@ -121,12 +132,12 @@ class Archipelago(Island):
 
     _lanes: OwnClocks
 
-    def __init__(self, part: Part, sources: list[Island], census: Census, settings: Settings) -> None:
+    def __init__(self, part: Part, sources: list[Island], census: Census, stepping: Stepping) -> None:
         population = part.alone
         assert population
         columns = [slot.index for slot in (population.roster, *census.columns[population])]
         variables = [slot.index for slot in part.slots if slot.index in columns[2:]]
-        super().__init__(part, sources, census, settings, OwnClocks(population, columns, variables))
+        super().__init__(part, sources, census, stepping, OwnClocks(population, columns, variables))
         self._birth = next((copies.birth for copies in part.system.copies), None)
 
     def begin(self, state: State, step_end: float, journal: Journal) -> State:
@@ -138,9 +149,9 @@ class Archipelago(Island):
         rows = None  # all of them
         while len(state[T]) if rows is None else len(rows):
             before = state if rows is None else lanes.take(state, rows)
-            part, arrived = self._fly(before, step_end + 0 * before[T], step_end, until)
-            if not self._flight.is_finite(part):
-                raise self._flight.failure(before, part[T] - before[T])
+            part, arrived = self._fly(before, step_end + 0 * before[T], step_end, until, journal)
+            if not self.flight.is_finite(part):
+                raise self.flight.failure(before, part[T] - before[T])
             if self._has_events:
                 part = self._events.settle(part, journal, arrived)
             state = part if rows is None else lanes.put(state, rows, part)
@@ -160,7 +171,7 @@ class Archipelago(Island):
         state = at_time(state, np.where(is_new, state[self._birth.index], start[T]))
         rows = is_new.nonzero()[0]
         newborn = lanes.take(state, rows)
-        if self._sources:
+        if self.sources:
             for t in np.unique(newborn[T]).tolist():
                 cohort = self._with_sources(lanes.take(newborn, newborn[T] == t), start, step_end, t)
                 self._census.start(cohort, {lanes.population: True}, own_clocks=True)

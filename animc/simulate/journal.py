@@ -11,6 +11,7 @@ from animc.bind.system import Event
 from animc.diagnostics import InputError
 from animc.signals.state import Population, State, T
 from animc.simulate.lanes import SAME_INSTANT, SharedClock
+from animc.simulate.monitor import Monitor
 
 _PATIENCE = 500  # firings before any sign of going in circles is looked for
 
@@ -31,7 +32,8 @@ def endless(event: Event, state: State) -> InputError:
 
 
 class Journal:
-    def __init__(self) -> None:
+    def __init__(self, monitor: Monitor | None = None) -> None:
+        self.monitor = monitor
         self.firings: list[Firing] = []  # of events on a shared clock
         self.stop: float | None = None
         self._rounds: dict[Population | None, int] = {}  # by whose events they were

@@ -46,6 +46,11 @@ def most(a: Numbers, b: Numbers) -> Numbers:
     return where(a > b, a, b)
 
 
+def largest(sizes: Numbers) -> float:
+    """Of numbers that are not negative; 0 of none."""
+    return float(sizes.max(initial=0.0)) if isinstance(sizes, np.ndarray) else sizes
+
+
 def at_time(state: State, t: Numbers) -> State:
     state = state[:]
     state[T] = state[TIME] = t

@@ -23,7 +23,7 @@ class Past:
         spaces = (entity.inside for entity in run.plan.scene.family())
         self._px = [slot for space in spaces if space for slot in space.px_slots]
         self._tables: dict[Node, np.ndarray] = {}
-        dt = float(run.plan.settings.dt)
+        dt = float(run.dt)
         steps = max(run.last_t / dt, 1)
         self._spacing = dt * math.ceil(steps / _MOST_SAMPLES) / math.ceil(_FEWEST_SAMPLES / steps)
 

@@ -8,11 +8,15 @@ from dataclasses import dataclass, field
 
 from animc import limits
 from animc.bind.plan import Plan
+from animc.bind.timing import can_end_early, require_few_steps
+from animc.diagnostics import Diagnostic
 from animc.signals.state import HISTORY, NEVER, TIME, Roster, State
 from animc.simulate.clock import Clock
 from animc.simulate.journal import Journal
 from animc.simulate.lanes import SAME_INSTANT, at_time
+from animc.simulate.monitor import Monitor
 from animc.simulate.past import Past
+from animc.simulate.stepping import Stepping
 from animc.simulate.world import World
 
 _KEPT_BYTES = 32_000_000  # of checkpoints; past it, every other one goes
@@ -26,45 +30,56 @@ _MOST_INSTANTS = 100_000
 class Record:
     """What a run keeps. It pickles, so that a worker need not simulate again."""
 
+    stepping: Stepping
     checkpoints: list[State] = field(default_factory=list)  # after 0, stride, 2 * stride, ... steps
     stride: int = 1
     pauses: list[tuple[float, float]] = field(default_factory=list)
     stop: float = math.inf
     first_firings: dict[str, float] = field(default_factory=dict)  # t, by the event's id
     instants: list[float] = field(default_factory=list)  # where a `when` fired, so that a trail has a corner
+    findings: list[Diagnostic] = field(default_factory=list)  # warnings and notices
 
 
 class Run:
-    """`given` holds the slots that only the layout knows, by index. With a `record`, nothing is simulated."""
+    """With a record that is still empty, call `simulate` first."""
 
-    def __init__(self, plan: Plan, given: dict[int, float], record: Record | None = None) -> None:
-        self.plan, self.clock = plan, Clock(plan)
-        self._world, self._dt = World(plan), float(plan.settings.dt)
+    def __init__(self, plan: Plan, record: Record) -> None:
+        self.plan, self.clock, self.record = plan, Clock(plan), record
+        self.dt = record.stepping.dt  # of the steps really taken, which may be finer than the scene's
+        self.world, self._dt = World(plan, record.stepping), float(self.dt)
         self._slack = SAME_INSTANT * self._dt
         self._recent: dict[int, State] = {}
-        self.record = record or Record()
         self.clock.pauses, self.clock.stop = self.record.pauses, self.record.stop
-        if record is None:
-            self._simulate(given)
+        self._take_stock()
+
+    def _take_stock(self) -> None:
         self.last_t = self.clock.last_t
         self._past = Past(self)
         self._marks: dict[int, float] = {}
-        for mark in plan.binding.marks:
+        for mark in self.plan.binding.marks:
             t = self.record.first_firings.get(mark.name, NEVER)
             self._marks |= {mark.t.index: t, mark.time.index: min(self.clock.time_of(t), NEVER)}
 
-    def _simulate(self, given: dict[int, float]) -> None:
-        world, record, journal = self._world, self.record, Journal()
+    def simulate(self, given: dict[int, float], monitor: Monitor) -> None:
+        """`given` holds the slots that only the layout knows, by index."""
+        self._step_through(given, monitor)
+        monitor.finish()
+        self._take_stock()
+
+    def _step_through(self, given: dict[int, float], monitor: Monitor) -> None:
+        world, record, journal, scene = self.world, self.record, Journal(monitor), self.plan.scene
         state = world.begin(given, journal)
         last_t, step, kept_bytes = self._noted(journal), 0, 0
-        span = self.plan.scene.spec.where("clock")
-        limits.require_within(last_t / self._dt - 1e-6, limits.STEPS, "steps", span, "use a larger dt")
+        if not can_end_early(scene):
+            require_few_steps(scene.spec, last_t / self._dt)
         while True:
             if step % record.stride == 0:
                 kept_bytes = self._keep(state, kept_bytes)
             if world.still or world.time_of(step) >= last_t - self._slack:
                 return
-            step_end, journal = world.time_of(step + 1), Journal()
+            if step >= limits.STEPS:
+                require_few_steps(scene.spec, last_t / self._dt)
+            step_end, journal, monitor.steps = world.time_of(step + 1), Journal(monitor), step
             state = world.step(state, step, step_end if step_end <= last_t + self._slack else last_t, journal)
             whole = step_end <= last_t + self._slack
             if journal.firings:
@@ -77,7 +92,7 @@ class Run:
         """Adds a checkpoint, thins them out if need be, and returns how many bytes they take now."""
         record = self.record
         kept_bytes += _SLOT_BYTES * len(state)
-        if self._world.has_rows:
+        if self.world.has_rows:
             state = [item[:] if isinstance(item, Roster) and item.memo else item for item in state]
             kept_bytes += sum(getattr(item, "nbytes", 0) for item in state)
         record.checkpoints.append(state)
@@ -110,7 +125,7 @@ class Run:
             step = max(nearer)
             state = recent[step]
         for done in range(step, steps):
-            state = self._world.step(state, done, self._world.time_of(done + 1), Journal())
+            state = self.world.step(state, done, self.world.time_of(done + 1), Journal())
         recent.pop(steps, None)
         recent[steps] = state
         if len(recent) > _RECENT:
@@ -120,10 +135,10 @@ class Run:
     def at(self, t: float, time: float | None = None) -> State:
         """The state at t, as a list of the caller's own. `time` is the video's, by default the same as t."""
         t = min(max(t, 0.0), self.record.stop)
-        steps = 0 if self._world.still else math.floor((t + self._slack) / self._dt)
+        steps = 0 if self.world.still else math.floor((t + self._slack) / self._dt)
         state = self._after(steps)
-        if t - self._world.time_of(steps) > self._slack and not self._world.still:
-            state = self._world.step(state, steps, t, Journal())
+        if t - self.world.time_of(steps) > self._slack and not self.world.still:
+            state = self.world.step(state, steps, t, Journal())
         state = at_time(state, t)
         if time is not None:
             state[TIME] = time
@@ -138,8 +153,9 @@ class Run:
 
     def step_times(self) -> Iterator[float]:
         """0, the end of every step, and the last t."""
+        require_few_steps(self.plan.scene.spec, self.last_t / self._dt)
         step = 0
-        while (t := self._world.time_of(step)) < self.last_t - self._slack:
+        while (t := self.world.time_of(step)) < self.last_t - self._slack:
             yield t
             step += 1
         yield self.last_t

@@ -11,19 +11,23 @@ from animc.simulate.island import Archipelago, Island
 from animc.simulate.journal import Journal
 from animc.simulate.lanes import at_time
 from animc.simulate.partition import Part, partition
+from animc.simulate.stepping import Stepping
 
 
 class World:
-    def __init__(self, plan: Plan) -> None:
-        self._dt = plan.settings.dt.as_integer_ratio()
+    def __init__(self, plan: Plan, stepping: Stepping, only: int | None = None) -> None:
+        """With `only`, the index of a slot, it steps just that island and those that it is born from."""
+        self._dt = stepping.dt.as_integer_ratio()
         self._census = Census(plan.binding.system, plan.binding.graph)
         islands: dict[Part, Island] = {}
         for part in partition(plan.binding.system, self._census):
             kind = Archipelago if part.alone else Island
-            islands[part] = kind(
-                part, [islands[source] for source in part.sources], self._census, plan.settings
-            )
+            islands[part] = kind(part, [islands[source] for source in part.sources], self._census, stepping)
         self._islands = list(islands.values())
+        if only is not None:
+            island = next(island for island in self._islands if only in island.indices)
+            self._islands = [*island.sources, island]
+        self.flights = [island.flight for island in self._islands]
         self.has_rows = any(slot.copies for part in islands for slot in part.slots)  # arrays that change
 
     @property

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
@@ -27,13 +27,16 @@ from animc.scene.document import Document
 from animc.scene.forms import Deferred
 from animc.signals.signal import Formula
 from animc.signals.values import Color
+from animc.simulate.accuracy import simulate
 from animc.simulate.run import Record, Run
 from animc.workflows.data_times import check_data_times
 from animc.workflows.film import Camera, Rgb
+from animc.workflows.last_frame import unfinished_tweens
 from animc.workflows.narration import Narration
 from animc.workflows.parts import Enclosure, Placed, Tally, inside, place_parts
 
 Pictures = Callable[[Fraction], Picture]  # by video time
+Listener = Callable[[Diagnostic], None]
 
 
 class SceneFilm:
@@ -58,21 +61,26 @@ class SceneFilm:
         self.source, self.overrides, self.files = source, overrides, files
         self._enclosure = enclosure or Enclosure()
         self._record: Record | None = None
+        self._listener: Listener | None = None
+        self.warnings: list[Diagnostic] = []  # and notices; simulating may add to them
         report = Report()
         try:
             document = self._read(report)
             self.plan = bind(document, report)
             if document.has("parts"):
                 self._join_parts(document, tally or Tally(), report)
-            start_insets(self.plan)
+            start_insets(self.plan, self._note)
             check_texts(self.plan)
+            report.extend(unfinished_tweens(self.plan))
             check_data_times(self.plan, report)
         except InputError as error:
             with report.collecting():
                 raise
             raise InputError(report.diagnostics or error.diagnostics) from None
         inner: list[Diagnostic] = [warning for part in self.parts for warning in part.film.warnings]
-        self.warnings: list[Diagnostic] = list(dict.fromkeys(report.diagnostics + inner))
+        self._note(report.diagnostics + inner)
+        for part in self.parts:
+            part.film.listen(lambda found: self._note([found]))
         self.layout = Layout(self.plan)
 
         settings = self.plan.settings
@@ -88,6 +96,17 @@ class SceneFilm:
         self.transparent: bool = all(shown)
         if self.narration.has_captions:
             self._make_room(self, [])
+
+    def listen(self, listener: Listener) -> None:
+        """Has the listener told of each warning and notice from now on, as simulating finds them."""
+        self._listener = listener
+
+    def _note(self, diagnostics: Iterable[Diagnostic]) -> None:
+        for found in diagnostics:
+            if found not in self.warnings:
+                self.warnings.append(found)
+                if self._listener:
+                    self._listener(found)
 
     def _make_room(self, shown: SceneFilm, around: list[Plan]) -> None:
         """Lays each scene out clear of its own captions and those of the lessons around it."""
@@ -157,18 +176,23 @@ class SceneFilm:
 
     @cached_property
     def run(self) -> Run:
-        run = Run(self.plan, self.layout.given(), self._record)
+        run = Run(self.plan, self._record) if self._record else simulate(self.plan, self.layout.given())
         self._record = run.record
+        self._note(run.record.findings)
         return run
 
     def simulate(self) -> None:
         for film in self._family():
             _ = film.run
+            _start_inner_scenes(film.plan)
 
     def failed_checks(self) -> list[Diagnostic]:
         from animc.simulate.checks import failed_checks
 
-        return list(dict.fromkeys(failure for scene in self.scenes for failure in failed_checks(scene.run)))
+        self.simulate()
+        found = dict.fromkeys(each for scene in self.scenes for each in failed_checks(scene.run))
+        self._note(each for each in found if each.severity != "error")
+        return [each for each in found if each.severity == "error"]
 
     def require_one_simulation(self) -> None:
         if self.parts:
@@ -204,6 +228,11 @@ class SceneFilm:
     def flat_colors(self) -> Sequence[Rgb]:
         colors = (color for film in self._family() for color in _colors(film.plan.scene))
         return list(dict.fromkeys((round(r), round(g), round(b)) for r, g, b, a in colors if a == 1))
+
+
+def _start_inner_scenes(plan: Plan) -> None:
+    for inset in insets_in(plan.scene):
+        _start_inner_scenes(inset.started.run.plan)
 
 
 def _colors(scene: Entity) -> Iterator[Any]:

@@ -140,7 +140,7 @@ def test_an_event_splits_the_step_only_for_state_coupled_to_it():
 
 
 def test_a_condition_that_the_step_misses_shows_in_no_frame():
-    scene = load("dt: 0.5\nmodel: {n(0): 0}\nevents: [{when: abs(t - 0.2) < 0.1, set: {n: 1}}]")
+    scene = load("dt: 0.5\nmodel: {n(0): 0, x': 1}\nevents: [{when: abs(x - 0.2) < 0.1, set: {n: 1}}]")
     assert scene.data("n")["n"].max() == 0
 
 

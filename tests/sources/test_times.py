@@ -286,3 +286,10 @@ def test_a_unit_that_leaves_little_to_see_is_warned_of(film, unit, whole):
 def test_rows_a_nanosecond_before_the_start_are_not_shown(film):
     found = film("t,h\nns,V\n-1,0\n-0.5,1\n0,2\n1,3\n", {"objects": PLOT})
     assert found.plan.scene.children[0].part("series").values["points"].y.tolist() == [2, 3]
+
+
+def test_simulate_plays_all_of_a_measurement(film):
+    for unit, whole, middle in [("min", "2min", 60), ("µs", "2us", 1e-6)]:
+        text = f"t,h\n{unit},m\n0,0\n1,5\n2,10\n"
+        mended = film(text, {"objects": PLOT, "simulate": whole})
+        assert (height(mended, middle), mended.warnings) == (5, [])

@@ -19,17 +19,17 @@ from animc.workflows.batch.state import Entry
 from animc.workflows.batch.targets import in_batch_terms, renamed
 from animc.workflows.plan import Take, plan_outputs
 from animc.workflows.render import Rendered, prepare, render
-from animc.workflows.scene_film import load_film
+from animc.workflows.scene_film import SceneFilm, load_film
 
 if TYPE_CHECKING:
-    from animc.workflows.film import Film
+    pass
 
 _THUMBNAIL_SIDE = 400  # px
 
 
 @dataclass(frozen=True)
 class Loaded:
-    film: Film
+    film: SceneFilm
     inputs: dict[str, str]
     voices: list[VoiceInput]
 
@@ -100,6 +100,11 @@ class _Maker:
         self._film, self._loaded, self._order, self._executor = loaded.film, loaded, order, executor
         self._advance, self._frames_left = advance, order.frames
         self._thumbnail = cache(self._draw_thumbnail)
+        self._findings: list[
+            Diagnostic
+        ] = []  # of simulating; those of reading were shown before the batch began
+        self._film.listen(self._findings.append)
+        self._film.simulate()
 
     def start(self, label: str, frames: int) -> None: ...
     def finish(self, rendered: Rendered) -> None: ...
@@ -108,6 +113,14 @@ class _Maker:
         self._frames_left -= 1
         if self._frames_left >= 0:  # Fitting a size budget can take more frames than were announced.
             self._advance()
+
+    def _found(self, severity: str) -> list[str]:
+        """Each on one line, and without the folder, which is the machine's own."""
+        return [
+            f"{found.message} ({Path(str(found.span)).name}); {found.hint}".replace("\n", " ")
+            for found in self._findings
+            if found.severity == severity
+        ]
 
     def make(self, target: Target, folder: Path) -> Entry:
         output = replace(target.output, file=folder / target.output.file.name)
@@ -130,8 +143,8 @@ class _Maker:
             size=list(rendered.size) if rendered.frames else None,
             frames=rendered.frames,
             seconds=float(take.seconds) if take.count > 1 else None,
-            notices=list(rendered.notices),
-            warnings=list(rendered.warnings),
+            notices=[*self._found("notice"), *rendered.notices],
+            warnings=[*self._found("warning"), *rendered.warnings],
             thumbnail=self._thumbnail(_telling_time(take)) if rendered.frames else "",
         )
 

@@ -55,6 +55,7 @@ def _try(film: SceneFilm, folder: Path, mode: Mode, outcome: Outcome, advance: A
     count = math.ceil(new.duration * new.fps)
     asked = frames_asked_for(film.plan, float(new.fps), float(new.duration), count)
     outcome.size, outcome.fps, outcome.warnings = new.size, float(new.fps), list(map(str, film.warnings))
+    film.listen(lambda found: outcome.warnings.append(str(found)))
     outcome.findings += [_finding("check", failure, mode) for failure in film.failed_checks()]
     if outcome.findings and mode.update:
         outcome.notes.append("a scene whose checks fail is not recorded")

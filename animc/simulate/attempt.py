@@ -1,0 +1,125 @@
+"""One simulation of a scene with a given stepping, and what is wrong with it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from animc.bind.plan import Plan
+from animc.diagnostics import AnimcError, Diagnostic, RunError
+from animc.simulate.chatter import can_chatter, find_chatter
+from animc.simulate.global_error import Fault, Verdict, difference
+from animc.simulate.journal import Journal
+from animc.simulate.monitor import Monitor
+from animc.simulate.run import Record, Run
+from animc.simulate.stepping import Stepping
+from animc.simulate.switch_times import Switches, find_switches
+from animc.simulate.world import World
+
+
+def is_guarded(plan: Plan) -> bool:
+    """Other integrators, and `rk4` written together with a dt, are chosen for the errors that they make."""
+    spec = plan.scene.spec
+    if spec.integrator == "rk4":
+        return not (spec.has("integrator") and spec.has("dt"))
+    return spec.integrator == "adaptive"
+
+
+class Attempt:
+    """A `failure` is kept, not raised, as other steps may get past it."""
+
+    def __init__(self, plan: Plan, given: dict[int, float], stepping: Stepping) -> None:
+        self.plan, self.given, self.stepping = plan, given, stepping
+        self.monitor = Monitor(is_guarded(plan), stepping, plan.scene.spec.where("integrator"))
+        self.run = Run(plan, Record(stepping))
+        self.horizon = self.run.last_t  # as far as t can get, whatever the events do
+        self.failure: RunError | None = None
+        try:
+            self.run.simulate(given, self.monitor)
+        except RunError as error:
+            self.failure = error
+
+    def again(self, stepping: Stepping) -> Attempt:
+        return Attempt(self.plan, self.given, stepping)
+
+    def finished(self, *findings: Diagnostic) -> Run:
+        if self.failure:
+            raise self.failure
+        self.run.record.findings += [*self.monitor.warnings.values(), *self.chatter, *findings]
+        return self.run
+
+    @property
+    def reached(self) -> float:
+        """The start of its last step."""
+        return self.run.world.time_of(self.monitor.steps)
+
+    @cached_property
+    def switches(self) -> Switches:
+        return find_switches(self.plan.binding.system, self.horizon, float(self.stepping.dt))
+
+    def with_switches(self) -> Stepping:
+        return replace(self.stepping, switch_times=self.switches.times)
+
+    def misses_switches(self, share: float) -> bool:
+        """Whether ending steps at the switches would change a variable by that share of its range."""
+        run, world, dt = self.run, World(self.plan, self.with_switches()), float(self.stepping.dt)
+        ranges = {
+            slot.index: size
+            for estimate in self.monitor.errors.values()
+            for slot, size in zip(estimate.slots, estimate.ranges.tolist(), strict=True)
+        }
+        missed = dict.fromkeys(ranges, 0.0)
+        # A switch at the end of a step may be seen by the steps on both sides.
+        steps = np.floor(np.add.outer(np.array(self.switches.times) / dt, [-1e-6, 1e-6]))
+        for step in map(int, np.unique(steps).tolist()):
+            if not 0 <= (start := world.time_of(step)) < run.last_t:
+                continue
+            end = min(world.time_of(step + 1), run.last_t)
+            try:
+                split = world.step(run.at(start), step, end, Journal())
+            except AnimcError:
+                return True
+            plain = run.at(end)
+            for index, size in ranges.items():
+                missed[index] += difference(plain[index], split[index])
+                if missed[index] > share * size + 1e-12 * difference(plain[index], 0.0 * plain[index]):
+                    return True
+        return False
+
+    @cached_property
+    def _verdicts(self) -> list[Verdict]:
+        return [Verdict(self.run, estimate) for estimate in self.monitor.errors.values() if estimate.blocks]
+
+    @cached_property
+    def _doubts(self) -> list[tuple[Verdict, Diagnostic | None]]:
+        """The islands in doubt, each with the warning if it chatters."""
+        return [(verdict, verdict.chatter()) for verdict in self._verdicts if verdict.is_doubtful]
+
+    @property
+    def worst(self) -> Fault:
+        faults = [self.fault] if self.fault else [verdict.worst for verdict in self._verdicts]
+        return max(faults, key=lambda fault: fault.error)
+
+    @cached_property
+    def chatter(self) -> list[Diagnostic]:
+        if self.stepping.integrator == "rk4" and is_guarded(self.plan):
+            return [warning for _, warning in self._doubts if warning]
+        return list(filter(None, self._chatter_at_end()))
+
+    def _chatter_at_end(self) -> Iterator[Diagnostic | None]:
+        flights = [flight for flight in self.run.world.flights if can_chatter(flight.equations)]
+        if flights and self.run.record.checkpoints:
+            state = self.run.at(self.reached)
+            for flight in flights:
+                yield find_chatter(flight.equations, state, float(self.stepping.dt))
+
+    @cached_property
+    def fault(self) -> Fault | None:
+        """The worst variable, if one is visibly wrong. No step mends chatter, so that is left out."""
+        if self.failure:
+            return None
+        faults = (verdict.fault() for verdict, chatter in self._doubts if not chatter)
+        return max(filter(None, faults), key=lambda fault: fault.error, default=None)

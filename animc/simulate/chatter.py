@@ -1,0 +1,70 @@
+"""Finds equations that switch back and forth without end, as dry friction written with sign() does."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from animc.diagnostics import Diagnostic
+from animc.signals.graph import Node, walk
+from animc.signals.state import Numbers, Slot, State, T
+from animc.simulate.integrators import Equations
+from animc.simulate.lanes import SharedClock
+from animc.simulate.rounding import slope_noise
+
+_STEPS_AHEAD = 4
+_COARSE, _FINE = 64, 256  # parts that those are taken in
+_FEWEST_SWITCHES = 8
+_OF_A_DIRECTION = ("sign", "abs", "sqrt")  # the last two as in v/abs(v) and v/length(v)
+_JUMPING = (*_OF_A_DIRECTION, "<", "<=", "floor")
+
+
+def can_chatter(equations: Equations) -> bool:
+    """Whether some equation may jump as a variable changes."""
+    variables = set(equations.slots)
+    jumps = (node for node in walk(equations.nodes) if node.op in _JUMPING)
+    return any(not node.reads.isdisjoint(variables) for node in jumps)
+
+
+@np.errstate(all="ignore")
+def find_chatter(equations: Equations, state: State, h: Numbers) -> Diagnostic | None:
+    """A slope chatters if finer steps only make it jump more often, between the same bounds."""
+    coarse, fine = (
+        _variation(equations, state, _STEPS_AHEAD * h / parts, parts) for parts in (_COARSE, _FINE)
+    )
+    noise = slope_noise(equations, state)
+    for place in range(equations.positions, len(equations.slots)):
+        (few, wide), (many, narrow) = coarse[place], fine[place]
+        same_bounds = (narrow > 0.5 * wide) & (narrow < 2 * wide) & (narrow > noise[place])
+        if np.any(same_bounds & (many > 2.5 * few) & (many > _FEWEST_SWITCHES * narrow)):
+            return _warning(equations.slots[place], equations.nodes[place], SharedClock().earliest(state[T]))
+    return None
+
+
+def _variation(equations: Equations, state: State, h: Numbers, steps: int) -> list[tuple[Numbers, Numbers]]:
+    """For each slope, the sum of its changes and its range, over Euler steps in which t stands still."""
+    before = low = high = equations.slopes(state)
+    total = [0.0 * slope for slope in before]
+    for _ in range(steps):
+        state = state[:]
+        for index, slope in zip(equations.indices, before, strict=True):
+            state[index] = state[index] + h * slope
+        after = equations.slopes(state)
+        total = [moved + abs(new - old) for moved, new, old in zip(total, after, before, strict=True)]
+        before, low, high = after, list(map(np.minimum, low, after)), list(map(np.maximum, high, after))
+    return [(moved, top - bottom) for moved, top, bottom in zip(total, high, low, strict=True)]
+
+
+def _warning(slot: Slot, slope: Node, t: float) -> Diagnostic:
+    message = (
+        f"the equation for {slot.name} chatters near t = {t:.3g}: it switches back and forth in every step,"
+        " so what should stay put creeps or trembles"
+    )
+    hint = "let events do the switching, with a gap between on and off, as a thermostat has"
+    if any(node.op in _OF_A_DIRECTION and slot in node.reads for node in walk([slope])):
+        name = "v" if slot.copies or "[" in slot.name else slot.name
+        hint = (
+            f"let an event do the switching. For dry friction, write d for sign({name}), with d(0) 1 or -1,\n"
+            'end the equation with "if d != 0 else 0", and add the event\n'
+            f"{{when: d*{name} < 0, set: {{{name}: 0, d: 0}}}}; where it slides back, set d to -d"
+        )
+    return Diagnostic(message, slot.span, hint, "warning")

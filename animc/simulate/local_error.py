@@ -1,0 +1,138 @@
+"""Estimates, while a run is simulated, how much error its steps make in each variable.
+
+Taking a step twice measures its error, but costs two more steps. So every step gets only an indicator
+from the stages that it has computed anyway, and of each block of steps the roughest are measured.
+"""
+
+from __future__ import annotations
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from animc.signals.state import Numbers, State, T
+from animc.simulate.flight import Flight
+from animc.simulate.integrators import Stages, Subdivision
+from animc.simulate.lanes import at_time, largest, some
+from animc.simulate.rounding import step_noise
+
+_BLOCK = 64  # steps
+_SPLIT = 0.381966  # the golden section: halves would fall into step with a force of 240 or 480 Hz
+_SHARE_SEEN = 0.9  # of a step's error, in the difference from its two parts: 1 - 0.382^5 - 0.618^5
+# As shares of a range:
+_NEGLIGIBLE = 1e-8
+_MAYBE_ROUNDING = 1e-5  # below it, rounding does no harm by being taken for an error
+
+
+class Step(NamedTuple):
+    state: State
+    h: Numbers
+
+
+class Block(NamedTuple):
+    """Errors have an item for each variable, in its own unit. Of copies, the worst counts."""
+
+    end: float  # its t
+    errors: np.ndarray  # added up over its steps
+    ranges: np.ndarray  # so far
+
+
+class LocalError:
+    """The estimate for one island."""
+
+    def __init__(self, flight: Flight) -> None:
+        self.flight, self.slots = flight, flight.equations.slots
+        self._indices, count = flight.equations.indices, len(self.slots)
+        self.blocks: list[Block] = []
+        self.peaks = np.zeros(count)  # the largest error of a single step
+        self.last: Step | None = None
+        self.roughest: dict[int, tuple[float, Step]] = {}  # by variable: a step of an early bad block
+        self._low, self._high = [math.inf] * count, [-math.inf] * count
+        self._begin_block()
+
+    def _begin_block(self) -> None:
+        count = len(self.slots)
+        self._taken, self._totals, self._roughness = 0, [0.0] * count, [-1.0] * count
+        self._where: list[tuple[State, Numbers] | None] = [None] * count
+
+    @property
+    def ranges(self) -> np.ndarray:
+        return np.maximum(np.subtract(self._high, self._low), 0.0)
+
+    @property
+    def magnitudes(self) -> np.ndarray:
+        return np.maximum(np.maximum(self._high, np.negative(self._low)), 0.0)
+
+    def observe(self, before: State, after: State, stages: Stages) -> None:
+        """Takes note of a step of `rk4`. This runs for every step, so it is written for speed."""
+        step = before, after[T] - before[T]
+        h, first, third, fourth = stages
+        low, high, totals, roughness = self._low, self._high, self._totals, self._roughness
+        for place, index in enumerate(self._indices):
+            rough = abs(h * (first[place] + fourth[place] - 2.0 * third[place]))
+            least = most = before[index]
+            if type(least) is not float:
+                rough, (least, most) = largest(rough), _ends(least)
+            totals[place] += rough
+            if rough > roughness[place]:
+                roughness[place], self._where[place] = rough, step
+            if least < low[place]:
+                low[place] = least
+            if most > high[place]:
+                high[place] = most
+        self._taken += 1
+        self._latest = after
+        if self._taken == _BLOCK:
+            self.close_block()
+
+    def observe_adaptive(self, before: State, after: State, taken: Subdivision) -> None:
+        self._widen(before)
+        self._widen(after)
+        self.last = Step(after, after[T] - before[T])
+        self.peaks = np.maximum(self.peaks, [largest(error) for error in taken.errors])
+
+    def _widen(self, state: State) -> None:
+        for place, index in enumerate(self._indices):
+            least, most = _ends(state[index])
+            self._low[place], self._high[place] = min(self._low[place], least), max(self._high[place], most)
+
+    @np.errstate(all="ignore")
+    def close_block(self) -> None:
+        if not self._taken:
+            return
+        self._widen(self._latest)
+        ranges, totals = self.ranges, np.array(self._totals)
+        # The variables also take turns, lest one that is all rounding hide the others.
+        worst = int(np.nan_to_num(totals / ranges).argmax()), len(self.blocks) % len(totals)
+        errors = np.zeros(len(totals))
+        for step in {id(step): Step(*step) for place in worst if (step := self._where[place])}.values():
+            error, rough = self._measure(step, ranges)
+            self.peaks = np.maximum(self.peaks, error)
+            error *= np.where(rough * self._taken > totals, np.maximum(totals / rough, 1.0), self._taken)
+            errors = np.maximum(errors, error)
+            for place in (error > _NEGLIGIBLE * ranges).nonzero()[0].tolist():
+                if error[place] > 2 * self.roughest.get(place, (0.0,))[0]:
+                    self.roughest[place] = error[place], step
+        self.blocks.append(Block(largest(self._latest[T]), errors, ranges))
+        self._begin_block()
+
+    def _measure(self, step: Step, ranges: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The error of a step in each variable, and its indicator."""
+        state, h = step
+        whole, stages = self.flight.free(state, h), self.flight.equations.latest
+        assert isinstance(stages, Stages)
+        rough = [largest(abs(h * (a + d - 2.0 * c))) for a, c, d in zip(*stages[1:], strict=True)]
+        part = at_time(self.flight.free(state, _SPLIT * h), state[T] + _SPLIT * h)
+        parts = self.flight.free(part, h - _SPLIT * h)
+        error = np.array([largest(abs(whole[index] - parts[index])) for index in self._indices])
+        error = np.where(np.isfinite(error), error / _SHARE_SEEN, 0.0)
+        if some(error > _MAYBE_ROUNDING * ranges):
+            error = np.where(error > step_noise(self.flight.equations, part, h), error, 0.0)
+        return error, np.array(rough)
+
+
+def _ends(values: Numbers) -> tuple[float, float]:
+    if isinstance(values, np.ndarray):
+        return float(values.min(initial=math.inf)), float(values.max(initial=-math.inf))
+    return values, values

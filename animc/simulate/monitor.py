@@ -1,0 +1,56 @@
+"""Watches the first simulation of a run. Replays are not watched."""
+
+from __future__ import annotations
+
+from animc import limits
+from animc.diagnostics import Diagnostic, RunError, Span
+from animc.signals.state import State, T
+from animc.simulate.flight import Flight
+from animc.simulate.integrators import Stages, Subdivision
+from animc.simulate.lanes import largest, some
+from animc.simulate.local_error import LocalError
+from animc.simulate.rounding import step_noise
+from animc.simulate.stepping import Stepping
+
+LARGE_SCALE = 1000  # against the 1 that `adaptive` assumes at first
+_MANY_TRIES = 100  # in one step
+
+
+class Monitor:
+    """`estimates` says whether errors are wanted. `span` is what to blame for too many steps."""
+
+    def __init__(self, estimates: bool, stepping: Stepping, span: Span) -> None:
+        self._estimates, self._stepping, self._span = estimates, stepping, span
+        self.errors: dict[Flight, LocalError] = {}
+        self.warnings: dict[Span, Diagnostic] = {}
+        self.steps = 0  # whole ones
+        self._tries: dict[Flight, int] = {}
+
+    def observe(
+        self, flight: Flight, before: State, after: State, latest: Stages | Subdivision | None
+    ) -> None:
+        """A flight that the run really takes. An event may have cut it shorter than `latest` was."""
+        if latest is None or flight.is_exact or not (self._estimates and some(after[T] > before[T])):
+            return
+        estimate = self.errors.get(flight) or self.errors.setdefault(flight, LocalError(flight))
+        if isinstance(latest, Stages):
+            estimate.observe(before, after, latest)
+            return
+        estimate.observe_adaptive(before, after, latest)
+        tries = self._tries[flight] = self._tries.get(flight, 0) + latest.tries
+        hint = "raise the tolerance, or simulate a shorter time"
+        most = self._stepping.most_tries or limits.STEPS
+        limits.require_within(tries, most, "steps of the adaptive integrator", self._span, hint)
+        if latest.tries > _MANY_TRIES and not self._stepping.scales:
+            self._require_tolerance_above_rounding(flight, after)
+
+    def _require_tolerance_above_rounding(self, flight: Flight, state: State) -> None:
+        """Beside huge values, `adaptive` chases rounding until it is told each variable's scale."""
+        noise = step_noise(flight.equations, state, float(self._stepping.dt)) / self._stepping.tolerance
+        for slot, scale in zip(flight.equations.slots, noise.tolist(), strict=True):
+            if scale > LARGE_SCALE * (1 + largest(abs(state[slot.index]))):
+                raise RunError(f"the tolerance is below the rounding of {slot.name}", slot.span, "raise it")
+
+    def finish(self) -> None:
+        for estimate in self.errors.values():
+            estimate.close_block()

@@ -1,0 +1,215 @@
+"""Searches for a step of `rk4` that is fine enough, and says what came of it."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+from fractions import Fraction
+
+import numpy as np
+
+from animc import limits
+from animc.diagnostics import AnimcError, Diagnostic, RunError
+from animc.signals.graph import Node, walk
+from animc.signals.state import Slot, State, T
+from animc.signals.times import shown_time
+from animc.simulate.attempt import Attempt
+from animc.simulate.flight import Flight
+from animc.simulate.global_error import VISIBLE, Fault, difference
+from animc.simulate.lanes import at_time
+from animc.simulate.rescaling import rescaled
+from animc.simulate.run import Run
+from animc.simulate.stepping import Stepping
+from animc.simulate.switch_times import find_switches
+
+_AIM = 1e-6  # of a range; well below what shows, so that printed digits are right too
+_MOST_PARTS = 16  # by which one attempt is finer than the last; a wild error says little of the right step
+_PARTS_AFTER_FAILURE = 4  # these attempts end early, so many of them cost little
+# In steps of a small model. They count work and not seconds, so that every machine decides alike.
+_BUDGET, _SMALL_BUDGET = 600_000, 30_000
+_WORK_OF_A_TRY = 8  # of `adaptive`, in steps of `rk4`
+_SURELY_STABLE = 2000  # steps; an unstable run overflows in fewer
+_OVERSHOOT = 5  # steps by which a run may pass a singularity before it fails
+
+
+def refined(attempt: Attempt) -> Run:
+    """For a scene that leaves the step to us, and is wrong or fails with the default one."""
+    best, last = _search(attempt, _BUDGET, least_parts=4)
+    if best and not best.fault:
+        fine = _shown(best.stepping.dt)
+        hint = f'to choose the step yourself, write "dt: {fine}" or any other'
+        return best.finished(_notice(attempt if attempt.fault else best, f"steps are {fine} s", hint))
+    if attempt.fault and (subdivided := _adaptive(attempt)):
+        hint = 'to spare the search for a step, write "integrator: adaptive"'
+        return subdivided.finished(_notice(attempt, "each step is subdivided as needed", hint))
+    kept = best if attempt.failure else attempt
+    if kept is None:
+        raise _failure(last)
+    assert kept.fault
+    hint = _shorter(kept) or (
+        'if a force grows without bound, tame it, as with "softening";'
+        ' or write "integrator: adaptive", and wait for it'
+    )
+    return kept.finished(_warning(kept.fault, "and steps that are fine enough would take too long", hint))
+
+
+def _adaptive(attempt: Attempt) -> Attempt | None:
+    """For trouble that is brief, such as a near miss of two stars, which even steps pay too much for."""
+    tries = math.ceil(_BUDGET / _WORK_OF_A_TRY / _work_of_a_step(attempt.run))
+    stepping = replace(attempt.with_switches(), integrator="adaptive", most_tries=tries)
+    try:
+        subdivided = rescaled(attempt.again(stepping))
+    except AnimcError:
+        return None
+    return None if subdivided.failure else subdivided
+
+
+def as_written(attempt: Attempt) -> Run:
+    """For a scene with its own dt or integrator, which is obeyed."""
+    if not attempt.fault:
+        return attempt.finished()
+    dt, best = _shown(attempt.plan.settings.dt), _search(attempt, _SMALL_BUDGET)[0]
+    key, other = (
+        ("dt", "integrator: rk4") if attempt.plan.scene.spec.has("dt") else ("integrator", f"dt: {dt}")
+    )
+    hint = f'remove "{key}", and animc chooses the step'
+    if best and not best.fault:
+        hint = f'write "dt: {_shown(best.stepping.dt)}"; or {hint}'
+    hint += f'. To show the error on purpose, add "{other}"'
+    return attempt.finished(_warning(attempt.fault, f"as a dt of {dt} s is too coarse for it", hint))
+
+
+def _search(attempt: Attempt, budget: float, least_parts: int = 1) -> tuple[Attempt | None, Attempt]:
+    """The finest attempt that ran through, and the first that showed the last failure."""
+    best, cause = None, attempt
+    if not attempt.run.record.checkpoints or all(flight.is_exact for flight in attempt.run.world.flights):
+        return best, cause
+    last_t = attempt.horizon if attempt.failure else attempt.run.last_t
+    work, fewest = _work_of_a_step(attempt.run), least_parts * (last_t / attempt.stepping.dt + 1)
+    while last_t:
+        is_right = not (attempt.failure or attempt.fault)
+        if is_right and (attempt.worst.error <= _AIM or attempt.chatter):
+            break
+        most_steps = _SMALL_BUDGET / work if is_right else min(max(budget / work, fewest), limits.STEPS)
+        if (stepping := _finer(attempt, last_t, most_steps)) is None:
+            break
+        coarse, attempt = attempt, attempt.again(stepping)
+        if is_right and (attempt.failure or attempt.fault):
+            break
+        if not attempt.failure:
+            best, last_t = attempt, attempt.run.last_t
+        elif not (coarse.failure and _fail_alike(coarse, attempt)):
+            cause = attempt
+        elif attempt.monitor.steps >= _SURELY_STABLE:
+            break
+    return best, cause
+
+
+def _finer(attempt: Attempt, last_t: float, most_steps: float) -> Stepping | None:
+    """The next to try, unless the least that could do is too much work. Errors fall as dt to the fourth."""
+    stepping, parts = attempt.stepping, 1
+    while stepping.dt >= 2 * last_t:  # the whole run is only a part of one step
+        stepping = stepping.divided(2)
+    wanted = _PARTS_AFTER_FAILURE if attempt.failure else math.sqrt(math.sqrt(attempt.worst.error / _AIM))
+    while parts < min(wanted, _MOST_PARTS) and 2 * parts * last_t / stepping.dt <= most_steps:
+        parts *= 2
+    needed = math.sqrt(math.sqrt(attempt.fault.error / VISIBLE)) if attempt.fault else 1.0
+    if parts == 1 or needed * last_t / stepping.dt > most_steps:
+        return None
+    stepping = stepping.divided(parts)
+    switches = find_switches(attempt.plan.binding.system, attempt.horizon, float(stepping.dt))
+    return replace(stepping, switch_times=switches.times)
+
+
+def _fail_alike(coarse: Attempt, fine: Attempt) -> bool:
+    """An instability overflows after so many steps, but a true failure comes at its own time."""
+    return abs(coarse.reached - fine.reached) <= _OVERSHOOT * coarse.stepping.dt and (
+        fine.reached >= coarse.reached / 2
+    )
+
+
+def _failure(attempt: Attempt) -> RunError:
+    assert attempt.failure
+    fastest = _fastest(attempt)
+    if fastest is None or attempt.monitor.steps >= _SURELY_STABLE:
+        return attempt.failure
+    slot, seconds = fastest
+    message = (
+        f"{slot.name} changes within about {shown_time(seconds, 1)},"
+        f" which is too fast to follow for {shown_time(attempt.horizon)}"
+    )
+    return RunError(message, slot.span, _shorter(attempt))
+
+
+def _shorter(attempt: Attempt) -> str | None:
+    fastest = _fastest(attempt)
+    if fastest is None:
+        return None
+    instead = ' in place of "clock"' * attempt.plan.scene.spec.has("clock")
+    return (
+        f'show a shorter time in slow motion, as with "simulate: {shown_time(10 * fastest[1], 1)}"{instead}'
+    )
+
+
+@np.errstate(all="ignore")
+def _fastest(attempt: Attempt) -> tuple[Slot, float] | None:
+    """The variable that needs the shortest step at the start, and that step, if it is far below dt."""
+    usual, found = float(attempt.plan.settings.dt), []
+    for state in attempt.run.record.checkpoints[:1]:
+        for flight in attempt.run.world.flights:
+            h, slot = usual, None
+            while h > 1e-40 * usual and (wrong := _wrong_in_one_step(flight, state, h)):
+                h, slot = h / 2, wrong
+            found += [(slot, h)] if slot and 1e-40 * usual < h < usual / 100 else []
+    return min(found, key=lambda pair: pair[1], default=None)
+
+
+def _wrong_in_one_step(flight: Flight, state: State, h: float) -> Slot | None:
+    whole, halves = (
+        flight.free(state, h),
+        flight.free(at_time(flight.free(state, h / 2), state[T] + h / 2), h / 2),
+    )
+    for slot in flight.equations.slots:
+        start, one, two = state[slot.index], whole[slot.index], halves[slot.index]
+        if (
+            not difference(one, two)
+            <= 0.05 * difference(start, two) + 1e-14 * difference(start, 0 * start)
+            < math.inf
+        ):
+            return slot
+    return None
+
+
+def _work_of_a_step(run: Run) -> float:
+    """Roughly, as a multiple of a small model's."""
+    state = run.record.checkpoints[-1]
+
+    def work(node: Node) -> float:
+        numbers = math.prod(copies.size(state) for copies in (node.copies, node.each) if copies)
+        each = 0.3 + numbers / 3000 if node.copies or node.each else 0.015
+        return each * (25 if node.op == "call" else 1)
+
+    total = 0.0
+    for flight in run.world.flights:
+        system, equations = flight.system, flight.equations
+        total += 0.5 + 30 * len(system.arenas) + 10 * len(system.copies) + 0.3 * len(system.events)
+        total += math.fsum(map(work, walk(equations.nodes)))
+        total += math.fsum(3 * work(run.plan.scene.graph.read(slot)) for slot in equations.slots)
+    return max(total, 1.0)
+
+
+def _notice(about: Attempt, outcome: str, hint: str) -> Diagnostic:
+    slot, usual = about.worst.slot, _shown(about.plan.settings.dt)
+    message = f"{slot.name} changes too fast for the default dt of {usual} s, so {outcome}"
+    return Diagnostic(message, slot.span, hint, "notice")
+
+
+def _warning(fault: Fault, reason: str, hint: str) -> Diagnostic:
+    amount = "far off" if fault.error > 0.1 else "off by more than 0.1% of its range"
+    return Diagnostic(f"{fault.slot.name} comes out {amount}, {reason}", fault.slot.span, hint, "warning")
+
+
+def _shown(dt: Fraction) -> str:
+    """As a scene would say it."""
+    is_decimal = Fraction(f"{float(dt):.3g}") == dt
+    return str(dt) if dt.numerator == 1 and dt.denominator < 10**6 and not is_decimal else f"{float(dt):.3g}"

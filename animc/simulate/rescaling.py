@@ -1,0 +1,48 @@
+"""Makes `adaptive` hold at any scale of units."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from animc.diagnostics import RunError
+from animc.simulate.attempt import Attempt
+from animc.simulate.global_error import VISIBLE
+from animc.simulate.monitor import LARGE_SCALE
+from animc.simulate.rounding import step_noise
+from animc.simulate.stepping import Stepping
+
+_TOLERANCES = 1000  # by which it may miss its tolerance, against a variable's own size
+_RESCALINGS = 40  # each finds a variable's true size far more closely
+
+
+def allowed_error(stepping: Stepping) -> float:
+    """As a share of a variable's size, before the scene is simulated again."""
+    return min(_TOLERANCES * stepping.tolerance, VISIBLE) if stepping.integrator == "adaptive" else VISIBLE
+
+
+def rescaled(attempt: Attempt) -> Attempt:
+    """`adaptive` begins by taking each variable's size for 1. This gives it the true ones if that matters."""
+    for _ in range(_RESCALINGS):
+        if attempt.failure and (chatter := attempt.chatter):
+            raise RunError([replace(chatter[0], severity="error")])
+        scales = _true_scales(attempt)
+        if not scales:
+            break
+        attempt = attempt.again(replace(attempt.stepping, scales=attempt.stepping.scales | scales))
+    return attempt
+
+
+def _true_scales(attempt: Attempt) -> dict[int, float]:
+    """For the variables that are far smaller than was assumed, or after a failure far larger."""
+    scales, tolerance = {}, attempt.stepping.tolerance
+    for estimate in attempt.monitor.errors.values():
+        assert estimate.last
+        found = (estimate.magnitudes, estimate.peaks, step_noise(estimate.flight.equations, *estimate.last))
+        for slot, size, error, rounding in zip(
+            estimate.slots, *(part.tolist() for part in found), strict=True
+        ):
+            scale, assumed = max(size, rounding / tolerance), attempt.stepping.scales.get(slot.index, 1.0)
+            is_loose = scale < assumed / 10 and error > allowed_error(attempt.stepping) * scale > 0
+            if is_loose or (attempt.failure and not attempt.stepping.scales and scale > LARGE_SCALE):
+                scales[slot.index] = scale
+    return scales

@@ -1,0 +1,33 @@
+"""How much of a slope is rounding, as where two forces cancel. No finer step removes that."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from animc.signals.state import Numbers, State, T
+from animc.simulate.integrators import Equations
+from animc.simulate.lanes import at_time, largest
+
+_NUDGE, _NUDGES = 1e-11, 24  # as a share of each variable
+_MARGIN = 30
+
+
+@np.errstate(all="ignore")
+def slope_noise(equations: Equations, state: State) -> np.ndarray:
+    """From second differences along a short line of states, in which what is smooth drops out."""
+    slopes = []
+    for number in range(1, _NUDGES + 1):
+        nudged = at_time(state, state[T] * (1 + number * _NUDGE))
+        for place, index in enumerate(equations.indices):
+            nudged[index] = state[index] * (1 + number * _NUDGE * (1 + place % 5) / 3)
+        slopes.append(equations.slopes(nudged))
+    noise = [largest(abs(np.diff(np.array(column), 2, axis=0))) for column in zip(*slopes, strict=True)]
+    return _MARGIN * np.nan_to_num(noise, posinf=0.0)
+
+
+@np.errstate(all="ignore")
+def step_noise(equations: Equations, state: State, h: Numbers) -> np.ndarray:
+    """How far rounding may move each variable in a step."""
+    moved, positions = slope_noise(equations, state) * largest(h), equations.positions
+    moved[:positions] += moved[positions : 2 * positions] * largest(h)
+    return moved + _MARGIN * 1e-16 * np.array([largest(abs(state[index])) for index in equations.indices])
