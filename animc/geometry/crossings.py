@@ -54,8 +54,8 @@ def correct(union: Rings, given: Rings) -> None:
 
 
 def _keys(points: np.ndarray) -> np.ndarray:
-    """Complex numbers, which sort by x."""
-    return points.astype(float, order="C").view(complex)[:, 0]
+    """Complex numbers that sort by y, the axis that pyclipper sweeps and callers choose to be cheap."""
+    return points[:, ::-1].astype(float, order="C").view(complex)[:, 0]
 
 
 def _midway_pairs(rings: Rings, points: np.ndarray) -> Iterator[list[_Edge]]:
@@ -63,12 +63,12 @@ def _midway_pairs(rings: Rings, points: np.ndarray) -> Iterator[list[_Edge]]:
     starts, stops = rings.points, rings.points.take(ragged.successors(rings.ends), axis=0)
     (x, y), (dx, dy) = starts.T.astype(float, order="C"), (stops - starts).T.astype(float, order="C")
     slanted = (dx * dy).nonzero()[0]  # A crossing with any other edge takes no sum of a product.
-    left = (x + np.minimum(dx, 0))[slanted]
-    right = left + np.abs(dx)[slanted]
+    top = (y + np.minimum(dy, 0))[slanted]
+    bottom = top + np.abs(dy)[slanted]
     for batch in range(0, len(points), _MOST_POINTS):
-        px, py = points.real[batch : batch + _MOST_POINTS], points.imag[batch : batch + _MOST_POINTS]
-        first = px.searchsorted(left)
-        counts = px.searchsorted(right, side="right") - first
+        py, px = points.real[batch : batch + _MOST_POINTS], points.imag[batch : batch + _MOST_POINTS]
+        first = py.searchsorted(top)
+        counts = py.searchsorted(bottom, side="right") - first
         edge, point = slanted.repeat(counts), ragged.ranges(first, counts)
         run, rise = dx[edge], dy[edge]
         side = (px[point] - x[edge]) * rise - (py[point] - y[edge]) * run
