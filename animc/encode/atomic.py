@@ -23,6 +23,7 @@ _HINTS = {
     errno.EROFS: "choose a folder that you may write to",
     errno.EFBIG: "this disk takes no file so large: write somewhere else, or use a smaller --size",
     errno.ENAMETOOLONG: "choose a shorter name",
+    errno.EINVAL: "the disk may not take such a name: use plain letters and digits",
 }
 _MAX_PATH = 260  # characters on Windows, unless long paths are switched on
 
