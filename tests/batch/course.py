@@ -26,7 +26,7 @@ def write(folder, **files):
     """`throw_yaml="..."` writes throw.yaml."""
     folder.mkdir(parents=True, exist_ok=True)
     for name, text in files.items():
-        (folder / ".".join(name.rsplit("_", 1))).write_text(text, encoding="utf-8")
+        (folder / ".".join(name.rsplit("_", 1))).write_text(text, encoding="utf-8", newline="\n")
 
 
 def batch(*arguments):
