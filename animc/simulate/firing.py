@@ -95,6 +95,8 @@ class Events:
                 fired[place] = fired.get(place, False) | done
         if not fired:
             return state
+        if journal.monitor:
+            journal.monitor.note_event(self._flight)
         journal.count_instant(action.event, state, self._dt)
         return self._rearm(state, fired, hurried)
 

@@ -30,13 +30,8 @@ _MOST_TRIES = 20_000  # in one step
 _SMALLEST_SHARE = 1e-13  # of a step; below it, time itself no longer advances
 
 
-class Stages(NamedTuple):
-    """What a step of `rk4` has seen."""
-
-    h: Numbers
-    first: Slopes
-    third: Slopes
-    fourth: Slopes
+# What a step of `rk4` has seen: its length, and its first, third and fourth slopes. A tuple is quickest.
+Stages = tuple[Numbers, Slopes, Slopes, Slopes]
 
 
 class Subdivision(NamedTuple):
@@ -123,7 +118,7 @@ class Equations:
         second = self.slopes(self._stage(state, half, first))
         third = self.slopes(self._stage(state, half, second))
         fourth = self.slopes(self._stage(state, h, third))
-        self.latest, result = Stages(h, first, third, fourth), state[:]
+        self.latest, result = (h, first, third, fourth), state[:]
         for index, a, b, c, d in zip(self.indices, first, second, third, fourth, strict=False):
             result[index] = state[index] + sixth * (a + d + 2.0 * (b + c))
         return result

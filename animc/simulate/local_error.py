@@ -7,17 +7,22 @@ from the stages that it has computed anyway, and of each block of steps the roug
 from __future__ import annotations
 
 import math
+import operator
 from typing import NamedTuple
 
 import numpy as np
 
-from animc.signals.state import Numbers, State, T
+from animc import portable_math
+from animc.signals.graph import Node, walk
+from animc.signals.state import TIME, Numbers, State, T
 from animc.simulate.flight import Flight
 from animc.simulate.integrators import Stages, Subdivision
 from animc.simulate.lanes import at_time, largest, some
 from animc.simulate.rounding import step_noise
 
-_BLOCK = 64  # steps
+_BLOCK = 64  # steps that are looked at
+_CALM_STRIDE = 8
+_SMOOTH = ("+", "-", "*", "/", "negate", "sqrt", "slot")
 _SPLIT = 0.381966  # the golden section: halves would fall into step with a force of 240 or 480 Hz
 _SHARE_SEEN = 0.9  # of a step's error, in the difference from its two parts: 1 - 0.382^5 - 0.618^5
 # As shares of a range:
@@ -49,10 +54,15 @@ class LocalError:
         self.last: Step | None = None
         self.roughest: dict[int, tuple[float, Step]] = {}  # by variable: a step of an early bad block
         self._low, self._high = [math.inf] * count, [-math.inf] * count
+        # While smooth equations are calm, trouble shows many steps ahead, so most steps are passed over.
+        self._is_smooth = _is_smooth(flight)
+        self._stride, self._calm = 1, [0.0] * count
+        self.steps_to_skip = 0
         self._begin_block()
 
     def _begin_block(self) -> None:
         count = len(self.slots)
+        self._seen = 0
         self._taken, self._totals, self._roughness = 0, [0.0] * count, [-1.0] * count
         self._where: list[tuple[State, Numbers] | None] = [None] * count
 
@@ -69,22 +79,29 @@ class LocalError:
         step = before, after[T] - before[T]
         h, first, third, fourth = stages
         low, high, totals, roughness = self._low, self._high, self._totals, self._roughness
+        stride = self._stride
         for place, index in enumerate(self._indices):
             rough = abs(h * (first[place] + fourth[place] - 2.0 * third[place]))
             least = most = before[index]
             if type(least) is not float:
                 rough, (least, most) = largest(rough), _ends(least)
-            totals[place] += rough
+            totals[place] += rough * stride
             if rough > roughness[place]:
                 roughness[place], self._where[place] = rough, step
+                if rough > self._calm[place]:
+                    self._stride = 1
             if least < low[place]:
                 low[place] = least
             if most > high[place]:
                 high[place] = most
-        self._taken += 1
-        self._latest = after
-        if self._taken == _BLOCK:
+        self._taken += stride
+        self._seen += 1
+        self._latest, self.steps_to_skip = after, self._stride - 1
+        if self._seen == _BLOCK:
             self.close_block()
+
+    def end_calm(self) -> None:
+        self._stride, self.steps_to_skip = 1, 0
 
     def observe_adaptive(self, before: State, after: State, taken: Subdivision) -> None:
         self._widen(before)
@@ -115,13 +132,18 @@ class LocalError:
                 if error[place] > 2 * self.roughest.get(place, (0.0,))[0]:
                     self.roughest[place] = error[place], step
         self.blocks.append(Block(largest(self._latest[T]), errors, ranges))
+        self._calm = (_NEGLIGIBLE * ranges).tolist()
+        is_calm = (
+            all(map(operator.le, self._roughness, self._calm)) and (errors <= _NEGLIGIBLE * ranges).all()
+        )
+        self._stride = _CALM_STRIDE if self._is_smooth and is_calm else 1
         self._begin_block()
 
     def _measure(self, step: Step, ranges: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The error of a step in each variable, and its indicator."""
         state, h = step
         whole, stages = self.flight.free(state, h), self.flight.equations.latest
-        assert isinstance(stages, Stages)
+        assert stages and not isinstance(stages, Subdivision)
         rough = [largest(abs(h * (a + d - 2.0 * c))) for a, c, d in zip(*stages[1:], strict=True)]
         part = at_time(self.flight.free(state, _SPLIT * h), state[T] + _SPLIT * h)
         parts = self.flight.free(part, h - _SPLIT * h)
@@ -130,6 +152,19 @@ class LocalError:
         if some(error > _MAYBE_ROUNDING * ranges):
             error = np.where(error > step_noise(self.flight.equations, part, h), error, 0.0)
         return error, np.array(rough)
+
+
+def _is_smooth(flight: Flight) -> bool:
+    """Whether nothing but an event can happen all of a sudden."""
+    changing = {T, TIME, *flight.equations.indices}
+
+    def is_smooth(node: Node) -> bool:
+        deciding = node.args[0] if node.op == "select" else node
+        is_wave = node.op == "call" and node.data[0] in (portable_math.sin, portable_math.cos)
+        return node.op in _SMOOTH or is_wave or changing.isdisjoint(slot.index for slot in deciding.reads)
+
+    system = flight.system
+    return not (system.copies or system.arenas) and all(map(is_smooth, walk(flight.equations.nodes)))
 
 
 def _ends(values: Numbers) -> tuple[float, float]:

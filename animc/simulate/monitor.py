@@ -30,10 +30,14 @@ class Monitor:
         self, flight: Flight, before: State, after: State, latest: Stages | Subdivision | None
     ) -> None:
         """A flight that the run really takes. An event may have cut it shorter than `latest` was."""
+        estimate = self.errors.get(flight)
+        if estimate and estimate.steps_to_skip:
+            estimate.steps_to_skip -= 1
+            return
         if latest is None or flight.is_exact or not (self._estimates and some(after[T] > before[T])):
             return
-        estimate = self.errors.get(flight) or self.errors.setdefault(flight, LocalError(flight))
-        if isinstance(latest, Stages):
+        estimate = estimate or self.errors.setdefault(flight, LocalError(flight))
+        if not isinstance(latest, Subdivision):
             estimate.observe(before, after, latest)
             return
         estimate.observe_adaptive(before, after, latest)
@@ -50,6 +54,10 @@ class Monitor:
         for slot, scale in zip(flight.equations.slots, noise.tolist(), strict=True):
             if scale > LARGE_SCALE * (1 + largest(abs(state[slot.index]))):
                 raise RunError(f"the tolerance is below the rounding of {slot.name}", slot.span, "raise it")
+
+    def note_event(self, flight: Flight) -> None:
+        if estimate := self.errors.get(flight):
+            estimate.end_calm()
 
     def finish(self) -> None:
         for estimate in self.errors.values():

@@ -6,6 +6,8 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from animc import limits
 from animc.bind.plan import Plan
 from animc.bind.timing import can_end_early, require_few_steps
@@ -66,6 +68,7 @@ class Run:
         monitor.finish()
         self._take_stock()
 
+    @np.errstate(all="ignore")
     def _step_through(self, given: dict[int, float], monitor: Monitor) -> None:
         world, record, journal, scene = self.world, self.record, Journal(monitor), self.plan.scene
         state = world.begin(given, journal)
@@ -80,7 +83,9 @@ class Run:
             if step >= limits.STEPS:
                 require_few_steps(scene.spec, last_t / self._dt)
             step_end, journal, monitor.steps = world.time_of(step + 1), Journal(monitor), step
-            state = world.step(state, step, step_end if step_end <= last_t + self._slack else last_t, journal)
+            state = world.bare_step(
+                state, step, step_end if step_end <= last_t + self._slack else last_t, journal
+            )
             whole = step_end <= last_t + self._slack
             if journal.firings:
                 last_t = self._noted(journal)

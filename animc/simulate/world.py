@@ -49,6 +49,10 @@ class World:
     @np.errstate(all="ignore")
     def step(self, state: State, step: int, until: float, journal: Journal) -> State:
         """From the state after so many steps to `until` within the next, or to where an event stops it."""
+        return self.bare_step(state, step, until, journal)
+
+    def bare_step(self, state: State, step: int, until: float, journal: Journal) -> State:
+        """For a loop that turns numpy's warnings off itself, as that costs a fifth of a small step."""
         result = at_time(state, until)
         for island in self._islands:
             result = _merged(result, island, island.advance(state, self.time_of(step + 1), until, journal))

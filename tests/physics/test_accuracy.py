@@ -268,3 +268,19 @@ def test_python_gets_warnings_and_is_not_troubled_by_notices():
     with warnings.catch_warnings():
         warnings.simplefilter("error")
         load(RC).data("U")
+
+
+@pytest.mark.parametrize("start", [100, 100.01, 100.02, 100.03])
+def test_a_near_miss_after_a_long_calm_is_seen(start):
+    _, (warning,) = findings(
+        f"dt: 1e-3\nduration: 11\nmodel: {{r'': -0.01*r/length(r)^3, r(0): [{start}, 0.004], r'(0): [-10, 0]}}"
+    )
+    assert "comes out" in warning
+
+
+@pytest.mark.parametrize("step", range(100, 108))
+def test_a_transient_after_an_event_in_a_calm_is_seen(step):
+    scene, (_,) = findings(
+        f"model: {{U': (source - U)/0.005, source(0): 0}}\nevents: [{{at: {step}/120, set: {{source: 1}}}}]"
+    )
+    assert read(scene, "U", step / 120 + 0.005) == approx(1 - 1 / math.e, abs=1e-4)
