@@ -56,6 +56,8 @@ def _unseen(members: list[Entity], effect: str) -> Iterator[Diagnostic]:
 
 def _t_of(entity: Entity, time: float) -> str:
     """A video time as the simulation would know it."""
+    if any(event.has("pause") for one in entity.root.family() for event in one.spec.events):
+        return f"<t at {time:g} s of the video, pauses left out>"
     clock, graph = entity.root.values.get("clock"), entity.graph
     t = time if clock is None else graph.replace(clock, graph.time, graph.number(time)).constant
     return f"{time if t is None else t:g}"

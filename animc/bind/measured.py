@@ -42,7 +42,7 @@ class Polyline:
     """Straight lines between samples; the ends hold. `np.interp` differs between CPUs, so it is not used."""
 
     def __init__(self, times: np.ndarray, values: np.ndarray) -> None:
-        spans = np.diff(times)
+        self.times, spans = times, np.diff(times)
         with np.errstate(all="ignore"):
             slopes = np.append(np.where(spans > 0, np.diff(values) / spans, 0.0), 0.0)
         # The sample in front holds the first value until the first time.

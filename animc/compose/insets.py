@@ -9,6 +9,7 @@ from typing import NamedTuple
 from animc.bind.entity import Entity
 from animc.bind.insets import Inset, insets_in
 from animc.bind.plan import Plan
+from animc.compose.aliasing import aliased_series
 from animc.compose.composer import Composer
 from animc.compose.kept import Kept
 from animc.compose.layout import Layout
@@ -45,7 +46,7 @@ def start_insets(plan: Plan, note: Callable[[list[Diagnostic]], None]) -> None:
 def _start(plan: Plan, note: Callable[[list[Diagnostic]], None]) -> Started:
     layout = Layout(plan)
     run = simulate(plan, layout.given())
-    note(run.record.findings)
+    note([*run.record.findings, *aliased_series(run)])
     return Started(run, layout)
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from animc.signals.functions import FUNCTIONS
+from animc.signals.times import match_time
 from animc.signals.tokens import FormulaError, Token
 
 _PREFIXES = {"p": -12, "n": -9, "µ": -6, "μ": -6, "k": 3, "M": 6, "G": 9}
@@ -39,6 +40,8 @@ def _for_missing_sign(formula: str, tokens: list[Token], place: int) -> str:
     if right in ("x", "х") and tokens[place + 1].kind == "number":
         return f'to multiply, write "*" in place of "{right}"'
     hint = f'to multiply, write "{left}*{right}"'
+    if len(right) > 1 and tokens[place + 1].kind != "(" and (seconds := match_time(left + right)):
+        return f"inside a formula, a time is a number of seconds: write {float(seconds):.12g}"
     if earlier[-1:] in (["^"], ["/"]) or earlier == ["^", "-"]:
         where = "below the line" if earlier[-1] == "/" else "in the exponent"
         return f"{hint}, with round brackets around all that belongs {where}"

@@ -115,6 +115,8 @@ class _Parser:
             keyword = self.last
             parts.append(self.logic("or"))
             if not self.take("else"):
+                if self.next.kind in ("name", "number", "("):
+                    raise self.unexpected()
                 hint = 'write "a if condition else b"'
                 raise FormulaError('this "if" has no "else"', keyword.start, keyword.end, hint)
             parts.append(self.logic("or"))

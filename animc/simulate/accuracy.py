@@ -13,41 +13,40 @@ from animc.simulate.refinement import as_written, refined
 from animc.simulate.rescaling import allowed_error, rescaled
 from animc.simulate.run import Run
 from animc.simulate.stepping import Stepping
+from animc.simulate.switch_times import find_switches
 
 _SHORTEST_RUN = 1e-3  # of dt; in less, instants of the run would count as one
 
 
 def simulate(plan: Plan, given: dict[int, float]) -> Run:
     """`given` holds the slots that only the layout knows, by index. The run's record has what was found."""
-    attempt = Attempt(plan, given, _first_stepping(plan))
-    if _needs_switches(attempt):
-        attempt = attempt.again(attempt.with_switches())
+    spec, last_t = plan.scene.spec, Clock(plan).last_t
+    stepping, is_adaptive = _first_stepping(plan, last_t), plan.settings.integrator == "adaptive"
+    switches = find_switches(plan.binding.system, last_t, float(stepping.dt))
+    # `adaptive` would spend dozens of tries on each of many switches, only to be simulated again.
+    is_dense = is_adaptive and len(switches.times) > last_t / stepping.dt
+    if switches.brief_condition or (switches.brief_term and (is_dense or not is_guarded(plan))):
+        stepping = switches.added_to(stepping)
+    attempt = Attempt(plan, given, stepping, switches)
     if not is_guarded(plan):
         return attempt.finished()
-    if plan.settings.integrator == "adaptive":
+    if switches.times and not stepping.switch_times and _needs_switches(attempt):
+        attempt = attempt.again(attempt.with_switches())
+    if is_adaptive:
         return rescaled(attempt).finished()
-    if not (attempt.failure or attempt.fault):
+    if switches.warnings or not (attempt.failure or attempt.fault):
         return attempt.finished()
-    spec = plan.scene.spec
     return as_written(attempt) if spec.has("dt") or spec.has("integrator") else refined(attempt)
 
 
-def _first_stepping(plan: Plan) -> Stepping:
-    stepping, spec = Stepping.written(plan.settings), plan.scene.spec
-    last_t = Clock(plan).last_t
+def _first_stepping(plan: Plan, last_t: float) -> Stepping:
+    stepping = Stepping.written(plan.settings)
     if not 0 < last_t < _SHORTEST_RUN * stepping.dt:
         return stepping
     # A written dt still covers the whole run in one step.
-    steps = 1 if spec.has("dt") else STEPS_A_SECOND * plan.settings.duration
+    steps = 1 if plan.scene.spec.has("dt") else STEPS_A_SECOND * plan.settings.duration
     return replace(stepping, dt=exact(last_t) / steps)
 
 
 def _needs_switches(attempt: Attempt) -> bool:
-    switches, stepping = attempt.switches, attempt.stepping
-    if not switches.times:
-        return False
-    if switches.brief_condition:
-        return True
-    if not is_guarded(attempt.plan):
-        return switches.brief_term
-    return bool(attempt.failure or attempt.misses_switches(allowed_error(stepping)) or attempt.fault)
+    return bool(attempt.failure or attempt.misses_switches(allowed_error(attempt.stepping)) or attempt.fault)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -16,8 +15,10 @@ from animc.simulate.journal import Journal
 from animc.simulate.monitor import Monitor
 from animc.simulate.run import Record, Run
 from animc.simulate.stepping import Stepping
-from animc.simulate.switch_times import Switches, find_switches
+from animc.simulate.switch_times import Switches
 from animc.simulate.world import World
+
+_HIGHEST_LOST_BOUNCE = 0.01  # of the range
 
 
 def is_guarded(plan: Plan) -> bool:
@@ -31,24 +32,30 @@ def is_guarded(plan: Plan) -> bool:
 class Attempt:
     """A `failure` is kept, not raised, as other steps may get past it."""
 
-    def __init__(self, plan: Plan, given: dict[int, float], stepping: Stepping) -> None:
-        self.plan, self.given, self.stepping = plan, given, stepping
+    def __init__(self, plan: Plan, given: dict[int, float], stepping: Stepping, switches: Switches) -> None:
+        self.plan, self.given, self.stepping, self.switches = plan, given, stepping, switches
         self.monitor = Monitor(is_guarded(plan), stepping, plan.scene.spec.where("integrator"))
         self.run = Run(plan, Record(stepping))
         self.horizon = self.run.last_t  # as far as t can get, whatever the events do
         self.failure: RunError | None = None
+        self.is_unstable = False  # whether it failed at a time that depends on the step
         try:
             self.run.simulate(given, self.monitor)
         except RunError as error:
             self.failure = error
 
     def again(self, stepping: Stepping) -> Attempt:
-        return Attempt(self.plan, self.given, stepping)
+        return Attempt(self.plan, self.given, stepping, self.switches)
 
     def finished(self, *findings: Diagnostic) -> Run:
         if self.failure:
             raise self.failure
-        self.run.record.findings += [*self.monitor.warnings.values(), *self.chatter, *findings]
+        self.run.record.findings += [
+            *self.switches.warnings,
+            *self.monitor.warnings.values(),
+            *self.chatter,
+            *findings,
+        ]
         return self.run
 
     @property
@@ -56,12 +63,8 @@ class Attempt:
         """The start of its last step."""
         return self.run.world.time_of(self.monitor.steps)
 
-    @cached_property
-    def switches(self) -> Switches:
-        return find_switches(self.plan.binding.system, self.horizon, float(self.stepping.dt))
-
     def with_switches(self) -> Stepping:
-        return replace(self.stepping, switch_times=self.switches.times)
+        return self.switches.added_to(self.stepping)
 
     def misses_switches(self, share: float) -> bool:
         """Whether ending steps at the switches would change a variable by that share of its range."""
@@ -99,9 +102,17 @@ class Attempt:
         return [(verdict, verdict.chatter()) for verdict in self._verdicts if verdict.is_doubtful]
 
     @property
-    def worst(self) -> Fault:
-        faults = [self.fault] if self.fault else [verdict.worst for verdict in self._verdicts]
-        return max(faults, key=lambda fault: fault.error)
+    def worst(self) -> Fault | None:
+        """Visibly wrong or not; None where every step is exact."""
+        faults = [*(verdict.worst for verdict in self._verdicts), *self._lost_bounces()]
+        return self.fault or max(faults, key=lambda fault: fault.error, default=None)
+
+    def _lost_bounces(self) -> Iterator[Fault]:
+        """With `simulate`, a step can outlast a bounce that is far too high to be taken for rest."""
+        for slot, height in self.monitor.lost_bounces.items() if self.plan.scene.spec.has("simulate") else ():
+            places = np.hstack([state[slot.index] for state in self.run.record.checkpoints])
+            share = height / max(float(np.ptp(places)) if len(places) else 0.0, height, 1e-300)
+            yield Fault(slot, share)
 
     @cached_property
     def chatter(self) -> list[Diagnostic]:
@@ -121,5 +132,6 @@ class Attempt:
         """The worst variable, if one is visibly wrong. No step mends chatter, so that is left out."""
         if self.failure:
             return None
-        faults = (verdict.fault() for verdict, chatter in self._doubts if not chatter)
+        faults = [verdict.fault() for verdict, chatter in self._doubts if not chatter]
+        faults += [lost for lost in self._lost_bounces() if lost.error > _HIGHEST_LOST_BOUNCE]
         return max(filter(None, faults), key=lambda fault: fault.error, default=None)

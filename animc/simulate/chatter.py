@@ -36,7 +36,8 @@ def find_chatter(equations: Equations, state: State, h: Numbers) -> Diagnostic |
         (few, wide), (many, narrow) = coarse[place], fine[place]
         same_bounds = (narrow > 0.5 * wide) & (narrow < 2 * wide) & (narrow > noise[place])
         if np.any(same_bounds & (many > 2.5 * few) & (many > _FEWEST_SWITCHES * narrow)):
-            return _warning(equations.slots[place], equations.nodes[place], SharedClock().earliest(state[T]))
+            acceleration = equations.nodes[place] if place < 2 * equations.positions else None
+            return _warning(equations.slots[place], acceleration, SharedClock().earliest(state[T]))
     return None
 
 
@@ -54,13 +55,15 @@ def _variation(equations: Equations, state: State, h: Numbers, steps: int) -> li
     return [(moved, top - bottom) for moved, top, bottom in zip(total, high, low, strict=True)]
 
 
-def _warning(slot: Slot, slope: Node, t: float) -> Diagnostic:
+def _warning(slot: Slot, acceleration: Node | None, t: float) -> Diagnostic:
     message = (
         f"the equation for {slot.name} chatters near t = {t:.3g}: it switches back and forth in every step,"
         " so what should stay put creeps or trembles"
     )
-    hint = "let events do the switching, with a gap between on and off, as a thermostat has"
-    if any(node.op in _OF_A_DIRECTION and slot in node.reads for node in walk([slope])):
+    hint = "let events do the switching: stop it where it arrives, or leave a gap between on and off"
+    if acceleration and any(
+        node.op in _OF_A_DIRECTION and slot in node.reads for node in walk([acceleration])
+    ):
         name = "v" if slot.copies or "[" in slot.name else slot.name
         hint = (
             f"let an event do the switching. For dry friction, write d for sign({name}), with d(0) 1 or -1,\n"

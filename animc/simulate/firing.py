@@ -136,7 +136,7 @@ class Events:
             journal.monitor.warnings[event.span] = _tie_warning(event)
         state = before[:]
         if some(rows):
-            state, rows = self._assign(action, before, rows)
+            state, rows = self._assign(action, before, rows, journal)
         if some(rows) and not self._lanes.own_clocks and (event.watch or event.logged):
             pause = (
                 self._lanes.largest(where(rows, action.pause.checked(state, rows)[0], 0.0))
@@ -158,7 +158,7 @@ class Events:
             return False
         return some(rows & (action.tie[1](self._flight.by(state, _A_LITTLE * self._dt))[0] == 0))
 
-    def _assign(self, action: _Action, before: State, rows: Mask) -> tuple[State, Mask]:
+    def _assign(self, action: _Action, before: State, rows: Mask, journal: Journal) -> tuple[State, Mask]:
         state = action.assign(before[:], rows)
         rests: Mask = False
         if floor := self._flight.floors.get(action.event.firings):
@@ -171,6 +171,8 @@ class Events:
             if other.position in action.assigned or other.velocity in action.assigned:
                 other.disturb(before, state)
         if floor and some(rests):
+            if journal.monitor and not floor.contact.carries:
+                journal.monitor.note_rest(floor.contact.position, floor.height_of_rebound(state, rests))
             floor.lay(state, glance, rests)
         if floor and floor.contact.boundary.varies and not floor.contact.carries:
             # The wall pushes it along, and it keeps its speed for when it is free.

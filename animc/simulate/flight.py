@@ -7,7 +7,7 @@ from animc.diagnostics import AnimcError, RunError
 from animc.signals.program import Program, is_finite
 from animc.signals.state import TIME, Numbers, State, T
 from animc.simulate.integrators import Equations
-from animc.simulate.lanes import GLANCE, Mask, SharedClock, at_time, but, most, some, where
+from animc.simulate.lanes import GLANCE, Mask, SharedClock, at_time, but, largest, most, some, where
 from animc.simulate.stepping import Stepping
 from animc.simulate.switch_times import Pieces
 
@@ -50,6 +50,11 @@ class Floor:
         rests = rows & (abs(after[self.position] - boundary) <= close) & turned_round & (rebound <= gain)
         return rests, rests & (gain > 0) & (abs(arrival) <= _GENTLE * gain)
 
+    def height_of_rebound(self, after: State, rows: Mask) -> float:
+        """The highest that any would rise, if it did not come to rest."""
+        speed, pull = after[self.velocity], -self.contact.side * self._terms(after)[2]
+        return largest(where(rows & (pull > 0), speed * speed / most(2 * pull, 1e-300), 0.0))
+
     def overtaken(self, after: State, glance: State, rows: Mask) -> Mask:
         """Of a bounce: where the outline turns or grows into the wall faster than the body leaves it."""
         side = self.contact.side
@@ -76,7 +81,7 @@ class Flight:
         self.equations = equations = Equations(part.motions, part.rates, lanes, stepping)
         self._step = getattr(equations, stepping.integrator if equations.slots else "euler")
         dt = float(stepping.dt)
-        self.pieces = Pieces.of(part, stepping.switch_times, dt)
+        self.pieces = Pieces.of(part, stepping)
         changing = {T, TIME, *equations.indices}
         read = (slot.index for node in equations.nodes[equations.positions :] for slot in node.reads)
         self.is_exact = changing.isdisjoint(read)  # as under uniform gravity, where rk4 makes no error

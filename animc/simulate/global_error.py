@@ -9,18 +9,20 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from fractions import Fraction
-from itertools import pairwise
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
+from animc import portable_math
 from animc.diagnostics import AnimcError, Diagnostic
 from animc.signals.graph import Node, walk
-from animc.signals.state import TIME, Slot, State, T
+from animc.signals.state import TIME, Numbers, Slot, State, T
 from animc.simulate.chatter import can_chatter, find_chatter
 from animc.simulate.flight import Flight
 from animc.simulate.journal import Journal
 from animc.simulate.local_error import LocalError
+from animc.simulate.rounding import step_noise
 from animc.simulate.run import Run
 from animc.simulate.stepping import Stepping
 from animc.simulate.world import World
@@ -28,6 +30,7 @@ from animc.simulate.world import World
 # As shares of a variable's range:
 VISIBLE = 1e-3
 _DOUBTFUL = 1e-4
+_DIED_AWAY = 1e-6
 _DOUBTFUL_IN_ORBIT = 1e-5  # a little energy changes the period, and so the place after many turns
 
 _OTHER_STEP = Fraction(233, 144)  # how much finer; near the golden ratio, so that the two share no rhythm
@@ -45,39 +48,62 @@ class Fault(NamedTuple):
 
 class Verdict:
     def __init__(self, run: Run, estimate: LocalError) -> None:
-        self._run, self._estimate = run, estimate
-        blocks, self._chaotic = estimate.blocks, may_be_chaotic(estimate.flight)
-        errors = np.array([block.errors for block in blocks])
+        self._run, self._estimate, flight = run, estimate, estimate.flight
+        blocks, self._chaotic = estimate.blocks, may_be_chaotic(flight)
+        errors, ranges = np.array([b.errors for b in blocks]), np.array([b.ranges for b in blocks])
         self._by_block = shares(errors, estimate.ranges)
         # In what grows steadily, an early error grows along, so it counts against the range of its time.
-        counted = self._by_block if self._chaotic else shares(errors, np.array([b.ranges for b in blocks]))
+        counted = self._by_block if self._chaotic else shares(errors, ranges)
         sums = counted.cumsum(axis=0)
-        self._totals = sums[-1]
-        # Where errors are not magnified, the time after the last of them need not be looked at.
-        last = int((sums[-1] - sums > _DOUBTFUL).any(axis=1).sum()) + 1
-        self._until = run.last_t if self._chaotic or last >= len(blocks) else blocks[last].end
-        self._place = int(self._totals.argmax())
-        self.worst = Fault(estimate.slots[self._place], float(self._totals[self._place]))
-        self._is_orbit = self._chaotic and _is_conservative(estimate.flight)
-        self.is_doubtful = self.worst.error > (_DOUBTFUL_IN_ORBIT if self._is_orbit else _DOUBTFUL)
+        totals, self._peak = sums[-1].copy(), float(shares(estimate.peaks, estimate.ranges).max())
+        # When all errors that count have been made and nothing grows much more, they may have died away.
+        last = int(((totals - sums > _DOUBTFUL) | (2 * ranges < estimate.ranges)).any(axis=1).sum())
+        self._settled = math.inf if self._chaotic or estimate.copies else blocks[last].end
+        for place, copies in estimate.copies.items():
+            totals[place], self._peak = max(totals[place], copies.total), max(self._peak, copies.peak)
+        self._place = int(totals.argmax())
+        self.worst = Fault(estimate.slots[self._place], float(totals[self._place]))
+        least = _DOUBTFUL_IN_ORBIT if self._chaotic and _has_distances(flight) else _DOUBTFUL
+        self.is_doubtful = self.worst.error > least or self._drift(errors) > _DOUBTFUL
+
+    def _drift(self, errors: np.ndarray) -> float:
+        """Where no force pulls a position back, an error in its velocity moves it for the rest of the run."""
+        estimate, equations = self._estimate, self._estimate.flight.equations
+        count, left = (
+            equations.positions,
+            self._run.last_t - np.array([block.end for block in estimate.blocks]),
+        )
+        drifts = shares(
+            (errors[:, count : 2 * count] * left[:, None]).cumsum(axis=0)[-1], estimate.ranges[:count]
+        )
+        is_free = [
+            equations.slots[place] not in equations.nodes[count + place].reads for place in range(count)
+        ]
+        return float(drifts[is_free].max(initial=0.0))
 
     def chatter(self) -> Diagnostic | None:
         roughest, equations = self._estimate.roughest.get(self._place), self._estimate.flight.equations
         return find_chatter(equations, *roughest[1]) if roughest and can_chatter(equations) else None
 
     def fault(self) -> Fault | None:
-        estimate, stepping = self._estimate, self._run.record.stepping
-        if shares(estimate.peaks, estimate.ranges).max() > VISIBLE:
+        if self._peak > VISIBLE:
             return self.worst
-        if self._chaotic and not self._is_orbit and self.worst.error <= VISIBLE:
-            return None
-        others = self._differences(stepping.divided(_OTHER_STEP), self._run.record.checkpoints[0])
-        # One instant alone may lie between the two runs' bounces.
-        if not any(min(pair) > _SHARE_SEEN * VISIBLE for pair in pairwise(others)):
+        if not self._parts():
             return None
         # Chaos parts any two runs, and finer steps would only put that off. Then the steps alone are judged.
         is_excused = self._chaotic and self._by_block.max() <= VISIBLE and self._is_chaos()
-        return None if is_excused else self.worst
+        return None if is_excused else self.worst._replace(error=max(self.worst.error, VISIBLE))
+
+    def _parts(self) -> bool:
+        """Whether a run with other steps comes to differ visibly."""
+        record, before = self._run.record, 0.0
+        for t, apart in self._differences(record.stepping.divided(_OTHER_STEP), record.checkpoints[0]):
+            if min(before, apart) > _SHARE_SEEN * VISIBLE:  # one instant alone may lie between two bounces
+                return True
+            if t > self._settled and max(before, apart) < _DIED_AWAY:
+                break
+            before = apart
+        return False
 
     def _is_chaos(self) -> bool:
         """Whether a tiny change of the start grows exponentially. In an orbit it grows in step with t."""
@@ -87,7 +113,7 @@ class Verdict:
             rows = np.arange(len(value)) if isinstance(value, np.ndarray) else 0
             start[slot.index] = value + _NUDGE * float(size) * (1 + (place + rows) % 3)
         found = []
-        for apart in self._differences(self._run.record.stepping, start):
+        for _, apart in self._differences(self._run.record.stepping, start):
             if apart > _NUDGE * _SURELY_CHAOS:
                 return True
             found.append(apart)
@@ -96,30 +122,34 @@ class Verdict:
             0 < np.median(found[-quarter:]) < _SLOW_GROWTH * np.median(found[quarter : 2 * quarter])
         )
 
-    def _differences(self, stepping: Stepping, state: State) -> Iterator[float]:
+    def _differences(self, stepping: Stepping, state: State) -> Iterator[tuple[float, float]]:
         """Over time, how far another simulation of the island is from the run, as a share of the range."""
-        run, estimate = self._run, self._estimate
-        world = World(run.plan, stepping, only=estimate.slots[0].index)
-        suspects = [
-            (slot.index, size)
-            for slot, size, total in zip(estimate.slots, estimate.ranges.tolist(), self._totals, strict=True)
-            if total > self.worst.error / 1000 and size
-        ]
-        steps = math.ceil(self._until / stepping.dt)
+        run, world = self._run, World(self._run.plan, stepping, only=self._estimate.slots[0].index)
+        steps = math.ceil(run.last_t / stepping.dt)
         every = math.ceil(steps / _COMPARISONS)
         for step in range(steps):
             journal = Journal()
             try:
-                state = world.step(state, step, min(world.time_of(step + 1), self._until), journal)
+                state = world.step(state, step, min(world.time_of(step + 1), run.last_t), journal)
             except AnimcError:
                 return  # on a way that the run itself did not take
             if (steps - 1 - step) % every == 0:
                 own = run.at(state[T])
-                yield max(
-                    (difference(own[index], state[index]) / size for index, size in suspects), default=0
-                )
+                apart = (difference(own[index], state[index], size) for index, size in self._sizes.items())
+                yield state[T], max(apart, default=0.0)
             if journal.stop is not None:
                 return
+
+    @cached_property
+    def _sizes(self) -> dict[int, Numbers]:
+        """The ranges by slot, of the variables that are more than rounding."""
+        run, estimate = self._run, self._estimate
+        noise = step_noise(estimate.flight.equations, run.at(0.618 * run.last_t), run.last_t)
+        return {
+            slot.index: estimate.copies[place].ranges if place in estimate.copies else size
+            for place, (slot, size) in enumerate(zip(estimate.slots, estimate.ranges.tolist(), strict=True))
+            if VISIBLE * size > noise[place]
+        }
 
 
 def shares(errors: np.ndarray, ranges: np.ndarray) -> np.ndarray:
@@ -128,10 +158,10 @@ def shares(errors: np.ndarray, ranges: np.ndarray) -> np.ndarray:
 
 
 @np.errstate(all="ignore")
-def difference(one: float | np.ndarray, other: float | np.ndarray) -> float:
+def difference(one: Numbers, other: Numbers, unit: Numbers = 1.0) -> float:
     if np.shape(one) != np.shape(other):
         return math.inf
-    return float(np.max(np.abs(np.subtract(one, other)), initial=0.0))
+    return float(np.max(np.abs(np.subtract(one, other)) / unit, initial=0.0))
 
 
 def may_be_chaotic(flight: Flight) -> bool:
@@ -145,12 +175,15 @@ def may_be_chaotic(flight: Flight) -> bool:
     return (len(variables) + forced > 2 or coupled) and not all(_is_linear(node, variables) for node in nodes)
 
 
-def _is_conservative(flight: Flight) -> bool:
-    """Whether it is bodies under forces that depend on their places alone."""
-    equations, count = flight.equations, flight.equations.positions
-    others = {T, TIME, *equations.indices[count:]}
-    read = (slot.index for node in equations.nodes[count : 2 * count] for slot in node.reads)
-    return bool(count) and not flight.system.arenas and others.isdisjoint(read)
+def _has_distances(flight: Flight) -> bool:
+    """Whether a force depends on a root or a power of positions, as in an orbit."""
+    equations = flight.equations
+    positions = set(equations.slots[: equations.positions])
+    return any(
+        (node.op == "sqrt" or (node.op == "call" and node.data[0] is portable_math.power))
+        and not node.reads.isdisjoint(positions)
+        for node in walk(equations.nodes)
+    )
 
 
 def _is_linear(node: Node, variables: set[Slot]) -> bool:

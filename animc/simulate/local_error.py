@@ -15,6 +15,7 @@ import numpy as np
 from animc import portable_math
 from animc.signals.graph import Node, walk
 from animc.signals.state import TIME, Numbers, State, T
+from animc.simulate.copy_errors import CopyErrors
 from animc.simulate.flight import Flight
 from animc.simulate.integrators import Stages, Subdivision
 from animc.simulate.lanes import at_time, largest, some
@@ -22,6 +23,7 @@ from animc.simulate.rounding import step_noise
 
 _BLOCK = 64  # steps that are looked at
 _CALM_STRIDE = 8
+_WIDEN_EVERY = 7  # steps, for the ranges of single copies
 _SMOOTH = ("+", "-", "*", "/", "negate", "sqrt", "slot")
 _SPLIT = 0.381966  # the golden section: halves would fall into step with a force of 240 or 480 Hz
 _SHARE_SEEN = 0.9  # of a step's error, in the difference from its two parts: 1 - 0.382^5 - 0.618^5
@@ -58,6 +60,8 @@ class LocalError:
         self._is_smooth = _is_smooth(flight)
         self._stride, self._calm = 1, [0.0] * count
         self.steps_to_skip = 0
+        self.copies: dict[int, CopyErrors] = {}
+        self._first: tuple[State, Numbers] | None = None
         self._begin_block()
 
     def _begin_block(self) -> None:
@@ -94,11 +98,19 @@ class LocalError:
                 low[place] = least
             if most > high[place]:
                 high[place] = most
+        if self._seen % _WIDEN_EVERY == 0:
+            self._widen_copies(before, step)
         self._taken += stride
         self._seen += 1
         self._latest, self.steps_to_skip = after, self._stride - 1
         if self._seen == _BLOCK:
             self.close_block()
+
+    def _widen_copies(self, state: State, step: tuple[State, Numbers]) -> None:
+        if self._first is None:
+            self._first, self.copies = step, CopyErrors.of(self.flight, state)
+        for copies in self.copies.values():
+            copies.widen(state)
 
     def end_calm(self) -> None:
         self._stride, self.steps_to_skip = 1, 0
@@ -123,7 +135,8 @@ class LocalError:
         # The variables also take turns, lest one that is all rounding hide the others.
         worst = int(np.nan_to_num(totals / ranges).argmax()), len(self.blocks) % len(totals)
         errors = np.zeros(len(totals))
-        for step in {id(step): Step(*step) for place in worst if (step := self._where[place])}.values():
+        steps = [self._where[place] for place in worst] + [None if self.blocks else self._first]
+        for step in {id(step): Step(*step) for step in steps if step}.values():
             error, rough = self._measure(step, ranges)
             self.peaks = np.maximum(self.peaks, error)
             error *= np.where(rough * self._taken > totals, np.maximum(totals / rough, 1.0), self._taken)
@@ -147,7 +160,11 @@ class LocalError:
         rough = [largest(abs(h * (a + d - 2.0 * c))) for a, c, d in zip(*stages[1:], strict=True)]
         part = at_time(self.flight.free(state, _SPLIT * h), state[T] + _SPLIT * h)
         parts = self.flight.free(part, h - _SPLIT * h)
-        error = np.array([largest(abs(whole[index] - parts[index])) for index in self._indices])
+        errors = [abs(whole[index] - parts[index]) for index in self._indices]
+        for place, copies in self.copies.items():
+            copies.widen(parts)
+            copies.add(errors[place] / _SHARE_SEEN, self._taken)
+        error = np.array([largest(each) for each in errors])
         error = np.where(np.isfinite(error), error / _SHARE_SEEN, 0.0)
         if some(error > _MAYBE_ROUNDING * ranges):
             error = np.where(error > step_noise(self.flight.equations, part, h), error, 0.0)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from animc import limits
 from animc.diagnostics import Diagnostic, RunError, Span
-from animc.signals.state import State, T
+from animc.signals.state import Slot, State, T
 from animc.simulate.flight import Flight
 from animc.simulate.integrators import Stages, Subdivision
 from animc.simulate.lanes import largest, some
@@ -23,6 +23,7 @@ class Monitor:
         self._estimates, self._stepping, self._span = estimates, stepping, span
         self.errors: dict[Flight, LocalError] = {}
         self.warnings: dict[Span, Diagnostic] = {}
+        self.lost_bounces: dict[Slot, float] = {}  # the highest that coming to rest has cut off
         self.steps = 0  # whole ones
         self._tries: dict[Flight, int] = {}
 
@@ -58,6 +59,9 @@ class Monitor:
     def note_event(self, flight: Flight) -> None:
         if estimate := self.errors.get(flight):
             estimate.end_calm()
+
+    def note_rest(self, position: Slot, height: float) -> None:
+        self.lost_bounces[position] = max(height, self.lost_bounces.get(position, 0.0))
 
     def finish(self) -> None:
         for estimate in self.errors.values():

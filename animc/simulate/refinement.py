@@ -5,10 +5,12 @@ from __future__ import annotations
 import math
 from dataclasses import replace
 from fractions import Fraction
+from typing import NamedTuple
 
 import numpy as np
 
 from animc import limits
+from animc.bind.timing import can_end_early
 from animc.diagnostics import AnimcError, Diagnostic, RunError
 from animc.signals.graph import Node, walk
 from animc.signals.state import Slot, State, T
@@ -20,7 +22,6 @@ from animc.simulate.lanes import at_time
 from animc.simulate.rescaling import rescaled
 from animc.simulate.run import Run
 from animc.simulate.stepping import Stepping
-from animc.simulate.switch_times import find_switches
 
 _AIM = 1e-6  # of a range; well below what shows, so that printed digits are right too
 _MOST_PARTS = 16  # by which one attempt is finer than the last; a wild error says little of the right step
@@ -32,24 +33,36 @@ _SURELY_STABLE = 2000  # steps; an unstable run overflows in fewer
 _OVERSHOOT = 5  # steps by which a run may pass a singularity before it fails
 
 
+class _Fastest(NamedTuple):
+    slot: Slot
+    seconds: float  # the step that it needs
+    t: float
+
+
 def refined(attempt: Attempt) -> Run:
     """For a scene that leaves the step to us, and is wrong or fails with the default one."""
     best, last = _search(attempt, _BUDGET, least_parts=4)
     if best and not best.fault:
         fine = _shown(best.stepping.dt)
         hint = f'to choose the step yourself, write "dt: {fine}" or any other'
-        return best.finished(_notice(attempt if attempt.fault else best, f"steps are {fine} s", hint))
-    if attempt.fault and (subdivided := _adaptive(attempt)):
-        hint = 'to spare the search for a step, write "integrator: adaptive"'
-        return subdivided.finished(_notice(attempt, "each step is subdivided as needed", hint))
+        named = attempt.fault or best.worst
+        assert named  # a failure that finer steps mend comes from steps that are not exact
+        return best.finished(_notice(attempt, named.slot, f"steps are {fine} s", hint))
     kept = best if attempt.failure else attempt
+    worst = kept.fault if kept else _fastest(last)
+    # A stop may well come long before the steps run out.
+    if worst and (attempt.fault or can_end_early(attempt.plan.scene)) and (subdivided := _adaptive(attempt)):
+        hint = 'to spare the search for a step, write "integrator: adaptive"'
+        return subdivided.finished(_notice(attempt, worst.slot, "each step is subdivided as needed", hint))
     if kept is None:
         raise _failure(last)
     assert kept.fault
-    hint = _shorter(kept) or (
-        'if a force grows without bound, tame it, as with "softening";'
-        ' or write "integrator: adaptive", and wait for it'
-    )
+    hint = 'if a force grows without bound, tame it, as with "softening"; or try "integrator: adaptive"'
+    if fastest := _fastest(kept):
+        hint = (
+            f"it changes within about {shown_time(fastest.seconds, 1)}: {_shorter(kept, fastest)}.\n"
+            f'If such moments do not matter, write "dt: {_shown(kept.stepping.dt)}" and "integrator: rk4"'
+        )
     return kept.finished(_warning(kept.fault, "and steps that are fine enough would take too long", hint))
 
 
@@ -82,13 +95,14 @@ def as_written(attempt: Attempt) -> Run:
 def _search(attempt: Attempt, budget: float, least_parts: int = 1) -> tuple[Attempt | None, Attempt]:
     """The finest attempt that ran through, and the first that showed the last failure."""
     best, cause = None, attempt
-    if not attempt.run.record.checkpoints or all(flight.is_exact for flight in attempt.run.world.flights):
+    is_exact = all(flight.is_exact for flight in attempt.run.world.flights)
+    if not attempt.run.record.checkpoints or (attempt.failure and is_exact):
         return best, cause
     last_t = attempt.horizon if attempt.failure else attempt.run.last_t
     work, fewest = _work_of_a_step(attempt.run), least_parts * (last_t / attempt.stepping.dt + 1)
     while last_t:
         is_right = not (attempt.failure or attempt.fault)
-        if is_right and (attempt.worst.error <= _AIM or attempt.chatter):
+        if is_right and (not attempt.worst or attempt.worst.error <= _AIM or attempt.chatter):
             break
         most_steps = _SMALL_BUDGET / work if is_right else min(max(budget / work, fewest), limits.STEPS)
         if (stepping := _finer(attempt, last_t, most_steps)) is None:
@@ -99,8 +113,9 @@ def _search(attempt: Attempt, budget: float, least_parts: int = 1) -> tuple[Atte
         if not attempt.failure:
             best, last_t = attempt, attempt.run.last_t
         elif not (coarse.failure and _fail_alike(coarse, attempt)):
-            cause = attempt
+            cause, attempt.is_unstable = attempt, True
         elif attempt.monitor.steps >= _SURELY_STABLE:
+            cause.is_unstable = False
             break
     return best, cause
 
@@ -110,15 +125,14 @@ def _finer(attempt: Attempt, last_t: float, most_steps: float) -> Stepping | Non
     stepping, parts = attempt.stepping, 1
     while stepping.dt >= 2 * last_t:  # the whole run is only a part of one step
         stepping = stepping.divided(2)
-    wanted = _PARTS_AFTER_FAILURE if attempt.failure else math.sqrt(math.sqrt(attempt.worst.error / _AIM))
+    worst = None if attempt.failure else attempt.worst
+    wanted = math.sqrt(math.sqrt(worst.error / _AIM)) if worst else _PARTS_AFTER_FAILURE
     while parts < min(wanted, _MOST_PARTS) and 2 * parts * last_t / stepping.dt <= most_steps:
         parts *= 2
     needed = math.sqrt(math.sqrt(attempt.fault.error / VISIBLE)) if attempt.fault else 1.0
     if parts == 1 or needed * last_t / stepping.dt > most_steps:
         return None
-    stepping = stepping.divided(parts)
-    switches = find_switches(attempt.plan.binding.system, attempt.horizon, float(stepping.dt))
-    return replace(stepping, switch_times=switches.times)
+    return attempt.switches.added_to(stepping.divided(parts))
 
 
 def _fail_alike(coarse: Attempt, fine: Attempt) -> bool:
@@ -131,37 +145,44 @@ def _fail_alike(coarse: Attempt, fine: Attempt) -> bool:
 def _failure(attempt: Attempt) -> RunError:
     assert attempt.failure
     fastest = _fastest(attempt)
-    if fastest is None or attempt.monitor.steps >= _SURELY_STABLE:
+    if fastest is None:
         return attempt.failure
-    slot, seconds = fastest
+    since = f" from t = {shown_time(fastest.t)}" if fastest.t else ""
     message = (
-        f"{slot.name} changes within about {shown_time(seconds, 1)},"
+        f"{fastest.slot.name} changes within about {shown_time(fastest.seconds, 1)}{since},"
         f" which is too fast to follow for {shown_time(attempt.horizon)}"
     )
-    return RunError(message, slot.span, _shorter(attempt))
+    return RunError(message, fastest.slot.span, _shorter(attempt, fastest))
 
 
-def _shorter(attempt: Attempt) -> str | None:
-    fastest = _fastest(attempt)
-    if fastest is None:
-        return None
+def _shorter(attempt: Attempt, fastest: _Fastest) -> str:
+    start = "start the scene at that moment, and " * bool(fastest.t)
     instead = ' in place of "clock"' * attempt.plan.scene.spec.has("clock")
-    return (
-        f'show a shorter time in slow motion, as with "simulate: {shown_time(10 * fastest[1], 1)}"{instead}'
-    )
+    seconds = shown_time(10 * fastest.seconds, 1)
+    return f'{start}show a shorter time in slow motion, as with "simulate: {seconds}"{instead}'
 
 
 @np.errstate(all="ignore")
-def _fastest(attempt: Attempt) -> tuple[Slot, float] | None:
-    """The variable that needs the shortest step at the start, and that step, if it is far below dt."""
-    usual, found = float(attempt.plan.settings.dt), []
-    for state in attempt.run.record.checkpoints[:1]:
-        for flight in attempt.run.world.flights:
-            h, slot = usual, None
-            while h > 1e-40 * usual and (wrong := _wrong_in_one_step(flight, state, h)):
+def _fastest(attempt: Attempt) -> _Fastest | None:
+    """What is too fast for the attempt's steps: at the start, or else where it failed."""
+    run, dt = attempt.run, float(attempt.stepping.dt)
+    states = run.record.checkpoints[:1]
+    if states and attempt.failure and attempt.is_unstable:
+        # With the variables as they were before they ran away.
+        late, sane = run.at(attempt.reached), run.at(attempt.reached - _SURELY_STABLE * dt)
+        for index in (index for flight in run.world.flights for index in flight.equations.indices):
+            late[index] = sane[index] if np.shape(sane[index]) == np.shape(late[index]) else late[index]
+        states.append(late)
+    for state in states:
+        found = []
+        for flight in run.world.flights:
+            h, slot = dt, None
+            while h > 1e-40 * dt and (wrong := _wrong_in_one_step(flight, state, h)):
                 h, slot = h / 2, wrong
-            found += [(slot, h)] if slot and 1e-40 * usual < h < usual / 100 else []
-    return min(found, key=lambda pair: pair[1], default=None)
+            found += [_Fastest(slot, h, state[T])] if slot and h > 1e-40 * dt else []
+        if found:
+            return min(found, key=lambda fastest: fastest.seconds)
+    return None
 
 
 def _wrong_in_one_step(flight: Flight, state: State, h: float) -> Slot | None:
@@ -198,8 +219,8 @@ def _work_of_a_step(run: Run) -> float:
     return max(total, 1.0)
 
 
-def _notice(about: Attempt, outcome: str, hint: str) -> Diagnostic:
-    slot, usual = about.worst.slot, _shown(about.plan.settings.dt)
+def _notice(attempt: Attempt, slot: Slot, outcome: str, hint: str) -> Diagnostic:
+    usual = _shown(attempt.plan.settings.dt)
     message = f"{slot.name} changes too fast for the default dt of {usual} s, so {outcome}"
     return Diagnostic(message, slot.span, hint, "notice")
 

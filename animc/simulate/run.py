@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import heapq
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -38,7 +39,9 @@ class Record:
     pauses: list[tuple[float, float]] = field(default_factory=list)
     stop: float = math.inf
     first_firings: dict[str, float] = field(default_factory=dict)  # t, by the event's id
-    instants: list[float] = field(default_factory=list)  # where a `when` fired, so that a trail has a corner
+    instants: list[float] = field(
+        default_factory=list
+    )  # of each `when` and switch, so that lines have corners
     findings: list[Diagnostic] = field(default_factory=list)  # warnings and notices
 
 
@@ -67,6 +70,10 @@ class Run:
         self._step_through(given, monitor)
         monitor.finish()
         self._take_stock()
+        self.record.instants += self._switch_times()[:_MOST_INSTANTS]
+
+    def _switch_times(self) -> list[float]:
+        return [t for t in self.record.stepping.switch_times if t < self.last_t]
 
     @np.errstate(all="ignore")
     def _step_through(self, given: dict[int, float], monitor: Monitor) -> None:
@@ -157,7 +164,10 @@ class Run:
         return self.at(self.clock.t_at(time), time)
 
     def step_times(self) -> Iterator[float]:
-        """0, the end of every step, and the last t."""
+        """0, the end of every step and of each part that a switch splits off, and the last t."""
+        return heapq.merge(self._ends_of_steps(), self._switch_times())
+
+    def _ends_of_steps(self) -> Iterator[float]:
         require_few_steps(self.plan.scene.spec, self.last_t / self._dt)
         step = 0
         while (t := self.world.time_of(step)) < self.last_t - self._slack:

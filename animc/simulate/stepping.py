@@ -14,6 +14,7 @@ class Stepping:
     integrator: str
     tolerance: float
     switch_times: tuple[float, ...] = ()  # values of t at which steps end, in order
+    switch_width: float = 0.0  # how closely they are known
     scales: dict[int, float] = field(default_factory=dict)  # for `adaptive`, by slot; 1 where missing
     most_tries: int | None = None  # of `adaptive` in the whole run, if fewer than the limit on steps
 

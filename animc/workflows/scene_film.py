@@ -12,6 +12,7 @@ from animc.bind.binder import bind
 from animc.bind.entity import Entity
 from animc.bind.insets import insets_in
 from animc.bind.plan import Plan
+from animc.compose.aliasing import aliased_series
 from animc.compose.composer import Composer, is_transparent
 from animc.compose.insets import start_insets
 from animc.compose.layout import Layout
@@ -178,7 +179,7 @@ class SceneFilm:
     def run(self) -> Run:
         run = Run(self.plan, self._record) if self._record else simulate(self.plan, self.layout.given())
         self._record = run.record
-        self._note(run.record.findings)
+        self._note([*run.record.findings, *aliased_series(run)])
         return run
 
     def simulate(self) -> None:

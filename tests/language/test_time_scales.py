@@ -90,6 +90,7 @@ def test_a_clock_far_slower_than_the_step():
     ("text", "words"),
     [
         (RC + "clock: time", 'cannot have both "clock" and "simulate"'),
+        ("model: {x': 1 if t < 2.5ms else 0}", "a time is a number of seconds: write 0.0025"),
         ("simulate: 0", "above 0"),
         ("simulate: t", "must not change"),
         ("simulate: 1 year\ndt: 1", "steps: the limit is"),

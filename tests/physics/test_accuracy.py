@@ -44,6 +44,57 @@ def test_the_default_step_is_made_fine_enough(text, name, t, right):
     assert scene.notices == [notice]
 
 
+@pytest.mark.parametrize(
+    ("model", "right"),
+    [
+        ("{u': '-(300 if index else 0.5)*u', u(0): 1 if index else 1e6}", math.exp(-3)),
+        ("{u'': '-(120 if index else 1)^2*u', u(0): 1 if index else 1e6}", math.cos(1.2)),
+    ],
+)
+def test_a_large_copy_does_not_hide_a_small_one(model, right):
+    scene, (_,) = findings(f"objects: [{{type: circle, id: c, count: 2, model: {model}}}]")
+    assert read(scene, "c[1].u", 0.01) == approx(right, rel=1e-4)
+
+
+@pytest.mark.parametrize("more", ["", " - 1e-14*p'"])
+def test_a_satellite_keeps_its_place(more):
+    scene, (_,) = findings(f"""
+        duration: 10
+        simulate: 2 days
+        params: {{GM: 3.986e14, R: 6.771e6}}
+        model: {{p'': -GM*p/length(p)^3{more}, p(0): [R, 0], p'(0): [0, sqrt(GM/R)]}}
+    """)
+    angle = 172_800 * math.sqrt(3.986e14 / 6.771e6**3)
+    assert read(scene, "p/R", "end") == approx([math.cos(angle), math.sin(angle)], abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("model", "right"),
+    [("x'': -2 if t < 2 else 0, x'(0): 4", 4), ("x'': -5 if x' > 0 else 0, x'(0): 13.9", 19.321)],
+)
+def test_a_leftover_velocity_does_not_add_up(model, right):
+    assert read(load(f"duration: 30\nmodel: {{{model}}}"), "x", 30) == approx(right, rel=1e-3)
+
+
+def test_a_long_default_step_does_not_swallow_bounces():
+    scene, (_,) = findings(
+        "simulate: 2 min\nmodel: {y'': -8, y(0): 1}\nevents: [{when: y < 0, set: {y': -y'}}]"
+    )
+    assert read(scene, "y", 120) == approx(1)
+
+
+def test_a_fast_model_that_soon_stops():
+    scene, (_,) = findings(
+        "duration: 5\nmodel: {U': (5 - U)/1e-6}\nevents: [{id: full, when: U > 4, stop: true}]"
+    )
+    assert read(scene, "full.t") == approx(1e-6 * math.log(5), rel=1e-6)
+
+
+def test_what_turns_too_fast_later_is_named():
+    problem = str(error("model: {I': (12 - I*(10 if t < 0.01 else 1e9))/0.1}"))
+    assert problem.startswith("error: I changes within about 0.1 ns from t = 10 ms")
+
+
 def test_one_copy_of_many_is_enough():
     scene, (notice,) = findings("""
         objects:

@@ -7,6 +7,8 @@ import numpy as np
 import pytest
 from pytest import approx
 
+import animc
+from tests.compose.graphs import Staged
 from tests.scenes import error, findings, load, read
 
 PULSES = [
@@ -74,6 +76,35 @@ def test_a_frame_inside_a_pulse_is_never_fed_back():
     text = f"duration: 2\nmodel:\n  x'': {PULSES[0][0]}"
     assert read(load(text), "x'", 1.004) == approx(1)
     assert np.array_equal(load(text, fps=1000).data("x")["x"][::100], load(text, fps=10).data("x")["x"])
+
+
+def test_a_pulse_in_measured_data(tmp_path):
+    (tmp_path / "f.csv").write_text("t,F\n0,0\n0.501,0\n0.502,1000\n0.503,0\n1,0\n", encoding="utf-8")
+    data = {"run": {"file": str(tmp_path / "f.csv"), "columns": {"t": "t", "F": "F"}}}
+    assert read(animc.load({"duration": 1, "data": data, "model": {"v'": "run.F"}}), "v", 1) == approx(1)
+
+
+def test_plots_and_checks_see_a_pulse():
+    staged = Staged(f"""
+        duration: 2
+        model: {{F: {PULSES[0][0]}, v': F}}
+        objects: [{{type: plot, series: [{{y: F}}]}}]
+        checks: [{{always: F < 10}}]
+    """)
+    assert staged.in_view(staged.points(1.9), 1.9)[:, 1].max() == approx(1000, rel=1e-3)
+    assert "false at t = 1.003" in str(staged.film.failed_checks()[0])
+
+
+@pytest.mark.parametrize("integrator", [None, "euler"])
+def test_too_many_switches_are_warned_of(integrator):
+    (warning,) = findings("model: {U': (t*1e6 % 1 < 0.1) - U}", integrator=integrator)[1]
+    assert "switches over 200,000 times" in warning
+
+
+def test_pulse_width_modulation():
+    for integrator in (None, "adaptive"):
+        scene = load("model: {Q': 5 if t*2400 % 1 < 0.1 else 0}", integrator=integrator)
+        assert read(scene, "Q", 1) == approx(0.5)
 
 
 RAMP = "duration: 10\nmodel:\n  s'': 9.81*(sin(20°) - 0.5*cos(20°)*sign(s'))\n  s'(0): 1\n"
