@@ -12,8 +12,8 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from animc.simulate.accuracy import simulate
-from animc.simulate.monitor import Monitor
+from animc.simulate.accuracy.guard import simulate
+from animc.simulate.accuracy.monitor import Monitor
 from animc.simulate.run import Record, Run
 from animc.simulate.stepping import Stepping
 from animc.workflows.scene_film import load_film

@@ -21,7 +21,7 @@ from animc.diagnostics import Diagnostic
 from animc.display import Group, Item, Rgba, Shape
 from animc.geometry.path import Box, Path
 from animc.signals.state import TIME
-from animc.simulate.accuracy import simulate
+from animc.simulate.accuracy.guard import simulate
 from animc.simulate.run import Run
 
 

@@ -10,8 +10,8 @@ from animc import limits
 from animc.bind.system import Event
 from animc.diagnostics import InputError
 from animc.signals.state import Population, State, T
+from animc.simulate.accuracy.monitor import Monitor
 from animc.simulate.lanes import SAME_INSTANT, SharedClock
-from animc.simulate.monitor import Monitor
 
 _PATIENCE = 500  # firings before any sign of going in circles is looked for
 

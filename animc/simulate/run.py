@@ -14,10 +14,10 @@ from animc.bind.plan import Plan
 from animc.bind.timing import can_end_early, require_few_steps
 from animc.diagnostics import Diagnostic
 from animc.signals.state import HISTORY, NEVER, TIME, Roster, State
+from animc.simulate.accuracy.monitor import Monitor
 from animc.simulate.clock import Clock
 from animc.simulate.journal import Journal
 from animc.simulate.lanes import SAME_INSTANT, at_time
-from animc.simulate.monitor import Monitor
 from animc.simulate.past import Past
 from animc.simulate.stepping import Stepping
 from animc.simulate.world import World

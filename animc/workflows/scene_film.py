@@ -28,7 +28,7 @@ from animc.scene.document import Document
 from animc.scene.forms import Deferred
 from animc.signals.signal import Formula
 from animc.signals.values import Color
-from animc.simulate.accuracy import simulate
+from animc.simulate.accuracy.guard import simulate
 from animc.simulate.run import Record, Run
 from animc.workflows.data_times import check_data_times
 from animc.workflows.film import Camera, Rgb

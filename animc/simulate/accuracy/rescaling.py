@@ -5,10 +5,10 @@ from __future__ import annotations
 from dataclasses import replace
 
 from animc.diagnostics import RunError
-from animc.simulate.attempt import Attempt
-from animc.simulate.global_error import VISIBLE
-from animc.simulate.monitor import LARGE_SCALE
-from animc.simulate.rounding import step_noise
+from animc.simulate.accuracy.attempt import Attempt
+from animc.simulate.accuracy.global_error import VISIBLE
+from animc.simulate.accuracy.monitor import LARGE_SCALE
+from animc.simulate.accuracy.rounding import step_noise
 from animc.simulate.stepping import Stepping
 
 _TOLERANCES = 1000  # by which it may miss its tolerance, against a variable's own size

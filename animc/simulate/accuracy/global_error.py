@@ -18,11 +18,11 @@ from animc import portable_math
 from animc.diagnostics import AnimcError, Diagnostic
 from animc.signals.graph import Node, walk
 from animc.signals.state import TIME, Numbers, Slot, State, T
-from animc.simulate.chatter import can_chatter, find_chatter
+from animc.simulate.accuracy.chatter import can_chatter, find_chatter
+from animc.simulate.accuracy.local_error import LocalError
+from animc.simulate.accuracy.rounding import step_noise
 from animc.simulate.flight import Flight
 from animc.simulate.journal import Journal
-from animc.simulate.local_error import LocalError
-from animc.simulate.rounding import step_noise
 from animc.simulate.run import Run
 from animc.simulate.stepping import Stepping
 from animc.simulate.world import World
@@ -60,7 +60,9 @@ class Verdict:
         last = int(((totals - sums > _DOUBTFUL) | (2 * ranges < estimate.ranges)).any(axis=1).sum())
         self._settled = math.inf if self._chaotic or estimate.copies else blocks[last].end
         for place, copies in estimate.copies.items():
-            totals[place], self._peak = max(totals[place], copies.total), max(self._peak, copies.peak)
+            self._peak = max(self._peak, copies.peak)
+            if copies.total > VISIBLE:  # a generous sum, as each copy is charged its block's roughest step
+                totals[place] = max(totals[place], copies.total)
         self._place = int(totals.argmax())
         self.worst = Fault(estimate.slots[self._place], float(totals[self._place]))
         least = _DOUBTFUL_IN_ORBIT if self._chaotic and _has_distances(flight) else _DOUBTFUL

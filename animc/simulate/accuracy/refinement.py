@@ -15,11 +15,11 @@ from animc.diagnostics import AnimcError, Diagnostic, RunError
 from animc.signals.graph import Node, walk
 from animc.signals.state import Slot, State, T
 from animc.signals.times import shown_time
-from animc.simulate.attempt import Attempt
+from animc.simulate.accuracy.attempt import Attempt
+from animc.simulate.accuracy.global_error import VISIBLE, Fault, difference
+from animc.simulate.accuracy.rescaling import rescaled
 from animc.simulate.flight import Flight
-from animc.simulate.global_error import VISIBLE, Fault, difference
 from animc.simulate.lanes import at_time
-from animc.simulate.rescaling import rescaled
 from animc.simulate.run import Run
 from animc.simulate.stepping import Stepping
 

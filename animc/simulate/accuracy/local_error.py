@@ -15,11 +15,11 @@ import numpy as np
 from animc import portable_math
 from animc.signals.graph import Node, walk
 from animc.signals.state import TIME, Numbers, State, T
-from animc.simulate.copy_errors import CopyErrors
+from animc.simulate.accuracy.copy_errors import CopyErrors
+from animc.simulate.accuracy.rounding import step_noise
 from animc.simulate.flight import Flight
 from animc.simulate.integrators import Stages, Subdivision
 from animc.simulate.lanes import at_time, largest, some
-from animc.simulate.rounding import step_noise
 
 _BLOCK = 64  # steps that are looked at
 _CALM_STRIDE = 8

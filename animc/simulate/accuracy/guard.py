@@ -1,4 +1,4 @@
-"""The guard on accuracy: simulates a scene as it is written, and again only if that is visibly wrong."""
+"""Simulates a scene as it is written, and again only if that is visibly wrong."""
 
 from __future__ import annotations
 
@@ -7,10 +7,10 @@ from dataclasses import replace
 from animc.bind.plan import Plan
 from animc.scene.document import STEPS_A_SECOND
 from animc.signals.times import exact
-from animc.simulate.attempt import Attempt, is_guarded
+from animc.simulate.accuracy.attempt import Attempt, is_guarded
+from animc.simulate.accuracy.refinement import as_written, refined
+from animc.simulate.accuracy.rescaling import allowed_error, rescaled
 from animc.simulate.clock import Clock
-from animc.simulate.refinement import as_written, refined
-from animc.simulate.rescaling import allowed_error, rescaled
 from animc.simulate.run import Run
 from animc.simulate.stepping import Stepping
 from animc.simulate.switch_times import find_switches

@@ -9,10 +9,10 @@ import numpy as np
 
 from animc.bind.plan import Plan
 from animc.diagnostics import AnimcError, Diagnostic, RunError
-from animc.simulate.chatter import can_chatter, find_chatter
-from animc.simulate.global_error import Fault, Verdict, difference
+from animc.simulate.accuracy.chatter import can_chatter, find_chatter
+from animc.simulate.accuracy.global_error import Fault, Verdict, difference
+from animc.simulate.accuracy.monitor import Monitor
 from animc.simulate.journal import Journal
-from animc.simulate.monitor import Monitor
 from animc.simulate.run import Record, Run
 from animc.simulate.stepping import Stepping
 from animc.simulate.switch_times import Switches
