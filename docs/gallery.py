@@ -17,7 +17,8 @@ WIDTH, COLUMNS = 320, 3
 SECTIONS = {
     "Mechanics": "oblique-throw 3, vertical-throw 4, damped-spring 6, pendulum 3.3, double-pendulum 7.2,"
     " kepler 8.5, figure-eight 3.8, euler-vs-rk4 7, galperin 6",
-    "Waves and fields": "bead-chain 1.4, standing-wave 0.2, doppler 3.6, interference 1, moving-charge 2",
+    "Waves and fields": "bead-chain 1.4, standing-wave 0.2, doppler 3.6, interference 1, moving-charge 2,"
+    " rc-circuit 5.5",
     "Heat and chance": "ideal-gas 5, heat-rod 0.6, decay 4.8",
     "Maths and algorithms": "unit-circle 4, tangent 4.8, fourier 7.5, monte-carlo 6, bubble-sort 5",
     "Particles": "aliens 2, stars 2, fountain 5, mixed-fountain 5, many-fountains 6, fireworks 3.5",
