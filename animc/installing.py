@@ -1,4 +1,4 @@
-"""Private. Commands that install a package into the Python that is running animc, for hints.
+"""Private. Commands for hints, quoted for the shell. Some install a package into the Python that runs animc.
 
 They name the packages themselves: animc is not on PyPI, so "animc[voice]" could fetch a stranger's code.
 """
@@ -15,6 +15,13 @@ from importlib.util import find_spec
 EXTRAS = {"cluster": "distributed>=2025.1", "slides": "python-pptx>=1.0.2", "voice": "piper-tts>=1.8"}
 
 _PLAIN = re.compile(r"[\w.:/\\-]*")  # what no shell needs quoted
+
+
+def shell_word(name: str) -> str:
+    """A file's name as it has to be typed in a command."""
+    if re.fullmatch(r"[\w./-]+", name.replace("\\", "/") if sys.platform == "win32" else name):
+        return name
+    return f'"{name}"' if sys.platform == "win32" else shlex.quote(name)
 
 
 def install_hint(requirement: str, *options: str, purpose: str = "to install it") -> str:

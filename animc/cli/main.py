@@ -18,6 +18,7 @@ from animc.cli.messages import discard_unwritable_output, make_streams_forgiving
 from animc.diagnostics import AnimcError, Diagnostic, did_you_mean
 from animc.encode.interrupts import unwinding_on_termination
 from animc.garbage import collect_garbage_rarely
+from animc.installing import shell_word
 from animc.version import VERSION
 
 # Each is the `command` of the module of its name, which is imported only when it is run.
@@ -77,7 +78,7 @@ class _Animc(click.Group):
                 return None
             is_scene = cmd_name.lower().endswith((".yaml", ".yml", ".toml"))
             hint = (
-                f"to render it, run: animc render {cmd_name}"
+                f"to render it, run: animc render {shell_word(cmd_name)}"
                 if is_scene
                 else did_you_mean(cmd_name, COMMANDS)
             )

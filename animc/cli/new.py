@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-import re
-import shlex
-import sys
 from pathlib import Path
 
 import click
@@ -12,6 +9,7 @@ from click.shell_completion import CompletionItem
 
 from animc.cli.messages import say
 from animc.diagnostics import printable
+from animc.installing import shell_word
 from animc.workflows.starters import DEFAULT_TEMPLATE, TEMPLATES, write_starter
 
 _LISTING = "\n".join(f"  {name:<11}{about}" for name, about in TEMPLATES.items())
@@ -53,11 +51,5 @@ def command(words: tuple[str, ...], listing: bool) -> None:
     click.echo(path)
     if schema:
         say(printable(f"Your editor can complete its keys from {schema}."))
-    name = _quoted(printable(str(path)))
+    name = shell_word(printable(str(path)))
     say(f"\nSee it as you edit it:  animc preview {name}\nWrite a video:          animc render {name}")
-
-
-def _quoted(name: str) -> str:
-    if re.fullmatch(r"[\w./-]+", name.replace("\\", "/") if sys.platform == "win32" else name):
-        return name
-    return f'"{name}"' if sys.platform == "win32" else shlex.quote(name)

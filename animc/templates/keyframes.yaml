@@ -1,5 +1,6 @@
 title: Keyframes
 duration: 5  # seconds
+hold: 1  # Stays on the last picture for a second.
 size: 1280x720  # Without a view, places are pixels from the top left.
 
 objects:

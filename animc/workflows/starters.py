@@ -8,6 +8,7 @@ from pathlib import Path
 
 from animc.diagnostics import InputError, did_you_mean
 from animc.encode.names import require_possible_name
+from animc.installing import shell_word
 
 TEMPLATES = {
     "ball": "A bouncing ball with a trail. The default.",
@@ -34,7 +35,7 @@ def write_starter(template: str, path: Path) -> Path | None:
         chosen = name if name in TEMPLATES and template == DEFAULT_TEMPLATE else template
         raise InputError(
             f'"{path}" is not a name for a scene file, which ends in .yaml, .yml or .toml',
-            hint=f"for example: animc new {chosen} {name}.yaml",
+            hint=f"for example: animc new {chosen} {shell_word(name + '.yaml')}",
         )
     require_possible_name(path)
     from animc.workflows.schema import schema_text

@@ -1,6 +1,7 @@
 """`animc new` and its templates."""
 
 import json
+import re
 from importlib.resources import files
 from pathlib import Path
 
@@ -70,3 +71,10 @@ def test_nothing_is_replaced(new):
 def test_a_slip_writes_nothing_and_gets_advice(new, words, advice):
     result = new(*words)
     assert (result.exit_code, advice in result.stderr, list(Path().iterdir())) == (2, True, [])
+
+
+@pytest.mark.parametrize("arguments", [["new", "my ball"], ["my ball.yaml"]])
+def test_a_hint_quotes_a_name_with_a_space(arguments):
+    assert re.search(
+        r"""animc (new \w+|render) (['"])my ball\.yaml\2""", CliRunner().invoke(main, arguments).stderr
+    )
