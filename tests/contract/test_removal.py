@@ -77,6 +77,7 @@ def test_nothing_hits_it(obstacle):
         ("{type: spring, between: [ball, 'c[1]'], stiffness: 1}", "count: 2,"),
     ],
 )
+@pytest.mark.filterwarnings("ignore:warning. no force acts on this charge")
 def test_it_pulls_nothing(force, many):
     scene = in_a_removed_group(
         f"{{type: circle, id: c, {many} at: [5, {'index' if many else 0}], mass: 1e3, charge: 1}}",

@@ -104,7 +104,7 @@ def test_a_pickled_lesson_needs_no_disk_and_no_simulation(tmp_path, monkeypatch)
     lesson.simulate()
     packed = pickle.dumps(lesson)
     shutil.rmtree(tmp_path / "course")
-    monkeypatch.delattr(Run, "_simulate")
+    monkeypatch.delattr(Run, "simulate")
     assert np.array_equal(frame(pickle.loads(packed), 1.9), frame(lesson, 1.9))
 
 
