@@ -1,4 +1,4 @@
-"""Private. `python -m animc`."""
+"""`python -m animc`."""
 
 from animc.cli.main import main
 

@@ -1,4 +1,4 @@
-"""Private. The public `Scene`; import it from `animc`."""
+"""The public `Scene`; import it from `animc`."""
 
 from __future__ import annotations
 
@@ -16,9 +16,9 @@ from animc.diagnostics import Diagnostic, InputError
 if TYPE_CHECKING:
     import numpy as np
 
-    from animc.workflows.film import Camera
-    from animc.workflows.rendered import Rendered
-    from animc.workflows.scene_film import SceneFilm
+    from animc.pipeline.scene_film import SceneFilm
+    from animc.render.film import Camera
+    from animc.render.result import Rendered
 
 Time = float | Fraction | str
 Size = tuple[int, int] | int | str
@@ -32,9 +32,9 @@ def load(
     `set` overrides params. The other keywords are size (the design size), dt, fps, duration, seed,
     integrator, theme and language.
     """
+    from animc.pipeline.scene_film import load_film
     from animc.read.overrides import DESIGN_SIZE
-    from animc.scene.document import SETTINGS
-    from animc.workflows.scene_film import load_film
+    from animc.schema.document import SETTINGS
 
     for name in settings:
         if name not in (*SETTINGS, "size"):
@@ -89,8 +89,8 @@ class Scene:
 
     def frame(self, time: Time = 0, size: Size | None = None) -> np.ndarray:
         """The picture at a video time, as uint8 (height, width, 3); 4 channels without a background."""
-        from animc.workflows.outputs import Output
-        from animc.workflows.plan import plan_outputs
+        from animc.render.outputs import Output
+        from animc.render.settings import plan_outputs
 
         at = self._video_time(time)
         (plan,) = plan_outputs(self._film, [Output(Path("frame.png"), size=_size(size), at=at)])
@@ -123,12 +123,12 @@ class Scene:
         self, *formulas: str, at: Time | Iterable[Time] | None = None, every: Time | None = None
     ) -> dict[str, np.ndarray]:
         """An array for "t" and each formula (by default, all state), at every frame or the times given."""
-        from animc.simulate.columns import Columns
-        from animc.workflows.sampling import sample_times
+        from animc.pipeline.sample_times import sample_times
+        from animc.simulate.data_columns import DataColumns
 
         self._film.require_one_simulation()
         instants = [] if at is None else [at] if isinstance(at, str) or not isinstance(at, Iterable) else at
-        columns = Columns(self._film.plan, formulas)
+        columns = DataColumns(self._film.plan, formulas)
         interval = None if every is None else _seconds(every)
         run = self._film.run
         times = [_seconds(instant, end=Fraction(run.last_t)) for instant in instants]
@@ -150,8 +150,8 @@ class Scene:
         jobs: int | None = None,
     ) -> Rendered:
         """Writes a file, as `animc render` does. The result has its `path`, and shows itself in Jupyter."""
-        from animc.workflows.outputs import Output, parse_bytes
-        from animc.workflows.render import render
+        from animc.render.outputs import Output, parse_bytes
+        from animc.render.render import render
 
         at, start, end = (None if time is None else self._video_time(time) for time in (at, start, end))
         budget = parse_bytes(max_size) if isinstance(max_size, str) else max_size
@@ -164,7 +164,7 @@ class Scene:
 
 
 def _seconds(time: Time, end: Fraction | None = None) -> Fraction:
-    from animc.signals.times import exact, parse_time
+    from animc.expr.times import exact, parse_time
 
     if isinstance(time, str):
         return parse_time(time, end)
@@ -174,6 +174,6 @@ def _seconds(time: Time, end: Fraction | None = None) -> Fraction:
 
 
 def _size(size: Size | None) -> tuple[int, int] | int | None:
-    from animc.workflows.outputs import parse_size
+    from animc.render.outputs import parse_size
 
     return parse_size(size) if isinstance(size, str) else size

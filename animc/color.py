@@ -1,4 +1,4 @@
-"""Private. Colours as (red, green, blue, alpha): sRGB channels from 0 to 255, and alpha from 0 to 1."""
+"""Colours as (red, green, blue, alpha): sRGB channels from 0 to 255, and alpha from 0 to 1."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Private. Published colour values, as hexadecimal sRGB."""
+"""Published colour values, as hexadecimal sRGB."""
 
 # The named colours of CSS Color Module Level 4.
 CSS_NAMES = """

@@ -1,4 +1,4 @@
-"""Private. Problems as data (message, place, hint), and the errors that carry them."""
+"""Problems as data (message, place, hint), and the errors that carry them."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Private. Where tasks run: the one interface behind which lie this process, a local pool, or a cluster."""
+"""Where tasks run: the one interface behind which lie this process, a local pool, or a cluster."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Private. The limits of the scene language. They are promises: a value here may only ever rise."""
+"""The limits of the scene language. They are promises: a value here may only ever rise."""
 
 from animc.diagnostics import InputError, Span
 

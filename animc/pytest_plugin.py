@@ -1,4 +1,4 @@
-"""Private. Golden tests in pytest.
+"""Golden tests in pytest.
 
 Every pytest run on the machine imports this module, so it imports the rest of animc only once it is used.
 """
@@ -15,7 +15,7 @@ import pytest
 
 if TYPE_CHECKING:
     from animc.api import Scene
-    from animc.workflows.scene_film import SceneFilm
+    from animc.pipeline.scene_film import SceneFilm
 
 _WRITTEN = "animc_golden"  # the name of a test's property
 
@@ -36,8 +36,8 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
     config = parent.config
     if not (config.getoption("animc") or _in_scene_folders(file_path, config)):
         return None
+    from animc.pipeline.discovery import may_be_scene
     from animc.read.files import SCENE_SUFFIXES
-    from animc.workflows.discovery import may_be_scene
 
     named = parent.session.isinitpath(file_path) and file_path.suffix.lower() in SCENE_SUFFIXES
     if named or (not file_path.name.startswith(".") and may_be_scene(file_path)):
@@ -56,7 +56,7 @@ class SceneFile(pytest.File):
 
 class SceneTest(pytest.Item):
     def runtest(self) -> None:
-        from animc.workflows.scene_film import load_film
+        from animc.pipeline.scene_film import load_film
 
         _test(self, lambda: load_film(self.path, {}), None)
 
@@ -97,8 +97,8 @@ def _folder_name(test: str) -> str:
 
 
 def _test(item: pytest.Item, load: Callable[[], SceneFilm], inner_folder: str | None) -> None:
-    from animc.workflows.golden.places import golden_folder
-    from animc.workflows.golden.trial import Mode, try_scene
+    from animc.golden.places import golden_folder
+    from animc.golden.trial import Mode, try_scene
 
     config, root = item.config, item.config.getoption("animc_golden")
     folder = golden_folder(item.path, config.invocation_params.dir / root if root else None)

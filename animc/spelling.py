@@ -1,4 +1,4 @@
-"""Private. Which known word a mistyped one stands for. A wrong suggestion is worse than none."""
+"""Which known word a mistyped one stands for. A wrong suggestion is worse than none."""
 
 from __future__ import annotations
 

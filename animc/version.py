@@ -1,3 +1,3 @@
-"""Private. The release number."""
+"""The release number."""
 
 VERSION = "0.2.0"

@@ -71,10 +71,10 @@ def write_raw_chunks(name: str, folder: Path) -> None:
     import imageio_ffmpeg
 
     from animc.encode.codecs import H264
-    from animc.encode.ffmpeg import allocator_settings
-    from animc.encode.yuv import YuvFrame
-    from animc.workflows.chunks import video_chunks
-    from animc.workflows.scene_film import load_film
+    from animc.encode.video.ffmpeg import allocator_settings
+    from animc.encode.video.yuv import YuvFrame
+    from animc.pipeline.scene_film import load_film
+    from animc.render.chunks import video_chunks
 
     work = WORKLOADS[name]
     size = work.width, work.width * 9 // 16

@@ -16,7 +16,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from animc.workflows.scene_film import load_film
+from animc.pipeline.scene_film import load_film
 
 SIZE, FPS = (1920, 1080), 60
 SCENES = Path(__file__).resolve().parents[1] / "scenes"

@@ -77,7 +77,7 @@ def write(writer: str, footage: Footage, gif: Path) -> None:
         iio.imwrite(gif, frames, duration=1000 // FPS, loop=0)
     else:
         from animc.encode.clip import Clip
-        from animc.encode.gif import write_gif
+        from animc.encode.gif.writer import write_gif
 
         clip = Clip((footage.width, footage.height), Fraction(FPS), footage.count, footage.frame, False)
         write_gif(gif, clip, dither=writer == "animc")

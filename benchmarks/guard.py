@@ -12,11 +12,11 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from animc.pipeline.scene_film import load_film
 from animc.simulate.accuracy.guard import simulate
 from animc.simulate.accuracy.monitor import Monitor
-from animc.simulate.run import Record, Run
+from animc.simulate.run import Run, RunRecord
 from animc.simulate.stepping import Stepping
-from animc.workflows.scene_film import load_film
 
 ROOT = Path(__file__).resolve().parents[1]
 GALLERY = ("damped-spring", "double-pendulum", "heat-rod", "bead-chain", "fireworks", "kepler")
@@ -52,7 +52,7 @@ def measure(name: str, scene: Path, folder: Path) -> None:
     plan, given, stepping = film.plan, film.layout.given(), Stepping.written(film.plan.settings)
 
     def unguarded() -> None:
-        Run(plan, Record(stepping)).simulate(given, Monitor(False, stepping, plan.scene.spec.span))
+        Run(plan, RunRecord(stepping)).simulate(given, Monitor(False, stepping, plan.scene.spec.span))
 
     command = [sys.executable, "-m", "animc", "render", str(scene), "-o", str(folder / "video.mp4")]
     rounds = [(seconds(unguarded), seconds(lambda: simulate(plan, given))) for _ in range(5)]

@@ -9,7 +9,7 @@ import yaml
 from PIL import Image
 
 import animc
-from animc.workflows.scene_film import load_film
+from animc.pipeline.scene_film import load_film
 
 DOCS = Path(__file__).resolve().parent
 WIDTH, COLUMNS = 320, 3

@@ -9,17 +9,17 @@ import numpy as np
 from PIL import Image
 
 import animc
-from animc.bind.calls import NAMES, SITED_FUNCTIONS
+from animc.authoring.json_schema import summary, written_default
+from animc.bind.formulas.calls import NAMES, SITED_FUNCTIONS
 from animc.color import COLORMAPS
-from animc.scene import forms
-from animc.scene.containers import OBJECT_TYPES
-from animc.scene.document import Document
-from animc.scene.forces import FORCE_TYPES
-from animc.scene.forms import Form, Key, Spec
-from animc.scene.thing import Thing
-from animc.signals.easing import EASINGS
-from animc.signals.functions import FUNCTIONS
-from animc.workflows.schema import summary, written_default
+from animc.expr.easing import EASINGS
+from animc.expr.functions import FUNCTIONS
+from animc.schema import keys as forms
+from animc.schema.containers import OBJECT_TYPES
+from animc.schema.document import Document
+from animc.schema.forces import FORCE_TYPES
+from animc.schema.keys import Form, Key, Spec
+from animc.schema.objects import ObjectSpec
 
 DOCS = Path(__file__).parent
 PICTURE_WIDTH = 480
@@ -92,13 +92,13 @@ class Page:
         sections = ["Top level", "Every object", "Objects", "Forces", "Mappings", "Functions"]
         yield " · ".join(map(_link, sections))
         yield from ("## Top level", summary(Document), self._table(Document.keys.values()))
-        yield from ("## Every object", summary(Thing), self._table(Thing.keys.values()))
+        yield from ("## Every object", summary(ObjectSpec), self._table(ObjectSpec.keys.values()))
         yield "A `panel`, `plot` or `scene` is placed by its `area`, and takes no key that moves an object."
         yield from ("## Objects", " · ".join(map(_link, OBJECT_TYPES)))
         yield "Each picture shows the end of its example."
         for word, spec in OBJECT_TYPES.items():
             yield from (f"### {word}", summary(spec), *_example(word))
-            yield self._table(key for key in spec.keys.values() if key not in Thing.keys.values())
+            yield self._table(key for key in spec.keys.values() if key not in ObjectSpec.keys.values())
         yield from ("## Forces", "Each is an item of `forces`, with one of these as its `type`.")
         for word, spec in FORCE_TYPES.items():
             yield from (f"### {word} force", summary(spec), self._table(spec.keys.values()))
@@ -115,7 +115,7 @@ class Page:
 
     def _takes(self, form: Form, name: str) -> str:
         match form:
-            case forms.Valued():
+            case forms.SignalForm():
                 kind = "whole number" if form.whole else form.kind.value
                 return kind + _bounds(form) + (", fixed" if form.constant else "")
             case forms.Choice():
@@ -125,7 +125,7 @@ class Page:
                 return ("one or a list: " if form.or_one else "list: ") + self._takes(form.item, name)
             case forms.Named():
                 return f"by name: {self._takes(form.item, name)}"
-            case forms.Record():
+            case forms.RecordForm():
                 return _link(self._heading(form.spec, name)) + (" or `true`" if form.switch else "")
             case forms.Typed():
                 return _link(f"{form.noun}s")
@@ -139,7 +139,7 @@ class Page:
         return self._mappings.setdefault(spec, f"{key_name} mapping" if taken else key_name)
 
 
-def _bounds(form: forms.Valued) -> str:
+def _bounds(form: forms.SignalForm) -> str:
     if form.least is not None and form.most is not None:
         return f", {form.least:g} to {form.most:g}"
     return " > 0" if form.positive else f" ≥ {form.least:g}" if form.least is not None else ""

@@ -10,7 +10,7 @@ import imageio_ffmpeg
 import numpy as np
 
 from animc.diagnostics import InputError
-from animc.workflows.narration import Narration
+from animc.lesson.narration import Narration
 
 PAPER = (250, 248, 240)
 INK = (200, 30, 60)

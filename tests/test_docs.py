@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import animc
-from animc.workflows.scene_film import load_film
+from animc.pipeline.scene_film import load_film
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

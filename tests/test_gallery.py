@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from animc.workflows.discovery import find_scenes
-from animc.workflows.scene_film import load_film
+from animc.pipeline.discovery import find_scenes
+from animc.pipeline.scene_film import load_film
 
 ROOT = Path(__file__).parents[1]
 GALLERY = sorted(path for path in find_scenes([ROOT / "scenes"]) if path.parent.name == "scenes")

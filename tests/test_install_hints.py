@@ -10,8 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from animc import installing
-from animc.installing import EXTRAS, install_hint
+from animc import install_hints
+from animc.install_hints import EXTRAS, install_hint
 
 ROOT = Path(__file__).parents[1]
 SHELLS = {"sh": ["-c"], "bash": ["-c"], "zsh": ["-fc"], "pwsh": ["-NoProfile", "-Command"]}
@@ -41,7 +41,7 @@ def test_a_shell_passes_the_requirement_to_this_python(tmp_path, monkeypatch, sh
     python.write_bytes(b'#!/bin/sh\nprintf "%s|" "$@"\n')
     python.chmod(0o755)
     monkeypatch.setattr(sys, "executable", str(python))
-    monkeypatch.setattr(installing, "find_spec", lambda name: True)
+    monkeypatch.setattr(install_hints, "find_spec", lambda name: True)
     (command,) = commands(install_hint("piper-tts[ja]>=1.8"))
     ran = subprocess.run([shell, *SHELLS[shell], command], cwd=tmp_path, capture_output=True, check=True)
     assert ran.stdout.strip() == b"-m|pip|install|piper-tts[ja]>=1.8|"
@@ -55,8 +55,8 @@ def test_a_shell_passes_the_requirement_to_this_python(tmp_path, monkeypatch, sh
     ],
 )
 def test_windows_gets_a_command_for_each_shell_if_they_differ(monkeypatch, python, programs):
-    monkeypatch.setattr(installing, "sys", type("sys", (), {"platform": "win32", "executable": python}))
-    monkeypatch.setattr(installing, "find_spec", lambda name: True)
+    monkeypatch.setattr(install_hints, "sys", type("sys", (), {"platform": "win32", "executable": python}))
+    monkeypatch.setattr(install_hints, "find_spec", lambda name: True)
     assert commands(install_hint("a>=1")) == [f'{program} -m pip install "a>=1"' for program in programs]
 
 
@@ -66,6 +66,6 @@ def test_windows_gets_a_command_for_each_shell_if_they_differ(monkeypatch, pytho
 )
 def test_a_python_without_pip_gets_another_way(monkeypatch, uv, expected):
     monkeypatch.setattr(sys, "executable", "/p")
-    monkeypatch.setattr(installing, "find_spec", lambda name: None)
+    monkeypatch.setattr(install_hints, "find_spec", lambda name: None)
     monkeypatch.setattr(shutil, "which", lambda name: uv)
     assert commands(install_hint("a")) == expected

@@ -1,1 +1,1 @@
-"""Private. Sound: decoding, mixing and speech."""
+"""Sound: decoding, mixing and speech."""

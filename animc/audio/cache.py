@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from animc.diagnostics import RunError
-from animc.retrying import replace_file
+from animc.files.retrying import replace_file
 
 BLOCK = 1 << 20  # bytes read at once; a voice's settings fit in one
 

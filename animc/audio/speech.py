@@ -19,7 +19,7 @@ from pathlib import Path
 from animc.audio.cache import cache_entry
 from animc.audio.voices import Voice, cache_folder
 from animc.diagnostics import RunError, printable
-from animc.installing import EXTRAS, install_hint
+from animc.install_hints import EXTRAS, install_hint
 
 # Without its two kinds of noise, Piper says the same words the same way every time.
 _OPTIONS = ("--noise-scale", "0", "--noise-w-scale", "0", "--sentence-silence", "0.2")

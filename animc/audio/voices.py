@@ -14,7 +14,7 @@ from typing import Any
 
 from animc.audio.cache import BLOCK
 from animc.diagnostics import InputError, RunError, Span
-from animc.scene.forms import Word
+from animc.schema.keys import Word
 
 _CATALOGUE = "https://huggingface.co/rhasspy/piper-voices"
 _NAME = re.compile(r"(([a-z]{2,3})_[A-Z]{2})-(\w+)-(x_low|low|medium|high)")

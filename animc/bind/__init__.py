@@ -1,1 +1,1 @@
-"""Private. A scene specification to equations and drawable values, with every name resolved."""
+"""A scene specification to equations and drawable values, with every name resolved."""

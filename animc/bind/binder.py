@@ -8,31 +8,31 @@ from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
 from animc import limits
-from animc.bind.arenas import arena_of
-from animc.bind.copies import add_copies
-from animc.bind.edges import edge_events
+from animc.bind.declarations import Declarations
+from animc.bind.embedded import embedded_slots
 from animc.bind.entity import Binding, Entity
-from animc.bind.events import bind_event
-from animc.bind.forces import require_effect
-from animc.bind.insets import of_insets
 from animc.bind.lazy import Lazy
 from animc.bind.lints import lint
-from animc.bind.models import check_functions
+from animc.bind.physics.collision_worlds import collision_world_of
+from animc.bind.physics.copies import add_copies
+from animc.bind.physics.edges import edge_events
+from animc.bind.physics.events import bind_event
+from animc.bind.physics.forces import require_effect
+from animc.bind.physics.models import check_functions
+from animc.bind.physics.system import Event, System
 from animc.bind.plan import Plan, Settings, of_the_video, refuse_reading
-from animc.bind.system import Event, System
 from animc.bind.timing import can_end_early, end_of_t, exact_dt, require_few_steps
-from animc.bind.tree import Tree
 from animc.diagnostics import InputError, Report, Span
-from animc.scene.document import Document
-from animc.signals.state import Slot
-from animc.signals.times import exact
-from animc.signals.values import WrongKind, nodes_of
+from animc.expr.state import Slot
+from animc.expr.times import exact
+from animc.expr.values import WrongKind, nodes_of
+from animc.schema.document import Document
 
 
 def bind(document: Document, report: Report) -> Plan:
     """The plan of a scene. It raises with everything in the report, if that has any error."""
     binding = Binding(document, report)
-    tree = Tree(binding)
+    tree = Declarations(binding)
     scene = tree.scene
     entities = list(scene.family())
 
@@ -74,7 +74,7 @@ def bind(document: Document, report: Report) -> Plan:
         if entity.inside:
             with attempt(entity.spec.span):
                 _require_window(entity)
-                binding.system.arenas += filter(None, [arena_of(entity.inside)])
+                binding.system.arenas += filter(None, [collision_world_of(entity.inside)])
     if not report.failed:
         with attempt(document.span):
             _require_simulable(scene)
@@ -177,7 +177,7 @@ def _require_simulable(scene: Entity) -> None:
             "let the event set a variable to t",
         )
         forbidden |= {mark.t: problem, mark.time: problem}
-    forbidden |= of_insets(scene)
+    forbidden |= embedded_slots(scene)
     refuse_reading(binding.system.nodes(), forbidden, span)
     clock = scene.values.get("clock")
     if clock is not None and clock.reads - {scene.graph.time.data}:

@@ -6,19 +6,19 @@ from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from animc.bind.lazy import Lazy, Resolver
+from animc.bind.physics.system import System
 from animc.bind.scope import Scope, Site
-from animc.bind.system import System
 from animc.diagnostics import Report, Span
-from animc.scene.containers import Stage
-from animc.scene.document import Document
-from animc.scene.forms import Spec
-from animc.scene.theme import Palette, Theme
-from animc.signals.graph import Graph, Node
-from animc.signals.state import Population, Slot
-from animc.signals.values import Passage, Point, Text, Value, map_nodes
+from animc.expr.graph import Graph, Node
+from animc.expr.state import Population, Slot
+from animc.expr.values import Point, Text, TextTemplate, Value, map_nodes
+from animc.schema.containers import StageSpec
+from animc.schema.document import Document
+from animc.schema.keys import Spec
+from animc.schema.theme import Palette, Theme
 
 if TYPE_CHECKING:
-    from animc.bind.marks import Mark
+    from animc.bind.formulas.event_times import EventTime
 
 
 class Tween(NamedTuple):
@@ -40,13 +40,13 @@ class Binding:
         self.resolver = Resolver(self.graph)
         self.system = System()
         self.language: str | None = None  # its code, such as de
-        self.marks: list[Mark] = []
+        self.marks: list[EventTime] = []
         self.tweens: list[Tween] = []
-        self.passages: list[Passage] = []
+        self.passages: list[TextTemplate] = []
         self.inlined = 0  # pieces of formula bound inside calls of functions, which can multiply
         self._plain: dict[str, Text] = {}
 
-    def text(self, passage: Passage) -> Text:
+    def text(self, passage: TextTemplate) -> Text:
         """Equal plain texts are one passage, so that formulas can compare them."""
         plain = "".join(part for part in passage.parts if isinstance(part, str))
         is_plain = all(isinstance(part, str) for part in passage.parts)
@@ -57,7 +57,7 @@ class Binding:
         return self._plain.setdefault(plain, text) if is_plain else text
 
     def plain_text(self, words: str, span: Span | None) -> Text:
-        return self.text(Passage((words,), words, span))
+        return self.text(TextTemplate((words,), words, span))
 
 
 class Values(Mapping[str, Any]):
@@ -79,18 +79,18 @@ class Values(Mapping[str, Any]):
         return len(self.lazies)
 
 
-class Bound:
+class BoundRecord:
     """A mapping from the file: its signals as `values`, and the mappings inside it as `parts`."""
 
     def __init__(self, spec: Spec) -> None:
         self.spec: Any = spec
         self.values = Values()
-        self.parts: dict[str, tuple[Bound, ...]] = {}
+        self.parts: dict[str, tuple[BoundRecord, ...]] = {}
 
-    def part(self, name: str) -> Bound | None:
+    def part(self, name: str) -> BoundRecord | None:
         return next(iter(self.parts.get(name, ())), None)
 
-    def records(self) -> Iterator[Bound]:
+    def records(self) -> Iterator[BoundRecord]:
         yield self
         for parts in self.parts.values():
             for part in parts:
@@ -104,7 +104,7 @@ class Space:
 
     def __init__(self, stage: Entity) -> None:
         self.stage = stage
-        spec: Stage = stage.spec
+        spec: StageSpec = stage.spec
         graph = stage.graph
         self.in_pixels = spec.view is None
         # How long a design pixel is along x and y. Only the layout knows, and it fills in these slots.
@@ -149,7 +149,7 @@ class Space:
         return map_nodes(measure, value)
 
 
-class Entity(Bound):
+class Entity(BoundRecord):
     """The scene itself, or an object in it."""
 
     space: Space  # where its own `at` is measured; for the scene, its inside
@@ -179,7 +179,7 @@ class Entity(Bound):
         self.present: Node = parent.present if parent else self.graph.number(1)
         self.scope: Scope = Scope(self, parent.scope if parent else None, self.copies)
 
-        self.inside: Space | None = Space(self) if isinstance(spec, Stage) else None
+        self.inside: Space | None = Space(self) if isinstance(spec, StageSpec) else None
         space = (parent.inside or parent.space) if parent else self.inside
         assert space  # the scene is a stage
         self.space = space

@@ -7,10 +7,10 @@ from contextlib import contextmanager
 from typing import Any, Generic, TypeVar
 
 from animc.diagnostics import InputError, Span
-from animc.signals import across
-from animc.signals.graph import Graph
-from animc.signals.state import Population
-from animc.signals.values import Color, WrongKind, map_nodes, nodes_of, shaped_like
+from animc.expr import reductions
+from animc.expr.graph import Graph
+from animc.expr.state import Population
+from animc.expr.values import Color, WrongKind, map_nodes, nodes_of, shaped_like
 
 V = TypeVar("V")
 _UNBOUND: Any = object()
@@ -137,5 +137,5 @@ class Lazy(Generic[V]):
                 if not lazy._once or isinstance(lazy._value, InputError):
                     lazy._value = _UNBOUND
         slots = [node.data for node in nodes_of(guess)]
-        settled = iter(across.chain(list(nodes_of(result)), slots, self._copies))
+        settled = iter(reductions.chain(list(nodes_of(result)), slots, self._copies))
         return map_nodes(lambda _: next(settled), result)

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from animc.bind.entity import Entity
-from animc.bind.forces import members_of
+from animc.bind.physics.forces import members_of
 from animc.diagnostics import Diagnostic
-from animc.scene.forces import Coulomb, PairForce
+from animc.schema.forces import Coulomb, PairForce
 
 
 def lint(scene: Entity) -> Iterator[Diagnostic]:

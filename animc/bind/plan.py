@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from animc.bind.entity import Binding, Entity
-from animc.bind.references import named_copies
-from animc.bind.signals import ANY, bind_signal
+from animc.bind.formulas.references import named_copies
+from animc.bind.formulas.signals import ANY, bind_signal
 from animc.diagnostics import InputError, Source, Span
-from animc.signals.graph import Node, walk
-from animc.signals.signal import Formula
-from animc.signals.state import Slot
-from animc.signals.values import Value, WrongKind, nodes_of
+from animc.expr.graph import Node, walk
+from animc.expr.signal import Formula
+from animc.expr.state import Slot
+from animc.expr.values import Value, WrongKind, nodes_of
 
 
 @dataclass(frozen=True)

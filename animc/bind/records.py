@@ -5,42 +5,44 @@ from __future__ import annotations
 from functools import partial
 from typing import Any
 
-from animc.bind.entity import Bound, Entity
-from animc.bind.measured import declare_points
+from animc.bind.entity import BoundRecord, Entity
+from animc.bind.formulas.signals import bind_signal
+from animc.bind.measurements import declare_points
 from animc.bind.scope import Scope
-from animc.bind.signals import bind_signal
 from animc.bind.strings import bind_text
-from animc.scene import forms
-from animc.scene.containers import Series
-from animc.scene.forms import Kind, Spec, Valued
-from animc.signals.signal import Signal, Unreadable
+from animc.expr.signal import Signal, Unreadable
+from animc.schema import keys
+from animc.schema.containers import SeriesSpec
+from animc.schema.keys import Kind, SignalForm, Spec
 
-_SIZE = Valued(Kind.SIZE, constant=True, least=1, whole=True)
+_SIZE = SignalForm(Kind.SIZE, constant=True, least=1, whole=True)
 
 
-def signal_form(form: forms.Form) -> Valued | None:
+def signal_form(form: keys.Form) -> SignalForm | None:
     """The form that a key has when its value is a signal."""
-    if isinstance(form, forms.PictureSize):
+    if isinstance(form, keys.PictureSize):
         return _SIZE
-    if isinstance(form, forms.Choice | forms.ByShape) and form.otherwise:
+    if isinstance(form, keys.Choice | keys.ByShape) and form.otherwise:
         return signal_form(form.otherwise)
-    return form if isinstance(form, Valued) else None
+    return form if isinstance(form, SignalForm) else None
 
 
-def bind_key(entity: Entity, signal: Signal, form: Valued, stream: str, scope: Scope | None = None) -> Any:
+def bind_key(
+    entity: Entity, signal: Signal, form: SignalForm, stream: str, scope: Scope | None = None
+) -> Any:
     if form.kind is Kind.TEXT:
         return bind_text(signal, form, stream, scope or entity.scope)
     return bind_signal(signal, form, entity.site(stream, form.follows_t, scope))
 
 
 def declare_keys(
-    bound: Bound,
+    bound: BoundRecord,
     entity: Entity,
     scope: Scope,
     path: str = "",
     skip: tuple[str, ...] = (),
     sampled: Scope | None = None,
-) -> Bound:
+) -> BoundRecord:
     """Gives each signal of the record a lazy value, and does the same for the records inside it."""
     spec: Spec = bound.spec
     for name, key in spec.keys.items():
@@ -53,12 +55,12 @@ def declare_keys(
             compute = partial(bind_key, entity, value, form, stream, sampled if form.sampled else scope)
             bound.values.lazies[name] = entity.lazy(stream, spec.where(name), compute)
         elif isinstance(value, Spec):
-            bound.parts[name] = (declare_keys(Bound(value), entity, scope, f"{stream}."),)
+            bound.parts[name] = (declare_keys(BoundRecord(value), entity, scope, f"{stream}."),)
         elif type(value) is tuple and value and isinstance(value[0], Spec):
             bound.parts[name] = tuple(
-                declare_keys(Bound(item), entity, scope, f"{stream}[{place}].")
+                declare_keys(BoundRecord(item), entity, scope, f"{stream}[{place}].")
                 for place, item in enumerate(value)
             )
-    if isinstance(spec, Series) and "data" in spec.given:
+    if isinstance(spec, SeriesSpec) and "data" in spec.given:
         declare_points(bound, entity, path)
     return bound

@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from animc.diagnostics import InputError, Span
-from animc.signals.graph import Graph, Node
-from animc.signals.signal import Signal
-from animc.signals.state import Population
-from animc.signals.values import Value
+from animc.expr.graph import Graph, Node
+from animc.expr.signal import Signal
+from animc.expr.state import Population
+from animc.expr.values import Value
 
 if TYPE_CHECKING:
     from animc.bind.entity import Entity

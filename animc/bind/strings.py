@@ -10,15 +10,15 @@ from typing import Any
 
 from animc import limits
 from animc.bind.entity import Entity
+from animc.bind.formulas.signals import bind_signal
 from animc.bind.lazy import Lazy
 from animc.bind.scope import Scope
-from animc.bind.signals import bind_signal
 from animc.diagnostics import InputError, Report
-from animc.scene.forms import Kind, Valued, Word
-from animc.scene.sources import Sourced, Strings
-from animc.signals.signal import Keyframes, Latex, Placeholder, Signal, Unreadable, Wording
-from animc.signals.tokens import NAME_RULE, as_name
-from animc.signals.values import Value
+from animc.expr.signal import Keyframes, Latex, Placeholder, Signal, Unreadable, WrittenText
+from animc.expr.tokens import NAME_RULE, as_name
+from animc.expr.values import Value
+from animc.schema.keys import Kind, SignalForm, Word
+from animc.schema.sources import SourceKeys, Strings
 
 _CODE = re.compile(r"[a-z]{2,3}(-[a-z0-9]{2,8})*")
 
@@ -27,7 +27,7 @@ class String(Lazy[Value]):
     """A string of the chosen language. Outside any text, it is bound in the scene's scope."""
 
     def __init__(self, scene: Entity, name: str, signal: Signal) -> None:
-        compute = partial(bind_text, signal, Valued(Kind.TEXT), f"strings.{name}", scene.scope)
+        compute = partial(bind_text, signal, SignalForm(Kind.TEXT), f"strings.{name}", scene.scope)
         super().__init__(scene.binding.resolver, name, signal.span, compute)
         self.signal = signal
 
@@ -64,7 +64,9 @@ def _code(word: Word) -> str:
     return "-".join([first, *(part.title() if len(part) == 4 else part.upper() for part in rest)])
 
 
-def _translations(spec: Sourced, chosen: Word, words: dict[str, Word], report: Report) -> dict[str, Signal]:
+def _translations(
+    spec: SourceKeys, chosen: Word, words: dict[str, Word], report: Report
+) -> dict[str, Signal]:
     """The strings of the language. For de-CH, those of de fill its gaps."""
     tables: dict[str, tuple[Word, Strings]] = {}
     for language, table in spec.strings:
@@ -109,8 +111,8 @@ def _require_finite(strings: dict[str, Signal]) -> None:
         limits.require_within(depths[name], limits.NESTING, "strings inside one another", signal.span)
 
 
-def _wordings(signal: Signal) -> Iterator[Wording]:
-    if isinstance(signal, Wording):
+def _wordings(signal: Signal) -> Iterator[WrittenText]:
+    if isinstance(signal, WrittenText):
         yield signal
     elif isinstance(signal, Keyframes):
         for key in signal.keys:
@@ -124,7 +126,7 @@ def _names_in(signal: Signal) -> Iterator[str]:
                 yield from piece.formula.tree.names()
 
 
-def bind_text(signal: Signal, form: Valued, stream: str, scope: Scope) -> Any:
+def bind_text(signal: Signal, form: SignalForm, stream: str, scope: Scope) -> Any:
     """A text, whose strings see the same names as it does."""
     entity, signal = scope.entity, _spliced(signal, scope)
     here = {
@@ -143,7 +145,7 @@ def _spliced(signal: Signal, scope: Scope) -> Signal:
         return signal._replace(
             keys=tuple(key._replace(value=_spliced(key.value, scope)) for key in signal.keys)
         )
-    if not isinstance(signal, Wording):
+    if not isinstance(signal, WrittenText):
         return signal
     parts: list[str | Placeholder | Latex] = []
     for part in signal.parts:
@@ -153,7 +155,7 @@ def _spliced(signal: Signal, scope: Scope) -> Signal:
         inner = _spliced(found.signal, scope) if isinstance(found, String) else None
         if inner and len(signal.parts) == 1:
             return inner  # so that a mistake in it is shown where it is written
-        parts += inner.parts if isinstance(inner, Wording) else [part]
+        parts += inner.parts if isinstance(inner, WrittenText) else [part]
     return signal._replace(parts=tuple(_joined(parts)))
 
 

@@ -6,9 +6,9 @@ from fractions import Fraction
 
 from animc import limits
 from animc.bind.entity import Entity
-from animc.scene.document import STEPS_A_SECOND, Document
-from animc.signals.graph import Node
-from animc.signals.times import exact
+from animc.expr.graph import Node
+from animc.expr.times import exact
+from animc.schema.document import STEPS_A_SECOND, Document
 
 
 def declare_time_scale(scene: Entity) -> None:

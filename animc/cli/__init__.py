@@ -1,1 +1,1 @@
-"""Private. The commands: options, progress, printing and exit codes."""
+"""The commands: options, progress, printing and exit codes."""

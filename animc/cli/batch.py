@@ -11,7 +11,7 @@ from animc.cli.messages import say
 from animc.cli.options import jobs_option, scene_options
 from animc.cli.progress import BatchProgress, shortest
 from animc.diagnostics import printable
-from animc.garbage import starting_up
+from animc.gc_tuning import starting_up
 
 _EXAMPLES = """\b
 Examples:
@@ -45,11 +45,11 @@ def command(
     """
     began = time.monotonic()
     with starting_up():
-        from animc.workflows.batch import gallery
-        from animc.workflows.batch.run import run_batch
+        from animc.batch import gallery
+        from animc.batch.run import run_batch
 
     if scheduler is not None:
-        from animc.workflows.cluster import require_usable
+        from animc.parallel.cluster import require_usable
 
         require_usable(scheduler)
     debug = bool(click.get_current_context().meta.get("animc.debug"))

@@ -9,7 +9,7 @@ import click
 from animc.cli.messages import say
 from animc.cli.options import open_film, scene_options
 from animc.diagnostics import AnimcError, Report, RunError
-from animc.garbage import starting_up
+from animc.gc_tuning import starting_up
 
 _EXAMPLES = """\b
 Examples:
@@ -24,8 +24,7 @@ Examples:
 def command(paths: tuple[Path, ...], overrides: dict[str, str]) -> None:
     """Validate scenes, simulate them and run their checks. A folder stands for the scenes in it."""
     with starting_up():
-        from animc.workflows import scene_film  # noqa: F401  (here, so that no search for garbage visits it)
-        from animc.workflows.discovery import find_scenes, is_batch_file
+        from animc.pipeline.discovery import find_scenes, is_batch_file
 
     status = 0
     for path in find_scenes(paths):
@@ -42,19 +41,19 @@ def command(paths: tuple[Path, ...], overrides: dict[str, str]) -> None:
 
 
 def _check_scene(path: Path, overrides: dict[str, str]) -> int:
-    from animc.workflows.rehearsal import rehearse
+    from animc.pipeline.dry_run import dry_run
 
     film = open_film(path, overrides)
     film.narration.check()
     if failures := film.failed_checks():
         raise RunError(failures)
     for scene in film.scenes:
-        rehearse(scene.run, scene.layout)
+        dry_run(scene.run, scene.layout)
     return sum(len(scene.plan.scene.spec.checks) for scene in film.scenes)
 
 
 def _check_batch(path: Path, overrides: dict[str, str]) -> int:
-    from animc.workflows.batch.run import check_batch
+    from animc.batch.run import check_batch
 
     report = Report()
     jobs = check_batch(path, overrides, report).jobs

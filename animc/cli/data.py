@@ -49,15 +49,15 @@ def command(
     overrides: dict[str, str],
 ) -> None:
     """Print a scene's simulation as CSV, at full precision."""
-    from animc.encode.atomic import atomic_output
-    from animc.signals.times import parse_time
-    from animc.simulate.columns import Columns
-    from animc.workflows.sampling import sample_times
+    from animc.expr.times import parse_time
+    from animc.files.atomic import atomic_output
+    from animc.pipeline.sample_times import sample_times
+    from animc.simulate.data_columns import DataColumns
 
     interval = None if every is None else read_option("--every", parse_time, every)
     film = open_film(scene, overrides)
     film.require_one_simulation()
-    columns = Columns(film.plan, formulas)
+    columns = DataColumns(film.plan, formulas)
     instants = [read_option("--at", parse_time, text, Fraction(film.run.last_t)) for text in at]
     times = sample_times(film.run, instants, interval)
 

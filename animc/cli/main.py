@@ -16,9 +16,9 @@ from click.shell_completion import CompletionItem
 
 from animc.cli.messages import discard_unwritable_output, make_streams_forgiving, say
 from animc.diagnostics import AnimcError, Diagnostic, did_you_mean
-from animc.encode.interrupts import unwinding_on_termination
-from animc.garbage import collect_garbage_rarely
-from animc.installing import shell_word
+from animc.files.interrupts import unwinding_on_termination
+from animc.gc_tuning import collect_garbage_rarely
+from animc.install_hints import shell_word
 from animc.version import VERSION
 
 # Each is the `command` of the module of its name, which is imported only when it is run.

@@ -11,7 +11,7 @@ from typing import TextIO
 
 import click
 
-from animc.encode.streams import writer
+from animc.files.streams import writer
 
 _COLORS = {"error": "red", "warning": "yellow", "notice": "cyan", "hint": "green"}
 _LABEL = re.compile(r"^(?:error|warning|notice|  hint):|(?<=\| )\s*\^+$", re.MULTILINE)

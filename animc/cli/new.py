@@ -7,10 +7,10 @@ from pathlib import Path
 import click
 from click.shell_completion import CompletionItem
 
+from animc.authoring.starters import DEFAULT_TEMPLATE, TEMPLATES, write_starter
 from animc.cli.messages import say
 from animc.diagnostics import printable
-from animc.installing import shell_word
-from animc.workflows.starters import DEFAULT_TEMPLATE, TEMPLATES, write_starter
+from animc.install_hints import shell_word
 
 _LISTING = "\n".join(f"  {name:<11}{about}" for name, about in TEMPLATES.items())
 _EXAMPLES = f"""\b

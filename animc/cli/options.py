@@ -13,7 +13,7 @@ from animc.cli.messages import say
 from animc.diagnostics import InputError
 
 if TYPE_CHECKING:
-    from animc.workflows.scene_film import SceneFilm
+    from animc.pipeline.scene_film import SceneFilm
 
 V = TypeVar("V")
 
@@ -75,7 +75,7 @@ def _split(assignment: str) -> tuple[str, str]:
 
 def open_film(path: Path, overrides: Mapping[str, str]) -> SceneFilm:
     """Loads a scene, and prints its warnings, also those that simulating it finds later."""
-    from animc.workflows.scene_film import load_film
+    from animc.pipeline.scene_film import load_film
 
     film = load_film(path, overrides)
     for warning in film.warnings:

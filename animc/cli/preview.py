@@ -33,9 +33,9 @@ def command(scene: Path, port: int | None, no_browser: bool, overrides: dict[str
     """
     import webbrowser
 
+    from animc.preview.server import PreviewServer
+    from animc.preview.session import Show
     from animc.read.files import Files
-    from animc.workflows.preview.server import PreviewServer
-    from animc.workflows.preview.show import Show
 
     Files().read_scene(scene)  # A mistake in the file shows on the page, but one in its name shows here.
     show = Show(scene, overrides)

@@ -16,8 +16,8 @@ from animc.diagnostics import Diagnostic, printable
 if TYPE_CHECKING:
     import rich.progress
 
-    from animc.workflows.batch.state import Entry
-    from animc.workflows.rendered import Rendered
+    from animc.batch.state import Entry
+    from animc.render.result import Rendered
 
 _PATIENCE_SECONDS = 0.5  # A quicker pass shows no bar, and is spared the import of rich.
 

@@ -13,7 +13,7 @@ import click
 from animc.cli.options import jobs_option, open_film, read_option, scene_options
 from animc.cli.progress import ProgressBar
 from animc.diagnostics import Report
-from animc.garbage import starting_up
+from animc.gc_tuning import starting_up
 
 _UNKNOWN_END = Fraction(10**300)  # later than any time that can be written
 _EXAMPLES = """\b
@@ -69,22 +69,22 @@ def command(
     All but MP4 keep a transparent background. .srt and .vtt hold the captions alone.
     """
     with starting_up():
-        from animc.workflows.outputs import share_options
+        from animc.render.outputs import share_options
 
         paths = files or [Path("outputs", f"{scene.stem or 'scene'}.mp4")]
         share_options(paths, **_parsed(options, _UNKNOWN_END))  # refuses bad usage before the scene is read
         film = open_film(scene, overrides)
         outputs = share_options(paths, **_parsed(options, film.duration + film.hold))
 
-        from animc.workflows.render import render
+        from animc.render.render import render
 
     with ProgressBar(quiet) as progress:
         render(film, outputs, jobs=jobs, progress=progress)
 
 
 def _parsed(options: dict[str, Any], end: Fraction) -> dict[str, Any]:
-    from animc.signals.times import parse_time
-    from animc.workflows.outputs import FLAGS, parse_bytes, parse_size
+    from animc.expr.times import parse_time
+    from animc.render.outputs import FLAGS, parse_bytes, parse_size
 
     parsers: dict[str, Callable[[str], object]] = {"size": parse_size, "max_size": parse_bytes}
     parsers |= dict.fromkeys(["at", "start", "end"], partial(parse_time, end=end))

@@ -19,8 +19,8 @@ Examples:
 )
 def command(output: Path | None) -> None:
     """Print the JSON Schema of scene files, with which an editor completes and checks keys."""
-    from animc.encode.atomic import atomic_output
-    from animc.workflows.schema import schema_text
+    from animc.authoring.json_schema import schema_text
+    from animc.files.atomic import atomic_output
 
     text = schema_text()
     if output is None:

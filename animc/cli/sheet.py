@@ -60,8 +60,8 @@ def command(
     overrides: dict[str, str],
 ) -> None:
     """Put a scene's frames with their video times on one page, and print its path."""
-    from animc.signals.times import parse_time
-    from animc.workflows import sheet
+    from animc.expr.times import parse_time
+    from animc.render import sheet
 
     file = file or Path("outputs", f"{scene.stem or 'scene'}-sheet.png")
     sheet.check_sheet_path(file)

@@ -11,10 +11,10 @@ import click
 from animc.cli.messages import say
 from animc.cli.options import jobs_option, scene_options
 from animc.diagnostics import Diagnostic, printable
-from animc.garbage import starting_up
+from animc.gc_tuning import starting_up
 
 if TYPE_CHECKING:
-    from animc.workflows.golden.outcome import Outcome
+    from animc.golden.outcome import Outcome
 
 _EXAMPLES = """\b
 Examples:
@@ -51,11 +51,11 @@ def command(
     A folder stands for the scenes in it, and the default is the current one.
     """
     with starting_up():
-        from animc.workflows.discovery import find_scenes
-        from animc.workflows.golden.outcome import tally
-        from animc.workflows.golden.places import orphans
-        from animc.workflows.golden.suite import Suite, try_files
-        from animc.workflows.golden.trial import Mode
+        from animc.golden.outcome import tally
+        from animc.golden.places import orphans
+        from animc.golden.suite import Suite, try_files
+        from animc.golden.trial import Mode
+        from animc.pipeline.discovery import find_scenes
 
     paths = paths or (Path(),)
     orphaned = orphans(paths, golden)
@@ -66,11 +66,11 @@ def command(
     outcomes = try_files(suite, find_scenes(paths), jobs, _announce)
     click.echo(tally(outcomes))
     if junit:
-        from animc.workflows.golden.junit import write_junit
+        from animc.golden.junit import write_junit
 
         write_junit(junit, outcomes, orphaned)
     if report:
-        from animc.workflows.golden.report import write_report
+        from animc.golden.report import write_report
 
         click.echo(f"report: {write_report(report, outcomes, orphaned)}")
     if failures := [outcome for outcome in outcomes if outcome.failed]:

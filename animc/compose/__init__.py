@@ -1,1 +1,1 @@
-"""Private. A run and a time to a display list."""
+"""A run and a video time to a scene tree and its display list."""

@@ -9,19 +9,19 @@ from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 from animc.bind.plan import Plan
-from animc.compose.fitting import fitted
-from animc.compose.lettering import Lettering, placed
-from animc.compose.measuring import largest_size
-from animc.compose.readout import Readout
-from animc.compose.viewport import centered
 from animc.diagnostics import Report, Span
-from animc.display import Item, Picture, Shape
+from animc.evaluate.properties import Evaluator
+from animc.evaluate.text_templates import TextFiller, placed
 from animc.geometry.outlines import rounded_rect
 from animc.geometry.path import Affine
+from animc.layout.text_fit import fitted
+from animc.layout.text_size import largest_size
+from animc.scenegraph.display_list import DisplayList, Item, Shape
+from animc.scenegraph.viewport import centered
 from animc.simulate.run import Run
 
 if TYPE_CHECKING:
-    from animc.compose.lettering import Pieces
+    from animc.evaluate.text_templates import Pieces
 
 # White on this plate keeps a contrast above 10:1, whatever lies behind it.
 _INK = (255.0, 255.0, 255.0, 1.0)
@@ -42,7 +42,7 @@ class Cue:
     end: Fraction
     pieces: Pieces
     span: Span
-    lettering: Lettering
+    lettering: TextFiller
     passage: int
 
     @cached_property
@@ -70,12 +70,12 @@ def to_microseconds(seconds: float) -> Fraction:
 def cues_of(run: Run) -> list[Cue]:
     """A scene's captions in order, on its own clock. One that starts after the end never shows."""
     plan, report, cues = run.plan, Report(), []
-    length, lettering = plan.settings.duration + plan.settings.hold, Lettering(plan.binding)
+    length, lettering = plan.settings.duration + plan.settings.hold, TextFiller(plan.binding)
     captions, beginning = plan.scene.parts.get("captions", ()), run.at(0.0)
     times = [
         {
             name: to_microseconds(seconds)
-            for name, seconds in Readout({k: v for k, v in c.values.items() if k != "text"})(
+            for name, seconds in Evaluator({k: v for k, v in c.values.items() if k != "text"})(
                 beginning
             ).items()
         }
@@ -95,7 +95,7 @@ def cues_of(run: Run) -> list[Cue]:
             report.error(message, caption.spec.where("end"), '"end" is a time in the video, not a length')
         else:
             state = run.shown_at(float(min(start, plan.settings.duration)))
-            passage = int(Readout({"text": caption.values["text"]})(state)["text"])
+            passage = int(Evaluator({"text": caption.values["text"]})(state)["text"])
             pieces = lettering.pieces(passage, state)
             cues.append(Cue(start, min(end, length), pieces, caption.spec.span, lettering, passage))
     report.raise_errors()
@@ -129,7 +129,7 @@ class CaptionPainter:
         self._screen = centered(plan.settings.size, (0, 0, *size))
         self._items = lru_cache(maxsize=2)(lambda cues: tuple(self._stacked(cues)))
 
-    def over(self, picture: Picture, cues: Sequence[Cue]) -> Picture:
+    def over(self, picture: DisplayList, cues: Sequence[Cue]) -> DisplayList:
         return replace(picture, items=picture.items + self._items(tuple(cues)))
 
     def _stacked(self, cues: Sequence[Cue]) -> Iterator[Item]:

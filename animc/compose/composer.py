@@ -8,21 +8,21 @@ import numpy as np
 
 from animc import color
 from animc.bind.entity import Entity
-from animc.bind.placement import groups_around
-from animc.compose.actor import Actor, Pose
-from animc.compose.crowds import crowd_of, is_many
-from animc.compose.layout import Layout
-from animc.compose.paints import rgba
-from animc.compose.place import Place
-from animc.compose.readout import Shades
-from animc.compose.sketch import Sketch
-from animc.compose.stages import StagePainter
-from animc.compose.strobes import Strobe
-from animc.compose.trails import Trail
-from animc.display import Item, Picture, Rgba
+from animc.bind.outlines import groups_around
+from animc.effects.instancing import crowd_of, is_many
+from animc.effects.strobes import Strobe
+from animc.effects.trails import Trail
+from animc.evaluate.properties import GradientValue
+from animc.expr.state import State
+from animc.expr.values import Color
+from animc.frame.builder import Sketch
+from animc.frame.visibility import Actor, Pose
 from animc.geometry.path import Affine
-from animc.signals.state import State
-from animc.signals.values import Color
+from animc.layout.scene_layout import SceneLayout
+from animc.objects.containers.panel import StagePainter
+from animc.scenegraph.display_list import DisplayList, Item, Rgba
+from animc.scenegraph.paints import rgba
+from animc.scenegraph.transform import Transform
 from animc.simulate.run import Run
 
 _FEW = 4  # copies that are not worth gathering into a crowd
@@ -57,7 +57,7 @@ class Moment:
             self._poses[entity] = pose
         return self._poses[entity]
 
-    def rows(self, entity: Entity, place: Place) -> slice:
+    def rows(self, entity: Entity, place: Transform) -> slice:
         """The entity's rows that lie in the copy being drawn."""
         if entity.own is None:
             return slice(place.row, place.row + 1)
@@ -71,10 +71,10 @@ class Moment:
         """Those that lie just beneath it."""
         return () if self._pictured else self.composer.trails.get(entity, ())
 
-    def draw_children(self, parent: Entity, place: Place) -> list[Item]:
+    def draw_children(self, parent: Entity, place: Transform) -> list[Item]:
         return [item for child in self.children(parent) for item in self.draw(child, place)]
 
-    def draw(self, entity: Entity, place: Place) -> list[Item]:
+    def draw(self, entity: Entity, place: Transform) -> list[Item]:
         kept = self.composer.steady.get(entity)
         if kept is not None and not self._pictured and place.row == 0:
             if kept[0] != place:
@@ -83,7 +83,7 @@ class Moment:
         beneath = [item for trail in self.trails(entity) for item in trail.draw(self, place)]
         return beneath + self._draw_copies(entity, place)
 
-    def _draw_copies(self, entity: Entity, place: Place) -> list[Item]:
+    def _draw_copies(self, entity: Entity, place: Transform) -> list[Item]:
         pose, actor, rows = self.pose(entity), self.actor(entity), self.rows(entity, place)
         if not pose.values:
             return []
@@ -101,14 +101,14 @@ class Moment:
 class Composer:
     """Draws a run at one output size. With `opaque`, the theme's paper shows through a clear background."""
 
-    def __init__(self, run: Run, layout: Layout, size: tuple[int, int], opaque: bool = False) -> None:
+    def __init__(self, run: Run, layout: SceneLayout, size: tuple[int, int], opaque: bool = False) -> None:
         layout.watch(run)
         self.run, self.layout, self.size = run, layout, size
         self.scene = scene = run.plan.scene
         self.actors = {entity: Actor(entity) for entity in scene.family()}
         self.many = {entity: any(map(is_many, entity.family())) for entity in scene.family()}
         # What never changes, with the place where it was last drawn and its items.
-        self.steady: dict[Entity, tuple[Place | None, list[Item]]] = {
+        self.steady: dict[Entity, tuple[Transform | None, list[Item]]] = {
             entity: (None, [])
             for entity in scene.family()
             if all(self.actors[e].steady for e in entity.family())
@@ -139,14 +139,14 @@ class Composer:
     def moment(self, state: State, pictured: Entity | None = None) -> Moment:
         return Moment(self, state, pictured)
 
-    def picture(self, time: float) -> Picture:
+    def picture(self, time: float) -> DisplayList:
         moment, scene = Moment(self, self.run.shown_at(time)), self.scene
         viewports = [
             self.layout.enter(space, moment.state) for space in self.layout.spaces if not space.stage.copies
         ]
-        place, values = Place.inside(viewports[0], self.screen), moment.pose(scene).values
+        place, values = Transform.inside(viewports[0], self.screen), moment.pose(scene).values
         background = values.get("background")
-        flat = None if background is None or isinstance(background, Shades) else rgba(background)
+        flat = None if background is None or isinstance(background, GradientValue) else rgba(background)
         painter = self.actors[scene].painter
         assert isinstance(painter, StagePainter)
         sketch = Sketch(moment, scene, {} if flat else values, place, place)
@@ -161,7 +161,7 @@ class Composer:
         )
         steady = min(len(items), len(self._previous)) if steady is None else steady
         self._previous = items
-        return Picture(self.size, self._ground(flat), tuple(items[:steady]), tuple(items[steady:]))
+        return DisplayList(self.size, self._ground(flat), tuple(items[:steady]), tuple(items[steady:]))
 
     def _ground(self, background: Rgba | None) -> Rgba:
         if self._paper is None:

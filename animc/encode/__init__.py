@@ -1,1 +1,1 @@
-"""Private. Pixels to files."""
+"""Pixels to files."""

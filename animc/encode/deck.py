@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from animc.diagnostics import InputError
-from animc.installing import EXTRAS, install_hint
+from animc.install_hints import EXTRAS, install_hint
 
 _POINT = 12_700  # in the format's own units
 _WIDTH, _HEIGHT = 960 * _POINT, 540 * _POINT

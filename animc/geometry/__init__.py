@@ -1,1 +1,1 @@
-"""Private. Paths, flattening, strokes, dashes and clipping."""
+"""Paths, flattening, strokes, dashes and clipping."""

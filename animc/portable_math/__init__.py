@@ -1,4 +1,4 @@
-"""Private. Elementary functions that give the same bits on every machine.
+"""Elementary functions that give the same bits on every machine.
 
 The C library's and numpy's differ in the last bit from one CPU to the next, and one bit soon moves a chaotic
 pendulum. These use only the operations that IEEE 754 rounds one way, and Python's exact integers.

@@ -7,7 +7,7 @@ from math import copysign, inf, ldexp
 import numpy as np
 from numpy import ndarray
 
-from animc.math_tables import EXP2, LN2
+from animc.portable_math.constants import EXP2, LN2
 from animc.portable_math.kernels import ROUNDER, Values, even_series, odd_series, on_arrays
 
 EXP_RANGE = 750.0  # past it, exp is 0 or inf

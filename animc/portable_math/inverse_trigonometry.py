@@ -8,8 +8,8 @@ from math import copysign, nan
 import numpy as np
 from numpy import ndarray
 
-from animc.math_tables import ATAN, PI_LOW
 from animc.portable_math.arithmetic import sqrt
+from animc.portable_math.constants import ATAN, PI_LOW
 from animc.portable_math.kernels import Values, on_arrays
 
 _ATAN_COLUMNS = np.array(ATAN).T.copy()

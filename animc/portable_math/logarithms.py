@@ -8,8 +8,8 @@ from math import copysign, frexp, inf, nan
 import numpy as np
 from numpy import ndarray
 
-from animc.math_tables import LN, LN2, LOG10_E
 from animc.portable_math.arithmetic import sqrt
+from animc.portable_math.constants import LN, LN2, LOG10_E
 from animc.portable_math.exponentials import EXP_RANGE, exp_array, exp_float
 from animc.portable_math.kernels import Values, halves, on_arrays
 

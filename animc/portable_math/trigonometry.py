@@ -8,7 +8,7 @@ from math import nan
 import numpy as np
 from numpy import ndarray
 
-from animc import math_tables as tables
+from animc.portable_math import constants as tables
 from animc.portable_math.kernels import ROUNDER, Values, even_series, odd_series, on_arrays
 
 _HALF_PI_1, _HALF_PI_2, _HALF_PI_3, _HALF_PI_4 = tables.HALF_PI_PIECES

@@ -1,1 +1,1 @@
-"""Private. A display list to pixels."""
+"""A display list to pixels."""

@@ -9,11 +9,11 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
-from animc.display import Bitmap
 from animc.geometry.path import Box
 from animc.raster import colors, pillow_bridge
-from animc.raster.cache import MEGABYTE, Cache
+from animc.raster.byte_cache import MEGABYTE, ByteCache
 from animc.raster.pillow_bridge import PixelBox
+from animc.scenegraph.display_list import Bitmap
 
 STRIP = 1 << 21  # pixels of a bitmap that are premultiplied at a time
 # Whole blocks are averaged first, which is quick, leaving at least this much for the smooth filter.
@@ -29,8 +29,8 @@ class Bitmaps:
     """Knows bitmaps by identity, and keeps none of them alive."""
 
     def __init__(self) -> None:
-        self._reduced: Cache[np.ndarray] = Cache(16 * MEGABYTE)
-        self._scaled: Cache[Scaled] = Cache(12 * MEGABYTE)
+        self._reduced: ByteCache[np.ndarray] = ByteCache(16 * MEGABYTE)
+        self._scaled: ByteCache[Scaled] = ByteCache(12 * MEGABYTE)
 
     def scaled(self, bitmap: Bitmap, area: Box, width: int, height: int) -> Scaled:
         """An area of a bitmap as `width` by `height` pixels. Past the bitmap, its edge runs on."""

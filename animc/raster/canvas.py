@@ -7,22 +7,31 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 
 import numpy as np
 
-from animc.display import Crowd, Group, Item, Picture, Pile, Shape, Sprite, Trace
 from animc.geometry.path import Box
 from animc.raster import colors
+from animc.raster.accumulation_cache import AccumulationCache
 from animc.raster.bitmaps import Bitmaps
-from animc.raster.cache import ENTRY_BYTES, MEGABYTE
-from animc.raster.crowds import Crowds
+from animc.raster.byte_cache import ENTRY_BYTES, MEGABYTE
 from animc.raster.damage import Damage, around
-from animc.raster.foresight import foreseen_patches
+from animc.raster.instances import InstanceRasterizer
 from animc.raster.layers import faded_layer
 from animc.raster.long_strokes import LongStrokes
-from animc.raster.piles import Piles
 from animc.raster.pillow_bridge import PixelBox
+from animc.raster.prefetch import foreseen_patches
 from animc.raster.shapes import shape_bounds, shape_patches
 from animc.raster.sprites import sprite_bounds, sprite_patches
 from animc.raster.surface import Patch, Surface, pixels_touched
-from animc.raster.traces import Traces
+from animc.raster.trails import TrailRasterizer
+from animc.scenegraph.display_list import (
+    Accumulation,
+    DisplayList,
+    Group,
+    Instances,
+    Item,
+    Shape,
+    Sprite,
+    TrailStroke,
+)
 
 KEPT_BYTES = 20 * MEGABYTE  # of patches, for items that stay the same from frame to frame
 
@@ -35,8 +44,8 @@ class Canvas:
     def __init__(self) -> None:
         self._bitmaps = Bitmaps()
         self._strokes = LongStrokes()
-        self._crowds = Crowds(self._bitmaps, self._strokes)
-        self._traces, self._piles = Traces(), Piles()
+        self._crowds = InstanceRasterizer(self._bitmaps, self._strokes)
+        self._traces, self._piles = TrailRasterizer(), AccumulationCache()
         self._frame = self._backdrop = Surface.blank((0, 0, 1, 1))
         self._backdrop_shows: object = None
         self._straight_backdrop: np.ndarray | None = None
@@ -49,16 +58,16 @@ class Canvas:
         self._laid = Damage()  # by the draw that is under way
         self.changed: list[PixelBox] = []  # boxes around all that the last draw changed
 
-    def foresee(self, pictures: Sequence[Picture]) -> None:
+    def foresee(self, pictures: Sequence[DisplayList]) -> None:
         """Does some of the work for the pictures that come next, which is quicker done together."""
         leaves = dict.fromkeys(leaf for each in pictures for leaf in _leaves(each.items, (0, 0, *each.size)))
         shapes = [
             (item, box) for item, box in leaves if isinstance(item, Shape) and not self._seen.get((item, box))
         ]
         self._foreseen = foreseen_patches(shapes, self._strokes)
-        self._traces.foresee([(item, box) for item, box in leaves if isinstance(item, Trace)])
+        self._traces.foresee([(item, box) for item, box in leaves if isinstance(item, TrailStroke)])
 
-    def draw(self, picture: Picture) -> np.ndarray:
+    def draw(self, picture: DisplayList) -> np.ndarray:
         """The (height, width, 4) uint8 frame, with straight alpha. The next draw may overwrite it."""
         width, height = picture.size
         if self._frame.box != (0, 0, width, height) or self._frame is self._backdrop:
@@ -121,7 +130,7 @@ class Canvas:
                 for patch in kept[0]:
                     self._lay(key, patch, target)
                 self._seen[key] = kept
-            elif isinstance(item, Trace):
+            elif isinstance(item, TrailStroke):
                 patch, name, news = self._traces.patch(item, box)
                 self._lay(name, patch, target)
                 if target.buffer is self._frame.buffer:
@@ -152,12 +161,12 @@ class Canvas:
         self._kept_bytes += nbytes
         return kept, nbytes
 
-    def _patches(self, item: Sprite | Crowd | Group | Pile, clip: PixelBox) -> Iterable[Patch]:
+    def _patches(self, item: Sprite | Instances | Group | Accumulation, clip: PixelBox) -> Iterable[Patch]:
         if isinstance(item, Sprite):
             return sprite_patches(item, clip, self._bitmaps)
-        if isinstance(item, Crowd):
+        if isinstance(item, Instances):
             return self._crowds.patches(item, clip)
-        if isinstance(item, Pile):
+        if isinstance(item, Accumulation):
             return self._piles.patches(item, clip, self._draw_once)
         box = self._extent(item.items, clip)
         if box is None:
@@ -180,9 +189,9 @@ class Canvas:
             return shape_bounds(item)
         if isinstance(item, Sprite):
             return sprite_bounds(item)
-        if isinstance(item, Crowd):
+        if isinstance(item, Instances):
             return self._crowds.bounds(item, clip)
-        if isinstance(item, Trace | Pile):
+        if isinstance(item, TrailStroke | Accumulation):
             return clip
         box = _cut(item, clip)
         return self._extent(item.items, box) if box else None

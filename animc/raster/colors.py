@@ -8,8 +8,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from animc.display import Gradient
 from animc.geometry.measure import interpolated
+from animc.scenegraph.display_list import Gradient
 
 GRADIENT_STEPS = 1024
 BAND = 1 << 15  # pixels worked on at a time, so that the steps in between stay in the CPU's cache

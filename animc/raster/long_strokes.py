@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from animc.geometry.regions import Piece, Region
-from animc.raster.cache import MEGABYTE, Cache
+from animc.raster.byte_cache import MEGABYTE, ByteCache
 from animc.raster.coverage import BATCH_OUTLINE, cover_regions
 
 MOST_RIVALS = 1 << 21  # pixels gathered from pieces before the weaker ones are dropped
@@ -20,7 +20,7 @@ MOST_RIVALS = 1 << 21  # pixels gathered from pieces before the weaker ones are 
 class LongStrokes:
     def __init__(self) -> None:
         # A pixel's y, x and coverage are one number, so that a sort brings rivals together.
-        self._covered: Cache[np.ndarray] = Cache(6 * MEGABYTE)
+        self._covered: ByteCache[np.ndarray] = ByteCache(6 * MEGABYTE)
 
     def coverage(self, pieces: Sequence[Piece]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """x, y and level of each covered pixel."""

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from animc.display import Gradient, Paint, Shape
 from animc.geometry.clipping import bounds, contains, grown
 from animc.geometry.path import Box
 from animc.geometry.regions import NOTHING, Piece, Region, fill_region, stroke_reach, stroke_region
@@ -17,6 +16,7 @@ from animc.raster.layers import flattened
 from animc.raster.long_strokes import LongStrokes
 from animc.raster.pillow_bridge import PixelBox
 from animc.raster.surface import ALWAYS_TILED, Patch, Scatter, Tile, pixels_touched, worth_scattering
+from animc.scenegraph.display_list import Gradient, Paint, Shape
 
 CLEAR = (0.0, 0.0, 0.0, 0.0)
 

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from animc.display import Bitmap, Sprite
 from animc.geometry import ragged
 from animc.geometry.clipping import bounds, clip_polygons
 from animc.geometry.path import Box
@@ -16,6 +15,7 @@ from animc.raster.bitmaps import Bitmaps
 from animc.raster.coverage import Runs, cover
 from animc.raster.pillow_bridge import PixelBox
 from animc.raster.surface import Block, Patch, Tile, pixels_touched
+from animc.scenegraph.display_list import Bitmap, Sprite
 
 THINNEST = 1 / 512  # px; a sprite that is narrower leaves no ink
 # A turned sprite is sampled from a copy a little finer than the output, as sampling blurs it again.

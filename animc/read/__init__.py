@@ -1,1 +1,1 @@
-"""Private. Files to a scene specification, with the position of every value."""
+"""A tree of nodes to the specification of a scene."""

@@ -6,26 +6,26 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from animc.diagnostics import InputError, Report
-from animc.read.documents import read_document
+from animc.expr.times import match_time
+from animc.expr.tokens import as_name
 from animc.read.files import beside
-from animc.read.nodes import Mapping, Node, Scalar, Sequence
 from animc.read.overrides import is_design_size
 from animc.read.scenes import read_scene_tree
 from animc.read.signal_reader import read_signal
 from animc.read.spec_reader import SpecReader
-from animc.scene.forms import Deferred, Kind, Word
-from animc.signals.times import match_time
-from animc.signals.tokens import as_name
+from animc.schema.keys import Deferred, Kind, Word
+from animc.syntax.documents import read_document
+from animc.syntax.nodes import Mapping, Node, Scalar, Sequence
 
 if TYPE_CHECKING:
-    from animc.scene.document import Document
-    from animc.scene.embedded import Embedded, Surroundings
+    from animc.schema.document import Document
+    from animc.schema.embedded import EmbeddedSceneSpec, OuterScene
 
 _WORDS = ("integrator", "theme", "language")  # settings that are not formulas
 _ONLY_OUTERMOST = ("parts", "captions", "audio", "voice")
 
 
-def open_inner(outer: SpecReader, spec: Embedded, around: Surroundings, report: Report) -> Document:
+def open_inner(outer: SpecReader, spec: EmbeddedSceneSpec, around: OuterScene, report: Report) -> Document:
     path, span = beside(outer.folder, spec.file.text), spec.file.span
     data = outer.files.read_scene(path, span)
     nesting = outer.nesting.entering(path, len(data), span)
@@ -40,7 +40,7 @@ def open_inner(outer: SpecReader, spec: Embedded, around: Surroundings, report: 
 
 
 def handed_overrides(
-    root: Node, set: Iterable[tuple[Word, Deferred]], around: Surroundings, report: Report
+    root: Node, set: Iterable[tuple[Word, Deferred]], around: OuterScene, report: Report
 ) -> dict[str, Node]:
     """What `set` says to the scene at `root`, with the outer scene's names worked out."""
     params = _entry(root, "params")
@@ -63,7 +63,7 @@ def _entry(node: Node | None, key: str) -> Node | None:
     return node.entries[key].value if isinstance(node, Mapping) and key in node.entries else None
 
 
-def _worked_out(node: Node, declared: Node | None, around: Surroundings, report: Report) -> Node:
+def _worked_out(node: Node, declared: Node | None, around: OuterScene, report: Report) -> Node:
     """The node with a plain value in place of each formula of the outer scene's names."""
     if isinstance(node, Sequence):
         return Sequence(tuple(_worked_out(item, None, around, report) for item in node.items), node.span)

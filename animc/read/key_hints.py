@@ -6,8 +6,8 @@ import unicodedata
 from collections.abc import Collection
 
 from animc.diagnostics import did_you_mean
-from animc.scene.forms import Spec
-from animc.scene.thing import Thing
+from animc.schema.keys import Spec
+from animc.schema.objects import ObjectSpec
 from animc.spelling import probably_meant
 
 # What other tools call our keys. The first of ours that the mapping can have is offered.
@@ -58,7 +58,7 @@ def key_hint(name: str, spec: type[Spec], written: Collection[str]) -> str:
     known = [key for key in spec.keys if key not in spec.refused]
     if name in ("x", "y") and "series" in known:
         return "write series: [{y: ...}] for a value against t"
-    if name in ("title", "label") and issubclass(spec, Thing) and not {"text", "label"} & set(known):
+    if name in ("title", "label") and issubclass(spec, ObjectSpec) and not {"text", "label"} & set(known):
         if "area" in known and "objects" in known:
             return 'put {type: text, area: top, text: ...} under its "objects"'
         return "add an object {type: text, text: ..., at: ...} beside it"

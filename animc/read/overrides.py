@@ -6,12 +6,12 @@ import re
 from collections import abc
 
 from animc.diagnostics import InputError, Report, Source, Span, did_you_mean
-from animc.read.documents import from_python, read_value
-from animc.read.nodes import Broken, Entry, Mapping, Node, Scalar, Sequence
+from animc.expr.times import TIME_UNIT, TIME_UNITS
+from animc.expr.tokens import as_name
 from animc.read.signal_reader import mistake, truth_of
-from animc.scene.document import SETTINGS
-from animc.signals.times import TIME_UNIT, TIME_UNITS
-from animc.signals.tokens import as_name
+from animc.schema.document import SETTINGS
+from animc.syntax.documents import from_python, read_value
+from animc.syntax.nodes import Broken, Entry, Mapping, Node, Scalar, Sequence
 
 Overrides = abc.Mapping[str, object]  # each value is text as typed, a Python value, or a node from a file
 

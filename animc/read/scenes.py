@@ -8,14 +8,14 @@ from typing import Any
 
 from animc import limits
 from animc.diagnostics import InputError, Report, Span
-from animc.read.documents import from_python, read_document
 from animc.read.files import Files
-from animc.read.nodes import Mapping, Node, Scalar, Sequence
 from animc.read.overrides import Overrides, declared_values, is_design_size, overridden
 from animc.read.signal_reader import mistake, read_signal
 from animc.read.spec_reader import SpecReader, refuse_missing_colon
-from animc.scene.document import FORMAT_VERSION, Document
-from animc.scene.forms import Kind
+from animc.schema.document import FORMAT_VERSION, Document
+from animc.schema.keys import Kind
+from animc.syntax.documents import from_python, read_document
+from animc.syntax.nodes import Mapping, Node, Scalar, Sequence
 
 SceneSource = Path | abc.Mapping[str, Any]
 

@@ -6,12 +6,7 @@ import re
 from collections.abc import Collection
 
 from animc.diagnostics import InputError, Report, did_you_mean
-from animc.read.nodes import Broken, Mapping, Node, Scalar, Sequence
-from animc.read.slips import colon_missing, shorten
-from animc.read.split_calls import refuse_split_entries, refuse_split_items
-from animc.scene.forms import Kind
-from animc.signals.signal import (
-    Blend,
+from animc.expr.signal import (
     Formula,
     Keyframe,
     Keyframes,
@@ -19,11 +14,16 @@ from animc.signals.signal import (
     Polar,
     Signal,
     Unreadable,
+    WrittenGradient,
     part_of,
 )
-from animc.signals.times import mended_time
-from animc.signals.wording import read_wording
+from animc.expr.templates import read_wording
+from animc.expr.times import mended_time
+from animc.schema.keys import Kind
 from animc.spelling import probably_meant
+from animc.syntax.nodes import Broken, Mapping, Node, Scalar, Sequence
+from animc.syntax.split_calls import refuse_split_entries, refuse_split_items
+from animc.syntax.typos import colon_missing, shorten
 
 _TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _MAPPINGS = {
@@ -155,7 +155,7 @@ def _mapping(node: Mapping, kind: Kind, report: Report) -> Signal:
         if radial and "angle" in given:
             raise InputError("a radial gradient has no angle", node.entries["angle"].key.span)
         stops = tuple(read_signal(color, Kind.COLOR, report) for color in colors.items)
-        return Blend(stops, optional("angle", Kind.ANGLE), radial, node.span)
+        return WrittenGradient(stops, optional("angle", Kind.ANGLE), radial, node.span)
 
     ease = _ease(given["ease"]) if "ease" in given else None
     repeat = read_choice(given["repeat"], ("loop", "ping_pong")) if "repeat" in given else None

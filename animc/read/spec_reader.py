@@ -9,10 +9,11 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from animc.diagnostics import InputError, Report, did_you_mean
+from animc.expr.signal import Formula, Signal, part_of
+from animc.expr.tokens import as_name
 from animc.read.files import Files, beside
 from animc.read.key_hints import key_hint, type_hint
 from animc.read.nesting import Nesting
-from animc.read.nodes import Entry, Mapping, Node, Scalar, Sequence
 from animc.read.signal_reader import (
     as_word,
     is_signal,
@@ -22,14 +23,13 @@ from animc.read.signal_reader import (
     read_signal,
     truth_of,
 )
-from animc.read.slips import colon_missing
-from animc.read.split_calls import refuse_split_entries, refuse_split_items
-from animc.scene import forms
-from animc.scene.embedded import Embedded
-from animc.scene.forms import Kind, Spec, Word
-from animc.scene.sources import Measurements
-from animc.signals.signal import Formula, Signal, part_of
-from animc.signals.tokens import as_name
+from animc.schema import keys as forms
+from animc.schema.embedded import EmbeddedSceneSpec
+from animc.schema.keys import Kind, Spec, Word
+from animc.schema.sources import DataSpec
+from animc.syntax.nodes import Entry, Mapping, Node, Scalar, Sequence
+from animc.syntax.split_calls import refuse_split_entries, refuse_split_items
+from animc.syntax.typos import colon_missing
 
 S = TypeVar("S", bound=Spec)
 
@@ -70,11 +70,11 @@ class SpecReader:
 
     def _with_contents(self, spec: Any) -> Any:
         """Opens a file whose meaning depends on the keys beside it."""
-        if isinstance(spec, Measurements):
-            from animc.read.measurements import with_readings
+        if isinstance(spec, DataSpec):
+            from animc.assets.measurements import with_readings
 
             return with_readings(spec, self.report)
-        if isinstance(spec, Embedded) and "file" in spec.given:
+        if isinstance(spec, EmbeddedSceneSpec) and "file" in spec.given:
             from animc.read.inner_scenes import open_inner
 
             return spec.replacing(opener=partial(open_inner, self))
@@ -89,7 +89,7 @@ class SpecReader:
 
     def read(self, form: forms.Form, node: Node) -> Any:
         match form:
-            case forms.Valued():
+            case forms.SignalForm():
                 return read_signal(node, form.kind, self.report)
             case forms.Choice():
                 return self._choice(form, node)
@@ -115,7 +115,7 @@ class SpecReader:
                 return tuple(self._many(form, node))
             case forms.Named():
                 return tuple(self._named(form, node))
-            case forms.Record():
+            case forms.RecordForm():
                 return self._record(form, node)
             case forms.Typed():
                 return self._typed(form, node)
@@ -148,7 +148,7 @@ class SpecReader:
         return Formula.read(f"[{size[0]}, {size[1]}]", node.span)
 
     def _image(self, node: Node) -> Any:
-        from animc.read.images import decode_image
+        from animc.assets.images import decode_image
 
         path = self.path(node)
         if path not in self._images:
@@ -160,7 +160,7 @@ class SpecReader:
             raise mistake(node, "a list", 'begin each item with "- ", or put [ ] around them')
         if (
             isinstance(node, Sequence)
-            and isinstance(form.item, forms.Valued)
+            and isinstance(form.item, forms.SignalForm)
             and form.item.kind is not Kind.TEXT
         ):
             refuse_split_items(node)
@@ -182,12 +182,12 @@ class SpecReader:
             with self.report.collecting():
                 yield Word(prefix + name, entry.key.span), self.read(form.item, entry.value)
 
-    def _record(self, form: forms.Record, node: Node) -> Spec | None:
+    def _record(self, form: forms.RecordForm, node: Node) -> Spec | None:
         if form.switch and (on := truth_of(node)) is not None:
             return form.spec({}, node.span) if on else None
         if form.short and not (isinstance(node, Mapping) and not is_signal(node)):
             short = form.spec.keys[form.short].form
-            is_formula = isinstance(short, forms.Valued) and short.kind is not Kind.TEXT
+            is_formula = isinstance(short, forms.SignalForm) and short.kind is not Kind.TEXT
             if is_formula and isinstance(node, Scalar) and _WORD_AND_NUMBER.match(node.text):
                 refuse_missing_colon(node, form.spec.keys)
             node = Mapping({form.short: Entry(Scalar(form.short, node.span), node)}, node.span)

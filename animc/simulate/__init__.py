@@ -1,1 +1,1 @@
-"""Private. A bound scene to its run: the state at every instant."""
+"""A bound scene to its run: the state at every instant."""

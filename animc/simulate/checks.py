@@ -6,11 +6,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from animc.bind.entity import Bound
+from animc.bind.entity import BoundRecord
 from animc.diagnostics import Diagnostic
-from animc.signals.program import Program
-from animc.signals.state import State
-from animc.signals.values import Value, WrongKind, as_number, nodes_of, shaped_like
+from animc.expr.program import Program
+from animc.expr.state import State
+from animc.expr.values import Value, WrongKind, as_number, nodes_of, shaped_like
 from animc.simulate.run import Run
 
 _LEAST_MARGIN = 100  # by which a value should exceed what it may be off
@@ -35,7 +35,7 @@ def failed_checks(run: Run) -> Iterator[Diagnostic]:
     yield from filter(None, map(failures.get, checks))
 
 
-def _at_one_time(check: Bound, run: Run) -> Diagnostic | None:
+def _at_one_time(check: BoundRecord, run: Run) -> Diagnostic | None:
     values, span = check.values, check.spec.expect.span
     t = Program([values["at"]]).checked(run.at(0.0))[0] if "at" in values else run.last_t
     if t > run.last_t * (1 + 1e-12):
@@ -57,7 +57,7 @@ def _at_one_time(check: Bound, run: Run) -> Diagnostic | None:
     return Diagnostic(f"{message}\nit is off by {off:.3g}, and {allowed:g} is allowed", span)
 
 
-def _too_wide(check: Bound, run: Run, size: float, allowed: float) -> Diagnostic | None:
+def _too_wide(check: BoundRecord, run: Run, size: float, allowed: float) -> Diagnostic | None:
     """The warning for a check that would pass whatever the value were."""
     if not 0 < size < _LEAST_MARGIN * allowed:
         return None

@@ -8,8 +8,8 @@ import numpy as np
 
 from animc.bind.plan import Plan
 from animc.diagnostics import InputError
-from animc.signals.program import Program
-from animc.signals.state import NEVER, Numbers
+from animc.expr.program import Program
+from animc.expr.state import NEVER, Numbers
 
 # How closely a `clock` is searched for its furthest point. It is not the fps, which must not matter.
 _SAMPLES_A_SECOND = 240

@@ -4,13 +4,10 @@ from __future__ import annotations
 
 import numpy as np
 
-from animc.signals.state import Numbers, State, T
-from animc.simulate.births import Schedule, Source
-from animc.simulate.census import Census
-from animc.simulate.firing import Events
-from animc.simulate.flight import Flight
-from animc.simulate.journal import Journal
-from animc.simulate.lanes import (
+from animc.expr.state import Numbers, State, T
+from animc.simulate.events.event_log import Journal
+from animc.simulate.events.firing import Events
+from animc.simulate.ode.clock_batching import (
     SAME_INSTANT,
     Mask,
     OwnClocks,
@@ -22,6 +19,9 @@ from animc.simulate.lanes import (
     some,
     where,
 )
+from animc.simulate.ode.continuous_step import Flight
+from animc.simulate.particles.births import Schedule, Source
+from animc.simulate.particles.spawning import Census
 from animc.simulate.partition import Part
 from animc.simulate.stepping import Stepping
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from animc.bind.system import Copies, System, nodes_in, slots_in
-from animc.signals.graph import Node, walk
-from animc.signals.state import TIME, Population, Slot, T, is_within
-from animc.simulate.census import Census
+from animc.bind.physics.system import Copies, System, nodes_in, slots_in
+from animc.expr.graph import Node, walk
+from animc.expr.state import TIME, Population, Slot, T, is_within
+from animc.simulate.particles.spawning import Census
 
 
 @dataclass(eq=False)

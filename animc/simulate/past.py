@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from animc.signals.graph import Node
-from animc.signals.program import program_for
-from animc.signals.state import State
+from animc.expr.graph import Node
+from animc.expr.program import program_for
+from animc.expr.state import State
 
 if TYPE_CHECKING:
     from animc.simulate.run import Run

@@ -13,11 +13,11 @@ from animc import limits
 from animc.bind.plan import Plan
 from animc.bind.timing import can_end_early, require_few_steps
 from animc.diagnostics import Diagnostic
-from animc.signals.state import HISTORY, NEVER, TIME, Roster, State
+from animc.expr.state import HISTORY, NEVER, TIME, Roster, State
 from animc.simulate.accuracy.monitor import Monitor
 from animc.simulate.clock import Clock
-from animc.simulate.journal import Journal
-from animc.simulate.lanes import SAME_INSTANT, at_time
+from animc.simulate.events.event_log import Journal
+from animc.simulate.ode.clock_batching import SAME_INSTANT, at_time
 from animc.simulate.past import Past
 from animc.simulate.stepping import Stepping
 from animc.simulate.world import World
@@ -30,7 +30,7 @@ _MOST_INSTANTS = 100_000
 
 
 @dataclass
-class Record:
+class RunRecord:
     """What a run keeps. It pickles, so that a worker need not simulate again."""
 
     stepping: Stepping
@@ -48,7 +48,7 @@ class Record:
 class Run:
     """With a record that is still empty, call `simulate` first."""
 
-    def __init__(self, plan: Plan, record: Record) -> None:
+    def __init__(self, plan: Plan, record: RunRecord) -> None:
         self.plan, self.clock, self.record = plan, Clock(plan), record
         self.dt = record.stepping.dt  # of the steps really taken, which may be finer than the scene's
         self.world, self._dt = World(plan, record.stepping), float(self.dt)

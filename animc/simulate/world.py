@@ -5,11 +5,11 @@ from __future__ import annotations
 import numpy as np
 
 from animc.bind.plan import Plan
-from animc.signals.state import State
-from animc.simulate.census import Census
+from animc.expr.state import State
+from animc.simulate.events.event_log import Journal
 from animc.simulate.island import Archipelago, Island
-from animc.simulate.journal import Journal
-from animc.simulate.lanes import at_time
+from animc.simulate.ode.clock_batching import at_time
+from animc.simulate.particles.spawning import Census
 from animc.simulate.partition import Part, partition
 from animc.simulate.stepping import Stepping
 

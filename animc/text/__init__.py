@@ -1,1 +1,1 @@
-"""Private. Strings to paths."""
+"""Strings to paths."""

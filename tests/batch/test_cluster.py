@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from animc.workflows import cluster
+from animc.parallel import cluster
 from tests.batch.course import THROW, batch, contents, give_voice, rendered, start, wait_for, write
 
 distributed = pytest.importorskip("distributed")

@@ -5,13 +5,13 @@ from pathlib import Path, PureWindowsPath
 
 import pytest
 
+from animc.batch.jobs import as_typed
+from animc.batch.names import NamePattern
+from animc.batch.run import check_batch
 from animc.diagnostics import InputError, Report, Source, Span
-from animc.scene.forms import Word
-from animc.workflows.batch.jobs import as_typed
-from animc.workflows.batch.names import NamePattern
-from animc.workflows.batch.run import check_batch
-from animc.workflows.discovery import find_scenes
-from animc.workflows.outputs import Output
+from animc.pipeline.discovery import find_scenes
+from animc.render.outputs import Output
+from animc.schema.keys import Word
 from tests.batch.course import THROW, batch, write
 
 NOWHERE = Span(Source("test"))

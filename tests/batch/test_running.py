@@ -10,7 +10,7 @@ from PIL import Image
 import animc
 from animc.diagnostics import RunError
 from animc.executor import InProcess
-from animc.workflows.pool import ProcessPool
+from animc.parallel.pool import ProcessPool
 from tests.batch.course import THROW, batch, contents, give_voice, manifest, rendered, start, wait_for, write
 
 JOBS = """\
@@ -44,7 +44,7 @@ def no_workers(monkeypatch):
         def run(self, *arguments):
             super().run(*arguments[:5])
 
-    monkeypatch.setattr("animc.workflows.batch.dispatch.ProcessPool", Here)
+    monkeypatch.setattr("animc.batch.dispatch.ProcessPool", Here)
 
 
 def edit(name, old, new):
@@ -88,7 +88,7 @@ def test_only_what_changed_is_rendered(no_workers, monkeypatch):
     edit("throw.yaml", "tomato", "orchid")
     assert rendered("b.yaml") == ALL[:4]
     assert rendered("b.yaml", "--force") == ALL
-    monkeypatch.setattr("animc.workflows.batch.jobs.VERSION", "99")
+    monkeypatch.setattr("animc.batch.jobs.VERSION", "99")
     assert rendered("b.yaml") == ALL
     assert rendered("b.yaml", "--seed", "3") == ALL
 
@@ -110,7 +110,7 @@ def test_a_moved_course_is_unchanged_and_no_scene_is_loaded(no_workers, course, 
     rendered("b.yaml")
     monkeypatch.chdir(course.parent)
     shutil.move(course, "moved")
-    monkeypatch.delattr("animc.workflows.scene_film.SceneFilm")
+    monkeypatch.delattr("animc.pipeline.scene_film.SceneFilm")
     assert rendered(course.parent / "moved/b.yaml") == []
 
 

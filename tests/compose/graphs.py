@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from animc.compose.composer import Composer
-from animc.display import Group, Shape
-from animc.workflows.scene_film import load_film
+from animc.pipeline.scene_film import load_film
+from animc.scenegraph.display_list import Group, Shape
 
 
 class Staged:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from animc.compose.composer import Composer
-from animc.compose.lettering import Lettering
+from animc.evaluate.text_templates import TextFiller
 from tests.scenes import load
 
 
@@ -44,7 +44,7 @@ def items(scene, *times):
 def says(scene, time=0, row=0):
     """What the first object's text reads, with _ for padding."""
     run, label = scene._film.run, scene._film.plan.scene.children[0]
-    lettering = Lettering(label.binding, label.copies)
+    lettering = TextFiller(label.binding, label.copies)
     lettering.steady_in(run)
     pieces = lettering.pieces(label.values["text"].number.data, run.shown_at(time), row)
     return "".join(getattr(piece, "text", None) or f"${piece.latex}$" for piece in pieces).replace(

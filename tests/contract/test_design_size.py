@@ -7,10 +7,10 @@ from click.testing import CliRunner
 from pytest import approx
 
 import animc
+from animc.batch.run import check_batch
 from animc.cli.test import command as golden_command
 from animc.diagnostics import Report
-from animc.workflows.batch.run import check_batch
-from animc.workflows.scene_film import load_film
+from animc.pipeline.scene_film import load_film
 from tests.batch.course import write
 from tests.scenes import error, load, read
 

@@ -10,8 +10,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from animc.encode import gif_colors
-from animc.encode.gif import STRETCH_FRAMES, write_gif
+from animc.encode.gif import colors as gif_colors
+from animc.encode.gif.writer import STRETCH_FRAMES, write_gif
 from animc.executor import InProcess
 from tests.encode.animated_images import (
     CLEAR,

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from animc.encode.pipe import Pipe
+from animc.encode.video.pipe import Pipe
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="only Linux lends memory to a pipe")
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from animc.encode.yuv import YuvFrame
+from animc.encode.video.yuv import YuvFrame
 
 
 def bt709(frame):

@@ -6,8 +6,8 @@ import pytest
 from click.testing import CliRunner
 
 from animc.cli.main import main
+from animc.golden import stored
 from animc.raster.canvas import Canvas
-from animc.workflows.golden import stored
 
 
 class Course:

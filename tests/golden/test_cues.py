@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from animc.workflows.golden.cues import Cue, Cues, compare_cues
-from animc.workflows.golden.tolerances import Tolerances
-from tests.lessons.films import write_tone
+from animc.golden.cues import Cue, Cues, compare_cues
+from animc.golden.tolerances import Tolerances
+from tests.lesson.films import write_tone
 
 TRACK = """
     size: 32x18

@@ -12,9 +12,9 @@ import pytest
 from PIL import Image
 
 from animc.diagnostics import RunError
-from animc.workflows.golden.fingerprint import Sketcher, checksum
-from animc.workflows.golden.pictures import from_png, to_png
-from animc.workflows.golden.stored import FORMAT, Print, read_golden
+from animc.golden.fingerprint import Sketcher, checksum
+from animc.golden.pictures import from_png, to_png
+from animc.golden.stored import FORMAT, Print, read_golden
 
 SCENE = """
     size: 96x54

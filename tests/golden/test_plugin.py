@@ -18,7 +18,7 @@ def test_unused_it_collects_nothing_and_imports_next_to_nothing(project):
 
         def test_light():
             assert "animc.pytest_plugin" in sys.modules
-            assert not {"numpy", "PIL", "yaml", "click", "animc.workflows", "animc.read"} & set(sys.modules)
+            assert not {"numpy", "PIL", "yaml", "click", "animc.pipeline", "animc.render", "animc.read"} & set(sys.modules)
     """)
     project.runpytest_subprocess().assert_outcomes(passed=1)
 

@@ -7,8 +7,8 @@ import threading
 import time
 from contextlib import contextmanager
 
-from animc.workflows.preview.server import PreviewServer
-from animc.workflows.preview.show import Show
+from animc.preview.server import PreviewServer
+from animc.preview.session import Show
 
 
 class Preview:

@@ -1,7 +1,7 @@
 import pytest
 
-from animc.workflows.preview.views import Views
-from animc.workflows.scene_film import load_film
+from animc.pipeline.scene_film import load_film
+from animc.preview.views import Views
 
 
 def test_the_pointer_finds_an_inner_scene_that_has_made_room_for_a_heading(tmp_path):

@@ -4,17 +4,17 @@ import math
 
 import numpy as np
 
-from animc.display import Bitmap, Crowd, Picture, Shape
 from animc.geometry.outlines import ellipse
 from animc.geometry.path import Affine, Path
 from animc.raster.canvas import Canvas
+from animc.scenegraph.display_list import Bitmap, DisplayList, Instances, Shape
 
 BLACK, WHITE, CLEAR = (0, 0, 0, 1), (255, 255, 255, 1), (0, 0, 0, 0)
 RED, GREEN, BLUE = (255, 0, 0, 1), (0, 255, 0, 1), (0, 0, 255, 1)
 
 
 def draw(*items, size=(100, 100), color=BLACK):
-    return Canvas().draw(Picture(size, color, (), items)).astype(int)
+    return Canvas().draw(DisplayList(size, color, (), items)).astype(int)
 
 
 def ink(*items, size=(100, 100)):
@@ -66,4 +66,4 @@ def crowd(
     numbers = [np.broadcast_to(np.array(v, float), count) for v in (x, y, size, angle, opacity)]
     paints = [np.broadcast_to(np.array(v, float), (count, 4)) for v in (fill, stroke)]
     widths = np.broadcast_to(np.array(width, float), count)
-    return Crowd(tuple(figures), np.broadcast_to(figure, count), *numbers, *paints, widths, stamped)
+    return Instances(tuple(figures), np.broadcast_to(figure, count), *numbers, *paints, widths, stamped)

@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 
 from animc import AnimcError
-from animc.display import Group, Pen, Picture, Shape, Streaks, Trace
-from animc.encode.yuv import YuvFrame
+from animc.encode.video.yuv import YuvFrame
+from animc.pipeline.scene_film import load_film
 from animc.raster.canvas import Canvas
-from animc.workflows.scene_film import load_film
+from animc.scenegraph.display_list import DisplayList, Group, Pen, Segments, Shape, TrailStroke
 from tests.raster.drawing import BLACK, CLEAR, RED, disc, line
 from tests.raster.test_canvas import random_items
 
@@ -49,14 +49,14 @@ def random_streaks(rng):
     numbers = np.random.default_rng(rng.randrange(1000))
     x, y = numbers.uniform(-20, 620, (2, 1, 1)) + numbers.uniform(-40, 40, (2, 2, count))
     alpha, travelled = numbers.uniform(0, 1, (2, count)), numbers.uniform(0, 50, (2, count))
-    return Streaks(x, y, alpha, travelled, numbers.uniform(0, 255, (count, 3)), numbers.uniform(0, 9, count))
+    return Segments(x, y, alpha, travelled, numbers.uniform(0, 255, (count, 3)), numbers.uniform(0, 9, count))
 
 
 @pytest.mark.parametrize("seed", range(6))
 def test_whatever_changes_lies_in_the_boxes(seed):
     rng, drawer = random.Random(seed), Canvas()
     pool = [*random_items(seed, 4), disc(300, 300, 90, RED), disc(350, 300, 90), disc(500, 99, 9)]
-    traces = [Trace((), random_streaks(rng)) for _ in range(2)]
+    traces = [TrailStroke((), random_streaks(rng)) for _ in range(2)]
     order, pictures = [0, *rng.sample(pool, 3), 1], []
     for _ in range(60):
         for n, trace in enumerate(traces):
@@ -76,7 +76,7 @@ def test_whatever_changes_lies_in_the_boxes(seed):
         items = tuple(traces[each] if isinstance(each, int) else each for each in order)
         items = rng.choice([(Group(items, rng.choice([1, 0.5]), (9, 9, 500, 500)),), *[items] * 15])
         pictures.append(
-            Picture((600, 600), CLEAR if rng.random() < 0.03 else BLACK, tuple(pool[: seed % 2]), items)
+            DisplayList((600, 600), CLEAR if rng.random() < 0.03 else BLACK, tuple(pool[: seed % 2]), items)
         )
 
     shown = np.zeros((600, 600, 4), np.uint8)
@@ -105,15 +105,15 @@ def test_a_growing_trail_changes_only_at_its_tip():
 def test_many_long_lines_are_not_remembered_pixel_by_pixel():
     lines = tuple(Shape(line((0, k), (900, 900 - k)), None, Pen(RED, 2)) for k in range(300))
     drawer = Canvas()
-    drawer.draw(Picture((900, 900), BLACK, (), ()))
+    drawer.draw(DisplayList((900, 900), BLACK, (), ()))
     tracemalloc.start()
     try:
-        drawer.draw(Picture((900, 900), BLACK, (), lines))
+        drawer.draw(DisplayList((900, 900), BLACK, (), lines))
         held = tracemalloc.get_traced_memory()[0]
     finally:
         tracemalloc.stop()
     assert held < 3e6
-    assert not drawer.draw(Picture((900, 900), BLACK, (), ()))[..., :3].any()
+    assert not drawer.draw(DisplayList((900, 900), BLACK, (), ()))[..., :3].any()
 
 
 def test_of_the_expected_frames_the_first_with_a_fault_is_named():

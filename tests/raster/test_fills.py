@@ -5,9 +5,9 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from animc.display import Gradient, Pen, Shape
 from animc.geometry.path import Affine, Path
 from animc.raster import coverage
+from animc.scenegraph.display_list import Gradient, Pen, Shape
 from tests.raster.drawing import (
     BLACK,
     BLUE,

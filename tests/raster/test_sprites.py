@@ -4,9 +4,9 @@ import math
 import numpy as np
 import pytest
 
-from animc.display import Bitmap, Shape, Sprite
 from animc.geometry.path import Affine
 from animc.raster import bitmaps, sprites
+from animc.scenegraph.display_list import Bitmap, Shape, Sprite
 from tests.raster.drawing import (
     CLEAR,
     WHITE,

@@ -4,8 +4,8 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from animc.display import Pen, Shape
 from animc.geometry.path import Path
+from animc.scenegraph.display_list import Pen, Shape
 from tests.raster.drawing import (
     BLUE,
     RED,

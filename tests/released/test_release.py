@@ -15,14 +15,14 @@ import pytest
 from click.testing import CliRunner
 
 import animc
+from animc.batch.reading import read_batch
+from animc.batch.state import open_state
 from animc.cli.main import main
 from animc.diagnostics import Report
-from animc.workflows.batch.reading import read_batch
-from animc.workflows.batch.state import open_state
-from animc.workflows.golden.fingerprint import STRIPS, SUMS, checksum
-from animc.workflows.golden.places import golden_folder
-from animc.workflows.golden.trial import Mode, try_scene
-from animc.workflows.scene_film import load_film
+from animc.golden.fingerprint import STRIPS, SUMS, checksum
+from animc.golden.places import golden_folder
+from animc.golden.trial import Mode, try_scene
+from animc.pipeline.scene_film import load_film
 from tests.batch.course import manifest, rendered
 
 ROOT = Path(__file__).parents[2]

@@ -7,10 +7,10 @@ import warnings
 import pytest
 
 from animc.diagnostics import InputError, Source, Span
-from animc.signals.signal import Latex
-from animc.signals.wording import read_wording
+from animc.expr.signal import Latex
+from animc.expr.templates import read_wording
+from animc.pipeline.scene_film import load_film
 from animc.text.maths.plain import plain_maths
-from animc.workflows.scene_film import load_film
 from tests.compose.pictures import ink
 from tests.scenes import error, load
 

@@ -7,12 +7,12 @@ from itertools import accumulate
 import numpy as np
 import pytest
 
+from animc.pipeline.scene_film import load_film
 from animc.text.characters import chinese_only
 from animc.text.fonts import Family
 from animc.text.layout import Maths, TextStyle, Words, lay_out
 from animc.text.paragraph import set_paragraph
 from animc.text.words import word_starts
-from animc.workflows.scene_film import load_film
 from tests.compose.pictures import ink
 
 

@@ -12,10 +12,10 @@ from animc.diagnostics import AnimcError, Diagnostic, RunError
 from animc.simulate.accuracy.chatter import can_chatter, find_chatter
 from animc.simulate.accuracy.global_error import Fault, Verdict, difference
 from animc.simulate.accuracy.monitor import Monitor
-from animc.simulate.journal import Journal
-from animc.simulate.run import Record, Run
+from animc.simulate.events.event_log import Journal
+from animc.simulate.ode.switch_times import Switches
+from animc.simulate.run import Run, RunRecord
 from animc.simulate.stepping import Stepping
-from animc.simulate.switch_times import Switches
 from animc.simulate.world import World
 
 _HIGHEST_LOST_BOUNCE = 0.01  # of the range
@@ -35,7 +35,7 @@ class Attempt:
     def __init__(self, plan: Plan, given: dict[int, float], stepping: Stepping, switches: Switches) -> None:
         self.plan, self.given, self.stepping, self.switches = plan, given, stepping, switches
         self.monitor = Monitor(is_guarded(plan), stepping, plan.scene.spec.where("integrator"))
-        self.run = Run(plan, Record(stepping))
+        self.run = Run(plan, RunRecord(stepping))
         self.horizon = self.run.last_t  # as far as t can get, whatever the events do
         self.failure: RunError | None = None
         self.is_unstable = False  # whether it failed at a time that depends on the step

@@ -5,11 +5,11 @@ from __future__ import annotations
 import numpy as np
 
 from animc.diagnostics import Diagnostic
-from animc.signals.graph import Node, walk
-from animc.signals.state import Numbers, Slot, State, T
+from animc.expr.graph import Node, walk
+from animc.expr.state import Numbers, Slot, State, T
 from animc.simulate.accuracy.rounding import slope_noise
-from animc.simulate.integrators import Equations
-from animc.simulate.lanes import SharedClock
+from animc.simulate.ode.clock_batching import SharedClock
+from animc.simulate.ode.integrators import Equations
 
 _STEPS_AHEAD = 4
 _COARSE, _FINE = 64, 256  # parts that those are taken in

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from animc.signals.graph import walk
-from animc.signals.state import State
-from animc.simulate.flight import Flight
+from animc.expr.graph import walk
+from animc.expr.state import State
+from animc.simulate.ode.continuous_step import Flight
 
 _ROUNDING = 1e-13  # of a value
 

@@ -16,13 +16,13 @@ import numpy as np
 
 from animc import portable_math
 from animc.diagnostics import AnimcError, Diagnostic
-from animc.signals.graph import Node, walk
-from animc.signals.state import TIME, Numbers, Slot, State, T
+from animc.expr.graph import Node, walk
+from animc.expr.state import TIME, Numbers, Slot, State, T
 from animc.simulate.accuracy.chatter import can_chatter, find_chatter
 from animc.simulate.accuracy.local_error import LocalError
 from animc.simulate.accuracy.rounding import step_noise
-from animc.simulate.flight import Flight
-from animc.simulate.journal import Journal
+from animc.simulate.events.event_log import Journal
+from animc.simulate.ode.continuous_step import Flight
 from animc.simulate.run import Run
 from animc.simulate.stepping import Stepping
 from animc.simulate.world import World

@@ -5,15 +5,15 @@ from __future__ import annotations
 from dataclasses import replace
 
 from animc.bind.plan import Plan
-from animc.scene.document import STEPS_A_SECOND
-from animc.signals.times import exact
+from animc.expr.times import exact
+from animc.schema.document import STEPS_A_SECOND
 from animc.simulate.accuracy.attempt import Attempt, is_guarded
 from animc.simulate.accuracy.refinement import as_written, refined
 from animc.simulate.accuracy.rescaling import allowed_error, rescaled
 from animc.simulate.clock import Clock
+from animc.simulate.ode.switch_times import find_switches
 from animc.simulate.run import Run
 from animc.simulate.stepping import Stepping
-from animc.simulate.switch_times import find_switches
 
 _SHORTEST_RUN = 1e-3  # of dt; in less, instants of the run would count as one
 

@@ -13,13 +13,13 @@ from typing import NamedTuple
 import numpy as np
 
 from animc import portable_math
-from animc.signals.graph import Node, walk
-from animc.signals.state import TIME, Numbers, State, T
+from animc.expr.graph import Node, walk
+from animc.expr.state import TIME, Numbers, State, T
 from animc.simulate.accuracy.copy_errors import CopyErrors
 from animc.simulate.accuracy.rounding import step_noise
-from animc.simulate.flight import Flight
-from animc.simulate.integrators import Stages, Subdivision
-from animc.simulate.lanes import at_time, largest, some
+from animc.simulate.ode.clock_batching import at_time, largest, some
+from animc.simulate.ode.continuous_step import Flight
+from animc.simulate.ode.integrators import Stages, Subdivision
 
 _BLOCK = 64  # steps that are looked at
 _CALM_STRIDE = 8

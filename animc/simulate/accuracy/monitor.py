@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from animc import limits
 from animc.diagnostics import Diagnostic, RunError, Span
-from animc.signals.state import Slot, State, T
+from animc.expr.state import Slot, State, T
 from animc.simulate.accuracy.local_error import LocalError
 from animc.simulate.accuracy.rounding import step_noise
-from animc.simulate.flight import Flight
-from animc.simulate.integrators import Stages, Subdivision
-from animc.simulate.lanes import largest, some
+from animc.simulate.ode.clock_batching import largest, some
+from animc.simulate.ode.continuous_step import Flight
+from animc.simulate.ode.integrators import Stages, Subdivision
 from animc.simulate.stepping import Stepping
 
 LARGE_SCALE = 1000  # against the 1 that `adaptive` assumes at first

@@ -12,14 +12,14 @@ import numpy as np
 from animc import limits
 from animc.bind.timing import can_end_early
 from animc.diagnostics import AnimcError, Diagnostic, RunError
-from animc.signals.graph import Node, walk
-from animc.signals.state import Slot, State, T
-from animc.signals.times import shown_time
+from animc.expr.graph import Node, walk
+from animc.expr.state import Slot, State, T
+from animc.expr.times import shown_time
 from animc.simulate.accuracy.attempt import Attempt
 from animc.simulate.accuracy.global_error import VISIBLE, Fault, difference
 from animc.simulate.accuracy.rescaling import rescaled
-from animc.simulate.flight import Flight
-from animc.simulate.lanes import at_time
+from animc.simulate.ode.clock_batching import at_time
+from animc.simulate.ode.continuous_step import Flight
 from animc.simulate.run import Run
 from animc.simulate.stepping import Stepping
 

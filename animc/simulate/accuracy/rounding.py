@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from animc.signals.state import Numbers, State, T
-from animc.simulate.integrators import Equations
-from animc.simulate.lanes import at_time, largest
+from animc.expr.state import Numbers, State, T
+from animc.simulate.ode.clock_batching import at_time, largest
+from animc.simulate.ode.integrators import Equations
 
 _NUDGE, _NUDGES = 1e-11, 24  # as a share of each variable
 _MARGIN = 30

@@ -1,1 +1,1 @@
-"""Private. Collisions: corrects a step that was taken as if nothing could touch."""
+"""Collisions: corrects a step that was taken as if nothing could touch."""

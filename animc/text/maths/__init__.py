@@ -1,1 +1,1 @@
-"""Private. LaTeX formulas, parsed strictly and set by the rules of TeX and OpenType MATH."""
+"""LaTeX formulas, parsed strictly and set by the rules of TeX and OpenType MATH."""

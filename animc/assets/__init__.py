@@ -1,0 +1,1 @@
+"""Readers of the files that a scene names: images and tables."""

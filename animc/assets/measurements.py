@@ -1,0 +1,76 @@
+"""The columns that a scene's `data` asks of a table."""
+
+from __future__ import annotations
+
+from functools import cache, partial
+
+import numpy as np
+
+from animc.assets.table_numbers import NOT_AVAILABLE
+from animc.assets.table_times import TimeColumn
+from animc.assets.tables import Table, read_table
+from animc.diagnostics import InputError, Report
+from animc.expr.tokens import as_name
+from animc.schema.keys import Word
+from animc.schema.sources import DataSpec, Readings
+
+_OF_THE_TIME = {"offset": "shifts", "time_unit": "is the unit of", "date_order": "is for the dates in"}
+
+
+def with_readings(spec: DataSpec, report: Report) -> DataSpec:
+    """Columns that are named are read at once, and the file's other columns when a formula uses them."""
+    if "file" not in spec.given:
+        return spec
+    with report.collecting():
+        table = _table(spec)
+        headings = {name: Word(heading, spec.span) for heading in table.titles if (name := as_name(heading))}
+        named = {_name(word): heading for word, heading in spec.columns}
+        headings |= named
+        columns = {name: cache(partial(_numbers, table, word, report)) for name, word in headings.items()}
+        readings = Readings(columns, table.line_of, table.columns)
+        for name in (name for name in named if name != "t"):
+            with report.collecting():
+                columns[name]()
+        if "t" in headings:
+            column = TimeColumn(table, headings["t"], spec, report)
+            columns["t"] = cache(column.seconds)
+            columns["t"]()
+            _note_gaps(table, headings["t"], report)
+            readings = readings._replace(converted_from=column.converted_from)
+        elif key := next(filter(spec.has, _OF_THE_TIME), None):
+            message = f'"{key}" {_OF_THE_TIME[key]} the column "t", and there is none'
+            raise InputError(message, spec.where(key), spec.to_name("t", table.columns))
+        return spec.replacing(readings=readings)
+    return spec
+
+
+def _table(spec: DataSpec) -> Table:
+    decimal, encoding = (word.text if word else None for word in (spec.decimal, spec.encoding))
+    if decimal not in (None, ".", ",", "point", "comma"):
+        hint = "write decimal: point or decimal: comma"
+        raise InputError(f'"{decimal}" is not a decimal mark', spec.where("decimal"), hint)
+    return read_table(spec.file.data, str(spec.file.path), decimal=decimal, encoding=encoding)
+
+
+def _name(word: Word) -> str:
+    if (name := as_name(word.text)) is None:
+        hint = "your name comes first and the file's heading second, as in {t: Time (s)}"
+        raise InputError(f'"{word.text}" cannot be the name of a column', word.span, hint)
+    return name
+
+
+def _numbers(table: Table, heading: Word, report: Report) -> np.ndarray:
+    values = table.numbers(*heading)
+    _note_gaps(table, heading, report)
+    return values
+
+
+def _note_gaps(table: Table, heading: Word, report: Report) -> None:
+    index = table.index(*heading)
+    if rows := [row for row, cell in enumerate(table.cells(index)) if cell.lower() in NOT_AVAILABLE]:
+        others = f", like {len(rows) - 1} more" if len(rows) > 1 else ""
+        report.notice(
+            f"{table.describe(rows[0], index)} is not a number, so it is skipped{others}",
+            table.cell_span(rows[0], heading.text),
+            "an empty cell is skipped without a notice",
+        )

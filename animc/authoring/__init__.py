@@ -1,0 +1,1 @@
+"""Starter scenes, and the JSON Schema for editors."""

@@ -1,0 +1,58 @@
+"""Joins the slides that jobs have rendered into their decks."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from pathlib import Path
+
+from animc.batch.inputs import digest_of
+from animc.batch.jobs import Batch, Job, Target, fingerprint
+from animc.batch.state import Entry, State, writing
+from animc.batch.tally import Tally
+from animc.batch.targets import slide_folder
+from animc.diagnostics import AnimcError, RunError
+from animc.encode.deck import Slide, write_deck
+
+
+def update_decks(batch: Batch, state: State, tally: Tally, force: bool) -> None:
+    for deck, members in batch.decks.items():
+        try:
+            if any(tally.failure(target) for _, target in members):
+                raise RunError("the deck was not written, as one of its slides failed")
+            if entry := _update(deck, members, state, force):
+                tally.wrote(deck, entry)
+        except AnimcError as error:
+            tally.fail(str(deck), [deck], error.diagnostics)
+        else:
+            with suppress(OSError):
+                kept = {target.output.file for _, target in members}
+                for slide in set(slide_folder(deck, batch.folder).iterdir()) - kept:
+                    slide.unlink()
+
+
+def _update(deck: Path, members: list[tuple[Job, Target]], state: State, force: bool) -> Entry | None:
+    entries = [state.entry(target.output.file) for _, target in members]
+    titles = [_title(job, entry) for (job, _), entry in zip(members, entries, strict=True)]
+    recipe = fingerprint(titles, [list(entry.files.values()) for entry in entries])
+    if not force and state.is_current(deck, recipe):
+        return None
+    draft = state.scratch / deck.name
+    slides = [Slide(title, each.output.file, title) for title, (_, each) in zip(titles, members, strict=True)]
+    with writing(deck):
+        write_deck(draft, slides)
+        entry = Entry(
+            recipe,
+            inputs={},
+            files={deck.name: digest_of(draft) or ""},
+            bytes=draft.stat().st_size,
+            notices=[f"slide {n}: {text}" for n, each in enumerate(entries, 1) for text in each.notices],
+            warnings=[f"slide {n}: {text}" for n, each in enumerate(entries, 1) for text in each.warnings],
+        )
+    state.publish([draft], deck.parent)
+    state.record(deck, entry)
+    return entry
+
+
+def _title(job: Job, entry: Entry) -> str:
+    values = ", ".join(f"{name} = {value}" for name, value in job.values.items())
+    return (entry.title or job.scene.stem) + (f" ({values})" if values else "")

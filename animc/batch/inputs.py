@@ -1,0 +1,67 @@
+"""The files that an output was made from, and whether they are still the same."""
+
+from __future__ import annotations
+
+import hashlib
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, TypedDict
+
+from animc.audio.voices import Voice
+from animc.batch.jobs import stored_name
+from animc.diagnostics import InputError, Source, Span
+
+if TYPE_CHECKING:
+    from animc.pipeline.scene_film import SceneFilm
+
+
+class VoiceInput(TypedDict):
+    path: str
+    language: str | None
+    identity: str
+
+
+def digest_of(path: Path) -> str | None:
+    with suppress(OSError, ValueError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return hashlib.file_digest(file, "sha256").hexdigest()
+    return None
+
+
+def files_of(film: SceneFilm, folder: Path) -> dict[str, str]:
+    """Digests of the bytes that were read, so that a file saved during the render still counts as changed."""
+    return {
+        stored_name(Path(name), folder): hashlib.sha256(content).hexdigest()
+        for name, content in film.files.contents.items()
+    }
+
+
+def voices_of(film: SceneFilm, folder: Path) -> list[VoiceInput]:
+    """Only those given as paths: any other is named in the scene's own text."""
+    return [
+        VoiceInput(path=stored_name(voice.path, folder), language=voice.language, identity=voice.identity)
+        for voice in film.narration.voices
+        if voice.path
+    ]
+
+
+class Inputs:
+    """As they are on disk now. Each is read once, however many outputs come from it."""
+
+    def __init__(self, folder: Path) -> None:
+        self._digest = cache(lambda name: digest_of(folder / name))
+        self._identity = cache(lambda name, language: _identity(folder / name, language))
+
+    def match(self, files: dict[str, str], voices: list[VoiceInput]) -> bool:
+        return all(self._digest(name) == digest for name, digest in files.items()) and all(
+            self._identity(voice["path"], voice["language"]) == voice["identity"] for voice in voices
+        )
+
+
+def _identity(path: Path, language: str | None) -> str | None:
+    try:
+        return Voice(path.name, path, language, Span(Source(str(path)))).identity
+    except InputError:  # Validating the job will say what is wrong.
+        return None

@@ -1,0 +1,98 @@
+"""What a batch asks for, once its globs, rows and combinations are spelled out."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from dataclasses import dataclass, fields
+from pathlib import Path
+
+from animc.diagnostics import Span
+from animc.render.outputs import Output
+from animc.syntax.nodes import Mapping, Node, Scalar, Sequence
+from animc.version import VERSION
+
+STATE_FOLDER = ".animc"
+
+
+@dataclass(frozen=True)
+class Target:
+    output: Output
+    span: Span | None
+    deck: Path | None = None
+    """The deck that it is a slide of. The output is then a GIF kept in the state folder."""
+
+    @property
+    def file(self) -> Path:
+        """As the user knows it."""
+        return self.deck or self.output.file
+
+
+@dataclass(frozen=True, eq=False)
+class Job:
+    """One scene with one set of overrides. Its targets share a simulation."""
+
+    scene: Path
+    overrides: dict[str, Node | str]
+    values: dict[str, str]
+    """What tells it from the other jobs of its scene: its row's cells and its choices from `each`."""
+    targets: tuple[Target, ...]
+
+    def __str__(self) -> str:
+        values = ", ".join(f"{name}={value}" for name, value in self.values.items())
+        return f"{self.scene} ({values})" if values else str(self.scene)
+
+
+@dataclass(frozen=True)
+class Batch:
+    title: str
+    folder: Path
+    """Paths in the state are relative to it, so that it can be moved, or run from anywhere."""
+    gallery: Path
+    jobs: tuple[Job, ...]
+
+    @property
+    def decks(self) -> dict[Path, list[tuple[Job, Target]]]:
+        slides: dict[Path, list[tuple[Job, Target]]] = {}
+        for job in self.jobs:
+            for target in job.targets:
+                if target.deck:
+                    slides.setdefault(target.deck, []).append((job, target))
+        return slides
+
+
+def stored_name(path: Path, folder: Path) -> str:
+    return (path.relative_to(folder) if path.is_relative_to(folder) else path).as_posix()
+
+
+def fingerprint(*values: object) -> str:
+    """Of the values and animc's version."""
+    return hashlib.sha256(json.dumps([VERSION, *values], sort_keys=True, default=str).encode()).hexdigest()
+
+
+def recipe(job: Job, output: Output, folder: Path) -> str:
+    """All that decides an output's bytes, except the content of files."""
+    options = {field.name: getattr(output, field.name) for field in fields(output) if field.name != "file"}
+    overrides = {name: as_typed(value) for name, value in job.overrides.items()}
+    return fingerprint(stored_name(job.scene, folder), overrides, options)
+
+
+def as_typed(value: Node | str) -> object:
+    """Without its place, so that a row that only moves has not changed."""
+    match value:
+        case Scalar():
+            return value.text
+        case Sequence():
+            return [as_typed(item) for item in value.items]
+        case Mapping():
+            return {name: as_typed(entry.value) for name, entry in value.entries.items()}
+    return value if isinstance(value, str) else None
+
+
+def as_text(value: Node | str) -> str:
+    match value:
+        case Sequence():
+            return ",".join(map(as_text, value.items))
+        case Mapping():
+            return ",".join(as_text(entry.value) for entry in value.entries.values())
+    return str(as_typed(value))

@@ -1,0 +1,62 @@
+"""manifest.json: a batch's jobs and files, for other programs. It holds no dates, so it repeats exactly."""
+
+from __future__ import annotations
+
+import json
+import os
+from pathlib import Path
+
+from animc.batch.jobs import Batch, Job, Target, as_typed
+from animc.batch.state import State
+from animc.batch.tally import Tally
+from animc.version import VERSION
+
+NAME = "manifest.json"
+MARK = '"format": "animc-manifest"'
+MANIFEST_VERSION = 1
+
+
+def describe(batch: Batch, state: State, tally: Tally) -> str:
+    def output(target: Target) -> dict[str, object]:
+        file = seen_from(batch.gallery, target.file)
+        if failure := tally.failure(target):
+            return {"file": file, "status": "failed", "errors": [each.message for each in failure.problems]}
+        whole, own = state.entry(target.file), state.entry(target.output.file)
+        return {
+            "file": file,
+            "status": "ok",
+            **({"slide": slides[id(target)]} if target.deck else {}),
+            "title": own.title,
+            "bytes": whole.bytes,
+            "size": own.size,
+            "frames": own.frames,
+            "seconds": own.seconds,
+            "sha256": whole.files,
+            "notices": own.notices,
+            "warnings": own.warnings,
+        }
+
+    def describe_job(job: Job) -> dict[str, object]:
+        return {
+            "scene": seen_from(batch.gallery, job.scene),
+            "values": job.values,
+            "overrides": {name: as_typed(value) for name, value in job.overrides.items()},
+            "outputs": list(map(output, job.targets)),
+        }
+
+    slides = {id(slide): n for members in batch.decks.values() for n, (_, slide) in enumerate(members, 1)}
+    content = {
+        "format": "animc-manifest",
+        "version": MANIFEST_VERSION,
+        "animc": VERSION,
+        "title": batch.title,
+        "jobs": list(map(describe_job, batch.jobs)),
+    }
+    return json.dumps(content, indent=2, ensure_ascii=False) + "\n"
+
+
+def seen_from(folder: Path, path: Path) -> str:
+    try:
+        return Path(os.path.relpath(path, folder)).as_posix()
+    except ValueError:  # It is on another drive.
+        return path.absolute().as_posix()

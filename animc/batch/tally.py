@@ -1,0 +1,55 @@
+"""What came of a batch, and who is told as it happens."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+from animc.batch.jobs import Batch, Target
+from animc.batch.state import Entry
+from animc.diagnostics import Diagnostic
+
+
+class Listener(Protocol):
+    def notice(self, message: str) -> None: ...
+    def warn(self, warnings: Sequence[Diagnostic]) -> None: ...
+    def start(self, jobs: int, frames: int) -> None: ...
+    def advance(self) -> None: ...
+    def wrote(self, file: Path, entry: Entry) -> None: ...
+    def job_ended(self, frames: int) -> None: ...
+
+
+class Failure(NamedTuple):
+    name: str
+    problems: tuple[Diagnostic, ...]
+
+
+class Tally:
+    def __init__(self, batch: Batch, listener: Listener) -> None:
+        self.batch, self.listener = batch, listener
+        self.written: set[Path] = set()
+        self.failed: dict[Path, Failure] = {}
+
+    def wrote(self, file: Path, entry: Entry) -> None:
+        self.written.add(file)
+        self.listener.wrote(file, entry)
+
+    def fail(self, name: str, files: Iterable[Path], problems: Iterable[Diagnostic]) -> None:
+        self.failed |= dict.fromkeys(files, Failure(name, tuple(problems)))
+
+    def failure(self, target: Target) -> Failure | None:
+        return self.failed.get(target.output.file) or self.failed.get(target.file)
+
+    @property
+    def failures(self) -> list[Failure]:
+        """In the order of the batch, however the work was shared out."""
+        found = (self.failure(target) for job in self.batch.jobs for target in job.targets)
+        return list(dict.fromkeys([*filter(None, found), *self.failed.values()]))
+
+    @property
+    def counts(self) -> tuple[int, int, int]:
+        """Outputs written, unchanged and failed."""
+        files = {target.file for job in self.batch.jobs for target in job.targets}
+        failed = files & self.failed.keys()
+        return len(self.written), len(files - self.written - failed), len(failed)

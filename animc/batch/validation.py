@@ -1,0 +1,103 @@
+"""Loads every job before any is rendered, so that all mistakes come at once and cost no time."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from animc.batch.jobs import Batch, Job
+from animc.batch.targets import identity, located, renamed
+from animc.diagnostics import Diagnostic, InputError, Report, RunError
+from animc.executor import Advance, Executor, InProcess
+from animc.parallel.pool import ProcessPool
+from animc.pipeline.scene_film import load_film
+from animc.render.formats import SRT, VTT, format_of
+from animc.render.outputs import check_outputs
+from animc.render.render import prepare
+from animc.render.settings import plan_outputs
+
+_WORTH_A_POOL = 24  # jobs; fewer are loaded before a worker has started
+
+
+@dataclass(frozen=True)
+class Workload:
+    job: Job
+    frames: int
+    pixels: int
+    longest_video: int
+    """Frames of the longest output that several processes can share."""
+
+
+@dataclass(frozen=True)
+class _Findings:
+    problems: list[Diagnostic]
+    inputs: list[str]
+    frames: int = 0
+    pixels: int = 0
+    longest_video: int = 0
+
+
+def validate(batch: Batch, jobs: Sequence[Job], cores: int, report: Report, speak: bool) -> list[Workload]:
+    """With `speak`, speech is made and cached, which finds the captions that are too short for it."""
+    found: dict[Job, _Findings] = {}
+    many = len(jobs) >= _WORTH_A_POOL
+    executor: Executor = ProcessPool(cores, takes_part=True) if many else InProcess()
+    executor.run(_inspect, speak, jobs, lambda: None, found.__setitem__)
+
+    troubled: dict[Diagnostic, list[Job]] = {}
+    for job in jobs:
+        for problem in found[job].problems:
+            troubled.setdefault(problem, []).append(job)
+    for problem, affected in troubled.items():
+        first = affected[0]
+        if first.values and len(affected) < sum(job.scene == first.scene for job in jobs):
+            others = f" and {len(affected) - 1} more" if affected[1:] else ""
+            problem = replace(problem, message=f"{problem.message}\nfor {first}{others}")
+        note = report.error if problem.severity == "error" else report.warn
+        note(problem.message, problem.span, problem.hint)
+    _refuse_overwriting(batch, {name for findings in found.values() for name in findings.inputs}, report)
+    return [Workload(job, found[job].frames, found[job].pixels, found[job].longest_video) for job in jobs]
+
+
+def _inspect(speak: bool, job: Job, advance: Advance) -> _Findings:
+    report, film, takes = Report(), None, []
+    with report.collecting():
+        film = load_film(job.scene, job.overrides)
+    for target in job.targets:
+        with report.collecting(), located(target.span):
+            format_of(target.file)
+            try:
+                if film is None:
+                    check_outputs([target.output])
+                else:
+                    takes += [plan.take for plan in plan_outputs(film, [target.output])]
+            except InputError as error:
+                raise InputError(renamed(error.diagnostics, target.output.file, target.file)) from None
+    if film is None:
+        return _Findings(report.diagnostics, [])
+    if not report.failed:
+        with report.collecting(), suppress(RunError):  # That fails only this job, when its turn comes.
+            if speak:
+                prepare(film, [target.output for target in job.targets])
+            else:
+                film.narration.check()
+    takes = [take for take in takes if take.format not in (SRT, VTT)]
+    return _Findings(
+        [*film.warnings, *report.diagnostics],
+        list(film.files.contents),
+        sum(take.count for take in takes),
+        sum(take.count * math.prod(take.size) for take in takes),
+        max((take.count for take in takes if take.format.codec), default=0),
+    )
+
+
+def _refuse_overwriting(batch: Batch, inputs: set[str], report: Report) -> None:
+    places = {identity(Path(name)) for name in inputs}
+    for job in batch.jobs if places else ():
+        for target in job.targets:
+            if identity(target.file) in places:
+                message = f'"{target.file}" is read by a scene of this batch, so it cannot be an output'
+                report.error(message, target.span, "choose another name")

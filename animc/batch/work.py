@@ -1,0 +1,164 @@
+"""Renders one job, in whichever process or on whichever machine it is given to."""
+
+from __future__ import annotations
+
+import base64
+import io
+import tempfile
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from animc.batch.inputs import VoiceInput, digest_of, files_of, voices_of
+from animc.batch.jobs import Job, Target, recipe
+from animc.batch.state import Entry
+from animc.batch.targets import in_batch_terms, renamed
+from animc.diagnostics import AnimcError, Diagnostic
+from animc.executor import Advance, Executor
+from animc.pipeline.scene_film import SceneFilm, load_film
+from animc.render.render import Rendered, prepare, render
+from animc.render.settings import RenderSettings, plan_outputs
+
+if TYPE_CHECKING:
+    pass
+
+_THUMBNAIL_SIDE = 400  # px
+
+
+@dataclass(frozen=True)
+class Loaded:
+    film: SceneFilm
+    inputs: dict[str, str]
+    voices: list[VoiceInput]
+
+
+@dataclass(frozen=True)
+class Order:
+    number: int
+    job: Job
+    """With only the targets that are to be rendered."""
+    frames: int
+    processes: int
+    folder: Path | None
+    """Target n is written to the folder n in it. With none, the files are returned."""
+    batch_folder: Path
+    loaded: Loaded | None = None
+    """Sent along to a worker that cannot load the scene itself."""
+
+    def load(self) -> Loaded:
+        film = load_film(self.job.scene, self.job.overrides)
+        outputs = [target.output for target in self.job.targets]
+        prepare(film, outputs)
+        spoken = any(output.format.codec for output in outputs)
+        voices = voices_of(film, self.batch_folder) if spoken else []
+        return Loaded(film, files_of(film, self.batch_folder), voices)
+
+
+@dataclass
+class Outcome:
+    entries: list[Entry] = field(default_factory=list)
+    """For the targets that were finished, in order."""
+    problems: list[Diagnostic] = field(default_factory=list)
+    contents: dict[str, bytes] = field(default_factory=dict)
+
+
+def carry_out(debug: bool, order: Order, advance: Advance, executor: Executor | None = None) -> Outcome:
+    """A failure ends the job and is part of the outcome. With `debug`, a fault in animc is raised."""
+    if order.folder is None:
+        with tempfile.TemporaryDirectory(prefix="animc-") as folder:
+            outcome = carry_out(debug, replace(order, folder=Path(folder)), advance)
+            for number, entry in enumerate(outcome.entries):
+                for name in entry.files:
+                    outcome.contents[f"{number}/{name}"] = Path(folder, str(number), name).read_bytes()
+            return outcome
+
+    outcome = Outcome()
+    try:
+        maker = _Maker(order.loaded or order.load(), order, advance, executor)
+        for number, target in enumerate(order.job.targets):
+            outcome.entries.append(maker.make(target, order.folder / str(number)))
+    except AnimcError as error:
+        outcome.problems += error.diagnostics
+    except MemoryError:
+        outcome.problems.append(Diagnostic("out of memory", hint="try a smaller size or fewer --jobs"))
+    except BrokenPipeError:  # The batch has gone.
+        raise
+    except Exception as error:
+        if debug:
+            raise
+        hint = "this is a fault in animc; run it again with --debug, and report what that prints"
+        outcome.problems.append(Diagnostic(f"unexpected {type(error).__name__}: {error}"[:500], hint=hint))
+    return outcome
+
+
+class _Maker:
+    """Makes a job's targets, and is the Progress of their renders."""
+
+    def __init__(self, loaded: Loaded, order: Order, advance: Advance, executor: Executor | None) -> None:
+        self._film, self._loaded, self._order, self._executor = loaded.film, loaded, order, executor
+        self._advance, self._frames_left = advance, order.frames
+        self._thumbnail = cache(self._draw_thumbnail)
+        self._findings: list[
+            Diagnostic
+        ] = []  # of simulating; those of reading were shown before the batch began
+        self._film.listen(self._findings.append)
+        self._film.simulate()
+
+    def start(self, label: str, frames: int) -> None: ...
+    def finish(self, rendered: Rendered) -> None: ...
+
+    def advance(self) -> None:
+        self._frames_left -= 1
+        if self._frames_left >= 0:  # Fitting a size budget can take more frames than were announced.
+            self._advance()
+
+    def _found(self, severity: str) -> list[str]:
+        """Each on one line, and without the folder, which is the machine's own."""
+        return [
+            f"{found.message} ({Path(str(found.span)).name}); {found.hint}".replace("\n", " ")
+            for found in self._findings
+            if found.severity == severity
+        ]
+
+    def make(self, target: Target, folder: Path) -> Entry:
+        output = replace(target.output, file=folder / target.output.file.name)
+        try:
+            take = plan_outputs(self._film, [output])[0].take
+            rendered, *_ = render(
+                self._film, [output], jobs=self._order.processes, progress=self, executor=self._executor
+            )
+        except AnimcError as error:
+            problems = renamed(error.diagnostics, output.file, target.file)
+            raise AnimcError(in_batch_terms(problem, target.span) for problem in problems) from error
+        files = sorted(folder.iterdir(), key=lambda file: (file != output.file, file.name))
+        return Entry(
+            recipe=recipe(self._order.job, target.output, self._order.batch_folder),
+            inputs=self._loaded.inputs,
+            voices=self._loaded.voices if take.format.codec else [],
+            files={file.name: digest_of(file) or "" for file in files},
+            bytes=rendered.bytes,
+            title=self._film.title,
+            size=list(rendered.size) if rendered.frames else None,
+            frames=rendered.frames,
+            seconds=float(take.seconds) if take.count > 1 else None,
+            notices=[*self._found("notice"), *rendered.notices],
+            warnings=[*self._found("warning"), *rendered.warnings],
+            thumbnail=self._thumbnail(_telling_time(take)) if rendered.frames else "",
+        )
+
+    def _draw_thumbnail(self, time: Fraction) -> str:
+        from PIL import Image
+
+        scale = min(1, _THUMBNAIL_SIDE / max(self._film.size))
+        width, height = (max(1, round(side * scale)) for side in self._film.size)
+        frame = self._film.camera((width, height), True)(min(time, self._film.duration))
+        packed = io.BytesIO()
+        Image.fromarray(frame[..., :3]).save(packed, "WEBP", quality=75, method=1)
+        return base64.b64encode(packed.getvalue()).decode()
+
+
+def _telling_time(take: RenderSettings) -> Fraction:
+    """Scenes tend to start empty, and some fade out."""
+    return take.start + take.count * 2 // 3 / take.fps

@@ -1,0 +1,159 @@
+"""The first pass of binding: every object and every name is declared. Inner scenes are then bound whole."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from animc.bind import styles
+from animc.bind.embedded import EmbeddedScene, embedded_scenes
+from animc.bind.entity import Binding, BoundRecord, Entity
+from animc.bind.formulas.event_times import EventTime
+from animc.bind.formulas.references import Reference
+from animc.bind.formulas.signals import ANY, bind_unmeasured
+from animc.bind.measurements import declare_data
+from animc.bind.physics.bodies import Body
+from animc.bind.physics.copies import declare_copies
+from animc.bind.physics.models import Variable, declare_model
+from animc.bind.records import declare_keys
+from animc.bind.strings import declare_strings
+from animc.bind.timing import declare_time_scale
+from animc.diagnostics import InputError
+from animc.expr.tokens import NAME_RULE, as_name
+from animc.expr.values import Color, Value, describe, nodes_of
+from animc.schema.document import SETTINGS, ParamSpec
+from animc.schema.embedded import EmbeddedSceneSpec
+from animc.schema.keys import Kind, SignalForm, Word
+
+_BOUND_ELSEWHERE = ("objects", "events", "emit", "count", "theme")
+
+
+def _same_kind(one: Value, other: Value) -> bool:
+    """A list may change its length, and one of three numbers is also a colour."""
+    if isinstance(one, tuple) and isinstance(other, tuple):
+        return _same_kind(one[0], other[0])
+    if isinstance(one, Color) or isinstance(other, Color):
+        return all(isinstance(v, Color) or (isinstance(v, tuple) and len(v) == 3) for v in (one, other))
+    return type(one) is type(other)
+
+
+class Declarations:
+    """The entities of a scene, and what among them has state."""
+
+    def __init__(self, binding: Binding) -> None:
+        self.binding = binding
+        self.stateful: list[Variable | Body] = []
+        self.params: dict[str, Any] = {}
+        self._accents: Iterator[int] = itertools.count()
+        self.scene = scene = Entity(binding.document, binding, None)
+        binding.theme = scene.lazy(
+            "theme", scene.spec.where("theme"), partial(styles.bind_theme, scene), once=True
+        )
+        for word, param in scene.spec.params:
+            with binding.report.collecting():
+                self._declare_param(word, param)
+        declare_data(scene)
+        self._declare(scene)
+        declare_strings(scene)
+        for inset in embedded_scenes(scene):
+            with binding.report.collecting():
+                inset.plan.get()
+
+    def _declare_param(self, word: Word, param: ParamSpec) -> None:
+        scene, name = self.scene, as_name(word.text)
+        if name is None or name.endswith("'"):
+            raise InputError(f'"{word.text}" cannot be the name of a param', word.span, NAME_RULE)
+        if name in SETTINGS:
+            hint = f'write "{name}" at the top of the scene, outside "params"'
+            raise InputError(f'"{name}" is a setting, so no param can have that name', word.span, hint)
+        self.params[name] = scene.lazy(name, word.span, partial(self._param_value, name, param))
+        scene.scope.define(name, self.params[name], word.span)
+        slider = declare_keys(BoundRecord(param), scene, scene.scope, f"params.{name}.", skip=("value",))
+        scene.parts["params"] = (*scene.parts.get("params", ()), slider)
+
+    def _param_value(self, name: str, param: ParamSpec) -> Value:
+        if param.text:
+            return self.binding.plain_text(param.text.text, param.text.span)
+        if param.value is None:
+            raise InputError([])  # reported when the file was read
+        value = bind_unmeasured(
+            param.value, SignalForm(Kind.ANY), self.scene.site(f"params.{name}", follows_t=False)
+        )
+        if any(node.reads - {self.scene.graph.px.data} for node in nodes_of(value)):
+            raise InputError("a param is a constant", param.value.span, 'put what changes under "model"')
+        return value
+
+    def require_declared_kind(self, word: Word, param: ParamSpec) -> None:
+        """Refuses an override that is, say, a point where the file has a number."""
+        name = as_name(word.text)
+        if param.declared is None or param.value is None or name not in self.params:
+            return
+        value = self.params[name].get()
+        try:
+            declared = bind_unmeasured(
+                param.declared, ANY, self.scene.site(f"params.{name}", follows_t=False)
+            )
+        except InputError:
+            return  # it has no kind to keep
+        if not _same_kind(declared, value):
+            message = f'"{name}" is {describe(declared)}, so it cannot be set to {describe(value)}'
+            hint = f"give it {describe(declared)}, as at {param.declared.span}"
+            self.params[name].refuse(InputError(message, param.value.span, hint))
+
+    def _declare(self, entity: Entity) -> None:
+        spec, report = entity.spec, self.binding.report
+        if entity.inside:
+            entity.inside.palette = entity.lazy(
+                "background", spec.span, partial(styles.palette_of, entity.inside), once=True
+            )
+        if entity.parent:
+            declare_copies(entity)
+            if spec.id:
+                with report.collecting():
+                    self.scene.scope.define(
+                        spec.id.text,
+                        entity if isinstance(entity, EmbeddedScene) else Reference(entity),
+                        spec.id.span,
+                    )
+        self.stateful += declare_model(entity)
+        for event in spec.events:
+            if event.id:
+                with report.collecting():
+                    mark = EventTime(event.id.text, entity.graph)
+                    self.scene.scope.define(mark.name, mark, event.id.span)
+                    self.binding.marks.append(mark)
+        self._declare_keys(entity)
+        if "objects" in spec.keys:
+            for place, child in enumerate(spec.objects):
+                kind = EmbeddedScene if isinstance(child, EmbeddedSceneSpec) else Entity
+                entity.children.append(kind(child, self.binding, entity, place))
+                self._declare(entity.children[-1])
+
+    def _declare_keys(self, entity: Entity) -> None:
+        spec, graph, lazies = entity.spec, entity.graph, entity.values.lazies
+        if entity.parent is None:
+            declare_keys(entity, entity, entity.scope, skip=_BOUND_ELSEWHERE)
+            declare_time_scale(entity)
+            return
+        sampled = None
+        if spec.samples:
+            entity.samples = graph.population(entity.name, entity.copies, dynamic=True, sampled=True)
+            entity.sample_slots = {name: graph.slot(name, entity.samples) for name in spec.samples}
+            names = {name: graph.read(slot) for name, slot in entity.sample_slots.items()}
+            sampled = entity.scope.inner(names, entity.samples)
+        declare_keys(entity, entity, entity.scope, skip=_BOUND_ELSEWHERE, sampled=sampled)
+        for key in spec.completes:
+            lazies[key] = entity.lazy(
+                key, spec.where(key), partial(self._completed, entity, key, lazies.get(key))
+            )
+        styles.declare_looks(entity, self._accents)
+        if isinstance(entity, EmbeddedScene) and "area" not in lazies:
+            lazies["area"] = entity.lazy("area", spec.where("area"), partial(styles.named_area, entity))
+        if entity.is_body:
+            self.stateful.append(Body(entity))
+
+    @staticmethod
+    def _completed(entity: Entity, key: str, written: Any) -> Value:
+        return entity.spec.completed(key, written.get() if written else None, entity.space.px[0])

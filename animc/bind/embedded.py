@@ -1,0 +1,136 @@
+"""A scene inside another: its own plan, and what formulas outside read of it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from animc.bind.entity import Binding, Entity
+from animc.bind.formulas.references import Reference, resolved
+from animc.bind.inheritance import Inheritance
+from animc.bind.lazy import Lazy
+from animc.bind.plan import Plan
+from animc.bind.scope import Owner, Site, UserFunction
+from animc.diagnostics import InputError, Report, did_you_mean
+from animc.expr.graph import Node
+from animc.expr.program import Program, constant_value
+from animc.expr.state import Numbers, Slot, State
+from animc.expr.values import Text, TextTemplate, Value, WrongKind, map_nodes
+from animc.schema.embedded import EmbeddedSceneSpec
+
+
+class EmbeddedScene(Entity, Owner):
+    """A `scene` object. The values that its id gives are functions of the outer `time`."""
+
+    # Simulating belongs to later stages, which set this. It gives what has the inner `run` and `layout`.
+    start: Callable[[], Any]
+
+    def __init__(self, spec: EmbeddedSceneSpec, binding: Binding, parent: Entity, place: int) -> None:
+        super().__init__(spec, binding, parent, place)
+        self.plan: Lazy[Plan] = self.lazy("file", spec.where("file"), self._bind, once=True)
+        self.marker = self.graph.slot(self.name)  # which every value from inside counts as reading
+        self._last: tuple[float, State] | None = None
+
+    def _bind(self) -> Plan:
+        from animc.bind.binder import bind
+
+        spec, handover, report = self.spec, Inheritance(self), Report()
+        if spec.opener is None:
+            raise InputError([])  # that "file" is missing has been reported
+        with report.collecting():
+            plan = bind(handover.themed(spec.opener(spec, handover, report)), report)
+            self.binding.report.extend(report.diagnostics)
+            return plan
+        raise InputError(report.diagnostics)
+
+    @cached_property
+    def started(self) -> Any:
+        return self.start()
+
+    def own_time(self, time: float) -> float:
+        return min(time, float(self.plan.get().settings.duration))
+
+    def _value_at(self, program: Program, time: Numbers) -> Numbers:
+        if isinstance(time, np.ndarray):
+            return np.reshape([self._value_at(program, each) for each in time.ravel().tolist()], time.shape)
+        if self._last is None or self._last[0] != time:
+            self._last = time, self.started.run.shown_at(self.own_time(time))
+        return float(program.checked(self._last[1])[0])
+
+    def member(self, name: str, site: Site) -> Any:
+        scene = self.plan.get().scene
+        if name == "t":
+            return self.exported(scene.graph.t)
+        if name in ("dt", "duration") and name not in scene.scope.names:
+            return self.exported(scene.values[name])
+        if (meaning := scene.scope.find(name)) is None:
+            known = [key for key, other in scene.scope.names.items() if not isinstance(other, UserFunction)]
+            hint = did_you_mean(name, known) or f"it has {', '.join(['t', *known])}"
+            raise WrongKind(f'the scene "{self.name}" has no "{name}"', hint)
+        return self.exported(resolved(meaning))
+
+    def exported(self, found: Any) -> Any:
+        """A value or an object of the inner scene, as the outer one sees it."""
+        if isinstance(found, Owner):
+            return EmbeddedReference(self, found)
+        if isinstance(found, Text):
+            return self.binding.text(self._plain_passage(found))
+        return tuple(map(self.exported, found)) if isinstance(found, tuple) else map_nodes(self._node, found)
+
+    def _plain_passage(self, text: Text) -> TextTemplate:
+        number = text.number.constant
+        passage = None if number is None else self.plan.get().binding.passages[int(number)]
+        if passage is None or not all(isinstance(part, str) for part in passage.parts):
+            raise WrongKind(f'only plain, constant text can be read from the scene "{self.name}"')
+        return passage
+
+    def _node(self, inner: Node) -> Node:
+        graph, scene = self.graph, self.plan.get().scene
+        if (number := constant_value(inner)) is not None:
+            return graph.number(number)
+        inner = scene.space.measured(inner)
+        moving = [each.inside for each in scene.family() if each.inside and not each.inside.fixed]
+        if any(inner.reads.intersection(space.px_slots) for space in moving):
+            raise WrongKind(f'this is in px of a moving view, so only the scene "{self.name}" can read it')
+        return graph.combine("call", [graph.time], (self._value_at, (Program([inner]),)), reads=[self.marker])
+
+
+class EmbeddedReference(Reference):
+    """An object, event or table of an inner scene. It is a Reference so that it can take an index."""
+
+    def __init__(self, inset: EmbeddedScene, owner: Owner) -> None:
+        super().__init__(inset)
+        self._inset, self._owner, self.name = inset, owner, f"{inset.name}.{owner.name}"
+        self._site = inset.plan.get().scene.site("outside", follows_t=False)
+
+    def copy(self, index: Node, site: Site) -> Reference:
+        if not isinstance(self._owner, Reference) or index.constant is None:
+            raise WrongKind("in an inner scene, only copies take an index, and it must be a constant")
+        return EmbeddedReference(
+            self._inset, self._owner.copy(self._site.graph.number(index.constant), self._site)
+        )
+
+    def member(self, name: str, site: Site) -> Value:
+        try:
+            return self._inset.exported(self._owner.member(name, self._site))
+        except WrongKind as error:
+            if not error.message.endswith("has many copies"):
+                raise
+            hint = f"read one, as in {self.name}[0].{name}, or take their mean in the inner scene's model"
+            raise WrongKind(error.message, hint) from None
+
+
+def embedded_scenes(scene: Entity) -> Iterator[EmbeddedScene]:
+    return (entity for entity in scene.family() if isinstance(entity, EmbeddedScene))
+
+
+def embedded_slots(scene: Entity) -> dict[Slot, tuple[str, str]]:
+    """What the simulation cannot read of inner scenes, each with a message and a hint."""
+    hint = "an inner scene's values serve drawing, series and checks; to couple two models, put them in one"
+    return {
+        inset.marker: (f'the simulation cannot read the scene "{inset.name}"', hint)
+        for inset in embedded_scenes(scene)
+    }

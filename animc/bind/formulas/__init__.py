@@ -1,0 +1,1 @@
+"""Binds formulas and keyframes: names, calls and references to objects."""

@@ -1,0 +1,210 @@
+"""Calls in formulas: the user's functions, and the built-in ones that depend on where they stand."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+from functools import reduce
+from typing import TYPE_CHECKING
+
+from animc import color, limits
+from animc.bind.formulas.name_hints import function_hint
+from animc.bind.formulas.references import REDUCTIONS, enclosing, named_copies, reduced_entities, unremoved
+from animc.bind.scope import UserFunction
+from animc.expr import random_draws, reductions
+from animc.expr.functions import FUNCTIONS, Function, clamp
+from animc.expr.graph import Node
+from animc.expr.parser import Expr
+from animc.expr.values import (
+    Color,
+    Value,
+    WrongKind,
+    arithmetic,
+    as_color,
+    elementwise,
+    map_nodes,
+    nodes_of,
+)
+
+if TYPE_CHECKING:
+    from animc.bind.formulas.expressions import FormulaBinder
+
+
+def bind_call(binder: FormulaBinder, call: Expr) -> Value:
+    name, arguments = call.value, call.parts
+    if own := binder.site.scope.find(name, function=True):
+        return _user_function(binder, name, own, arguments)
+    if name in REDUCTIONS and len(arguments) == 1:
+        return _reduction(binder, name, arguments[0])
+    if name in SITED_FUNCTIONS:
+        _require_arguments(name, SITED_FUNCTIONS[name], len(arguments))
+        return SITED_FUNCTIONS[name].build(binder, *arguments)
+    if name in FUNCTIONS:
+        _require_arguments(name, FUNCTIONS[name], len(arguments))
+        if name == "radians":
+            binder.binding.resolver.units.add("angle")
+        return FUNCTIONS[name].build(*map(binder.value, arguments))
+    if name in REDUCTIONS:
+        raise WrongKind(f"{name} takes one argument", f"write {name}(gas.speed) or {name}([a, b, c])")
+    if binder.site.scope.find(name) is not None or name in ("pi", "π", "t", "e"):
+        raise WrongKind(f'"{name}" is not a function', f"to multiply, write {name}*(...)")
+    raise WrongKind(f'unknown function "{name}"', function_hint(name, binder.site, NAMES))
+
+
+def _require_arguments(name: str, function: Function, count: int) -> None:
+    if not function.least <= count <= function.most:
+        problem = "too few" if count < function.least else "too many"
+        raise WrongKind(f"{problem} arguments for {name}", f"write {name}({function.usage})")
+
+
+def _user_function(
+    binder: FormulaBinder, name: str, function: UserFunction, arguments: tuple[Expr, ...]
+) -> Value:
+    site, count = binder.site, len(function.parameters)
+    _require_arguments(
+        name, Function(", ".join(function.parameters), count, count, binder.bind_body), len(arguments)
+    )
+    if any(function is caller for caller in site.calls):
+        raise WrongKind(f"{name} calls itself, which a function cannot do")
+    limits.require_within(
+        len(site.calls) + 1, limits.NESTING, "functions inside each other", binder.formula.span
+    )
+    names = dict(zip(function.parameters, map(binder.value, arguments), strict=True))
+    # The caller's copies, so that a function that draws a random number draws one for each of them.
+    scope = function.scope.inner(names, site.scope.copies)
+    inside = replace(site, scope=scope, follows_t=True, reducing=None, calls=(*site.calls, function))
+    return binder.bind_body(function.body, inside)
+
+
+def _reduction(binder: FormulaBinder, kind: str, argument: Expr) -> Value:
+    over = named_copies(argument, binder.site)
+    if over is None:
+        items = binder.value(argument)
+        if not (isinstance(items, tuple) and items):
+            hint = f"write {kind}(gas.speed) for an object with copies, or {kind}([a, b, c])"
+            raise WrongKind(f"{kind} with one argument needs copies or a list", hint)
+        joined = reduce(lambda a, b: elementwise(lambda x, y: x.apply(_JOIN[kind], y), a, b), items)
+        return arithmetic("/", joined, binder.graph.number(len(items))) if kind == "mean" else joined
+    within = enclosing(over, binder.site.scope.copies)
+    value = binder.at(replace(binder.site, reducing=over)).value(argument)
+    if any(node.each not in (None, over) for node in nodes_of(value)):
+        raise WrongKind("this reduction mixes two sets of copies")
+    counted = unremoved(reduced_entities(argument, binder.site), over, binder.site)
+    return elementwise(lambda node: reductions.reduce_where(counted, kind, node, over, within), value)
+
+
+_JOIN = {"sum": "+", "mean": "+", "min": "min", "max": "max"}
+
+
+def _seed(binder: FormulaBinder) -> int:
+    return int(binder.entity.root.values["seed"].data)
+
+
+def _draw(binder: FormulaBinder, normal: bool = False) -> Node:
+    site = binder.site
+    copies = site.scope.copies
+    if copies and copies.sampled:
+        copies = copies.parent
+    key = random_draws.key(_seed(binder), *site.stream, next(site.draws))
+    return reductions.draw(binder.graph, normal, key, copies, site.firing or binder.graph.number(0))
+
+
+def _random(binder: FormulaBinder, *arguments: Expr) -> Value:
+    share = _draw(binder)
+    ends = [binder.value(argument) for argument in arguments]
+    low, high = (
+        ends if len(ends) == 2 else (binder.graph.number(0), ends[0] if ends else binder.graph.number(1))
+    )
+    if isinstance(low, Node) and isinstance(high, Node):
+        return low + (high - low) * share
+    return elementwise(lambda a, b: a + (b - a) * _draw(binder), low, high)
+
+
+def _randint(binder: FormulaBinder, first: Expr, last: Expr) -> Value:
+    share = _draw(binder)
+    low, high = -(-binder.number(first)).apply("floor"), binder.number(last).apply("floor")
+    if (high < low).constant:
+        raise WrongKind("there is no whole number in this range", "write the smaller end first")
+    return low + ((high - low + 1) * share).apply("floor")
+
+
+def _normal(binder: FormulaBinder, *arguments: Expr) -> Value:
+    given = [binder.value(argument) for argument in arguments]
+    mean, deviation = given + [binder.graph.number(default) for default in (0, 1)[len(given) :]]
+    return elementwise(lambda m, sd: m + sd * _draw(binder, normal=True), mean, deviation)
+
+
+def _choice(binder: FormulaBinder, *arguments: Expr) -> Value:
+    share = _draw(binder)
+    options = tuple(map(binder.value, arguments))
+    if len(options) == 1 and isinstance(options[0], tuple) and options[0]:
+        options = options[0]
+    return map_nodes(lambda *nodes: binder.graph.pick(share * len(nodes), nodes), *options)
+
+
+def _noise(binder: FormulaBinder, argument: Expr) -> Value:
+    key = random_draws.key(_seed(binder), "noise")
+    return elementwise(
+        lambda x: binder.graph.call(random_draws.noise, x, fixed=(key,)), binder.value(argument)
+    )
+
+
+def _past(binder: FormulaBinder, formula: Expr, when: Expr) -> Value:
+    value, instant = binder.entity.space.measured(binder.value(formula)), binder.number(when)
+    for node in (*nodes_of(value), instant):
+        if node.each or (node is not instant and node.copies and node.copies.sampled):
+            hint = "use it outside, as in x * past(y, t - 1), or in the time, as in past(y, t - x)"
+            raise WrongKind("past() cannot look back at this value", hint)
+    return map_nodes(lambda node: reductions.past(node, instant), value)
+
+
+def _in_units(binder: FormulaBinder, argument: Expr, unit: str, factor: float) -> Node:
+    """A CSS colour's component, which means something else when it is written with the unit."""
+    with binder.binding.resolver.noting_units() as units:
+        node = binder.number(argument)
+    return node * factor if unit in units else node
+
+
+def _alpha(binder: FormulaBinder, arguments: tuple[Expr, ...]) -> Node:
+    return binder.number(arguments[0]) if arguments else binder.graph.number(1)
+
+
+def _rgb(binder: FormulaBinder, *arguments: Expr) -> Value:
+    if len(arguments) == 2:
+        return Color((*as_color(binder.value(arguments[0])).channels[:3], clamp(binder.number(arguments[1]))))
+    channels = (clamp(_in_units(binder, argument, "%", 255), 0, 255) for argument in arguments[:3])
+    return Color((*channels, clamp(_alpha(binder, arguments[3:]))))
+
+
+def _hsl(binder: FormulaBinder, *arguments: Expr) -> Value:
+    hue = _in_units(binder, arguments[0], "angle", 180 / math.pi)
+    saturation, lightness = (clamp(_in_units(binder, part, "%", 100) / 100) for part in arguments[1:3])
+    channels = (
+        binder.graph.call(color.hsl_channel, hue, saturation, lightness, fixed=(n,)) for n in range(3)
+    )
+    return Color((*channels, clamp(_alpha(binder, arguments[3:]))))
+
+
+def _colormap(binder: FormulaBinder, name: Expr, position: Expr) -> Value:
+    word = name.value.lower().replace("grey", "gray") if name.kind in ("name", "text") else ""
+    if word not in color.COLORMAPS:
+        raise WrongKind("this is not the name of a colour map", f"there are {', '.join(color.COLORMAPS)}")
+    p = binder.number(position)
+    channels = (binder.graph.call(color.colormap_channel, p, fixed=(word, n)) for n in range(3))
+    return Color((*channels, binder.graph.number(1)))
+
+
+SITED_FUNCTIONS = {
+    "random": Function("low, high", 0, 2, _random),
+    "randint": Function("low, high", 2, 2, _randint),
+    "normal": Function("mean, sd", 0, 2, _normal),
+    "choice": Function("a, b, ...", 1, math.inf, _choice),
+    "noise": Function("x", 1, 1, _noise),
+    "past": Function("formula, t0", 2, 2, _past),
+    "rgb": Function("red, green, blue", 3, 4, _rgb),
+    "rgba": Function("red, green, blue, alpha", 2, 4, _rgb),
+    "hsl": Function("hue, saturation, lightness", 3, 4, _hsl),
+    "hsla": Function("hue, saturation, lightness, alpha", 3, 4, _hsl),
+    "colormap": Function("viridis, p", 2, 2, _colormap),
+}
+NAMES = (*FUNCTIONS, *SITED_FUNCTIONS, *REDUCTIONS)

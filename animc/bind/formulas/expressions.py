@@ -1,0 +1,198 @@
+"""A formula's tree to its value, with names looked up where it stands."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import reduce
+from typing import Any
+
+from animc import color, limits
+from animc.bind.formulas import calls
+from animc.bind.formulas.name_hints import name_hint
+from animc.bind.formulas.references import Reference, resolved
+from animc.bind.scope import Owner, Site
+from animc.diagnostics import InputError, Span
+from animc.expr import values
+from animc.expr.graph import Node
+from animc.expr.parser import Expr
+from animc.expr.signal import Formula, part_of
+from animc.expr.values import Color, Value, WrongKind, as_number, describe
+
+_CONSTANTS = {"pi": math.pi, "π": math.pi, "tau": math.tau, "e": math.e}
+_TRUTHS = {"true": 1.0, "false": 0.0}
+OF_THE_SCENE = ("dt", "duration", "width", "height")
+_MOST_INLINED = limits.NODES // 5  # binding a piece costs far more than reading a node
+
+
+class FormulaBinder:
+    """Binds one formula at one site."""
+
+    def __init__(self, formula: Formula, site: Site, bind_body: Callable[[Any, Site], Value]) -> None:
+        self.formula, self.site, self.graph = formula, site, site.graph
+        self.entity = site.scope.entity
+        self.binding = self.entity.binding
+        self.bind_body = bind_body  # binds the signal that is a function's body
+
+    def at(self, site: Site) -> FormulaBinder:
+        return FormulaBinder(self.formula, site, self.bind_body)
+
+    def span(self, tree: Expr) -> Span:
+        return part_of(self.formula.span, self.formula.text, tree.start, tree.end)
+
+    @contextmanager
+    def as_origin(self) -> Iterator[FormulaBinder]:
+        """Nodes made meanwhile name this formula when they go wrong."""
+        outer, self.graph.origin = self.graph.origin, self.formula
+        try:
+            yield self
+        finally:
+            self.graph.origin = outer
+
+    def value(self, tree: Expr) -> Value:
+        found = self.anything(tree)
+        if isinstance(found, Owner):
+            example = "at" if isinstance(found, Reference) else "t"
+            one = "[0]" if isinstance(found, Reference) and found.entity.own else ""
+            hint = f"read something of it, as in {found.name}{one}.{example}"
+            raise InputError(f'"{found.name}" is not a value', self.span(tree), hint)
+        return found
+
+    def number(self, tree: Expr) -> Node:
+        try:
+            return as_number(self.value(tree))
+        except WrongKind as error:
+            raise error.at(self.span(tree)) from None
+
+    def anything(self, tree: Expr) -> Value | Owner:
+        if self.site.calls:
+            self.binding.inlined += 1
+            if self.binding.inlined > _MOST_INLINED:
+                message = f"these calls grow too large: the limit is {_MOST_INLINED:,} operations"
+                raise InputError(message, self.site.calls[0].body.span)
+        try:
+            return getattr(self, f"_{tree.kind}")(tree)
+        except WrongKind as error:
+            raise error.at(self.span(tree)) from None
+
+    def _number(self, tree: Expr) -> Value:
+        return self.graph.number(tree.value)
+
+    def _text(self, tree: Expr) -> Value:
+        return self.binding.plain_text(tree.value, self.span(tree))
+
+    def _color(self, tree: Expr) -> Value:
+        return values.color_of(self.graph, tree.value)
+
+    def _list(self, tree: Expr) -> Value:
+        return values.list_of([self.value(part) for part in tree.parts], self.span(tree))
+
+    def _unit(self, tree: Expr) -> Value:
+        self.binding.resolver.units.add("angle" if tree.value in ("deg", "rad") else tree.value)
+        convert: dict[str, Callable[[Node], Node]] = {
+            "deg": lambda x: x * math.pi / 180,
+            "rad": lambda x: x,
+            "px": lambda x: x * self.graph.px,
+            "%": lambda x: x / 100,
+        }
+        return values.elementwise(convert[tree.value], self.value(tree.parts[0]))
+
+    def _negate(self, tree: Expr) -> Value:
+        return values.elementwise(Node.__neg__, self.value(tree.parts[0]))
+
+    def _arithmetic(self, tree: Expr) -> Value:
+        result = self.value(tree.parts[0])
+        for sign, operand in zip(tree.value, tree.parts[1:], strict=True):
+            result = values.arithmetic(sign, result, self.value(operand))
+        return result
+
+    def _compare(self, tree: Expr) -> Value:
+        operands = [self.value(part) for part in tree.parts]
+        return reduce(Node.__and__, map(values.compare, tree.value, operands, operands[1:]))
+
+    def _and(self, tree: Expr) -> Value:
+        return reduce(Node.__and__, map(self.number, tree.parts))
+
+    def _or(self, tree: Expr) -> Value:
+        return reduce(Node.__or__, map(self.number, tree.parts))
+
+    def _not(self, tree: Expr) -> Value:
+        return ~self.number(tree.parts[0])
+
+    def _if(self, tree: Expr) -> Value:
+        parts = [
+            self.number(part) if position % 2 else self.value(part)
+            for position, part in enumerate(tree.parts)
+        ]
+        result = parts.pop()
+        while parts:
+            condition = as_number(parts.pop())
+            result = values.map_nodes(condition.select, parts.pop(), result)
+        return result
+
+    def _call(self, tree: Expr) -> Value:
+        return calls.bind_call(self, tree)
+
+    def _member(self, tree: Expr) -> Value:
+        owner, name = self.anything(tree.parts[0]), tree.value
+        if isinstance(owner, Owner):
+            return owner.member(name, self.site)
+        if isinstance(owner, tuple) and name in ("x", "y", "z")[: len(owner)]:
+            return owner["xyz".index(name)]
+        hint = "a point has .x and .y" if values.is_point(owner) else None
+        raise WrongKind(f'{describe(owner)} has no "{name}"', hint)
+
+    def _index(self, tree: Expr) -> Value | Owner:
+        owner, index = self.anything(tree.parts[0]), self.number(tree.parts[1])
+        if isinstance(owner, Reference):
+            return owner.copy(index, self.site)
+        items = owner.channels if isinstance(owner, Color) else owner
+        if not (isinstance(items, tuple) and items):
+            raise WrongKind("only a list or an object with copies takes an index")
+        if index.constant is not None and 0 <= index.constant < len(items):
+            return items[int(index.constant)]
+        return values.map_nodes(lambda *nodes: self.graph.pick(index, nodes), *items)
+
+    def _name(self, tree: Expr) -> Value | Owner:
+        name = tree.value
+        found = self.site.scope.find(name)
+        if found is None:
+            found = self._built_in(name)
+        if found is None:
+            raise WrongKind(f'unknown name "{name}"', name_hint(name, self.formula, self.site, calls.NAMES))
+        return resolved(found)
+
+    def _built_in(self, name: str) -> Value | Owner | None:
+        if name == "t":
+            return self.graph.t
+        if name == "time":
+            if self.site.follows_t:
+                raise WrongKind('the simulation cannot read "time", which is the video\'s clock', 'use "t"')
+            return self.graph.time
+        if name in _CONSTANTS:
+            if name != "e":
+                self.binding.resolver.units.add("angle")
+            return self.graph.number(_CONSTANTS[name])
+        if name in OF_THE_SCENE:
+            scene = self.entity.root.values
+            if name in ("width", "height"):
+                return scene["size"][name == "height"]
+            return scene[name]
+        if name == "self" and self.entity.parent:
+            return Reference(self.entity, is_self=True)
+        word = name.lower()
+        if word in _TRUTHS:
+            return self.graph.number(_TRUTHS[word])
+        rgba = color.NAMED.get("transparent" if word == "none" else word)
+        if rgba is None and (word in ("ink", "paper", "muted") or word.startswith("accent")):
+            rgba = self._palette().get(word)
+        return None if rgba is None else values.color_of(self.graph, rgba)
+
+    def _palette(self) -> dict[str, Any]:
+        space = self.entity.space
+        if self.binding.theme.in_progress:
+            raise WrongKind("a theme cannot be made of its own colours")
+        # A background decides the palette, so it sees the theme's colours as they are without it.
+        palette = self.binding.theme.get().palette if space.palette.in_progress else space.palette.get()
+        return palette.named()

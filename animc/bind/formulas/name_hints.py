@@ -1,0 +1,112 @@
+"""What to say of a name or a function that a formula uses and nothing defines."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+
+from animc import color
+from animc.bind.formulas.references import COPY_NAMES
+from animc.bind.scope import Site, UserFunction
+from animc.diagnostics import did_you_mean
+from animc.expr.signal import Formula
+from animc.schema.keys import Kind, SignalForm
+from animc.schema.objects import ANCHORS
+
+# What schools and other languages have, and formulas write in another way.
+_FUNCTIONS = {
+    "log": "write ln(x) or log10(x)",
+    "lg": "write log10(x)",
+    **dict.fromkeys(("log2", "ld", "lb"), "write ln(x)/ln(2)"),
+    "tg": "write tan(x)",
+    **dict.fromkeys(("cot", "ctg", "cotan"), "write 1/tan(x)"),
+    "sec": "write 1/cos(x)",
+    **dict.fromkeys(("csc", "cosec"), "write 1/sin(x)"),
+    "arcsin": "write asin(x)",
+    "arccos": "write acos(x)",
+    **dict.fromkeys(("arctan", "arctg"), "write atan(x)"),
+    "arctan2": "write atan2(y, x)",
+    "coth": "write 1/tanh(x)",
+    "asinh": "write ln(x + sqrt(x^2 + 1))",
+    "acosh": "write ln(x + sqrt(x^2 - 1))",
+    "atanh": "write ln((1 + x)/(1 - x))/2",
+    "sinc": "write sin(x)/x if x != 0 else 1",
+    "pow": "write a^b",
+    "sqr": "write x^2 for the square, or sqrt(x) for the root",
+    "cbrt": "write sign(x)*abs(x)^(1/3)",
+    "int": "write floor(x)",
+    **dict.fromkeys(("norm", "mag"), "write length(v)"),
+    "len": "write length(v) for the size of a vector, or gas.count for the number of an object's copies",
+    "hypot": "write length([x, y])",
+    "mod": "write a % b",
+    **dict.fromkeys(("uniform", "rand"), "write random(a, b)"),
+    **dict.fromkeys(("avg", "average"), "write mean([a, b])"),
+}
+_COLOR = "write a colour's English name, such as red, or a code such as #e63946"
+# What to say of a lone unknown word under these keys.
+_EXPECTED = {
+    **dict.fromkeys(("fill", "stroke", "background"), _COLOR),
+    "at": "write a point, such as [width/2, height/2]",
+    "visible": "write true, false or a condition",
+}
+_NUMBERS = ("time", "dt", "duration", "width", "height", "pi", "tau", "true", "false")
+_COLORS = ("ink", "paper", "muted", "accent1", *color.NAMED)
+_PART_OF = {"x": "at", "y": "at", "vx": "velocity", "vy": "velocity", "speed": "velocity"}
+_DEFINE = 'define it under "params" or "model"'
+
+
+def function_hint(name: str, site: Site, built_in: Collection[str]) -> str:
+    own = [
+        key
+        for scope in site.scope.outwards()
+        for key, meaning in scope.names.items()
+        if isinstance(meaning, UserFunction)
+    ]
+    return (
+        did_you_mean(name, own)
+        or _FUNCTIONS.get(name.lower())
+        or did_you_mean(name, built_in)
+        or f'define it under "model", as in {name}(x): 2*x'
+    )
+
+
+def name_hint(name: str, formula: Formula, site: Site, functions: Collection[str]) -> str:
+    entity, stream = site.scope.entity, site.stream[1]
+    known = [key for scope in site.scope.outwards() for key in scope.names]
+    if isinstance(site.scope.find(name, function=True), UserFunction):
+        return f"it is a function: write {name}(...)"
+    if name in functions:
+        return f"it is a function: write {name}(...); or, for a value of your own, {_DEFINE}"
+    if stream == "area" and entity.spec.given.get("area") is formula and formula.tree.kind != "list":
+        near = did_you_mean(formula.text, [*ANCHORS, *known])
+        return near or f"write one of {', '.join(ANCHORS)}, or [left, top, width, height]"
+    if name in COPY_NAMES:
+        return COPY_NAMES[name]
+    if name == "x" and stream.startswith("series"):
+        return 'a series runs over t; for a graph of x, put {type: curve, y: ...} under "objects"'
+    if name in ("x", "u") and entity.samples:
+        return 'a curve\'s "y" is a formula of x, and its "point" a formula of u'
+    key = _PART_OF.get(name, name)
+    is_own = entity.spec.has(key) or (name in _PART_OF and entity.is_body)
+    if entity.parent and key != stream and is_own and key in entity.values:
+        return f"for this object's own, write self.{name}; or {_DEFINE}"
+    if name.endswith("'") and (variable := name.rstrip("'")) in known:
+        return f"{variable} has no equation of that order"
+    if len(name) == 2 and all(letter in (*known, "t") for letter in name):
+        return f"to multiply, write {name[0]}*{name[1]}"
+    if name in ("np", "numpy", "math", "Math"):
+        return f'leave out "{name}."'
+    is_alone = name == formula.text and (stream != "at" or entity.spec.given.get("at") is formula)
+    built_in = [*_NUMBERS, *(_COLORS if _may_be_color(formula, site) else ())]
+    own = did_you_mean(name, known)
+    near = own or did_you_mean(name, built_in)
+    if stream.startswith("params.") and is_alone and not own:
+        text = f'or text, write {{text: {name}}}; otherwise define "{name}" under "params"'
+        return f"{near} F{text}" if near else f"f{text}"
+    return near or (is_alone and _EXPECTED.get(stream)) or _DEFINE
+
+
+def _may_be_color(formula: Formula, site: Site) -> bool:
+    key = site.scope.entity.spec.keys.get(site.stream[1])
+    if key and isinstance(key.form, SignalForm) and key.form.kind not in (Kind.PAINT, Kind.COLOR, Kind.TEXT):
+        return False
+    return formula.tree.kind not in ("arithmetic", "negate", "compare")

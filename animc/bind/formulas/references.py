@@ -1,0 +1,165 @@
+"""Reading objects by their ids: one object, one of its copies, or all of them in a reduction."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+from animc.bind.entity import Entity
+from animc.bind.lazy import Lazy
+from animc.bind.scope import Owner, Site, UserFunction
+from animc.diagnostics import InputError, did_you_mean
+from animc.expr import reductions
+from animc.expr.functions import length
+from animc.expr.graph import Node
+from animc.expr.parser import Expr
+from animc.expr.state import Population, is_within
+from animc.expr.values import Value, WrongKind, map_nodes
+
+REDUCTIONS = ("sum", "mean", "min", "max")
+# The names that copies have, each with the hint for an object that lacks it.
+COPY_NAMES = {
+    **dict.fromkeys(("index", "count", "age"), 'only copies have it: add "count" or "emit"'),
+    "life": 'it needs "emit" with a "life"',
+}
+_PARTS = {"x": ("at", 0), "y": ("at", 1), "vx": ("velocity", 0), "vy": ("velocity", 1)}
+_OF_BODIES = ("velocity", "vx", "vy", "speed", "acceleration")
+
+
+def resolved(meaning: Any) -> Any:
+    return meaning.get() if isinstance(meaning, Lazy) else meaning
+
+
+class Reference(Owner):
+    """An object by its id or as `self`, or with `rows`, some of its copies."""
+
+    def __init__(self, entity: Entity, rows: Node | None = None, is_self: bool = False) -> None:
+        self.entity, self.rows, self.is_self = entity, rows, is_self
+        self.name = "self" if is_self else entity.name
+        self.index: Node | None = None  # as asked for, which `rows` may only be the nearest to
+
+    def copy(self, index: Node, site: Site) -> Reference:
+        copies = self.entity.copies
+        if copies is None or self.rows is not None:
+            raise WrongKind(f'"{self.name}" is a single object, so it takes no index')
+        if not is_within(site.scope.copies, copies.parent):
+            assert copies.parent
+            hint = (
+                f'read them from inside "{copies.parent.name}", or reduce over all of them with sum or mean'
+            )
+            raise WrongKind(f'each copy of "{copies.parent.name}" has its own copies of "{self.name}"', hint)
+        one = Reference(self.entity, reductions.locate(copies, index))
+        one.index = index
+        return one
+
+    def member(self, name: str, site: Site) -> Value:
+        copies, rows, reader = self.entity.copies, self.rows, site.scope.copies
+        if copies is None:
+            return own_value(self.entity, name)
+        if rows is not None:
+            with self.entity.binding.resolver.in_another_copy():
+                value = own_value(self.entity, name)
+            return map_nodes(lambda node: reductions.gather(node, copies, rows), value)
+        if name == "count" and self.is_counted():
+            within = enclosing(copies, reader)
+            counted = unremoved([self.entity], copies, site)
+            if counted.constant == 1:
+                return alive(self.entity, within)
+            return reductions.reduce("sum", counted, copies, within)
+        value, over = own_value(self.entity, name), site.reducing
+        if (
+            over
+            and not self.is_self
+            and (over is copies or (is_within(over, copies) and not is_within(reader, copies)))
+        ):
+            return map_nodes(lambda node: reductions.each(node, over), value)
+        if not is_within(reader, copies):
+            hint = f"read one, as in {self.name}[0].{name}, or all, as in mean({self.name}.{name})"
+            raise WrongKind(f'"{self.name}" has many copies', hint)
+        return value
+
+    def is_counted(self) -> bool:
+        """Whether `.count` means how many there are, and not a name of its model."""
+        return not any(word.text == "count" for word, _ in self.entity.spec.model)
+
+
+def own_value(entity: Entity, name: str) -> Value:
+    """What `entity.name` is in each of its copies."""
+    meaning = entity.scope.names.get(name)
+    if meaning is None and name in COPY_NAMES:
+        copied = next((outer for outer in entity.outwards() if outer.own), None)
+        meaning = copied.scope.names.get(name) if copied else None
+    if meaning is not None and not isinstance(meaning, UserFunction):
+        return resolved(meaning)
+    if name in entity.values:
+        entity.keys_read.add(name)
+        return entity.values[name]
+    if name in _OF_BODIES and not entity.is_body:
+        raise WrongKind(f'"{entity.name}" is not a body, so it has no {name}', 'give it a "velocity"')
+    if name in _PARTS:
+        return entity.values[_PARTS[name][0]][_PARTS[name][1]]
+    if name == "speed":
+        return length(entity.values["velocity"])
+    if name in entity.spec.spans and name not in entity.spec.given:
+        raise InputError([])  # its value could not be read, and that has been reported
+    known = [*entity.scope.names, *entity.values, *_PARTS, "speed"]
+    hint = did_you_mean(name, known) or 'define it in the object\'s "model"'
+    if name == "hits":
+        hint = 'bounces are counted with "edges" or "collide"'
+    elif name in COPY_NAMES:
+        hint = COPY_NAMES[name]
+    raise WrongKind(f'"{entity.name}" has no "{name}"', hint)
+
+
+def enclosing(copies: Population, reader: Population | None) -> Population | None:
+    """The innermost copies around both those read and their reader, which keep a reduction to their own."""
+    return next(
+        (outer for outer in copies.lineage() if outer is not copies and is_within(reader, outer)), None
+    )
+
+
+def alive(entity: Entity, within: Population | None) -> Node:
+    copies = entity.copies
+    assert copies
+    if entity.own and "count" in entity.values and not copies.dynamic and within is copies.parent:
+        return entity.values["count"]
+    return reductions.reduce("sum", entity.graph.number(1), copies, within)
+
+
+def unremoved(entities: Iterable[Entity], over: Population, site: Site) -> Node:
+    """For each of the copies, whether the entities still exist there.
+
+    A removed copy leaves its arrays, but what lies in a removed group, or once in each copy, keeps its rows.
+    """
+    within, result = enclosing(over, site.scope.copies), site.graph.number(1)
+    for outer in dict.fromkeys(outer for entity in entities for outer in entity.outwards()):
+        goes_with_reader = outer in site.scope.entity.outwards() and is_within(within, outer.copies)
+        if outer.gone and is_within(over, outer.copies) and not goes_with_reader:
+            result &= ~site.graph.read(outer.gone)
+    return reductions.each(result, over)
+
+
+def named_copies(tree: Expr, site: Site) -> Population | None:
+    """The copies that a reduction of this formula runs over."""
+    over = None
+    for entity in reduced_entities(tree, site):
+        over = site.graph.innermost(over, entity.copies)
+    return over
+
+
+def reduced_entities(tree: Expr, site: Site) -> list[Entity]:
+    named: list[Entity] = []
+    pending = [tree]
+    while pending:
+        part = pending.pop()
+        if part.kind == "member" and part.parts[0].kind == "name":
+            owner = site.scope.find(part.parts[0].value)
+            if (
+                isinstance(owner, Reference)
+                and owner.entity.copies
+                and not (part.value == "count" and owner.is_counted())
+            ):
+                named.append(owner.entity)
+        elif not (part.kind == "call" and part.value in REDUCTIONS and len(part.parts) == 1):
+            pending += part.parts
+    return [other for other in named if not is_within(site.scope.copies, other.copies)] or named

@@ -1,0 +1,306 @@
+"""A signal to the kind of value that its key needs."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+from typing import Any
+
+from animc.bind.entity import Tween
+from animc.bind.formulas.expressions import FormulaBinder
+from animc.bind.formulas.references import named_copies, reduced_entities, unremoved
+from animc.bind.scope import Site
+from animc.bind.timing import end_of_t
+from animc.diagnostics import InputError, Span, did_you_mean
+from animc.expr import easing, reductions, values
+from animc.expr.functions import polar
+from animc.expr.graph import Node
+from animc.expr.keyframes import Ease, keyed, same_instant
+from animc.expr.program import constant_value
+from animc.expr.signal import (
+    Formula,
+    Keyframes,
+    Latex,
+    Listed,
+    Placeholder,
+    Polar,
+    Signal,
+    WrittenGradient,
+    WrittenText,
+    part_of,
+)
+from animc.expr.values import (
+    Color,
+    GradientNodes,
+    TemplateField,
+    Text,
+    TextTemplate,
+    Value,
+    WrongKind,
+    describe,
+    nodes_of,
+)
+from animc.schema.keys import Kind, SignalForm
+
+ANY = SignalForm(Kind.ANY)
+_ANGLE, _NUMBER, _COLOR = SignalForm(Kind.ANGLE), SignalForm(Kind.NUMBER), SignalForm(Kind.COLOR)
+_ITEM_KINDS = {Kind.POINTS: Kind.POINT, Kind.ANGLES: Kind.ANGLE}
+_IN_PIXELS = (Kind.PIXELS, Kind.DASHES, Kind.AREA)
+
+
+def binder_for(formula: Formula, site: Site) -> FormulaBinder:
+    return FormulaBinder(formula, site, lambda body, inside: bind_unmeasured(body, ANY, inside))
+
+
+def bind_signal(signal: Signal, form: SignalForm, site: Site) -> Any:
+    """The signal's value, with lengths in px turned into the units of the view that it is in."""
+    if form.kind in (Kind.POINT, Kind.LENGTH) and site.scope.entity.space.in_pixels:
+        _refuse_percent(signal)
+    value, space, graph = bind_unmeasured(signal, form, site), site.scope.entity.space, site.graph
+    if form.kind in _IN_PIXELS:
+        value = values.map_nodes(lambda node: graph.replace(node, graph.px, graph.number(1)), value)
+    elif form.kind is Kind.POINTS:
+        value = tuple((space.measured(x), space.measured(y, axis=1)) for x, y in value)
+    elif values.is_point(value) and form.kind not in (Kind.RANGE, Kind.ANGLES):
+        value = space.measured(value[0]), space.measured(value[1], axis=1)
+    else:
+        is_height = site.stream[1].rpartition(".")[2] == "y"  # of a curve, a series, bounds or a body
+        value = space.measured(value, axis=int(is_height))
+    if form.constant and any(node.varies for node in nodes_of(value)):
+        raise InputError(
+            "this value must not change over time", signal.span, "use only numbers and params here"
+        )
+    if form.constant:
+        value = values.map_nodes(_worked_out, value)
+        identity, key = site.stream
+        is_setting = not identity and key in site.scope.entity.spec.keys
+        if is_setting and any(node.op != "constant" for node in nodes_of(value)):
+            raise InputError(f'"{key}" must be known before the simulation runs', signal.span)
+    return value
+
+
+def _refuse_percent(signal: Signal) -> None:
+    """Here 50% would be half a pixel."""
+    for item in signal.items if isinstance(signal, Listed) else (signal,):
+        if isinstance(item, Formula) and (item.tree.kind, item.tree.value) == ("unit", "%"):
+            hint = "write a share of the screen like width/2 or 0.3*height"
+            raise InputError('only "area" measures the screen in %', item.span, hint)
+
+
+def _worked_out(node: Node) -> Node:
+    number = constant_value(node)
+    return node if number is None else node.graph.number(number)
+
+
+def bind_unmeasured(signal: Signal, form: SignalForm, site: Site) -> Any:
+    resolver = site.scope.entity.binding.resolver
+    try:
+        if isinstance(signal, Keyframes):
+            return _keyframes(signal, form, site)
+        if form is ANY and isinstance(signal, Formula) and signal.tree.kind == "number":
+            return site.graph.number(signal.tree.value)  # long lists are mostly these
+        with resolver.noting_units() as units:
+            value = _of_kind(_plain(signal, form.kind, site), form.kind)
+        for node in dict.fromkeys(nodes_of(value)):
+            if (number := constant_value(node)) is not None:
+                _require_in_range(number, form, "angle" in units)
+        return value
+    except WrongKind as error:
+        raise error.at(_span_of(signal)) from None
+
+
+def mentions(signal: Signal, name: str) -> bool:
+    """Whether it reads the name as written. Keyframes read `t` unless they are over something else."""
+    if isinstance(signal, Formula):
+        return name in signal.tree.names()
+    if isinstance(signal, Keyframes):
+        return name == "t" if signal.over is None else mentions(signal.over, name)
+    if isinstance(signal, Polar):
+        return mentions(signal.speed, name) or mentions(signal.angle, name)
+    return isinstance(signal, Listed) and any(mentions(item, name) for item in signal.items)
+
+
+def _span_of(signal: Signal) -> Span:
+    if isinstance(signal, Formula) and signal.tree.end - signal.tree.start < len(signal.text) - 2:
+        return part_of(signal.span, signal.text, signal.tree.start, signal.tree.end)
+    return signal.span
+
+
+def _plain(signal: Signal, kind: Kind, site: Site) -> Value:
+    if isinstance(signal, Formula) and signal.tree.kind == "list" and kind in (Kind.AREA, *_ITEM_KINDS):
+        signal = Listed(tuple(signal._replace(tree=part) for part in signal.tree.parts), signal.span)
+    match signal:
+        case Formula():
+            return _spread(signal, site) if kind is Kind.SPREAD else _formula(signal, site)
+        case Listed() if kind is Kind.AREA:
+            return tuple(_area(signal, site))
+        case Listed():
+            form = SignalForm(_ITEM_KINDS[kind]) if kind in _ITEM_KINDS else ANY
+            return values.list_of([bind_unmeasured(item, form, site) for item in signal.items], signal.span)
+        case Polar():
+            return polar(
+                bind_unmeasured(signal.speed, _NUMBER, site), bind_unmeasured(signal.angle, _ANGLE, site)
+            )
+        case WrittenGradient():
+            colors = tuple(bind_unmeasured(color, _COLOR, site) for color in signal.colors)
+            angle = bind_unmeasured(signal.angle, _ANGLE, site) if signal.angle else site.graph.number(0)
+            return GradientNodes(colors, angle, signal.radial)
+        case WrittenText():
+            parts = tuple(_passage_part(part, site) for part in signal.parts)
+            return site.scope.entity.binding.text(TextTemplate(parts, signal.text, signal.span))
+    raise InputError([])  # it could not be read, and that has been reported
+
+
+def _formula(formula: Formula, site: Site) -> Value:
+    with binder_for(formula, site).as_origin() as binder:
+        return binder.value(formula.tree)
+
+
+def _spread(formula: Formula, site: Site) -> Node:
+    """A number for each of the copies that it names, even where they all have the same."""
+    over = named_copies(formula.tree, site)
+    if over is None:
+        raise WrongKind("this names no copies", "write something like gas.speed, where gas has a count")
+    node = values.as_number(_formula(formula, replace(site, reducing=over)))
+    node = node if node.each else node + 0 * reductions.each(site.graph.read(over.index), over)
+    if site.scope.copies:  # each copy of the plot finds its own values by their rows
+        return node
+    return reductions.only_where(unremoved(reduced_entities(formula.tree, site), over, site), node)
+
+
+def _area(signal: Listed, site: Site) -> Iterator[Node]:
+    entity = site.scope.entity
+    for position, item in enumerate(signal.items):
+        with entity.binding.resolver.noting_units() as units:
+            node = bind_unmeasured(item, _NUMBER, site)
+        yield node * entity.space.size[position % 2] if "%" in units else node
+
+
+def _passage_part(part: str | Placeholder | Latex, site: Site) -> Any:
+    if isinstance(part, Latex):
+        return tuple(_passage_part(inner, site) for inner in part.parts)
+    if isinstance(part, str):
+        return part
+    value = bind_signal(part.formula, ANY, site)
+    leaves = value if isinstance(value, tuple) else (value,)
+    if not all(isinstance(leaf, Node | Text) for leaf in leaves):
+        raise InputError(f"{describe(value)} cannot be shown as text", part.formula.span)
+    is_text = any(isinstance(leaf, Text) for leaf in leaves)
+    try:
+        format("" if is_text else 0 if part.format[-1:] in tuple("bdoxX") else 0.0, part.format)
+    except ValueError:
+        message = f'the format "{part.format}" does not suit {describe(value)}'
+        raise InputError(message, part.formula.span) from None
+    return TemplateField(value, part.format)
+
+
+def _of_kind(value: Value, kind: Kind) -> Value:
+    match kind:
+        case Kind.ANY:
+            return value
+        case Kind.POINT:
+            return values.as_point(value)
+        case Kind.RANGE | Kind.ANGLES:
+            if not values.is_point(value):
+                raise WrongKind(f"expected two numbers, not {describe(value)}", "write it as [from, to]")
+            return value
+        case Kind.SIZE:
+            return (value, value) if isinstance(value, Node) else values.as_point(value)
+        case Kind.POINTS:
+            if not (isinstance(value, tuple) and len(value) > 1 and all(map(values.is_point, value))):
+                raise WrongKind("expected a list of points", "write it as [[0, 0], [4, 0], [4, 3]]")
+            return value
+        case Kind.DASHES:
+            return tuple(map(values.as_number, value if isinstance(value, tuple) else (value, value)))
+        case Kind.AREA:
+            if not (isinstance(value, tuple) and len(value) == 4):
+                raise WrongKind(
+                    "expected an area", "write left, top_right and so on, or [left, top, width, height]"
+                )
+            return tuple(map(values.as_number, value))
+        case Kind.COLOR | Kind.PAINT:
+            return value if kind is Kind.PAINT and isinstance(value, GradientNodes) else _color(value)
+        case Kind.TEXT:
+            if not isinstance(value, Text):
+                raise WrongKind(f"expected text, not {describe(value)}")
+            return value
+    return values.as_number(value)
+
+
+def _color(value: Value) -> Color:
+    result = values.as_color(value)
+    if any(channel.constant is not None and not 0 <= channel.constant <= 255 for channel in result.channels):
+        raise WrongKind("red, green and blue each go from 0 to 255")
+    return result
+
+
+def _require_in_range(number: float, form: SignalForm, is_angle: bool) -> None:
+    if form.kind is Kind.ANGLE and abs(number) > math.tau and not is_angle:
+        hint = f"for degrees write {number:g}° or {number:g}deg; if you do mean radians, write {number:g}rad"
+        raise WrongKind(f"angles are in radians, and {number:g} is more than a full turn", hint)
+    if form.whole and abs(number - round(number)) > 1e-9:
+        raise WrongKind(f"expected a whole number, not {number:g}", "round it with round(...)")
+    if form.positive and number <= 0:
+        raise WrongKind(f"this must be above 0, not {number:g}")
+    least = 0 if form.kind is Kind.DASHES else form.least
+    if least is not None and form.most is not None and not least <= number <= form.most:
+        raise WrongKind(f"this must be from {least:g} to {form.most:g}, not {number:g}")
+    if least is not None and number < least:
+        raise WrongKind(f"this must be at least {least:g}, not {number:g}")
+
+
+def _keyframes(signal: Keyframes, form: SignalForm, site: Site) -> Value:
+    graph, scene = site.graph, site.scope.entity.root
+    times: list[Node] = []
+    for key in signal.keys:
+        if key.time is None:
+            end = end_of_t(scene) if site.follows_t or _is_t(signal.over) else scene.values["duration"]
+            times.append(end.apply("max", times[-1]))
+            continue
+        time = bind_unmeasured(key.time, _NUMBER, site)
+        if signal.last_is_duration and times:
+            if (time < 0).constant:
+                raise InputError("a duration cannot be negative", key.time.span)
+            time += times[-1]
+        times.append(time)
+    slack = same_instant(times)
+    for (earlier, later), key in zip(pairwise(times), signal.keys[1:], strict=True):
+        if (later < earlier - slack).constant:
+            message = f"this key at {later.data:g} comes after one at {earlier.data:g}"
+            raise InputError(
+                message, key.time.span if key.time else signal.span, "put the keys in order of time"
+            )
+    clock = graph.t if site.follows_t else graph.time
+    now = bind_unmeasured(signal.over, _NUMBER, site) if signal.over else clock
+    keyed_values = [bind_unmeasured(key.value, form, site) for key in signal.keys]
+    eases = [_ease(key.ease, site) for key in signal.keys]
+    steps = form.kind is Kind.BOOLEAN or all(_is_truth(key.value) for key in signal.keys)
+    moves = len(times) > 1 and keyed_values[-1] != keyed_values[-2]
+    if moves and not signal.repeat and (end_time := times[-1].constant) is not None:
+        scene.binding.tweens.append(Tween(now, end_time, signal.span))
+    return keyed(now, times, keyed_values, eases, signal.repeat, steps)
+
+
+def _is_t(signal: Signal | None) -> bool:
+    return isinstance(signal, Formula) and signal.text.strip() == "t"
+
+
+def _is_truth(signal: Signal) -> bool:
+    return isinstance(signal, Formula) and signal.text.lower() in ("true", "false")
+
+
+def _ease(formula: Formula | None, site: Site) -> Ease:
+    if formula is None:
+        return Ease(easing.EASINGS["linear"])
+    tree = formula.tree
+    if tree.kind == "name" and tree.value in easing.EASINGS:
+        return Ease(easing.EASINGS[tree.value])
+    if tree.kind == "call" and tree.value == "cubic_bezier" and len(tree.parts) == 4:
+        points = tuple(map(binder_for(formula, site).number, tree.parts))
+        if any(((x < 0) | (x > 1)).constant for x in points[::2]):
+            raise InputError("the first and third numbers of cubic_bezier must be from 0 to 1", formula.span)
+        return Ease(easing.cubic_bezier, points)
+    hint = did_you_mean(formula.text, [*easing.EASINGS, "cubic_bezier(a, b, c, d)"])
+    raise InputError(f'unknown easing "{formula.text}"', formula.span, hint or "try linear or ease_in_out")

@@ -1,0 +1,75 @@
+"""Where an object's outline is, in the coordinates of its scene or panel."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from animc.bind.entity import Entity
+from animc.expr.graph import Node
+from animc.expr.values import Point, WrongKind, turned
+from animc.schema.containers import GroupSpec
+from animc.schema.shapes import CircleSpec
+
+
+def groups_around(entity: Entity) -> Iterator[Entity]:
+    while entity.parent and isinstance(entity.parent.spec, GroupSpec):
+        entity = entity.parent
+        yield entity
+
+
+def origin(entity: Entity) -> Point:
+    """Where the origin of the entity's coordinates lies."""
+    x = y = entity.graph.number(0)
+    for group in groups_around(entity):
+        if any(map(group.spec.has, ("rotation", "spin", "scale"))):
+            hint = 'move it out of the group; for edges, you can also give it "bounds" of its own'
+            raise WrongKind("inside a turned or scaled group, an object cannot meet what is outside", hint)
+        x, y = x + group.values["at"][0], y + group.values["at"][1]
+    return x, y
+
+
+def position(entity: Entity) -> Point:
+    (x, y), (at_x, at_y) = origin(entity), entity.values["at"]
+    return x + at_x, y + at_y
+
+
+def center(entity: Entity) -> Point:
+    """Its middle relative to `at`, before it is turned or scaled."""
+    zero = entity.graph.number(0)
+    return entity.spec.center(entity.values, entity.space.direction(1)) or (zero, zero)
+
+
+def placed(entity: Entity, corner: Point) -> Point:
+    """Where a point given about the entity's middle lies."""
+    (middle_x, middle_y), (scale_x, scale_y) = center(entity), entity.values["scale"]
+    x, y = turned(
+        ((corner[0] + middle_x) * scale_x, (corner[1] + middle_y) * scale_y), entity.values["rotation"]
+    )
+    at = position(entity)
+    return at[0] + x, at[1] + y
+
+
+def reach(entity: Entity, direction: Point) -> Node:
+    """How far the outline extends from `at` along a unit vector."""
+    spec, values, px = entity.spec, entity.values, entity.space.px
+    scale = values["scale"]
+    if spec.rigid and px[0] is not px[1]:
+        direction = direction[0], direction[1] * (px[1] / px[0])
+    if not (isinstance(spec, CircleSpec) and scale[0] is scale[1]):
+        direction = turned(direction, -values["rotation"])
+    direction = direction[0] * scale[0], direction[1] * scale[1]
+    if isinstance(spec, GroupSpec):
+        reaches = [
+            _along(child.values["at"], direction) + reach(child, direction)
+            for child in entity.children
+            if not child.own
+        ]
+        furthest = reaches.pop() if reaches else entity.graph.number(0)
+        for other in reaches:
+            furthest = furthest.apply("max", other)
+        return furthest
+    return _along(center(entity), direction) + spec.reach(values, direction)
+
+
+def _along(point: Point, direction: Point) -> Node:
+    return point[0] * direction[0] + point[1] * direction[1]

@@ -1,0 +1,1 @@
+"""Expands models, bodies, forces, edges and copies into equations and events."""

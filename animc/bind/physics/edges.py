@@ -1,0 +1,107 @@
+"""`edges`, as events on the body's outline."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from animc.bind import outlines
+from animc.bind.entity import Entity
+from animc.bind.physics.events import counter, removal, watch
+from animc.bind.physics.system import Assignment, Contact, Event
+from animc.expr.graph import Node
+from animc.expr.values import Point, WrongKind
+
+
+class Side(NamedTuple):
+    name: str
+    action: str
+    axis: int
+    outward: float  # 1 if the coordinate grows towards this side, else -1
+    low: Node  # the bounds on this axis, in the body's own coordinates
+    high: Node
+
+    @property
+    def wall(self) -> Node:
+        return self.high if self.outward > 0 else self.low
+
+
+def sides_of(body: Entity) -> Iterator[Side]:
+    for name, action in body.spec.edge_actions.items():
+        axis = int(name in ("top", "bottom"))
+        outward = body.space.direction(axis) * (1 if name in ("right", "bottom") else -1)
+        one, other = _bounds(body, axis)
+        yield Side(name, action, axis, outward, one.apply("min", other), one.apply("max", other))
+
+
+def _bounds(body: Entity, axis: int) -> Point:
+    space, written = body.space, body.part("bounds")
+    if written and "xy"[axis] in written.values:
+        return written.values["xy"[axis]]
+    ends = (body.graph.number(0), space.size[axis]) if space.in_pixels else space.written_range(axis)
+    if ends is None or any(end.varies for end in ends):
+        hint = "say where the edges are, as in bounds: {x: [0, 10], y: [0, 5]}"
+        raise WrongKind('with a moving or automatic view, "edges" needs "bounds"', hint)
+    offset = outlines.origin(body)[axis]
+    return ends[0] - offset, ends[1] - offset
+
+
+def edge_events(body: Entity) -> Iterator[Event]:
+    sides = list(sides_of(body))
+    for axis in (0, 1):
+        _require_room(body, [side for side in sides if side.axis == axis and side.action == "bounce"])
+    for side in sides:
+        if not (side.action == "bounce" and body.spec.collide):  # those bounces are found with its collisions
+            name = f'the {side.name} edge of "{body.name}"'
+            event = Event(name, body.spec.where("edges"), body.copies, counter(body, "firings"))
+            yield _bounce(body, side, event) if side.action == "bounce" else _leave(body, side, event)
+
+
+def _require_room(body: Entity, walls: list[Side]) -> None:
+    if len(walls) == 2:
+        side = walls[0]
+        extent = _reach(body, side.axis, 1) + _reach(body, side.axis, -1)
+        if (extent > side.high - side.low).constant:
+            message = (
+                f'"{body.name}" is too large to bounce between the {side.name} and {walls[1].name} edges'
+            )
+            raise WrongKind(
+                message, "make it smaller; lengths are in the view's units unless written like 12px"
+            )
+
+
+def _reach(body: Entity, axis: int, sign: float) -> Node:
+    along, across = body.graph.number(sign), body.graph.number(0)
+    return outlines.reach(body, (across, along) if axis else (along, across))
+
+
+def _bounce(body: Entity, side: Side, event: Event) -> Event:
+    values, outward = body.values, side.outward
+    at, velocity, hits = values["at"][side.axis], values["velocity"][side.axis], values["hits"]
+    boundary = side.wall - outward * _reach(body, side.axis, outward)
+    approaching = outward * velocity > 0
+    bounce = (
+        Assignment(at.data, boundary),
+        Assignment(velocity.data, approaching.select(-values["restitution"] * velocity, velocity)),
+        Assignment(hits.data, hits + approaching),
+    )
+    resting, acceleration = counter(body, "resting"), values["acceleration"][side.axis]
+    contact = Contact(
+        at.data, velocity.data, resting, boundary, -outward, acceleration, body.graph.number(1), False
+    )
+    beyond = at > boundary if outward > 0 else at < boundary
+    return event._replace(watch=watch(body, beyond, resting), steps=(bounce,), contact=contact)
+
+
+def _leave(body: Entity, side: Side, event: Event) -> Event:
+    """Something that is outside and on its way in is left alone."""
+    outward = side.outward
+    at, velocity = body.values["at"][side.axis], body.values["velocity"][side.axis]
+    behind = _reach(body, side.axis, -outward)
+    past = outward * (at - side.wall) - behind
+    if side.action == "remove":
+        step = removal(body)
+    else:
+        period = side.high - side.low + behind + _reach(body, side.axis, outward)
+        step = (Assignment(at.data, at - outward * period * ((past / period).apply("floor") + 1)),)
+    return event._replace(watch=watch(body, (past > 0) & (outward * velocity > 0)), steps=(step,))

@@ -1,0 +1,162 @@
+"""Events as written, to triggers and assignments."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from animc import limits
+from animc.bind.entity import Entity
+from animc.bind.formulas.references import Reference, own_value
+from animc.bind.formulas.signals import ANY, bind_signal, binder_for
+from animc.bind.physics.conditions import find_contact, margin_of, tests_one_instant, tie_of
+from animc.bind.physics.copies import living
+from animc.bind.physics.system import Assignment, Condition, Event, Timer
+from animc.bind.scope import Site
+from animc.diagnostics import InputError
+from animc.expr import reductions
+from animc.expr.graph import Node
+from animc.expr.signal import Formula, Signal
+from animc.expr.state import NEVER, Slot, is_within
+from animc.expr.times import exact
+from animc.expr.values import Value, WrongKind, describe, nodes_of, shaped_like
+from animc.schema import dynamics
+from animc.schema.keys import SignalForm, Word
+
+
+def counter(entity: Entity, name: str) -> Slot:
+    return entity.binding.system.variable(entity.slot(name), entity.graph.number(0))
+
+
+def watch(entity: Entity, condition: Node, resting: Slot | None = None) -> Condition:
+    active = living(entity)
+    if resting:
+        active &= ~entity.graph.read(resting)
+    return Condition(active & condition, active.select(margin_of(condition), -1), counter(entity, "status"))
+
+
+def removal(entity: Entity) -> tuple[Assignment, ...]:
+    graph = entity.graph
+    if entity.death:
+        return (Assignment(entity.death, graph.t),)
+    assert entity.gone
+    halted = (slot for one in entity.family() if one.copies is entity.copies for slot in one.velocities)
+    return Assignment(entity.gone, graph.number(1)), *(Assignment(slot, graph.number(0)) for slot in halted)
+
+
+def bind_event(entity: Entity, spec: dynamics.EventSpec, place: int) -> Event:
+    graph, report = entity.graph, entity.binding.report
+    firings = counter(entity, "firings")
+
+    def site(key: str) -> Site:
+        return entity.site(
+            f"events[{place}].{key}", True, firing=None if key == "at" else graph.read(firings)
+        )
+
+    values: dict[str, Node] = {}
+    for key, declared in spec.keys.items():
+        if isinstance(declared.form, SignalForm) and key in spec.given:
+            with report.collecting():
+                values[key] = bind_signal(spec.given[key], declared.form, site(key))
+    steps = []
+    for number, entries in enumerate(spec.set):
+        assignments: list[Assignment] = []
+        for word, signal in entries:
+            with report.collecting():
+                fresh = list(_assignments(word, signal, site(f"set[{number}].{word.text}")))
+                if {(new.slot, new.row) for new in fresh} & {(old.slot, old.row) for old in assignments}:
+                    hint = 'keep one, or write "set" as a list, whose items are assigned in order'
+                    raise InputError(f'this sets "{word.text}" a second time', word.span, hint)
+                assignments += fresh
+        steps.append(tuple(assignments))
+    if spec.remove:
+        if entity.parent is None:
+            raise InputError(
+                "the scene cannot be removed", spec.where("remove"), "put this event on an object"
+            )
+        steps.append(removal(entity))
+
+    name = f'the event "{spec.id.text}"' if spec.id else "this event"
+    mark = spec.id.text if spec.id else None
+    event = Event(name, spec.span, entity.copies, firings, guard=values.get("if"), steps=tuple(steps))
+    event = event._replace(stop=spec.stop, pause=values.get("pause"), mark=mark)
+    if "when" in values:
+        if tests_one_instant(entity, values["when"]):
+            hint = 'write < or > in place of ==, as in y < 0; for a time, write "at"'
+            report.warn(
+                "a value that moves may step past this without ever equalling it", spec.where("when"), hint
+            )
+        contact = find_contact(entity, values["when"], event.steps)
+        trigger = watch(entity, values["when"], contact.resting if contact else None)
+        return event._replace(watch=trigger._replace(tie=tie_of(entity, values["when"])), contact=contact)
+    if "at" in values:
+        due = entity.binding.system.variable(
+            entity.slot("due"), (values["at"] < entity.birth).select(NEVER, values["at"])
+        )
+        return event._replace(timer=Timer(due, graph.number(NEVER), living(entity)))
+    if "every" in values:
+        return event._replace(timer=_repeating(entity, spec, values["every"], firings))
+    raise InputError([])  # what is wrong with its trigger has been reported
+
+
+def _repeating(entity: Entity, spec: dynamics.EventSpec, interval: Node, firings: Slot) -> Timer:
+    graph = entity.graph
+    due = entity.binding.system.variable(entity.slot("due"), entity.birth + interval)
+    number = graph.read(firings) + 1
+    if interval.constant is not None:
+        per_step = entity.root.values["dt"].data / interval.constant
+        limits.require_within(per_step, limits.FIRINGS_PER_STEP, "firings in one step", spec.where("every"))
+        fraction = exact(interval.constant)
+        # Multiplied, not added up, so that the thousandth firing is as exact as the first.
+        following = entity.birth + number * float(fraction.numerator) / float(fraction.denominator)
+    else:
+        following = graph.read(due) + interval if interval.varies else entity.birth + number * interval
+    return Timer(due, following, living(entity))
+
+
+def _assignments(word: Word, signal: Signal, site: Site) -> Iterator[Assignment]:
+    try:
+        target, row = _target(Formula.read(word.text, word.span), site)
+    except WrongKind as error:
+        raise error.at(word.span) from None
+    binding, graph, own = site.scope.entity.binding, site.graph, site.scope.copies
+    if not all(
+        node.op == "slot" and node.data in binding.system.starts and node.data.varies
+        for node in nodes_of(target)
+    ):
+        if binding.report.failed and all(node.op == "slot" for node in nodes_of(target)):
+            return  # a variable whose own mistake has been reported
+        hint = "events set a body's at, velocity and spin, and model variables, which start like n(0): 0"
+        raise InputError(f'"{word.text}" is not a variable, so it cannot be set', word.span, hint)
+    value = bind_signal(signal, ANY, site)
+    try:
+        value = shaped_like(value, target)
+    except WrongKind:
+        raise InputError(
+            f"this is {describe(value)}, but {word.text} is {describe(target)}", signal.span
+        ) from None
+    for node, part in zip(nodes_of(target), nodes_of(value), strict=True):
+        slot = node.data
+        which = row
+        if row is None and slot.copies not in (None, own):
+            which = reductions.row(graph, slot.copies)
+        yield Assignment(slot, graph.lift(part, own), which and graph.lift(which, own))
+
+
+def _target(formula: Formula, site: Site) -> tuple[Value, Node | None]:
+    """What is set, and for a target such as bar[j].v, in which copy."""
+    binder, tree, members = binder_for(formula, site), formula.tree, []
+    while tree.kind == "member":
+        members.append(tree.value)
+        tree = tree.parts[0]
+    owner = binder.anything(tree)
+    if not (isinstance(owner, Reference) and members):
+        return binder.value(formula.tree), None
+    if owner.rows is None and not is_within(site.scope.copies, owner.entity.copies):
+        hint = f"set one, as in {owner.name}[0].{members[-1]}, or put the event on {owner.name} itself"
+        raise WrongKind(f'"{owner.name}" has many copies', hint)
+    target = own_value(owner.entity, members.pop())
+    for name in reversed(members):
+        if not (isinstance(target, tuple) and name in ("x", "y")):
+            raise WrongKind(f'{describe(target)} has no "{name}"')
+        target = target["xy".index(name)]
+    return target, owner.rows

@@ -1,0 +1,184 @@
+"""Applies each force's law to the bodies and the pairs of copies that it acts on."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+from animc import limits
+from animc.bind import outlines
+from animc.bind.entity import BoundRecord, Entity
+from animc.bind.formulas.references import Reference
+from animc.bind.formulas.signals import bind_signal, binder_for
+from animc.diagnostics import InputError, did_you_mean
+from animc.expr import reductions
+from animc.expr.graph import Node
+from animc.expr.signal import Formula, Signal
+from animc.expr.state import is_within
+from animc.expr.values import Point, map_nodes
+from animc.schema.forces import Coulomb, FieldForce, Gravity, PairForce, PointMass, SpringForce
+from animc.schema.keys import Kind, SignalForm
+
+
+class _End(NamedTuple):
+    mass: PointMass
+    present: Node
+    entity: Entity | None = None
+    rows: Node | None = None  # set where the end is one of the entity's copies
+
+
+def accelerations(body: Entity) -> Iterator[Point]:
+    """What each force of the scene adds to the body's acceleration."""
+    for stage in body.root.family():
+        for force in stage.parts.get("forces", ()):
+            # So that a division by zero in the law points at the force.
+            stand_in = Formula.read("force", force.spec.span)._replace(text=_name(force))
+            outer, body.graph.origin = body.graph.origin, stand_in
+            try:
+                yield from list(_accelerations(body, stage, force))
+            finally:
+                body.graph.origin = outer
+
+
+def _name(force: BoundRecord) -> str:
+    return type(force.spec).__name__.lower().removesuffix("force")
+
+
+def _accelerations(body: Entity, stage: Entity, force: BoundRecord) -> Iterator[Point]:
+    spec = force.spec
+    values = {name: body.space.measured(value) for name, value in force.values.items()}
+    if isinstance(spec, SpringForce):
+        ends = _ends(stage, force)
+        for end, other in (ends, ends[::-1]):
+            if end.entity is body:
+                pull = spec.force_on(end.mass, other.mass, values)
+                present = other.present & end.present
+                yield map_nodes(
+                    lambda part, end=end, present=present: _on_end(present.select(part, 0), end), pull
+                )
+    elif body in (members := members_of(stage, force)):
+        if isinstance(spec, Gravity) and any(group in members for group in outlines.groups_around(body)):
+            return  # it falls with its group already
+        if isinstance(spec, FieldForce):
+            yield spec.acceleration_of(_mass(body, absolute=False), values, body.space.direction(1))
+        elif isinstance(spec, PairForce):
+            for member in members:
+                if member.space is body.space and (member is not body or _is_many(body)):
+                    yield _pair(spec, body, member, values)
+
+
+def _is_many(entity: Entity) -> bool:
+    """Whether one scene or one copy of a panel holds several of it."""
+    return entity.copies is not entity.space.stage.copies
+
+
+def require_effect(stage: Entity, force: BoundRecord) -> None:
+    """Refuses a force that would do nothing."""
+    if isinstance(force.spec, SpringForce):
+        acts = any(end.entity and end.entity.is_body for end in _ends(stage, force))
+    else:
+        members = members_of(stage, force)
+        acts = any(member.is_body for member in members)
+        if acts and isinstance(force.spec, PairForce) and len(members) == 1 and not _is_many(members[0]):
+            key = "charge" if isinstance(force.spec, Coulomb) else "mass"
+            message = f'this force acts between two objects, and has only "{members[0].name}"'
+            raise InputError(message, force.spec.span, f'give a second object a "{key}"')
+    if not acts:
+        needs = ' and a "charge"' if isinstance(force.spec, Coulomb) else ""
+        raise InputError(
+            "this force has no body to act on", force.spec.span, f'give an object a "mass"{needs}'
+        )
+
+
+def members_of(stage: Entity, force: BoundRecord) -> list[Entity]:
+    def takes_part(entity: Entity) -> bool:
+        return entity.spec.has("charge") if isinstance(force.spec, Coulomb) else entity.is_body
+
+    if not force.spec.bodies:
+        return [entity for entity in stage.family() if entity is not stage and takes_part(entity)]
+    by_id = {entity.id: entity for entity in stage.root.family() if entity.id}
+    members: list[Entity] = []
+    for word in force.spec.bodies:
+        if word.text not in by_id:
+            raise InputError(f'no object has the id "{word.text}"', word.span, did_you_mean(word.text, by_id))
+        named = by_id[word.text]
+        if not is_within(named.copies, stage.copies):
+            message = f'the forces of a copied panel cannot act on "{word.text}", which is outside it'
+            raise InputError(message, word.span, 'move the force to the "forces" of the scene')
+        found = [named] if takes_part(named) else list(filter(takes_part, named.family()))
+        if not found:
+            key = "charge" if isinstance(force.spec, Coulomb) else "mass"
+            raise InputError(f'this force cannot act on "{word.text}"', word.span, f'give it a "{key}"')
+        members += [entity for entity in found if entity not in members]
+    return members
+
+
+def _mass(entity: Entity, absolute: bool = True) -> PointMass:
+    values, zero = entity.values, entity.graph.number(0)
+    at = outlines.position(entity) if absolute else values["at"]
+    return PointMass(
+        at, values["velocity"] if entity.is_body else (zero, zero), values["mass"], values["charge"]
+    )
+
+
+def _mapped(function: Callable[[Node], Node], mass: PointMass) -> PointMass:
+    return PointMass(*map_nodes(function, tuple(mass)))
+
+
+def _pair(force: PairForce, body: Entity, other: Entity, values: dict[str, Any]) -> Point:
+    over = other.copies
+    if over is None or not _is_many(other):
+        pull = force.acceleration_of(_mass(body), _mass(other), values)
+        return map_nodes(lambda part: other.present.select(part, 0), pull)
+    count = other.values.get("count")
+    if count is not None and count.constant is not None and body.copies:
+        limits.require_within(
+            count.constant, limits.INTERACTING_COPIES, "copies that act on each other", force.span
+        )
+    pull = force.acceleration_of(
+        _mass(body), _mapped(lambda node: reductions.each(node, over), _mass(other)), values
+    )
+    acts = reductions.each(other.present, over)
+    if other is body:
+        row = reductions.row(body.graph, over)
+        acts &= reductions.each(row, over).apply("!=", row)
+    panel = body.space.stage.copies  # each copy of a panel is a world of its own
+    return map_nodes(lambda part: reductions.reduce("sum", acts.select(part, 0), over, panel), pull)
+
+
+def _ends(stage: Entity, force: BoundRecord) -> list[_End]:
+    if len(force.spec.between) != 2:
+        raise InputError([])  # reported when the file was read
+    return [_end(stage, signal) for signal in force.spec.between]
+
+
+def _end(stage: Entity, signal: Signal) -> _End:
+    site, zero = stage.site("forces.between", follows_t=True), stage.graph.number(0)
+    if isinstance(signal, Formula) and isinstance(
+        found := binder_for(signal, site).anything(signal.tree), Reference
+    ):
+        entity, rows, copies = found.entity, found.rows, found.entity.copies
+        if rows is None or copies is None:
+            return _End(_mass(entity), entity.present, entity)
+        present = reductions.gather(entity.present, copies, rows)
+        if copies.dynamic and found.index is not None:  # a spring does not jump to the next living copy
+            index = reductions.gather(stage.graph.read(copies.index), copies, rows)
+            present &= (rows >= 0) & index.apply("==", found.index.apply("floor"))
+        mass = _mapped(lambda node: reductions.gather(node, copies, rows), _mass(entity))
+        return _End(mass, present, entity, rows)
+    point = bind_signal(signal, SignalForm(Kind.POINT), site)
+    return _End(PointMass(point, (zero, zero), zero, zero), stage.graph.number(1))
+
+
+def _on_end(force: Node, end: _End) -> Node:
+    """The acceleration of the end's entity, where many springs may pull at one body, or one at one copy."""
+    body = end.entity
+    assert body
+    if end.rows is not None:
+        assert body.copies
+        if force.copies and not is_within(body.copies.parent, force.copies):
+            force = reductions.reduce("sum", reductions.each(force, force.copies), force.copies, None)
+        force = reductions.row(body.graph, body.copies).apply("==", end.rows).select(force, 0)
+    elif force.copies and not is_within(body.copies, force.copies):
+        force = reductions.reduce("sum", reductions.each(force, force.copies), force.copies, body.copies)
+    return force / body.values["mass"]

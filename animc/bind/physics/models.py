@@ -1,0 +1,178 @@
+"""The `model` of the scene or of an object: variables, equations, derived values and functions."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from animc.bind.entity import Entity
+from animc.bind.formulas.signals import ANY, bind_signal, bind_unmeasured
+from animc.bind.lazy import Lazy
+from animc.bind.physics.system import Motion, Rate
+from animc.bind.scope import UserFunction
+from animc.diagnostics import InputError
+from animc.expr.graph import Node
+from animc.expr.parser import Expr, parse
+from animc.expr.signal import Signal
+from animc.expr.tokens import FormulaError
+from animc.expr.values import Value, WrongKind, describe, is_point, map_nodes, nodes_of, shaped_like
+from animc.schema.keys import Word
+
+_LEIBNIZ = re.compile(r"d(?P<second>\^?2|²)?(?P<name>\w+) ?/ ?dt(?:\^?2|²)?")
+_EXAMPLES = (
+    "write a name like E, an equation like y' or y'', a starting value like y(0), or a function like f(a, b)"
+)
+
+
+class Variable:
+    """A number, point or other value that equations or events change."""
+
+    def __init__(self, entity: Entity, name: str, word: Word) -> None:
+        self.entity, self.name, self.word = entity, name, word
+        self.order = 0
+        self.equation: Lazy[Value] | None = None
+        self.starts: dict[int, Lazy[Value]] = {}  # by the number of primes
+        self.levels: Lazy[list[Value]] = entity.lazy(name, word.span, self._make_slots, once=True)
+
+    def level(self, primes: int) -> Value:
+        return self.levels.get()[primes]
+
+    def _make_slots(self) -> list[Value]:
+        shape = self.starts[min(self.starts)].get() if self.starts else self.entity.graph.number(0)
+        return [self._slots(self.name + "'" * primes, shape) for primes in range(max(1, self.order))]
+
+    def _slots(self, name: str, shape: Value) -> Value:
+        suffixes = iter(_suffixes(shape))
+        graph = self.entity.graph
+        return map_nodes(lambda _: graph.read(self.entity.slot(name + next(suffixes), self.word.span)), shape)
+
+    def add_to_system(self) -> None:
+        entity, system = self.entity, self.entity.binding.system
+        for primes, start in self.starts.items():
+            if primes >= max(1, self.order):
+                hint = f"give {self.name}'' an equation, or remove this line"
+                raise InputError(
+                    f"{self.name}' has a start only in a second-order equation", start.span, hint
+                )
+        levels = [[node.data for node in nodes_of(level)] for level in self.levels.get()]
+        for primes, slots in enumerate(levels):
+            for slot, start_value in zip(slots, self._parts(self.starts.get(primes)), strict=True):
+                system.variable(slot, start_value, shown=True)
+        system.ties.append(tuple(slot for slots in levels for slot in slots))
+        if self.equation:
+            for *slots, change in zip(*levels, self._parts(self.equation), strict=True):
+                change = entity.present.select(change, 0)
+                if self.order == 1:
+                    system.rates.append(Rate(slots[0], change))
+                else:
+                    system.motions.append(Motion(slots[0], slots[1], change))
+                    entity.velocities.append(slots[1])
+
+    def _parts(self, lazy: Lazy[Value] | None) -> Iterator[Node]:
+        """The value, part by part like the variable. A plain 0 serves for any shape."""
+        shape, zero = self.level(0), self.entity.graph.number(0)
+        value = lazy.get() if lazy else zero
+        if lazy is None or value is zero:
+            return (zero for _ in nodes_of(shape))
+        try:
+            return nodes_of(shaped_like(value, shape))
+        except WrongKind:
+            hint = None if self.starts else f"say what it starts as, like {self.name}(0): [0, 0]"
+            message = f"this is {describe(value)}, but {self.name} is {describe(shape)}"
+            raise InputError(message, lazy.span, hint) from None
+
+
+def _suffixes(shape: Value) -> list[str]:
+    if isinstance(shape, Node):
+        return [""]
+    return [".x", ".y"] if is_point(shape) else [f"[{n}]" for n, _ in enumerate(nodes_of(shape))]
+
+
+def declare_model(entity: Entity) -> list[Variable]:
+    """Puts the model's names in the entity's scope. The variables come in the order of their equations."""
+    variables: dict[str, Variable] = {}
+    report = entity.binding.report
+    for word, signal in entity.spec.model:
+        with report.collecting():
+            _declare(entity, word, signal, variables)
+    for variable in variables.values():
+        with report.collecting():
+            for primes in range(max(1, variable.order)):
+                name = variable.name + "'" * primes
+                entity.scope.define(
+                    name,
+                    entity.lazy(name, variable.word.span, partial(variable.level, primes)),
+                    variable.word.span,
+                )
+            if variable.equation:
+                entity.scope.define(
+                    variable.name + "'" * variable.order, variable.equation, variable.word.span
+                )
+    return list(variables.values())
+
+
+def check_functions(entity: Entity) -> None:
+    """Finds unknown names even in a function that nothing calls. Other mistakes depend on its arguments."""
+    for name, function in entity.scope.names.items():
+        if isinstance(function, UserFunction):
+            scope = entity.scope.inner(dict.fromkeys(function.parameters, entity.graph.t))
+            try:
+                bind_unmeasured(function.body, ANY, entity.site(name, True, scope))
+            except (InputError, RecursionError) as error:
+                for found in getattr(error, "diagnostics", ()):
+                    if found.message.startswith("unknown "):
+                        entity.binding.report.error(found.message, found.span, found.hint)
+
+
+def _declare(entity: Entity, word: Word, signal: Signal, variables: dict[str, Variable]) -> None:
+    tree = _parse_key(word)
+    name = tree.value.rstrip("'")
+    primes = len(tree.value) - len(name)
+    is_start = tree.kind == "call" and [(part.kind, part.value) for part in tree.parts] == [("number", 0)]
+    if tree.kind == "call" and not is_start:
+        parameters = tuple(part.value for part in tree.parts)
+        if (
+            primes
+            or any(part.kind != "name" for part in tree.parts)
+            or len(set(parameters)) < len(parameters)
+        ):
+            raise InputError(f'"{word.text}" cannot be defined', word.span, _EXAMPLES)
+        if reserved := {"time", "dt"} & set(parameters):
+            raise InputError(f'"{min(reserved)}" cannot be the name of an argument', word.span, "rename it")
+        entity.scope.define(name, UserFunction(parameters, signal, entity.scope), word.span)
+        return
+    stream = tree.value + "(0)" * is_start
+    bind: Any = bind_signal if is_start or primes else bind_unmeasured
+    lazy = entity.lazy(
+        stream, word.span, lambda: bind(signal, ANY, entity.site(f"model.{stream}", follows_t=True))
+    )
+    if not (is_start or primes):
+        entity.scope.define(name, lazy, word.span)
+        return
+    if primes > 2 - is_start:
+        hint = f"for a third derivative, name the second: {name}'': a, and a': ..."
+        raise InputError("equations go up to the second order", word.span, hint)
+    variable = variables.setdefault(name, Variable(entity, name, word))
+    if primes in variable.starts if is_start else variable.equation:
+        what = "starting values" if is_start else "equations"
+        raise InputError(f"{name} has two {what}", word.span, "keep one of them")
+    if is_start:
+        variable.starts[primes] = lazy
+    else:
+        variable.order, variable.equation = primes, lazy
+        variables[name] = variables.pop(name)
+
+
+def _parse_key(word: Word) -> Expr:
+    try:
+        tree = parse(word.text.replace('"', "''"))
+    except FormulaError:
+        tree = None
+    if leibniz := _LEIBNIZ.fullmatch(word.text):
+        primed = leibniz["name"] + "'" * (2 if leibniz["second"] else 1)
+        raise InputError("a derivative is written with primes", word.span, f"write {primed}")
+    if tree is None or tree.kind not in ("name", "call"):
+        raise InputError(f'"{word.text}" cannot be defined', word.span, _EXAMPLES)
+    return tree

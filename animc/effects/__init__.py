@@ -1,0 +1,1 @@
+"""What any object can have: reveal, trails, strobe pictures and instanced copies."""

@@ -1,0 +1,1 @@
+"""The GIF writer and its palettes."""

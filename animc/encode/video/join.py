@@ -1,0 +1,91 @@
+"""Joins encoded chunks into the finished video by stream copy. Other streams and metadata enter here."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import accumulate, pairwise
+from pathlib import Path
+
+from animc.diagnostics import printable
+from animc.encode.codecs import Codec
+from animc.encode.video.ffmpeg import Ffmpeg
+from animc.encode.video.languages import set_quicktime_language, track_language
+from animc.encode.video.subtitles import Timed, one_at_a_time, srt, vtt
+
+REPEATABLE = ("-fflags", "+bitexact", "-flags:v", "+bitexact")
+
+
+@dataclass(frozen=True)
+class Extras:
+    """What a video holds beside its picture."""
+
+    title: str | None = None
+    chapters: Sequence[Timed] = ()
+    subtitles: Sequence[Timed] = ()
+    sound: Path | None = None
+    """An encoded track, in the scratch folder."""
+    language: str | None = None
+
+    def metadata(self) -> str:
+        """The text of an FFMETADATA file."""
+        lines = [";FFMETADATA1"]
+        if self.title:
+            lines.append(f"title={_escaped(self.title)}")
+        for chapter in self.chapters:
+            start, end = chapter.milliseconds
+            lines += ["[CHAPTER]", "TIMEBASE=1/1000", f"START={start}", f"END={end}"]
+            lines.append(f"title={_escaped(chapter.text)}")
+        return "\n".join([*lines, ""])
+
+
+def _escaped(text: str) -> str:
+    escaped = re.sub(r"[=;#\\]", r"\\\g<0>", printable(text))
+    # ffmpeg joins the next line to one that ends in a backslash, even an escaped one.
+    return f"{escaped} " if escaped.endswith("\\") else escaped
+
+
+def join(
+    chunks: Sequence[tuple[str, Fraction]],
+    path: Path,
+    codec: Codec,
+    alpha: bool,
+    extras: Extras,
+    meanwhile: Callable[[], object],
+) -> None:
+    """`chunks` are the plain name and the seconds of each file. They lie in the scratch folder of `path`."""
+    # The running total is rounded, not each length, so that no error builds up.
+    microseconds = [round(end * 1_000_000) for end in accumulate((s for _, s in chunks), initial=Fraction(0))]
+    listing = [
+        f"file {name}\nduration {end - start}us\n"
+        for (name, _), (start, end) in zip(chunks, pairwise(microseconds), strict=True)
+    ]
+    (path.parent / "chunks.txt").write_bytes("".join(listing).encode())
+    (path.parent / "metadata.txt").write_bytes(extras.metadata().encode())
+
+    inputs = ["-f", "concat", "-auto_convert", "0", "-i", "chunks.txt"]
+    inputs += ["-f", "ffmetadata", "-i", "metadata.txt"]
+    streams = ["-map", "0:v", "-c:v", "copy", "-map_metadata", "1", "-map_chapters", "1"]
+    if extras.sound:
+        streams += ["-map", f"{inputs.count('-i')}:a", "-c:a", "copy"]
+        inputs += ["-i", f"file:{extras.sound.name}"]
+    if extras.subtitles:
+        is_webm = codec.container == "webm"
+        text = vtt(extras.subtitles) if is_webm else srt(one_at_a_time(extras.subtitles))
+        (path.parent / "subtitles.txt").write_bytes(text)
+        streams += ["-map", f"{inputs.count('-i')}:s", "-c:s", "copy" if is_webm else "mov_text"]
+        streams += ["-disposition:s:0", "default"]
+        inputs += ["-f", "webvtt" if is_webm else "srt", "-i", "subtitles.txt"]
+    tracks = range(1, streams.count("-map"))  # those after the picture
+    language = track_language(extras.language, codec.container) if tracks and extras.language else None
+    if language:
+        streams += ["-metadata:s:a", f"language={language}", "-metadata:s:s", f"language={language}"]
+    if alpha and codec.container == "webm":
+        streams += ["-metadata:s:v:0", "alpha_mode=1"]
+    output = [*REPEATABLE, *codec.muxer.split(), "-f", codec.container, f"file:{path.name}"]
+    with Ffmpeg(["-xerror", *inputs, *streams, *output], path.parent):
+        meanwhile()
+    if language and codec.container == "mov":
+        set_quicktime_language(path, tracks, language)

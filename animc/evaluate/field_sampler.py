@@ -1,0 +1,55 @@
+"""Works out the formulas of a curve or a field at many points at once."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from animc.bind.entity import Entity
+from animc.expr.graph import Node
+from animc.expr.program import Program
+from animc.expr.state import Roster, State
+from animc.frame.builder import is_changing
+from animc.geometry.clipping import bounds
+from animc.geometry.path import Affine, Box
+from animc.scenegraph.transform import Transform
+
+_PAIRS = 1 << 20  # in one go, where a formula sums over copies for each point
+
+
+class FieldSampler:
+    def __init__(self, entity: Entity, nodes: Sequence[Node]) -> None:
+        assert entity.samples
+        self._entity, self._samples = entity, entity.samples
+        self._program = Program([node.graph.lift(node, entity.samples) for node in nodes])
+        reads = {slot for node in nodes for slot in node.reads if slot.copies is not entity.samples}
+        self._crowds = {slot.copies for slot in reads if slot.copies}
+        self.changing = is_changing(entity, reads)
+
+    def __call__(self, state: State, row: int, **names: np.ndarray) -> np.ndarray:
+        """A row for each node, with a column for each point; nan where it has no value."""
+        count = len(next(iter(names.values())))
+        batch = max(1, _PAIRS // max([16, *(crowd.size(state) for crowd in self._crowds)]))
+        results = np.empty((len(self._program.outputs), count))
+        copies, state = self._entity.copies, list(state)
+        serial = state[copies.roster.index].serial[row] if copies else np.uint64(0)
+        for start in range(0, count, batch):
+            part = slice(start, min(start + batch, count))
+            size = part.stop - start
+            # All points have their copy's serial, so that a random number is drawn once for the copy.
+            state[self._samples.roster.index] = Roster(np.full(size, serial), np.full(size, row))
+            state[self._samples.index.index] = np.zeros(size)
+            for name, slot in self._entity.sample_slots.items():
+                state[slot.index] = names[name][part]
+            for result, column in zip(results, self._program(state), strict=True):
+                result[part] = column
+        return results
+
+
+def visible_part(place: Transform, affine: Affine) -> Box:
+    """The box around the window, in the coordinates that `affine` takes to output px."""
+    left, top, right, bottom = place.on_screen(place.viewport.window)
+    return bounds(
+        affine.inverse().points(np.array([(left, top), (right, top), (right, bottom), (left, bottom)]))
+    )

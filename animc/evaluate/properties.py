@@ -1,0 +1,58 @@
+"""Bound values to plain numbers, at one instant."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+
+from animc.expr.graph import Node
+from animc.expr.program import Program
+from animc.expr.state import Numbers, Population, State
+from animc.expr.values import Color, GradientNodes, Text, Value, nodes_of
+from animc.scenegraph.paints import GradientValue
+
+
+class Evaluator:
+    """Reads values by name. Points and colours come as tuples, and text as the number of its passage.
+
+    With `copies`, each number is a float where it is the same for all, and otherwise an array.
+    """
+
+    def __init__(self, values: Mapping[str, Value], copies: Population | None = None) -> None:
+        self._fixed: dict[str, Any] = {}
+        self._changing: dict[str, Value] = {}
+        for name, value in values.items():
+            if all(node.op == "constant" for node in nodes_of(value)):
+                self._fixed[name] = _rebuilt(value, (node.data for node in nodes_of(value)))
+            else:
+                self._changing[name] = value
+        nodes = [node for value in self._changing.values() for node in nodes_of(value)]
+        self._program = Program([node.graph.lift(node, copies) for node in nodes])
+
+    def __call__(self, state: State, rows: Numbers = True) -> dict[str, Any]:
+        """A value that is not finite is an error, but only in the `rows` that count."""
+        if not self._changing:
+            return self._fixed
+        numbers = iter(self._program.checked(state, rows))
+        return self._fixed | {name: _rebuilt(value, numbers) for name, value in self._changing.items()}
+
+
+def _rebuilt(value: Value, numbers: Iterator[Numbers]) -> Any:
+    if isinstance(value, Node | Text):
+        return next(numbers)
+    if isinstance(value, GradientNodes):
+        return GradientValue(_rebuilt(value.colors, numbers), next(numbers), value.radial)
+    return tuple(_rebuilt(item, numbers) for item in (value.channels if isinstance(value, Color) else value))
+
+
+def of_rows(value: Any, rows: Any) -> Any:
+    """Of what a Readout gave, one row as floats, or a slice of rows."""
+    if isinstance(value, np.ndarray):
+        return value.item(rows) if isinstance(rows, int) else value[rows]
+    if isinstance(value, dict):
+        return {name: of_rows(item, rows) for name, item in value.items()}
+    if isinstance(value, GradientValue):
+        return GradientValue(of_rows(value.colors, rows), of_rows(value.angle, rows), value.radial)
+    return tuple(of_rows(item, rows) for item in value) if isinstance(value, tuple) else value

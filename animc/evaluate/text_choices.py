@@ -1,0 +1,65 @@
+"""What a text may come to say, as far as that can be told without running the scene."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from animc.bind.entity import Binding
+from animc.expr import operations
+from animc.expr.graph import Node
+from animc.expr.values import TemplateField, Text, TextTemplate, nodes_of
+
+
+def blanks_of(passage: TextTemplate) -> Iterator[TemplateField]:
+    for part in passage.parts:
+        yield from (
+            item for item in (part if isinstance(part, tuple) else (part,)) if isinstance(item, TemplateField)
+        )
+
+
+def texts_in(blank: TemplateField) -> list[Text]:
+    items = blank.value if isinstance(blank.value, tuple) else (blank.value,)
+    return [item for item in items if isinstance(item, Text)]
+
+
+def passages_in(binding: Binding, number: int) -> Iterator[TextTemplate]:
+    """A passage, and those that may be filled into it."""
+    waiting, seen = [number], {number}
+    while waiting:
+        passage = binding.passages[waiting.pop(0)]
+        yield passage
+        texts = (text for blank in blanks_of(passage) for text in texts_in(blank))
+        fresh = sorted({inner for text in texts for inner in choices_of(binding, text)} - seen)
+        seen.update(fresh)
+        waiting += fresh
+
+
+def choices_of(binding: Binding, text: Text) -> list[int]:
+    """The numbers of the passages that a text is known to choose from."""
+    found, waiting, seen = set(), [text.number], set()
+    while waiting:
+        if (node := waiting.pop()) in seen:
+            continue
+        seen.add(node)
+        if node.op == "constant":
+            found.add(node.data)
+        elif node.op == "call" and node.data[0] is operations.look_up:
+            found.update(node.data[1][0])
+        elif node.op == "select" or (node.op == "call" and node.data[0] is operations.pick):
+            waiting += node.args[1:]
+        elif node.op == "lift":
+            waiting += node.args
+    return sorted(int(n) for n in found if 0 <= n < len(binding.passages) and n == int(n))
+
+
+def nodes_in(binding: Binding, text: Text) -> list[Node]:
+    """All that decides how a text reads."""
+    numbers = choices_of(binding, text)
+    passages = [passage for number in numbers for passage in passages_in(binding, number)]
+    blanks = (blank for passage in passages for blank in blanks_of(passage))
+    return [text.number, *(node for blank in blanks for node in nodes_of(blank.value))]
+
+
+def can_change(binding: Binding, text: Text) -> bool:
+    """Whether the text may read differently at another time or in another copy."""
+    return any(node.reads for node in nodes_in(binding, text))

@@ -1,0 +1,243 @@
+"""Text for painters: fills passages in, lays them out and places them.
+
+Sizes are in design px. The text engine is imported only when something is laid out.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from animc.bind.entity import Binding
+from animc.diagnostics import InputError, Span
+from animc.evaluate.text_choices import blanks_of, passages_in
+from animc.evaluate.value_ranges import extremes
+from animc.expr.graph import Node
+from animc.expr.program import Program, not_finite
+from animc.expr.signal import part_of
+from animc.expr.state import Population, State
+from animc.expr.values import TemplateField, Text, TextTemplate, nodes_of
+from animc.geometry.path import Affine
+from animc.scenegraph.display_list import Paint, Shape
+from animc.schema.objects import ANCHORS
+from animc.text.errors import TextError
+from animc.text.numerals import FIGURE_SPACE, Counter, as_latex, counter_for, format_number, marks_of
+
+if TYPE_CHECKING:
+    from animc.bind.plan import Plan
+    from animc.simulate.run import Run
+    from animc.text.layout import Maths, TextBlock, TextStyle, Words
+
+    Pieces = tuple[Words | Maths, ...]
+
+
+_LATEX_ESCAPES = str.maketrans(
+    {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "\n": " "}
+    | {char: f"\\{char}" for char in "{}$%&#_"}
+)
+
+
+class TextFiller:
+    """The texts of one object, which has these `copies`. Keep it from frame to frame.
+
+    A `number` is that of a passage, as a Readout gives it for a Text. `style` takes the fields of
+    TextStyle: size, bold, font, align, max_width. Size and font default to the theme's.
+    """
+
+    def __init__(self, binding: Binding, copies: Population | None = None) -> None:
+        self.binding, self.copies = binding, copies
+        self._programs: dict[int, Program] = {}
+        self._latest: dict[int, tuple[State, dict[Node, Any]]] = {}
+        self._run: Run | None = None
+        self._counters: dict[tuple[Node, str], Counter] = {}
+
+    def steady_in(self, run: Run) -> None:
+        """From now on, each changing number keeps the digits and the width that the whole run needs."""
+        self._run = run
+
+    def block(self, number: float, state: State, row: int = 0, **style: Any) -> TextBlock:
+        """The passage as it reads in this state. The same words give the same object."""
+        return self.lay_out(number, self.pieces(number, state, row), **style)
+
+    def lay_out(self, number: float, pieces: Pieces, **style: Any) -> TextBlock:
+        from animc.text.layout import lay_out
+
+        try:
+            return lay_out(pieces, style_of(self.binding, **style))
+        except TextError as error:
+            raise located(error, list(passages_in(self.binding, int(number)))) from None
+
+    def pieces(self, number: float, state: State, row: int = 0) -> Pieces:
+        """The passage with its blanks filled in, as Words and Maths."""
+        from animc.text.layout import Maths, Words
+
+        passage = self.binding.passages[int(number)]
+        pieces: list[Words | Maths] = []
+        values = self.values(int(number), state, row)
+        alone = len(passage.parts) == 1
+        for part in passage.parts:
+            if isinstance(part, tuple):
+                pieces.append(Maths("".join(self._latex(inner, values, state, row) for inner in part)))
+            elif isinstance(part, str):
+                pieces.append(Words(part))
+            elif part is passage.parts[-1] and isinstance(node := part.value, Node):
+                pieces.append(Words(self._numeral(node, values[node], part.format, last=True, alone=alone)))
+            else:
+                pieces += self._filled(part, values, state, row)
+        return _joined(pieces)
+
+    def values(self, number: int, state: State, row: int) -> Mapping[Node, float]:
+        """What the nodes in the passage's blanks come to."""
+        columns, values = self.columns(number, state), {}
+        for position, (node, column) in enumerate(columns.items()):
+            many = isinstance(column, np.ndarray)
+            values[node] = column.item(row) if many else column
+            if not math.isfinite(values[node]):
+                rows = np.arange(len(column)) == row if many else True
+                raise not_finite(self._programs[number].outputs[position], state, rows)
+        return values
+
+    def columns(self, number: int, state: State) -> dict[Node, Any]:
+        """The same for all copies at once, unchecked."""
+        if number in self._latest and self._latest[number][0] is state:
+            return self._latest[number][1]
+        blanks = blanks_of(self.binding.passages[number])
+        nodes = list(dict.fromkeys(node for blank in blanks for node in nodes_of(blank.value)))
+        if number not in self._programs:
+            self._programs[number] = Program([node.graph.lift(node, self.copies) for node in nodes])
+        columns = dict(zip(nodes, self._programs[number](state), strict=True)) if nodes else {}
+        if self.copies:
+            self._latest[number] = state, columns
+        return columns
+
+    def _numeral(
+        self, node: Node, value: float, written: str, last: bool = False, alone: bool = False
+    ) -> str:
+        """A count at the end of a text is padded on its far side, and one that stands alone not at all."""
+        binding = self.binding
+        if not node.varies:
+            return format_number(value, written, binding.language)
+        if (node, written) not in self._counters:
+            blanks = [blank for passage in binding.passages for blank in blanks_of(passage)]
+            live = [node for blank in blanks for node in nodes_of(blank.value) if node.varies]
+            seen = extremes(self._run, live)[node] if self._run else []
+            self._counters[node, written] = counter_for(seen, written, binding.language)
+        counter = self._counters[node, written]
+        digits = counter.digits(value)
+        if counter.whole and last:
+            return digits if alone else digits.ljust(counter.width, FIGURE_SPACE)
+        return digits.rjust(counter.width, FIGURE_SPACE)
+
+    def _filled(
+        self, blank: TemplateField, values: Mapping[Node, float], state: State, row: int
+    ) -> list[Words | Maths]:
+        from animc.text.layout import Words
+
+        def item(value: Node | Text) -> Pieces:
+            if isinstance(value, Node):
+                return (Words(self._numeral(value, values[value], blank.format)),)
+            pieces = self.pieces(values[value.number], state, row)
+            if blank.format and len(pieces) == 1 and isinstance(pieces[0], Words):
+                return (Words(format(pieces[0].text, blank.format)),)
+            return pieces
+
+        if not isinstance(blank.value, tuple):
+            return list(item(blank.value))  # type: ignore[arg-type]
+        between = Words(marks_of(self.binding.language).between)
+        listed = [piece for value in blank.value for piece in (between, *item(value))]
+        return [Words("("), *listed[1:], Words(")")]
+
+    def _latex(self, part: str | TemplateField, values: Mapping[Node, float], state: State, row: int) -> str:
+        from animc.text.layout import Maths
+
+        if isinstance(part, str):
+            return part
+
+        def item(value: Any) -> str:
+            if isinstance(value, Node):
+                return as_latex(self._numeral(value, values[value], part.format))
+            return "".join(
+                f"{{{piece.latex}}}"
+                if isinstance(piece, Maths)
+                else f"\\text{{{piece.text.translate(_LATEX_ESCAPES)}}}"
+                for piece in self._filled(replace(part, value=value), values, state, row)
+            )
+
+        if isinstance(part.value, tuple):
+            return f"{{({marks_of(self.binding.language).between.join(map(item, part.value))})}}"
+        return item(part.value) or "{}"
+
+
+def _joined(pieces: list[Any]) -> Pieces:
+    from animc.text.layout import Words
+
+    joined: list[Any] = []
+    for piece in pieces:
+        if isinstance(piece, Words) and joined and isinstance(joined[-1], Words):
+            joined[-1] = Words(joined[-1].text + piece.text)
+        elif piece != Words(""):
+            joined.append(piece)
+    return tuple(joined)
+
+
+def style_of(binding: Binding, **style: Any) -> TextStyle:
+    from animc.text.layout import TextStyle
+
+    theme = binding.theme.get()
+    given = {name: value for name, value in style.items() if value is not None}
+    return TextStyle(**{"size": theme.font_size, "font": theme.font, "language": binding.language, **given})
+
+
+def lay_out_plain(binding: Binding, words: str, span: Span | None = None, **style: Any) -> TextBlock:
+    """A string with no markup, such as a tick's number."""
+    from animc.text.layout import Words, lay_out
+
+    try:
+        return lay_out((Words(words),), style_of(binding, **style))
+    except TextError as error:
+        raise located(error, [TextTemplate((words,), words, span)]) from None
+
+
+def located(error: TextError, passages: list[TextTemplate]) -> InputError:
+    """The error at its culprit, in the first of the passages that holds it."""
+    for passage in passages:
+        if error.culprit and passage.span and (start := passage.source.find(error.culprit)) >= 0:
+            span = part_of(passage.span, passage.source, start, start + len(error.culprit))
+            return InputError(error.message, span, error.hint)
+    return InputError(error.message, passages[0].span, error.hint)
+
+
+def anchored(block: TextBlock, anchor: str | tuple[float, float] = "center") -> Affine:
+    """Moves a block so that its anchor, a name or shares of its width and height, is at the origin."""
+    across, down = ANCHORS[anchor] if isinstance(anchor, str) else anchor
+    return Affine(dx=-across * block.width, dy=-down * block.height)
+
+
+def placed(
+    block: TextBlock,
+    at: tuple[float, float],
+    fill: Paint,
+    anchor: str | tuple[float, float] = "center",
+    screen: Affine = Affine(),  # noqa: B008
+    upwards: bool = False,
+) -> Shape:
+    """The block with its anchor at a point, in design px that `screen` takes to output px.
+
+    `upwards` gives it a quarter turn about the anchor, as for the label of a y axis.
+    """
+    local = Affine(0, 1, -1, 0, *at) if upwards else Affine(dx=at[0], dy=at[1])
+    return Shape(
+        block.path(screen.zoom).transformed(screen.after(local).after(anchored(block, anchor))), fill
+    )
+
+
+def check_texts(plan: Plan) -> None:
+    """Raises every missing glyph, bad font and LaTeX mistake in the scene as one InputError."""
+    if plan.binding.passages or plan.binding.theme.get().font is not None:
+        from animc.evaluate.text_validation import proofread
+
+        proofread(plan)

@@ -1,0 +1,84 @@
+"""Lays out every text of a scene once, to find its mistakes before anything is drawn."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from animc.bind.entity import Binding
+from animc.bind.plan import Plan
+from animc.diagnostics import InputError, Report, Span
+from animc.evaluate.text_choices import blanks_of, choices_of, texts_in
+from animc.evaluate.text_lints import note_chinese, warn_of_unfilled_values
+from animc.evaluate.text_templates import located, style_of
+from animc.expr.values import Text, TextTemplate
+from animc.schema.theme import ThemeSpec
+from animc.text.errors import TextError
+from animc.text.layout import Maths, Words, lay_out
+
+_MOST_GLYPHS = 5  # missing ones named for one text
+
+
+def proofread(plan: Plan) -> None:
+    binding, report, theme = plan.binding, Report(), plan.scene.spec.theme
+    if isinstance(theme, ThemeSpec) and theme.font is not None:
+        _check_font(binding, theme.font, theme.where("font"))
+    done: dict[tuple[int, bytes | None], None] = {}
+    for record in (record for entity in plan.scene.family() for record in entity.records()):
+        font = record.spec.font if "font" in record.spec.keys else None
+        with report.collecting():
+            if font is not None:
+                _check_font(binding, font, record.spec.where("font"))
+            texts = [value for value in record.values.values() if isinstance(value, Text)]
+            for number in _shown(binding, texts):
+                if (number, font) not in done:
+                    done[number, font] = None
+                    _check_passage(binding, binding.passages[number], font, report)
+    # Markup that no object shows may be a caption's. Plain text may be a param that is never drawn.
+    shown = {number for number, _ in done}
+    for number, passage in enumerate(binding.passages):
+        if number not in shown:
+            maths = tuple(part for part in passage.parts if isinstance(part, tuple))
+            _check_passage(binding, TextTemplate(maths, passage.source, passage.span), None, report)
+    report.raise_errors()
+    note_chinese(binding, ((binding.passages[number], font) for number, font in done))
+    for passage in binding.passages:
+        warn_of_unfilled_values(plan.scene, passage)
+
+
+def _shown(binding: Binding, texts: list[Text]) -> Iterator[int]:
+    seen = set()
+    while texts:
+        for number in choices_of(binding, texts.pop()):
+            if number not in seen:
+                seen.add(number)
+                yield number
+                texts += [text for blank in blanks_of(binding.passages[number]) for text in texts_in(blank)]
+
+
+def _check_font(binding: Binding, font: bytes, span: Span) -> None:
+    try:
+        lay_out((Words("H"),), style_of(binding, font=font))
+    except TextError as error:
+        raise InputError(error.message, span, error.hint) from None
+
+
+def _check_passage(binding: Binding, passage: TextTemplate, font: bytes | None, report: Report) -> None:
+    style = style_of(binding, font=font)
+    for part in passage.parts:
+        if isinstance(part, tuple):
+            piece: Any = Maths("".join(item if isinstance(item, str) else r"\val{0}" for item in part))
+        elif isinstance(part, str):
+            piece = Words(part)
+        else:
+            continue
+        for _ in range(_MOST_GLYPHS):
+            try:
+                lay_out((piece,), style)
+                break
+            except TextError as error:
+                with report.collecting():
+                    raise located(error, [passage]) from None
+                if not (isinstance(piece, Words) and error.culprit and error.culprit in piece.text):
+                    break
+                piece = Words(piece.text.replace(error.culprit, ""))

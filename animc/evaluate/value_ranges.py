@@ -1,0 +1,56 @@
+"""What values come to over a whole run, so that what shows them can keep one form throughout."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from animc.expr.graph import Node
+from animc.expr.program import Program
+from animc.expr.state import State
+
+if TYPE_CHECKING:
+    from animc.simulate.run import Run
+
+_GOLDEN = (math.sqrt(5) - 1) / 2  # its multiples never fall into step with anything periodic
+_TIMES = 64
+_known: WeakKeyDictionary[Run, dict[Node, list[float]]] = WeakKeyDictionary()
+
+
+def video_states(run: Run, rate: float, most: int) -> Iterator[State]:
+    """What the video shows at even times from its start to its end, so many a second."""
+    duration = float(run.plan.settings.duration)
+    count = min(max(math.ceil(duration * rate), 1), most - 1)
+    return (run.shown_at(duration * n / count) for n in range(count + 1))
+
+
+def sampled_states(run: Run, count: int) -> Iterator[State]:
+    """States from all over the video at uneven times, with its first and its last."""
+    duration, dt = float(run.plan.settings.duration), float(run.dt)
+    between_checkpoints = run.record.stride * dt
+    yield run.shown_at(0.0)
+    for n in range(count - 2):
+        time = duration * (n + (n + 1) * _GOLDEN % 1) / (count - 2)
+        t = run.clock.t_at(time)
+        if run.record.stride > 1:  # just after a checkpoint, a state costs one step
+            t = min(t, t // between_checkpoints * between_checkpoints + _GOLDEN * dt)
+        yield run.at(t, time)
+    yield run.shown_at(duration)
+
+
+def extremes(run: Run, nodes: list[Node]) -> dict[Node, list[float]]:
+    """The least and the greatest finite value of each node, at each of many times."""
+    known = _known.setdefault(run, {})
+    if fresh := [node for node in dict.fromkeys(nodes) if node not in known]:
+        found: list[list[float]] = [[] for _ in fresh]
+        program = Program(fresh)
+        for state in sampled_states(run, _TIMES):
+            for values, column in zip(found, program(state), strict=True):
+                finite = np.atleast_1d(column)[np.atleast_1d(np.isfinite(column))]
+                values += [float(finite.min()), float(finite.max())] if len(finite) else []
+        known.update(zip(fresh, found, strict=True))
+    return known

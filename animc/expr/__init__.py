@@ -1,0 +1,1 @@
+"""Formulas and keyframes: parsed, typed and compiled."""

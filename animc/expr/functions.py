@@ -1,0 +1,131 @@
+"""The built-in functions that need nothing but their arguments."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from functools import reduce
+from typing import Any, NamedTuple
+
+from animc import portable_math
+from animc.expr import easing
+from animc.expr.graph import Node
+from animc.expr.values import (
+    Color,
+    Point,
+    Value,
+    WrongKind,
+    as_color,
+    as_number,
+    as_point,
+    blend,
+    describe,
+    elementwise,
+    is_point,
+)
+
+
+class Function(NamedTuple):
+    usage: str  # its arguments, as the manual and error messages show them
+    least: int
+    most: float
+    build: Callable[..., Value]
+
+
+def _calling(function: Callable[..., Any], usage: str = "x") -> Function:
+    def build(*values: Value) -> Value:
+        return elementwise(lambda *nodes: nodes[0].graph.call(function, *nodes), *values)
+
+    count = usage.count(",") + 1
+    return Function(usage, count, count, build)
+
+
+def _each(build: Callable[..., Node], usage: str = "x", optional: int = 0) -> Function:
+    count = usage.count(",") + 1
+    return Function(usage, count - optional, count, lambda *values: elementwise(build, *values))
+
+
+def _extreme(op: str) -> Function:
+    def of_numbers(*nodes: Node) -> Node:
+        return reduce(lambda a, b: a.apply(op, b), nodes)
+
+    return Function("a, b, ...", 2, math.inf, lambda *values: elementwise(of_numbers, *values))
+
+
+def clamp(x: Node, low: Node | float = 0.0, high: Node | float = 1.0) -> Node:
+    return x.apply("max", low).apply("min", high)
+
+
+def _round(x: Node, digits: Node | None = None) -> Node:
+    """Halves go away from zero, as at school."""
+    scale = x.graph.call(portable_math.power, 10, digits or 0)
+    return (abs(x * scale) + 0.5).apply("floor") * x.apply("sign") / scale + x.graph.number(0)
+
+
+def _vector(value: Value) -> tuple[Node, ...]:
+    if not (isinstance(value, tuple) and value):
+        raise WrongKind(f"expected a vector, not {describe(value)}", "write it as [x, y]")
+    return tuple(map(as_number, value))
+
+
+def dot(a: Value, b: Value) -> Node:
+    return reduce(Node.__add__, elementwise(Node.__mul__, _vector(a), _vector(b)))
+
+
+def length(value: Value) -> Node:
+    return abs(value) if isinstance(value, Node) else dot(value, value).apply("sqrt")
+
+
+def unit(value: Value) -> Value:
+    """A vector of length 0 stays as it is, so that a drag force starts from rest."""
+    size = length(value)
+    return elementwise(lambda part: part / size.select(size, 1), value)
+
+
+def _cross(a: Value, b: Value) -> Node:
+    (ax, ay), (bx, by) = as_point(a), as_point(b)
+    return ax * by - ay * bx
+
+
+def polar(radius: Value, angle: Value) -> Point:
+    r, turn = as_number(radius), as_number(angle)
+    return r * r.graph.call(portable_math.cos, turn), r * r.graph.call(portable_math.sin, turn)
+
+
+def _mix(a: Value, b: Value, p: Value | None = None) -> Value:
+    if not (isinstance(a, Node) or is_point(a)):
+        a = as_color(a)
+    share = as_number(p) if p is not None else None
+    if isinstance(a, Color):
+        return blend(a, b, a.channels[0].graph.number(0.5) if share is None else clamp(share))
+    if share is None:
+        raise WrongKind("mix needs a third argument for numbers", "write mix(a, b, 0.5)")
+    return blend(a, b, share)
+
+
+_TRANSCENDENTAL = ("sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh", "exp", "ln", "log10")
+
+FUNCTIONS: dict[str, Function] = {
+    **{name: _calling(getattr(portable_math, name)) for name in _TRANSCENDENTAL},
+    "atan2": _calling(portable_math.atan2, "y, x"),
+    "sqrt": _each(lambda x: x.apply("sqrt")),
+    "abs": _each(abs),
+    "sign": _each(lambda x: x.apply("sign")),
+    "floor": _each(lambda x: x.apply("floor")),
+    "ceil": _each(lambda x: 0 - (-x).apply("floor")),
+    "round": _each(_round, "x, digits", optional=1),
+    "min": _extreme("min"),
+    "max": _extreme("max"),
+    "clamp": _each(clamp, "x, low, high"),
+    "lerp": Function("a, b, p", 3, 3, lambda a, b, p: blend(a, b, as_number(p))),
+    "mix": Function("a, b, p", 2, 3, _mix),
+    "radians": _each(lambda x: x * math.pi / 180),
+    "degrees": _each(lambda x: x * 180 / math.pi),
+    "length": Function("v", 1, 1, length),
+    "unit": Function("v", 1, 1, unit),
+    "dot": Function("a, b", 2, 2, dot),
+    "cross": Function("a, b", 2, 2, _cross),
+    "polar": Function("r, angle", 2, 2, polar),
+    **{name: _calling(function, "p") for name, function in easing.EASINGS.items()},
+    "cubic_bezier": _calling(easing.cubic_bezier, "a, b, c, d, p"),
+}

@@ -1,0 +1,88 @@
+"""Finds where the maths in a text begins and ends, and tells its dollar signs from those of prices."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from animc.expr.tokens import FormulaError
+
+_DOLLARS = r"\$\$((?:\\.|[^\\$])+)\$\$|\$((?:\\.|[^\\$])+)\$"
+_BRACKETS = r"\\\(((?:\\[^()]|[^\\])+)\\\)|\\\[((?:\\[^\[\]]|[^\\])+)\\\]"
+_DELIMITED = re.compile(f"{_DOLLARS}|{_BRACKETS}", re.DOTALL)
+_ENVIRONMENT = re.compile(r"\\(begin|end) *\{([A-Za-z]+\*?)\}")
+_ONLY_DELIMITING = ("equation", "equation*", "displaymath", "math")  # unlike a table, these keep the baseline
+
+# What lies between two dollar signs is judged with a 0 for each value or inner formula.
+_FILLED_IN = re.compile(r"\{[^{}]+\}|\\\$|" + _BRACKETS)
+_LATEX = re.compile(r"\\|[^\s_][\^_][^\s_]")
+_FOREIGN_LETTER = r"(?![\u2100-\u214f\U0001d400-\U0001d7ff])[^\W\d\0-\u03ff\u2070-\u209f]"
+_PROSE = re.compile(rf"(?:^|\s)[^\W\d_]{{2,}}[,.:;!?]?(?:\s|$)|{_FOREIGN_LETTER}|[,.:;!?]\s|[，、。]")
+_SENTENCE = re.compile(r"\s[^\W\d_]{2,}\s")
+_TERM = re.compile(r".*[0-9a-zα-ω)\]!'°%]|[0-9.,]+[A-Z]")  # as in $2$3 or $2x$3, but not US$2/US$3
+_AMOUNT = re.compile(r"\.?\d")
+_VALUE = re.compile(r"\{[^{}\\]+\}")
+_TIGHT_FORMULA = re.compile(r"\$(?=[A-Za-z0-9\\(])[^$]*[^\s$]\$")
+_SUM = re.compile(r"\s[-+−=×·*/]\s[-+−=×·*/\d\s.,]+")
+_TWO_WORDS = re.compile(r"\s[^\W\d_]{3,}\s[^\W\d_]{3,}\s")
+_RELATION = re.compile(r"[=<>≈≤≥]")
+
+
+class Found(NamedTuple):
+    start: int  # of the LaTeX
+    stop: int
+    end: int  # of its closing delimiter
+
+
+def maths_at(text: str, start: int) -> Found | None:
+    r"""The formula that a `$`, `\(`, `\[` or `\begin` opens here, if it opens one."""
+    if begin := _ENVIRONMENT.match(text, start):
+        depth = 0
+        for mark in _ENVIRONMENT.finditer(text, start):
+            depth += 1 if mark[1] == "begin" else -1
+            if not depth and mark[2] == begin[2] and begin[2] in _ONLY_DELIMITING:
+                return Found(begin.end(), mark.start(), mark.end())
+            if not depth:
+                return Found(start, mark.end(), mark.end())
+        raise FormulaError(f"{begin[0]} is never ended", *begin.span(), rf"add \end{{{begin[2]}}}")
+    match = _DELIMITED.match(text, start)
+    if match is None or (match[2] and is_price(text, start)):
+        return None
+    return Found(*match.span(match.lastindex or 0), match.end())
+
+
+def is_price(text: str, start: int) -> bool:
+    """Whether the dollar sign here belongs to an amount, although another one follows it."""
+    match = _DELIMITED.match(text, start)
+    if match is None or not match[2]:
+        return False
+    between, after = _FILLED_IN.sub("0", match[2]), match.end()
+    has_latex = _LATEX.search(between) is not None
+    is_value = _VALUE.match(text, start + 1) is not None
+    if not (is_value or _AMOUNT.match(text, start + 1)):
+        return not has_latex and _stands_apart(text[:start], between, text[after:])
+    if _AMOUNT.match(text, after) or (is_value and _VALUE.match(text, after)):
+        if has_latex:  # $2\times$3, but not "$2 per m^2 or $3"
+            return "\\" not in between and _SENTENCE.search(between) is not None
+        return not _TERM.fullmatch(between) or _PROSE.search(between) is not None
+    # The second sign stands before a value, or opens a formula: "$5 for $n$ pens".
+    opens = _VALUE.match(text, after) or _TIGHT_FORMULA.match(text, after - 1)
+    return bool(opens) and not has_latex and _is_prose(between) and not _TERM.fullmatch(between)
+
+
+def _is_prose(between: str) -> bool:
+    return _PROSE.search(between) is not None and _RELATION.search(between) is None
+
+
+def _stands_apart(before: str, between: str, after: str) -> bool:
+    """Whether two signs that stand before no amount are currency all the same."""
+    if between[0].isalpha():
+        return False
+    follow_amounts = all(re.search(r"[\d}]\s?$", part[-2:]) for part in (before, between))
+    if follow_amounts and _SUM.fullmatch(between):  # 2 $ + 3 $
+        return before[-1].isspace() == between[-1].isspace()
+    precede_amounts = re.match(r"\s\d", between) and re.match(r"\s\s\d", between[-1] + after[:2])
+    is_unit = between[0] == ")" and any(map(str.isalpha, between))
+    # In turn: "2 $ und 5 $", "$ 2 and $ 5", "price ($) and cost ($)", "cost in $ and profit in $".
+    is_currency = follow_amounts or precede_amounts or is_unit or _TWO_WORDS.search(between)
+    return bool(is_currency) and _is_prose(between)

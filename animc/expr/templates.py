@@ -1,0 +1,83 @@
+"""Picks `{formula:format}` and `$maths$` out of text."""
+
+from __future__ import annotations
+
+import re
+
+from animc import limits
+from animc.diagnostics import Span
+from animc.expr.math_delimiters import maths_at
+from animc.expr.signal import Formula, Latex, Placeholder, WrittenText, located, part_of
+from animc.expr.tokens import FormulaError
+
+_MARKUP = re.compile(r"\{\{|\}\}|\\\$|[{}$]|\\[(\[]|\\begin\b")
+_ESCAPED = {"{{": "{", "}}": "}", "\\$": "$"}
+_VALUE_IN_MATHS = re.compile(r"\\val\s*\{")
+_BARE_VALUE = re.compile(r"(?<!\\val)(?<!\\val )(\{[^{}:]{1,200}:\.[0-9]{1,2}[efg%]\})")
+# Python's number formats, with at most two digits of width and precision.
+_FORMAT = re.compile(r"(?:.?[<>=^])?[-+ ]?z?#?0?[0-9]{0,2}[,_]?(?:\.[0-9]{1,2})?[bdeEfFgGosxX%]?")
+
+
+def read_wording(text: str, span: Span) -> WrittenText:
+    limits.require_within(len(text), limits.STRING_CHARACTERS, "characters in a text", span, "shorten it")
+    parts: list[str | Placeholder | Latex] = []
+    plain, position = "", 0
+    with located(text, span):
+        while markup := _MARKUP.search(text, position):
+            plain += text[position : markup.start()]
+            position = markup.end()
+            part: Placeholder | Latex
+            if markup[0] == "{":
+                part, position = _placeholder(text, span, position)
+            elif markup[0] == "}":
+                raise FormulaError(
+                    'this "}" closes nothing', markup.start(), position, 'write "}}" to show one'
+                )
+            elif maths := maths_at(text, markup.start()):
+                part, position = _latex(text, span, maths.start, maths.stop), maths.end
+            else:
+                plain += _ESCAPED.get(markup[0], markup[0])
+                continue
+            parts += [plain, part]
+            plain = ""
+    return WrittenText(tuple(part for part in (*parts, plain + text[position:]) if part), text, span)
+
+
+def _latex(text: str, span: Span, position: int, end: int) -> Latex:
+    if bare := _BARE_VALUE.search(text, position, end):
+        hint = f"inside maths write \\val{bare[1]}, with the text in single quotes"
+        raise FormulaError("in maths, braces alone do not fill in a value", *bare.span(1), hint)
+    parts: list[str | Placeholder] = []
+    while command := _VALUE_IN_MATHS.search(text, position, end):
+        parts.append(text[position : command.start()])
+        value, position = _placeholder(text, span, command.end(), end)
+        parts.append(value)
+    return Latex((*parts, text[position:end]))
+
+
+def _placeholder(text: str, span: Span, start: int, limit: int | None = None) -> tuple[Placeholder, int]:
+    end = text.find("}", start, limit)
+    if end < 0:
+        raise FormulaError('this "{" is never closed', start - 1, start, 'add "}", or write "{{" to show one')
+    formula, colon, number_format = text[start:end].rpartition(":")
+    if not colon or number_format.count('"') % 2 or number_format.count("'") % 2:
+        formula, number_format = text[start:end], ""
+    if not formula.strip():
+        raise FormulaError(
+            "there is no formula in these braces", start - 1, end + 1, 'write "{{}}" to show them'
+        )
+    if not _is_format(number_format):
+        hint = "for example .2f gives two decimals, .3g three digits and d a whole number"
+        raise FormulaError(f'"{number_format}" is not a number format', end - len(number_format), end, hint)
+    where = part_of(span, text, start, start + len(formula))
+    return Placeholder(Formula.read(formula, where), number_format), end + 1
+
+
+def _is_format(number_format: str) -> bool:
+    if not _FORMAT.fullmatch(number_format):
+        return False
+    try:
+        format({"s": "", **dict.fromkeys("bdoxX", 0)}.get(number_format[-1:], 0.0), number_format)
+    except ValueError:
+        return False
+    return True

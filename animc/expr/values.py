@@ -1,0 +1,224 @@
+"""The values of formulas: numbers, lists, colours and text, all made of nodes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+from animc import limits, portable_math
+from animc.diagnostics import InputError, Span
+from animc.expr.graph import Graph, Node
+
+
+class WrongKind(Exception):
+    """A value of one kind stands where another is needed. Whoever knows the place adds it."""
+
+    def __init__(self, message: str, hint: str | None = None) -> None:
+        super().__init__(message)
+        self.message, self.hint = message, hint
+
+    def at(self, span: Span | None) -> InputError:
+        return InputError(self.message, span, self.hint)
+
+
+@dataclass(frozen=True)
+class Color:
+    channels: tuple[Node, ...]  # as Rgba
+
+
+@dataclass(frozen=True)
+class Text:
+    number: Node  # which of the scene's passages
+
+
+@dataclass(frozen=True)
+class GradientNodes:
+    """A gradient."""
+
+    colors: tuple[Color, ...]
+    angle: Node
+    radial: bool
+
+
+Value = Node | tuple[Any, ...] | Color | Text | GradientNodes
+Point = tuple[Node, Node]
+
+
+@dataclass(frozen=True)
+class TemplateField:
+    """A place in a passage where a value is filled in."""
+
+    value: Value
+    format: str
+
+
+@dataclass(frozen=True)
+class TextTemplate:
+    """What a text says: plain strings and blanks, and maths as tuples of LaTeX and blanks."""
+
+    parts: tuple[str | TemplateField | tuple[str | TemplateField, ...], ...]
+    source: str  # as written, to find a culprit in
+    span: Span | None
+
+
+def describe(value: Value) -> str:
+    if isinstance(value, tuple):
+        return "a point" if is_point(value) else f"a list of {len(value)}"
+    return {Node: "a number", Color: "a colour", Text: "text", GradientNodes: "a gradient"}[type(value)]
+
+
+def is_point(value: Value) -> bool:
+    return isinstance(value, tuple) and len(value) == 2 and all(isinstance(item, Node) for item in value)
+
+
+def as_number(value: Value) -> Node:
+    if not isinstance(value, Node):
+        hint = "take its .x or .y, or its length(...)" if is_point(value) else None
+        raise WrongKind(f"expected a number, not {describe(value)}", hint)
+    return value
+
+
+def as_point(value: Value) -> Point:
+    if not (isinstance(value, tuple) and is_point(value)):
+        raise WrongKind(f"expected a point, not {describe(value)}", "write it as [x, y]")
+    return value[0], value[1]
+
+
+def as_color(value: Value) -> Color:
+    if isinstance(value, tuple) and len(value) == 3 and all(isinstance(item, Node) for item in value):
+        return Color((*value, value[0].graph.number(1)))
+    if not isinstance(value, Color):
+        hint = "write a name like red, #e63946 or [230, 57, 70]; for transparency, rgba(230, 57, 70, 0.5)"
+        raise WrongKind(f"expected a colour, not {describe(value)}", hint)
+    return value
+
+
+def color_of(graph: Graph, rgba: Sequence[float]) -> Color:
+    return Color(tuple(map(graph.number, rgba)))
+
+
+def list_of(items: Sequence[Value], span: Span | None) -> tuple[Value, ...]:
+    if not items:
+        raise WrongKind("this list is empty")
+    # Lists of lists can double at each step, like aliases in a file.
+    size = sum(1 for _ in islice(nodes_of(tuple(items)), limits.NODES + 1))
+    limits.require_within(size, limits.NODES, "numbers in a list", span)
+    return tuple(items)
+
+
+def nodes_of(value: Value) -> Iterator[Node]:
+    pending: list[Any] = [value]
+    while pending:
+        item = pending.pop()
+        if isinstance(item, Node):
+            yield item
+        elif isinstance(item, tuple):
+            pending += reversed(item)
+        elif isinstance(item, GradientNodes):
+            pending += (item.angle, item.colors)
+        else:
+            pending.append(item.number if isinstance(item, Text) else item.channels)
+
+
+def map_nodes(function: Callable[..., Node], *values: Value) -> Any:
+    """A value of the same shape as the others, each node made from the nodes in the same place."""
+    first = values[0]
+    if any(isinstance(value, Color) for value in values):
+        return Color(tuple(map(function, *(as_color(value).channels for value in values))))
+    alike: Any = values
+    for other in values[1:]:
+        uneven = isinstance(first, tuple) and isinstance(other, tuple) and len(first) != len(other)
+        if type(other) is not type(first) or uneven:
+            raise WrongKind(f"{describe(first)} and {describe(other)} do not go together here")
+    if isinstance(first, Node):
+        return function(*values)
+    if isinstance(first, Text):
+        return Text(function(*(text.number for text in alike)))
+    if isinstance(first, GradientNodes):
+        colors = map_nodes(function, *(ramp.colors for ramp in alike))
+        return GradientNodes(colors, function(*(ramp.angle for ramp in alike)), first.radial)
+    return tuple(map_nodes(function, *items) for items in zip(*alike, strict=True))
+
+
+def shaped_like(value: Value, model: Value) -> Any:
+    """The value, which must have the model's shape. Three numbers become a colour where the model is one."""
+    return map_nodes(lambda node, _: node, value, model)
+
+
+def elementwise(function: Callable[..., Node], *values: Value) -> Any:
+    """Applies a function of numbers to numbers, or to each item of lists, where a number serves all."""
+    lengths = {len(value) for value in values if isinstance(value, tuple)}
+    if not lengths:
+        return function(*map(as_number, values))
+    if len(lengths) > 1:
+        raise WrongKind(f"these lists differ in length: {' and '.join(map(str, sorted(lengths)))}")
+    return tuple(
+        elementwise(function, *(value[i] if isinstance(value, tuple) else value for value in values))
+        for i in range(lengths.pop())
+    )
+
+
+def arithmetic(sign: str, left: Value, right: Value) -> Value:
+    for operand in (left, right):
+        if not isinstance(operand, Node | tuple):
+            hint = "blend colours with mix(a, b, 0.5)" if isinstance(operand, Color) else None
+            raise WrongKind(f'"{sign}" does not work on {describe(operand)}', hint)
+    lists = isinstance(left, tuple) + isinstance(right, tuple)
+    if sign in ("+", "-") and lists == 1:
+        if any(isinstance(operand, Node) and operand.constant == 0 for operand in (left, right)):
+            return elementwise(lambda a, b: a.apply(sign, b), left, right)
+        message = f'"{sign}" cannot join {describe(left)} and {describe(right)}'
+        raise WrongKind(message, "write the number as a point too, like [0, g]")
+    if sign == "*" and lists == 2:
+        raise WrongKind("two lists cannot be multiplied", "use dot(a, b) or cross(a, b)")
+    if (sign == "/" and isinstance(right, tuple)) or (sign == "^" and lists):
+        raise WrongKind(
+            f'"{sign}" needs a number here, not a list', "for the size of a vector, use length(v)"
+        )
+    return elementwise(power if sign == "^" else lambda a, b: a.apply(sign, b), left, right)
+
+
+def power(base: Node, exponent: Node) -> Node:
+    if exponent.constant == 2:
+        return base * base
+    if exponent.constant == 3:
+        return base * base * base
+    return base.graph.call(portable_math.power, base, exponent)
+
+
+def compare(sign: str, left: Value, right: Value) -> Node:
+    if sign in ("==", "!=") and not (isinstance(left, Node) and isinstance(right, Node)):
+        equal = list(nodes_of(map_nodes(lambda a, b: a.apply("==", b), left, right)))
+        same = equal[0]
+        for part in equal[1:]:
+            same = same * part
+        return same.truth() if sign == "==" else ~same
+    a, b = as_number(left), as_number(right)
+    return b.apply(sign.replace(">", "<"), a) if ">" in sign else a.apply(sign, b)
+
+
+def blend(a: Value, b: Value, p: Node) -> Value:
+    """From a at p = 0 to b at p = 1, each exactly."""
+    if isinstance(a, Color) or isinstance(b, Color):
+        a, b = _visible_hue(as_color(a), as_color(b)), _visible_hue(as_color(b), as_color(a))
+    elif isinstance(a, Text):
+        raise WrongKind("text cannot be blended")
+    return map_nodes(lambda x, y: p.apply("==", 1).select(y, x + (y - x) * p), a, b)
+
+
+def _visible_hue(color: Color, other: Color) -> Color:
+    """`none` has no hue of its own, so a fade from it does not pass through black."""
+    alpha = color.channels[3]
+    hue = (
+        alpha.select(own, borrowed) for own, borrowed in zip(color.channels[:3], other.channels, strict=False)
+    )
+    return Color((*hue, alpha))
+
+
+def turned(point: Point, angle: Node) -> Point:
+    if angle.constant == 0:
+        return point
+    sin, cos = angle.graph.call(portable_math.sin, angle), angle.graph.call(portable_math.cos, angle)
+    return point[0] * cos - point[1] * sin, point[0] * sin + point[1] * cos

@@ -1,0 +1,29 @@
+"""Waits a moment for a file: a virus scanner, a search index or a sync client opens each new one."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+_PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8)  # seconds
+
+
+def replace_file(source: Path, destination: Path) -> None:
+    """os.replace, which Windows refuses while another program has either file open."""
+    _retrying(os.replace, source, destination)
+
+
+def wait_until_closed(file: Path) -> None:
+    """Raises PermissionError if Windows will not let the file be moved. It changes nothing."""
+    _retrying(os.rename, file, file)
+
+
+def _retrying(move: Callable[[Path, Path], None], source: Path, destination: Path) -> None:
+    for pause in _PAUSES:
+        with suppress(PermissionError):
+            return move(source, destination)
+        time.sleep(pause)
+    move(source, destination)

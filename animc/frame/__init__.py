@@ -1,0 +1,1 @@
+"""What an object type is given to build its node of the scene tree."""

@@ -1,0 +1,133 @@
+"""A film's captions, chapters and sounds as a golden keeps them, and how two sets of them differ."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from pathlib import Path
+from typing import NamedTuple
+
+from animc.golden.outcome import Finding, Kind
+from animc.golden.tolerances import Tolerances
+from animc.lesson.narration import Narration
+
+_LISTED = 6  # changes in a message
+_DIGITS = 6  # of a time in seconds
+
+
+class Cue(NamedTuple):
+    start: float  # s
+    end: float  # for a sound, where it would be cut off
+    text: str  # for a sound, its file's name, which only serves messages
+    voice: str = ""  # as the scene names it
+    sha256: str = ""
+    volume: float = 1.0
+
+    @property
+    def content(self) -> str:
+        return self.sha256 or self.text
+
+
+class Cues(NamedTuple):
+    """Each list is in order of time."""
+
+    language: str | None  # of the sound and subtitle tracks
+    captions: list[Cue]
+    chapters: list[Cue]
+    sounds: list[Cue]
+
+
+def cues_of(narration: Narration) -> Cues:
+    """It neither decodes a sound nor needs a voice."""
+    captions = [
+        _cue(*caption)._replace(voice=_storable(voice.name) if voice else "")
+        for caption, voice in narration.captions()
+    ]
+    sounds = sorted(
+        _cue(sound.start, sound.end, Path(sound.name).name)._replace(
+            sha256=hashlib.sha256(sound.data).hexdigest(), volume=float(f"{sound.volume:.12g}")
+        )
+        for sound in narration.sound_files()
+        if sound.start < sound.end
+    )
+    language = narration.language if captions or sounds else None
+    return Cues(language, captions, [_cue(*chapter) for chapter in narration.chapters()], sounds)
+
+
+def _cue(start: Fraction, end: Fraction, text: str) -> Cue:
+    return Cue(float(round(start, _DIGITS)), float(round(end, _DIGITS)), _storable(text))
+
+
+def _storable(text: str) -> str:
+    return text.encode(errors="replace").decode()
+
+
+def compare_cues(old: Cues, new: Cues, duration: Fraction, tolerances: Tolerances) -> Iterator[Finding]:
+    # A cue may be timed by an event, so it gets a variable's leeway. Another renderer may round it otherwise.
+    leeway = tolerances.relative * float(duration) + (
+        1.5 * 10**-_DIGITS if tolerances.another_renderer else 0
+    )
+    lists: list[tuple[Kind, str, list[Cue], list[Cue]]] = [
+        ("captions", "caption", old.captions, new.captions),
+        ("chapters", "chapter", old.chapters, new.chapters),
+        ("sound", "sound", old.sounds, new.sounds),
+    ]
+    for kind, noun, expected, actual in lists:
+        lines = _changes(noun, expected, actual, leeway)
+        if not lines and kind == "captions" and [c.text for c in expected] != [c.text for c in actual]:
+            lines = ["captions that start together are in another order"]
+        if lines:
+            more = [f"and {len(lines) - _LISTED:,} more"] if lines[_LISTED:] else []
+            yield Finding(kind, "\n".join(lines[:_LISTED] + more))
+    if old.language != new.language and all(cues.captions or cues.sounds for cues in (old, new)):
+        message = f"the language is {_named(new.language)}, not {_named(old.language)}"
+        yield Finding("captions" if new.captions else "sound", message)
+
+
+def _changes(noun: str, expected: list[Cue], actual: list[Cue], leeway: float) -> list[str]:
+    """Cues are paired by ever weaker likeness, so that one more or fewer does not make all others differ."""
+    likenesses: list[Callable[[Cue, Cue], bool]] = [
+        lambda old, new: old.content == new.content and not any(_differences(old, new, leeway)),
+        lambda old, new: old.content == new.content,
+        lambda old, new: abs(old.start - new.start) <= leeway,
+    ]
+    gone, come, changes = list(expected), list(actual), []
+    for alike in likenesses:
+        for old in list(gone):
+            if new := next((new for new in come if alike(old, new)), None):
+                gone.remove(old)
+                come.remove(new)
+                changes += [(old, difference) for difference in _differences(old, new, leeway)]
+    changes += [(cue, "is gone") for cue in gone] + [(cue, "is new") for cue in come]
+    changes.sort(key=lambda change: change[0].start)
+    return [f"the {noun} {_quoted(cue.text)} at {_seconds(cue.start)} {what}" for cue, what in changes]
+
+
+def _differences(old: Cue, new: Cue, leeway: float) -> Iterator[str]:
+    if old.sha256 != new.sha256:
+        yield "has other content" if old.text == new.text else f"is now {_quoted(new.text)}"
+    elif old.content != new.content:
+        yield f"now reads {_quoted(new.text)}"
+    if abs(old.start - new.start) > leeway:
+        yield f"now starts at {_seconds(new.start)}"
+    if abs(old.end - new.end) > leeway:
+        yield f"{'is cut off' if old.sha256 else 'ends'} at {_seconds(new.end)}, not {_seconds(old.end)}"
+    if old.voice != new.voice:
+        yield f"has the voice {_named(new.voice)}, not {_named(old.voice)}"
+    if old.volume != new.volume:
+        yield f"has the volume {new.volume:.12g}, not {old.volume:.12g}"
+
+
+def _quoted(text: str) -> str:
+    """On one line, with its line breaks in sight."""
+    return json.dumps(text, ensure_ascii=False)
+
+
+def _named(name: str | None) -> str:
+    return _quoted(name) if name else "none"
+
+
+def _seconds(time: float) -> str:
+    return f"{time:.{_DIGITS}f}".rstrip("0").rstrip(".") + " s"

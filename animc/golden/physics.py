@@ -1,0 +1,141 @@
+"""Samples of a simulation's numbers, and how two sets of them differ."""
+
+from __future__ import annotations
+
+import math
+import zlib
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from animc.golden.outcome import Drift, Finding, in_seconds
+from animc.golden.tolerances import Tolerances
+from animc.golden.variables import Table
+from animc.render.amounts import counted
+
+_MOST_STRETCHES, _FEWEST_STRETCHES = 20, 4
+_MOST_SAMPLES = 1200  # over all variables, unless that leaves too few for each
+_DIGEST = 4  # hex digits
+_NAMED = 4  # variables in a message
+
+
+class Series(NamedTuple):
+    at: list[float]  # at each sampled frame
+    mean: list[float]  # over the frames after the sample before, so that no frame goes unseen
+
+
+class Samples(NamedTuple):
+    frames: list[int]
+    variables: dict[str, Series]
+    digests: str  # of each frame's numbers; they only tell at which frame a change begins
+
+
+class _Change(NamedTuple):
+    sample: int
+    name: str
+    expected: float
+    actual: float
+    is_mean: bool
+
+
+def sample(table: Table, frames: list[int] | None = None) -> Samples:
+    if frames is None:
+        stretches = min(max(_MOST_SAMPLES // max(len(table.names), 1), _FEWEST_STRETCHES), _MOST_STRETCHES)
+        count = len(table.rows)
+        frames = sorted({min(n * count // stretches, count - 1) for n in range(stretches + 1)})
+    with np.errstate(all="ignore"):  # cumsum adds in order, and so alike on every machine
+        means = np.array(
+            [np.cumsum(table.rows[a + 1 : b + 1] / (b - a), axis=0)[-1] for a, b in pairwise([-1, *frames])]
+        )
+    variables = {
+        name: Series(_rounded(table.rows[frames, column]), _rounded(means[:, column]))
+        for column, name in enumerate(table.names)
+    }
+    rows = table.rows[: None if table.names else 0].astype("<f8")
+    return Samples(frames, variables, "".join(f"{zlib.crc32(row.tobytes()):08x}"[:_DIGEST] for row in rows))
+
+
+def _rounded(numbers: np.ndarray) -> list[float]:
+    return [float(f"{number:.12g}") for number in numbers.tolist()]
+
+
+def compare_physics(
+    golden: Samples, table: Table, tolerances: Tolerances
+) -> tuple[list[Finding], list[Drift]]:
+    """Over the frames that both have."""
+    now = sample(table, [frame for frame in golden.frames if frame < len(table.rows)])
+    times = [float(frame / table.fps) for frame in now.frames]
+    changes = [
+        change
+        for name, series in golden.variables.items()
+        if name in now.variables and (change := _first_change(name, series, now.variables[name], tolerances))
+    ]
+    changes.sort(key=lambda change: (change.sample, change.is_mean))
+    messages = [_describe(changes, golden, now, float(table.fps), tolerances)] if changes else []
+    messages += _come_and_gone(golden, now, tolerances)
+    drifts = [
+        Drift(table.label + name, times, golden.variables[name].at[: len(times)], now.variables[name].at)
+        for _, name, _, _, is_mean in changes[:_NAMED]
+        if not is_mean
+    ]
+    return [Finding("physics", table.label + message) for message in messages], drifts
+
+
+def _first_change(name: str, expected: Series, actual: Series, tolerances: Tolerances) -> _Change | None:
+    largest = max((abs(number) for row in expected for number in row if math.isfinite(number)), default=0.0)
+    allowed = tolerances.absolute + tolerances.relative * largest
+    for n in range(len(actual.at)):
+        for is_mean, (old, new) in enumerate(
+            [(expected.at[n], actual.at[n]), (expected.mean[n], actual.mean[n])]
+        ):
+            if not (old == new or abs(new - old) <= allowed or (math.isnan(old) and math.isnan(new))):
+                return _Change(n, name, old, new, bool(is_mean))
+    return None
+
+
+def _describe(changes: list[_Change], old: Samples, new: Samples, fps: float, tolerances: Tolerances) -> str:
+    def stretch(sample: int) -> range:
+        return range(new.frames[sample - 1] + 1 if sample else 0, new.frames[sample] + 1)
+
+    def digest(samples: Samples, frame: int) -> str:
+        return samples.digests[_DIGEST * frame : _DIGEST * (frame + 1)]
+
+    suspects = stretch(changes[0].sample)
+    first = next((frame for frame in suspects if digest(old, frame) != digest(new, frame)), suspects[0])
+    subject = changes[0].name + (f" and {counted(len(changes) - 1, 'other')}" if changes[1:] else "")
+    lines = [f"{subject} changed, first at {in_seconds(first / fps)} (frame {first})"]
+    for change in changes[:_NAMED]:
+        start, end = (in_seconds(stretch(change.sample)[n] / fps) for n in (0, -1))
+        when = (
+            f"from {start} to {end}, {change.name} averages"
+            if change.is_mean
+            else f"at {end}, {change.name} is"
+        )
+        off = change.actual - change.expected
+        lines.append(f"{when} {change.actual:.12g}, not {change.expected:.12g} (off by {off:+.3g})")
+    return "\n".join([*lines, f"tolerance: {tolerances.of_physics}"])
+
+
+def _come_and_gone(old: Samples, new: Samples, tolerances: Tolerances) -> Iterator[str]:
+    """The same numbers under another name are no change: an object without an id is named by its place."""
+    come = [name for name in new.variables if name not in old.variables]
+    gone = []
+    for name, series in old.variables.items():
+        if name not in new.variables:
+            twins = (
+                other for other in come if not _first_change(name, series, new.variables[other], tolerances)
+            )
+            if twin := next(twins, None):
+                come.remove(twin)
+            else:
+                gone.append(name)
+    if gone:
+        yield f"the scene no longer has {_listed(gone)}"
+    if come and not tolerances.another_renderer:  # which may follow more of the state
+        yield f"the golden does not have {_listed(come)}"
+
+
+def _listed(names: list[str]) -> str:
+    return ", ".join(names[:_NAMED]) + (f" and {len(names) - _NAMED} more" if names[_NAMED:] else "")

@@ -1,0 +1,45 @@
+"""Fills a new golden with fingerprints and pictures, keeping whatever is still right in the old one."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from animc.golden.fingerprint import Sketcher
+from animc.golden.pictures import to_png
+from animc.golden.stored import Golden, Print
+
+_PICTURE_BYTES = 100_000  # Pictures at the quarters are kept if five would take no more than this.
+
+
+class Recorder:
+    """Is shown each frame in turn."""
+
+    def __init__(
+        self, new: Golden, old: Golden | None, count: int, asked: set[int], sketcher: Sketcher
+    ) -> None:
+        self._new, self._sketcher = new, sketcher
+        self._old = old if old and old.size == new.size else None
+        self._needed = {0, count // 2, count - 1} | asked
+        self._optional = {count // 4, 3 * count // 4} - self._needed
+
+    def see(self, pixels: np.ndarray, checksum: int) -> None:
+        new, old = self._new, self._old
+        frame = len(new.prints)
+        if old and frame < len(old.prints) and old.prints[frame].checksum == checksum:
+            new.prints.append(old.prints[frame])
+            kept = old.pictures.get(frame)
+        else:
+            new.prints.append(Print.of(checksum, self._sketcher.sketch(pixels)))
+            kept = None
+        if frame in self._needed or frame in self._optional:
+            new.pictures[frame] = kept or new.picture_like(frame) or to_png(pixels)
+
+    def finish(self) -> None:
+        new, old = self._new, self._old
+        if old and old.prints == new.prints:  # Another zlib must not change the choice.
+            unwanted = self._optional - set(old.pictures)
+        else:
+            sizes = [len(png) for png in new.pictures.values()]
+            unwanted = self._optional if 5 * sum(sizes) > _PICTURE_BYTES * len(sizes) else set()
+        for frame in unwanted:
+            del new.pictures[frame]

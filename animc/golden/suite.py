@@ -1,0 +1,49 @@
+"""The golden tests of many scene files, side by side."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from animc.executor import Advance, InProcess, usable_cores
+from animc.golden.outcome import Outcome
+from animc.golden.places import golden_folder
+from animc.golden.trial import Mode, try_scene
+from animc.parallel.pool import ProcessPool
+from animc.pipeline.scene_film import load_film
+from animc.read.overrides import Overrides
+
+
+class Suite(NamedTuple):
+    overrides: Overrides
+    root: Path | None  # of the goldens, unless they lie beside the scenes
+    mode: Mode
+
+
+def try_file(suite: Suite, scene: Path, advance: Advance = lambda: None) -> Outcome:
+    folder = golden_folder(scene, suite.root)
+    return try_scene(str(scene), lambda: load_film(scene, suite.overrides), folder, suite.mode, advance)
+
+
+def try_files(
+    suite: Suite, scenes: Sequence[Path], jobs: int | None, announce: Callable[[Outcome], None]
+) -> list[Outcome]:
+    """Outcomes are announced in the order of the scenes, each as soon as it can be."""
+    unique: dict[Path, Path] = {}  # Two spellings of one path must not write one golden at once.
+    for scene in scenes:
+        unique.setdefault(scene.parent.resolve() / scene.name, scene)
+    order = list(unique.values())
+    waiting: dict[Path, Outcome] = {}
+    outcomes: list[Outcome] = []
+
+    def collect(scene: Path, outcome: Outcome) -> None:
+        waiting[scene] = outcome
+        while waiting and order[len(outcomes)] in waiting:
+            outcomes.append(waiting.pop(order[len(outcomes)]))
+            announce(outcomes[-1])
+
+    processes = min(jobs or usable_cores(), len(order))
+    executor = ProcessPool(processes, takes_part=True) if processes > 1 else InProcess()
+    executor.run(try_file, suite, order, lambda: None, collect)
+    return outcomes

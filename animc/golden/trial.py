@@ -1,0 +1,172 @@
+"""One scene's golden test: its checks, then its numbers, its cues and its frames against the golden."""
+
+from __future__ import annotations
+
+import math
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from animc.diagnostics import AnimcError
+from animc.executor import Advance
+from animc.golden import stored
+from animc.golden.cues import compare_cues, cues_of
+from animc.golden.drawing import DrawingComparison
+from animc.golden.fingerprint import Sketcher, checksum
+from animc.golden.outcome import CHANGED, Finding, Kind, Outcome, in_seconds
+from animc.golden.physics import compare_physics, sample
+from animc.golden.recording import Recorder
+from animc.golden.stored import DamagedGolden, Golden, read_golden, write_golden
+from animc.golden.tolerances import Tolerances, frames_asked_for
+from animc.golden.variables import Table, tabulate
+from animc.pipeline.scene_film import SceneFilm
+from animc.render.amounts import counted
+
+
+class Mode(NamedTuple):
+    update: bool = False
+    exhibit: bool = False  # keep pictures of what changed, for a report
+    update_flag: str = "--update"  # as hints should name it
+
+
+def try_scene(
+    name: str, load: Callable[[], SceneFilm], folder: Path, mode: Mode, advance: Advance = lambda: None
+) -> Outcome:
+    """Tests against the golden in `folder`. Whatever is wrong with the scene or the golden is a finding."""
+    outcome, start = Outcome(name), time.perf_counter()
+    try:
+        _try(load(), folder, mode, outcome, advance)
+    except AnimcError as error:
+        outcome.findings += [_finding("error", problem, mode) for problem in error.diagnostics]
+        outcome.exit_status = error.exit_status
+    outcome.seconds = time.perf_counter() - start
+    return outcome
+
+
+def _finding(kind: Kind, problem: object, mode: Mode) -> Finding:
+    text = str(problem).removeprefix("error: ").removeprefix("check failed: ").replace("\n  ", "\n")
+    return Finding(kind, text.replace("with --update", f"with {mode.update_flag}"))
+
+
+def _try(film: SceneFilm, folder: Path, mode: Mode, outcome: Outcome, advance: Advance) -> None:
+    overrides = {name: str(value) for name, value in sorted(film.overrides.items())}
+    new = Golden(stored.RENDERER, film.size, film.fps, film.duration + film.hold, overrides)
+    count = math.ceil(new.duration * new.fps)
+    asked = frames_asked_for(film.plan, float(new.fps), float(new.duration), count)
+    outcome.size, outcome.fps, outcome.warnings = new.size, float(new.fps), list(map(str, film.warnings))
+    film.listen(lambda found: outcome.warnings.append(str(found)))
+    outcome.findings += [_finding("check", failure, mode) for failure in film.failed_checks()]
+    if outcome.findings and mode.update:
+        outcome.notes.append("a scene whose checks fail is not recorded")
+        return
+
+    old, existed = _open(folder, mode, outcome)
+    if old is None and not mode.update:
+        return
+    if mode.update or (old and old.cues):
+        new.cues = cues_of(film.narration)
+    tables = list(tabulate(film))
+    sketcher = Sketcher(new.size)
+    drawing = _compare(old, new, film, tables, sketcher, mode, outcome) if old else None
+    recorder = Recorder(new, old, count, asked, sketcher) if mode.update else None
+    compared = min(count, len(old.prints)) if old and drawing else 0
+
+    camera = film.camera(new.size, opaque=False)
+    for frame in range(count if recorder else compared):
+        pixels = camera(frame / new.fps)
+        crc = checksum(pixels)
+        if drawing and frame < compared:
+            drawing.see(pixels, crc)
+        if recorder:
+            recorder.see(pixels, crc)
+        advance()
+
+    if old and drawing:
+        outcome.findings += drawing.findings()
+        outcome.notes += drawing.notes()
+        outcome.timeline = bytes(drawing.timeline).ljust(max(count, len(old.prints)), bytes([CHANGED]))
+        outcome.exhibits = drawing.exhibits
+        if not outcome.findings and (lacking := asked - set(old.pictures)):
+            when = ", ".join(in_seconds(frame / outcome.fps) for frame in sorted(lacking))
+            message = f"the golden has no picture at {when}\nhint: record it with {mode.update_flag}"
+            outcome.findings.append(Finding("missing", message))
+    if old and outcome.findings:
+        outcome.notes += _circumstances(old, new)
+    if old and not old.cues:
+        _allow_for_format_1(old, new, film, mode, outcome)
+    if recorder:
+        recorder.finish()
+        new.physics = [sample(table) for table in tables]
+        if write_golden(new, folder):
+            outcome.written = "updated" if existed else "recorded"
+
+
+def _open(folder: Path, mode: Mode, outcome: Outcome) -> tuple[Golden | None, bool]:
+    """The golden if it can be read, and whether there is one at all."""
+    try:
+        golden = read_golden(folder)
+    except DamagedGolden as error:
+        outcome.findings.append(_finding("damaged", error, mode))
+        return None, True
+    if golden is None and not mode.update:
+        hint = f"look at the scene, then record it with {mode.update_flag}"
+        outcome.findings.append(Finding("missing", f'there is no golden in "{folder}"\nhint: {hint}'))
+    return golden, golden is not None
+
+
+def _compare(
+    old: Golden,
+    new: Golden,
+    film: SceneFilm,
+    tables: list[Table],
+    sketcher: Sketcher,
+    mode: Mode,
+    outcome: Outcome,
+) -> DrawingComparison | None:
+    """Compares all but the frames, and returns what compares those, if they can be."""
+    findings, tolerances = outcome.findings, Tolerances.of(film.plan, old.renderer != new.renderer)
+    if old.size != new.size:
+        findings.append(Finding("size", "the picture is {}x{}, not {}x{}".format(*new.size, *old.size)))
+    if old.duration != new.duration:
+        lengths = f"{float(new.duration):.9g} s, not {float(old.duration):.9g} s"
+        findings.append(Finding("timing", f"the duration is {lengths}"))
+    if old.cues and new.cues:
+        findings += compare_cues(old.cues, new.cues, old.duration, tolerances)
+    if old.fps != new.fps:
+        findings.append(Finding("timing", f"fps is {float(new.fps):.9g}, not {float(old.fps):.9g}"))
+        return None
+    if len(old.physics) != len(tables):
+        findings.append(
+            Finding("physics", f"it has {counted(len(tables), 'simulation')}, not {len(old.physics)}")
+        )
+    else:
+        for samples, table in zip(old.physics, tables, strict=True):
+            found, drifts = compare_physics(samples, table, tolerances)
+            findings += found
+            outcome.drifts += drifts
+    return DrawingComparison(old, tolerances, sketcher, mode.exhibit) if old.size == new.size else None
+
+
+def _allow_for_format_1(old: Golden, new: Golden, film: SceneFilm, mode: Mode, outcome: Outcome) -> None:
+    if film.narration.is_empty:
+        if not outcome.findings and old.renderer == new.renderer:
+            new.cues = None  # With nothing to add, it stays as it is, and older releases can still read it.
+    elif mode.update:
+        outcome.notes.append("the golden now holds captions, chapters and sound too")
+    else:
+        outcome.notes.append(
+            "this golden is too old to hold captions, chapters and sound, so they are not compared; "
+            f"{mode.update_flag} adds them"
+        )
+
+
+def _circumstances(old: Golden, new: Golden) -> Iterator[str]:
+    if old.overrides != new.overrides:
+        then, now = (
+            " ".join(f"{name}={value}" for name, value in golden.overrides.items()) or "no overrides"
+            for golden in (old, new)
+        )
+        yield f"the golden was recorded with {then}, and this run has {now}"
+    if old.renderer != new.renderer:
+        yield f"the golden is from renderer revision {old.renderer}, and this is revision {new.renderer}"

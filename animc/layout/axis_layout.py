@@ -1,0 +1,257 @@
+"""How a stage's axes are divided, and how much room their numbers and labels take. Units are design px."""
+
+from __future__ import annotations
+
+import math
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import count
+from typing import NamedTuple
+
+from animc.bind.entity import BoundRecord, Entity
+from animc.evaluate.text_choices import can_change
+from animc.evaluate.text_templates import lay_out_plain
+from animc.expr.times import TIME_UNITS
+from animc.expr.values import Text
+from animc.geometry.path import Box
+from animc.layout.text_size import largest_size, longest_word
+from animc.layout.ticks import TickStep, numeral, round_sizes, time_unit, written_step
+from animc.scenegraph.viewport import Range, Size, Viewport, size_of
+
+NUMBER_SIZE = 0.8  # as a share of the theme's font size
+# All in em of the numbers:
+LABEL_SIZE = 1.1
+TICK, GAP, DIGIT_HEIGHT, EDGE = 0.25, 0.35, 0.75, 0.8
+FADING = 0.35  # how far past the end of a moving axis a number takes to vanish
+_SPACING = (3.0, 2.2)  # the least from number to number along x and y that looks calm
+_MOST_STEPS = (13.5, 8.5)
+_CLEARANCE = (1.2, 0.6)  # the least between two numbers that looks calm, and that can be read
+_FINEST_GRID = 0.4
+
+_MOST_MARGIN = 0.65  # of the width or the height
+_MOST_WASTED = 0.17  # of a range, to reach a tick at one end
+_CHANGEOVER = 0.2  # s for the old ticks to fade out, and again for the new ones to fade in
+
+
+class AxisLabel(NamedTuple):
+    """An axis label and the room that it takes."""
+
+    text: Text
+    size: float
+    max_width: float
+    thickness: float  # across its axis
+    upwards: bool
+
+
+def _against_t(series: BoundRecord) -> bool:
+    if series.spec.has("data"):
+        t, x, _ = series.values["points"]
+        return bool((t == x).all())
+    x = series.values["x"]
+    return series.spec.has("y") and x is x.graph.t
+
+
+class AxisLayout:
+    """`smallest` is the least size that the stage's area has during the run."""
+
+    def __init__(self, stage: Entity, smallest: Size) -> None:
+        self.stage, self.binding, self._smallest = stage, stage.binding, smallest
+        self._square = not stage.spec.stretched
+        axes = stage.part("axes")
+        self._values = {**(axes.values if axes else {})}
+        self._values |= {key: stage.values[key] for key in ("x_label", "y_label") if key in stage.values}
+        self.grid: bool = axes.spec.grid if axes else True
+        self.bars = [series for series in stage.parts.get("series", ()) if series.spec.has("bar")]
+        series = stage.parts.get("series", ())
+        self._counts_time = bool(series) and stage.root.spec.has("simulate") and all(map(_against_t, series))
+        self.whole_y = False  # whether y counts things
+        self._width, self._widest = lru_cache(4096)(self._width_in_em), lru_cache(64)(self._widest_in_em)
+        usual = NUMBER_SIZE * self.binding.theme.get().font_size
+        self.em = min(usual, smallest[0] / 9, smallest[1] / 7)
+
+        self._least_em = 0.6 * self.em
+
+        # What `arrange` works out:
+        self.captions: list[AxisLabel | None] = [None, None]
+        self.depths = [0.0, 0.0]  # of the numbers, across each axis
+        self.name_size = self.em  # of the names under bars
+        self.moves = [False, False]
+        self._changes: list[list[tuple[float, TickStep]]] = [[], []]
+
+    def _width_in_em(self, words: str) -> float:
+        if len(words) == 1:
+            return lay_out_plain(self.binding, words, size=1.0).width
+        return math.fsum(map(self._width, words))
+
+    def widest(self, step: TickStep, ends: Range) -> float:
+        return self.em * self._widest(step, step.numbered_within(ends))
+
+    def _widest_in_em(self, step: TickStep, ticks: range) -> float:
+        numerals = (numeral(step, k, self.binding.language) for k in (*ticks[:3], *ticks[-3:]))
+        return max(map(self._width, numerals), default=0.0)
+
+    def _fits(self, axis: int, step: TickStep, ends: Range, length: float, calm: bool) -> bool:
+        spacing = step.length * step.numbered * length / (ends[1] - ends[0])
+        kind = 0 if self._square else axis
+        length = 0.0 if "xy"[axis] + "_step" in self._values else length  # as many as were asked for
+        if spacing < (max(self.em * _SPACING[kind], length / _MOST_STEPS[kind]) if calm else 1.3 * self.em):
+            return False
+        return axis == 1 or spacing >= self.widest(step, ends) + self.em * _CLEARANCE[not calm]
+
+    def _time_unit(self, seconds: float) -> str:
+        """An axis that shows a part of the run counts as the whole would, if that takes only one decimal."""
+        return time_unit(max(seconds, min(self.stage.root.values["simulate"].data, 10 * seconds)))
+
+    def _candidates(self, axis: int, ends: Range, length: float) -> Iterator[TickStep]:
+        """From too fine to ever coarser."""
+        px = (ends[1] - ends[0]) / length
+        least = max(px * self.em, 1e-15 * max(map(abs, ends)))
+        written = self._values.get("xy"[axis] + "_step")
+        unit = self._time_unit(abs(ends[1] - ends[0])) if axis == 0 and self._counts_time else ""
+        if written is None or written.constant is None:
+            seconds = TIME_UNITS.get(unit, 1)
+            sizes = round_sizes(max(least, 1.0) if axis and self.whole_y else least / seconds)
+            yield from (TickStep(size * seconds, unit=unit) for size in sizes)
+            return
+        step = written_step(written.constant)._replace(unit=unit)
+        doubling = (1 << n for n in count())
+        for times in doubling if step.of_pi else map(int, round_sizes(max(1.0, least / step.length))):
+            if step.length >= max(_FINEST_GRID * self.em * px, 1e-15 * max(map(abs, ends))):
+                yield step._replace(numbered=times)
+            else:
+                yield step._replace(size=step.size * times)
+
+    def _finest(self, axis: int, ends: Range, length: float) -> TickStep:
+        def first(calm: bool) -> TickStep:
+            steps = self._candidates(axis, ends, length)
+            return next(step for step in steps if self._fits(axis, step, ends, length, calm))
+
+        step = first(calm=True)
+        return step if len(step.numbered_within(ends)) >= 3 else self._denser(axis, step, ends, length)
+
+    def _denser(self, axis: int, calm: TickStep, ends: Range, length: float) -> TickStep:
+        """Where there is little room: the coarsest step that can be read and has three numbers, or two."""
+        readable = []
+        for step in self._candidates(axis, ends, length):
+            if self._fits(axis, step, ends, length, calm=False):
+                readable.append(step)
+            if step == calm:
+                break
+        return max(reversed(readable), key=lambda step: min(len(step.numbered_within(ends)), 3))
+
+    def step(self, axis: int, viewport: Viewport) -> TickStep:
+        """The best for this viewport alone. Where circles are round, the grid is square."""
+        size = size_of(viewport.window)
+        own = self._finest(axis, viewport.ends(axis), size[axis])
+        if not self._square or "x_step" in self._values or "y_step" in self._values:
+            return own
+        shared = max(own, self._finest(1 - axis, viewport.ends(1 - axis), size[1 - axis]))
+        return shared if len(shared.within(viewport.ends(axis))) >= 2 else own
+
+    def rounded(self, axis: int, ends: Range, length: float) -> Range:
+        """The range, widened to the ticks that it will have, or to halfway where that would waste room."""
+        waste = _MOST_WASTED * (ends[1] - ends[0])
+        for step in self._candidates(axis, ends, length):
+            (low, high), halves = step.around(ends), step._replace(size=step.size / 2).around(ends)
+            wider = halves[0] if ends[0] - low > waste else low, halves[1] if high - ends[1] > waste else high
+            few = len(step.numbered_within(wider)) <= 3
+            if self._fits(axis, step, wider, length, calm=not few):
+                return wider
+            if len(step.within(ends)) < 2:
+                break
+        return ends
+
+    def arrange(self, views: Sequence[tuple[float, Viewport]]) -> Box:
+        """Settles the steps for these viewports, each with its video time, and returns the margins."""
+        widest = [0.0, 0.0]
+        for axis in (0, 1):
+            sights = [(view.window, view.y if axis else view.x) for _, view in views]
+            self.moves[axis] = len(set(sights)) > 1
+            changes = self._changes[axis] = []
+            for place, (time, view) in enumerate(views):
+                if place and sights[place] == sights[place - 1]:
+                    continue
+                if self.stage.copies or not (changes and self._serves(axis, changes[-1][1], view)):
+                    step = self.step(axis, view)
+                    changes += [(time, step)] if not changes or step != changes[-1][1] else []
+                widest[axis] = max(widest[axis], self.widest(changes[-1][1], view.ends(axis)))
+            if len(changes) > 1:
+                changes[:] = [(time, step._replace(padded=False)) for time, step in changes]
+
+        roomiest = max((view for _, view in views), key=lambda view: size_of(view.window))
+        em, window = self.em, size_of(roomiest.window)
+        self.depths = [self._bar_names(window[0]) if self.bars else DIGIT_HEIGHT * em, widest[1]]
+        self.captions = [self._caption(axis, window[axis]) for axis in (0, 1)]
+        below, beside = (
+            (TICK + GAP + EDGE) * em + depth + (GAP * em + caption.thickness - 0.2 * em if caption else 0.0)
+            for depth, caption in zip(self.depths, self.captions, strict=True)
+        )
+        overhang = 0.0 if self.bars else widest[0] / 2 + (FADING + 0.2) * em
+        left, top, right = max(beside, overhang), 1.1 * em, max(1.2 * em, overhang)
+        cramped = max((left + right) / self._smallest[0], (top + below) / self._smallest[1]) > _MOST_MARGIN
+        if cramped or (em > self._least_em and self._is_unreadable(roomiest)):
+            self.em *= 0.9  # long numbers in a small plot
+            return self.arrange(views)
+        return left, top, right, below
+
+    def _is_unreadable(self, view: Viewport) -> bool:
+        """Whether the x axis has room for fewer than two of its numbers."""
+        step, ends = self.step(0, view), view.ends(0)
+        return not self.bars and "x_step" not in self._values and len(step.numbered_within(ends)) < 2
+
+    def _serves(self, axis: int, step: TickStep, view: Viewport) -> bool:
+        """Whether a step that is in use can stay."""
+        ends, length = view.ends(axis), size_of(view.window)[axis]
+        spacing = step.length * step.numbered * length / (ends[1] - ends[0])
+        if not 2 * self.em <= spacing <= max(min(10 * self.em, length / 2), 2.6 * self.widest(step, ends)):
+            return step == self.step(axis, view)
+        return self._fits(axis, step, ends, length, calm=False)
+
+    def _caption(self, axis: int, length: float) -> AxisLabel | None:
+        text = self._values.get("xy"[axis] + "_label")
+        if text is None:
+            return None
+        length += 1.6 * self.em  # it may reach into the margins
+        for share in (LABEL_SIZE, 1.0, 0.8, 0.6, 0.4):
+            size = share * self.em
+            width, height = largest_size(self.binding, text, size, max_width=length)
+            if height <= 0.25 * self._smallest[1 - axis]:
+                break
+        upwards = axis == 1 and (width > 1.5 * self.em or can_change(self.binding, text))
+        return AxisLabel(
+            text, size, length, height if upwards or axis == 0 else width + GAP * self.em, upwards
+        )
+
+    def bar_width(self, window_width: float) -> float:
+        """The room for the name under a bar."""
+        return 0.94 * window_width / len(self.bars)
+
+    def _bar_names(self, window_width: float) -> float:
+        names = [bar.values["label"] for bar in self.bars if "label" in bar.values]
+        room = self.bar_width(window_width)
+        # Smaller letters read better than a word in two pieces.
+        longest = max((longest_word(self.binding, name) for name in names), default=0.0)
+        size = self.name_size = max(min(self.em, 0.98 * room / max(longest, 1.0)), 0.6 * self.em)
+        return max((largest_size(self.binding, name, size, max_width=room)[1] for name in names), default=0.0)
+
+    def showing(self, axis: int, viewport: Viewport, time: float) -> tuple[TickStep, TickStep, float]:
+        """The step in use, the one before or after it, and the opacity of ticks that the two do not share."""
+        changes = self._changes[axis]
+        place = max(bisect_right(changes, time, key=lambda change: change[0]) - 1, 0)
+        step = other = changes[place][1]
+        if self.stage.copies or (self.moves[axis] and not self._can_show(axis, step, viewport)):
+            step = self.step(axis, viewport)
+            return step, step, 1.0
+        nearness = _CHANGEOVER
+        if place and time - changes[place][0] < nearness:
+            other, nearness = changes[place - 1][1], time - changes[place][0]
+        if place + 1 < len(changes) and changes[place + 1][0] - time < nearness:
+            other, nearness = changes[place + 1][1], changes[place + 1][0] - time
+        return step, other, nearness / _CHANGEOVER
+
+    def _can_show(self, axis: int, step: TickStep, view: Viewport) -> bool:
+        """A camera can jump between the times for which the steps were settled."""
+        ends, length = view.ends(axis), size_of(view.window)[axis]
+        spacing = step.length * step.numbered * length / (ends[1] - ends[0])
+        return self.em <= spacing <= 3 * length and (axis == 1 or spacing > self.widest(step, ends))

@@ -1,0 +1,278 @@
+"""How far the objects of a stage reach over the whole run.
+
+A size in px depends on the view that is being fitted. So the run is searched once, with px as good as
+nothing, for the instants at which each object goes furthest; only those are measured again.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from animc.bind import outlines as placement
+from animc.bind.entity import Entity, Space
+from animc.evaluate.field_sampler import FieldSampler
+from animc.evaluate.history import History
+from animc.evaluate.text_templates import TextFiller
+from animc.evaluate.value_ranges import video_states
+from animc.expr.graph import Node
+from animc.expr.program import Program
+from animc.expr.state import State
+from animc.expr.values import Point, WrongKind, turned
+from animc.geometry.path import Box
+from animc.layout.pinned_text import objects_in
+from animc.scenegraph.viewport import Range, Size
+from animc.schema.annotations import ArrowSpec, CurveSpec, FieldSpec, TextSpec
+from animc.schema.containers import ContainerSpec
+from animc.schema.objects import ANCHORS
+
+NO_PX = (1e-100, 1e-100)
+NOWHERE: Box = (math.inf, math.inf, -math.inf, -math.inf)  # least x and y, greatest x and y
+FARTHEST = 1e200
+_SIDES = ((-1, 0), (0, -1), (1, 0), (0, 1))
+_CURVE_POINTS, _CURVE_INSTANTS = 257, 49
+_MOST_CURVES = 16  # copies of one curve that are looked at
+_MOST_LABELS = 64  # copies of one text that are measured
+
+
+def union(*boxes: Box) -> Box:
+    lefts, bottoms, rights, tops = zip(NOWHERE, *boxes, strict=True)
+    return min(lefts), min(bottoms), max(rights), max(tops)
+
+
+def box_of(points: np.ndarray) -> Box:
+    points = points[(np.abs(points) < FARTHEST).all(axis=1)]
+    return (*points.min(0).tolist(), *points.max(0).tolist()) if len(points) else NOWHERE
+
+
+def with_px(state: State, spaces: list[Space], px: Size) -> State:
+    state = state[:]
+    for space in spaces:
+        for slot, length in zip(space.px_slots, px, strict=False):
+            state[slot.index] = np.full(slot.copies.size(state), length) if slot.copies else length
+    return state
+
+
+def _is_in_the_world(entity: Entity) -> bool:
+    """Whether it has a place of its own in the view, and not on the screen or everywhere."""
+    spec = entity.spec
+    if isinstance(spec, TextSpec):
+        return not spec.has("area")
+    return not (isinstance(spec, ContainerSpec | FieldSpec) or "area" in spec.keys)
+
+
+def _shown(entity: Entity) -> Node:
+    shown = entity.present
+    for one in entity.outwards():
+        if one.parent:
+            values, time = one.values, one.graph.time
+            shown &= values["visible"] & (values["opacity"] > 0)
+            shown &= time >= values["start"] - 1e-9 if "start" in values else shown
+            shown &= time <= values["end"] if "end" in values else shown
+    return shown
+
+
+def _in_stage(entity: Entity, point: Point) -> Point:
+    """A point in the entity's own coordinates, in those of its scene or panel."""
+    for one in (entity, *placement.groups_around(entity)):
+        at, scale = one.values["at"], one.values["scale"]
+        x, y = turned((point[0] * scale[0], point[1] * scale[1]), one.values["rotation"])
+        point = at[0] + x, at[1] + y
+    return point
+
+
+def _reach(entity: Entity, side: tuple[int, int]) -> Node:
+    """How far its outline and stroke go towards one side."""
+    graph, values = entity.graph, entity.values
+    direction: Point = graph.number(side[0]), graph.number(side[1])
+    for group in reversed(list(placement.groups_around(entity))):
+        x, y = turned(direction, -group.values["rotation"])
+        direction = x * group.values["scale"][0], y * group.values["scale"][1]
+    try:
+        outline = placement.reach(entity, direction)
+    except WrongKind:  # a polygon or star whose corners vary in number
+        outline = values["radius"] * abs(values["scale"][0])
+    origin = _in_stage(entity, (graph.number(0), graph.number(0)))
+    stroke = values["stroke_width"] / 2 * entity.space.px[abs(side[1])] if "stroke" in values else 0.0
+    return origin[abs(side[1])] * sum(side) + outline + stroke
+
+
+class _Outline:
+    """One object with its copies, and the states in which it is furthest towards each side."""
+
+    def __init__(self, entity: Entity) -> None:
+        self.entity, shown = entity, _shown(entity)
+        reaches = [shown.select(_reach(entity, side), -FARTHEST) for side in _SIDES]
+        self.program = Program([entity.graph.lift(node, entity.copies) for node in reaches])
+        self.varies = any(node.varies for node in reaches) or bool(entity.copies and entity.copies.dynamic)
+        self._furthest = [-FARTHEST] * 4
+        self._states: dict[int, State] = {}
+
+    def reaches(self, state: State) -> list[float]:
+        if self.entity.copies and not self.entity.copies.size(state):
+            return [-FARTHEST] * 4
+        values = self.program(state)
+        return [value if isinstance(value, float) else float(np.fmax.reduce(value)) for value in values]
+
+    def observe(self, state: State) -> None:
+        for side, reach in enumerate(self.reaches(state)):
+            if self._furthest[side] < reach < FARTHEST:
+                self._furthest[side], self._states[side] = reach, state
+
+    def boxes(self, space: Space, px: Size) -> Iterator[Box]:
+        for seen in {id(state): state for state in self._states.values()}.values():
+            state = with_px(seen, [space], px)
+            left, bottom, right, top = reaches = self.reaches(state)
+            if all(abs(reach) < FARTHEST for reach in reaches):
+                yield -left, -bottom, right, top
+                yield from self._word_boxes(state, px) if px != NO_PX else ()
+
+    @cached_property
+    def _words(self) -> tuple[TextFiller, Program] | None:
+        """For text, and an arrow's label: its passage, whether it shows, its place and its size."""
+        entity, values, zero = self.entity, self.entity.values, self.entity.graph.number(0)
+        text = values.get("text") or values.get("label")
+        if text is None:
+            return None
+        tip = entity.spec.corners(values)[1] if isinstance(entity.spec, ArrowSpec) else (zero, zero)
+        wrap = values["max_width"] / entity.space.px[0] if "max_width" in values else zero
+        nodes = (
+            text.number,
+            _shown(entity),
+            *_in_stage(entity, tip),
+            values["font_size"],
+            wrap,
+            *values["scale"],
+        )
+        program = Program([entity.graph.lift(node, entity.copies) for node in nodes])
+        return TextFiller(entity.binding, entity.copies), program
+
+    def _word_boxes(self, state: State, px: Size) -> Iterator[Box]:
+        if self._words is None:
+            return
+        (lettering, program), spec, copies = self._words, self.entity.spec, self.entity.copies
+        count = copies.size(state) if copies else 1
+        table = np.stack([np.broadcast_to(column, count) for column in program(state)], axis=1)
+        outermost = np.concatenate([table[:, 2:4].argmin(0), table[:, 2:4].argmax(0)]).tolist()
+        for row in range(count) if count <= _MOST_LABELS else outermost:
+            number, shown, x, y, size, wrap, wider, higher = table[row].tolist()
+            if not (shown and np.isfinite(table[row]).all() and size > 0):
+                continue
+            block = lettering.block(number, state, row, size=size, max_width=round(wrap) or None)
+            width, height = block.width * abs(wider) * px[0], block.height * abs(higher) * px[1]
+            if isinstance(spec, TextSpec):
+                across, down = ANCHORS[spec.anchor]
+                yield x - across * width, y - (1 - down) * height, x + (1 - across) * width, y + down * height
+            else:  # it may be on any side
+                yield x - width, y - height, x + width, y + height
+
+
+class _Graph:
+    """A curve, sampled at some instants of the video."""
+
+    def __init__(self, entity: Entity) -> None:
+        self.entity, values, graph = entity, entity.values, entity.graph
+        point = _in_stage(entity, values.get("point") or (graph.read(entity.sample_slots["x"]), values["y"]))
+        ends = values.get("range") or ((graph.number(0), graph.number(1)) if "point" in values else ())
+        self.follows_view = not ends
+        nodes = [_shown(entity), *ends]
+        self._outer = Program([graph.lift(node, entity.copies) for node in nodes])
+        self._sampler = FieldSampler(entity, point)
+        read = {slot for node in (*nodes, *point) for slot in node.reads if slot.varies}
+        self.varies = bool(
+            read - {*entity.sample_slots.values()} or (entity.copies and entity.copies.dynamic)
+        )
+
+    def points(self, state: State, view: Range) -> list[np.ndarray]:
+        count = self.entity.copies.size(state) if self.entity.copies else 1
+        columns: list[Any] = [*self._outer(state), *(view if self.follows_view else ())]
+        shown, low, high = (np.broadcast_to(column, count) for column in columns)
+        rows = shown.nonzero()[0].tolist()
+        rows = rows if len(rows) <= _MOST_CURVES else [*rows[:: len(rows) // _MOST_CURVES + 1], rows[-1]]
+        return [self._tamed(state, row, *sorted((low[row], high[row]))) for row in rows]
+
+    @np.errstate(all="ignore")
+    def _tamed(self, state: State, row: int, low: float, high: float) -> np.ndarray:
+        """Its points, without the stretches that run off towards a pole."""
+
+        def at(parameter: np.ndarray) -> np.ndarray:
+            return self._sampler(state, row, x=parameter, u=parameter).T
+
+        gap = (high - low) / (_CURVE_POINTS - 1)
+        parameter = low + gap * np.arange(_CURVE_POINTS)
+        points = at(parameter)
+        finite = (np.abs(points) < FARTHEST).all(axis=1)
+        points, parameter = points[finite], parameter[finite]
+        keep = np.ones(len(points), bool)
+        for axis, sign in ((0, -1), (0, 1), (1, -1), (1, 1)) if len(points) > 2 else ():
+            reach = sign * points[:, axis]
+            ranked = np.sort(reach)
+            usual, middle = ranked[len(ranked) * 19 // 20], ranked[len(ranked) // 2]
+            if ranked[-1] - middle <= 3 * (usual - middle):
+                continue
+            # Looked at ever more closely, a peak settles and a pole keeps growing.
+            centre, width, heights = parameter[reach.argmax()], gap, [ranked[-1]]
+            for _ in range(3):
+                near = (centre + width * np.arange(-16, 17) / 16).clip(low, high)
+                closer = np.nan_to_num(sign * at(near)[:, axis], nan=-np.inf)
+                centre, width = near[closer.argmax()], width / 16
+                heights.append(closer.max())
+            if heights[-1] - middle > min(4 * (heights[1] - middle), 1e9 * (ranked[-2] - middle) or np.inf):
+                keep &= reach <= usual
+        return points[keep]
+
+
+class Extents:
+    """`unsettled` are all the spaces whose px the simulation does not know."""
+
+    def __init__(self, space: Space, unsettled: list[Space], history: History) -> None:
+        self._space, self._unsettled, self._history = space, unsettled, history
+        drawn = list(filter(_is_in_the_world, objects_in(space.stage)))
+        self._graphs = [_Graph(entity) for entity in drawn if isinstance(entity.spec, CurveSpec)]
+        self._outlines = [_Outline(entity) for entity in drawn if not isinstance(entity.spec, CurveSpec)]
+        self._moving = [outline for outline in self._outlines if outline.varies]
+        self._curves: dict[Range | None, np.ndarray] = {}
+        run, time = history.run, space.stage.graph.time.data
+        timed = any(time in node.reads for outline in self._moving for node in outline.program.outputs)
+        # Where the two clocks differ, what follows the video's can be anywhere at one t.
+        self._by_video = timed and bool(
+            run.plan.scene.spec.has_clock or run.record.pauses or run.record.stop < math.inf
+        )
+        if self._moving and not self._by_video:
+            history.follow(self._observe, timed)
+
+    def _observe(self, state: State, outlines: list[_Outline] | None = None) -> None:
+        state = with_px(state, self._unsettled, NO_PX)
+        for outline in self._moving if outlines is None else outlines:
+            outline.observe(state)
+
+    @cached_property
+    def _searched(self) -> list[_Outline]:
+        history = self._history
+        history.replay()
+        for state in video_states(history.run, 60, 8192) if self._by_video else ():
+            self._observe(state)
+        self._observe(history.run.shown_at(0.0), self._outlines)
+        return self._outlines
+
+    def boxes(self, px: Size) -> list[Box]:
+        """Around the objects where they go furthest, if a px is this long. Curves are not among them."""
+        return [box for outline in self._searched for box in outline.boxes(self._space, px)]
+
+    def curves(self, view: Range | None = None) -> np.ndarray:
+        """Points of the curves that have a range, or with an x range, of those that follow the view."""
+        if view not in self._curves:
+            found = [np.empty((0, 2))]
+            graphs = [graph for graph in self._graphs if graph.follows_view == (view is not None)]
+            for n, state in enumerate(
+                video_states(self._history.run, 1e3, _CURVE_INSTANTS) if graphs else ()
+            ):
+                state = with_px(state, self._unsettled, NO_PX)
+                for graph in graphs:
+                    found += graph.points(state, view or (0, 1)) if graph.varies or not n else []
+            self._curves[view] = np.concatenate(found)
+        return self._curves[view]

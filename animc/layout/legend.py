@@ -1,0 +1,163 @@
+"""A plot's legend: how its entries are set out, and where it hides least over the whole run."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from animc.evaluate.properties import Evaluator, of_rows
+from animc.evaluate.series_data import BarData, SeriesData
+from animc.evaluate.text_choices import can_change
+from animc.evaluate.text_templates import TextFiller
+from animc.evaluate.value_ranges import video_states
+from animc.expr.state import State
+from animc.geometry.decimation import densified
+from animc.geometry.path import Box
+from animc.layout.axis_layout import NUMBER_SIZE
+from animc.layout.text_size import longest_word
+from animc.layout.view_fit import ViewContents, ViewFit, ViewSample
+from animc.scenegraph.viewport import Size, Viewport, size_of
+from animc.simulate.run import Run
+
+if TYPE_CHECKING:
+    from animc.text.layout import TextBlock
+
+# All in em:
+SWATCH, GAP, PADDING = 1.3, 0.4, 0.35
+_BETWEEN, _INSET = 1.0, 0.45
+_SPOTS = ((1, 0), (0, 0), (1, 1), (0, 1), (0.5, 0), (0.5, 1), (1, 0.5), (0, 0.5))  # the best first
+_VIEWS = 24  # of a moving view, that are looked at
+
+
+def is_listed(series: SeriesData) -> bool:
+    return "label" in series.bound.values and not isinstance(series, BarData)
+
+
+class Arrangement(NamedTuple):
+    size: Size
+    entries: tuple[tuple[float, float], ...]  # the middle of each one's left end, from the top left
+
+
+class Legend:
+    """Units are design px. With `above`, it lies over the window and not in it."""
+
+    def __init__(
+        self,
+        run: Run,
+        contents: ViewContents,
+        framing: ViewFit,
+        settings: Sequence[ViewSample],
+        above: bool = False,
+    ) -> None:
+        self.series = [series for series in contents.chart.series if is_listed(series)]
+        self.above, plot = above, self.series[0].plot
+        views = list(dict.fromkeys(map(framing.viewport, settings[:: len(settings) // _VIEWS + 1])))
+        width, height = max(size_of(view.window) for view in views)
+        self.em = framing.rulers.em if framing.rulers else NUMBER_SIZE * plot.binding.theme.get().font_size
+        self.em = min(self.em, height / (0.7 * len(self.series) + 1))
+        self.max_width = max(width - (SWATCH + GAP + 2 * PADDING + 2 * _INSET) * self.em, self.em)
+        self._lettering = TextFiller(plot.binding, plot.copies)
+        self._lettering.steady_in(run)
+        labels = {str(n): series.bound.values["label"] for n, series in enumerate(self.series)}
+        self._labels = Evaluator(labels, plot.copies)
+        # Smaller letters read better than a word in two pieces.
+        self._wrap = max(
+            self.max_width, *(1.01 * self.em * longest_word(plot.binding, one) for one in labels.values())
+        )
+
+        sizes = self._largest(run, any(can_change(plot.binding, label) for label in labels.values()))
+        in_rows = self._arranged(sizes, width - 2 * _INSET * self.em)
+        self.room_above = in_rows.size[1] - 0.4 * self.em
+        self.arrangement, self._spot, hidden = in_rows, (1.0, 0.0), 0
+        if not above:
+            clouds = [(view, np.concatenate(list(self._clouds(contents, view)))) for view in views]
+            hidden = -1
+            for arrangement in (self._arranged(sizes, 0.0), in_rows):
+                if arrangement is not in_rows and arrangement.size[1] > height - 2 * _INSET * self.em:
+                    continue
+                for spot in _SPOTS:
+                    count = sum(self._hides(arrangement, spot, view, cloud) for view, cloud in clouds)
+                    if hidden < 0 or count < hidden:
+                        self.arrangement, self._spot, hidden = arrangement, spot, count
+        self.is_in_the_way = hidden > 0 and in_rows.size[1] < height / 3
+
+    def blocks(self, state: State, row: int) -> tuple[TextBlock, ...]:
+        return tuple(
+            self._lettering.block(number, state, row, size=self.em, max_width=self._wrap)
+            for _, number in sorted(of_rows(self._labels(state), row).items(), key=lambda item: int(item[0]))
+        )
+
+    def _largest(self, run: Run, live: bool) -> list[Size]:
+        """The most room that each label takes, so that the legend keeps its size."""
+        plot, sizes = self.series[0].plot, [(0.0, self.em)] * len(self.series)
+        for state in video_states(run, 10, 24 if live or plot.copies else 2):
+            for row in range(min(plot.copies.size(state), 16) if plot.copies else 1):
+                sizes = [
+                    (
+                        max(wide, min(block.width + live * self.em / 2, self.max_width)),
+                        max(high, block.height),
+                    )
+                    for (wide, high), block in zip(sizes, self.blocks(state, row), strict=True)
+                ]
+        return sizes
+
+    def _arranged(self, sizes: list[Size], width: float) -> Arrangement:
+        """As many entries to a row as fit the width, and at least one."""
+        em, padding = self.em, PADDING * self.em
+        rows: list[list[tuple[float, float]]] = []  # each entry's left and its height
+        x = right = 0.0
+        for wide, high in sizes:
+            length = (SWATCH + GAP) * em + wide
+            if not rows or x + length + 1.5 * padding > width:
+                rows.append([])
+                x = 1.5 * padding
+            rows[-1].append((x, high))
+            right, x = max(right, x + length), x + length + _BETWEEN * em
+        entries, y = [], padding
+        for row in rows:
+            high = max(high for _, high in row) + 0.1 * em
+            entries += [(x, y + high / 2) for x, _ in row]
+            y += high
+        return Arrangement((right + 1.5 * padding, y + padding), tuple(entries))
+
+    def _clouds(self, contents: ViewContents, view: Viewport) -> Iterator[np.ndarray]:
+        """Points all over what is ever drawn, in design px."""
+        affine, px = view.affine, tuple(1 / abs(scale) for scale in view.scale)
+        left, top, right, bottom = view.window
+        for series in contents.chart.series:
+            line = affine.points(series.cloud()).clip((left - 99, top - 99), (right + 99, bottom + 99))
+            line = densified(line, self.em / 3, 50_000)[0]
+            yield line
+            if series.spec.style == "area":
+                yield from (line + (affine.dy - line) * (0, share / 4) for share in range(1, 5))
+        yield affine.points(contents.extents.curves())
+        yield affine.points(contents.extents.curves(view.ends(0)))
+        shares = np.array([(across, down) for across in range(9) for down in range(9)]) / 8
+        for box in contents.extents.boxes((px[0], px[1])):
+            yield affine.points(box[:2] + shares * np.subtract(box[2:], box[:2]))
+
+    def _box(self, size: Size, spot: tuple[float, float], window: Box) -> Box:
+        margin = _INSET * self.em
+        left, top = (
+            window[axis] + margin + spot[axis] * (size_of(window)[axis] - size[axis] - 2 * margin)
+            for axis in (0, 1)
+        )
+        return left, top, left + size[0], top + size[1]
+
+    def _hides(
+        self, arrangement: Arrangement, spot: tuple[float, float], view: Viewport, cloud: np.ndarray
+    ) -> int:
+        left, top, right, bottom = self._box(arrangement.size, spot, view.window)
+        (x, y), air = cloud.T, 0.2 * self.em
+        return int(
+            np.count_nonzero((x > left - air) & (x < right + air) & (y > top - air) & (y < bottom + air))
+        )
+
+    def box(self, window: Box) -> Box:
+        width, height = self.arrangement.size
+        if self.above:
+            right = window[2] + 1.5 * PADDING * self.em
+            return right - width, window[1] - height, right, window[1]
+        return self._box((width, height), self._spot, window)

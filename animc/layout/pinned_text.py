@@ -1,0 +1,150 @@
+"""Room for captions, and for text that is pinned to an edge of the scene or a panel."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from functools import cache
+
+from animc.bind.entity import Entity, Space
+from animc.evaluate.text_choices import can_change
+from animc.geometry.path import Box
+from animc.layout.text_size import largest_size
+from animc.scenegraph.viewport import Range, Size
+from animc.schema.annotations import TextSpec
+from animc.schema.objects import ANCHORS
+
+MARGIN = 28.0  # px at 720p between pinned text and the edge
+_GAP = 6.0  # px at 720p between it and what lies beyond
+_MOST = 0.3  # of the width or the height, for each band
+_MORE_DIGITS = 1.8  # em, as live numbers are measured at 0
+
+
+def objects_in(stage: Entity) -> Iterator[Entity]:
+    """What is drawn in the stage's own coordinates, with the panels in it but not their contents."""
+    for child in stage.children:
+        yield child
+        if not child.inside:
+            yield from objects_in(child)
+
+
+class PinnedTextMargins:
+    """`foot` is the height, in design px, that captions take at the bottom of the scene."""
+
+    def __init__(self, foot: float = 0.0) -> None:
+        self._foot = foot
+        self.bands = cache(self._bands)
+        self.column = cache(self._column)
+
+    def foot(self, stage: Entity) -> float:
+        return 0.0 if stage.parent else self._foot
+
+    def area(self, entity: Entity, written: Box, around: float) -> Box:
+        """The box of a panel or an inner scene, from its `area` and the height of the stage around it."""
+        left, right = self._ends(entity, 0, written[0], written[2], entity.space.size[0].constant)
+        top, bottom = self._ends(entity, 1, written[1], written[3], around)
+        return left, top, right, bottom
+
+    def _ends(self, entity: Entity, axis: int, low: float, length: float, around: float | None) -> Range:
+        """Named areas share out what the text leaves. Others are trimmed."""
+        high = low + length
+        if around is not None and _gives_way(entity, axis):
+            before, after = self.bands(entity.space.stage)[axis::2]
+            start, stop = before, around - self._lost(entity.space.stage, axis) - after
+            if _is_named(entity) and (start, stop) != (0, around):
+                low, high = (start + side / max(around, 1e-3) * (stop - start) for side in (low, high))
+            elif min(high, stop) - max(low, start) > length / 2:
+                low, high = max(low, start) if before else low, min(high, stop) if after else high
+        return low, max(high, low + 1e-3)
+
+    def _lost(self, stage: Entity, axis: int) -> float:
+        """By how much the stage is narrower or lower than the file says."""
+        if not _gives_way(stage, axis):
+            return 0.0
+        low, length = (node.constant for node in stage.values["area"][axis::2])
+        if low is None or length is None:
+            return 0.0
+        start, stop = self._ends(stage, axis, low, length, stage.space.size[axis].constant)
+        return length - (stop - start)
+
+    def _column(self, stage: Entity, side: int) -> float | None:
+        """The width open to text at the left (0) or the right (1), if there is a graph to keep off."""
+        assert stage.inside
+        width, graphs = stage.inside.size[0].constant, list(_graphs(stage))
+        if width is None or not graphs:
+            return None
+        return max(_MOST * (width - self._lost(stage, 0)), _free(graphs, side, width))
+
+    def _bands(self, stage: Entity) -> Box:
+        """What is kept clear at the left, top, right and bottom of a stage, in design px.
+
+        Text at a side or in a corner counts only if there are axes or an automatic view that it could hide.
+        """
+        assert stage.inside
+        unit, taken, graphs = stage.binding.theme.get().unit, [0.0] * 4, list(_graphs(stage))
+        width, height = (side.constant for side in stage.inside.size)
+        margin, beyond = MARGIN * unit, (MARGIN + _GAP) * unit
+        for label in objects_in(stage):
+            if not (isinstance(label.spec, TextSpec) and isinstance(label.spec.area, str)):
+                continue
+            across, down = ANCHORS[label.spec.area]
+            if down != 0.5:
+                wide, high = _size(label, width and width - 2 * margin)
+                if across == 0.5 or width is None or _free(graphs, int(across), width) < wide + margin:
+                    taken[1 + 2 * int(down)] = max(taken[1 + 2 * int(down)], beyond + high)
+            elif across != 0.5 and width and (column := self.column(stage, int(across))):
+                needed = min(beyond + _size(label, column - beyond)[0], column)
+                if _free(graphs, int(across), width) < needed:
+                    taken[2 * int(across)] = max(taken[2 * int(across)], needed)
+        most = _MOST * height if height else max(taken)
+        return taken[0], min(taken[1], most), taken[2], min(taken[3], most) + self.foot(stage)
+
+
+def _is_named(entity: Entity) -> bool:
+    return isinstance(entity.spec.area, str | None)
+
+
+def _gives_way(entity: Entity, axis: int) -> bool:
+    """Pixel coordinates stay as they are written, and so does an area that moves along this axis."""
+    inside = entity.inside
+    if entity.parent is None or (inside and inside.in_pixels and not entity.spec.has_axes):
+        return False
+    moves = any(node.varies for node in (*entity.values["area"][axis::2], entity.space.size[axis]))
+    return not moves or (_is_named(entity) and not (inside and inside.fixed))
+
+
+def _size(label: Entity, room: float | None) -> Size:
+    """The most that a pinned text takes with its box, if it wraps to this width."""
+    spec, values, binding = label.spec, label.values, label.binding
+    size = values["font_size"].constant or binding.theme.get().font_size
+    wrap = values["max_width"].constant if "max_width" in values and label.space.in_pixels else None
+    longest = min(filter(None, (wrap, room and max(room, size))), default=None)
+    wide, high = largest_size(
+        binding, values["text"], size, bold=spec.bold, font=spec.font, max_width=longest
+    )
+    wide += _MORE_DIGITS * size * can_change(binding, values["text"])
+    box = label.part("box")
+    padding = (box and (box.values["padding"].constant if "padding" in box.values else 0.4 * size)) or 0.0
+    across, down = (abs(node.constant or 1.0) for node in values["scale"])
+    return (wide + 2.5 * padding) * across, (high + 2 * padding) * down
+
+
+def _graphs(stage: Entity) -> Iterator[Range]:
+    """From where to where, across the stage, there are axes or an automatic view."""
+    assert stage.inside
+    if stage.spec.has_axes or is_automatic(stage.inside):
+        yield 0.0, math.inf
+    for panel in objects_in(stage):
+        if panel.inside and panel.spec.has_axes:
+            start, _, across, _ = (node.constant for node in panel.values["area"])
+            yield (0.0, math.inf) if start is None or across is None else (start, start + across)
+
+
+def _free(graphs: list[Range], side: int, width: float) -> float:
+    """From the left (0) or the right (1) edge to the nearest graph."""
+    return min((width - stop if side else start for start, stop in graphs), default=math.inf)
+
+
+def is_automatic(space: Space) -> bool:
+    """Whether a range of its view is left to be fitted."""
+    return not space.in_pixels and not (space.written_range(0) and space.written_range(1))

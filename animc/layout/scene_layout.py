@@ -1,0 +1,225 @@
+"""Where the scene and each panel lie on the screen, and what part of the world they show."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+from animc.bind.entity import Space
+from animc.bind.plan import Plan
+from animc.diagnostics import RunError
+from animc.evaluate.history import history_of
+from animc.evaluate.properties import Evaluator, of_rows
+from animc.evaluate.series_data import PlotData
+from animc.evaluate.value_ranges import video_states
+from animc.expr.state import TIME, State, T
+from animc.expr.values import nodes_of
+from animc.layout.extents import FARTHEST, NO_PX, Extents, with_px
+from animc.layout.legend import Legend, is_listed
+from animc.layout.pinned_text import PinnedTextMargins, is_automatic
+from animc.layout.view_fit import ViewContents, ViewFit, ViewSample
+from animc.scenegraph.viewport import Range, Viewport
+from animc.simulate.run import Run
+
+_CAMERA_RATE, _MOST_CAMERA_SAMPLES = 30, 2048  # a second, and in all; not the fps, which must not matter
+_MOST_ROWS = 32  # copies of a panel that are looked at for its margins
+
+
+class SceneLayout:
+    """Fixed spaces are laid out from the plan alone. For the others, it must first `watch` the run.
+
+    `foot` is the height that captions take, in design px.
+    """
+
+    def __init__(self, plan: Plan, foot: float = 0.0) -> None:
+        self._plan = plan
+        self.spaces = [entity.inside for entity in plan.scene.family() if entity.inside]
+        self._unsettled = [space for space in self.spaces if not space.fixed]
+        self._written = {space: _written(space) for space in self.spaces}
+        self._readouts = {space: Evaluator(self._written[space], space.stage.copies) for space in self.spaces}
+        self._run: Run | None = None
+        self._contents: dict[Space, ViewContents] = {}
+        self._framings: dict[Space, ViewFit] = {}
+        self._still: dict[Space, Viewport] = {}
+        self.headings = PinnedTextMargins(foot)
+        self._alone = cache(self._framed_alone)
+        self.legend = cache(self._legend)
+
+    def given(self) -> dict[int, float]:
+        """The length of a px in each view where that is known before the simulation, by slot."""
+        fixed = [space for space in self.spaces if space.px_slots and space.fixed]
+        return {
+            slot.index: 1 / abs(scale)
+            for space in fixed
+            for slot, scale in zip(
+                space.px_slots, self._usual(space, self._alone(space)[0]).scale, strict=False
+            )
+        }
+
+    def watch(self, run: Run) -> None:
+        """Asks the run's history for all that views and plots need of it, so that one replay serves."""
+        if run is self._run:
+            return
+        self._run = run
+        for space in self.spaces:
+            if is_automatic(space) or "series" in space.stage.spec.keys:
+                history = history_of(run)
+                self._contents[space] = ViewContents(
+                    Extents(space, self._unsettled, history), PlotData(space.stage, history)
+                )
+
+    def chart(self, space: Space) -> PlotData:
+        return self._contents[space].chart
+
+    def enter(self, space: Space, state: State, row: int = 0) -> Viewport:
+        """The space's viewport. From now on, the state knows how long a px is in it."""
+        viewport = self._still.get(space)
+        if viewport is None:
+            viewport = self.framing(space).viewport(self._setting(space, state, row))
+            if not self._changes(space):
+                self._still[space] = viewport
+        for slot, scale in zip(space.px_slots, viewport.scale, strict=False):
+            state[slot.index] = (
+                1 / abs(scale) if slot.copies is None else state[slot.copies.index.index] * 0 + 1 / abs(scale)
+            )
+        return viewport
+
+    def framing(self, space: Space) -> ViewFit:
+        """Graphs in a row or a column line their axes up, as far as the simulation leaves them free to."""
+        if space not in self._framings:
+            framing = self._alone(space)[0]
+            if framing.rulers and not space.fixed and space.stage.parent and not space.stage.copies:
+                area, margins = framing.settings[0].area, list(framing.margins)
+                for other, _ in map(self._alone, self._neighbours(space)):
+                    for axis in (0, 1):
+                        if other.settings[0].area[axis::2] == area[axis::2]:
+                            margins[axis::2] = map(max, margins[axis::2], other.margins[axis::2])
+                if tuple(margins) != framing.margins:
+                    least: Any = tuple(margins)
+                    contents, clear = self._contents.get(space), self.headings.bands(space.stage)
+                    framing = ViewFit(space, framing.settings, contents, clear, least)
+            elif level := self._level(space):
+                contents, clear = self._contents.get(space), self.headings.bands(space.stage)
+                framing = ViewFit(space, framing.settings, contents, clear, level=level)
+            self._framings[space] = framing
+        return self._framings[space]
+
+    def usual_viewport(self, space: Space) -> Viewport:
+        """The one halfway through the video."""
+        return self._usual(space, self.framing(space))
+
+    def _usual(self, space: Space, framing: ViewFit) -> Viewport:
+        settings = framing.settings or self._settings(space)
+        return framing.viewport(settings[len(settings) // 2])
+
+    def _level(self, space: Space) -> Range | None:
+        """The y over a panel's whole height that matches a graph beside it with the same written range."""
+        stage, row = space.stage, _row(space)
+        if stage.spec.has_axes or row is None or _bounces_by_px(space):
+            return None
+        graph = next((other for other in self._neighbours(space) if _row(other) == row), None)
+        if graph is None:
+            return None
+        affine, area = self.usual_viewport(graph).affine, self._usual(space, self._alone(space)[0]).area
+        return (area[3] - affine.dy) / affine.yy, (area[1] - affine.dy) / affine.yy
+
+    def _neighbours(self, space: Space) -> Iterator[Space]:
+        """The graphs in the same scene or panel."""
+        for other in self.spaces:
+            stage = other.stage
+            if stage.parent and stage.space is space.stage.space and stage.spec.has_axes and not stage.copies:
+                yield other
+
+    def _framed_alone(self, space: Space) -> tuple[ViewFit, bool]:
+        """Also whether room was made for the legend above the window."""
+        stage = space.stage
+        if not (stage.spec.has_axes or is_automatic(space)):
+            return ViewFit(space, ()), False
+        contents = None if space.fixed else self._contents.get(space)
+        framing = ViewFit(space, self._settings(space), contents, self.headings.bands(stage))
+        if self._run and contents and framing.rulers and any(map(is_listed, contents.chart.series)):
+            legend = Legend(self._run, contents, framing, framing.settings)
+            if legend.is_in_the_way:
+                left, top, right, bottom = framing.margins
+                least = left, top + legend.room_above, right, bottom
+                return ViewFit(space, framing.settings, contents, self.headings.bands(stage), least), True
+        return framing, False
+
+    def _legend(self, space: Space) -> Legend | None:
+        contents = self._contents[space]
+        if self._run is None or not any(map(is_listed, contents.chart.series)):
+            return None
+        framing = self.framing(space)
+        return Legend(
+            self._run, contents, framing, framing.settings or self._settings(space), self._alone(space)[1]
+        )
+
+    def _changes(self, space: Space) -> bool:
+        """Whether its viewport can differ from frame to frame or from copy to copy."""
+        contents = self._contents.get(space)
+        scrolls = contents and contents.chart.window and not space.written_range(0)
+        nodes = (node for value in self._written[space].values() for node in value)
+        return bool(space.stage.copies or scrolls or any(node.reads for node in nodes))
+
+    def _settings(self, space: Space) -> list[ViewSample]:
+        """Over the whole video, or just one if nothing in them changes."""
+        copies = space.stage.copies
+        if space.fixed:
+            return [self._fixed_setting(space)]
+        if not self._changes(space):
+            return [self._setting(space, [0.0, 0.0], 0)]
+        assert self._run, "no run is watched"
+        settings = []
+        for state in video_states(self._run, _CAMERA_RATE, _MOST_CAMERA_SAMPLES):
+            state = with_px(state, self._unsettled, NO_PX)
+            count = copies.size(state) if copies else 1
+            settings += [self._setting(space, state, row) for row in range(0, count, count // _MOST_ROWS + 1)]
+        return settings or [ViewSample(0.0, (0.0, 0.0, *self._plan.settings.size), None, None)]
+
+    def _fixed_setting(self, space: Space) -> ViewSample:
+        """A fixed space can slide about, but that does not change how it is laid out."""
+        zero = space.stage.graph.number(0)
+        known = {
+            key: tuple(zero if node.reads else node for node in nodes)
+            for key, nodes in self._written[space].items()
+        }
+        return self._setting(space, [0.0, 0.0], 0, Evaluator(known))
+
+    def _setting(self, space: Space, state: State, row: int, readout: Evaluator | None = None) -> ViewSample:
+        written = of_rows((readout or self._readouts[space])(state), row)
+        x, y = written.get("x"), written.get("y")
+        for low, high in filter(None, (x, y)):
+            if not max(1 / FARTHEST, 1e-15 * abs(high)) < abs(high - low) < FARTHEST:
+                message = f"the view is empty or endless at t = {state[T]:.6g}"
+                raise RunError(message, space.stage.spec.where("view"), "its two ends must differ")
+        if x is None and space in self._contents:
+            x = self.chart(space).scrolled(state)
+        return ViewSample(
+            state[TIME], self.headings.area(space.stage, written["area"], written["around"][0]), x, y
+        )
+
+
+def _row(space: Space) -> tuple[float | None, ...] | None:
+    """The top and the height of a panel and the ends of its y, if all are written and constant."""
+    stage, ends = space.stage, space.written_range(1)
+    if stage.parent is None or stage.copies or ends is None:
+        return None
+    row = tuple(node.constant for node in (*stage.values["area"][1::2], *ends))
+    return None if None in row else row
+
+
+def _bounces_by_px(space: Space) -> bool:
+    """Whether the simulation has relied on its scale, which then has to stay."""
+    solid = (one for one in space.stage.family() if one.spec.has("collide") or one.spec.has("edges"))
+    nodes = (node for one in solid for value in one.values.values() for node in nodes_of(value))
+    return any(node.reads.intersection(space.px_slots) for node in nodes)
+
+
+def _written(space: Space) -> dict[str, Any]:
+    stage, zero = space.stage, space.stage.graph.number(0)
+    area = stage.values["area"] if stage.parent else (zero, zero, *space.size)
+    ranges = {name: space.written_range(axis) for axis, name in enumerate("xy")}
+    return {"area": area, "around": stage.space.size[1:]} | {
+        name: ends for name, ends in ranges.items() if ends
+    }

@@ -1,0 +1,188 @@
+"""What stays the same about a view for the whole run: its margins, and the ranges that were left out."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from animc.bind.entity import Space
+from animc.evaluate.series_data import PlotData
+from animc.geometry.path import Box
+from animc.layout.axis_layout import AxisLayout
+from animc.layout.extents import NO_PX, NOWHERE, Extents, box_of, union
+from animc.scenegraph.viewport import Range, Size, Viewport, inset, size_of
+
+NO_MARGINS: Box = (0.0, 0.0, 0.0, 0.0)
+_AIR, _AIR_AT_AXES = 0.05, 0.015  # at each end, as a share of the range
+_ROUNDS = 8  # of fitting a view to sizes in px, which depend on the view
+
+
+class ViewSample(NamedTuple):
+    """What the file says about a space at one instant. A range is None where it is to be fitted."""
+
+    time: float
+    area: Box
+    x: Range | None
+    y: Range | None
+
+
+class ViewContents(NamedTuple):
+    """What a view has to show."""
+
+    extents: Extents
+    chart: PlotData
+
+
+class ViewFit:
+    """`settings` sample the whole video. `bands` are kept clear for text.
+
+    `level` is the range of y, from the bottom of its area to the top, that lines it up with a graph.
+    """
+
+    def __init__(
+        self,
+        space: Space,
+        settings: Sequence[ViewSample],
+        contents: ViewContents | None = None,
+        bands: Box = NO_MARGINS,
+        least_margins: Box = NO_MARGINS,
+        level: Range | None = None,
+    ) -> None:
+        self._space, self._contents, self.settings = space, contents, settings
+        self._stretched: bool = space.stage.spec.stretched
+        self._clear, self._level = bands, level
+        self.margins = NO_MARGINS
+        self.rulers: AxisLayout | None = None
+        self._fitted: tuple[Range, Range] = (0.0, 1.0), (0.0, 1.0)
+        if not space.stage.spec.has_axes:
+            self._fit()
+            return
+        widths, heights = zip(*(size_of(inset(one.area, self._clear)) for one in settings), strict=True)
+        # An area that opens from nothing is laid out for when it is half open.
+        smallest = max(min(widths), max(widths) / 2), max(min(heights), max(heights) / 2)
+        self.rulers = rulers = AxisLayout(space.stage, smallest)
+        rulers.whole_y = bool(contents and contents.chart.counts)
+        self.margins = least_margins
+        for _ in range(12):  # the numbers depend on the window, and the window on their size
+            self._fit()
+            em = rulers.em
+            own = rulers.arrange([(one.time, self.viewport(one)) for one in settings])
+            needed = [margin + band for margin, band in zip(own, bands, strict=True)]
+            if rulers.em != em:
+                self.margins = least_margins
+            elif all(new <= old for new, old in zip(needed, self.margins, strict=True)):
+                break
+            self.margins = tuple(
+                max(math.ceil(new), old) for new, old in zip(needed, self.margins, strict=True)
+            )  # type: ignore[assignment]
+
+    def viewport(self, setting: ViewSample) -> Viewport:
+        area = setting.area
+        window = inset(area, self.margins) if self.rulers else area
+        width, height = size_of(window)
+        if self._space.in_pixels:
+            across, down = size_of(area)
+            if self.rulers:  # all of it shows, smaller
+                shrink = min(width / across, height / down)
+                spare = (width - across * shrink) / 2, (height - down * shrink) / 2
+                window = (
+                    window[0] + spare[0],
+                    window[1] + spare[1],
+                    window[2] - spare[0],
+                    window[3] - spare[1],
+                )
+            return Viewport(area, window, (0.0, across), (0.0, down))
+        x, y = self._in_proportion(
+            setting.x or self._fitted[0], self._level or setting.y or self._fitted[1], (width, height)
+        )
+        return Viewport(area, window, x, (y[1], y[0]))
+
+    def _in_proportion(self, x: Range, y: Range, size: Size) -> tuple[Range, Range]:
+        if self._stretched:
+            return x, y
+        px = max(abs(x[1] - x[0]) / size[0], abs(y[1] - y[0]) / size[1])
+        return _widened(x, px * size[0]), _widened(y, px * size[1])
+
+    def _fit(self) -> None:
+        first = max(self.settings, key=lambda one: min(size_of(one.area)), default=None)
+        if self._contents is None or first is None or self._space.in_pixels or (first.x and first.y):
+            return
+        extents, chart = self._contents
+        size = size_of(inset(first.area, self.margins if self.rulers else self._clear))
+        bare = union(chart.box, box_of(extents.curves()), *extents.boxes(NO_PX))
+        if first.y is None:
+            seen = [end for one in self.settings for end in one.x or _sane(bare, True)[0]]
+            _, low, _, high = box_of(extents.curves((min(seen), max(seen))))
+            bare = union(bare, (NOWHERE[0], low, NOWHERE[2], high))
+        core = _sane(bare, self._stretched, (first.x, first.y))
+        flush = (
+            [{0.0, *(x for series in chart.series for x in series.flush)}, {0.0}]
+            if chart.series
+            else [()] * 2
+        )
+
+        box, px = bare, NO_PX
+        for _ in range(_ROUNDS):
+            x, y = (
+                written or self._range(axis, core[axis], (box[axis], box[axis + 2]), size[axis], flush[axis])
+                for axis, written in enumerate((first.x, first.y))
+            )
+            wide, high = (abs(ends[1] - ends[0]) for ends in self._in_proportion(x, y, size))
+            if px == (px := (wide / size[0], high / size[1])):
+                break
+            # What is larger in px than the window cannot be made to fit, however far the view widens.
+            limit = max(core[0][1] - core[0][0], core[1][1] - core[1][0])
+            reach = [2 * (high - low if self._stretched else limit) for low, high in core]
+            left, bottom, right, top = union(box, *extents.boxes(px))
+            box = (
+                max(left, core[0][0] - reach[0]),
+                max(bottom, core[1][0] - reach[1]),
+                min(right, core[0][1] + reach[0]),
+                min(top, core[1][1] + reach[1]),
+            )
+        if not self.rulers:  # the window is the whole area, bands and all
+            (left, right), (bottom, top) = self._in_proportion(x, y, size)
+            if first.x is None and (self._clear[0] or self._clear[2]):
+                x = left - self._clear[0] * px[0], right + self._clear[2] * px[0]
+            y = bottom - self._clear[3] * px[1], top + self._clear[1] * px[1]
+        self._fitted = x, y
+
+    def _range(
+        self, axis: int, core: Range, drawn: Range, length: float, flush: set[float] | tuple[()]
+    ) -> Range:
+        """`core` is the range of the data, and `drawn` that with sizes in px."""
+        if self.rulers and self.rulers.bars and axis == 0:
+            return 0.0, float(len(self.rulers.bars))
+        low, high = min(core[0], drawn[0]), max(core[1], drawn[1])
+        air = (high - low) * (_AIR_AT_AXES if self.rulers else _AIR)
+        if not self.rulers or high == low:
+            return low - air, high + air
+        # An axis starts at zero, or ends with the run, even if a marker there hangs over.
+        near = 1e-9 * (core[1] - core[0])
+        start = next((end for end in flush if abs(core[0] - end) <= near), low - air)
+        stop = next((end for end in flush if abs(core[1] - end) <= near), high + air)
+        # Air alone must not give negative numbers to what is never negative, or the other way round.
+        start, stop = max(start, 0.0) if low >= 0 else start, min(stop, 0.0) if high <= 0 else stop
+        start, stop = self.rulers.rounded(axis, (start, stop), length)
+        return low if low < start - near else start, high if high > stop + near else stop
+
+
+def _sane(box: Box, stretched: bool, written: tuple[Range | None, ...] = (None, None)) -> list[Range]:
+    """The box's ranges, with some length given to a single point or to nothing at all."""
+    ranges = [(box[axis], box[axis + 2]) if box[axis] <= box[axis + 2] else (0.0, 0.0) for axis in (0, 1)]
+    ranges = [(min(own), max(own)) if own else ends for own, ends in zip(written, ranges, strict=True)]
+    flat = [high - low <= max(1e-11 * abs(high), 1e-80) for low, high in ranges]
+    for axis, (low, high) in enumerate(ranges):
+        if flat[axis] and (stretched or all(flat)):
+            size = abs(high) if abs(high) > 1e-80 else 0.0
+            half = (size / 5 or 1.0) if stretched else max(size * 1e-6, 1.0)
+            ranges[axis] = low - half, high + half
+        elif flat[axis]:
+            ranges[axis] = high, high
+    return ranges
+
+
+def _widened(ends: Range, length: float) -> Range:
+    extra = math.copysign(max(length - abs(ends[1] - ends[0]), 0.0), ends[1] - ends[0]) / 2
+    return ends[0] - extra, ends[1] + extra

@@ -1,0 +1,1 @@
+"""Parts, title cards and narration."""

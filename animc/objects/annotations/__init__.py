@@ -1,0 +1,1 @@
+"""What marks up a drawing: arrows, arcs, braces and springs."""

@@ -1,0 +1,1 @@
+"""Objects that hold others: groups, panels and embedded scenes."""

@@ -1,0 +1,1 @@
+"""Text, and the labels of other objects."""

@@ -1,0 +1,1 @@
+"""Executors: a pool of processes, and a Dask cluster."""

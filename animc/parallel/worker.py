@@ -1,0 +1,94 @@
+"""The far side of a ProcessPool: reads tasks from standard input, and answers on standard output."""
+
+from __future__ import annotations
+
+import _thread
+import os
+import pickle
+import signal
+import sys
+import threading
+from contextlib import suppress
+from importlib import import_module
+from queue import SimpleQueue
+from typing import IO
+
+from animc.files.streams import writer
+from animc.gc_tuning import collect_garbage_rarely, starting_up
+
+READY, ADVANCED, DONE, FAILED = "ready", "advanced", "done", "failed"
+_LENGTH_BYTES = 8
+_USUALLY_NEEDED = ("numpy", "animc.pipeline.scene_film", "animc.render.frame_pipeline")
+
+
+def command() -> list[str]:
+    """Starts a worker that finds the same modules as this process."""
+    start = "import sys; sys.path[:] = sys.argv[1:]; from animc.parallel.worker import serve; serve()"
+    return [sys.executable, "-P", "-c", start, *map(str, sys.path)]
+
+
+def send(pipe: IO[bytes], message: bytes) -> None:
+    pipe.write(len(message).to_bytes(_LENGTH_BYTES, "big"))
+    pipe.write(message)
+    pipe.flush()
+
+
+def receive(pipe: IO[bytes]) -> bytes:
+    length = int.from_bytes(pipe.read(_LENGTH_BYTES), "big")
+    message = pipe.read(length)
+    if not length or len(message) < length:
+        raise EOFError
+    return message
+
+
+def serve() -> None:
+    # The pipes move off the standard streams, where a stray print would garble them.
+    orders, answers = os.fdopen(os.dup(0), "rb"), writer(os.dup(1))
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # It is ignored in a shell's background job.
+    collect_garbage_rarely()
+    inbox: SimpleQueue[bytes] = SimpleQueue()
+
+    def listen() -> None:
+        with suppress(EOFError, OSError):
+            while True:
+                inbox.put(receive(orders))
+        _thread.interrupt_main()  # The pool has dismissed us, or has died.
+        inbox.put(b"")
+
+    def answer(kind: str, content: object = None) -> None:
+        send(answers, pickle.dumps((kind, content), pickle.HIGHEST_PROTOCOL))
+
+    with suppress(KeyboardInterrupt, BrokenPipeError):
+        threading.Thread(target=listen, daemon=True).start()
+        try:
+            with starting_up():
+                _get_ready(inbox)
+                work, shared = pickle.loads(inbox.get())
+            answer(READY)
+            while task := inbox.get():
+                answer(DONE, work(shared, pickle.loads(task), lambda: answer(ADVANCED)))
+        except Exception as error:
+            answer(FAILED, _portable(error))
+    os._exit(0)  # All is cleaned up, and the pool is waiting: spare it the interpreter's slow shutdown.
+
+
+def _get_ready(inbox: SimpleQueue[bytes]) -> None:
+    """Uses the wait for the first message."""
+    for module in _USUALLY_NEEDED:
+        if inbox.empty():
+            import_module(module)
+
+
+def _portable(error: Exception) -> Exception:
+    """The error with its traceback as a note, in a form that survives pickling."""
+    import traceback
+
+    trace = "".join(traceback.format_exception(error))
+    try:
+        error = pickle.loads(pickle.dumps(error))
+    except Exception:
+        error = RuntimeError(f"{type(error).__name__}: {error}")
+    error.add_note(f"In a worker process:\n{trace}")
+    return error

@@ -1,0 +1,1 @@
+"""Loads a scene file and takes it through all stages."""

@@ -1,0 +1,54 @@
+"""Works out what a render would draw, without drawing it, to find the values that it would fail on."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from animc.bind.entity import Entity
+from animc.compose.composer import Composer
+from animc.evaluate.properties import Evaluator
+from animc.evaluate.text_choices import blanks_of, choices_of
+from animc.expr.values import Text
+from animc.layout.scene_layout import SceneLayout
+from animc.simulate.run import Run
+
+
+def dry_run(run: Run, layout: SceneLayout) -> None:
+    """Raises for a property or a number in a text that is not finite in some frame.
+
+    What is sampled across the picture, such as a field, costs more: it is tried in the first and last frame.
+    """
+    settings, scene = run.plan.settings, run.plan.scene
+    composer = Composer(run, layout, settings.size)
+    # In a copied panel, the length of a px is known only while a copy is drawn.
+    entities = [one for one in scene.family() if not any(map(_has_own_px, one.outwards()))]
+    texts = {entity: list(_texts(entity)) for entity in entities}
+    times = [float(frame / settings.fps) for frame in range(math.ceil(settings.duration * settings.fps))]
+    times += [float(settings.duration)] * (settings.hold > 0)
+    composer.picture(times[0])
+    for time in times:
+        moment = composer.moment(run.shown_at(time))
+        for space in layout.spaces:
+            if not space.stage.copies:
+                layout.enter(space, moment.state)
+        for entity in entities:
+            pose = moment.pose(entity)
+            for key, number, readout in texts[entity]:
+                if key in pose.values and np.any(rows := (pose.opacity > 0) & (pose.values[key] == number)):
+                    readout(moment.state, rows)
+    composer.picture(times[-1])
+
+
+def _has_own_px(entity: Entity) -> bool:
+    return bool(entity.space.stage.copies and entity.space.px_slots)
+
+
+def _texts(entity: Entity) -> Iterator[tuple[str, int, Evaluator]]:
+    """Each passage that one of its keys may show, with what reads the values in it."""
+    for key, text in entity.values.items():
+        for number in choices_of(entity.binding, text) if isinstance(text, Text) else ():
+            if blanks := tuple(blank.value for blank in blanks_of(entity.binding.passages[number])):
+                yield key, number, Evaluator({key: blanks}, entity.copies)

@@ -1,0 +1,110 @@
+"""Holds one loaded scene and draws its frames. It lives in a process of its own, which can be stopped."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from fractions import Fraction
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from animc.diagnostics import AnimcError, Diagnostic
+from animc.pipeline.scene_film import SceneFilm
+from animc.preview.gauges import Gauges
+from animc.preview.sliders import Slider, sliders_of
+from animc.preview.watch import Fingerprints, WatchedFiles, now
+from animc.render.film import Camera
+
+Moved = Mapping[Slider, float]
+
+_MOST_PIXELS = 2560 * 1440
+
+
+class Loaded(NamedTuple):
+    fingerprints: Fingerprints
+    error: str | None = None
+    film: dict[str, Any] | None = None  # what the page needs to know of it
+    sliders: list[Slider] | None = None  # None if the scene is too broken to tell
+
+
+class Frame(NamedTuple):
+    facts: dict[str, Any]  # with an "error" in place of all else if it could not be drawn
+    pixels: bytes = b""  # RGBA
+
+
+class Projector:
+    def __init__(self, path: Path, overrides: Mapping[str, str]) -> None:
+        self._path, self._overrides = path, dict(overrides)
+        self._sliders: tuple[Fingerprints, list[Slider]] | None = None
+        self._film: SceneFilm | None = None
+        self._camera: tuple[tuple[int, int], Camera] | None = None
+        self._gauges: dict[SceneFilm, Gauges] = {}
+
+    def obey(self, order: tuple[Any, ...], advance: object) -> Any:
+        """The work of a worker process: an order is one of the methods below, then its arguments."""
+        method, *arguments = order
+        return method(self, *arguments)
+
+    def load(self, moved: Moved, watched: tuple[int, int] | None) -> Loaded:
+        """A slider counts as moved only while the file still says what it said then: a later edit wins."""
+        self._film, self._camera, self._gauges = None, None, {}
+        files, film, sliders = WatchedFiles(), None, None
+        try:
+            if self._sliders is None or now(self._sliders[0]) != self._sliders[0]:
+                film = SceneFilm(self._path, self._overrides, files)
+                self._sliders = dict(files.fingerprints), sliders_of(film.plan)
+            files.fingerprints.update(self._sliders[0])
+            sliders = self._sliders[1]
+            changes = {each.name: each.override(value) for each, value in moved.items() if each in sliders}
+            if changes or film is None:
+                film = SceneFilm(self._path, self._overrides | changes, files)
+            film.simulate()
+            hidden = [slider.name for slider in sliders]
+            self._gauges = {scene: Gauges(scene, hidden * (scene is film)) for scene in film.scenes}
+            self._film = film
+            # Plots and trails prepare at their first frame, and the old version can play till then.
+            if watched:
+                self.frame(*watched)
+        except Exception as error:
+            return Loaded(files.fingerprints, _explained(error), sliders=sliders)
+        facts = {
+            "title": film.title,
+            "size": film.size,
+            "fps": float(film.fps),
+            "frames": math.ceil((film.duration + film.hold) * film.fps),
+            "warnings": "\n\n".join(map(str, film.warnings)),
+        }
+        return Loaded(files.fingerprints, None, facts, sliders)
+
+    def frame(self, number: int, width: int) -> Frame:
+        film = self._film
+        assert film
+        time = min(Fraction(number) / film.fps, film.duration)
+        zoom = min(width / film.size[0], math.sqrt(_MOST_PIXELS / (film.size[0] * film.size[1])))
+        size = max(1, round(film.size[0] * zoom)), max(1, round(film.size[1] * zoom))
+        try:
+            if self._camera is None or self._camera[0] != size:
+                self._camera = size, film.camera(size, False)
+            pixels = self._camera[1](time).tobytes()
+            showing = _showing(film, time)
+            gauges = self._gauges[showing[0]].read(showing[1], size) if showing else {}
+            return Frame({"width": size[0], "height": size[1], "values": [], "views": []} | gauges, pixels)
+        except Exception as error:
+            self._camera = None  # It may have stopped halfway through a frame.
+            return Frame({"error": _explained(error)})
+
+
+def _showing(film: SceneFilm, time: Fraction) -> tuple[SceneFilm, float] | None:
+    """The plain scene on screen, and its own time. None during a title card."""
+    time = min(time, film.plan.settings.duration)
+    if not film.parts:
+        return film, float(time)
+    part = next(part for part in reversed(film.parts) if part.opens <= time)
+    return _showing(part.film, time - part.start) if time >= part.start else None
+
+
+def _explained(error: Exception) -> str:
+    if isinstance(error, AnimcError):
+        return str(error)
+    hint = "this is a fault in animc; run animc render with --debug, and report what that prints"
+    return str(Diagnostic(f"unexpected {type(error).__name__}: {error}"[:500], hint=hint))

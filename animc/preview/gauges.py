@@ -1,0 +1,53 @@
+"""What the page shows beside a frame: the model's values, and the coordinates of each part of the picture."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Collection, Iterator
+from typing import Any
+
+from animc.bind.entity import Entity
+from animc.bind.formulas.references import alive
+from animc.bind.lazy import Lazy
+from animc.expr.graph import Node
+from animc.expr.program import Program
+from animc.expr.state import T
+from animc.expr.values import Value, is_point, nodes_of
+from animc.pipeline.scene_film import SceneFilm
+from animc.preview.views import Views
+
+_MOST_VALUES = 200
+
+
+class Gauges:
+    """Reads one plain scene. `hidden` names the params that sliders show already."""
+
+    def __init__(self, scene: SceneFilm, hidden: Collection[str]) -> None:
+        self._scene, root = scene, scene.plan.scene
+        named = [pair for entity in root.family() for pair in _values_of(entity) if pair[0] not in hidden]
+        self._values = [(name, Program(list(nodes_of(value)))) for name, value in named[:_MOST_VALUES]]
+        self._views = Views(scene.run, scene.layout)
+
+    def read(self, time: float, size: tuple[int, int]) -> dict[str, Any]:
+        state = self._scene.run.shown_at(time)
+        views = self._views.within((0, 0, *size), state)  # First, as it tells the state how long a px is.
+        values = [(name, _finite(program(state))) for name, program in self._values]
+        return {"values": [("t", [state[T]]), *values], "views": views}
+
+
+def _values_of(entity: Entity) -> Iterator[tuple[str, Value]]:
+    prefix = f"{entity.name}." if entity.parent else ""
+    if entity.copies:
+        if entity.own and entity.own.parent is None and entity.own.dynamic:
+            yield f"{prefix}count", alive(entity, None)
+        return
+    for name, meaning in entity.scope.names.items():
+        if isinstance(meaning, Lazy) and (isinstance(value := meaning.get(), Node) or is_point(value)):
+            yield prefix + name, entity.space.measured(value)
+    if entity.is_body:
+        yield from ((prefix + key, entity.values[key]) for key in ("at", "velocity") if key in entity.values)
+
+
+def _finite(numbers: tuple[Any, ...]) -> list[float | None]:
+    """JSON has no infinity."""
+    return [float(number) if math.isfinite(number) else None for number in numbers]

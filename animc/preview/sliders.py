@@ -1,0 +1,139 @@
+"""A slider for each param that is a number, in the unit that the file writes it in."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from animc.bind.entity import BoundRecord
+from animc.bind.plan import Plan
+from animc.expr.graph import Node
+from animc.expr.parser import Expr
+from animc.expr.signal import Formula
+from animc.expr.times import TIME_UNIT, TIME_UNITS
+from animc.schema.keys import SignalForm, Spec
+
+_QUANTITY = re.compile(
+    rf"(radians)?\(?([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?(?:/[\d.]+)?)\)?(°|deg|px|%|{TIME_UNIT})?"
+)
+_UNITS = {"": 1.0, "°": math.pi / 180, "px": 1.0, "%": 0.01} | {
+    unit: float(seconds) for unit, seconds in TIME_UNITS.items()
+}
+_LEAST_STEPS = 50
+
+
+class Slider(NamedTuple):
+    name: str
+    unit: str
+    start: float  # what the file, or --set, says
+    low: float
+    high: float
+    step: float
+
+    def override(self, value: float) -> str:
+        return f"{value:.15g}{self.unit}"
+
+
+def sliders_of(plan: Plan) -> list[Slider]:
+    """A param that is worked out from others follows them, and has a slider only if it has a range."""
+    params = dict(zip(plan.params, plan.scene.parts.get("params", ()), strict=True))
+    counting = _counting(plan.scene.spec, params)
+    found = (_slider(name, param, plan, name in counting) for name, param in params.items())
+    return [slider for slider in found if slider]
+
+
+def _slider(name: str, param: BoundRecord, plan: Plan, whole: bool) -> Slider | None:
+    formula, value, ranged = param.spec.value, plan.params[name], param.spec.has("min")
+    if not (isinstance(value, Node) and isinstance(formula, Formula)):
+        return None
+    if not ranged and not plan.params.keys().isdisjoint(_names(formula.tree)):
+        return None
+    if formula.text.strip().lower() in ("true", "false"):
+        return Slider(name, "", value.data, 0, 1, 1)
+    unit = _quantity(formula)[1]
+    start = _in_unit(formula, value, unit)
+    if start is None:
+        return None
+    ends = [_in_unit(param.spec.get(key), param.values[key], unit) for key in ("min", "max") if ranged]
+    known = sorted({end for end in ends if end is not None})
+    low, high = known if len(known) == 2 else _range_around(start, unit)
+    low, high = min(low, start), max(high, start)
+    if not 1e-300 < high - low < 1e300:
+        return None
+    step = _tidy(10.0 ** math.floor(math.log10((high - low) / _LEAST_STEPS)))
+    if whole and start.is_integer():
+        low, high, step = (
+            math.ceil(low if ranged else max(low, min(start, 1))),
+            math.floor(high),
+            max(step, 1),
+        )
+    return Slider(name, unit, start, low, high, step)
+
+
+def _quantity(formula: Any) -> tuple[float | None, str]:
+    """The number and the unit of a formula that is no more than those."""
+    text = formula.text.replace("−", "-").replace(" ", "") if isinstance(formula, Formula) else ""
+    if not (found := _QUANTITY.fullmatch(text)):
+        return None, ""
+    number = None if "/" in found[2] else float(found[2])
+    return number, "°" if found[1] or found[3] == "deg" else found[3] or ""
+
+
+def _in_unit(formula: Any, value: Node, unit: str) -> float | None:
+    """A bare number is in the param's unit, as it is in --set."""
+    number, written_unit = _quantity(formula)
+    if number is not None and written_unit in ("", unit):
+        return number
+    return None if value.constant is None else _tidy(value.constant / _UNITS[unit])
+
+
+def _range_around(start: float, unit: str) -> tuple[float, float]:
+    """From 0 to a round number that is at least twice as far out."""
+    size = abs(start)
+    if unit == "°" and size <= 360:
+        reach = 90.0 if size < 90 else 180.0 if size < 180 else 360.0
+    elif unit == "%" and size <= 100:
+        reach = 100.0
+    elif not 1e-300 < size < 1e300:
+        reach = 1.0
+    else:
+        power = 10.0 ** math.floor(math.log10(2 * size))
+        reach = _tidy(next(n * power for n in (1, 2, 5, 10, 20) if n * power >= 2 * size))
+    return (-reach if start <= 0 else 0.0), (reach if start >= 0 else 0.0)
+
+
+def _tidy(number: float) -> float:
+    return float(f"{number:.12g}")
+
+
+def _counting(document: Spec, params: dict[str, BoundRecord]) -> set[str]:
+    """The params that feed keys such as `count`, and so must stay whole."""
+    waiting, found = list(_names_in_whole_keys(document)), set()
+    while waiting:
+        if (name := waiting.pop()) in params and name not in found:
+            found.add(name)
+            if isinstance(formula := params[name].spec.value, Formula):
+                waiting += _names(formula.tree)
+    return found
+
+
+def _names_in_whole_keys(given: Any) -> Iterator[str]:
+    if isinstance(given, Spec):
+        for name, key in given.keys.items():
+            value = given.given.get(name)
+            if isinstance(key.form, SignalForm) and key.form.whole and isinstance(value, Formula):
+                yield from _names(value.tree)
+            else:
+                yield from _names_in_whole_keys(value)
+    elif type(given) is tuple:
+        for item in given:
+            yield from _names_in_whole_keys(item)
+
+
+def _names(tree: Expr) -> Iterator[str]:
+    if tree.kind == "name":
+        yield tree.value
+    for part in tree.parts:
+        yield from _names(part)

@@ -1,0 +1,85 @@
+"""Where each set of coordinates lies in a frame: the scene's, its panels' and its inner scenes'."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+from animc.bind.embedded import EmbeddedScene
+from animc.bind.entity import Entity
+from animc.evaluate.properties import Evaluator, of_rows
+from animc.expr.state import TIME, State
+from animc.geometry.path import Affine, Box
+from animc.layout.scene_layout import SceneLayout
+from animc.scenegraph.viewport import Viewport, centered
+from animc.simulate.run import Run
+
+View = dict[str, Any]
+
+_PLACING_KEYS = ("visible", "start", "end", "area")
+_MOST_PANEL_COPIES = 100
+
+
+class Views:
+    def __init__(self, run: Run, layout: SceneLayout) -> None:
+        self._run, self._layout = run, layout
+        layout.watch(run)
+        self._inner: dict[EmbeddedScene, Views] = {}
+        self._placing = {
+            entity: Evaluator(
+                {key: entity.values[key] for key in _PLACING_KEYS if key in entity.values}
+                | {"around": entity.space.size[1]},
+                entity.copies,
+            )
+            for entity in run.plan.scene.family()
+            if entity.parent and any(one.inside or isinstance(one, EmbeddedScene) for one in entity.family())
+        }
+
+    def within(self, box: Box, state: State) -> list[View]:
+        """In drawing order, for the scene fitted into a box of output px."""
+        screen = centered(self._run.plan.settings.size, box)
+        return list(self._views(self._run.plan.scene, state, 0, screen))
+
+    def _views(self, entity: Entity, state: State, row: int, screen: Affine) -> Iterator[View]:
+        if entity.inside:
+            viewport = self._layout.enter(entity.inside, state, row)
+            yield _view(entity, viewport, screen)
+            screen = screen.after(Affine(dx=viewport.area[0], dy=viewport.area[1]))
+        for child in filter(self._placing.__contains__, entity.children):
+            placing = self._placing[child](state, False)
+            for own_row in _rows(child, state, row):
+                keys = of_rows(placing, own_row)
+                if not (
+                    keys.get("visible", 1) and keys.get("start", 0) <= state[TIME] < keys.get("end", math.inf)
+                ):
+                    continue
+                if isinstance(child, EmbeddedScene):
+                    area = self._layout.headings.area(child, keys["area"], keys["around"])
+                    yield from self._of_inset(child, screen.box(area), state[TIME])
+                else:
+                    yield from self._views(child, state, own_row, screen)
+
+    def _of_inset(self, inset: EmbeddedScene, box: Box, time: float) -> list[View]:
+        if inset not in self._inner:
+            self._inner[inset] = Views(*inset.started)
+        state = inset.started.run.shown_at(inset.own_time(time))
+        views = self._inner[inset].within(box, state)
+        return [view | {"name": view["name"] or inset.id or ""} for view in views]
+
+
+def _view(stage: Entity, viewport: Viewport, screen: Affine) -> View:
+    return {
+        "name": stage.id or "",
+        "unit": "px" if stage.spec.view is None else "",
+        "window": screen.box(viewport.window),
+        "x": viewport.x,
+        "y": viewport.y,
+    }
+
+
+def _rows(entity: Entity, state: State, outer_row: int) -> list[int]:
+    if entity.own is None:
+        return [outer_row]
+    parents = state[entity.own.roster.index].parent
+    return (parents == outer_row).nonzero()[0][:_MOST_PANEL_COPIES].tolist()

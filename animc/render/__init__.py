@@ -1,0 +1,1 @@
+"""One output: its settings, its frames and its file."""

@@ -1,0 +1,60 @@
+"""What rendering needs to know of a scene: its timing, and a way to get its frames."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from typing import TYPE_CHECKING, Protocol
+
+import numpy as np
+
+if TYPE_CHECKING:
+    from animc.lesson.narration import Narration
+
+Rgb = tuple[int, int, int]
+
+# Video time in seconds to a contiguous (height, width, 4) uint8 frame with straight alpha. The next
+# call overwrites the array. Times past `duration` show the picture at `duration`. It may have
+# `changed`: boxes around all that differs from the frame before; and `expect`, to be told the next times.
+Camera = Callable[[Fraction], np.ndarray]
+
+
+class Film(Protocol):
+    """A simulated scene. It pickles, files and all, so that a worker can draw any of its frames."""
+
+    @property
+    def name(self) -> str:
+        """The scene file's name without its extension."""
+
+    @property
+    def title(self) -> str | None: ...
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """The design size in px."""
+
+    @property
+    def fps(self) -> Fraction: ...
+
+    @property
+    def duration(self) -> Fraction:
+        """Seconds of video, without the hold."""
+
+    @property
+    def hold(self) -> Fraction: ...
+
+    @property
+    def transparent(self) -> bool: ...
+
+    @property
+    def narration(self) -> Narration:
+        """Its captions, sound and chapters."""
+
+    def simulate(self) -> None:
+        """Runs all its simulations now, so that a pickled copy has none left to run."""
+
+    def flat_colors(self) -> Sequence[Rgb]:
+        """The constant colours that the scene names, which a palette should keep exact."""
+
+    def camera(self, size: tuple[int, int], opaque: bool) -> Camera:
+        """Draws at `size`, with margins for another aspect ratio; `opaque` puts the theme's paper behind."""

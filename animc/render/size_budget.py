@@ -1,0 +1,135 @@
+"""Finds the best take whose file fits in a number of bytes.
+
+Takes are ranked on a ladder, each rung giving up a little more. A model of their sizes only picks the
+next rung to try: what fits is always decided by a real, whole file. As the tries decide which
+rung is settled on, the model uses portable arithmetic.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+from animc.encode.codecs import X264_CRF
+from animc.portable_math import ln, power
+from animc.render.amounts import show_size
+from animc.render.formats import GIF, MP4
+from animc.render.settings import RenderSettings
+
+_SMALLEST_SIDE = 160  # px, the longer one; below it no label can be read
+_SHRINK = 0.95  # of a side, from one rung to the next
+_RATES = (30, 25, 20, 15, 12, 10, 8, 6, 5)
+_AIM = 0.93  # of the budget
+_GOOD_ENOUGH = 0.8
+
+Measure = Callable[[RenderSettings], int]
+
+
+def fit(best: RenderSettings, budget: int, measure: Measure) -> tuple[RenderSettings, int]:
+    """The chosen take and its bytes. They exceed the budget only if the ladder's last rung does.
+
+    `measure` renders a take and gives its bytes; for one that is too large, an estimate will do.
+    """
+    sizes: dict[RenderSettings, int] = {}
+
+    def size_of(take: RenderSettings) -> int:
+        if take not in sizes:
+            sizes[take] = measure(take)
+        return sizes[take]
+
+    if size_of(best) <= budget:
+        return best, sizes[best]
+    ladder = list(dict.fromkeys(_ladder(best)))
+    rung = _search(ladder, budget, size_of)
+    chosen = ladder[rung]
+    if sizes[chosen] < budget / 2:
+        # One step gave up far more than it had to, as dropping the dither can. Shrink in its place.
+        above = ladder[rung - 1]
+        finer = [above, *_shrinking(above, _SMALLEST_SIDE)]
+        other = finer[_search(finer, budget, size_of)]
+        if sizes[chosen] < sizes[other] <= budget:
+            chosen = other
+    return chosen, sizes[chosen]
+
+
+def _search(ladder: Sequence[RenderSettings], budget: int, size_of: Measure) -> int:
+    """The rung to settle on. The first is known to be too large."""
+    costs = [ln(_relative_size(take)) for take in ladder]
+    too_large, fits = 0, len(ladder)
+    while fits - too_large > 1:
+        above = ln(float(size_of(ladder[too_large])))
+        # The model's slope is corrected by the two nearest measurements, once there are two.
+        other = fits if fits < len(ladder) else 0
+        slope = 1.0
+        if costs[other] != costs[too_large]:
+            slope = max(0.1, (ln(float(size_of(ladder[other]))) - above) / (costs[other] - costs[too_large]))
+        wanted = costs[too_large] + (ln(budget * _AIM) - above) / slope
+        margin = (fits - too_large) // 5 if fits < len(ladder) else 0  # so that a bad model still converges
+        candidates = range(too_large + 1 + margin, fits - margin)
+        rung = next((each for each in candidates if costs[each] <= wanted), candidates[-1])
+        size = size_of(ladder[rung])
+        if size > budget:
+            too_large = rung
+        elif size >= budget * _GOOD_ENOUGH:
+            return rung
+        else:
+            fits = rung
+    return min(fits, len(ladder) - 1)
+
+
+def _relative_size(take: RenderSettings) -> float:
+    area, frames = float(math.prod(take.size)), take.count
+    if take.format is MP4:
+        return power(area, 0.65) * math.sqrt(frames) * power(0.9, float(_crf(take)))
+    return power(area, 0.6) * frames * ln(float(take.colors)) * (1 if take.dither else 0.9)
+
+
+def _crf(take: RenderSettings) -> int:
+    return X264_CRF[take.quality] if take.crf is None else take.crf
+
+
+def _ladder(take: RenderSettings) -> Iterator[RenderSettings]:
+    """Takes from the best to the least. What is least missed goes first."""
+    yield take
+    side = max(take.size)
+    # Each stage goes down to: a CRF or a number of colours, then a frame rate, then a share of the side.
+    if take.format is MP4:
+        stages = [(28, 30, 1), (30, 30, 2 / 3), (32, 25, 1 / 2), (36, 15, 1 / 3), (42, 10, 0)]
+    elif take.format is GIF:
+        stages = [(128, 25, 3 / 4), (128, 15, 1 / 2), (64, 10, 1 / 3), (32, 5, 0)]
+    else:
+        stages = [(0, 0, 0)]
+    best = take
+    for level, fps, share in stages:
+        if take.format is MP4:
+            for crf in range(_crf(take) + 1, level + 1):
+                yield (take := replace(take, crf=crf))
+        elif take.format is GIF and level < take.colors:
+            yield (take := replace(take, colors=level, dither=take.dither and level > 64))
+        for rate in _RATES:
+            if 0 < fps <= rate < take.fps:
+                yield (take := take.at_most(rate))
+        for smaller in _shrinking(take, max(_SMALLEST_SIDE, round(side * share))):
+            # From the first size each time, so that rounding does not bend the aspect ratio.
+            yield (take := replace(take, size=best.within(max(smaller.size)).size))
+
+
+def _shrinking(take: RenderSettings, least: int) -> Iterator[RenderSettings]:
+    side = max(take.size)
+    while side > least:
+        side = max(least, int(side * _SHRINK))
+        yield take.within(side)
+
+
+def what_was_given_up(best: RenderSettings, take: RenderSettings) -> str:
+    losses = []
+    if take.size != best.size:
+        losses.append(f"size {show_size(best.size)} to {show_size(take.size)}")
+    if take.fps != best.fps:
+        losses.append(f"frame rate {float(best.fps):.3g} to {float(take.fps):.3g} fps")
+    if take.colors != best.colors:
+        losses.append(f"colours {best.colors} to {take.colors}{'' if take.dither else ' with no dither'}")
+    if take.crf != best.crf:
+        losses.append(f"picture quality CRF {_crf(best)} to {_crf(take)}")
+    return ", ".join(losses)

@@ -1,0 +1,133 @@
+"""One function for each format, which writes a take to a temporary path."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from animc.encode.clip import Clip
+from animc.encode.png import write_png
+from animc.encode.video.join import Extras, join
+from animc.executor import Advance, Executor
+from animc.render import chunks, formats
+from animc.render.frame_source import FrameSource, SampleLog
+
+
+@dataclass(frozen=True)
+class Job:
+    footage: FrameSource
+    path: Path
+    """In a scratch folder, where a writer may leave other files. For a sequence it is a folder."""
+    advance: Advance
+    samples: SampleLog
+    processes: int
+    executor: Executor | None
+    extras: Extras
+    grown: Callable[[int, int], None]
+    """Told the frames and the bytes written so far, by a writer that knows them."""
+
+
+def write(job: Job) -> None:
+    _WRITERS[job.footage.take.format.name](job)
+
+
+def _encode_chunks(job: Job, stretches: list[range], folder: Path) -> None:
+    executor = job.executor or chunks.choose_executor(job.footage, len(stretches), job.processes)
+    chunks.encode_chunks(
+        job.footage, stretches, folder, executor, job.advance, job.samples.record, overlap=job.processes > 1
+    )
+
+
+def _write_video(job: Job) -> None:
+    take = job.footage.take
+    assert take.format.codec
+    stretches = chunks.video_chunks(take.count)
+    _encode_chunks(job, stretches, job.path.parent)
+    parts = [(chunks.file_name(take, frames.start), len(frames) / take.fps) for frames in stretches]
+    join(
+        parts,
+        job.path,
+        take.format.codec,
+        take.transparent,
+        replace(job.extras, title=job.extras.title or job.footage.film.title),
+        meanwhile=lambda: job.samples.first_flashing,
+    )
+
+
+def _write_sequence(job: Job) -> None:
+    job.path.mkdir()
+    _encode_chunks(job, chunks.sequence_chunks(job.footage.take.count), job.path)
+
+
+def _write_still(job: Job) -> None:
+    take = job.footage.take
+    write_png(job.path, job.footage.frame(0), alpha=take.transparent, quality=take.quality)
+    job.advance()
+
+
+def _clip(job: Job) -> Clip:
+    footage, take = job.footage, job.footage.take
+    return Clip(
+        take.size,
+        take.fps,
+        take.count,
+        footage.frame,
+        take.transparent,
+        footage.film.flat_colors(),
+        advance=job.advance,
+        seconds=take.seconds,
+        sampled=job.samples.record,
+        expect=footage.expect,
+    )
+
+
+def _write_gif(job: Job) -> None:
+    from animc.encode.gif.writer import STRETCH_FRAMES, write_gif
+
+    take = job.footage.take
+    stretches = 1 if take.transparent else take.count // STRETCH_FRAMES
+    executor = job.executor or chunks.choose_executor(job.footage, stretches, job.processes)
+    write_gif(
+        job.path,
+        _clip(job),
+        plays=take.plays,
+        colors=take.colors,
+        dither=take.dither,
+        executor=executor,
+        grown=job.grown,
+    )
+
+
+def _write_webp(job: Job) -> None:
+    from animc.encode.webp import write_webp
+
+    write_webp(job.path, _clip(job), plays=job.footage.take.plays, quality=job.footage.take.quality)
+
+
+def _write_apng(job: Job) -> None:
+    from animc.encode.apng import write_apng
+
+    write_apng(job.path, _clip(job), plays=job.footage.take.plays, quality=job.footage.take.quality)
+
+
+def _write_deck(job: Job) -> None:
+    from animc.encode.deck import Slide, write_deck
+
+    film, gif = job.footage.film, job.path.with_suffix(".gif")
+    _write_gif(replace(job, path=gif))
+    title = film.title or film.name
+    write_deck(job.path, [Slide(title, gif, alt_text=title)])
+
+
+_WRITERS: dict[str, Callable[[Job], None]] = {
+    formats.MP4.name: _write_video,
+    formats.WEBM.name: _write_video,
+    formats.MOV.name: _write_video,
+    formats.GIF.name: _write_gif,
+    formats.WEBP.name: _write_webp,
+    formats.APNG.name: _write_apng,
+    formats.DECK.name: _write_deck,
+    formats.PNG.name: _write_still,
+    formats.SEQUENCE.name: _write_sequence,
+}

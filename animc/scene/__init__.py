@@ -1,1 +1,0 @@
-"""Private. The keys of the scene language, as frozen classes."""

@@ -1,0 +1,145 @@
+"""The display list: what one frame shows, in output pixels, with y down.
+
+Items are immutable and compare by identity. An item that does not change is the same object in
+every frame, so a rasterizer may keep work that it did for it. Pixels never depend on that.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from animc.color import Rgba
+from animc.geometry.path import Affine, Box, Path
+
+
+@dataclass(frozen=True)
+class Gradient:
+    """Evenly spaced colours along x from 0 to 1, or outwards to radius 1; the end colours run on."""
+
+    colors: tuple[Rgba, ...]
+    placement: Affine  # from the gradient's own space to pixels
+    radial: bool = False
+
+
+Paint = Rgba | Gradient
+
+
+@dataclass(frozen=True)
+class Pen:
+    """A stroke centred on its path. A round pen has round ends and corners; a sharp one flat and mitred."""
+
+    paint: Paint
+    width: float
+    style: Literal["round", "sharp"] = "round"
+    dash: tuple[float, ...] = ()  # lengths on and off, in turn; dashes have flat ends
+
+
+@dataclass(frozen=True, eq=False)
+class Shape:
+    """A path filled and then stroked. Opacity applies to the two as a whole."""
+
+    path: Path
+    fill: Paint | None = None
+    pen: Pen | None = None
+    opacity: float = 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Bitmap:
+    pixels: np.ndarray  # (height, width, 4) uint8 with straight alpha
+
+
+@dataclass(frozen=True, eq=False)
+class Sprite:
+    bitmap: Bitmap
+    placement: Affine  # from the bitmap's pixels to the output's
+    opacity: float = 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Prototype:
+    """What some members of a crowd look like, about their own origin, at size 1 and angle 0."""
+
+    look: Path | Sprite
+    pen_style: Literal["round", "sharp"] = "round"
+    round: bool = False  # a disc about the origin, so turning it changes nothing
+
+
+@dataclass(frozen=True, eq=False)
+class Instances:
+    """Many like things, drawn in the order of the arrays, which have one row for each member."""
+
+    figures: tuple[Prototype, ...]
+    figure: np.ndarray  # an index into `figures`
+    x: np.ndarray
+    y: np.ndarray
+    size: np.ndarray  # a factor on the figure, but not on `stroke_width`
+    angle: np.ndarray  # radians, turning +x towards +y
+    opacity: np.ndarray  # applies to a member as a whole
+    fill: np.ndarray  # (n, 4) as Rgba; alpha 0 for none. Sprites use neither this nor the stroke.
+    stroke: np.ndarray  # (n, 4)
+    stroke_width: np.ndarray
+    # Whether small members may snap to a quarter of a pixel and be drawn from stamps. It follows
+    # from the scene, so that it is the same in every frame.
+    stamped: bool = False
+    # For members that fade together: the number of each one's bundle, ascending, and each bundle's opacity.
+    bundles: tuple[np.ndarray, np.ndarray] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Group:
+    """Items whose opacity applies to them as a whole, cut to a box (rounded to whole pixels)."""
+
+    items: tuple[Item, ...]
+    opacity: float = 1.0
+    clip: Box | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Segments:
+    """Straight strokes with round ends. The first four arrays are (2, n): at each start, and at each end."""
+
+    x: np.ndarray
+    y: np.ndarray
+    alpha: np.ndarray
+    travelled: np.ndarray  # px along the dash pattern
+    color: np.ndarray  # (n, 3)
+    width: np.ndarray
+
+
+@dataclass(frozen=True, eq=False)
+class TrailStroke:
+    """Streaks that add no ink where they meet: a pixel shows the strongest, and of equals the last."""
+
+    settled: tuple[Segments, ...]  # from frame to frame this mostly just grows
+    fresh: Segments
+    dash: tuple[float, ...] = ()
+    opacity: float = 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Accumulation:
+    """The items of `layer(0)` up to `layer(count - 1)` as a whole, asked for only when they are needed."""
+
+    owner: object  # the same from frame to frame
+    key: object  # while this stays equal, so does each layer
+    count: int
+    layer: Callable[[int], Sequence[Item]]
+    opacity: float = 1.0
+
+
+Item = Shape | Sprite | Instances | Group | TrailStroke | Accumulation
+
+
+@dataclass(frozen=True, eq=False)
+class DisplayList:
+    """One frame: a flat colour, then the backdrop, then the items."""
+
+    size: tuple[int, int]
+    color: Rgba  # with alpha 1 the frame is opaque
+    backdrop: tuple[Item, ...]  # the static layer: mostly the same items from frame to frame
+    items: tuple[Item, ...]

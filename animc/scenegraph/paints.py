@@ -1,0 +1,52 @@
+"""Colours, gradients and dashes as the display list takes them."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from animc import portable_math
+from animc.geometry.path import Affine
+from animc.scenegraph.display_list import Gradient, Paint, Rgba
+
+
+class GradientValue(NamedTuple):
+    """A gradient that is not yet placed."""
+
+    colors: tuple[Any, ...]
+    angle: Any
+    radial: bool
+
+
+def rgba(color: tuple[float, ...]) -> Rgba:
+    """Easings overshoot, so a colour can leave its range."""
+    r, g, b, a = color
+    return min(max(r, 0.0), 255.0), min(max(g, 0.0), 255.0), min(max(b, 0.0), 255.0), min(max(a, 0.0), 1.0)
+
+
+def dash_of(lengths: tuple[float, ...], zoom: float) -> tuple[float, ...]:
+    """In output px. Without any length, the line is solid."""
+    dash = tuple(max(length, 0.0) * zoom for length in lengths)
+    return dash if any(dash) else ()
+
+
+def paint(value: Any, points: np.ndarray, affine: Affine) -> Paint | None:
+    """A fill or stroke, if any shows, for a shape with these points, which `affine` takes to pixels."""
+    if not isinstance(value, GradientValue):
+        return rgba(value) if value is not None and value[3] > 0 else None
+    if not len(points):
+        return None
+    colors = tuple(map(rgba, value.colors))
+    if value.radial:
+        (left, top), (right, bottom) = points.min(0).tolist(), points.max(0).tolist()
+        across, down = max((right - left) / 2, 1e-12), max((bottom - top) / 2, 1e-12)
+        return Gradient(
+            colors, affine.after(Affine(across, 0, 0, down, left + across, top + down)), radial=True
+        )
+    sin, cos = portable_math.sincos(value.angle)
+    along = points[:, 0] * cos + points[:, 1] * sin
+    start = float(along.min())
+    length = max(float(along.max()) - start, 1e-12)
+    frame = Affine(cos * length, -sin * length, sin * length, cos * length, cos * start, sin * start)
+    return Gradient(colors, affine.after(frame))

@@ -1,0 +1,1 @@
+"""The keys of the scene language, as frozen classes."""

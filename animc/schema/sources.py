@@ -1,0 +1,96 @@
+"""The keys that bring in words and numbers: translations and measured data."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from animc.expr.signal import Signal
+from animc.schema.keys import (
+    AnyFile,
+    Asset,
+    Choice,
+    Key,
+    Kind,
+    Named,
+    Plain,
+    RecordForm,
+    SignalForm,
+    Spec,
+    Word,
+)
+
+if TYPE_CHECKING:
+    import numpy as np
+
+Strings = tuple[tuple[Word, Signal], ...]
+_ABOUT_TIME = re.compile(r"(?i)time|date|zeit|datum|время|дата|時|日|זמן|שעה|תאריך|^t\b")
+
+
+class Readings(NamedTuple):
+    """The numbers in a file of measurements."""
+
+    columns: Mapping[str, Callable[[], np.ndarray]]  # each read when first needed, with nan for an empty cell
+    line_of: Callable[[int], int]  # a row's line in the file
+    headings: Sequence[str]
+    converted_from: str | None = None  # the unit in the heading of the times, unless that is seconds
+
+
+class DataSpec(Spec):
+    """A table of measured data. Under the name `run`, `run.h` is its column `h` at `t`, interpolated."""
+
+    file = Key[Asset](AnyFile(), "A CSV, TSV or text file.", required=True)
+    columns = Key[tuple[tuple[Word, Word], ...]](
+        Named(Plain()),
+        "A name for each column that you use, by heading, letter or number, as in `{t: Time (s), h: C}`; "
+        "`t` is the time.",
+    )
+    offset = Key[Signal](
+        SignalForm(Kind.TIME, constant=True), "Seconds added to every time in the file.", "0"
+    )
+    time_unit = Key[Word | None](
+        Plain(),
+        "What the times count in, such as `ms`, `min`, `h` or `1/30`. By default, what their heading says, "
+        "or else seconds.",
+    )
+    date_order = Key[str | None](
+        Choice("dmy", "mdy", "ymd"), "The order of day, month and year in dates such as 01/02/2026."
+    )
+    decimal = Key[Word | None](
+        Plain(), "`point` or `comma`, where the file leaves the decimal mark in doubt."
+    )
+    encoding = Key[Word | None](Plain(), "Such as `cp1252`, where the file leaves it in doubt.")
+
+    @property
+    def readings(self) -> Readings | None:
+        """None if the file could not be read."""
+        return self.given.get("readings")
+
+    def to_add(self, entries: str) -> str:
+        """A hint to give this table more keys, for which `run: drop.csv` has to be spelt out."""
+        if self.where("file") == self.span == self.file.span:
+            return f"write the table as {{file: ...}} with {entries}"
+        return f'beside "file", write {entries}'
+
+    def to_name(self, name: str, headings: Sequence[str]) -> str:
+        """A hint to give a column this name."""
+        likely = [heading for heading in headings if name == "t" and _ABOUT_TIME.search(heading)]
+        listed = ", ".join(f'"{heading}"' for heading in headings[:20])
+        entry = f'{name}: "{likely[0]}"' if likely else f"{name}: HEADING"
+        how = f'add {entry} to "columns"' if self.has("columns") else self.to_add(f"columns: {{{entry}}}")
+        what = "the column of times" if name == "t" else "it"
+        return f"name {what}: {how}" + ("" if likely else f"; the headings are {listed}")
+
+
+class SourceKeys(Spec):
+    data = Key[tuple[tuple[Word, DataSpec], ...]](
+        Named(RecordForm(DataSpec, short="file")), "Tables of measured data, each under a name."
+    )
+    strings = Key[tuple[tuple[Word, Strings], ...]](
+        Named(Named(SignalForm(Kind.TEXT))), "For each language, named texts that any text shows as `{name}`."
+    )
+    language = Key[Word | None](
+        Plain(),
+        "A code such as `de`. It picks the strings and the decimal mark; by default the first listed.",
+    )

@@ -1,1 +1,0 @@
-"""Private. Formulas and keyframes: parsed, typed and compiled."""

@@ -1,0 +1,116 @@
+"""Hands the colliding bodies of a scene or panel to the contact solver, and takes its answer back."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from animc import limits
+from animc.bind.physics.system import CollisionWorld
+from animc.diagnostics import InputError, RunError
+from animc.expr.graph import Node
+from animc.expr.program import Program
+from animc.expr.state import NEVER, Numbers, Population, State, T
+from animc.simulate.contacts.solver import Bodies, Motion, TooManyContacts, Walls, resolve
+
+
+class _Table:
+    """Rows of numbers, from single objects and from copies alike. It is rebuilt only when they change."""
+
+    def __init__(self, parts: Sequence[tuple[Population | None, tuple[Node, ...]]], width: int) -> None:
+        self._populations, self._width = [copies for copies, _ in parts], width
+        self._program = Program([node.graph.lift(node, copies) for copies, nodes in parts for node in nodes])
+        self._seen: tuple[list[int], tuple[Numbers, ...]] | None = None
+        self.sizes: list[int] = []
+        self.rows = np.empty((0, width))
+
+    def refresh(self, state: State) -> bool:
+        sizes = [copies.size(state) if copies else 1 for copies in self._populations]
+        values = self._program(state)
+        if self._seen and sizes == self._seen[0] and all(map(_same, values, self._seen[1])):
+            return False
+        self._seen, self.sizes = (sizes, self._program.checked(state)), sizes
+        self.rows = _stacked(values, sizes, self._width)
+        return True
+
+
+def _same(one: Numbers, other: Numbers) -> bool:
+    return one is other or (one == other if isinstance(one, float) else np.array_equal(one, other))
+
+
+def _stacked(values: Sequence[Numbers], sizes: list[int], width: int) -> np.ndarray:
+    if all(isinstance(value, float) for value in values) and all(size == 1 for size in sizes):
+        return np.array(values).reshape(-1, width)
+    rows, top = np.empty((sum(sizes), width)), 0
+    for part, size in enumerate(sizes):
+        for column in range(width):
+            rows[top : top + size, column] = values[part * width + column]
+        top += size
+    return rows
+
+
+class Collisions:
+    def __init__(self, arena: CollisionWorld) -> None:
+        self._arena = arena
+        self._shapes = _Table([(collider.copies, collider.shape) for collider in arena.colliders], 11)
+        self._segments = _Table([(wall.copies, wall.segment) for wall in arena.walls], 6)
+        self._motion = [slot.index for collider in arena.colliders for slot in collider.state[:4]]
+
+    def _refresh(self, state: State) -> None:
+        if self._segments.refresh(state):
+            rows = self._segments.rows[self._segments.rows[:, 5] != 0]
+            self._walls = Walls(start=rows[:, :2], end=rows[:, 2:4], restitution=rows[:, 4])
+        if self._shapes.refresh(state):
+            rows, span = self._shapes.rows, self._arena.span
+            limits.require_within(len(rows), limits.INTERACTING_COPIES, "copies that act on each other", span)
+            # What has shrunk to nothing, like what is removed, is in nobody's way.
+            self._present = ((rows[:, 10] != 0) & (rows[:, 2:4] > 0).all(axis=1)).nonzero()[0]
+            is_cart = np.repeat([collider.is_cart for collider in self._arena.colliders], self._shapes.sizes)
+            rows = rows[self._present]
+            if (rows[:, 4] <= 0).any():
+                raise RunError(
+                    f"a colliding body has no mass at t = {state[T]:.6g}", span, "masses must be above 0"
+                )
+            self._offset = rows[:, :2]
+            self._bodies = Bodies(
+                half_size=rows[:, 2:4],
+                is_cart=is_cart[self._present],
+                mass=rows[:, 4],
+                restitution=rows[:, 5],
+                limits=np.where(np.abs(rows[:, 6:10]) < NEVER, rows[:, 6:10], rows[:, 6:10] * np.inf),
+            )
+
+    def correct(self, before: State, after: State, h: float) -> None:
+        """Changes `after`, which is where free flight from `before` ends, to allow for collisions."""
+        self._refresh(before)
+        present, sizes = self._present, self._shapes.sizes
+        start, end = (
+            _stacked([state[index] for index in self._motion], sizes, 4) for state in (before, after)
+        )
+        first, free = (Motion(rows[present, :2] + self._offset, rows[present, 2:]) for rows in (start, end))
+        try:
+            true, bounces = resolve(self._bodies, self._walls, first, free, h)
+        except TooManyContacts:
+            message = f"a body is squeezed, and bounces without end at t = {before[T]:.6g}"
+            hint = f"the limit is {limits.FIRINGS_PER_STEP:,} bounces in a step; give it more room"
+            raise InputError(message, self._arena.span, hint) from None
+        if true is free:
+            return
+        end[present, :2] = np.where(
+            true.position == free.position, end[present, :2], true.position - self._offset
+        )
+        end[present, 2:] = true.velocity
+        hits = np.zeros(len(end))
+        hits[present] = bounces
+        top = 0
+        for collider, size in zip(self._arena.colliders, sizes, strict=True):
+            *motion, counter = (slot.index for slot in collider.state)
+            columns = [
+                column[top : top + size].copy() if collider.copies else float(column[top])
+                for column in (*end.T, hits)
+            ]
+            for index, column in zip(motion, columns, strict=False):
+                after[index] = column
+            after[counter] = after[counter] + columns[-1]
+            top += size

@@ -1,0 +1,100 @@
+"""The simulation as a table of numbers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+
+import numpy as np
+
+from animc.bind.plan import Plan
+from animc.diagnostics import InputError
+from animc.expr import reductions
+from animc.expr.graph import Node
+from animc.expr.program import Program
+from animc.expr.state import Population, State
+from animc.expr.values import Color, Text, Value, is_point, nodes_of
+from animc.simulate.run import Run
+
+
+class DataColumns:
+    """Formulas to read from a run; without any, all state. A value of copies has a column for each."""
+
+    def __init__(self, plan: Plan, formulas: Sequence[str] = ()) -> None:
+        self.values: list[tuple[str, Value]] = [(text, plan.formula(text)) for text in formulas] or list(
+            _all_state(plan)
+        )
+        for text, value in self.values:
+            if isinstance(value, Text):
+                raise InputError(f'"{text}" is text, and data are numbers')
+            if any(node.each and node.each.dynamic for node in nodes_of(value)):
+                hint = f"ask for mean({text}), or for one copy, as in name[0].x"
+                raise InputError(
+                    f'"{text}" has no fixed number of columns, as its copies come and go', hint=hint
+                )
+        self._program = Program([node for _, value in self.values for node in nodes_of(value)])
+
+    def names(self, run: Run) -> list[str]:
+        state = run.at(0.0)
+        return [
+            _of_copy(text + suffix, node.each, row) if node.each else text + suffix
+            for text, value in self.values
+            for suffix, node in _parts(value)
+            for row in (_copy_numbers(node.each, state) if node.each else [""])
+        ]
+
+    def rows(self, run: Run, times: Iterable[float]) -> Iterator[list[float]]:
+        for t in times:
+            row = [t]
+            for value in self._program.checked(run.at(t)):
+                row += [value] if isinstance(value, float) else value[:, 0].tolist()
+            yield row
+
+    def arrays(self, run: Run, times: Sequence[float]) -> dict[str, np.ndarray]:
+        """An array for each formula, with axes for time, for any copies, and for a point's parts."""
+        table, state = np.array(list(self.rows(run, times))).reshape(len(times), -1), run.at(0.0)
+        arrays, left = {"t": table[:, 0]}, 1
+        for text, value in self.values:
+            parts = []
+            for node in nodes_of(value):
+                width = node.each.size(state) if node.each else 1
+                parts.append(table[:, left : left + width] if node.each else table[:, left])
+                left += width
+            if len({part.ndim for part in parts}) > 1:
+                parts = list(np.broadcast_arrays(*(part.reshape(len(times), -1) for part in parts)))
+            arrays[text] = parts[0] if isinstance(value, Node) else np.stack(parts, axis=-1)
+        return arrays
+
+
+def _all_state(plan: Plan) -> Iterator[tuple[str, Value]]:
+    system, graph = plan.binding.system, plan.binding.graph
+    for slot in system.shown:
+        if slot.copies is None:
+            yield slot.name, graph.read(slot)
+        elif not slot.copies.dynamic:
+            yield slot.name, reductions.each(graph.read(slot), slot.copies)
+    for copies in system.copies:
+        if copies.population.dynamic:
+            yield (
+                f"{copies.population.name}.count",
+                reductions.reduce("sum", graph.number(1), copies.population, None),
+            )
+
+
+def _parts(value: Value) -> Iterator[tuple[str, Node]]:
+    for place, node in enumerate(nodes_of(value)):
+        if isinstance(value, Node):
+            yield "", node
+        elif is_point(value) or isinstance(value, Color):
+            yield f".{('xy' if is_point(value) else 'rgba')[place]}", node
+        else:
+            yield f"[{place}]", node
+
+
+def _copy_numbers(copies: Population, state: State) -> list[str]:
+    indices = [state[outer.index.index][copies.rows_in(outer, state)] for outer in copies.lineage()]
+    return ["".join(f"[{index:.0f}]" for index in reversed(row)) for row in zip(*indices, strict=True)]
+
+
+def _of_copy(text: str, copies: Population, number: str) -> str:
+    owner = f"{copies.name}."
+    return f"{copies.name}{number}.{text.removeprefix(owner)}" if text.startswith(owner) else text + number

@@ -1,0 +1,185 @@
+"""One step of each integrator. The state's numbers may be floats or arrays, and so may the step."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from animc import portable_math
+from animc.bind.physics.system import Motion, Rate
+from animc.diagnostics import RunError
+from animc.expr.graph import Node
+from animc.expr.program import Program
+from animc.expr.state import TIME, Numbers, Slot, State, T
+from animc.simulate.ode.clock_batching import SharedClock, at_time, least, most, negated, some, where
+from animc.simulate.stepping import Stepping
+
+Slopes = Sequence[Numbers]
+
+# Dormand and Prince's pair of orders 5 and 4: the stages' weights, and those of the error estimate.
+_STAGES = (
+    (1 / 5, (1 / 5,)),
+    (3 / 10, (3 / 40, 9 / 40)),
+    (4 / 5, (44 / 45, -56 / 15, 32 / 9)),
+    (8 / 9, (19372 / 6561, -25360 / 2187, 64448 / 6561, -212 / 729)),
+    (1.0, (9017 / 3168, -355 / 33, 46732 / 5247, 49 / 176, -5103 / 18656)),
+    (1.0, (35 / 384, 0.0, 500 / 1113, 125 / 192, -2187 / 6784, 11 / 84)),
+)
+_ERROR = (71 / 57600, 0.0, -71 / 16695, 71 / 1920, -17253 / 339200, 22 / 525, -1 / 40)
+_MOST_TRIES = 20_000  # in one step
+_SMALLEST_SHARE = 1e-13  # of a step; below it, time itself no longer advances
+
+
+# What a step of `rk4` has seen: its length, and its first, third and fourth slopes. A tuple is quickest.
+Stages = tuple[Numbers, Slopes, Slopes, Slopes]
+
+
+class Subdivision(NamedTuple):
+    """How a step of `adaptive` went."""
+
+    tries: int
+    errors: Sequence[Numbers]  # for each variable, the largest that was accepted
+
+
+class Equations:
+    """Positions, then velocities, then first-order variables, with their slopes in the same order."""
+
+    def __init__(
+        self,
+        motions: Sequence[Motion],
+        rates: Sequence[Rate],
+        lanes: SharedClock,
+        stepping: Stepping,
+        checked: bool = False,
+    ) -> None:
+        def compiled(nodes: Sequence[Node]) -> Callable[[State], Slopes]:
+            program = Program(nodes, lanes.own_clocks)
+            return program.checked if checked else program.run
+
+        pairs: list[tuple[Slot, Node]] = [
+            (m.position, m.acceleration.graph.read(m.velocity)) for m in motions
+        ]
+        pairs += [(motion.velocity, motion.acceleration) for motion in motions] + list(rates)
+        nodes = [node.graph.lift(node, slot.copies) for slot, node in pairs]
+        self.slots = [slot for slot, _ in pairs]
+        self.indices = [slot.index for slot in self.slots]
+        self.positions = len(motions)
+        self.latest: Stages | Subdivision | None = None  # for the estimate of errors; no step reads it
+        self._lanes, self._tolerance = lanes, stepping.tolerance
+        self._scales = [stepping.scales.get(index, 1.0) for index in self.indices]
+        self.slopes = compiled(nodes)
+        self._compiled, self.nodes = compiled, nodes
+        self._in_turn: list[tuple[int, Callable[[State], Slopes]]] | None = None
+        read = {slot.index for node in nodes for slot in node.reads}
+        self._read = [(place, index) for place, index in enumerate(self.indices) if index in read]
+
+    def _stage(self, state: State, h: Numbers, slopes: Slopes) -> State:
+        """The state a little later, as far as the equations read it."""
+        stage = state[:]
+        stage[T] = stage[TIME] = state[T] + h
+        for place, index in self._read:
+            stage[index] = state[index] + h * slopes[place]
+        return stage
+
+    def euler(self, state: State, h: Numbers) -> State:
+        result = state[:]
+        for index, slope in zip(self.indices, self.slopes(state), strict=True):
+            result[index] = state[index] + h * slope
+        return result
+
+    def symplectic_euler(self, state: State, h: Numbers) -> State:
+        count, result = self.positions, state[:]
+        if self._in_turn is None:
+            self._accelerations = self._compiled(self.nodes[count : 2 * count])
+            first_order = zip(self.indices[2 * count :], self.nodes[2 * count :], strict=True)
+            self._in_turn = [(index, self._compiled([node])) for index, node in first_order]
+        for place, acceleration in enumerate(self._accelerations(state)):
+            position, velocity = self.indices[place], self.indices[count + place]
+            result[velocity] = state[velocity] + h * acceleration
+            result[position] = state[position] + h * result[velocity]
+        for index, slope in self._in_turn:
+            result[index] = state[index] + h * slope(result)[0]
+        return result
+
+    def verlet(self, state: State, h: Numbers) -> State:
+        """Velocity Verlet. Forces that read a velocity get a predicted one, which keeps the order at 2."""
+        count, before = self.positions, self.slopes(state)
+        result = self._stage(state, h, before)
+        for place, index in enumerate(self.indices[:count]):
+            result[index] = state[index] + h * (before[place] + 0.5 * h * before[count + place])
+        after = self.slopes(result)
+        for place, index in enumerate(self.indices[count:], count):
+            result[index] = state[index] + 0.5 * h * (before[place] + after[place])
+        return result
+
+    def rk4(self, state: State, h: Numbers) -> State:
+        half, sixth = 0.5 * h, h / 6
+        first = self.slopes(state)
+        second = self.slopes(self._stage(state, half, first))
+        third = self.slopes(self._stage(state, half, second))
+        fourth = self.slopes(self._stage(state, h, third))
+        self.latest, result = (h, first, third, fourth), state[:]
+        for index, a, b, c, d in zip(self.indices, first, second, third, fourth, strict=False):
+            result[index] = state[index] + sixth * (a + d + 2.0 * (b + c))
+        return result
+
+    def adaptive(self, state: State, h: Numbers) -> State:
+        """Subdivides the step. It tries the whole of it first, so that no step depends on earlier ones."""
+        left = size = h
+        accepted: list[Numbers] = [0.0] * len(self.indices)
+        for tries in range(1, _MOST_TRIES + 1):
+            size = least(size, left)
+            trial, errors, error = self._trial(state, size)
+            good = error <= 1
+            if some(good):
+                accepted = [
+                    most(where(good, new, 0.0), old) for new, old in zip(errors, accepted, strict=True)
+                ]
+            state = state[:]
+            for index in (T, TIME, *self.indices):
+                state[index] = where(good, trial[index], state[index])
+            left = where(good, left - size, left)
+            if not some(left > 0):
+                self.latest = Subdivision(tries, accepted)
+                return state
+            growth = 0.9 * portable_math.power(most(error, 1e-10), -0.2)
+            size = size * where(error < 1e10, least(most(growth, 0.2), 5.0), 0.2)
+            if some((size < _SMALLEST_SHARE * h) & (left > size)):
+                break
+        self.latest = None
+        if some(negated(error < 1e300)):
+            return trial  # not finite, for which the caller finds the formula
+        now = self._lanes.earliest(state[T]) if not self._lanes.own_clocks else float(state[T][left > 0][0])
+        shares = [SharedClock().largest(share) for share in self._shares(state, trial, errors)]
+        slot = self.slots[shares.index(max(shares))]
+        message = f"the adaptive integrator cannot keep to its tolerance at t = {now:.6g}, for {slot.name}"
+        hint = "the motion may have a singularity there; or raise the tolerance"
+        if tries == _MOST_TRIES:
+            hint = f'{slot.name} changes far faster than the video plays: show a shorter time with "simulate"'
+        raise RunError(message, slot.span, hint)
+
+    def _trial(self, state: State, h: Numbers) -> tuple[State, list[Numbers], Numbers]:
+        """A step, each variable's estimated error, and the worst as a share of what is allowed."""
+        slopes = [self.slopes(state)]
+        for share, weights in _STAGES:
+            stage = at_time(state, state[T] + share * h)
+            for place, index in enumerate(self.indices):
+                stage[index] = state[index] + h * _weighted(weights, slopes, place)
+            slopes.append(self.slopes(stage))
+        errors = [abs(h * _weighted(_ERROR, slopes, place)) for place in range(len(self.indices))]
+        worst: Numbers = 0.0
+        for share in map(self._lanes.largest, self._shares(state, stage, errors)):
+            worst = where((share > worst) | (share != share), share, worst)
+        return stage, [self._lanes.largest(error) for error in errors], worst
+
+    def _shares(self, before: State, after: State, errors: Sequence[Numbers]) -> Iterator[Numbers]:
+        for index, scale, error in zip(self.indices, self._scales, errors, strict=True):
+            yield error / (self._tolerance * (scale + most(abs(before[index]), abs(after[index]))))
+
+
+def _weighted(weights: Sequence[float], slopes: Sequence[Slopes], place: int) -> Numbers:
+    # Not sum(), which rounds floats differently from Python 3.12 on.
+    total = 0.0
+    for weight, slope in zip(weights, slopes, strict=True):
+        total = total + weight * slope[place]
+    return total

@@ -1,0 +1,1 @@
+"""The birth and removal of copies."""

@@ -1,0 +1,1 @@
+"""YAML, TOML and Python values to one tree of nodes with positions."""

@@ -1,1 +1,0 @@
-"""Private. What the commands do, free of any printing."""

@@ -1,1 +1,0 @@
-"""Private. Golden tests: a scene's frames and numbers are recorded once, and compared ever after."""
