@@ -27,8 +27,7 @@ from animc.pipeline.data_times import check_data_times
 from animc.pipeline.last_frame import unfinished_tweens
 from animc.read.files import Files
 from animc.read.overrides import Overrides
-from animc.read.scenes import SceneSource, read_scene, read_scene_tree
-from animc.read.spec_reader import SpecReader
+from animc.read.scenes import SceneReader, SceneSource, read_scene, read_scene_tree
 from animc.render.film import Camera, Rgb
 from animc.scenegraph.display_list import DisplayList
 from animc.schema.document import Document
@@ -124,7 +123,7 @@ class SceneFilm:
     def _read(self, report: Report) -> Document:
         source = self.source
         if isinstance(source, Deferred):
-            reader = SpecReader(source.folder, self.files, report)
+            reader = SceneReader(source.folder, self.files, report)
             document = read_scene_tree(source.node, self.overrides, reader)
         else:
             document = read_scene(source, self.overrides, self.files, report)

@@ -1,1 +1,1 @@
-"""A tree of nodes to the specification of a scene."""
+"""Turns the syntax tree of a scene file into the spec classes of `schema`."""

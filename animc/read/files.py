@@ -1,4 +1,4 @@
-"""The one way that a scene's files are read, which remembers them for workers and for change detection."""
+"""Reads a scene's files, and keeps their contents for workers and for change detection."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ SCENE_SUFFIXES = (".yaml", ".yml", ".toml")
 
 
 class Files:
-    """Reads each file once. A pickled copy serves the same contents where there is no such disk."""
+    """Reads each file once. A pickled copy serves the same contents on a machine that lacks the files."""
 
     def __init__(self) -> None:
         self.contents: dict[str, bytes] = {}
@@ -42,18 +42,20 @@ def _read(path: Path, span: Span | None, most_bytes: int | None) -> bytes:
             limits.require_within(path.stat().st_size, most_bytes, f'bytes in "{path}"', span)
         return path.read_bytes()
     except FileNotFoundError:
-        hint = _similar(path) or ("paths are relative to the file that names them" if span else None)
+        hint = _similar_name_hint(path) or (
+            "paths are relative to the file that names them" if span else None
+        )
         raise InputError(f'there is no file "{path}"', span, hint) from None
     except (OSError, ValueError) as error:
         raise InputError(f'cannot read "{path}": {getattr(error, "strerror", None) or error}', span) from None
 
 
-def _similar(path: Path) -> str | None:
+def _similar_name_hint(path: Path) -> str | None:
     try:
         others = sorted(map(Path, os.listdir(path.parent)))
     except OSError:
         return None
-    # A scene is often named after its table or picture, and is no stand-in for it.
+    # A scene is often named after its table or picture, and must not be suggested in its place.
     is_scene = path.suffix.lower() in SCENE_SUFFIXES
     names = [
         other.name

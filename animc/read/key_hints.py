@@ -1,4 +1,4 @@
-"""What to say of a key or a type that the language does not have."""
+"""Hints for an unknown key or object type: what the author probably meant."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from animc.schema.objects import ObjectSpec
 from animc.spelling import probably_meant
 
 # What other tools call our keys. The first of ours that the mapping can have is offered.
-_KEYS = {
+_KEY_SYNONYMS = {
     **dict.fromkeys(("color", "colour"), ("fill", "background", "stroke")),
     **dict.fromkeys(("position", "pos", "center"), ("at",)),
     **dict.fromkeys(("src", "image", "path"), ("file",)),
@@ -26,14 +26,14 @@ _KEYS = {
     "children": ("objects",),
 }
 # Keys whose value is only a part of ours, so that renaming them would not do.
-_PARTS = {
+_COMPONENT_KEYS = {
     **dict.fromkeys(("x", "y"), ("at", "[100, 200]")),
     **dict.fromkeys(("width", "height"), ("size", "[120, 80]")),
     **dict.fromkeys(("vx", "vy"), ("velocity", "[3, 4]")),
     **dict.fromkeys(("ax", "ay"), ("acceleration", "[0, -9.81]")),
     "speed": ("velocity", "{speed: 5, angle: 30°}"),
 }
-_TYPES = {
+_TYPE_SYNONYMS = {
     **dict.fromkeys(("rectangle", "square", "box"), "rect"),
     **dict.fromkeys(("ball", "dot"), "circle"),
     **dict.fromkeys(("rope", "string", "rod"), "line"),
@@ -47,7 +47,7 @@ _TYPES = {
 
 def type_hint(word: str, types: list[str]) -> str:
     word = unicodedata.normalize("NFKC", word)  # full-width letters
-    if (alias := _TYPES.get(word.lower())) in types:
+    if (alias := _TYPE_SYNONYMS.get(word.lower())) in types:
         return f'did you mean "{alias}"' + (', with "sides: 3"?' if alias == "polygon" else "?")
     return did_you_mean(word, types) or f"the types here are {', '.join(types)}"
 
@@ -62,7 +62,7 @@ def key_hint(name: str, spec: type[Spec], written: Collection[str]) -> str:
         if "area" in known and "objects" in known:
             return 'put {type: text, area: top, text: ...} under its "objects"'
         return "add an object {type: text, text: ..., at: ...} beside it"
-    if name.lower() in _PARTS and (whole := _PARTS[name.lower()])[0] in known:
+    if name.lower() in _COMPONENT_KEYS and (whole := _COMPONENT_KEYS[name.lower()])[0] in known:
         return f'it is a part of "{whole[0]}", as in {whole[0]}: {whole[1]}'
     if (
         name.lower() in ("size", "width", "height", "diameter")
@@ -75,7 +75,7 @@ def key_hint(name: str, spec: type[Spec], written: Collection[str]) -> str:
         return (
             f'did you mean "{first_word}"? If "{rest}" starts its value, put a colon before it and quote it'
         )
-    other = _other_name(name.lower(), spec, known)
+    other = _synonym(name.lower(), spec, known)
     if other and other in written:
         return f'"{other}" is already given here: keep one of them'
     meant = other or probably_meant(name, known)
@@ -86,8 +86,8 @@ def key_hint(name: str, spec: type[Spec], written: Collection[str]) -> str:
     return f"the keys here are {', '.join(known)}"
 
 
-def _other_name(name: str, spec: type[Spec], known: list[str]) -> str | None:
-    ours = _KEYS.get(name, ())
+def _synonym(name: str, spec: type[Spec], known: list[str]) -> str | None:
+    ours = _KEY_SYNONYMS.get(name, ())
     paint = getattr(spec, "usual_paint", None)
     if "fill" in ours and paint:
         ours = (paint[0], *ours)

@@ -1,4 +1,4 @@
-"""Keeps scenes that hold scenes from going round in circles or multiplying without end."""
+"""Limits on scenes inside scenes: no cycles, and a bounded depth, number and total size."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from pathlib import Path
 from animc import limits
 from animc.diagnostics import InputError, Span
 
-_MOST_BYTES = limits.FILE_BYTES  # of their files, each counted as often as it is used
+_MOST_BYTES = limits.FILE_BYTES  # of the inner scenes' files, each counted as often as it is used
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Nesting:
             raise InputError(f'"{path.name}" includes itself: {loop}', span)
         limits.require_within(len(self.chain) + 1, limits.SCENE_DEPTH, "scenes inside one another", span)
         if self.full:
-            raise InputError([])  # said once is enough
+            raise InputError([])  # the limit has been reported already
         self.sizes.append(size)
         if self.full:
             limit = f"{limits.INNER_SCENES} scenes and {_MOST_BYTES:,} bytes in all"

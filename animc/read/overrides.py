@@ -1,4 +1,4 @@
-"""Applies `--set` and its kin. An override keeps the declared kind and unit."""
+"""Applies overrides, such as those of `--set`, to a scene's syntax tree. They keep the declared unit."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from animc.expr.tokens import as_name
 from animc.read.signal_reader import mistake, truth_of
 from animc.schema.document import SETTINGS
 from animc.syntax.documents import from_python, read_value
-from animc.syntax.nodes import Broken, Entry, Mapping, Node, Scalar, Sequence
+from animc.syntax.nodes import Broken, Mapping, MappingEntry, Node, Scalar, Sequence
 
 Overrides = abc.Mapping[str, object]  # each value is text as typed, a Python value, or a node from a file
 
@@ -22,7 +22,7 @@ _BARE = re.compile(rf"{_NUMBER}(?:\s*/\s*{_NUMBER})?")
 _WITH_UNIT = re.compile(rf"(?:{_BARE.pattern})\s*(°|deg|px|%|{TIME_UNIT})|(radians)\(\s*{_NUMBER}\s*\)")
 # Such as 90° - beta, but not sin(30°) or alpha / 1°.
 _IN_DEGREES = re.compile(r"(?=[^(/]*$)[^°]*[0-9] ?(°|deg\b).*")
-_COLORLESS = ("font", "scale", "font_size", "stroke_width")
+_NON_COLOR_THEME_KEYS = ("font", "scale", "font_size", "stroke_width")
 
 
 def overridden(root: Mapping, overrides: Overrides, report: Report) -> Mapping:
@@ -60,9 +60,11 @@ def _with_override(root: Mapping, name: str, value: object, report: Report) -> M
     if isinstance(param, Mapping) and "text" in param.entries:
         changed: Node = _with(param, "text", _text(name, value, report))
     elif isinstance(param, Mapping) and "value" in param.entries:
-        changed = _with(param, "value", _like(param.entries["value"].value, _node(name, value, report)))
+        changed = _with(
+            param, "value", _in_declared_unit(param.entries["value"].value, _node(name, value, report))
+        )
     else:
-        changed = _like(param, _node(name, value, report))
+        changed = _in_declared_unit(param, _node(name, value, report))
     return _with(root, "params", _with(params, key, changed))
 
 
@@ -70,7 +72,7 @@ def _recolored(declared: Node, given: Node) -> Node:
     """`light` or `dark` replaces the colours of a theme, and keeps its font and sizes."""
     if not (isinstance(declared, Mapping) and isinstance(given, Scalar)):
         return given
-    kept = {name: entry for name, entry in declared.entries.items() if name in _COLORLESS}
+    kept = {name: entry for name, entry in declared.entries.items() if name in _NON_COLOR_THEME_KEYS}
     return _with(Mapping(kept, declared.span), "base", given) if kept else given
 
 
@@ -90,7 +92,7 @@ def declared_values(root: Mapping, overrides: Overrides) -> dict[str, Node]:
 
 def _with(mapping: Mapping, name: str, value: Node) -> Mapping:
     key = mapping.entries[name].key if name in mapping.entries else Scalar(name, value.span)
-    return Mapping({**mapping.entries, name: Entry(key, value)}, mapping.span)
+    return Mapping({**mapping.entries, name: MappingEntry(key, value)}, mapping.span)
 
 
 def _node(name: str, value: object, report: Report) -> Node:
@@ -106,13 +108,13 @@ def _text(name: str, value: object, report: Report) -> Node:
     return _node(name, value, report)
 
 
-def _like(declared: Node, given: Node) -> Node:
+def _in_declared_unit(declared: Node, given: Node) -> Node:
     """The given value, in the unit of the declared one."""
     if isinstance(given, Mapping):
         raise mistake(given, "a plain value")
     if isinstance(declared, Sequence) and isinstance(given, Sequence) and declared.items:
         patterns = declared.items + declared.items[-1:] * len(given.items)
-        return Sequence(tuple(map(_like, patterns, given.items)), given.span)
+        return Sequence(tuple(map(_in_declared_unit, patterns, given.items)), given.span)
     if isinstance(given, Broken) or not (isinstance(declared, Scalar) and isinstance(given, Scalar)):
         return given
     if declared.text.lower() in ("true", "false") and (truth := truth_of(given)) is not None:

@@ -1,4 +1,4 @@
-"""A scene file, or the same thing as a dictionary, to its specification."""
+"""Reads a scene, from a file or a dictionary, into a `Document`."""
 
 from __future__ import annotations
 
@@ -8,16 +8,42 @@ from typing import Any
 
 from animc import limits
 from animc.diagnostics import InputError, Report, Span
-from animc.read.files import Files
+from animc.read.files import Files, beside
+from animc.read.inner_scenes import handed_overrides, refuse_outermost_keys
+from animc.read.nesting import Nesting
 from animc.read.overrides import Overrides, declared_values, is_design_size, overridden
 from animc.read.signal_reader import mistake, read_signal
 from animc.read.spec_reader import SpecReader, refuse_missing_colon
 from animc.schema.document import FORMAT_VERSION, Document
+from animc.schema.embedded import EmbeddedSceneSpec, OuterScene
 from animc.schema.keys import Kind
 from animc.syntax.documents import from_python, read_document
 from animc.syntax.nodes import Mapping, Node, Scalar, Sequence
 
 SceneSource = Path | abc.Mapping[str, Any]
+
+
+class SceneReader(SpecReader):
+    """A spec reader that also opens the files of `scene` objects."""
+
+    def __init__(self, folder: Path, files: Files, report: Report, nesting: Nesting | None = None) -> None:
+        super().__init__(folder, files, report)
+        self._nesting = nesting or Nesting()
+
+    def with_file_contents(self, spec: Any) -> Any:
+        if isinstance(spec, EmbeddedSceneSpec) and "file" in spec.given:
+            return spec.replacing(opener=self._open_inner)
+        return super().with_file_contents(spec)
+
+    def _open_inner(self, spec: EmbeddedSceneSpec, around: OuterScene, report: Report) -> Document:
+        path, span = beside(self.folder, spec.file.text), spec.file.span
+        data = self.files.read_scene(path, span)
+        nesting = self._nesting.entering(path, len(data), span)
+        root = read_document(data, str(path), report)
+        refuse_outermost_keys(root, path.name, span)
+        overrides: dict[str, Node] = {"language": Scalar(around.language, span)} if around.language else {}
+        overrides |= handed_overrides(root, spec.set, around, report)
+        return read_scene_tree(root, overrides, SceneReader(path.parent, self.files, report, nesting))
 
 
 def read_scene(source: SceneSource, overrides: Overrides, files: Files, report: Report) -> Document:
@@ -26,10 +52,10 @@ def read_scene(source: SceneSource, overrides: Overrides, files: Files, report: 
         root, folder = read_document(files.read_scene(source), str(source), report), source.parent
     else:
         root, folder = from_python(source, "scene", report), Path()
-    return read_scene_tree(root, overrides, SpecReader(folder, files, report))
+    return read_scene_tree(root, overrides, SceneReader(folder, files, report))
 
 
-def read_scene_tree(root: Node, overrides: Overrides, reader: SpecReader) -> Document:
+def read_scene_tree(root: Node, overrides: Overrides, reader: SceneReader) -> Document:
     if not isinstance(root, Mapping):
         refuse_missing_colon(root, Document.keys)
         raise mistake(

@@ -1,4 +1,4 @@
-"""Nodes to signals: formulas, lists, keyframes, tweens and gradients."""
+"""Reads syntax nodes as signals: formulas, lists, keyframes, tweens and gradients."""
 
 from __future__ import annotations
 
@@ -36,7 +36,7 @@ _KEYS_WITHOUT_COLON = re.compile(r"keys +\[ *\[|gradient +\[[^\[\]]*,")  # which
 _HYPHENATED = re.compile(r"(?i)(?:ease|cubic)[-_a-z]*")
 
 
-def shape_of(node: Node) -> str:
+def _describe(node: Node) -> str:
     if isinstance(node, Scalar):
         return f'"{shorten(node.text)}"'
     return "a list" if isinstance(node, Sequence) else "a mapping"
@@ -77,9 +77,10 @@ def read_choice(node: Node, words: Collection[str]) -> str:
 
 
 def mistake(node: Node, expected: str, hint: str | None = None) -> InputError:
+    """The error "expected ..., not ...". It is empty for a `Broken` node, which has been reported."""
     if isinstance(node, Broken):
         return InputError([])
-    return InputError(f"expected {expected}, not {shape_of(node)}", node.span, hint)
+    return InputError(f"expected {expected}, not {_describe(node)}", node.span, hint)
 
 
 def refuse_unknown(node: Mapping, known: Collection[str], report: Report) -> None:
@@ -109,8 +110,8 @@ def read_signal(node: Node, kind: Kind, report: Report) -> Signal:
 def _scalar(node: Scalar, kind: Kind) -> Signal:
     if kind is Kind.TEXT:
         return read_wording(node.text, node.span)
-    if _KEYS_WITHOUT_COLON.match(node.text) and (slip := colon_missing(node.text, 0, len(node.text))):
-        raise InputError(slip.message, part_of(node.span, node.text, slip.start, slip.end), slip.hint)
+    if _KEYS_WITHOUT_COLON.match(node.text) and (typo := colon_missing(node.text, 0, len(node.text))):
+        raise InputError(typo.message, part_of(node.span, node.text, typo.start, typo.end), typo.hint)
     if kind is Kind.BOOLEAN and node.text.lower() in ("yes", "no"):
         return Formula.read("true" if truth_of(node) else "false", node.span)
     if kind is Kind.TIME and (mend := mended_time(node.text)):

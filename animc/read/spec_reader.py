@@ -1,10 +1,9 @@
-"""Reads each node by the form of the key that it stands under."""
+"""Builds spec objects from syntax nodes, reading each value by the `Form` that its key declares."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterator
-from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -13,7 +12,6 @@ from animc.expr.signal import Formula, Signal, part_of
 from animc.expr.tokens import as_name
 from animc.read.files import Files, beside
 from animc.read.key_hints import key_hint, type_hint
-from animc.read.nesting import Nesting
 from animc.read.signal_reader import (
     as_word,
     is_signal,
@@ -24,10 +22,9 @@ from animc.read.signal_reader import (
     truth_of,
 )
 from animc.schema import keys as forms
-from animc.schema.embedded import EmbeddedSceneSpec
 from animc.schema.keys import Kind, Spec, Word
 from animc.schema.sources import DataSpec
-from animc.syntax.nodes import Entry, Mapping, Node, Scalar, Sequence
+from animc.syntax.nodes import Mapping, MappingEntry, Node, Scalar, Sequence
 from animc.syntax.split_calls import refuse_split_entries, refuse_split_items
 from animc.syntax.typos import colon_missing
 
@@ -40,12 +37,12 @@ _SIZE = re.compile(r"([0-9]+)\s*[x×х*]\s*([0-9]+)")
 class SpecReader:
     """Reads the values of one file, and the files that it names."""
 
-    def __init__(self, folder: Path, files: Files, report: Report, nesting: Nesting | None = None) -> None:
+    def __init__(self, folder: Path, files: Files, report: Report) -> None:
         self.folder, self.files, self.report = folder, files, report
-        self.nesting = nesting or Nesting()
         self._images: dict[Path, Any] = {}
 
     def record(self, spec: type[S], node: Node, also: tuple[str, ...] = ()) -> S:
+        """Reads a mapping as a spec. `also` names keys that the caller has read, such as `type`."""
         if not isinstance(node, Mapping):
             refuse_missing_colon(node, spec.keys)
             keys = list(spec.keys)[:3]
@@ -66,18 +63,14 @@ class SpecReader:
         result = spec(given, node.span, spans)
         if not mistyped:  # what seems to be missing is probably the mistyped key
             self._report_problems(result)
-        return self._with_contents(result)
+        return self.with_file_contents(result)
 
-    def _with_contents(self, spec: Any) -> Any:
-        """Opens a file whose meaning depends on the keys beside it."""
+    def with_file_contents(self, spec: Any) -> Any:
+        """Completes a spec whose file can only be read once its other keys are known, such as a table."""
         if isinstance(spec, DataSpec):
             from animc.assets.measurements import with_readings
 
             return with_readings(spec, self.report)
-        if isinstance(spec, EmbeddedSceneSpec) and "file" in spec.given:
-            from animc.read.inner_scenes import open_inner
-
-            return spec.replacing(opener=partial(open_inner, self))
         return spec
 
     def _report_problems(self, spec: Spec) -> None:
@@ -100,7 +93,7 @@ class SpecReader:
             case forms.Name():
                 return _name(node)
             case forms.PictureSize():
-                return self._picture_size(node)
+                return self._frame_size(node)
             case forms.ImageFile():
                 return self._image(node)
             case forms.FontFile():
@@ -132,13 +125,13 @@ class SpecReader:
     def _choice(self, form: forms.Choice, node: Node) -> Any:
         if form.otherwise is not None:
             is_word = isinstance(node, Scalar) and (
-                as_word(node.text) in form.words or _nearly(node.text, form)
+                as_word(node.text) in form.words or _is_typo_of_choice(node.text, form)
             )
             if not is_word:
                 return self.read(form.otherwise, node)
         return read_choice(node, form.words)
 
-    def _picture_size(self, node: Node) -> Signal:
+    def _frame_size(self, node: Node) -> Signal:
         if not isinstance(node, Scalar):
             return read_signal(node, Kind.SIZE, self.report)
         text = node.text.strip().lower()
@@ -190,7 +183,7 @@ class SpecReader:
             is_formula = isinstance(short, forms.SignalForm) and short.kind is not Kind.TEXT
             if is_formula and isinstance(node, Scalar) and _WORD_AND_NUMBER.match(node.text):
                 refuse_missing_colon(node, form.spec.keys)
-            node = Mapping({form.short: Entry(Scalar(form.short, node.span), node)}, node.span)
+            node = Mapping({form.short: MappingEntry(Scalar(form.short, node.span), node)}, node.span)
         return self.record(form.spec, node)
 
     def _typed(self, form: forms.Typed, node: Node) -> Spec:
@@ -211,13 +204,13 @@ class SpecReader:
 def refuse_missing_colon(node: Node, keys: Collection[str] | None = None) -> None:
     """YAML takes the only line of a mapping for text, if it lacks its colon."""
     if isinstance(node, Scalar) and not node.quoted and node.span.line:
-        slip = colon_missing(node.text, 0, len(node.text))
-        if slip and (keys is None or node.text[: slip.end] in keys):
-            raise InputError(slip.message, part_of(node.span, node.text, slip.start, slip.end), slip.hint)
+        typo = colon_missing(node.text, 0, len(node.text))
+        if typo and (keys is None or node.text[: typo.end] in keys):
+            raise InputError(typo.message, part_of(node.span, node.text, typo.start, typo.end), typo.hint)
 
 
-def _nearly(text: str, form: forms.Choice) -> bool:
-    """Whether a word is a slip for one of many choices, and so not meant as a formula."""
+def _is_typo_of_choice(text: str, form: forms.Choice) -> bool:
+    """Whether a word is a typo for one of many choices, and so not meant as a formula."""
     return (
         len(form.words) > 1 and text.replace("_", "").isalpha() and did_you_mean(text, form.words) is not None
     )

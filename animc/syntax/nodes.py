@@ -23,14 +23,14 @@ class Sequence:
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class MappingEntry:
     key: Scalar
     value: Node
 
 
 @dataclass(frozen=True, slots=True)
 class Mapping:
-    entries: dict[str, Entry]  # in written order
+    entries: dict[str, MappingEntry]  # in written order
     span: Span
 
 

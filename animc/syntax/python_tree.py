@@ -11,7 +11,7 @@ from typing import Any
 
 from animc.diagnostics import InputError, Report, Source, Span
 from animc.syntax import typos
-from animc.syntax.nodes import Broken, Entry, Mapping, Node, Scalar, Sequence
+from animc.syntax.nodes import Broken, Mapping, MappingEntry, Node, Scalar, Sequence
 
 _LISTS = (list, tuple, range)
 _LARGEST_BITS = 1024  # of a float
@@ -69,14 +69,14 @@ def _node(value: Any, path: str, report: Report) -> Node:
 
 
 def _mapping(value: abc.Mapping[Any, Any], span: Span, report: Report) -> Mapping:
-    entries: dict[str, Entry] = {}
+    entries: dict[str, MappingEntry] = {}
     for key, item in value.items():
         with report.collecting():
             name = _scalar(key, span).text
             path = span.source.name + (f".{name}" if name.isidentifier() else f"[{name!r}]")
             if name in entries:
                 raise InputError(f'duplicate key "{name}"', span, "keep one of them")
-            entries[name] = Entry(Scalar(name, Span(Source(path))), _node(item, path, report))
+            entries[name] = MappingEntry(Scalar(name, Span(Source(path))), _node(item, path, report))
     return Mapping(entries, span)
 
 

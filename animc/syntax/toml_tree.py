@@ -12,7 +12,7 @@ from animc import limits
 from animc.diagnostics import InputError, Report, Source, Span
 from animc.syntax import typos
 from animc.syntax.decoding import span_at
-from animc.syntax.nodes import Broken, Entry, Mapping, Node, Scalar, Sequence
+from animc.syntax.nodes import Broken, Mapping, MappingEntry, Node, Scalar, Sequence
 from animc.syntax.toml_typos import explain
 
 _STRING = "|".join(
@@ -108,7 +108,7 @@ class _Table:
         for name, (key, value) in self.entries.items():
             if isinstance(value, list):
                 value = Sequence(tuple(table.finish() for table in value), key.span)
-            entries[name] = Entry(key, value.finish() if isinstance(value, _Table) else value)
+            entries[name] = MappingEntry(key, value.finish() if isinstance(value, _Table) else value)
         return Mapping(entries, self.span)
 
 

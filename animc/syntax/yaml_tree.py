@@ -13,7 +13,7 @@ from animc import limits
 from animc.diagnostics import InputError, Report, Source, Span, did_you_mean
 from animc.expr.signal import part_of
 from animc.syntax import typos
-from animc.syntax.nodes import Broken, Entry, Mapping, Node, Scalar, Sequence
+from animc.syntax.nodes import Broken, Mapping, MappingEntry, Node, Scalar, Sequence
 from animc.syntax.typos import in_quotes, shorten
 from animc.syntax.yaml_block import prepare
 from animc.syntax.yaml_flow import TEXT_KEY
@@ -234,21 +234,21 @@ class _Builder:
             return self._broken(slip.message, first.span, f"{slip.hint}; or {hint}")
         return self._broken('a value that starts with "{" is read as a mapping, not as text', span, hint)
 
-    def _entries(self, pairs: list[tuple[Node, Node | None]]) -> dict[str, Entry]:
-        entries: dict[str, Entry] = {}
+    def _entries(self, pairs: list[tuple[Node, Node | None]]) -> dict[str, MappingEntry]:
+        entries: dict[str, MappingEntry] = {}
         written: dict[str, Scalar] = {}
-        previous: Entry | None = None
+        previous: MappingEntry | None = None
         for key, value in pairs:
             if not isinstance(key, Scalar):
                 if not isinstance(key, Broken):
                     self._broken("a key cannot be a list or a mapping", key.span, "put it in quotes")
             elif value is None and not self._has_colon(key):
                 if name := self._lacks_colon(key, previous):
-                    entries.setdefault(name, Entry(Scalar(name, key.span), Broken(key.span)))
+                    entries.setdefault(name, MappingEntry(Scalar(name, key.span), Broken(key.span)))
                     continue
                 broken = self._stray(key, previous)
                 if previous and entries.get(previous.key.text) is previous and ":" not in key.text:
-                    entries[previous.key.text] = Entry(previous.key, broken)
+                    entries[previous.key.text] = MappingEntry(previous.key, broken)
             elif key.text == "<<" and not key.quoted and value is not None:
                 entries |= {name: entry for name, entry in self._merged(value).items() if name not in entries}
             elif first := written.get(key.text):
@@ -256,11 +256,11 @@ class _Builder:
                 self._broken(f'duplicate key "{shorten(key.text)}"', key.span, hint)
             else:
                 written[key.text] = key
-                entries[key.text] = previous = Entry(key, value or self._no_value(key))
+                entries[key.text] = previous = MappingEntry(key, value or self._no_value(key))
         return entries
 
-    def _merged(self, value: Node) -> dict[str, Entry]:
-        merged: dict[str, Entry] = {}
+    def _merged(self, value: Node) -> dict[str, MappingEntry]:
+        merged: dict[str, MappingEntry] = {}
         for part in value.items if isinstance(value, Sequence) else (value,):
             if isinstance(part, Mapping):
                 merged |= {name: entry for name, entry in part.entries.items() if name not in merged}
@@ -278,7 +278,7 @@ class _Builder:
             hint = f'"#" starts a comment or a colour like #e63946; for text write {in_quotes(comment[1])}'
         return self._broken(f'"{name}" has no value', key.span, hint)
 
-    def _lacks_colon(self, key: Scalar, previous: Entry | None) -> str | None:
+    def _lacks_colon(self, key: Scalar, previous: MappingEntry | None) -> str | None:
         """Explains `radius 3` in braces and gives its key, unless it is more likely the rest of a text."""
         slip = typos.colon_missing(key.text, 0, len(key.text))
         if key.quoted or ":" in key.text or not slip:
@@ -293,7 +293,7 @@ class _Builder:
         self._broken(slip.message, part_of(key.span, key.text, slip.start, slip.end), hint)
         return name
 
-    def _stray(self, key: Scalar, previous: Entry | None) -> Broken:
+    def _stray(self, key: Scalar, previous: MappingEntry | None) -> Broken:
         """Explains a word in braces that has no colon after it."""
         word = shorten(key.text)
         if ":" in word:
