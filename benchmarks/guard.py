@@ -15,7 +15,8 @@ from pathlib import Path
 from animc.pipeline.scene_film import load_film
 from animc.simulate.accuracy.guard import simulate
 from animc.simulate.accuracy.monitor import Monitor
-from animc.simulate.run import Run, RunRecord
+from animc.simulate.record import RunRecord
+from animc.simulate.run import Run
 from animc.simulate.stepping import Stepping
 
 ROOT = Path(__file__).resolve().parents[1]

@@ -2,27 +2,40 @@
 
 Points and colours are taken apart before they get here, and equal operations are one node, so each
 is computed once. A node that belongs to copies is an array with a row for each; any other is a float.
+
+The graph owns its nodes and slots, and they refer back to it weakly. Whoever uses a node must keep its
+graph alive, as a scene's `Binding` does.
 """
 
 from __future__ import annotations
 
 import math
+import weakref
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from typing import Any, Protocol
 
 from animc import limits
 from animc.diagnostics import InputError, Span
 from animc.expr import operations
-from animc.expr.signal import Formula
 from animc.expr.state import Population, Slot, is_within
 
 _NOTHING: frozenset[Slot] = frozenset()
 
 
+class Origin(Protocol):
+    """The written formula that a node came from, for error messages."""
+
+    @property
+    def text(self) -> str: ...
+
+    @property
+    def span(self) -> Span: ...
+
+
 class Node:
     __slots__ = ("args", "copies", "data", "each", "graph", "op", "order", "origin", "reads", "varies")
 
-    graph: Graph
+    graph: Graph  # a weak proxy, so `is` does not find it equal to the graph
     op: str
     args: tuple[Node, ...]
     data: Any
@@ -31,7 +44,7 @@ class Node:
     reads: frozenset[Slot]
     varies: bool  # whether it can change during the life of a copy
     order: int  # a node comes after its arguments
-    origin: Formula | None  # the first formula that needed it
+    origin: Origin | None  # the first formula that needed it
 
     @property
     def constant(self) -> float | None:
@@ -108,9 +121,10 @@ class Graph:
 
     def __init__(self) -> None:
         self.slots: list[Slot] = []
-        self.origin: Formula | None = None  # the formula being bound
+        self.origin: Origin | None = None  # the formula being bound
         self.programs: dict[Any, Any] = {}  # see program_for
         self._nodes: dict[tuple[Any, ...], Node] = {}
+        self._proxy: Graph = weakref.proxy(self)
         self.t = self.read(self.slot("t"))
         self.time = self.read(self.slot("time"))
         self.history = self.slot("past()")
@@ -129,10 +143,7 @@ class Graph:
     def population(
         self, name: str, parent: Population | None, dynamic: bool, sampled: bool = False
     ) -> Population:
-        population = Population(name, parent, dynamic, sampled)
-        population.roster = self.slot(name, population, varies=population.dynamic)
-        population.index = self.slot(f"{name}.index", population, varies=False)
-        return population
+        return Population(name, parent, dynamic, sampled, self.slot)
 
     def node(
         self,
@@ -149,7 +160,7 @@ class Graph:
             return known
         limits.require_within(len(self._nodes) + 1, limits.NODES, "operations in the formulas", self.span)
         node = self._nodes[key] = Node()
-        node.graph, node.op, node.args, node.data = self, op, tuple(args), data
+        node.graph, node.op, node.args, node.data = self._proxy, op, tuple(args), data
         node.copies, node.each, node.order, node.origin = copies, each, len(self._nodes), self.origin
         node.reads = frozenset(reads) or _NOTHING
         node.varies = any(slot.varies for slot in node.reads) or any(arg.varies for arg in args)

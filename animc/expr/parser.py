@@ -243,6 +243,6 @@ class _Parser:
             raise self.unexpected()
 
     def unexpected(self) -> FormulaError:
-        from animc.expr.typos import unexpected
+        from animc.expr.typos import unexpected  # only mistakes pay for its patterns
 
         return unexpected(self.formula, self.tokens, self.position)

@@ -72,9 +72,8 @@ class Program:
             lines += [f" del {_name(arg)}" for arg in set(node.args) if last_use.get(arg) is node]
         lines.append(f" return ({''.join(f'{_name(node)}, ' for node in self.outputs)})")
         exec("\n".join(lines), namespace)
-        if any(self._is_array(node) for node in nodes):
-            return np.errstate(all="ignore")(namespace["run"])
-        return namespace["run"]
+        run = namespace.pop("run")  # left among its own globals, it would be a reference cycle
+        return np.errstate(all="ignore")(run) if any(map(self._is_array, nodes)) else run
 
     def _is_remembered(self, node: Node) -> bool:
         return self._remember and bool(node.copies) and not (node.varies or node.each or node.op == "slot")
@@ -101,7 +100,7 @@ class Program:
                 return f"s[{node.data.index}]"
             case "lift":
                 assert node.copies
-                return f"{args[0]}.take(s[{node.copies.roster.index}].parent, axis=-1)"
+                return f"{args[0]}.take(s[{node.copies.roster_index}].parent, axis=-1)"
             case "each":
                 return f"{args[0]}[:, None]"
             case "item":
@@ -128,7 +127,7 @@ def _small_as_floats(function: Callable[[Numbers], Numbers], values: Numbers) ->
 
 def _remembered(state: State, node: Node) -> np.ndarray:
     assert node.copies
-    memo = state[node.copies.roster.index].memo
+    memo = state[node.copies.roster_index].memo
     if node not in memo:
         memo[node] = program_for((node,), remember=False)(state)[0]
     return memo[node]

@@ -29,7 +29,7 @@ def draw(graph: Graph, normal: bool, key: int, copies: Population | None, firing
 
 
 def _draw(state: State, normal: bool, key: int, copies: Population, firing: Numbers) -> np.ndarray:
-    roster, generator = state[copies.roster.index], random_draws.normal if normal else random_draws.uniform
+    roster, generator = state[copies.roster_index], random_draws.normal if normal else random_draws.uniform
     if isinstance(firing, np.ndarray):
         return generator(key, roster.serial, firing)
     if (draw := (normal, key, firing)) not in roster.memo:  # both parts of a vector may need it
@@ -131,7 +131,7 @@ def locate(copies: Population, index: Node) -> Node:
 
 
 def _locate(state: State, copies: Population, index: Numbers, parent: Numbers = 0.0) -> Numbers:
-    parents = state[copies.roster.index].parent
+    parents = state[copies.roster_index].parent
     first, last = np.searchsorted(parents, parent), np.searchsorted(parents, parent, side="right") - 1
     wanted = parent * _INDEX_RANGE + np.clip(np.floor(index), 0, _INDEX_RANGE - 1)
     rows = np.minimum(np.searchsorted(parents * _INDEX_RANGE + state[copies.index.index], wanted), last)
@@ -210,7 +210,7 @@ def _value_then(state: State, node: Node, when: float) -> Numbers:
     value = program(earlier)[0]
     if node.copies is None or not node.copies.dynamic:
         return value
-    now, then = (moment[node.copies.roster.index].serial for moment in (state, earlier))
+    now, then = (moment[node.copies.roster_index].serial for moment in (state, earlier))
     _, rows_now, rows_then = np.intersect1d(now, then, return_indices=True)
     result = program(state)[0].copy()
     result[rows_now] = value[rows_then]

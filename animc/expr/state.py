@@ -6,7 +6,8 @@ changed in place, so a shallow copy of the list is a snapshot.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import weakref
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -33,14 +34,33 @@ class Slot:
 class Population:
     """The copies of one object, or the points at which a curve or a field is sampled."""
 
-    roster: Slot
-    index: Slot
-
-    def __init__(self, name: str, parent: Population | None, dynamic: bool, sampled: bool = False) -> None:
+    def __init__(
+        self,
+        name: str,
+        parent: Population | None,
+        dynamic: bool,
+        sampled: bool,
+        add_slot: Callable[[str, Population, bool], Slot],
+    ) -> None:
+        """Made by `Graph.population`. `add_slot` is the graph's `slot`."""
         self.name = name
         self.parent = parent
         self.dynamic: bool = dynamic or (parent is not None and parent.dynamic)  # whether copies come and go
         self.sampled = sampled
+        # The graph owns the slots. They point at this population, so strong references would be cycles.
+        self._roster: Callable[[], Any] = weakref.ref(add_slot(name, self, self.dynamic))
+        self._index: Callable[[], Any] = weakref.ref(add_slot(f"{name}.index", self, False))
+        self.roster_index = self.roster.index  # for code that runs at every step
+
+    @property
+    def roster(self) -> Slot:
+        """The slot that holds the `Roster` of living copies."""
+        return self._roster()
+
+    @property
+    def index(self) -> Slot:
+        """The slot that holds each copy's `index`."""
+        return self._index()
 
     def lineage(self) -> Iterator[Population]:
         """This population, then those around it."""
@@ -50,7 +70,7 @@ class Population:
             population = population.parent
 
     def size(self, state: State) -> int:
-        return len(state[self.roster.index].serial)
+        return len(state[self.roster_index].serial)
 
     def rows_in(self, outer: Population, state: State) -> np.ndarray:
         """For each copy, the row of the copy of `outer` that it is part of."""
@@ -58,7 +78,7 @@ class Population:
         for population in self.lineage():
             if population is outer:
                 break
-            rows = state[population.roster.index].parent[rows]
+            rows = state[population.roster_index].parent[rows]
         return rows
 
 

@@ -33,7 +33,8 @@ from animc.scenegraph.display_list import DisplayList
 from animc.schema.document import Document
 from animc.schema.keys import Deferred
 from animc.simulate.accuracy.guard import simulate
-from animc.simulate.run import Run, RunRecord
+from animc.simulate.record import RunRecord
+from animc.simulate.run import Run
 
 Pictures = Callable[[Fraction], DisplayList]  # by video time
 Listener = Callable[[Diagnostic], None]

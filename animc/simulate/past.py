@@ -3,41 +3,39 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from animc.expr.graph import Node
 from animc.expr.program import program_for
-from animc.expr.state import State
-
-if TYPE_CHECKING:
-    from animc.simulate.run import Run
+from animc.expr.state import HISTORY, Slot, State
+from animc.simulate.clock import Clock
+from animc.simulate.replay import Replay
 
 _FEWEST_SAMPLES, _MOST_SAMPLES = 2048, 65_536  # of a value over the whole run, for curves
 
 
 class Past:
-    def __init__(self, run: Run) -> None:
-        self._run = run
-        spaces = (entity.inside for entity in run.plan.scene.family())
-        self._px = [slot for space in spaces if space for slot in space.px_slots]
+    """Every state of a run holds this in its HISTORY slot."""
+
+    def __init__(self, replay: Replay, clock: Clock, dt: float, px_slots: list[Slot]) -> None:
+        self._replay, self._clock, self._last_t, self._px = replay, clock, clock.last_t, px_slots
         self._tables: dict[Node, np.ndarray] = {}
-        dt = float(run.dt)
-        steps = max(run.last_t / dt, 1)
+        steps = max(self._last_t / dt, 1)
         self._spacing = dt * math.ceil(steps / _MOST_SAMPLES) / math.ceil(_FEWEST_SAMPLES / steps)
 
     def state(self, t: float, present: State, with_time: bool = True) -> State:
         """The state at another time, in which a px is as long as it is now."""
-        t = min(max(t, 0.0), self._run.last_t)
-        state = self._run.at(t, self._run.clock.time_of(t) if with_time else None)
+        t = min(max(t, 0.0), self._last_t)
+        state = self._replay.at(t, self._clock.time_of(t) if with_time else None)
+        state[HISTORY] = self
         for slot in self._px:
             state[slot.index] = present[slot.index]
         return state
 
     def along(self, node: Node, times: np.ndarray, present: State) -> np.ndarray:
         """A single value at the thousands of times that a curve asks for, joined up from a fixed grid."""
-        last = self._run.last_t
+        last = self._last_t
         size = math.ceil(last / self._spacing) + 2
         table = self._tables[node] if node in self._tables else np.full(size, math.nan)
         if node.reads.isdisjoint(self._px):  # a px may have another length in the next frame

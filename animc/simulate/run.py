@@ -3,46 +3,27 @@
 from __future__ import annotations
 
 import heapq
-import math
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 
 import numpy as np
 
 from animc import limits
 from animc.bind.plan import Plan
 from animc.bind.timing import can_end_early, require_few_steps
-from animc.diagnostics import Diagnostic
-from animc.expr.state import HISTORY, NEVER, TIME, Roster, State
+from animc.expr.state import HISTORY, NEVER, Roster, State
 from animc.simulate.accuracy.monitor import Monitor
 from animc.simulate.clock import Clock
 from animc.simulate.events.event_log import Journal
-from animc.simulate.ode.clock_batching import SAME_INSTANT, at_time
+from animc.simulate.ode.clock_batching import SAME_INSTANT
 from animc.simulate.past import Past
-from animc.simulate.stepping import Stepping
+from animc.simulate.record import RunRecord
+from animc.simulate.replay import Replay
 from animc.simulate.world import World
 
 _KEPT_BYTES = 32_000_000  # of checkpoints; past it, every other one goes
 _MOST_CHECKPOINTS = 4096
 _SLOT_BYTES = 40  # a list entry and its float
-_RECENT = 8  # states kept beside the checkpoints, so that going forwards never repeats a step
 _MOST_INSTANTS = 100_000
-
-
-@dataclass
-class RunRecord:
-    """What a run keeps. It pickles, so that a worker need not simulate again."""
-
-    stepping: Stepping
-    checkpoints: list[State] = field(default_factory=list)  # after 0, stride, 2 * stride, ... steps
-    stride: int = 1
-    pauses: list[tuple[float, float]] = field(default_factory=list)
-    stop: float = math.inf
-    first_firings: dict[str, float] = field(default_factory=dict)  # t, by the event's id
-    instants: list[float] = field(
-        default_factory=list
-    )  # of each `when` and switch, so that lines have corners
-    findings: list[Diagnostic] = field(default_factory=list)  # warnings and notices
 
 
 class Run:
@@ -53,23 +34,26 @@ class Run:
         self.dt = record.stepping.dt  # of the steps really taken, which may be finer than the scene's
         self.world, self._dt = World(plan, record.stepping), float(self.dt)
         self._slack = SAME_INSTANT * self._dt
-        self._recent: dict[int, State] = {}
         self.clock.pauses, self.clock.stop = self.record.pauses, self.record.stop
-        self._take_stock()
+        self._prepare_replay()
 
-    def _take_stock(self) -> None:
+    def _prepare_replay(self) -> None:
+        """Derives from the record what `at` needs. Simulating changes the record, so it calls this again."""
         self.last_t = self.clock.last_t
-        self._past = Past(self)
-        self._marks: dict[int, float] = {}
+        event_times: dict[int, float] = {}
         for mark in self.plan.binding.marks:
             t = self.record.first_firings.get(mark.name, NEVER)
-            self._marks |= {mark.t.index: t, mark.time.index: min(self.clock.time_of(t), NEVER)}
+            event_times |= {mark.t.index: t, mark.time.index: min(self.clock.time_of(t), NEVER)}
+        self._replay = Replay(self.world, self.record, event_times)
+        spaces = (entity.inside for entity in self.plan.scene.family())
+        px_slots = [slot for space in spaces if space for slot in space.px_slots]
+        self._past = Past(self._replay, self.clock, self._dt, px_slots)
 
     def simulate(self, given: dict[int, float], monitor: Monitor) -> None:
         """`given` holds the slots that only the layout knows, by index."""
         self._step_through(given, monitor)
         monitor.finish()
-        self._take_stock()
+        self._prepare_replay()
         self.record.instants += self._switch_times()[:_MOST_INSTANTS]
 
     def _switch_times(self) -> list[float]:
@@ -127,35 +111,9 @@ class Run:
             record.stop = self.clock.stop = journal.stop
         return self.clock.last_t
 
-    def _after(self, steps: int) -> State:
-        record, recent = self.record, self._recent
-        kept = min(steps // record.stride, len(record.checkpoints) - 1)
-        step, state = kept * record.stride, record.checkpoints[kept]
-        if step == steps:
-            return state
-        if nearer := [known for known in recent if step < known <= steps]:
-            step = max(nearer)
-            state = recent[step]
-        for done in range(step, steps):
-            state = self.world.step(state, done, self.world.time_of(done + 1), Journal())
-        recent.pop(steps, None)
-        recent[steps] = state
-        if len(recent) > _RECENT:
-            del recent[next(iter(recent))]
-        return state
-
     def at(self, t: float, time: float | None = None) -> State:
-        """The state at t, as a list of the caller's own. `time` is the video's, by default the same as t."""
-        t = min(max(t, 0.0), self.record.stop)
-        steps = 0 if self.world.still else math.floor((t + self._slack) / self._dt)
-        state = self._after(steps)
-        if t - self.world.time_of(steps) > self._slack and not self.world.still:
-            state = self.world.step(state, steps, t, Journal())
-        state = at_time(state, t)
-        if time is not None:
-            state[TIME] = time
-        for index, value in self._marks.items():
-            state[index] = value
+        """The state at t, as a list that the caller may change. `time` is the video time, by default t."""
+        state = self._replay.at(t, time)
         state[HISTORY] = self._past
         return state
 

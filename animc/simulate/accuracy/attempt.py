@@ -14,7 +14,8 @@ from animc.simulate.accuracy.global_error import Fault, Verdict, difference
 from animc.simulate.accuracy.monitor import Monitor
 from animc.simulate.events.event_log import Journal
 from animc.simulate.ode.switch_times import Switches
-from animc.simulate.run import Run, RunRecord
+from animc.simulate.record import RunRecord
+from animc.simulate.run import Run
 from animc.simulate.stepping import Stepping
 from animc.simulate.world import World
 
@@ -37,19 +38,20 @@ class Attempt:
         self.monitor = Monitor(is_guarded(plan), stepping, plan.scene.spec.where("integrator"))
         self.run = Run(plan, RunRecord(stepping))
         self.horizon = self.run.last_t  # as far as t can get, whatever the events do
-        self.failure: RunError | None = None
+        # Not the exception itself, whose traceback would hold this attempt in a cycle.
+        self.failure: tuple[Diagnostic, ...] = ()
         self.is_unstable = False  # whether it failed at a time that depends on the step
         try:
             self.run.simulate(given, self.monitor)
         except RunError as error:
-            self.failure = error
+            self.failure = error.diagnostics
 
     def again(self, stepping: Stepping) -> Attempt:
         return Attempt(self.plan, self.given, stepping, self.switches)
 
     def finished(self, *findings: Diagnostic) -> Run:
         if self.failure:
-            raise self.failure
+            raise RunError(self.failure)
         self.run.record.findings += [
             *self.switches.warnings,
             *self.monitor.warnings.values(),

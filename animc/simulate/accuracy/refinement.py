@@ -146,7 +146,7 @@ def _failure(attempt: Attempt) -> RunError:
     assert attempt.failure
     fastest = _fastest(attempt)
     if fastest is None:
-        return attempt.failure
+        return RunError(attempt.failure)
     since = f" from t = {shown_time(fastest.t)}" if fastest.t else ""
     message = (
         f"{fastest.slot.name} changes within about {shown_time(fastest.seconds, 1)}{since},"

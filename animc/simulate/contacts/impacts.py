@@ -31,7 +31,8 @@ class Tracked(Flight):
         self.in_pile = in_pile
         self.is_jammed = False
         self.meetings = self.bounces = self.taps = 0
-        self.last_met: dict[Obstacle, float] = {}
+        # By id, as two bodies that held each other would be a cycle. The solver keeps all obstacles alive.
+        self.last_met: dict[int, float] = {}
         self.run_start, self.run_length = 0.0, 0
 
     def load(self, found: Meeting) -> float:
@@ -40,10 +41,10 @@ class Tracked(Flight):
 
     def record(self, other: Obstacle, found: Meeting, h: float) -> None:
         # Touching inelastic bodies pass one blow back and forth; that is a single hit.
-        if min(self.restitution, other.restitution) >= 1 or self.last_met.get(other) != found.time:
+        if min(self.restitution, other.restitution) >= 1 or self.last_met.get(id(other)) != found.time:
             self.bounces += 1
             self.taps += found.approach < 2 * self.load(found) * h
-        self.last_met[other] = found.time
+        self.last_met[id(other)] = found.time
 
     @property
     def hits(self) -> int:

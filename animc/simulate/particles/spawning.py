@@ -43,7 +43,7 @@ class Census:
         state: State = [given.get(slot.index, math.nan) for slot in self._graph.slots]
         state[:2] = 0.0, 0.0
         for population, columns in self.columns.items():
-            state[population.roster.index] = Roster(np.empty(0, np.uint64), np.empty(0, np.intp))
+            state[population.roster_index] = Roster(np.empty(0, np.uint64), np.empty(0, np.intp))
             for slot in columns:
                 state[slot.index] = np.empty(0)
         fresh: Fresh = {None: True}
@@ -56,17 +56,17 @@ class Census:
     ) -> Fresh:
         """Puts new copies, and those counted inside them, into the state. They still need their `start`."""
         population = copies.population
-        roster, old = state[population.roster.index], population.size(state)
-        outer = state[population.parent.roster.index].serial[parents] if population.parent else 0
+        roster, old = state[population.roster_index], population.size(state)
+        outer = state[population.parent.roster_index].serial[parents] if population.parent else 0
         serial = np.concatenate((roster.serial, random_draws.serial(outer, indices)))
-        state[population.roster.index] = Roster(serial, np.concatenate((roster.parent, parents)))
+        state[population.roster_index] = Roster(serial, np.concatenate((roster.parent, parents)))
         blank = np.full(len(indices), math.nan)
         for slot in self.columns[population]:
             new = indices if slot is population.index else born if slot is copies.birth else blank
             state[slot.index] = np.concatenate((state[slot.index], new))
         is_new = np.arange(len(serial)) >= old
         if population.parent:
-            order = np.argsort(state[population.roster.index].parent, kind="stable")
+            order = np.argsort(state[population.roster_index].parent, kind="stable")
             self._rearrange(state, population, order)
             is_new = is_new[order]
         fresh: Fresh = {population: is_new}
@@ -116,9 +116,9 @@ class Census:
             if inner.parent is population:
                 moved_to = np.full(before, -1)
                 moved_to[rows] = np.arange(len(rows))
-                roster = state[inner.roster.index]
+                roster = state[inner.roster_index]
                 parents = moved_to[roster.parent]
-                state[inner.roster.index] = Roster(roster.serial, parents)
+                state[inner.roster_index] = Roster(roster.serial, parents)
                 if (parents < 0).any():
                     self._rearrange(state, inner, (parents >= 0).nonzero()[0])
 
