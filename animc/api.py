@@ -16,8 +16,8 @@ from animc.diagnostics import Diagnostic, InputError
 if TYPE_CHECKING:
     import numpy as np
 
-    from animc.pipeline.scene_film import SceneFilm
-    from animc.render.film import Camera
+    from animc.pipeline.loaded_scene import LoadedScene
+    from animc.render.renderable import DrawFrame
     from animc.render.result import Rendered
 
 Time = float | Fraction | str
@@ -32,7 +32,7 @@ def load(
     `set` overrides params. The other keywords are size (the design size), dt, fps, duration, seed,
     integrator, theme and language.
     """
-    from animc.pipeline.scene_film import load_film
+    from animc.pipeline.loaded_scene import load_scene
     from animc.read.overrides import DESIGN_SIZE
     from animc.schema.document import SETTINGS
 
@@ -45,11 +45,11 @@ def load(
         raise InputError(f"a scene is a path or a dictionary, not {type(source).__name__}")
     settings[DESIGN_SIZE] = settings.pop("size", None)
     overrides = {**(set or {}), **{name: value for name, value in settings.items() if value is not None}}
-    film = load_film(copy.deepcopy(source) if isinstance(source, Mapping) else Path(source), overrides)
-    for found in film.warnings:
+    scene = load_scene(copy.deepcopy(source) if isinstance(source, Mapping) else Path(source), overrides)
+    for found in scene.warnings:
         _warn(found)
-    film.listen(_warn)
-    return Scene(film)
+    scene.listen(_warn)
+    return Scene(scene)
 
 
 def _warn(found: Diagnostic) -> None:
@@ -60,32 +60,32 @@ def _warn(found: Diagnostic) -> None:
 class Scene:
     """A scene that has been read. Make one with `animc.load`."""
 
-    def __init__(self, film: SceneFilm) -> None:
-        self._film = film
-        self._camera: tuple[tuple[int, int], Camera] | None = None
+    def __init__(self, scene: LoadedScene) -> None:
+        self._scene = scene
+        self._pipeline: tuple[tuple[int, int], DrawFrame] | None = None
 
     def __repr__(self) -> str:
-        return f"<animc.Scene {self._film.name!r}, {self.size[0]}x{self.size[1]}, {self.duration:g} s>"
+        return f"<animc.Scene {self._scene.name!r}, {self.size[0]}x{self.size[1]}, {self.duration:g} s>"
 
     @property
     def size(self) -> tuple[int, int]:
         """The design size: width and height."""
-        return self._film.size
+        return self._scene.size
 
     @property
     def duration(self) -> float:
         """Seconds of video, with the hold."""
-        return float(self._film.duration + self._film.hold)
+        return float(self._scene.duration + self._scene.hold)
 
     @property
     def fps(self) -> float:
-        return float(self._film.fps)
+        return float(self._scene.fps)
 
     @property
     def notices(self) -> list[str]:
         """What the commands would print as notices. Asking simulates the scene."""
-        self._film.simulate()
-        return [str(found) for found in self._film.warnings if found.severity == "notice"]
+        self._scene.simulate()
+        return [str(found) for found in self._scene.warnings if found.severity == "notice"]
 
     def frame(self, time: Time = 0, size: Size | None = None) -> np.ndarray:
         """The picture at a video time, as uint8 (height, width, 3); 4 channels without a background."""
@@ -93,26 +93,26 @@ class Scene:
         from animc.render.settings import plan_outputs
 
         at = self._video_time(time)
-        (plan,) = plan_outputs(self._film, [Output(Path("frame.png"), size=_size(size), at=at)])
-        return self._draw(at, plan.take.size)
+        (plan,) = plan_outputs(self._scene, [Output(Path("frame.png"), size=_size(size), at=at)])
+        return self._draw(at, plan.settings.size)
 
     def frames(self, size: Size | None = None) -> Iterator[np.ndarray]:
         """Every frame of the video, in order."""
-        film, first = self._film, self.frame(0, size)
+        scene, first = self._scene, self.frame(0, size)
         yield first
-        for number in range(1, math.ceil((film.duration + film.hold) * film.fps)):
-            yield self._draw(number / film.fps, (first.shape[1], first.shape[0]))
+        for number in range(1, math.ceil((scene.duration + scene.hold) * scene.fps)):
+            yield self._draw(number / scene.fps, (first.shape[1], first.shape[0]))
 
     def _video_time(self, time: Time) -> Fraction:
-        return _seconds(time, end=self._film.duration + self._film.hold)
+        return _seconds(time, end=self._scene.duration + self._scene.hold)
 
     def _draw(self, time: Fraction, size: tuple[int, int]) -> np.ndarray:
         import numpy as np
 
-        if self._camera is None or self._camera[0] != size:
-            self._camera = size, self._film.camera(size, opaque=False)
-        pixels = self._camera[1](time)
-        if self._film.transparent:
+        if self._pipeline is None or self._pipeline[0] != size:
+            self._pipeline = size, self._scene.frame_pipeline(size, opaque=False)
+        pixels = self._pipeline[1](time)
+        if self._scene.transparent:
             return pixels.copy()
         rgb = np.empty((*pixels.shape[:2], 3), np.uint8)
         for channel in range(3):  # several times faster than copying all three at once
@@ -126,11 +126,11 @@ class Scene:
         from animc.pipeline.sample_times import sample_times
         from animc.simulate.data_columns import DataColumns
 
-        self._film.require_one_simulation()
+        self._scene.require_one_simulation()
         instants = [] if at is None else [at] if isinstance(at, str) or not isinstance(at, Iterable) else at
-        columns = DataColumns(self._film.plan, formulas)
+        columns = DataColumns(self._scene.plan, formulas)
         interval = None if every is None else _seconds(every)
-        run = self._film.run
+        run = self._scene.run
         times = [_seconds(instant, end=Fraction(run.last_t)) for instant in instants]
         return columns.arrays(run, sample_times(run, times, interval))
 
@@ -155,9 +155,9 @@ class Scene:
 
         at, start, end = (None if time is None else self._video_time(time) for time in (at, start, end))
         budget = parse_bytes(max_size) if isinstance(max_size, str) else max_size
-        path = Path("outputs", f"{self._film.name}.mp4") if file is None else Path(file)
+        path = Path("outputs", f"{self._scene.name}.mp4") if file is None else Path(file)
         output = Output(path, _size(size), at, start, end, draft, quality, loop, budget, target)
-        (rendered,) = render(self._film, [output], jobs=jobs)
+        (rendered,) = render(self._scene, [output], jobs=jobs)
         for warning in rendered.warnings:
             warnings.warn(warning, stacklevel=2)
         return rendered

@@ -15,7 +15,7 @@ import pytest
 
 if TYPE_CHECKING:
     from animc.api import Scene
-    from animc.pipeline.scene_film import SceneFilm
+    from animc.pipeline.loaded_scene import LoadedScene
 
 _WRITTEN = "animc_golden"  # the name of a test's property
 
@@ -56,9 +56,9 @@ class SceneFile(pytest.File):
 
 class SceneTest(pytest.Item):
     def runtest(self) -> None:
-        from animc.pipeline.scene_film import load_film
+        from animc.pipeline.loaded_scene import load_scene
 
-        _test(self, lambda: load_film(self.path, {}), None)
+        _test(self, lambda: load_scene(self.path, {}), None)
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, 0, self.nodeid
@@ -83,7 +83,7 @@ def animc_golden(request: pytest.FixtureRequest) -> Callable[..., None]:
         test = request.node.nodeid.partition("::")[2].replace("::", ".")
         _test(
             request.node,
-            lambda: (scene if isinstance(scene, Scene) else load(scene))._film,
+            lambda: (scene if isinstance(scene, Scene) else load(scene))._scene,
             _folder_name(test if name is None else f"{test}-{name}"),
         )
 
@@ -96,7 +96,7 @@ def _folder_name(test: str) -> str:
     return plain if plain == test else f"{plain.rstrip('_')}-{zlib.crc32(ascii(test).encode()):08x}"
 
 
-def _test(item: pytest.Item, load: Callable[[], SceneFilm], inner_folder: str | None) -> None:
+def _test(item: pytest.Item, load: Callable[[], LoadedScene], inner_folder: str | None) -> None:
     from animc.golden.places import golden_folder
     from animc.golden.trial import Mode, try_scene
 

@@ -73,17 +73,17 @@ def write_raw_chunks(name: str, folder: Path) -> None:
     from animc.encode.codecs import H264
     from animc.encode.video.ffmpeg import allocator_settings
     from animc.encode.video.yuv import YuvFrame
-    from animc.pipeline.scene_film import load_film
+    from animc.pipeline.loaded_scene import load_scene
     from animc.render.chunks import video_chunks
 
     work = WORKLOADS[name]
     size = work.width, work.width * 9 // 16
-    camera, yuv = load_film(HERE / f"{work.scene}.yaml", {}).camera(size, True), YuvFrame(size, False)
+    draw, yuv = load_scene(HERE / f"{work.scene}.yaml", {}).frame_pipeline(size, True), YuvFrame(size, False)
     for frames in video_chunks(work.seconds * work.fps):
         raw = folder / f"{frames.start}.yuv"
         with raw.open("wb") as file:
             for frame in frames:
-                file.write(yuv.update(camera(Fraction(frame, work.fps))))
+                file.write(yuv.update(draw(Fraction(frame, work.fps))))
         source = f"-v error -y -f rawvideo -pix_fmt yuv420p -s {size[0]}x{size[1]} -r {work.fps} -threads 1"
         command = [
             "env",

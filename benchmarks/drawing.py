@@ -16,7 +16,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from animc.pipeline.scene_film import load_film
+from animc.pipeline.loaded_scene import load_scene
 
 SIZE, FPS = (1920, 1080), 60
 SCENES = Path(__file__).resolve().parents[1] / "scenes"
@@ -110,17 +110,17 @@ def peak_megabytes() -> float | None:
 
 
 def measure(case: Case) -> Result:
-    film = load_film(case.scene, {})
+    film = load_scene(case.scene, {})
     began = time.process_time()
     run = film.run
     simulation = (time.process_time() - began) / float(film.duration * FPS)
-    camera, drawing, together = film.camera(SIZE, opaque=True), [], []
+    draw, drawing, together = film.frame_pipeline(SIZE, opaque=True), [], []
     for number in range(WARM_UP + case.frames):
         at = case.start + Fraction(number, FPS)
         began = time.process_time()
         run.shown_at(float(at))  # the run keeps its latest steps, so the camera finds them done
         stepped = time.process_time()
-        camera(at)
+        draw(at)
         drawing.append(time.process_time() - stepped)
         together.append(time.process_time() - began + simulation)
     times = simulation, statistics.median(drawing[WARM_UP:]), statistics.mean(together[WARM_UP:])

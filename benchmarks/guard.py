@@ -12,7 +12,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from animc.pipeline.scene_film import load_film
+from animc.pipeline.loaded_scene import load_scene
 from animc.simulate.accuracy.guard import simulate
 from animc.simulate.accuracy.monitor import Monitor
 from animc.simulate.record import RunRecord
@@ -49,7 +49,7 @@ def seconds(work: Callable[[], object]) -> float:
 
 
 def measure(name: str, scene: Path, folder: Path) -> None:
-    film = load_film(scene, {})
+    film = load_scene(scene, {})
     plan, given, stepping = film.plan, film.layout.given(), Stepping.written(film.plan.settings)
 
     def unguarded() -> None:

@@ -9,7 +9,7 @@ import yaml
 from PIL import Image
 
 import animc
-from animc.pipeline.scene_film import load_film
+from animc.pipeline.loaded_scene import load_scene
 
 DOCS = Path(__file__).resolve().parent
 WIDTH, COLUMNS = 320, 3
@@ -36,7 +36,7 @@ def cell(name: str, time: str) -> str:
     (path,) = (DOCS.parent / "scenes").glob(f"{name}.*")
     picture = Image.fromarray(animc.load(path).frame(time, size=(WIDTH, WIDTH * 9 // 16)))
     picture.quantize(64, dither=Image.Dither.NONE).save(DOCS / "gallery" / f"{name}.png", optimize=True)
-    title = load_film(path, {}).title
+    title = load_scene(path, {}).title
     return f"[![{title}](gallery/{name}.png)](../scenes/{path.name})<br>{title}"
 
 

@@ -42,5 +42,5 @@ def findings(text, **options):
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         scene = load(text, **options)
-        scene._film.failed_checks()
-    return scene, [str(found) for found in scene._film.warnings]
+        scene._scene.failed_checks()
+    return scene, [str(found) for found in scene._scene.warnings]

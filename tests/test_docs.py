@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import animc
-from animc.pipeline.scene_film import load_film
+from animc.pipeline.loaded_scene import load_scene
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -71,7 +71,7 @@ def test_scenes_and_batch_files(text, folder):
     if text.startswith("# batch file"):
         run("animc", "batch", path.name, "--duration", "0.4")
         return
-    film = load_film(path, {})
+    film = load_scene(path, {})
     assert not film.warnings and not list(film.failed_checks())
     scene = animc.load(path)
     assert scene.frame(scene.duration / 2, size=160).shape[1] == 160

@@ -45,11 +45,11 @@ class Dispatch:
             orders = self._start(cluster.slots())
             # A video that makes up much of the batch goes out in chunks, and every other job whole.
             split = [order for order in orders if order.processes > 1 and self._chunks(order) > len(orders)]
-            for order in self._with_films(split):
+            for order in self._with_scenes(split):
                 joined_here = replace(order, folder=self._folder(order))
                 self._collect(order, carry_out(self._debug, joined_here, advance, cluster))
             whole = [replace(order, processes=1) for order in orders if order not in split]
-            cluster.run(carry_out, self._debug, self._with_films(whole), advance, self._collect, self._fail)
+            cluster.run(carry_out, self._debug, self._with_scenes(whole), advance, self._collect, self._fail)
 
     def _start(self, cores: int) -> list[Order]:
         """A job may use as many cores as its share of the work."""
@@ -84,7 +84,7 @@ class Dispatch:
     def _folder(self, order: Order) -> Path:
         return self._state.scratch / str(order.number)
 
-    def _with_films(self, orders: Sequence[Order]) -> Iterator[Order]:
+    def _with_scenes(self, orders: Sequence[Order]) -> Iterator[Order]:
         for order in orders:
             try:
                 loaded = order.load()

@@ -13,7 +13,7 @@ from animc.batch.jobs import stored_name
 from animc.diagnostics import InputError, Source, Span
 
 if TYPE_CHECKING:
-    from animc.pipeline.scene_film import SceneFilm
+    from animc.pipeline.loaded_scene import LoadedScene
 
 
 class VoiceInput(TypedDict):
@@ -30,19 +30,19 @@ def digest_of(path: Path) -> str | None:
     return None
 
 
-def files_of(film: SceneFilm, folder: Path) -> dict[str, str]:
+def files_of(scene: LoadedScene, folder: Path) -> dict[str, str]:
     """Digests of the bytes that were read, so that a file saved during the render still counts as changed."""
     return {
         stored_name(Path(name), folder): hashlib.sha256(content).hexdigest()
-        for name, content in film.files.contents.items()
+        for name, content in scene.files.contents.items()
     }
 
 
-def voices_of(film: SceneFilm, folder: Path) -> list[VoiceInput]:
+def voices_of(scene: LoadedScene, folder: Path) -> list[VoiceInput]:
     """Only those given as paths: any other is named in the scene's own text."""
     return [
         VoiceInput(path=stored_name(voice.path, folder), language=voice.language, identity=voice.identity)
-        for voice in film.narration.voices
+        for voice in scene.narration.voices
         if voice.path
     ]
 

@@ -13,7 +13,7 @@ from animc.batch.targets import identity, located, renamed
 from animc.diagnostics import Diagnostic, InputError, Report, RunError
 from animc.executor import Advance, Executor, InProcess
 from animc.parallel.pool import ProcessPool
-from animc.pipeline.scene_film import load_film
+from animc.pipeline.loaded_scene import load_scene
 from animc.render.formats import SRT, VTT, format_of
 from animc.render.outputs import check_outputs
 from animc.render.render import prepare
@@ -63,34 +63,34 @@ def validate(batch: Batch, jobs: Sequence[Job], cores: int, report: Report, spea
 
 
 def _inspect(speak: bool, job: Job, advance: Advance) -> _Findings:
-    report, film, takes = Report(), None, []
+    report, scene, all_settings = Report(), None, []
     with report.collecting():
-        film = load_film(job.scene, job.overrides)
+        scene = load_scene(job.scene, job.overrides)
     for target in job.targets:
         with report.collecting(), located(target.span):
             format_of(target.file)
             try:
-                if film is None:
+                if scene is None:
                     check_outputs([target.output])
                 else:
-                    takes += [plan.take for plan in plan_outputs(film, [target.output])]
+                    all_settings += [plan.settings for plan in plan_outputs(scene, [target.output])]
             except InputError as error:
                 raise InputError(renamed(error.diagnostics, target.output.file, target.file)) from None
-    if film is None:
+    if scene is None:
         return _Findings(report.diagnostics, [])
     if not report.failed:
         with report.collecting(), suppress(RunError):  # That fails only this job, when its turn comes.
             if speak:
-                prepare(film, [target.output for target in job.targets])
+                prepare(scene, [target.output for target in job.targets])
             else:
-                film.narration.check()
-    takes = [take for take in takes if take.format not in (SRT, VTT)]
+                scene.narration.check()
+    all_settings = [settings for settings in all_settings if settings.format not in (SRT, VTT)]
     return _Findings(
-        [*film.warnings, *report.diagnostics],
-        list(film.files.contents),
-        sum(take.count for take in takes),
-        sum(take.count * math.prod(take.size) for take in takes),
-        max((take.count for take in takes if take.format.codec), default=0),
+        [*scene.warnings, *report.diagnostics],
+        list(scene.files.contents),
+        sum(settings.count for settings in all_settings),
+        sum(settings.count * math.prod(settings.size) for settings in all_settings),
+        max((settings.count for settings in all_settings if settings.format.codec), default=0),
     )
 
 

@@ -17,7 +17,7 @@ from animc.batch.state import Entry
 from animc.batch.targets import in_batch_terms, renamed
 from animc.diagnostics import AnimcError, Diagnostic
 from animc.executor import Advance, Executor
-from animc.pipeline.scene_film import SceneFilm, load_film
+from animc.pipeline.loaded_scene import LoadedScene, load_scene
 from animc.render.render import Rendered, prepare, render
 from animc.render.settings import RenderSettings, plan_outputs
 
@@ -29,7 +29,7 @@ _THUMBNAIL_SIDE = 400  # px
 
 @dataclass(frozen=True)
 class Loaded:
-    film: SceneFilm
+    scene: LoadedScene
     inputs: dict[str, str]
     voices: list[VoiceInput]
 
@@ -48,12 +48,12 @@ class Order:
     """Sent along to a worker that cannot load the scene itself."""
 
     def load(self) -> Loaded:
-        film = load_film(self.job.scene, self.job.overrides)
+        scene = load_scene(self.job.scene, self.job.overrides)
         outputs = [target.output for target in self.job.targets]
-        prepare(film, outputs)
+        prepare(scene, outputs)
         spoken = any(output.format.codec for output in outputs)
-        voices = voices_of(film, self.batch_folder) if spoken else []
-        return Loaded(film, files_of(film, self.batch_folder), voices)
+        voices = voices_of(scene, self.batch_folder) if spoken else []
+        return Loaded(scene, files_of(scene, self.batch_folder), voices)
 
 
 @dataclass
@@ -97,14 +97,14 @@ class _Maker:
     """Makes a job's targets, and is the Progress of their renders."""
 
     def __init__(self, loaded: Loaded, order: Order, advance: Advance, executor: Executor | None) -> None:
-        self._film, self._loaded, self._order, self._executor = loaded.film, loaded, order, executor
+        self._scene, self._loaded, self._order, self._executor = loaded.scene, loaded, order, executor
         self._advance, self._frames_left = advance, order.frames
         self._thumbnail = cache(self._draw_thumbnail)
         self._findings: list[
             Diagnostic
         ] = []  # of simulating; those of reading were shown before the batch began
-        self._film.listen(self._findings.append)
-        self._film.simulate()
+        self._scene.listen(self._findings.append)
+        self._scene.simulate()
 
     def start(self, label: str, frames: int) -> None: ...
     def finish(self, rendered: Rendered) -> None: ...
@@ -125,9 +125,9 @@ class _Maker:
     def make(self, target: Target, folder: Path) -> Entry:
         output = replace(target.output, file=folder / target.output.file.name)
         try:
-            take = plan_outputs(self._film, [output])[0].take
+            settings = plan_outputs(self._scene, [output])[0].settings
             rendered, *_ = render(
-                self._film, [output], jobs=self._order.processes, progress=self, executor=self._executor
+                self._scene, [output], jobs=self._order.processes, progress=self, executor=self._executor
             )
         except AnimcError as error:
             problems = renamed(error.diagnostics, output.file, target.file)
@@ -136,29 +136,29 @@ class _Maker:
         return Entry(
             recipe=recipe(self._order.job, target.output, self._order.batch_folder),
             inputs=self._loaded.inputs,
-            voices=self._loaded.voices if take.format.codec else [],
+            voices=self._loaded.voices if settings.format.codec else [],
             files={file.name: digest_of(file) or "" for file in files},
             bytes=rendered.bytes,
-            title=self._film.title,
+            title=self._scene.title,
             size=list(rendered.size) if rendered.frames else None,
             frames=rendered.frames,
-            seconds=float(take.seconds) if take.count > 1 else None,
+            seconds=float(settings.seconds) if settings.count > 1 else None,
             notices=[*self._found("notice"), *rendered.notices],
             warnings=[*self._found("warning"), *rendered.warnings],
-            thumbnail=self._thumbnail(_telling_time(take)) if rendered.frames else "",
+            thumbnail=self._thumbnail(_telling_time(settings)) if rendered.frames else "",
         )
 
     def _draw_thumbnail(self, time: Fraction) -> str:
         from PIL import Image
 
-        scale = min(1, _THUMBNAIL_SIDE / max(self._film.size))
-        width, height = (max(1, round(side * scale)) for side in self._film.size)
-        frame = self._film.camera((width, height), True)(min(time, self._film.duration))
+        scale = min(1, _THUMBNAIL_SIDE / max(self._scene.size))
+        width, height = (max(1, round(side * scale)) for side in self._scene.size)
+        frame = self._scene.frame_pipeline((width, height), True)(min(time, self._scene.duration))
         packed = io.BytesIO()
         Image.fromarray(frame[..., :3]).save(packed, "WEBP", quality=75, method=1)
         return base64.b64encode(packed.getvalue()).decode()
 
 
-def _telling_time(take: RenderSettings) -> Fraction:
+def _telling_time(settings: RenderSettings) -> Fraction:
     """Scenes tend to start empty, and some fade out."""
-    return take.start + take.count * 2 // 3 / take.fps
+    return settings.start + settings.count * 2 // 3 / settings.fps

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from animc.cli.messages import say
-from animc.cli.options import open_film, scene_options
+from animc.cli.options import open_scene, scene_options
 from animc.diagnostics import AnimcError, Report, RunError
 from animc.gc_tuning import starting_up
 
@@ -43,13 +43,13 @@ def command(paths: tuple[Path, ...], overrides: dict[str, str]) -> None:
 def _check_scene(path: Path, overrides: dict[str, str]) -> int:
     from animc.pipeline.dry_run import dry_run
 
-    film = open_film(path, overrides)
-    film.narration.check()
-    if failures := film.failed_checks():
+    loaded = open_scene(path, overrides)
+    loaded.narration.check()
+    if failures := loaded.failed_checks():
         raise RunError(failures)
-    for scene in film.scenes:
+    for scene in loaded.scenes:
         dry_run(scene.run, scene.layout)
-    return sum(len(scene.plan.scene.spec.checks) for scene in film.scenes)
+    return sum(len(scene.plan.scene.spec.checks) for scene in loaded.scenes)
 
 
 def _check_batch(path: Path, overrides: dict[str, str]) -> int:

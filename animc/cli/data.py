@@ -13,7 +13,7 @@ from typing import IO
 
 import click
 
-from animc.cli.options import open_film, read_option, scene_options
+from animc.cli.options import open_scene, read_option, scene_options
 
 _EXAMPLES = """\b
 Examples:
@@ -55,16 +55,16 @@ def command(
     from animc.simulate.data_columns import DataColumns
 
     interval = None if every is None else read_option("--every", parse_time, every)
-    film = open_film(scene, overrides)
-    film.require_one_simulation()
-    columns = DataColumns(film.plan, formulas)
-    instants = [read_option("--at", parse_time, text, Fraction(film.run.last_t)) for text in at]
-    times = sample_times(film.run, instants, interval)
+    loaded = open_scene(scene, overrides)
+    loaded.require_one_simulation()
+    columns = DataColumns(loaded.plan, formulas)
+    instants = [read_option("--at", parse_time, text, Fraction(loaded.run.last_t)) for text in at]
+    times = sample_times(loaded.run, instants, interval)
 
     def write(file: IO[str]) -> None:
         table = csv.writer(file, lineterminator="\n")
-        table.writerow(["t", *map(_inert, columns.names(film.run))])
-        table.writerows(columns.rows(film.run, times))
+        table.writerow(["t", *map(_inert, columns.names(loaded.run))])
+        table.writerows(columns.rows(loaded.run, times))
 
     if output:
         with atomic_output(output) as draft, draft.open("w", encoding="utf-8", newline="") as file:

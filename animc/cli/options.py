@@ -13,7 +13,7 @@ from animc.cli.messages import say
 from animc.diagnostics import InputError
 
 if TYPE_CHECKING:
-    from animc.pipeline.scene_film import SceneFilm
+    from animc.pipeline.loaded_scene import LoadedScene
 
 V = TypeVar("V")
 
@@ -73,12 +73,12 @@ def _split(assignment: str) -> tuple[str, str]:
     return name.strip(), value
 
 
-def open_film(path: Path, overrides: Mapping[str, str]) -> SceneFilm:
+def open_scene(path: Path, overrides: Mapping[str, str]) -> LoadedScene:
     """Loads a scene, and prints its warnings, also those that simulating it finds later."""
-    from animc.pipeline.scene_film import load_film
+    from animc.pipeline.loaded_scene import load_scene
 
-    film = load_film(path, overrides)
-    for warning in film.warnings:
+    scene = load_scene(path, overrides)
+    for warning in scene.warnings:
         say(warning)
-    film.listen(say)
-    return film
+    scene.listen(say)
+    return scene

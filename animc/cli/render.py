@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from animc.cli.options import jobs_option, open_film, read_option, scene_options
+from animc.cli.options import jobs_option, open_scene, read_option, scene_options
 from animc.cli.progress import ProgressBar
 from animc.diagnostics import Report
 from animc.gc_tuning import starting_up
@@ -73,13 +73,13 @@ def command(
 
         paths = files or [Path("outputs", f"{scene.stem or 'scene'}.mp4")]
         share_options(paths, **_parsed(options, _UNKNOWN_END))  # refuses bad usage before the scene is read
-        film = open_film(scene, overrides)
-        outputs = share_options(paths, **_parsed(options, film.duration + film.hold))
+        loaded = open_scene(scene, overrides)
+        outputs = share_options(paths, **_parsed(options, loaded.duration + loaded.hold))
 
         from animc.render.render import render
 
     with ProgressBar(quiet) as progress:
-        render(film, outputs, jobs=jobs, progress=progress)
+        render(loaded, outputs, jobs=jobs, progress=progress)
 
 
 def _parsed(options: dict[str, Any], end: Fraction) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from animc import limits
-from animc.cli.options import open_film, read_option, scene_options
+from animc.cli.options import open_scene, read_option, scene_options
 
 _EXAMPLES = """\b
 Examples:
@@ -65,15 +65,15 @@ def command(
 
     file = file or Path("outputs", f"{scene.stem or 'scene'}-sheet.png")
     sheet.check_sheet_path(file)
-    film = open_film(scene, overrides)
-    length = film.duration + film.hold
+    loaded = open_scene(scene, overrides)
+    length = loaded.duration + loaded.hold
     instants = [read_option("--at", parse_time, text, length) for text in at]
     interval = None if every is None else read_option("--every", parse_time, every)
     first, last = (
         None if text is None else read_option(flag, parse_time, text, length)
         for flag, text in (("--from", start), ("--to", end))
     )
-    times = sheet.sheet_times(film, instants, frames, interval, first, last)
-    language = film.plan.binding.language
-    sheet.write_sheet(file, sheet.draw_sheet(film, times, width, columns, language))
+    times = sheet.sheet_times(loaded, instants, frames, interval, first, last)
+    language = loaded.plan.binding.language
+    sheet.write_sheet(file, sheet.draw_sheet(loaded, times, width, columns, language))
     click.echo(os.fspath(file))

@@ -11,7 +11,7 @@ from animc.golden.outcome import Outcome
 from animc.golden.places import golden_folder
 from animc.golden.trial import Mode, try_scene
 from animc.parallel.pool import ProcessPool
-from animc.pipeline.scene_film import load_film
+from animc.pipeline.loaded_scene import load_scene
 from animc.read.overrides import Overrides
 
 
@@ -23,7 +23,7 @@ class Suite(NamedTuple):
 
 def try_file(suite: Suite, scene: Path, advance: Advance = lambda: None) -> Outcome:
     folder = golden_folder(scene, suite.root)
-    return try_scene(str(scene), lambda: load_film(scene, suite.overrides), folder, suite.mode, advance)
+    return try_scene(str(scene), lambda: load_scene(scene, suite.overrides), folder, suite.mode, advance)
 
 
 def try_files(

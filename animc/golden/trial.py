@@ -20,7 +20,7 @@ from animc.golden.recording import Recorder
 from animc.golden.stored import DamagedGolden, Golden, read_golden, write_golden
 from animc.golden.tolerances import Tolerances, frames_asked_for
 from animc.golden.variables import Table, tabulate
-from animc.pipeline.scene_film import SceneFilm
+from animc.pipeline.loaded_scene import LoadedScene
 from animc.render.amounts import counted
 
 
@@ -31,7 +31,7 @@ class Mode(NamedTuple):
 
 
 def try_scene(
-    name: str, load: Callable[[], SceneFilm], folder: Path, mode: Mode, advance: Advance = lambda: None
+    name: str, load: Callable[[], LoadedScene], folder: Path, mode: Mode, advance: Advance = lambda: None
 ) -> Outcome:
     """Tests against the golden in `folder`. Whatever is wrong with the scene or the golden is a finding."""
     outcome, start = Outcome(name), time.perf_counter()
@@ -49,14 +49,14 @@ def _finding(kind: Kind, problem: object, mode: Mode) -> Finding:
     return Finding(kind, text.replace("with --update", f"with {mode.update_flag}"))
 
 
-def _try(film: SceneFilm, folder: Path, mode: Mode, outcome: Outcome, advance: Advance) -> None:
-    overrides = {name: str(value) for name, value in sorted(film.overrides.items())}
-    new = Golden(stored.RENDERER, film.size, film.fps, film.duration + film.hold, overrides)
+def _try(scene: LoadedScene, folder: Path, mode: Mode, outcome: Outcome, advance: Advance) -> None:
+    overrides = {name: str(value) for name, value in sorted(scene.overrides.items())}
+    new = Golden(stored.RENDERER, scene.size, scene.fps, scene.duration + scene.hold, overrides)
     count = math.ceil(new.duration * new.fps)
-    asked = frames_asked_for(film.plan, float(new.fps), float(new.duration), count)
-    outcome.size, outcome.fps, outcome.warnings = new.size, float(new.fps), list(map(str, film.warnings))
-    film.listen(lambda found: outcome.warnings.append(str(found)))
-    outcome.findings += [_finding("check", failure, mode) for failure in film.failed_checks()]
+    asked = frames_asked_for(scene.plan, float(new.fps), float(new.duration), count)
+    outcome.size, outcome.fps, outcome.warnings = new.size, float(new.fps), list(map(str, scene.warnings))
+    scene.listen(lambda found: outcome.warnings.append(str(found)))
+    outcome.findings += [_finding("check", failure, mode) for failure in scene.failed_checks()]
     if outcome.findings and mode.update:
         outcome.notes.append("a scene whose checks fail is not recorded")
         return
@@ -65,16 +65,16 @@ def _try(film: SceneFilm, folder: Path, mode: Mode, outcome: Outcome, advance: A
     if old is None and not mode.update:
         return
     if mode.update or (old and old.cues):
-        new.cues = cues_of(film.narration)
-    tables = list(tabulate(film))
+        new.cues = cues_of(scene.narration)
+    tables = list(tabulate(scene))
     sketcher = Sketcher(new.size)
-    drawing = _compare(old, new, film, tables, sketcher, mode, outcome) if old else None
+    drawing = _compare(old, new, scene, tables, sketcher, mode, outcome) if old else None
     recorder = Recorder(new, old, count, asked, sketcher) if mode.update else None
     compared = min(count, len(old.prints)) if old and drawing else 0
 
-    camera = film.camera(new.size, opaque=False)
+    draw = scene.frame_pipeline(new.size, opaque=False)
     for frame in range(count if recorder else compared):
-        pixels = camera(frame / new.fps)
+        pixels = draw(frame / new.fps)
         crc = checksum(pixels)
         if drawing and frame < compared:
             drawing.see(pixels, crc)
@@ -94,7 +94,7 @@ def _try(film: SceneFilm, folder: Path, mode: Mode, outcome: Outcome, advance: A
     if old and outcome.findings:
         outcome.notes += _circumstances(old, new)
     if old and not old.cues:
-        _allow_for_format_1(old, new, film, mode, outcome)
+        _allow_for_format_1(old, new, scene, mode, outcome)
     if recorder:
         recorder.finish()
         new.physics = [sample(table) for table in tables]
@@ -118,14 +118,14 @@ def _open(folder: Path, mode: Mode, outcome: Outcome) -> tuple[Golden | None, bo
 def _compare(
     old: Golden,
     new: Golden,
-    film: SceneFilm,
+    scene: LoadedScene,
     tables: list[Table],
     sketcher: Sketcher,
     mode: Mode,
     outcome: Outcome,
 ) -> DrawingComparison | None:
     """Compares all but the frames, and returns what compares those, if they can be."""
-    findings, tolerances = outcome.findings, Tolerances.of(film.plan, old.renderer != new.renderer)
+    findings, tolerances = outcome.findings, Tolerances.of(scene.plan, old.renderer != new.renderer)
     if old.size != new.size:
         findings.append(Finding("size", "the picture is {}x{}, not {}x{}".format(*new.size, *old.size)))
     if old.duration != new.duration:
@@ -148,8 +148,8 @@ def _compare(
     return DrawingComparison(old, tolerances, sketcher, mode.exhibit) if old.size == new.size else None
 
 
-def _allow_for_format_1(old: Golden, new: Golden, film: SceneFilm, mode: Mode, outcome: Outcome) -> None:
-    if film.narration.is_empty:
+def _allow_for_format_1(old: Golden, new: Golden, scene: LoadedScene, mode: Mode, outcome: Outcome) -> None:
+    if scene.narration.is_empty:
         if not outcome.findings and old.renderer == new.renderer:
             new.cues = None  # With nothing to add, it stays as it is, and older releases can still read it.
     elif mode.update:

@@ -18,7 +18,7 @@ from animc.expr.program import Program
 from animc.expr.state import Population, State
 from animc.expr.tokens import as_name
 from animc.expr.values import Text, is_point, nodes_of
-from animc.pipeline.scene_film import SceneFilm
+from animc.pipeline.loaded_scene import LoadedScene
 from animc.simulate.run import Run
 
 _FEW_COPIES = 6  # Up to so many are followed one by one; more are summed up.
@@ -32,10 +32,10 @@ class Table(NamedTuple):
     fps: Fraction
 
 
-def tabulate(film: SceneFilm) -> Iterator[Table]:
+def tabulate(loaded: LoadedScene) -> Iterator[Table]:
     """A table for each part of a lesson, and for each scene inside another."""
-    for number, scene in enumerate(film.scenes, 1):
-        yield from _with_insets(scene.run, f"part {number}: " if film.parts else "", film.fps)
+    for number, scene in enumerate(loaded.scenes, 1):
+        yield from _with_insets(scene.run, f"part {number}: " if loaded.parts else "", loaded.fps)
 
 
 def _with_insets(run: Run, label: str, fps: Fraction) -> Iterator[Table]:

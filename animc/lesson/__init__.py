@@ -1,1 +1,1 @@
-"""Parts, title cards and narration."""
+"""Lessons: their parts, the fades between them, and their captions, speech and chapters."""

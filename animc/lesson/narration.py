@@ -1,14 +1,14 @@
-"""All that a film holds beside its picture, on the film's own clock: captions, sound and chapters."""
+"""A video's captions, speech, sound files and chapters, gathered from all its parts in video time."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from animc.audio.voices import Voice, choose_voice
 from animc.diagnostics import InputError, Report
@@ -16,51 +16,63 @@ from animc.encode.video.subtitles import Timed
 
 if TYPE_CHECKING:
     from animc.audio.mixer import Sound
+    from animc.bind.plan import Plan
     from animc.compose.captions import Cue
-    from animc.pipeline.scene_film import SceneFilm
+    from animc.lesson.parts import PartScene, PlacedPart
+    from animc.schema.keys import Word
+    from animc.simulate.run import Run
 
 _SPEECH_VOLUME = 0.8  # Piper's peaks are at full scale, which would leave no room for other sound
 
 
+class _VoiceKey(NamedTuple):
+    """A scene's `voice` as written, and the folder that its paths are relative to."""
+
+    written: Word | tuple[tuple[Word, Word], ...]
+    folder: Path
+
+
 @dataclass(frozen=True)
 class _Track:
-    """A scene or lesson within the film. `speaker` is the outermost one around it that names a voice."""
+    """A scene or lesson within the video. It holds no reference to that scene, which may own it."""
 
-    film: SceneFilm
+    plan: Plan
+    run: Callable[[], Run]
+    parts: Sequence[PlacedPart[PartScene]]
     start: Fraction
     end: Fraction
-    speaker: SceneFilm | None
+    voice_key: _VoiceKey | None  # of the outermost scene around it that has one
 
     @property
     def language(self) -> str | None:
-        return self.film.plan.binding.language
+        return self.plan.binding.language
 
     @cached_property
     def voice(self) -> Voice | None:
-        if not (self.speaker and self.film.plan.scene.spec.captions):
+        if not (self.voice_key and self.plan.scene.spec.captions):
             return None
-        return choose_voice(self.speaker.plan.scene.spec.voice, self.language, self.speaker.folder)
+        return choose_voice(self.voice_key.written, self.language, self.voice_key.folder)
 
     @cached_property
     def cues(self) -> list[Cue]:
-        if not self.film.plan.scene.spec.captions:
+        if not self.plan.scene.spec.captions:
             return []
         from animc.compose.captions import cues_of
 
-        cues = cues_of(self.film.run)
+        cues = cues_of(self.run())
         return [
             replace(cue, start=self.start + cue.start, end=min(self.start + cue.end, self.end))
             for cue in cues
             if self.start + cue.start < self.end
         ]
 
-    def files(self) -> Iterator[Sound]:
+    def sound_files(self) -> Iterator[Sound]:
         from animc.audio.mixer import Sound
         from animc.compose.captions import to_microseconds
         from animc.evaluate.properties import Evaluator
 
-        for audio in self.film.plan.scene.parts.get("audio", ()):
-            values, file = Evaluator(audio.values)(self.film.run.at(0.0)), audio.spec.file
+        for audio in self.plan.scene.parts.get("audio", ()):
+            values, file = Evaluator(audio.values)(self.run().at(0.0)), audio.spec.file
             if values["start"] < 0:
                 message = f"this sound starts before the video, at {values['start']:g} s"
                 raise InputError(message, audio.spec.where("start"), "use max(0, ...)")
@@ -68,21 +80,26 @@ class _Track:
             yield Sound(file.data, start, self.end, values["volume"], str(file.path), file.span)
 
 
-def _tracks(film: SceneFilm, start: Fraction, limit: Fraction, speaker: SceneFilm | None) -> Iterator[_Track]:
-    speaker = speaker or (film if film.plan.scene.spec.voice else None)
-    yield _Track(film, start, min(limit, start + film.duration + film.hold), speaker)
-    limit = min(limit, start + film.plan.settings.duration)
-    for part in film.parts:
+def _tracks(
+    scene: PartScene, start: Fraction, limit: Fraction, voice_key: _VoiceKey | None
+) -> Iterator[_Track]:
+    if voice_key is None and (written := scene.plan.scene.spec.voice):
+        voice_key = _VoiceKey(written, scene.folder)
+    end = min(limit, start + scene.duration + scene.hold)
+    yield _Track(scene.plan, scene.lazy_run, scene.parts, start, end, voice_key)
+    limit = min(limit, start + scene.plan.settings.duration)
+    for part in scene.parts:
         if start + part.start < limit:
-            yield from _tracks(part.film, start + part.start, limit, speaker)
+            yield from _tracks(part.scene, start + part.start, limit, voice_key)
 
 
 class Narration:
-    """Whether there are captions or sound is known at once. Their times need the simulation."""
+    """Whether there are captions or sound is known without simulating; their times are not."""
 
-    def __init__(self, film: SceneFilm | None = None) -> None:
-        self._tracks = list(_tracks(film, Fraction(0), film.duration + film.hold, None)) if film else []
-        # WAV files by voice and text. They travel with the film.
+    def __init__(self, scene: PartScene | None = None) -> None:
+        self._tracks = list(_tracks(scene, Fraction(0), scene.duration + scene.hold, None)) if scene else []
+        self._duration_overridden = scene is not None and "duration" in scene.overrides
+        # WAV files by voice and text. They are pickled with the scene.
         self.speech: dict[tuple[str, str], bytes] = {}
 
     @property
@@ -91,35 +108,35 @@ class Narration:
 
     @property
     def has_captions(self) -> bool:
-        return any(track.film.plan.scene.spec.captions for track in self._tracks)
+        return any(track.plan.scene.spec.captions for track in self._tracks)
 
     @property
     def draws_captions(self) -> bool:
-        specs = (track.film.plan.scene.spec for track in self._tracks)
+        specs = (track.plan.scene.spec for track in self._tracks)
         choice = next((spec.subtitles for spec in specs if spec.has("subtitles")), "drawn")
         return self.has_captions and choice == "drawn"
 
     @property
     def has_sound(self) -> bool:
-        return any(track.voice or track.film.plan.scene.spec.audio for track in self._tracks)
+        return any(track.voice or track.plan.scene.spec.audio for track in self._tracks)
 
     @property
     def is_empty(self) -> bool:
-        return not (self.has_captions or self.has_sound or any(track.film.parts for track in self._tracks))
+        return not (self.has_captions or self.has_sound or any(track.parts for track in self._tracks))
 
     @property
     def unspoken_languages(self) -> list[str]:
-        """Those of captions that would be spoken if `voice` had a voice for them."""
-        spoken = (t for t in self._tracks if t.speaker and t.film.plan.scene.spec.captions)
+        """The languages of captions that stay silent because `voice` has no voice for them."""
+        spoken = (t for t in self._tracks if t.voice_key and t.plan.scene.spec.captions)
         return list(dict.fromkeys(str(track.language) for track in spoken if track.voice is None))
 
     @property
     def voices(self) -> list[Voice]:
-        """They are too large to be among a film's `files`. Each has an `identity` that changes with it."""
+        """The voices in use. They are too large for a scene's `files`, so each has an `identity` hash."""
         return list({track.voice.key: track.voice for track in self._tracks if track.voice}.values())
 
     def cues_at(self, time: Fraction) -> list[Cue]:
-        """Only the scene on show is simulated for this."""
+        """The captions shown at that time. Only the part that plays then is simulated."""
         from animc.compose.captions import to_microseconds
 
         tracks = (track for track in self._tracks if track.start <= time < track.end)
@@ -141,28 +158,28 @@ class Narration:
         return sorted(captions, key=lambda caption: caption[0].start)
 
     def sound_files(self) -> list[Sound]:
-        return [sound for track in self._tracks for sound in track.files()]
+        return [sound for track in self._tracks for sound in track.sound_files()]
 
     def chapters(self) -> list[Timed]:
         names: dict[Fraction, str] = {}
         for track in self._tracks:
-            for place, part in enumerate(track.film.parts):
-                if track.start + part.opens < track.end:
-                    names.setdefault(track.start + part.opens, _chapter_name(track.film, place))
+            for index, part in enumerate(track.parts):
+                if track.start + part.card_start < track.end:
+                    names.setdefault(track.start + part.card_start, _chapter_name(track, index))
         starts = sorted(names)
         ends = [*starts[1:], *(track.end for track in self._tracks[:1])]
         return [Timed(start, end, names[start]) for start, end in zip(starts, ends, strict=False)]
 
     def check(self) -> None:
-        """Raises all that is wrong with the captions and the sound files. It needs no voice."""
-        from animc.render.soundtrack import check_sound
+        """Raises one InputError for all faults in the captions and sound files. It needs no voice."""
+        from animc.lesson.sound_files import check_sound
 
         report = Report()
         for track in self._tracks:
             with report.collecting():
                 _ = track.cues
             with report.collecting():
-                for sound in track.files():
+                for sound in track.sound_files():
                     with report.collecting():
                         check_sound(sound)
         report.raise_errors()
@@ -180,7 +197,7 @@ class Narration:
             if missing := [text for text in texts if (voice.key, text) not in self.speech]:
                 self.speech |= {(voice.key, text): wav for text, wav in speak(voice, missing).items()}
         # A caption that --duration cuts short is not at fault.
-        cut = self._tracks[0].end if spoken and "duration" in self._tracks[0].film.overrides else None
+        cut = self._tracks[0].end if spoken and self._duration_overridden else None
         for track, voice, cue in spoken:
             needed = seconds_of(self.speech[voice.key, cue.text])
             if needed > cue.end - cue.start and cue.end != cut:
@@ -211,13 +228,13 @@ def _report_too_short(cue: Cue, needed: Fraction, track: _Track, report: Report)
     )
 
 
-def _chapter_name(lesson: SceneFilm, place: int) -> str:
+def _chapter_name(lesson: _Track, index: int) -> str:
     from animc.compose.captions import plain_text
     from animc.evaluate.properties import Evaluator
     from animc.evaluate.text_templates import TextFiller
 
-    part, film = lesson.plan.scene.parts["parts"][place], lesson.parts[place].film
+    part, scene = lesson.plan.scene.parts["parts"][index], lesson.parts[index].scene
     if "title" not in part.values:
-        return film.title or (film.name if isinstance(film.source, Path) else str(place + 1))
-    state = lesson.run.at(0.0)
+        return scene.title or (scene.name if isinstance(scene.source, Path) else str(index + 1))
+    state = lesson.run().at(0.0)
     return plain_text(TextFiller(lesson.plan.binding).pieces(Evaluator(part.values)(state)["title"], state))

@@ -1,13 +1,13 @@
-"""A lesson's parts: what each is handed, and when it plays."""
+"""Loads a lesson's parts: the settings that each inherits, and when it plays."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any, Generic, Protocol, TypeVar
 
 from animc import limits
 from animc.bind.entity import BoundRecord
@@ -16,109 +16,146 @@ from animc.bind.plan import Plan
 from animc.diagnostics import InputError, Report
 from animc.read.files import Files, beside
 from animc.read.inner_scenes import handed_overrides
-from animc.read.overrides import DESIGN_SIZE
+from animc.read.overrides import DESIGN_SIZE, Overrides
 from animc.read.signal_reader import mistake
+from animc.scenegraph.display_list import DisplayList
 from animc.schema.document import Document
 from animc.schema.keys import Deferred
+from animc.simulate.run import Run
 from animc.syntax.documents import read_document
 from animc.syntax.nodes import Mapping, Node, Scalar
-
-if TYPE_CHECKING:
-    from animc.pipeline.scene_film import SceneFilm
 
 CARD_SECONDS = Fraction(5, 2)
 MOST_PARTS = 1000  # in all, at any depth
 
+DisplayLists = Callable[[Fraction], DisplayList]  # by video time
+
 
 @dataclass(frozen=True)
-class Enclosure:
-    """What a part knows of the lessons around it."""
+class PartContext:
+    """What a part inherits from the lessons around it."""
 
-    files: tuple[str, ...] = ()
+    files: tuple[str, ...] = ()  # of those lessons, to detect one that includes itself
     depth: int = 0
-    keys: dict[str, Any] = field(default_factory=dict)  # as read, to take the place of its own
+    keys: dict[str, Any] = field(default_factory=dict)  # top-level keys that replace the part's own
 
 
 @dataclass
-class Tally:
+class PartCount:
+    """The parts loaded so far, shared by all levels of a lesson."""
+
     parts: int = 0
 
 
-@dataclass(frozen=True)
-class Placed:
-    """A part on its lesson's clock. Its title card, if it has one, shows from `opens` to `start`."""
+class PartScene(Protocol):
+    """What lessons need of a loaded scene, which may itself be a lesson."""
 
-    film: SceneFilm
-    opens: Fraction
+    plan: Plan
+    name: str
+    title: str | None
+    duration: Fraction
+    hold: Fraction
+    overrides: Overrides
+
+    @property
+    def source(self) -> object:
+        """Its Path, if it is a file of its own."""
+
+    @property
+    def folder(self) -> Path: ...
+
+    @property
+    def parts(self) -> Sequence[PlacedPart[PartScene]]: ...
+
+    @property
+    def lazy_run(self) -> Callable[[], Run]:
+        """Simulates it at the first call, and does not keep the scene alive."""
+
+    def display_lists(self, size: tuple[int, int], opaque: bool) -> DisplayLists: ...
+
+
+SceneT = TypeVar("SceneT", bound=PartScene, covariant=True)
+
+
+@dataclass(frozen=True)
+class PlacedPart(Generic[SceneT]):
+    """A part with its times in the lesson. Its title card, if any, shows from `card_start` to `start`."""
+
+    scene: SceneT
+    card_start: Fraction
     start: Fraction
 
     @property
     def end(self) -> Fraction:
-        return self.start + self.film.duration + self.film.hold
+        return self.start + self.scene.duration + self.scene.hold
 
 
-Opener = Callable[[Path | Deferred, dict[str, object], Enclosure], "SceneFilm"]
-
-
-def inside(enclosure: Enclosure, source: object, lesson: Plan) -> Enclosure:
-    """The enclosure of the parts of a lesson that lies in this one."""
+def context_for_parts(context: PartContext, source: object, lesson: Plan) -> PartContext:
+    """The context for a lesson's parts, given the lesson's own."""
     spec = lesson.scene.spec
     own = (os.path.normpath(source),) if isinstance(source, Path) else ()
     keys = Inheritance(lesson.scene).themed(Document({}, spec.span)).given
-    return Enclosure(enclosure.files + own, enclosure.depth + 1, keys)
+    return PartContext(context.files + own, context.depth + 1, keys)
 
 
 def place_parts(
-    lesson: Plan, enclosure: Enclosure, files: Files, tally: Tally, open_part: Opener, report: Report
-) -> Iterator[Placed]:
+    lesson: Plan,
+    context: PartContext,
+    files: Files,
+    count: PartCount,
+    open_part: Callable[[Path | Deferred, dict[str, object], PartContext], SceneT],
+    report: Report,
+) -> Iterator[PlacedPart[SceneT]]:
     """Loads the parts in turn, noting their mistakes in the report."""
     if not lesson.scene.spec.parts:
         report.error('"parts" is empty', lesson.scene.spec.where("parts"), "list a scene file under it")
-    opens = Fraction(0)
+    card_start = Fraction(0)
     for part in lesson.scene.parts.get("parts", ()):
-        tally.parts += 1
-        if tally.parts > MOST_PARTS:
+        count.parts += 1
+        if count.parts > MOST_PARTS:
             report.error(f"too many parts: the limit is {MOST_PARTS:,}", lesson.scene.spec.where("parts"))
             return
         with report.collecting():
-            limits.require_within(enclosure.depth, limits.SCENE_DEPTH, "scenes deep", part.spec.span)
-            source, root = _source(part, enclosure, files)
+            limits.require_within(context.depth, limits.SCENE_DEPTH, "scenes deep", part.spec.span)
+            source, root = _source(part, context, files)
             overrides = _overrides(part, root, lesson, report)
-            keys = {name: value for name, value in enclosure.keys.items() if name not in overrides}
-            film = open_part(source, overrides, replace(enclosure, keys=keys))
-            placed = Placed(film, opens, opens + (CARD_SECONDS if part.spec.has("title") else 0))
-            opens = placed.end
+            keys = {name: value for name, value in context.keys.items() if name not in overrides}
+            scene = open_part(source, overrides, replace(context, keys=keys))
+            placed = PlacedPart(
+                scene, card_start, card_start + (CARD_SECONDS if part.spec.has("title") else 0)
+            )
+            card_start = placed.end
             yield placed
 
 
-def _source(part: BoundRecord, enclosure: Enclosure, files: Files) -> tuple[Path | Deferred, Node]:
-    """Where the part is, and its tree, which tells what kinds its params are."""
+def _source(part: BoundRecord, context: PartContext, files: Files) -> tuple[Path | Deferred, Node]:
+    """The part's path or inline scene, and its syntax tree, which gives the types of its params."""
     node, folder = part.spec.scene
     if isinstance(node, Mapping):
         return part.spec.scene, node
     if not isinstance(node, Scalar):
         raise mistake(node, "a scene", "name a scene file, or write a scene out here")
     path = beside(folder, node.text)
-    if os.path.normpath(path) in enclosure.files:
-        loop = [*enclosure.files[enclosure.files.index(os.path.normpath(path)) :], str(path)]
+    if os.path.normpath(path) in context.files:
+        loop = [*context.files[context.files.index(os.path.normpath(path)) :], str(path)]
         names = " → ".join(Path(file).name for file in loop)
         raise InputError(f"a lesson cannot be a part of itself: {names}", node.span, "remove this part")
     return path, read_document(files.read_scene(path, node.span), str(path), Report())
 
 
-def _handed_down(lesson: Plan) -> dict[str, object]:
+def _inherited_settings(lesson: Plan) -> dict[str, object]:
     spec, settings = lesson.scene.spec, lesson.settings
     values = {
         "dt": str(settings.dt),
         "integrator": settings.integrator,
         "seed": repr(lesson.scene.values["seed"].data),
     }
-    handed: dict[str, object] = {
+    inherited: dict[str, object] = {
         name: Scalar(value, spec.where(name)) for name, value in values.items() if spec.has(name)
     }
     if lesson.binding.language:
-        handed["language"] = Scalar(lesson.binding.language, spec.where("language"))
-    return handed
+        inherited["language"] = Scalar(lesson.binding.language, spec.where("language"))
+    return inherited
 
 
 def _overrides(part: BoundRecord, root: Node, lesson: Plan, report: Report) -> dict[str, object]:
@@ -126,7 +163,9 @@ def _overrides(part: BoundRecord, root: Node, lesson: Plan, report: Report) -> d
         if name.text == "fps":
             hint = 'write "fps" at the top of the lesson'
             raise InputError("a part plays at the lesson's fps", name.span, hint)
-    handed = _handed_down(lesson)
+    inherited = _inherited_settings(lesson)
     if lesson.scene.spec.given.get("resized") and isinstance(root, Mapping) and "size" not in root.entries:
-        handed[DESIGN_SIZE] = Scalar("{}x{}".format(*lesson.settings.size), lesson.scene.spec.where("size"))
-    return {**handed, **handed_overrides(root, part.spec.set, Inheritance(lesson.scene), report)}
+        inherited[DESIGN_SIZE] = Scalar(
+            "{}x{}".format(*lesson.settings.size), lesson.scene.spec.where("size")
+        )
+    return {**inherited, **handed_overrides(root, part.spec.set, Inheritance(lesson.scene), report)}

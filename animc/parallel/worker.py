@@ -18,7 +18,7 @@ from animc.gc_tuning import collect_garbage_rarely, starting_up
 
 READY, ADVANCED, DONE, FAILED = "ready", "advanced", "done", "failed"
 _LENGTH_BYTES = 8
-_USUALLY_NEEDED = ("numpy", "animc.pipeline.scene_film", "animc.render.frame_pipeline")
+_USUALLY_NEEDED = ("numpy", "animc.pipeline.loaded_scene", "animc.render.frame_pipeline")
 
 
 def command() -> list[str]:

@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from animc.diagnostics import AnimcError, Diagnostic
-from animc.pipeline.scene_film import SceneFilm
+from animc.pipeline.loaded_scene import LoadedScene
 from animc.preview.gauges import Gauges
 from animc.preview.sliders import Slider, sliders_of
 from animc.preview.watch import Fingerprints, WatchedFiles, now
-from animc.render.film import Camera
+from animc.render.renderable import DrawFrame
 
 Moved = Mapping[Slider, float]
 
@@ -23,7 +23,7 @@ _MOST_PIXELS = 2560 * 1440
 class Loaded(NamedTuple):
     fingerprints: Fingerprints
     error: str | None = None
-    film: dict[str, Any] | None = None  # what the page needs to know of it
+    info: dict[str, Any] | None = None  # what the page needs to know of it
     sliders: list[Slider] | None = None  # None if the scene is too broken to tell
 
 
@@ -36,9 +36,9 @@ class Projector:
     def __init__(self, path: Path, overrides: Mapping[str, str]) -> None:
         self._path, self._overrides = path, dict(overrides)
         self._sliders: tuple[Fingerprints, list[Slider]] | None = None
-        self._film: SceneFilm | None = None
-        self._camera: tuple[tuple[int, int], Camera] | None = None
-        self._gauges: dict[SceneFilm, Gauges] = {}
+        self._scene: LoadedScene | None = None
+        self._pipeline: tuple[tuple[int, int], DrawFrame] | None = None
+        self._gauges: dict[LoadedScene, Gauges] = {}
 
     def obey(self, order: tuple[Any, ...], advance: object) -> Any:
         """The work of a worker process: an order is one of the methods below, then its arguments."""
@@ -47,60 +47,60 @@ class Projector:
 
     def load(self, moved: Moved, watched: tuple[int, int] | None) -> Loaded:
         """A slider counts as moved only while the file still says what it said then: a later edit wins."""
-        self._film, self._camera, self._gauges = None, None, {}
-        files, film, sliders = WatchedFiles(), None, None
+        self._scene, self._pipeline, self._gauges = None, None, {}
+        files, loaded, sliders = WatchedFiles(), None, None
         try:
             if self._sliders is None or now(self._sliders[0]) != self._sliders[0]:
-                film = SceneFilm(self._path, self._overrides, files)
-                self._sliders = dict(files.fingerprints), sliders_of(film.plan)
+                loaded = LoadedScene(self._path, self._overrides, files)
+                self._sliders = dict(files.fingerprints), sliders_of(loaded.plan)
             files.fingerprints.update(self._sliders[0])
             sliders = self._sliders[1]
             changes = {each.name: each.override(value) for each, value in moved.items() if each in sliders}
-            if changes or film is None:
-                film = SceneFilm(self._path, self._overrides | changes, files)
-            film.simulate()
+            if changes or loaded is None:
+                loaded = LoadedScene(self._path, self._overrides | changes, files)
+            loaded.simulate()
             hidden = [slider.name for slider in sliders]
-            self._gauges = {scene: Gauges(scene, hidden * (scene is film)) for scene in film.scenes}
-            self._film = film
+            self._gauges = {scene: Gauges(scene, hidden * (scene is loaded)) for scene in loaded.scenes}
+            self._scene = loaded
             # Plots and trails prepare at their first frame, and the old version can play till then.
             if watched:
                 self.frame(*watched)
         except Exception as error:
             return Loaded(files.fingerprints, _explained(error), sliders=sliders)
         facts = {
-            "title": film.title,
-            "size": film.size,
-            "fps": float(film.fps),
-            "frames": math.ceil((film.duration + film.hold) * film.fps),
-            "warnings": "\n\n".join(map(str, film.warnings)),
+            "title": loaded.title,
+            "size": loaded.size,
+            "fps": float(loaded.fps),
+            "frames": math.ceil((loaded.duration + loaded.hold) * loaded.fps),
+            "warnings": "\n\n".join(map(str, loaded.warnings)),
         }
         return Loaded(files.fingerprints, None, facts, sliders)
 
     def frame(self, number: int, width: int) -> Frame:
-        film = self._film
-        assert film
-        time = min(Fraction(number) / film.fps, film.duration)
-        zoom = min(width / film.size[0], math.sqrt(_MOST_PIXELS / (film.size[0] * film.size[1])))
-        size = max(1, round(film.size[0] * zoom)), max(1, round(film.size[1] * zoom))
+        loaded = self._scene
+        assert loaded
+        time = min(Fraction(number) / loaded.fps, loaded.duration)
+        zoom = min(width / loaded.size[0], math.sqrt(_MOST_PIXELS / (loaded.size[0] * loaded.size[1])))
+        size = max(1, round(loaded.size[0] * zoom)), max(1, round(loaded.size[1] * zoom))
         try:
-            if self._camera is None or self._camera[0] != size:
-                self._camera = size, film.camera(size, False)
-            pixels = self._camera[1](time).tobytes()
-            showing = _showing(film, time)
+            if self._pipeline is None or self._pipeline[0] != size:
+                self._pipeline = size, loaded.frame_pipeline(size, False)
+            pixels = self._pipeline[1](time).tobytes()
+            showing = _showing(loaded, time)
             gauges = self._gauges[showing[0]].read(showing[1], size) if showing else {}
             return Frame({"width": size[0], "height": size[1], "values": [], "views": []} | gauges, pixels)
         except Exception as error:
-            self._camera = None  # It may have stopped halfway through a frame.
+            self._pipeline = None  # It may have stopped halfway through a frame.
             return Frame({"error": _explained(error)})
 
 
-def _showing(film: SceneFilm, time: Fraction) -> tuple[SceneFilm, float] | None:
+def _showing(loaded: LoadedScene, time: Fraction) -> tuple[LoadedScene, float] | None:
     """The plain scene on screen, and its own time. None during a title card."""
-    time = min(time, film.plan.settings.duration)
-    if not film.parts:
-        return film, float(time)
-    part = next(part for part in reversed(film.parts) if part.opens <= time)
-    return _showing(part.film, time - part.start) if time >= part.start else None
+    time = min(time, loaded.plan.settings.duration)
+    if not loaded.parts:
+        return loaded, float(time)
+    part = next(part for part in reversed(loaded.parts) if part.card_start <= time)
+    return _showing(part.scene, time - part.start) if time >= part.start else None
 
 
 def _explained(error: Exception) -> str:

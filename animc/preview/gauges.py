@@ -13,7 +13,7 @@ from animc.expr.graph import Node
 from animc.expr.program import Program
 from animc.expr.state import T
 from animc.expr.values import Value, is_point, nodes_of
-from animc.pipeline.scene_film import SceneFilm
+from animc.pipeline.loaded_scene import LoadedScene
 from animc.preview.views import Views
 
 _MOST_VALUES = 200
@@ -22,7 +22,7 @@ _MOST_VALUES = 200
 class Gauges:
     """Reads one plain scene. `hidden` names the params that sliders show already."""
 
-    def __init__(self, scene: SceneFilm, hidden: Collection[str]) -> None:
+    def __init__(self, scene: LoadedScene, hidden: Collection[str]) -> None:
         self._scene, root = scene, scene.plan.scene
         named = [pair for entity in root.family() for pair in _values_of(entity) if pair[0] not in hidden]
         self._values = [(name, Program(list(nodes_of(value)))) for name, value in named[:_MOST_VALUES]]

@@ -39,8 +39,8 @@ class Show:
         self._watched: tuple[int, int] | None = None  # the frame and the width last asked for
 
         self._version = int.from_bytes(os.urandom(4))  # A page may have outlived an earlier preview.
-        self._take = self._version  # changes when frames do
-        self._film: dict[str, Any] | None = None
+        self._frames_version = self._version  # changes only when the frames do
+        self._info: dict[str, Any] | None = None
         self._sliders: list[Slider] = []
         self._error: str | None = None
 
@@ -65,11 +65,11 @@ class Show:
             self._lock.wait_for(lambda: self._version != known_version, wait)
             return {
                 "version": self._version,
-                "take": self._take,
+                "frames_version": self._frames_version,
                 "file": self._path.name,
                 "busy": self._patience is not None or self._loading_since is not None,
                 "error": self._error,
-                "film": self._film,
+                "scene": self._info,
                 "sliders": [
                     {**slider._asdict(), "value": self._moved.get(slider, slider.start)}
                     for slider in self._sliders
@@ -87,7 +87,7 @@ class Show:
     def frame(self, number: int, width: int) -> Frame | None:
         """None while no version of the scene has loaded."""
         self._watched = number, width
-        while self._film and not self._closing.is_set():
+        while self._info and not self._closing.is_set():
             booth = self._front
             with booth.turn:
                 if booth is self._front:  # Or else a new version has taken over meanwhile.
@@ -157,6 +157,6 @@ class Show:
         if loaded.sliders is not None:
             self._sliders = loaded.sliders
             self._moved = {slider: value for slider, value in self._moved.items() if slider in self._sliders}
-        if loaded.film:
+        if loaded.info:
             self._front, self._back = self._back, self._front
-            self._film, self._take = loaded.film, self._take + 1
+            self._info, self._frames_version = loaded.info, self._frames_version + 1

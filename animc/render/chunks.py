@@ -55,13 +55,13 @@ def sequence_chunks(count: int) -> list[range]:
     return [range(start, min(count, start + _SEQUENCE_CHUNK)) for start in range(0, count, _SEQUENCE_CHUNK)]
 
 
-def file_name(take: RenderSettings, first_frame: int) -> str:
-    codec = take.format.codec
+def file_name(settings: RenderSettings, first_frame: int) -> str:
+    codec = settings.format.codec
     return f"{first_frame}.{codec.container if codec else 'png'}"
 
 
 def encode_chunks(
-    footage: FrameSource,
+    source: FrameSource,
     stretches: list[range],
     folder: Path,
     executor: Executor,
@@ -81,83 +81,88 @@ def encode_chunks(
 
     # Last first: scenes tend to grow busier, and the slowest chunk should not be the one left to wait for.
     chunks = [Chunk(frames, folder if executor.shares_disk else None) for frames in reversed(stretches)]
-    if overlap and isinstance(executor, InProcess) and footage.take.format.codec:
+    if overlap and isinstance(executor, InProcess) and source.settings.format.codec:
         with ExitStack() as unfinished:
             for chunk in chunks:
                 with unfinished.pop_all():  # The encoder before works off its last frames meanwhile.
-                    collect(chunk, _feed_encoder(footage, chunk.frames, folder, advance, unfinished))
+                    collect(chunk, _feed_encoder(source, chunk.frames, folder, advance, unfinished))
     else:
-        executor.run(encode_chunk, footage, chunks, advance, collect)
+        executor.run(encode_chunk, source, chunks, advance, collect)
 
 
-def encode_chunk(footage: FrameSource, chunk: Chunk, advance: Advance) -> Encoded:
+def encode_chunk(source: FrameSource, chunk: Chunk, advance: Advance) -> Encoded:
     if chunk.folder is None:
         with tempfile.TemporaryDirectory(prefix="animc-") as folder:
-            encoded = encode_chunk(footage, replace(chunk, folder=Path(folder)), advance)
+            encoded = encode_chunk(source, replace(chunk, folder=Path(folder)), advance)
             return replace(encoded, files={path.name: path.read_bytes() for path in Path(folder).iterdir()})
 
-    take, samples = footage.take, bytearray()
-    if take.format.codec:
+    settings, samples = source.settings, bytearray()
+    if settings.format.codec:
         with ExitStack() as unfinished:
-            return _feed_encoder(footage, chunk.frames, chunk.folder, advance, unfinished)
+            return _feed_encoder(source, chunk.frames, chunk.folder, advance, unfinished)
     for index in chunk.frames:
-        frame = footage.frame(index)
-        write_png(chunk.folder / file_name(take, index), frame, alpha=take.transparent, quality=take.quality)
+        frame = source.frame(index)
+        write_png(
+            chunk.folder / file_name(settings, index),
+            frame,
+            alpha=settings.transparent,
+            quality=settings.quality,
+        )
         samples += flashes.sample(frame)
         advance()
     return Encoded(bytes(samples), {})
 
 
 def _feed_encoder(
-    footage: FrameSource, frames: range, folder: Path, advance: Advance, unfinished: ExitStack
+    source: FrameSource, frames: range, folder: Path, advance: Advance, unfinished: ExitStack
 ) -> Encoded:
     """The file is complete once `unfinished` has been left."""
     import imageio.v3 as imageio
 
     from animc.encode.video.writer import VideoPlugin
 
-    take, samples = footage.take, bytearray()
+    settings, samples = source.settings, bytearray()
     video = imageio.imopen(
-        folder / file_name(take, frames.start),
+        folder / file_name(settings, frames.start),
         "w",
         plugin=VideoPlugin,
-        codec=take.format.codec,
-        size=take.size,
-        fps=take.fps,
-        alpha=take.transparent,
-        quality=take.quality,
-        crf=take.crf,
+        codec=settings.format.codec,
+        size=settings.size,
+        fps=settings.fps,
+        alpha=settings.transparent,
+        quality=settings.quality,
+        crf=settings.crf,
     )
     assert isinstance(video, VideoPlugin)
     unfinished.enter_context(video)
-    footage.expect(frames)
+    source.expect(frames)
     for index in frames:
-        frame = footage.frame(index)
-        video.write(frame, footage.changed)
+        frame = source.frame(index)
+        video.write(frame, source.changed)
         samples += flashes.sample(frame)
         advance()
     video.end_input()
     return Encoded(bytes(samples), {})
 
 
-def choose_executor(footage: FrameSource, chunks: int, jobs: int) -> Executor:
+def choose_executor(source: FrameSource, chunks: int, jobs: int) -> Executor:
     """A pool only where it saves more than it costs. The choice never changes the bytes.
 
     One process already keeps several cores busy, as its encoder runs beside it on threads of its own.
     """
     if min(jobs, chunks) < 2:
         return InProcess()
-    take = footage.take
-    codec, pixels = take.format.codec, math.prod(take.size) * 1e-9
-    drawing, moving = _try_drawing(footage)
-    packing = _PNG_NANOSECONDS_PER_PIXEL if take.format is SEQUENCE else _GIF_NANOSECONDS_PER_PIXEL
+    settings = source.settings
+    codec, pixels = settings.format.codec, math.prod(settings.size) * 1e-9
+    drawing, moving = _try_drawing(source)
+    packing = _PNG_NANOSECONDS_PER_PIXEL if settings.format is SEQUENCE else _GIF_NANOSECONDS_PER_PIXEL
     drawing += pixels * (_FEED_NANOSECONDS_PER_PIXEL if codec else packing)
     # With 2% of the pixels changing, x264 takes twice its time for a quiet picture; with 25%, over thrice.
     encoding = pixels * codec.nanoseconds_per_pixel * min(1 + 5 * math.sqrt(moving), 3.5) if codec else 0
     on_all_cores = (drawing + encoding) / jobs
     in_one_process = max(drawing, encoding / (ENCODER_THREADS - 1), on_all_cores)
     processes = min(jobs, chunks, math.ceil(in_one_process / on_all_cores))
-    saved = take.count * (in_one_process - max(on_all_cores, in_one_process / processes))
+    saved = settings.count * (in_one_process - max(on_all_cores, in_one_process / processes))
     if saved < _WORKER_START_SECONDS:
         return InProcess()
 
@@ -166,16 +171,16 @@ def choose_executor(footage: FrameSource, chunks: int, jobs: int) -> Executor:
     return ProcessPool(processes, takes_part=True)
 
 
-def _try_drawing(footage: FrameSource) -> tuple[float, float]:
+def _try_drawing(source: FrameSource) -> tuple[float, float]:
     """The seconds that a typical frame takes once the caches are warm, and the share of it that changes."""
-    take = footage.take
-    before_hold = math.floor((footage.film.duration - take.start) * take.fps)
-    middle = max(0, min(take.count, before_hold)) // 2
-    footage.expect([middle, middle + 1])  # which lets the first frame keep its backdrop
-    footage.frame(middle)
+    settings = source.settings
+    before_hold = math.floor((source.scene.duration - settings.start) * settings.fps)
+    middle = max(0, min(settings.count, before_hold)) // 2
+    source.expect([middle, middle + 1])  # which lets the first frame keep its backdrop
+    source.frame(middle)
     timings, samples = [], []
     for index in middle + 2, middle + 3:
         began = time.perf_counter()
-        samples.append(np.frombuffer(flashes.sample(footage.frame(index)), np.uint32))
+        samples.append(np.frombuffer(flashes.sample(source.frame(index)), np.uint32))
         timings.append(time.perf_counter() - began)
     return min(timings), float(np.mean(samples[0] != samples[1]))

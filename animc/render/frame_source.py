@@ -13,24 +13,24 @@ import numpy as np
 
 from animc.encode.flashes import SAMPLE_BYTES, first_flashing
 from animc.encode.video.yuv import Box
-from animc.render.film import Camera, Film
+from animc.render.renderable import DrawFrame, Renderable
 from animc.render.settings import RenderSettings
 
 
 class FrameSource:
     """It pickles without its camera, so that each worker sets up its own, once."""
 
-    def __init__(self, film: Film, take: RenderSettings) -> None:
-        self.film, self.take = film, take
+    def __init__(self, scene: Renderable, settings: RenderSettings) -> None:
+        self.scene, self.settings = scene, settings
         self.changed: Sequence[Box] | None = None  # since the frame asked for before, if the camera knows
         self._last: tuple[Fraction, np.ndarray] | None = None
 
-    def __reduce__(self) -> tuple[type[FrameSource], tuple[Film, RenderSettings]]:
-        return FrameSource, (self.film, self.take)
+    def __reduce__(self) -> tuple[type[FrameSource], tuple[Renderable, RenderSettings]]:
+        return FrameSource, (self.scene, self.settings)
 
     def expect(self, indices: Iterable[int]) -> None:
         """These frames will be asked for next, in this order."""
-        if expect := getattr(self._camera, "expect", None):
+        if expect := getattr(self._pipeline, "expect", None):
             times = [self._last[0] if self._last else None, *map(self._time, indices)]
             expect(time for before, time in pairwise(times) if time != before)
 
@@ -38,17 +38,17 @@ class FrameSource:
         """The next call overwrites the array. The hold is drawn only once."""
         time, self.changed = self._time(index), []
         if self._last is None or self._last[0] != time:
-            self._last = (time, self._camera(time))
-            self.changed = getattr(self._camera, "changed", None)
+            self._last = (time, self._pipeline(time))
+            self.changed = getattr(self._pipeline, "changed", None)
         return self._last[1]
 
     @cached_property
-    def _camera(self) -> Camera:
+    def _pipeline(self) -> DrawFrame:
         _let_the_allocator_keep_memory()
-        return self.film.camera(self.take.size, not self.take.transparent)
+        return self.scene.frame_pipeline(self.settings.size, not self.settings.transparent)
 
     def _time(self, index: int) -> Fraction:
-        return min(self.take.start + index / self.take.fps, self.film.duration)
+        return min(self.settings.start + index / self.settings.fps, self.scene.duration)
 
 
 def _let_the_allocator_keep_memory() -> None:
@@ -62,9 +62,9 @@ def _let_the_allocator_keep_memory() -> None:
 class SampleLog:
     """Flash samples, which arrive in any order and are read in order. On disk, so memory stays flat."""
 
-    def __init__(self, path: Path, take: RenderSettings) -> None:
-        self._file, self._fps = path.open("w+b"), take.fps
-        self._places = np.zeros((take.count, 2), np.int64)  # each frame's offset and length in the file
+    def __init__(self, path: Path, settings: RenderSettings) -> None:
+        self._file, self._fps = path.open("w+b"), settings.fps
+        self._places = np.zeros((settings.count, 2), np.int64)  # each frame's offset and length in the file
 
     def record(self, first_index: int, samples: bytes) -> None:
         for index, start in enumerate(range(0, len(samples), SAMPLE_BYTES), first_index):

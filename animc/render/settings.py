@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from animc import limits
 from animc.diagnostics import InputError, Report
@@ -16,9 +15,7 @@ from animc.encode.video.h264_levels import MOST_FPS, Level
 from animc.render.amounts import show_size
 from animc.render.formats import DECK, GIF, MP4, PNG, SEQUENCE, SRT, TARGETS, VTT, Format, Limits
 from animc.render.outputs import FLAGS, Output, check_outputs
-
-if TYPE_CHECKING:
-    from animc.render.film import Film
+from animc.render.renderable import Renderable
 
 _DRAFT_SIDE = 640  # px, the longer one
 _DRAFT_FPS = 15
@@ -70,97 +67,103 @@ class RenderSettings:
 @dataclass(frozen=True)
 class RenderPlan:
     path: Path
-    take: RenderSettings
+    settings: RenderSettings
     budget: int | None
     """Bytes."""
     notices: tuple[str, ...]
 
 
-def plan_outputs(film: Film, outputs: Sequence[Output]) -> list[RenderPlan]:
+def plan_outputs(scene: Renderable, outputs: Sequence[Output]) -> list[RenderPlan]:
     """Raises one InputError with all that is wrong. It neither simulates nor draws."""
     check_outputs(outputs)
     report, plans = Report(), []
     for output in outputs:
         with report.collecting():
-            plans.append(_plan(film, output))
+            plans.append(_plan(scene, output))
     report.raise_errors()
     return plans
 
 
-def _plan(film: Film, output: Output) -> RenderPlan:
+def _plan(scene: Renderable, output: Output) -> RenderPlan:
     form = output.format
     notices = []
-    start, count = _stretch(film, output)
+    start, count = _stretch(scene, output)
     quality = output.quality or ("low" if output.draft else "normal")
-    take = RenderSettings(
+    settings = RenderSettings(
         form,
-        _size(film, output),
+        _size(scene, output),
         start,
-        film.fps,
+        scene.fps,
         count,
-        count / film.fps,
-        transparent=film.transparent and form.alpha,
+        count / scene.fps,
+        transparent=scene.transparent and form.alpha,
         quality=quality,
         plays=output.loop or 0,
     )
     if form in (SRT, VTT):
-        if not film.narration.has_captions:
+        if not scene.narration.has_captions:
             hint = 'add them to the scene, as in: captions: [{start: 0, end: 3, text: "Watch the ball."}]'
             raise InputError(f'there are no captions to write to "{output.file}"', hint=hint)
-        return RenderPlan(output.file, take, None, ())
+        return RenderPlan(output.file, settings, None, ())
     if form is not PNG:
-        notices += _what_is_left_out(film, form)
+        notices += _what_is_left_out(scene, form)
     if form in (GIF, DECK) and quality == "low":
-        take = replace(take, colors=64, dither=False)
+        settings = replace(settings, colors=64, dither=False)
     if output.draft and output.size is None:
-        take = take.within(_DRAFT_SIDE)
+        settings = settings.within(_DRAFT_SIDE)
     if output.draft and form not in (PNG, SEQUENCE):
-        take = take.at_most(_DRAFT_FPS)
-    if form.max_fps and take.fps > form.max_fps:
-        notices.append(f"sampled at {form.max_fps} fps, not {float(take.fps):g}: {form.name} plays no faster")
-        take = take.at_most(form.max_fps)
-    if film.transparent and not form.alpha:
+        settings = settings.at_most(_DRAFT_FPS)
+    if form.max_fps and settings.fps > form.max_fps:
+        notices.append(
+            f"sampled at {form.max_fps} fps, not {float(settings.fps):g}: {form.name} plays no faster"
+        )
+        settings = settings.at_most(form.max_fps)
+    if scene.transparent and not form.alpha:
         notices.append(
             f"{form.name} has no transparency, so the scene is on the theme's paper; .webm and .mov keep it"
         )
 
     allowed = TARGETS[output.target][form.name] if output.target else Limits()
-    if allowed.frames and take.count > allowed.frames:
-        fps = allowed.frames / take.seconds
-        take = take.at_most(math.floor(fps) or fps)
+    if allowed.frames and settings.count > allowed.frames:
+        fps = allowed.frames / settings.seconds
+        settings = settings.at_most(math.floor(fps) or fps)
         notices.append(
-            f"sampled at {float(take.fps):.3g} fps: {output.target} takes {allowed.frames:,} frames"
+            f"sampled at {float(settings.fps):.3g} fps: {output.target} takes {allowed.frames:,} frames"
         )
-    if allowed.pixels and math.prod(take.size) > allowed.pixels:
-        take = take.within(math.isqrt(allowed.pixels * max(take.size) // min(take.size)) - 2)
-        notices.append(f"drawn at {show_size(take.size)}: {output.target} takes {allowed.pixels:,} pixels")
+    if allowed.pixels and math.prod(settings.size) > allowed.pixels:
+        settings = settings.within(math.isqrt(allowed.pixels * max(settings.size) // min(settings.size)) - 2)
+        notices.append(
+            f"drawn at {show_size(settings.size)}: {output.target} takes {allowed.pixels:,} pixels"
+        )
     if allowed.level:
-        asked, take = take, _within_level(take, allowed.level)
+        asked, settings = settings, _within_level(settings, allowed.level)
         reason = f"{output.target} takes H.264 up to level {allowed.level.name}"
-        if take.fps != asked.fps:
+        if settings.fps != asked.fps:
             remedy = "; a smaller --size keeps the rate" if asked.fps <= MOST_FPS else ""
             notices.append(
-                f"sampled at {float(take.fps):.3g} fps, not {float(asked.fps):g}: {reason}{remedy}"
+                f"sampled at {float(settings.fps):.3g} fps, not {float(asked.fps):g}: {reason}{remedy}"
             )
-        if take.size != asked.size:
-            notices.append(f"drawn at {show_size(take.size)}, not {show_size(asked.size)}: {reason}")
-    limits.require_within(take.count, limits.FRAMES, "frames", None, "lower --fps, or use --from and --to")
+        if settings.size != asked.size:
+            notices.append(f"drawn at {show_size(settings.size)}, not {show_size(asked.size)}: {reason}")
+    limits.require_within(
+        settings.count, limits.FRAMES, "frames", None, "lower --fps, or use --from and --to"
+    )
     budget = min(filter(None, [output.max_size, allowed.bytes]), default=None)
-    return RenderPlan(output.file, take, budget, tuple(notices))
+    return RenderPlan(output.file, settings, budget, tuple(notices))
 
 
-def _within_level(take: RenderSettings, level: Level) -> RenderSettings:
-    highest = level.highest_fps(take.size)
+def _within_level(settings: RenderSettings, level: Level) -> RenderSettings:
+    highest = level.highest_fps(settings.size)
     rate = next((rate for rate in _SMOOTH_RATES if rate <= highest), _SMOOTH_RATES[-1])
-    if take.fps > highest and take.fps > rate:
-        count = max(1, math.floor(take.seconds * rate))  # rounded down, as the rate must not bend upwards
-        take = replace(take, count=count, fps=count / take.seconds)
-    smaller = map(take.within, range(max(take.size), 0, -1))
-    return next(each for each in smaller if level.highest_fps(each.size) >= min(take.fps, MOST_FPS))
+    if settings.fps > highest and settings.fps > rate:
+        count = max(1, math.floor(settings.seconds * rate))  # rounded down, as the rate must not bend upwards
+        settings = replace(settings, count=count, fps=count / settings.seconds)
+    smaller = map(settings.within, range(max(settings.size), 0, -1))
+    return next(each for each in smaller if level.highest_fps(each.size) >= min(settings.fps, MOST_FPS))
 
 
-def _what_is_left_out(film: Film, form: Format) -> list[str]:
-    narration = film.narration
+def _what_is_left_out(scene: Renderable, form: Format) -> list[str]:
+    narration = scene.narration
     if form.codec:
         return [
             f'the captions in "{language}" are not spoken, as "voice" has no voice for that language'
@@ -174,9 +177,9 @@ def _what_is_left_out(film: Film, form: Format) -> list[str]:
     return notices
 
 
-def _stretch(film: Film, output: Output) -> tuple[Fraction, int]:
+def _stretch(scene: Renderable, output: Output) -> tuple[Fraction, int]:
     """The first frame's time, and the number of frames."""
-    length = film.duration + film.hold
+    length = scene.duration + scene.hold
     for option in ("at", "start", "end"):
         time = getattr(output, option)
         if time is not None and (time > length or (time == length and option == "start")):
@@ -188,13 +191,13 @@ def _stretch(film: Film, output: Output) -> tuple[Fraction, int]:
         return Fraction(output.at or 0), 1
     start = Fraction(output.start or 0)
     end = length if output.end is None else Fraction(output.end)
-    return start, max(1, math.ceil((end - start) * film.fps))
+    return start, max(1, math.ceil((end - start) * scene.fps))
 
 
-def _size(film: Film, output: Output) -> tuple[int, int]:
-    size = output.size or film.size
+def _size(scene: Renderable, output: Output) -> tuple[int, int]:
+    size = output.size or scene.size
     if isinstance(size, int):
-        size = (size, max(1, round(Fraction(size * film.size[1], film.size[0]))))
+        size = (size, max(1, round(Fraction(size * scene.size[1], scene.size[0]))))
     limits.require_within(max(size), limits.SIDE_PX, "px a side", None, "use a smaller --size")
     return size
 

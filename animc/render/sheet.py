@@ -18,7 +18,7 @@ from animc.encode.png import write_png
 from animc.files.atomic import atomic_output, require_writable
 from animc.geometry.path import Affine
 from animc.raster.canvas import Canvas
-from animc.render.film import Film
+from animc.render.renderable import Renderable
 from animc.scenegraph.display_list import DisplayList, Item, Shape
 from animc.text.layout import TextBlock, TextError, TextStyle, Words, lay_out
 from animc.text.numerals import format_number
@@ -40,7 +40,7 @@ def check_sheet_path(path: Path) -> None:
 
 
 def sheet_times(
-    film: Film,
+    scene: Renderable,
     at: Sequence[Fraction] = (),
     frames: int | None = None,
     every: Fraction | None = None,
@@ -52,9 +52,9 @@ def sheet_times(
         raise InputError("--at, --frames and --every do not go together", hint="give one of them")
     if at and (start is not None or end is not None):
         raise InputError("--from and --to do not go with --at", hint="give --at once for each frame")
-    first, last = start or Fraction(0), film.duration if end is None else end
+    first, last = start or Fraction(0), scene.duration if end is None else end
     for time in (*at, first, last):
-        if not 0 <= time <= (length := film.duration + film.hold):
+        if not 0 <= time <= (length := scene.duration + scene.hold):
             raise InputError(f"{float(time):g} s is not within the video, which ends at {float(length):g} s")
     if last <= first:
         raise InputError("--to must be later than --from", hint="both count from the video's start")
@@ -103,18 +103,22 @@ def _columns_for(count: int, design: tuple[int, int]) -> int:
 
 
 def draw_sheet(
-    film: Film, times: Sequence[Fraction], width: int, columns: int | None = None, language: str | None = None
+    scene: Renderable,
+    times: Sequence[Fraction],
+    width: int,
+    columns: int | None = None,
+    language: str | None = None,
 ) -> np.ndarray:
-    grid = _Grid.of(len(times), columns or _columns_for(len(times), film.size), width, film.size)
+    grid = _Grid.of(len(times), columns or _columns_for(len(times), scene.size), width, scene.size)
     if grid.cell[0] < _LEAST_CELL:
         raise InputError(
             "the frames would be too small to see", hint="use fewer --columns or a larger --size"
         )
     items: list[Item] = []
     top = grid.margin
-    if film.title:
+    if scene.title:
         style = TextStyle(width / 36, True, align="center", max_width=width - 2 * top, language=language)
-        title = _set(film.title, style)
+        title = _set(scene.title, style)
         items.append(_centered(title, width / 2, top))
         top += math.ceil(title.height) + grid.margin // 2
     height = top + grid.rows * grid.row_height + grid.margin // 2
@@ -129,10 +133,10 @@ def draw_sheet(
     for (x, y), label in zip(corners, time_labels(times, language), strict=True):
         items.append(_centered(_set(label, TextStyle(grid.label)), x + across / 2, y + down + grid.label / 3))
     page = Canvas().draw(DisplayList((width, height), _PAPER, (), tuple(items))).copy()
-    camera, border = film.camera(grid.cell, opaque=True), max(1, width // 1200)
+    draw, border = scene.frame_pipeline(grid.cell, opaque=True), max(1, width // 1200)
     for time, (x, y) in sorted(zip(times, corners, strict=True)):  # a run is quickest forwards
         page[y - border : y + down + border, x - border : x + across + border] = _BORDER
-        page[y : y + down, x : x + across] = camera(min(time, film.duration))
+        page[y : y + down, x : x + across] = draw(min(time, scene.duration))
     return page
 
 

@@ -33,10 +33,10 @@ def fit(best: RenderSettings, budget: int, measure: Measure) -> tuple[RenderSett
     """
     sizes: dict[RenderSettings, int] = {}
 
-    def size_of(take: RenderSettings) -> int:
-        if take not in sizes:
-            sizes[take] = measure(take)
-        return sizes[take]
+    def size_of(settings: RenderSettings) -> int:
+        if settings not in sizes:
+            sizes[settings] = measure(settings)
+        return sizes[settings]
 
     if size_of(best) <= budget:
         return best, sizes[best]
@@ -55,7 +55,7 @@ def fit(best: RenderSettings, budget: int, measure: Measure) -> tuple[RenderSett
 
 def _search(ladder: Sequence[RenderSettings], budget: int, size_of: Measure) -> int:
     """The rung to settle on. The first is known to be too large."""
-    costs = [ln(_relative_size(take)) for take in ladder]
+    costs = [ln(_relative_size(settings)) for settings in ladder]
     too_large, fits = 0, len(ladder)
     while fits - too_large > 1:
         above = ln(float(size_of(ladder[too_large])))
@@ -78,58 +78,60 @@ def _search(ladder: Sequence[RenderSettings], budget: int, size_of: Measure) -> 
     return min(fits, len(ladder) - 1)
 
 
-def _relative_size(take: RenderSettings) -> float:
-    area, frames = float(math.prod(take.size)), take.count
-    if take.format is MP4:
-        return power(area, 0.65) * math.sqrt(frames) * power(0.9, float(_crf(take)))
-    return power(area, 0.6) * frames * ln(float(take.colors)) * (1 if take.dither else 0.9)
+def _relative_size(settings: RenderSettings) -> float:
+    area, frames = float(math.prod(settings.size)), settings.count
+    if settings.format is MP4:
+        return power(area, 0.65) * math.sqrt(frames) * power(0.9, float(_crf(settings)))
+    return power(area, 0.6) * frames * ln(float(settings.colors)) * (1 if settings.dither else 0.9)
 
 
-def _crf(take: RenderSettings) -> int:
-    return X264_CRF[take.quality] if take.crf is None else take.crf
+def _crf(settings: RenderSettings) -> int:
+    return X264_CRF[settings.quality] if settings.crf is None else settings.crf
 
 
-def _ladder(take: RenderSettings) -> Iterator[RenderSettings]:
+def _ladder(settings: RenderSettings) -> Iterator[RenderSettings]:
     """Takes from the best to the least. What is least missed goes first."""
-    yield take
-    side = max(take.size)
+    yield settings
+    side = max(settings.size)
     # Each stage goes down to: a CRF or a number of colours, then a frame rate, then a share of the side.
-    if take.format is MP4:
+    if settings.format is MP4:
         stages = [(28, 30, 1), (30, 30, 2 / 3), (32, 25, 1 / 2), (36, 15, 1 / 3), (42, 10, 0)]
-    elif take.format is GIF:
+    elif settings.format is GIF:
         stages = [(128, 25, 3 / 4), (128, 15, 1 / 2), (64, 10, 1 / 3), (32, 5, 0)]
     else:
         stages = [(0, 0, 0)]
-    best = take
+    best = settings
     for level, fps, share in stages:
-        if take.format is MP4:
-            for crf in range(_crf(take) + 1, level + 1):
-                yield (take := replace(take, crf=crf))
-        elif take.format is GIF and level < take.colors:
-            yield (take := replace(take, colors=level, dither=take.dither and level > 64))
+        if settings.format is MP4:
+            for crf in range(_crf(settings) + 1, level + 1):
+                yield (settings := replace(settings, crf=crf))
+        elif settings.format is GIF and level < settings.colors:
+            yield (settings := replace(settings, colors=level, dither=settings.dither and level > 64))
         for rate in _RATES:
-            if 0 < fps <= rate < take.fps:
-                yield (take := take.at_most(rate))
-        for smaller in _shrinking(take, max(_SMALLEST_SIDE, round(side * share))):
+            if 0 < fps <= rate < settings.fps:
+                yield (settings := settings.at_most(rate))
+        for smaller in _shrinking(settings, max(_SMALLEST_SIDE, round(side * share))):
             # From the first size each time, so that rounding does not bend the aspect ratio.
-            yield (take := replace(take, size=best.within(max(smaller.size)).size))
+            yield (settings := replace(settings, size=best.within(max(smaller.size)).size))
 
 
-def _shrinking(take: RenderSettings, least: int) -> Iterator[RenderSettings]:
-    side = max(take.size)
+def _shrinking(settings: RenderSettings, least: int) -> Iterator[RenderSettings]:
+    side = max(settings.size)
     while side > least:
         side = max(least, int(side * _SHRINK))
-        yield take.within(side)
+        yield settings.within(side)
 
 
-def what_was_given_up(best: RenderSettings, take: RenderSettings) -> str:
+def what_was_given_up(best: RenderSettings, settings: RenderSettings) -> str:
     losses = []
-    if take.size != best.size:
-        losses.append(f"size {show_size(best.size)} to {show_size(take.size)}")
-    if take.fps != best.fps:
-        losses.append(f"frame rate {float(best.fps):.3g} to {float(take.fps):.3g} fps")
-    if take.colors != best.colors:
-        losses.append(f"colours {best.colors} to {take.colors}{'' if take.dither else ' with no dither'}")
-    if take.crf != best.crf:
-        losses.append(f"picture quality CRF {_crf(best)} to {_crf(take)}")
+    if settings.size != best.size:
+        losses.append(f"size {show_size(best.size)} to {show_size(settings.size)}")
+    if settings.fps != best.fps:
+        losses.append(f"frame rate {float(best.fps):.3g} to {float(settings.fps):.3g} fps")
+    if settings.colors != best.colors:
+        losses.append(
+            f"colours {best.colors} to {settings.colors}{'' if settings.dither else ' with no dither'}"
+        )
+    if settings.crf != best.crf:
+        losses.append(f"picture quality CRF {_crf(best)} to {_crf(settings)}")
     return ", ".join(losses)

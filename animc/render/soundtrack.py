@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import tempfile
 from collections.abc import Sequence
 from fractions import Fraction
 from pathlib import Path
 
 from animc.audio.mixer import RATE, Sound, mix
-from animc.diagnostics import InputError
-from animc.encode.video.sound import decode_sound, encode_sound
+from animc.encode.video.sound import encode_sound
+from animc.lesson.sound_files import decode
 from animc.render.settings import RenderSettings
 
 BITRATE = 128_000  # bits a second
@@ -22,32 +21,18 @@ def bitrate_within(budget: int | None, seconds: Fraction) -> int:
     return next((r for r in rates if not budget or r * seconds / 8 <= budget * _SHARE_OF_A_BUDGET), rates[-1])
 
 
-def check_sound(sound: Sound) -> None:
-    with tempfile.TemporaryDirectory(prefix="animc-") as folder:
-        _decode(sound, Path(folder, "sound.raw"), Fraction(1))
-
-
-def write_soundtrack(sounds: Sequence[Sound], take: RenderSettings, bitrate: int, folder: Path) -> Path:
-    assert take.format.codec
-    end = take.start + take.seconds
-    heard = [sound for sound in sounds if sound.start < min(end, sound.end) and sound.end > take.start]
+def write_soundtrack(sounds: Sequence[Sound], settings: RenderSettings, bitrate: int, folder: Path) -> Path:
+    assert settings.format.codec
+    end = settings.start + settings.seconds
+    heard = [sound for sound in sounds if sound.start < min(end, sound.end) and sound.end > settings.start]
     raws: dict[bytes, Path] = {}
     # A file that plays several times is decoded once, as far as any of them needs it and a little more.
     for sound in sorted(heard, key=lambda sound: sound.start - min(end, sound.end)):
         if sound.data not in raws:
             raws[sound.data] = folder / f"sound-{len(raws)}.raw"
-            _decode(sound, raws[sound.data], min(end, sound.end) - sound.start + 1)
-    blocks = mix([(sound, raws[sound.data]) for sound in heard], take.start, take.seconds)
-    track = encode_sound(blocks, RATE, bitrate, take.format.codec, folder)
+            decode(sound, raws[sound.data], min(end, sound.end) - sound.start + 1)
+    blocks = mix([(sound, raws[sound.data]) for sound in heard], settings.start, settings.seconds)
+    track = encode_sound(blocks, RATE, bitrate, settings.format.codec, folder)
     for raw in raws.values():
         raw.unlink()
     return track
-
-
-def _decode(sound: Sound, raw: Path, seconds: Fraction) -> None:
-    if not decode_sound(sound.data, raw, RATE, seconds):
-        raise InputError(
-            f'there is no sound that can be read in "{sound.name}"',
-            sound.span,
-            "use a WAV, MP3, M4A, Ogg, Opus, FLAC, AIFF or WMA file; a playlist or a link will not do",
-        )

@@ -16,7 +16,7 @@ from animc.render.frame_source import FrameSource, SampleLog
 
 @dataclass(frozen=True)
 class Job:
-    footage: FrameSource
+    source: FrameSource
     path: Path
     """In a scratch folder, where a writer may leave other files. For a sequence it is a folder."""
     advance: Advance
@@ -29,71 +29,71 @@ class Job:
 
 
 def write(job: Job) -> None:
-    _WRITERS[job.footage.take.format.name](job)
+    _WRITERS[job.source.settings.format.name](job)
 
 
 def _encode_chunks(job: Job, stretches: list[range], folder: Path) -> None:
-    executor = job.executor or chunks.choose_executor(job.footage, len(stretches), job.processes)
+    executor = job.executor or chunks.choose_executor(job.source, len(stretches), job.processes)
     chunks.encode_chunks(
-        job.footage, stretches, folder, executor, job.advance, job.samples.record, overlap=job.processes > 1
+        job.source, stretches, folder, executor, job.advance, job.samples.record, overlap=job.processes > 1
     )
 
 
 def _write_video(job: Job) -> None:
-    take = job.footage.take
-    assert take.format.codec
-    stretches = chunks.video_chunks(take.count)
+    settings = job.source.settings
+    assert settings.format.codec
+    stretches = chunks.video_chunks(settings.count)
     _encode_chunks(job, stretches, job.path.parent)
-    parts = [(chunks.file_name(take, frames.start), len(frames) / take.fps) for frames in stretches]
+    parts = [(chunks.file_name(settings, frames.start), len(frames) / settings.fps) for frames in stretches]
     join(
         parts,
         job.path,
-        take.format.codec,
-        take.transparent,
-        replace(job.extras, title=job.extras.title or job.footage.film.title),
+        settings.format.codec,
+        settings.transparent,
+        replace(job.extras, title=job.extras.title or job.source.scene.title),
         meanwhile=lambda: job.samples.first_flashing,
     )
 
 
 def _write_sequence(job: Job) -> None:
     job.path.mkdir()
-    _encode_chunks(job, chunks.sequence_chunks(job.footage.take.count), job.path)
+    _encode_chunks(job, chunks.sequence_chunks(job.source.settings.count), job.path)
 
 
 def _write_still(job: Job) -> None:
-    take = job.footage.take
-    write_png(job.path, job.footage.frame(0), alpha=take.transparent, quality=take.quality)
+    settings = job.source.settings
+    write_png(job.path, job.source.frame(0), alpha=settings.transparent, quality=settings.quality)
     job.advance()
 
 
 def _clip(job: Job) -> Clip:
-    footage, take = job.footage, job.footage.take
+    source, settings = job.source, job.source.settings
     return Clip(
-        take.size,
-        take.fps,
-        take.count,
-        footage.frame,
-        take.transparent,
-        footage.film.flat_colors(),
+        settings.size,
+        settings.fps,
+        settings.count,
+        source.frame,
+        settings.transparent,
+        source.scene.flat_colors(),
         advance=job.advance,
-        seconds=take.seconds,
+        seconds=settings.seconds,
         sampled=job.samples.record,
-        expect=footage.expect,
+        expect=source.expect,
     )
 
 
 def _write_gif(job: Job) -> None:
     from animc.encode.gif.writer import STRETCH_FRAMES, write_gif
 
-    take = job.footage.take
-    stretches = 1 if take.transparent else take.count // STRETCH_FRAMES
-    executor = job.executor or chunks.choose_executor(job.footage, stretches, job.processes)
+    settings = job.source.settings
+    stretches = 1 if settings.transparent else settings.count // STRETCH_FRAMES
+    executor = job.executor or chunks.choose_executor(job.source, stretches, job.processes)
     write_gif(
         job.path,
         _clip(job),
-        plays=take.plays,
-        colors=take.colors,
-        dither=take.dither,
+        plays=settings.plays,
+        colors=settings.colors,
+        dither=settings.dither,
         executor=executor,
         grown=job.grown,
     )
@@ -102,21 +102,21 @@ def _write_gif(job: Job) -> None:
 def _write_webp(job: Job) -> None:
     from animc.encode.webp import write_webp
 
-    write_webp(job.path, _clip(job), plays=job.footage.take.plays, quality=job.footage.take.quality)
+    write_webp(job.path, _clip(job), plays=job.source.settings.plays, quality=job.source.settings.quality)
 
 
 def _write_apng(job: Job) -> None:
     from animc.encode.apng import write_apng
 
-    write_apng(job.path, _clip(job), plays=job.footage.take.plays, quality=job.footage.take.quality)
+    write_apng(job.path, _clip(job), plays=job.source.settings.plays, quality=job.source.settings.quality)
 
 
 def _write_deck(job: Job) -> None:
     from animc.encode.deck import Slide, write_deck
 
-    film, gif = job.footage.film, job.path.with_suffix(".gif")
+    scene, gif = job.source.scene, job.path.with_suffix(".gif")
     _write_gif(replace(job, path=gif))
-    title = film.title or film.name
+    title = scene.title or scene.name
     write_deck(job.path, [Slide(title, gif, alt_text=title)])
 
 

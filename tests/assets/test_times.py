@@ -6,7 +6,7 @@ import pytest
 
 from animc.api import Scene
 from animc.diagnostics import InputError
-from animc.pipeline.scene_film import load_film
+from animc.pipeline.loaded_scene import load_scene
 
 PLOT = [{"type": "plot", "series": [{"data": "run", "y": "h"}]}]
 
@@ -16,7 +16,7 @@ def film(tmp_path):
     def make(text, scene=None, **keys):
         (tmp_path / "a.csv").write_text(text, encoding="utf-8")
         data = {"run": {"file": str(tmp_path / "a.csv"), **keys}}
-        return load_film({"duration": 2, "data": data, **(scene or {})}, {})
+        return load_scene({"duration": 2, "data": data, **(scene or {})}, {})
 
     return make
 
@@ -271,7 +271,7 @@ def test_the_data_of_an_inner_scene_is_checked(tmp_path):
     (tmp_path / "a.csv").write_text("t,h\n10,0\n20,5\n", encoding="utf-8")
     (tmp_path / "in.yaml").write_text("duration: 1\ndata: {run: a.csv}\nmodel: {s: run.h}", encoding="utf-8")
     outer = {"duration": 30, "objects": [{"type": "scene", "file": str(tmp_path / "in.yaml")}]}
-    (found,) = load_film(outer, {}).warnings
+    (found,) = load_scene(outer, {}).warnings
     assert found.hint.endswith("write the table as {file: ...} with offset: -10")
 
 

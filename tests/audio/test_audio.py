@@ -9,8 +9,8 @@ import imageio_ffmpeg
 import pytest
 
 from animc.diagnostics import InputError, RunError
-from tests.fake_film import describe, ffmpeg, timestamps
-from tests.lesson.films import RATE, bursts, film, rendered, samples, write, write_tone
+from tests.fake_scene import describe, ffmpeg, timestamps
+from tests.lesson.lessons import RATE, bursts, load_lesson, rendered, samples, write, write_tone
 
 BEEPS = """
     size: 64x36
@@ -30,7 +30,7 @@ def tone(tmp_path):
 
 @pytest.mark.parametrize(("name", "codec"), [("a.mp4", "aac"), ("a.mov", "aac"), ("a.webm", "opus")])
 def test_sound_is_in_sync_through_the_hold(tmp_path, name, codec):
-    path = rendered(film(tmp_path, BEEPS), tmp_path / name).path
+    path = rendered(load_lesson(tmp_path, BEEPS), tmp_path / name).path
     assert f"Audio: {codec}" in describe(path)
     assert "48000 Hz, stereo" in describe(path)
     assert bursts(path) == pytest.approx([0.75, 0.95, 2.5, 2.7], abs=IN_SYNC)
@@ -44,7 +44,7 @@ def test_sound_is_in_sync_through_the_hold(tmp_path, name, codec):
 
 
 def test_a_stretch_has_its_own_sound(tmp_path):
-    scene = film(tmp_path, BEEPS)
+    scene = load_lesson(tmp_path, BEEPS)
     path = rendered(scene, tmp_path / "a.mp4", start=Fraction("0.85"), end=Fraction("2.65")).path
     assert bursts(path) == pytest.approx([0, 0.1, 1.65, 1.8], abs=0.005)
 
@@ -53,13 +53,13 @@ def test_a_parts_sound_shifts_with_it_and_ends_with_it(tmp_path):
     write_tone(tmp_path / "long.wav", seconds=5)
     write(tmp_path, "parts/a.yaml", "duration: 1\naudio: {file: ../long.wav, start: 0.5}")
     text = "size: 64x36\nfps: 10\naudio: tone.wav\nparts: [{scene: parts/a.yaml, title: A}, parts/a.yaml]"
-    path = rendered(film(tmp_path, text), tmp_path / "a.mp4").path
+    path = rendered(load_lesson(tmp_path, text), tmp_path / "a.mp4").path
     assert bursts(path) == pytest.approx([0, 0.2, 3, 3.5, 4, 4.5], abs=0.005)
 
 
 def test_a_budget_counts_the_sound(tmp_path):
     noise = "objects: [{type: circle, count: 150, radius: 9, at: [320*noise(9*t + index), random(0, 180)]}]"
-    scene = film(tmp_path, BEEPS.replace("64x36", "320x180") + f"    {noise}")
+    scene = load_lesson(tmp_path, BEEPS.replace("64x36", "320x180") + f"    {noise}")
     result = rendered(scene, tmp_path / "a.mp4", max_size=30_000)
     assert result.bytes == result.path.stat().st_size <= 30_000
     assert "sound reduced" in result.notices[0]
@@ -79,7 +79,7 @@ def timestamps_of_picture(path):
 def test_common_files_are_read_by_their_content(tmp_path, container):
     command = [imageio_ffmpeg.get_ffmpeg_exe(), "-i", "tone.wav", "-f", container, "sound.bin"]
     subprocess.run(command, cwd=tmp_path, check=True, capture_output=True, stdin=subprocess.DEVNULL)
-    scene = film(tmp_path, "size: 64x36\nduration: 1\naudio: {file: sound.bin, start: 0.5}")
+    scene = load_lesson(tmp_path, "size: 64x36\nduration: 1\naudio: {file: sound.bin, start: 0.5}")
     assert bursts(rendered(scene, tmp_path / "a.mp4").path) == pytest.approx([0.5, 0.7], abs=0.05)
 
 
@@ -97,19 +97,19 @@ def test_common_files_are_read_by_their_content(tmp_path, container):
 def test_a_bad_file_or_a_playlist_is_a_located_error(tmp_path, content):
     write(tmp_path, "bad.mp3", content.replace("{tone}", (tmp_path / "tone.wav").as_posix()))
     with pytest.raises(InputError, match="no sound that can be read") as caught:
-        rendered(film(tmp_path, "duration: 1\naudio: bad.mp3"), tmp_path / "a.mp4")
+        rendered(load_lesson(tmp_path, "duration: 1\naudio: bad.mp3"), tmp_path / "a.mp4")
     assert caught.value.diagnostics[0].span.line == 2
     assert not (tmp_path / "a.mp4").exists()
 
 
 def test_a_format_without_sound_says_so(tmp_path):
-    scene = film(tmp_path, BEEPS)
+    scene = load_lesson(tmp_path, BEEPS)
     assert rendered(scene, tmp_path / "a.gif").notices == ("GIF has no sound; .mp4, .webm and .mov keep it",)
     assert rendered(scene, tmp_path / "a.png").notices == ()
 
 
 def test_the_bytes_do_not_depend_on_the_process_or_its_maths_library(tmp_path):
-    here = rendered(film(tmp_path, BEEPS), tmp_path / "a.mp4").path
+    here = rendered(load_lesson(tmp_path, BEEPS), tmp_path / "a.mp4").path
     command = [sys.executable, "-m", "animc", "render", "lesson.yaml", "-o", "b.mp4"]
     plain = os.environ | {"GLIBC_TUNABLES": "glibc.cpu.hwcaps=-FMA,-AVX2"}
     subprocess.run(command, cwd=tmp_path, env=plain, check=True, capture_output=True)

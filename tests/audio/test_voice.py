@@ -13,7 +13,7 @@ from animc.audio import speech, voices
 from animc.diagnostics import InputError, RunError, Source, Span
 from animc.render.outputs import Output
 from animc.render.render import prepare
-from tests.lesson.films import bursts, film, rendered, write, write_tone
+from tests.lesson.lessons import bursts, load_lesson, rendered, write, write_tone
 
 NAME = "en_US-ljspeech-medium"
 VOICE = voices.Voice(NAME, None, "en", Span(Source("test")))
@@ -61,23 +61,23 @@ def test_the_real_voice_speaks_on_time_and_the_same_each_time(tmp_path, model, c
     shutil.copytree(
         model.parent, cache / "voices", ignore=lambda _, names: [n for n in names if NAME not in n]
     )
-    path = rendered(film(tmp_path, SPOKEN % (NAME, 4)), tmp_path / "a.mp4").path
+    path = rendered(load_lesson(tmp_path, SPOKEN % (NAME, 4)), tmp_path / "a.mp4").path
     first, first_end, second, second_end = bursts(path, level=0.03, gap=0.6)
     assert 1 <= first < 1.3 and 2.3 < first_end < 4
     assert 4.5 <= second < 4.8 and second_end < 5.6
     # The same voice as a folder has other cache entries, so this is spoken afresh.
-    again = rendered(film(tmp_path, SPOKEN % ("cache/voices", 4)), tmp_path / "b.mp4").path
+    again = rendered(load_lesson(tmp_path, SPOKEN % ("cache/voices", 4)), tmp_path / "b.mp4").path
     assert len(list(cache.glob("speech*/*.wav"))) == 4
     assert again.read_bytes() == path.read_bytes()
 
 
 def test_a_short_caption_is_told_the_time_it_needs(tmp_path, spoken_lines):
     with pytest.raises(InputError) as caught:
-        rendered(film(tmp_path, SPOKEN % (NAME, 2)), tmp_path / "a.mp4")
+        rendered(load_lesson(tmp_path, SPOKEN % (NAME, 2)), tmp_path / "a.mp4")
     (found,) = caught.value.diagnostics
     assert (found.span.line, found.hint) == (6, "let it last until 2.3 s, or use fewer words")
     assert "needs 1.3 s" in found.message
-    path = rendered(film(tmp_path, SPOKEN % (NAME, 2.3)), tmp_path / "a.mp4").path
+    path = rendered(load_lesson(tmp_path, SPOKEN % (NAME, 2.3)), tmp_path / "a.mp4").path
     assert bursts(path) == pytest.approx([1, 2.25, 4.5, 5.75], abs=0.003)
 
 
@@ -101,7 +101,7 @@ def test_writers_at_once_all_get_whole_speech(spoken_lines, cache):
 
 def test_a_prepared_lesson_carries_its_speech(tmp_path, spoken_lines, cache):
     write(tmp_path, "part.yaml", "duration: 2\ncaptions: [{start: 0.5, text: Hello}]")
-    lesson = film(tmp_path, f"size: 64x36\nfps: 10\nvoice: {NAME}\nparts: [part.yaml, part.yaml]")
+    lesson = load_lesson(tmp_path, f"size: 64x36\nfps: 10\nvoice: {NAME}\nparts: [part.yaml, part.yaml]")
     prepare(lesson, [Output(tmp_path / "a.mp4")])
     shutil.rmtree(cache)
     path = rendered(pickle.loads(pickle.dumps(lesson)), tmp_path / "a.mp4").path
@@ -111,13 +111,13 @@ def test_a_prepared_lesson_carries_its_speech(tmp_path, spoken_lines, cache):
 
 @pytest.mark.parametrize("voice", [NAME, f"{{en: {NAME}}}"])
 def test_a_language_without_a_voice_is_silent_with_a_notice(tmp_path, voice):
-    result = rendered(film(tmp_path, SPOKEN % (voice, 4), language="de"), tmp_path / "a.mp4")
+    result = rendered(load_lesson(tmp_path, SPOKEN % (voice, 4), language="de"), tmp_path / "a.mp4")
     assert '"de" are not spoken' in result.notices[0]
-    assert film(tmp_path, SPOKEN % (voice, 4), language="en-GB").narration.has_sound
+    assert load_lesson(tmp_path, SPOKEN % (voice, 4), language="en-GB").narration.has_sound
 
 
 def test_only_videos_need_the_voice(tmp_path):
-    scene = film(tmp_path, SPOKEN % ("missing.onnx", 4))
+    scene = load_lesson(tmp_path, SPOKEN % ("missing.onnx", 4))
     assert all(rendered(scene, tmp_path / name).bytes for name in ("a.png", "a.gif", "a.srt"))
     with pytest.raises(InputError, match="there is no voice") as caught:
         rendered(scene, tmp_path / "a.mp4")
@@ -187,4 +187,4 @@ def test_a_web_page_saved_as_a_voice_is_named(tmp_path):
     write(tmp_path, "v.onnx", "<!doctype html><html></html>")
     write(tmp_path, "v.onnx.json", "{}")
     with pytest.raises(InputError, match=r'v\.onnx" is a web page'):
-        rendered(film(tmp_path, SPOKEN % ("v.onnx", 4)), tmp_path / "a.mp4")
+        rendered(load_lesson(tmp_path, SPOKEN % ("v.onnx", 4)), tmp_path / "a.mp4")

@@ -110,7 +110,7 @@ def test_a_moved_course_is_unchanged_and_no_scene_is_loaded(no_workers, course, 
     rendered("b.yaml")
     monkeypatch.chdir(course.parent)
     shutil.move(course, "moved")
-    monkeypatch.delattr("animc.pipeline.scene_film.SceneFilm")
+    monkeypatch.delattr("animc.pipeline.loaded_scene.LoadedScene")
     assert rendered(course.parent / "moved/b.yaml") == []
 
 

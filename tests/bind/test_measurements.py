@@ -6,7 +6,7 @@ import pytest
 from animc.api import Scene, load
 from animc.bind.measurements import Polyline
 from animc.diagnostics import InputError
-from animc.pipeline.scene_film import load_film
+from animc.pipeline.loaded_scene import load_scene
 from tests.samples import SAMPLES, needs_samples
 
 DROP = "Time (s);y;note\n3;10;start\n3,5;;lost\n4;8;\n6;2;end\n"
@@ -25,7 +25,7 @@ def scene(tmp_path):
 
 
 def points(source):
-    series = load_film(source, {}).plan.scene.children[0].part("series")
+    series = load_scene(source, {}).plan.scene.children[0].part("series")
     return [array.tolist() for array in series.values["points"]]
 
 
@@ -59,7 +59,7 @@ def test_a_table_without_times_shows_all_of_its_points(scene):
 
 
 def test_a_film_carries_its_data(scene, tmp_path):
-    packed = pickle.dumps(load_film(scene(model={"s'": "run.h"}), {}))
+    packed = pickle.dumps(load_scene(scene(model={"s'": "run.h"}), {}))
     (tmp_path / "drop.csv").unlink()
     assert Scene(pickle.loads(packed)).data("run.h", at=1)["run.h"] == 8
 
@@ -121,7 +121,7 @@ def test_repeated_headings_are_told_apart_in_the_error(scene):
 
 @pytest.mark.parametrize("cell", ["n/a", "#N/A", "#NV", "#Н/Д"])
 def test_a_value_that_is_not_available_is_skipped_with_a_notice(scene, cell):
-    film = load_film(scene(f"h,t\n0,0\n{cell},1\n10,2\n", {}, model={"s": "run.h"}), {})
+    film = load_scene(scene(f"h,t\n0,0\n{cell},1\n10,2\n", {}, model={"s": "run.h"}), {})
     (found,) = film.warnings
     assert (found.severity, found.span.line) == ("notice", 3)
     assert f'"{cell}" in row 3, column "h" is not a number' in found.message

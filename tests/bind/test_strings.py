@@ -3,14 +3,14 @@ import pytest
 from animc.diagnostics import InputError
 from animc.expr.program import Program
 from animc.expr.values import TemplateField, Text
-from animc.pipeline.scene_film import load_film
+from animc.pipeline.loaded_scene import load_scene
 
 STRINGS = {"en": {"heading": "Free fall", "unit": "s"}, "de": {"heading": "Freier Fall", "unit": "Sek."}}
 
 
 def film_of(text, strings=STRINGS, label=None, **keys):
     objects = [{"type": "text", "text": text, **(label or {})}]
-    return load_film({"duration": 2, "strings": strings, "objects": objects, **keys}, {})
+    return load_scene({"duration": 2, "strings": strings, "objects": objects, **keys}, {})
 
 
 def said(film, time=0.0):
@@ -39,8 +39,8 @@ def test_a_region_falls_back_string_by_string():
 
 
 def test_a_language_needs_no_strings():
-    assert load_film({"duration": 1}, {"language": "no"}).plan.binding.language == "no"
-    assert load_film({"duration": 1}, {}).plan.binding.language is None
+    assert load_scene({"duration": 1}, {"language": "no"}).plan.binding.language == "no"
+    assert load_scene({"duration": 1}, {}).plan.binding.language is None
 
 
 def test_strings_hold_values_maths_and_strings_and_see_the_names_where_they_are_used():
@@ -83,6 +83,6 @@ def test_a_missing_translation_is_located(tmp_path):
     scene.write_text(
         "duration: 1\nstrings:\n  en: {a: One, b: Two}\n  de: {a: Eins}\nobjects: [{type: text, text: '{b}'}]"
     )
-    assert said(load_film(scene, {})) == "Two"
+    assert said(load_scene(scene, {})) == "Two"
     with pytest.raises(InputError, match=r'"b" is missing in "de"\n.*fall.yaml:4:3'):
-        load_film(scene, {"language": "de"})
+        load_scene(scene, {"language": "de"})

@@ -116,7 +116,7 @@ def test_a_param_keeps_its_unit_of_time():
     text = "params: {T: 2 days}\nsimulate: T"
     assert read(load(text, set={"T": "3"}), "T") == 3 * 86400
     assert read(load(text, set={"T": "3 hours"}), "T") == 3 * 3600
-    (slider,) = sliders_of(load(text)._film.plan)
+    (slider,) = sliders_of(load(text)._scene.plan)
     assert (slider.start, slider.override(2.5)) == (2, "2.5days")
 
 

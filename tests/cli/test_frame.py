@@ -12,7 +12,7 @@ from click.testing import CliRunner
 from animc.cli.main import COMMANDS, main
 from animc.diagnostics import InputError, RunError
 from animc.version import VERSION
-from tests.fake_film import FakeFilm, clock, decode, read_clock
+from tests.fake_scene import FakeScene, clock, decode, read_clock
 
 
 @pytest.fixture
@@ -21,13 +21,13 @@ def animc(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
     def run(line, film=None):
-        def open_film(path, overrides):
+        def open_scene(path, overrides):
             run.overrides = overrides
             if isinstance(film, BaseException):
                 raise film
-            return film or FakeFilm(clock, (128, 16), fps=10)
+            return film or FakeScene(clock, (128, 16), fps=10)
 
-        monkeypatch.setattr("animc.cli.render.open_film", open_film)
+        monkeypatch.setattr("animc.cli.render.open_scene", open_scene)
         return CliRunner().invoke(main, line.split())
 
     return run
@@ -36,8 +36,8 @@ def animc(tmp_path, monkeypatch):
 def in_a_process(tmp_path, arguments, paint="moving_square", env=(), **options):
     code = f"""
 import sys; sys.path.insert(0, {str(Path(__file__).parents[2])!a})
-import animc.cli.main, animc.cli.render, tests.fake_film as fake
-animc.cli.render.open_film = lambda *_: fake.FakeFilm(fake.{paint}, title="\\u0416")
+import animc.cli.main, animc.cli.render, tests.fake_scene as fake
+animc.cli.render.open_scene = lambda *_: fake.FakeScene(fake.{paint}, title="\\u0416")
 animc.cli.main.main()
 """
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
@@ -65,7 +65,7 @@ def test_version(animc):
 
 
 def test_the_default_output_is_named_after_the_scene(animc):
-    result = animc("render scenes/throw.v2.yaml", FakeFilm(fps=10))
+    result = animc("render scenes/throw.v2.yaml", FakeScene(fps=10))
     assert (result.exit_code, result.stdout, result.stderr) == (0, f"{Path('outputs/throw.v2.mp4')}\n", "")
     assert len(decode(Path("outputs/throw.v2.mp4"), (64, 36))) == 10
 

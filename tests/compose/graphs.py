@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from animc.compose.composer import Composer
-from animc.pipeline.scene_film import load_film
+from animc.pipeline.loaded_scene import load_scene
 from animc.scenegraph.display_list import Group, Shape
 
 
@@ -17,7 +17,7 @@ class Staged:
         with tempfile.TemporaryDirectory() as folder:
             for name, content in {"scene_yaml": textwrap.dedent(text), **files}.items():
                 Path(folder, name.replace("_", ".")).write_text(content, encoding="utf-8")
-            self.film = film = load_film(Path(folder, "scene.yaml"), {})
+            self.film = film = load_scene(Path(folder, "scene.yaml"), {})
         self.run, self.layout = film.run, film.layout
         self.composer = Composer(self.run, self.layout, film.size)
 
@@ -38,7 +38,7 @@ class Staged:
         return np.concatenate([path.points for path in self.lines(time)])
 
     def frame(self, time=0.0):
-        return self.film.camera(self.film.size, True)(Fraction(time))[..., :3].astype(int)
+        return self.film.frame_pipeline(self.film.size, True)(Fraction(time))[..., :3].astype(int)
 
     def in_view(self, points, time=0.0):
         """Output px to the coordinates of the last space, which must lie in the scene itself."""

@@ -36,14 +36,14 @@ def centroid(cover):
 
 
 def items(scene, *times):
-    film = scene._film
+    film = scene._scene
     composer = Composer(film.run, film.layout, film.size)
     return [(*picture.backdrop, *picture.items) for picture in map(composer.picture, times)]
 
 
 def says(scene, time=0, row=0):
     """What the first object's text reads, with _ for padding."""
-    run, label = scene._film.run, scene._film.plan.scene.children[0]
+    run, label = scene._scene.run, scene._scene.plan.scene.children[0]
     lettering = TextFiller(label.binding, label.copies)
     lettering.steady_in(run)
     pieces = lettering.pieces(label.values["text"].number.data, run.shown_at(time), row)

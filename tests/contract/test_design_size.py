@@ -10,7 +10,7 @@ import animc
 from animc.batch.run import check_batch
 from animc.cli.test import command as golden_command
 from animc.diagnostics import Report
-from animc.pipeline.scene_film import load_film
+from animc.pipeline.loaded_scene import load_scene
 from tests.batch.course import write
 from tests.scenes import error, load, read
 
@@ -53,7 +53,7 @@ def test_a_tall_scene_inside_another_suits_the_outer_screen(outer, font_size):
     inner = {"type": "scene", "id": "tall", "file": "plain.yaml", "set": {"size": "400x720"}}
     scene = animc.load({"size": outer, "duration": 1, "objects": [inner]})
     assert read(scene, "tall.a.font_size") == approx(font_size)
-    lesson = load_film({"size": outer, "parts": [{"scene": "plain.yaml", "set": {"size": "400x720"}}]}, {})
+    lesson = load_scene({"size": outer, "parts": [{"scene": "plain.yaml", "set": {"size": "400x720"}}]}, {})
     assert lesson.scenes[0].plan.binding.theme.get().font_size == approx(font_size)
 
 
@@ -98,10 +98,10 @@ def test_a_lesson_hands_a_set_size_to_parts_that_name_none():
         {"scene": {"size": "64x40", "duration": 1}},
         {"scene": "plain.yaml", "set": {"size": "50x50"}},
     ]
-    resized = load_film({"parts": parts}, {"size": "90x160"})
+    resized = load_scene({"parts": parts}, {"size": "90x160"})
     assert [scene.size for scene in resized.scenes] == [(90, 160)] * 3 + [(64, 40), (50, 50)]
     assert resized.scenes[1].plan.params["size"].constant == 3
-    assert load_film({"size": "90x160", "parts": parts}, {}).scenes[0].size == (1280, 720)
+    assert load_scene({"size": "90x160", "parts": parts}, {}).scenes[0].size == (1280, 720)
 
 
 @pytest.mark.parametrize(
@@ -119,7 +119,7 @@ def test_a_lesson_hands_a_set_size_to_parts_that_name_none():
 def test_batches(job, rows, sizes):
     write(Path(), b_yaml=f"jobs: [{{{job}}}]", p_csv=rows)
     jobs = check_batch(Path("b.yaml"), {}, Report()).jobs
-    assert [load_film(each.scene, each.overrides).size for each in jobs] == sizes
+    assert [load_scene(each.scene, each.overrides).size for each in jobs] == sizes
 
 
 def test_a_golden_holds_the_size_that_was_set():

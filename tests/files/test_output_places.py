@@ -14,10 +14,10 @@ from animc.files import retrying, scratch
 from animc.files.atomic import atomic_output, scratch_beside
 from animc.files.names import windows_fault
 from animc.render.render import Output, render
-from tests.fake_film import FakeFilm
+from tests.fake_scene import FakeScene
 
 windows = pytest.mark.skipif(sys.platform != "win32", reason="a rule of Windows")
-UNDRAWABLE = FakeFilm(paint=None)
+UNDRAWABLE = FakeScene(paint=None)
 SCENE = "duration: 0.2\nsize: [32, 32]\nobjects: [{type: circle, at: [9, 9], radius: 5}]"
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from animc.golden.cues import Cue, Cues, compare_cues
 from animc.golden.tolerances import Tolerances
-from tests.lesson.films import write_tone
+from tests.lesson.lessons import write_tone
 
 TRACK = """
     size: 32x18

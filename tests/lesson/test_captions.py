@@ -5,8 +5,8 @@ import pytest
 
 from animc.diagnostics import InputError
 from animc.text.maths.plain import plain_maths
-from tests.fake_film import describe, ffmpeg
-from tests.lesson.films import film, frame, rendered, write
+from tests.fake_scene import describe, ffmpeg
+from tests.lesson.lessons import frame, load_lesson, rendered, write
 
 # It reaches its apex, 5 m up, at t = 1.
 THROW = r"""
@@ -30,7 +30,7 @@ def shows_caption(scene, time):
 
 
 def test_captions_follow_events_and_run_through_the_hold(tmp_path):
-    scene = film(tmp_path, THROW)
+    scene = load_lesson(tmp_path, THROW)
     shown = [time / 10 for time in range(50) if shows_caption(scene, time / 10)]
     assert shown == [time / 10 for time in [*range(10, 30), *range(35, 45)]]
 
@@ -38,7 +38,7 @@ def test_captions_follow_events_and_run_through_the_hold(tmp_path):
 def test_subtitle_files_shift_with_parts_and_stretches(tmp_path):
     write(tmp_path, "throw.yaml", THROW)
     text = "parts: [{scene: throw.yaml, title: A}]\ncaptions: [{start: 0, end: 2, text: Hallo}]"
-    lesson = film(tmp_path, text, language="de")
+    lesson = load_lesson(tmp_path, text, language="de")
     assert rendered(lesson, tmp_path / "a.srt").path.read_text(encoding="utf-8") == (
         "1\n00:00:00,000 --> 00:00:02,000\nHallo\n\n"
         "2\n00:00:03,500 --> 00:00:05,500\nOben: 5,0 m\n\n"
@@ -49,13 +49,13 @@ def test_subtitle_files_shift_with_parts_and_stretches(tmp_path):
 
 
 def test_a_caption_without_an_end_lasts_until_the_next(tmp_path):
-    scene = film(tmp_path, "duration: 5\ncaptions: [{start: 3, text: b}, {start: 1, text: a}]")
+    scene = load_lesson(tmp_path, "duration: 5\ncaptions: [{start: 3, text: b}, {start: 1, text: a}]")
     assert scene.narration.subtitles() == [(1, 3, "a"), (3, 5, "b")]
 
 
 @pytest.mark.parametrize("name", ["a.mp4", "a.webm", "a.mov"])
 def test_a_track_takes_the_place_of_drawing(tmp_path, name):
-    scene = film(tmp_path, THROW + "    subtitles: track", language="de")
+    scene = load_lesson(tmp_path, THROW + "    subtitles: track", language="de")
     assert not shows_caption(scene, 2)
     path = rendered(scene, tmp_path / name, size=64, start=Fraction(1, 2)).path
     assert "Subtitle" in describe(path)
@@ -65,12 +65,12 @@ def test_a_track_takes_the_place_of_drawing(tmp_path, name):
 
 
 def test_a_format_without_a_track_says_so(tmp_path):
-    scene = film(tmp_path, THROW + "    subtitles: track")
+    scene = load_lesson(tmp_path, THROW + "    subtitles: track")
     assert "no subtitle track" in rendered(scene, tmp_path / "a.gif", size=64).notices[0]
 
 
 def test_text_stays_text(tmp_path):
-    scene = film(
+    scene = load_lesson(
         tmp_path,
         "duration: 1\nsize: 64x36\nsubtitles: track\ncaptions: [{start: 0, text: '{words}'}]\n"
         "params: {words: {text: x}}",
@@ -87,14 +87,16 @@ def test_text_stays_text(tmp_path):
 
 
 def test_a_long_caption_wraps_inside_the_picture(tmp_path):
-    dark = frame(film(tmp_path, f"duration: 1\ncaptions: [{{start: 0, text: {'many words ' * 60}}}]"), 0)
+    dark = frame(
+        load_lesson(tmp_path, f"duration: 1\ncaptions: [{{start: 0, text: {'many words ' * 60}}}]"), 0
+    )
     rows, columns = np.nonzero(dark[..., 0] < 80)
     assert 720 * 0.6 < rows.min() < rows.max() < 710
     assert 30 < columns.min() < columns.max() < 1250
 
 
 def test_wrapped_lines_are_about_equal(tmp_path):
-    picture = frame(film(tmp_path, f"duration: 1\ncaptions: [{{start: 0, text: {'word ' * 16}}}]"), 0)
+    picture = frame(load_lesson(tmp_path, f"duration: 1\ncaptions: [{{start: 0, text: {'word ' * 16}}}]"), 0)
     rows, columns = np.nonzero(picture[..., 0] < 80)
     assert 80 < np.ptp(rows) < 100
     assert np.ptp(columns) < 700
@@ -112,14 +114,14 @@ def test_wrapped_lines_are_about_equal(tmp_path):
 )
 def test_mistakes_are_located(tmp_path, caption, message):
     with pytest.raises(InputError) as caught:
-        film(tmp_path, f"duration: 3\ncaptions:\n- {caption}").narration.check()
+        load_lesson(tmp_path, f"duration: 3\ncaptions:\n- {caption}").narration.check()
     assert message in caught.value.diagnostics[0].message
     assert caught.value.diagnostics[0].span.line == 3
 
 
 def test_a_subtitle_file_needs_captions(tmp_path):
     with pytest.raises(InputError, match="no captions"):
-        rendered(film(tmp_path, "duration: 1"), tmp_path / "a.srt")
+        rendered(load_lesson(tmp_path, "duration: 1"), tmp_path / "a.srt")
 
 
 @pytest.mark.parametrize(

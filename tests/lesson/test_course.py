@@ -7,14 +7,14 @@ from pathlib import Path
 
 import pytest
 
-from animc.pipeline.scene_film import load_film
+from animc.pipeline.loaded_scene import load_scene
 
 LESSON = Path(__file__).parents[2] / "scenes" / "course" / "projectile.yaml"
 
 
 @pytest.mark.parametrize("language", ["en", "de", "he", "ru", "ja"])
 def test_the_apex_is_captioned_during_its_pause(language):
-    narration = load_film(LESSON, {"language": language}).narration
+    narration = load_scene(LESSON, {"language": language}).narration
     rise = 14 * math.sin(math.radians(50)) / 9.81
     apex = narration.subtitles()[1]
     assert (apex.start, apex.end) == pytest.approx((8.5 + 3 * rise, 14.5 + 3 * rise), abs=1e-5)
@@ -25,5 +25,5 @@ def test_the_apex_is_captioned_during_its_pause(language):
 
 @pytest.mark.skipif(find_spec("piper") is None and not os.environ.get("CI"), reason="needs the voice extra")
 def test_every_caption_has_time_for_its_speech():
-    narration = load_film(LESSON, {}).narration
+    narration = load_scene(LESSON, {}).narration
     assert len(narration.sounds()) == len(narration.subtitles()) == 7

@@ -6,8 +6,8 @@ import struct
 import pytest
 
 from animc.encode.video.languages import set_quicktime_language, track_language
-from tests.fake_film import describe
-from tests.lesson.films import film, rendered, write_tone
+from tests.fake_scene import describe
+from tests.lesson.lessons import load_lesson, rendered, write_tone
 
 LESSON = """
     size: 32x18
@@ -24,7 +24,7 @@ LESSON = """
 )
 def test_each_container_names_the_language_in_its_own_spelling(tmp_path, language, mp4, webm):
     write_tone(tmp_path / "tone.wav")
-    lesson = film(tmp_path, LESSON, language=language)
+    lesson = load_lesson(tmp_path, LESSON, language=language)
     for name, code in (("a.mp4", mp4), ("a.mov", mp4), ("a.webm", webm)):
         tracks = re.findall(r"\((\w+)\): (Audio|Subtitle)", describe(rendered(lesson, tmp_path / name).path))
         assert tracks == [(code, "Audio"), (code, "Subtitle")], name

@@ -10,8 +10,8 @@ from click.testing import CliRunner
 from animc.cli import check, data
 from animc.diagnostics import InputError
 from animc.simulate.run import Run
-from tests.fake_film import describe
-from tests.lesson.films import corner, film, frame, rendered, write
+from tests.fake_scene import describe
+from tests.lesson.lessons import corner, frame, load_lesson, rendered, write
 
 RED, BLUE, WHITE = (255, 0, 0), (0, 0, 255), (255, 255, 255)
 TWO = """
@@ -31,20 +31,20 @@ FALL = """
 
 
 def test_parts_play_in_turn_at_the_lessons_size_and_rate(tmp_path):
-    lesson = film(tmp_path, TWO % "transition: cut")
+    lesson = load_lesson(tmp_path, TWO % "transition: cut")
     assert (lesson.size, lesson.fps, lesson.duration) == ((160, 90), 10, Fraction(7, 2))
     assert [corner(lesson, time) for time in (0, 1.49, 1.5, 3.5, 9)] == [RED, RED, BLUE, BLUE, BLUE]
 
 
 def test_a_fade_dissolves_the_last_picture_and_takes_no_time(tmp_path):
-    lesson = film(tmp_path, TWO % "transition: fade")
+    lesson = load_lesson(tmp_path, TWO % "transition: fade")
     assert lesson.duration == Fraction(7, 2)
     assert [corner(lesson, time) for time in (1.5, 2)] == [RED, BLUE]
     assert corner(lesson, 1.75) == pytest.approx((127.5, 0, 127.5), abs=1)
 
 
 def test_a_title_is_a_card_and_a_chapter(tmp_path):
-    lesson = film(tmp_path, TWO % r"title: 'Über $v_0^2$; a=b #1 \'")
+    lesson = load_lesson(tmp_path, TWO % r"title: 'Über $v_0^2$; a=b #1 \'")
     assert [corner(lesson, time) for time in (1.4, 1.5, 3.9, 4)] == [RED, WHITE, WHITE, BLUE]
     assert (frame(lesson, 2)[..., :3] < 100).all(axis=2).sum() > 30
     for name, start, wanted in [("a.mp4", 0, [0, 1.5, 1.5, 6]), ("b.webm", 1, [0, 0.5, 0.5, 5])]:
@@ -56,10 +56,10 @@ def test_a_title_is_a_card_and_a_chapter(tmp_path):
 
 def test_a_frame_does_not_depend_on_those_before_it(tmp_path):
     write(tmp_path, "fall.yaml", FALL + "    captions: [{start: 0.2, end: 0.7, text: Down}]")
-    lesson = film(
+    lesson = load_lesson(
         tmp_path, "size: 160x90\nparts: [fall.yaml, {scene: fall.yaml, title: B, transition: fade}]"
     )
-    camera = lesson.camera(lesson.size, True)
+    camera = lesson.frame_pipeline(lesson.size, True)
     for time in (4.4, 0.3, 0.4, 3.7, 3.8, 1.2, 0.9, 2, 3.7):
         assert np.array_equal(camera(Fraction(str(time))), frame(lesson, time))
 
@@ -72,7 +72,7 @@ def test_set_uses_the_lessons_params_and_keeps_kind_and_unit(tmp_path):
           - {scene: inner/fall.yaml, set: {alpha: 30, g: 2*n, who: n}}
           - {scene: inner/fall.yaml, set: {alpha: steep, who: "{name}"}}
     """
-    first, second = (scene.plan for scene in film(tmp_path, text, steep="45", name="a {b}").scenes)
+    first, second = (scene.plan for scene in load_lesson(tmp_path, text, steep="45", name="a {b}").scenes)
     assert (first.params["alpha"].constant, first.params["g"].constant) == pytest.approx((np.pi / 6, 6))
     assert second.params["alpha"].constant == pytest.approx(np.pi / 4)
     said = [plan.binding.passages[int(plan.params["who"].number.constant)].parts for plan in (first, second)]
@@ -87,20 +87,22 @@ def test_language_theme_and_step_flow_down_unless_a_part_is_set(tmp_path):
         theme: {paper: [0, 0, shade]}
         parts: [middle.yaml, {scene: middle.yaml, set: {theme: light, language: ru}}]
     """
-    lesson = film(tmp_path, text, language="de", dt="1/50", seed="7")
+    lesson = load_lesson(tmp_path, text, language="de", dt="1/50", seed="7")
     assert [corner(lesson, 0), corner(lesson, 1)] == [BLUE, WHITE]
     assert [scene.plan.binding.language for scene in lesson.scenes] == ["de", "ru"]
     assert {scene.plan.settings.dt for scene in lesson.scenes} == {Fraction(1, 50)}
 
 
 def test_a_duration_cuts_or_holds_the_parts(tmp_path):
-    assert corner(film(tmp_path, TWO % "transition: cut", duration="1"), 3) == RED
-    assert corner(film(tmp_path, TWO % "transition: cut", duration="9"), 8) == BLUE
+    assert corner(load_lesson(tmp_path, TWO % "transition: cut", duration="1"), 3) == RED
+    assert corner(load_lesson(tmp_path, TWO % "transition: cut", duration="9"), 8) == BLUE
 
 
 def test_a_pickled_lesson_needs_no_disk_and_no_simulation(tmp_path, monkeypatch):
     write(tmp_path / "course", "fall.yaml", FALL)
-    lesson = film(tmp_path / "course", "size: 160x90\nparts: [fall.yaml, {scene: fall.yaml, set: {g: 3}}]")
+    lesson = load_lesson(
+        tmp_path / "course", "size: 160x90\nparts: [fall.yaml, {scene: fall.yaml, set: {g: 3}}]"
+    )
     lesson.simulate()
     packed = pickle.dumps(lesson)
     shutil.rmtree(tmp_path / "course")
@@ -129,7 +131,7 @@ def test_a_pickled_lesson_needs_no_disk_and_no_simulation(tmp_path, monkeypatch)
 def test_mistakes_are_located(tmp_path, text, message, line):
     write(tmp_path, "fall.yaml", FALL)
     with pytest.raises(InputError) as caught:
-        film(tmp_path, text)
+        load_lesson(tmp_path, text)
     (found,) = caught.value.diagnostics
     assert message in found.message
     assert found.span.line == line
@@ -142,7 +144,7 @@ def test_runaway_nesting_is_refused(tmp_path, monkeypatch, copies, depth, messag
     for level in range(depth):
         write(tmp_path, f"{level + 1}.yaml", f"parts: {[f'{level}.yaml'] * copies}")
     with pytest.raises(InputError, match=message):
-        film(tmp_path, f"parts: [{depth}.yaml]")
+        load_lesson(tmp_path, f"parts: [{depth}.yaml]")
 
 
 def test_check_runs_every_parts_checks_and_data_says_what_to_do(tmp_path):

@@ -35,7 +35,7 @@ def test_earlier_points_stay_as_they_were():
 
 def test_a_frame_does_not_depend_on_those_before():
     scene = plot("{y: sin(t), window: 3, dash: 9, label: a}, {y: cos(t), window: 3, style: points}")
-    camera = scene.film.camera(scene.film.size, True)
+    camera = scene.film.frame_pipeline(scene.film.size, True)
     for time in (9, 1, 4, 5):
         frame = camera(time)
     assert np.array_equal(frame[..., :3], scene.frame(5))

@@ -6,7 +6,7 @@ import pytest
 
 import animc
 from animc.diagnostics import InputError
-from animc.pipeline.scene_film import load_film
+from animc.pipeline.loaded_scene import load_scene
 
 GROWTH = """
 size: 100x100
@@ -64,12 +64,12 @@ def test_text_and_language_are_handed_in(outer):
         "id: a, set: {who: '{dear} {name}'}", top="params: {name: {text: Anna}}\nstrings: {de: {dear: Liebe}}"
     )
     assert read(path, "a.who == 'Liebe Anna'") == [1]
-    assert load_film(path, {}).plan.scene.children[0].plan.get().binding.language == "de"
+    assert load_scene(path, {}).plan.scene.children[0].plan.get().binding.language == "de"
 
 
 def test_only_the_outer_checks_run(outer):
     checks = "checks: [{at: 1, expect: a.y, near: e, within: 1e-3}, {always: a.y < 2}]"
-    (failure,) = load_film(outer("id: a", top=checks), {}).failed_checks()
+    (failure,) = load_scene(outer("id: a", top=checks), {}).failed_checks()
     assert "false at t = 0.7" in failure.message
 
 
@@ -104,7 +104,7 @@ def test_its_background_is_its_own_or_the_outer_themes(outer, top, own, paper):
 
 
 def test_it_pickles_with_its_files(outer, tmp_path):
-    film = load_film(outer("area: left"), {})
+    film = load_scene(outer("area: left"), {})
     packed = pickle.dumps(film)
     (tmp_path / "growth.yaml").unlink()
     assert np.array_equal(animc.Scene(pickle.loads(packed)).frame(1), animc.Scene(film).frame(1))

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from tests.fake_film import decode
+from tests.fake_scene import decode
 from tests.platforms.terminal import ANIMC, NEW_CONSOLE, in_a_terminal, press_ctrl_c
 
 SCENE = """
@@ -85,7 +85,7 @@ def test_preview_follows_a_save_and_ends_on_ctrl_c():
 
         def wait_for_frames(count):
             deadline, status = time.monotonic() + 300, json.loads(get("status"))
-            while (status["film"] or {}).get("frames") != count:
+            while (status["scene"] or {}).get("frames") != count:
                 assert time.monotonic() < deadline and not status["error"], status
                 status = json.loads(get(f"status?after={status['version']}"))
 

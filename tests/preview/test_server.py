@@ -89,9 +89,9 @@ def test_a_slider_takes_only_a_finite_number(preview):
 def test_a_slider_outlasts_a_save_unless_the_save_changes_its_param(preview):
     preview.slide('{"r": 15}')
     preview.save(SCENE + "    title: Later")
-    assert preview.until(lambda s: s["film"]["title"] == "Later")["sliders"][0]["value"] == 15
+    assert preview.until(lambda s: s["scene"]["title"] == "Later")["sliders"][0]["value"] == 15
     preview.save(SCENE.replace("r: 10", "r: 12"))
-    assert preview.until(lambda s: not s["film"]["title"])["sliders"][0]["value"] == 12
+    assert preview.until(lambda s: not s["scene"]["title"])["sliders"][0]["value"] == 12
     assert np.array_equal(pixels_of(preview, 0), animc.load(preview.path).frame(0))
 
 
@@ -108,9 +108,9 @@ def test_it_waits_for_a_missing_file_and_then_follows_it(preview):
     assert "sky.png" in preview.until(lambda s: s["error"])["error"]
     assert np.array_equal(pixels_of(preview, 0), good)
     for color in [(200, 0, 0), (0, 0, 200)]:
-        take = preview.show.status()["take"]
+        version = preview.show.status()["frames_version"]
         Image.new("RGB", (16, 9), color).save(preview.path.with_name("sky.png"))
-        preview.until(lambda s, take=take: s["take"] != take)
+        preview.until(lambda s, version=version: s["frames_version"] != version)
         assert tuple(pixels_of(preview, 0)[45, 80]) == color
 
 
@@ -118,7 +118,7 @@ def test_a_scene_that_is_deleted_and_written_again(preview):
     preview.path.unlink()
     assert "there is no file" in preview.until(lambda s: s["error"])["error"]
     preview.save(SCENE)
-    assert preview.until(lambda s: not s["error"])["film"]["frames"] == 60
+    assert preview.until(lambda s: not s["error"])["scene"]["frames"] == 60
 
 
 def test_a_slow_scene_holds_up_neither_frames_nor_the_next_save(preview):
@@ -131,7 +131,7 @@ def test_a_slow_scene_holds_up_neither_frames_nor_the_next_save(preview):
     preview.until(busy=True)
     assert np.array_equal(pixels_of(preview, 30), good)
     preview.save(SCENE + "    title: Quick")
-    assert preview.until(lambda s: s["film"]["title"] == "Quick")["error"] is None
+    assert preview.until(lambda s: s["scene"]["title"] == "Quick")["error"] is None
 
 
 def test_a_port_in_use_and_a_missing_scene_are_refused(running):
@@ -160,9 +160,9 @@ def test_the_command_prints_its_address_and_ends_quietly_on_ctrl_c(preview):
     ]
     with subprocess.Popen(line, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
         try:
-            url, status = process.stdout.readline().strip(), b'"film": null'
+            url, status = process.stdout.readline().strip(), b'"scene": null'
             direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-            while b'"film": null' in status and b'"error": "' not in status:
+            while b'"scene": null' in status and b'"error": "' not in status:
                 status = direct.open(f"{url}status").read()
         finally:
             process.send_signal(signal.SIGINT)

@@ -1,6 +1,6 @@
 import pytest
 
-from animc.pipeline.scene_film import load_film
+from animc.pipeline.loaded_scene import load_scene
 from animc.preview.views import Views
 
 
@@ -11,10 +11,10 @@ def test_the_pointer_finds_an_inner_scene_that_has_made_room_for_a_heading(tmp_p
     outer += "objects: [{type: text, area: top, text: Heading}, {type: scene, file: inner.yaml}]"
     (tmp_path / "inner.yaml").write_text(inner, encoding="utf-8")
     (tmp_path / "outer.yaml").write_text(outer, encoding="utf-8")
-    film = load_film(tmp_path / "outer.yaml", {})
+    film = load_scene(tmp_path / "outer.yaml", {})
 
     window = Views(film.run, film.layout).within((0, 0, *film.size), film.run.shown_at(0.0))[-1]["window"]
 
-    rows, columns = (film.camera(film.size, True)(0) == (255, 0, 0, 255)).all(axis=2).nonzero()
+    rows, columns = (film.frame_pipeline(film.size, True)(0) == (255, 0, 0, 255)).all(axis=2).nonzero()
     assert rows.min() > 5
     assert window == pytest.approx((columns.min(), rows.min(), columns.max() + 1, rows.max() + 1), abs=1)

@@ -9,7 +9,7 @@ import pytest
 
 from animc import AnimcError
 from animc.encode.video.yuv import YuvFrame
-from animc.pipeline.scene_film import load_film
+from animc.pipeline.loaded_scene import load_scene
 from animc.raster.canvas import Canvas
 from animc.scenegraph.display_list import DisplayList, Group, Pen, Segments, Shape, TrailStroke
 from tests.raster.drawing import BLACK, CLEAR, RED, disc, line
@@ -20,16 +20,16 @@ SCENES = Path(__file__).parents[2] / "scenes"
 
 @pytest.mark.parametrize("name", ["damped-spring", "smear", "mixed-fountain", "keyframes", "oblique-throw"])
 def test_redrawing_and_converting_only_what_changed_gives_the_whole_picture(name):
-    film, size = load_film(SCENES / f"{name}.yaml", {"duration": "2"}), (321, 201)
-    camera, following = film.camera(size, True), YuvFrame(size, False)
+    film, size = load_scene(SCENES / f"{name}.yaml", {"duration": "2"}), (321, 201)
+    camera, following = film.frame_pipeline(size, True), YuvFrame(size, False)
     for time in (Fraction(k, 10) for k in (0, 1, 2, 3, 4, 19, 20, 20, 7, 8)):
         planes = following.update(camera(time), camera.changed)
-        alone = film.camera(size, True)(time)
+        alone = film.frame_pipeline(size, True)(time)
         assert np.array_equal(planes, YuvFrame(size, False).update(alone))
 
 
 def test_a_moving_ball_changes_little_of_the_frame():
-    camera = load_film(SCENES / "bouncing-ball.yaml", {}).camera((640, 400), True)
+    camera = load_scene(SCENES / "bouncing-ball.yaml", {}).frame_pipeline((640, 400), True)
     for k in range(4):
         camera(Fraction(k, 60))
     assert 0 < sum((right - left) * (bottom - top) for left, top, right, bottom in camera.changed) < 5000
@@ -37,8 +37,8 @@ def test_a_moving_ball_changes_little_of_the_frame():
 
 @pytest.mark.parametrize("name", ["damped-spring", "smear", "mixed-fountain", "keyframes", "oblique-throw"])
 def test_frames_that_are_expected_are_the_same(name):
-    film, size = load_film(SCENES / f"{name}.yaml", {"duration": "2"}), (321, 201)
-    told, untold = film.camera(size, True), film.camera(size, True)
+    film, size = load_scene(SCENES / f"{name}.yaml", {"duration": "2"}), (321, 201)
+    told, untold = film.frame_pipeline(size, True), film.frame_pipeline(size, True)
     told.expect(Fraction(k, 20) for k in range(40))
     for time in (Fraction(k, 20) for k in (*range(30), 3, 31)):
         assert np.array_equal(told(time), untold(time))
@@ -96,7 +96,7 @@ def test_a_growing_trail_changes_only_at_its_tip():
         "view": {"x": [0, 9], "y": [-1, 1]},
         "objects": [{"type": "group", "at": ["t", "sin(t)"], "trail": {}}],
     }
-    camera = load_film(scene, {}).camera((900, 600), True)
+    camera = load_scene(scene, {}).frame_pipeline((900, 600), True)
     for k in range(500, 504):
         camera(Fraction(k, 60))
     assert camera.changed and all(left > 700 for left, _, _, _ in camera.changed)
@@ -118,7 +118,7 @@ def test_many_long_lines_are_not_remembered_pixel_by_pixel():
 
 def test_of_the_expected_frames_the_first_with_a_fault_is_named():
     scene = {"duration": 6, "objects": [{"type": "circle", "radius": "sqrt(-1 - t)"}]}
-    camera = load_film(scene, {}).camera((64, 36), True)
+    camera = load_scene(scene, {}).frame_pipeline((64, 36), True)
     camera.expect(map(Fraction, (2, 3, 4)))
     with pytest.raises(AnimcError, match=r"at t = 2\b"):
         camera(Fraction(2))

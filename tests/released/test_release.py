@@ -22,7 +22,7 @@ from animc.diagnostics import Report
 from animc.golden.fingerprint import STRIPS, SUMS, checksum
 from animc.golden.places import golden_folder
 from animc.golden.trial import Mode, try_scene
-from animc.pipeline.scene_film import load_film
+from animc.pipeline.loaded_scene import load_scene
 from tests.batch.course import manifest, rendered
 
 ROOT = Path(__file__).parents[2]
@@ -75,7 +75,7 @@ def is_unchanged_in_the_gallery(film, folder, index):
 
 @pytest.mark.parametrize("scene", SCENES, ids=lambda scene: scene.name)
 def test_a_released_scene_passes_against_its_released_golden(scene, release):
-    film, folder = load_film(scene, {}), golden_folder(scene, None)
+    film, folder = load_scene(scene, {}), golden_folder(scene, None)
     index = read_json(folder / "golden.json")
     lines = (folder / "checksums.txt").read_text(encoding="utf-8").splitlines()
     changes = {int(frame): int(crc, 16) for frame, crc in map(str.split, lines)}
@@ -90,7 +90,7 @@ def test_a_released_scene_passes_against_its_released_golden(scene, release):
     frames = range(index["frames"])
     if is_unchanged_in_the_gallery(film, folder, index):
         frames = sorted({*frames[:: len(frames) // SAMPLED_FRAMES], *index["pictures"]})
-    camera = film.camera(film.size, opaque=False)
+    camera = film.frame_pipeline(film.size, opaque=False)
     for frame in frames:
         expected = changes[max(change for change in changes if change <= frame)]
         assert checksum(camera(frame / film.fps)) == expected, f"frame {frame} has changed"

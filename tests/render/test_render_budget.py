@@ -11,9 +11,9 @@ from animc.diagnostics import RunError
 from animc.render.render import Output, render
 from animc.render.settings import plan_outputs
 from animc.render.size_budget import fit
-from tests.fake_film import FakeFilm, quiet_then_burst, timestamps
+from tests.fake_scene import FakeScene, quiet_then_burst, timestamps
 
-BURST = FakeFilm(quiet_then_burst, (320, 180), fps=24, duration=2)
+BURST = FakeScene(quiet_then_burst, (320, 180), fps=24, duration=2)
 
 
 def seconds(path):
@@ -45,7 +45,7 @@ def test_an_impossible_budget_leaves_nothing(tmp_path, name):
 
 @pytest.mark.parametrize("name", ["a.gif", "a.mp4"])
 def test_the_search_holds_however_wrong_its_model_is(name):
-    [plan] = plan_outputs(FakeFilm(size=(1920, 1080), fps=50, duration=7.3), [Output(Path(name))])
+    [plan] = plan_outputs(FakeScene(size=(1920, 1080), fps=50, duration=7.3), [Output(Path(name))])
     for seed in range(60):
         draw = random.Random(seed).uniform
         area, frames, crf, dither = draw(0.4, 1), draw(0, 1), draw(0.85, 0.99), draw(1, 6)
@@ -65,7 +65,7 @@ def test_the_search_holds_however_wrong_its_model_is(name):
 
 
 def for_powerpoint(size, fps, duration=10):
-    film = FakeFilm(size=size, fps=fps, duration=duration)
+    film = FakeScene(size=size, fps=fps, duration=duration)
     return plan_outputs(film, [Output(Path("a.mp4"), target="powerpoint")])[0]
 
 
@@ -106,14 +106,14 @@ def test_any_size_and_rate_is_brought_within_level_5_1():
 
 @pytest.mark.parametrize(("target", "level"), [(None, 52), ("powerpoint", 51)])
 def test_the_encoder_agrees_about_the_level(tmp_path, target, level):
-    film = FakeFilm(size=(3840, 2160), fps=60, duration=Fraction(1, 20))
+    film = FakeScene(size=(3840, 2160), fps=60, duration=Fraction(1, 20))
     data = render(film, [Output(tmp_path / "a.mp4", target=target)], jobs=1)[0].path.read_bytes()
     assert data[data.index(b"avcC") + 7] == level
 
 
 def test_targets_set_their_limits():
     def plan(name, **options):
-        return plan_outputs(FakeFilm(duration=60), [Output(Path(name), **options)])[0]
+        return plan_outputs(FakeScene(duration=60), [Output(Path(name), **options)])[0]
 
     slides = plan("a.gif", target="google-slides")
     assert (slides.take.count, slides.take.fps, slides.budget) == (960, 16, 49_999_999)

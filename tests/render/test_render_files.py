@@ -9,7 +9,7 @@ from PIL import Image, ImageSequence
 from animc.diagnostics import InputError, RunError
 from animc.render.outputs import parse_bytes, parse_size, share_options
 from animc.render.render import Output, render
-from tests.fake_film import FakeFilm, clock, decode, read_clock
+from tests.fake_scene import FakeScene, clock, decode, read_clock
 
 
 def pixels(path):
@@ -19,13 +19,15 @@ def pixels(path):
 
 @pytest.mark.parametrize("transparent", [False, True])
 def test_a_still_is_the_frame_at_exactly_its_time(tmp_path, transparent):
-    film, at = FakeFilm(clock, transparent=transparent), Fraction("0.517")
+    film, at = FakeScene(clock, transparent=transparent), Fraction("0.517")
     [done] = render(film, [Output(tmp_path / "a.png", at=at, size=128)])
-    assert np.array_equal(pixels(done.path), film.camera((128, 72), False)(at)[..., : 3 + transparent])
+    assert np.array_equal(
+        pixels(done.path), film.frame_pipeline((128, 72), False)(at)[..., : 3 + transparent]
+    )
 
 
 def test_a_fast_gif_is_sampled_at_50_and_keeps_its_length(tmp_path):
-    [done] = render(FakeFilm(clock, fps=60), [Output(tmp_path / "a.gif", loop=3)])
+    [done] = render(FakeScene(clock, fps=60), [Output(tmp_path / "a.gif", loop=3)])
     assert "50 fps" in done.notices[0]
     with Image.open(done.path) as gif:
         assert gif.info["loop"] == 2
@@ -37,7 +39,7 @@ def test_a_fast_gif_is_sampled_at_50_and_keeps_its_length(tmp_path):
 
 @pytest.mark.parametrize(("name", "kind"), [("a.webp", "WEBP"), ("a.apng", "PNG"), ("A.GIF", "GIF")])
 def test_the_extension_picks_the_format(tmp_path, name, kind):
-    [done] = render(FakeFilm(clock, fps=5), [Output(tmp_path / name)])
+    [done] = render(FakeScene(clock, fps=5), [Output(tmp_path / name)])
     with Image.open(done) as image:
         assert (image.format, image.n_frames) == (kind, 5)
     assert '<img src="data:image/' in done._repr_html_()
@@ -47,8 +49,8 @@ def test_a_short_sequence_replaces_a_longer_one_and_nothing_else(tmp_path):
     others = ["notes.txt", "f2024.png", "f7.png", "g0005.png", "f0005.png.bak", "f00005.png"]
     for name in others:
         (tmp_path / name).write_text("mine", encoding="utf-8")
-    render(FakeFilm(clock, fps=20), [Output(tmp_path / "f%04d.png")])
-    render(FakeFilm(clock, fps=4), [Output(tmp_path / "f%04d.png")])
+    render(FakeScene(clock, fps=20), [Output(tmp_path / "f%04d.png")])
+    render(FakeScene(clock, fps=4), [Output(tmp_path / "f%04d.png")])
     frames = [f"f{k:04d}.png" for k in range(4)]
     assert sorted(os.listdir(tmp_path)) == sorted(others + frames)
     assert [read_clock(pixels(tmp_path / name)) for name in frames] == [0, 250, 500, 750]
@@ -56,7 +58,7 @@ def test_a_short_sequence_replaces_a_longer_one_and_nothing_else(tmp_path):
 
 
 def test_a_sequence_that_cannot_be_put_in_place_leaves_the_old_one(tmp_path, monkeypatch):
-    render(FakeFilm(fps=6), [Output(tmp_path / "%d.png")])
+    render(FakeScene(fps=6), [Output(tmp_path / "%d.png")])
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
     replace = os.replace
 
@@ -67,7 +69,7 @@ def test_a_sequence_that_cannot_be_put_in_place_leaves_the_old_one(tmp_path, mon
 
     monkeypatch.setattr(os, "replace", refuse_one)
     with pytest.raises(RunError, match="permission denied"):
-        render(FakeFilm(clock, fps=4), [Output(tmp_path / "%d.png")])
+        render(FakeScene(clock, fps=4), [Output(tmp_path / "%d.png")])
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
 
 
@@ -80,7 +82,7 @@ def test_awkward_paths_are_plain_paths(tmp_path, monkeypatch, name):
     monkeypatch.chdir(tmp_path)
     folder = Path(name, "%04d")
     files = [folder / f"{name}{ending}" for ending in (".mp4", ".png", ".gif", "%02d.png", "%02d.apng")]
-    render(FakeFilm(fps=1), [Output(file) for file in files])
+    render(FakeScene(fps=1), [Output(file) for file in files])
     assert set(os.listdir(folder)) == {name + end for end in (".mp4", ".png", ".gif", "00.png", "%02d.apng")}
     assert len(decode(files[0], (64, 36))) == 1
 
@@ -89,13 +91,13 @@ def test_awkward_paths_are_plain_paths(tmp_path, monkeypatch, name):
 def test_a_link_is_written_through_with_an_ordinary_mode(tmp_path):
     (tmp_path / "ordinary").touch()
     (tmp_path / "link.mp4").symlink_to("real.mp4")
-    render(FakeFilm(fps=1), [Output(tmp_path / "link.mp4")])
+    render(FakeScene(fps=1), [Output(tmp_path / "link.mp4")])
     assert (tmp_path / "link.mp4").is_symlink()
     assert (tmp_path / "real.mp4").stat().st_mode == (tmp_path / "ordinary").stat().st_mode
 
 
 def test_a_notebook_gets_the_video_with_its_name_as_text(tmp_path):
-    html = render(FakeFilm(fps=1), [Output(tmp_path / "a&b.mp4")])[0]._repr_html_()
+    html = render(FakeScene(fps=1), [Output(tmp_path / "a&b.mp4")])[0]._repr_html_()
     assert 'src="data:video/mp4;base64,AAAA' in html and "a&amp;b.mp4" in html
 
 
@@ -128,7 +130,7 @@ def test_a_notebook_gets_the_video_with_its_name_as_text(tmp_path):
     ],
 )
 def test_bad_outputs_are_refused_before_anything_is_drawn(tmp_path, names, options, words):
-    film = FakeFilm(paint=None, size=(36, 64), duration=20_000)
+    film = FakeScene(paint=None, size=(36, 64), duration=20_000)
     with pytest.raises(InputError) as raised:
         render(film, share_options([tmp_path / name for name in names.split()], **options))
     assert words in str(raised.value)
@@ -139,7 +141,7 @@ def test_a_folder_or_a_file_in_the_way_is_refused(tmp_path):
     (tmp_path / "a.mp4").mkdir()
     (tmp_path / "file").touch()
     with pytest.raises(InputError, match=r"(?s)is a folder.*is a file"):
-        render(FakeFilm(), [Output(tmp_path / "a.mp4"), Output(tmp_path / "file/more/a.mp4")])
+        render(FakeScene(), [Output(tmp_path / "a.mp4"), Output(tmp_path / "file/more/a.mp4")])
 
 
 def test_each_output_gets_the_options_that_apply_to_it():

@@ -13,8 +13,8 @@ import pytest
 from animc.diagnostics import InputError, RunError
 from animc.parallel.pool import ProcessPool
 from animc.render.render import Output, render
-from tests import fake_film
-from tests.fake_film import FakeFilm
+from tests import fake_scene
+from tests.fake_scene import FakeScene
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 
@@ -26,7 +26,7 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 from pathlib import Path
 from animc.parallel.pool import ProcessPool
 from animc.render.render import Output, render
-from tests.fake_film import *
+from tests.fake_scene import *
 """
 
 
@@ -86,7 +86,7 @@ def old(tmp_path):
 def test_an_interrupted_render_leaves_nothing(tmp_path, old, victim, name, words):
     process = start(
         tmp_path,
-        "render(FakeFilm(slow, duration=600), [Output(Path('out/a.mp4'))], executor=ProcessPool(2, True))",
+        "render(FakeScene(slow, duration=600), [Output(Path('out/a.mp4'))], executor=ProcessPool(2, True))",
     )
 
     def encoders():
@@ -105,7 +105,7 @@ def test_an_interrupted_render_leaves_nothing(tmp_path, old, victim, name, words
 @linux
 def test_workers_end_when_their_parent_is_killed(tmp_path):
     process = start(
-        tmp_path, "render(FakeFilm(slow, duration=600), [Output(Path('a.mp4'))], executor=ProcessPool(1))"
+        tmp_path, "render(FakeScene(slow, duration=600), [Output(Path('a.mp4'))], executor=ProcessPool(1))"
     )
     wait_for(lambda: any(b"rawvideo" in program(pid) for pid in descendants(process.pid)))
     family = descendants(process.pid)
@@ -124,7 +124,7 @@ def noise(frame, t):
     frame[..., :3] = np.random.default_rng(int(t * 10)).integers(0, 256, frame[..., :3].shape)
 for name in ("a.mp4", "a.gif", "%d.png"):
     try:
-        render(FakeFilm(noise, (256, 144), fps=8), [Output(Path("out", name))])
+        render(FakeScene(noise, (256, 144), fps=8), [Output(Path("out", name))])
     except RunError as error:
         print(error)
 """
@@ -147,21 +147,21 @@ def test_a_failing_encoder_is_named(tmp_path, old, monkeypatch, script, words):
         (tmp_path / "ffmpeg").chmod(0o755)
     monkeypatch.setenv("IMAGEIO_FFMPEG_EXE", str(tmp_path / "ffmpeg"))
     with pytest.raises(RunError, match=words):
-        render(FakeFilm(), [Output(old / "a.mp4")])
+        render(FakeScene(), [Output(old / "a.mp4")])
 
 
 def test_a_crashed_worker_is_an_error(old):
     with pytest.raises(RunError, match="a worker process stopped with exit status 7"):
-        render(FakeFilm(fake_film.crash, duration=2), [Output(old / "%d.png")], executor=ProcessPool(1))
+        render(FakeScene(fake_scene.crash, duration=2), [Output(old / "%d.png")], executor=ProcessPool(1))
 
 
 def test_an_error_in_a_worker_arrives_as_itself(old):
     with pytest.raises(InputError, match="no such colour\n  hint: try red"):
-        render(FakeFilm(fake_film.complain, duration=2), [Output(old / "a.mp4")], executor=ProcessPool(1))
+        render(FakeScene(fake_scene.complain, duration=2), [Output(old / "a.mp4")], executor=ProcessPool(1))
 
 
 def test_a_script_needs_no_main_guard(tmp_path):
-    code = "print(render(FakeFilm(), [Output(Path('%d.png'))], executor=ProcessPool(2))[0].frames)"
+    code = "print(render(FakeScene(), [Output(Path('%d.png'))], executor=ProcessPool(2))[0].frames)"
     assert start(tmp_path, code).communicate(timeout=60) == ("30\n", "")
     assert len(list(tmp_path.glob("*.png"))) == 30
 
@@ -171,7 +171,7 @@ def test_ten_times_the_duration_takes_no_more_memory(tmp_path, monkeypatch):
     monkeypatch.setenv("NUMPY_MADVISE_HUGEPAGE", "0")  # or the peak jumps by 2 MB at random
     code = """
 for seconds in (4, 40):
-    render(FakeFilm(size=(256, 144), duration=seconds), [Output(Path("a.mp4"))], jobs=1)
+    render(FakeScene(size=(256, 144), duration=seconds), [Output(Path("a.mp4"))], jobs=1)
     print(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0])
 """
     short, long = map(int, start(tmp_path, code).communicate(timeout=120)[0].split())

@@ -9,7 +9,7 @@ import pytest
 from animc.diagnostics import InputError, Source, Span
 from animc.expr.signal import Latex
 from animc.expr.templates import read_wording
-from animc.pipeline.scene_film import load_film
+from animc.pipeline.loaded_scene import load_scene
 from animc.text.maths.plain import plain_maths
 from tests.compose.pictures import ink
 from tests.scenes import error, load
@@ -182,7 +182,7 @@ def test_subtitles_and_chapters():
     strings = {"en": {"cost": r"$2 or $5: \(E = mc^2\)"}}
     part = {"duration": 1, "captions": [{"start": 0, "text": r"\begin{equation}\label{a}v_0\end{equation}"}]}
     lesson = {"strings": strings, "captions": [{"start": 0, "text": "{cost}"}], "parts": [{"title": "{cost}", "scene": part}]}  # fmt: skip
-    narration = load_film(lesson, {}).narration
+    narration = load_scene(lesson, {}).narration
     assert [cue.text for cue in narration.subtitles()] == ["$2 or $5: E = mc²", "v₀"]
     assert [chapter.text for chapter in narration.chapters()] == ["$2 or $5: E = mc²"]
 

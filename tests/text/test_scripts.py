@@ -7,7 +7,7 @@ from itertools import accumulate
 import numpy as np
 import pytest
 
-from animc.pipeline.scene_film import load_film
+from animc.pipeline.loaded_scene import load_scene
 from animc.text.characters import chinese_only
 from animc.text.fonts import Family
 from animc.text.layout import Maths, TextStyle, Words, lay_out
@@ -57,7 +57,7 @@ def test_a_decomposed_caption_is_drawn_and_written_as_a_composed_one():
     composed, loose = ({"captions": [{"start": 0, "text": each}]} for each in (text, decomposed(text)))
     theme = {"font_size": 14}
     assert (ink([], theme=theme, **loose) == ink([], theme=theme, **composed)).all()
-    assert load_film({"duration": 1, **loose}, {}).narration.subtitles()[0].text == text
+    assert load_scene({"duration": 1, **loose}, {}).narration.subtitles()[0].text == text
 
 
 def lines_of(text, ems):
@@ -116,7 +116,7 @@ def test_a_long_thai_caption_wraps_and_keeps_its_size():
 
 
 def notices(scene):
-    return [each for each in load_film({"duration": 1, **scene}, {}).warnings if each.severity == "notice"]
+    return [each for each in load_scene({"duration": 1, **scene}, {}).warnings if each.severity == "notice"]
 
 
 def saying(text, **keys):
@@ -150,7 +150,7 @@ def test_the_notice_comes_out_of_an_inner_scene(tmp_path):
     (tmp_path / "outer.yaml").write_text(
         "duration: 1\nobjects: [{type: scene, file: inner.yaml}]", encoding="utf-8"
     )
-    (notice,) = load_film(tmp_path / "outer.yaml", {}).warnings
+    (notice,) = load_scene(tmp_path / "outer.yaml", {}).warnings
     assert notice.span.source.name.endswith("inner.yaml")
     assert notice.span.column == 33
 

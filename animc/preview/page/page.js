@@ -10,7 +10,7 @@ const SLOW_MS = 400; // Quicker work is not announced.
 const IDLE_MS = 200;
 const NEWLINE = 10;
 
-let status = { film: null, busy: true };
+let status = { scene: null, busy: true };
 let connected = true;
 let time = Number(sessionStorage.getItem("time")) || 0; // The place is a time, so it outlasts a new fps.
 let playing = null; // the moment, by performance.now(), that was time 0
@@ -20,7 +20,7 @@ let busySince = 0;
 let frameError = null;
 let timer;
 
-const frameNumber = () => Math.min(Math.floor(time * status.film.fps + 1e-6), status.film.frames - 1);
+const frameNumber = () => Math.min(Math.floor(time * status.scene.fps + 1e-6), status.scene.frames - 1);
 
 async function followStatus() {
   for (;;) {
@@ -41,14 +41,14 @@ async function followStatus() {
 }
 
 function showStatus() {
-  const { film, file } = status;
-  element("title").textContent = film?.title || file;
-  document.title = `${film?.title || file} · animc`;
+  const { scene, file } = status;
+  element("title").textContent = scene?.title || file;
+  document.title = `${scene?.title || file} · animc`;
   showSliders(status.sliders);
-  if (!film) return;
-  const about = [film.title && file, film.size.join(" × "), `${Number(film.fps.toFixed(3))} fps`];
+  if (!scene) return;
+  const about = [scene.title && file, scene.size.join(" × "), `${Number(scene.fps.toFixed(3))} fps`];
   element("about").textContent = about.filter(Boolean).join("  ·  ");
-  scrubber.max = film.frames - 1;
+  scrubber.max = scene.frames - 1;
 }
 
 function setText(id, text) {
@@ -60,10 +60,10 @@ function setText(id, text) {
 function showState(now) {
   const error = status.error ?? frameError;
   setText("error", error);
-  setText("warnings", error ? null : status.film?.warnings);
+  setText("warnings", error ? null : status.scene?.warnings);
   let [text, mood] = ["Up to date", "good"];
   if (!connected) [text, mood] = ["The preview has stopped", "bad"];
-  else if (status.busy && (!status.film || now - busySince > SLOW_MS)) [text, mood] = ["Simulating…", ""];
+  else if (status.busy && (!status.scene || now - busySince > SLOW_MS)) [text, mood] = ["Simulating…", ""];
   else if (error) [text, mood] = [picture.hidden ? "Error" : "Error: this is the last good picture", "bad"];
   else if (drawingSince !== null && now - drawingSince > SLOW_MS) [text, mood] = ["Drawing…", ""];
   setText("state", text);
@@ -75,10 +75,10 @@ function refresh() {
   clearTimeout(timer);
   const now = performance.now();
   showState(now);
-  const halfFrame = playing !== null && status.film ? 500 / status.film.fps : Infinity; // ms
+  const halfFrame = playing !== null && status.scene ? 500 / status.scene.fps : Infinity; // ms
   timer = setTimeout(refresh, Math.min(halfFrame, IDLE_MS));
-  if (!status.film) return;
-  const { fps, frames } = status.film;
+  if (!status.scene) return;
+  const { fps, frames } = status.scene;
   if (playing !== null && !document.hidden) time = ((now - playing) / 1000) % (frames / fps);
   const number = frameNumber();
   if (scrubber.valueAsNumber !== number) scrubber.value = number;
@@ -89,11 +89,11 @@ function refresh() {
 
 // One frame is asked for at a time, and always the newest: a slow scene drops frames but keeps its pace.
 async function draw() {
-  const [width, height] = status.film.size;
+  const [width, height] = status.scene.size;
   const zoom = Math.min((stage.clientWidth - 2 * MARGIN) / width, (stage.clientHeight - 2 * MARGIN) / height);
   const pixels = Math.min(Math.max(Math.floor(width * zoom * devicePixelRatio), 16), 4096);
   const number = frameNumber();
-  const request = `/frame?number=${number}&width=${pixels}&take=${status.take}`;
+  const request = `/frame?number=${number}&width=${pixels}&version=${status.frames_version}`;
   if (drawingSince !== null || request === shown || !connected) return;
   drawingSince = performance.now();
   try {
@@ -122,8 +122,8 @@ async function draw() {
 }
 
 function setPlaying(on) {
-  if (!status.film) return;
-  time = frameNumber() / status.film.fps;
+  if (!status.scene) return;
+  time = frameNumber() / status.scene.fps;
   playing = on ? performance.now() - time * 1000 : null;
   play.classList.toggle("playing", on);
   play.ariaLabel = on ? "Pause" : "Play";
@@ -131,13 +131,13 @@ function setPlaying(on) {
 }
 
 function goTo(number) {
-  if (!status.film) return;
-  time = Math.min(Math.max(number, 0), status.film.frames - 1) / status.film.fps;
+  if (!status.scene) return;
+  time = Math.min(Math.max(number, 0), status.scene.frames - 1) / status.scene.fps;
   setPlaying(false);
 }
 
 const toggle = () => setPlaying(playing === null);
-const step = (frames) => status.film && goTo(frameNumber() + frames);
+const step = (frames) => status.scene && goTo(frameNumber() + frames);
 
 play.addEventListener("click", toggle);
 element("back").addEventListener("click", () => step(-1));
@@ -150,7 +150,7 @@ addEventListener("click", (event) => event.detail && event.target.closest("butto
 addEventListener("keydown", (event) => {
   const { key, target } = event;
   if (event.ctrlKey || event.metaKey || event.altKey || target.type === "number") return;
-  const stride = event.shiftKey && status.film ? Math.max(Math.round(status.film.fps), 1) : 1;
+  const stride = event.shiftKey && status.scene ? Math.max(Math.round(status.scene.fps), 1) : 1;
   const anywhere = { " ": target.tagName === "BUTTON" ? null : toggle, r: resetSliders, R: resetSliders };
   const moves = {
     ArrowLeft: () => step(-stride),

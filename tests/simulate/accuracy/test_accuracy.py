@@ -274,7 +274,7 @@ def test_no_linear_system_is_silently_wrong():
 def test_a_worker_replays_the_refined_run():
     scene = animc.load({"duration": 2, "model": {"x''": "-(2*pi*20)^2*x + (t > 1.001)", "x(0)": 1}})
     here = read(scene, "x", 1.2345)
-    assert read(animc.Scene(pickle.loads(pickle.dumps(scene._film))), "x", 1.2345) == here
+    assert read(animc.Scene(pickle.loads(pickle.dumps(scene._scene))), "x", 1.2345) == here
 
 
 @pytest.mark.parametrize(

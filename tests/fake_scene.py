@@ -64,7 +64,7 @@ def crash(frame, t):
 
 
 @dataclass
-class FakeFilm:
+class FakeScene:
     paint: object = moving_square
     size: tuple = (64, 36)
     fps: Fraction = Fraction(30)
@@ -88,7 +88,7 @@ class FakeFilm:
     def flat_colors(self):
         return [PAPER, INK]
 
-    def camera(self, size, opaque):
+    def frame_pipeline(self, size, opaque):
         background = np.zeros((size[1], size[0], 4), np.uint8)
         if opaque or not self.transparent:
             background[:] = (*PAPER, 255)

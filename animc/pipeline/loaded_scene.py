@@ -1,8 +1,8 @@
-"""The whole pipeline for one scene or lesson: load, bind, simulate, compose, rasterize."""
+"""Loads a scene or lesson, and takes it through every stage: read, bind, simulate, compose, rasterize."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
@@ -14,39 +14,41 @@ from animc.bind.entity import Entity
 from animc.bind.plan import Plan
 from animc.compose.composer import Composer, is_transparent
 from animc.diagnostics import Diagnostic, InputError, Report
-from animc.evaluate.aliasing import aliased_series
 from animc.evaluate.text_templates import check_texts
 from animc.expr.signal import Formula
 from animc.expr.values import Color
-from animc.gc_tuning import free_earlier_scenes
 from animc.layout.scene_layout import SceneLayout
 from animc.lesson.narration import Narration
-from animc.lesson.parts import Enclosure, Placed, Tally, inside, place_parts
+from animc.lesson.parts import (
+    DisplayLists,
+    PartContext,
+    PartCount,
+    PlacedPart,
+    context_for_parts,
+    place_parts,
+)
 from animc.objects.containers.scene import start_insets
 from animc.pipeline.data_times import check_data_times
 from animc.pipeline.last_frame import unfinished_tweens
+from animc.pipeline.lazy_run import LazyRun
+from animc.pipeline.warning_log import Listener, WarningLog
 from animc.read.files import Files
 from animc.read.overrides import Overrides
 from animc.read.scenes import SceneReader, SceneSource, read_scene, read_scene_tree
-from animc.render.film import Camera, Rgb
-from animc.scenegraph.display_list import DisplayList
+from animc.render.renderable import DrawFrame, Rgb
 from animc.schema.document import Document
 from animc.schema.keys import Deferred
-from animc.simulate.accuracy.guard import simulate
 from animc.simulate.record import RunRecord
 from animc.simulate.run import Run
 
-Pictures = Callable[[Fraction], DisplayList]  # by video time
-Listener = Callable[[Diagnostic], None]
 
+class LoadedScene:
+    """A scene or lesson that has been read and bound. It is simulated when that is first needed.
 
-class SceneFilm:
-    """A scene as a Film. It is simulated when that is first needed.
-
-    A lesson has `parts`, each a SceneFilm. Its own `plan` holds its params, theme and captions.
+    A lesson has `parts`, each with a LoadedScene. Its own `plan` holds its params, theme and captions.
     """
 
-    parts: tuple[Placed, ...] = ()
+    parts: tuple[PlacedPart[LoadedScene], ...] = ()
     plan: Plan
 
     def __init__(
@@ -54,23 +56,20 @@ class SceneFilm:
         source: SceneSource | Deferred,
         overrides: Overrides,
         files: Files,
-        enclosure: Enclosure | None = None,
-        tally: Tally | None = None,
+        context: PartContext | None = None,
+        count: PartCount | None = None,
     ) -> None:
-        if tally is None:  # not a part of a lesson
-            free_earlier_scenes()
         self.source, self.overrides, self.files = source, overrides, files
-        self._enclosure = enclosure or Enclosure()
-        self._record: RunRecord | None = None
-        self._listener: Listener | None = None
-        self.warnings: list[Diagnostic] = []  # and notices; simulating may add to them
+        self._context = context or PartContext()
+        self._log = WarningLog()
+        self.warnings = self._log.found  # and notices; simulating may add to them
         report = Report()
         try:
             document = self._read(report)
             self.plan = bind(document, report)
             if document.has("parts"):
-                self._join_parts(document, tally or Tally(), report)
-            start_insets(self.plan, self._note)
+                self._load_parts(document, count or PartCount(), report)
+            start_insets(self.plan, self._log.extend)
             check_texts(self.plan)
             report.extend(unfinished_tweens(self.plan))
             check_data_times(self.plan, report)
@@ -78,48 +77,41 @@ class SceneFilm:
             with report.collecting():
                 raise
             raise InputError(report.diagnostics or error.diagnostics) from None
-        inner: list[Diagnostic] = [warning for part in self.parts for warning in part.film.warnings]
-        self._note(report.diagnostics + inner)
+        inner: list[Diagnostic] = [warning for part in self.parts for warning in part.scene.warnings]
+        self._log.extend(report.diagnostics + inner)
         for part in self.parts:
-            part.film.listen(lambda found: self._note([found]))
-        self.layout = SceneLayout(self.plan)
+            part.scene.listen(self._log.add)
+        self.lazy_run = LazyRun(self.plan, SceneLayout(self.plan), self._log)
 
         settings = self.plan.settings
         self.name = source.stem if isinstance(source, Path) else "scene"
         self.title = document.title.text if document.title else None
         self.size, self.fps = settings.size, settings.fps
         self.duration, self.hold = settings.duration, settings.hold
-        if document.captions:  # They come and go during the hold, which is then no still picture.
+        if document.captions:  # Captions change during the hold, so it cannot be one repeated frame.
             self.duration, self.hold = self.duration + self.hold, Fraction(0)
-        shown: list[bool] = [part.film.transparent for part in self.parts] or [
+        transparent: list[bool] = [part.scene.transparent for part in self.parts] or [
             is_transparent(self.plan.scene)
         ]
-        self.transparent: bool = all(shown)
+        self.transparent: bool = all(transparent)
         if self.narration.has_captions:
-            self._make_room(self, [])
+            self._make_room_for_captions(self, [])
 
     def listen(self, listener: Listener) -> None:
-        """Has the listener told of each warning and notice from now on, as simulating finds them."""
+        """Calls the listener with each warning and notice from now on, as simulating finds them."""
         self._listener = listener
 
-    def _note(self, diagnostics: Iterable[Diagnostic]) -> None:
-        for found in diagnostics:
-            if found not in self.warnings:
-                self.warnings.append(found)
-                if self._listener:
-                    self._listener(found)
-
-    def _make_room(self, shown: SceneFilm, around: list[Plan]) -> None:
+    def _make_room_for_captions(self, root: LoadedScene, around: list[Plan]) -> None:
         """Lays each scene out clear of its own captions and those of the lessons around it."""
         from animc.compose.captions import caption_room
 
-        speaking = [*around, self.plan]
+        captioned = [*around, self.plan]
         for part in self.parts:
-            part.film._make_room(shown, speaking)
-        if not self.parts and shown.narration.draws_captions:
-            self.layout = SceneLayout(self.plan, caption_room(shown.plan, self.plan, speaking))
+            part.scene._make_room_for_captions(root, captioned)
+        if not self.parts and root.narration.draws_captions:
+            self.lazy_run.layout = SceneLayout(self.plan, caption_room(root.plan, self.plan, captioned))
         else:
-            self.layout = SceneLayout(self.plan)
+            self.lazy_run.layout = SceneLayout(self.plan)
 
     def _read(self, report: Report) -> Document:
         source = self.source
@@ -128,15 +120,15 @@ class SceneFilm:
             document = read_scene_tree(source.node, self.overrides, reader)
         else:
             document = read_scene(source, self.overrides, self.files, report)
-        return document.replacing(**self._enclosure.keys)
+        return document.replacing(**self._context.keys)
 
-    def _join_parts(self, document: Document, tally: Tally, report: Report) -> None:
-        def open_part(source: Path | Deferred, overrides: Overrides, enclosure: Enclosure) -> SceneFilm:
-            return SceneFilm(source, overrides, self.files, enclosure, tally)
+    def _load_parts(self, document: Document, count: PartCount, report: Report) -> None:
+        def open_part(source: Path | Deferred, overrides: Overrides, context: PartContext) -> LoadedScene:
+            return LoadedScene(source, overrides, self.files, context, count)
 
-        enclosure = inside(self._enclosure, self.source, self.plan)
-        self.parts = tuple(place_parts(self.plan, enclosure, self.files, tally, open_part, report))
-        if not (report.failed or any(film.plan.scene.spec.captions for film in self._family())):
+        context = context_for_parts(self._context, self.source, self.plan)
+        self.parts = tuple(place_parts(self.plan, context, self.files, count, open_part, report))
+        if not (report.failed or any(scene.plan.scene.spec.captions for scene in self._with_parts())):
             for key in filter(document.has, ("voice", "subtitles")):
                 hint = 'add "captions" to the lesson or to a part, or remove it'
                 report.error(f'"{key}" has no effect without captions', document.where(key), hint)
@@ -146,53 +138,55 @@ class SceneFilm:
             self.plan = bind(document.replacing(duration=total), report)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        state = [film._record for film in self._family()], self.narration.speech
-        return SceneFilm, (self.source, self.overrides, self.files, self._enclosure), state
+        state = [scene.lazy_run.record for scene in self._with_parts()], self.narration.speech
+        return LoadedScene, (self.source, self.overrides, self.files, self._context), state
 
     def __setstate__(self, state: tuple[list[RunRecord | None], dict[Any, bytes]]) -> None:
         records, self.narration.speech = state
-        for film, record in zip(self._family(), records, strict=True):
-            film._record = record
+        for scene, record in zip(self._with_parts(), records, strict=True):
+            scene.lazy_run.record = record
 
-    def _family(self) -> Iterator[SceneFilm]:
+    def _with_parts(self) -> Iterator[LoadedScene]:
+        """This scene, then its parts at any depth."""
         yield self
         for part in self.parts:
-            yield from part.film._family()
+            yield from part.scene._with_parts()
 
     @property
     def folder(self) -> Path:
-        """What the paths in it are relative to."""
+        """The folder that its paths are relative to."""
         if isinstance(self.source, Deferred):
             return self.source.folder
         return self.source.parent if isinstance(self.source, Path) else Path()
 
     @property
-    def scenes(self) -> tuple[SceneFilm, ...]:
-        """The plain scenes that play in this film, in order. Each has a `plan` and a `run`."""
-        return tuple(film for film in self._family() if not film.parts)
+    def scenes(self) -> tuple[LoadedScene, ...]:
+        """The plain scenes that play, in order: itself, or a lesson's parts at any depth."""
+        return tuple(scene for scene in self._with_parts() if not scene.parts)
 
     @cached_property
     def narration(self) -> Narration:
         return Narration(self)
 
-    @cached_property
+    @property
+    def layout(self) -> SceneLayout:
+        return self.lazy_run.layout
+
+    @property
     def run(self) -> Run:
-        run = Run(self.plan, self._record) if self._record else simulate(self.plan, self.layout.given())
-        self._record = run.record
-        self._note([*run.record.findings, *aliased_series(run)])
-        return run
+        return self.lazy_run()
 
     def simulate(self) -> None:
-        for film in self._family():
-            _ = film.run
-            _start_inner_scenes(film.plan)
+        for scene in self._with_parts():
+            _ = scene.run
+            _start_inner_scenes(scene.plan)
 
     def failed_checks(self) -> list[Diagnostic]:
         from animc.simulate.checks import failed_checks
 
         self.simulate()
         found = dict.fromkeys(each for scene in self.scenes for each in failed_checks(scene.run))
-        self._note(each for each in found if each.severity != "error")
+        self._log.extend(each for each in found if each.severity != "error")
         return [each for each in found if each.severity == "error"]
 
     def require_one_simulation(self) -> None:
@@ -205,29 +199,30 @@ class SceneFilm:
                 hint if files else "move a part to a file of its own, and ask for that file's data",
             )
 
-    def pictures(self, size: tuple[int, int], opaque: bool) -> Pictures:
-        """What it shows, without captions."""
+    def display_lists(self, size: tuple[int, int], opaque: bool) -> DisplayLists:
+        """A function from video time to the display list, without captions."""
         composer, last = Composer(self.run, self.layout, size, opaque), self.plan.settings.duration
         if not self.parts:
             return lambda time: composer.picture(float(min(time, last)))
         from animc.lesson.montage import Montage
 
-        montage = Montage(self, composer, opaque or not self.transparent)
-        return lambda time: montage.picture(min(time, last))
+        montage = Montage(self.plan, self.parts, composer, opaque or not self.transparent)
+        return lambda time: montage.display_list(min(time, last))
 
-    def camera(self, size: tuple[int, int], opaque: bool) -> Camera:
+    def frame_pipeline(self, size: tuple[int, int], opaque: bool) -> DrawFrame:
+        """A function from video time to pixels, with captions."""
         from animc.render.frame_pipeline import FramePipeline
 
-        pictures = self.pictures(size, opaque)
+        display_lists = self.display_lists(size, opaque)
         if not self.narration.draws_captions:
-            return FramePipeline(pictures)
+            return FramePipeline(display_lists)
         from animc.compose.captions import CaptionPainter
 
-        painter = CaptionPainter(self.plan, size)
-        return FramePipeline(lambda time: painter.over(pictures(time), self.narration.cues_at(time)))
+        painter, narration = CaptionPainter(self.plan, size), self.narration
+        return FramePipeline(lambda time: painter.over(display_lists(time), narration.cues_at(time)))
 
     def flat_colors(self) -> Sequence[Rgb]:
-        colors = (color for film in self._family() for color in _colors(film.plan.scene))
+        colors = (color for scene in self._with_parts() for color in _colors(scene.plan.scene))
         return list(dict.fromkeys((round(r), round(g), round(b)) for r, g, b, a in colors if a == 1))
 
 
@@ -249,5 +244,5 @@ def _colors(scene: Entity) -> Iterator[Any]:
         yield from _colors(inset.plan.get().scene)
 
 
-def load_film(source: SceneSource, overrides: Overrides) -> SceneFilm:
-    return SceneFilm(source, dict(overrides), Files())
+def load_scene(source: SceneSource, overrides: Overrides) -> LoadedScene:
+    return LoadedScene(source, dict(overrides), Files())

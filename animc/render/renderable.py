@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING, Protocol
 
-import numpy as np
-
 if TYPE_CHECKING:
+    import numpy as np
+
     from animc.lesson.narration import Narration
 
 Rgb = tuple[int, int, int]
@@ -16,10 +16,10 @@ Rgb = tuple[int, int, int]
 # Video time in seconds to a contiguous (height, width, 4) uint8 frame with straight alpha. The next
 # call overwrites the array. Times past `duration` show the picture at `duration`. It may have
 # `changed`: boxes around all that differs from the frame before; and `expect`, to be told the next times.
-Camera = Callable[[Fraction], np.ndarray]
+DrawFrame = Callable[[Fraction], "np.ndarray"]
 
 
-class Film(Protocol):
+class Renderable(Protocol):
     """A simulated scene. It pickles, files and all, so that a worker can draw any of its frames."""
 
     @property
@@ -56,5 +56,5 @@ class Film(Protocol):
     def flat_colors(self) -> Sequence[Rgb]:
         """The constant colours that the scene names, which a palette should keep exact."""
 
-    def camera(self, size: tuple[int, int], opaque: bool) -> Camera:
+    def frame_pipeline(self, size: tuple[int, int], opaque: bool) -> DrawFrame:
         """Draws at `size`, with margins for another aspect ratio; `opaque` puts the theme's paper behind."""

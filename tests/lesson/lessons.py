@@ -6,16 +6,16 @@ from fractions import Fraction
 
 import numpy as np
 
-from animc.pipeline.scene_film import load_film
+from animc.pipeline.loaded_scene import load_scene
 from animc.render.outputs import Output
 from animc.render.render import render
-from tests.fake_film import ffmpeg
+from tests.fake_scene import ffmpeg
 
 RATE = 48_000
 
 
-def film(folder, text, **overrides):
-    return load_film(write(folder, "lesson.yaml", text), overrides)
+def load_lesson(folder, text, **overrides):
+    return load_scene(write(folder, "lesson.yaml", text), overrides)
 
 
 def write(folder, name, text):
@@ -25,16 +25,16 @@ def write(folder, name, text):
     return path
 
 
-def frame(film, time):
-    return film.camera(film.size, False)(Fraction(str(time))).copy()
+def frame(load_lesson, time):
+    return load_lesson.frame_pipeline(load_lesson.size, False)(Fraction(str(time))).copy()
 
 
-def corner(film, time):
-    return tuple(frame(film, time)[0, 0, :3].tolist())
+def corner(load_lesson, time):
+    return tuple(frame(load_lesson, time)[0, 0, :3].tolist())
 
 
-def rendered(film, path, **options):
-    return render(film, [Output(path, **options)], jobs=1)[0]
+def rendered(load_lesson, path, **options):
+    return render(load_lesson, [Output(path, **options)], jobs=1)[0]
 
 
 def write_tone(path, seconds=0.2, rate=44_100, level=0.5):
