@@ -1,37 +1,45 @@
-"""Writes files in the user's cache, which other processes may be reading and writing too."""
+"""The user's cache folder, and writing to it while other processes may use it too."""
 
 from __future__ import annotations
 
 import os
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
 from animc.diagnostics import RunError
-from animc.files.retrying import replace_file
+from animc.files.atomic import atomic_write
 
 BLOCK = 1 << 20  # bytes read at once; a voice's settings fit in one
 
 
+def cache_folder() -> Path:
+    """Where voices and speech are kept. It must not move, or users would download their voices again."""
+    if chosen := os.environ.get("ANIMC_CACHE"):
+        return Path(chosen).absolute()
+    if sys.platform == "darwin":  # There platformdirs 4.6 and later would follow XDG_CACHE_HOME.
+        return Path.home() / "Library" / "Caches" / "animc"
+    from platformdirs import user_cache_path
+
+    return user_cache_path("animc", appauthor=False).absolute()
+
+
 @contextmanager
 def cache_entry(path: Path) -> Iterator[BinaryIO]:
-    """A file that appears whole or not at all. Of two writers, both succeed."""
-    draft = path.with_name(f".{os.urandom(6).hex()}.part")
+    """Opens a cache file for an atomic write. If two processes write the same one, both succeed."""
+    written = False
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with draft.open("wb") as file:
-            yield file
-        try:
-            replace_file(draft, path)
-        except PermissionError:  # Windows will not replace a file that is being read.
-            if not path.is_file():
-                raise
+        with atomic_write(path) as unfinished:
+            with unfinished.open("wb") as file:
+                yield file
+            written = True
     except OSError as error:
+        if written and isinstance(error, PermissionError) and path.is_file():
+            return  # Windows will not replace the other writer's file while it is being read.
         raise RunError(
             f'cannot write to the cache "{path.parent}": {error.strerror or error}',
             hint="set the environment variable ANIMC_CACHE to a folder that you may write to",
         ) from error
-    finally:
-        with suppress(OSError):
-            draft.unlink()

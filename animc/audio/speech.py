@@ -16,8 +16,8 @@ from fractions import Fraction
 from importlib.util import find_spec
 from pathlib import Path
 
-from animc.audio.cache import cache_entry
-from animc.audio.voices import Voice, cache_folder
+from animc.audio.cache import cache_entry, cache_folder
+from animc.audio.voices import Voice
 from animc.diagnostics import RunError, printable
 from animc.install_hints import EXTRAS, install_hint
 

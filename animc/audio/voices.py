@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-import sys
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -12,22 +11,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from animc.audio.cache import BLOCK
+from animc.audio.cache import BLOCK, cache_folder
 from animc.diagnostics import InputError, RunError, Span
 from animc.schema.keys import Word
 
 _CATALOGUE = "https://huggingface.co/rhasspy/piper-voices"
 _NAME = re.compile(r"(([a-z]{2,3})_[A-Z]{2})-(\w+)-(x_low|low|medium|high)")
-
-
-def cache_folder() -> Path:
-    if chosen := os.environ.get("ANIMC_CACHE"):
-        return Path(chosen).absolute()
-    if sys.platform == "win32":
-        return Path(os.environ.get("LOCALAPPDATA") or Path.home() / "AppData" / "Local") / "animc" / "Cache"
-    if sys.platform == "darwin":
-        return Path.home() / "Library" / "Caches" / "animc"
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").absolute() / "animc"
 
 
 @dataclass(frozen=True)

@@ -34,9 +34,15 @@ def scratch_beside(path: Path) -> Iterator[Path]:
 
     Missing folders are made, and removed again if they stay empty. An OSError becomes a RunError.
     """
+    with _writing(path), _scratch_beside(path) as scratch:
+        yield scratch
+
+
+@contextmanager
+def _scratch_beside(path: Path) -> Iterator[Path]:
     folder = Path(os.path.realpath(path)).parent
     missing = [each for each in (folder, *folder.parents) if not os.path.lexists(each)]
-    with unwinding_on_termination(), _writing(path):
+    with unwinding_on_termination():
         clear_abandoned(folder)
         try:
             with scratch_in(folder) as scratch:
@@ -103,13 +109,20 @@ def publish(finished: Path, path: Path) -> None:
 
 
 @contextmanager
-def atomic_output(path: Path) -> Iterator[Path]:
-    """A temporary path to write to, which becomes `path` if the block succeeds."""
-    require_writable(path)
-    with scratch_beside(path) as scratch:
+def atomic_write(path: Path) -> Iterator[Path]:
+    """A temporary path to write to, which becomes `path` if the block succeeds. It may raise OSError."""
+    with _scratch_beside(path) as scratch:
         unfinished = scratch / f"output{path.suffix}"
         yield unfinished
         publish(unfinished, path)
+
+
+@contextmanager
+def atomic_output(path: Path) -> Iterator[Path]:
+    """`atomic_write` for a user's file: it is checked beforehand, and an OSError becomes a RunError."""
+    require_writable(path)
+    with _writing(path), atomic_write(path) as unfinished:
+        yield unfinished
 
 
 def publish_all(finished: Mapping[Path, Path], stale: Iterable[Path], scratch: Path) -> None:

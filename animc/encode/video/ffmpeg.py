@@ -7,19 +7,21 @@ import os
 import shutil
 import signal
 import subprocess
+import sys
 import threading
 from collections import deque
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from typing import IO
 
 from animc.diagnostics import RunError
-from animc.encode.video.pipe import Pipe
 from animc.files.interrupts import uninterrupted
 from animc.install_hints import install_hint
 
 _MOST_REUSED_BYTES = 32 << 20  # glibc's limit
+_PIPE_BYTES = 1 << 20  # the most that Linux allows by default
 _DISK_ERRORS = {
     "No space left on device": errno.ENOSPC,
     "Disk quota exceeded": errno.EDQUOT,
@@ -66,6 +68,15 @@ def allocator_settings(reused_bytes: int | None) -> dict[str, str]:
     return {"MALLOC_MMAP_THRESHOLD_": str(threshold), "MALLOC_TRIM_THRESHOLD_": str(64 << 20)}
 
 
+def _enlarge_pipe(pipe: IO[bytes]) -> None:
+    """Linux's usual 64 kB would take 48 context switches for one 1080p frame."""
+    if sys.platform == "linux":
+        import fcntl
+
+        with suppress(OSError):
+            fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
+
+
 class Ffmpeg:
     """A running ffmpeg. End it with `finish` or `abort`, or use it as a context manager."""
 
@@ -90,8 +101,7 @@ class Ffmpeg:
             raise RunError(f"cannot start the video encoder, ffmpeg: {error}", hint=_remedy()) from error
         assert self._process.stdin and self._process.stderr
         self._input, self._errors = self._process.stdin, self._process.stderr
-        # A program of the user's may be a wrapper, which reads in any way.
-        self._pipe = Pipe(self._input, lends=not os.environ.get("IMAGEIO_FFMPEG_EXE"))
+        _enlarge_pipe(self._input)
         # Kept in memory: a log file would be empty just when the disk is full.
         self._messages: deque[bytes] = deque(maxlen=20)
         self._listener = threading.Thread(target=self._messages.extend, args=[self._errors], daemon=True)
@@ -106,16 +116,15 @@ class Ffmpeg:
         else:
             self.abort()
 
-    def feed(self, data: memoryview, lent: bool = False) -> None:
-        """Data that is `lent` may be changed again only after `reclaim`."""
+    def feed(self, data: memoryview) -> None:
+        """Writes all of it to ffmpeg's standard input."""
+        rest = data.cast("B")
         try:
-            (self._pipe.lend if lent else self._pipe.write)(data)
+            while rest:
+                rest = rest[self._input.write(rest) :]
         except OSError:
             self.finish()
             raise RunError("the video encoder, ffmpeg, ended before the last frame", hint=_remedy()) from None
-
-    def reclaim(self) -> None:
-        self._pipe.reclaim()
 
     def end_input(self) -> None:
         """Lets it complete the file, without waiting for that."""

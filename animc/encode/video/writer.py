@@ -64,8 +64,7 @@ class VideoPlugin(PluginV3):
         if self._ffmpeg is None:  # Not in the constructor, whose errors imageio masks.
             self._ffmpeg = Ffmpeg(self._arguments, self._path.parent, self._yuv.nbytes if self._yuv else None)
         if self._yuv:
-            self._ffmpeg.reclaim()
-            self._ffmpeg.feed(self._yuv.update(ndimage, changed).data, lent=True)
+            self._ffmpeg.feed(self._yuv.update(ndimage, changed).data)
         else:
             self._ffmpeg.feed(np.ascontiguousarray(ndimage).data)
 
