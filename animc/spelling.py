@@ -22,15 +22,15 @@ def probably_meant(word: str, known: Iterable[str]) -> str | None:
     typed = word.lower()[:_LONGEST]
     similar = difflib.get_close_matches(typed, by_lower, n=40, cutoff=_SIMILAR)
     similar = [name for name in similar if not _is_numbered_otherwise(typed, name)]
-    close = [name for name in similar if _is_slip(typed, name) or _is_part(typed, name)]
+    close = [name for name in similar if _is_typo(typed, name) or _is_part(typed, name)]
     return by_lower[min(close, key=lambda name: _rank(typed, name))] if close else None
 
 
 def _rank(typed: str, name: str) -> tuple[bool, int, bool, bool]:
     """Swapped letters are likelier than other slips, and a dropped letter likelier than a wrong one."""
     return (
-        not _is_slip(typed, name),
-        _edits(typed, name),
+        not _is_typo(typed, name),
+        _edit_distance(typed, name),
         sorted(typed) != sorted(name),
         len(name) <= len(typed),
     )
@@ -42,9 +42,9 @@ def _is_numbered_otherwise(typed: str, name: str) -> bool:
     return bool(one and other and one != other)
 
 
-def _is_slip(typed: str, name: str) -> bool:
+def _is_typo(typed: str, name: str) -> bool:
     typed, name = (word.lstrip("\\.") for word in (typed, name))  # of LaTeX commands and extensions
-    if _by_sound(typed) == _by_sound(name):
+    if _phonetic(typed) == _phonetic(name):
         return True
     shorter = min(len(typed), len(name))
     if typed in _WORDS or len(name) < 3:
@@ -54,7 +54,10 @@ def _is_slip(typed: str, name: str) -> bool:
     if max(len(typed), len(name)) <= 4 and not starts_alike and sorted(typed) != sorted(name):
         return name[1:] == typed
     allowed = 1 if shorter < 7 or not starts_alike else 2 if shorter < 12 else 3
-    return min(_edits(typed, name), _edits(_by_sound(typed), _by_sound(name)) + (shorter < 5)) <= allowed
+    return (
+        min(_edit_distance(typed, name), _edit_distance(_phonetic(typed), _phonetic(name)) + (shorter < 5))
+        <= allowed
+    )
 
 
 def _is_part(typed: str, name: str) -> bool:
@@ -63,11 +66,11 @@ def _is_part(typed: str, name: str) -> bool:
     return len(short.lstrip("\\.")) >= 3 and (long.startswith(short) or short in _PARTS.split(long))
 
 
-def _by_sound(word: str) -> str:
+def _phonetic(word: str) -> str:
     return _DOUBLED.sub(r"\1", word.replace("ph", "f").replace("k", "c"))
 
 
-def _edits(one: str, other: str) -> int:
+def _edit_distance(one: str, other: str) -> int:
     """The optimal string alignment distance: letters added, dropped, changed, or swapped with the next."""
     rows = [list(range(len(other) + 1))]
     for i, letter in enumerate(one, 1):

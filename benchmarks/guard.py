@@ -14,10 +14,10 @@ from pathlib import Path
 
 from animc.pipeline.loaded_scene import load_scene
 from animc.simulate.accuracy.guard import simulate
-from animc.simulate.accuracy.monitor import Monitor
+from animc.simulate.accuracy.monitor import AccuracyMonitor
 from animc.simulate.record import RunRecord
 from animc.simulate.run import Run
-from animc.simulate.stepping import Stepping
+from animc.simulate.step_settings import StepSettings
 
 ROOT = Path(__file__).resolve().parents[1]
 GALLERY = ("damped-spring", "double-pendulum", "heat-rod", "bead-chain", "fireworks", "kepler")
@@ -50,10 +50,10 @@ def seconds(work: Callable[[], object]) -> float:
 
 def measure(name: str, scene: Path, folder: Path) -> None:
     film = load_scene(scene, {})
-    plan, given, stepping = film.plan, film.layout.given(), Stepping.written(film.plan.settings)
+    plan, given, stepping = film.plan, film.layout.given(), StepSettings.written(film.plan.settings)
 
     def unguarded() -> None:
-        Run(plan, RunRecord(stepping)).simulate(given, Monitor(False, stepping, plan.scene.spec.span))
+        Run(plan, RunRecord(stepping)).simulate(given, AccuracyMonitor(False, stepping, plan.scene.spec.span))
 
     command = [sys.executable, "-m", "animc", "render", str(scene), "-o", str(folder / "video.mp4")]
     rounds = [(seconds(unguarded), seconds(lambda: simulate(plan, given))) for _ in range(5)]

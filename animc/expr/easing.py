@@ -23,7 +23,7 @@ def _where(condition: Values, then: Values, otherwise: Values) -> Values:
     return then if condition else otherwise
 
 
-def _pinned(curve: Easing) -> Easing:
+def _with_exact_ends(curve: Easing) -> Easing:
     """The curve between 0 and 1, and exactly those values from there outwards."""
 
     def easing(p: Values) -> Values:
@@ -86,11 +86,11 @@ _IN_CURVES: dict[str, Easing] = {
 _IN_OUT_CURVES = _IN_CURVES | {"_back": _back(_OVERSHOOT * 1.525), "_elastic": _elastic(0.45)}
 
 EASINGS: dict[str, Easing] = {
-    "linear": _pinned(lambda p: p),
-    "step": _pinned(lambda p: 0.0),
-    **{f"ease_in{family}": _pinned(curve) for family, curve in _IN_CURVES.items()},
-    **{f"ease_out{family}": _pinned(_out(curve)) for family, curve in _IN_CURVES.items()},
-    **{f"ease_in_out{family}": _pinned(_in_out(curve)) for family, curve in _IN_OUT_CURVES.items()},
+    "linear": _with_exact_ends(lambda p: p),
+    "step": _with_exact_ends(lambda p: 0.0),
+    **{f"ease_in{family}": _with_exact_ends(curve) for family, curve in _IN_CURVES.items()},
+    **{f"ease_out{family}": _with_exact_ends(_out(curve)) for family, curve in _IN_CURVES.items()},
+    **{f"ease_in_out{family}": _with_exact_ends(_in_out(curve)) for family, curve in _IN_OUT_CURVES.items()},
 }
 
 

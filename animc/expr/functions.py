@@ -32,7 +32,7 @@ class Function(NamedTuple):
     build: Callable[..., Value]
 
 
-def _calling(function: Callable[..., Any], usage: str = "x") -> Function:
+def _from_numeric(function: Callable[..., Any], usage: str = "x") -> Function:
     def build(*values: Value) -> Value:
         return elementwise(lambda *nodes: nodes[0].graph.call(function, *nodes), *values)
 
@@ -40,7 +40,7 @@ def _calling(function: Callable[..., Any], usage: str = "x") -> Function:
     return Function(usage, count, count, build)
 
 
-def _each(build: Callable[..., Node], usage: str = "x", optional: int = 0) -> Function:
+def _from_nodes(build: Callable[..., Node], usage: str = "x", optional: int = 0) -> Function:
     count = usage.count(",") + 1
     return Function(usage, count - optional, count, lambda *values: elementwise(build, *values))
 
@@ -106,26 +106,26 @@ def _mix(a: Value, b: Value, p: Value | None = None) -> Value:
 _TRANSCENDENTAL = ("sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh", "exp", "ln", "log10")
 
 FUNCTIONS: dict[str, Function] = {
-    **{name: _calling(getattr(portable_math, name)) for name in _TRANSCENDENTAL},
-    "atan2": _calling(portable_math.atan2, "y, x"),
-    "sqrt": _each(lambda x: x.apply("sqrt")),
-    "abs": _each(abs),
-    "sign": _each(lambda x: x.apply("sign")),
-    "floor": _each(lambda x: x.apply("floor")),
-    "ceil": _each(lambda x: 0 - (-x).apply("floor")),
-    "round": _each(_round, "x, digits", optional=1),
+    **{name: _from_numeric(getattr(portable_math, name)) for name in _TRANSCENDENTAL},
+    "atan2": _from_numeric(portable_math.atan2, "y, x"),
+    "sqrt": _from_nodes(lambda x: x.apply("sqrt")),
+    "abs": _from_nodes(abs),
+    "sign": _from_nodes(lambda x: x.apply("sign")),
+    "floor": _from_nodes(lambda x: x.apply("floor")),
+    "ceil": _from_nodes(lambda x: 0 - (-x).apply("floor")),
+    "round": _from_nodes(_round, "x, digits", optional=1),
     "min": _extreme("min"),
     "max": _extreme("max"),
-    "clamp": _each(clamp, "x, low, high"),
+    "clamp": _from_nodes(clamp, "x, low, high"),
     "lerp": Function("a, b, p", 3, 3, lambda a, b, p: blend(a, b, as_number(p))),
     "mix": Function("a, b, p", 2, 3, _mix),
-    "radians": _each(lambda x: x * math.pi / 180),
-    "degrees": _each(lambda x: x * 180 / math.pi),
+    "radians": _from_nodes(lambda x: x * math.pi / 180),
+    "degrees": _from_nodes(lambda x: x * 180 / math.pi),
     "length": Function("v", 1, 1, length),
     "unit": Function("v", 1, 1, unit),
     "dot": Function("a, b", 2, 2, dot),
     "cross": Function("a, b", 2, 2, _cross),
     "polar": Function("r, angle", 2, 2, polar),
-    **{name: _calling(function, "p") for name, function in easing.EASINGS.items()},
-    "cubic_bezier": _calling(easing.cubic_bezier, "a, b, c, d, p"),
+    **{name: _from_numeric(function, "p") for name, function in easing.EASINGS.items()},
+    "cubic_bezier": _from_numeric(easing.cubic_bezier, "a, b, c, d, p"),
 }

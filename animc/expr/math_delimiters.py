@@ -28,27 +28,27 @@ _TWO_WORDS = re.compile(r"\s[^\W\d_]{3,}\s[^\W\d_]{3,}\s")
 _RELATION = re.compile(r"[=<>≈≤≥]")
 
 
-class Found(NamedTuple):
+class MathsSpan(NamedTuple):
     start: int  # of the LaTeX
     stop: int
     end: int  # of its closing delimiter
 
 
-def maths_at(text: str, start: int) -> Found | None:
+def maths_at(text: str, start: int) -> MathsSpan | None:
     r"""The formula that a `$`, `\(`, `\[` or `\begin` opens here, if it opens one."""
     if begin := _ENVIRONMENT.match(text, start):
         depth = 0
         for mark in _ENVIRONMENT.finditer(text, start):
             depth += 1 if mark[1] == "begin" else -1
             if not depth and mark[2] == begin[2] and begin[2] in _ONLY_DELIMITING:
-                return Found(begin.end(), mark.start(), mark.end())
+                return MathsSpan(begin.end(), mark.start(), mark.end())
             if not depth:
-                return Found(start, mark.end(), mark.end())
+                return MathsSpan(start, mark.end(), mark.end())
         raise FormulaError(f"{begin[0]} is never ended", *begin.span(), rf"add \end{{{begin[2]}}}")
     match = _DELIMITED.match(text, start)
     if match is None or (match[2] and is_price(text, start)):
         return None
-    return Found(*match.span(match.lastindex or 0), match.end())
+    return MathsSpan(*match.span(match.lastindex or 0), match.end())
 
 
 def is_price(text: str, start: int) -> bool:
@@ -60,7 +60,7 @@ def is_price(text: str, start: int) -> bool:
     has_latex = _LATEX.search(between) is not None
     is_value = _VALUE.match(text, start + 1) is not None
     if not (is_value or _AMOUNT.match(text, start + 1)):
-        return not has_latex and _stands_apart(text[:start], between, text[after:])
+        return not has_latex and _is_bare_currency(text[:start], between, text[after:])
     if _AMOUNT.match(text, after) or (is_value and _VALUE.match(text, after)):
         if has_latex:  # $2\times$3, but not "$2 per m^2 or $3"
             return "\\" not in between and _SENTENCE.search(between) is not None
@@ -74,7 +74,7 @@ def _is_prose(between: str) -> bool:
     return _PROSE.search(between) is not None and _RELATION.search(between) is None
 
 
-def _stands_apart(before: str, between: str, after: str) -> bool:
+def _is_bare_currency(before: str, between: str, after: str) -> bool:
     """Whether two signs that stand before no amount are currency all the same."""
     if between[0].isalpha():
         return False

@@ -200,8 +200,8 @@ class _Parser:
             return Expr("text", token.start, token.end, token.text)
         if self.take("color"):
             if (rgba := color.parse_hex(token.text)) is None:
-                mend = "write #rgb or #rrggbb with the digits 0-9 and a-f, like #e63946"
-                raise FormulaError(f'"{token.text}" is not a colour', token.start, token.end, mend)
+                hint: str | None = "write #rgb or #rrggbb with the digits 0-9 and a-f, like #e63946"
+                raise FormulaError(f'"{token.text}" is not a colour', token.start, token.end, hint)
             return Expr("color", token.start, token.end, rgba)
         if self.take("name"):
             if not self.take("("):

@@ -18,7 +18,7 @@ _BARE_VALUE = re.compile(r"(?<!\\val)(?<!\\val )(\{[^{}:]{1,200}:\.[0-9]{1,2}[ef
 _FORMAT = re.compile(r"(?:.?[<>=^])?[-+ ]?z?#?0?[0-9]{0,2}[,_]?(?:\.[0-9]{1,2})?[bdeEfFgGosxX%]?")
 
 
-def read_wording(text: str, span: Span) -> WrittenText:
+def read_template(text: str, span: Span) -> WrittenText:
     limits.require_within(len(text), limits.STRING_CHARACTERS, "characters in a text", span, "shorten it")
     parts: list[str | Placeholder | Latex] = []
     plain, position = "", 0

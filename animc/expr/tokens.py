@@ -25,7 +25,7 @@ _PASTED = {
 }
 _PRIMES = {"'": "'", "’": "'", "′": "'", "´": "'", "″": "''"}
 _INVISIBLE = "\u200b\u200e\u200f\u2060\ufeff"  # editors for right-to-left text put these anywhere
-_MENDS = {
+_HINTS = {
     "=<": 'write "<="',
     "=>": 'write ">="',
     "=": 'to compare, write "=="; to give a value, write only what follows the "="',
@@ -96,10 +96,10 @@ def _token_at(formula: str, start: int) -> Token:
         return Token("text", formula[start + 1 : close], start, close + 1)
     if first.isidentifier():
         return _name_at(formula, start)
-    mend = _MENDS.get(formula[start : start + 2]) or _MENDS.get(first)
+    hint = _HINTS.get(formula[start : start + 2]) or _HINTS.get(first)
     if first == "=" and not start:
-        mend = 'leave out the "="'
-    raise FormulaError(f'"{first}" has no meaning in a formula', start, start + 1, mend)
+        hint = 'leave out the "="'
+    raise FormulaError(f'"{first}" has no meaning in a formula', start, start + 1, hint)
 
 
 def _name_at(formula: str, start: int) -> Token:

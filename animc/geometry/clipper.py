@@ -12,8 +12,8 @@ from functools import cache
 
 import pyclipper
 
-from animc.geometry.crossings import correct
-from animc.geometry.offsets import Offset
+from animc.geometry.fma_correction import correct
+from animc.geometry.offsets import PathOffsetter
 from animc.geometry.rings import Contours, Point, Rings
 
 MITRE_LIMIT = 4.0  # half widths, as in SVG
@@ -21,7 +21,7 @@ _GLYPH_MITRE_LIMIT = 2.0
 
 
 @cache
-def fuses() -> bool:
+def uses_fma() -> bool:
     """Whether this build rounds once, as told by a crossing at x = 22.5, which x86-64 puts at 23."""
     bow_tie: Contours = [[(7, 27), (24, 32), (11, 39), (28, 28)]]
     return [23, 32] not in _union(bow_tie, pyclipper.PFT_NONZERO).points.tolist()
@@ -30,7 +30,7 @@ def fuses() -> bool:
 def union(contours: Contours, strictly_simple: bool = False) -> Rings:
     """What the non-zero rule fills. If `strictly_simple`, no ring of it touches itself."""
     result = _union(contours, pyclipper.PFT_NONZERO, strictly_simple)
-    if fuses():
+    if uses_fma():
         correct(result, Rings.of(contours))
     return result
 
@@ -39,8 +39,8 @@ def stroked(
     lines: Sequence[tuple[Sequence[Point], bool]], radius: float, sag: float, sharp: bool, flat_ends: bool
 ) -> Rings:
     """What a pen covers along open or closed lines. `sag` is how far the chords of its arcs may stray."""
-    if fuses() and (len(lines) > 1 or len(lines[0][0]) > 2):  # One segment has no corner and no crossing.
-        own = Offset(radius, MITRE_LIMIT if sharp else None, sag, flat_ends)
+    if uses_fma() and (len(lines) > 1 or len(lines[0][0]) > 2):  # One segment has no corner and no crossing.
+        own = PathOffsetter(radius, MITRE_LIMIT if sharp else None, sag, flat_ends)
         for points, closed in lines:
             own.add_line(points, closed)
         return _without_loops(own.rings())
@@ -54,8 +54,8 @@ def stroked(
 
 def thickened(area: Rings, distance: float) -> Rings:
     """A result of `union`, grown by a positive distance with mitred corners."""
-    if fuses():
-        own = Offset(distance, _GLYPH_MITRE_LIMIT)
+    if uses_fma():
+        own = PathOffsetter(distance, _GLYPH_MITRE_LIMIT)
         for contour in area.contours():
             own.add_polygon(contour)
         return _without_loops(own.rings())

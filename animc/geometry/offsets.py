@@ -18,7 +18,7 @@ from animc.geometry.rings import Point, Rings
 _Normal = tuple[float, float]
 
 
-class Offset:
+class PathOffsetter:
     def __init__(
         self, distance: float, mitre_limit: float | None, sag: float = 0.25, flat_ends: bool = True
     ) -> None:

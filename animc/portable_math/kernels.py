@@ -21,7 +21,7 @@ def on_arrays(function: Callable[..., Any], *arguments: Values) -> Any:
         return function(*(array.reshape(1) for array in arrays))[..., 0]
 
 
-def halves(x: Values) -> tuple[Values, Values]:
+def split_float(x: Values) -> tuple[Values, Values]:
     """Two parts of 26 bits, whose products are exact (Veltkamp's split)."""
     scaled = x * 134217729.0
     high = scaled - (scaled - x)

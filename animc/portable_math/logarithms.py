@@ -11,7 +11,7 @@ from numpy import ndarray
 from animc.portable_math.arithmetic import sqrt
 from animc.portable_math.constants import LN, LN2, LOG10_E
 from animc.portable_math.exponentials import EXP_RANGE, exp_array, exp_float
-from animc.portable_math.kernels import Values, halves, on_arrays
+from animc.portable_math.kernels import Values, on_arrays, split_float
 
 _LN2_HIGH, _LN2_LOW = LN2
 _LOG10_E_HIGH, _LOG10_E_LOW = LOG10_E
@@ -33,7 +33,7 @@ def _ln_pair(x: Values) -> tuple[Values, Values]:
     # ln(fraction / nearest) = 2 atanh(s)
     gap, width = fraction - nearest, fraction + nearest
     s = gap / width
-    s_high, (gap_high, gap_low) = halves(s)[0], halves(gap)
+    s_high, (gap_high, gap_low) = split_float(s)[0], split_float(gap)
     s_low = (gap - s_high * 2.0 * nearest - s_high * gap_high - s_high * gap_low) / width
     z = s * s
     low = low + twos * _LN2_LOW + 2.0 * (s_low + s * z * (1 / 3 + z * (1 / 5 + z * (1 / 7))))
@@ -56,9 +56,9 @@ def _ln(x: Values) -> Values:
 
 
 def _log10(x: Values) -> Values:
-    value, lack = _ln_pair(x)
-    high, low = halves(value)
-    return high * _LOG10_E_HIGH + ((low + lack) * _LOG10_E_HIGH + value * _LOG10_E_LOW)
+    value, residual = _ln_pair(x)
+    high, low = split_float(value)
+    return high * _LOG10_E_HIGH + ((low + residual) * _LOG10_E_HIGH + value * _LOG10_E_LOW)
 
 
 def ln(x: Values) -> Values:
@@ -71,10 +71,10 @@ def log10(x: Values) -> Values:
 
 def _times_ln(factor: Values, x: Values) -> tuple[Values, Values]:
     """factor * ln x, as a float and what that float lacks (Dekker's product)."""
-    value, lack = _ln_pair(x)
-    (a, b), (c, d) = halves(factor), halves(value)
+    value, residual = _ln_pair(x)
+    (a, b), (c, d) = split_float(factor), split_float(value)
     product = factor * value
-    return product, a * c - product + a * d + b * c + b * d + factor * lack
+    return product, a * c - product + a * d + b * c + b * d + factor * residual
 
 
 # The exponents that physics uses most are far quicker by multiplication.
@@ -91,8 +91,8 @@ def _power_array(base: ndarray, exponent: ndarray) -> ndarray:
     if exponent.ndim == 0 and float(exponent) in _PLAIN_POWERS:
         return _PLAIN_POWERS[float(exponent)](base)
     size = np.abs(np.atleast_1d(base))
-    product, lack = _times_ln(exponent, size)
-    result = exp_array(product, np.where(np.abs(product) < EXP_RANGE, lack, 0.0))
+    product, residual = _times_ln(exponent, size)
+    result = exp_array(product, np.where(np.abs(product) < EXP_RANGE, residual, 0.0))
     result = np.where(np.signbit(base) & (np.abs(np.fmod(exponent, 2.0)) == 1.0), -result, result)
     result[(base < 0.0) & (np.floor(exponent) != exponent)] = nan
     for plain, function in _PLAIN_POWERS.items():

@@ -17,7 +17,7 @@ from animc.expr.signal import (
     WrittenGradient,
     part_of,
 )
-from animc.expr.templates import read_wording
+from animc.expr.templates import read_template
 from animc.expr.times import mended_time
 from animc.schema.keys import Kind
 from animc.spelling import probably_meant
@@ -109,7 +109,7 @@ def read_signal(node: Node, kind: Kind, report: Report) -> Signal:
 
 def _scalar(node: Scalar, kind: Kind) -> Signal:
     if kind is Kind.TEXT:
-        return read_wording(node.text, node.span)
+        return read_template(node.text, node.span)
     if _KEYS_WITHOUT_COLON.match(node.text) and (typo := colon_missing(node.text, 0, len(node.text))):
         raise InputError(typo.message, part_of(node.span, node.text, typo.start, typo.end), typo.hint)
     if kind is Kind.BOOLEAN and node.text.lower() in ("yes", "no"):

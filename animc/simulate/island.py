@@ -5,25 +5,25 @@ from __future__ import annotations
 import numpy as np
 
 from animc.expr.state import Numbers, State, T
-from animc.simulate.events.event_log import Journal
-from animc.simulate.events.firing import Events
+from animc.simulate.events.event_log import EventLog
+from animc.simulate.events.firing import EventRunner
 from animc.simulate.ode.clock_batching import (
     SAME_INSTANT,
     Mask,
     OwnClocks,
     SharedClock,
+    any_true,
     at_time,
-    least,
-    most,
+    maximum,
+    minimum,
     negated,
-    some,
     where,
 )
-from animc.simulate.ode.continuous_step import Flight
-from animc.simulate.particles.births import Schedule, Source
-from animc.simulate.particles.spawning import Census
-from animc.simulate.partition import Part
-from animc.simulate.stepping import Stepping
+from animc.simulate.ode.continuous_step import ContinuousStepper
+from animc.simulate.particles.births import BirthSchedule, CompiledEmitter
+from animc.simulate.particles.spawning import Spawner
+from animc.simulate.partition import IslandPlan
+from animc.simulate.step_settings import StepSettings
 
 
 class Island:
@@ -31,151 +31,168 @@ class Island:
 
     def __init__(
         self,
-        part: Part,
+        part: IslandPlan,
         sources: list[Island],
-        census: Census,
-        stepping: Stepping,
-        lanes: SharedClock | None = None,
+        spawner: Spawner,
+        stepping: StepSettings,
+        clocks: SharedClock | None = None,
     ) -> None:
         dt, system = float(stepping.dt), part.system
         self.indices = [slot.index for slot in part.slots]
-        self._lanes = lanes or SharedClock()
-        self.sources, self._census, self._slack = sources, census, SAME_INSTANT * dt
-        self.flight = Flight(system, self._lanes, stepping)
-        self._events = Events(system.events, self.flight, self._lanes, dt)
+        self._clocks = clocks or SharedClock()
+        self.sources, self._spawner, self._slack = sources, spawner, SAME_INSTANT * dt
+        self.stepper = ContinuousStepper(system, self._clocks, stepping)
+        self._events = EventRunner(system.events, self.stepper, self._clocks, dt)
         self._has_events = bool(system.events)
-        self._uneventful = not (system.events or system.copies or self.flight.pieces)
+        self._is_smooth = not (system.events or system.copies or self.stepper.intervals)
         # Inner ones first, since a birth of an outer copy moves the rows that their schedules refer to.
-        self._emitters = [Source(copies, census, dt) for copies in reversed(system.copies) if copies.emitter]
+        self._emitters = [
+            CompiledEmitter(copies, spawner, dt) for copies in reversed(system.copies) if copies.emitter
+        ]
         self._mortal = [copies for copies in system.copies if copies.death]
         self._deaths = [copies.death.index for copies in self._mortal if copies.death]
-        self._appointments = self._events.dues + (self._deaths if part.deaths_matter or part.alone else [])
+        self._due_indices = self._events.due_indices + (
+            self._deaths if part.deaths_matter or part.independent else []
+        )
 
-    def begin(self, state: State, step_end: float, journal: Journal) -> State:
+    def begin(self, state: State, step_end: float, log: EventLog) -> State:
         """The state at t = 0, once what is due then has happened."""
-        return self.advance(self._buried(self._events.settle(state, journal)), step_end, 0.0, journal)
+        return self.advance(self._without_dead(self._events.fire_due(state, log)), step_end, 0.0, log)
 
-    def advance(self, start: State, step_end: float, until: float, journal: Journal) -> State:
+    def advance(self, start: State, step_end: float, until: float, log: EventLog) -> State:
         """The state at `until`, on the way that the whole step takes."""
-        if self._uneventful:
-            state = self.flight.by(start, until - start[T], until)
-            if not self.flight.is_finite(state):
-                raise self.flight.failure(start, until - start[T])
-            if journal.monitor:
-                journal.monitor.observe(self.flight, start, state, self.flight.equations.latest)
+        if self._is_smooth:
+            state = self.stepper.advance(start, until - start[T], until)
+            if not self.stepper.is_finite(state):
+                raise self.stepper.failure(start, until - start[T])
+            if log.monitor:
+                log.monitor.observe(self.stepper, start, state, self.stepper.equations.last_step)
             return state
         state = start
         while True:
-            schedules = [Schedule(emitter, state, step_end) for emitter in self._emitters]
+            schedules = [BirthSchedule(emitter, state, step_end) for emitter in self._emitters]
             target = step_end
             for schedule in schedules:
                 target = min(target, schedule.next_time(step_end))
             before = state
-            state, arrived = self._fly(state, target, step_end, until, journal)
+            state, arrived = self._advance_to_next_event(state, target, step_end, until, log)
             born = False
             for schedule in schedules:
-                if fresh := schedule.deliver(state, state[T]):
-                    self._census.start(self._with_sources(state, start, step_end, state[T]), fresh)
+                if new_rows := schedule.spawn_due(state, state[T]):
+                    self._spawner.initialize(self._with_sources(state, start, step_end, state[T]), new_rows)
                     born = True
-            state = self._buried(state)
-            if not self.flight.is_finite(state):
-                raise self.flight.failure(before, state[T] - before[T])
+            state = self._without_dead(state)
+            if not self.stepper.is_finite(state):
+                raise self.stepper.failure(before, state[T] - before[T])
             if self._has_events:
-                state = self._buried(self._events.settle(state, journal, arrived))
-            until = until if journal.stop is None else min(until, journal.stop)
+                state = self._without_dead(self._events.fire_due(state, log, arrived))
+            until = until if log.stop is None else min(until, log.stop)
             if state[T] >= until and not born:
                 return state
 
-    def _fly(
-        self, state: State, target: Numbers, step_end: float, until: float, journal: Journal
+    def _advance_to_next_event(
+        self, state: State, target: Numbers, step_end: float, until: float, log: EventLog
     ) -> tuple[State, Mask]:
         """On to the next instant at which something happens, and whether that came before `until` did."""
         now = state[T]
-        for index in self._appointments:
-            target = least(target, self._lanes.earliest(state[index]))
-        target = most(where(target > step_end - self._slack, step_end, target), now)
-        if self.flight.pieces:
-            target = least(target, self.flight.pieces.next_stop(now, step_end))
-        if self._events.triggers.events and some(now < until):
+        for index in self._due_indices:
+            target = minimum(target, self._clocks.earliest(state[index]))
+        target = maximum(where(target > step_end - self._slack, step_end, target), now)
+        if self.stepper.intervals:
+            target = minimum(target, self.stepper.intervals.next_stop(now, step_end))
+        if self._events.detector.events and any_true(now < until):
             # Only the whole step can tell whether a condition fires, even when less of it is wanted.
-            end, latest = self.flight.by(state, target - now, target), self.flight.equations.latest
-            end = self._events.triggers.first_crossing(state, end)
+            end, last_step = (
+                self.stepper.advance(state, target - now, target),
+                self.stepper.equations.last_step,
+            )
+            end = self._events.detector.first_crossing(state, end)
             arrived = end[T] <= until + self._slack
-            if some(early := negated(arrived)):
-                part = self._lanes.take(state, early)
-                end = self._lanes.put(end, early, self.flight.by(part, until - part[T], until + 0 * part[T]))
+            if any_true(early := negated(arrived)):
+                part = self._clocks.take(state, early)
+                end = self._clocks.put(
+                    end, early, self.stepper.advance(part, until - part[T], until + 0 * part[T])
+                )
         else:
             arrived = target <= until + self._slack
-            target = where(arrived, target, most(until, now))
-            end = self.flight.by(state, target - now, target) if some(target > now) else state[:]
-            latest = self.flight.equations.latest
-        if journal.monitor:
-            journal.monitor.observe(self.flight, state, end, latest)
+            target = where(arrived, target, maximum(until, now))
+            end = self.stepper.advance(state, target - now, target) if any_true(target > now) else state[:]
+            last_step = self.stepper.equations.last_step
+        if log.monitor:
+            log.monitor.observe(self.stepper, state, end, last_step)
         return end, arrived
 
-    def _buried(self, state: State) -> State:
+    def _without_dead(self, state: State) -> State:
         for copies in self._mortal:
-            state = self._census.bury(state, copies, self._slack)
+            state = self._spawner.remove_dead(state, copies, self._slack)
         return state
 
     def _with_sources(self, state: State, start: State, step_end: float, t: float) -> State:
         """Fills in the other islands that starting values read, as they are at a birth."""
         for source in self.sources:
-            then = source.advance(start, step_end, t, Journal())
+            then = source.advance(start, step_end, t, EventLog())
             for index in source.indices:
                 state[index] = then[index]
         return state
 
 
-class Archipelago(Island):
+class BatchedIsland(Island):
     """Copies that never meet, stepped together as arrays, each from one of its own events to the next."""
 
-    _lanes: OwnClocks
+    _clocks: OwnClocks
 
-    def __init__(self, part: Part, sources: list[Island], census: Census, stepping: Stepping) -> None:
-        population = part.alone
+    def __init__(
+        self, part: IslandPlan, sources: list[Island], spawner: Spawner, stepping: StepSettings
+    ) -> None:
+        population = part.independent
         assert population
-        columns = [slot.index for slot in (population.roster, *census.columns[population])]
+        columns = [slot.index for slot in (population.roster, *spawner.columns[population])]
         variables = [slot.index for slot in part.slots if slot.index in columns[2:]]
-        super().__init__(part, sources, census, stepping, OwnClocks(population, columns, variables))
+        super().__init__(part, sources, spawner, stepping, OwnClocks(population, columns, variables))
         self._birth = next((copies.birth for copies in part.system.copies), None)
 
-    def begin(self, state: State, step_end: float, journal: Journal) -> State:
-        state = self._events.settle(at_time(state, np.zeros(self._lanes.population.size(state))), journal)
-        return self.advance(at_time(state, 0.0), step_end, 0.0, journal)
+    def begin(self, state: State, step_end: float, log: EventLog) -> State:
+        state = self._events.fire_due(at_time(state, np.zeros(self._clocks.population.size(state))), log)
+        return self.advance(at_time(state, 0.0), step_end, 0.0, log)
 
-    def advance(self, start: State, step_end: float, until: float, journal: Journal) -> State:
-        lanes, state = self._lanes, self._with_births(start, step_end, until, journal)
+    def advance(self, start: State, step_end: float, until: float, log: EventLog) -> State:
+        clocks, state = self._clocks, self._with_births(start, step_end, until, log)
         rows = None  # all of them
         while len(state[T]) if rows is None else len(rows):
-            before = state if rows is None else lanes.take(state, rows)
-            part, arrived = self._fly(before, step_end + 0 * before[T], step_end, until, journal)
-            if not self.flight.is_finite(part):
-                raise self.flight.failure(before, part[T] - before[T])
+            before = state if rows is None else clocks.take(state, rows)
+            part, arrived = self._advance_to_next_event(
+                before, step_end + 0 * before[T], step_end, until, log
+            )
+            if not self.stepper.is_finite(part):
+                raise self.stepper.failure(before, part[T] - before[T])
             if self._has_events:
-                part = self._events.settle(part, journal, arrived)
-            state = part if rows is None else lanes.put(state, rows, part)
+                part = self._events.fire_due(part, log, arrived)
+            state = part if rows is None else clocks.put(state, rows, part)
             going = part[T] < until
             for death in self._deaths:
                 going &= part[T] < part[death]
             rows = going.nonzero()[0] if rows is None else rows[going]
-        return self._buried(at_time(state, until))
+        return self._without_dead(at_time(state, until))
 
-    def _with_births(self, start: State, step_end: float, until: float, journal: Journal) -> State:
+    def _with_births(self, start: State, step_end: float, until: float, log: EventLog) -> State:
         """The state with a clock for each copy, and with those born by `until`, each at its birth."""
-        lanes, state = self._lanes, start[:]
-        fresh = Schedule(self._emitters[0], start, step_end).deliver(state, until) if self._emitters else {}
-        if not (fresh and self._birth):
-            return at_time(state, np.full(lanes.population.size(state), start[T]))
-        is_new = fresh[lanes.population]
+        clocks, state = self._clocks, start[:]
+        new_rows = (
+            BirthSchedule(self._emitters[0], start, step_end).spawn_due(state, until)
+            if self._emitters
+            else {}
+        )
+        if not (new_rows and self._birth):
+            return at_time(state, np.full(clocks.population.size(state), start[T]))
+        is_new = new_rows[clocks.population]
         state = at_time(state, np.where(is_new, state[self._birth.index], start[T]))
         rows = is_new.nonzero()[0]
-        newborn = lanes.take(state, rows)
+        newborn = clocks.take(state, rows)
         if self.sources:
             for t in np.unique(newborn[T]).tolist():
-                cohort = self._with_sources(lanes.take(newborn, newborn[T] == t), start, step_end, t)
-                self._census.start(cohort, {lanes.population: True}, own_clocks=True)
-                newborn = lanes.put(newborn, newborn[T] == t, cohort)
+                cohort = self._with_sources(clocks.take(newborn, newborn[T] == t), start, step_end, t)
+                self._spawner.initialize(cohort, {clocks.population: True}, own_clocks=True)
+                newborn = clocks.put(newborn, newborn[T] == t, cohort)
         else:
-            self._census.start(newborn, {lanes.population: True}, own_clocks=True)
-        return lanes.put(state, rows, self._events.settle(newborn, journal) if self._has_events else newborn)
+            self._spawner.initialize(newborn, {clocks.population: True}, own_clocks=True)
+        return clocks.put(state, rows, self._events.fire_due(newborn, log) if self._has_events else newborn)

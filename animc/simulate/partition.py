@@ -8,72 +8,72 @@ from dataclasses import dataclass, field
 from animc.bind.physics.system import Copies, System, nodes_in, slots_in
 from animc.expr.graph import Node, walk
 from animc.expr.state import TIME, Population, Slot, T, is_within
-from animc.simulate.particles.spawning import Census
+from animc.simulate.particles.spawning import Spawner
 
 
 @dataclass(eq=False)
-class Part:
+class IslandPlan:
     system: System = field(default_factory=System)
     slots: list[Slot] = field(default_factory=list)  # all that stepping it changes
-    sources: list[Part] = field(default_factory=list)  # the islands that its starting values read
-    alone: Population | None = None  # set if it is one population whose copies never meet
+    sources: list[IslandPlan] = field(default_factory=list)  # the islands that its starting values read
+    independent: Population | None = None  # set if it is one population whose copies never meet
     deaths_matter: bool = False  # whether anything in it notices a copy's death
 
 
-class _Groups:
+class _UnionFind:
     """Union-find over the slots that change."""
 
     def __init__(self, slots: Iterable[Slot]) -> None:
-        self.leader = {slot: slot for slot in sorted(set(slots), key=lambda slot: slot.index)}
+        self.parent = {slot: slot for slot in sorted(set(slots), key=lambda slot: slot.index)}
 
     def find(self, slot: Slot) -> Slot:
-        while self.leader[slot] is not slot:
-            self.leader[slot] = self.leader[self.leader[slot]]  # halves the way for the next search
-            slot = self.leader[slot]
+        while self.parent[slot] is not slot:
+            self.parent[slot] = self.parent[self.parent[slot]]  # halves the way for the next search
+            slot = self.parent[slot]
         return slot
 
-    def leaders(self, slots: Iterable[Slot]) -> list[Slot]:
-        return sorted({self.find(slot) for slot in slots if slot in self.leader}, key=lambda slot: slot.index)
+    def roots(self, slots: Iterable[Slot]) -> list[Slot]:
+        return sorted({self.find(slot) for slot in slots if slot in self.parent}, key=lambda slot: slot.index)
 
     def join(self, slots: Iterable[Slot]) -> None:
-        leaders = self.leaders(slots)
-        for other in leaders[1:]:
-            self.leader[other] = leaders[0]
+        roots = self.roots(slots)
+        for other in roots[1:]:
+            self.parent[other] = roots[0]
 
 
-def partition(system: System, census: Census) -> list[Part]:
+def partition(system: System, spawner: Spawner) -> list[IslandPlan]:
     """The islands, each after those that it is born from."""
-    groups = _Groups(_changing(system, census))
+    groups = _UnionFind(_changing_slots(system, spawner))
     for item in (*system.ties, *system.rates, *system.motions, *system.events):
         groups.join(slots_in(item))
-    for arena in system.arenas:
-        groups.join(slots_in(arena))
+    for collision_world in system.arenas:
+        groups.join(slots_in(collision_world))
     counters = {slot for copies in system.copies if copies.emitter for slot in _counters(copies)}
     for copies in system.copies:
         population = copies.population
-        own = [slot for slot in census.columns[population] if slot not in counters]
+        own = [slot for slot in spawner.columns[population] if slot not in counters]
         outer = [population.parent.roster] if population.parent else []
         groups.join([population.roster, *own, *_counters(copies), *outer])
 
     reads = {
-        c.population: [slot for node in _starts(system, c) for slot in node.reads]
+        c.population: [slot for node in _initial_values(system, c) for slot in node.reads]
         for c in system.copies
         if c.population.dynamic
     }
     for population, slots in reads.items():  # only an island that is born from no other can be replayed alone
         home = groups.find(population.roster)
-        borrowers = {
-            groups.find(p.roster) for p in reads if set(groups.leaders(reads[p])) - {groups.find(p.roster)}
+        dependents = {
+            groups.find(p.roster) for p in reads if set(groups.roots(reads[p])) - {groups.find(p.roster)}
         }
-        groups.join([home, *borrowers.intersection(groups.leaders(slots))])
-    return _parts(system, groups, reads, counters)
+        groups.join([home, *dependents.intersection(groups.roots(slots))])
+    return _island_plans(system, groups, reads, counters)
 
 
 def _counters(copies: Copies) -> list[Slot]:
     return [copies.emitter.births, copies.emitter.accrued] if copies.emitter else []
 
 
-def _starts(system: System, copies: Copies) -> list[Node]:
+def _initial_values(system: System, copies: Copies) -> list[Node]:
     """What is computed when one of these copies is born after the start."""
     if all(
         other.emitter is None for other in system.copies if is_within(copies.population, other.population)
@@ -82,10 +82,15 @@ def _starts(system: System, copies: Copies) -> list[Node]:
     return [start for slot, start in system.starts.items() if slot.copies is copies.population]
 
 
-def _changing(system: System, census: Census) -> Iterable[Slot]:
+def _changing_slots(system: System, spawner: Spawner) -> Iterable[Slot]:
     yield from (rate.slot for rate in system.rates)
     yield from (slot for motion in system.motions for slot in motion[:2])
-    yield from (slot for arena in system.arenas for collider in arena.colliders for slot in collider.state)
+    yield from (
+        slot
+        for collision_world in system.arenas
+        for collider in collision_world.colliders
+        for slot in collider.state
+    )
     for event in system.events:
         yield from (part.slot for step in event.steps for part in step)
         records = (event, event.watch, event.timer, event.contact)
@@ -93,30 +98,30 @@ def _changing(system: System, census: Census) -> Iterable[Slot]:
     for copies in system.copies:
         yield from _counters(copies)
         if copies.population.dynamic:
-            yield from (copies.population.roster, *census.columns[copies.population])
+            yield from (copies.population.roster, *spawner.columns[copies.population])
 
 
-def _parts(
-    system: System, groups: _Groups, reads: dict[Population, list[Slot]], counters: set[Slot]
-) -> list[Part]:
-    parts: dict[Slot, Part] = {}
-    for slot in groups.leader:
-        parts.setdefault(groups.find(slot), Part()).slots.append(slot)
+def _island_plans(
+    system: System, groups: _UnionFind, reads: dict[Population, list[Slot]], counters: set[Slot]
+) -> list[IslandPlan]:
+    parts: dict[Slot, IslandPlan] = {}
+    for slot in groups.parent:
+        parts.setdefault(groups.find(slot), IslandPlan()).slots.append(slot)
     for rate in system.rates:
         parts[groups.find(rate.slot)].system.rates.append(rate)
     for motion in system.motions:
         parts[groups.find(motion.position)].system.motions.append(motion)
     for event in system.events:
         parts[groups.find(event.firings)].system.events.append(event)
-    for arena in system.arenas:
-        parts[groups.find(arena.colliders[0].state[0])].system.arenas.append(arena)
-    born_with: dict[Part, list[Node]] = {part: [] for part in parts.values()}
+    for collision_world in system.arenas:
+        parts[groups.find(collision_world.colliders[0].state[0])].system.arenas.append(collision_world)
+    born_with: dict[IslandPlan, list[Node]] = {part: [] for part in parts.values()}
     for copies in system.copies:
         if copies.population.dynamic:
             part = parts[groups.find(copies.population.roster)]
             part.system.copies.append(copies)
-            born_with[part] += _starts(system, copies)
-            sources = (parts[leader] for leader in groups.leaders(reads[copies.population]))
+            born_with[part] += _initial_values(system, copies)
+            sources = (parts[root] for root in groups.roots(reads[copies.population]))
             part.sources += [
                 source for source in sources if source is not part and source not in part.sources
             ]
@@ -127,11 +132,13 @@ def _parts(
             slot.copies for node in nodes for slot in node.reads if slot.copies and slot is slot.copies.roster
         }
         part.deaths_matter = bool(own.arenas) or any(copies.dynamic for copies in rosters)
-        part.alone = _alone(part, nodes, rosters, counters)
+        part.independent = _independent_population(part, nodes, rosters, counters)
     return sorted(parts.values(), key=lambda part: bool(part.sources))
 
 
-def _alone(part: Part, nodes: list[Node], rosters: set[Population], counters: set[Slot]) -> Population | None:
+def _independent_population(
+    part: IslandPlan, nodes: list[Node], rosters: set[Population], counters: set[Slot]
+) -> Population | None:
     populations = {slot.copies for slot in part.slots if slot not in counters}
     population, system = next(iter(populations), None), part.system
     if population is None or len(populations) > 1 or system.arenas or not (system.events or system.copies):

@@ -7,14 +7,14 @@ from dataclasses import dataclass, field
 
 from animc.diagnostics import Diagnostic
 from animc.expr.state import State
-from animc.simulate.stepping import Stepping
+from animc.simulate.step_settings import StepSettings
 
 
 @dataclass
 class RunRecord:
     """What a run keeps. It pickles, so that a worker need not simulate again."""
 
-    stepping: Stepping
+    stepping: StepSettings
     checkpoints: list[State] = field(default_factory=list)  # after 0, stride, 2 * stride, ... steps
     stride: int = 1
     pauses: list[tuple[float, float]] = field(default_factory=list)  # as in `Clock`

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 
 from animc.expr.state import TIME, State
-from animc.simulate.events.event_log import Journal
+from animc.simulate.events.event_log import EventLog
 from animc.simulate.ode.clock_batching import SAME_INSTANT, at_time
 from animc.simulate.record import RunRecord
 from animc.simulate.world import World
@@ -26,10 +26,10 @@ class Replay:
     def at(self, t: float, time: float | None = None) -> State:
         """The state at t, as a new list. `time` is the video time, by default the same as t."""
         t = min(max(t, 0.0), self._record.stop)
-        steps = 0 if self._world.still else math.floor((t + self._slack) / self._dt)
+        steps = 0 if self._world.is_static else math.floor((t + self._slack) / self._dt)
         state = self._after_steps(steps)
-        if t - self._world.time_of(steps) > self._slack and not self._world.still:
-            state = self._world.step(state, steps, t, Journal())
+        if t - self._world.time_of(steps) > self._slack and not self._world.is_static:
+            state = self._world.step(state, steps, t, EventLog())
         state = at_time(state, t)
         if time is not None:
             state[TIME] = time
@@ -47,7 +47,7 @@ class Replay:
             step = max(nearer)
             state = recent[step]
         for done in range(step, steps):
-            state = self._world.step(state, done, self._world.time_of(done + 1), Journal())
+            state = self._world.step(state, done, self._world.time_of(done + 1), EventLog())
         recent.pop(steps, None)
         recent[steps] = state
         if len(recent) > _RECENT:

@@ -11,9 +11,9 @@ from animc import limits
 from animc.bind.plan import Plan
 from animc.bind.timing import can_end_early, require_few_steps
 from animc.expr.state import HISTORY, NEVER, Roster, State
-from animc.simulate.accuracy.monitor import Monitor
+from animc.simulate.accuracy.monitor import AccuracyMonitor
 from animc.simulate.clock import Clock
-from animc.simulate.events.event_log import Journal
+from animc.simulate.events.event_log import EventLog
 from animc.simulate.ode.clock_batching import SAME_INSTANT
 from animc.simulate.past import Past
 from animc.simulate.record import RunRecord
@@ -49,7 +49,7 @@ class Run:
         px_slots = [slot for space in spaces if space for slot in space.px_slots]
         self._past = Past(self._replay, self.clock, self._dt, px_slots)
 
-    def simulate(self, given: dict[int, float], monitor: Monitor) -> None:
+    def simulate(self, given: dict[int, float], monitor: AccuracyMonitor) -> None:
         """`given` holds the slots that only the layout knows, by index."""
         self._step_through(given, monitor)
         monitor.finish()
@@ -60,31 +60,29 @@ class Run:
         return [t for t in self.record.stepping.switch_times if t < self.last_t]
 
     @np.errstate(all="ignore")
-    def _step_through(self, given: dict[int, float], monitor: Monitor) -> None:
-        world, record, journal, scene = self.world, self.record, Journal(monitor), self.plan.scene
-        state = world.begin(given, journal)
-        last_t, step, kept_bytes = self._noted(journal), 0, 0
+    def _step_through(self, given: dict[int, float], monitor: AccuracyMonitor) -> None:
+        world, record, log, scene = self.world, self.record, EventLog(monitor), self.plan.scene
+        state = world.begin(given, log)
+        last_t, step, kept_bytes = self._record_firings(log), 0, 0
         if not can_end_early(scene):
             require_few_steps(scene.spec, last_t / self._dt)
         while True:
             if step % record.stride == 0:
-                kept_bytes = self._keep(state, kept_bytes)
-            if world.still or world.time_of(step) >= last_t - self._slack:
+                kept_bytes = self._add_checkpoint(state, kept_bytes)
+            if world.is_static or world.time_of(step) >= last_t - self._slack:
                 return
             if step >= limits.STEPS:
                 require_few_steps(scene.spec, last_t / self._dt)
-            step_end, journal, monitor.steps = world.time_of(step + 1), Journal(monitor), step
-            state = world.bare_step(
-                state, step, step_end if step_end <= last_t + self._slack else last_t, journal
-            )
+            step_end, log, monitor.steps = world.time_of(step + 1), EventLog(monitor), step
+            state = world.raw_step(state, step, step_end if step_end <= last_t + self._slack else last_t, log)
             whole = step_end <= last_t + self._slack
-            if journal.firings:
-                last_t = self._noted(journal)
+            if log.firings:
+                last_t = self._record_firings(log)
             if not whole or record.stop < step_end:
                 return
             step += 1
 
-    def _keep(self, state: State, kept_bytes: int) -> int:
+    def _add_checkpoint(self, state: State, kept_bytes: int) -> int:
         """Adds a checkpoint, thins them out if need be, and returns how many bytes they take now."""
         record = self.record
         kept_bytes += _SLOT_BYTES * len(state)
@@ -97,18 +95,18 @@ class Run:
         record.checkpoints, record.stride = record.checkpoints[::2], 2 * record.stride
         return kept_bytes // 2
 
-    def _noted(self, journal: Journal) -> float:
+    def _record_firings(self, log: EventLog) -> float:
         """Records a step's firings, and returns how far t has to go now."""
         record = self.record
-        for t, event, pause in sorted(journal.firings, key=lambda firing: firing.t):
+        for t, event, pause in sorted(log.firings, key=lambda firing: firing.t):
             if event.mark:
                 record.first_firings.setdefault(event.mark, t)
             if pause:
                 self.clock.pause(t, pause)
             if event.watch and len(record.instants) < _MOST_INSTANTS:
                 record.instants.append(t)
-        if journal.stop is not None:
-            record.stop = self.clock.stop = journal.stop
+        if log.stop is not None:
+            record.stop = self.clock.stop = log.stop
         return self.clock.last_t
 
     def at(self, t: float, time: float | None = None) -> State:

@@ -6,32 +6,32 @@ import numpy as np
 
 from animc.bind.plan import Plan
 from animc.expr.state import State
-from animc.simulate.events.event_log import Journal
-from animc.simulate.island import Archipelago, Island
+from animc.simulate.events.event_log import EventLog
+from animc.simulate.island import BatchedIsland, Island
 from animc.simulate.ode.clock_batching import at_time
-from animc.simulate.particles.spawning import Census
-from animc.simulate.partition import Part, partition
-from animc.simulate.stepping import Stepping
+from animc.simulate.particles.spawning import Spawner
+from animc.simulate.partition import IslandPlan, partition
+from animc.simulate.step_settings import StepSettings
 
 
 class World:
-    def __init__(self, plan: Plan, stepping: Stepping, only: int | None = None) -> None:
+    def __init__(self, plan: Plan, stepping: StepSettings, only: int | None = None) -> None:
         """With `only`, the index of a slot, it steps just that island and those that it is born from."""
         self._dt = stepping.dt.as_integer_ratio()
-        self._census = Census(plan.binding.system, plan.binding.graph)
-        islands: dict[Part, Island] = {}
-        for part in partition(plan.binding.system, self._census):
-            kind = Archipelago if part.alone else Island
-            islands[part] = kind(part, [islands[source] for source in part.sources], self._census, stepping)
+        self._spawner = Spawner(plan.binding.system, plan.binding.graph)
+        islands: dict[IslandPlan, Island] = {}
+        for part in partition(plan.binding.system, self._spawner):
+            kind = BatchedIsland if part.independent else Island
+            islands[part] = kind(part, [islands[source] for source in part.sources], self._spawner, stepping)
         self._islands = list(islands.values())
         if only is not None:
             island = next(island for island in self._islands if only in island.indices)
             self._islands = [*island.sources, island]
-        self.flights = [island.flight for island in self._islands]
+        self.steppers = [island.stepper for island in self._islands]
         self.has_rows = any(slot.copies for part in islands for slot in part.slots)  # arrays that change
 
     @property
-    def still(self) -> bool:
+    def is_static(self) -> bool:
         """Whether there is nothing to step."""
         return not self._islands
 
@@ -40,26 +40,26 @@ class World:
         return step * self._dt[0] / self._dt[1]
 
     @np.errstate(all="ignore")
-    def begin(self, given: dict[int, float], journal: Journal) -> State:
-        state = self._census.first_state(given)
+    def begin(self, given: dict[int, float], log: EventLog) -> State:
+        state = self._spawner.first_state(given)
         for island in self._islands:
-            state = _merged(state, island, island.begin(state, self.time_of(1), journal))
+            state = _merged(state, island, island.begin(state, self.time_of(1), log))
         return state
 
     @np.errstate(all="ignore")
-    def step(self, state: State, step: int, until: float, journal: Journal) -> State:
+    def step(self, state: State, step: int, until: float, log: EventLog) -> State:
         """From the state after so many steps to `until` within the next, or to where an event stops it."""
-        return self.bare_step(state, step, until, journal)
+        return self.raw_step(state, step, until, log)
 
-    def bare_step(self, state: State, step: int, until: float, journal: Journal) -> State:
+    def raw_step(self, state: State, step: int, until: float, log: EventLog) -> State:
         """For a loop that turns numpy's warnings off itself, as that costs a fifth of a small step."""
         result = at_time(state, until)
         for island in self._islands:
-            result = _merged(result, island, island.advance(state, self.time_of(step + 1), until, journal))
-        if journal.stop is not None and journal.stop < until:
-            stop = journal.stop
-            journal.firings = [firing for firing in journal.firings if firing.t <= stop]
-            return self.step(state, step, stop, Journal())
+            result = _merged(result, island, island.advance(state, self.time_of(step + 1), until, log))
+        if log.stop is not None and log.stop < until:
+            stop = log.stop
+            log.firings = [firing for firing in log.firings if firing.t <= stop]
+            return self.step(state, step, stop, EventLog())
         return result
 
 

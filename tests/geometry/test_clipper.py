@@ -5,11 +5,11 @@ from random import Random
 import numpy as np
 import pytest
 
-from animc.geometry import clipper, crossings
+from animc.geometry import clipper, fma_correction
 from animc.geometry.rings import Rings
 from tests.platforms import drawings
 
-unfused = pytest.mark.skipif(clipper.fuses(), reason="compares with pyclipper as built for x86-64")
+unfused = pytest.mark.skipif(clipper.uses_fma(), reason="compares with pyclipper as built for x86-64")
 
 # A contour, a corner of its union on x86-64, and that corner on ARM.
 MIDWAY = [
@@ -25,7 +25,7 @@ def test_a_midway_crossing_goes_where_x86_puts_it(contour, plain, fused):
     right = union.points.tolist()
     assert plain in right and fused not in right
     union.points[(union.points == plain).all(axis=1)] = fused
-    crossings.correct(union, Rings.of([contour]))
+    fma_correction.correct(union, Rings.of([contour]))
     assert union.points.tolist() == right
 
 
@@ -57,9 +57,9 @@ def test_the_own_offsets_are_pyclippers(seed, monkeypatch):
         radius = random.choice([0, 0.3, 2, 512, 3072, random.uniform(1, 20_000), 5e8])
         pen = radius, max(min(20, radius / 500), radius / 1e5), random.random() < 0.5, random.random() < 0.5
         area, results = clipper.union([points for points, _ in lines]), []
-        for fuses in (False, True):
+        for uses_fma in (False, True):
             with monkeypatch.context() as patch:
-                patch.setattr(clipper, "fuses", lambda answer=fuses: answer)
+                patch.setattr(clipper, "uses_fma", lambda answer=uses_fma: answer)
                 results.append(
                     [clipper.stroked(lines, *pen).contours(), clipper.thickened(area, 7.3).contours()]
                 )

@@ -8,7 +8,7 @@ import pytest
 
 from animc.diagnostics import InputError, Source, Span
 from animc.expr.signal import Latex
-from animc.expr.templates import read_wording
+from animc.expr.templates import read_template
 from animc.pipeline.loaded_scene import load_scene
 from animc.text.maths.plain import plain_maths
 from tests.compose.pictures import ink
@@ -23,7 +23,7 @@ def parsed(text):
             return f"⟦{''.join(map(shown, part.parts))}⟧"
         return part if isinstance(part, str) else "#"
 
-    return "".join(map(shown, read_wording(text, Span(Source("text", text), 1, 1, len(text))).parts))
+    return "".join(map(shown, read_template(text, Span(Source("text", text), 1, 1, len(text))).parts))
 
 
 def drawn(text, **keys):

@@ -10,13 +10,13 @@ import numpy as np
 from animc.bind.plan import Plan
 from animc.diagnostics import AnimcError, Diagnostic, RunError
 from animc.simulate.accuracy.chatter import can_chatter, find_chatter
-from animc.simulate.accuracy.global_error import Fault, Verdict, difference
-from animc.simulate.accuracy.monitor import Monitor
-from animc.simulate.events.event_log import Journal
+from animc.simulate.accuracy.global_error import Deviation, GlobalErrorEstimate, difference
+from animc.simulate.accuracy.monitor import AccuracyMonitor
+from animc.simulate.events.event_log import EventLog
 from animc.simulate.ode.switch_times import Switches
 from animc.simulate.record import RunRecord
 from animc.simulate.run import Run
-from animc.simulate.stepping import Stepping
+from animc.simulate.step_settings import StepSettings
 from animc.simulate.world import World
 
 _HIGHEST_LOST_BOUNCE = 0.01  # of the range
@@ -33,9 +33,11 @@ def is_guarded(plan: Plan) -> bool:
 class Attempt:
     """A `failure` is kept, not raised, as other steps may get past it."""
 
-    def __init__(self, plan: Plan, given: dict[int, float], stepping: Stepping, switches: Switches) -> None:
+    def __init__(
+        self, plan: Plan, given: dict[int, float], stepping: StepSettings, switches: Switches
+    ) -> None:
         self.plan, self.given, self.stepping, self.switches = plan, given, stepping, switches
-        self.monitor = Monitor(is_guarded(plan), stepping, plan.scene.spec.where("integrator"))
+        self.monitor = AccuracyMonitor(is_guarded(plan), stepping, plan.scene.spec.where("integrator"))
         self.run = Run(plan, RunRecord(stepping))
         self.horizon = self.run.last_t  # as far as t can get, whatever the events do
         # Not the exception itself, whose traceback would hold this attempt in a cycle.
@@ -46,7 +48,7 @@ class Attempt:
         except RunError as error:
             self.failure = error.diagnostics
 
-    def again(self, stepping: Stepping) -> Attempt:
+    def again(self, stepping: StepSettings) -> Attempt:
         return Attempt(self.plan, self.given, stepping, self.switches)
 
     def finished(self, *findings: Diagnostic) -> Run:
@@ -65,7 +67,7 @@ class Attempt:
         """The start of its last step."""
         return self.run.world.time_of(self.monitor.steps)
 
-    def with_switches(self) -> Stepping:
+    def with_switches(self) -> StepSettings:
         return self.switches.added_to(self.stepping)
 
     def misses_switches(self, share: float) -> bool:
@@ -84,7 +86,7 @@ class Attempt:
                 continue
             end = min(world.time_of(step + 1), run.last_t)
             try:
-                split = world.step(run.at(start), step, end, Journal())
+                split = world.step(run.at(start), step, end, EventLog())
             except AnimcError:
                 return True
             plain = run.at(end)
@@ -95,45 +97,55 @@ class Attempt:
         return False
 
     @cached_property
-    def _verdicts(self) -> list[Verdict]:
-        return [Verdict(self.run, estimate) for estimate in self.monitor.errors.values() if estimate.blocks]
+    def _global_errors(self) -> list[GlobalErrorEstimate]:
+        return [
+            GlobalErrorEstimate(self.run, estimate)
+            for estimate in self.monitor.errors.values()
+            if estimate.blocks
+        ]
 
     @cached_property
-    def _doubts(self) -> list[tuple[Verdict, Diagnostic | None]]:
+    def _doubtful(self) -> list[tuple[GlobalErrorEstimate, Diagnostic | None]]:
         """The islands in doubt, each with the warning if it chatters."""
-        return [(verdict, verdict.chatter()) for verdict in self._verdicts if verdict.is_doubtful]
+        return [
+            (global_error, global_error.chatter())
+            for global_error in self._global_errors
+            if global_error.is_doubtful
+        ]
 
     @property
-    def worst(self) -> Fault | None:
+    def worst(self) -> Deviation | None:
         """Visibly wrong or not; None where every step is exact."""
-        faults = [*(verdict.worst for verdict in self._verdicts), *self._lost_bounces()]
-        return self.fault or max(faults, key=lambda fault: fault.error, default=None)
+        deviations = [*(global_error.worst for global_error in self._global_errors), *self._lost_bounces()]
+        return self.visible_error or max(
+            deviations, key=lambda visible_error: visible_error.error, default=None
+        )
 
-    def _lost_bounces(self) -> Iterator[Fault]:
+    def _lost_bounces(self) -> Iterator[Deviation]:
         """With `simulate`, a step can outlast a bounce that is far too high to be taken for rest."""
         for slot, height in self.monitor.lost_bounces.items() if self.plan.scene.spec.has("simulate") else ():
             places = np.hstack([state[slot.index] for state in self.run.record.checkpoints])
             share = height / max(float(np.ptp(places)) if len(places) else 0.0, height, 1e-300)
-            yield Fault(slot, share)
+            yield Deviation(slot, share)
 
     @cached_property
     def chatter(self) -> list[Diagnostic]:
         if self.stepping.integrator == "rk4" and is_guarded(self.plan):
-            return [warning for _, warning in self._doubts if warning]
+            return [warning for _, warning in self._doubtful if warning]
         return list(filter(None, self._chatter_at_end()))
 
     def _chatter_at_end(self) -> Iterator[Diagnostic | None]:
-        flights = [flight for flight in self.run.world.flights if can_chatter(flight.equations)]
-        if flights and self.run.record.checkpoints:
+        steppers = [stepper for stepper in self.run.world.steppers if can_chatter(stepper.equations)]
+        if steppers and self.run.record.checkpoints:
             state = self.run.at(self.reached)
-            for flight in flights:
-                yield find_chatter(flight.equations, state, float(self.stepping.dt))
+            for stepper in steppers:
+                yield find_chatter(stepper.equations, state, float(self.stepping.dt))
 
     @cached_property
-    def fault(self) -> Fault | None:
+    def visible_error(self) -> Deviation | None:
         """The worst variable, if one is visibly wrong. No step mends chatter, so that is left out."""
         if self.failure:
             return None
-        faults = [verdict.fault() for verdict, chatter in self._doubts if not chatter]
-        faults += [lost for lost in self._lost_bounces() if lost.error > _HIGHEST_LOST_BOUNCE]
-        return max(filter(None, faults), key=lambda fault: fault.error, default=None)
+        deviations = [global_error.visible_error() for global_error, chatter in self._doubtful if not chatter]
+        deviations += [lost for lost in self._lost_bounces() if lost.error > _HIGHEST_LOST_BOUNCE]
+        return max(filter(None, deviations), key=lambda visible_error: visible_error.error, default=None)

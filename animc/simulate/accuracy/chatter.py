@@ -7,7 +7,7 @@ import numpy as np
 from animc.diagnostics import Diagnostic
 from animc.expr.graph import Node, walk
 from animc.expr.state import Numbers, Slot, State, T
-from animc.simulate.accuracy.rounding import slope_noise
+from animc.simulate.accuracy.rounding_noise import slope_noise
 from animc.simulate.ode.clock_batching import SharedClock
 from animc.simulate.ode.integrators import Equations
 

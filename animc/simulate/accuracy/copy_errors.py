@@ -6,7 +6,7 @@ import numpy as np
 
 from animc.expr.graph import walk
 from animc.expr.state import State
-from animc.simulate.ode.continuous_step import Flight
+from animc.simulate.ode.continuous_step import ContinuousStepper
 
 _ROUNDING = 1e-13  # of a value
 
@@ -20,9 +20,9 @@ class CopyErrors:
         self._totals = self._peaks = np.zeros(len(state[index]))
 
     @staticmethod
-    def of(flight: Flight, state: State) -> dict[int, CopyErrors]:
+    def of(stepper: ContinuousStepper, state: State) -> dict[int, CopyErrors]:
         """By the variable's place. Copies that read each other, or come and go, share one range."""
-        equations = flight.equations
+        equations = stepper.equations
         variables = set(equations.slots)
         if any(
             node.op == "stateful" and not node.reads.isdisjoint(variables) for node in walk(equations.nodes)

@@ -19,12 +19,12 @@ from animc.diagnostics import AnimcError, Diagnostic
 from animc.expr.graph import Node, walk
 from animc.expr.state import TIME, Numbers, Slot, State, T
 from animc.simulate.accuracy.chatter import can_chatter, find_chatter
-from animc.simulate.accuracy.local_error import LocalError
-from animc.simulate.accuracy.rounding import step_noise
-from animc.simulate.events.event_log import Journal
-from animc.simulate.ode.continuous_step import Flight
+from animc.simulate.accuracy.local_error import LocalErrorEstimate
+from animc.simulate.accuracy.rounding_noise import step_noise
+from animc.simulate.events.event_log import EventLog
+from animc.simulate.ode.continuous_step import ContinuousStepper
 from animc.simulate.run import Run
-from animc.simulate.stepping import Stepping
+from animc.simulate.step_settings import StepSettings
 from animc.simulate.world import World
 
 # As shares of a variable's range:
@@ -36,26 +36,26 @@ _DOUBTFUL_IN_ORBIT = 1e-5  # a little energy changes the period, and so the plac
 _OTHER_STEP = Fraction(233, 144)  # how much finer; near the golden ratio, so that the two share no rhythm
 _SHARE_SEEN = 0.85  # of the error, in the difference between the two: 1 - 0.618^4
 _COMPARISONS = 256
-_NUDGE = 1e-11  # of a range
+_PERTURBATION = 1e-11  # of a range
 _SURELY_CHAOS = 1e7  # the growth of a nudge
 _SLOW_GROWTH = 6  # over half of the run, in which steady growth makes it 2.3 times as large
 
 
-class Fault(NamedTuple):
+class Deviation(NamedTuple):
     slot: Slot
     error: float  # as a share of its range
 
 
-class Verdict:
-    def __init__(self, run: Run, estimate: LocalError) -> None:
-        self._run, self._estimate, flight = run, estimate, estimate.flight
-        blocks, self._chaotic = estimate.blocks, may_be_chaotic(flight)
+class GlobalErrorEstimate:
+    def __init__(self, run: Run, estimate: LocalErrorEstimate) -> None:
+        self._run, self._estimate, stepper = run, estimate, estimate.stepper
+        blocks, self._chaotic = estimate.blocks, may_be_chaotic(stepper)
         errors, ranges = np.array([b.errors for b in blocks]), np.array([b.ranges for b in blocks])
-        self._by_block = shares(errors, estimate.ranges)
+        self._by_block = relative_errors(errors, estimate.ranges)
         # In what grows steadily, an early error grows along, so it counts against the range of its time.
-        counted = self._by_block if self._chaotic else shares(errors, ranges)
+        counted = self._by_block if self._chaotic else relative_errors(errors, ranges)
         sums = counted.cumsum(axis=0)
-        totals, self._peak = sums[-1].copy(), float(shares(estimate.peaks, estimate.ranges).max())
+        totals, self._peak = sums[-1].copy(), float(relative_errors(estimate.peaks, estimate.ranges).max())
         # When all errors that count have been made and nothing grows much more, they may have died away.
         last = int(((totals - sums > _DOUBTFUL) | (2 * ranges < estimate.ranges)).any(axis=1).sum())
         self._settled = math.inf if self._chaotic or estimate.copies else blocks[last].end
@@ -64,18 +64,18 @@ class Verdict:
             if copies.total > VISIBLE:  # a generous sum, as each copy is charged its block's roughest step
                 totals[place] = max(totals[place], copies.total)
         self._place = int(totals.argmax())
-        self.worst = Fault(estimate.slots[self._place], float(totals[self._place]))
-        least = _DOUBTFUL_IN_ORBIT if self._chaotic and _has_distances(flight) else _DOUBTFUL
+        self.worst = Deviation(estimate.slots[self._place], float(totals[self._place]))
+        least = _DOUBTFUL_IN_ORBIT if self._chaotic and _has_distances(stepper) else _DOUBTFUL
         self.is_doubtful = self.worst.error > least or self._drift(errors) > _DOUBTFUL
 
     def _drift(self, errors: np.ndarray) -> float:
         """Where no force pulls a position back, an error in its velocity moves it for the rest of the run."""
-        estimate, equations = self._estimate, self._estimate.flight.equations
+        estimate, equations = self._estimate, self._estimate.stepper.equations
         count, left = (
             equations.positions,
             self._run.last_t - np.array([block.end for block in estimate.blocks]),
         )
-        drifts = shares(
+        drifts = relative_errors(
             (errors[:, count : 2 * count] * left[:, None]).cumsum(axis=0)[-1], estimate.ranges[:count]
         )
         is_free = [
@@ -84,19 +84,19 @@ class Verdict:
         return float(drifts[is_free].max(initial=0.0))
 
     def chatter(self) -> Diagnostic | None:
-        roughest, equations = self._estimate.roughest.get(self._place), self._estimate.flight.equations
+        roughest, equations = self._estimate.roughest.get(self._place), self._estimate.stepper.equations
         return find_chatter(equations, *roughest[1]) if roughest and can_chatter(equations) else None
 
-    def fault(self) -> Fault | None:
+    def visible_error(self) -> Deviation | None:
         if self._peak > VISIBLE:
             return self.worst
-        if not self._parts():
+        if not self._diverges():
             return None
         # Chaos parts any two runs, and finer steps would only put that off. Then the steps alone are judged.
         is_excused = self._chaotic and self._by_block.max() <= VISIBLE and self._is_chaos()
         return None if is_excused else self.worst._replace(error=max(self.worst.error, VISIBLE))
 
-    def _parts(self) -> bool:
+    def _diverges(self) -> bool:
         """Whether a run with other steps comes to differ visibly."""
         record, before = self._run.record, 0.0
         for t, apart in self._differences(record.stepping.divided(_OTHER_STEP), record.checkpoints[0]):
@@ -113,10 +113,10 @@ class Verdict:
         for place, (slot, size) in enumerate(zip(self._estimate.slots, self._estimate.ranges, strict=True)):
             value = start[slot.index]
             rows = np.arange(len(value)) if isinstance(value, np.ndarray) else 0
-            start[slot.index] = value + _NUDGE * float(size) * (1 + (place + rows) % 3)
+            start[slot.index] = value + _PERTURBATION * float(size) * (1 + (place + rows) % 3)
         found = []
         for _, apart in self._differences(self._run.record.stepping, start):
-            if apart > _NUDGE * _SURELY_CHAOS:
+            if apart > _PERTURBATION * _SURELY_CHAOS:
                 return True
             found.append(apart)
         quarter = len(found) // 4
@@ -124,29 +124,29 @@ class Verdict:
             0 < np.median(found[-quarter:]) < _SLOW_GROWTH * np.median(found[quarter : 2 * quarter])
         )
 
-    def _differences(self, stepping: Stepping, state: State) -> Iterator[tuple[float, float]]:
+    def _differences(self, stepping: StepSettings, state: State) -> Iterator[tuple[float, float]]:
         """Over time, how far another simulation of the island is from the run, as a share of the range."""
         run, world = self._run, World(self._run.plan, stepping, only=self._estimate.slots[0].index)
         steps = math.ceil(run.last_t / stepping.dt)
         every = math.ceil(steps / _COMPARISONS)
         for step in range(steps):
-            journal = Journal()
+            log = EventLog()
             try:
-                state = world.step(state, step, min(world.time_of(step + 1), run.last_t), journal)
+                state = world.step(state, step, min(world.time_of(step + 1), run.last_t), log)
             except AnimcError:
                 return  # on a way that the run itself did not take
             if (steps - 1 - step) % every == 0:
                 own = run.at(state[T])
                 apart = (difference(own[index], state[index], size) for index, size in self._sizes.items())
                 yield state[T], max(apart, default=0.0)
-            if journal.stop is not None:
+            if log.stop is not None:
                 return
 
     @cached_property
     def _sizes(self) -> dict[int, Numbers]:
         """The ranges by slot, of the variables that are more than rounding."""
         run, estimate = self._run, self._estimate
-        noise = step_noise(estimate.flight.equations, run.at(0.618 * run.last_t), run.last_t)
+        noise = step_noise(estimate.stepper.equations, run.at(0.618 * run.last_t), run.last_t)
         return {
             slot.index: estimate.copies[place].ranges if place in estimate.copies else size
             for place, (slot, size) in enumerate(zip(estimate.slots, estimate.ranges.tolist(), strict=True))
@@ -154,7 +154,7 @@ class Verdict:
         }
 
 
-def shares(errors: np.ndarray, ranges: np.ndarray) -> np.ndarray:
+def relative_errors(errors: np.ndarray, ranges: np.ndarray) -> np.ndarray:
     """No error counts for more than a whole range."""
     return errors / np.maximum(np.maximum(ranges, errors), 1e-300)
 
@@ -166,9 +166,9 @@ def difference(one: Numbers, other: Numbers, unit: Numbers = 1.0) -> float:
     return float(np.max(np.abs(np.subtract(one, other)) / unit, initial=0.0))
 
 
-def may_be_chaotic(flight: Flight) -> bool:
+def may_be_chaotic(stepper: ContinuousStepper) -> bool:
     """Chaos takes events, or else equations that are not linear in three dimensions or more."""
-    equations, system = flight.equations, flight.system
+    equations, system = stepper.equations, stepper.system
     if system.arenas or any(event.steps for event in system.events):
         return True
     variables, nodes = set(equations.slots), walk(equations.nodes)
@@ -177,9 +177,9 @@ def may_be_chaotic(flight: Flight) -> bool:
     return (len(variables) + forced > 2 or coupled) and not all(_is_linear(node, variables) for node in nodes)
 
 
-def _has_distances(flight: Flight) -> bool:
+def _has_distances(stepper: ContinuousStepper) -> bool:
     """Whether a force depends on a root or a power of positions, as in an orbit."""
-    equations = flight.equations
+    equations = stepper.equations
     positions = set(equations.slots[: equations.positions])
     return any(
         (node.op == "sqrt" or (node.op == "call" and node.data[0] is portable_math.power))

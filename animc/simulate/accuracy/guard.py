@@ -8,12 +8,12 @@ from animc.bind.plan import Plan
 from animc.expr.times import exact
 from animc.schema.document import STEPS_A_SECOND
 from animc.simulate.accuracy.attempt import Attempt, is_guarded
-from animc.simulate.accuracy.refinement import as_written, refined
-from animc.simulate.accuracy.rescaling import allowed_error, rescaled
+from animc.simulate.accuracy.step_size import keep_written_step, refine_step
+from animc.simulate.accuracy.tolerance_scaling import allowed_error, rescaled
 from animc.simulate.clock import Clock
 from animc.simulate.ode.switch_times import find_switches
 from animc.simulate.run import Run
-from animc.simulate.stepping import Stepping
+from animc.simulate.step_settings import StepSettings
 
 _SHORTEST_RUN = 1e-3  # of dt; in less, instants of the run would count as one
 
@@ -34,13 +34,13 @@ def simulate(plan: Plan, given: dict[int, float]) -> Run:
         attempt = attempt.again(attempt.with_switches())
     if is_adaptive:
         return rescaled(attempt).finished()
-    if switches.warnings or not (attempt.failure or attempt.fault):
+    if switches.warnings or not (attempt.failure or attempt.visible_error):
         return attempt.finished()
-    return as_written(attempt) if spec.has("dt") or spec.has("integrator") else refined(attempt)
+    return keep_written_step(attempt) if spec.has("dt") or spec.has("integrator") else refine_step(attempt)
 
 
-def _first_stepping(plan: Plan, last_t: float) -> Stepping:
-    stepping = Stepping.written(plan.settings)
+def _first_stepping(plan: Plan, last_t: float) -> StepSettings:
+    stepping = StepSettings.written(plan.settings)
     if not 0 < last_t < _SHORTEST_RUN * stepping.dt:
         return stepping
     # A written dt still covers the whole run in one step.
@@ -49,4 +49,6 @@ def _first_stepping(plan: Plan, last_t: float) -> Stepping:
 
 
 def _needs_switches(attempt: Attempt) -> bool:
-    return bool(attempt.failure or attempt.misses_switches(allowed_error(attempt.stepping)) or attempt.fault)
+    return bool(
+        attempt.failure or attempt.misses_switches(allowed_error(attempt.stepping)) or attempt.visible_error
+    )

@@ -16,13 +16,13 @@ from animc import portable_math
 from animc.expr.graph import Node, walk
 from animc.expr.state import TIME, Numbers, State, T
 from animc.simulate.accuracy.copy_errors import CopyErrors
-from animc.simulate.accuracy.rounding import step_noise
-from animc.simulate.ode.clock_batching import at_time, largest, some
-from animc.simulate.ode.continuous_step import Flight
-from animc.simulate.ode.integrators import Stages, Subdivision
+from animc.simulate.accuracy.rounding_noise import step_noise
+from animc.simulate.ode.clock_batching import any_true, at_time, largest
+from animc.simulate.ode.continuous_step import ContinuousStepper
+from animc.simulate.ode.integrators import AdaptiveStep, Rk4Stages
 
 _BLOCK = 64  # steps that are looked at
-_CALM_STRIDE = 8
+_SMOOTH_STRIDE = 8
 _WIDEN_EVERY = 7  # steps, for the ranges of single copies
 _SMOOTH = ("+", "-", "*", "/", "negate", "sqrt", "slot")
 _SPLIT = 0.381966  # the golden section: halves would fall into step with a force of 240 or 480 Hz
@@ -32,12 +32,12 @@ _NEGLIGIBLE = 1e-8
 _MAYBE_ROUNDING = 1e-5  # below it, rounding does no harm by being taken for an error
 
 
-class Step(NamedTuple):
+class SampledStep(NamedTuple):
     state: State
     h: Numbers
 
 
-class Block(NamedTuple):
+class StepBlock(NamedTuple):
     """Errors have an item for each variable, in its own unit. Of copies, the worst counts."""
 
     end: float  # its t
@@ -45,19 +45,19 @@ class Block(NamedTuple):
     ranges: np.ndarray  # so far
 
 
-class LocalError:
+class LocalErrorEstimate:
     """The estimate for one island."""
 
-    def __init__(self, flight: Flight) -> None:
-        self.flight, self.slots = flight, flight.equations.slots
-        self._indices, count = flight.equations.indices, len(self.slots)
-        self.blocks: list[Block] = []
+    def __init__(self, stepper: ContinuousStepper) -> None:
+        self.stepper, self.slots = stepper, stepper.equations.slots
+        self._indices, count = stepper.equations.indices, len(self.slots)
+        self.blocks: list[StepBlock] = []
         self.peaks = np.zeros(count)  # the largest error of a single step
-        self.last: Step | None = None
-        self.roughest: dict[int, tuple[float, Step]] = {}  # by variable: a step of an early bad block
+        self.last: SampledStep | None = None
+        self.roughest: dict[int, tuple[float, SampledStep]] = {}  # by variable: a step of an early bad block
         self._low, self._high = [math.inf] * count, [-math.inf] * count
         # While smooth equations are calm, trouble shows many steps ahead, so most steps are passed over.
-        self._is_smooth = _is_smooth(flight)
+        self._is_smooth = _is_smooth(stepper)
         self._stride, self._calm = 1, [0.0] * count
         self.steps_to_skip = 0
         self.copies: dict[int, CopyErrors] = {}
@@ -78,7 +78,7 @@ class LocalError:
     def magnitudes(self) -> np.ndarray:
         return np.maximum(np.maximum(self._high, np.negative(self._low)), 0.0)
 
-    def observe(self, before: State, after: State, stages: Stages) -> None:
+    def observe(self, before: State, after: State, stages: Rk4Stages) -> None:
         """Takes note of a step of `rk4`. This runs for every step, so it is written for speed."""
         step = before, after[T] - before[T]
         h, first, third, fourth = stages
@@ -88,7 +88,7 @@ class LocalError:
             rough = abs(h * (first[place] + fourth[place] - 2.0 * third[place]))
             least = most = before[index]
             if type(least) is not float:
-                rough, (least, most) = largest(rough), _ends(least)
+                rough, (least, most) = largest(rough), _min_max(least)
             totals[place] += rough * stride
             if rough > roughness[place]:
                 roughness[place], self._where[place] = rough, step
@@ -102,41 +102,41 @@ class LocalError:
             self._widen_copies(before, step)
         self._taken += stride
         self._seen += 1
-        self._latest, self.steps_to_skip = after, self._stride - 1
+        self._last_state, self.steps_to_skip = after, self._stride - 1
         if self._seen == _BLOCK:
             self.close_block()
 
     def _widen_copies(self, state: State, step: tuple[State, Numbers]) -> None:
         if self._first is None:
-            self._first, self.copies = step, CopyErrors.of(self.flight, state)
+            self._first, self.copies = step, CopyErrors.of(self.stepper, state)
         for copies in self.copies.values():
             copies.widen(state)
 
-    def end_calm(self) -> None:
+    def stop_skipping(self) -> None:
         self._stride, self.steps_to_skip = 1, 0
 
-    def observe_adaptive(self, before: State, after: State, taken: Subdivision) -> None:
+    def observe_adaptive(self, before: State, after: State, taken: AdaptiveStep) -> None:
         self._widen(before)
         self._widen(after)
-        self.last = Step(after, after[T] - before[T])
+        self.last = SampledStep(after, after[T] - before[T])
         self.peaks = np.maximum(self.peaks, [largest(error) for error in taken.errors])
 
     def _widen(self, state: State) -> None:
         for place, index in enumerate(self._indices):
-            least, most = _ends(state[index])
+            least, most = _min_max(state[index])
             self._low[place], self._high[place] = min(self._low[place], least), max(self._high[place], most)
 
     @np.errstate(all="ignore")
     def close_block(self) -> None:
         if not self._taken:
             return
-        self._widen(self._latest)
+        self._widen(self._last_state)
         ranges, totals = self.ranges, np.array(self._totals)
         # The variables also take turns, lest one that is all rounding hide the others.
         worst = int(np.nan_to_num(totals / ranges).argmax()), len(self.blocks) % len(totals)
         errors = np.zeros(len(totals))
         steps = [self._where[place] for place in worst] + [None if self.blocks else self._first]
-        for step in {id(step): Step(*step) for step in steps if step}.values():
+        for step in {id(step): SampledStep(*step) for step in steps if step}.values():
             error, rough = self._measure(step, ranges)
             self.peaks = np.maximum(self.peaks, error)
             error *= np.where(rough * self._taken > totals, np.maximum(totals / rough, 1.0), self._taken)
@@ -144,47 +144,47 @@ class LocalError:
             for place in (error > _NEGLIGIBLE * ranges).nonzero()[0].tolist():
                 if error[place] > 2 * self.roughest.get(place, (0.0,))[0]:
                     self.roughest[place] = error[place], step
-        self.blocks.append(Block(largest(self._latest[T]), errors, ranges))
+        self.blocks.append(StepBlock(largest(self._last_state[T]), errors, ranges))
         self._calm = (_NEGLIGIBLE * ranges).tolist()
         is_calm = (
             all(map(operator.le, self._roughness, self._calm)) and (errors <= _NEGLIGIBLE * ranges).all()
         )
-        self._stride = _CALM_STRIDE if self._is_smooth and is_calm else 1
+        self._stride = _SMOOTH_STRIDE if self._is_smooth and is_calm else 1
         self._begin_block()
 
-    def _measure(self, step: Step, ranges: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def _measure(self, step: SampledStep, ranges: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The error of a step in each variable, and its indicator."""
         state, h = step
-        whole, stages = self.flight.free(state, h), self.flight.equations.latest
-        assert stages and not isinstance(stages, Subdivision)
+        whole, stages = self.stepper.integrate(state, h), self.stepper.equations.last_step
+        assert stages and not isinstance(stages, AdaptiveStep)
         rough = [largest(abs(h * (a + d - 2.0 * c))) for a, c, d in zip(*stages[1:], strict=True)]
-        part = at_time(self.flight.free(state, _SPLIT * h), state[T] + _SPLIT * h)
-        parts = self.flight.free(part, h - _SPLIT * h)
+        part = at_time(self.stepper.integrate(state, _SPLIT * h), state[T] + _SPLIT * h)
+        parts = self.stepper.integrate(part, h - _SPLIT * h)
         errors = [abs(whole[index] - parts[index]) for index in self._indices]
         for place, copies in self.copies.items():
             copies.widen(parts)
             copies.add(errors[place] / _SHARE_SEEN, self._taken)
         error = np.array([largest(each) for each in errors])
         error = np.where(np.isfinite(error), error / _SHARE_SEEN, 0.0)
-        if some(error > _MAYBE_ROUNDING * ranges):
-            error = np.where(error > step_noise(self.flight.equations, part, h), error, 0.0)
+        if any_true(error > _MAYBE_ROUNDING * ranges):
+            error = np.where(error > step_noise(self.stepper.equations, part, h), error, 0.0)
         return error, np.array(rough)
 
 
-def _is_smooth(flight: Flight) -> bool:
+def _is_smooth(stepper: ContinuousStepper) -> bool:
     """Whether nothing but an event can happen all of a sudden."""
-    changing = {T, TIME, *flight.equations.indices}
+    changing = {T, TIME, *stepper.equations.indices}
 
     def is_smooth(node: Node) -> bool:
         deciding = node.args[0] if node.op == "select" else node
         is_wave = node.op == "call" and node.data[0] in (portable_math.sin, portable_math.cos)
         return node.op in _SMOOTH or is_wave or changing.isdisjoint(slot.index for slot in deciding.reads)
 
-    system = flight.system
-    return not (system.copies or system.arenas) and all(map(is_smooth, walk(flight.equations.nodes)))
+    system = stepper.system
+    return not (system.copies or system.arenas) and all(map(is_smooth, walk(stepper.equations.nodes)))
 
 
-def _ends(values: Numbers) -> tuple[float, float]:
+def _min_max(values: Numbers) -> tuple[float, float]:
     if isinstance(values, np.ndarray):
         return float(values.min(initial=math.inf)), float(values.max(initial=-math.inf))
     return values, values

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from animc.simulate.contacts.world import mean
+from animc.simulate.contacts.bodies import mean
 
 Pairs = tuple[np.ndarray, np.ndarray]
 
@@ -21,7 +21,9 @@ def boxes_around(centre: np.ndarray, half_size: np.ndarray, margin: np.ndarray) 
     return np.array([x - across, x + across, y - up, y + up])
 
 
-def meeting(boxes: np.ndarray, low_x: float, high_x: float, low_y: float, high_y: float) -> list[int]:
+def boxes_overlapping(
+    boxes: np.ndarray, low_x: float, high_x: float, low_y: float, high_y: float
+) -> list[int]:
     """The boxes that overlap a single one."""
     found = (boxes[0] <= high_x) & (boxes[1] >= low_x) & (boxes[2] <= high_y) & (boxes[3] >= low_y)
     return found.nonzero()[0].tolist()
@@ -78,7 +80,7 @@ def _sort_into_strips(*sets: np.ndarray) -> list[_Entries]:
     result = []
     for boxes in sets:
         lowest, highest = ((boxes[2:] - bottom) / height).astype(np.intp)
-        box, strip = _runs(lowest, highest - lowest + 1)
+        box, strip = _expand_ranges(lowest, highest - lowest + 1)
         keys = strip * width + (boxes[0][box] - left)
         order = np.argsort(keys, kind="stable")
         box, strip = box[order], strip[order]
@@ -89,13 +91,13 @@ def _sort_into_strips(*sets: np.ndarray) -> list[_Entries]:
 
 def _confirm(a: _Entries, b: _Entries, begin: np.ndarray, count: np.ndarray) -> Pairs:
     """Of entries that overlap in x, keeps those that do in y, in the lowest strip that they share."""
-    i, j = _runs(begin, count)
+    i, j = _expand_ranges(begin, count)
     keep = (a.bottom[i] <= b.top[j]) & (a.top[i] >= b.bottom[j]) & (a.is_lowest[i] | b.is_lowest[j])
     kept = keep.nonzero()[0]
     return a.box[i[kept]], b.box[j[kept]]
 
 
-def _runs(begin: np.ndarray, count: np.ndarray) -> Pairs:
+def _expand_ranges(begin: np.ndarray, count: np.ndarray) -> Pairs:
     """Spells out runs of consecutive integers: which run each is in, and its value."""
     run = np.repeat(np.arange(len(count)), count)
     return run, np.arange(len(run)) + (begin + count - np.cumsum(count))[run]

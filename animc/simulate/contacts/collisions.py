@@ -12,10 +12,11 @@ from animc.diagnostics import InputError, RunError
 from animc.expr.graph import Node
 from animc.expr.program import Program
 from animc.expr.state import NEVER, Numbers, Population, State, T
-from animc.simulate.contacts.solver import Bodies, Motion, TooManyContacts, Walls, resolve
+from animc.simulate.contacts.bodies import Bodies, Kinematics, TooManyContacts, Walls
+from animc.simulate.contacts.solver import resolve
 
 
-class _Table:
+class _CachedRows:
     """Rows of numbers, from single objects and from copies alike. It is rebuilt only when they change."""
 
     def __init__(self, parts: Sequence[tuple[Population | None, tuple[Node, ...]]], width: int) -> None:
@@ -51,22 +52,22 @@ def _stacked(values: Sequence[Numbers], sizes: list[int], width: int) -> np.ndar
 
 
 class Collisions:
-    def __init__(self, arena: CollisionWorld) -> None:
-        self._arena = arena
-        self._shapes = _Table([(collider.copies, collider.shape) for collider in arena.colliders], 11)
-        self._segments = _Table([(wall.copies, wall.segment) for wall in arena.walls], 6)
-        self._motion = [slot.index for collider in arena.colliders for slot in collider.state[:4]]
+    def __init__(self, world: CollisionWorld) -> None:
+        self._world = world
+        self._shapes = _CachedRows([(collider.copies, collider.shape) for collider in world.colliders], 11)
+        self._segments = _CachedRows([(wall.copies, wall.segment) for wall in world.walls], 6)
+        self._motion = [slot.index for collider in world.colliders for slot in collider.state[:4]]
 
     def _refresh(self, state: State) -> None:
         if self._segments.refresh(state):
             rows = self._segments.rows[self._segments.rows[:, 5] != 0]
             self._walls = Walls(start=rows[:, :2], end=rows[:, 2:4], restitution=rows[:, 4])
         if self._shapes.refresh(state):
-            rows, span = self._shapes.rows, self._arena.span
+            rows, span = self._shapes.rows, self._world.span
             limits.require_within(len(rows), limits.INTERACTING_COPIES, "copies that act on each other", span)
             # What has shrunk to nothing, like what is removed, is in nobody's way.
             self._present = ((rows[:, 10] != 0) & (rows[:, 2:4] > 0).all(axis=1)).nonzero()[0]
-            is_cart = np.repeat([collider.is_cart for collider in self._arena.colliders], self._shapes.sizes)
+            is_cart = np.repeat([collider.is_cart for collider in self._world.colliders], self._shapes.sizes)
             rows = rows[self._present]
             if (rows[:, 4] <= 0).any():
                 raise RunError(
@@ -88,13 +89,15 @@ class Collisions:
         start, end = (
             _stacked([state[index] for index in self._motion], sizes, 4) for state in (before, after)
         )
-        first, free = (Motion(rows[present, :2] + self._offset, rows[present, 2:]) for rows in (start, end))
+        first, free = (
+            Kinematics(rows[present, :2] + self._offset, rows[present, 2:]) for rows in (start, end)
+        )
         try:
             true, bounces = resolve(self._bodies, self._walls, first, free, h)
         except TooManyContacts:
             message = f"a body is squeezed, and bounces without end at t = {before[T]:.6g}"
             hint = f"the limit is {limits.FIRINGS_PER_STEP:,} bounces in a step; give it more room"
-            raise InputError(message, self._arena.span, hint) from None
+            raise InputError(message, self._world.span, hint) from None
         if true is free:
             return
         end[present, :2] = np.where(
@@ -104,7 +107,7 @@ class Collisions:
         hits = np.zeros(len(end))
         hits[present] = bounces
         top = 0
-        for collider, size in zip(self._arena.colliders, sizes, strict=True):
+        for collider, size in zip(self._world.colliders, sizes, strict=True):
             *motion, counter = (slot.index for slot in collider.state)
             columns = [
                 column[top : top + size].copy() if collider.copies else float(column[top])

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from animc.simulate.contacts.proximity import Contacts
+from animc.simulate.contacts.narrow_phase import Contacts
 
 _CONVERGED = 1e-12  # of the largest push
 
 
-class Network:
+class ImpulseSolver:
     """Bodies joined by contacts. A push is an impulse, or a mass times a displacement."""
 
     def __init__(self, contacts: Contacts, mass: np.ndarray) -> None:

@@ -9,14 +9,14 @@ from math import ceil, sqrt
 
 import numpy as np
 
-from animc.simulate.contacts.impulses import Network
-from animc.simulate.contacts.proximity import Contacts, clusters, find_contacts, reach_for, wall_reach
-from animc.simulate.contacts.world import OVERLAP, Bodies, Motion, Walls, dots, lengths, mean
+from animc.simulate.contacts.bodies import OVERLAP, Bodies, Kinematics, Walls, dots, lengths, mean
+from animc.simulate.contacts.impulses import ImpulseSolver
+from animc.simulate.contacts.narrow_phase import Contacts, clusters, find_contacts, reach_for, wall_reach
 
 _POSITION_ROUNDS = 28
 _VELOCITY_ROUNDS = 8
 _LONGEST_SAG = 0.077  # of a body's size: acceleration times the square of a piece of the step
-_MOST_PIECES = 16
+_MOST_SUBSTEPS = 16
 # A step this long, in seconds, removes a fifth of an overlap, and a fraction of the body's size besides.
 _EASING_TIME = 1 / 120
 _GENTLE, _FIRM = 0.02, 0.15
@@ -25,12 +25,12 @@ _GENTLE, _FIRM = 0.02, 0.15
 def settle(
     bodies: Bodies,
     walls: Walls,
-    start: Motion,
-    end: Motion,
+    start: Kinematics,
+    end: Kinematics,
     h: float,
     members: np.ndarray,
     known: tuple[Contacts, np.ndarray] | None,
-) -> tuple[Motion, np.ndarray]:
+) -> tuple[Kinematics, np.ndarray]:
     """Corrects the flight of the members from `start` to `end`, and counts their bounces.
 
     `known` has the contacts at `start` and the reach that found them, if they are to hand.
@@ -38,24 +38,24 @@ def settle(
     rows = members.nonzero()[0]
     gained = end.velocity - start.velocity
     sag = mean(lengths(gained)[rows]) * h / mean(bodies.size[rows])
-    pieces = max(1, ceil(min(sqrt(sag / _LONGEST_SAG), _MOST_PIECES)))
+    substeps = max(1, ceil(min(sqrt(sag / _LONGEST_SAG), _MOST_SUBSTEPS)))
     hits = np.zeros(len(members), np.int64)
     shifted, kicked = np.zeros((2, *gained.shape))
     now = start
-    for piece in range(1, pieces + 1):
-        left = 1 - piece / pieces
+    for substep in range(1, substeps + 1):
+        left = 1 - substep / substeps
         free_position = end.position - left * (end.position - start.position + 0.5 * h * (1 - left) * gained)
-        shifted += kicked * (h / pieces)
-        free = Motion(free_position + shifted, end.velocity - left * gained + kicked)
-        if known is None or pieces > 1:
+        shifted += kicked * (h / substeps)
+        free = Kinematics(free_position + shifted, end.velocity - left * gained + kicked)
+        if known is None or substeps > 1:
             reach = reach_for(bodies, lengths(free.position - now.position))
             known = find_contacts(bodies, walls, now.position, free.position, reach, rows), reach
-        shift, kick, bounces = _correct(bodies, *known, now, free, h / pieces)
+        shift, kick, bounces = _correct(bodies, *known, now, free, h / substeps)
         shifted += shift
         kicked += kick
         hits += bounces
-        now = Motion(free.position + shift, free.velocity + kick)
-    return Motion(_added(end.position, shifted), _added(end.velocity, kicked)), hits
+        now = Kinematics(free.position + shift, free.velocity + kick)
+    return Kinematics(_added(end.position, shifted), _added(end.velocity, kicked)), hits
 
 
 def ease_apart(bodies: Bodies, walls: Walls, position: np.ndarray, h: float, rows: np.ndarray) -> np.ndarray:
@@ -64,12 +64,12 @@ def ease_apart(bodies: Bodies, walls: Walls, position: np.ndarray, h: float, row
     contacts = find_contacts(bodies, walls, position, position, reach, rows)
     if not len(contacts.gap):
         return position
-    shift, _ = _make_room(bodies, contacts, reach, np.zeros(position.shape), h, _GENTLE)
+    shift, _ = _solve_positions(bodies, contacts, reach, np.zeros(position.shape), h, _GENTLE)
     return _added(position, shift)
 
 
 def _correct(
-    bodies: Bodies, contacts: Contacts, reach: np.ndarray, start: Motion, free: Motion, h: float
+    bodies: Bodies, contacts: Contacts, reach: np.ndarray, start: Kinematics, free: Kinematics, h: float
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """What contacts add to each position and velocity, and each body's bounces."""
     count = len(reach)
@@ -77,7 +77,7 @@ def _correct(
     if not len(contacts.gap):
         return nothing, nothing, np.zeros(count, np.int64)
     move = free.position - start.position
-    shift, pushes = _make_room(bodies, contacts, reach, move, h, _FIRM)
+    shift, pushes = _solve_positions(bodies, contacts, reach, move, h, _FIRM)
     closed = (pushes > 0) | (contacts.gap + contacts.opening(move + shift) <= OVERLAP * contacts.size)
     if not closed.any():
         return shift, nothing, np.zeros(count, np.int64)
@@ -87,15 +87,15 @@ def _correct(
     gained = np.maximum(*contacts.either(lengths(free.velocity - start.velocity)))
     slow = np.maximum(3 * gained, np.sqrt(0.02 * contacts.size * gained / h))
     approach = -contacts.opening(start.velocity)
-    is_blow = approach > slow + 1e-6 * lengths(start.velocity)[contacts.first]
-    rebound = np.where(is_blow, contacts.restitution * approach, 0.0)
-    kick = _absorb(bodies.mass, contacts, free.velocity, pushes / h, rebound)
-    is_hit = is_blow & (contacts.gap >= -OVERLAP * contacts.size)
+    is_impact = approach > slow + 1e-6 * lengths(start.velocity)[contacts.first]
+    rebound = np.where(is_impact, contacts.restitution * approach, 0.0)
+    kick = _solve_velocities(bodies.mass, contacts, free.velocity, pushes / h, rebound)
+    is_hit = is_impact & (contacts.gap >= -OVERLAP * contacts.size)
     struck = np.concatenate([contacts.first[is_hit], contacts.second[is_hit]])
     return shift, kick, np.bincount(struck, minlength=count + 1)[:-1]
 
 
-def _make_room(
+def _solve_positions(
     bodies: Bodies, contacts: Contacts, reach: np.ndarray, move: np.ndarray, h: float, firmness: float
 ) -> tuple[np.ndarray, np.ndarray]:
     """What to add to `move` so that no gap closes and overlaps shrink, and the pushes that do it."""
@@ -104,9 +104,9 @@ def _make_room(
     pace = min(1.0, h / _EASING_TIME)
     easing = pace * pace * np.minimum(overlap, 0.2 * overlap + firmness * contacts.size)
     room = contacts.gap + overlap - easing
-    network = Network(contacts, bodies.mass)
-    pushes = network.solve(-room - contacts.opening(move), np.zeros(len(room)), _POSITION_ROUNDS)
-    shift = network.effect(pushes)
+    solver = ImpulseSolver(contacts, bodies.mass)
+    pushes = solver.solve(-room - contacts.opening(move), np.zeros(len(room)), _POSITION_ROUNDS)
+    shift = solver.effect(pushes)
 
     # Whatever the solver has left undone, walls and limits are hard.
     is_fixed = contacts.second == len(reach)
@@ -133,25 +133,25 @@ def _make_room(
     return shift - total * (1 - share)[:, None], pushes
 
 
-def _absorb(
+def _solve_velocities(
     mass: np.ndarray, contacts: Contacts, velocity: np.ndarray, guess: np.ndarray, rebound: np.ndarray
 ) -> np.ndarray:
     """The change of velocity that opens each contact at its rebound speed, but gives no cluster energy."""
     count = len(mass)
-    network = Network(contacts, mass)
+    solver = ImpulseSolver(contacts, mass)
     paired = contacts.second < count
     label = clusters(count, contacts.first[paired], contacts.second[paired])
 
-    def calmest_multiple(kick: np.ndarray) -> np.ndarray:
+    def least_energy_multiple(kick: np.ndarray) -> np.ndarray:
         """Of a kick, for each body: the one that leaves its cluster the least kinetic energy."""
         against = np.bincount(label, -mass * dots(velocity, kick), count)
         square = np.bincount(label, mass * dots(kick, kick), count)
         return (np.maximum(against, 0.0) / (square + (square == 0)))[label]
 
-    guess = guess * calmest_multiple(network.effect(guess))[contacts.first]
-    kick = network.effect(network.solve(rebound - contacts.opening(velocity), guess, _VELOCITY_ROUNDS))
+    guess = guess * least_energy_multiple(solver.effect(guess))[contacts.first]
+    kick = solver.effect(solver.solve(rebound - contacts.opening(velocity), guess, _VELOCITY_ROUNDS))
     # Twice the calmest multiple is where the energy is back to what it was.
-    return kick * np.minimum(2 * calmest_multiple(kick), 1.0)[:, None]
+    return kick * np.minimum(2 * least_energy_multiple(kick), 1.0)[:, None]
 
 
 def _added(values: np.ndarray, change: np.ndarray) -> np.ndarray:

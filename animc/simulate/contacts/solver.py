@@ -9,13 +9,18 @@ from itertools import combinations
 
 import numpy as np
 
-from animc.simulate.contacts.broad_phase import meeting
-from animc.simulate.contacts.impacts import Impacts, Tracked
+from animc.simulate.contacts.bodies import (
+    OVERLAP,
+    Bodies,
+    Kinematics,
+    Trajectories,
+    Walls,
+    lengths,
+)
+from animc.simulate.contacts.bounces import BounceSolver, TrackedBody
+from animc.simulate.contacts.broad_phase import boxes_overlapping
+from animc.simulate.contacts.narrow_phase import Contacts, clusters, find_contacts, reach_for
 from animc.simulate.contacts.pile import ease_apart, settle
-from animc.simulate.contacts.proximity import Contacts, clusters, find_contacts, reach_for
-from animc.simulate.contacts.world import OVERLAP, Bodies, Motion, Paths, TooManyContacts, Walls, lengths
-
-__all__ = ["Bodies", "Motion", "TooManyContacts", "Walls", "resolve"]
 
 # Up to these numbers of bodies, trying every pair in Python floats is quicker than arrays.
 _QUICK_CHECK, _FEW_BODIES = 20, 6
@@ -26,8 +31,8 @@ _LARGEST = 1e100  # squares of larger numbers may overflow
 
 
 def resolve(
-    bodies: Bodies, walls: Walls, before: Motion, after: Motion, h: float
-) -> tuple[Motion, np.ndarray]:
+    bodies: Bodies, walls: Walls, before: Kinematics, after: Kinematics, h: float
+) -> tuple[Kinematics, np.ndarray]:
     """The true motion at the end of an interval of `h` seconds, and how often each body bounced.
 
     `after` is where free flight from `before` ends. Bodies that touch nothing keep it bit for bit, and
@@ -40,24 +45,24 @@ def resolve(
     if not np.abs([before.position, before.velocity, after.position, after.velocity]).max() < _LARGEST:
         return after, hits
 
-    paths = Paths.between(before, after, h)
+    paths = Trajectories.between(before, after, h)
     reach = reach_for(bodies, paths.travel)
     everyone = np.arange(count)
     in_pile = np.zeros(count, bool)
     if count <= _FEW_BODIES:
         contacts = None
-        pairs, near_fixtures = list(combinations(range(count), 2)), everyone.tolist()
+        pairs, near_statics = list(combinations(range(count), 2)), everyone.tolist()
     else:
         contacts = find_contacts(bodies, walls, before.position, after.position, reach, everyone)
         in_pile = _evident_piles(contacts, paths)
-        pairs, near_fixtures = _may_meet(contacts.where(~np.logical_or(*contacts.either(in_pile))), paths)
+        pairs, near_statics = _may_collide(contacts.where(~np.logical_or(*contacts.either(in_pile))), paths)
 
     start, end = _copy(before), _copy(after)
     overlapping, diverted, leaning, jammed = np.zeros((4, count), bool)
-    if pairs or near_fixtures:
-        impacts = Impacts(bodies, walls, paths, reach, contacts, in_pile)
-        impacts.run(pairs, near_fixtures)
-        for row, body in impacts.tracked.items():
+    if pairs or near_statics:
+        solver = BounceSolver(bodies, walls, paths, reach, contacts, in_pile)
+        solver.run(pairs, near_statics)
+        for row, body in solver.tracked.items():
             overlapping[row] = body.overlaps
             if body.version:
                 diverted[row], leaning[row], jammed[row] = True, body.in_pile, body.is_jammed
@@ -79,11 +84,11 @@ def resolve(
         end, bounces = settle(bodies, walls, start, end, h, in_pile, known)
         hits += bounces
     if len(rows := (overlapping & ~in_pile).nonzero()[0]):
-        end = Motion(ease_apart(bodies, walls, end.position, h, rows), end.velocity)
+        end = Kinematics(ease_apart(bodies, walls, end.position, h, rows), end.velocity)
     return end, hits
 
 
-def _all_clear(bodies: Bodies, walls: Walls, before: Motion, after: Motion, h: float) -> bool:
+def _all_clear(bodies: Bodies, walls: Walls, before: Kinematics, after: Kinematics, h: float) -> bool:
     """Whether boxes around the free paths are clear of each other, of limits and of walls."""
     boxes: list[tuple[float, float, float, float]] = []
     columns = (
@@ -106,10 +111,10 @@ def _all_clear(bodies: Bodies, walls: Walls, before: Motion, after: Motion, h: f
             if left <= box[1] and right >= box[0] and bottom <= box[3] and top >= box[2]:
                 return False
         boxes.append((left, right, bottom, top))
-    return not (len(walls.start) and any(meeting(walls.boxes, *box) for box in boxes))
+    return not (len(walls.start) and any(boxes_overlapping(walls.boxes, *box) for box in boxes))
 
 
-def _may_meet(contacts: Contacts, paths: Paths) -> tuple[list[tuple[int, int]], list[int]]:
+def _may_collide(contacts: Contacts, paths: Trajectories) -> tuple[list[tuple[int, int]], list[int]]:
     """The pairs of bodies, and the bodies near something fixed, whose gap may close in free flight."""
     h = paths.duration
     coasting = np.minimum(contacts.opening(paths.start.velocity + paths.drift), 0.0) * h
@@ -121,7 +126,7 @@ def _may_meet(contacts: Contacts, paths: Paths) -> tuple[list[tuple[int, int]], 
     return pairs, sorted(set(first[~paired].tolist()))
 
 
-def _evident_piles(contacts: Contacts, paths: Paths) -> np.ndarray:
+def _evident_piles(contacts: Contacts, paths: Trajectories) -> np.ndarray:
     """Large clusters of bodies that touch and lose energy, or that have sunk into each other."""
     count = len(paths.travel)
     leaning = (contacts.second < count) & (contacts.gap <= _TOUCHING * contacts.size)
@@ -140,7 +145,7 @@ def _evident_piles(contacts: Contacts, paths: Paths) -> np.ndarray:
     return _within_travel(members, contacts, paths) if members.any() else members
 
 
-def _with_neighbours(members: np.ndarray, contacts: Contacts, paths: Paths) -> np.ndarray:
+def _with_neighbours(members: np.ndarray, contacts: Contacts, paths: Trajectories) -> np.ndarray:
     """Adds all that rests on the members, however indirectly."""
     count = len(members)
     touching = (contacts.second < count) & (contacts.gap <= _TOUCHING * contacts.size)
@@ -148,7 +153,7 @@ def _with_neighbours(members: np.ndarray, contacts: Contacts, paths: Paths) -> n
     return _within_travel((np.bincount(label[members], minlength=count) > 0)[label], contacts, paths)
 
 
-def _within_travel(members: np.ndarray, contacts: Contacts, paths: Paths) -> np.ndarray:
+def _within_travel(members: np.ndarray, contacts: Contacts, paths: Trajectories) -> np.ndarray:
     """Adds the bodies that may reach a member during the step."""
     near = contacts.gap <= np.add(*contacts.either(paths.travel)) + _TOUCHING * contacts.size
     near &= np.logical_or(*contacts.either(members))
@@ -157,11 +162,11 @@ def _within_travel(members: np.ndarray, contacts: Contacts, paths: Paths) -> np.
     return grown[:-1]
 
 
-def _write(motion: Motion, body: Tracked, time: float) -> None:
+def _write(motion: Kinematics, body: TrackedBody, time: float) -> None:
     x, y, ux, uy = body.state_at(time)
     motion.position[body.row] = x, y
     motion.velocity[body.row] = ux - body.drift_x, uy - body.drift_y
 
 
-def _copy(motion: Motion) -> Motion:
-    return Motion(motion.position.astype(float), motion.velocity.astype(float))
+def _copy(motion: Kinematics) -> Kinematics:
+    return Kinematics(motion.position.astype(float), motion.velocity.astype(float))

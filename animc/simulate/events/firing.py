@@ -11,15 +11,23 @@ from animc.diagnostics import Diagnostic
 from animc.expr.graph import Node
 from animc.expr.program import Program
 from animc.expr.state import NEVER, Numbers, State, T
-from animc.simulate.events.event_log import Firing, Journal, endless
-from animc.simulate.events.triggers import ARMED, HELD, LEAVING, RETURNING, Triggers
-from animc.simulate.ode.clock_batching import GLANCE, SAME_INSTANT, Mask, SharedClock, but, some, where
-from animc.simulate.ode.continuous_step import Flight
+from animc.simulate.events.detection import ARMED, HELD, LEAVING, RETURNING, EventDetector
+from animc.simulate.events.event_log import EventLog, Firing, endless_firing_error
+from animc.simulate.ode.clock_batching import (
+    LOOKAHEAD,
+    SAME_INSTANT,
+    Mask,
+    SharedClock,
+    and_not,
+    any_true,
+    where,
+)
+from animc.simulate.ode.continuous_step import ContinuousStepper
 
-_A_LITTLE = 0.01  # of dt; long enough for something that starts from rest to move
+_TIE_LOOKAHEAD = 0.01  # of dt; long enough for something that starts from rest to move
 
 
-class _Action:
+class _CompiledEvent:
     """One event, compiled."""
 
     def __init__(self, event: Event, own_clocks: bool) -> None:
@@ -40,7 +48,7 @@ class _Action:
             for slot in node.reads
         )
         sets_others = any(p.row or p.slot.copies is not event.copies for step in event.steps for p in step)
-        self.in_turn = event.copies is not None and (reads_copies or sets_others)
+        self.one_by_one = event.copies is not None and (reads_copies or sets_others)
 
     def assign(self, state: State, rows: Mask) -> State:
         for step, program in self.steps:
@@ -64,57 +72,59 @@ def _write(state: State, part: Assignment, value: Numbers, row: Numbers, rows: M
         state[index][int(row)] = value
 
 
-class Events:
-    def __init__(self, events: Sequence[Event], flight: Flight, lanes: SharedClock, dt: float) -> None:
-        self._flight, self._lanes, self._dt = flight, lanes, dt
-        self.triggers = Triggers(events, flight, lanes, dt)
-        self._actions = [_Action(event, lanes.own_clocks) for event in events]
+class EventRunner:
+    def __init__(
+        self, events: Sequence[Event], stepper: ContinuousStepper, clocks: SharedClock, dt: float
+    ) -> None:
+        self._stepper, self._clocks, self._dt = stepper, clocks, dt
+        self.detector = EventDetector(events, stepper, clocks, dt)
+        self._compiled = [_CompiledEvent(event, clocks.own_clocks) for event in events]
         self._watching = [place for place, event in enumerate(events) if event.watch]
         self._timers = [(place, event.timer.due.index) for place, event in enumerate(events) if event.timer]
-        self.dues = [due for _, due in self._timers]
-        by_chance = any(
+        self.due_indices = [due for _, due in self._timers]
+        is_random = any(
             e.firings in node.reads for e in events for node in nodes_in((e.watch, e.guard, e.steps))
         )
-        assigned = sorted({index for action in self._actions for index in action.assigned})
-        self._decisive = None if by_chance else [T, *assigned, *self.triggers.statuses, *self.dues]
+        assigned = sorted({index for action in self._compiled for index in action.assigned})
+        self._deciding = None if is_random else [T, *assigned, *self.detector.statuses, *self.due_indices]
 
-    def settle(self, state: State, journal: Journal, tested: Mask = True) -> State:
+    def fire_due(self, state: State, log: EventLog, tested: Mask = True) -> State:
         """Fires all that is due now, in order. Conditions are looked at only in the `tested` lanes."""
         pending: dict[int, Mask] = {}
         fired: dict[int, Mask] = {}
-        hurried = [state[status] == RETURNING for status in self.triggers.statuses]
+        returning = [state[status] == RETURNING for status in self.detector.statuses]
         while True:
-            state = self._look(state, tested, pending)
+            state = self._find_due(state, tested, pending)
             if not pending:
                 break
             place = min(pending)
-            rows, action = pending.pop(place), self._actions[place]
-            journal.count_round(action.event, state, self._decisive)
-            for chosen in _one_by_one(rows) if action.in_turn else [rows]:
-                state, done = self._fire(action, state, chosen, journal)
+            rows, action = pending.pop(place), self._compiled[place]
+            log.count_round(action.event, state, self._deciding)
+            for chosen in _one_by_one(rows) if action.one_by_one else [rows]:
+                state, done = self._fire(action, state, chosen, log)
                 fired[place] = fired.get(place, False) | done
         if not fired:
             return state
-        if journal.monitor:
-            journal.monitor.note_event(self._flight)
-        journal.count_instant(action.event, state, self._dt)
-        return self._rearm(state, fired, hurried)
+        if log.monitor:
+            log.monitor.note_event(self._stepper)
+        log.count_instant(action.event, state, self._dt)
+        return self._rearm(state, fired, returning)
 
-    def _look(self, state: State, tested: Mask, pending: dict[int, Mask]) -> State:
+    def _find_due(self, state: State, tested: Mask, pending: dict[int, Mask]) -> State:
         for place, due in self._timers:
-            if some(rows := state[due] <= state[T] + SAME_INSTANT * self._dt):
+            if any_true(rows := state[due] <= state[T] + SAME_INSTANT * self._dt):
                 pending[place] = rows
-        if not (self._watching and some(tested)):
+        if not (self._watching and any_true(tested)):
             return state
-        conditions = self.triggers.conditions.run(state)
-        for place, index, condition in zip(self._watching, self.triggers.statuses, conditions, strict=False):
+        conditions = self.detector.conditions.run(state)
+        for place, index, condition in zip(self._watching, self.detector.statuses, conditions, strict=False):
             status = state[index]
-            if not some(tested & (condition != status)):
+            if not any_true(tested & (condition != status)):
                 continue
-            if some(condition != condition):
-                self.triggers.conditions.checked(state, tested)
+            if any_true(condition != condition):
+                self.detector.conditions.checked(state, tested)
             true = condition != 0
-            if some(rows := tested & true & ((status == ARMED) | (status == RETURNING))):
+            if any_true(rows := tested & true & ((status == ARMED) | (status == RETURNING))):
                 pending[place] = pending.get(place, False) | rows
             state = state[:]
             state[index] = where(
@@ -122,29 +132,25 @@ class Events:
             )
         return state
 
-    def _fire(self, action: _Action, before: State, due: Mask, journal: Journal) -> tuple[State, Mask]:
+    def _fire(self, action: _CompiledEvent, before: State, due: Mask, log: EventLog) -> tuple[State, Mask]:
         event, rows = action.event, due
         if action.timer:
             rows = allowed = rows & (action.timer[0](before)[0] != 0)
         if action.guard:
             rows = rows & (action.guard.checked(before, rows)[0] != 0)
-        if (
-            journal.monitor
-            and event.span not in journal.monitor.warnings
-            and self._is_tie(action, before, rows)
-        ):
-            journal.monitor.warnings[event.span] = _tie_warning(event)
+        if log.monitor and event.span not in log.monitor.warnings and self._is_tie(action, before, rows):
+            log.monitor.warnings[event.span] = _tie_warning(event)
         state = before[:]
-        if some(rows):
-            state, rows = self._assign(action, before, rows, journal)
-        if some(rows) and not self._lanes.own_clocks and (event.watch or event.logged):
+        if any_true(rows):
+            state, rows = self._assign(action, before, rows, log)
+        if any_true(rows) and not self._clocks.own_clocks and (event.watch or event.logged):
             pause = (
-                self._lanes.largest(where(rows, action.pause.checked(state, rows)[0], 0.0))
+                self._clocks.largest(where(rows, action.pause.checked(state, rows)[0], 0.0))
                 if action.pause
                 else 0.0
             )
-            journal.firings.append(Firing(state[T], event, max(pause, 0.0)))
-            journal.stop = state[T] if event.stop else journal.stop
+            log.firings.append(Firing(state[T], event, max(pause, 0.0)))
+            log.stop = state[T] if event.stop else log.stop
         # A discarded firing counts too, or a random "if" would get the same draw for ever.
         state[event.firings.index] = state[event.firings.index] + due
         if action.timer and event.timer:
@@ -152,43 +158,49 @@ class Events:
             state[event.timer.due.index] = where(due, following, state[event.timer.due.index])
         return state, rows
 
-    def _is_tie(self, action: _Action, state: State, rows: Mask) -> bool:
+    def _is_tie(self, action: _CompiledEvent, state: State, rows: Mask) -> bool:
         """Whether it fires at birth on a boundary that it was about to leave."""
-        if not (action.tie and some(rows := rows & (action.tie[0](state)[0] == 1))):
+        if not (action.tie and any_true(rows := rows & (action.tie[0](state)[0] == 1))):
             return False
-        return some(rows & (action.tie[1](self._flight.by(state, _A_LITTLE * self._dt))[0] == 0))
+        return any_true(
+            rows & (action.tie[1](self._stepper.advance(state, _TIE_LOOKAHEAD * self._dt))[0] == 0)
+        )
 
-    def _assign(self, action: _Action, before: State, rows: Mask, journal: Journal) -> tuple[State, Mask]:
+    def _assign(self, action: _CompiledEvent, before: State, rows: Mask, log: EventLog) -> tuple[State, Mask]:
         state = action.assign(before[:], rows)
         rests: Mask = False
-        if floor := self._flight.floors.get(action.event.firings):
-            glance = self._flight.by(state, GLANCE * self._dt) if floor.contact.carries else state
-            rests, silent = floor.landing(before, state, glance, rows)
-            if some(silent):  # it was lying there already, which fires nothing
-                rows = but(rows, silent)
-                state = action.assign(before[:], rows) if some(rows) else before[:]
-        for other in self._flight.floors.values():
+        if contact := self._stepper.resting_contacts.get(action.event.firings):
+            ahead = self._stepper.advance(state, LOOKAHEAD * self._dt) if contact.spec.carries else state
+            rests, silent = contact.landing(before, state, ahead, rows)
+            if any_true(silent):  # it was lying there already, which fires nothing
+                rows = and_not(rows, silent)
+                state = action.assign(before[:], rows) if any_true(rows) else before[:]
+        for other in self._stepper.resting_contacts.values():
             if other.position in action.assigned or other.velocity in action.assigned:
-                other.disturb(before, state)
-        if floor and some(rests):
-            if journal.monitor and not floor.contact.carries:
-                journal.monitor.note_rest(floor.contact.position, floor.height_of_rebound(state, rests))
-            floor.lay(state, glance, rests)
-        if floor and floor.contact.boundary.varies and not floor.contact.carries:
+                other.wake(before, state)
+        if contact and any_true(rests):
+            if log.monitor and not contact.spec.carries:
+                log.monitor.note_rest(contact.spec.position, contact.height_of_rebound(state, rests))
+            contact.put_to_rest(state, ahead, rests)
+        if contact and contact.spec.boundary.varies and not contact.spec.carries:
             # The wall pushes it along, and it keeps its speed for when it is free.
-            pushed = floor.overtaken(state, self._flight.by(state, GLANCE * self._dt), rows)
-            state[floor.resting] = where(pushed, 1.0, state[floor.resting])
+            pushed = contact.overtaken(state, self._stepper.advance(state, LOOKAHEAD * self._dt), rows)
+            state[contact.resting] = where(pushed, 1.0, state[contact.resting])
         return state, rows
 
-    def _rearm(self, state: State, fired: dict[int, Mask], hurried: list[Mask]) -> State:
+    def _rearm(self, state: State, fired: dict[int, Mask], returning: list[Mask]) -> State:
         """A bounce ends just past its wall. If it is on its way back, it must be able to fire again."""
-        glance = None
-        for number, (place, index) in enumerate(zip(self._watching, self.triggers.statuses, strict=True)):
-            if self._actions[place].steps and some(stuck := fired.get(place, False) & (state[index] == HELD)):
-                glance = glance or self.triggers.conditions.run(self._flight.by(state, GLANCE * self._dt))
-                if some(stuck & hurried[number] & (glance[number] != 0)):
-                    raise endless(self._actions[place].event, state)
-                state[index] = where(stuck & (glance[number] == 0), LEAVING, state[index])
+        ahead = None
+        for number, (place, index) in enumerate(zip(self._watching, self.detector.statuses, strict=True)):
+            if self._compiled[place].steps and any_true(
+                stuck := fired.get(place, False) & (state[index] == HELD)
+            ):
+                ahead = ahead or self.detector.conditions.run(
+                    self._stepper.advance(state, LOOKAHEAD * self._dt)
+                )
+                if any_true(stuck & returning[number] & (ahead[number] != 0)):
+                    raise endless_firing_error(self._compiled[place].event, state)
+                state[index] = where(stuck & (ahead[number] == 0), LEAVING, state[index])
         return state
 
 

@@ -17,7 +17,7 @@ Mask = Any  # a bool, or an array of them
 
 # As shares of dt:
 SAME_INSTANT = 1e-7  # times this close are one; it exceeds the rounding of t after the most steps allowed
-GLANCE = 1e-6  # how far to look ahead for whether a bounce is leaving its wall
+LOOKAHEAD = 1e-6  # how far to look ahead for whether a bounce is leaving its wall
 ROOT_WIDTH = 1e-12  # how closely the instant of an event is found
 
 
@@ -25,7 +25,7 @@ def where(mask: Mask, yes: Numbers, no: Numbers) -> Numbers:
     return np.where(mask, yes, no) if isinstance(mask, np.ndarray) else yes if mask else no
 
 
-def some(mask: Mask) -> bool:
+def any_true(mask: Mask) -> bool:
     return bool(mask.any() if isinstance(mask, np.ndarray) else mask)
 
 
@@ -34,15 +34,15 @@ def negated(mask: Mask) -> Mask:
     return mask ^ True
 
 
-def but(mask: Mask, excluded: Mask) -> Mask:
+def and_not(mask: Mask, excluded: Mask) -> Mask:
     return mask & negated(excluded)
 
 
-def least(a: Numbers, b: Numbers) -> Numbers:
+def minimum(a: Numbers, b: Numbers) -> Numbers:
     return where(a < b, a, b)
 
 
-def most(a: Numbers, b: Numbers) -> Numbers:
+def maximum(a: Numbers, b: Numbers) -> Numbers:
     return where(a > b, a, b)
 
 
@@ -63,7 +63,7 @@ class SharedClock:
     own_clocks = False
 
     def any(self, mask: Mask) -> Mask:
-        return some(mask)
+        return any_true(mask)
 
     def earliest(self, times: Numbers) -> Numbers:
         return float(times.min(initial=NEVER)) if isinstance(times, np.ndarray) else times
@@ -71,10 +71,10 @@ class SharedClock:
     def largest(self, values: Numbers) -> Numbers:
         return float(values.max(initial=-NEVER)) if isinstance(values, np.ndarray) else values
 
-    def take(self, state: State, lanes: Mask) -> State:
+    def take(self, state: State, rows: Mask) -> State:
         return state
 
-    def put(self, state: State, lanes: Mask, part: State) -> State:
+    def put(self, state: State, rows: Mask, part: State) -> State:
         return part
 
 
@@ -97,17 +97,17 @@ class OwnClocks(SharedClock):
     def largest(self, values: Numbers) -> Numbers:
         return values
 
-    def take(self, state: State, lanes: Mask) -> State:
+    def take(self, state: State, rows: Mask) -> State:
         part = state[:]
         for index in self._columns:
-            part[index] = state[index][lanes]
+            part[index] = state[index][rows]
         part[TIME] = part[T]
         return part
 
-    def put(self, state: State, lanes: Mask, part: State) -> State:
+    def put(self, state: State, rows: Mask, part: State) -> State:
         state = state[:]
         for index in self._variables:
             state[index] = state[index].copy()
-            state[index][lanes] = part[index]
+            state[index][rows] = part[index]
         state[TIME] = state[T]
         return state

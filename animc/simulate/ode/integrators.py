@@ -11,8 +11,8 @@ from animc.diagnostics import RunError
 from animc.expr.graph import Node
 from animc.expr.program import Program
 from animc.expr.state import TIME, Numbers, Slot, State, T
-from animc.simulate.ode.clock_batching import SharedClock, at_time, least, most, negated, some, where
-from animc.simulate.stepping import Stepping
+from animc.simulate.ode.clock_batching import SharedClock, any_true, at_time, maximum, minimum, negated, where
+from animc.simulate.step_settings import StepSettings
 
 Slopes = Sequence[Numbers]
 
@@ -31,10 +31,10 @@ _SMALLEST_SHARE = 1e-13  # of a step; below it, time itself no longer advances
 
 
 # What a step of `rk4` has seen: its length, and its first, third and fourth slopes. A tuple is quickest.
-Stages = tuple[Numbers, Slopes, Slopes, Slopes]
+Rk4Stages = tuple[Numbers, Slopes, Slopes, Slopes]
 
 
-class Subdivision(NamedTuple):
+class AdaptiveStep(NamedTuple):
     """How a step of `adaptive` went."""
 
     tries: int
@@ -48,12 +48,12 @@ class Equations:
         self,
         motions: Sequence[Motion],
         rates: Sequence[Rate],
-        lanes: SharedClock,
-        stepping: Stepping,
+        clocks: SharedClock,
+        stepping: StepSettings,
         checked: bool = False,
     ) -> None:
         def compiled(nodes: Sequence[Node]) -> Callable[[State], Slopes]:
-            program = Program(nodes, lanes.own_clocks)
+            program = Program(nodes, clocks.own_clocks)
             return program.checked if checked else program.run
 
         pairs: list[tuple[Slot, Node]] = [
@@ -64,8 +64,8 @@ class Equations:
         self.slots = [slot for slot, _ in pairs]
         self.indices = [slot.index for slot in self.slots]
         self.positions = len(motions)
-        self.latest: Stages | Subdivision | None = None  # for the estimate of errors; no step reads it
-        self._lanes, self._tolerance = lanes, stepping.tolerance
+        self.last_step: Rk4Stages | AdaptiveStep | None = None  # for the estimate of errors; no step reads it
+        self._clocks, self._tolerance = clocks, stepping.tolerance
         self._scales = [stepping.scales.get(index, 1.0) for index in self.indices]
         self.slopes = compiled(nodes)
         self._compiled, self.nodes = compiled, nodes
@@ -118,7 +118,7 @@ class Equations:
         second = self.slopes(self._stage(state, half, first))
         third = self.slopes(self._stage(state, half, second))
         fourth = self.slopes(self._stage(state, h, third))
-        self.latest, result = (h, first, third, fourth), state[:]
+        self.last_step, result = (h, first, third, fourth), state[:]
         for index, a, b, c, d in zip(self.indices, first, second, third, fourth, strict=False):
             result[index] = state[index] + sixth * (a + d + 2.0 * (b + c))
         return result
@@ -128,28 +128,28 @@ class Equations:
         left = size = h
         accepted: list[Numbers] = [0.0] * len(self.indices)
         for tries in range(1, _MOST_TRIES + 1):
-            size = least(size, left)
+            size = minimum(size, left)
             trial, errors, error = self._trial(state, size)
             good = error <= 1
-            if some(good):
+            if any_true(good):
                 accepted = [
-                    most(where(good, new, 0.0), old) for new, old in zip(errors, accepted, strict=True)
+                    maximum(where(good, new, 0.0), old) for new, old in zip(errors, accepted, strict=True)
                 ]
             state = state[:]
             for index in (T, TIME, *self.indices):
                 state[index] = where(good, trial[index], state[index])
             left = where(good, left - size, left)
-            if not some(left > 0):
-                self.latest = Subdivision(tries, accepted)
+            if not any_true(left > 0):
+                self.last_step = AdaptiveStep(tries, accepted)
                 return state
-            growth = 0.9 * portable_math.power(most(error, 1e-10), -0.2)
-            size = size * where(error < 1e10, least(most(growth, 0.2), 5.0), 0.2)
-            if some((size < _SMALLEST_SHARE * h) & (left > size)):
+            growth = 0.9 * portable_math.power(maximum(error, 1e-10), -0.2)
+            size = size * where(error < 1e10, minimum(maximum(growth, 0.2), 5.0), 0.2)
+            if any_true((size < _SMALLEST_SHARE * h) & (left > size)):
                 break
-        self.latest = None
-        if some(negated(error < 1e300)):
+        self.last_step = None
+        if any_true(negated(error < 1e300)):
             return trial  # not finite, for which the caller finds the formula
-        now = self._lanes.earliest(state[T]) if not self._lanes.own_clocks else float(state[T][left > 0][0])
+        now = self._clocks.earliest(state[T]) if not self._clocks.own_clocks else float(state[T][left > 0][0])
         shares = [SharedClock().largest(share) for share in self._shares(state, trial, errors)]
         slot = self.slots[shares.index(max(shares))]
         message = f"the adaptive integrator cannot keep to its tolerance at t = {now:.6g}, for {slot.name}"
@@ -168,13 +168,13 @@ class Equations:
             slopes.append(self.slopes(stage))
         errors = [abs(h * _weighted(_ERROR, slopes, place)) for place in range(len(self.indices))]
         worst: Numbers = 0.0
-        for share in map(self._lanes.largest, self._shares(state, stage, errors)):
+        for share in map(self._clocks.largest, self._shares(state, stage, errors)):
             worst = where((share > worst) | (share != share), share, worst)
-        return stage, [self._lanes.largest(error) for error in errors], worst
+        return stage, [self._clocks.largest(error) for error in errors], worst
 
     def _shares(self, before: State, after: State, errors: Sequence[Numbers]) -> Iterator[Numbers]:
         for index, scale, error in zip(self.indices, self._scales, errors, strict=True):
-            yield error / (self._tolerance * (scale + most(abs(before[index]), abs(after[index]))))
+            yield error / (self._tolerance * (scale + maximum(abs(before[index]), abs(after[index]))))
 
 
 def _weighted(weights: Sequence[float], slopes: Sequence[Slopes], place: int) -> Numbers:

@@ -16,7 +16,7 @@ from animc.expr import operations
 from animc.expr.graph import Node, walk
 from animc.expr.program import Program
 from animc.expr.state import TIME, Numbers, T
-from animc.simulate.stepping import Stepping
+from animc.simulate.step_settings import StepSettings
 
 _WIDTH = 1e-15  # as a share of the run, how closely an instant is found
 _FEWEST_SAMPLES, _MOST_SAMPLES = 64, 1 << 18
@@ -34,7 +34,7 @@ class Switches(NamedTuple):
     brief_term: bool  # and likewise a term of some equation
     warnings: list[Diagnostic]  # of formulas that switch too often to be followed
 
-    def added_to(self, stepping: Stepping) -> Stepping:
+    def added_to(self, stepping: StepSettings) -> StepSettings:
         return replace(stepping, switch_times=self.times, switch_width=self.width)
 
 
@@ -53,7 +53,7 @@ def find_switches(system: System, last_t: float, dt: float) -> Switches:
             node, np.unique(np.concatenate([_grid(last_t, 2 * math.ceil(last_t / dt)), *inner])), width
         )
         if times is None:
-            warnings.append(_too_often(node))
+            warnings.append(_too_many_switches_warning(node))
             break
         found[node] = times
 
@@ -69,7 +69,7 @@ def find_switches(system: System, last_t: float, dt: float) -> Switches:
     return Switches(every, width, any_brief(conditions), any_brief(terms), warnings)
 
 
-def _too_often(node: Node) -> Diagnostic:
+def _too_many_switches_warning(node: Node) -> Diagnostic:
     message = (
         f"this switches over {_MOST_SWITCHES:,} times, too often for steps to follow: results may be far off"
     )
@@ -77,7 +77,7 @@ def _too_often(node: Node) -> Diagnostic:
     return Diagnostic(message, node.origin.span if node.origin else None, hint, "warning")
 
 
-class Pieces:
+class SmoothIntervals:
     """The stretches of t between switches."""
 
     def __init__(self, times: Sequence[float], width: float) -> None:
@@ -87,11 +87,11 @@ class Pieces:
         self._switches, self._near = np.concatenate((after, [math.inf])), 8 * width
 
     @staticmethod
-    def of(system: System, stepping: Stepping) -> Pieces | None:
+    def of(system: System, stepping: StepSettings) -> SmoothIntervals | None:
         """None if nothing in the system switches."""
         nodes = nodes_in((system.motions, system.rates, [event.watch for event in system.events]))
         is_switched = stepping.switch_times and _switching(nodes)
-        return Pieces(stepping.switch_times, stepping.switch_width) if is_switched else None
+        return SmoothIntervals(stepping.switch_times, stepping.switch_width) if is_switched else None
 
     def next_stop(self, now: Numbers, step_end: float) -> Numbers:
         """The next switch in the step, or its end."""

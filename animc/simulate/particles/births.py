@@ -8,18 +8,18 @@ from animc import limits
 from animc.bind.physics.system import Copies
 from animc.expr.program import Program
 from animc.expr.state import NEVER, Numbers, Slot, State, T
-from animc.simulate.ode.clock_batching import GLANCE, SAME_INSTANT, at_time
-from animc.simulate.particles.spawning import Census, Fresh, spread, whole_numbers
+from animc.simulate.ode.clock_batching import LOOKAHEAD, SAME_INSTANT, at_time
+from animc.simulate.particles.spawning import NewRows, Spawner, expand_counts, whole_numbers
 
 _GAUSS = 0.28867513459481287  # the two points of Gauss's rule lie this far from the middle, as a share
 
 
-class Source:
+class CompiledEmitter:
     """One object's `emit`."""
 
-    def __init__(self, copies: Copies, census: Census, dt: float) -> None:
+    def __init__(self, copies: Copies, spawner: Spawner, dt: float) -> None:
         assert copies.emitter
-        self.copies, self.emitter, self.census, self.dt = copies, copies.emitter, census, dt
+        self.copies, self.emitter, self.spawner, self.dt = copies, copies.emitter, spawner, dt
         emitter, self.outer = copies.emitter, copies.population.parent
         lift = emitter.start.graph.lift
         self.terms = Program(
@@ -28,13 +28,13 @@ class Source:
         self.rate = Program([lift(emitter.rate, self.outer)]) if emitter.rate else None
 
 
-class Schedule:
+class BirthSchedule:
     """The births from a state's time to the end of its step.
 
     A varying rate is taken as linear over that stretch, with any state that it reads as it is now.
     """
 
-    def __init__(self, source: Source, state: State, step_end: float) -> None:
+    def __init__(self, source: CompiledEmitter, state: State, step_end: float) -> None:
         self._source, emitter = source, source.emitter
         self._now, self._slack = state[T], SAME_INSTANT * source.dt
         self._zeros = np.zeros(source.outer.size(state) if source.outer else 1)
@@ -43,7 +43,7 @@ class Schedule:
         self._made, self._accrued = self._zeros + state[emitter.births.index], state[emitter.accrued.index]
         self._varies = emitter.rate is not None and emitter.rate.varies
         if source.rate and self._varies:
-            span = max(step_end - self._now, GLANCE * source.dt)
+            span = max(step_end - self._now, LOOKAHEAD * source.dt)
             early, late = (
                 np.maximum(source.rate.checked(at_time(state, self._now + span * share))[0], self._zeros)
                 for share in (0.5 - _GAUSS, 0.5 + _GAUSS)
@@ -95,7 +95,7 @@ class Schedule:
         rows = due.nonzero()[0]
         return float(self._times(rows, self._made[rows]).min()) if len(rows) else NEVER
 
-    def deliver(self, state: State, until: float) -> Fresh:
+    def spawn_due(self, state: State, until: float) -> NewRows:
         """Adds to the state all that is born by then, still without starting values."""
         source, count = self._source, self._count_by(until)
         if self._varies:
@@ -104,13 +104,13 @@ class Schedule:
         if not due.any():
             return {}
         burst = whole_numbers(self._burst, "burst", source.copies)
-        source.census.require_room(state, source.copies, due * burst)
+        source.spawner.require_room(state, source.copies, due * burst)
         self._store(state, source.emitter.births, count)
-        parents, places = spread(due * burst)
+        parents, places = expand_counts(due * burst)
         indices = (self._made * burst)[parents] + places
         times = np.clip(self._times(parents, indices // burst[parents]), self._now, until)
         times = np.where(times > until - self._slack, until, times)
-        return source.census.add(state, source.copies, parents, indices, times)
+        return source.spawner.add(state, source.copies, parents, indices, times)
 
     def _store(self, state: State, slot: Slot, values: np.ndarray) -> None:
         state[slot.index] = values if self._source.outer else float(values[0])

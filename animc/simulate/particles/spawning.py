@@ -15,10 +15,10 @@ from animc.expr.program import Program
 from animc.expr.state import Population, Roster, Slot, State, T
 from animc.simulate.ode.clock_batching import Mask, where
 
-Fresh = dict[Population | None, Mask]  # which rows of which populations are new
+NewRows = dict[Population | None, Mask]  # which rows of which populations are new
 
 
-class Census:
+class Spawner:
     def __init__(self, system: System, graph: Graph) -> None:
         self._graph, self._copies = graph, system.copies
         self._starts = {slot: graph.lift(start, slot.copies) for slot, start in system.starts.items()}
@@ -46,14 +46,14 @@ class Census:
             state[population.roster_index] = Roster(np.empty(0, np.uint64), np.empty(0, np.intp))
             for slot in columns:
                 state[slot.index] = np.empty(0)
-        fresh: Fresh = {None: True}
-        self._add_counted(state, None, fresh)
-        self.start(state, fresh)
+        new_rows: NewRows = {None: True}
+        self._add_counted(state, None, new_rows)
+        self.initialize(state, new_rows)
         return state
 
     def add(
         self, state: State, copies: Copies, parents: np.ndarray, indices: np.ndarray, born: np.ndarray
-    ) -> Fresh:
+    ) -> NewRows:
         """Puts new copies, and those counted inside them, into the state. They still need their `start`."""
         population = copies.population
         roster, old = state[population.roster_index], population.size(state)
@@ -69,18 +69,18 @@ class Census:
             order = np.argsort(state[population.roster_index].parent, kind="stable")
             self._rearrange(state, population, order)
             is_new = is_new[order]
-        fresh: Fresh = {population: is_new}
-        self._add_counted(state, population, fresh)
-        return fresh
+        new_rows: NewRows = {population: is_new}
+        self._add_counted(state, population, new_rows)
+        return new_rows
 
-    def _add_counted(self, state: State, outer: Population | None, fresh: Fresh) -> None:
+    def _add_counted(self, state: State, outer: Population | None, new_rows: NewRows) -> None:
         for copies in self._copies:
             if copies.number is not None and copies.population.parent is outer:
-                count = self._counts[copies.population].checked(state, fresh[outer])[0]
-                counts = whole_numbers(np.atleast_1d(where(fresh[outer], count, 0.0)), "count", copies)
+                count = self._counts[copies.population].checked(state, new_rows[outer])[0]
+                counts = whole_numbers(np.atleast_1d(where(new_rows[outer], count, 0.0)), "count", copies)
                 self.require_room(state, copies, counts)
-                parents, indices = spread(counts)
-                fresh |= self.add(state, copies, parents, indices, indices)
+                parents, indices = expand_counts(counts)
+                new_rows |= self.add(state, copies, parents, indices, indices)
 
     def require_room(self, state: State, copies: Copies, counts: np.ndarray) -> None:
         alive = sum(population.size(state) for population in self.columns)
@@ -89,16 +89,16 @@ class Census:
             alive + portable_math.total(counts), limits.LIVE_COPIES, "live copies", copies.span, hint
         )
 
-    def start(self, state: State, fresh: Fresh, own_clocks: bool = False) -> None:
+    def initialize(self, state: State, new_rows: NewRows, own_clocks: bool = False) -> None:
         for slot, start in self._starts.items():
-            if slot.copies in fresh:
-                rows, value = fresh[slot.copies], start.constant
+            if slot.copies in new_rows:
+                rows, value = new_rows[slot.copies], start.constant
                 if value is None:
                     program = self._programs.get((slot, own_clocks)) or Program([start], own_clocks)
                     value = self._programs.setdefault((slot, own_clocks), program).checked(state, rows)[0]
                 state[slot.index] = np.where(rows, value, state[slot.index]) if slot.copies else value
 
-    def bury(self, state: State, copies: Copies, slack: float) -> State:
+    def remove_dead(self, state: State, copies: Copies, slack: float) -> State:
         """The state without the copies whose time is up."""
         assert copies.death
         alive = state[copies.death.index] > state[T] + slack
@@ -132,7 +132,7 @@ def whole_numbers(amounts: np.ndarray, key: str, copies: Copies) -> np.ndarray:
     return rounded
 
 
-def spread(counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def expand_counts(counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """For counts [2, 1], the owners [0, 0, 1] and their places [0, 1, 0]."""
     whole = counts.astype(np.intp)
     owners = np.repeat(np.arange(len(whole)), whole)

@@ -133,7 +133,7 @@ def test_an_eccentric_orbit_keeps_to_keplers_equation():
 
 
 def test_a_near_miss_is_subdivided(monkeypatch):
-    monkeypatch.setattr("animc.simulate.accuracy.refinement._BUDGET", 60_000)
+    monkeypatch.setattr("animc.simulate.accuracy.step_size._BUDGET", 60_000)
     scene, (notice,) = findings(
         "duration: 3\nmodel: {r'': -r/length(r)^3, r(0): [1, 0], r'(0): [0, 0.02], E: length(r')^2/2 - 1/length(r)}"
     )
@@ -206,7 +206,7 @@ def test_what_is_too_fast_is_refused_by_name_with_a_mend_that_works():
 
 
 def test_what_would_take_too_long_keeps_its_bits_with_a_warning(monkeypatch):
-    monkeypatch.setattr("animc.simulate.accuracy.refinement._BUDGET", 2000)
+    monkeypatch.setattr("animc.simulate.accuracy.step_size._BUDGET", 2000)
     text = "model: {x': sin(1e6*t)}"
     scene, (warning,) = findings(text)
     assert warning.startswith("warning: x comes out") and "too long" in warning

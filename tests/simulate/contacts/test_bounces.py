@@ -3,9 +3,19 @@
 import numpy as np
 import pytest
 
-from animc.simulate.contacts import impacts
-from animc.simulate.contacts.solver import TooManyContacts, resolve
-from tests.simulate.contacts.stepping import FLOOR, INF, World, exact, headings, lattice, outline, symplectic
+from animc.simulate.contacts import bounces
+from animc.simulate.contacts.bodies import TooManyContacts
+from animc.simulate.contacts.solver import resolve
+from tests.simulate.contacts.free_flight import (
+    FLOOR,
+    INF,
+    World,
+    exact,
+    headings,
+    lattice,
+    outline,
+    symplectic,
+)
 
 steppers = pytest.mark.parametrize("stepper", [exact, symplectic])
 LEFT_WALL = (0, INF, -INF, INF)
@@ -192,7 +202,7 @@ def test_a_gas_relaxes_to_maxwell_boltzmann():
 
 
 def test_too_many_bounces_name_the_body(monkeypatch):
-    monkeypatch.setattr(impacts, "FIRINGS_PER_STEP", 1000)
+    monkeypatch.setattr(bounces, "FIRINGS_PER_STEP", 1000)
     with pytest.raises(TooManyContacts) as caught:
         World([[5, 0], [5, 9]], [[0, 0], [1e9, 0]], limits=(0, 10, -INF, INF)).step()
     assert caught.value.body == 1

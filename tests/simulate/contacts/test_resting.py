@@ -3,7 +3,16 @@
 import numpy as np
 import pytest
 
-from tests.simulate.contacts.stepping import FLOOR, INF, World, exact, headings, lattice, outline, symplectic
+from tests.simulate.contacts.free_flight import (
+    FLOOR,
+    INF,
+    World,
+    exact,
+    headings,
+    lattice,
+    outline,
+    symplectic,
+)
 
 steppers = pytest.mark.parametrize("stepper", [exact, symplectic])
 

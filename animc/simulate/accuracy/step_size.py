@@ -16,14 +16,14 @@ from animc.expr.graph import Node, walk
 from animc.expr.state import Slot, State, T
 from animc.expr.times import shown_time
 from animc.simulate.accuracy.attempt import Attempt
-from animc.simulate.accuracy.global_error import VISIBLE, Fault, difference
-from animc.simulate.accuracy.rescaling import rescaled
+from animc.simulate.accuracy.global_error import VISIBLE, Deviation, difference
+from animc.simulate.accuracy.tolerance_scaling import rescaled
 from animc.simulate.ode.clock_batching import at_time
-from animc.simulate.ode.continuous_step import Flight
+from animc.simulate.ode.continuous_step import ContinuousStepper
 from animc.simulate.run import Run
-from animc.simulate.stepping import Stepping
+from animc.simulate.step_settings import StepSettings
 
-_AIM = 1e-6  # of a range; well below what shows, so that printed digits are right too
+_TARGET_ERROR = 1e-6  # of a range; well below what shows, so that printed digits are right too
 _MOST_PARTS = 16  # by which one attempt is finer than the last; a wild error says little of the right step
 _PARTS_AFTER_FAILURE = 4  # these attempts end early, so many of them cost little
 # In steps of a small model. They count work and not seconds, so that every machine decides alike.
@@ -33,37 +33,43 @@ _SURELY_STABLE = 2000  # steps; an unstable run overflows in fewer
 _OVERSHOOT = 5  # steps by which a run may pass a singularity before it fails
 
 
-class _Fastest(NamedTuple):
+class _FastestVariable(NamedTuple):
     slot: Slot
     seconds: float  # the step that it needs
     t: float
 
 
-def refined(attempt: Attempt) -> Run:
+def refine_step(attempt: Attempt) -> Run:
     """For a scene that leaves the step to us, and is wrong or fails with the default one."""
     best, last = _search(attempt, _BUDGET, least_parts=4)
-    if best and not best.fault:
+    if best and not best.visible_error:
         fine = _shown(best.stepping.dt)
         hint = f'to choose the step yourself, write "dt: {fine}" or any other'
-        named = attempt.fault or best.worst
+        named = attempt.visible_error or best.worst
         assert named  # a failure that finer steps mend comes from steps that are not exact
         return best.finished(_notice(attempt, named.slot, f"steps are {fine} s", hint))
     kept = best if attempt.failure else attempt
-    worst = kept.fault if kept else _fastest(last)
+    worst = kept.visible_error if kept else _fastest(last)
     # A stop may well come long before the steps run out.
-    if worst and (attempt.fault or can_end_early(attempt.plan.scene)) and (subdivided := _adaptive(attempt)):
+    if (
+        worst
+        and (attempt.visible_error or can_end_early(attempt.plan.scene))
+        and (subdivided := _adaptive(attempt))
+    ):
         hint = 'to spare the search for a step, write "integrator: adaptive"'
         return subdivided.finished(_notice(attempt, worst.slot, "each step is subdivided as needed", hint))
     if kept is None:
         raise _failure(last)
-    assert kept.fault
+    assert kept.visible_error
     hint = 'if a force grows without bound, tame it, as with "softening"; or try "integrator: adaptive"'
     if fastest := _fastest(kept):
         hint = (
             f"it changes within about {shown_time(fastest.seconds, 1)}: {_shorter(kept, fastest)}.\n"
             f'If such moments do not matter, write "dt: {_shown(kept.stepping.dt)}" and "integrator: rk4"'
         )
-    return kept.finished(_warning(kept.fault, "and steps that are fine enough would take too long", hint))
+    return kept.finished(
+        _warning(kept.visible_error, "and steps that are fine enough would take too long", hint)
+    )
 
 
 def _adaptive(attempt: Attempt) -> Attempt | None:
@@ -77,38 +83,38 @@ def _adaptive(attempt: Attempt) -> Attempt | None:
     return None if subdivided.failure else subdivided
 
 
-def as_written(attempt: Attempt) -> Run:
+def keep_written_step(attempt: Attempt) -> Run:
     """For a scene with its own dt or integrator, which is obeyed."""
-    if not attempt.fault:
+    if not attempt.visible_error:
         return attempt.finished()
     dt, best = _shown(attempt.plan.settings.dt), _search(attempt, _SMALL_BUDGET)[0]
     key, other = (
         ("dt", "integrator: rk4") if attempt.plan.scene.spec.has("dt") else ("integrator", f"dt: {dt}")
     )
     hint = f'remove "{key}", and animc chooses the step'
-    if best and not best.fault:
+    if best and not best.visible_error:
         hint = f'write "dt: {_shown(best.stepping.dt)}"; or {hint}'
     hint += f'. To show the error on purpose, add "{other}"'
-    return attempt.finished(_warning(attempt.fault, f"as a dt of {dt} s is too coarse for it", hint))
+    return attempt.finished(_warning(attempt.visible_error, f"as a dt of {dt} s is too coarse for it", hint))
 
 
 def _search(attempt: Attempt, budget: float, least_parts: int = 1) -> tuple[Attempt | None, Attempt]:
     """The finest attempt that ran through, and the first that showed the last failure."""
     best, cause = None, attempt
-    is_exact = all(flight.is_exact for flight in attempt.run.world.flights)
+    is_exact = all(stepper.is_exact for stepper in attempt.run.world.steppers)
     if not attempt.run.record.checkpoints or (attempt.failure and is_exact):
         return best, cause
     last_t = attempt.horizon if attempt.failure else attempt.run.last_t
     work, fewest = _work_of_a_step(attempt.run), least_parts * (last_t / attempt.stepping.dt + 1)
     while last_t:
-        is_right = not (attempt.failure or attempt.fault)
-        if is_right and (not attempt.worst or attempt.worst.error <= _AIM or attempt.chatter):
+        is_right = not (attempt.failure or attempt.visible_error)
+        if is_right and (not attempt.worst or attempt.worst.error <= _TARGET_ERROR or attempt.chatter):
             break
         most_steps = _SMALL_BUDGET / work if is_right else min(max(budget / work, fewest), limits.STEPS)
         if (stepping := _finer(attempt, last_t, most_steps)) is None:
             break
         coarse, attempt = attempt, attempt.again(stepping)
-        if is_right and (attempt.failure or attempt.fault):
+        if is_right and (attempt.failure or attempt.visible_error):
             break
         if not attempt.failure:
             best, last_t = attempt, attempt.run.last_t
@@ -120,16 +126,16 @@ def _search(attempt: Attempt, budget: float, least_parts: int = 1) -> tuple[Atte
     return best, cause
 
 
-def _finer(attempt: Attempt, last_t: float, most_steps: float) -> Stepping | None:
+def _finer(attempt: Attempt, last_t: float, most_steps: float) -> StepSettings | None:
     """The next to try, unless the least that could do is too much work. Errors fall as dt to the fourth."""
     stepping, parts = attempt.stepping, 1
     while stepping.dt >= 2 * last_t:  # the whole run is only a part of one step
         stepping = stepping.divided(2)
     worst = None if attempt.failure else attempt.worst
-    wanted = math.sqrt(math.sqrt(worst.error / _AIM)) if worst else _PARTS_AFTER_FAILURE
+    wanted = math.sqrt(math.sqrt(worst.error / _TARGET_ERROR)) if worst else _PARTS_AFTER_FAILURE
     while parts < min(wanted, _MOST_PARTS) and 2 * parts * last_t / stepping.dt <= most_steps:
         parts *= 2
-    needed = math.sqrt(math.sqrt(attempt.fault.error / VISIBLE)) if attempt.fault else 1.0
+    needed = math.sqrt(math.sqrt(attempt.visible_error.error / VISIBLE)) if attempt.visible_error else 1.0
     if parts == 1 or needed * last_t / stepping.dt > most_steps:
         return None
     return attempt.switches.added_to(stepping.divided(parts))
@@ -155,7 +161,7 @@ def _failure(attempt: Attempt) -> RunError:
     return RunError(message, fastest.slot.span, _shorter(attempt, fastest))
 
 
-def _shorter(attempt: Attempt, fastest: _Fastest) -> str:
+def _shorter(attempt: Attempt, fastest: _FastestVariable) -> str:
     start = "start the scene at that moment, and " * bool(fastest.t)
     instead = ' in place of "clock"' * attempt.plan.scene.spec.has("clock")
     seconds = shown_time(10 * fastest.seconds, 1)
@@ -163,34 +169,34 @@ def _shorter(attempt: Attempt, fastest: _Fastest) -> str:
 
 
 @np.errstate(all="ignore")
-def _fastest(attempt: Attempt) -> _Fastest | None:
+def _fastest(attempt: Attempt) -> _FastestVariable | None:
     """What is too fast for the attempt's steps: at the start, or else where it failed."""
     run, dt = attempt.run, float(attempt.stepping.dt)
     states = run.record.checkpoints[:1]
     if states and attempt.failure and attempt.is_unstable:
         # With the variables as they were before they ran away.
         late, sane = run.at(attempt.reached), run.at(attempt.reached - _SURELY_STABLE * dt)
-        for index in (index for flight in run.world.flights for index in flight.equations.indices):
+        for index in (index for stepper in run.world.steppers for index in stepper.equations.indices):
             late[index] = sane[index] if np.shape(sane[index]) == np.shape(late[index]) else late[index]
         states.append(late)
     for state in states:
         found = []
-        for flight in run.world.flights:
+        for stepper in run.world.steppers:
             h, slot = dt, None
-            while h > 1e-40 * dt and (wrong := _wrong_in_one_step(flight, state, h)):
+            while h > 1e-40 * dt and (wrong := _wrong_in_one_step(stepper, state, h)):
                 h, slot = h / 2, wrong
-            found += [_Fastest(slot, h, state[T])] if slot and h > 1e-40 * dt else []
+            found += [_FastestVariable(slot, h, state[T])] if slot and h > 1e-40 * dt else []
         if found:
             return min(found, key=lambda fastest: fastest.seconds)
     return None
 
 
-def _wrong_in_one_step(flight: Flight, state: State, h: float) -> Slot | None:
+def _wrong_in_one_step(stepper: ContinuousStepper, state: State, h: float) -> Slot | None:
     whole, halves = (
-        flight.free(state, h),
-        flight.free(at_time(flight.free(state, h / 2), state[T] + h / 2), h / 2),
+        stepper.integrate(state, h),
+        stepper.integrate(at_time(stepper.integrate(state, h / 2), state[T] + h / 2), h / 2),
     )
-    for slot in flight.equations.slots:
+    for slot in stepper.equations.slots:
         start, one, two = state[slot.index], whole[slot.index], halves[slot.index]
         if (
             not difference(one, two)
@@ -211,8 +217,8 @@ def _work_of_a_step(run: Run) -> float:
         return each * (25 if node.op == "call" else 1)
 
     total = 0.0
-    for flight in run.world.flights:
-        system, equations = flight.system, flight.equations
+    for stepper in run.world.steppers:
+        system, equations = stepper.system, stepper.equations
         total += 0.5 + 30 * len(system.arenas) + 10 * len(system.copies) + 0.3 * len(system.events)
         total += math.fsum(map(work, walk(equations.nodes)))
         total += math.fsum(3 * work(run.plan.scene.graph.read(slot)) for slot in equations.slots)
@@ -225,9 +231,11 @@ def _notice(attempt: Attempt, slot: Slot, outcome: str, hint: str) -> Diagnostic
     return Diagnostic(message, slot.span, hint, "notice")
 
 
-def _warning(fault: Fault, reason: str, hint: str) -> Diagnostic:
-    amount = "far off" if fault.error > 0.1 else "off by more than 0.1% of its range"
-    return Diagnostic(f"{fault.slot.name} comes out {amount}, {reason}", fault.slot.span, hint, "warning")
+def _warning(visible_error: Deviation, reason: str, hint: str) -> Diagnostic:
+    amount = "far off" if visible_error.error > 0.1 else "off by more than 0.1% of its range"
+    return Diagnostic(
+        f"{visible_error.slot.name} comes out {amount}, {reason}", visible_error.slot.span, hint, "warning"
+    )
 
 
 def _shown(dt: Fraction) -> str:

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from animc.simulate.contacts.bodies import OVERLAP, Bodies, Walls, dots, lengths, mean
 from animc.simulate.contacts.broad_phase import boxes_around, pairs_among, pairs_between
-from animc.simulate.contacts.world import OVERLAP, Bodies, Walls, dots, lengths, mean
 
 LIMIT_NORMALS = ((1.0, 0.0), (-1.0, 0.0), (0.0, 1.0), (0.0, -1.0))
 

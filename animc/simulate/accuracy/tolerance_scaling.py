@@ -8,14 +8,14 @@ from animc.diagnostics import RunError
 from animc.simulate.accuracy.attempt import Attempt
 from animc.simulate.accuracy.global_error import VISIBLE
 from animc.simulate.accuracy.monitor import LARGE_SCALE
-from animc.simulate.accuracy.rounding import step_noise
-from animc.simulate.stepping import Stepping
+from animc.simulate.accuracy.rounding_noise import step_noise
+from animc.simulate.step_settings import StepSettings
 
 _TOLERANCES = 1000  # by which it may miss its tolerance, against a variable's own size
 _RESCALINGS = 40  # each finds a variable's true size far more closely
 
 
-def allowed_error(stepping: Stepping) -> float:
+def allowed_error(stepping: StepSettings) -> float:
     """As a share of a variable's size, before the scene is simulated again."""
     return min(_TOLERANCES * stepping.tolerance, VISIBLE) if stepping.integrator == "adaptive" else VISIBLE
 
@@ -37,7 +37,7 @@ def _true_scales(attempt: Attempt) -> dict[int, float]:
     scales, tolerance = {}, attempt.stepping.tolerance
     for estimate in attempt.monitor.errors.values():
         assert estimate.last
-        found = (estimate.magnitudes, estimate.peaks, step_noise(estimate.flight.equations, *estimate.last))
+        found = (estimate.magnitudes, estimate.peaks, step_noise(estimate.stepper.equations, *estimate.last))
         for slot, size, error, rounding in zip(
             estimate.slots, *(part.tolist() for part in found), strict=True
         ):

@@ -9,7 +9,7 @@ from animc.bind.plan import Settings
 
 
 @dataclass(frozen=True)
-class Stepping:
+class StepSettings:
     dt: Fraction
     integrator: str
     tolerance: float
@@ -19,8 +19,8 @@ class Stepping:
     most_tries: int | None = None  # of `adaptive` in the whole run, if fewer than the limit on steps
 
     @staticmethod
-    def written(settings: Settings) -> Stepping:
-        return Stepping(settings.dt, settings.integrator, settings.tolerance)
+    def written(settings: Settings) -> StepSettings:
+        return StepSettings(settings.dt, settings.integrator, settings.tolerance)
 
-    def divided(self, parts: int | Fraction) -> Stepping:
+    def divided(self, parts: int | Fraction) -> StepSettings:
         return replace(self, dt=self.dt / parts)

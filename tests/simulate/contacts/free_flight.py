@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from animc.simulate.contacts.solver import Bodies, Motion, Walls, resolve
+from animc.simulate.contacts.bodies import Bodies, Kinematics, Walls
+from animc.simulate.contacts.solver import resolve
 
 INF = float("inf")
 OPEN = (-INF, INF, -INF, INF)
@@ -10,12 +11,14 @@ FLOOR = (-INF, INF, 0, INF)
 
 
 def exact(motion, gravity, h):
-    return Motion(motion.position + (motion.velocity + 0.5 * gravity * h) * h, motion.velocity + gravity * h)
+    return Kinematics(
+        motion.position + (motion.velocity + 0.5 * gravity * h) * h, motion.velocity + gravity * h
+    )
 
 
 def symplectic(motion, gravity, h):
     velocity = motion.velocity + gravity * h
-    return Motion(motion.position + velocity * h, velocity)
+    return Kinematics(motion.position + velocity * h, velocity)
 
 
 class World:
@@ -35,7 +38,7 @@ class World:
         )
         segments = np.array(walls, float).reshape(-1, 2, 2)
         self.walls = Walls(segments[:, 0], segments[:, 1], np.ones(len(segments)))
-        self.motion = Motion(at, rows(velocity, 2))
+        self.motion = Kinematics(at, rows(velocity, 2))
         self.gravity, self.stepper = np.array(gravity, float), stepper
         self.hits = np.zeros(n, int)
 

@@ -50,7 +50,7 @@ class Walls:
 
 
 @dataclass(frozen=True, eq=False)
-class Motion:
+class Kinematics:
     position: np.ndarray  # (n, 2), of centres
     velocity: np.ndarray
 
@@ -64,24 +64,24 @@ class TooManyContacts(Exception):
 
 
 @dataclass(frozen=True, eq=False)
-class Paths:
+class Trajectories:
     """Free flight over an interval: for each body, the parabola through both of its end points."""
 
-    start: Motion
+    start: Kinematics
     acceleration: np.ndarray
     drift: np.ndarray  # the parabola's velocity less the body's; zero if the integrator was exact
     travel: np.ndarray  # (n,): no body gets further than this from its start
     duration: float
 
     @staticmethod
-    def between(before: Motion, after: Motion, h: float) -> "Paths":
+    def between(before: Kinematics, after: Kinematics, h: float) -> "Trajectories":
         gained = after.velocity - before.velocity
         unexplained = after.position - before.position - (before.velocity + 0.5 * gained) * h
         # Divided by a very short interval, the rounding of a position would pass for a speed.
         rounding = 1e-15 * (np.abs(before.position) + np.abs(after.position))
         drift = np.where(np.abs(unexplained) > rounding, unexplained / h, 0.0)
         travel = (lengths(before.velocity + drift) + 0.5 * lengths(gained)) * h
-        return Paths(before, gained / h, drift, travel, h)
+        return Trajectories(before, gained / h, drift, travel, h)
 
 
 def dots(a: np.ndarray, b: np.ndarray) -> np.ndarray:

@@ -8,17 +8,17 @@ from animc.bind.physics.system import Event
 from animc.expr.program import Program
 from animc.expr.state import Numbers, State, T
 from animc.simulate.ode.clock_batching import (
-    GLANCE,
+    LOOKAHEAD,
     ROOT_WIDTH,
     Mask,
     SharedClock,
-    but,
-    least,
-    most,
-    some,
+    and_not,
+    any_true,
+    maximum,
+    minimum,
     where,
 )
-from animc.simulate.ode.continuous_step import Flight
+from animc.simulate.ode.continuous_step import ContinuousStepper
 
 # A watch's status.
 ARMED = 0.0  # it was false, and fires on turning true
@@ -26,13 +26,15 @@ HELD = 1.0  # it was true
 LEAVING = 2.0  # it has fired and is still true by a hair, but false a glance later
 RETURNING = 3.0  # armed again, only moments after it fired
 
-_MOMENTS = 1000 * GLANCE  # of dt
+_JUST_AFTER = 1000 * LOOKAHEAD  # of dt
 _MOST_TRIES = 200
 
 
-class Triggers:
-    def __init__(self, events: Sequence[Event], flight: Flight, lanes: SharedClock, dt: float) -> None:
-        self._flight, self._lanes, self._dt = flight, lanes, dt
+class EventDetector:
+    def __init__(
+        self, events: Sequence[Event], stepper: ContinuousStepper, clocks: SharedClock, dt: float
+    ) -> None:
+        self._stepper, self._clocks, self._dt = stepper, clocks, dt
         self.events = [event for event in events if event.watch]
         watches = [
             (event.watch.status.index, [node.graph.lift(node, event.copies) for node in event.watch[:2]])
@@ -40,64 +42,64 @@ class Triggers:
             if event.watch
         ]
         self.statuses = [status for status, _ in watches]
-        self.conditions = Program([nodes[0] for _, nodes in watches], lanes.own_clocks)
-        self._tests = [Program(nodes, lanes.own_clocks) for _, nodes in watches]
+        self.conditions = Program([nodes[0] for _, nodes in watches], clocks.own_clocks)
+        self._tests = [Program(nodes, clocks.own_clocks) for _, nodes in watches]
 
     def first_crossing(self, start: State, end: State) -> State:
         """`end`, or in each lane the earlier state at which some condition has just turned true."""
-        lanes, h = self._lanes, end[T] - start[T]
+        clocks, h = self._clocks, end[T] - start[T]
         searched = set()
         while True:
             for place, condition in enumerate(self.conditions.run(end)):
-                if place not in searched and some(condition != 0):
-                    crossed = lanes.any(self._armed(start, place, h) & (condition != 0))
-                    if some(crossed):
+                if place not in searched and any_true(condition != 0):
+                    crossed = clocks.any(self._armed(start, place, h) & (condition != 0))
+                    if any_true(crossed):
                         break
             else:
                 break
             searched.add(place)
-            part = self._search(place, lanes.take(start, crossed), lanes.take(end, crossed))
-            end = lanes.put(end, crossed, part)
+            part = self._search(place, clocks.take(start, crossed), clocks.take(end, crossed))
+            end = clocks.put(end, crossed, part)
             h = end[T] - start[T]
         for status in self.statuses:
-            if some(leaving := start[status] == LEAVING):
-                again = where(h < _MOMENTS * self._dt, RETURNING, ARMED)
-                end[status] = where(leaving & (h >= 0.5 * GLANCE * self._dt), again, end[status])
+            if any_true(leaving := start[status] == LEAVING):
+                again = where(h < _JUST_AFTER * self._dt, RETURNING, ARMED)
+                end[status] = where(leaving & (h >= 0.5 * LOOKAHEAD * self._dt), again, end[status])
         return end
 
     def _armed(self, start: State, place: int, h: Numbers) -> Mask:
         status = start[self.statuses[place]]
-        return but(status != HELD, (status == LEAVING) & (h < GLANCE * self._dt))
+        return and_not(status != HELD, (status == LEAVING) & (h < LOOKAHEAD * self._dt))
 
     def _search(self, place: int, start: State, end: State) -> State:
         """False position with the Illinois rule, always keeping a false end and a true one."""
-        lanes, width = self._lanes, ROOT_WIDTH * self._dt
+        clocks, width = self._clocks, ROOT_WIDTH * self._dt
 
         def test(state: State, h: Numbers) -> tuple[Mask, Numbers]:
             condition, margin = self._tests[place].run(state)
             armed = self._armed(start, place, h)
-            return lanes.any(armed & (condition != 0)), lanes.largest(where(armed, margin, -1e300))
+            return clocks.any(armed & (condition != 0)), clocks.largest(where(armed, margin, -1e300))
 
         whole = high = end[T] - start[T]
-        leaving = lanes.any(start[self.statuses[place]] == LEAVING)
-        low = where(leaving, least(GLANCE * self._dt, high), 0.0 * high)
-        early, below = test(self._flight.by(start, low) if some(leaving) else start, low)
+        leaving = clocks.any(start[self.statuses[place]] == LEAVING)
+        low = where(leaving, minimum(LOOKAHEAD * self._dt, high), 0.0 * high)
+        early, below = test(self._stepper.advance(start, low) if any_true(leaving) else start, low)
         above = test(end, high)[1]
         low, high = where(early, 0.0, low), where(early, low, high)
         nudge, last = width + 0.0 * high, 0.0 * high  # `last` is 1 after a true try and -1 after a false one
         for attempt in range(_MOST_TRIES):
             gap = high - low
-            if not some(open_ := gap > 2 * width):
+            if not any_true(open_ := gap > 2 * width):
                 break
             usable = (above > below) & (below > -1e299) & (attempt % 8 < 7)
             guess = low + gap * where(usable, -below / where(usable, above - below, 1.0), 0.5)
             # A guess at an end is pushed inwards, further each time, to get past flat stretches of rounding.
-            edge = least(nudge, gap / 2)
-            middle = least(most(guess, low + edge), high - edge)
+            edge = minimum(nudge, gap / 2)
+            middle = minimum(maximum(guess, low + edge), high - edge)
             nudge = where(middle != guess, nudge * 16, nudge)
-            true, margin = test(self._flight.by(start, middle), middle)
-            true, false = open_ & true, but(open_, true)
+            true, margin = test(self._stepper.advance(start, middle), middle)
+            true, false = open_ & true, and_not(open_, true)
             below = where(false, margin, where(true & (last > 0), below / 2, below))
             above = where(true, margin, where(false & (last < 0), above / 2, above))
             low, high, last = where(false, middle, low), where(true, middle, high), where(true, 1.0, -1.0)
-        return self._flight.by(start, high, where(high == whole, end[T], start[T] + high))
+        return self._stepper.advance(start, high, where(high == whole, end[T], start[T] + high))

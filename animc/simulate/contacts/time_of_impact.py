@@ -3,7 +3,7 @@
 from math import inf, sqrt
 from typing import NamedTuple
 
-from animc.simulate.contacts.world import OVERLAP, Bodies, Paths
+from animc.simulate.contacts.bodies import OVERLAP, Bodies, Trajectories
 
 # The gap, the normal towards the body, and whether the surfaces curve away from each other there.
 Separation = tuple[float, float, float, bool]
@@ -23,19 +23,19 @@ class Obstacle:
     def state_at(self, time: float) -> tuple[float, float, float, float]:
         return self.x, self.y, 0.0, 0.0
 
-    def separation(self, body: "Flight", x: float, y: float, ux: float, uy: float) -> Separation:
+    def separation(self, body: "MovingBody", x: float, y: float, ux: float, uy: float) -> Separation:
         """Of a body at this relative position. The velocity decides between faces at a corner."""
         raise NotImplementedError
 
-    def footing(self, body: "Flight", nx: float, ny: float) -> tuple[float, float] | None:
+    def sliding_range(self, body: "MovingBody", nx: float, ny: float) -> tuple[float, float] | None:
         """How far, back and forth, the body could slide on this as a fixed face with the given normal."""
         return None
 
 
-class Flight(Obstacle):
+class MovingBody(Obstacle):
     """A body on its way through a step."""
 
-    def __init__(self, row: int, bodies: Bodies, paths: Paths) -> None:
+    def __init__(self, row: int, bodies: Bodies, paths: Trajectories) -> None:
         self.row = row
         self.x, self.y = self.home = paths.start.position[row].tolist()
         self.ax, self.ay = self.free_acceleration = paths.acceleration[row].tolist()
@@ -70,12 +70,12 @@ class Flight(Obstacle):
 
     def slide(self, nx: float, ny: float) -> None:
         """Keeps only the motion along a surface, until the next kick."""
-        self.ux, self.uy = _flattened(self.ux, self.uy, nx, ny)
-        self.ax, self.ay = _flattened(self.ax, self.ay, nx, ny)
-        self.drift_x, self.drift_y = _flattened(self.drift_x, self.drift_y, nx, ny)
+        self.ux, self.uy = _tangential(self.ux, self.uy, nx, ny)
+        self.ax, self.ay = _tangential(self.ax, self.ay, nx, ny)
+        self.drift_x, self.drift_y = _tangential(self.drift_x, self.drift_y, nx, ny)
         self.is_sliding = True
 
-    def separation(self, body: "Flight", x: float, y: float, ux: float, uy: float) -> Separation:
+    def separation(self, body: "MovingBody", x: float, y: float, ux: float, uy: float) -> Separation:
         radius = self.radius + body.radius
         if not (self.radius and body.radius):
             clear_x = abs(x) - (self.half_x + body.half_x - radius)
@@ -95,11 +95,11 @@ class Limit(Obstacle):
     def __init__(self, nx: float, ny: float, coordinate: float) -> None:
         self.nx, self.ny, self.level = nx, ny, coordinate * (nx + ny)
 
-    def separation(self, body: Flight, x: float, y: float, ux: float, uy: float) -> Separation:
+    def separation(self, body: MovingBody, x: float, y: float, ux: float, uy: float) -> Separation:
         nx, ny = self.nx, self.ny
         return x * nx + y * ny - self.level - (body.half_x if nx else body.half_y), nx, ny, False
 
-    def footing(self, body: Flight, nx: float, ny: float) -> tuple[float, float] | None:
+    def sliding_range(self, body: MovingBody, nx: float, ny: float) -> tuple[float, float] | None:
         is_touching = self.separation(body, body.x, body.y, 0.0, 0.0)[0] <= OVERLAP * body.size
         return (-inf, inf) if is_touching and (nx, ny) == (self.nx, self.ny) else None
 
@@ -113,7 +113,7 @@ class Wall(Obstacle):
         self.half_length = 0.5 * length
         self.restitution = restitution
 
-    def separation(self, body: Flight, x: float, y: float, ux: float, uy: float) -> Separation:
+    def separation(self, body: MovingBody, x: float, y: float, ux: float, uy: float) -> Separation:
         tx, ty = self.tx, self.ty
         along, across = x * tx + y * ty, y * tx - x * ty
         side = _sign(across)
@@ -131,7 +131,7 @@ class Wall(Obstacle):
         nx, ny = (beyond * tx - across * ty) / distance, (beyond * ty + across * tx) / distance
         return distance - body.radius, nx, ny, True
 
-    def footing(self, body: Flight, nx: float, ny: float) -> tuple[float, float] | None:
+    def sliding_range(self, body: MovingBody, nx: float, ny: float) -> tuple[float, float] | None:
         x, y = self.x - body.x, self.y - body.y
         height = body.radius or body.half_x * abs(nx) + body.half_y * abs(ny)
         if abs(self.tx * nx + self.ty * ny) > OVERLAP or not 0 <= -(x * nx + y * ny) <= height * (
@@ -143,7 +143,7 @@ class Wall(Obstacle):
         return middle - half, middle + half
 
 
-class Meeting(NamedTuple):
+class Impact(NamedTuple):
     time: float
     nx: float
     ny: float
@@ -152,7 +152,7 @@ class Meeting(NamedTuple):
     pressure: float  # acceleration along the normal, or zero if that does not close the gap
 
 
-def next_meeting(body: Flight, other: Obstacle, now: float, until: float) -> Meeting | None:
+def next_impact(body: MovingBody, other: Obstacle, now: float, until: float) -> Impact | None:
     """When `body`, whose state is that of `now`, next hits `other` or leans on it.
 
     Both shapes are convex, so they cannot meet before the plane between them is crossed. Leaping to
@@ -170,7 +170,7 @@ def next_meeting(body: Flight, other: Obstacle, now: float, until: float) -> Mee
         overlap = -gap
         if overlap > OVERLAP * body.size + touching:
             body.overlaps = True
-            if isinstance(other, Flight):
+            if isinstance(other, MovingBody):
                 other.overlaps = True
     for _ in range(100):
         gap += overlap
@@ -182,7 +182,7 @@ def next_meeting(body: Flight, other: Obstacle, now: float, until: float) -> Mee
             drift = (body.drift_x - other.drift_x) * nx + (body.drift_y - other.drift_y) * ny
             is_leaning = is_pressed and (speed <= still or abs(speed - drift) <= still)
             if speed < -still or is_leaning:
-                return Meeting(now, nx, ny, is_curved, -speed, -acceleration if is_pressed else 0.0)
+                return Impact(now, nx, ny, is_curved, -speed, -acceleration if is_pressed else 0.0)
             if not is_pressed:
                 return None
             gap = 0.0
@@ -193,7 +193,7 @@ def next_meeting(body: Flight, other: Obstacle, now: float, until: float) -> Mee
         x, y = x + (ux + 0.5 * ax * leap) * leap, y + (uy + 0.5 * ay * leap) * leap
         ux, uy = ux + ax * leap, uy + ay * leap
         gap, nx, ny, is_curved = other.separation(body, x, y, ux, uy)
-    return Meeting(now, nx, ny, is_curved, -(ux * nx + uy * ny), max(-(ax * nx + ay * ny), 0.0))
+    return Impact(now, nx, ny, is_curved, -(ux * nx + uy * ny), max(-(ax * nx + ay * ny), 0.0))
 
 
 def _time_to_close(gap: float, speed: float, acceleration: float) -> float:
@@ -213,7 +213,7 @@ def _widest(faces: list[tuple[float, float, float]], ux: float, uy: float, size:
     return gap, nx, ny, False
 
 
-def _flattened(x: float, y: float, nx: float, ny: float) -> tuple[float, float]:
+def _tangential(x: float, y: float, nx: float, ny: float) -> tuple[float, float]:
     normal = x * nx + y * ny
     return x - normal * nx, y - normal * ny
 
