@@ -1,4 +1,7 @@
-"""Colours as (red, green, blue, alpha): sRGB channels from 0 to 255, and alpha from 0 to 1."""
+"""Colours: CSS names, hex, HSL, colour maps and WCAG contrast.
+
+A colour is (red, green, blue, alpha), with sRGB channels from 0 to 255 and alpha from 0 to 1.
+"""
 
 from __future__ import annotations
 
@@ -63,7 +66,7 @@ def colormap_channel(name: str, channel: int, p: Values) -> Values:
 
 
 def mix(a: Rgba, b: Rgba, p: float) -> Rgba:
-    """From a at p = 0 to b at p = 1, each channel on its own. p is clamped."""
+    """Linear interpolation of each channel, from a at p = 0 to b at p = 1. p is clamped."""
     p = clamp(p, 0.0, 1.0)
     red, green, blue, alpha = (y if p == 1.0 else x + (y - x) * p for x, y in zip(a, b, strict=True))
     return red, green, blue, alpha

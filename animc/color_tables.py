@@ -1,4 +1,4 @@
-"""Published colour values, as hexadecimal sRGB."""
+"""The CSS colour names and the samples of the colour maps, as hexadecimal sRGB."""
 
 # The named colours of CSS Color Module Level 4.
 CSS_NAMES = """

@@ -1,4 +1,4 @@
-"""Problems as data (message, place, hint), and the errors that carry them."""
+"""Errors, warnings and notices: their message, source location and hint, and the exceptions for them."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ _LINE_BREAK = re.compile(r"\r\n|\r|\n")
 
 @dataclass(frozen=True)
 class Source:
-    """A text that a user wrote, under the name that messages call it by."""
+    """A text that a user wrote, such as a scene file, with the name that messages show for it."""
 
     name: str
     text: str = field(default="", repr=False)
@@ -28,7 +28,7 @@ class Source:
 
 @dataclass(frozen=True, slots=True)
 class Span:
-    """Characters on one line. Lines and columns count from 1; line 0 means the source as a whole."""
+    """A source location within one line. Lines and columns count from 1; line 0 means the whole source."""
 
     source: Source
     line: int = 0
@@ -60,11 +60,14 @@ def printable(text: str) -> str:
 
 
 def _cells(text: str) -> int:
+    """The width of the text in terminal columns."""
     return sum(0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF") for c in text)
 
 
 @dataclass(frozen=True)
 class Diagnostic:
+    """One error, warning or notice. Its text is ready to show to a user."""
+
     message: str
     span: Span | None = None
     hint: str | None = None
@@ -125,7 +128,7 @@ class Report:
 
     @contextmanager
     def collecting(self) -> Iterator[None]:
-        """Notes an InputError raised in the block, and carries on after it."""
+        """Records an InputError raised in the block, and carries on after it."""
         try:
             yield
         except InputError as error:
@@ -137,7 +140,7 @@ class Report:
 
     @property
     def diagnostics(self) -> list[Diagnostic]:
-        """Everything found, in the order of the files."""
+        """Everything found, sorted by file, line and column."""
         return sorted(
             self._found,
             key=lambda d: (d.span.source.name, d.span.line, d.span.column) if d.span else ("", 0, 0),

@@ -1,4 +1,4 @@
-"""The limits of the scene language. They are promises: a value here may only ever rise."""
+"""The size limits of scenes. Users rely on them, so a value here may only ever rise."""
 
 from animc.diagnostics import InputError, Span
 
@@ -20,7 +20,7 @@ FIRINGS_PER_STEP = 200_000  # for one copy
 
 
 def require_within(amount: float, limit: int, what: str, span: Span | None, hint: str | None = None) -> None:
-    """Refuses an amount past its limit. `what` is the plural noun that both numbers count."""
+    """Raises an InputError if the amount exceeds its limit. `what` is the plural noun that both count."""
     if amount > limit:
         shown = f"{amount:,.0f}" if amount < 1e15 else "far too many"
         raise InputError(f"{shown} {what}: the limit is {limit:,}", span, hint)

@@ -1,4 +1,4 @@
-"""Which known word a mistyped one stands for. A wrong suggestion is worse than none."""
+"""Spelling suggestions for "did you mean". It is strict, as a wrong suggestion is worse than none."""
 
 from __future__ import annotations
 
@@ -17,7 +17,10 @@ _WORDS = frozenset(
 
 
 def probably_meant(word: str, known: Iterable[str]) -> str | None:
-    """Capitals do not count. Of known words that differ only in them, the last is taken."""
+    """The known word that `word` is probably a typo for, or None.
+
+    Case is ignored. Of known words that differ only in case, the last is taken.
+    """
     by_lower = {name.lower(): name for name in known}
     typed = word.lower()[:_LONGEST]
     similar = difflib.get_close_matches(typed, by_lower, n=40, cutoff=_SIMILAR)
@@ -27,7 +30,7 @@ def probably_meant(word: str, known: Iterable[str]) -> str | None:
 
 
 def _rank(typed: str, name: str) -> tuple[bool, int, bool, bool]:
-    """Swapped letters are likelier than other slips, and a dropped letter likelier than a wrong one."""
+    """A sort key: swapped letters are likelier than other typos, and a dropped letter than a wrong one."""
     return (
         not _is_typo(typed, name),
         _edit_distance(typed, name),
@@ -37,7 +40,7 @@ def _rank(typed: str, name: str) -> tuple[bool, int, bool, bool]:
 
 
 def _is_numbered_otherwise(typed: str, name: str) -> bool:
-    """Whoever types rk2 or run3 does not mean rk4 or run2."""
+    """Whether the two have different digits: whoever types rk2 or run3 does not mean rk4 or run2."""
     one, other = (set(filter(str.isdigit, word)) for word in (typed, name))
     return bool(one and other and one != other)
 
@@ -61,7 +64,7 @@ def _is_typo(typed: str, name: str) -> bool:
 
 
 def _is_part(typed: str, name: str) -> bool:
-    """As with `accelerat` for `acceleration`, `sinus` for `sin`, or `label` for `x_label`."""
+    """Whether one is a prefix or a word of the other: `sinus` and `sin`, or `label` and `x_label`."""
     short, long = sorted((typed, name), key=len)
     return len(short.lstrip("\\.")) >= 3 and (long.startswith(short) or short in _PARTS.split(long))
 

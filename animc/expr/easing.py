@@ -24,7 +24,7 @@ def _where(condition: Values, then: Values, otherwise: Values) -> Values:
 
 
 def _with_exact_ends(curve: Easing) -> Easing:
-    """The curve between 0 and 1, and exactly those values from there outwards."""
+    """The curve with p clamped to 0..1, and exactly 0 and 1 at the ends."""
 
     def easing(p: Values) -> Values:
         p = clamp(p, 0.0, 1.0)
@@ -112,5 +112,5 @@ def cubic_bezier(a: Values, b: Values, c: Values, d: Values, p: Values) -> Value
 
 
 def _coefficients(first: Values, second: Values) -> tuple[Values, Values, Values]:
-    """Of u, u² and u³, in one coordinate of a Bézier curve from 0 to 1."""
+    """The coefficients of u, u² and u³ in one coordinate of a Bézier curve from 0 to 1."""
     return 3.0 * first, 3.0 * second - 6.0 * first, 1.0 + 3.0 * (first - second)

@@ -1,4 +1,8 @@
-"""The built-in functions that need nothing but their arguments."""
+"""The built-in pure functions of formulas: sin, sqrt, min, mix, length, the easings and so on.
+
+`FUNCTIONS` lists them. The arithmetic of sin and its kin is in `portable_math`. Functions that need the
+scene, such as sum(), random() and past(), are bound in `bind/formulas`.
+"""
 
 from __future__ import annotations
 
@@ -26,6 +30,8 @@ from animc.expr.values import (
 
 
 class Function(NamedTuple):
+    """A built-in function: how many arguments it takes, and how to build its nodes from them."""
+
     usage: str  # its arguments, as the manual and error messages show them
     least: int
     most: float
@@ -33,6 +39,8 @@ class Function(NamedTuple):
 
 
 def _from_numeric(function: Callable[..., Any], usage: str = "x") -> Function:
+    """A built-in that calls a Python function of floats or arrays, item by item on lists."""
+
     def build(*values: Value) -> Value:
         return elementwise(lambda *nodes: nodes[0].graph.call(function, *nodes), *values)
 
@@ -41,6 +49,7 @@ def _from_numeric(function: Callable[..., Any], usage: str = "x") -> Function:
 
 
 def _from_nodes(build: Callable[..., Node], usage: str = "x", optional: int = 0) -> Function:
+    """A built-in that is composed of other operations, item by item on lists."""
     count = usage.count(",") + 1
     return Function(usage, count - optional, count, lambda *values: elementwise(build, *values))
 
@@ -77,7 +86,7 @@ def length(value: Value) -> Node:
 
 
 def unit(value: Value) -> Value:
-    """A vector of length 0 stays as it is, so that a drag force starts from rest."""
+    """The unit vector. A zero vector stays zero, so that a drag force can start from rest."""
     size = length(value)
     return elementwise(lambda part: part / size.select(size, 1), value)
 

@@ -1,4 +1,4 @@
-"""Formulas with their names resolved: a graph of operations on single numbers.
+"""The expression graph: formulas with their names resolved, as operations on single numbers.
 
 Points and colours are taken apart before they get here, and equal operations are one node, so each
 is computed once. A node that belongs to copies is an array with a row for each; any other is a float.
@@ -33,17 +33,19 @@ class Origin(Protocol):
 
 
 class Node:
+    """One operation, with its arguments. Python's operators on nodes build new nodes."""
+
     __slots__ = ("args", "copies", "data", "each", "graph", "op", "order", "origin", "reads", "varies")
 
     graph: Graph  # a weak proxy, so `is` does not find it equal to the graph
     op: str
     args: tuple[Node, ...]
     data: Any
-    copies: Population | None  # the copies along the last axis
+    copies: Population | None  # the population along its last axis; None for a single number
     each: Population | None  # inside sum() and its kin: the copies reduced over, along a first axis
-    reads: frozenset[Slot]
+    reads: frozenset[Slot]  # the state slots that it depends on
     varies: bool  # whether it can change during the life of a copy
-    order: int  # a node comes after its arguments
+    order: int  # its topological rank: higher than that of its arguments
     origin: Origin | None  # the first formula that needed it
 
     @property
@@ -105,7 +107,7 @@ class Node:
         return self.apply("==", 0.0)
 
     def truth(self) -> Node:
-        """1 or 0."""
+        """The node as a boolean: 1 or 0."""
         return self if self.is_boolean() else self.apply("!=", 0.0)
 
     def is_boolean(self) -> bool:
@@ -117,7 +119,7 @@ class Node:
 
 
 class Graph:
-    """Makes nodes, sharing equal ones and working out constants at once."""
+    """Makes the nodes and state slots of a scene, sharing equal nodes and folding constants."""
 
     def __init__(self) -> None:
         self.slots: list[Slot] = []
@@ -128,7 +130,7 @@ class Graph:
         self.t = self.read(self.slot("t"))
         self.time = self.read(self.slot("time"))
         self.history = self.slot("past()")
-        self.px = self.read(self.slot("px"))  # the length of a pixel, until it is known in which view
+        self.px = self.read(self.slot("px"))  # stands for a pixel's length until its view is known
 
     @property
     def span(self) -> Span | None:
@@ -137,6 +139,7 @@ class Graph:
     def slot(
         self, name: str, copies: Population | None = None, varies: bool = True, span: Span | None = None
     ) -> Slot:
+        """Adds a slot to the state."""
         self.slots.append(Slot(len(self.slots), name, copies, varies, span))
         return self.slots[-1]
 
@@ -154,7 +157,7 @@ class Graph:
         each: Population | None = None,
         reads: Iterable[Slot] = (),
     ) -> Node:
-        """A node just as described. `reads` is what it reads besides its arguments."""
+        """The node with exactly these fields, without folding. `reads` adds to what its arguments read."""
         key = (op, data, copies, *args)
         if known := self._nodes.get(key):
             return known
@@ -175,7 +178,7 @@ class Graph:
         return self.node("slot", data=slot, copies=slot.copies, reads=(slot,))
 
     def apply(self, op: str, *operands: Node | float) -> Node:
-        """One of `operations.SOURCE`."""
+        """A node for one of the primitive operations in `operations.SOURCE`."""
         args = [self.number(operand) for operand in operands]
         if op == "select" and args[0].constant is not None:
             return args[1] if args[0].constant else args[2]
@@ -188,7 +191,7 @@ class Graph:
     def call(
         self, function: Callable[..., Any], *operands: Node | float, fixed: tuple[Any, ...] = ()
     ) -> Node:
-        """A function that takes floats or arrays alike, after the `fixed` arguments."""
+        """A node that calls a function of floats or arrays, with the `fixed` arguments first."""
         args = [self.number(operand) for operand in operands]
         return self._folded(function, fixed, args) or self.combine("call", args, (function, fixed))
 
@@ -207,7 +210,7 @@ class Graph:
         copies: Population | None = None,
         reads: Iterable[Slot] = (),
     ) -> Node:
-        """A node that works row by row, on arguments first brought to the same copies."""
+        """An elementwise node, with its arguments first broadcast to the innermost of their populations."""
         each = None
         for arg in args:
             copies = self.innermost(copies, arg.copies)
@@ -217,6 +220,7 @@ class Graph:
         return self.node(op, [self.lift(arg, copies) for arg in args], data, copies, each, reads)
 
     def innermost(self, one: Population | None, other: Population | None) -> Population | None:
+        """The more deeply nested of two populations. It is an error if neither lies inside the other."""
         if is_within(one, other):
             return one
         if is_within(other, one):
@@ -229,13 +233,14 @@ class Graph:
         return InputError(f'this mixes the copies of "{one.name}" and of "{other.name}"', self.span, hint)
 
     def lift(self, node: Node, copies: Population | None) -> Node:
-        """The value of an enclosing copy, repeated for each of `copies` inside it."""
+        """Broadcasts a value of enclosing copies to each of the `copies` inside them."""
         if node.copies is None or node.copies is copies:
             return node
         assert copies
         return self.node("lift", (self.lift(node, copies.parent),), None, copies, node.each)
 
     def pick(self, index: Node, items: Sequence[Node]) -> Node:
+        """A node for items[index]."""
         if index.constant is not None and 0 <= index.constant < len(items):
             return items[int(index.constant)]
         if all(item.op == "constant" for item in items):
@@ -261,7 +266,7 @@ class Graph:
 
 
 def walk(roots: Iterable[Node], is_leaf: Callable[[Node], bool] | None = None) -> list[Node]:
-    """The roots and all that they need, each after its arguments."""
+    """The roots and all nodes that they depend on, in topological order: each after its arguments."""
     pending = list(roots)
     found = set(pending)
     while pending:

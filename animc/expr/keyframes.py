@@ -1,4 +1,4 @@
-"""Keyframes as a formula: find the segment, ease the progress through it, blend its two values."""
+"""Keyframe interpolation as nodes: find the segment, ease the progress through it, blend its two values."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ class Ease(NamedTuple):
 
 
 def same_instant(times: Sequence[Node]) -> float:
-    """One instant reached by two sums can differ in its last bits; a jump must not be missed for that."""
+    """The tolerance within which a key counts as reached, so that rounding never delays a jump."""
     reach = max(abs(time.constant or 0.0) for time in times)
     return min(max(_SAME_INSTANT, 1e-15 * reach), 1e-9 * reach) or _SAME_INSTANT
 
@@ -59,6 +59,7 @@ def keyed(
 
 
 def _repeated(now: Node, first: Node, last: Node, repeat: str, slack: float) -> Node:
+    """The time mapped back into the keys' span: wrapped for "loop", and otherwise reflected."""
     period = last - first
     if repeat == "loop":
         inside = (now - first + slack).apply("%", period) - slack

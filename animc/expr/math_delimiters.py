@@ -1,4 +1,4 @@
-"""Finds where the maths in a text begins and ends, and tells its dollar signs from those of prices."""
+"""Finds the delimiters of LaTeX maths in a text, and tells its dollar signs from those of prices."""
 
 from __future__ import annotations
 
@@ -29,9 +29,11 @@ _RELATION = re.compile(r"[=<>≈≤≥]")
 
 
 class MathsSpan(NamedTuple):
-    start: int  # of the LaTeX
+    """The offsets of a piece of maths in its text."""
+
+    start: int  # the LaTeX is text[start:stop]
     stop: int
-    end: int  # of its closing delimiter
+    end: int  # just past the closing delimiter
 
 
 def maths_at(text: str, start: int) -> MathsSpan | None:
@@ -75,7 +77,7 @@ def _is_prose(between: str) -> bool:
 
 
 def _is_bare_currency(before: str, between: str, after: str) -> bool:
-    """Whether two signs that stand before no amount are currency all the same."""
+    """Whether two dollar signs are currency although no amount directly follows the first."""
     if between[0].isalpha():
         return False
     follow_amounts = all(re.search(r"[\d}]\s?$", part[-2:]) for part in (before, between))

@@ -1,4 +1,4 @@
-"""The grammar of formulas: text to a tree."""
+"""The recursive-descent parser for formulas: text to a syntax tree."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ _CLOSING = {"(": ")", "[": "]"}
 
 
 class Expr(NamedTuple):
-    """One piece of a formula. Runs such as a + b - c are one piece, so that long ones are not deep.
+    """A node of the syntax tree. A chain such as a + b - c is one node, which keeps the tree shallow.
 
     kind        value             parts
     number      the float
@@ -42,7 +42,7 @@ class Expr(NamedTuple):
     parts: tuple[Expr, ...] = ()
 
     def walk(self) -> list[Expr]:
-        """This piece and all inside it, level by level."""
+        """This node and all below it, breadth first."""
         pieces = [self]
         for piece in pieces:
             pieces += piece.parts

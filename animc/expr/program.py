@@ -19,7 +19,7 @@ from animc.expr import operations
 from animc.expr.graph import Node, walk
 from animc.expr.state import NEVER, Numbers, Population, State, T
 
-_SMALL = 24  # numbers
+_SMALL = 24  # up to this length, an array is quicker to map as floats
 _CAUSES: dict[Any, str] = {
     "sqrt": "it takes the square root of a negative number",
     portable_math.ln: "it takes the logarithm of a number that is not positive",
@@ -33,7 +33,11 @@ _CAUSES: dict[Any, str] = {
 
 
 class Program:
-    """Computes some nodes from a state. With `own_clocks`, t may be an array with a time for each copy."""
+    """Computes some nodes from a state. It is compiled on first use.
+
+    With `own_clocks`, t may be an array with a time for each copy. With `remember`, values that are
+    constant over a copy's life are cached in its `Roster`.
+    """
 
     def __init__(self, outputs: Sequence[Node], own_clocks: bool = False, remember: bool = True) -> None:
         self.outputs = tuple(outputs)
@@ -44,7 +48,7 @@ class Program:
         return self.run(state)
 
     def checked(self, state: State, rows: Numbers = True) -> tuple[Numbers, ...]:
-        """The values, which must be finite in the `rows` that count."""
+        """The values, or an error that names the cause if one is not finite in the selected `rows`."""
         values = self.run(state)
         for node, value in zip(self.outputs, values, strict=True):
             if not is_finite(value) and np.any(~np.isfinite(value) & rows):
@@ -68,7 +72,7 @@ class Program:
                 lines.append(f" check_pairs(s, n{node.order})")
             if node.op != "constant":
                 lines.append(f" {_name(node)} = {self._source(node, namespace)}")
-            # Tables over pairs of copies are large, so each goes as soon as it has served.
+            # Tables over pairs of copies are large, so each is deleted after its last use.
             lines += [f" del {_name(arg)}" for arg in set(node.args) if last_use.get(arg) is node]
         lines.append(f" return ({''.join(f'{_name(node)}, ' for node in self.outputs)})")
         exec("\n".join(lines), namespace)
@@ -109,7 +113,7 @@ class Program:
 
 
 def program_for(outputs: tuple[Node, ...], remember: bool = True) -> Program:
-    """A program that is compiled once, and lives as long as its scene."""
+    """A program that is cached in the nodes' graph, and so compiled once for the scene."""
     programs, key = outputs[0].graph.programs, (outputs, remember)
     return programs.get(key) or programs.setdefault(key, Program(outputs, remember=remember))
 
@@ -119,7 +123,7 @@ def _name(node: Node) -> str:
 
 
 def _small_as_floats(function: Callable[[Numbers], Numbers], values: Numbers) -> Numbers:
-    """Our maths takes dozens of numpy calls whatever the size, and gives the same bits for floats."""
+    """Maps a short array as floats: `portable_math` takes dozens of numpy calls, and the bits agree."""
     if isinstance(values, np.ndarray) and values.ndim == 1 and len(values) <= _SMALL:
         return np.array([function(value) for value in values.tolist()], float)
     return function(values)
@@ -185,6 +189,7 @@ def _which_copy(copies: Population | None, state: State, bad: Numbers) -> str:
 
 
 def _bad_argument(node: Node, values: dict[Node, Numbers], bad: Numbers) -> tuple[Node, Numbers] | None:
+    """The argument that made the node's `bad` rows not finite, with its own bad rows; None if none did."""
     row_by_row = node.op in operations.SOURCE or node.op == "call"
     for position, arg in enumerate(node.args):
         wrong = ~np.isfinite(values[arg]) & (bad if row_by_row else True)

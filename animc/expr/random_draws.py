@@ -1,7 +1,7 @@
-"""Random draws without state: each is a hash of who asks (key), which copy (serial) and when (firing).
+"""Counter-based random numbers and noise: a draw is a hash of its `key`, `serial` and `firing`.
 
-So no draw depends on any other, or on the order in which frames are made. Saved scenes rely on these very
-numbers: nothing here may change its results.
+Those name the stream, the copy and the occasion, so no draw depends on any other or on the order in which
+frames are made. Saved scenes rely on these very numbers: nothing here may change its results.
 """
 
 from __future__ import annotations
@@ -31,7 +31,7 @@ def key(*parts: str | int) -> int:
 
 
 def serial(parent: Words, index: Values) -> np.ndarray:
-    """What tells copies apart, however deeply they are nested. Two scalars give an array of no dimensions."""
+    """The 64-bit id of a copy, from its parent's id and its index. Two scalars give a 0-d array."""
     return np.asarray(_hash(_hash(0, _words(parent)), _words(index)), dtype=np.uint64)
 
 
@@ -47,7 +47,7 @@ def normal(key: int, serial: Words, firing: Values) -> Values:
 
 
 def noise(key: int, x: Values) -> Values:
-    """A wiggle between -1 and 1, about one to the unit of x, with a continuous second derivative."""
+    """Smooth noise between -1 and 1, with about one feature per unit of x and a continuous curvature."""
     if isinstance(x, np.ndarray) and x.ndim:
         with np.errstate(invalid="ignore"):
             cell = np.floor(x, dtype=np.float64)
@@ -93,4 +93,5 @@ def _words(whole: Values) -> Words:
 
 
 def _fraction(bits: Words) -> Values:
+    """The top 53 bits as a float in [0, 1)."""
     return (bits >> 11) * (1 / (1 << 53))

@@ -1,6 +1,6 @@
-"""Operations that look beyond one copy or one instant: reductions, indexing, chains, the past.
+"""Nodes that read other copies or other times: sum() and its kin, indexing, random draws and past().
 
-Each is a function that makes the node, beside the function that computes it. The latter takes the
+Each has a public function that makes the node, and a private one that computes it. The latter takes the
 state and its fixed arguments first.
 """
 
@@ -22,6 +22,7 @@ _INDEX_RANGE = 2.0**32
 
 
 def draw(graph: Graph, normal: bool, key: int, copies: Population | None, firing: Node) -> Node:
+    """A uniform or normal random number, different for each copy and each value of `firing`."""
     generator = random_draws.normal if normal else random_draws.uniform
     if copies is None:
         return graph.call(generator, firing, fixed=(key, 0))
@@ -38,7 +39,7 @@ def _draw(state: State, normal: bool, key: int, copies: Population, firing: Numb
 
 
 def row(graph: Graph, copies: Population) -> Node:
-    """Each copy's place in its arrays."""
+    """Each copy's row number in the arrays of its population."""
     return graph.node("stateful", (), (_row, (copies,)), copies, reads=(copies.roster,))
 
 
@@ -47,7 +48,7 @@ def _row(state: State, copies: Population) -> np.ndarray:
 
 
 def each(node: Node, copies: Population) -> Node:
-    """The value in every one of the copies, as a reduction over them sees it."""
+    """The node as a column with a row for each of the copies, which is the form that `reduce` takes."""
     if node.copies is None:
         return node
     return node.graph.node("each", (node.graph.lift(node, copies),), None, None, copies, (copies.roster,))
@@ -64,7 +65,7 @@ def reduce(kind: str, node: Node, over: Population, within: Population | None) -
 
 
 def reduce_where(counted: Node, kind: str, node: Node, over: Population, within: Population | None) -> Node:
-    """The same over only those for which `counted` is true."""
+    """Like `reduce`, over only the copies for which `counted` is true."""
     if counted.constant == 1:
         return reduce(kind, node, over, within)
     members = reduce("sum", counted, over, within)
@@ -152,7 +153,7 @@ def _gather(_: State, values: np.ndarray, rows: np.ndarray) -> Numbers:
 
 
 def chain(results: Sequence[Node], guesses: Sequence[Slot], copies: Population) -> list[Node]:
-    """Values that read their own earlier copies, which stand in `results` as the slots `guesses`."""
+    """Solves a recurrence over copies by iteration. `results` read their own values through `guesses`."""
     graph = results[0].graph
     lifted = tuple(graph.lift(result, copies) for result in results)
     reads = frozenset().union(*(result.reads for result in lifted)).difference(guesses)
@@ -180,6 +181,7 @@ def _chain(
 
 
 def past(node: Node, when: Node) -> Node:
+    """The value that the node had at t = `when`."""
     graph = node.graph
     if not node.varies:
         return node
@@ -202,7 +204,7 @@ def _past(state: State, node: Node, copies: Population | None, when: Numbers) ->
 
 
 def _value_then(state: State, node: Node, when: float) -> Numbers:
-    """The node at another time, for today's copies. One that was not alive then gives today's value."""
+    """The node at another time, for the copies alive now. One not alive then gives its present value."""
     program = program_for((node,))
     if not math.isfinite(when):
         return program(state)[0] * math.nan

@@ -1,4 +1,4 @@
-"""Signals as written: a formula, a list, keyframes or text, with names not yet looked up."""
+"""Signals: the values of keys as written (formula, list, keyframes or text), before names are resolved."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ _SPACED_COLOR = re.compile(
 
 
 def part_of(span: Span, text: str, start: int, end: int) -> Span:
-    """Where text[start:end] stands, if the text is in the file letter for letter; else the whole span."""
+    """The span of text[start:end] if the file holds the text verbatim, and otherwise the whole span."""
     if span.length != len(text):
         return span
     return Span(span.source, span.line, span.column + max(0, start), max(1, end - start))
@@ -28,7 +28,7 @@ def part_of(span: Span, text: str, start: int, end: int) -> Span:
 
 @contextmanager
 def located(text: str, span: Span) -> Iterator[None]:
-    """Turns a mistake at an offset of the text into one at a place in the file."""
+    """Turns a FormulaError at an offset of the text into an InputError at its place in the file."""
     try:
         yield
     except FormulaError as error:
@@ -36,6 +36,8 @@ def located(text: str, span: Span) -> Iterator[None]:
 
 
 class Formula(NamedTuple):
+    """A parsed formula, with its text and its place in the file."""
+
     text: str
     span: Span
     tree: Expr
@@ -72,13 +74,15 @@ class Keyframes(NamedTuple):
 
 
 class Polar(NamedTuple):
+    """A vector written as a speed and an angle."""
+
     speed: Signal
     angle: Signal
     span: Span
 
 
 class WrittenGradient(NamedTuple):
-    """A gradient."""
+    """A linear or radial colour gradient."""
 
     colors: tuple[Signal, ...]
     angle: Signal | None
@@ -87,12 +91,16 @@ class WrittenGradient(NamedTuple):
 
 
 class Placeholder(NamedTuple):
+    """A `{formula:format}` in a text."""
+
     formula: Formula
     format: str
 
 
 @dataclass(frozen=True)
 class Latex:
+    """A piece of maths in a text: LaTeX source, and the placeholders within it."""
+
     parts: tuple[str | Placeholder, ...]
 
 
@@ -105,7 +113,7 @@ class WrittenText(NamedTuple):
 
 
 class Unreadable(NamedTuple):
-    """A signal whose mistake has been reported."""
+    """Stands in for a signal that could not be read. Its error has been reported already."""
 
     span: Span
 

@@ -18,12 +18,14 @@ from animc.diagnostics import Span
 State = list[Any]
 Numbers = Any  # a float, or an array with one for each copy
 
-T, TIME, HISTORY = 0, 1, 2  # where every state keeps the two clocks, and the run's Past
+T, TIME, HISTORY = 0, 1, 2  # the slots of simulated time, video time and the run's `Past`
 NEVER = 1e300  # a time that does not come; finite, so that arithmetic on it stays finite
 
 
 @dataclass(frozen=True, eq=False)
 class Slot:
+    """One entry of the state: a float, or an array with a row for each of its `copies`."""
+
     index: int
     name: str
     copies: Population | None = None
@@ -63,7 +65,7 @@ class Population:
         return self._index()
 
     def lineage(self) -> Iterator[Population]:
-        """This population, then those around it."""
+        """This population, then those that enclose it, from the inside out."""
         population: Population | None = self
         while population:
             yield population
@@ -83,7 +85,7 @@ class Population:
 
 
 def is_within(inner: Population | None, outer: Population | None) -> bool:
-    """Whether each of `inner` lies in one of `outer`. None is the scene, of which there is one."""
+    """Whether `inner` is `outer` or is nested in it. None stands for the scene, which encloses all."""
     return outer is None or (inner is not None and outer in inner.lineage())
 
 

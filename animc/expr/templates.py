@@ -1,4 +1,4 @@
-"""Picks `{formula:format}` and `$maths$` out of text."""
+"""Parses text templates: splits a text into plain strings, `{formula:format}` and `$maths$`."""
 
 from __future__ import annotations
 
@@ -56,6 +56,7 @@ def _latex(text: str, span: Span, position: int, end: int) -> Latex:
 
 
 def _placeholder(text: str, span: Span, start: int, limit: int | None = None) -> tuple[Placeholder, int]:
+    """The placeholder whose formula begins at `start`, and the offset just past its closing brace."""
     end = text.find("}", start, limit)
     if end < 0:
         raise FormulaError('this "{" is never closed', start - 1, start, 'add "}", or write "{{" to show one')

@@ -1,4 +1,4 @@
-"""Times as people write them, and as exact fractions."""
+"""Parses and formats times such as `500ms`, `1:30` and `1/60`, as exact fractions of seconds."""
 
 import math
 import re
@@ -8,7 +8,7 @@ from animc.diagnostics import InputError
 
 _DAY = Fraction(86_400)
 _YEAR = _DAY * Fraction("365.25")
-# Seconds in each. There is no "h", as 2h may be a slip for 2*h.
+# Seconds in each. There is no "h", as 2h may be a typo for 2*h.
 TIME_UNITS: dict[str, Fraction] = {
     "ns": Fraction(1, 10**9),
     **dict.fromkeys(("\N{MICRO SIGN}s", "\N{GREEK SMALL LETTER MU}s", "us"), Fraction(1, 10**6)),
@@ -44,7 +44,7 @@ def match_time(text: str) -> Fraction | None:
 
 
 def mended_time(text: str) -> str | None:
-    """The hint for a time in a unit that is spelt otherwise here."""
+    """A hint for a time whose unit animc spells differently, such as `2h`; None for other text."""
     found = re.fullmatch(rf"({_NUMBER})\s*([A-Za-z]+)", text.strip())
     unit = found and _OTHER_SPELLINGS.get(found[2])
     if not (found and unit):
@@ -54,7 +54,7 @@ def mended_time(text: str) -> str | None:
 
 
 def parse_time(text: str, end: Fraction | None = None) -> Fraction:
-    """Where an `end` is known, the word "end" stands for it."""
+    """The seconds that the text means, or an InputError. If `end` is given, the word "end" means it."""
     if end is not None and text.strip().lower() == "end":
         return end
     seconds = match_time(text)
@@ -65,7 +65,7 @@ def parse_time(text: str, end: Fraction | None = None) -> Fraction:
 
 
 def shown_time(seconds: float, digits: int = 3) -> str:
-    """In a fitting unit, as a scene would say it."""
+    """The time in a fitting unit, as it would be written in a scene."""
     units = ("years", "days", "hours", "min", "s", "ms", "\N{MICRO SIGN}s")
     least = dict.fromkeys(units[:4], 2)
     unit = next((unit for unit in units if seconds >= least.get(unit, 1) * TIME_UNITS[unit]), "ns")

@@ -1,4 +1,4 @@
-"""Splits a formula into numbers, names and signs."""
+"""The tokenizer for formulas: splits text into numbers, names and operators."""
 
 from __future__ import annotations
 
@@ -42,7 +42,7 @@ NAME_RULE = "a name has letters, digits and _, and does not begin with a digit"
 
 
 class FormulaError(Exception):
-    """A mistake at some characters of a formula."""
+    """A syntax error at the offsets `start` to `end` of a formula's text."""
 
     def __init__(self, message: str, start: int, end: int, hint: str | None = None) -> None:
         super().__init__(message)
@@ -69,7 +69,7 @@ def tokenize(formula: str) -> list[Token]:
 
 
 def as_name(text: str) -> str | None:
-    """The text in the form that formulas know it by, if it is one name."""
+    """The text normalized as a name, or None if it is not exactly one name."""
     try:
         tokens = tokenize(text)
     except FormulaError:

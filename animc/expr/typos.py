@@ -1,4 +1,4 @@
-"""Explains a token that cannot follow the value before it in a formula."""
+"""Messages and hints for common syntax errors in formulas, such as `2x`, `sin x` or a decimal comma."""
 
 from __future__ import annotations
 
@@ -17,6 +17,7 @@ _NO_UNITS = ("t", "x", "y", "e", "pi", "π")
 
 
 def unexpected(formula: str, tokens: list[Token], place: int) -> FormulaError:
+    """The error for tokens[place], which cannot follow the value before it."""
     token, before = tokens[place], tokens[place - 1]
     if token.kind in ("name", "number", "("):
         message = f'a sign is missing before "{formula[token.start : token.end]}"'
@@ -55,7 +56,7 @@ def _for_missing_sign(formula: str, tokens: list[Token], place: int) -> str:
 
 
 def _as_call(formula: str, tokens: list[Token], place: int) -> str | None:
-    """For `sin x`, `math.sin(x)` and `sin^2(x)`."""
+    """The hint for a miswritten call: `sin x`, `math.sin(x)` or `sin^2(x)`."""
     token, before = tokens[place], tokens[place - 1]
     if before.kind == "name" and before.text in FUNCTIONS:
         if token.kind == "(":
@@ -79,6 +80,7 @@ def _comma(formula: str, token: Token) -> FormulaError:
 
 
 def _without_groups(formula: str, token: Token) -> str | None:
+    """The hint for a number with thousands separators."""
     for found in _GROUPED.finditer(formula):
         if found.start() < token.start < found.end():
             return f"if this is one number with its thousands marked, write {found[0].replace(found[1], '')}"
@@ -86,6 +88,7 @@ def _without_groups(formula: str, token: Token) -> str | None:
 
 
 def _as_list(formula: str) -> str | None:
+    """The hint for a list of numbers without square brackets."""
     found = _LIST.fullmatch(formula)
     items = re.split(r"[ ,]+", found[1]) if found else []
     if not items or any(re.match(r"0[0-9]", item) for item in items):

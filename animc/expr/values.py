@@ -1,4 +1,4 @@
-"""The values of formulas: numbers, lists, colours and text, all made of nodes."""
+"""The types of formula values (numbers, lists, colours, text), made of nodes, and their arithmetic."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from animc.expr.graph import Graph, Node
 
 
 class WrongKind(Exception):
-    """A value of one kind stands where another is needed. Whoever knows the place adds it."""
+    """A type error in a formula. The caller that knows its place in the file converts it with `at`."""
 
     def __init__(self, message: str, hint: str | None = None) -> None:
         super().__init__(message)
@@ -30,12 +30,12 @@ class Color:
 
 @dataclass(frozen=True)
 class Text:
-    number: Node  # which of the scene's passages
+    number: Node  # the index of its TextTemplate among the scene's
 
 
 @dataclass(frozen=True)
 class GradientNodes:
-    """A gradient."""
+    """A linear or radial colour gradient."""
 
     colors: tuple[Color, ...]
     angle: Node
@@ -48,7 +48,7 @@ Point = tuple[Node, Node]
 
 @dataclass(frozen=True)
 class TemplateField:
-    """A place in a passage where a value is filled in."""
+    """A place in a text template where a value is filled in."""
 
     value: Value
     format: str
@@ -56,10 +56,10 @@ class TemplateField:
 
 @dataclass(frozen=True)
 class TextTemplate:
-    """What a text says: plain strings and blanks, and maths as tuples of LaTeX and blanks."""
+    """A bound text: plain strings and fields, with each piece of maths as a tuple of LaTeX and fields."""
 
     parts: tuple[str | TemplateField | tuple[str | TemplateField, ...], ...]
-    source: str  # as written, to find a culprit in
+    source: str  # as written, for locating errors
     span: Span | None
 
 
@@ -109,6 +109,7 @@ def list_of(items: Sequence[Value], span: Span | None) -> tuple[Value, ...]:
 
 
 def nodes_of(value: Value) -> Iterator[Node]:
+    """Every node in a value, in order."""
     pending: list[Any] = [value]
     while pending:
         item = pending.pop()
@@ -148,7 +149,7 @@ def shaped_like(value: Value, model: Value) -> Any:
 
 
 def elementwise(function: Callable[..., Node], *values: Value) -> Any:
-    """Applies a function of numbers to numbers, or to each item of lists, where a number serves all."""
+    """Applies a function of numbers to numbers, or item by item to lists, broadcasting any numbers."""
     lengths = {len(value) for value in values if isinstance(value, tuple)}
     if not lengths:
         return function(*map(as_number, values))
@@ -200,7 +201,7 @@ def compare(sign: str, left: Value, right: Value) -> Node:
 
 
 def blend(a: Value, b: Value, p: Node) -> Value:
-    """From a at p = 0 to b at p = 1, each exactly."""
+    """Linear interpolation that gives exactly a at p = 0 and exactly b at p = 1."""
     if isinstance(a, Color) or isinstance(b, Color):
         a, b = _visible_hue(as_color(a), as_color(b)), _visible_hue(as_color(b), as_color(a))
     elif isinstance(a, Text):
@@ -209,7 +210,7 @@ def blend(a: Value, b: Value, p: Node) -> Value:
 
 
 def _visible_hue(color: Color, other: Color) -> Color:
-    """`none` has no hue of its own, so a fade from it does not pass through black."""
+    """The colour, with the other's RGB if it is fully transparent, so that a fade avoids black."""
     alpha = color.channels[3]
     hue = (
         alpha.select(own, borrowed) for own, borrowed in zip(color.channels[:3], other.channels, strict=False)
@@ -218,6 +219,7 @@ def _visible_hue(color: Color, other: Color) -> Color:
 
 
 def turned(point: Point, angle: Node) -> Point:
+    """The point rotated about the origin by an angle in radians."""
     if angle.constant == 0:
         return point
     sin, cos = angle.graph.call(portable_math.sin, angle), angle.graph.call(portable_math.cos, angle)

@@ -1,1 +1,1 @@
-"""Paths, flattening, strokes, dashes and clipping."""
+"""2D geometry on numpy arrays: paths, transforms, flattening, strokes, dashes and clipping."""

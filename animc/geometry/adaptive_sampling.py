@@ -1,4 +1,4 @@
-"""Follows a curve closely where it bends and can be seen, and finds where it breaks."""
+"""Adaptive sampling of a parametric curve: finer where it bends on screen, with breaks at jumps and poles."""
 
 from __future__ import annotations
 
@@ -20,7 +20,10 @@ _FAR = 1e12  # px
 def trace(
     points_at: Callable[[np.ndarray], np.ndarray], start: float, end: float, window: Box
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Shares of the way from `start` to `end`, and the points there in px, which are nan at each break."""
+    """Samples the curve, and returns each parameter as a share of `start` to `end`, and its point.
+
+    Points are in px, and nan at each break. Only the parts near `window` are refined.
+    """
 
     def sampled(shares: np.ndarray) -> np.ndarray:
         points = points_at((start * (1 - shares) + end * shares).ravel())
@@ -56,7 +59,7 @@ def _rough_steps(points: np.ndarray, window: Box) -> tuple[np.ndarray, np.ndarra
     bends = _either_side(np.abs(np.diff(steps, axis=1)).max(axis=2), 1)
     first, second = points[:, :-1], points[:, 1:]
     beyond = np.maximum(window[:2] - np.fmax(first, second), np.fmin(first, second) - window[2:]).max(axis=2)
-    # A chord strays by an eighth of the second difference. Beside a gap that is unknown.
+    # A chord strays by an eighth of the second difference. Next to a gap that is nan, and counts as rough.
     rough = ~(bends <= 8 * _FLATNESS) & (lengths > _FLATNESS) & ~(beyond > bends)
     # The edge of a gap is sought only while the curve still moves: closer in, rounding errors take over.
     edge = np.isnan(first[..., 0]) != np.isnan(second[..., 0])
@@ -64,7 +67,7 @@ def _rough_steps(points: np.ndarray, window: Box) -> tuple[np.ndarray, np.ndarra
 
 
 def _either_side(values: np.ndarray, apart: int) -> np.ndarray:
-    """The larger of each two values that lie so far apart in a row, with nan added at both its ends."""
+    """The larger of each two values that are `apart` columns apart, after padding each row with nan."""
     padded = np.full((len(values), values.shape[1] + 2), np.nan)
     padded[:, 1:-1] = values
     return np.fmax(padded[:, :-apart], padded[:, apart:])

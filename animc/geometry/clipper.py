@@ -1,8 +1,10 @@
-"""pyclipper, giving on every processor what it gives on x86-64. Coordinates are whole numbers.
+"""Polygon union and offsetting through pyclipper, with the results of x86-64 on every processor.
 
-Its builds for ARM fuse a multiplication with an addition, and so round once where others round twice. That
+Coordinates are whole numbers.
+
+pyclipper's builds for ARM use fused multiply-add (FMA), which rounds once where others round twice. That
 moves a crossing that lies midway between two grid points, and can drop the cap of a line that doubles back.
-With such a build, `offsets` widens the lines, and `crossings` corrects the union.
+With such a build, `offsets` widens the lines, and `fma_correction` corrects the union.
 """
 
 from __future__ import annotations
@@ -22,13 +24,13 @@ _GLYPH_MITRE_LIMIT = 2.0
 
 @cache
 def uses_fma() -> bool:
-    """Whether this build rounds once, as told by a crossing at x = 22.5, which x86-64 puts at 23."""
+    """Whether this build uses FMA, as told by a crossing at x = 22.5, which x86-64 puts at 23."""
     bow_tie: Contours = [[(7, 27), (24, 32), (11, 39), (28, 28)]]
     return [23, 32] not in _union(bow_tie, pyclipper.PFT_NONZERO).points.tolist()
 
 
 def union(contours: Contours, strictly_simple: bool = False) -> Rings:
-    """What the non-zero rule fills. If `strictly_simple`, no ring of it touches itself."""
+    """The area filled by the non-zero rule. If `strictly_simple`, no ring touches itself."""
     result = _union(contours, pyclipper.PFT_NONZERO, strictly_simple)
     if uses_fma():
         correct(result, Rings.of(contours))
@@ -38,7 +40,7 @@ def union(contours: Contours, strictly_simple: bool = False) -> Rings:
 def stroked(
     lines: Sequence[tuple[Sequence[Point], bool]], radius: float, sag: float, sharp: bool, flat_ends: bool
 ) -> Rings:
-    """What a pen covers along open or closed lines. `sag` is how far the chords of its arcs may stray."""
+    """The outline of a stroke along open or closed lines. `sag` is how far the chords of arcs may stray."""
     if uses_fma() and (len(lines) > 1 or len(lines[0][0]) > 2):  # One segment has no corner and no crossing.
         own = PathOffsetter(radius, MITRE_LIMIT if sharp else None, sag, flat_ends)
         for points, closed in lines:

@@ -1,4 +1,4 @@
-"""Cuts geometry to a box, so that later work is bounded by what can be seen."""
+"""Bounding boxes, and clipping of polygons and polylines to a box, which bounds later work."""
 
 from __future__ import annotations
 
@@ -21,6 +21,7 @@ def contains(outer: Box, inner: Box) -> bool:
 
 
 def apart(one: Box, other: Box) -> bool:
+    """Whether two boxes do not overlap."""
     return one[2] <= other[0] or one[3] <= other[1] or other[2] <= one[0] or other[3] <= one[1]
 
 
@@ -33,7 +34,7 @@ def bounds(points: np.ndarray) -> Box:
 
 
 def clip_polygons(points: np.ndarray, ends: np.ndarray, box: Box) -> tuple[np.ndarray, np.ndarray]:
-    """Closed contours with the same winding inside the box and no point outside it.
+    """Clips closed contours to the box (Sutherland-Hodgman), keeping the winding numbers inside it.
 
     A contour that vanishes keeps its entry in `ends`. Points that are not numbers are left out.
     """
@@ -85,6 +86,7 @@ def _sides(box: Box) -> list[tuple[int, float, np.ufunc]]:
 
 
 def _recounted(ends: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """The contours' ends after each point is repeated `counts` times."""
     return np.concatenate([[0], counts.cumsum()])[ends]
 
 

@@ -1,4 +1,4 @@
-"""Which points of a long line matter at the size it is drawn. Units are output px."""
+"""Decimation: which points of a long polyline matter at the size it is drawn. Units are output px."""
 
 from __future__ import annotations
 
@@ -10,12 +10,12 @@ from animc.geometry.regions import PIECE
 
 _CELL = 0.4
 _STRETCH = 32  # points that are kept or dropped together
-_WORTH_SEARCHING = 4000  # points, for stretches that retrace others
+_WORTH_SEARCHING = 4000  # points; a shorter line is not searched for retraced stretches
 _FARTHEST = 1e6
 
 
 def densified(points: np.ndarray, spacing: float, most: int) -> tuple[np.ndarray, np.ndarray]:
-    """Points along the line, about so far apart if `most` allows, and the segment that each lies on."""
+    """Points along the line, `spacing` apart but about `most` at most, and the segment that each lies on."""
     if len(points) < 2:
         return points, np.zeros(len(points), np.intp)
     lengths = distances(points[:-1], points[1:])
@@ -27,7 +27,7 @@ def densified(points: np.ndarray, spacing: float, most: int) -> tuple[np.ndarray
 
 
 def in_stretches(path: Path) -> Path:
-    """The same line as short contours. As it grows, the rasterizer finds all but the last one unchanged."""
+    """The line split into short contours, so that as it grows, all but the last stay cached when drawn."""
     return Path.joined(
         [
             Path.polyline(points[start : start + PIECE])
@@ -38,7 +38,7 @@ def in_stretches(path: Path) -> Path:
 
 
 def column_extremes(points: np.ndarray) -> np.ndarray:
-    """For a line that only goes one way along x: which points are highest and lowest in a pixel column."""
+    """For a line monotonic in x, a mask of the highest and lowest point in each pixel column."""
     columns = np.floor(points[:, 0])
     order = np.lexsort((points[:, 1], columns))
     changes = np.diff(columns[order]) != 0
@@ -48,7 +48,7 @@ def column_extremes(points: np.ndarray) -> np.ndarray:
 
 
 def cell_changes(points: np.ndarray) -> np.ndarray:
-    """Which points have moved on visibly from the one before."""
+    """A mask of the points that lie in another sub-pixel cell than the point before."""
     cells = np.floor(points / _CELL)
     return np.append(True, (cells[1:] != cells[:-1]).any(axis=1))
 

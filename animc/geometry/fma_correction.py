@@ -1,6 +1,6 @@
-"""Moves the crossings in a union from where fused arithmetic rounded them to where plain arithmetic would.
+"""Corrects pyclipper's edge crossings on builds with fused multiply-add (FMA) to those of x86-64.
 
-The two differ only for a crossing that lies midway between grid points, so few are worked out again.
+The two roundings differ only for a crossing that lies midway between grid points, so few are recomputed.
 """
 
 from __future__ import annotations
@@ -21,7 +21,7 @@ _MOST_POINTS = 256  # that are matched with edges at once, to bound the memory
 
 
 class _Edge(NamedTuple):
-    """It starts at its end with the larger y, as pyclipper's sweep does."""
+    """An edge that starts at its end with the larger y, as in pyclipper's sweep."""
 
     slope: float  # x over y
     x: int
@@ -38,7 +38,7 @@ class _Edge(NamedTuple):
 
 
 def correct(union: Rings, given: Rings) -> None:
-    """Changes `union`, which a fusing build made of the given rings."""
+    """Corrects in place the `union` that an FMA build made of the `given` rings."""
     if not len(union.points):
         return
     known, keys = np.sort(_keys(given.points)), _keys(union.points)
@@ -88,7 +88,7 @@ def _midway_pairs(rings: Rings, points: np.ndarray) -> Iterator[list[_Edge]]:
 
 
 def _without_straight_corners(contour: Sequence[Point]) -> list[Point]:
-    """pyclipper joins edges that lie on one line, and its rounding depends on where an edge starts."""
+    """Drops collinear points as pyclipper does, since its rounding depends on where an edge starts."""
     kept: list[Point] = []
     for point in contour:
         while len(kept) > 1 and _in_line(kept[-2], kept[-1], point):
@@ -111,7 +111,7 @@ def _in_line(a: Point, b: Point, c: Point) -> bool:
 def _crossing(
     left: _Edge, right: _Edge, levels: Sequence[int], multiply_add: _MultiplyAdd
 ) -> tuple[int, int] | None:
-    """Where the sweep puts it: between the two levels of corners at which the edges change places."""
+    """Where pyclipper's sweep puts the crossing of two edges, or None. `levels` are the y of all corners."""
     start, last = min(left.y, right.y), max(left.last_y, right.last_y)
     for end in (level for level in levels if last <= level < start):
         if left.x_at(end) > right.x_at(end):

@@ -1,4 +1,4 @@
-"""Lengths along paths."""
+"""Distances, portable linear interpolation, and trimming a path to a share of its length."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ FARTHEST = 1e300  # coordinates are held within this, so that their differences 
 
 
 def distances(start: np.ndarray, end: np.ndarray) -> np.ndarray:
-    """From each point of one array to the same row of the other, without overflow."""
+    """The distance between the points in each row of two arrays, computed without overflow."""
     dx, dy = np.abs(end - start).T
     longer = np.maximum(dx, dy)
     ratio = np.minimum(dx, dy) / np.where(longer > 0, longer, 1.0)
@@ -18,7 +18,7 @@ def distances(start: np.ndarray, end: np.ndarray) -> np.ndarray:
 
 
 def interpolated(places: np.ndarray, marks: np.ndarray, values: np.ndarray) -> np.ndarray:
-    """As `np.interp`, which on some CPUs multiplies and adds with one rounding, and on others with two."""
+    """`np.interp` with the same bits on every CPU. numpy's own uses fused multiply-add on some."""
     places, spans = places.clip(marks[0], marks[-1]), np.diff(marks)
     slopes = np.append(np.diff(values) / np.where(spans > 0, spans, 1.0), 0.0)
     before = marks.searchsorted(places, side="right") - 1

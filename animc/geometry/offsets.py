@@ -1,5 +1,6 @@
-"""Outlines at a distance from lines, with their loops still in. Coordinates are whole numbers.
+"""Path offsetting in Python, for processors on which pyclipper's own differs (see `clipper`).
 
+Coordinates are whole numbers. The outlines still have loops, which a union removes.
 Each point is the one that pyclipper finds on x86-64, so the order of the arithmetic matters throughout.
 """
 
@@ -19,6 +20,8 @@ _Normal = tuple[float, float]
 
 
 class PathOffsetter:
+    """Collects the outlines at a distance from the lines and polygons that are added."""
+
     def __init__(
         self, distance: float, mitre_limit: float | None, sag: float = 0.25, flat_ends: bool = True
     ) -> None:
@@ -67,7 +70,7 @@ class PathOffsetter:
         self._close()
 
     def _side(self, corners: Sequence[Point], leaving: Iterable[_Normal], arriving: _Normal) -> None:
-        """Passes the corners, given the normal of the edge that leaves each and of the one before them."""
+        """Adds the corners' joins. `leaving` has each outgoing normal, `arriving` the first incoming."""
         xy, distance, least_mitred = self._xy, self._distance, self._least_mitred
         one_chord = self._cos if self._chords > 2 else -2.0  # the cosine of a turn that surely takes just one
         ax, ay = arriving
@@ -82,7 +85,7 @@ class PathOffsetter:
             elif least_mitred is None and cosine > one_chord:
                 xy += x + ax * distance, y + ay * distance, x + bx * distance, y + by * distance
             elif least_mitred is None:
-                # The C library's last digit is of no account in a count.
+                # math.atan2 is portable enough here, as it only gives a count.
                 self._arc(x, y, ax, ay, self._chords_for(math.atan2(sine, cosine)))
                 xy += x + bx * distance, y + by * distance
             elif 1 + cosine >= least_mitred:
@@ -111,7 +114,7 @@ class PathOffsetter:
         return int(self._chords / math.tau * abs(angle) + 0.5) or 1
 
     def _arc(self, x: int, y: int, nx: float, ny: float, chords: int) -> None:
-        """The start of each chord about (x, y), from the direction (nx, ny) on."""
+        """Adds the start of each chord of an arc about (x, y), beginning in the direction (nx, ny)."""
         xy, distance, sin, cos = self._xy, self._distance, self._sin, self._cos
         for _ in range(chords):
             xy += x + nx * distance, y + ny * distance

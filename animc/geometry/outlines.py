@@ -1,5 +1,6 @@
-"""Curved outlines, flattened about the origin. Angles are radians and turn +x towards +y.
+"""Ellipses, arcs and rounded rectangles as polygons about the origin.
 
+Angles are radians and turn +x towards +y.
 `tolerance` is how far a straight edge may stray from the curve, in the units of the radii.
 """
 

@@ -1,4 +1,4 @@
-"""Paths as flattened contours, and the affine maps that move them."""
+"""`Path`, a set of straight-edged contours, and `Affine`, the 2D transform that moves it."""
 
 from __future__ import annotations
 
@@ -35,7 +35,7 @@ class Affine(NamedTuple):
         )
 
     def inverse(self) -> Affine:
-        """For a map that flattens the plane, it is vast but finite."""
+        """The inverse map. For a singular map it is huge but finite."""
         xx, xy, yx, yy, dx, dy = self
         determinant = xx * yy - xy * yx or 1e-300
         linear = Affine(yy / determinant, -xy / determinant, -yx / determinant, xx / determinant)
@@ -47,7 +47,7 @@ class Affine(NamedTuple):
         return math.sqrt(abs(self.xx * self.yy - self.xy * self.yx))
 
     def box(self, box: Box) -> Box:
-        """Where a box goes, if the map neither turns nor mirrors it."""
+        """The transformed box. The map must neither rotate nor mirror."""
         return (*self.point(box[0], box[1]), *self.point(box[2], box[3]))
 
     def point(self, x: float, y: float) -> tuple[float, float]:
@@ -83,7 +83,7 @@ class Path:
 
     @staticmethod
     def boxes(*boxes: Box) -> Path:
-        """They must not overlap."""
+        """A path of rectangles, which must not overlap."""
         corners = np.array(boxes, float).reshape(-1, 4)[:, (0, 1, 2, 1, 2, 3, 0, 3)].reshape(-1, 2)
         return Path(corners, tuple(range(4, len(corners) + 1, 4)), (True,) * len(boxes), simple=True)
 

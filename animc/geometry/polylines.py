@@ -1,4 +1,4 @@
-"""Thinning and dashing of lines, in pixels."""
+"""Simplifies polylines and cuts them into dashes. Units are pixels."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ WORTH_THINNING = 128  # points
 
 
 def thinned(points: np.ndarray) -> np.ndarray:
-    """A densely sampled line without the points that do not change its course. The ends stay."""
+    """The polyline simplified to within THINNING_TOLERANCE. Its end points stay."""
     if len(points) <= WORTH_THINNING:
         return points
     x, y = points.T

@@ -1,4 +1,4 @@
-"""Index arithmetic for lists of unequal length that are stored end to end in one array."""
+"""Ragged arrays: index arithmetic for lists of unequal length that are stored end to end."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The areas that fills and strokes cover, as contours that cover nothing twice. Units are pixels.
+"""Turns fills and strokes into regions: contours without overlaps, ready to rasterize. Units are pixels.
 
 pyclipper aborts the process on coordinates beyond its range, so everything is clipped first.
 """
@@ -34,6 +34,8 @@ _Line = tuple[np.ndarray, bool]  # points on pyclipper's grid, and whether the l
 
 
 class Region(NamedTuple):
+    """Closed contours that cover no area twice."""
+
     points: np.ndarray
     ends: np.ndarray  # one past the last point of each contour
 
@@ -42,7 +44,7 @@ NOTHING = Region(np.empty((0, 2)), np.empty(0, np.intp))
 
 
 class Piece(NamedTuple):
-    """Lines to be widened together. It compares by value, so that what it covers can be cached."""
+    """A part of a long stroke, not yet outlined. It compares by value, so that its region can be cached."""
 
     lines: tuple[tuple[bytes, bool], ...]
     radius: float
@@ -62,7 +64,7 @@ class Piece(NamedTuple):
 
 
 class Stroke(NamedTuple):
-    """What a pen covers: one region, or for a long path, pieces that may overlap each other."""
+    """The area of a stroke: one region, or for a long path, pieces that may overlap each other."""
 
     region: Region = NOTHING
     pieces: tuple[Piece, ...] = ()
@@ -75,7 +77,7 @@ def stroke_reach(width: float, sharp: bool) -> float:
 
 
 def fill_region(path: Path, box: Box) -> Region:
-    """What the non-zero rule fills inside the box."""
+    """The area that the non-zero rule fills inside the box."""
     points, ends = clip_polygons(path.points, np.array(path.ends, np.intp), box)
     if path.simple or len(points) <= 3:
         return Region(points, ends)
@@ -90,7 +92,7 @@ def fill_region(path: Path, box: Box) -> Region:
 def stroke_region(
     path: Path, width: float, sharp: bool, dash: tuple[float, ...], box: Box, whole: bool = False
 ) -> Stroke:
-    """What a pen covers inside the box: never in pieces if `whole` is set."""
+    """The area that a stroke covers inside the box. With `whole`, it is never split into pieces."""
     window = grown(box, stroke_reach(width, sharp) + 1)
     radius = min(width, WIDEST_STROKE) / 2
     if path.simple and path.closed == (True,) and not dash and (ring := _convex_ring(path, radius, sharp)):

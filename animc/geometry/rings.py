@@ -1,4 +1,4 @@
-"""Closed contours of whole-numbered points: as lists for pyclipper, and as arrays for numpy."""
+"""Closed contours with integer coordinates, converted between pyclipper's lists and numpy arrays."""
 
 from __future__ import annotations
 

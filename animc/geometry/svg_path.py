@@ -1,4 +1,4 @@
-"""SVG path data (the `d` attribute): read once, then flattened as finely as a drawing needs."""
+"""Parses SVG path data (the `d` attribute), and flattens its curves as finely as a drawing needs."""
 
 from __future__ import annotations
 

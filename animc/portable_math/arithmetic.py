@@ -1,4 +1,4 @@
-"""Square roots, lengths, sums and bounds."""
+"""sqrt, hypot, an ordered sum, and clamp."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The constants of portable_math, worked out in exact integer arithmetic (fixed point)."""
+"""Constants and lookup tables (pi, ln 2, atan, 2^x, ln), computed in fixed point with Python's integers."""
 
 from __future__ import annotations
 

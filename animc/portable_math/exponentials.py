@@ -1,4 +1,4 @@
-"""exp and the hyperbolic functions: a power of two, a table of 2^(n/64), and a series for the rest."""
+"""exp, sinh, cosh and tanh, from a power of two, a table of 2^(n/64), and a series for the rest."""
 
 from __future__ import annotations
 
@@ -23,6 +23,7 @@ def _exp_reduced(x: Values, extra: Values) -> tuple[Values, Values]:
 
 
 def exp_array(x: ndarray, extra: Values = 0.0, doublings: int = 0) -> ndarray:
+    """exp(x + extra) * 2^doublings, where `extra` is a low-order correction to x."""
     steps, growth = _exp_reduced(np.minimum(np.maximum(x, -EXP_RANGE), EXP_RANGE), extra)
     steps = steps.astype(np.int32)
     high, low = _EXP2_COLUMNS.take(steps & 63, axis=1)
@@ -30,6 +31,7 @@ def exp_array(x: ndarray, extra: Values = 0.0, doublings: int = 0) -> ndarray:
 
 
 def exp_float(x: float, extra: float = 0.0, doublings: int = 0) -> float:
+    """`exp_array` for one float."""
     if not -EXP_RANGE < x < EXP_RANGE:
         return 0.0 if x < 0.0 else x * inf
     steps, growth = _exp_reduced(x, extra)

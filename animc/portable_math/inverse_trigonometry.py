@@ -1,4 +1,4 @@
-"""Angles from ratios: a table at sixteenths, and a series for the angle from the nearest entry."""
+"""asin, acos, atan and atan2, from a table at sixteenths and a series about the nearest entry."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""What the functions share: the way to arrays, exact splitting, and two series."""
+"""Shared parts of the functions: dispatch to arrays, exact splitting of floats, and two Taylor series."""
 
 from __future__ import annotations
 

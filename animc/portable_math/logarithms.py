@@ -1,4 +1,4 @@
-"""Logarithms and powers. The logarithm is carried as two floats, so that a power such as 10^15 is exact."""
+"""ln, log10 and power. The logarithm is carried as two floats, so that a power such as 10^15 is exact."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ _LN_COLUMNS = np.array(LN).T.copy()
 
 
 def _ln_pair(x: Values) -> tuple[Values, Values]:
-    """ln x, for finite x > 0, as a float and what that float lacks."""
+    """ln x, for finite x > 0, as a float and its rounding residual."""
     fraction: Values
     twos: Values
     if isinstance(x, ndarray):
@@ -70,7 +70,7 @@ def log10(x: Values) -> Values:
 
 
 def _times_ln(factor: Values, x: Values) -> tuple[Values, Values]:
-    """factor * ln x, as a float and what that float lacks (Dekker's product)."""
+    """factor * ln x, as a float and its rounding residual (Dekker's product)."""
     value, residual = _ln_pair(x)
     (a, b), (c, d) = split_float(factor), split_float(value)
     product = factor * value

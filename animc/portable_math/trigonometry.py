@@ -1,4 +1,4 @@
-"""Sine, cosine and tangent: Taylor series on what is left of the angle after whole quarter turns."""
+"""sin, cos and tan: range reduction by quarter turns, then a Taylor series."""
 
 from __future__ import annotations
 

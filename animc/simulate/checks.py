@@ -1,4 +1,4 @@
-"""A scene's `checks`."""
+"""Evaluates a scene's `checks`: the assertions that its author makes about the simulation."""
 
 from __future__ import annotations
 
@@ -13,13 +13,13 @@ from animc.expr.state import State
 from animc.expr.values import Value, WrongKind, as_number, nodes_of, shaped_like
 from animc.simulate.run import Run
 
-_LEAST_MARGIN = 100  # by which a value should exceed what it may be off
-_ROUNDING = 1e-13  # of the largest value
+_LEAST_MARGIN = 100  # the expected value should be this many times its tolerance
+_ROUNDING = 1e-13  # as a share of the largest value
 _SAMPLES = 24
 
 
 def failed_checks(run: Run) -> Iterator[Diagnostic]:
-    """Errors for those that fail, and warnings for those that could not."""
+    """An error for each check that fails, and a warning for each that is too loose to fail."""
     checks = run.plan.scene.parts.get("checks", ())
     always = {check: Program([check.values["always"]]) for check in checks if "always" in check.values}
     failures = {check: _at_one_time(check, run) for check in checks if check not in always}
@@ -58,7 +58,7 @@ def _at_one_time(check: BoundRecord, run: Run) -> Diagnostic | None:
 
 
 def _too_wide(check: BoundRecord, run: Run, size: float, allowed: float) -> Diagnostic | None:
-    """The warning for a check that would pass whatever the value were."""
+    """A warning if the default tolerance is so large against the expected value that it proves little."""
     if not 0 < size < _LEAST_MARGIN * allowed:
         return None
     program = Program(list(nodes_of(check.values["expect"])))

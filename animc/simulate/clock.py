@@ -1,4 +1,4 @@
-"""The two clocks: from video time to t through `clock`, pauses and a stop, and back."""
+"""Converts between video time and simulated time t, allowing for the `clock` key, pauses and a stop."""
 
 from __future__ import annotations
 
@@ -17,10 +17,14 @@ _MOST_SAMPLES = 200_000
 
 
 class Clock:
-    """Playing time is video time with the pauses cut out. It is what `clock` reads."""
+    """Maps video time to t and back.
+
+    The step in between is playing time: video time with the pauses cut out. A scene's `clock` formula is a
+    function of playing time.
+    """
 
     def __init__(self, plan: Plan) -> None:
-        self.pauses: list[tuple[float, float]] = []  # when in playing time, and for how long
+        self.pauses: list[tuple[float, float]] = []  # start in playing time, and length, in seconds
         self.stop = math.inf
         self._duration = float(plan.settings.duration)
         signal, self._span = plan.scene.values.get("clock"), plan.scene.spec.where("clock")
@@ -31,6 +35,7 @@ class Clock:
             self._furthest = np.maximum.accumulate(self._read(self._times) + 0 * self._times)
 
     def _read(self, playing: Numbers) -> Numbers:
+        """The t at a playing time."""
         if self._signal is None:
             return playing
         t = self._signal.checked([playing, playing])[0]
@@ -44,6 +49,7 @@ class Clock:
         return np.maximum(t, 0.0) if np.ndim(t) else max(float(t), 0.0)
 
     def _playing(self, time: float) -> float:
+        """The playing time at a video time."""
         for start, seconds in self.pauses:
             if time <= start:
                 break
@@ -51,7 +57,7 @@ class Clock:
         return time
 
     def _first_reached(self, t: float) -> float:
-        """In playing time."""
+        """The playing time at which t is first reached, or NEVER."""
         if self._signal is None:
             return t
         place = int(np.searchsorted(self._furthest, t))
@@ -66,6 +72,7 @@ class Clock:
         self.pauses.append((self._first_reached(t), seconds))
 
     def t_at(self, time: float) -> float:
+        """The t that is shown at a video time."""
         return min(self._read(self._playing(time)), self.stop)
 
     def time_of(self, t: float) -> float:
@@ -77,7 +84,7 @@ class Clock:
 
     @property
     def last_t(self) -> float:
-        """The furthest that t gets in the video."""
+        """The largest t that the video shows."""
         playing = self._playing(self._duration)
         furthest = self._read(playing)
         if self._signal:

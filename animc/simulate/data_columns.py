@@ -1,4 +1,4 @@
-"""The simulation as a table of numbers."""
+"""Samples formulas over a run as a table of numbers, for `animc data` and `Scene.data`."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from animc.simulate.run import Run
 
 
 class DataColumns:
-    """Formulas to read from a run; without any, all state. A value of copies has a column for each."""
+    """The columns for some formulas, or without any, for all variables. Each copy gets its own column."""
 
     def __init__(self, plan: Plan, formulas: Sequence[str] = ()) -> None:
         self.values: list[tuple[str, Value]] = [(text, plan.formula(text)) for text in formulas] or list(
@@ -66,6 +66,7 @@ class DataColumns:
 
 
 def _all_state(plan: Plan) -> Iterator[tuple[str, Value]]:
+    """The name and value of each variable. Copies that come and go give only their count."""
     system, graph = plan.binding.system, plan.binding.graph
     for slot in system.shown:
         if slot.copies is None:
@@ -81,6 +82,7 @@ def _all_state(plan: Plan) -> Iterator[tuple[str, Value]]:
 
 
 def _parts(value: Value) -> Iterator[tuple[str, Node]]:
+    """Each node of a value with the suffix of its column, such as ".x"."""
     for place, node in enumerate(nodes_of(value)):
         if isinstance(value, Node):
             yield "", node
@@ -91,10 +93,12 @@ def _parts(value: Value) -> Iterator[tuple[str, Node]]:
 
 
 def _copy_numbers(copies: Population, state: State) -> list[str]:
+    """The subscript of each copy, such as "[2][0]", outermost first."""
     indices = [state[outer.index.index][copies.rows_in(outer, state)] for outer in copies.lineage()]
     return ["".join(f"[{index:.0f}]" for index in reversed(row)) for row in zip(*indices, strict=True)]
 
 
 def _of_copy(text: str, copies: Population, number: str) -> str:
+    """The column name for one copy: "ball.x" and "[2]" give "ball[2].x"."""
     owner = f"{copies.name}."
     return f"{copies.name}{number}.{text.removeprefix(owner)}" if text.startswith(owner) else text + number

@@ -1,4 +1,7 @@
-"""Takes one island of coupled state through one step, from event to event."""
+"""The event loop of one step: advances an island from one event, birth or death to the next.
+
+An island is a set of variables that depend on each other and on no other changing state (see `partition`).
+"""
 
 from __future__ import annotations
 
@@ -27,7 +30,7 @@ from animc.simulate.step_settings import StepSettings
 
 
 class Island:
-    """State on one clock."""
+    """An island whose variables all share one clock."""
 
     def __init__(
         self,
@@ -45,22 +48,25 @@ class Island:
         self._events = EventRunner(system.events, self.stepper, self._clocks, dt)
         self._has_events = bool(system.events)
         self._is_smooth = not (system.events or system.copies or self.stepper.intervals)
-        # Inner ones first, since a birth of an outer copy moves the rows that their schedules refer to.
+        # Inner emitters first, since a birth of an outer copy moves the rows that their schedules refer to.
         self._emitters = [
             CompiledEmitter(copies, spawner, dt) for copies in reversed(system.copies) if copies.emitter
         ]
-        self._mortal = [copies for copies in system.copies if copies.death]
-        self._deaths = [copies.death.index for copies in self._mortal if copies.death]
+        self._with_lifetime = [copies for copies in system.copies if copies.death]
+        self._deaths = [copies.death.index for copies in self._with_lifetime if copies.death]
         self._due_indices = self._events.due_indices + (
             self._deaths if part.deaths_matter or part.independent else []
         )
 
     def begin(self, state: State, step_end: float, log: EventLog) -> State:
-        """The state at t = 0, once what is due then has happened."""
+        """The state at t = 0, after the events and births that are due then."""
         return self.advance(self._without_dead(self._events.fire_due(state, log)), step_end, 0.0, log)
 
     def advance(self, start: State, step_end: float, until: float, log: EventLog) -> State:
-        """The state at `until`, on the way that the whole step takes."""
+        """The state at `until`, within the step from `start` to `step_end`.
+
+        Events are located over the whole step, so that a partial step lies on the same trajectory.
+        """
         if self._is_smooth:
             state = self.stepper.advance(start, until - start[T], until)
             if not self.stepper.is_finite(state):
@@ -93,7 +99,7 @@ class Island:
     def _advance_to_next_event(
         self, state: State, target: Numbers, step_end: float, until: float, log: EventLog
     ) -> tuple[State, Mask]:
-        """On to the next instant at which something happens, and whether that came before `until` did."""
+        """The state at the next event or at `until`, whichever is first, and whether it reached the event."""
         now = state[T]
         for index in self._due_indices:
             target = minimum(target, self._clocks.earliest(state[index]))
@@ -123,12 +129,12 @@ class Island:
         return end, arrived
 
     def _without_dead(self, state: State) -> State:
-        for copies in self._mortal:
+        for copies in self._with_lifetime:
             state = self._spawner.remove_dead(state, copies, self._slack)
         return state
 
     def _with_sources(self, state: State, start: State, step_end: float, t: float) -> State:
-        """Fills in the other islands that starting values read, as they are at a birth."""
+        """Fills in the state at t of the other islands that the initial values of new copies read."""
         for source in self.sources:
             then = source.advance(start, step_end, t, EventLog())
             for index in source.indices:
@@ -137,7 +143,10 @@ class Island:
 
 
 class BatchedIsland(Island):
-    """Copies that never meet, stepped together as arrays, each from one of its own events to the next."""
+    """An island of copies that never interact. Each has its own clock, and all are stepped as arrays.
+
+    An event of one copy then splits the step only for that copy.
+    """
 
     _clocks: OwnClocks
 
@@ -157,7 +166,7 @@ class BatchedIsland(Island):
 
     def advance(self, start: State, step_end: float, until: float, log: EventLog) -> State:
         clocks, state = self._clocks, self._with_births(start, step_end, until, log)
-        rows = None  # all of them
+        rows = None  # the copies that have not yet reached `until`; None for all
         while len(state[T]) if rows is None else len(rows):
             before = state if rows is None else clocks.take(state, rows)
             part, arrived = self._advance_to_next_event(
@@ -175,7 +184,7 @@ class BatchedIsland(Island):
         return self._without_dead(at_time(state, until))
 
     def _with_births(self, start: State, step_end: float, until: float, log: EventLog) -> State:
-        """The state with a clock for each copy, and with those born by `until`, each at its birth."""
+        """The state with a clock for each copy. Copies born by `until` are added, at their birth times."""
         clocks, state = self._clocks, start[:]
         new_rows = (
             BirthSchedule(self._emitters[0], start, step_end).spawn_due(state, until)
@@ -190,9 +199,9 @@ class BatchedIsland(Island):
         newborn = clocks.take(state, rows)
         if self.sources:
             for t in np.unique(newborn[T]).tolist():
-                cohort = self._with_sources(clocks.take(newborn, newborn[T] == t), start, step_end, t)
-                self._spawner.initialize(cohort, {clocks.population: True}, own_clocks=True)
-                newborn = clocks.put(newborn, newborn[T] == t, cohort)
+                born_together = self._with_sources(clocks.take(newborn, newborn[T] == t), start, step_end, t)
+                self._spawner.initialize(born_together, {clocks.population: True}, own_clocks=True)
+                newborn = clocks.put(newborn, newborn[T] == t, born_together)
         else:
             self._spawner.initialize(newborn, {clocks.population: True}, own_clocks=True)
         return clocks.put(state, rows, self._events.fire_due(newborn, log) if self._has_events else newborn)

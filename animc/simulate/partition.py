@@ -1,4 +1,4 @@
-"""Splits a system into islands of coupled state, so that an event splits the step only for its own."""
+"""Splits a system into islands of coupled variables, so that an event splits the step only for its own."""
 
 from __future__ import annotations
 
@@ -13,22 +13,24 @@ from animc.simulate.particles.spawning import Spawner
 
 @dataclass(eq=False)
 class IslandPlan:
+    """The equations, events and slots of one island."""
+
     system: System = field(default_factory=System)
-    slots: list[Slot] = field(default_factory=list)  # all that stepping it changes
-    sources: list[IslandPlan] = field(default_factory=list)  # the islands that its starting values read
-    independent: Population | None = None  # set if it is one population whose copies never meet
-    deaths_matter: bool = False  # whether anything in it notices a copy's death
+    slots: list[Slot] = field(default_factory=list)  # every slot that stepping it changes
+    sources: list[IslandPlan] = field(default_factory=list)  # the islands that its births read
+    independent: Population | None = None  # set if it is one population whose copies never interact
+    deaths_matter: bool = False  # whether anything in it depends on which copies are alive
 
 
 class _UnionFind:
-    """Union-find over the slots that change."""
+    """Disjoint sets of the slots that change. Other slots are ignored."""
 
     def __init__(self, slots: Iterable[Slot]) -> None:
         self.parent = {slot: slot for slot in sorted(set(slots), key=lambda slot: slot.index)}
 
     def find(self, slot: Slot) -> Slot:
         while self.parent[slot] is not slot:
-            self.parent[slot] = self.parent[self.parent[slot]]  # halves the way for the next search
+            self.parent[slot] = self.parent[self.parent[slot]]  # path halving
             slot = self.parent[slot]
         return slot
 
@@ -42,7 +44,7 @@ class _UnionFind:
 
 
 def partition(system: System, spawner: Spawner) -> list[IslandPlan]:
-    """The islands, each after those that it is born from."""
+    """The islands, each after its `sources`."""
     groups = _UnionFind(_changing_slots(system, spawner))
     for item in (*system.ties, *system.rates, *system.motions, *system.events):
         groups.join(slots_in(item))
@@ -60,7 +62,8 @@ def partition(system: System, spawner: Spawner) -> list[IslandPlan]:
         for c in system.copies
         if c.population.dynamic
     }
-    for population, slots in reads.items():  # only an island that is born from no other can be replayed alone
+    # A source must be replayable by itself, so one that has sources of its own is merged with its reader.
+    for population, slots in reads.items():
         home = groups.find(population.roster)
         dependents = {
             groups.find(p.roster) for p in reads if set(groups.roots(reads[p])) - {groups.find(p.roster)}
@@ -70,11 +73,12 @@ def partition(system: System, spawner: Spawner) -> list[IslandPlan]:
 
 
 def _counters(copies: Copies) -> list[Slot]:
+    """The slots in which an emitter counts its births."""
     return [copies.emitter.births, copies.emitter.accrued] if copies.emitter else []
 
 
 def _initial_values(system: System, copies: Copies) -> list[Node]:
-    """What is computed when one of these copies is born after the start."""
+    """The nodes that are evaluated when one of these copies is born during the run."""
     if all(
         other.emitter is None for other in system.copies if is_within(copies.population, other.population)
     ):
@@ -139,6 +143,7 @@ def _island_plans(
 def _independent_population(
     part: IslandPlan, nodes: list[Node], rosters: set[Population], counters: set[Slot]
 ) -> Population | None:
+    """The island's population, if it is the only one and each copy can be stepped on its own clock."""
     populations = {slot.copies for slot in part.slots if slot not in counters}
     population, system = next(iter(populations), None), part.system
     if population is None or len(populations) > 1 or system.arenas or not (system.events or system.copies):

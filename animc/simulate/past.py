@@ -1,4 +1,4 @@
-"""What `past()` and strobe pictures see of a run."""
+"""Looks up earlier states of a run, for `past()` in formulas and for strobe pictures."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from animc.expr.state import HISTORY, Slot, State
 from animc.simulate.clock import Clock
 from animc.simulate.replay import Replay
 
-_FEWEST_SAMPLES, _MOST_SAMPLES = 2048, 65_536  # of a value over the whole run, for curves
+_FEWEST_SAMPLES, _MOST_SAMPLES = 2048, 65_536  # in the grid of `along`, over the whole run
 
 
 class Past:
@@ -25,7 +25,7 @@ class Past:
         self._spacing = dt * math.ceil(steps / _MOST_SAMPLES) / math.ceil(_FEWEST_SAMPLES / steps)
 
     def state(self, t: float, present: State, with_time: bool = True) -> State:
-        """The state at another time, in which a px is as long as it is now."""
+        """The state at another t. The length of a px is taken from `present`."""
         t = min(max(t, 0.0), self._last_t)
         state = self._replay.at(t, self._clock.time_of(t) if with_time else None)
         state[HISTORY] = self
@@ -34,7 +34,7 @@ class Past:
         return state
 
     def along(self, node: Node, times: np.ndarray, present: State) -> np.ndarray:
-        """A single value at the thousands of times that a curve asks for, joined up from a fixed grid."""
+        """A scalar node at many times, as a curve needs it: interpolated linearly from a cached grid."""
         last = self._last_t
         size = math.ceil(last / self._spacing) + 2
         table = self._tables[node] if node in self._tables else np.full(size, math.nan)

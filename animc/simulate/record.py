@@ -12,7 +12,7 @@ from animc.simulate.step_settings import StepSettings
 
 @dataclass
 class RunRecord:
-    """What a run keeps. It pickles, so that a worker need not simulate again."""
+    """All that is needed to replay a run. It pickles, so that a worker need not simulate again."""
 
     stepping: StepSettings
     checkpoints: list[State] = field(default_factory=list)  # after 0, stride, 2 * stride, ... steps

@@ -1,4 +1,4 @@
-"""A scene's whole simulation, from which the state at any instant can be had."""
+"""The main loop of the simulation, and `Run`, which gives the state at any instant afterwards."""
 
 from __future__ import annotations
 
@@ -20,14 +20,14 @@ from animc.simulate.record import RunRecord
 from animc.simulate.replay import Replay
 from animc.simulate.world import World
 
-_KEPT_BYTES = 32_000_000  # of checkpoints; past it, every other one goes
+_KEPT_BYTES = 32_000_000  # of checkpoints; beyond it, every second one is dropped
 _MOST_CHECKPOINTS = 4096
 _SLOT_BYTES = 40  # a list entry and its float
 _MOST_INSTANTS = 100_000
 
 
 class Run:
-    """With a record that is still empty, call `simulate` first."""
+    """A scene's simulation. If its record is still empty, call `simulate` first."""
 
     def __init__(self, plan: Plan, record: RunRecord) -> None:
         self.plan, self.clock, self.record = plan, Clock(plan), record
@@ -50,7 +50,7 @@ class Run:
         self._past = Past(self._replay, self.clock, self._dt, px_slots)
 
     def simulate(self, given: dict[int, float], monitor: AccuracyMonitor) -> None:
-        """`given` holds the slots that only the layout knows, by index."""
+        """Steps to the end and fills the record. `given` holds the slots that the layout sets, by index."""
         self._step_through(given, monitor)
         monitor.finish()
         self._prepare_replay()
@@ -96,7 +96,7 @@ class Run:
         return kept_bytes // 2
 
     def _record_firings(self, log: EventLog) -> float:
-        """Records a step's firings, and returns how far t has to go now."""
+        """Records a step's firings, and returns the last t, which a pause or a stop may have lowered."""
         record = self.record
         for t, event, pause in sorted(log.firings, key=lambda firing: firing.t):
             if event.mark:
@@ -120,7 +120,7 @@ class Run:
         return self.at(self.clock.t_at(time), time)
 
     def step_times(self) -> Iterator[float]:
-        """0, the end of every step and of each part that a switch splits off, and the last t."""
+        """In order: 0, the end of every step, the switch times that split steps, and the last t."""
         return heapq.merge(self._ends_of_steps(), self._switch_times())
 
     def _ends_of_steps(self) -> Iterator[float]:

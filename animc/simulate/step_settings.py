@@ -1,4 +1,4 @@
-"""How a run is stepped: what the scene says, with whatever the guard on accuracy has added."""
+"""The step size and integrator of a run: the scene's own, or those that the accuracy guard chose."""
 
 from __future__ import annotations
 
@@ -13,14 +13,16 @@ class StepSettings:
     dt: Fraction
     integrator: str
     tolerance: float
-    switch_times: tuple[float, ...] = ()  # values of t at which steps end, in order
-    switch_width: float = 0.0  # how closely they are known
-    scales: dict[int, float] = field(default_factory=dict)  # for `adaptive`, by slot; 1 where missing
-    most_tries: int | None = None  # of `adaptive` in the whole run, if fewer than the limit on steps
+    switch_times: tuple[float, ...] = ()  # discontinuities in t, at which steps are split; in order
+    switch_width: float = 0.0  # the uncertainty of each of those times
+    scales: dict[int, float] = field(default_factory=dict)  # typical sizes for `adaptive`, by slot; default 1
+    most_tries: int | None = None  # a cap on the trial steps of `adaptive`, in place of limits.STEPS
 
     @staticmethod
     def written(settings: Settings) -> StepSettings:
+        """The settings as the scene gives them."""
         return StepSettings(settings.dt, settings.integrator, settings.tolerance)
 
     def divided(self, parts: int | Fraction) -> StepSettings:
+        """The same with dt divided by `parts`."""
         return replace(self, dt=self.dt / parts)

@@ -1,4 +1,4 @@
-"""All islands together: one step of the whole scene, as a pure function of the state before it."""
+"""Steps all islands of a scene together. A step is a pure function of the state before it."""
 
 from __future__ import annotations
 
@@ -15,8 +15,10 @@ from animc.simulate.step_settings import StepSettings
 
 
 class World:
+    """The compiled islands of a scene."""
+
     def __init__(self, plan: Plan, stepping: StepSettings, only: int | None = None) -> None:
-        """With `only`, the index of a slot, it steps just that island and those that it is born from."""
+        """With `only`, the index of a slot, it steps just that slot's island and the island's sources."""
         self._dt = stepping.dt.as_integer_ratio()
         self._spawner = Spawner(plan.binding.system, plan.binding.graph)
         islands: dict[IslandPlan, Island] = {}
@@ -28,7 +30,7 @@ class World:
             island = next(island for island in self._islands if only in island.indices)
             self._islands = [*island.sources, island]
         self.steppers = [island.stepper for island in self._islands]
-        self.has_rows = any(slot.copies for part in islands for slot in part.slots)  # arrays that change
+        self.has_rows = any(slot.copies for part in islands for slot in part.slots)  # whether arrays change
 
     @property
     def is_static(self) -> bool:
@@ -36,11 +38,12 @@ class World:
         return not self._islands
 
     def time_of(self, step: int) -> float:
-        """Rounded once, so that it equals any frame time that is the same fraction."""
+        """The t after so many steps. It is rounded once, so that it equals a frame time of the same value."""
         return step * self._dt[0] / self._dt[1]
 
     @np.errstate(all="ignore")
     def begin(self, given: dict[int, float], log: EventLog) -> State:
+        """The state at t = 0. `given` holds the slots that the layout sets, by index."""
         state = self._spawner.first_state(given)
         for island in self._islands:
             state = _merged(state, island, island.begin(state, self.time_of(1), log))
@@ -48,11 +51,11 @@ class World:
 
     @np.errstate(all="ignore")
     def step(self, state: State, step: int, until: float, log: EventLog) -> State:
-        """From the state after so many steps to `until` within the next, or to where an event stops it."""
+        """Advances the state after `step` steps to `until` within the next, or to an event that stops it."""
         return self.raw_step(state, step, until, log)
 
     def raw_step(self, state: State, step: int, until: float, log: EventLog) -> State:
-        """For a loop that turns numpy's warnings off itself, as that costs a fifth of a small step."""
+        """`step` for a loop that turns numpy's warnings off itself, as that costs a fifth of a small step."""
         result = at_time(state, until)
         for island in self._islands:
             result = _merged(result, island, island.advance(state, self.time_of(step + 1), until, log))

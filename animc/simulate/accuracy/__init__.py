@@ -1,1 +1,1 @@
-"""The guard on accuracy: estimates of error, and the search for steps that are fine enough."""
+"""Error control (the accuracy guard): estimates a run's errors, and picks a finer step if they show."""

@@ -1,4 +1,4 @@
-"""One simulation of a scene with a given stepping, and what is wrong with it."""
+"""One trial simulation of a scene with given step settings, and its errors and warnings."""
 
 from __future__ import annotations
 
@@ -19,11 +19,15 @@ from animc.simulate.run import Run
 from animc.simulate.step_settings import StepSettings
 from animc.simulate.world import World
 
-_HIGHEST_LOST_BOUNCE = 0.01  # of the range
+_HIGHEST_LOST_BOUNCE = 0.01  # as a share of the position's range
 
 
 def is_guarded(plan: Plan) -> bool:
-    """Other integrators, and `rk4` written together with a dt, are chosen for the errors that they make."""
+    """Whether error control applies to the scene.
+
+    It does not for the simpler integrators, nor for `rk4` written together with a dt: an author picks those
+    to show the errors that they make.
+    """
     spec = plan.scene.spec
     if spec.integrator == "rk4":
         return not (spec.has("integrator") and spec.has("dt"))
@@ -31,7 +35,7 @@ def is_guarded(plan: Plan) -> bool:
 
 
 class Attempt:
-    """A `failure` is kept, not raised, as other steps may get past it."""
+    """Simulates at once. A RunError is stored in `failure` and not raised, as a finer step may avoid it."""
 
     def __init__(
         self, plan: Plan, given: dict[int, float], stepping: StepSettings, switches: Switches
@@ -39,7 +43,7 @@ class Attempt:
         self.plan, self.given, self.stepping, self.switches = plan, given, stepping, switches
         self.monitor = AccuracyMonitor(is_guarded(plan), stepping, plan.scene.spec.where("integrator"))
         self.run = Run(plan, RunRecord(stepping))
-        self.horizon = self.run.last_t  # as far as t can get, whatever the events do
+        self.horizon = self.run.last_t  # the last t, before any event has paused or stopped the run
         # Not the exception itself, whose traceback would hold this attempt in a cycle.
         self.failure: tuple[Diagnostic, ...] = ()
         self.is_unstable = False  # whether it failed at a time that depends on the step
@@ -52,6 +56,7 @@ class Attempt:
         return Attempt(self.plan, self.given, stepping, self.switches)
 
     def finished(self, *findings: Diagnostic) -> Run:
+        """Accepts this attempt: returns its run with all warnings recorded, or raises its failure."""
         if self.failure:
             raise RunError(self.failure)
         self.run.record.findings += [
@@ -64,7 +69,7 @@ class Attempt:
 
     @property
     def reached(self) -> float:
-        """The start of its last step."""
+        """The t at which its last step began."""
         return self.run.world.time_of(self.monitor.steps)
 
     def with_switches(self) -> StepSettings:
@@ -106,7 +111,7 @@ class Attempt:
 
     @cached_property
     def _doubtful(self) -> list[tuple[GlobalErrorEstimate, Diagnostic | None]]:
-        """The islands in doubt, each with the warning if it chatters."""
+        """The islands whose error may be visible, each with a warning if its equations chatter."""
         return [
             (global_error, global_error.chatter())
             for global_error in self._global_errors
@@ -115,14 +120,14 @@ class Attempt:
 
     @property
     def worst(self) -> Deviation | None:
-        """Visibly wrong or not; None where every step is exact."""
+        """The variable with the largest error, visible or not. None if every step is exact."""
         deviations = [*(global_error.worst for global_error in self._global_errors), *self._lost_bounces()]
         return self.visible_error or max(
             deviations, key=lambda visible_error: visible_error.error, default=None
         )
 
     def _lost_bounces(self) -> Iterator[Deviation]:
-        """With `simulate`, a step can outlast a bounce that is far too high to be taken for rest."""
+        """The bounces that coming to rest cut off. With `simulate`, a step can outlast even a high one."""
         for slot, height in self.monitor.lost_bounces.items() if self.plan.scene.spec.has("simulate") else ():
             places = np.hstack([state[slot.index] for state in self.run.record.checkpoints])
             share = height / max(float(np.ptp(places)) if len(places) else 0.0, height, 1e-300)
@@ -143,7 +148,7 @@ class Attempt:
 
     @cached_property
     def visible_error(self) -> Deviation | None:
-        """The worst variable, if one is visibly wrong. No step mends chatter, so that is left out."""
+        """The worst variable, if one is visibly wrong. Chatter is left out, as no step size cures it."""
         if self.failure:
             return None
         deviations = [global_error.visible_error() for global_error, chatter in self._doubtful if not chatter]

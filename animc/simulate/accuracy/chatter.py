@@ -1,4 +1,4 @@
-"""Finds equations that switch back and forth without end, as dry friction written with sign() does."""
+"""Detects chatter: equations that switch back and forth without end, like dry friction with sign()."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from animc.simulate.ode.clock_batching import SharedClock
 from animc.simulate.ode.integrators import Equations
 
 _STEPS_AHEAD = 4
-_COARSE, _FINE = 64, 256  # parts that those are taken in
+_COARSE, _FINE = 64, 256  # substeps into which those steps are divided
 _FEWEST_SWITCHES = 8
 _OF_A_DIRECTION = ("sign", "abs", "sqrt")  # the last two as in v/abs(v) and v/length(v)
 _JUMPING = (*_OF_A_DIRECTION, "<", "<=", "floor")
@@ -27,7 +27,7 @@ def can_chatter(equations: Equations) -> bool:
 
 @np.errstate(all="ignore")
 def find_chatter(equations: Equations, state: State, h: Numbers) -> Diagnostic | None:
-    """A slope chatters if finer steps only make it jump more often, between the same bounds."""
+    """A warning if a slope chatters: finer steps only make it jump more often, between the same bounds."""
     coarse, fine = (
         _variation(equations, state, _STEPS_AHEAD * h / parts, parts) for parts in (_COARSE, _FINE)
     )
@@ -42,7 +42,7 @@ def find_chatter(equations: Equations, state: State, h: Numbers) -> Diagnostic |
 
 
 def _variation(equations: Equations, state: State, h: Numbers, steps: int) -> list[tuple[Numbers, Numbers]]:
-    """For each slope, the sum of its changes and its range, over Euler steps in which t stands still."""
+    """The total variation and the range of each slope, over some Euler steps with t held fixed."""
     before = low = high = equations.slopes(state)
     total = [0.0 * slope for slope in before]
     for _ in range(steps):

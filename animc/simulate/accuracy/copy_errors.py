@@ -1,4 +1,4 @@
-"""Errors of copies that never meet, each against its own range, so that a large one hides no small one."""
+"""Local errors of independent copies, each relative to its own range, so that large copies hide none."""
 
 from __future__ import annotations
 
@@ -8,11 +8,11 @@ from animc.expr.graph import walk
 from animc.expr.state import State
 from animc.simulate.ode.continuous_step import ContinuousStepper
 
-_ROUNDING = 1e-13  # of a value
+_ROUNDING = 1e-13  # as a share of a value
 
 
 class CopyErrors:
-    """For one variable."""
+    """The range and the accumulated error of one variable, for each copy."""
 
     def __init__(self, index: int, state: State) -> None:
         self._index = index
@@ -21,7 +21,11 @@ class CopyErrors:
 
     @staticmethod
     def of(stepper: ContinuousStepper, state: State) -> dict[int, CopyErrors]:
-        """By the variable's place. Copies that read each other, or come and go, share one range."""
+        """One for each variable of independent copies, by its place in the equations.
+
+        Copies that read each other, or that come and go, get none: they are judged against one shared
+        range.
+        """
         equations = stepper.equations
         variables = set(equations.slots)
         if any(
@@ -35,6 +39,7 @@ class CopyErrors:
         }
 
     def widen(self, state: State) -> None:
+        """Extends each copy's range to its value in this state."""
         values = state[self._index]
         if len(values) == len(self._low):  # between their own events, only some are stepped
             self._low, self._high = np.minimum(self._low, values), np.maximum(self._high, values)
@@ -51,15 +56,16 @@ class CopyErrors:
 
     @property
     def ranges(self) -> np.ndarray:
-        """Endless for a copy that hardly moves."""
+        """The range of each copy; infinite for one that hardly moves, so that its errors do not count."""
         ranges = self._high - self._low
         return np.where(ranges > 1e6 * self._least, ranges, np.inf)
 
     @property
     def total(self) -> float:
-        """As a share of the worst copy's range, like `peak`."""
+        """The largest sum of errors of any copy, as a share of its range."""
         return float((self._totals / self.ranges).max(initial=0.0))
 
     @property
     def peak(self) -> float:
+        """The largest error of a single step in any copy, as a share of its range."""
         return float((self._peaks / self.ranges).max(initial=0.0))

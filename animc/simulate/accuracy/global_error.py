@@ -1,4 +1,4 @@
-"""Judges from an island's local errors whether its run is visibly wrong.
+"""Estimates the global error of an island from its local errors, and decides whether it is visible.
 
 Small errors may die away, add up or be magnified. Where their sum leaves doubt, the island is simulated
 again with other steps, and the two are compared.
@@ -34,19 +34,23 @@ _DIED_AWAY = 1e-6
 _DOUBTFUL_IN_ORBIT = 1e-5  # a little energy changes the period, and so the place after many turns
 
 _OTHER_STEP = Fraction(233, 144)  # how much finer; near the golden ratio, so that the two share no rhythm
-_SHARE_SEEN = 0.85  # of the error, in the difference between the two: 1 - 0.618^4
+_SHARE_SEEN = 0.85  # the share of the error that the two runs differ by: 1 - 0.618^4
 _COMPARISONS = 256
-_PERTURBATION = 1e-11  # of a range
-_SURELY_CHAOS = 1e7  # the growth of a nudge
-_SLOW_GROWTH = 6  # over half of the run, in which steady growth makes it 2.3 times as large
+_PERTURBATION = 1e-11  # of the initial state, as a share of a range
+_SURELY_CHAOS = 1e7  # growth of the perturbation by this factor proves chaos
+_SLOW_GROWTH = 6  # less growth over half of the run is not chaos; linear growth gives 2.3
 
 
 class Deviation(NamedTuple):
+    """A variable and its estimated error."""
+
     slot: Slot
     error: float  # as a share of its range
 
 
 class GlobalErrorEstimate:
+    """The accumulated error of one island. If it `is_doubtful`, `visible_error` simulates to find out."""
+
     def __init__(self, run: Run, estimate: LocalErrorEstimate) -> None:
         self._run, self._estimate, stepper = run, estimate, estimate.stepper
         blocks, self._chaotic = estimate.blocks, may_be_chaotic(stepper)
@@ -69,7 +73,7 @@ class GlobalErrorEstimate:
         self.is_doubtful = self.worst.error > least or self._drift(errors) > _DOUBTFUL
 
     def _drift(self, errors: np.ndarray) -> float:
-        """Where no force pulls a position back, an error in its velocity moves it for the rest of the run."""
+        """The relative error that velocity errors build up in positions that have no restoring force."""
         estimate, equations = self._estimate, self._estimate.stepper.equations
         count, left = (
             equations.positions,
@@ -88,16 +92,17 @@ class GlobalErrorEstimate:
         return find_chatter(equations, *roughest[1]) if roughest and can_chatter(equations) else None
 
     def visible_error(self) -> Deviation | None:
+        """The worst variable, or None if no error is visible."""
         if self._peak > VISIBLE:
             return self.worst
         if not self._diverges():
             return None
-        # Chaos parts any two runs, and finer steps would only put that off. Then the steps alone are judged.
+        # In chaos any two runs diverge, and finer steps only delay that, so only local errors count.
         is_excused = self._chaotic and self._by_block.max() <= VISIBLE and self._is_chaos()
         return None if is_excused else self.worst._replace(error=max(self.worst.error, VISIBLE))
 
     def _diverges(self) -> bool:
-        """Whether a run with other steps comes to differ visibly."""
+        """Whether a run with another step size comes to differ visibly from this one."""
         record, before = self._run.record, 0.0
         for t, apart in self._differences(record.stepping.divided(_OTHER_STEP), record.checkpoints[0]):
             if min(before, apart) > _SHARE_SEEN * VISIBLE:  # one instant alone may lie between two bounces
@@ -134,7 +139,7 @@ class GlobalErrorEstimate:
             try:
                 state = world.step(state, step, min(world.time_of(step + 1), run.last_t), log)
             except AnimcError:
-                return  # on a way that the run itself did not take
+                return  # it failed on a trajectory that the run itself did not take
             if (steps - 1 - step) % every == 0:
                 own = run.at(state[T])
                 apart = (difference(own[index], state[index], size) for index, size in self._sizes.items())
@@ -144,7 +149,7 @@ class GlobalErrorEstimate:
 
     @cached_property
     def _sizes(self) -> dict[int, Numbers]:
-        """The ranges by slot, of the variables that are more than rounding."""
+        """The range of each variable by slot, leaving out those that hold only rounding noise."""
         run, estimate = self._run, self._estimate
         noise = step_noise(estimate.stepper.equations, run.at(0.618 * run.last_t), run.last_t)
         return {
@@ -155,19 +160,20 @@ class GlobalErrorEstimate:
 
 
 def relative_errors(errors: np.ndarray, ranges: np.ndarray) -> np.ndarray:
-    """No error counts for more than a whole range."""
+    """Errors as shares of their ranges, capped at 1."""
     return errors / np.maximum(np.maximum(ranges, errors), 1e-300)
 
 
 @np.errstate(all="ignore")
 def difference(one: Numbers, other: Numbers, unit: Numbers = 1.0) -> float:
+    """The largest absolute difference, in `unit`. It is infinite if the shapes differ."""
     if np.shape(one) != np.shape(other):
         return math.inf
     return float(np.max(np.abs(np.subtract(one, other)) / unit, initial=0.0))
 
 
 def may_be_chaotic(stepper: ContinuousStepper) -> bool:
-    """Chaos takes events, or else equations that are not linear in three dimensions or more."""
+    """Whether it has events, collisions, or nonlinear equations in three or more dimensions."""
     equations, system = stepper.equations, stepper.system
     if system.arenas or any(event.steps for event in system.events):
         return True
@@ -189,7 +195,7 @@ def _has_distances(stepper: ContinuousStepper) -> bool:
 
 
 def _is_linear(node: Node, variables: set[Slot]) -> bool:
-    """In its arguments that depend on the variables."""
+    """Whether the operation is linear in those of its arguments that depend on the variables."""
     moving = [not arg.reads.isdisjoint(variables) for arg in node.args]
     match node.op:
         case "+" | "-" | "negate" | "lift" | "each":

@@ -1,4 +1,4 @@
-"""Simulates a scene as it is written, and again only if that is visibly wrong."""
+"""The entry point of the simulation: runs a scene as written, and again if it is visibly inaccurate."""
 
 from __future__ import annotations
 
@@ -15,11 +15,11 @@ from animc.simulate.ode.switch_times import find_switches
 from animc.simulate.run import Run
 from animc.simulate.step_settings import StepSettings
 
-_SHORTEST_RUN = 1e-3  # of dt; in less, instants of the run would count as one
+_SHORTEST_RUN = 1e-3  # as a share of dt; in a shorter run, distinct instants would count as equal
 
 
 def simulate(plan: Plan, given: dict[int, float]) -> Run:
-    """`given` holds the slots that only the layout knows, by index. The run's record has what was found."""
+    """The run, with warnings in its record. `given` holds the slots that the layout sets, by index."""
     spec, last_t = plan.scene.spec, Clock(plan).last_t
     stepping, is_adaptive = _first_stepping(plan, last_t), plan.settings.integrator == "adaptive"
     switches = find_switches(plan.binding.system, last_t, float(stepping.dt))
@@ -40,6 +40,7 @@ def simulate(plan: Plan, given: dict[int, float]) -> Run:
 
 
 def _first_stepping(plan: Plan, last_t: float) -> StepSettings:
+    """The scene's own settings, with a smaller dt if the whole run is a tiny part of one step."""
     stepping = StepSettings.written(plan.settings)
     if not 0 < last_t < _SHORTEST_RUN * stepping.dt:
         return stepping
@@ -49,6 +50,7 @@ def _first_stepping(plan: Plan, last_t: float) -> StepSettings:
 
 
 def _needs_switches(attempt: Attempt) -> bool:
+    """Whether to simulate again with steps that end at the switch times."""
     return bool(
         attempt.failure or attempt.misses_switches(allowed_error(attempt.stepping)) or attempt.visible_error
     )

@@ -1,7 +1,8 @@
-"""Estimates, while a run is simulated, how much error its steps make in each variable.
+"""Estimates the local (per-step) error of each variable while a run is simulated.
 
-Taking a step twice measures its error, but costs two more steps. So every step gets only an indicator
-from the stages that it has computed anyway, and of each block of steps the roughest are measured.
+Step doubling measures a step's error, but costs two more steps. So every step gets only a cheap indicator,
+its roughness, from the stages that it has computed anyway. In each block of steps, the roughest are
+measured.
 """
 
 from __future__ import annotations
@@ -21,32 +22,34 @@ from animc.simulate.ode.clock_batching import any_true, at_time, largest
 from animc.simulate.ode.continuous_step import ContinuousStepper
 from animc.simulate.ode.integrators import AdaptiveStep, Rk4Stages
 
-_BLOCK = 64  # steps that are looked at
-_SMOOTH_STRIDE = 8
+_BLOCK = 64  # observed steps in a block
+_SMOOTH_STRIDE = 8  # while errors are negligible, only every so many steps are observed
 _WIDEN_EVERY = 7  # steps, for the ranges of single copies
 _SMOOTH = ("+", "-", "*", "/", "negate", "sqrt", "slot")
 _SPLIT = 0.381966  # the golden section: halves would fall into step with a force of 240 or 480 Hz
-_SHARE_SEEN = 0.9  # of a step's error, in the difference from its two parts: 1 - 0.382^5 - 0.618^5
+_SHARE_SEEN = 0.9  # the share of its error that a step and its two parts differ by: 1 - 0.382^5 - 0.618^5
 # As shares of a range:
 _NEGLIGIBLE = 1e-8
 _MAYBE_ROUNDING = 1e-5  # below it, rounding does no harm by being taken for an error
 
 
 class SampledStep(NamedTuple):
+    """A step that can be taken again: the state before it, and its length."""
+
     state: State
     h: Numbers
 
 
 class StepBlock(NamedTuple):
-    """Errors have an item for each variable, in its own unit. Of copies, the worst counts."""
+    """The errors of a block of steps, for each variable in its own unit. Among copies, the worst counts."""
 
-    end: float  # its t
+    end: float  # the t at its end
     errors: np.ndarray  # added up over its steps
-    ranges: np.ndarray  # so far
+    ranges: np.ndarray  # of the variables, from the start of the run
 
 
 class LocalErrorEstimate:
-    """The estimate for one island."""
+    """The local errors and the ranges of one island's variables."""
 
     def __init__(self, stepper: ContinuousStepper) -> None:
         self.stepper, self.slots = stepper, stepper.equations.slots
@@ -54,9 +57,9 @@ class LocalErrorEstimate:
         self.blocks: list[StepBlock] = []
         self.peaks = np.zeros(count)  # the largest error of a single step
         self.last: SampledStep | None = None
-        self.roughest: dict[int, tuple[float, SampledStep]] = {}  # by variable: a step of an early bad block
+        self.roughest: dict[int, tuple[float, SampledStep]] = {}  # by variable: its error and a bad step
         self._low, self._high = [math.inf] * count, [-math.inf] * count
-        # While smooth equations are calm, trouble shows many steps ahead, so most steps are passed over.
+        # In smooth equations errors grow gradually, so most steps are skipped while they are negligible.
         self._is_smooth = _is_smooth(stepper)
         self._stride, self._calm = 1, [0.0] * count
         self.steps_to_skip = 0
@@ -79,7 +82,7 @@ class LocalErrorEstimate:
         return np.maximum(np.maximum(self._high, np.negative(self._low)), 0.0)
 
     def observe(self, before: State, after: State, stages: Rk4Stages) -> None:
-        """Takes note of a step of `rk4`. This runs for every step, so it is written for speed."""
+        """Records a step of `rk4`. This runs for every step, so it is written for speed."""
         step = before, after[T] - before[T]
         h, first, third, fourth = stages
         low, high, totals, roughness = self._low, self._high, self._totals, self._roughness
@@ -128,11 +131,12 @@ class LocalErrorEstimate:
 
     @np.errstate(all="ignore")
     def close_block(self) -> None:
+        """Measures the roughest steps of the current block, and scales their errors up to the whole block."""
         if not self._taken:
             return
         self._widen(self._last_state)
         ranges, totals = self.ranges, np.array(self._totals)
-        # The variables also take turns, lest one that is all rounding hide the others.
+        # Each variable is also measured in turn, so that one that is pure rounding noise hides no other.
         worst = int(np.nan_to_num(totals / ranges).argmax()), len(self.blocks) % len(totals)
         errors = np.zeros(len(totals))
         steps = [self._where[place] for place in worst] + [None if self.blocks else self._first]
@@ -153,7 +157,7 @@ class LocalErrorEstimate:
         self._begin_block()
 
     def _measure(self, step: SampledStep, ranges: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The error of a step in each variable, and its indicator."""
+        """The error of a step in each variable, found by taking it again in two parts, and its roughness."""
         state, h = step
         whole, stages = self.stepper.integrate(state, h), self.stepper.equations.last_step
         assert stages and not isinstance(stages, AdaptiveStep)
@@ -172,7 +176,7 @@ class LocalErrorEstimate:
 
 
 def _is_smooth(stepper: ContinuousStepper) -> bool:
-    """Whether nothing but an event can happen all of a sudden."""
+    """Whether the equations have no jumps, so that only an event can cause a sudden change."""
     changing = {T, TIME, *stepper.equations.indices}
 
     def is_smooth(node: Node) -> bool:

@@ -1,4 +1,4 @@
-"""Watches the first simulation of a run. Replays are not watched."""
+"""Collects error estimates and warnings while a run is first simulated. Replays are not monitored."""
 
 from __future__ import annotations
 
@@ -12,19 +12,19 @@ from animc.simulate.ode.continuous_step import ContinuousStepper
 from animc.simulate.ode.integrators import AdaptiveStep, Rk4Stages
 from animc.simulate.step_settings import StepSettings
 
-LARGE_SCALE = 1000  # against the 1 that `adaptive` assumes at first
+LARGE_SCALE = 1000  # far above the scale of 1 that `adaptive` first assumes for a variable
 _MANY_TRIES = 100  # in one step
 
 
 class AccuracyMonitor:
-    """`estimates` says whether errors are wanted. `span` is what to blame for too many steps."""
+    """With `estimates` false it collects only warnings. `span` is where to report too many steps."""
 
     def __init__(self, estimates: bool, stepping: StepSettings, span: Span) -> None:
         self._estimates, self._stepping, self._span = estimates, stepping, span
         self.errors: dict[ContinuousStepper, LocalErrorEstimate] = {}
         self.warnings: dict[Span, Diagnostic] = {}
-        self.lost_bounces: dict[Slot, float] = {}  # the highest that coming to rest has cut off
-        self.steps = 0  # whole ones
+        self.lost_bounces: dict[Slot, float] = {}  # the highest rebound that was cut off by coming to rest
+        self.steps = 0  # completed so far
         self._tries: dict[ContinuousStepper, int] = {}
 
     def observe(
@@ -34,7 +34,7 @@ class AccuracyMonitor:
         after: State,
         last_step: Rk4Stages | AdaptiveStep | None,
     ) -> None:
-        """A flight that the run really takes. An event may have cut it shorter than `latest` was."""
+        """Records a step that the run takes. An event may have cut it shorter than `last_step`."""
         estimate = self.errors.get(stepper)
         if estimate and estimate.steps_to_skip:
             estimate.steps_to_skip -= 1
@@ -54,7 +54,7 @@ class AccuracyMonitor:
             self._require_tolerance_above_rounding(stepper, after)
 
     def _require_tolerance_above_rounding(self, stepper: ContinuousStepper, state: State) -> None:
-        """Beside huge values, `adaptive` chases rounding until it is told each variable's scale."""
+        """Fails the attempt if `adaptive` is chasing rounding noise, so that it is rerun with true scales."""
         noise = step_noise(stepper.equations, state, float(self._stepping.dt)) / self._stepping.tolerance
         for slot, scale in zip(stepper.equations.slots, noise.tolist(), strict=True):
             if scale > LARGE_SCALE * (1 + largest(abs(state[slot.index]))):

@@ -1,4 +1,4 @@
-"""How much of a slope is rounding, as where two forces cancel. No finer step removes that."""
+"""Estimates rounding noise in the equations, as where two forces cancel. No finer step removes it."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ _MARGIN = 30
 
 @np.errstate(all="ignore")
 def slope_noise(equations: Equations, state: State) -> np.ndarray:
-    """From second differences along a short line of states, in which what is smooth drops out."""
+    """The noise in each slope, from second differences over nearby states, which cancel its smooth part."""
     slopes = []
     for number in range(1, _NUDGES + 1):
         nudged = at_time(state, state[T] * (1 + number * _NUDGE))

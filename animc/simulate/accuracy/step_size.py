@@ -1,4 +1,4 @@
-"""Searches for a step of `rk4` that is fine enough, and says what came of it."""
+"""Chooses the step size: divides dt until `rk4` is accurate enough, and words the notice or warning."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ from animc.simulate.ode.continuous_step import ContinuousStepper
 from animc.simulate.run import Run
 from animc.simulate.step_settings import StepSettings
 
-_TARGET_ERROR = 1e-6  # of a range; well below what shows, so that printed digits are right too
+_TARGET_ERROR = 1e-6  # as a share of a range; well below what shows, so that printed digits are right too
 _MOST_PARTS = 16  # by which one attempt is finer than the last; a wild error says little of the right step
 _PARTS_AFTER_FAILURE = 4  # these attempts end early, so many of them cost little
 # In steps of a small model. They count work and not seconds, so that every machine decides alike.
@@ -34,13 +34,15 @@ _OVERSHOOT = 5  # steps by which a run may pass a singularity before it fails
 
 
 class _FastestVariable(NamedTuple):
+    """The variable that needs the smallest step, and the t at which it does."""
+
     slot: Slot
     seconds: float  # the step that it needs
     t: float
 
 
 def refine_step(attempt: Attempt) -> Run:
-    """For a scene that leaves the step to us, and is wrong or fails with the default one."""
+    """Searches for a finer dt, for a scene that sets none and is inaccurate or fails with the default."""
     best, last = _search(attempt, _BUDGET, least_parts=4)
     if best and not best.visible_error:
         fine = _shown(best.stepping.dt)
@@ -73,7 +75,7 @@ def refine_step(attempt: Attempt) -> Run:
 
 
 def _adaptive(attempt: Attempt) -> Attempt | None:
-    """For trouble that is brief, such as a near miss of two stars, which even steps pay too much for."""
+    """Tries `adaptive`, which suits brief episodes such as a near miss of two stars. None if it fails."""
     tries = math.ceil(_BUDGET / _WORK_OF_A_TRY / _work_of_a_step(attempt.run))
     stepping = replace(attempt.with_switches(), integrator="adaptive", most_tries=tries)
     try:
@@ -84,7 +86,7 @@ def _adaptive(attempt: Attempt) -> Attempt | None:
 
 
 def keep_written_step(attempt: Attempt) -> Run:
-    """For a scene with its own dt or integrator, which is obeyed."""
+    """Keeps a scene's own dt or integrator. If the result is inaccurate, it warns and suggests a dt."""
     if not attempt.visible_error:
         return attempt.finished()
     dt, best = _shown(attempt.plan.settings.dt), _search(attempt, _SMALL_BUDGET)[0]
@@ -99,7 +101,7 @@ def keep_written_step(attempt: Attempt) -> Run:
 
 
 def _search(attempt: Attempt, budget: float, least_parts: int = 1) -> tuple[Attempt | None, Attempt]:
-    """The finest attempt that ran through, and the first that showed the last failure."""
+    """Tries ever finer steps. Returns the finest attempt that finished, and the one to blame if all fail."""
     best, cause = None, attempt
     is_exact = all(stepper.is_exact for stepper in attempt.run.world.steppers)
     if not attempt.run.record.checkpoints or (attempt.failure and is_exact):
@@ -127,7 +129,7 @@ def _search(attempt: Attempt, budget: float, least_parts: int = 1) -> tuple[Atte
 
 
 def _finer(attempt: Attempt, last_t: float, most_steps: float) -> StepSettings | None:
-    """The next to try, unless the least that could do is too much work. Errors fall as dt to the fourth."""
+    """The next settings to try, or None if a useful dt needs too many steps. Errors fall as dt^4."""
     stepping, parts = attempt.stepping, 1
     while stepping.dt >= 2 * last_t:  # the whole run is only a part of one step
         stepping = stepping.divided(2)
@@ -142,7 +144,7 @@ def _finer(attempt: Attempt, last_t: float, most_steps: float) -> StepSettings |
 
 
 def _fail_alike(coarse: Attempt, fine: Attempt) -> bool:
-    """An instability overflows after so many steps, but a true failure comes at its own time."""
+    """Whether both fail at about the same t, as in a true singularity. An instability moves with dt."""
     return abs(coarse.reached - fine.reached) <= _OVERSHOOT * coarse.stepping.dt and (
         fine.reached >= coarse.reached / 2
     )
@@ -162,6 +164,7 @@ def _failure(attempt: Attempt) -> RunError:
 
 
 def _shorter(attempt: Attempt, fastest: _FastestVariable) -> str:
+    """The hint to simulate a shorter time."""
     start = "start the scene at that moment, and " * bool(fastest.t)
     instead = ' in place of "clock"' * attempt.plan.scene.spec.has("clock")
     seconds = shown_time(10 * fastest.seconds, 1)
@@ -170,11 +173,11 @@ def _shorter(attempt: Attempt, fastest: _FastestVariable) -> str:
 
 @np.errstate(all="ignore")
 def _fastest(attempt: Attempt) -> _FastestVariable | None:
-    """What is too fast for the attempt's steps: at the start, or else where it failed."""
+    """The variable that is too fast for the attempt's steps: at the start, or else where it failed."""
     run, dt = attempt.run, float(attempt.stepping.dt)
     states = run.record.checkpoints[:1]
     if states and attempt.failure and attempt.is_unstable:
-        # With the variables as they were before they ran away.
+        # The state at the failure, but with the variables as they were before they blew up.
         late, sane = run.at(attempt.reached), run.at(attempt.reached - _SURELY_STABLE * dt)
         for index in (index for stepper in run.world.steppers for index in stepper.equations.indices):
             late[index] = sane[index] if np.shape(sane[index]) == np.shape(late[index]) else late[index]
@@ -192,6 +195,7 @@ def _fastest(attempt: Attempt) -> _FastestVariable | None:
 
 
 def _wrong_in_one_step(stepper: ContinuousStepper, state: State, h: float) -> Slot | None:
+    """The first variable for which one step of h and two of h/2 disagree by over 5% of its change."""
     whole, halves = (
         stepper.integrate(state, h),
         stepper.integrate(at_time(stepper.integrate(state, h / 2), state[T] + h / 2), h / 2),
@@ -208,7 +212,7 @@ def _wrong_in_one_step(stepper: ContinuousStepper, state: State, h: float) -> Sl
 
 
 def _work_of_a_step(run: Run) -> float:
-    """Roughly, as a multiple of a small model's."""
+    """The rough cost of a step, as a multiple of a small model's."""
     state = run.record.checkpoints[-1]
 
     def work(node: Node) -> float:
@@ -239,6 +243,6 @@ def _warning(visible_error: Deviation, reason: str, hint: str) -> Diagnostic:
 
 
 def _shown(dt: Fraction) -> str:
-    """As a scene would say it."""
+    """A dt as it would be written in a scene."""
     is_decimal = Fraction(f"{float(dt):.3g}") == dt
     return str(dt) if dt.numerator == 1 and dt.denominator < 10**6 and not is_decimal else f"{float(dt):.3g}"

@@ -1,4 +1,4 @@
-"""Makes `adaptive` hold at any scale of units."""
+"""Scales the tolerance of the `adaptive` integrator to each variable's size, so that any units work."""
 
 from __future__ import annotations
 
@@ -11,17 +11,17 @@ from animc.simulate.accuracy.monitor import LARGE_SCALE
 from animc.simulate.accuracy.rounding_noise import step_noise
 from animc.simulate.step_settings import StepSettings
 
-_TOLERANCES = 1000  # by which it may miss its tolerance, against a variable's own size
-_RESCALINGS = 40  # each finds a variable's true size far more closely
+_TOLERANCES = 1000  # the allowed error, in multiples of the tolerance
+_RESCALINGS = 40  # at most; each gets far closer to a variable's true size
 
 
 def allowed_error(stepping: StepSettings) -> float:
-    """As a share of a variable's size, before the scene is simulated again."""
+    """The error, as a share of a variable's size, above which the scene is simulated again."""
     return min(_TOLERANCES * stepping.tolerance, VISIBLE) if stepping.integrator == "adaptive" else VISIBLE
 
 
 def rescaled(attempt: Attempt) -> Attempt:
-    """`adaptive` begins by taking each variable's size for 1. This gives it the true ones if that matters."""
+    """Simulates again with the variables' true sizes, if `adaptive`'s first guess of 1 was too far off."""
     for _ in range(_RESCALINGS):
         if attempt.failure and (chatter := attempt.chatter):
             raise RunError([replace(chatter[0], severity="error")])
@@ -33,7 +33,7 @@ def rescaled(attempt: Attempt) -> Attempt:
 
 
 def _true_scales(attempt: Attempt) -> dict[int, float]:
-    """For the variables that are far smaller than was assumed, or after a failure far larger."""
+    """The sizes, by slot, of variables that are far smaller than assumed, or after a failure far larger."""
     scales, tolerance = {}, attempt.stepping.tolerance
     for estimate in attempt.monitor.errors.values():
         assert estimate.last

@@ -1,4 +1,4 @@
-"""What the contact solver is given: bodies, walls, and how the bodies move."""
+"""The data of the contact solver, as arrays: bodies, walls, positions, velocities and trajectories."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -51,6 +51,8 @@ class Walls:
 
 @dataclass(frozen=True, eq=False)
 class Kinematics:
+    """The positions and velocities of all bodies at one instant."""
+
     position: np.ndarray  # (n, 2), of centres
     velocity: np.ndarray
 

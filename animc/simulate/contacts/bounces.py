@@ -1,7 +1,7 @@
-"""Resolves bounces exactly, one at a time and in the order in which they happen.
+"""Bounces between colliding bodies and off walls, resolved exactly: one impulse at a time, in time order.
 
-What has no such order is left for the pile solver: bodies that lean on each other, on a corner or on
-two walls, and bodies that rattle without getting anywhere.
+Contacts that have no such order are left to `pile`: bodies that lean on each other, on a corner or on two
+walls, and bodies that are jammed.
 """
 
 from heapq import heappop, heappush
@@ -21,11 +21,11 @@ _RATTLE = 0.05  # of a body's size: a long run of bounces within this distance i
 
 
 class TrackedBody(MovingBody):
-    """A flight, with what lies around it and what has happened to it."""
+    """A moving body, with its cached neighbours and its count of bounces in this step."""
 
     def __init__(self, row: int, bodies: Bodies, paths: Trajectories, reach: float, in_pile: bool) -> None:
         super().__init__(row, bodies, paths)
-        self.reach = reach  # from home; the surroundings are known this far
+        self.reach = reach  # neighbours and statics are known up to this distance from `home`
         self.neighbours: list[int] | None = None
         self.statics: list[Obstacle] | None = None
         self.in_pile = in_pile
@@ -40,7 +40,8 @@ class TrackedBody(MovingBody):
         return abs(self.free_acceleration[0] * impact.nx + self.free_acceleration[1] * impact.ny)
 
     def record(self, other: Obstacle, impact: Impact, h: float) -> None:
-        # Touching inelastic bodies pass one blow back and forth; that is a single hit.
+        """Counts a bounce off `other`. One that is slower than two steps of falling is also a tap."""
+        # Touching inelastic bodies pass one impulse back and forth; that is a single hit.
         if min(self.restitution, other.restitution) >= 1 or self.last_impact.get(id(other)) != impact.time:
             self.bounces += 1
             self.taps += impact.approach < 2 * self.load(impact) * h
@@ -48,12 +49,15 @@ class TrackedBody(MovingBody):
 
     @property
     def hits(self) -> int:
-        """Taps no faster than a step or two of falling are just the way that a pile rests."""
+        """The bounces to report. In a pile, taps are only the jitter of resting, and do not count."""
         return self.bounces - self.taps if self.in_pile else self.bounces
 
 
 class BounceSolver:
-    """The bounces of one step. Only bodies that come near something are ever `tracked`."""
+    """An event-driven solver for one step, with a priority queue of predicted impacts.
+
+    Only bodies that come near something are ever `tracked`. Statics are the walls and limits.
+    """
 
     def __init__(
         self,
@@ -83,7 +87,7 @@ class BounceSolver:
             self._list_starts = np.cumsum(np.bincount(owners + 1, minlength=len(reach) + 1)).tolist()
 
     def run(self, pairs: list[tuple[int, int]], near_statics: list[int]) -> None:
-        """Starts from the pairs, and the bodies near walls or limits, that may meet on their free paths."""
+        """Resolves all impacts, starting from the candidate pairs and the bodies near a wall or limit."""
         for row in near_statics:
             body = self._track(row)
             for static in self._statics(body):
@@ -96,6 +100,7 @@ class BounceSolver:
                 self._resolve(body, other, impact)
 
     def _resolve(self, body: TrackedBody, other: Obstacle, impact: Impact) -> None:
+        """Handles one impact: the body bounces, starts to slide, or is handed to the pile solver."""
         involved = [body, other] if isinstance(other, TrackedBody) else [body]
         free = [each for each in involved if not each.in_pile]
         restitution = min(body.restitution, other.restitution)
@@ -116,6 +121,7 @@ class BounceSolver:
                 each.in_pile = True
 
     def _is_resting(self, body: TrackedBody, other: Obstacle, impact: Impact, restitution: float) -> bool:
+        """Whether the approach is too slow to count as a bounce."""
         if isinstance(other, TrackedBody):
             # In an elastic stack, the least unevenness would otherwise rattle for ever.
             speed = max(abs(body.ux) + abs(body.uy), abs(other.ux) + abs(other.uy))
@@ -159,6 +165,7 @@ class BounceSolver:
             other.record(body, impact, self._end)
 
     def _watch_for_jam(self, body: TrackedBody, restitution: float) -> None:
+        """Marks a body as jammed if it bounces many times while hardly moving."""
         body.impacts += 1
         if body.impacts > FIRINGS_PER_STEP:
             raise TooManyContacts(body.row)
@@ -175,7 +182,7 @@ class BounceSolver:
             body.run_start, body.run_length = body.time, 0
 
     def _predict_all(self, body: TrackedBody, skip: TrackedBody) -> None:
-        """Foresees the meetings on a new path, but for one with `skip`, which has looked already."""
+        """Predicts the impacts on a body's new path, except with `skip`, which has predicted its own."""
         left = self._end - body.time
         away_x, away_y = body.x - body.home[0], body.y - body.home[1]
         speed = sqrt(body.ux * body.ux + body.uy * body.uy)
@@ -201,6 +208,7 @@ class BounceSolver:
         return self.tracked[row]
 
     def _widen(self, body: TrackedBody, reach: float) -> None:
+        """Enlarges a body's search box, and adds the neighbours that it now overlaps."""
         body.reach, body.statics = reach, None
         if self._boxes is None:
             return

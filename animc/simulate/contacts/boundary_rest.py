@@ -15,7 +15,7 @@ _GENTLE = 1e-3  # an arrival slower than this share of one step's gain in speed 
 
 
 class RestingContact:
-    """A boundary on which a position can rest."""
+    """One coordinate and a boundary on which it can rest, such as a ball's y and the floor."""
 
     def __init__(self, contact: Contact, own_clocks: bool, dt: float) -> None:
         self.spec, self._dt = contact, dt
@@ -25,12 +25,13 @@ class RestingContact:
         self._boundary, self._terms = Program(lifted[:2], own_clocks), Program(lifted, own_clocks)
 
     def _speed(self, earlier: State, later: State, h: Numbers) -> Numbers:
+        """The velocity of the boundary, if it carries what rests on it."""
         if not self.spec.carries:
             return 0.0
         return (self._boundary(later)[0] - self._boundary(earlier)[0]) / maximum(h, 1e-300)
 
     def hold(self, before: State, after: State, h: Numbers) -> None:
-        """Keeps what rests on the boundary from sinking in, and lets go of what is pulled away."""
+        """Keeps resting bodies from sinking in during a step, and releases those that are pulled away."""
         side, (boundary, holds) = self.spec.side, self._boundary(after)
         speed = where(h >= LOOKAHEAD * self._dt, self._speed(before, after, h), before[self.velocity])
         depth, rising = side * (boundary - after[self.position]), side * (after[self.velocity] - speed)
@@ -40,7 +41,10 @@ class RestingContact:
         after[self.resting] = stays * 1.0
 
     def landing(self, before: State, after: State, ahead: State, rows: Mask) -> tuple[Mask, Mask]:
-        """Of a firing: where the rebound would not last a step, and where it did not arrive at speed."""
+        """For a bounce, two masks: the bodies that come to rest, and those of them that hardly moved.
+
+        A body comes to rest if its rebound would not last a step. `ahead` is the state a LOOKAHEAD later.
+        """
         side, (boundary, _, acceleration) = self.spec.side, self._terms(after)
         speed = self._speed(after, ahead, LOOKAHEAD * self._dt)
         arrival, rebound = -side * (before[self.velocity] - speed), side * (after[self.velocity] - speed)
@@ -51,12 +55,12 @@ class RestingContact:
         return rests, rests & (gain > 0) & (abs(arrival) <= _GENTLE * gain)
 
     def height_of_rebound(self, after: State, rows: Mask) -> float:
-        """The highest that any would rise, if it did not come to rest."""
+        """The greatest height that these bodies would reach if they were not put to rest."""
         speed, pull = after[self.velocity], -self.spec.side * self._terms(after)[2]
         return largest(where(rows & (pull > 0), speed * speed / maximum(2 * pull, 1e-300), 0.0))
 
     def overtaken(self, after: State, ahead: State, rows: Mask) -> Mask:
-        """Of a bounce: where the outline turns or grows into the wall faster than the body leaves it."""
+        """After a bounce, the bodies whose outline turns or grows into the wall faster than they leave it."""
         side = self.spec.side
         advance = side * (self._boundary(ahead)[0] - self._boundary(after)[0]) / (LOOKAHEAD * self._dt)
         return rows & (advance > 0) & (advance >= side * after[self.velocity])
@@ -68,7 +72,7 @@ class RestingContact:
         state[self.resting] = where(rows, 1.0, state[self.resting])
 
     def wake(self, before: State, after: State) -> None:
-        """An event that moves or kicks what rests here ends its rest."""
+        """Ends the rest of bodies whose position or velocity an event has changed."""
         kicked = (before[self.position] != after[self.position]) | (
             before[self.velocity] != after[self.velocity]
         )

@@ -1,4 +1,4 @@
-"""Finds the boxes that overlap, by sweeping along x within horizontal strips.
+"""Broad phase: finds overlapping bounding boxes, by sweep and prune along x within horizontal strips.
 
 Boxes are arrays of shape (4, n): low x, high x, low y, high y.
 """
@@ -24,7 +24,7 @@ def boxes_around(centre: np.ndarray, half_size: np.ndarray, margin: np.ndarray) 
 def boxes_overlapping(
     boxes: np.ndarray, low_x: float, high_x: float, low_y: float, high_y: float
 ) -> list[int]:
-    """The boxes that overlap a single one."""
+    """The indices of the boxes that overlap the given one."""
     found = (boxes[0] <= high_x) & (boxes[1] >= low_x) & (boxes[2] <= high_y) & (boxes[3] >= low_y)
     return found.nonzero()[0].tolist()
 
@@ -69,7 +69,7 @@ class _Entries(NamedTuple):
     right: np.ndarray
     bottom: np.ndarray
     top: np.ndarray
-    is_lowest: np.ndarray  # of the box's entries
+    is_lowest: np.ndarray  # whether this is the box's entry in its lowest strip
 
 
 def _sort_into_strips(*sets: np.ndarray) -> list[_Entries]:
@@ -98,6 +98,6 @@ def _confirm(a: _Entries, b: _Entries, begin: np.ndarray, count: np.ndarray) -> 
 
 
 def _expand_ranges(begin: np.ndarray, count: np.ndarray) -> Pairs:
-    """Spells out runs of consecutive integers: which run each is in, and its value."""
+    """For ranges of consecutive integers, laid end to end: each item's range, and its value."""
     run = np.repeat(np.arange(len(count)), count)
     return run, np.arange(len(run)) + (begin + count - np.cumsum(count))[run]

@@ -1,4 +1,4 @@
-"""Hands the colliding bodies of a scene or panel to the contact solver, and takes its answer back."""
+"""Connects the state to the contact solver: packs colliding bodies into arrays, and writes results back."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from animc.simulate.contacts.solver import resolve
 
 
 class _CachedRows:
-    """Rows of numbers, from single objects and from copies alike. It is rebuilt only when they change."""
+    """A table of nodes' values, with a row for each object or copy. It is rebuilt only when they change."""
 
     def __init__(self, parts: Sequence[tuple[Population | None, tuple[Node, ...]]], width: int) -> None:
         self._populations, self._width = [copies for copies, _ in parts], width
@@ -27,6 +27,7 @@ class _CachedRows:
         self.rows = np.empty((0, width))
 
     def refresh(self, state: State) -> bool:
+        """Updates `rows` from the state, and returns whether they changed."""
         sizes = [copies.size(state) if copies else 1 for copies in self._populations]
         values = self._program(state)
         if self._seen and sizes == self._seen[0] and all(map(_same, values, self._seen[1])):
@@ -52,6 +53,8 @@ def _stacked(values: Sequence[Numbers], sizes: list[int], width: int) -> np.ndar
 
 
 class Collisions:
+    """The colliding bodies and walls of one scene or panel."""
+
     def __init__(self, world: CollisionWorld) -> None:
         self._world = world
         self._shapes = _CachedRows([(collider.copies, collider.shape) for collider in world.colliders], 11)
@@ -65,7 +68,7 @@ class Collisions:
         if self._shapes.refresh(state):
             rows, span = self._shapes.rows, self._world.span
             limits.require_within(len(rows), limits.INTERACTING_COPIES, "copies that act on each other", span)
-            # What has shrunk to nothing, like what is removed, is in nobody's way.
+            # Bodies that are removed, or have shrunk to nothing, do not collide.
             self._present = ((rows[:, 10] != 0) & (rows[:, 2:4] > 0).all(axis=1)).nonzero()[0]
             is_cart = np.repeat([collider.is_cart for collider in self._world.colliders], self._shapes.sizes)
             rows = rows[self._present]
@@ -93,17 +96,17 @@ class Collisions:
             Kinematics(rows[present, :2] + self._offset, rows[present, 2:]) for rows in (start, end)
         )
         try:
-            true, bounces = resolve(self._bodies, self._walls, first, free, h)
+            corrected, bounces = resolve(self._bodies, self._walls, first, free, h)
         except TooManyContacts:
             message = f"a body is squeezed, and bounces without end at t = {before[T]:.6g}"
             hint = f"the limit is {limits.FIRINGS_PER_STEP:,} bounces in a step; give it more room"
             raise InputError(message, self._world.span, hint) from None
-        if true is free:
+        if corrected is free:
             return
         end[present, :2] = np.where(
-            true.position == free.position, end[present, :2], true.position - self._offset
+            corrected.position == free.position, end[present, :2], corrected.position - self._offset
         )
-        end[present, 2:] = true.velocity
+        end[present, 2:] = corrected.velocity
         hits = np.zeros(len(end))
         hits[present] = bounces
         top = 0

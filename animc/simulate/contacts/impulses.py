@@ -1,14 +1,14 @@
-"""Finds the pushes that keep many gaps open at once, approximately and at a bounded cost."""
+"""An iterative solver for the impulses at many contacts at once: approximate, at a bounded cost."""
 
 import numpy as np
 
 from animc.simulate.contacts.narrow_phase import Contacts
 
-_CONVERGED = 1e-12  # of the largest push
+_CONVERGED = 1e-12  # as a share of the largest push
 
 
 class ImpulseSolver:
-    """Bodies joined by contacts. A push is an impulse, or a mass times a displacement."""
+    """Solves for a push at each contact. A push is an impulse, or a mass times a displacement."""
 
     def __init__(self, contacts: Contacts, mass: np.ndarray) -> None:
         first, second = contacts.first, contacts.second
@@ -34,7 +34,7 @@ class ImpulseSolver:
         return self._spread(pushes)[:-2].reshape(-1, 2)
 
     def solve(self, shortfall: np.ndarray, pushes: np.ndarray, rounds: int) -> np.ndarray:
-        """Improves `pushes` towards the least that widen each gap by its shortfall, none pulling.
+        """Improves `pushes` towards the smallest non-negative ones that widen each gap by its shortfall.
 
         This is projected gradient descent with Nesterov's momentum, which carries a load through k
         layers in about k rounds where plain relaxation needs k squared.

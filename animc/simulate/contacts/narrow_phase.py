@@ -1,4 +1,4 @@
-"""Measures, for a whole crowd at once, the gaps that might close during a step."""
+"""Narrow phase: the gap and normal of every contact that might close during a step, as arrays."""
 
 from typing import NamedTuple
 
@@ -21,6 +21,7 @@ class Contacts(NamedTuple):
     size: np.ndarray  # of the smaller body
 
     def where(self, wanted: np.ndarray) -> "Contacts":
+        """The contacts that a mask selects."""
         rows = wanted.nonzero()[0]
         return self if len(rows) == len(wanted) else Contacts(*(field.take(rows, 0) for field in self))
 
@@ -35,19 +36,19 @@ class Contacts(NamedTuple):
 
 
 def reach_for(bodies: Bodies, travel: np.ndarray) -> np.ndarray:
-    """How far to look around each body: far enough for the path after a typical bounce too."""
+    """The search distance around each body: enough for its path, even after a typical bounce."""
     return 1.5 * np.maximum(travel, mean(travel)) + 0.05 * bodies.size
 
 
 def wall_reach(bodies: Bodies, reach: np.ndarray) -> np.ndarray:
-    """Walls are sought further off, as no shove may carry a body to one that was not found."""
+    """The search distance for walls. It is larger, so that no correction can reach a wall that was missed."""
     return reach + 0.5 * bodies.size
 
 
 def find_contacts(
     bodies: Bodies, walls: Walls, position: np.ndarray, goal: np.ndarray, reach: np.ndarray, rows: np.ndarray
 ) -> Contacts:
-    """Everything that the bodies in `rows`, bound for `goal`, could touch if each moved by its reach."""
+    """The contacts that the bodies in `rows` could make within their reach. `goal` is where they head."""
     centre, half_size = position.take(rows, 0), bodies.half_size.take(rows, 0)
     i, j = pairs_among(boxes_around(centre, half_size, reach[rows]))
     pairs = _between_bodies(bodies, position, rows[i], rows[j])
@@ -66,7 +67,7 @@ def find_contacts(
 
 
 def clusters(count: int, first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    """Labels each body with the lowest row that a chain of the given pairs joins it to."""
+    """Connected components: labels each body with the lowest row that the given pairs join it to."""
     label = np.arange(count)
     a, b = first, second
     while (a != b).any():
@@ -136,7 +137,7 @@ def _against_walls(
 
 
 def _clearer_of(now: Contacts, later: Contacts, move: np.ndarray) -> Contacts:
-    """Prefers the normal at the end of a move, or a body would trip on the end of the next wall in line."""
+    """Prefers the normal at the end of a move, lest a body catch on the joint between two walls in line."""
     gap = later.gap - later.opening(move)
     parts_them = gap >= -OVERLAP * now.size
     normal = np.where(parts_them[:, None], later.normal, now.normal)

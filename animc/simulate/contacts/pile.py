@@ -1,4 +1,4 @@
-"""Settles bodies that lean on each other, all at once and approximately.
+"""Resting contact between bodies: settles stacks and piles, all at once and approximately.
 
 Positions are corrected first. The bounded solver leaves slight overlaps, deeper where the load is
 greater, and they are all the memory that a pile has: the pushes that they cause in the next step are a
@@ -15,11 +15,11 @@ from animc.simulate.contacts.narrow_phase import Contacts, clusters, find_contac
 
 _POSITION_ROUNDS = 28
 _VELOCITY_ROUNDS = 8
-_LONGEST_SAG = 0.077  # of a body's size: acceleration times the square of a piece of the step
+_LONGEST_SAG = 0.077  # of a body's size: acceleration times the square of a substep
 _MOST_SUBSTEPS = 16
 # A step this long, in seconds, removes a fifth of an overlap, and a fraction of the body's size besides.
 _EASING_TIME = 1 / 120
-_GENTLE, _FIRM = 0.02, 0.15
+_GENTLE, _FIRM = 0.02, 0.15  # that fraction, outside a pile and within one
 
 
 def settle(
@@ -31,9 +31,9 @@ def settle(
     members: np.ndarray,
     known: tuple[Contacts, np.ndarray] | None,
 ) -> tuple[Kinematics, np.ndarray]:
-    """Corrects the flight of the members from `start` to `end`, and counts their bounces.
+    """Corrects the motion of the `members` from `start` to `end`, in substeps, and counts their bounces.
 
-    `known` has the contacts at `start` and the reach that found them, if they are to hand.
+    `known` has the contacts at `start` and the reach that found them, if the caller has them already.
     """
     rows = members.nonzero()[0]
     gained = end.velocity - start.velocity
@@ -98,7 +98,7 @@ def _correct(
 def _solve_positions(
     bodies: Bodies, contacts: Contacts, reach: np.ndarray, move: np.ndarray, h: float, firmness: float
 ) -> tuple[np.ndarray, np.ndarray]:
-    """What to add to `move` so that no gap closes and overlaps shrink, and the pushes that do it."""
+    """The correction to `move` that keeps gaps open and shrinks overlaps, and the pushes that cause it."""
     overlap = np.maximum(-contacts.gap, 0.0)
     # Like the sag under a load, the easing goes with h squared, so a short step makes no pile jump.
     pace = min(1.0, h / _EASING_TIME)
@@ -136,24 +136,24 @@ def _solve_positions(
 def _solve_velocities(
     mass: np.ndarray, contacts: Contacts, velocity: np.ndarray, guess: np.ndarray, rebound: np.ndarray
 ) -> np.ndarray:
-    """The change of velocity that opens each contact at its rebound speed, but gives no cluster energy."""
+    """The change of velocity that opens each contact at its rebound speed, adding energy to no cluster."""
     count = len(mass)
     solver = ImpulseSolver(contacts, mass)
     paired = contacts.second < count
     label = clusters(count, contacts.first[paired], contacts.second[paired])
 
     def least_energy_multiple(kick: np.ndarray) -> np.ndarray:
-        """Of a kick, for each body: the one that leaves its cluster the least kinetic energy."""
+        """For each body, the multiple of the kick that leaves its cluster the least kinetic energy."""
         against = np.bincount(label, -mass * dots(velocity, kick), count)
         square = np.bincount(label, mass * dots(kick, kick), count)
         return (np.maximum(against, 0.0) / (square + (square == 0)))[label]
 
     guess = guess * least_energy_multiple(solver.effect(guess))[contacts.first]
     kick = solver.effect(solver.solve(rebound - contacts.opening(velocity), guess, _VELOCITY_ROUNDS))
-    # Twice the calmest multiple is where the energy is back to what it was.
+    # At twice the least-energy multiple, the energy is back to what it was.
     return kick * np.minimum(2 * least_energy_multiple(kick), 1.0)[:, None]
 
 
 def _added(values: np.ndarray, change: np.ndarray) -> np.ndarray:
-    """Keeps the bits, even of a negative zero, where nothing changes."""
+    """The sum, but with the same bits, even of a negative zero, where `change` is zero."""
     return np.where(change == 0, values, values + change)

@@ -1,6 +1,6 @@
-"""Corrects a step of free flight for the contacts that it ignored.
+"""The contact solver: corrects a step of free flight for the collisions that it ignored.
 
-Bounces are resolved exactly and in order (`impacts`). Bodies that lean on each other are settled
+Bounces are resolved exactly and in order (`bounces`). Bodies that lean on each other are settled
 together and approximately (`pile`). Nothing is remembered from one step to the next.
 """
 
@@ -33,7 +33,7 @@ _LARGEST = 1e100  # squares of larger numbers may overflow
 def resolve(
     bodies: Bodies, walls: Walls, before: Kinematics, after: Kinematics, h: float
 ) -> tuple[Kinematics, np.ndarray]:
-    """The true motion at the end of an interval of `h` seconds, and how often each body bounced.
+    """The corrected motion at the end of an interval of `h` seconds, and how often each body bounced.
 
     `after` is where free flight from `before` ends. Bodies that touch nothing keep it bit for bit, and
     so does every body once the motion has blown up, which is the caller's to report.
@@ -127,7 +127,7 @@ def _may_collide(contacts: Contacts, paths: Trajectories) -> tuple[list[tuple[in
 
 
 def _evident_piles(contacts: Contacts, paths: Trajectories) -> np.ndarray:
-    """Large clusters of bodies that touch and lose energy, or that have sunk into each other."""
+    """The bodies to hand straight to `pile`: large clusters that touch inelastically or overlap."""
     count = len(paths.travel)
     leaning = (contacts.second < count) & (contacts.gap <= _TOUCHING * contacts.size)
     if np.count_nonzero(leaning) <= _PILE_CONTACTS:
@@ -146,7 +146,7 @@ def _evident_piles(contacts: Contacts, paths: Trajectories) -> np.ndarray:
 
 
 def _with_neighbours(members: np.ndarray, contacts: Contacts, paths: Trajectories) -> np.ndarray:
-    """Adds all that rests on the members, however indirectly."""
+    """The members, and all bodies that touch them directly or through others."""
     count = len(members)
     touching = (contacts.second < count) & (contacts.gap <= _TOUCHING * contacts.size)
     label = clusters(count, contacts.first[touching], contacts.second[touching])
@@ -154,7 +154,7 @@ def _with_neighbours(members: np.ndarray, contacts: Contacts, paths: Trajectorie
 
 
 def _within_travel(members: np.ndarray, contacts: Contacts, paths: Trajectories) -> np.ndarray:
-    """Adds the bodies that may reach a member during the step."""
+    """The members, and the bodies that may reach one during the step."""
     near = contacts.gap <= np.add(*contacts.either(paths.travel)) + _TOUCHING * contacts.size
     near &= np.logical_or(*contacts.either(members))
     grown = np.append(members, False)

@@ -1,4 +1,7 @@
-"""Single bodies, walls and limits in Python floats, and the moment at which two of them meet."""
+"""Continuous collision detection: when a moving body next hits a body, wall or limit.
+
+It works on one pair at a time in Python floats, which is quicker than arrays for so few numbers.
+"""
 
 from math import inf, sqrt
 from typing import NamedTuple
@@ -18,22 +21,22 @@ class Obstacle:
 
     time = x = y = ux = uy = ax = ay = drift_x = drift_y = inverse_mass = 0.0
     restitution = 1.0
-    version = 0  # rises when the path changes, which voids the meetings foreseen on it
+    version = 0  # rises when the path changes, which invalidates the impacts predicted on it
 
     def state_at(self, time: float) -> tuple[float, float, float, float]:
         return self.x, self.y, 0.0, 0.0
 
     def separation(self, body: "MovingBody", x: float, y: float, ux: float, uy: float) -> Separation:
-        """Of a body at this relative position. The velocity decides between faces at a corner."""
+        """The gap and normal to a body at this relative position. At a corner the velocity picks the face."""
         raise NotImplementedError
 
     def sliding_range(self, body: "MovingBody", nx: float, ny: float) -> tuple[float, float] | None:
-        """How far, back and forth, the body could slide on this as a fixed face with the given normal."""
+        """How far back and forth the body could slide on this, if it is a fixed face with that normal."""
         return None
 
 
 class MovingBody(Obstacle):
-    """A body on its way through a step."""
+    """A disc or a cart (an unrotated rectangle) on a parabola. `home` is where it began the step."""
 
     def __init__(self, row: int, bodies: Bodies, paths: Trajectories) -> None:
         self.row = row
@@ -92,6 +95,8 @@ class MovingBody(Obstacle):
 
 
 class Limit(Obstacle):
+    """A horizontal or vertical half-plane that bounds a body, such as an edge of the scene."""
+
     def __init__(self, nx: float, ny: float, coordinate: float) -> None:
         self.nx, self.ny, self.level = nx, ny, coordinate * (nx + ny)
 
@@ -105,6 +110,8 @@ class Limit(Obstacle):
 
 
 class Wall(Obstacle):
+    """A fixed segment, given by its centre, unit tangent and half length."""
+
     def __init__(self, start: list[float], end: list[float], restitution: float) -> None:
         self.x, self.y = 0.5 * (start[0] + end[0]), 0.5 * (start[1] + end[1])
         dx, dy = end[0] - start[0], end[1] - start[1]
@@ -144,6 +151,8 @@ class Wall(Obstacle):
 
 
 class Impact(NamedTuple):
+    """When and how a body touches an obstacle. The normal (nx, ny) points towards the body."""
+
     time: float
     nx: float
     ny: float
@@ -155,8 +164,8 @@ class Impact(NamedTuple):
 def next_impact(body: MovingBody, other: Obstacle, now: float, until: float) -> Impact | None:
     """When `body`, whose state is that of `now`, next hits `other` or leans on it.
 
-    Both shapes are convex, so they cannot meet before the plane between them is crossed. Leaping to
-    that moment again and again never passes a contact, and closes in on one as Newton's method does.
+    This is conservative advancement. Both shapes are convex, so they cannot touch before the plane between
+    them is crossed. Repeated leaps to that moment never pass a contact, and converge like Newton's method.
     An overlap counts as touching: it may not deepen.
     """
     x, y, ux, uy = other.state_at(now)
@@ -204,7 +213,7 @@ def _time_to_close(gap: float, speed: float, acceleration: float) -> float:
 
 
 def _widest(faces: list[tuple[float, float, float]], ux: float, uy: float, size: float) -> Separation:
-    """Among faces equally far, takes the one approached least, so that carts glide over joints."""
+    """The face with the largest gap. Of tied ones, the least approached, so that carts glide over joints."""
     gap, nx, ny = max(faces)
     tied = gap - OVERLAP * size
     for face in faces:
@@ -214,6 +223,7 @@ def _widest(faces: list[tuple[float, float, float]], ux: float, uy: float, size:
 
 
 def _tangential(x: float, y: float, nx: float, ny: float) -> tuple[float, float]:
+    """The vector without its component along the normal."""
     normal = x * nx + y * ny
     return x - normal * nx, y - normal * ny
 

@@ -1,1 +1,1 @@
-"""Finding and firing events."""
+"""Discrete events (`when`, `at`, `every`, bounces at the edges): detection, firing and their log."""

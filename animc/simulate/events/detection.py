@@ -1,4 +1,4 @@
-"""Finds the instant inside a step at which a `when` turns true."""
+"""Event detection: finds, by root finding, the instant within a step at which a `when` turns true."""
 
 from __future__ import annotations
 
@@ -20,17 +20,19 @@ from animc.simulate.ode.clock_batching import (
 )
 from animc.simulate.ode.continuous_step import ContinuousStepper
 
-# A watch's status.
+# The status of a condition, which is kept in the state.
 ARMED = 0.0  # it was false, and fires on turning true
-HELD = 1.0  # it was true
-LEAVING = 2.0  # it has fired and is still true by a hair, but false a glance later
-RETURNING = 3.0  # armed again, only moments after it fired
+HELD = 1.0  # it was true, and must turn false before it can fire
+LEAVING = 2.0  # it has just fired and is still true, but will be false a LOOKAHEAD later
+RETURNING = 3.0  # armed again, less than _JUST_AFTER since it fired
 
-_JUST_AFTER = 1000 * LOOKAHEAD  # of dt
+_JUST_AFTER = 1000 * LOOKAHEAD  # as a share of dt
 _MOST_TRIES = 200
 
 
 class EventDetector:
+    """The `when` conditions of one island."""
+
     def __init__(
         self, events: Sequence[Event], stepper: ContinuousStepper, clocks: SharedClock, dt: float
     ) -> None:
@@ -46,7 +48,7 @@ class EventDetector:
         self._tests = [Program(nodes, clocks.own_clocks) for _, nodes in watches]
 
     def first_crossing(self, start: State, end: State) -> State:
-        """`end`, or in each lane the earlier state at which some condition has just turned true."""
+        """For each clock, the state at which a condition first turns true after `start`, or else `end`."""
         clocks, h = self._clocks, end[T] - start[T]
         searched = set()
         while True:
@@ -68,11 +70,12 @@ class EventDetector:
         return end
 
     def _armed(self, start: State, place: int, h: Numbers) -> Mask:
+        """Whether the condition at `place` may fire, h after `start`."""
         status = start[self.statuses[place]]
         return and_not(status != HELD, (status == LEAVING) & (h < LOOKAHEAD * self._dt))
 
     def _search(self, place: int, start: State, end: State) -> State:
-        """False position with the Illinois rule, always keeping a false end and a true one."""
+        """The state just after the crossing, by regula falsi (Illinois variant) on a false-true bracket."""
         clocks, width = self._clocks, ROOT_WIDTH * self._dt
 
         def test(state: State, h: Numbers) -> tuple[Mask, Numbers]:

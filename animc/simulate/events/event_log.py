@@ -1,4 +1,4 @@
-"""What happened in one step, and whether an event is firing without end."""
+"""The log of the events that fire in one step, with the guards against events that fire without end."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from animc.expr.state import Population, State, T
 from animc.simulate.accuracy.monitor import AccuracyMonitor
 from animc.simulate.ode.clock_batching import SAME_INSTANT, SharedClock
 
-_FIRINGS_BEFORE_CHECK = 500  # firings before any sign of going in circles is looked for
+_FIRINGS_BEFORE_CHECK = 500  # before the search for an endless loop begins
 
 
 class Firing(NamedTuple):
@@ -32,20 +32,26 @@ def endless_firing_error(event: Event, state: State) -> InputError:
 
 
 class EventLog:
+    """Collects the firings of one step. It has a `monitor` in the first simulation, and none in replays."""
+
     def __init__(self, monitor: AccuracyMonitor | None = None) -> None:
         self.monitor = monitor
         self.firings: list[Firing] = []  # of events on a shared clock
         self.stop: float | None = None
-        self._rounds: dict[Population | None, int] = {}  # by whose events they were
+        self._rounds: dict[Population | None, int] = {}  # firings, by the population that owns the event
         self._instants, self._last_checked = 0, -np.inf
         self._seen: list[bytes] = []
 
     def count_round(self, event: Event, state: State, deciding: list[int] | None) -> None:
-        """`decisive` are the slots that settle what fires next, unless chance has a part in it."""
+        """Counts a firing, and raises an error if there are too many or the state repeats.
+
+        `deciding` has the indices of the slots that determine what fires next, or is None if that is
+        random.
+        """
         rounds = self._rounds[event.copies] = self._rounds.get(event.copies, 0) + 1
         if rounds > limits.FIRINGS_PER_STEP:
             raise endless_firing_error(event, state)
-        # Brent's search for a cycle: a state is noted at each power of two, and sought for a while after.
+        # Brent's cycle detection: save the state at each power of two, and compare the next ones with it.
         since = rounds - (1 << (rounds.bit_length() - 1))
         if deciding and rounds >= _FIRINGS_BEFORE_CHECK > since:
             now = [np.asarray(state[index]).tobytes() for index in deciding] + [event.name.encode()]
@@ -54,7 +60,7 @@ class EventLog:
             self._seen = self._seen if since else now
 
     def count_instant(self, event: Event, state: State, dt: float) -> None:
-        """Hundreds of flights that together take no time never reach the end of the step."""
+        """Counts an instant with firings, and raises an error if hundreds pass while t stands still."""
         self._instants += 1
         if self._instants % _FIRINGS_BEFORE_CHECK == 0:
             now = SharedClock().earliest(state[T])

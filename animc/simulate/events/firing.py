@@ -1,4 +1,7 @@
-"""Runs the events that are due at an instant."""
+"""Fires the events that are due at an instant: tests their guards and applies their assignments.
+
+A body without `collide` bounces off the edges here: `bind/physics/edges` makes that an event.
+"""
 
 from __future__ import annotations
 
@@ -24,11 +27,11 @@ from animc.simulate.ode.clock_batching import (
 )
 from animc.simulate.ode.continuous_step import ContinuousStepper
 
-_TIE_LOOKAHEAD = 0.01  # of dt; long enough for something that starts from rest to move
+_TIE_LOOKAHEAD = 0.01  # as a share of dt; long enough for something that starts from rest to move
 
 
 class _CompiledEvent:
-    """One event, compiled."""
+    """The programs of one event."""
 
     def __init__(self, event: Event, own_clocks: bool) -> None:
         def compiled(*nodes: Node) -> Program:
@@ -60,6 +63,7 @@ class _CompiledEvent:
 
 
 def _write(state: State, part: Assignment, value: Numbers, row: Numbers, rows: Mask, event: Event) -> None:
+    """Stores one assignment. `rows` are the firing copies, and `row` is the target if it is another copy."""
     index = part.slot.index
     if row is None and part.slot.copies is event.copies:
         state[index] = where(rows, value, state[index])
@@ -73,6 +77,8 @@ def _write(state: State, part: Assignment, value: Numbers, row: Numbers, rows: M
 
 
 class EventRunner:
+    """The events of one island."""
+
     def __init__(
         self, events: Sequence[Event], stepper: ContinuousStepper, clocks: SharedClock, dt: float
     ) -> None:
@@ -89,7 +95,7 @@ class EventRunner:
         self._deciding = None if is_random else [T, *assigned, *self.detector.statuses, *self.due_indices]
 
     def fire_due(self, state: State, log: EventLog, tested: Mask = True) -> State:
-        """Fires all that is due now, in order. Conditions are looked at only in the `tested` lanes."""
+        """Fires events in order until none is due. Conditions are tested only where `tested` is true."""
         pending: dict[int, Mask] = {}
         fired: dict[int, Mask] = {}
         returning = [state[status] == RETURNING for status in self.detector.statuses]
@@ -111,6 +117,7 @@ class EventRunner:
         return self._rearm(state, fired, returning)
 
     def _find_due(self, state: State, tested: Mask, pending: dict[int, Mask]) -> State:
+        """Adds the due events to `pending`, and returns the state with each condition's status updated."""
         for place, due in self._timers:
             if any_true(rows := state[due] <= state[T] + SAME_INSTANT * self._dt):
                 pending[place] = rows
@@ -133,6 +140,7 @@ class EventRunner:
         return state
 
     def _fire(self, action: _CompiledEvent, before: State, due: Mask, log: EventLog) -> tuple[State, Mask]:
+        """Fires one event for the `due` copies. Returns the state, and the copies that passed the guard."""
         event, rows = action.event, due
         if action.timer:
             rows = allowed = rows & (action.timer[0](before)[0] != 0)
@@ -159,7 +167,7 @@ class EventRunner:
         return state, rows
 
     def _is_tie(self, action: _CompiledEvent, state: State, rows: Mask) -> bool:
-        """Whether it fires at birth on a boundary that it was about to leave."""
+        """Whether it fires at the start only because of <= or >=, on a boundary that it is leaving."""
         if not (action.tie and any_true(rows := rows & (action.tie[0](state)[0] == 1))):
             return False
         return any_true(
@@ -167,12 +175,13 @@ class EventRunner:
         )
 
     def _assign(self, action: _CompiledEvent, before: State, rows: Mask, log: EventLog) -> tuple[State, Mask]:
+        """Applies the assignments, and puts a body to rest if its rebound would be too small."""
         state = action.assign(before[:], rows)
         rests: Mask = False
         if contact := self._stepper.resting_contacts.get(action.event.firings):
             ahead = self._stepper.advance(state, LOOKAHEAD * self._dt) if contact.spec.carries else state
             rests, silent = contact.landing(before, state, ahead, rows)
-            if any_true(silent):  # it was lying there already, which fires nothing
+            if any_true(silent):  # the body was resting already, which is no firing
                 rows = and_not(rows, silent)
                 state = action.assign(before[:], rows) if any_true(rows) else before[:]
         for other in self._stepper.resting_contacts.values():
@@ -183,13 +192,17 @@ class EventRunner:
                 log.monitor.note_rest(contact.spec.position, contact.height_of_rebound(state, rests))
             contact.put_to_rest(state, ahead, rests)
         if contact and contact.spec.boundary.varies and not contact.spec.carries:
-            # The wall pushes it along, and it keeps its speed for when it is free.
+            # The wall pushes the body along, which keeps its velocity for when it comes free.
             pushed = contact.overtaken(state, self._stepper.advance(state, LOOKAHEAD * self._dt), rows)
             state[contact.resting] = where(pushed, 1.0, state[contact.resting])
         return state, rows
 
     def _rearm(self, state: State, fired: dict[int, Mask], returning: list[Mask]) -> State:
-        """A bounce ends just past its wall. If it is on its way back, it must be able to fire again."""
+        """Marks as LEAVING the conditions that have fired and are about to turn false.
+
+        A bounce ends just past its wall, where its condition is still true. It must be able to fire again
+        even if the body comes back within the same step.
+        """
         ahead = None
         for number, (place, index) in enumerate(zip(self._watching, self.detector.statuses, strict=True)):
             if self._compiled[place].steps and any_true(

@@ -1,1 +1,1 @@
-"""Integration of the equations between events."""
+"""Integration of the differential equations (ODEs) between events."""

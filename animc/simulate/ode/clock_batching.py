@@ -1,7 +1,7 @@
-"""One stepping algorithm for two cases: state on a shared clock, and copies that each keep their own.
+"""Lets one stepping algorithm serve both a shared clock and copies that each have their own clock.
 
-A lane is whatever has one clock. With a shared clock, times and masks are plain floats and bools;
-with a clock for each copy, they are arrays.
+With a shared clock, times and masks are plain floats and bools. With a clock for each copy, they are
+arrays. The functions here take either, and avoid numpy's overhead for the plain ones.
 """
 
 from __future__ import annotations
@@ -16,7 +16,7 @@ from animc.expr.state import NEVER, TIME, Numbers, Population, State, T
 Mask = Any  # a bool, or an array of them
 
 # As shares of dt:
-SAME_INSTANT = 1e-7  # times this close are one; it exceeds the rounding of t after the most steps allowed
+SAME_INSTANT = 1e-7  # closer times count as equal; it exceeds the rounding of t after limits.STEPS
 LOOKAHEAD = 1e-6  # how far to look ahead for whether a bounce is leaving its wall
 ROOT_WIDTH = 1e-12  # how closely the instant of an event is found
 
@@ -47,18 +47,19 @@ def maximum(a: Numbers, b: Numbers) -> Numbers:
 
 
 def largest(sizes: Numbers) -> float:
-    """Of numbers that are not negative; 0 of none."""
+    """The maximum of a float or an array that is not negative; 0 for an empty array."""
     return float(sizes.max(initial=0.0)) if isinstance(sizes, np.ndarray) else sizes
 
 
 def at_time(state: State, t: Numbers) -> State:
+    """A copy of the state with both t and time set to t."""
     state = state[:]
     state[T] = state[TIME] = t
     return state
 
 
 class SharedClock:
-    """One lane, though it may hold arrays."""
+    """One clock for the whole island. Its reductions turn arrays over copies into one value."""
 
     own_clocks = False
 
@@ -72,14 +73,16 @@ class SharedClock:
         return float(values.max(initial=-NEVER)) if isinstance(values, np.ndarray) else values
 
     def take(self, state: State, rows: Mask) -> State:
+        """The part of the state that belongs to the selected clocks."""
         return state
 
     def put(self, state: State, rows: Mask, part: State) -> State:
+        """The state with a `part` from `take` written back."""
         return part
 
 
 class OwnClocks(SharedClock):
-    """A lane for each copy."""
+    """A clock for each copy. Its reductions leave one value for each copy."""
 
     own_clocks = True
 

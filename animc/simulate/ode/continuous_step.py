@@ -1,4 +1,4 @@
-"""Smooth motion between events: the equations, then collisions, then whatever rests on a boundary."""
+"""Advances an island between events: integrates, then corrects for collisions and resting contacts."""
 
 from __future__ import annotations
 
@@ -18,6 +18,8 @@ from animc.simulate.step_settings import StepSettings
 
 
 class ContinuousStepper:
+    """The continuous motion of one island."""
+
     def __init__(self, part: System, clocks: SharedClock, stepping: StepSettings) -> None:
         self.system, self._clocks, self._stepping = part, clocks, stepping
         self.equations = equations = Equations(part.motions, part.rates, clocks, stepping)
@@ -39,7 +41,7 @@ class ContinuousStepper:
             self._collisions = [Collisions(collision_world) for collision_world in part.arenas]
 
     def integrate(self, state: State, h: Numbers) -> State:
-        """The variables h later, by the equations alone. No switch may lie in between."""
+        """The variables h later, by the equations alone. No switch time may lie in between."""
         if self.intervals is None:
             return self._step(state, h)
         start, h = self.intervals.clamped(state[T], h)
@@ -61,7 +63,7 @@ class ContinuousStepper:
         return all(map(is_finite, map(state.__getitem__, self.equations.indices)))
 
     def failure(self, state: State, h: Numbers) -> AnimcError:
-        """Why a step from this state did not end in finite numbers."""
+        """The error that explains why a step from this state gave numbers that are not finite."""
         part, stepping = self.system, self._stepping
         careful = Equations(part.motions, part.rates, self._clocks, stepping, checked=True)
         try:

@@ -1,4 +1,4 @@
-"""One step of each integrator. The state's numbers may be floats or arrays, and so may the step."""
+"""The ODE integrators: Euler, symplectic Euler, velocity Verlet, RK4 and adaptive Dormand-Prince."""
 
 from __future__ import annotations
 
@@ -30,19 +30,23 @@ _MOST_TRIES = 20_000  # in one step
 _SMALLEST_SHARE = 1e-13  # of a step; below it, time itself no longer advances
 
 
-# What a step of `rk4` has seen: its length, and its first, third and fourth slopes. A tuple is quickest.
+# Of a step of `rk4`: its length, and its first, third and fourth slopes. A plain tuple is quickest.
 Rk4Stages = tuple[Numbers, Slopes, Slopes, Slopes]
 
 
 class AdaptiveStep(NamedTuple):
-    """How a step of `adaptive` went."""
+    """What a step of `adaptive` took: its trial steps, and its error estimates."""
 
     tries: int
     errors: Sequence[Numbers]  # for each variable, the largest that was accepted
 
 
 class Equations:
-    """Positions, then velocities, then first-order variables, with their slopes in the same order."""
+    """An island's ODEs, with a method for each integrator that takes one step of length h.
+
+    The variables are ordered as positions, velocities, then first-order variables, and so are their slopes
+    (time derivatives). Values may be floats or arrays, and so may h.
+    """
 
     def __init__(
         self,
@@ -64,7 +68,7 @@ class Equations:
         self.slots = [slot for slot, _ in pairs]
         self.indices = [slot.index for slot in self.slots]
         self.positions = len(motions)
-        self.last_step: Rk4Stages | AdaptiveStep | None = None  # for the estimate of errors; no step reads it
+        self.last_step: Rk4Stages | AdaptiveStep | None = None  # only for error estimates
         self._clocks, self._tolerance = clocks, stepping.tolerance
         self._scales = [stepping.scales.get(index, 1.0) for index in self.indices]
         self.slopes = compiled(nodes)
@@ -74,7 +78,7 @@ class Equations:
         self._read = [(place, index) for place, index in enumerate(self.indices) if index in read]
 
     def _stage(self, state: State, h: Numbers, slopes: Slopes) -> State:
-        """The state a little later, as far as the equations read it."""
+        """The state after an Euler step of h, with only the variables that the equations read updated."""
         stage = state[:]
         stage[T] = stage[TIME] = state[T] + h
         for place, index in self._read:
@@ -148,7 +152,7 @@ class Equations:
                 break
         self.last_step = None
         if any_true(negated(error < 1e300)):
-            return trial  # not finite, for which the caller finds the formula
+            return trial  # it is not finite, and the caller finds the formula to blame
         now = self._clocks.earliest(state[T]) if not self._clocks.own_clocks else float(state[T][left > 0][0])
         shares = [SharedClock().largest(share) for share in self._shares(state, trial, errors)]
         slot = self.slots[shares.index(max(shares))]
@@ -159,7 +163,7 @@ class Equations:
         raise RunError(message, slot.span, hint)
 
     def _trial(self, state: State, h: Numbers) -> tuple[State, list[Numbers], Numbers]:
-        """A step, each variable's estimated error, and the worst as a share of what is allowed."""
+        """One Dormand-Prince step, each variable's estimated error, and the largest error over tolerance."""
         slopes = [self.slopes(state)]
         for share, weights in _STAGES:
             stage = at_time(state, state[T] + share * h)
@@ -173,6 +177,7 @@ class Equations:
         return stage, [self._clocks.largest(error) for error in errors], worst
 
     def _shares(self, before: State, after: State, errors: Sequence[Numbers]) -> Iterator[Numbers]:
+        """Each variable's error as a multiple of what the tolerance allows."""
         for index, scale, error in zip(self.indices, self._scales, errors, strict=True):
             yield error / (self._tolerance * (scale + maximum(abs(before[index]), abs(after[index]))))
 

@@ -1,4 +1,4 @@
-"""The instants at which a formula of t alone jumps, such as `F if t < 2 else 0`."""
+"""Finds discontinuities in time (switches), as in `F if t < 2 else 0`, so that steps can end at them."""
 
 from __future__ import annotations
 
@@ -22,16 +22,18 @@ _WIDTH = 1e-15  # as a share of the run, how closely an instant is found
 _FEWEST_SAMPLES, _MOST_SAMPLES = 64, 1 << 18
 _GOLDEN = 0.6180339887498949
 _MOST_SWITCHES = 200_000  # of one operation
-_CUTS = np.arange(9) / 8  # a stretch is searched in so many parts at a time
+_CUTS = np.arange(9) / 8  # each round of the search cuts an interval at these shares
 
 OfTime = Callable[[np.ndarray], np.ndarray]
 
 
 class Switches(NamedTuple):
+    """The times at which a system's formulas of t alone jump or bend."""
+
     times: tuple[float, ...]  # at each, the new value holds already
-    width: float  # how closely they are known
+    width: float  # the uncertainty of each time
     brief_condition: bool  # whether some `when` can come and go within one step
-    brief_term: bool  # and likewise a term of some equation
+    brief_term: bool  # whether a term of some equation can do so
     warnings: list[Diagnostic]  # of formulas that switch too often to be followed
 
     def added_to(self, stepping: StepSettings) -> StepSettings:
@@ -78,7 +80,7 @@ def _too_many_switches_warning(node: Node) -> Diagnostic:
 
 
 class SmoothIntervals:
-    """The stretches of t between switches."""
+    """The intervals of t between switches."""
 
     def __init__(self, times: Sequence[float], width: float) -> None:
         after = np.array(times)
@@ -99,7 +101,7 @@ class SmoothIntervals:
         return _like(now, np.where(switch < step_end - self._near, switch, step_end))
 
     def clamped(self, now: Numbers, h: Numbers) -> tuple[Numbers, Numbers]:
-        """A step's start and length, kept off the switches at its ends so that no stage sees past them."""
+        """A step's start and length, moved just inside its interval so that no stage sees past a switch."""
         piece = self._switches.searchsorted(now + h / 2, side="right")
         start, end = np.maximum(now, self._starts[piece]), self._ends[piece]
         length = np.where((start == now) & (now + h <= end), h, np.minimum(now + h, end) - start)
@@ -107,6 +109,7 @@ class SmoothIntervals:
 
 
 def _like(model: Numbers, value: np.ndarray) -> Numbers:
+    """The value as a float, unless `model` is an array."""
     return value if isinstance(model, np.ndarray) else float(value)
 
 
@@ -132,7 +135,7 @@ def _of_time(node: Node) -> OfTime:
 
 @np.errstate(all="ignore")
 def _jumps(node: Node, grid: np.ndarray, width: float) -> np.ndarray | None:
-    """None if there are too many."""
+    """The times at which the node jumps, each to within `width`. None if there are too many."""
     if node.op in ("<", "<=", "sign"):
         margin = node.args[0] if node.op == "sign" else node.args[0] - node.args[1]
         grid = _with_near_misses(_of_time(margin), grid, width)
@@ -150,13 +153,13 @@ def _jumps(node: Node, grid: np.ndarray, width: float) -> np.ndarray | None:
 
 
 def _grid(last_t: float, count: int) -> np.ndarray:
-    """Uneven, so that nothing periodic can hide between its times."""
+    """Sample times, unevenly spaced so that nothing periodic can hide between them."""
     numbers = np.arange(min(max(count, _FEWEST_SAMPLES), _MOST_SAMPLES))
     return np.append((numbers + numbers * numbers * _GOLDEN % 1 / 2) / len(numbers) * last_t, last_t)
 
 
 def _with_near_misses(margin: OfTime, grid: np.ndarray, width: float) -> np.ndarray:
-    """Adds where the margin turns back between two samples. If it crosses zero there, that is a pulse."""
+    """The grid plus the local minima of abs(margin), where a brief pulse could cross zero unseen."""
     while True:
         values = margin(grid)
         size = np.concatenate(([math.inf], abs(values), [math.inf]))

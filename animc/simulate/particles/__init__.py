@@ -1,1 +1,1 @@
-"""The birth and removal of copies."""
+"""Particles: the birth and death of copies, from `count`, `emit` and lifetimes."""

@@ -1,4 +1,7 @@
-"""When an emitter's births fall. Its arrays have a row for each enclosing copy, or just one."""
+"""Emitters: works out when particles are born, and adds them through the `Spawner`.
+
+Arrays have a row for each copy that encloses the emitter, or one row if it is not inside copies.
+"""
 
 from __future__ import annotations
 
@@ -11,11 +14,11 @@ from animc.expr.state import NEVER, Numbers, Slot, State, T
 from animc.simulate.ode.clock_batching import LOOKAHEAD, SAME_INSTANT, at_time
 from animc.simulate.particles.spawning import NewRows, Spawner, expand_counts, whole_numbers
 
-_GAUSS = 0.28867513459481287  # the two points of Gauss's rule lie this far from the middle, as a share
+_GAUSS = 0.28867513459481287  # the offset of the two Gauss-Legendre points, as a share of the interval
 
 
 class CompiledEmitter:
-    """One object's `emit`."""
+    """The programs of one object's `emit`."""
 
     def __init__(self, copies: Copies, spawner: Spawner, dt: float) -> None:
         assert copies.emitter
@@ -29,9 +32,9 @@ class CompiledEmitter:
 
 
 class BirthSchedule:
-    """The births from a state's time to the end of its step.
+    """The births of one emitter, from a state's time to the end of its step.
 
-    A varying rate is taken as linear over that stretch, with any state that it reads as it is now.
+    A varying rate is taken as linear over that interval, with the variables that it reads held constant.
     """
 
     def __init__(self, source: CompiledEmitter, state: State, step_end: float) -> None:
@@ -60,12 +63,13 @@ class BirthSchedule:
         return (self._first_rate + self._slope * elapsed / 2) * elapsed
 
     def _accrued_by(self, t: float) -> np.ndarray:
+        """The integral of a varying rate, from the emitter's start up to t."""
         begun = np.maximum(self._start, self._now)
         reached = np.minimum(t, self._end)
         return self._accrued + np.where(reached > begun, self._integral(reached) - self._before_start, 0.0)
 
     def _count_by(self, t: float) -> np.ndarray:
-        """How many births, from the very first, are due by then."""
+        """How many births are due by t, counted from the start of the run."""
         limit = np.minimum(t + self._slack, self._end)
         if self._source.rate is None:
             count: Numbers = 1.0
@@ -77,6 +81,7 @@ class BirthSchedule:
         return np.maximum(np.where(self._start <= limit, count, 0.0), self._made)
 
     def _times(self, rows: np.ndarray, numbers: np.ndarray) -> np.ndarray:
+        """The time of the birth with each number, for the emitters in `rows`."""
         if self._source.rate is None:
             return self._start[rows]
         if not self._varies:
@@ -87,6 +92,7 @@ class BirthSchedule:
         return np.maximum(self._now + np.where(needed > 0, 2 * needed / root, 0.0), self._start[rows])
 
     def next_time(self, step_end: float) -> float:
+        """The time of the next birth in this step, or NEVER."""
         due = self._count_by(step_end) - self._made
         what = "births in one step, of copies that interact with something"
         limits.require_within(
@@ -96,7 +102,7 @@ class BirthSchedule:
         return float(self._times(rows, self._made[rows]).min()) if len(rows) else NEVER
 
     def spawn_due(self, state: State, until: float) -> NewRows:
-        """Adds to the state all that is born by then, still without starting values."""
+        """Adds the copies born by `until` to the state. They still need `Spawner.initialize`."""
         source, count = self._source, self._count_by(until)
         if self._varies:
             self._store(state, source.emitter.accrued, self._accrued_by(until))

@@ -1,4 +1,4 @@
-"""Adds and removes rows of copies, and gives new variables their starting values."""
+"""Spawns and removes copies, as rows of the state's arrays, and gives variables their initial values."""
 
 from __future__ import annotations
 
@@ -19,6 +19,8 @@ NewRows = dict[Population | None, Mask]  # which rows of which populations are n
 
 
 class Spawner:
+    """Builds the first state, and keeps all arrays of a population in step as its copies come and go."""
+
     def __init__(self, system: System, graph: Graph) -> None:
         self._graph, self._copies = graph, system.copies
         self._starts = {slot: graph.lift(start, slot.copies) for slot, start in system.starts.items()}
@@ -54,7 +56,7 @@ class Spawner:
     def add(
         self, state: State, copies: Copies, parents: np.ndarray, indices: np.ndarray, born: np.ndarray
     ) -> NewRows:
-        """Puts new copies, and those counted inside them, into the state. They still need their `start`."""
+        """Adds rows for new copies, and for any `count` inside them. They still need `initialize`."""
         population = copies.population
         roster, old = state[population.roster_index], population.size(state)
         outer = state[population.parent.roster_index].serial[parents] if population.parent else 0
@@ -74,6 +76,7 @@ class Spawner:
         return new_rows
 
     def _add_counted(self, state: State, outer: Population | None, new_rows: NewRows) -> None:
+        """Adds the copies that have a `count`, inside each new copy of `outer`."""
         for copies in self._copies:
             if copies.number is not None and copies.population.parent is outer:
                 count = self._counts[copies.population].checked(state, new_rows[outer])[0]
@@ -90,6 +93,7 @@ class Spawner:
         )
 
     def initialize(self, state: State, new_rows: NewRows, own_clocks: bool = False) -> None:
+        """Gives the variables of the new rows their initial values."""
         for slot, start in self._starts.items():
             if slot.copies in new_rows:
                 rows, value = new_rows[slot.copies], start.constant
@@ -99,7 +103,7 @@ class Spawner:
                 state[slot.index] = np.where(rows, value, state[slot.index]) if slot.copies else value
 
     def remove_dead(self, state: State, copies: Copies, slack: float) -> State:
-        """The state without the copies whose time is up."""
+        """The state without the copies whose lifetime has ended."""
         assert copies.death
         alive = state[copies.death.index] > state[T] + slack
         if not alive.all():
