@@ -97,13 +97,13 @@ def _folder_name(test: str) -> str:
 
 
 def _test(item: pytest.Item, load: Callable[[], LoadedScene], inner_folder: str | None) -> None:
-    from animc.golden.places import golden_folder
-    from animc.golden.trial import Mode, try_scene
+    from animc.golden.paths import golden_folder
+    from animc.golden.runner import GoldenOptions, run_golden_test
 
     config, root = item.config, item.config.getoption("animc_golden")
     folder = golden_folder(item.path, config.invocation_params.dir / root if root else None)
-    mode = Mode(config.getoption("animc_update"), update_flag="--animc-update")
-    outcome = try_scene(item.nodeid, load, folder / inner_folder if inner_folder else folder, mode)
+    options = GoldenOptions(config.getoption("animc_update"), update_flag="--animc-update")
+    outcome = run_golden_test(item.nodeid, load, folder / inner_folder if inner_folder else folder, options)
     for warning in outcome.warnings:
         if not warning.startswith("notice:"):
             item.warn(UserWarning(warning))

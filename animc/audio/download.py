@@ -13,7 +13,7 @@ from urllib.request import urlopen
 
 from animc.audio.cache import BLOCK, cache_entry
 
-_PATIENCE_SECONDS = 60
+_TIMEOUT_SECONDS = 60
 _PAUSES = (1, 3, 9)  # s before each further try
 _LONGEST_PAUSE = 30  # s, whatever a server asks for
 _BUSY = (408, 429, 500, 502, 503, 504)
@@ -50,7 +50,7 @@ def download(url: str, file: Path, is_right: Callable[[bytes], bool]) -> None:
 def _blocks(url: str) -> Iterator[bytes]:
     """Only reading happens here, so that a full disk is not blamed on the network."""
     try:
-        with urlopen(url, timeout=_PATIENCE_SECONDS) as answer:
+        with urlopen(url, timeout=_TIMEOUT_SECONDS) as answer:
             while len(block := answer.read(BLOCK)) == BLOCK:
                 yield block
             if answer.length:

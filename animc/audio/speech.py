@@ -35,13 +35,13 @@ _PIPER_EXTRAS = {"japanese": "ja", "pinyin": "zh", "thai": "th"}  # by a voice's
 def speak(voice: Voice, texts: Iterable[str]) -> dict[str, bytes]:
     """A WAV file for each text; no bytes for one with nothing to say. What is cached needs no Piper."""
     lines = {text: _line(text) for text in texts}
-    said = {line: _cached(_entry(voice, line)) for line in lines.values() if line}
-    if missing := [line for line, wav in said.items() if not wav]:
+    wavs = {line: _cached(_entry(voice, line)) for line in lines.values() if line}
+    if missing := [line for line, wav in wavs.items() if not wav]:
         for line, wav in zip(missing, _run_piper(voice, missing), strict=True):
-            said[line] = wav
+            wavs[line] = wav
             with cache_entry(_entry(voice, line)) as file:
                 file.write(wav)
-    return {text: said.get(line, b"") for text, line in lines.items()}
+    return {text: wavs.get(line, b"") for text, line in lines.items()}
 
 
 def seconds_of(wav: bytes) -> Fraction:

@@ -7,22 +7,22 @@ from pathlib import Path
 
 from animc.batch.inputs import digest_of
 from animc.batch.jobs import Batch, Job, Target, fingerprint
-from animc.batch.state import Entry, State, writing
-from animc.batch.tally import Tally
+from animc.batch.results import BatchResults
+from animc.batch.state import BatchState, OutputRecord, writing
 from animc.batch.targets import slide_folder
 from animc.diagnostics import AnimcError, RunError
 from animc.encode.deck import Slide, write_deck
 
 
-def update_decks(batch: Batch, state: State, tally: Tally, force: bool) -> None:
+def update_decks(batch: Batch, state: BatchState, results: BatchResults, force: bool) -> None:
     for deck, members in batch.decks.items():
         try:
-            if any(tally.failure(target) for _, target in members):
+            if any(results.failure(target) for _, target in members):
                 raise RunError("the deck was not written, as one of its slides failed")
             if entry := _update(deck, members, state, force):
-                tally.wrote(deck, entry)
+                results.wrote(deck, entry)
         except AnimcError as error:
-            tally.fail(str(deck), [deck], error.diagnostics)
+            results.fail(str(deck), [deck], error.diagnostics)
         else:
             with suppress(OSError):
                 kept = {target.output.file for _, target in members}
@@ -30,7 +30,9 @@ def update_decks(batch: Batch, state: State, tally: Tally, force: bool) -> None:
                     slide.unlink()
 
 
-def _update(deck: Path, members: list[tuple[Job, Target]], state: State, force: bool) -> Entry | None:
+def _update(
+    deck: Path, members: list[tuple[Job, Target]], state: BatchState, force: bool
+) -> OutputRecord | None:
     entries = [state.entry(target.output.file) for _, target in members]
     titles = [_title(job, entry) for (job, _), entry in zip(members, entries, strict=True)]
     recipe = fingerprint(titles, [list(entry.files.values()) for entry in entries])
@@ -40,7 +42,7 @@ def _update(deck: Path, members: list[tuple[Job, Target]], state: State, force: 
     slides = [Slide(title, each.output.file, title) for title, (_, each) in zip(titles, members, strict=True)]
     with writing(deck):
         write_deck(draft, slides)
-        entry = Entry(
+        entry = OutputRecord(
             recipe,
             inputs={},
             files={deck.name: digest_of(draft) or ""},
@@ -53,6 +55,6 @@ def _update(deck: Path, members: list[tuple[Job, Target]], state: State, force: 
     return entry
 
 
-def _title(job: Job, entry: Entry) -> str:
+def _title(job: Job, entry: OutputRecord) -> str:
     values = ", ".join(f"{name} = {value}" for name, value in job.values.items())
     return (entry.title or job.scene.stem) + (f" ({values})" if values else "")

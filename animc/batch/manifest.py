@@ -7,8 +7,8 @@ import os
 from pathlib import Path
 
 from animc.batch.jobs import Batch, Job, Target, as_typed
-from animc.batch.state import State
-from animc.batch.tally import Tally
+from animc.batch.results import BatchResults
+from animc.batch.state import BatchState
 from animc.version import VERSION
 
 NAME = "manifest.json"
@@ -16,10 +16,10 @@ MARK = '"format": "animc-manifest"'
 MANIFEST_VERSION = 1
 
 
-def describe(batch: Batch, state: State, tally: Tally) -> str:
+def describe(batch: Batch, state: BatchState, results: BatchResults) -> str:
     def output(target: Target) -> dict[str, object]:
-        file = seen_from(batch.gallery, target.file)
-        if failure := tally.failure(target):
+        file = relative_path(batch.gallery, target.file)
+        if failure := results.failure(target):
             return {"file": file, "status": "failed", "errors": [each.message for each in failure.problems]}
         whole, own = state.entry(target.file), state.entry(target.output.file)
         return {
@@ -38,7 +38,7 @@ def describe(batch: Batch, state: State, tally: Tally) -> str:
 
     def describe_job(job: Job) -> dict[str, object]:
         return {
-            "scene": seen_from(batch.gallery, job.scene),
+            "scene": relative_path(batch.gallery, job.scene),
             "values": job.values,
             "overrides": {name: as_typed(value) for name, value in job.overrides.items()},
             "outputs": list(map(output, job.targets)),
@@ -55,7 +55,7 @@ def describe(batch: Batch, state: State, tally: Tally) -> str:
     return json.dumps(content, indent=2, ensure_ascii=False) + "\n"
 
 
-def seen_from(folder: Path, path: Path) -> str:
+def relative_path(folder: Path, path: Path) -> str:
     try:
         return Path(os.path.relpath(path, folder)).as_posix()
     except ValueError:  # It is on another drive.

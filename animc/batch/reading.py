@@ -14,7 +14,7 @@ from pathlib import Path
 from animc import limits
 from animc.batch.jobs import Batch, Job, Target, as_text
 from animc.batch.names import NamePattern
-from animc.batch.rows import Row, Rows, settable
+from animc.batch.rows import JobRow, JobTable, settable
 from animc.batch.targets import check_distinct, make_target, read_options
 from animc.diagnostics import InputError, Report, Span
 from animc.pipeline.discovery import find_scenes, may_be_scene
@@ -102,7 +102,7 @@ class _Expansion:
     ) -> None:
         self._spec, self._given = spec, overrides
         self._folder, self._files, self._report = folder, files, report
-        self._rows = Rows(spec, spec.rows, folder, files) if spec.rows else None
+        self._rows = JobTable(spec, spec.rows, folder, files) if spec.rows else None
         self._columns = list(self._rows.headings) if self._rows else []
         self._fixed = {name.text: value.node for name, value in spec.set}
         self._each = {
@@ -142,7 +142,7 @@ class _Expansion:
 
     def jobs(self, so_far: int) -> Iterator[Job]:
         scenes = {scene: word.span for word in self._spec.scene for scene in self._scenes(word)}
-        rows = {scene: [Row({}, {})] for scene in scenes}
+        rows = {scene: [JobRow({}, {})] for scene in scenes}
         if self._rows:
             params = {scene: settable(scene, scenes[scene], self._files, self._report) for scene in scenes}
             in_names = {name for pattern, _, _ in self._outputs for name in pattern.names}
@@ -176,7 +176,7 @@ class _Expansion:
             return scenes
         raise InputError(f'no scene matches "{word.text}"', word.span, "paths are relative to the batch file")
 
-    def _job(self, scene: Path, span: Span, number: int, row: Row, choices: dict[str, Node]) -> Job:
+    def _job(self, scene: Path, span: Span, number: int, row: JobRow, choices: dict[str, Node]) -> Job:
         words = {"scene": Word(scene.stem, span), "row": Word(str(number), span)}
         for name, node in (self._fixed | row.cells | choices).items():
             words[name] = Word(as_text(node), node.span)

@@ -38,12 +38,12 @@ def settable(scene: Path, span: Span, files: Files, report: Report) -> dict[str,
     return {DESIGN_SIZE: True} | names | {name: name in _WORDED_SETTINGS for name in SETTINGS}
 
 
-class Row(NamedTuple):
+class JobRow(NamedTuple):
     cells: dict[str, Scalar]
     overrides: dict[str, Scalar]
 
 
-class Rows:
+class JobTable:
     def __init__(self, spec: JobSpec, written: Word, folder: Path, files: Files) -> None:
         self._written, path = written, beside(folder, written.text)
         self._table = read_table(
@@ -83,10 +83,10 @@ class Rows:
                 message = f'the column "{name}" is no param or setting, and no file name uses it'
                 report.error(message, heading.span, f"{near} If not, {hint}" if near else hint)
 
-    def read(self, takes_text: dict[str, bool], report: Report) -> list[Row]:
+    def read(self, takes_text: dict[str, bool], report: Report) -> list[JobRow]:
         rows = []
         for index in range(len(self._table)):
-            row = Row({}, {})
+            row = JobRow({}, {})
             for name in self.headings:
                 param = as_name(name) or name
                 with report.collecting():

@@ -12,8 +12,8 @@ from animc.batch import gallery, manifest
 from animc.batch.decks import update_decks
 from animc.batch.jobs import Batch, Job, recipe
 from animc.batch.reading import read_batch
-from animc.batch.state import State, open_state, writing
-from animc.batch.tally import Listener, Tally
+from animc.batch.results import BatchListener, BatchResults
+from animc.batch.state import BatchState, open_state, writing
 from animc.diagnostics import AnimcError, Report
 from animc.executor import usable_cores
 
@@ -28,39 +28,39 @@ def check_batch(path: Path, overrides: abc.Mapping[str, str], report: Report) ->
 def run_batch(
     path: Path,
     overrides: abc.Mapping[str, str],
-    listener: Listener,
+    listener: BatchListener,
     *,
     force: bool = False,
     cores: int | None = None,
     scheduler: str | None = None,
     debug: bool = False,
-) -> Tally:
+) -> BatchResults:
     """Bad input raises before anything is rendered. A job that fails later is in the tally."""
     report, cores = Report(), cores or usable_cores()
     batch = _read(path, overrides, report)
     if report.failed:
         _validate_all(batch, cores, report)
     with open_state(batch.folder, listener.notice) as state:
-        tally = Tally(batch, listener)
+        results = BatchResults(batch, listener)
         if jobs := [
             job for job in (_outdated(job, batch, state, force) for job in batch.jobs) if job.targets
         ]:
             # Imported only now, as a batch in which nothing has changed needs none of it.
-            from animc.batch.dispatch import Dispatch
+            from animc.batch.dispatch import Dispatcher
             from animc.batch.validation import validate
 
             workloads = validate(batch, jobs, cores, report, speak=True)
             report.raise_errors()
             listener.warn(report.diagnostics)
-            dispatch = Dispatch(batch, workloads, state, tally, debug)
+            dispatcher = Dispatcher(batch, workloads, state, results, debug)
             if scheduler is None:
-                dispatch.here(cores)
+                dispatcher.run_locally(cores)
             else:
-                dispatch.on_cluster(scheduler)
-        update_decks(batch, state, tally, force)
-        _write_if_changed(state, batch.gallery / manifest.NAME, manifest.describe(batch, state, tally))
-        _write_if_changed(state, batch.gallery / gallery.NAME, gallery.page(batch, state, tally))
-    return tally
+                dispatcher.run_on_cluster(scheduler)
+        update_decks(batch, state, results, force)
+        _write_if_changed(state, batch.gallery / manifest.NAME, manifest.describe(batch, state, results))
+        _write_if_changed(state, batch.gallery / gallery.NAME, gallery.page(batch, state, results))
+    return results
 
 
 def _read(path: Path, overrides: abc.Mapping[str, str], report: Report) -> Batch:
@@ -95,7 +95,7 @@ def _validate_all(batch: Batch, cores: int, report: Report) -> None:
     report.raise_errors()
 
 
-def _outdated(job: Job, batch: Batch, state: State, force: bool) -> Job:
+def _outdated(job: Job, batch: Batch, state: BatchState, force: bool) -> Job:
     """The job with only the targets that need rendering."""
     targets = [
         target
@@ -105,7 +105,7 @@ def _outdated(job: Job, batch: Batch, state: State, force: bool) -> Job:
     return replace(job, targets=tuple(targets))
 
 
-def _write_if_changed(state: State, path: Path, text: str) -> None:
+def _write_if_changed(state: BatchState, path: Path, text: str) -> None:
     content = text.encode(errors="replace")
     with writing(path):
         if not path.exists() or path.read_bytes() != content:

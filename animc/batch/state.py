@@ -25,7 +25,7 @@ _HEADER = {"format": "animc-batch-state", "version": STATE_VERSION}
 
 
 @dataclass(frozen=True)
-class Entry:
+class OutputRecord:
     """One finished output."""
 
     recipe: str
@@ -46,7 +46,7 @@ class Entry:
 
 
 @contextmanager
-def open_state(folder: Path, notify: Callable[[str], None]) -> Iterator[State]:
+def open_state(folder: Path, notify: Callable[[str], None]) -> Iterator[BatchState]:
     """Waits for any other batch in this folder. The system frees the lock of one that was killed."""
     home = folder / STATE_FOLDER
     lock = FileLock(home / "lock")
@@ -59,7 +59,7 @@ def open_state(folder: Path, notify: Callable[[str], None]) -> Iterator[State]:
             lock.acquire(poll_interval=0.2)
     try:
         with writing(home):
-            state = State(folder, notify)
+            state = BatchState(folder, notify)
         try:
             yield state
         finally:
@@ -79,13 +79,13 @@ def writing(path: Path) -> Iterator[None]:
         ) from error
 
 
-class State:
+class BatchState:
     """Whoever has one holds the lock."""
 
     def __init__(self, folder: Path, notify: Callable[[str], None]) -> None:
         self._folder, self._home = folder, folder / STATE_FOLDER
         self._journal = self._home / "state.jsonl"
-        self._entries: dict[str, Entry] = {}
+        self._entries: dict[str, OutputRecord] = {}
         self._inputs = Inputs(folder)
         self._read(notify)
         self.clear_scratch()
@@ -113,10 +113,10 @@ class State:
         damaged = version != STATE_VERSION
         for line in () if damaged else lines:
             try:
-                seal, name, values = json.loads(line)
-                if seal != _seal(name, values):
+                checksum, name, values = json.loads(line)
+                if checksum != _checksum(name, values):
                     raise ValueError
-                self._entries[name] = Entry(**values)
+                self._entries[name] = OutputRecord(**values)
             except (ValueError, TypeError, RecursionError):
                 damaged = True
         if damaged:
@@ -135,7 +135,7 @@ class State:
                     shutil.rmtree(staging)
         shutil.rmtree(self._home / "scratch", ignore_errors=True)
 
-    def entry(self, output: Path) -> Entry:
+    def entry(self, output: Path) -> OutputRecord:
         """Of an output that is current."""
         return self._entries[stored_name(output, self._folder)]
 
@@ -148,7 +148,7 @@ class State:
             and all(digest_of(output.parent / name) == digest for name, digest in entry.files.items())
         )
 
-    def record(self, output: Path, entry: Entry) -> None:
+    def record(self, output: Path, entry: OutputRecord) -> None:
         name = stored_name(output, self._folder)
         with writing(self._journal), self._journal.open("ab") as journal:
             journal.write(_line(name, entry).encode())
@@ -184,10 +184,10 @@ def _move_in(finished: list[Path], folder: Path, stale: list[Path], scratch: Pat
         publish_all({file: folder / file.name for file in finished}, stale, scratch)
 
 
-def _seal(name: str, values: object) -> str:
+def _checksum(name: str, values: object) -> str:
     return hashlib.sha256(json.dumps([name, values]).encode()).hexdigest()[:16]
 
 
-def _line(name: str, entry: Entry) -> str:
+def _line(name: str, entry: OutputRecord) -> str:
     values = asdict(entry)
-    return json.dumps([_seal(name, values), name, values]) + "\n"
+    return json.dumps([_checksum(name, values), name, values]) + "\n"

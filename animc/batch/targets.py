@@ -14,7 +14,7 @@ from typing import Any
 
 from animc.batch.jobs import STATE_FOLDER, Batch, Job, Target, recipe, stored_name
 from animc.diagnostics import Diagnostic, InputError, Report, Span
-from animc.encode.png import Numbering
+from animc.encode.png import FrameNumbering
 from animc.expr.times import parse_time
 from animc.render.outputs import Output, parse_bytes, parse_size
 from animc.schema.batch import OutputSpec
@@ -100,10 +100,10 @@ def check_distinct(batch: Batch, report: Report) -> None:
             if its is not target and not (target.deck and target.deck == its.deck):
                 clashes.setdefault(target.span or job.scene, (first, job, target))
 
-    sequences: dict[Path, Numbering] = {}
+    sequences: dict[Path, FrameNumbering] = {}
     for place, (_, target) in owners.items():
         with report.collecting(), located(target.span):
-            if place.suffix == ".png" and (numbering := Numbering.of(place)):
+            if place.suffix == ".png" and (numbering := FrameNumbering.of(place)):
                 sequences[place] = numbering
     neighbours: dict[Path, list[Path]] = {}
     for place in sequences:

@@ -44,14 +44,14 @@ def validate(batch: Batch, jobs: Sequence[Job], cores: int, report: Report, spea
     """With `speak`, speech is made and cached, which finds the captions that are too short for it."""
     found: dict[Job, _Findings] = {}
     many = len(jobs) >= _WORTH_A_POOL
-    executor: Executor = ProcessPool(cores, takes_part=True) if many else InProcess()
+    executor: Executor = ProcessPool(cores, includes_caller=True) if many else InProcess()
     executor.run(_inspect, speak, jobs, lambda: None, found.__setitem__)
 
-    troubled: dict[Diagnostic, list[Job]] = {}
+    jobs_by_problem: dict[Diagnostic, list[Job]] = {}
     for job in jobs:
         for problem in found[job].problems:
-            troubled.setdefault(problem, []).append(job)
-    for problem, affected in troubled.items():
+            jobs_by_problem.setdefault(problem, []).append(job)
+    for problem, affected in jobs_by_problem.items():
         first = affected[0]
         if first.values and len(affected) < sum(job.scene == first.scene for job in jobs):
             others = f" and {len(affected) - 1} more" if affected[1:] else ""

@@ -54,16 +54,16 @@ def command(
         require_usable(scheduler)
     debug = bool(click.get_current_context().meta.get("animc.debug"))
     with BatchProgress(quiet) as progress:
-        tally = run_batch(
+        results = run_batch(
             path, overrides, progress, force=force, cores=jobs, scheduler=scheduler, debug=debug
         )
 
-    for failure in tally.failures:
+    for failure in results.failures:
         say("\n".join([printable(f"FAILED  {failure.name}"), *map(str, failure.problems), ""]))
-    written, unchanged, failed = tally.counts
+    written, unchanged, failed = results.counts
     if failed or not quiet:
         seconds = time.monotonic() - began
         say(f"{written:,} rendered, {unchanged:,} unchanged, {failed:,} failed in {seconds:.1f} s")
-        say(printable(f"gallery: {shortest(tally.batch.gallery / gallery.NAME)}"))
-    if tally.failed:
+        say(printable(f"gallery: {shortest(results.batch.gallery / gallery.NAME)}"))
+    if results.failed:
         raise click.exceptions.Exit(1)

@@ -63,7 +63,7 @@ def command(
 
     def write(file: IO[str]) -> None:
         table = csv.writer(file, lineterminator="\n")
-        table.writerow(["t", *map(_inert, columns.names(loaded.run))])
+        table.writerow(["t", *map(_safe_heading, columns.names(loaded.run))])
         table.writerows(columns.rows(loaded.run, times))
 
     if output:
@@ -78,7 +78,7 @@ def command(
         shutil.copyfileobj(held.buffer, sys.stdout.buffer)
 
 
-def _inert(name: str) -> str:
+def _safe_heading(name: str) -> str:
     """A spreadsheet would run a heading that begins with a sign."""
     name = name.strip()
     return f"({name})" if name[0] in "+-=@" else name

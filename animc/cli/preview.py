@@ -34,12 +34,12 @@ def command(scene: Path, port: int | None, no_browser: bool, overrides: dict[str
     import webbrowser
 
     from animc.preview.server import PreviewServer
-    from animc.preview.session import Show
+    from animc.preview.session import PreviewSession
     from animc.read.files import Files
 
     Files().read_scene(scene)  # A mistake in the file shows on the page, but one in its name shows here.
-    show = Show(scene, overrides)
-    with PreviewServer(show, port or 0) as server, show, suppress(KeyboardInterrupt):
+    session = PreviewSession(scene, overrides)
+    with PreviewServer(session, port or 0) as server, session, suppress(KeyboardInterrupt):
         click.echo(server.url)
         say("Save the scene to see your changes. Press Ctrl-C to stop.")
         if not no_browser:  # On a thread, as some browsers do not return until they are closed.

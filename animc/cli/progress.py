@@ -16,10 +16,10 @@ from animc.diagnostics import Diagnostic, printable
 if TYPE_CHECKING:
     import rich.progress
 
-    from animc.batch.state import Entry
+    from animc.batch.state import OutputRecord
     from animc.render.result import Rendered
 
-_PATIENCE_SECONDS = 0.5  # A quicker pass shows no bar, and is spared the import of rich.
+_DELAY_SECONDS = 0.5  # A quicker pass shows no bar, and is spared the import of rich.
 
 
 class ProgressBar:
@@ -42,7 +42,7 @@ class ProgressBar:
         self.clear()
         self._label, self.done = label, 0
         if self.visible:  # On a timer, so that it also appears while a long simulation runs.
-            self._timer = threading.Timer(_PATIENCE_SECONDS, self._show, [frames])
+            self._timer = threading.Timer(_DELAY_SECONDS, self._show, [frames])
             self._timer.start()
 
     def advance(self) -> None:
@@ -61,7 +61,7 @@ class ProgressBar:
         _print_notes(rendered.path, rendered.notices, rendered.warnings)
 
     @contextmanager
-    def lifted(self) -> Iterator[None]:
+    def paused(self) -> Iterator[None]:
         """Takes the bar off the screen while lines are printed."""
         with self._drawing:
             if self._bar:
@@ -114,7 +114,7 @@ class BatchProgress:
         self._bar.clear()
 
     def notice(self, message: str) -> None:
-        with self._bar.lifted():
+        with self._bar.paused():
             say(printable(f"notice: {message}"))
 
     def warn(self, warnings: Sequence[Diagnostic]) -> None:
@@ -128,8 +128,8 @@ class BatchProgress:
     def advance(self) -> None:
         self._bar.advance()
 
-    def wrote(self, file: Path, entry: Entry) -> None:
-        with self._bar.lifted():
+    def wrote(self, file: Path, entry: OutputRecord) -> None:
+        with self._bar.paused():
             _print_path(shortest(file))
             _print_notes(file, entry.notices, entry.warnings)
 

@@ -12,7 +12,7 @@ from animc.cli.options import open_scene, read_option, scene_options
 
 _EXAMPLES = """\b
 Examples:
-  animc sheet throw.yaml                             outputs/throw-sheet.png
+  animc sheet throw.yaml                             outputs/throw-contact_sheet.png
   animc sheet throw.yaml -o throw.pdf --every 0.5    an A4 page to print
   animc sheet throw.yaml --frames 4 --columns 4      a strip from start to end
   animc sheet throw.yaml --at 0 --at 2.5 --at 5      these moments
@@ -27,7 +27,7 @@ Examples:
     "file",
     metavar="FILE",
     type=click.Path(path_type=Path, readable=False),
-    help="A .png or .pdf file. [default: outputs/NAME-sheet.png]",
+    help="A .png or .pdf file. [default: outputs/NAME-contact_sheet.png]",
 )
 @click.option("--frames", metavar="N", type=click.IntRange(min=1), help="So many, from start to end.")
 @click.option("--every", metavar="TIME", help="A frame this often. [default: a round time, for up to 12]")
@@ -61,10 +61,10 @@ def command(
 ) -> None:
     """Put a scene's frames with their video times on one page, and print its path."""
     from animc.expr.times import parse_time
-    from animc.render import sheet
+    from animc.render import contact_sheet
 
-    file = file or Path("outputs", f"{scene.stem or 'scene'}-sheet.png")
-    sheet.check_sheet_path(file)
+    file = file or Path("outputs", f"{scene.stem or 'scene'}-contact_sheet.png")
+    contact_sheet.check_sheet_path(file)
     loaded = open_scene(scene, overrides)
     length = loaded.duration + loaded.hold
     instants = [read_option("--at", parse_time, text, length) for text in at]
@@ -73,7 +73,7 @@ def command(
         None if text is None else read_option(flag, parse_time, text, length)
         for flag, text in (("--from", start), ("--to", end))
     )
-    times = sheet.sheet_times(loaded, instants, frames, interval, first, last)
+    times = contact_sheet.sheet_times(loaded, instants, frames, interval, first, last)
     language = loaded.plan.binding.language
-    sheet.write_sheet(file, sheet.draw_sheet(loaded, times, width, columns, language))
+    contact_sheet.write_sheet(file, contact_sheet.draw_sheet(loaded, times, width, columns, language))
     click.echo(os.fspath(file))

@@ -51,10 +51,10 @@ def command(
     A folder stands for the scenes in it, and the default is the current one.
     """
     with starting_up():
-        from animc.golden.outcome import tally
-        from animc.golden.places import orphans
-        from animc.golden.suite import Suite, try_files
-        from animc.golden.trial import Mode
+        from animc.golden.outcome import summarize
+        from animc.golden.paths import orphans
+        from animc.golden.runner import GoldenOptions
+        from animc.golden.suite import GoldenSuite, run_files
         from animc.pipeline.discovery import find_scenes
 
     paths = paths or (Path(),)
@@ -62,9 +62,9 @@ def command(
     for folder in orphaned:
         hint = "delete it, or rename it as its scene was renamed"
         say(Diagnostic(f'orphaned golden "{folder}": its scene is gone', hint=hint, severity="warning"))
-    suite = Suite(overrides, golden, Mode(update, exhibit=report is not None))
-    outcomes = try_files(suite, find_scenes(paths), jobs, _announce)
-    click.echo(tally(outcomes))
+    suite = GoldenSuite(overrides, golden, GoldenOptions(update, keep_diffs=report is not None))
+    outcomes = run_files(suite, find_scenes(paths), jobs, _announce)
+    click.echo(summarize(outcomes))
     if junit:
         from animc.golden.junit import write_junit
 

@@ -19,7 +19,7 @@ from PIL import Image
 
 from animc.encode.clip import Clip
 from animc.encode.codecs import Quality
-from animc.encode.frame_changes import Patch, patches
+from animc.encode.frame_changes import FramePatch, patches
 from animc.encode.frame_delays import split_delay, timed_frames
 
 _SIGNATURE = b"\x89PNG\r\n\x1a\n"
@@ -38,7 +38,7 @@ def write_apng(path: Path, clip: Clip, *, plays: int = 0, quality: Quality = "no
         file.write(_chunk(b"acTL", bytes(8)))
         for patch in patches(timed_frames(clip, ticks_per_second)):
             patch.delay, *pauses = split_delay(patch.delay, _LARGEST_TERM)
-            for part in (patch, *map(Patch.pause, pauses)):
+            for part in (patch, *map(FramePatch.pause, pauses)):
                 file.write(_frame_control(next(sequence), part, Fraction(part.delay, ticks_per_second)))
                 data = b"".join(_compressed(part.pixels, _COMPRESSION[quality]))
                 if frames == 0:
@@ -60,7 +60,7 @@ def _ticks_per_second(clip: Clip) -> int:
     return exact if exact <= _LARGEST_TERM else _LARGEST_TERM // needed * needed or _LARGEST_TERM
 
 
-def _frame_control(number: int, patch: Patch, seconds: Fraction) -> bytes:
+def _frame_control(number: int, patch: FramePatch, seconds: Fraction) -> bytes:
     height, width = patch.pixels.shape[:2]
     place = struct.pack(">IIIII", number, width, height, patch.left, patch.top)
     return _chunk(

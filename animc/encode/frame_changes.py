@@ -12,7 +12,7 @@ PACKED = np.dtype("<u4")  # one pixel as 0xAABBGGRR
 OPAQUE = np.uint32(0xFF000000)
 
 
-class Box(NamedTuple):
+class PixelBox(NamedTuple):
     """A rectangle of pixels; `right` and `bottom` lie just outside it."""
 
     left: int
@@ -24,8 +24,8 @@ class Box(NamedTuple):
     def area(self) -> tuple[slice, slice]:
         return slice(self.top, self.bottom), slice(self.left, self.right)
 
-    def union(self, other: Box) -> Box:
-        return Box(*map(min, self[:2], other[:2]), *map(max, self[2:], other[2:]))
+    def union(self, other: PixelBox) -> PixelBox:
+        return PixelBox(*map(min, self[:2], other[:2]), *map(max, self[2:], other[2:]))
 
 
 def packed(frame: np.ndarray) -> np.ndarray:
@@ -38,14 +38,14 @@ def channels(colors: np.ndarray) -> np.ndarray:
     return np.ascontiguousarray(colors, PACKED)[..., None].view(np.uint8)[..., :3].astype(np.int32)
 
 
-def bounds(mask: np.ndarray) -> Box | None:
+def bounds(mask: np.ndarray) -> PixelBox | None:
     """The smallest box around the true pixels, if there are any."""
     rows = np.flatnonzero(mask.any(axis=1))
     if not rows.size:
         return None
     top, bottom = int(rows[0]), int(rows[-1]) + 1
     columns = np.flatnonzero(mask[top:bottom].any(axis=0))
-    return Box(int(columns[0]), top, int(columns[-1]) + 1, bottom)
+    return PixelBox(int(columns[0]), top, int(columns[-1]) + 1, bottom)
 
 
 def runs(pixels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -61,7 +61,7 @@ def count_steps(pixels: np.ndarray) -> int:
 
 
 @dataclass
-class Patch:
+class FramePatch:
     """RGBA pixels that turn one frame into the next, and how long the result shows."""
 
     left: int
@@ -72,18 +72,18 @@ class Patch:
     delay: int
 
     @classmethod
-    def pause(cls, delay: int) -> Patch:
+    def pause(cls, delay: int) -> FramePatch:
         return cls(0, 0, np.zeros((1, 1, 4), np.uint8), True, delay)
 
 
-def patches(frames: Iterable[tuple[np.ndarray, int]], grid: int = 1) -> Iterator[Patch]:
+def patches(frames: Iterable[tuple[np.ndarray, int]], grid: int = 1) -> Iterator[FramePatch]:
     """The changes from frame to frame, with equal frames merged. Patches start at multiples of `grid`."""
     pending = None
     for frame, delay in frames:
         pixels = packed(frame)
         if pending is None:
             previous = pixels.copy()
-            pending = Patch(0, 0, frame.copy(), False, delay)
+            pending = FramePatch(0, 0, frame.copy(), False, delay)
             continue
         changed = pixels != previous
         box = bounds(changed)
@@ -97,7 +97,7 @@ def patches(frames: Iterable[tuple[np.ndarray, int]], grid: int = 1) -> Iterator
         sparse = (whole * changed).astype(PACKED, copy=False)
         # Blending gives the exact colour only where the new pixel is opaque.
         blend = not (changed & (whole < OPAQUE)).any() and count_steps(sparse) < count_steps(whole)
-        pending = Patch(
+        pending = FramePatch(
             box.left, box.top, (sparse if blend else whole)[..., None].view(np.uint8), blend, delay
         )
     if pending is not None:

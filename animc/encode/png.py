@@ -29,7 +29,7 @@ def write_png(path: Path, frame: np.ndarray, *, alpha: bool, quality: Quality = 
 
 
 @dataclass(frozen=True)
-class Numbering:
+class FrameNumbering:
     """The names that a pattern such as frames/%04d.png stands for."""
 
     folder: Path
@@ -38,7 +38,7 @@ class Numbering:
     suffix: str
 
     @classmethod
-    def of(cls, path: Path) -> Numbering | None:
+    def of(cls, path: Path) -> FrameNumbering | None:
         """Nothing for a plain path. Only the file's name can hold the number; any other % is text."""
         found = list(_NUMBER.finditer(path.name))
         if not found:

@@ -14,7 +14,7 @@ from PIL import Image
 from animc.diagnostics import InputError, RunError
 from animc.encode.clip import Clip
 from animc.encode.codecs import Quality
-from animc.encode.frame_changes import Patch, patches
+from animc.encode.frame_changes import FramePatch, patches
 from animc.encode.frame_delays import split_delay, timed_frames
 
 _LONGEST_SIDE = 16383  # px
@@ -37,7 +37,7 @@ def write_webp(path: Path, clip: Clip, *, plays: int = 0, quality: Quality = "no
         file.write(_chunk(b"ANIM", struct.pack("<IH", 0, min(plays, 0xFFFF))))
         for patch in patches(timed_frames(clip, 1000), grid=2):
             patch.delay, *pauses = split_delay(patch.delay, _LONGEST_DELAY)
-            for part in (patch, *map(Patch.pause, pauses)):
+            for part in (patch, *map(FramePatch.pause, pauses)):
                 file.write(_frame(part, *_EFFORT[quality]))
                 # Even an opaque clip's patches may be clear where nothing has changed.
                 if part.pixels[..., 3].min() < 255:
@@ -54,7 +54,7 @@ def _header(length: int, flags: int, size: tuple[int, int]) -> bytes:
     return b"RIFF" + struct.pack("<I", length) + b"WEBP" + features
 
 
-def _frame(patch: Patch, method: int, effort: int) -> bytes:
+def _frame(patch: FramePatch, method: int, effort: int) -> bytes:
     still = io.BytesIO()
     Image.fromarray(patch.pixels).save(still, "WEBP", lossless=True, method=method, quality=effort)
     height, width = patch.pixels.shape[:2]

@@ -74,8 +74,8 @@ def require_writable(path: Path, replaced: Iterable[Path] = ()) -> None:
         with scratch_in(nearest) as scratch:
             # Only the disk knows which names it takes. Windows might refuse the trial's longer path.
             if sys.platform != "win32":
-                (trial := scratch / real.relative_to(nearest)).parent.mkdir(parents=True, exist_ok=True)
-                trial.touch()
+                (probe := scratch / real.relative_to(nearest)).parent.mkdir(parents=True, exist_ok=True)
+                probe.touch()
             elif len(str(real)) >= _MAX_PATH:
                 _require_long_paths(scratch)
     for each in filter(os.path.isfile, (path, *replaced)):

@@ -17,7 +17,7 @@ _LISTED = 6  # changes in a message
 _DIGITS = 6  # of a time in seconds
 
 
-class Cue(NamedTuple):
+class GoldenCue(NamedTuple):
     start: float  # s
     end: float  # for a sound, where it would be cut off
     text: str  # for a sound, its file's name, which only serves messages
@@ -30,16 +30,16 @@ class Cue(NamedTuple):
         return self.sha256 or self.text
 
 
-class Cues(NamedTuple):
+class GoldenCues(NamedTuple):
     """Each list is in order of time."""
 
     language: str | None  # of the sound and subtitle tracks
-    captions: list[Cue]
-    chapters: list[Cue]
-    sounds: list[Cue]
+    captions: list[GoldenCue]
+    chapters: list[GoldenCue]
+    sounds: list[GoldenCue]
 
 
-def cues_of(narration: Narration) -> Cues:
+def cues_of(narration: Narration) -> GoldenCues:
     """It neither decodes a sound nor needs a voice."""
     captions = [
         _cue(*caption)._replace(voice=_storable(voice.name) if voice else "")
@@ -53,23 +53,25 @@ def cues_of(narration: Narration) -> Cues:
         if sound.start < sound.end
     )
     language = narration.language if captions or sounds else None
-    return Cues(language, captions, [_cue(*chapter) for chapter in narration.chapters()], sounds)
+    return GoldenCues(language, captions, [_cue(*chapter) for chapter in narration.chapters()], sounds)
 
 
-def _cue(start: Fraction, end: Fraction, text: str) -> Cue:
-    return Cue(float(round(start, _DIGITS)), float(round(end, _DIGITS)), _storable(text))
+def _cue(start: Fraction, end: Fraction, text: str) -> GoldenCue:
+    return GoldenCue(float(round(start, _DIGITS)), float(round(end, _DIGITS)), _storable(text))
 
 
 def _storable(text: str) -> str:
     return text.encode(errors="replace").decode()
 
 
-def compare_cues(old: Cues, new: Cues, duration: Fraction, tolerances: Tolerances) -> Iterator[Finding]:
+def compare_cues(
+    old: GoldenCues, new: GoldenCues, duration: Fraction, tolerances: Tolerances
+) -> Iterator[Finding]:
     # A cue may be timed by an event, so it gets a variable's leeway. Another renderer may round it otherwise.
     leeway = tolerances.relative * float(duration) + (
         1.5 * 10**-_DIGITS if tolerances.another_renderer else 0
     )
-    lists: list[tuple[Kind, str, list[Cue], list[Cue]]] = [
+    lists: list[tuple[Kind, str, list[GoldenCue], list[GoldenCue]]] = [
         ("captions", "caption", old.captions, new.captions),
         ("chapters", "chapter", old.chapters, new.chapters),
         ("sound", "sound", old.sounds, new.sounds),
@@ -86,26 +88,26 @@ def compare_cues(old: Cues, new: Cues, duration: Fraction, tolerances: Tolerance
         yield Finding("captions" if new.captions else "sound", message)
 
 
-def _changes(noun: str, expected: list[Cue], actual: list[Cue], leeway: float) -> list[str]:
+def _changes(noun: str, expected: list[GoldenCue], actual: list[GoldenCue], leeway: float) -> list[str]:
     """Cues are paired by ever weaker likeness, so that one more or fewer does not make all others differ."""
-    likenesses: list[Callable[[Cue, Cue], bool]] = [
+    matchers: list[Callable[[GoldenCue, GoldenCue], bool]] = [
         lambda old, new: old.content == new.content and not any(_differences(old, new, leeway)),
         lambda old, new: old.content == new.content,
         lambda old, new: abs(old.start - new.start) <= leeway,
     ]
-    gone, come, changes = list(expected), list(actual), []
-    for alike in likenesses:
-        for old in list(gone):
-            if new := next((new for new in come if alike(old, new)), None):
-                gone.remove(old)
-                come.remove(new)
+    removed, added, changes = list(expected), list(actual), []
+    for matches in matchers:
+        for old in list(removed):
+            if new := next((new for new in added if matches(old, new)), None):
+                removed.remove(old)
+                added.remove(new)
                 changes += [(old, difference) for difference in _differences(old, new, leeway)]
-    changes += [(cue, "is gone") for cue in gone] + [(cue, "is new") for cue in come]
+    changes += [(cue, "is gone") for cue in removed] + [(cue, "is new") for cue in added]
     changes.sort(key=lambda change: change[0].start)
     return [f"the {noun} {_quoted(cue.text)} at {_seconds(cue.start)} {what}" for cue, what in changes]
 
 
-def _differences(old: Cue, new: Cue, leeway: float) -> Iterator[str]:
+def _differences(old: GoldenCue, new: GoldenCue, leeway: float) -> Iterator[str]:
     if old.sha256 != new.sha256:
         yield "has other content" if old.text == new.text else f"is now {_quoted(new.text)}"
     elif old.content != new.content:

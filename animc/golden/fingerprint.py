@@ -29,7 +29,7 @@ _MEAN_SQUARE_WEIGHT = 25.5
 _VARIANCES = 6
 
 
-class Box(NamedTuple):
+class ChangedArea(NamedTuple):
     """Pixels from `left` and `top` up to, but not including, `right` and `bottom`."""
 
     left: int
@@ -113,13 +113,13 @@ class Sketcher:
         brighter = (np.abs(difference[:, SUMS]) - 1) * self._areas > total * _MEAN_STEPS
         return np.where(total == 0, difference.any(axis=1), uneven | brighter)
 
-    def place(self, strips: np.ndarray) -> Box:
+    def region(self, strips: np.ndarray) -> ChangedArea:
         """The box in which the marked rows and columns cross."""
         rows, columns = (
             np.flatnonzero(marks) if marks.any() else np.arange(STRIPS) for marks in strips.reshape(2, STRIPS)
         )
         sides = self._xs[columns[0]], self._ys[rows[0]], self._xs[columns[-1] + 1], self._ys[rows[-1] + 1]
-        return Box(*map(int, sides))
+        return ChangedArea(*map(int, sides))
 
 
 def _cell_sums(pixels: np.ndarray) -> np.ndarray:

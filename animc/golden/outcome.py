@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from animc.diagnostics import printable
-from animc.golden.fingerprint import Box
+from animc.golden.fingerprint import ChangedArea
 
 Kind = Literal[
     "physics",
@@ -34,12 +34,12 @@ class Finding(NamedTuple):
         return "\n  ".join(map(printable, f"{self.kind}: {self.message}".split("\n")))
 
 
-class Exhibit(NamedTuple):
+class FrameDiff(NamedTuple):
     """A changed frame as PNG files. The golden may have no picture of it."""
 
     frame: int
     caption: str
-    place: Box | None
+    region: ChangedArea | None
     actual: bytes
     expected: bytes | None = None
     difference: bytes | None = None
@@ -66,7 +66,7 @@ class Outcome:
     size: tuple[int, int] = (0, 0)
     fps: float = 1.0
     timeline: bytes = b""  # SAME, TOLERATED or CHANGED for each frame
-    exhibits: list[Exhibit] = field(default_factory=list)
+    frame_diffs: list[FrameDiff] = field(default_factory=list)
     drifts: list[Drift] = field(default_factory=list)
 
     @property
@@ -87,7 +87,7 @@ def in_seconds(time: float) -> str:
     return f"{time:.3f}".rstrip("0").rstrip(".") + " s"
 
 
-def tally(outcomes: list[Outcome]) -> str:
+def summarize(outcomes: list[Outcome]) -> str:
     verdicts = [outcome.verdict for outcome in outcomes]
     words = {"failed": "failed", "recorded": "recorded", "updated": "updated", "ok": "passed"}
     return ", ".join(f"{verdicts.count(each)} {word}" for each, word in words.items() if each in verdicts)

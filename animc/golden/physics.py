@@ -12,23 +12,23 @@ import numpy as np
 
 from animc.golden.outcome import Drift, Finding, in_seconds
 from animc.golden.tolerances import Tolerances
-from animc.golden.variables import Table
-from animc.render.amounts import counted
+from animc.golden.variables import VariableTable
+from animc.render.humanize import counted
 
-_MOST_STRETCHES, _FEWEST_STRETCHES = 20, 4
+_MOST_INTERVALS, _FEWEST_INTERVALS = 20, 4
 _MOST_SAMPLES = 1200  # over all variables, unless that leaves too few for each
 _DIGEST = 4  # hex digits
 _NAMED = 4  # variables in a message
 
 
-class Series(NamedTuple):
+class SampledSeries(NamedTuple):
     at: list[float]  # at each sampled frame
     mean: list[float]  # over the frames after the sample before, so that no frame goes unseen
 
 
-class Samples(NamedTuple):
+class PhysicsSamples(NamedTuple):
     frames: list[int]
-    variables: dict[str, Series]
+    variables: dict[str, SampledSeries]
     digests: str  # of each frame's numbers; they only tell at which frame a change begins
 
 
@@ -40,21 +40,23 @@ class _Change(NamedTuple):
     is_mean: bool
 
 
-def sample(table: Table, frames: list[int] | None = None) -> Samples:
+def sample(table: VariableTable, frames: list[int] | None = None) -> PhysicsSamples:
     if frames is None:
-        stretches = min(max(_MOST_SAMPLES // max(len(table.names), 1), _FEWEST_STRETCHES), _MOST_STRETCHES)
+        intervals = min(max(_MOST_SAMPLES // max(len(table.names), 1), _FEWEST_INTERVALS), _MOST_INTERVALS)
         count = len(table.rows)
-        frames = sorted({min(n * count // stretches, count - 1) for n in range(stretches + 1)})
+        frames = sorted({min(n * count // intervals, count - 1) for n in range(intervals + 1)})
     with np.errstate(all="ignore"):  # cumsum adds in order, and so alike on every machine
         means = np.array(
             [np.cumsum(table.rows[a + 1 : b + 1] / (b - a), axis=0)[-1] for a, b in pairwise([-1, *frames])]
         )
     variables = {
-        name: Series(_rounded(table.rows[frames, column]), _rounded(means[:, column]))
+        name: SampledSeries(_rounded(table.rows[frames, column]), _rounded(means[:, column]))
         for column, name in enumerate(table.names)
     }
     rows = table.rows[: None if table.names else 0].astype("<f8")
-    return Samples(frames, variables, "".join(f"{zlib.crc32(row.tobytes()):08x}"[:_DIGEST] for row in rows))
+    return PhysicsSamples(
+        frames, variables, "".join(f"{zlib.crc32(row.tobytes()):08x}"[:_DIGEST] for row in rows)
+    )
 
 
 def _rounded(numbers: np.ndarray) -> list[float]:
@@ -62,7 +64,7 @@ def _rounded(numbers: np.ndarray) -> list[float]:
 
 
 def compare_physics(
-    golden: Samples, table: Table, tolerances: Tolerances
+    golden: PhysicsSamples, table: VariableTable, tolerances: Tolerances
 ) -> tuple[list[Finding], list[Drift]]:
     """Over the frames that both have."""
     now = sample(table, [frame for frame in golden.frames if frame < len(table.rows)])
@@ -74,7 +76,7 @@ def compare_physics(
     ]
     changes.sort(key=lambda change: (change.sample, change.is_mean))
     messages = [_describe(changes, golden, now, float(table.fps), tolerances)] if changes else []
-    messages += _come_and_gone(golden, now, tolerances)
+    messages += _added_and_removed(golden, now, tolerances)
     drifts = [
         Drift(table.label + name, times, golden.variables[name].at[: len(times)], now.variables[name].at)
         for _, name, _, _, is_mean in changes[:_NAMED]
@@ -83,7 +85,9 @@ def compare_physics(
     return [Finding("physics", table.label + message) for message in messages], drifts
 
 
-def _first_change(name: str, expected: Series, actual: Series, tolerances: Tolerances) -> _Change | None:
+def _first_change(
+    name: str, expected: SampledSeries, actual: SampledSeries, tolerances: Tolerances
+) -> _Change | None:
     largest = max((abs(number) for row in expected for number in row if math.isfinite(number)), default=0.0)
     allowed = tolerances.absolute + tolerances.relative * largest
     for n in range(len(actual.at)):
@@ -95,19 +99,21 @@ def _first_change(name: str, expected: Series, actual: Series, tolerances: Toler
     return None
 
 
-def _describe(changes: list[_Change], old: Samples, new: Samples, fps: float, tolerances: Tolerances) -> str:
-    def stretch(sample: int) -> range:
+def _describe(
+    changes: list[_Change], old: PhysicsSamples, new: PhysicsSamples, fps: float, tolerances: Tolerances
+) -> str:
+    def interval(sample: int) -> range:
         return range(new.frames[sample - 1] + 1 if sample else 0, new.frames[sample] + 1)
 
-    def digest(samples: Samples, frame: int) -> str:
+    def digest(samples: PhysicsSamples, frame: int) -> str:
         return samples.digests[_DIGEST * frame : _DIGEST * (frame + 1)]
 
-    suspects = stretch(changes[0].sample)
+    suspects = interval(changes[0].sample)
     first = next((frame for frame in suspects if digest(old, frame) != digest(new, frame)), suspects[0])
     subject = changes[0].name + (f" and {counted(len(changes) - 1, 'other')}" if changes[1:] else "")
     lines = [f"{subject} changed, first at {in_seconds(first / fps)} (frame {first})"]
     for change in changes[:_NAMED]:
-        start, end = (in_seconds(stretch(change.sample)[n] / fps) for n in (0, -1))
+        start, end = (in_seconds(interval(change.sample)[n] / fps) for n in (0, -1))
         when = (
             f"from {start} to {end}, {change.name} averages"
             if change.is_mean
@@ -118,23 +124,23 @@ def _describe(changes: list[_Change], old: Samples, new: Samples, fps: float, to
     return "\n".join([*lines, f"tolerance: {tolerances.of_physics}"])
 
 
-def _come_and_gone(old: Samples, new: Samples, tolerances: Tolerances) -> Iterator[str]:
+def _added_and_removed(old: PhysicsSamples, new: PhysicsSamples, tolerances: Tolerances) -> Iterator[str]:
     """The same numbers under another name are no change: an object without an id is named by its place."""
-    come = [name for name in new.variables if name not in old.variables]
-    gone = []
+    added = [name for name in new.variables if name not in old.variables]
+    removed = []
     for name, series in old.variables.items():
         if name not in new.variables:
             twins = (
-                other for other in come if not _first_change(name, series, new.variables[other], tolerances)
+                other for other in added if not _first_change(name, series, new.variables[other], tolerances)
             )
             if twin := next(twins, None):
-                come.remove(twin)
+                added.remove(twin)
             else:
-                gone.append(name)
-    if gone:
-        yield f"the scene no longer has {_listed(gone)}"
-    if come and not tolerances.another_renderer:  # which may follow more of the state
-        yield f"the golden does not have {_listed(come)}"
+                removed.append(name)
+    if removed:
+        yield f"the scene no longer has {_listed(removed)}"
+    if added and not tolerances.another_renderer:  # which may follow more of the state
+        yield f"the golden does not have {_listed(added)}"
 
 
 def _listed(names: list[str]) -> str:

@@ -6,7 +6,7 @@ import numpy as np
 
 from animc.golden.fingerprint import Sketcher
 from animc.golden.pictures import to_png
-from animc.golden.stored import Golden, Print
+from animc.golden.storage import Fingerprint, Golden
 
 _PICTURE_BYTES = 100_000  # Pictures at the quarters are kept if five would take no more than this.
 
@@ -22,21 +22,21 @@ class Recorder:
         self._needed = {0, count // 2, count - 1} | asked
         self._optional = {count // 4, 3 * count // 4} - self._needed
 
-    def see(self, pixels: np.ndarray, checksum: int) -> None:
+    def add_frame(self, pixels: np.ndarray, checksum: int) -> None:
         new, old = self._new, self._old
-        frame = len(new.prints)
-        if old and frame < len(old.prints) and old.prints[frame].checksum == checksum:
-            new.prints.append(old.prints[frame])
+        frame = len(new.fingerprints)
+        if old and frame < len(old.fingerprints) and old.fingerprints[frame].checksum == checksum:
+            new.fingerprints.append(old.fingerprints[frame])
             kept = old.pictures.get(frame)
         else:
-            new.prints.append(Print.of(checksum, self._sketcher.sketch(pixels)))
+            new.fingerprints.append(Fingerprint.of(checksum, self._sketcher.sketch(pixels)))
             kept = None
         if frame in self._needed or frame in self._optional:
             new.pictures[frame] = kept or new.picture_like(frame) or to_png(pixels)
 
     def finish(self) -> None:
         new, old = self._new, self._old
-        if old and old.prints == new.prints:  # Another zlib must not change the choice.
+        if old and old.fingerprints == new.fingerprints:  # Another zlib must not change the choice.
             unwanted = self._optional - set(old.pictures)
         else:
             sizes = [len(png) for png in new.pictures.values()]

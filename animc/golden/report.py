@@ -11,7 +11,7 @@ from itertools import groupby
 from pathlib import Path
 
 from animc.files.atomic import atomic_output
-from animc.golden.outcome import SAME, TOLERATED, Drift, Exhibit, Outcome, in_seconds, tally
+from animc.golden.outcome import SAME, TOLERATED, Drift, FrameDiff, Outcome, in_seconds, summarize
 
 _CHART = 300, 110  # px
 
@@ -31,8 +31,8 @@ def _page(outcomes: list[Outcome], orphans: list[Path]) -> Iterator[str]:
     ordered = list(enumerate(sorted(outcomes, key=lambda outcome: (not outcome.failed, not outcome.details))))
     yield '<!doctype html><html lang="en"><meta charset="utf-8">'
     yield '<meta name="viewport" content="width=device-width, initial-scale=1">'
-    yield f"<title>animc test: {tally(outcomes)}</title><style>{_resource('report.css')}</style>"
-    yield f"<header><p>animc test</p><h1>{tally(outcomes)}</h1><nav>"
+    yield f"<title>animc test: {summarize(outcomes)}</title><style>{_resource('report.css')}</style>"
+    yield f"<header><p>animc test</p><h1>{summarize(outcomes)}</h1><nav>"
     for number, outcome in ordered:
         yield f'<a class="{outcome.verdict}" href="#scene-{number}">{escape(outcome.name)}</a>'
     yield "</nav></header><main>"
@@ -56,8 +56,8 @@ def _scene(outcome: Outcome, anchor: str) -> Iterator[str]:
         yield f'<div class="charts">{"".join(map(_chart, outcome.drifts))}</div>'
     if any(outcome.timeline):
         yield from _timeline(outcome)
-    for exhibit in outcome.exhibits:
-        yield from _exhibit(exhibit, outcome)
+    for frame_diff in outcome.frame_diffs:
+        yield from _frame_diff(frame_diff, outcome)
     yield "</section>"
 
 
@@ -75,17 +75,17 @@ def _timeline(outcome: Outcome) -> Iterator[str]:
     yield '</div><div class="scale"><span>0 s</span>'
     yield '<span class="legend"><i class="changed"></i>changed <i class="tolerated"></i>within tolerance'
     yield f' <i></i>same</span><span>{in_seconds(count / outcome.fps)}</span></div></div><div class="frames">'
-    for exhibit in outcome.exhibits:
-        yield f'<button data-at="{(exhibit.frame + 0.5) / count:.4%}">'
-        yield f"{in_seconds(exhibit.frame / outcome.fps)}</button>"
+    for frame_diff in outcome.frame_diffs:
+        yield f'<button data-at="{(frame_diff.frame + 0.5) / count:.4%}">'
+        yield f"{in_seconds(frame_diff.frame / outcome.fps)}</button>"
     yield "</div>"
 
 
-def _exhibit(exhibit: Exhibit, outcome: Outcome) -> Iterator[str]:
+def _frame_diff(frame_diff: FrameDiff, outcome: Outcome) -> Iterator[str]:
     width, height = outcome.size
     mark = ""
-    if exhibit.place:
-        left, top, right, bottom = exhibit.place
+    if frame_diff.region:
+        left, top, right, bottom = frame_diff.region
         style = (
             f"inset:{top / height:.3%} {1 - right / width:.3%} {1 - bottom / height:.3%} {left / width:.3%}"
         )
@@ -97,18 +97,18 @@ def _exhibit(exhibit: Exhibit, outcome: Outcome) -> Iterator[str]:
         return f'<figure class="{name}"><figcaption>{name}</figcaption>{picture}</figure>'
 
     yield f'<div class="exhibit" style="--ratio:{width / height:.5f}">'
-    yield f'<p class="caption">Frame {exhibit.frame}: {escape(exhibit.caption)}.'
-    if exhibit.expected and exhibit.difference:
+    yield f'<p class="caption">Frame {frame_diff.frame}: {escape(frame_diff.caption)}.'
+    if frame_diff.expected and frame_diff.difference:
         yield '</p><div class="three">'
-        yield figure("expected", exhibit.expected) + figure("actual", exhibit.actual)
-        yield figure("difference", exhibit.difference, mark) + "</div>"
+        yield figure("expected", frame_diff.expected) + figure("actual", frame_diff.actual)
+        yield figure("difference", frame_diff.difference, mark) + "</div>"
         # The script fills these from the pictures above, which are then in the file only once.
         yield '<figure class="wipe"><figcaption><span>◀ expected</span><span>actual ▶</span></figcaption>'
         yield '<div class="picture"><img alt="expected"><img alt="actual"><i class="handle"></i>'
         yield '<input type="range" min="0" max="100" step="any" value="50" aria-label="Wipe"></div></figure>'
     else:
         yield " The golden has a fingerprint of this frame, but no picture.</p>"
-        yield f'<div class="alone">{figure("actual", exhibit.actual, mark)}</div>'
+        yield f'<div class="alone">{figure("actual", frame_diff.actual, mark)}</div>'
     yield "</div>"
 
 

@@ -8,26 +8,28 @@ from typing import NamedTuple
 
 from animc.executor import Advance, InProcess, usable_cores
 from animc.golden.outcome import Outcome
-from animc.golden.places import golden_folder
-from animc.golden.trial import Mode, try_scene
+from animc.golden.paths import golden_folder
+from animc.golden.runner import GoldenOptions, run_golden_test
 from animc.parallel.pool import ProcessPool
 from animc.pipeline.loaded_scene import load_scene
 from animc.read.overrides import Overrides
 
 
-class Suite(NamedTuple):
+class GoldenSuite(NamedTuple):
     overrides: Overrides
     root: Path | None  # of the goldens, unless they lie beside the scenes
-    mode: Mode
+    options: GoldenOptions
 
 
-def try_file(suite: Suite, scene: Path, advance: Advance = lambda: None) -> Outcome:
+def run_file(suite: GoldenSuite, scene: Path, advance: Advance = lambda: None) -> Outcome:
     folder = golden_folder(scene, suite.root)
-    return try_scene(str(scene), lambda: load_scene(scene, suite.overrides), folder, suite.mode, advance)
+    return run_golden_test(
+        str(scene), lambda: load_scene(scene, suite.overrides), folder, suite.options, advance
+    )
 
 
-def try_files(
-    suite: Suite, scenes: Sequence[Path], jobs: int | None, announce: Callable[[Outcome], None]
+def run_files(
+    suite: GoldenSuite, scenes: Sequence[Path], jobs: int | None, announce: Callable[[Outcome], None]
 ) -> list[Outcome]:
     """Outcomes are announced in the order of the scenes, each as soon as it can be."""
     unique: dict[Path, Path] = {}  # Two spellings of one path must not write one golden at once.
@@ -44,6 +46,6 @@ def try_files(
             announce(outcomes[-1])
 
     processes = min(jobs or usable_cores(), len(order))
-    executor = ProcessPool(processes, takes_part=True) if processes > 1 else InProcess()
-    executor.run(try_file, suite, order, lambda: None, collect)
+    executor = ProcessPool(processes, includes_caller=True) if processes > 1 else InProcess()
+    executor.run(run_file, suite, order, lambda: None, collect)
     return outcomes

@@ -25,33 +25,35 @@ _FEW_COPIES = 6  # Up to so many are followed one by one; more are summed up.
 _WEIGHT_STEP = 0.6180339887498949  # Its multiples never repeat, so no two copies weigh the same.
 
 
-class Table(NamedTuple):
+class VariableTable(NamedTuple):
     label: str  # which of a film's simulations it is, to put before a message
     names: list[str]
     rows: np.ndarray  # by frame and name
     fps: Fraction
 
 
-def tabulate(loaded: LoadedScene) -> Iterator[Table]:
+def tabulate(loaded: LoadedScene) -> Iterator[VariableTable]:
     """A table for each part of a lesson, and for each scene inside another."""
     for number, scene in enumerate(loaded.scenes, 1):
         yield from _with_insets(scene.run, f"part {number}: " if loaded.parts else "", loaded.fps)
 
 
-def _with_insets(run: Run, label: str, fps: Fraction) -> Iterator[Table]:
+def _with_insets(run: Run, label: str, fps: Fraction) -> Iterator[VariableTable]:
     yield _table(run, label, fps)
     for inset in embedded_scenes(run.plan.scene):
         yield from _with_insets(inset.started.run, f"{label}in {inset.name}: ", fps)
 
 
 @np.errstate(all="ignore")
-def _table(run: Run, label: str, fps: Fraction) -> Table:
+def _table(run: Run, label: str, fps: Fraction) -> VariableTable:
     """Goldens store these names and numbers, so their meanings may never change."""
     settings, first = run.plan.settings, run.at(0.0)
     nodes = dict(_variables(run.plan))
     program = Program(list(nodes.values()))
-    crowds = [copies.population for copies in run.plan.binding.system.copies if copies.population.dynamic]
-    names = [f"{crowd.name}.count" for crowd in crowds]
+    populations = [
+        copies.population for copies in run.plan.binding.system.copies if copies.population.dynamic
+    ]
+    names = [f"{population.name}.count" for population in populations]
     for name, node in nodes.items():
         if node.copies is None:
             names.append(name)
@@ -64,11 +66,13 @@ def _table(run: Run, label: str, fps: Fraction) -> Table:
     rows = np.empty((math.ceil((settings.duration + settings.hold) * fps), len(names)))
     for frame in range(len(rows)):
         state = run.shown_at(float(min(frame / fps, settings.duration)))
-        row = [float(crowd.size(state)) for crowd in crowds]
+        row = [float(population.size(state)) for population in populations]
         for node, value in zip(nodes.values(), program(state), strict=True):
             row += [value] if node.copies is None else _of_copies(value, node.copies, state)
         rows[frame] = row
-    return Table(label, names, np.where(np.isnan(rows), np.nan, rows + 0.0), fps)  # One nan and one zero.
+    return VariableTable(
+        label, names, np.where(np.isnan(rows), np.nan, rows + 0.0), fps
+    )  # One nan and one zero.
 
 
 def _variables(plan: Plan) -> Iterator[tuple[str, Node]]:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from animc.audio.voices import Voice, choose_voice
 from animc.diagnostics import InputError, Report
-from animc.encode.video.subtitles import Timed
+from animc.encode.video.subtitles import TimedText
 
 if TYPE_CHECKING:
     from animc.audio.mixer import Sound
@@ -147,20 +147,20 @@ class Narration:
             if cue.start <= track.start + to_microseconds(float(time - track.start)) < cue.end
         ]
 
-    def subtitles(self) -> list[Timed]:
+    def subtitles(self) -> list[TimedText]:
         return [caption for caption, _ in self.captions()]
 
-    def captions(self) -> list[tuple[Timed, Voice | None]]:
+    def captions(self) -> list[tuple[TimedText, Voice | None]]:
         """In order of time, each with the voice that speaks it."""
         captions = [
-            (Timed(c.start, c.end, c.text), track.voice) for track in self._tracks for c in track.cues
+            (TimedText(c.start, c.end, c.text), track.voice) for track in self._tracks for c in track.cues
         ]
         return sorted(captions, key=lambda caption: caption[0].start)
 
     def sound_files(self) -> list[Sound]:
         return [sound for track in self._tracks for sound in track.sound_files()]
 
-    def chapters(self) -> list[Timed]:
+    def chapters(self) -> list[TimedText]:
         names: dict[Fraction, str] = {}
         for track in self._tracks:
             for index, part in enumerate(track.parts):
@@ -168,7 +168,7 @@ class Narration:
                     names.setdefault(track.start + part.card_start, _chapter_name(track, index))
         starts = sorted(names)
         ends = [*starts[1:], *(track.end for track in self._tracks[:1])]
-        return [Timed(start, end, names[start]) for start, end in zip(starts, ends, strict=False)]
+        return [TimedText(start, end, names[start]) for start, end in zip(starts, ends, strict=False)]
 
     def check(self) -> None:
         """Raises one InputError for all faults in the captions and sound files. It needs no voice."""

@@ -108,7 +108,7 @@ class Cluster:
 
     def slots(self) -> int:
         """How many tasks can run at once. While none can, it waits."""
-        with self._talking():
+        with self._reporting_failures():
             if not any(self._client.nthreads().values()):
                 self._notify(f'waiting for a worker to join "{self._address}"')
             deadline = time.monotonic() + _WORKERLESS_SECONDS
@@ -124,7 +124,7 @@ class Cluster:
     def check_versions(self) -> None:
         """Before any work is sent. A worker that joins later is checked by each task."""
         self.slots()
-        with self._talking():
+        with self._reporting_failures():
             try:
                 self._client.run_on_scheduler(versions)
             except ImportError as error:  # It draws nothing, but it unpacks tasks.
@@ -147,13 +147,15 @@ class Cluster:
         running: dict[Any, Task] = {}
         finished: SimpleQueue[Any] = SimpleQueue()
         # Sent with every task. Kept on the cluster, it would draw them all to the worker that holds it.
-        briefing = _pack((work, shared))
+        packed_shared = _pack((work, shared))
         try:
             while True:
                 for task in islice(waiting, max(0, _TASKS_AHEAD * self.slots() - len(running))):
-                    order = _pack(task)
-                    with self._talking():
-                        future = self._client.submit(_perform, versions(), briefing, order, pure=False)
+                    packed_task = _pack(task)
+                    with self._reporting_failures():
+                        future = self._client.submit(
+                            _run_on_worker, versions(), packed_shared, packed_task, pure=False
+                        )
                         future.add_done_callback(finished.put)
                     running[future] = task
                 if not running:
@@ -162,29 +164,31 @@ class Cluster:
                     future = finished.get(timeout=0.5)
                 except Empty:
                     continue
-                answer = self._answer(future)
-                if answer is None:
+                response = self._response(future)
+                if response is None:
                     future.add_done_callback(finished.put)
                     continue
                 task = running.pop(future)
                 future.release()
-                if isinstance(answer, RunError):
+                if isinstance(response, RunError):
                     if lost is None:
-                        raise answer
-                    lost(task, answer)
+                        raise RunError(
+                            response.diagnostics
+                        )  # A new one, as no local may hold what is raised.
+                    lost(task, response)
                     continue
-                for _ in range(answer[0]):
+                for _ in range(response[0]):
                     advance()
-                collect(task, answer[1])
+                collect(task, response[1])
         finally:
             for future in running:
                 future.release()
 
-    def _answer(self, future: Any) -> tuple[int, Any] | RunError | None:
+    def _response(self, future: Any) -> tuple[int, Any] | RunError | None:
         """Steps and result; or the crash; or None if the result went down with its worker."""
         from distributed import KilledWorker
 
-        with self._talking():
+        with self._reporting_failures():
             try:
                 return None if future.status in ("lost", "pending") else pickle.loads(future.result())
             except KilledWorker:
@@ -192,7 +196,7 @@ class Cluster:
                 return RunError("every worker that tried this was lost", hint=hint)
 
     @contextmanager
-    def _talking(self) -> Iterator[None]:
+    def _reporting_failures(self) -> Iterator[None]:
         try:
             yield
         except AnimcError:
@@ -225,32 +229,34 @@ def _pack(value: object) -> bytes:
 
 
 @lru_cache(maxsize=1)
-def _unpack_briefing(briefing: bytes) -> Any:
-    return pickle.loads(briefing)
+def _unpack_shared(packed_shared: bytes) -> Any:
+    return pickle.loads(packed_shared)
 
 
-def _perform(wanted: dict[str, str], briefing: bytes, order: bytes) -> bytes:
+def _run_on_worker(wanted: dict[str, str], packed_shared: bytes, packed_task: bytes) -> bytes:
     """Runs on a worker."""
     from distributed import get_worker
 
     worker = get_worker()
     _require_same(f"the worker at {worker.address}", versions(), wanted)
     steps: list[None] = []
-    answers: list[tuple[int, Any] | RunError] = []
+    responses: list[tuple[int, Any] | RunError] = []
 
     def advance() -> None:
         steps.append(None)
 
-    def collect(order: bytes, result: Any) -> None:
-        answers.append((len(steps), result))
+    def collect(packed_task: bytes, result: Any) -> None:
+        responses.append((len(steps), result))
 
     if worker.state.nthreads == 1:
-        collect(order, _work(briefing, order, advance))
+        collect(packed_task, _work(packed_shared, packed_task, advance))
     else:  # Threads would share one core and the drawing caches, so each hands its task to a process.
-        ProcessPool(1).run(_work, briefing, [order], advance, collect, lambda _, crash: answers.append(crash))
-    return _pack(answers[0])
+        ProcessPool(1).run(
+            _work, packed_shared, [packed_task], advance, collect, lambda _, crash: responses.append(crash)
+        )
+    return _pack(responses[0])
 
 
-def _work(briefing: bytes, order: bytes, advance: Advance) -> Any:
-    work, shared = _unpack_briefing(briefing)
-    return work(shared, pickle.loads(order), advance)
+def _work(packed_shared: bytes, packed_task: bytes, advance: Advance) -> Any:
+    work, shared = _unpack_shared(packed_shared)
+    return work(shared, pickle.loads(packed_task), advance)

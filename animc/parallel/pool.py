@@ -37,7 +37,7 @@ class ProcessPool:
     """Its processes live for one `run`, and each takes the next task as soon as it is free."""
 
     processes: int
-    takes_part: bool = False
+    includes_caller: bool = False
     """This process is one of them, and works while the others start."""
     shares_disk = True
 
@@ -57,14 +57,17 @@ class ProcessPool:
 
         def handle(kind: str, content: Any) -> None:
             nonlocal unfinished
+            if kind == _LOST and lost is None:
+                kind, content = FAILED, content[2]
             if kind == FAILED:
-                raise content
+                try:
+                    raise content
+                finally:
+                    del content  # Its traceback holds this frame, so it would keep `shared` in a cycle.
             if kind == ADVANCED:
                 advance()
-            elif kind == _LOST:
+            elif kind == _LOST and lost:
                 worker, task, crash = content
-                if lost is None:
-                    raise crash
                 unfinished -= 1
                 replace(worker)
                 lost(task, crash)
@@ -75,11 +78,11 @@ class ProcessPool:
         def replace(crashed: _Worker) -> None:
             with uninterrupted():
                 workers.remove(crashed)
-                crashed.dismiss()
+                crashed.stop()
                 crashed.wait()
                 if waiting:
                     workers.append(_Worker(waiting, events))
-                    workers[-1].brief(pickle.dumps((work, shared), pickle.HIGHEST_PROTOCOL))
+                    workers[-1].send_shared(pickle.dumps((work, shared), pickle.HIGHEST_PROTOCOL))
 
         def advance_here() -> None:
             advance()
@@ -88,14 +91,14 @@ class ProcessPool:
 
         workers: list[_Worker] = []
         try:
-            for _ in range(min(self.processes, len(tasks)) - self.takes_part):
+            for _ in range(min(self.processes, len(tasks)) - self.includes_caller):
                 with uninterrupted():
                     workers.append(_Worker(waiting, events))
-            briefing = pickle.dumps((work, shared), pickle.HIGHEST_PROTOCOL) if workers else b""
+            packed_shared = pickle.dumps((work, shared), pickle.HIGHEST_PROTOCOL) if workers else b""
             for worker in workers:
-                worker.brief(briefing)
-            del briefing
-            while self.takes_part and (taken := _take(waiting)):
+                worker.send_shared(packed_shared)
+            del packed_shared
+            while self.includes_caller and (taken := _take(waiting)):
                 handle(DONE, (taken[0], work(shared, taken[0], advance_here)))
             while unfinished:
                 with suppress(Empty):  # With no timeout, Windows would not deliver Ctrl-C.
@@ -104,7 +107,7 @@ class ProcessPool:
             with uninterrupted():
                 waiting.clear()
                 for worker in workers:
-                    worker.dismiss()
+                    worker.stop()
                 for worker in workers:
                     worker.wait()
 
@@ -136,30 +139,30 @@ class _Worker:
         except OSError as error:
             raise RunError(f"cannot start a worker process: {error}", hint="try --jobs 1") from error
         assert self._process.stdin and self._process.stdout and self._process.stderr
-        self._orders, self._answers, self._errors = (
+        self._requests, self._responses, self._errors = (
             self._process.stdin,
             self._process.stdout,
             self._process.stderr,
         )
-        self._last_words: deque[bytes] = deque(maxlen=3)
-        self._threads = [threading.Thread(target=self._last_words.extend, args=[self._errors], daemon=True)]
+        self._stderr_tail: deque[bytes] = deque(maxlen=3)
+        self._threads = [threading.Thread(target=self._stderr_tail.extend, args=[self._errors], daemon=True)]
         self._threads[0].start()
 
-    def brief(self, briefing: bytes) -> None:
-        thread = threading.Thread(target=self._manage, args=[[briefing]], daemon=True)
+    def send_shared(self, packed_shared: bytes) -> None:
+        thread = threading.Thread(target=self._feed_tasks, args=[[packed_shared]], daemon=True)
         thread.start()
         self._threads.append(thread)
 
-    def _manage(self, briefing: list[bytes]) -> None:
+    def _feed_tasks(self, packed_shared: list[bytes]) -> None:
         taken = None
         try:
-            send(self._orders, briefing.pop())  # Popped, so that the bytes are freed once sent.
+            send(self._requests, packed_shared.pop())  # Popped, so that the bytes are freed once sent.
             self._await(READY)
             self._ready = True
             while taken := _take(self._waiting):
-                send(self._orders, pickle.dumps(taken[0], pickle.HIGHEST_PROTOCOL))
+                send(self._requests, pickle.dumps(taken[0], pickle.HIGHEST_PROTOCOL))
                 self._events.put((DONE, (taken[0], self._await(DONE))))
-            self.dismiss()
+            self.stop()
         except _TaskError as failure:
             self._events.put((FAILED, failure.args[0]))
         except (EOFError, OSError):
@@ -170,7 +173,7 @@ class _Worker:
 
     def _await(self, wanted: str) -> Any:
         while True:
-            kind, content = pickle.loads(receive(self._answers))
+            kind, content = pickle.loads(receive(self._responses))
             if kind == wanted:
                 return content
             if kind == FAILED:
@@ -180,18 +183,18 @@ class _Worker:
     def _crash(self) -> RunError:
         status = self._process.wait()
         self._threads[0].join(timeout=1)
-        said = b"".join(self._last_words).decode("utf-8", "replace").splitlines()
+        last_lines = b"".join(self._stderr_tail).decode("utf-8", "replace").splitlines()
         return RunError(
-            "\n".join([f"a worker process {how_it_ended(status)}", *said]),
+            "\n".join([f"a worker process {how_it_ended(status)}", *last_lines]),
             hint="if memory ran out, try fewer --jobs or a smaller --size",
         )
 
-    def dismiss(self) -> None:
+    def stop(self) -> None:
         """Closing its input tells a worker to drop its task and clean up."""
         if not self._ready:
             self._process.kill()
         with suppress(OSError):
-            self._orders.close()
+            self._requests.close()
 
     def wait(self) -> None:
         with suppress(subprocess.TimeoutExpired):
@@ -203,7 +206,7 @@ class _Worker:
         self._process.wait()
         for thread in self._threads:
             thread.join()
-        self._answers.close()
+        self._responses.close()
         self._errors.close()
 
 

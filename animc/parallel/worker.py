@@ -43,7 +43,7 @@ def receive(pipe: IO[bytes]) -> bytes:
 
 def serve() -> None:
     # The pipes move off the standard streams, where a stray print would garble them.
-    orders, answers = os.fdopen(os.dup(0), "rb"), writer(os.dup(1))
+    requests, responses = os.fdopen(os.dup(0), "rb"), writer(os.dup(1))
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     signal.signal(signal.SIGINT, signal.default_int_handler)  # It is ignored in a shell's background job.
@@ -53,35 +53,35 @@ def serve() -> None:
     def listen() -> None:
         with suppress(EOFError, OSError):
             while True:
-                inbox.put(receive(orders))
+                inbox.put(receive(requests))
         _thread.interrupt_main()  # The pool has dismissed us, or has died.
         inbox.put(b"")
 
-    def answer(kind: str, content: object = None) -> None:
-        send(answers, pickle.dumps((kind, content), pickle.HIGHEST_PROTOCOL))
+    def respond(kind: str, content: object = None) -> None:
+        send(responses, pickle.dumps((kind, content), pickle.HIGHEST_PROTOCOL))
 
     with suppress(KeyboardInterrupt, BrokenPipeError):
         threading.Thread(target=listen, daemon=True).start()
         try:
             with starting_up():
-                _get_ready(inbox)
+                _preload(inbox)
                 work, shared = pickle.loads(inbox.get())
-            answer(READY)
+            respond(READY)
             while task := inbox.get():
-                answer(DONE, work(shared, pickle.loads(task), lambda: answer(ADVANCED)))
+                respond(DONE, work(shared, pickle.loads(task), lambda: respond(ADVANCED)))
         except Exception as error:
-            answer(FAILED, _portable(error))
+            respond(FAILED, _picklable(error))
     os._exit(0)  # All is cleaned up, and the pool is waiting: spare it the interpreter's slow shutdown.
 
 
-def _get_ready(inbox: SimpleQueue[bytes]) -> None:
+def _preload(inbox: SimpleQueue[bytes]) -> None:
     """Uses the wait for the first message."""
     for module in _USUALLY_NEEDED:
         if inbox.empty():
             import_module(module)
 
 
-def _portable(error: Exception) -> Exception:
+def _picklable(error: Exception) -> Exception:
     """The error with its traceback as a note, in a form that survives pickling."""
     import traceback
 

@@ -10,18 +10,18 @@ from contextlib import suppress
 from typing import Any, TypeVar
 
 from animc.parallel.worker import FAILED, command, receive, send
-from animc.preview.frame_renderer import Projector
+from animc.preview.frame_renderer import FrameRenderer
 
 Answer = TypeVar("Answer")
 
 
-class BoothClosed(Exception):
+class RenderProcessEnded(Exception):
     """The process has been stopped, or has died."""
 
 
-class Booth:
-    def __init__(self, projector: Projector) -> None:
-        self.turn = threading.RLock()  # held from a question to its answer
+class RenderProcess:
+    def __init__(self, renderer: FrameRenderer) -> None:
+        self.lock = threading.RLock()  # held from a question to its answer
         # In a process group of its own, it does not hear Ctrl-C. It ends when its input does.
         self._process = subprocess.Popen(
             command(),
@@ -31,10 +31,10 @@ class Booth:
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
         assert self._process.stdin and self._process.stdout
-        self._orders, self._answers = self._process.stdin, self._process.stdout
+        self._requests, self._responses = self._process.stdin, self._process.stdout
         self._ready = False
         with suppress(OSError):  # The first question finds out.
-            send(self._orders, pickle.dumps((Projector.obey, projector)))
+            send(self._requests, pickle.dumps((FrameRenderer.dispatch, renderer)))
 
     @property
     def closed(self) -> bool:
@@ -42,33 +42,33 @@ class Booth:
 
     def wait_until_ready(self) -> None:
         """Until the process has started and imported everything, or has failed to."""
-        with self.turn, suppress(EOFError, OSError, ValueError):
+        with self.lock, suppress(EOFError, OSError, ValueError):
             if not self._ready:
                 self._ready = True
-                self._answer()
+                self._receive()
 
-    def ask(self, method: Callable[..., Answer], *arguments: Any) -> Answer:
+    def call(self, method: Callable[..., Answer], *arguments: Any) -> Answer:
         """Calls a method of the projector, and waits for its result."""
-        with self.turn:
+        with self.lock:
             self.wait_until_ready()
             try:
-                send(self._orders, pickle.dumps((method, *arguments)))
-                return self._answer()
+                send(self._requests, pickle.dumps((method, *arguments)))
+                return self._receive()
             except (EOFError, OSError, ValueError):
                 self.close()
-                raise BoothClosed from None
+                raise RenderProcessEnded from None
 
-    def _answer(self) -> Any:
-        kind, content = pickle.loads(receive(self._answers))
+    def _receive(self) -> Any:
+        kind, content = pickle.loads(receive(self._responses))
         if kind == FAILED:
             raise EOFError from content
         return content
 
-    def free(self, patience: float) -> bool:
+    def wait_until_idle(self, timeout: float) -> bool:
         """Whether it answers the question in hand within so many seconds."""
-        if not self.turn.acquire(timeout=patience):
+        if not self.lock.acquire(timeout=timeout):
             return False
-        self.turn.release()
+        self.lock.release()
         return not self.closed
 
     def stop(self) -> None:
@@ -78,6 +78,6 @@ class Booth:
 
     def close(self) -> None:
         self.stop()
-        with self.turn, suppress(OSError):
-            self._answers.close()
-            self._orders.close()
+        with self.lock, suppress(OSError):
+            self._responses.close()
+            self._requests.close()

@@ -15,7 +15,7 @@ from urllib.parse import parse_qsl
 
 from animc import limits
 from animc.diagnostics import InputError
-from animc.preview.session import Show
+from animc.preview.session import PreviewSession
 
 _LOOPBACK = "127.0.0.1"
 _PAGE = {
@@ -23,7 +23,7 @@ _PAGE = {
     "/page.css": ("page.css", "text/css"),
     "/page.js": ("page.js", "text/javascript"),
     "/sliders.js": ("sliders.js", "text/javascript"),
-    "/gauges.js": ("gauges.js", "text/javascript"),
+    "/inspector.js": ("inspector.js", "text/javascript"),
 }
 _HEADERS = {
     "Cache-Control": "no-store",
@@ -42,14 +42,14 @@ class PreviewServer(socketserver.ThreadingTCPServer):
     request_queue_size = 32
     allow_reuse_address = sys.platform != "win32"  # There it would let two programs share a port.
 
-    def __init__(self, show: Show, port: int = 0) -> None:
+    def __init__(self, session: PreviewSession, port: int = 0) -> None:
         try:
             super().__init__((_LOOPBACK, port), _Handler)
         except OSError as error:
             cause = "another program is using it" if error.errno == errno.EADDRINUSE else error.strerror
             hint = "choose another --port, or leave it out to get a free one"
             raise InputError(f"cannot listen on port {port}: {cause}", hint=hint) from None
-        self.show, port = show, self.server_address[1]
+        self.session, port = session, self.server_address[1]
         self.url = f"http://{_LOOPBACK}:{port}/"
         self.hosts = {name if port == 80 else f"{name}:{port}" for name in (_LOOPBACK, "localhost")}
 
@@ -84,7 +84,7 @@ class _Handler(BaseHTTPRequestHandler):
                 self._send(f"{media}; charset=utf-8", (files(__package__) / "page" / name).read_bytes())
             elif path == "/status":
                 known = int(given["after"]) if "after" in given else None
-                self._send("application/json", _json(self.server.show.status(known, _STATUS_WAIT_SECONDS)))
+                self._send("application/json", _json(self.server.session.status(known, _STATUS_WAIT_SECONDS)))
             elif path == "/frame":
                 self._send_frame(int(given["number"]), int(given["width"]))
             else:
@@ -96,8 +96,8 @@ class _Handler(BaseHTTPRequestHandler):
         """A line of JSON, then bare RGBA pixels: on one computer, packing them takes longer than sending."""
         if not (0 <= number <= limits.FRAMES and 0 < width <= limits.SIDE_PX):
             self.send_error(HTTPStatus.BAD_REQUEST)
-        elif frame := self.server.show.frame(number, width):
-            self._send("application/octet-stream", _json(frame.facts) + b"\n", frame.pixels)
+        elif frame := self.server.session.frame(number, width):
+            self._send("application/octet-stream", _json(frame.info) + b"\n", frame.pixels)
         else:
             self.send_error(HTTPStatus.CONFLICT, explain="The scene has not loaded.")
 
@@ -106,7 +106,7 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_error(HTTPStatus.NOT_FOUND)
             return
         try:
-            self.server.show.slide(self._numbers())
+            self.server.session.slide(self._numbers())
         except (KeyError, ValueError, RecursionError):
             self.send_error(
                 HTTPStatus.BAD_REQUEST, explain="Send a JSON object with a number for each slider."

@@ -10,33 +10,33 @@ from pathlib import Path
 from typing import Any
 
 from animc.diagnostics import Diagnostic
-from animc.preview.frame_renderer import Frame, Loaded, Projector
-from animc.preview.render_process import Booth, BoothClosed
+from animc.preview.frame_renderer import FrameRenderer, LoadResult, PreviewFrame
+from animc.preview.render_process import RenderProcess, RenderProcessEnded
 from animc.preview.sliders import Slider
-from animc.preview.watch import Fingerprints, fingerprint, now
+from animc.preview.watch import Fingerprints, current_fingerprints, fingerprint
 
 _POLL_SECONDS = 0.05
 # How long a load that is out of date may still take. A dragged slider waits longer, or nothing would show.
-_PATIENCE_AFTER_SAVE, _PATIENCE_AFTER_SLIDE = 0.4, 2.0
-_PATIENCE_WITH_FRAME = 0.3
+_TIMEOUT_AFTER_SAVE, _TIMEOUT_AFTER_SLIDE = 0.4, 2.0
+_FRAME_TIMEOUT = 0.3
 _CRASHED = str(
     Diagnostic("the process that draws the preview has ended", hint="save the scene to start it again")
 )
 
 
-class Show:
+class PreviewSession:
     """A context manager. Any thread may call its methods."""
 
     def __init__(self, path: Path, overrides: Mapping[str, str]) -> None:
-        self._path, self._projector = path, Projector(path, overrides)
+        self._path, self._renderer = path, FrameRenderer(path, overrides)
         self._lock = threading.Condition()
         self._closing = threading.Event()
         self._threads = [threading.Thread(target=job, daemon=True) for job in (self._load_all, self._watch)]
         self._fingerprints: Fingerprints = {path: fingerprint(path)}
         self._moved: dict[Slider, float] = {}
-        self._patience: float | None = _PATIENCE_AFTER_SAVE  # not None while a load is wanted
+        self._timeout: float | None = _TIMEOUT_AFTER_SAVE  # not None while a load is wanted
         self._loading_since: float | None = None
-        self._watched: tuple[int, int] | None = None  # the frame and the width last asked for
+        self._last_request: tuple[int, int] | None = None  # the frame and the width last asked for
 
         self._version = int.from_bytes(os.urandom(4))  # A page may have outlived an earlier preview.
         self._frames_version = self._version  # changes only when the frames do
@@ -44,8 +44,8 @@ class Show:
         self._sliders: list[Slider] = []
         self._error: str | None = None
 
-    def __enter__(self) -> Show:
-        self._front, self._back = Booth(self._projector), Booth(self._projector)
+    def __enter__(self) -> PreviewSession:
+        self._front, self._back = RenderProcess(self._renderer), RenderProcess(self._renderer)
         for thread in self._threads:
             thread.start()
         return self
@@ -67,7 +67,7 @@ class Show:
                 "version": self._version,
                 "frames_version": self._frames_version,
                 "file": self._path.name,
-                "busy": self._patience is not None or self._loading_since is not None,
+                "busy": self._timeout is not None or self._loading_since is not None,
                 "error": self._error,
                 "scene": self._info,
                 "sliders": [
@@ -82,27 +82,27 @@ class Show:
             by_name = {slider.name: slider for slider in self._sliders}
             moved = self._moved | {by_name[name]: value for name, value in values.items()}
             self._moved = {slider: value for slider, value in moved.items() if value != slider.start}
-            self._want_load(_PATIENCE_AFTER_SLIDE)
+            self._want_load(_TIMEOUT_AFTER_SLIDE)
 
-    def frame(self, number: int, width: int) -> Frame | None:
+    def frame(self, number: int, width: int) -> PreviewFrame | None:
         """None while no version of the scene has loaded."""
-        self._watched = number, width
+        self._last_request = number, width
         while self._info and not self._closing.is_set():
-            booth = self._front
-            with booth.turn:
-                if booth is self._front:  # Or else a new version has taken over meanwhile.
+            process = self._front
+            with process.lock:
+                if process is self._front:  # Or else a new version has taken over meanwhile.
                     try:
-                        return booth.ask(Projector.frame, number, width)
-                    except BoothClosed:
-                        if booth is self._front:
-                            return Frame({"error": _CRASHED})
+                        return process.call(FrameRenderer.frame, number, width)
+                    except RenderProcessEnded:
+                        if process is self._front:
+                            return PreviewFrame({"error": _CRASHED})
         return None
 
-    def _want_load(self, patience: float) -> None:
-        self._patience = min(patience, self._patience or patience)
-        self._announce()
+    def _want_load(self, timeout: float) -> None:
+        self._timeout = min(timeout, self._timeout or timeout)
+        self._notify_change()
 
-    def _announce(self) -> None:
+    def _notify_change(self) -> None:
         self._version += 1
         self._lock.notify_all()
 
@@ -110,48 +110,48 @@ class Show:
         previous: Fingerprints = {}
         while not self._closing.wait(_POLL_SECONDS):
             known = self._fingerprints
-            current = now(known)
+            current = current_fingerprints(known)
             with self._lock:
                 # The same twice running, so that a file is not caught halfway through its save.
                 if current != known and current == previous and known is self._fingerprints:
                     self._fingerprints = current
-                    self._want_load(_PATIENCE_AFTER_SAVE)
-                since, patience = self._loading_since, self._patience
-                if since and patience and time.monotonic() - since > patience:
+                    self._want_load(_TIMEOUT_AFTER_SAVE)
+                since, timeout = self._loading_since, self._timeout
+                if since and timeout and time.monotonic() - since > timeout:
                     self._back.stop()
             previous = current
 
     def _load_all(self) -> None:
         while True:
             with self._lock:
-                self._lock.wait_for(lambda: self._patience or self._closing.is_set())
+                self._lock.wait_for(lambda: self._timeout or self._closing.is_set())
                 if self._closing.is_set():
                     return
-                self._replace_closed_booth()
+                self._replace_closed_process()
             self._back.wait_until_ready()
             with self._lock:
-                moved, self._patience, self._loading_since = dict(self._moved), None, time.monotonic()
+                moved, self._timeout, self._loading_since = dict(self._moved), None, time.monotonic()
             try:
-                loaded = self._back.ask(Projector.load, moved, self._watched)
-            except BoothClosed:
+                loaded = self._back.call(FrameRenderer.load, moved, self._last_request)
+            except RenderProcessEnded:
                 loaded = None
             with self._lock:
                 self._loading_since = None
                 self._accept(loaded)
-                self._announce()
-            if not self._back.free(_PATIENCE_WITH_FRAME):
+                self._notify_change()
+            if not self._back.wait_until_idle(_FRAME_TIMEOUT):
                 self._back.close()
                 with self._lock:
-                    self._replace_closed_booth()
+                    self._replace_closed_process()
 
-    def _replace_closed_booth(self) -> None:
+    def _replace_closed_process(self) -> None:
         if self._back.closed and not self._closing.is_set():
             self._back.close()
-            self._back = Booth(self._projector)
+            self._back = RenderProcess(self._renderer)
 
-    def _accept(self, loaded: Loaded | None) -> None:
+    def _accept(self, loaded: LoadResult | None) -> None:
         if loaded is None or self._back.closed:
-            self._error = self._error if self._patience else _CRASHED
+            self._error = self._error if self._timeout else _CRASHED
             return
         self._error, self._fingerprints = loaded.error, loaded.fingerprints
         if loaded.sliders is not None:

@@ -21,11 +21,11 @@ _PLACING_KEYS = ("visible", "start", "end", "area")
 _MOST_PANEL_COPIES = 100
 
 
-class Views:
+class ViewLocator:
     def __init__(self, run: Run, layout: SceneLayout) -> None:
         self._run, self._layout = run, layout
         layout.watch(run)
-        self._inner: dict[EmbeddedScene, Views] = {}
+        self._inner: dict[EmbeddedScene, ViewLocator] = {}
         self._placing = {
             entity: Evaluator(
                 {key: entity.values[key] for key in _PLACING_KEYS if key in entity.values}
@@ -62,7 +62,7 @@ class Views:
 
     def _of_inset(self, inset: EmbeddedScene, box: Box, time: float) -> list[View]:
         if inset not in self._inner:
-            self._inner[inset] = Views(*inset.started)
+            self._inner[inset] = ViewLocator(*inset.started)
         state = inset.started.run.shown_at(inset.own_time(time))
         views = self._inner[inset].within(box, state)
         return [view | {"name": view["name"] or inset.id or ""} for view in views]

@@ -24,7 +24,7 @@ def fingerprint(path: Path) -> bytes | None:
             return None
         if found.st_size <= _ALWAYS_READ_BYTES:
             return _digest(path)
-        return _kept_digest(path, (found.st_size, found.st_mtime_ns, found.st_ctime_ns, found.st_ino))
+        return _cached_digest(path, (found.st_size, found.st_mtime_ns, found.st_ctime_ns, found.st_ino))
     except (OSError, ValueError):
         return None
 
@@ -35,11 +35,11 @@ def _digest(path: Path) -> bytes:
 
 
 @lru_cache(maxsize=1024)
-def _kept_digest(path: Path, stamp: tuple[int, ...]) -> bytes:
+def _cached_digest(path: Path, stamp: tuple[int, ...]) -> bytes:
     return _digest(path)
 
 
-def now(earlier: Fingerprints) -> Fingerprints:
+def current_fingerprints(earlier: Fingerprints) -> Fingerprints:
     return {path: fingerprint(path) for path in earlier}
 
 

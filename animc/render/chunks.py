@@ -62,7 +62,7 @@ def file_name(settings: RenderSettings, first_frame: int) -> str:
 
 def encode_chunks(
     source: FrameSource,
-    stretches: list[range],
+    frame_ranges: list[range],
     folder: Path,
     executor: Executor,
     advance: Advance,
@@ -80,7 +80,7 @@ def encode_chunks(
             (folder / name).write_bytes(content)
 
     # Last first: scenes tend to grow busier, and the slowest chunk should not be the one left to wait for.
-    chunks = [Chunk(frames, folder if executor.shares_disk else None) for frames in reversed(stretches)]
+    chunks = [Chunk(frames, folder if executor.shares_disk else None) for frames in reversed(frame_ranges)]
     if overlap and isinstance(executor, InProcess) and source.settings.format.codec:
         with ExitStack() as unfinished:
             for chunk in chunks:
@@ -168,7 +168,7 @@ def choose_executor(source: FrameSource, chunks: int, jobs: int) -> Executor:
 
     from animc.parallel.pool import ProcessPool
 
-    return ProcessPool(processes, takes_part=True)
+    return ProcessPool(processes, includes_caller=True)
 
 
 def _try_drawing(source: FrameSource) -> tuple[float, float]:

@@ -8,8 +8,8 @@ from pathlib import Path
 from animc.diagnostics import InputError, did_you_mean
 from animc.encode.codecs import H264, PRORES, VP9, Codec
 from animc.encode.deck import require_slides
-from animc.encode.png import Numbering
-from animc.encode.video.h264_levels import LEVEL_5_1, Level
+from animc.encode.png import FrameNumbering
+from animc.encode.video.h264_levels import LEVEL_5_1, H264Level
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ def format_of(path: Path) -> Format:
     if found := BY_EXTENSION.get(extension):
         if found is DECK:
             require_slides()
-        return SEQUENCE if found is PNG and Numbering.of(path) else found
+        return SEQUENCE if found is PNG and FrameNumbering.of(path) else found
     known = f"end the name with one of {', '.join(BY_EXTENSION)}"
     if not extension:
         raise InputError(f'"{path}" has no extension to tell the format by', hint=known)
@@ -76,26 +76,26 @@ def format_of(path: Path) -> Format:
 
 
 @dataclass(frozen=True)
-class Limits:
+class TargetLimits:
     bytes: int | None = None
     pixels: int | None = None
     frames: int | None = None
-    level: Level | None = None
+    level: H264Level | None = None
 
 
 _MB = 1_000_000
 
 # For each target, the formats that it takes. Every MP4 is H.264 High in 4:2:0 with fast start, as all ask.
-TARGETS: dict[str, dict[str, Limits]] = {
+TARGETS: dict[str, dict[str, TargetLimits]] = {
     "google-slides": {
-        GIF.name: Limits(50 * _MB - 1, pixels=25_000_000, frames=1000),
-        PNG.name: Limits(50 * _MB - 1, pixels=25_000_000),
-        MP4.name: Limits(),
+        GIF.name: TargetLimits(50 * _MB - 1, pixels=25_000_000, frames=1000),
+        PNG.name: TargetLimits(50 * _MB - 1, pixels=25_000_000),
+        MP4.name: TargetLimits(),
     },
     "powerpoint": {
-        MP4.name: Limits(256 * _MB, level=LEVEL_5_1),  # the highest that Windows' own decoder promises
-        **dict.fromkeys([GIF.name, PNG.name, DECK.name], Limits(256 * _MB)),
+        MP4.name: TargetLimits(256 * _MB, level=LEVEL_5_1),  # the highest that Windows' own decoder promises
+        **dict.fromkeys([GIF.name, PNG.name, DECK.name], TargetLimits(256 * _MB)),
     },
-    "github": dict.fromkeys([MP4.name, GIF.name, PNG.name], Limits(10 * _MB)),
-    "youtube": {MP4.name: Limits()},
+    "github": dict.fromkeys([MP4.name, GIF.name, PNG.name], TargetLimits(10 * _MB)),
+    "youtube": {MP4.name: TargetLimits()},
 }

@@ -14,7 +14,7 @@ from typing import Any
 from animc import limits
 from animc.diagnostics import InputError, Report, did_you_mean
 from animc.encode.codecs import Quality
-from animc.encode.png import Numbering
+from animc.encode.png import FrameNumbering
 from animc.files.atomic import require_writable
 from animc.files.names import require_possible_name
 from animc.render.formats import FORMATS, SEQUENCE, TARGETS, Format, format_of
@@ -105,7 +105,7 @@ def check_outputs(outputs: Sequence[Output]) -> None:
     report = Report()
     for output in outputs:
         with report.collecting():
-            _check_place(output.file)
+            _check_path(output.file)
             _check_values(output, report)
             for option, flag in FLAGS.items():
                 value = getattr(output, option)
@@ -117,9 +117,9 @@ def check_outputs(outputs: Sequence[Output]) -> None:
     _check_distinct(outputs)
 
 
-def try_place(output: Output) -> None:
+def require_writable_output(output: Output) -> None:
     """Tries the output's place on the disk. Raises RunError if its files could not be put there."""
-    if output.format is SEQUENCE and (numbering := Numbering.of(output.file)):
+    if output.format is SEQUENCE and (numbering := FrameNumbering.of(output.file)):
         require_writable(numbering.path(0), numbering.left_over(1))
     else:
         require_writable(output.file)
@@ -173,7 +173,7 @@ def _check_values(output: Output, report: Report) -> None:
         report.error(f'unknown target "{output.target}"', hint=hint)
 
 
-def _check_place(path: Path) -> None:
+def _check_path(path: Path) -> None:
     require_possible_name(path)
     if os.path.exists(path) and not os.path.isfile(path):
         kind = "a folder" if os.path.isdir(path) else "not an ordinary file"
@@ -187,7 +187,9 @@ def _check_distinct(outputs: Sequence[Output]) -> None:
     report = Report()
     seen: set[Path] = set()
     places = [_identity(output.file) for output in outputs]
-    sequences = [Numbering.of(p) for p, each in zip(places, outputs, strict=True) if each.format is SEQUENCE]
+    sequences = [
+        FrameNumbering.of(p) for p, each in zip(places, outputs, strict=True) if each.format is SEQUENCE
+    ]
     for output, place in zip(outputs, places, strict=True):
         if place in seen or any(each and each.includes(place) for each in sequences):
             report.error(f'two outputs would be written to "{output.file}"', hint="give each its own name")

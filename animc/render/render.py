@@ -8,24 +8,24 @@ from pathlib import Path
 from typing import Protocol
 
 from animc.diagnostics import InputError, RunError
-from animc.encode.png import Numbering
+from animc.encode.png import FrameNumbering
 from animc.encode.video import subtitles
 from animc.encode.video.ffmpeg import find_in_advance
-from animc.encode.video.join import Extras
+from animc.encode.video.muxer import VideoExtras
 from animc.executor import Executor, usable_cores
 from animc.files.atomic import publish, publish_all, scratch_beside
 from animc.render import chunks, size_budget, writers
-from animc.render.amounts import show_bytes, show_size
 from animc.render.formats import GIF, SEQUENCE, SRT, VTT
 from animc.render.frame_source import FrameSource, SampleLog
-from animc.render.outputs import Output, try_place
+from animc.render.humanize import format_bytes, format_size
+from animc.render.outputs import Output, require_writable_output
 from animc.render.renderable import Renderable
 from animc.render.result import Rendered
 from animc.render.settings import RenderPlan, RenderSettings, plan_outputs
 
 __all__ = ["Output", "Progress", "Rendered", "prepare", "render"]
 
-_HOPELESS = 3  # budgets; a GIF that has grown so large is not written to its end
+_ABORT_FACTOR = 3  # budgets; a GIF that has grown so large is not written to its end
 
 
 class Progress(Protocol):
@@ -68,7 +68,7 @@ def render(
     progress = progress or _Silent()
     plans, results = plan_outputs(scene, outputs), []
     for output in outputs:
-        try_place(output)
+        require_writable_output(output)
     if any(plan.settings.format.codec for plan in plans):
         find_in_advance()
     prepare(scene, outputs)
@@ -87,7 +87,7 @@ def render(
 class _Subtitles(Rendered):
     @property
     def summary(self) -> str:
-        return f"subtitles, {show_bytes(self.bytes)}"
+        return f"subtitles, {format_bytes(self.bytes)}"
 
 
 def _write_subtitles(scene: Renderable, plan: RenderPlan, scratch: Path) -> Rendered:
@@ -121,10 +121,9 @@ class _Render:
         self._scene, self._plan, self._scratch = scene, plan, scratch
         self._jobs, self._executor, self._progress = jobs, executor, progress
         self._attempts = 0
-        self._extras = Extras()
-        self._written: dict[
-            RenderSettings, tuple[Path, int | None]
-        ] = {}  # the file, and its first flashing frame
+        self._extras = VideoExtras()
+        # For each attempt that fits: its file, and its first flashing frame.
+        self._written: dict[RenderSettings, tuple[Path, int | None]] = {}
 
     def run(self) -> Rendered:
         plan, notices = self._plan, list(self._plan.notices)
@@ -136,17 +135,18 @@ class _Render:
             settings, size = self._fit(plan.budget)
             if size > plan.budget:
                 raise RunError(
-                    f'"{plan.path}" does not fit in {show_bytes(plan.budget)}: even at'
-                    f" {show_size(settings.size)} and the lowest quality it takes about {show_bytes(size)}",
+                    f'"{plan.path}" does not fit in {format_bytes(plan.budget)}: even at'
+                    f" {format_size(settings.size)} and the lowest quality it takes about"
+                    f" {format_bytes(size)}",
                     hint="raise --max-size, or render a shorter stretch with --from and --to"
                     + ("; an MP4 is usually far smaller" if settings.format is GIF else ""),
                 )
             if settings != plan.settings:
                 losses = size_budget.what_was_given_up(plan.settings, settings)
-                notices.append(f"reduced to fit {show_bytes(plan.budget)}: {losses}")
+                notices.append(f"reduced to fit {format_bytes(plan.budget)}: {losses}")
         if settings.stored_size != settings.size:
             notices.append(
-                f"padded from {show_size(settings.size)} to {show_size(settings.stored_size)}:"
+                f"padded from {format_size(settings.size)} to {format_size(settings.stored_size)}:"
                 f" {settings.format.name} needs even sides"
             )
         file, flashing = self._written[settings]
@@ -154,7 +154,7 @@ class _Render:
         warnings = () if flashing is None else (_flash_warning(settings, flashing),)
         return Rendered(plan.path, settings.stored_size, settings.count, size, tuple(notices), warnings)
 
-    def _gather_extras(self, notices: list[str]) -> Extras:
+    def _gather_extras(self, notices: list[str]) -> VideoExtras:
         narration, settings, sound = self._scene.narration, self._plan.settings, None
         if narration.has_sound:
             from animc.render import soundtrack
@@ -167,15 +167,15 @@ class _Render:
         chapters, cues = (
             subtitles.within(each, settings.start, settings.seconds) for each in (narration.chapters(), cues)
         )
-        return Extras(self._scene.title, chapters, cues, sound, narration.language)
+        return VideoExtras(self._scene.title, chapters, cues, sound, narration.language)
 
     def _fit(self, limit: int) -> tuple[RenderSettings, int]:
         """The sound is the same in every attempt, so the picture is fitted into what it leaves."""
         sound = self._extras.sound.stat().st_size if self._extras.sound else 0
         if sound >= limit:
             raise RunError(
-                f'"{self._plan.path}" does not fit in {show_bytes(limit)}:'
-                f" its sound alone takes {show_bytes(sound)}",
+                f'"{self._plan.path}" does not fit in {format_bytes(limit)}:'
+                f" its sound alone takes {format_bytes(sound)}",
                 hint="raise --max-size, or render a shorter stretch with --from and --to",
             )
         settings, size = size_budget.fit(
@@ -189,8 +189,8 @@ class _Render:
         path = self._scratch / f"attempt-{self._attempts}{self._plan.path.suffix.lower()}"
         limit, advance = self._plan.budget, self._progress.advance
 
-        def grown(frames: int, size: int) -> None:
-            if limit and frames > settings.count / 8 and size > _HOPELESS * limit:
+        def on_written(frames: int, size: int) -> None:
+            if limit and frames > settings.count / 8 and size > _ABORT_FACTOR * limit:
                 raise _FarTooLarge(size * settings.count // frames)
 
         again = f" (try {self._attempts} to fit)" if self._attempts > 1 else ""
@@ -201,8 +201,8 @@ class _Render:
             source = FrameSource(self._scene, settings)
             try:
                 writers.write(
-                    writers.Job(
-                        source, path, advance, samples, self._jobs, self._executor, self._extras, grown
+                    writers.WriteJob(
+                        source, path, advance, samples, self._jobs, self._executor, self._extras, on_written
                     )
                 )
             except _FarTooLarge as stopped:
@@ -218,7 +218,7 @@ class _Render:
         return size
 
     def _publish(self, file: Path, settings: RenderSettings) -> None:
-        numbering = Numbering.of(self._plan.path) if settings.format is SEQUENCE else None
+        numbering = FrameNumbering.of(self._plan.path) if settings.format is SEQUENCE else None
         if numbering is None:
             publish(file, self._plan.path)
         else:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from pathlib import Path
 
-from animc.encode.png import Numbering
-from animc.render.amounts import counted, show_bytes, show_size
+from animc.encode.png import FrameNumbering
+from animc.render.humanize import counted, format_bytes, format_size
 
 _EMBEDDED_BYTES = 25_000_000  # more would make a notebook slow to open and to save
 _MEDIA_TYPES = {
@@ -37,7 +37,7 @@ class Rendered:
 
     @property
     def summary(self) -> str:
-        return f"{show_size(self.size)}, {counted(self.frames, 'frame')}, {show_bytes(self.bytes)}"
+        return f"{format_size(self.size)}, {counted(self.frames, 'frame')}, {format_bytes(self.bytes)}"
 
     def _repr_html_(self) -> str:
         from html import escape
@@ -49,7 +49,7 @@ class Rendered:
         from base64 import b64encode
 
         media = _MEDIA_TYPES.get(self.path.suffix.lower())
-        numbering = Numbering.of(self.path) if media == "image/png" else None
+        numbering = FrameNumbering.of(self.path) if media == "image/png" else None
         path = numbering.path(0) if numbering else self.path
         if not media or not path.is_file() or path.stat().st_size > _EMBEDDED_BYTES:
             return ""

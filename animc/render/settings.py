@@ -11,9 +11,9 @@ from pathlib import Path
 from animc import limits
 from animc.diagnostics import InputError, Report
 from animc.encode.codecs import Quality
-from animc.encode.video.h264_levels import MOST_FPS, Level
-from animc.render.amounts import show_size
-from animc.render.formats import DECK, GIF, MP4, PNG, SEQUENCE, SRT, TARGETS, VTT, Format, Limits
+from animc.encode.video.h264_levels import MOST_FPS, H264Level
+from animc.render.formats import DECK, GIF, MP4, PNG, SEQUENCE, SRT, TARGETS, VTT, Format, TargetLimits
+from animc.render.humanize import format_size
 from animc.render.outputs import FLAGS, Output, check_outputs
 from animc.render.renderable import Renderable
 
@@ -87,7 +87,7 @@ def plan_outputs(scene: Renderable, outputs: Sequence[Output]) -> list[RenderPla
 def _plan(scene: Renderable, output: Output) -> RenderPlan:
     form = output.format
     notices = []
-    start, count = _stretch(scene, output)
+    start, count = _frame_range(scene, output)
     quality = output.quality or ("low" if output.draft else "normal")
     settings = RenderSettings(
         form,
@@ -123,7 +123,7 @@ def _plan(scene: Renderable, output: Output) -> RenderPlan:
             f"{form.name} has no transparency, so the scene is on the theme's paper; .webm and .mov keep it"
         )
 
-    allowed = TARGETS[output.target][form.name] if output.target else Limits()
+    allowed = TARGETS[output.target][form.name] if output.target else TargetLimits()
     if allowed.frames and settings.count > allowed.frames:
         fps = allowed.frames / settings.seconds
         settings = settings.at_most(math.floor(fps) or fps)
@@ -133,7 +133,7 @@ def _plan(scene: Renderable, output: Output) -> RenderPlan:
     if allowed.pixels and math.prod(settings.size) > allowed.pixels:
         settings = settings.within(math.isqrt(allowed.pixels * max(settings.size) // min(settings.size)) - 2)
         notices.append(
-            f"drawn at {show_size(settings.size)}: {output.target} takes {allowed.pixels:,} pixels"
+            f"drawn at {format_size(settings.size)}: {output.target} takes {allowed.pixels:,} pixels"
         )
     if allowed.level:
         asked, settings = settings, _within_level(settings, allowed.level)
@@ -144,7 +144,7 @@ def _plan(scene: Renderable, output: Output) -> RenderPlan:
                 f"sampled at {float(settings.fps):.3g} fps, not {float(asked.fps):g}: {reason}{remedy}"
             )
         if settings.size != asked.size:
-            notices.append(f"drawn at {show_size(settings.size)}, not {show_size(asked.size)}: {reason}")
+            notices.append(f"drawn at {format_size(settings.size)}, not {format_size(asked.size)}: {reason}")
     limits.require_within(
         settings.count, limits.FRAMES, "frames", None, "lower --fps, or use --from and --to"
     )
@@ -152,7 +152,7 @@ def _plan(scene: Renderable, output: Output) -> RenderPlan:
     return RenderPlan(output.file, settings, budget, tuple(notices))
 
 
-def _within_level(settings: RenderSettings, level: Level) -> RenderSettings:
+def _within_level(settings: RenderSettings, level: H264Level) -> RenderSettings:
     highest = level.highest_fps(settings.size)
     rate = next((rate for rate in _SMOOTH_RATES if rate <= highest), _SMOOTH_RATES[-1])
     if settings.fps > highest and settings.fps > rate:
@@ -177,7 +177,7 @@ def _what_is_left_out(scene: Renderable, form: Format) -> list[str]:
     return notices
 
 
-def _stretch(scene: Renderable, output: Output) -> tuple[Fraction, int]:
+def _frame_range(scene: Renderable, output: Output) -> tuple[Fraction, int]:
     """The first frame's time, and the number of frames."""
     length = scene.duration + scene.hold
     for option in ("at", "start", "end"):

@@ -13,8 +13,8 @@ from dataclasses import replace
 
 from animc.encode.codecs import X264_CRF
 from animc.portable_math import ln, power
-from animc.render.amounts import show_size
 from animc.render.formats import GIF, MP4
+from animc.render.humanize import format_size
 from animc.render.settings import RenderSettings
 
 _SMALLEST_SIDE = 160  # px, the longer one; below it no label can be read
@@ -125,7 +125,7 @@ def _shrinking(settings: RenderSettings, least: int) -> Iterator[RenderSettings]
 def what_was_given_up(best: RenderSettings, settings: RenderSettings) -> str:
     losses = []
     if settings.size != best.size:
-        losses.append(f"size {show_size(best.size)} to {show_size(settings.size)}")
+        losses.append(f"size {format_size(best.size)} to {format_size(settings.size)}")
     if settings.fps != best.fps:
         losses.append(f"frame rate {float(best.fps):.3g} to {float(settings.fps):.3g} fps")
     if settings.colors != best.colors:

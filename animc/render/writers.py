@@ -8,14 +8,14 @@ from pathlib import Path
 
 from animc.encode.clip import Clip
 from animc.encode.png import write_png
-from animc.encode.video.join import Extras, join
+from animc.encode.video.muxer import VideoExtras, mux
 from animc.executor import Advance, Executor
 from animc.render import chunks, formats
 from animc.render.frame_source import FrameSource, SampleLog
 
 
 @dataclass(frozen=True)
-class Job:
+class WriteJob:
     source: FrameSource
     path: Path
     """In a scratch folder, where a writer may leave other files. For a sequence it is a folder."""
@@ -23,29 +23,31 @@ class Job:
     samples: SampleLog
     processes: int
     executor: Executor | None
-    extras: Extras
-    grown: Callable[[int, int], None]
+    extras: VideoExtras
+    on_written: Callable[[int, int], None]
     """Told the frames and the bytes written so far, by a writer that knows them."""
 
 
-def write(job: Job) -> None:
+def write(job: WriteJob) -> None:
     _WRITERS[job.source.settings.format.name](job)
 
 
-def _encode_chunks(job: Job, stretches: list[range], folder: Path) -> None:
-    executor = job.executor or chunks.choose_executor(job.source, len(stretches), job.processes)
+def _encode_chunks(job: WriteJob, frame_ranges: list[range], folder: Path) -> None:
+    executor = job.executor or chunks.choose_executor(job.source, len(frame_ranges), job.processes)
     chunks.encode_chunks(
-        job.source, stretches, folder, executor, job.advance, job.samples.record, overlap=job.processes > 1
+        job.source, frame_ranges, folder, executor, job.advance, job.samples.record, overlap=job.processes > 1
     )
 
 
-def _write_video(job: Job) -> None:
+def _write_video(job: WriteJob) -> None:
     settings = job.source.settings
     assert settings.format.codec
-    stretches = chunks.video_chunks(settings.count)
-    _encode_chunks(job, stretches, job.path.parent)
-    parts = [(chunks.file_name(settings, frames.start), len(frames) / settings.fps) for frames in stretches]
-    join(
+    frame_ranges = chunks.video_chunks(settings.count)
+    _encode_chunks(job, frame_ranges, job.path.parent)
+    parts = [
+        (chunks.file_name(settings, frames.start), len(frames) / settings.fps) for frames in frame_ranges
+    ]
+    mux(
         parts,
         job.path,
         settings.format.codec,
@@ -55,18 +57,18 @@ def _write_video(job: Job) -> None:
     )
 
 
-def _write_sequence(job: Job) -> None:
+def _write_sequence(job: WriteJob) -> None:
     job.path.mkdir()
     _encode_chunks(job, chunks.sequence_chunks(job.source.settings.count), job.path)
 
 
-def _write_still(job: Job) -> None:
+def _write_still(job: WriteJob) -> None:
     settings = job.source.settings
     write_png(job.path, job.source.frame(0), alpha=settings.transparent, quality=settings.quality)
     job.advance()
 
 
-def _clip(job: Job) -> Clip:
+def _clip(job: WriteJob) -> Clip:
     source, settings = job.source, job.source.settings
     return Clip(
         settings.size,
@@ -82,12 +84,12 @@ def _clip(job: Job) -> Clip:
     )
 
 
-def _write_gif(job: Job) -> None:
-    from animc.encode.gif.writer import STRETCH_FRAMES, write_gif
+def _write_gif(job: WriteJob) -> None:
+    from animc.encode.gif.writer import CHUNK_FRAMES, write_gif
 
     settings = job.source.settings
-    stretches = 1 if settings.transparent else settings.count // STRETCH_FRAMES
-    executor = job.executor or chunks.choose_executor(job.source, stretches, job.processes)
+    chunk_count = 1 if settings.transparent else settings.count // CHUNK_FRAMES
+    executor = job.executor or chunks.choose_executor(job.source, chunk_count, job.processes)
     write_gif(
         job.path,
         _clip(job),
@@ -95,23 +97,23 @@ def _write_gif(job: Job) -> None:
         colors=settings.colors,
         dither=settings.dither,
         executor=executor,
-        grown=job.grown,
+        on_written=job.on_written,
     )
 
 
-def _write_webp(job: Job) -> None:
+def _write_webp(job: WriteJob) -> None:
     from animc.encode.webp import write_webp
 
     write_webp(job.path, _clip(job), plays=job.source.settings.plays, quality=job.source.settings.quality)
 
 
-def _write_apng(job: Job) -> None:
+def _write_apng(job: WriteJob) -> None:
     from animc.encode.apng import write_apng
 
     write_apng(job.path, _clip(job), plays=job.source.settings.plays, quality=job.source.settings.quality)
 
 
-def _write_deck(job: Job) -> None:
+def _write_deck(job: WriteJob) -> None:
     from animc.encode.deck import Slide, write_deck
 
     scene, gif = job.source.scene, job.path.with_suffix(".gif")
@@ -120,7 +122,7 @@ def _write_deck(job: Job) -> None:
     write_deck(job.path, [Slide(title, gif, alt_text=title)])
 
 
-_WRITERS: dict[str, Callable[[Job], None]] = {
+_WRITERS: dict[str, Callable[[WriteJob], None]] = {
     formats.MP4.name: _write_video,
     formats.WEBM.name: _write_video,
     formats.MOV.name: _write_video,

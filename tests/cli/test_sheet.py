@@ -9,7 +9,7 @@ from click.testing import CliRunner
 from PIL import Image
 
 from animc.cli.main import main
-from animc.render.sheet import sheet_times, time_labels
+from animc.render.contact_sheet import sheet_times, time_labels
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ import pytest
 from PIL import Image
 
 from animc.encode.gif import colors as gif_colors
-from animc.encode.gif.writer import STRETCH_FRAMES, write_gif
+from animc.encode.gif.writer import CHUNK_FRAMES, write_gif
 from animc.executor import InProcess
 from tests.encode.animated_images import (
     CLEAR,
@@ -194,11 +194,11 @@ def test_a_missed_colour_stays_exact_from_one_stretch_to_the_next(gif):
 
     def draw(k):
         frame = with_disc(gradient(), 3 * k % WIDTH, radius=60, color=(9 * k % 256, 40, 40, 255))
-        frame[40:60, 70:90] = brief if abs(k - STRETCH_FRAMES) <= 2 else PAPER
+        frame[40:60, 70:90] = brief if abs(k - CHUNK_FRAMES) <= 2 else PAPER
         return frame
 
     shown = play(gif, clip_of(draw, 151))  # every tenth is sampled
-    for frame in shown[STRETCH_FRAMES - 2 : STRETCH_FRAMES + 3]:
+    for frame in shown[CHUNK_FRAMES - 2 : CHUNK_FRAMES + 3]:
         assert (frame[40:60, 70:90] == brief).all()
 
 

@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from animc.cli.main import main
-from animc.golden import stored
+from animc.golden import storage
 from animc.raster.canvas import Canvas
 
 
@@ -45,7 +45,7 @@ def later_release(monkeypatch):
     """Call it to get a renderer that moves each pixel that lies between its neighbours by some levels."""
     draw, random = Canvas.draw, np.random.default_rng(1)
 
-    def install(levels=(-2, -1, 1, 2), revision=stored.RENDERER + 1):
+    def install(levels=(-2, -1, 1, 2), revision=storage.RENDERER + 1):
         def draw_otherwise(canvas, picture):
             frame = draw(canvas, picture).copy()
             words = frame.view(np.uint32)[..., 0]
@@ -57,6 +57,6 @@ def later_release(monkeypatch):
             return frame
 
         monkeypatch.setattr(Canvas, "draw", draw_otherwise)
-        monkeypatch.setattr(stored, "RENDERER", revision)
+        monkeypatch.setattr(storage, "RENDERER", revision)
 
     return install

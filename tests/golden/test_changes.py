@@ -110,7 +110,7 @@ def test_a_later_release_with_much_harder_edges_fails(course, later_release):
 
 
 def test_other_edges_from_the_same_renderer_are_named_as_all_that_changed(course, later_release):
-    from animc.golden.stored import RENDERER
+    from animc.golden.storage import RENDERER
 
     course.record(THROW)
     later_release(revision=RENDERER)

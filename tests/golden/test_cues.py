@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from animc.golden.cues import Cue, Cues, compare_cues
+from animc.golden.cues import GoldenCue, GoldenCues, compare_cues
 from animc.golden.tolerances import Tolerances
 from tests.lesson.lessons import write_tone
 
@@ -136,25 +136,25 @@ def test_damaged_cues_are_not_taken_for_a_change(course, old, new):
 
 def messages(old, new, relative=1e-9, another_renderer=False):
     tolerances = Tolerances(0, 0, relative, 0, another_renderer)
-    found = compare_cues(Cues(None, old, [], []), Cues(None, new, [], []), 10, tolerances)
+    found = compare_cues(GoldenCues(None, old, [], []), GoldenCues(None, new, [], []), 10, tolerances)
     return [line for finding in found for line in finding.message.split("\n")]
 
 
 def test_times_have_the_leeway_of_variables():
-    old, new = [Cue(1, 2, "a")], [Cue(1.000001, 2, "a")]
+    old, new = [GoldenCue(1, 2, "a")], [GoldenCue(1.000001, 2, "a")]
     assert messages(old, new) == ['the caption "a" at 1 s now starts at 1.000001 s']
     assert messages(old, new, another_renderer=True) == messages(old, new, relative=1e-6) == []
 
 
 def test_the_order_of_captions_that_start_together_counts():
-    cues = [Cue(1, 2, "a"), Cue(1, 2, "b")]
+    cues = [GoldenCue(1, 2, "a"), GoldenCue(1, 2, "b")]
     assert messages(cues, cues[::-1]) == ["captions that start together are in another order"]
 
 
 def test_one_cue_more_or_fewer_among_many_alike_is_one_change():
     chance = random.Random(13)
     for _ in range(100):
-        cues = [Cue(start, start + 1, chance.choice("ab")) for start in range(chance.randrange(1, 30))]
+        cues = [GoldenCue(start, start + 1, chance.choice("ab")) for start in range(chance.randrange(1, 30))]
         odd = chance.choice(cues)
         rest = [cue for cue in cues if cue != odd]
         assert messages(cues, rest) == [f'the caption "{odd.text}" at {odd.start} s is gone']

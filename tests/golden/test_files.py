@@ -14,7 +14,7 @@ from PIL import Image
 from animc.diagnostics import RunError
 from animc.golden.fingerprint import Sketcher, checksum
 from animc.golden.pictures import from_png, to_png
-from animc.golden.stored import FORMAT, Print, read_golden
+from animc.golden.storage import FORMAT, Fingerprint, read_golden
 
 SCENE = """
     size: 96x54
@@ -218,7 +218,7 @@ def test_fingerprints_of_format_1_are_still_computed_alike():
     assert len(golden.pictures) == 5
     for frame, png in golden.pictures.items():
         pixels = from_png(png, golden.size)
-        assert Print.of(checksum(pixels), sketcher.sketch(pixels)) == golden.prints[frame]
+        assert Fingerprint.of(checksum(pixels), sketcher.sketch(pixels)) == golden.fingerprints[frame]
 
 
 @pytest.mark.parametrize(("colors", "opaque"), [(2, True), (6, True), (256, True), (256, False)])

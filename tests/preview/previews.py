@@ -8,17 +8,17 @@ import time
 from contextlib import contextmanager
 
 from animc.preview.server import PreviewServer
-from animc.preview.session import Show
+from animc.preview.session import PreviewSession
 
 
 class Preview:
-    def __init__(self, path, show, server):
-        self.path, self.show, self.url, self.port = path, show, server.url, server.server_address[1]
+    def __init__(self, path, session, server):
+        self.path, self.session, self.url, self.port = path, session, server.url, server.server_address[1]
 
     def save(self, text):
         self.path.write_text(textwrap.dedent(text), encoding="utf-8")
 
-    def ask(self, path, method="GET", body=None, **headers):
+    def call(self, path, method="GET", body=None, **headers):
         """The status code and the body. A header's underscores stand for hyphens."""
         connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=60)
         try:
@@ -29,17 +29,17 @@ class Preview:
             connection.close()
 
     def slide(self, body, **headers):
-        return self.ask("/sliders", "POST", body, **{"Content_Type": "application/json"} | headers)[0]
+        return self.call("/sliders", "POST", body, **{"Content_Type": "application/json"} | headers)[0]
 
     def frame(self, number, width):
-        facts, _, pixels = self.ask(f"/frame?number={number}&width={width}")[1].partition(b"\n")
-        return json.loads(facts), pixels
+        info, _, pixels = self.call(f"/frame?number={number}&width={width}")[1].partition(b"\n")
+        return json.loads(info), pixels
 
     def until(self, condition=lambda status: True, busy=False):
-        status, deadline = self.show.status(), time.monotonic() + 60
+        status, deadline = self.session.status(), time.monotonic() + 60
         while status["busy"] != busy or not condition(status):
             assert time.monotonic() < deadline, status
-            status = self.show.status(status["version"], 1)
+            status = self.session.status(status["version"], 1)
         return status
 
 
@@ -47,10 +47,10 @@ class Preview:
 def previewing(folder, text, **overrides):
     path = folder / "scene.yaml"
     path.write_text(textwrap.dedent(text), encoding="utf-8")
-    with Show(path, overrides) as show, PreviewServer(show) as server:
+    with PreviewSession(path, overrides) as session, PreviewServer(session) as server:
         threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
         try:
-            preview = Preview(path, show, server)
+            preview = Preview(path, session, server)
             preview.until()
             yield preview
         finally:

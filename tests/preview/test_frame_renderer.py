@@ -6,7 +6,7 @@ import textwrap
 import numpy as np
 import pytest
 
-from animc.preview.frame_renderer import Projector
+from animc.preview.frame_renderer import FrameRenderer
 
 
 @pytest.fixture
@@ -14,16 +14,16 @@ def project(tmp_path):
     def load(text, **overrides):
         path = tmp_path / "scene.yaml"
         path.write_text(textwrap.dedent(text), encoding="utf-8")
-        projector = Projector(path, overrides)
-        loaded = projector.load({}, None)
+        renderer = FrameRenderer(path, overrides)
+        loaded = renderer.load({}, None)
         assert loaded.error is None
-        return projector, loaded.sliders
+        return renderer, loaded.sliders
 
     return load
 
 
-def values_at(projector, number):
-    return dict(projector.frame(number, 64).facts["values"])
+def values_at(renderer, number):
+    return dict(renderer.frame(number, 64).info["values"])
 
 
 @pytest.mark.parametrize(
@@ -47,12 +47,12 @@ def values_at(projector, number):
     ],
 )
 def test_a_slider_is_in_the_unit_of_its_param(project, written, expected):
-    projector, [slider] = project(f"duration: 1\nparams:\n  a: {written}\nmodel: {{b: a}}")
+    renderer, [slider] = project(f"duration: 1\nparams:\n  a: {written}\nmodel: {{b: a}}")
     assert slider[1:] == expected
-    before = values_at(projector, 0)["b"][0]
+    before = values_at(renderer, 0)["b"][0]
     for factor in (2, -1e-7):
-        assert projector.load({slider: factor * slider.start}, None).error is None
-        assert values_at(projector, 0)["b"] == [pytest.approx(factor * before, rel=1e-12, abs=0)]
+        assert renderer.load({slider: factor * slider.start}, None).error is None
+        assert values_at(renderer, 0)["b"] == [pytest.approx(factor * before, rel=1e-12, abs=0)]
 
 
 def test_a_slider_starts_at_what_was_set(project):
@@ -60,17 +60,17 @@ def test_a_slider_starts_at_what_was_set(project):
 
 
 def test_only_free_numbers_have_sliders_and_counts_stay_whole(project):
-    projector, sliders = project("""
+    renderer, sliders = project("""
         duration: 1
         params: {n: 3, k: 4, all: n*n, tint: red, who: {text: Anna}, p: [1, 2]}
         objects: [{type: circle, count: all}]
     """)
     assert [(s.name, s.low, s.step) for s in sliders] == [("n", 1, 1), ("k", 0, 0.1)]
-    assert values_at(projector, 0) == {"t": [0], "all": [9], "p": [1, 2]}
+    assert values_at(renderer, 0) == {"t": [0], "all": [9], "p": [1, 2]}
 
 
 def test_values_follow_the_clock(project):
-    projector, _ = project("""
+    renderer, _ = project("""
         duration: 4
         clock: time / 2
         model: {y'': -y, y(0): 1, pole: 1 / (t - 1), f(x): x}
@@ -78,7 +78,7 @@ def test_values_follow_the_clock(project):
           - {type: circle, id: ball, velocity: [3, 4]}
           - {type: circle, id: rain, emit: {rate: 2.5}}
     """)
-    values = values_at(projector, 60)
+    values = values_at(renderer, 60)
     assert values["t"] == [1]
     assert values["y"] + values["y'"] == pytest.approx([math.cos(1), -math.sin(1)])
     assert values["ball.at"] == pytest.approx([3, 4])
@@ -86,10 +86,10 @@ def test_values_follow_the_clock(project):
 
 
 def coordinates_of_the_red_dot(frame):
-    facts = frame.facts
-    pixels = np.frombuffer(frame.pixels, np.uint8).reshape(facts["height"], facts["width"], 4)
+    info = frame.info
+    pixels = np.frombuffer(frame.pixels, np.uint8).reshape(info["height"], info["width"], 4)
     y, x = (axis.mean() + 0.5 for axis in np.nonzero((pixels[..., :3] == (255, 0, 0)).all(axis=2)))
-    for view in reversed(facts["views"]):
+    for view in reversed(info["views"]):
         left, top, right, bottom = view["window"]
         if left <= x <= right and top <= y <= bottom:
             shares = (x - left) / (right - left), (y - top) / (bottom - top)
@@ -113,24 +113,24 @@ WORLD = f"view: {{x: [0, 8], y: [-1, 4]}}, objects: [{DOT}]"
 )
 def test_coordinates_are_those_that_the_picture_is_drawn_in(project, tmp_path, scene):
     (tmp_path / "inner.yaml").write_text(f"{{duration: 1, size: 600x600, {WORLD}}}", encoding="utf-8")
-    projector, _ = project(f"{{duration: 1, {scene}}}")
-    assert coordinates_of_the_red_dot(projector.frame(3, 800)) == pytest.approx([3, 2], abs=0.02)
+    renderer, _ = project(f"{{duration: 1, {scene}}}")
+    assert coordinates_of_the_red_dot(renderer.frame(3, 800)) == pytest.approx([3, 2], abs=0.02)
 
 
 def test_a_lesson_shows_the_values_of_the_part_that_plays(project):
-    projector, [speed] = project("""
+    renderer, [speed] = project("""
         params: {speed: 2}
         parts:
           - scene: {duration: 1, model: {a: t}}
           - {scene: {duration: 1, params: {v: 0}, model: {b: v*t}}, set: {v: speed}, title: Second}
     """)
-    projector.load({speed: 6}, None)
-    assert values_at(projector, 15) == {"t": [0.5], "a": [0.5]}
-    assert values_at(projector, 45) == {}  # the title card
-    assert values_at(projector, 120) == {"t": [0.5], "v": [6], "b": [3]}
+    renderer.load({speed: 6}, None)
+    assert values_at(renderer, 15) == {"t": [0.5], "a": [0.5]}
+    assert values_at(renderer, 45) == {}  # the title card
+    assert values_at(renderer, 120) == {"t": [0.5], "v": [6], "b": [3]}
 
 
 def test_a_frame_that_cannot_be_drawn_spoils_no_other(project):
-    projector, _ = project("{duration: 2, objects: [{type: circle, radius: sqrt(1 - t)}]}")
-    assert "square root" in projector.frame(45, 64).facts["error"]
-    assert len(projector.frame(15, 64).pixels) == 64 * 36 * 4
+    renderer, _ = project("{duration: 2, objects: [{type: circle, radius: sqrt(1 - t)}]}")
+    assert "square root" in renderer.frame(45, 64).info["error"]
+    assert len(renderer.frame(15, 64).pixels) == 64 * 36 * 4

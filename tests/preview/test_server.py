@@ -33,7 +33,7 @@ def running(tmp_path_factory):
 def preview(running):
     running.save(SCENE)
     running.until(lambda s: not s["error"] and [(e["name"], e["start"]) for e in s["sliders"]] == [("r", 10)])
-    running.show.slide({"r": 10})
+    running.session.slide({"r": 10})
     running.until()
     return running
 
@@ -52,7 +52,7 @@ def test_frames_are_the_renderers_own_and_follow_a_slider(preview):
 def test_it_answers_only_its_own_page(running):
     port = running.port
     assert running.url == f"http://127.0.0.1:{port}/"
-    assert running.ask("/")[0] == running.ask("/", Host=f"localhost:{port}")[0] == 200
+    assert running.call("/")[0] == running.call("/", Host=f"localhost:{port}")[0] == 200
     for host in (
         "other.example",
         f"other.example:{port}",
@@ -60,21 +60,21 @@ def test_it_answers_only_its_own_page(running):
         "localhost",
         "",
     ):
-        assert running.ask("/", Host=host)[0] == running.ask("/status", Host=host)[0] == 403
+        assert running.call("/", Host=host)[0] == running.call("/status", Host=host)[0] == 403
     assert running.slide('{"r": 5}', Origin="http://other.example") == 403
-    assert running.ask("/frame?number=0&width=16", Sec_Fetch_Site="cross-site")[0] == 403
+    assert running.call("/frame?number=0&width=16", Sec_Fetch_Site="cross-site")[0] == 403
 
 
 @pytest.mark.parametrize(
     "path", ["/scene.yaml", "/../server.py", "/%2e%2e/server.py", "/page/", "/index.html"]
 )
 def test_it_serves_no_other_file(running, path):
-    assert running.ask(path)[0] == 404
+    assert running.call(path)[0] == 404
 
 
 @pytest.mark.parametrize("query", ["", "number=-1&width=9", "number=x&width=9", "number=0&width=99999"])
 def test_a_frame_needs_a_number_and_a_width(running, query):
-    assert running.ask(f"/frame?{query}")[0] == 400
+    assert running.call(f"/frame?{query}")[0] == 400
 
 
 def test_a_slider_takes_only_a_finite_number(preview):
@@ -108,7 +108,7 @@ def test_it_waits_for_a_missing_file_and_then_follows_it(preview):
     assert "sky.png" in preview.until(lambda s: s["error"])["error"]
     assert np.array_equal(pixels_of(preview, 0), good)
     for color in [(200, 0, 0), (0, 0, 200)]:
-        version = preview.show.status()["frames_version"]
+        version = preview.session.status()["frames_version"]
         Image.new("RGB", (16, 9), color).save(preview.path.with_name("sky.png"))
         preview.until(lambda s, version=version: s["frames_version"] != version)
         assert tuple(pixels_of(preview, 0)[45, 80]) == color

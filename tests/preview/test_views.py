@@ -1,7 +1,7 @@
 import pytest
 
 from animc.pipeline.loaded_scene import load_scene
-from animc.preview.views import Views
+from animc.preview.views import ViewLocator
 
 
 def test_the_pointer_finds_an_inner_scene_that_has_made_room_for_a_heading(tmp_path):
@@ -13,7 +13,9 @@ def test_the_pointer_finds_an_inner_scene_that_has_made_room_for_a_heading(tmp_p
     (tmp_path / "outer.yaml").write_text(outer, encoding="utf-8")
     film = load_scene(tmp_path / "outer.yaml", {})
 
-    window = Views(film.run, film.layout).within((0, 0, *film.size), film.run.shown_at(0.0))[-1]["window"]
+    window = ViewLocator(film.run, film.layout).within((0, 0, *film.size), film.run.shown_at(0.0))[-1][
+        "window"
+    ]
 
     rows, columns = (film.frame_pipeline(film.size, True)(0) == (255, 0, 0, 255)).all(axis=2).nonzero()
     assert rows.min() > 5

@@ -20,8 +20,8 @@ from animc.batch.state import open_state
 from animc.cli.main import main
 from animc.diagnostics import Report
 from animc.golden.fingerprint import STRIPS, SUMS, checksum
-from animc.golden.places import golden_folder
-from animc.golden.trial import Mode, try_scene
+from animc.golden.paths import golden_folder
+from animc.golden.runner import GoldenOptions, run_golden_test
 from animc.pipeline.loaded_scene import load_scene
 from tests.batch.course import manifest, rendered
 
@@ -82,7 +82,7 @@ def test_a_released_scene_passes_against_its_released_golden(scene, release):
     is_whole = (folder / "frames.txt").exists()
     if not is_whole:
         first_frame_only(folder, changes[0])
-    outcome = try_scene(str(scene), lambda: film, folder, Mode())
+    outcome = run_golden_test(str(scene), lambda: film, folder, GoldenOptions())
     assert outcome.verdict == "ok", outcome.details
     if is_whole:
         return

@@ -103,7 +103,7 @@ class FarAway(InProcess):
 
 def test_bytes_do_not_depend_on_who_draws(tmp_path):
     film = FakeScene(fake_scene.quiet_then_burst, (32, 18), fps=500, duration=2.1)  # six chunks
-    executors = [InProcess(), ProcessPool(2, takes_part=True), ProcessPool(5), FarAway()]
+    executors = [InProcess(), ProcessPool(2, includes_caller=True), ProcessPool(5), FarAway()]
     results = [render(film, [Output(tmp_path / f"{n}.mp4")], executor=e)[0] for n, e in enumerate(executors)]
     assert len({done.path.read_bytes() for done in results}) == 1
 
@@ -111,7 +111,12 @@ def test_bytes_do_not_depend_on_who_draws(tmp_path):
 @pytest.mark.parametrize("budget", [None, 12_000])
 def test_a_gifs_bytes_do_not_depend_on_who_draws(tmp_path, budget):
     film = FakeScene(fake_scene.quiet_then_burst, (64, 36), fps=50, duration=2.6, hold=1.2)
-    executors = [InProcess(), ProcessPool(2, takes_part=True), FarAway(), *[ProcessPool(5)] * (not budget)]
+    executors = [
+        InProcess(),
+        ProcessPool(2, includes_caller=True),
+        FarAway(),
+        *[ProcessPool(5)] * (not budget),
+    ]
     outputs = [Output(tmp_path / f"{n}.gif", max_size=budget) for n in range(len(executors))]
     results = [render(film, [output], executor=e)[0] for output, e in zip(outputs, executors, strict=True)]
     assert len({(done.path.read_bytes(), done.notices, done.warnings) for done in results}) == 1

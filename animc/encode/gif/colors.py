@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from animc.encode.frame_changes import OPAQUE, PACKED, channels, runs
-from animc.encode.gif.palette import Palette, choose_colors, dither_thresholds
-from animc.encode.gif.palette_survey import Histogram, Survey
+from animc.encode.gif.palette import GifPalette, choose_colors, dither_thresholds
+from animc.encode.gif.palette_survey import ColorSurvey, Histogram
 
 # What is known of a colour, in the top byte of its cached match.
 _INEXACT = 1
@@ -37,7 +37,7 @@ class Indexed(NamedTuple):
     local_colors: np.ndarray | None = None
 
 
-def _pinned_colors(survey: Survey, named: Histogram, limit: int) -> np.ndarray:
+def _pinned_colors(survey: ColorSurvey, named: Histogram, limit: int) -> np.ndarray:
     """The colours to keep exact: named ones that show, then other flat ones, leaving room for edges."""
     seen = survey.everything
     pinned = seen.only(named.count(seen.colors) > 0).commonest(limit - limit // 8)
@@ -51,7 +51,7 @@ class GifColors:
 
     def __init__(
         self,
-        survey: Survey,
+        survey: ColorSurvey,
         named: Sequence[tuple[int, int, int]],
         size: tuple[int, int],
         limit: int,
@@ -63,7 +63,7 @@ class GifColors:
         seen = survey.everything
         pinned = _pinned_colors(survey, self._named, limit)
         colors = choose_colors(seen, pinned, limit) if seen.colors.size else np.array([OPAQUE], PACKED)
-        self.palette = Palette(colors, survey if dither else None)
+        self.palette = GifPalette(colors, survey if dither else None)
         self._thresholds = dither_thresholds(size[1], size[0]).ravel()
         errors = self.palette.nearest(channels(seen.colors[:: len(seen.colors) // 16384 + 1]))[1]
         usual, worst = int(errors.sum()) // max(1, len(errors)), int(errors.max(initial=0))
@@ -194,7 +194,7 @@ class GifColors:
 
         wanted = Histogram.of_pixels(colors[missed])
         chosen = choose_colors(wanted, np.append(self.palette.colors[kept - 1], flats), self._limit)
-        palette = Palette(chosen, Survey.of_frames([frame]) if self._dither else None)
+        palette = GifPalette(chosen, ColorSurvey.of_frames([frame]) if self._dither else None)
         distinct, back = np.unique(colors[missed], return_inverse=True)
         nearest, error = palette.nearest(channels(distinct))
         first, second, share = palette.mix(channels(distinct), nearest, error > 0)

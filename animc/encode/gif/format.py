@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from PIL import Image
 
-from animc.encode.frame_changes import Box, channels
+from animc.encode.frame_changes import PixelBox, channels
 from animc.encode.frame_delays import split_delay
 
 TICKS_PER_SECOND = 100
@@ -29,14 +29,14 @@ def header(size: tuple[int, int], colors: np.ndarray, plays: int) -> bytes:
 class GifImage:
     """Indices to be painted over what is there. It stays open to change until the next image is known."""
 
-    box: Box
+    box: PixelBox
     indices: np.ndarray
     colors: np.ndarray
     is_local: bool
     delay: int
     erased: bool = False
 
-    def erase_afterwards(self, box: Box) -> None:
+    def erase_afterwards(self, box: PixelBox) -> None:
         """Grows to cover `box`, since a GIF can make pixels clear again only by erasing a whole image."""
         old, new = self.box, self.box.union(box)
         margins = (old.top - new.top, new.bottom - old.bottom), (old.left - new.left, new.right - old.right)

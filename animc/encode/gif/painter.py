@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from animc.encode.frame_changes import OPAQUE, PACKED, Box, bounds, count_steps, packed, runs
+from animc.encode.frame_changes import OPAQUE, PACKED, PixelBox, bounds, count_steps, packed, runs
 from animc.encode.gif.colors import GifColors
 from animc.encode.gif.format import GifImage, compress
 
-_TRIAL_PIXELS = 20_000  # up to this size, an image is compressed in each way to find the smallest
+_EXHAUSTIVE_PIXELS = 20_000  # up to this size, an image is compressed in each way to find the smallest
 
 
 def visible(frame: np.ndarray, transparent: bool) -> np.ndarray:
@@ -20,7 +20,7 @@ def visible(frame: np.ndarray, transparent: bool) -> np.ndarray:
     return (pixels | OPAQUE) * (pixels >= 0x80000000) if transparent else pixels
 
 
-class Ends(NamedTuple):
+class ChunkEnds(NamedTuple):
     """What a run of images leaves open, as equal frames merge with those of its neighbours."""
 
     wait: int  # hundredths of a second before its first image
@@ -53,17 +53,17 @@ class GifPainter:
         image = self._paint(pixels, delay)
         if image is not None or (self._pending and self._pending.erased):
             self._flush()
-            self._pending, self._begun = image or self._blank(Box(0, 0, 1, 1), delay), True
+            self._pending, self._begun = image or self._blank(PixelBox(0, 0, 1, 1), delay), True
         elif self._pending:
             self._pending.delay += delay
         else:
             self._wait += delay
 
     @property
-    def ends(self) -> Ends:
-        return Ends(self._wait, self._pending)
+    def ends(self) -> ChunkEnds:
+        return ChunkEnds(self._wait, self._pending)
 
-    def append(self, images: bytes, ends: Ends) -> None:
+    def append(self, images: bytes, ends: ChunkEnds) -> None:
         """Takes over what the painter of the next frames has written, and what it has left open."""
         if self._pending:
             self._pending.delay += ends.wait
@@ -88,7 +88,7 @@ class GifPainter:
             self._previous[self._pending.box.area] = 0
             self._shown[self._pending.box.area] = 0
 
-    def _blank(self, box: Box, delay: int) -> GifImage:
+    def _blank(self, box: PixelBox, delay: int) -> GifImage:
         return GifImage(box, np.zeros_like(self._shown[box.area]), self._colors.palette.colors, False, delay)
 
     def _paint(self, pixels: np.ndarray, delay: int) -> GifImage | None:
@@ -103,11 +103,11 @@ class GifPainter:
         places = places.take(news)
 
         if not self._begun:
-            box = Box(0, 0, width, height)  # some players take their size from the first image
+            box = PixelBox(0, 0, width, height)  # some players take their size from the first image
         elif places.size:
             columns = places - places // width * width
             top, bottom = int(places[0]) // width, int(places[-1]) // width + 1
-            box = Box(int(columns.min()), top, int(columns.max()) + 1, bottom)
+            box = PixelBox(int(columns.min()), top, int(columns.max()) + 1, bottom)
         else:
             return None
         sparse = np.zeros((box.bottom - box.top, width), np.uint8)
@@ -122,7 +122,7 @@ class GifPainter:
 
 def _cheapest(sparse: np.ndarray, whole: np.ndarray) -> np.ndarray:
     """An unchanged pixel may be left transparent or painted again. Picks what compresses better."""
-    if sparse.size > _TRIAL_PIXELS:
+    if sparse.size > _EXHAUSTIVE_PIXELS:
         return whole.copy() if count_steps(whole[::3]) < count_steps(sparse[::3]) else sparse
     return min(
         sparse, whole.copy(), _whole_runs(sparse, whole), key=lambda indices: len(compress(indices, 8))

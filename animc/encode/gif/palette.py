@@ -9,7 +9,7 @@ from __future__ import annotations
 import numpy as np
 
 from animc.encode.frame_changes import OPAQUE, PACKED, channels
-from animc.encode.gif.palette_survey import Histogram, Survey
+from animc.encode.gif.palette_survey import ColorSurvey, Histogram
 
 _MOST_POINTS = 12_000  # colours clustered; more are pooled with their neighbours first
 _REFINEMENTS = 4
@@ -20,10 +20,10 @@ _WHOLE_SHARE = 16
 _THRESHOLDS = np.array([[3, 9], [12, 6]], np.uint8)
 
 
-class Palette:
+class GifPalette:
     """At most 255 packed colours. Those that mostly serve gradients and photos may be mixed by dithering."""
 
-    def __init__(self, colors: np.ndarray, dithered: Survey | None = None) -> None:
+    def __init__(self, colors: np.ndarray, dithered: ColorSurvey | None = None) -> None:
         self.colors = colors
         self._rgb = channels(colors)
         # Per channel and level, the error to each entry, capped so that three add up within 16 bits.
@@ -89,7 +89,7 @@ def choose_colors(wanted: Histogram, pinned: np.ndarray, limit: int) -> np.ndarr
     points, weights = _pooled(others)
     centres = _spread_centres(points, weights, pinned, limit)
     for _ in range(_REFINEMENTS):
-        owner = Palette(_pack(centres)).nearest(points)[0]
+        owner = GifPalette(_pack(centres)).nearest(points)[0]
         means, mass = _means(points, weights, owner, len(centres))
         moves = (mass > 0) & (np.arange(len(centres)) >= len(pinned))
         centres[moves] = means[moves]
@@ -99,7 +99,7 @@ def choose_colors(wanted: Histogram, pinned: np.ndarray, limit: int) -> np.ndarr
 def _spread_centres(points: np.ndarray, weights: np.ndarray, pinned: np.ndarray, limit: int) -> np.ndarray:
     """Adds one centre after another, each at the worst point of the cluster with the most error."""
     centres = list(channels(pinned))
-    owner, error = Palette(pinned).nearest(points)
+    owner, error = GifPalette(pinned).nearest(points)
     owner = owner.astype(np.intp)
     red, green, blue = points.T.copy()
     cost = (weights * error).astype(np.float64)

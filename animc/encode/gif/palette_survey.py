@@ -76,7 +76,7 @@ NO_COLORS = Histogram(np.zeros(0, PACKED), np.zeros(0, np.int64))
 
 
 @dataclass(frozen=True)
-class Survey:
+class ColorSurvey:
     everything: Histogram
     flat: Histogram
     """Flat colours, each counted in the frame that has most of it."""
@@ -84,7 +84,7 @@ class Survey:
     """The colours found in gradients and photos."""
 
     @classmethod
-    def of_frames(cls, frames: Iterable[np.ndarray]) -> Survey:
+    def of_frames(cls, frames: Iterable[np.ndarray]) -> ColorSurvey:
         everything = flat = shaded = NO_COLORS
         for pixels in frames:
             seen = Histogram.of_pixels(pixels)

@@ -17,11 +17,11 @@ from animc.encode.clip import Clip
 from animc.encode.frame_delays import delays, shown_frames
 from animc.encode.gif import format
 from animc.encode.gif.colors import GifColors
-from animc.encode.gif.painter import Ends, GifPainter, visible
-from animc.encode.gif.palette_survey import Survey
+from animc.encode.gif.painter import ChunkEnds, GifPainter, visible
+from animc.encode.gif.palette_survey import ColorSurvey
 from animc.executor import Advance, Executor, InProcess
 
-STRETCH_FRAMES = 25
+CHUNK_FRAMES = 25
 _SAMPLED_FRAMES = 16
 
 
@@ -38,7 +38,7 @@ class _Gif:
         clip = self.clip
         samples = sorted({k * (clip.count - 1) // (_SAMPLED_FRAMES - 1) for k in range(_SAMPLED_FRAMES)})
         clip.expect(samples)
-        survey = Survey.of_frames(visible(clip.frame(k), clip.transparent) for k in samples)
+        survey = ColorSurvey.of_frames(visible(clip.frame(k), clip.transparent) for k in samples)
         return GifColors(survey, clip.flat_colors, clip.size, self.entries, self.dither)
 
     def __getstate__(self) -> dict[str, Any]:
@@ -46,7 +46,7 @@ class _Gif:
         return {**vars(self), "colors": self.colors}
 
 
-class _Stretch(NamedTuple):
+class _Chunk(NamedTuple):
     first: int
     delays: list[int]
     follows: int | None  # the frame that shows before it
@@ -54,7 +54,7 @@ class _Stretch(NamedTuple):
 
 class _Painted(NamedTuple):
     images: bytes
-    ends: Ends
+    ends: ChunkEnds
     flash_samples: list[tuple[int, bytes]]
 
 
@@ -66,7 +66,7 @@ def write_gif(
     colors: int = 256,
     dither: bool = True,
     executor: Executor | None = None,
-    grown: Callable[[int, int], None] = lambda frames, size: None,
+    on_written: Callable[[int, int], None] = lambda frames, size: None,
 ) -> None:
     """Writes the clip to play `plays` times (0 is endless), with palettes of at most `colors` entries.
 
@@ -74,50 +74,50 @@ def write_gif(
     """
     entries = min(max(colors, 4), 256) - 1  # one is the transparent one
     gif = _Gif(replace(clip, advance=Clip.advance, sampled=Clip.sampled), entries, dither)
-    stretches = _stretches(clip)
+    chunks = _chunks(clip)
     with path.open("wb") as file, iio.imopen(file, "w", plugin=GifPlugin, gif=gif, plays=plays) as plugin:
         assert isinstance(plugin, GifPlugin)
-        early: dict[int, tuple[_Stretch, _Painted]] = {}
+        early: dict[int, tuple[_Chunk, _Painted]] = {}
         done = 0
 
-        def collect(stretch: _Stretch, painted: _Painted) -> None:
+        def collect(chunk: _Chunk, painted: _Painted) -> None:
             nonlocal done
-            early[stretch.first] = stretch, painted
+            early[chunk.first] = chunk, painted
             while done in early:
-                stretch, painted = early.pop(done)
+                chunk, painted = early.pop(done)
                 plugin.painter.append(painted.images, painted.ends)
                 for sample in painted.flash_samples:
                     clip.sampled(*sample)
-                done += len(stretch.delays)
-                grown(done, file.tell())
+                done += len(chunk.delays)
+                on_written(done, file.tell())
 
         if clip.transparent:  # What an image erases depends on all before it.
             painter = plugin.painter
-            for stretch in stretches:
-                for frame, delay in shown_frames(clip, stretch.delays, stretch.first):
+            for chunk in chunks:
+                for frame, delay in shown_frames(clip, chunk.delays, chunk.first):
                     painter.add(frame, delay)
-                grown(stretch.first + len(stretch.delays), file.tell())
+                on_written(chunk.first + len(chunk.delays), file.tell())
         else:
-            (executor or InProcess()).run(_paint, gif, stretches, clip.advance, collect)
+            (executor or InProcess()).run(_paint, gif, chunks, clip.advance, collect)
         plugin.finish()
 
 
-def _stretches(clip: Clip) -> list[_Stretch]:
-    stretches, follows, waiting = [], None, delays(clip, format.TICKS_PER_SECOND)
-    for first in range(0, clip.count, STRETCH_FRAMES):
-        stretches.append(_Stretch(first, own := list(islice(waiting, STRETCH_FRAMES)), follows))
+def _chunks(clip: Clip) -> list[_Chunk]:
+    chunks, follows, waiting = [], None, delays(clip, format.TICKS_PER_SECOND)
+    for first in range(0, clip.count, CHUNK_FRAMES):
+        chunks.append(_Chunk(first, own := list(islice(waiting, CHUNK_FRAMES)), follows))
         follows = max((k for k, delay in enumerate(own, first) if delay), default=follows)
-    return stretches
+    return chunks
 
 
-def _paint(gif: _Gif, stretch: _Stretch, advance: Advance) -> _Painted:
+def _paint(gif: _Gif, chunk: _Chunk, advance: Advance) -> _Painted:
     images: list[bytes] = []
     samples: list[tuple[int, bytes]] = []
     clip = replace(gif.clip, advance=advance, sampled=lambda *sample: samples.append(sample))
     painter = GifPainter(clip.size, gif.colors, False, images.append)
-    if stretch.follows is not None:
-        painter.resume(clip.frame(stretch.follows))
-    for frame, delay in shown_frames(clip, stretch.delays, stretch.first):
+    if chunk.follows is not None:
+        painter.resume(clip.frame(chunk.follows))
+    for frame, delay in shown_frames(clip, chunk.delays, chunk.first):
         painter.add(frame, delay)
     return _Painted(b"".join(images), painter.ends, samples)
 

@@ -9,7 +9,7 @@ _MACROBLOCK = 16  # px a side
 MOST_FPS = Fraction(172)  # at any level below 6
 
 
-class Level(NamedTuple):
+class H264Level(NamedTuple):
     name: str
     macroblocks: int  # in a frame
     macroblocks_per_second: int
@@ -22,4 +22,4 @@ class Level(NamedTuple):
         return min(Fraction(self.macroblocks_per_second, columns * rows), MOST_FPS)
 
 
-LEVEL_5_1 = Level("5.1", 36_864, 983_040)
+LEVEL_5_1 = H264Level("5.1", 36_864, 983_040)

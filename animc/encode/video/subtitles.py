@@ -15,7 +15,7 @@ _SRT_MARKUP = re.compile(r"<(?=[^<>]*>)|\{(?=\\|[A-Za-z]:)|\\(?=[Nnh])|-(?=->)|&
 _VTT_ESCAPES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 
 
-class Timed(NamedTuple):
+class TimedText(NamedTuple):
     """A subtitle or a chapter."""
 
     start: Fraction
@@ -27,20 +27,20 @@ class Timed(NamedTuple):
         return round(self.start * 1000), round(self.end * 1000)
 
 
-def within(items: Iterable[Timed], start: Fraction, seconds: Fraction) -> list[Timed]:
+def within(items: Iterable[TimedText], start: Fraction, seconds: Fraction) -> list[TimedText]:
     """What falls in a stretch of the video, timed from the start of that stretch."""
-    moved = (Timed(max(Fraction(0), a - start), min(seconds, b - start), text) for a, b, text in items)
+    moved = (TimedText(max(Fraction(0), a - start), min(seconds, b - start), text) for a, b, text in items)
     return [item for item in moved if item.milliseconds[0] < item.milliseconds[1]]
 
 
-def one_at_a_time(cues: Sequence[Timed]) -> Iterator[Timed]:
+def one_at_a_time(cues: Sequence[TimedText]) -> Iterator[TimedText]:
     """The same text on the screen without overlaps, which an MP4 track cannot hold."""
     for start, end in pairwise(sorted({time for cue in cues for time in cue[:2]})):
         if texts := [cue.text for cue in cues if cue.start <= start < cue.end]:
-            yield Timed(start, end, "\n".join(texts))
+            yield TimedText(start, end, "\n".join(texts))
 
 
-def srt(cues: Iterable[Timed]) -> bytes:
+def srt(cues: Iterable[TimedText]) -> bytes:
     blocks = (
         f"{number}\n{_times(cue, ',')}\n" + _SRT_MARKUP.sub("\\g<0>\u2060", _lines(cue)) + "\n\n"
         for number, cue in enumerate(cues, 1)
@@ -48,17 +48,17 @@ def srt(cues: Iterable[Timed]) -> bytes:
     return "".join(blocks).encode()
 
 
-def vtt(cues: Iterable[Timed]) -> bytes:
+def vtt(cues: Iterable[TimedText]) -> bytes:
     blocks = (f"{_times(cue, '.')}\n{_lines(cue).translate(_VTT_ESCAPES)}\n\n" for cue in cues)
     return "".join(["WEBVTT\n\n", *blocks]).encode()
 
 
-def _lines(cue: Timed) -> str:
+def _lines(cue: TimedText) -> str:
     """A blank line would end the cue."""
     return "\n".join(filter(None, (printable(line).strip() for line in cue.text.splitlines())))
 
 
-def _times(cue: Timed, mark: str) -> str:
+def _times(cue: TimedText, mark: str) -> str:
     return " --> ".join(
         f"{ms // 3_600_000:02}:{ms // 60_000 % 60:02}:{ms // 1000 % 60:02}{mark}{ms % 1000:03}"
         for ms in cue.milliseconds

@@ -13,7 +13,7 @@ from imageio.core.v3_plugin_api import PluginV3
 
 from animc.encode.codecs import Codec, Quality
 from animc.encode.video.ffmpeg import Ffmpeg
-from animc.encode.video.join import REPEATABLE
+from animc.encode.video.muxer import REPEATABLE
 from animc.encode.video.yuv import Box, YuvFrame
 
 _TAGS = "setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709:range=tv"

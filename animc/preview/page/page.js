@@ -1,6 +1,6 @@
 // Follows the server's status, and plays the frames that it draws.
 
-import { showGauges } from "/gauges.js";
+import { showInspector } from "/inspector.js";
 import { resetSliders, showSliders } from "/sliders.js";
 
 const element = (id) => document.getElementById(id);
@@ -112,7 +112,7 @@ async function draw() {
     picture.style.width = `${pixels / devicePixelRatio}px`;
     picture.dataset.frame = number;
     picture.hidden = false;
-    showGauges(facts);
+    showInspector(facts);
   } catch (error) {
     if (!(error instanceof TypeError)) throw error; // A lost connection is followStatus's to report.
   } finally {

@@ -7,47 +7,52 @@ from typing import NamedTuple
 
 import numpy as np
 
-from animc.golden.fingerprint import Box, Sketcher, on_edges, premultiplied
-from animc.golden.outcome import CHANGED, SAME, TOLERATED, Exhibit, Finding, in_seconds
+from animc.golden.fingerprint import ChangedArea, Sketcher, on_edges, premultiplied
+from animc.golden.outcome import CHANGED, SAME, TOLERATED, Finding, FrameDiff, in_seconds
 from animc.golden.pictures import difference_picture, from_png, to_png
-from animc.golden.stored import Golden
+from animc.golden.storage import Golden
 from animc.golden.tolerances import SLIGHT_LEVELS, Tolerances
-from animc.render.amounts import counted
+from animc.render.humanize import counted
 
-_MOST_EXHIBITS = 8
+_MOST_FRAME_DIFFS = 8
 _QUICK = 3  # zlib's level, for pictures that are not kept
 
 
 class _Change(NamedTuple):
     frame: int
-    place: Box | None  # none if it is too faint to find
+    region: ChangedArea | None  # none if it is too faint to find
     pixels: int = 0  # known only from a picture
     levels: int = 0
 
     def __str__(self) -> str:
         if self.pixels:
             amount = f"{counted(self.pixels, 'pixel')} changed by up to {counted(self.levels, 'level')}"
-            return f"{amount}, at {self.place}"
-        return f"the change shows within {self.place}" if self.place else "the change is too faint to place"
+            return f"{amount}, at {self.region}"
+        return f"the change shows within {self.region}" if self.region else "the change is too faint to place"
 
 
-class DrawingComparison:
+class FrameComparison:
     """Is shown each frame in turn."""
 
-    def __init__(self, golden: Golden, tolerances: Tolerances, sketcher: Sketcher, exhibit: bool) -> None:
-        self._golden, self._tolerances, self._sketcher, self._exhibit = golden, tolerances, sketcher, exhibit
+    def __init__(self, golden: Golden, tolerances: Tolerances, sketcher: Sketcher, keep_diffs: bool) -> None:
+        self._golden, self._tolerances, self._sketcher, self._keep_diffs = (
+            golden,
+            tolerances,
+            sketcher,
+            keep_diffs,
+        )
         self._exact = tolerances.edge_levels == 0
         self.timeline = bytearray()
-        self.exhibits: list[Exhibit] = []
+        self.frame_diffs: list[FrameDiff] = []
         self._first: _Change | None = None
         self._first_pictured: _Change | None = None
         self._worst_levels = 0  # in any picture
         self._only_edges = True
         self._last_pair = -1, -1
 
-    def see(self, pixels: np.ndarray, checksum: int) -> None:
+    def add_frame(self, pixels: np.ndarray, checksum: int) -> None:
         frame = len(self.timeline)
-        pair = self._golden.prints[frame].checksum, checksum
+        pair = self._golden.fingerprints[frame].checksum, checksum
         unpictured = frame not in self._golden.pictures
         if pair[0] == pair[1]:
             self.timeline.append(SAME)
@@ -77,17 +82,19 @@ class DrawingComparison:
         if not changed.any():
             return False
         xs, ys = (np.flatnonzero(changed.any(axis=axis)).tolist() for axis in (0, 1))
-        place = Box(xs[0], ys[0], xs[-1] + 1, ys[-1] + 1)
-        change = _Change(frame, place, int(np.count_nonzero(changed)), int(levels[changed].max()))
+        region = ChangedArea(xs[0], ys[0], xs[-1] + 1, ys[-1] + 1)
+        change = _Change(frame, region, int(np.count_nonzero(changed)), int(levels[changed].max()))
         self._first, self._first_pictured = self._first or change, self._first_pictured or change
-        telling = change is self._first_pictured or frame in self._golden.pictures
-        if self._exhibit and telling and len(self.exhibits) < _MOST_EXHIBITS:
+        is_informative = change is self._first_pictured or frame in self._golden.pictures
+        if self._keep_diffs and is_informative and len(self.frame_diffs) < _MOST_FRAME_DIFFS:
             difference = to_png(difference_picture(expected, changed, levels > 0), _QUICK)
-            self.exhibits.append(Exhibit(frame, str(change), place, to_png(pixels, _QUICK), png, difference))
+            self.frame_diffs.append(
+                FrameDiff(frame, str(change), region, to_png(pixels, _QUICK), png, difference)
+            )
         return True
 
     def _by_sketch(self, frame: int, pixels: np.ndarray) -> bool:
-        sketches = self._golden.prints[frame].sketch, self._sketcher.sketch(pixels)
+        sketches = self._golden.fingerprints[frame].sketch, self._sketcher.sketch(pixels)
         edges = on_edges(pixels)
         strips = self._sketcher.changed_strips(*sketches, self._allowed(edges))
         if not (self._exact or strips.any()):
@@ -96,9 +103,9 @@ class DrawingComparison:
             slight = edges * np.uint8(SLIGHT_LEVELS)
             self._only_edges = not self._sketcher.changed_strips(*sketches, slight).any()
         if self._first is None:
-            self._first = change = _Change(frame, self._sketcher.place(strips) if strips.any() else None)
-            if self._exhibit:
-                self.exhibits.append(Exhibit(frame, str(change), change.place, to_png(pixels, _QUICK)))
+            self._first = change = _Change(frame, self._sketcher.region(strips) if strips.any() else None)
+            if self._keep_diffs:
+                self.frame_diffs.append(FrameDiff(frame, str(change), change.region, to_png(pixels, _QUICK)))
         return True
 
     def findings(self) -> Iterator[Finding]:

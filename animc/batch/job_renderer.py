@@ -7,13 +7,12 @@ import io
 import tempfile
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from animc.batch.inputs import VoiceInput, digest_of, files_of, voices_of
 from animc.batch.jobs import Job, Target, recipe
-from animc.batch.state import Entry
+from animc.batch.state import OutputRecord
 from animc.batch.targets import in_batch_terms, renamed
 from animc.diagnostics import AnimcError, Diagnostic
 from animc.executor import Advance, Executor
@@ -21,21 +20,18 @@ from animc.pipeline.loaded_scene import LoadedScene, load_scene
 from animc.render.render import Rendered, prepare, render
 from animc.render.settings import RenderSettings, plan_outputs
 
-if TYPE_CHECKING:
-    pass
-
 _THUMBNAIL_SIDE = 400  # px
 
 
 @dataclass(frozen=True)
-class Loaded:
+class LoadedJob:
     scene: LoadedScene
     inputs: dict[str, str]
     voices: list[VoiceInput]
 
 
 @dataclass(frozen=True)
-class Order:
+class JobTask:
     number: int
     job: Job
     """With only the targets that are to be rendered."""
@@ -44,65 +40,64 @@ class Order:
     folder: Path | None
     """Target n is written to the folder n in it. With none, the files are returned."""
     batch_folder: Path
-    loaded: Loaded | None = None
+    loaded: LoadedJob | None = None
     """Sent along to a worker that cannot load the scene itself."""
 
-    def load(self) -> Loaded:
+    def load(self) -> LoadedJob:
         scene = load_scene(self.job.scene, self.job.overrides)
         outputs = [target.output for target in self.job.targets]
         prepare(scene, outputs)
         spoken = any(output.format.codec for output in outputs)
         voices = voices_of(scene, self.batch_folder) if spoken else []
-        return Loaded(scene, files_of(scene, self.batch_folder), voices)
+        return LoadedJob(scene, files_of(scene, self.batch_folder), voices)
 
 
 @dataclass
-class Outcome:
-    entries: list[Entry] = field(default_factory=list)
+class JobResult:
+    entries: list[OutputRecord] = field(default_factory=list)
     """For the targets that were finished, in order."""
     problems: list[Diagnostic] = field(default_factory=list)
     contents: dict[str, bytes] = field(default_factory=dict)
 
 
-def carry_out(debug: bool, order: Order, advance: Advance, executor: Executor | None = None) -> Outcome:
+def render_job(debug: bool, task: JobTask, advance: Advance, executor: Executor | None = None) -> JobResult:
     """A failure ends the job and is part of the outcome. With `debug`, a fault in animc is raised."""
-    if order.folder is None:
+    if task.folder is None:
         with tempfile.TemporaryDirectory(prefix="animc-") as folder:
-            outcome = carry_out(debug, replace(order, folder=Path(folder)), advance)
-            for number, entry in enumerate(outcome.entries):
+            result = render_job(debug, replace(task, folder=Path(folder)), advance)
+            for number, entry in enumerate(result.entries):
                 for name in entry.files:
-                    outcome.contents[f"{number}/{name}"] = Path(folder, str(number), name).read_bytes()
-            return outcome
+                    result.contents[f"{number}/{name}"] = Path(folder, str(number), name).read_bytes()
+            return result
 
-    outcome = Outcome()
+    result = JobResult()
     try:
-        maker = _Maker(order.loaded or order.load(), order, advance, executor)
-        for number, target in enumerate(order.job.targets):
-            outcome.entries.append(maker.make(target, order.folder / str(number)))
+        renderer = _JobRenderer(task.loaded or task.load(), task, advance, executor)
+        for number, target in enumerate(task.job.targets):
+            result.entries.append(renderer.render_target(target, task.folder / str(number)))
     except AnimcError as error:
-        outcome.problems += error.diagnostics
+        result.problems += error.diagnostics
     except MemoryError:
-        outcome.problems.append(Diagnostic("out of memory", hint="try a smaller size or fewer --jobs"))
+        result.problems.append(Diagnostic("out of memory", hint="try a smaller size or fewer --jobs"))
     except BrokenPipeError:  # The batch has gone.
         raise
     except Exception as error:
         if debug:
             raise
         hint = "this is a fault in animc; run it again with --debug, and report what that prints"
-        outcome.problems.append(Diagnostic(f"unexpected {type(error).__name__}: {error}"[:500], hint=hint))
-    return outcome
+        result.problems.append(Diagnostic(f"unexpected {type(error).__name__}: {error}"[:500], hint=hint))
+    return result
 
 
-class _Maker:
+class _JobRenderer:
     """Makes a job's targets, and is the Progress of their renders."""
 
-    def __init__(self, loaded: Loaded, order: Order, advance: Advance, executor: Executor | None) -> None:
-        self._scene, self._loaded, self._order, self._executor = loaded.scene, loaded, order, executor
-        self._advance, self._frames_left = advance, order.frames
-        self._thumbnail = cache(self._draw_thumbnail)
-        self._findings: list[
-            Diagnostic
-        ] = []  # of simulating; those of reading were shown before the batch began
+    def __init__(self, loaded: LoadedJob, task: JobTask, advance: Advance, executor: Executor | None) -> None:
+        self._scene, self._loaded, self._order, self._executor = loaded.scene, loaded, task, executor
+        self._advance, self._frames_left = advance, task.frames
+        self._thumbnail = cache(partial(_draw_thumbnail, loaded.scene))
+        # Only what simulating finds: the warnings from reading were shown before the batch began.
+        self._findings: list[Diagnostic] = []
         self._scene.listen(self._findings.append)
         self._scene.simulate()
 
@@ -122,7 +117,7 @@ class _Maker:
             if found.severity == severity
         ]
 
-    def make(self, target: Target, folder: Path) -> Entry:
+    def render_target(self, target: Target, folder: Path) -> OutputRecord:
         output = replace(target.output, file=folder / target.output.file.name)
         try:
             settings = plan_outputs(self._scene, [output])[0].settings
@@ -133,7 +128,7 @@ class _Maker:
             problems = renamed(error.diagnostics, output.file, target.file)
             raise AnimcError(in_batch_terms(problem, target.span) for problem in problems) from error
         files = sorted(folder.iterdir(), key=lambda file: (file != output.file, file.name))
-        return Entry(
+        return OutputRecord(
             recipe=recipe(self._order.job, target.output, self._order.batch_folder),
             inputs=self._loaded.inputs,
             voices=self._loaded.voices if settings.format.codec else [],
@@ -145,20 +140,21 @@ class _Maker:
             seconds=float(settings.seconds) if settings.count > 1 else None,
             notices=[*self._found("notice"), *rendered.notices],
             warnings=[*self._found("warning"), *rendered.warnings],
-            thumbnail=self._thumbnail(_telling_time(settings)) if rendered.frames else "",
+            thumbnail=self._thumbnail(_thumbnail_time(settings)) if rendered.frames else "",
         )
 
-    def _draw_thumbnail(self, time: Fraction) -> str:
-        from PIL import Image
 
-        scale = min(1, _THUMBNAIL_SIDE / max(self._scene.size))
-        width, height = (max(1, round(side * scale)) for side in self._scene.size)
-        frame = self._scene.frame_pipeline((width, height), True)(min(time, self._scene.duration))
-        packed = io.BytesIO()
-        Image.fromarray(frame[..., :3]).save(packed, "WEBP", quality=75, method=1)
-        return base64.b64encode(packed.getvalue()).decode()
+def _draw_thumbnail(scene: LoadedScene, time: Fraction) -> str:
+    from PIL import Image
+
+    scale = min(1, _THUMBNAIL_SIDE / max(scene.size))
+    width, height = (max(1, round(side * scale)) for side in scene.size)
+    frame = scene.frame_pipeline((width, height), True)(min(time, scene.duration))
+    packed = io.BytesIO()
+    Image.fromarray(frame[..., :3]).save(packed, "WEBP", quality=75, method=1)
+    return base64.b64encode(packed.getvalue()).decode()
 
 
-def _telling_time(settings: RenderSettings) -> Fraction:
+def _thumbnail_time(settings: RenderSettings) -> Fraction:
     """Scenes tend to start empty, and some fade out."""
     return settings.start + settings.count * 2 // 3 / settings.fps

@@ -118,7 +118,7 @@ def draw_sheet(
     top = grid.margin
     if scene.title:
         style = TextStyle(width / 36, True, align="center", max_width=width - 2 * top, language=language)
-        title = _set(scene.title, style)
+        title = _lay_out_text(scene.title, style)
         items.append(_centered(title, width / 2, top))
         top += math.ceil(title.height) + grid.margin // 2
     height = top + grid.rows * grid.row_height + grid.margin // 2
@@ -131,7 +131,9 @@ def draw_sheet(
         (grid.margin + column * (across + grid.gap), top + row * grid.row_height) for row, column in places
     ]
     for (x, y), label in zip(corners, time_labels(times, language), strict=True):
-        items.append(_centered(_set(label, TextStyle(grid.label)), x + across / 2, y + down + grid.label / 3))
+        items.append(
+            _centered(_lay_out_text(label, TextStyle(grid.label)), x + across / 2, y + down + grid.label / 3)
+        )
     page = Canvas().draw(DisplayList((width, height), _PAPER, (), tuple(items))).copy()
     draw, border = scene.frame_pipeline(grid.cell, opaque=True), max(1, width // 1200)
     for time, (x, y) in sorted(zip(times, corners, strict=True)):  # a run is quickest forwards
@@ -148,7 +150,7 @@ def time_labels(times: Sequence[Fraction], language: str | None) -> list[str]:
     return [f"{format_number(float(time), f'.{decimals}f', language)} s" for time in times]
 
 
-def _set(text: str, style: TextStyle) -> TextBlock:
+def _lay_out_text(text: str, style: TextStyle) -> TextBlock:
     try:
         return lay_out((Words(text),), style)
     except TextError as error:

@@ -10,91 +10,97 @@ from typing import NamedTuple
 
 from animc.diagnostics import AnimcError
 from animc.executor import Advance
-from animc.golden import stored
+from animc.golden import storage
 from animc.golden.cues import compare_cues, cues_of
-from animc.golden.drawing import DrawingComparison
 from animc.golden.fingerprint import Sketcher, checksum
+from animc.golden.frame_comparison import FrameComparison
 from animc.golden.outcome import CHANGED, Finding, Kind, Outcome, in_seconds
 from animc.golden.physics import compare_physics, sample
 from animc.golden.recording import Recorder
-from animc.golden.stored import DamagedGolden, Golden, read_golden, write_golden
+from animc.golden.storage import DamagedGolden, Golden, read_golden, write_golden
 from animc.golden.tolerances import Tolerances, frames_asked_for
-from animc.golden.variables import Table, tabulate
+from animc.golden.variables import VariableTable, tabulate
 from animc.pipeline.loaded_scene import LoadedScene
-from animc.render.amounts import counted
+from animc.render.humanize import counted
 
 
-class Mode(NamedTuple):
+class GoldenOptions(NamedTuple):
     update: bool = False
-    exhibit: bool = False  # keep pictures of what changed, for a report
+    keep_diffs: bool = False  # keep pictures of what changed, for a report
     update_flag: str = "--update"  # as hints should name it
 
 
-def try_scene(
-    name: str, load: Callable[[], LoadedScene], folder: Path, mode: Mode, advance: Advance = lambda: None
+def run_golden_test(
+    name: str,
+    load: Callable[[], LoadedScene],
+    folder: Path,
+    options: GoldenOptions,
+    advance: Advance = lambda: None,
 ) -> Outcome:
     """Tests against the golden in `folder`. Whatever is wrong with the scene or the golden is a finding."""
     outcome, start = Outcome(name), time.perf_counter()
     try:
-        _try(load(), folder, mode, outcome, advance)
+        _run(load(), folder, options, outcome, advance)
     except AnimcError as error:
-        outcome.findings += [_finding("error", problem, mode) for problem in error.diagnostics]
+        outcome.findings += [_finding("error", problem, options) for problem in error.diagnostics]
         outcome.exit_status = error.exit_status
     outcome.seconds = time.perf_counter() - start
     return outcome
 
 
-def _finding(kind: Kind, problem: object, mode: Mode) -> Finding:
+def _finding(kind: Kind, problem: object, options: GoldenOptions) -> Finding:
     text = str(problem).removeprefix("error: ").removeprefix("check failed: ").replace("\n  ", "\n")
-    return Finding(kind, text.replace("with --update", f"with {mode.update_flag}"))
+    return Finding(kind, text.replace("with --update", f"with {options.update_flag}"))
 
 
-def _try(scene: LoadedScene, folder: Path, mode: Mode, outcome: Outcome, advance: Advance) -> None:
+def _run(
+    scene: LoadedScene, folder: Path, options: GoldenOptions, outcome: Outcome, advance: Advance
+) -> None:
     overrides = {name: str(value) for name, value in sorted(scene.overrides.items())}
-    new = Golden(stored.RENDERER, scene.size, scene.fps, scene.duration + scene.hold, overrides)
+    new = Golden(storage.RENDERER, scene.size, scene.fps, scene.duration + scene.hold, overrides)
     count = math.ceil(new.duration * new.fps)
     asked = frames_asked_for(scene.plan, float(new.fps), float(new.duration), count)
     outcome.size, outcome.fps, outcome.warnings = new.size, float(new.fps), list(map(str, scene.warnings))
     scene.listen(lambda found: outcome.warnings.append(str(found)))
-    outcome.findings += [_finding("check", failure, mode) for failure in scene.failed_checks()]
-    if outcome.findings and mode.update:
+    outcome.findings += [_finding("check", failure, options) for failure in scene.failed_checks()]
+    if outcome.findings and options.update:
         outcome.notes.append("a scene whose checks fail is not recorded")
         return
 
-    old, existed = _open(folder, mode, outcome)
-    if old is None and not mode.update:
+    old, existed = _open(folder, options, outcome)
+    if old is None and not options.update:
         return
-    if mode.update or (old and old.cues):
+    if options.update or (old and old.cues):
         new.cues = cues_of(scene.narration)
     tables = list(tabulate(scene))
     sketcher = Sketcher(new.size)
-    drawing = _compare(old, new, scene, tables, sketcher, mode, outcome) if old else None
-    recorder = Recorder(new, old, count, asked, sketcher) if mode.update else None
-    compared = min(count, len(old.prints)) if old and drawing else 0
+    drawing = _compare(old, new, scene, tables, sketcher, options, outcome) if old else None
+    recorder = Recorder(new, old, count, asked, sketcher) if options.update else None
+    compared = min(count, len(old.fingerprints)) if old and drawing else 0
 
     draw = scene.frame_pipeline(new.size, opaque=False)
     for frame in range(count if recorder else compared):
         pixels = draw(frame / new.fps)
         crc = checksum(pixels)
         if drawing and frame < compared:
-            drawing.see(pixels, crc)
+            drawing.add_frame(pixels, crc)
         if recorder:
-            recorder.see(pixels, crc)
+            recorder.add_frame(pixels, crc)
         advance()
 
     if old and drawing:
         outcome.findings += drawing.findings()
         outcome.notes += drawing.notes()
-        outcome.timeline = bytes(drawing.timeline).ljust(max(count, len(old.prints)), bytes([CHANGED]))
-        outcome.exhibits = drawing.exhibits
+        outcome.timeline = bytes(drawing.timeline).ljust(max(count, len(old.fingerprints)), bytes([CHANGED]))
+        outcome.frame_diffs = drawing.frame_diffs
         if not outcome.findings and (lacking := asked - set(old.pictures)):
             when = ", ".join(in_seconds(frame / outcome.fps) for frame in sorted(lacking))
-            message = f"the golden has no picture at {when}\nhint: record it with {mode.update_flag}"
+            message = f"the golden has no picture at {when}\nhint: record it with {options.update_flag}"
             outcome.findings.append(Finding("missing", message))
     if old and outcome.findings:
-        outcome.notes += _circumstances(old, new)
+        outcome.notes += _recording_differences(old, new)
     if old and not old.cues:
-        _allow_for_format_1(old, new, scene, mode, outcome)
+        _allow_for_format_1(old, new, scene, options, outcome)
     if recorder:
         recorder.finish()
         new.physics = [sample(table) for table in tables]
@@ -102,15 +108,15 @@ def _try(scene: LoadedScene, folder: Path, mode: Mode, outcome: Outcome, advance
             outcome.written = "updated" if existed else "recorded"
 
 
-def _open(folder: Path, mode: Mode, outcome: Outcome) -> tuple[Golden | None, bool]:
+def _open(folder: Path, options: GoldenOptions, outcome: Outcome) -> tuple[Golden | None, bool]:
     """The golden if it can be read, and whether there is one at all."""
     try:
         golden = read_golden(folder)
     except DamagedGolden as error:
-        outcome.findings.append(_finding("damaged", error, mode))
+        outcome.findings.append(_finding("damaged", error, options))
         return None, True
-    if golden is None and not mode.update:
-        hint = f"look at the scene, then record it with {mode.update_flag}"
+    if golden is None and not options.update:
+        hint = f"look at the scene, then record it with {options.update_flag}"
         outcome.findings.append(Finding("missing", f'there is no golden in "{folder}"\nhint: {hint}'))
     return golden, golden is not None
 
@@ -119,11 +125,11 @@ def _compare(
     old: Golden,
     new: Golden,
     scene: LoadedScene,
-    tables: list[Table],
+    tables: list[VariableTable],
     sketcher: Sketcher,
-    mode: Mode,
+    options: GoldenOptions,
     outcome: Outcome,
-) -> DrawingComparison | None:
+) -> FrameComparison | None:
     """Compares all but the frames, and returns what compares those, if they can be."""
     findings, tolerances = outcome.findings, Tolerances.of(scene.plan, old.renderer != new.renderer)
     if old.size != new.size:
@@ -145,23 +151,25 @@ def _compare(
             found, drifts = compare_physics(samples, table, tolerances)
             findings += found
             outcome.drifts += drifts
-    return DrawingComparison(old, tolerances, sketcher, mode.exhibit) if old.size == new.size else None
+    return FrameComparison(old, tolerances, sketcher, options.keep_diffs) if old.size == new.size else None
 
 
-def _allow_for_format_1(old: Golden, new: Golden, scene: LoadedScene, mode: Mode, outcome: Outcome) -> None:
+def _allow_for_format_1(
+    old: Golden, new: Golden, scene: LoadedScene, options: GoldenOptions, outcome: Outcome
+) -> None:
     if scene.narration.is_empty:
         if not outcome.findings and old.renderer == new.renderer:
             new.cues = None  # With nothing to add, it stays as it is, and older releases can still read it.
-    elif mode.update:
+    elif options.update:
         outcome.notes.append("the golden now holds captions, chapters and sound too")
     else:
         outcome.notes.append(
             "this golden is too old to hold captions, chapters and sound, so they are not compared; "
-            f"{mode.update_flag} adds them"
+            f"{options.update_flag} adds them"
         )
 
 
-def _circumstances(old: Golden, new: Golden) -> Iterator[str]:
+def _recording_differences(old: Golden, new: Golden) -> Iterator[str]:
     if old.overrides != new.overrides:
         then, now = (
             " ".join(f"{name}={value}" for name, value in golden.overrides.items()) or "no overrides"

@@ -20,9 +20,9 @@ import numpy as np
 from animc import limits
 from animc.diagnostics import RunError
 from animc.files.atomic import publish_all, scratch_beside
-from animc.golden.cues import Cue, Cues
+from animc.golden.cues import GoldenCue, GoldenCues
 from animc.golden.fingerprint import STRIPS, SUMS, checksum
-from animc.golden.physics import Samples, Series
+from animc.golden.physics import PhysicsSamples, SampledSeries
 from animc.golden.pictures import from_png
 
 FORMAT = 2  # which adds the cues to format 1
@@ -43,14 +43,14 @@ class DamagedGolden(RunError):
     """It cannot be read, and may be recorded afresh."""
 
 
-class Print(NamedTuple):
+class Fingerprint(NamedTuple):
     """A frame's fingerprint."""
 
     checksum: int
     strips: tuple[str, ...]
 
     @classmethod
-    def of(cls, checksum: int, sketch: np.ndarray) -> Print:
+    def of(cls, checksum: int, sketch: np.ndarray) -> Fingerprint:
         return cls(checksum, tuple("".join(_PAIRS[number] for number in strip) for strip in sketch.tolist()))
 
     @property
@@ -65,15 +65,17 @@ class Golden:
     fps: Fraction
     duration: Fraction  # with the hold
     overrides: dict[str, str]
-    physics: list[Samples] = field(default_factory=list)  # for each part of a lesson
-    prints: list[Print] = field(default_factory=list)
+    physics: list[PhysicsSamples] = field(default_factory=list)  # for each part of a lesson
+    fingerprints: list[Fingerprint] = field(default_factory=list)
     pictures: dict[int, bytes] = field(default_factory=dict)  # PNG files, by frame
-    cues: Cues | None = None  # unknown in format 1
+    cues: GoldenCues | None = None  # unknown in format 1
 
     def picture_like(self, frame: int) -> bytes | None:
         """A picture of that frame, or of one that looks the same."""
-        wanted = self.prints[frame].checksum
-        return next((png for n, png in self.pictures.items() if self.prints[n].checksum == wanted), None)
+        wanted = self.fingerprints[frame].checksum
+        return next(
+            (png for n, png in self.pictures.items() if self.fingerprints[n].checksum == wanted), None
+        )
 
 
 def _picture_name(frame: int) -> str:
@@ -87,10 +89,10 @@ def _own_files(folder: Path) -> list[Path]:
 
 def write_golden(golden: Golden, folder: Path) -> bool:
     """Replaces the files that differ, all or none, and says whether any did. Other people's files stay."""
-    frames = "".join(_frame_lines(golden.prints))
+    frames = "".join(_frame_lines(golden.fingerprints))
     files = {INDEX: (_json(_index(golden, frames)) + "\n").encode(errors="replace"), FRAMES: frames.encode()}
     files |= {_picture_name(frame): png for frame, png in golden.pictures.items()}
-    changed = [name for name, data in files.items() if not _holds(folder / name, data)]
+    changed = [name for name, data in files.items() if not _has_content(folder / name, data)]
     stale = [file for file in _own_files(folder) if file.name not in files]
     if not (changed or stale):
         return False
@@ -101,7 +103,7 @@ def write_golden(golden: Golden, folder: Path) -> bool:
     return True
 
 
-def _holds(file: Path, data: bytes) -> bool:
+def _has_content(file: Path, data: bytes) -> bool:
     try:
         found = file.read_bytes()
     except OSError:
@@ -109,9 +111,9 @@ def _holds(file: Path, data: bytes) -> bool:
     return data == (found if file.suffix == ".png" else found.replace(b"\r\n", b"\n"))
 
 
-def _frame_lines(prints: list[Print]) -> Iterator[str]:
-    before = Print(-1, ("",) * 2 * STRIPS)
-    for frame, now in enumerate(prints):
+def _frame_lines(fingerprints: list[Fingerprint]) -> Iterator[str]:
+    before = Fingerprint(-1, ("",) * 2 * STRIPS)
+    for frame, now in enumerate(fingerprints):
         if now != before:
             strips = ("." if new == old else new for new, old in zip(now.strips, before.strips, strict=True))
             yield f"{frame} {now.checksum:08x} {''.join(strips)}\n"
@@ -126,7 +128,7 @@ def _index(golden: Golden, frames: str) -> dict[str, Any]:
         "fps": str(golden.fps),
         "duration": str(golden.duration),
         "overrides": golden.overrides,
-        "frames": len(golden.prints),
+        "frames": len(golden.fingerprints),
         "frames_checksum": f"{zlib.crc32(frames.encode()):08x}",
         "pictures": sorted(golden.pictures),
         "physics": [
@@ -144,9 +146,11 @@ def _index(golden: Golden, frames: str) -> dict[str, Any]:
     }
 
 
-def _written_cues(cues: Cues) -> dict[str, Any]:
-    def written(cue: Cue) -> dict[str, Any]:
-        return {key: value for key, value in cue._asdict().items() if value != Cue._field_defaults.get(key)}
+def _written_cues(cues: GoldenCues) -> dict[str, Any]:
+    def written(cue: GoldenCue) -> dict[str, Any]:
+        return {
+            key: value for key, value in cue._asdict().items() if value != GoldenCue._field_defaults.get(key)
+        }
 
     return {"language": cues.language} | {key: list(map(written, getattr(cues, key))) for key in _CUE_LISTS}
 
@@ -185,15 +189,15 @@ def read_golden(folder: Path) -> Golden | None:
         golden.physics = [_samples(part) for part in index["physics"]]
         if index["format"] > 1:
             _require(isinstance(index["language"], str | None))
-            golden.cues = Cues(index["language"], *(list(map(_cue, index[key])) for key in _CUE_LISTS))
+            golden.cues = GoldenCues(index["language"], *(list(map(_cue, index[key])) for key in _CUE_LISTS))
     with _reading(folder / FRAMES) as data:
         lines = data.decode("utf-8-sig").split()
         frames = list(zip(lines[0::3], lines[1::3], lines[2::3], strict=True))
         _require(zlib.crc32("".join(" ".join(line) + "\n" for line in frames).encode()) == frames_checksum)
-        golden.prints = _prints(frames, count)
+        golden.fingerprints = _fingerprints(frames, count)
     for frame in pictures:
         with _reading(folder / _picture_name(frame)) as data:
-            _require(checksum(from_png(data, golden.size)) == golden.prints[frame].checksum)
+            _require(checksum(from_png(data, golden.size)) == golden.fingerprints[frame].checksum)
             golden.pictures[frame] = data
     return golden
 
@@ -235,7 +239,7 @@ def _fraction(text: str) -> Fraction:
     return Fraction(text)
 
 
-def _samples(part: dict[str, Any]) -> Samples:
+def _samples(part: dict[str, Any]) -> PhysicsSamples:
     frames = [_whole(frame) for frame in part["frames"]]
     _require(frames[0] == 0 and frames == sorted(set(frames)) and isinstance(part["digests"], str))
 
@@ -244,25 +248,29 @@ def _samples(part: dict[str, Any]) -> Samples:
         _require(len(numbers) in (1, len(frames)))
         return numbers * (len(frames) // len(numbers))
 
-    variables = {name: Series(row(rows["at"]), row(rows["mean"])) for name, rows in part["variables"].items()}
-    return Samples(frames, variables, part["digests"])
+    variables = {
+        name: SampledSeries(row(rows["at"]), row(rows["mean"])) for name, rows in part["variables"].items()
+    }
+    return PhysicsSamples(frames, variables, part["digests"])
 
 
-def _cue(written: dict[str, Any]) -> Cue:
-    cue = Cue(**written)
+def _cue(written: dict[str, Any]) -> GoldenCue:
+    cue = GoldenCue(**written)
     _require(all(isinstance(text, str) for text in (cue.text, cue.voice, cue.sha256)))
     _require(all(map(math.isfinite, (cue.start, cue.end, cue.volume))))
     return cue
 
 
-def _prints(lines: list[tuple[str, str, str]], count: int) -> list[Print]:
-    prints: list[Print] = []
+def _fingerprints(lines: list[tuple[str, str, str]], count: int) -> list[Fingerprint]:
+    fingerprints: list[Fingerprint] = []
     strips = ("",) * 2 * STRIPS
     for frame, crc, sketch in lines:
-        prints += prints[-1:] * (_whole(int(frame), len(prints), count - 1) - len(prints))
+        fingerprints += fingerprints[-1:] * (
+            _whole(int(frame), len(fingerprints), count - 1) - len(fingerprints)
+        )
         strips = tuple(
             old if new == "." else new for new, old in zip(_STRIP.findall(sketch), strips, strict=True)
         )
-        _require(all(strips) and len(prints) == int(frame))
-        prints.append(Print(int(crc, 16), strips))
-    return prints + [prints[-1]] * (count - len(prints))
+        _require(all(strips) and len(fingerprints) == int(frame))
+        fingerprints.append(Fingerprint(int(crc, 16), strips))
+    return fingerprints + [fingerprints[-1]] * (count - len(fingerprints))

@@ -7,42 +7,42 @@ from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from animc.batch.jobs import Batch, Target
-from animc.batch.state import Entry
+from animc.batch.state import OutputRecord
 from animc.diagnostics import Diagnostic
 
 
-class Listener(Protocol):
+class BatchListener(Protocol):
     def notice(self, message: str) -> None: ...
     def warn(self, warnings: Sequence[Diagnostic]) -> None: ...
     def start(self, jobs: int, frames: int) -> None: ...
     def advance(self) -> None: ...
-    def wrote(self, file: Path, entry: Entry) -> None: ...
+    def wrote(self, file: Path, entry: OutputRecord) -> None: ...
     def job_ended(self, frames: int) -> None: ...
 
 
-class Failure(NamedTuple):
+class JobFailure(NamedTuple):
     name: str
     problems: tuple[Diagnostic, ...]
 
 
-class Tally:
-    def __init__(self, batch: Batch, listener: Listener) -> None:
+class BatchResults:
+    def __init__(self, batch: Batch, listener: BatchListener) -> None:
         self.batch, self.listener = batch, listener
         self.written: set[Path] = set()
-        self.failed: dict[Path, Failure] = {}
+        self.failed: dict[Path, JobFailure] = {}
 
-    def wrote(self, file: Path, entry: Entry) -> None:
+    def wrote(self, file: Path, entry: OutputRecord) -> None:
         self.written.add(file)
         self.listener.wrote(file, entry)
 
     def fail(self, name: str, files: Iterable[Path], problems: Iterable[Diagnostic]) -> None:
-        self.failed |= dict.fromkeys(files, Failure(name, tuple(problems)))
+        self.failed |= dict.fromkeys(files, JobFailure(name, tuple(problems)))
 
-    def failure(self, target: Target) -> Failure | None:
+    def failure(self, target: Target) -> JobFailure | None:
         return self.failed.get(target.output.file) or self.failed.get(target.file)
 
     @property
-    def failures(self) -> list[Failure]:
+    def failures(self) -> list[JobFailure]:
         """In the order of the batch, however the work was shared out."""
         found = (self.failure(target) for job in self.batch.jobs for target in job.targets)
         return list(dict.fromkeys([*filter(None, found), *self.failed.values()]))

@@ -13,18 +13,18 @@ from animc.diagnostics import printable
 from animc.encode.codecs import Codec
 from animc.encode.video.ffmpeg import Ffmpeg
 from animc.encode.video.languages import set_quicktime_language, track_language
-from animc.encode.video.subtitles import Timed, one_at_a_time, srt, vtt
+from animc.encode.video.subtitles import TimedText, one_at_a_time, srt, vtt
 
 REPEATABLE = ("-fflags", "+bitexact", "-flags:v", "+bitexact")
 
 
 @dataclass(frozen=True)
-class Extras:
+class VideoExtras:
     """What a video holds beside its picture."""
 
     title: str | None = None
-    chapters: Sequence[Timed] = ()
-    subtitles: Sequence[Timed] = ()
+    chapters: Sequence[TimedText] = ()
+    subtitles: Sequence[TimedText] = ()
     sound: Path | None = None
     """An encoded track, in the scratch folder."""
     language: str | None = None
@@ -47,12 +47,12 @@ def _escaped(text: str) -> str:
     return f"{escaped} " if escaped.endswith("\\") else escaped
 
 
-def join(
+def mux(
     chunks: Sequence[tuple[str, Fraction]],
     path: Path,
     codec: Codec,
     alpha: bool,
-    extras: Extras,
+    extras: VideoExtras,
     meanwhile: Callable[[], object],
 ) -> None:
     """`chunks` are the plain name and the seconds of each file. They lie in the scratch folder of `path`."""

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from animc.diagnostics import InputError
-from animc.golden.stored import INDEX
+from animc.golden.storage import INDEX
 from animc.read.files import SCENE_SUFFIXES
 
 _BESIDE = "golden"

@@ -7,7 +7,7 @@ const picture = document.getElementById("picture");
 let facts = null; // of the frame on show
 let spot = null; // the pointer, in shares of the picture's width and height
 
-export function showGauges(newFacts) {
+export function showInspector(newFacts) {
   facts = newFacts;
   const rows = facts.values;
   while (table.rows.length > rows.length) table.deleteRow(-1);

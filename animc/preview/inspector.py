@@ -14,19 +14,19 @@ from animc.expr.program import Program
 from animc.expr.state import T
 from animc.expr.values import Value, is_point, nodes_of
 from animc.pipeline.loaded_scene import LoadedScene
-from animc.preview.views import Views
+from animc.preview.views import ViewLocator
 
 _MOST_VALUES = 200
 
 
-class Gauges:
+class Inspector:
     """Reads one plain scene. `hidden` names the params that sliders show already."""
 
     def __init__(self, scene: LoadedScene, hidden: Collection[str]) -> None:
         self._scene, root = scene, scene.plan.scene
         named = [pair for entity in root.family() for pair in _values_of(entity) if pair[0] not in hidden]
         self._values = [(name, Program(list(nodes_of(value)))) for name, value in named[:_MOST_VALUES]]
-        self._views = Views(scene.run, scene.layout)
+        self._views = ViewLocator(scene.run, scene.layout)
 
     def read(self, time: float, size: tuple[int, int]) -> dict[str, Any]:
         state = self._scene.run.shown_at(time)
