@@ -54,9 +54,9 @@ class Island:
         ]
         self._with_lifetime = [copies for copies in system.copies if copies.death]
         self._deaths = [copies.death.index for copies in self._with_lifetime if copies.death]
-        self._due_indices = self._events.due_indices + (
-            self._deaths if part.deaths_matter or part.independent else []
-        )
+        splits_at_deaths = part.deaths_matter or part.independent
+        # The slots that hold a time at which the step must be split.
+        self._due_indices = self._events.due_indices + (self._deaths if splits_at_deaths else [])
 
     def begin(self, state: State, step_end: float, log: EventLog) -> State:
         """The state at t = 0, after the events and births that are due then."""
@@ -108,17 +108,14 @@ class Island:
             target = minimum(target, self.stepper.intervals.next_stop(now, step_end))
         if self._events.detector.events and any_true(now < until):
             # Only the whole step can tell whether a condition fires, even when less of it is wanted.
-            end, last_step = (
-                self.stepper.advance(state, target - now, target),
-                self.stepper.equations.last_step,
-            )
+            end = self.stepper.advance(state, target - now, target)
+            last_step = self.stepper.equations.last_step
             end = self._events.detector.first_crossing(state, end)
             arrived = end[T] <= until + self._slack
             if any_true(early := negated(arrived)):
                 part = self._clocks.take(state, early)
-                end = self._clocks.put(
-                    end, early, self.stepper.advance(part, until - part[T], until + 0 * part[T])
-                )
+                part = self.stepper.advance(part, until - part[T], until + 0 * part[T])
+                end = self._clocks.put(end, early, part)
         else:
             arrived = target <= until + self._slack
             target = where(arrived, target, maximum(until, now))

@@ -89,12 +89,8 @@ def _initial_values(system: System, copies: Copies) -> list[Node]:
 def _changing_slots(system: System, spawner: Spawner) -> Iterable[Slot]:
     yield from (rate.slot for rate in system.rates)
     yield from (slot for motion in system.motions for slot in motion[:2])
-    yield from (
-        slot
-        for collision_world in system.arenas
-        for collider in collision_world.colliders
-        for slot in collider.state
-    )
+    for collision_world in system.arenas:
+        yield from (slot for collider in collision_world.colliders for slot in collider.state)
     for event in system.events:
         yield from (part.slot for step in event.steps for part in step)
         records = (event, event.watch, event.timer, event.contact)

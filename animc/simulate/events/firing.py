@@ -170,9 +170,8 @@ class EventRunner:
         """Whether it fires at the start only because of <= or >=, on a boundary that it is leaving."""
         if not (action.tie and any_true(rows := rows & (action.tie[0](state)[0] == 1))):
             return False
-        return any_true(
-            rows & (action.tie[1](self._stepper.advance(state, _TIE_LOOKAHEAD * self._dt))[0] == 0)
-        )
+        later = self._stepper.advance(state, _TIE_LOOKAHEAD * self._dt)
+        return any_true(rows & (action.tie[1](later)[0] == 0))
 
     def _assign(self, action: _CompiledEvent, before: State, rows: Mask, log: EventLog) -> tuple[State, Mask]:
         """Applies the assignments, and puts a body to rest if its rebound would be too small."""
