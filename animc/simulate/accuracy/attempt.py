@@ -122,9 +122,7 @@ class Attempt:
     def worst(self) -> Deviation | None:
         """The variable with the largest error, visible or not. None if every step is exact."""
         deviations = [*(global_error.worst for global_error in self._global_errors), *self._lost_bounces()]
-        return self.visible_error or max(
-            deviations, key=lambda visible_error: visible_error.error, default=None
-        )
+        return self.visible_error or max(deviations, key=lambda deviation: deviation.error, default=None)
 
     def _lost_bounces(self) -> Iterator[Deviation]:
         """The bounces that coming to rest cut off. With `simulate`, a step can outlast even a high one."""
@@ -153,4 +151,4 @@ class Attempt:
             return None
         deviations = [global_error.visible_error() for global_error, chatter in self._doubtful if not chatter]
         deviations += [lost for lost in self._lost_bounces() if lost.error > _HIGHEST_LOST_BOUNCE]
-        return max(filter(None, deviations), key=lambda visible_error: visible_error.error, default=None)
+        return max(filter(None, deviations), key=lambda deviation: deviation.error, default=None)

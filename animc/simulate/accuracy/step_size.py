@@ -235,10 +235,10 @@ def _notice(attempt: Attempt, slot: Slot, outcome: str, hint: str) -> Diagnostic
     return Diagnostic(message, slot.span, hint, "notice")
 
 
-def _warning(visible_error: Deviation, reason: str, hint: str) -> Diagnostic:
-    amount = "far off" if visible_error.error > 0.1 else "off by more than 0.1% of its range"
+def _warning(deviation: Deviation, reason: str, hint: str) -> Diagnostic:
+    amount = "far off" if deviation.error > 0.1 else "off by more than 0.1% of its range"
     return Diagnostic(
-        f"{visible_error.slot.name} comes out {amount}, {reason}", visible_error.slot.span, hint, "warning"
+        f"{deviation.slot.name} comes out {amount}, {reason}", deviation.slot.span, hint, "warning"
     )
 
 
