@@ -1,4 +1,4 @@
-"""Where tasks run: the one interface behind which lie this process, a local pool, or a cluster."""
+"""The Executor interface, which runs tasks in this process, in a local pool or on a cluster."""
 
 from __future__ import annotations
 
@@ -34,7 +34,7 @@ class Executor(Protocol):
 
 
 class InProcess:
-    """Runs the tasks here, one after another."""
+    """Runs the tasks in this process, one after another."""
 
     shares_disk = True
 

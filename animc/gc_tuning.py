@@ -1,4 +1,4 @@
-"""When Python looks for garbage. By itself it goes by the count of objects, not by their size."""
+"""Garbage collector settings that speed up the command line and its workers. The API leaves them alone."""
 
 from __future__ import annotations
 
@@ -9,16 +9,16 @@ from functools import cache
 
 
 def collect_garbage_rarely() -> None:
-    """For a process of our own. At Python's usual pace, imports spend a tenth of their time collecting."""
+    """Raises the collector's threshold. At the default, imports spend a tenth of their time in it."""
     gc.set_threshold(20_000)
 
 
-_freeze_once = cache(gc.freeze)  # a second time, it would keep the garbage of real work
+_freeze_once = cache(gc.freeze)  # a second freeze would keep the garbage of real work for good
 
 
 @contextmanager
 def starting_up() -> Iterator[None]:
-    """For a process of our own. What the block makes lasts, so it is never searched for garbage."""
+    """Turns the collector off for a block of imports, then exempts what they made from collection."""
     gc.disable()
     try:
         yield

@@ -1,4 +1,4 @@
-"""Commands for hints, quoted for the shell. Some install a package into the Python that runs animc.
+"""Shell commands for error hints: quoting a file name, and installing a package into this Python.
 
 They name the packages themselves: animc is not on PyPI, so "animc[voice]" could fetch a stranger's code.
 """
@@ -25,7 +25,7 @@ def shell_word(name: str) -> str:
 
 
 def install_hint(requirement: str, *options: str, purpose: str = "to install it") -> str:
-    """Each command has a line to itself, so that it can be copied."""
+    """A hint with the command that installs the requirement, on a line of its own for copying."""
     python = sys.executable
     if sys.platform != "win32":
         # PowerShell takes a command that starts with a quote for a string, so each folder is quoted alone.

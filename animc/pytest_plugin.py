@@ -1,4 +1,4 @@
-"""Golden tests in pytest.
+"""The pytest plugin: collects scene files as golden tests, and provides the `animc_golden` fixture.
 
 Every pytest run on the machine imports this module, so it imports the rest of animc only once it is used.
 """
@@ -91,7 +91,7 @@ def animc_golden(request: pytest.FixtureRequest) -> Callable[..., None]:
 
 
 def _folder_name(test: str) -> str:
-    """Valid on every file system, and another for each test even where case does not count."""
+    """A name that is valid on every file system, and unique even where case is ignored."""
     plain = re.sub(r"[^a-z0-9_-]+", "_", test.lower())[:60]
     return plain if plain == test else f"{plain.rstrip('_')}-{zlib.crc32(ascii(test).encode()):08x}"
 

@@ -110,15 +110,15 @@ def peak_megabytes() -> float | None:
 
 
 def measure(case: Case) -> Result:
-    film = load_scene(case.scene, {})
+    loaded = load_scene(case.scene, {})
     began = time.process_time()
-    run = film.run
-    simulation = (time.process_time() - began) / float(film.duration * FPS)
-    draw, drawing, together = film.frame_pipeline(SIZE, opaque=True), [], []
+    run = loaded.run
+    simulation = (time.process_time() - began) / float(loaded.duration * FPS)
+    draw, drawing, together = loaded.frame_pipeline(SIZE, opaque=True), [], []
     for number in range(WARM_UP + case.frames):
         at = case.start + Fraction(number, FPS)
         began = time.process_time()
-        run.shown_at(float(at))  # the run keeps its latest steps, so the camera finds them done
+        run.shown_at(float(at))  # the run keeps its latest steps, so drawing finds them done
         stepped = time.process_time()
         draw(at)
         drawing.append(time.process_time() - stepped)

@@ -37,7 +37,7 @@ def scene_frames(scene: Path) -> Iterator[np.ndarray]:
 
 
 @dataclass(frozen=True)
-class Footage:
+class RawFrames:
     """Raw RGBA frames in a file."""
 
     path: Path
@@ -45,7 +45,7 @@ class Footage:
     height: int
 
     @classmethod
-    def draw(cls, scene: Path, path: Path) -> Footage:
+    def draw(cls, scene: Path, path: Path) -> RawFrames:
         with path.open("wb") as file:
             for frame in scene_frames(scene):
                 file.write(np.dstack([frame[..., :3], np.full(frame.shape[:2], 255, np.uint8)]).tobytes())
@@ -69,32 +69,36 @@ class Result:
     megabytes: float
 
 
-def write(writer: str, footage: Footage, gif: Path) -> None:
+def write(writer: str, raw_frames: RawFrames, gif: Path) -> None:
     if writer == "imageio":
         import imageio.v3 as iio
 
-        frames = [footage.frame(k)[..., :3] for k in range(footage.count)]
+        frames = [raw_frames.frame(k)[..., :3] for k in range(raw_frames.count)]
         iio.imwrite(gif, frames, duration=1000 // FPS, loop=0)
     else:
         from animc.encode.clip import Clip
         from animc.encode.gif.writer import write_gif
 
-        clip = Clip((footage.width, footage.height), Fraction(FPS), footage.count, footage.frame, False)
+        clip = Clip(
+            (raw_frames.width, raw_frames.height), Fraction(FPS), raw_frames.count, raw_frames.frame, False
+        )
         write_gif(gif, clip, dither=writer == "animc")
 
 
-def python_command(writer: str, footage: Footage, gif: Path) -> list[str]:
-    arguments = (writer, footage.path, footage.width, footage.height, gif)
+def python_command(writer: str, raw_frames: RawFrames, gif: Path) -> list[str]:
+    arguments = (writer, raw_frames.path, raw_frames.width, raw_frames.height, gif)
     return [sys.executable, __file__, "--write", *map(str, arguments)]
 
 
-def ffmpeg_command(statistics: str, dither: str, footage: Footage, gif: Path) -> list[str]:
+def ffmpeg_command(statistics: str, dither: str, raw_frames: RawFrames, gif: Path) -> list[str]:
     import imageio_ffmpeg
 
-    source = f"-v error -y -f rawvideo -pix_fmt rgba -s {footage.width}x{footage.height} -r {FPS} -i".split()
+    source = (
+        f"-v error -y -f rawvideo -pix_fmt rgba -s {raw_frames.width}x{raw_frames.height} -r {FPS} -i".split()
+    )
     graph = f"split[a][b];[a]palettegen=stats_mode={statistics}[p];"
     graph += f"[b][p]paletteuse=dither={dither}:diff_mode=rectangle"
-    return [imageio_ffmpeg.get_ffmpeg_exe(), *source, str(footage.path), "-vf", graph, str(gif)]
+    return [imageio_ffmpeg.get_ffmpeg_exe(), *source, str(raw_frames.path), "-vf", graph, str(gif)]
 
 
 def run(command: list[str]) -> tuple[float, float]:
@@ -119,53 +123,53 @@ def played(gif: Path) -> Iterator[np.ndarray]:
             yield from [np.asarray(frame.convert("RGBA"))] * round(frame.info["duration"] * FPS / 1000)
 
 
-def score(footage: Footage, gif: Path) -> tuple[float, int]:
+def score(raw_frames: RawFrames, gif: Path) -> tuple[float, int]:
     """PSNR in dB, and the number of flickering pixels."""
     squares = flicker = 0
     before = None
-    for k, shown in zip(range(footage.count), played(gif), strict=True):
-        source = footage.frame(k)
+    for k, shown in zip(range(raw_frames.count), played(gif), strict=True):
+        source = raw_frames.frame(k)
         error = np.maximum(shown, source) - np.minimum(shown, source)
         squares += int(np.square(error, dtype=np.uint16).sum(dtype=np.int64))
         now = source.view(np.uint32), shown.view(np.uint32)
         if before:
             flicker += int(np.count_nonzero((now[0] == before[0]) & (now[1] != before[1])))
         before = now
-    peak = 255**2 * 3 * footage.width * footage.height * footage.count
+    peak = 255**2 * 3 * raw_frames.width * raw_frames.height * raw_frames.count
     return 10 * math.log10(peak / squares) if squares else math.inf, flicker
 
 
 def compare(scene: Path, folder: Path, worker: ProcessPoolExecutor) -> bool:
     """Prints the scene's rows of the table, and says whether animc met its targets."""
-    footage = worker.submit(Footage.draw, scene, folder / "frames.rgba").result()
+    raw_frames = worker.submit(RawFrames.draw, scene, folder / "frames.rgba").result()
     gif = folder / "out.gif"
 
     def measure(name: str, command: list[str]) -> Result:
         cost = run(command)
-        found = Result(gif.stat().st_size, *worker.submit(score, footage, gif).result(), *cost)
+        found = Result(gif.stat().st_size, *worker.submit(score, raw_frames, gif).result(), *cost)
         figures = f"{found.size / 1000:,.1f} | {found.psnr:.2f} | {found.flicker:,}"
         print(f"| {scene.stem} | {name} | {figures} | {cost[0]:.2f} | {cost[1]:.0f} |", flush=True)
         return found
 
     def holds(ours: Result, recipes: list[tuple[str, str]]) -> bool:
-        rivals = [measure(f"ffmpeg {' '.join(r)}", ffmpeg_command(*r, footage, gif)) for r in recipes]
+        rivals = [measure(f"ffmpeg {' '.join(r)}", ffmpeg_command(*r, raw_frames, gif)) for r in recipes]
         best = max(rivals, key=lambda rival: rival.psnr)
         beaten = ours.size > best.size or ours.psnr < best.psnr
         return not (beaten or ours.flicker or ours.megabytes >= MOST_MEGABYTES)
 
-    default = measure("animc", python_command("animc", footage, gif))
-    plain = measure("animc, no dither", python_command("plain", footage, gif))
+    default = measure("animc", python_command("animc", raw_frames, gif))
+    plain = measure("animc, no dither", python_command("plain", raw_frames, gif))
     met = holds(plain, PLAIN_RECIPES)
     if default.size != plain.size:
         met &= holds(default, DITHERED_RECIPES)
-    measure("imageio", python_command("imageio", footage, gif))
+    measure("imageio", python_command("imageio", raw_frames, gif))
     return met
 
 
 def main(arguments: list[str]) -> int:
     if arguments[:1] == ["--write"]:
         writer, raw, width, height, gif = arguments[1:]
-        write(writer, Footage(Path(raw), int(width), int(height)), Path(gif))
+        write(writer, RawFrames(Path(raw), int(width), int(height)), Path(gif))
         return 0
     scenes = [*map(Path, arguments)] or sorted(Path(__file__).with_name("gif-scenes").glob("*.yaml"))
     print("| Scene | Writer | kB | PSNR, dB | Flicker, px | CPU s | Peak MB |\n|---|---|--:|--:|--:|--:|--:|")

@@ -1,4 +1,4 @@
-"""What the guard on accuracy costs scenes that are right, as a share of their render.
+"""Measures the accuracy guard's cost for scenes that need no second run, as a share of their render.
 
 python benchmarks/guard.py [SCENE ...]
 """
@@ -49,8 +49,8 @@ def seconds(work: Callable[[], object]) -> float:
 
 
 def measure(name: str, scene: Path, folder: Path) -> None:
-    film = load_scene(scene, {})
-    plan, given, stepping = film.plan, film.layout.given(), StepSettings.written(film.plan.settings)
+    loaded = load_scene(scene, {})
+    plan, given, stepping = loaded.plan, loaded.layout.given(), StepSettings.written(loaded.plan.settings)
 
     def unguarded() -> None:
         Run(plan, RunRecord(stepping)).simulate(given, AccuracyMonitor(False, stepping, plan.scene.spec.span))

@@ -1,4 +1,4 @@
-"""A Film that paints with numpy, and ways to read back what was rendered from it."""
+"""A Renderable that paints with numpy, and ways to read back what was rendered from it."""
 
 import os
 import subprocess

@@ -1,1 +1,1 @@
-"""Sound: decoding, mixing and speech."""
+"""Audio: mixing, and speech synthesis with its voices and their cache."""

@@ -1,4 +1,4 @@
-"""Fetches a file into the cache, and says truly why if it cannot."""
+"""Downloads a file into the cache, with retries, and explains any failure."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ class DownloadError(Exception):
 
 
 def download(url: str, file: Path, is_right: Callable[[bytes], bool]) -> None:
-    """`is_right` judges the first block, as a network may answer with a page of its own and call it OK."""
+    """`is_right` checks the first block, as a captive portal may answer 200 OK with its own page."""
     for pause in (*_PAUSES, None):
         try:
             with cache_entry(file) as draft:

@@ -27,7 +27,7 @@ class Sound:
 
 
 def mix(sounds: Sequence[tuple[Sound, Path]], start: Fraction, seconds: Fraction) -> Iterator[np.ndarray]:
-    """A stretch of the mix as (samples, 2) blocks. Each sound comes with its file of raw samples."""
+    """A time range of the mix as (samples, 2) blocks. Each sound comes with its file of raw samples."""
     first = round(start * RATE)
     last = first + round(seconds * RATE)
     placed = [

@@ -1,4 +1,4 @@
-"""Which Piper voice a scene means, and where its files are."""
+"""Chooses the Piper voice for a scene's language, and finds or downloads its files."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ class Voice:
 
     @property
     def key(self) -> str:
-        """The same for the same voice in one film, on any machine."""
+        """Identifies the voice within one scene, and is the same on any machine."""
         return f"{self.path.as_posix()}:{self.language}" if self.path else self.name
 
     @cached_property
@@ -98,7 +98,7 @@ class Voice:
             raise RunError(message, self.span, f"{error.remedy}\n{by_hand}") from None
 
     def settings(self) -> dict[str, Any]:
-        """Empty if they cannot be read, which Piper will then say."""
+        """Its .onnx.json file, parsed. Empty if that cannot be read, which Piper will then report."""
         return _parsed(_first_block(_settings_of(self.model())))
 
 

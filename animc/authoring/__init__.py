@@ -1,1 +1,1 @@
-"""Starter scenes, and the JSON Schema for editors."""
+"""Help with writing scenes: starter templates, and the JSON Schema for editors."""

@@ -1,1 +1,1 @@
-"""Many renders from one file: `reading` gives the jobs, and `run` renders those that have changed."""
+"""`animc batch`: `reading` expands a batch file into jobs, and `run` renders those that have changed."""

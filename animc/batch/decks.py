@@ -1,4 +1,4 @@
-"""Joins the slides that jobs have rendered into their decks."""
+"""Builds a batch's PowerPoint decks from the slide GIFs that its jobs rendered."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Shares jobs out, here or on a cluster, and puts each finished file in its place."""
+"""Runs a batch's jobs in a local pool or on a cluster, and moves each finished file into place."""
 
 from __future__ import annotations
 
@@ -57,7 +57,7 @@ class Dispatcher:
             cluster.run(render_job, self._debug, self._with_scenes(whole), advance, self._collect, self._fail)
 
     def _start(self, cores: int) -> list[JobTask]:
-        """A job may use as many cores as its share of the work."""
+        """Makes a task for each job. A job may use as many cores as its share of the work."""
         self._listener.start(len(self._workloads), sum(workload.frames for workload in self._workloads))
         total = sum(workload.pixels for workload in self._workloads) or 1
         tasks = []
@@ -69,7 +69,7 @@ class Dispatcher:
         return tasks
 
     def _with_writable_targets(self, task: JobTask) -> JobTask | None:
-        """An output that is locked fails now, and costs no other."""
+        """Fails the outputs that cannot be written, and returns the task with the rest, if any."""
         targets = []
         for target in task.job.targets:
             try:

@@ -1,4 +1,4 @@
-"""The files that an output was made from, and whether they are still the same."""
+"""Hashes of the files that an output was made from, to tell whether it is out of date."""
 
 from __future__ import annotations
 
@@ -39,7 +39,7 @@ def files_of(scene: LoadedScene, folder: Path) -> dict[str, str]:
 
 
 def voices_of(scene: LoadedScene, folder: Path) -> list[VoiceInput]:
-    """Only those given as paths: any other is named in the scene's own text."""
+    """The voices given as paths. Any other is named in the scene's text, which is hashed already."""
     return [
         VoiceInput(path=stored_name(voice.path, folder), language=voice.language, identity=voice.identity)
         for voice in scene.narration.voices
@@ -48,7 +48,7 @@ def voices_of(scene: LoadedScene, folder: Path) -> list[VoiceInput]:
 
 
 class Inputs:
-    """As they are on disk now. Each is read once, however many outputs come from it."""
+    """Input files as they are on disk now. Each is hashed once, however many outputs come from it."""
 
     def __init__(self, folder: Path) -> None:
         self._digest = cache(lambda name: digest_of(folder / name))

@@ -1,4 +1,4 @@
-"""Renders one job, in whichever process or on whichever machine it is given to."""
+"""Renders one batch job, in a worker process or on a cluster's machine."""
 
 from __future__ import annotations
 
@@ -25,6 +25,8 @@ _THUMBNAIL_SIDE = 400  # px
 
 @dataclass(frozen=True)
 class LoadedJob:
+    """A job's scene, with the hashes of what it read."""
+
     scene: LoadedScene
     inputs: dict[str, str]
     voices: list[VoiceInput]
@@ -32,6 +34,8 @@ class LoadedJob:
 
 @dataclass(frozen=True)
 class JobTask:
+    """What a worker is sent for one job."""
+
     number: int
     job: Job
     """With only the targets that are to be rendered."""
@@ -61,7 +65,7 @@ class JobResult:
 
 
 def render_job(debug: bool, task: JobTask, advance: Advance, executor: Executor | None = None) -> JobResult:
-    """A failure ends the job and is part of the outcome. With `debug`, a fault in animc is raised."""
+    """Renders the job's targets. A failure is returned; with `debug`, a fault in animc is raised."""
     if task.folder is None:
         with tempfile.TemporaryDirectory(prefix="animc-") as folder:
             result = render_job(debug, replace(task, folder=Path(folder)), advance)
@@ -79,7 +83,7 @@ def render_job(debug: bool, task: JobTask, advance: Advance, executor: Executor 
         result.problems += error.diagnostics
     except MemoryError:
         result.problems.append(Diagnostic("out of memory", hint="try a smaller size or fewer --jobs"))
-    except BrokenPipeError:  # The batch has gone.
+    except BrokenPipeError:  # The batch's own process has ended.
         raise
     except Exception as error:
         if debug:
@@ -90,7 +94,7 @@ def render_job(debug: bool, task: JobTask, advance: Advance, executor: Executor 
 
 
 class _JobRenderer:
-    """Makes a job's targets, and is the Progress of their renders."""
+    """Renders a job's targets, and serves as the Progress of those renders."""
 
     def __init__(self, loaded: LoadedJob, task: JobTask, advance: Advance, executor: Executor | None) -> None:
         self._scene, self._loaded, self._order, self._executor = loaded.scene, loaded, task, executor
@@ -110,7 +114,7 @@ class _JobRenderer:
             self._advance()
 
     def _found(self, severity: str) -> list[str]:
-        """Each on one line, and without the folder, which is the machine's own."""
+        """The findings of that severity, each on one line and without this machine's folder."""
         return [
             f"{found.message} ({Path(str(found.span)).name}); {found.hint}".replace("\n", " ")
             for found in self._findings
@@ -156,5 +160,5 @@ def _draw_thumbnail(scene: LoadedScene, time: Fraction) -> str:
 
 
 def _thumbnail_time(settings: RenderSettings) -> Fraction:
-    """Scenes tend to start empty, and some fade out."""
+    """Two thirds of the way through, as scenes tend to start empty and some fade out."""
     return settings.start + settings.count * 2 // 3 / settings.fps

@@ -1,4 +1,4 @@
-"""What a batch asks for, once its globs, rows and combinations are spelled out."""
+"""Batch, Job and Target: a batch with its globs, table rows and combinations expanded."""
 
 from __future__ import annotations
 
@@ -17,6 +17,8 @@ STATE_FOLDER = ".animc"
 
 @dataclass(frozen=True)
 class Target:
+    """One output of a job, and where the batch file asks for it."""
+
     output: Output
     span: Span | None
     deck: Path | None = None
@@ -24,7 +26,7 @@ class Target:
 
     @property
     def file(self) -> Path:
-        """As the user knows it."""
+        """The file that the user named: the deck, for a slide."""
         return self.deck or self.output.file
 
 
@@ -35,7 +37,7 @@ class Job:
     scene: Path
     overrides: dict[str, Node | str]
     values: dict[str, str]
-    """What tells it from the other jobs of its scene: its row's cells and its choices from `each`."""
+    """What distinguishes it from the scene's other jobs: its row's cells and its choices from `each`."""
     targets: tuple[Target, ...]
 
     def __str__(self) -> str:
@@ -66,19 +68,19 @@ def stored_name(path: Path, folder: Path) -> str:
 
 
 def fingerprint(*values: object) -> str:
-    """Of the values and animc's version."""
+    """A hash of the values and animc's version."""
     return hashlib.sha256(json.dumps([VERSION, *values], sort_keys=True, default=str).encode()).hexdigest()
 
 
 def recipe(job: Job, output: Output, folder: Path) -> str:
-    """All that decides an output's bytes, except the content of files."""
+    """A hash of all that decides an output's bytes, except the content of its input files."""
     options = {field.name: getattr(output, field.name) for field in fields(output) if field.name != "file"}
     overrides = {name: as_typed(value) for name, value in job.overrides.items()}
     return fingerprint(stored_name(job.scene, folder), overrides, options)
 
 
 def as_typed(value: Node | str) -> object:
-    """Without its place, so that a row that only moves has not changed."""
+    """The value as plain data, without its source position, so that moving a row changes nothing."""
     match value:
         case Scalar():
             return value.text

@@ -1,4 +1,4 @@
-"""File names with values in them. The rules are those of Windows, so that a batch works everywhere."""
+"""Output name patterns such as `{scene}-{alpha}.mp4`, filled in by Windows' rules so they work everywhere."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""A batch file, or a folder of scenes, to its jobs. No scene is loaded."""
+"""Reads a batch file, or a folder of scenes, and expands it into jobs. No scene is loaded."""
 
 from __future__ import annotations
 
@@ -95,7 +95,7 @@ def _common_folder(folders: list[Path], base: Path) -> Path:
 
 
 class _Expansion:
-    """Spells out one entry of `jobs`."""
+    """Expands one entry of `jobs` into a job for each scene, row and combination."""
 
     def __init__(
         self, spec: JobSpec, overrides: _Overrides, folder: Path, files: Files, report: Report

@@ -1,4 +1,4 @@
-"""What came of a batch, and who is told as it happens."""
+"""Which of a batch's outputs were written and which failed, and the listener for its progress."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""A table's rows as overrides, and as values for file names."""
+"""Reads a job's `rows` table: each row gives overrides, and values for file names."""
 
 from __future__ import annotations
 
@@ -67,7 +67,7 @@ class JobTable:
         return bool(cells) and ("size" not in in_names or any(map(_PICTURE_SIZE.fullmatch, cells)))
 
     def check_use(self, params: Collection[str], in_names: Collection[str], report: Report) -> None:
-        """A mistyped heading would otherwise give every row the same video."""
+        """Reports unused columns, as a mistyped heading would give every row the same video."""
         taken = {as_name(name) for name in self.headings}
         by_lower = {param.lower(): param for param in params if param not in taken}
         for name, heading in self.headings.items():

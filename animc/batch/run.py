@@ -1,4 +1,4 @@
-"""Brings a batch's outputs up to date."""
+"""Runs a batch: renders the outputs that are out of date, then writes decks, manifest and gallery."""
 
 from __future__ import annotations
 
@@ -35,7 +35,7 @@ def run_batch(
     scheduler: str | None = None,
     debug: bool = False,
 ) -> BatchResults:
-    """Bad input raises before anything is rendered. A job that fails later is in the tally."""
+    """Bad input raises before anything is rendered. A job that fails later is in the results."""
     report, cores = Report(), cores or usable_cores()
     batch = _read(path, overrides, report)
     if report.failed:

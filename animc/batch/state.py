@@ -1,4 +1,4 @@
-"""What a batch remembers of its outputs, in a journal that survives being killed at any moment."""
+"""A batch's record of its finished outputs, kept in a journal that survives being killed at any moment."""
 
 from __future__ import annotations
 
@@ -47,7 +47,7 @@ class OutputRecord:
 
 @contextmanager
 def open_state(folder: Path, notify: Callable[[str], None]) -> Iterator[BatchState]:
-    """Waits for any other batch in this folder. The system frees the lock of one that was killed."""
+    """Locks the folder's state, waiting for any other batch. The system frees a killed batch's lock."""
     home = folder / STATE_FOLDER
     lock = FileLock(home / "lock")
     with writing(home):
@@ -70,6 +70,7 @@ def open_state(folder: Path, notify: Callable[[str], None]) -> Iterator[BatchSta
 
 @contextmanager
 def writing(path: Path) -> Iterator[None]:
+    """Turns an OSError in the block into a RunError that names the path."""
     try:
         yield
     except OSError as error:
@@ -80,7 +81,7 @@ def writing(path: Path) -> Iterator[None]:
 
 
 class BatchState:
-    """Whoever has one holds the lock."""
+    """The journal and the scratch folder. Get one from `open_state`, which holds the lock."""
 
     def __init__(self, folder: Path, notify: Callable[[str], None]) -> None:
         self._folder, self._home = folder, folder / STATE_FOLDER
@@ -136,7 +137,7 @@ class BatchState:
         shutil.rmtree(self._home / "scratch", ignore_errors=True)
 
     def entry(self, output: Path) -> OutputRecord:
-        """Of an output that is current."""
+        """The record of an output that is up to date."""
         return self._entries[stored_name(output, self._folder)]
 
     def is_current(self, output: Path, recipe: str) -> bool:

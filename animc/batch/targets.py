@@ -1,4 +1,4 @@
-"""The files that jobs write: their options, and the rule that no two jobs share one."""
+"""Reads the options of a batch's outputs, and checks that no two jobs write the same file."""
 
 from __future__ import annotations
 
@@ -51,7 +51,7 @@ def read_options(spec: OutputSpec, report: Report) -> Output:
 
 
 def in_batch_terms(problem: Diagnostic, span: Span | None) -> Diagnostic:
-    """A problem with an output, pointing at the batch file and naming its keys in place of flags."""
+    """The problem reworded for a batch file: pointing into it, and naming keys in place of flags."""
     if problem.span or not span:
         return problem
 
@@ -63,6 +63,7 @@ def in_batch_terms(problem: Diagnostic, span: Span | None) -> Diagnostic:
 
 @contextmanager
 def located(span: Span | None) -> Iterator[None]:
+    """Applies `in_batch_terms` to an InputError raised in the block."""
     try:
         yield
     except InputError as error:
@@ -83,7 +84,7 @@ def slide_folder(deck: Path, folder: Path) -> Path:
 
 
 def identity(path: Path) -> Path:
-    """The same for two names that are one file on any system."""
+    """A path that is equal for two names that would be the same file on some system."""
     try:
         real = os.path.realpath(path)
     except ValueError:  # No system takes this name, which is reported when its job is validated.
@@ -130,5 +131,5 @@ def check_distinct(batch: Batch, report: Report) -> None:
 
 
 def renamed(problems: Iterable[Diagnostic], hidden: Path, known: Path) -> list[Diagnostic]:
-    """Messages about a file in the state folder, with the name that the user gave."""
+    """The problems with a file's internal path replaced by the name that the user gave."""
     return [replace(each, message=each.message.replace(str(hidden), str(known))) for each in problems]

@@ -1,4 +1,4 @@
-"""Loads every job before any is rendered, so that all mistakes come at once and cost no time."""
+"""Loads every job before any is rendered, to report all mistakes at once and to estimate the work."""
 
 from __future__ import annotations
 
@@ -41,7 +41,7 @@ class _Findings:
 
 
 def validate(batch: Batch, jobs: Sequence[Job], cores: int, report: Report, speak: bool) -> list[Workload]:
-    """With `speak`, speech is made and cached, which finds the captions that are too short for it."""
+    """Reports every job's problems. With `speak`, it also makes the speech, to find short captions."""
     found: dict[Job, _Findings] = {}
     many = len(jobs) >= _WORTH_A_POOL
     executor: Executor = ProcessPool(cores, includes_caller=True) if many else InProcess()

@@ -1,4 +1,4 @@
-"""`animc batch`."""
+"""`animc batch`: renders many scenes, skipping what has not changed."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""`animc check`."""
+"""`animc check`: validates and simulates scenes, and runs their checks."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""`animc data`."""
+"""`animc data`: prints a scene's simulation as CSV."""
 
 from __future__ import annotations
 
@@ -79,6 +79,6 @@ def command(
 
 
 def _safe_heading(name: str) -> str:
-    """A spreadsheet would run a heading that begins with a sign."""
+    """Brackets a heading that begins with a sign, which a spreadsheet would run as a formula."""
     name = name.strip()
     return f"({name})" if name[0] in "+-=@" else name

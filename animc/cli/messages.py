@@ -1,4 +1,4 @@
-"""Messages for people, on standard error."""
+"""Prints messages on standard error, and makes the standard streams safe for any text and a closed pipe."""
 
 from __future__ import annotations
 
@@ -32,7 +32,7 @@ def say(message: object) -> None:
 
 
 def print_if_read(text: str, stream: TextIO) -> None:
-    """Prints a line. That its reader has gone is no reason to stop, as the files are still wanted."""
+    """Prints a line, ignoring a closed pipe: the output files are still wanted."""
     try:
         click.echo(text, file=stream)
     except BrokenPipeError:
@@ -40,7 +40,7 @@ def print_if_read(text: str, stream: TextIO) -> None:
 
 
 def discard_unwritable_output() -> None:
-    """Otherwise Python complains as it exits, when it fails once more to write what is left."""
+    """Points broken streams at the null device, or Python would complain of them as it exits."""
     for stream in filter(None, (sys.stdout, sys.stderr)):
         try:
             stream.flush()

@@ -1,4 +1,4 @@
-"""`animc new`."""
+"""`animc new`: writes a starter scene from a template."""
 
 from __future__ import annotations
 

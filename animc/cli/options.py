@@ -1,4 +1,4 @@
-"""What every command that reads a scene has in common."""
+"""Options shared by the commands, such as --set and --jobs, and loading a scene with them."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""`animc preview`."""
+"""`animc preview`: shows a scene in the browser, and reloads it on every save."""
 
 from __future__ import annotations
 

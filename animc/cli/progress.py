@@ -1,4 +1,4 @@
-"""What the user sees of a render: a bar on a terminal, then each written path with its notices."""
+"""Progress bars for renders and batches, and the printing of each written path with its notices."""
 
 from __future__ import annotations
 
@@ -143,7 +143,7 @@ class BatchProgress:
 
 
 def shortest(path: Path) -> Path:
-    """Without detours through "..", unless a symbolic link makes them matter."""
+    """The path without "..", unless a symbolic link makes that a different file."""
     direct = os.path.normpath(path)
     return Path(direct) if os.path.realpath(direct) == os.path.realpath(path) else path
 

@@ -1,4 +1,4 @@
-"""`animc render`."""
+"""`animc render`: renders a scene to videos, GIFs or pictures."""
 
 from __future__ import annotations
 

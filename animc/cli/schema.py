@@ -1,4 +1,4 @@
-"""`animc schema`."""
+"""`animc schema`: prints the JSON Schema of scene files."""
 
 from __future__ import annotations
 

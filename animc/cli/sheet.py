@@ -1,4 +1,4 @@
-"""`animc sheet`."""
+"""`animc sheet`: writes a contact sheet of a scene's frames."""
 
 from __future__ import annotations
 

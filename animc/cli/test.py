@@ -1,4 +1,4 @@
-"""`animc test`."""
+"""`animc test`: runs golden tests."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""What every animation writer is given: frames on demand, and the facts about them."""
+"""Clip, the input of the GIF, WebP and APNG writers: frames on demand, with their size and timing."""
 
 from __future__ import annotations
 
@@ -34,9 +34,9 @@ class Clip:
     seconds: Fraction | None = None
     """The exact playing time, when that is not count / fps."""
     sampled: Callable[[int, bytes], None] = _do_nothing
-    """Given the number and the flash sample of each frame that shows."""
+    """Called with the number and the flash sample of each frame that shows."""
     expect: Callable[[Sequence[int]], None] = _do_nothing
-    """Told which frames will be asked for next."""
+    """Called with the numbers of the frames that will be asked for next."""
 
     @property
     def duration(self) -> Fraction:

@@ -1,4 +1,4 @@
-"""What ffmpeg is told for each kind of video.
+"""The video codecs, H.264, VP9 and ProRes, with their ffmpeg arguments.
 
 Thread counts are fixed, as they are part of the bytes. No codec reorders frames, so chunks join exactly.
 """

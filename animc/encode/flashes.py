@@ -37,7 +37,7 @@ def _grid(height: int, width: int) -> np.ndarray:
 
 
 def sample(frame: np.ndarray) -> bytes:
-    """All that `first_flashing` needs of a (height, width, 4) frame."""
+    """The grid of pixels that `first_flashing` needs from a (height, width, 4) frame."""
     return frame.reshape(-1).view(np.uint32).take(_grid(*frame.shape[:2])).tobytes()
 
 

@@ -1,4 +1,4 @@
-"""Finding the part of a frame that differs from the one before."""
+"""Frame differencing for animated images: finds the part of a frame that differs from the one before."""
 
 from __future__ import annotations
 

@@ -17,7 +17,7 @@ def timed_frames(clip: Clip, ticks_per_second: int) -> Iterator[tuple[np.ndarray
 
 
 def shown_frames(clip: Clip, delays: Iterable[int], first: int) -> Iterator[tuple[np.ndarray, int]]:
-    """Draws those of the frames from `first` on that have a delay."""
+    """Draws the frames from `first` on, each with its delay, skipping those whose delay is 0."""
     timed = list(enumerate(delays, first))
     clip.expect([k for k, delay in timed if delay])
     for k, delay in timed:
@@ -29,7 +29,7 @@ def shown_frames(clip: Clip, delays: Iterable[int], first: int) -> Iterator[tupl
 
 
 def delays(clip: Clip, ticks_per_second: int) -> Iterator[int]:
-    """One for each frame. They add up to the clip's duration.
+    """The delay of each frame, in ticks. They add up to the clip's duration.
 
     Times are rounded, not delays, so errors never pile up. A frame too brief to play gets 0 and gives its
     time to the next one, and the last frame always shows.

@@ -1,4 +1,4 @@
-"""A picture on one A4 page. Pillow's own PDF writer would blur it with JPEG and stamp it with the time."""
+"""Writes a picture as a one-page A4 PDF. Pillow's writer would blur it with JPEG and add the time."""
 
 from __future__ import annotations
 

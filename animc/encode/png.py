@@ -39,7 +39,7 @@ class FrameNumbering:
 
     @classmethod
     def of(cls, path: Path) -> FrameNumbering | None:
-        """Nothing for a plain path. Only the file's name can hold the number; any other % is text."""
+        """None for a plain path. Only the file's name can hold the number; any other % is text."""
         found = list(_NUMBER.finditer(path.name))
         if not found:
             return None

@@ -1,4 +1,4 @@
-"""Outputs that appear whole or not at all."""
+"""Atomic writes: output files that appear whole or not at all."""
 
 from __future__ import annotations
 
@@ -66,13 +66,13 @@ def _writing(path: Path) -> Iterator[None]:
 
 
 def require_writable(path: Path, replaced: Iterable[Path] = ()) -> None:
-    """Fails now, where writing `path` and replacing those other files would fail after all the work."""
+    """Raises now, before the work, if `path` could not be written or those files not replaced."""
     require_possible_name(path)
     with unwinding_on_termination(), _writing(path):
         real = Path(os.path.realpath(path))
         nearest = next((each for each in real.parents if os.path.lexists(each)), real.parent)
         with scratch_in(nearest) as scratch:
-            # Only the disk knows which names it takes. Windows might refuse the trial's longer path.
+            # Only the disk knows which names it takes. Windows might refuse the probe's longer path.
             if sys.platform != "win32":
                 (probe := scratch / real.relative_to(nearest)).parent.mkdir(parents=True, exist_ok=True)
                 probe.touch()

@@ -1,4 +1,4 @@
-"""Lets cleaning up finish, however the process is asked to stop."""
+"""Signal handling that lets clean-up code finish after Ctrl-C or SIGTERM."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Names that this system cannot give to a file."""
+"""Rejects file names that this system cannot use."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ def require_possible_name(path: Path) -> None:
 
 
 def windows_fault(path: PureWindowsPath, is_device: Callable[[str], object]) -> str | None:
-    """Writing would not always fail: a colon names a hidden stream of another file, and NUL discards."""
+    """Why Windows cannot use the path, if so. It may not fail: a colon names a stream, NUL discards."""
     for part in path.parts[bool(path.anchor) :]:
         if found := _FORBIDDEN.search(part):
             return f"a name cannot contain {found[0] if found[0].isprintable() else 'a control character'}"

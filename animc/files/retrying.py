@@ -1,4 +1,4 @@
-"""Waits a moment for a file: a virus scanner, a search index or a sync client opens each new one."""
+"""Retries renames that Windows refuses while a virus scanner, indexer or sync client has the file open."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Hidden folders for unfinished files. One that a killed process left is cleared by the next beside it.
+"""Hidden scratch folders for unfinished files. One left by a killed process is cleared by a later one.
 
 Its owner locks a file in it, and the system frees that lock however the process ends.
 """
@@ -61,12 +61,12 @@ def _is_abandoned(hidden: Path) -> bool:
 
 
 def _signature() -> bytes:
-    """It names the system, as the locks of another that shares or syncs the folder may not show here."""
+    """Names this machine, as the locks of another that shares or syncs the folder may not show here."""
     return f"animc on {sys.platform} {socket.gethostname()!a}\n".encode()
 
 
 def _lock(file: BinaryIO) -> None:
-    """Not filelock, whose import would add 30 ms to every render."""
+    """Locks the file or raises OSError. Not filelock, whose import would add 30 ms to every render."""
     if sys.platform == "win32":
         import msvcrt
 

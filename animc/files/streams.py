@@ -1,4 +1,4 @@
-"""Writing to a pipe whose reader has gone raises BrokenPipeError, on Windows too."""
+"""A binary stream for which a closed pipe raises BrokenPipeError, on Windows too."""
 
 from __future__ import annotations
 
@@ -19,5 +19,5 @@ class _Stream(io.FileIO):
 
 
 def writer(descriptor: int) -> io.BufferedWriter:
-    """Closing it leaves the descriptor open."""
+    """A buffered writer on the descriptor. Closing it leaves the descriptor open."""
     return io.BufferedWriter(_Stream(descriptor, "w", closefd=False))

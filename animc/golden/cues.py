@@ -1,4 +1,4 @@
-"""A film's captions, chapters and sounds as a golden keeps them, and how two sets of them differ."""
+"""A scene's captions, chapters and sounds as a golden stores them, and their comparison."""
 
 from __future__ import annotations
 
@@ -18,6 +18,8 @@ _DIGITS = 6  # of a time in seconds
 
 
 class GoldenCue(NamedTuple):
+    """One caption, chapter or sound."""
+
     start: float  # s
     end: float  # for a sound, where it would be cut off
     text: str  # for a sound, its file's name, which only serves messages
@@ -40,7 +42,7 @@ class GoldenCues(NamedTuple):
 
 
 def cues_of(narration: Narration) -> GoldenCues:
-    """It neither decodes a sound nor needs a voice."""
+    """The narration's cues. This neither decodes a sound nor needs a voice."""
     captions = [
         _cue(*caption)._replace(voice=_storable(voice.name) if voice else "")
         for caption, voice in narration.captions()
@@ -89,7 +91,7 @@ def compare_cues(
 
 
 def _changes(noun: str, expected: list[GoldenCue], actual: list[GoldenCue], leeway: float) -> list[str]:
-    """Cues are paired by ever weaker likeness, so that one more or fewer does not make all others differ."""
+    """Pairs cues by ever looser matches, so that adding or removing one does not make all others differ."""
     matchers: list[Callable[[GoldenCue, GoldenCue], bool]] = [
         lambda old, new: old.content == new.content and not any(_differences(old, new, leeway)),
         lambda old, new: old.content == new.content,
@@ -123,7 +125,7 @@ def _differences(old: GoldenCue, new: GoldenCue, leeway: float) -> Iterator[str]
 
 
 def _quoted(text: str) -> str:
-    """On one line, with its line breaks in sight."""
+    """The text in quotes on one line, with its line breaks escaped."""
     return json.dumps(text, ensure_ascii=False)
 
 

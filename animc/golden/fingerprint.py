@@ -46,7 +46,7 @@ def checksum(frame: np.ndarray) -> int:
 
 
 def premultiplied(pixels: np.ndarray) -> np.ndarray:
-    """The colour of what is hardly there then hardly counts."""
+    """Colours times alpha, so that nearly transparent pixels hardly count."""
     alpha = pixels[..., 3:]
     if alpha.min(initial=255) == 255:
         return pixels
@@ -65,7 +65,7 @@ def on_edges(frame: np.ndarray) -> np.ndarray:
 
 
 class Sketcher:
-    """Sketches frames of one size. A row that is as in the frame before costs next to nothing."""
+    """Sketches frames of one size. A row that has not changed since the last frame is not redone."""
 
     def __init__(self, size: tuple[int, int]) -> None:
         self._size = size

@@ -32,7 +32,7 @@ class _Change(NamedTuple):
 
 
 class FrameComparison:
-    """Is shown each frame in turn."""
+    """Give it each frame in order with `add_frame`, then read its findings."""
 
     def __init__(self, golden: Golden, tolerances: Tolerances, sketcher: Sketcher, keep_diffs: bool) -> None:
         self._golden, self._tolerances, self._sketcher, self._keep_diffs = (

@@ -1,4 +1,4 @@
-"""Outcomes as JUnit XML, which CI services show as a list of tests."""
+"""Writes golden test results as JUnit XML, which CI services show as a list of tests."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""What a golden test found."""
+"""The result of one scene's golden test: its findings, and the data for the HTML report."""
 
 from __future__ import annotations
 

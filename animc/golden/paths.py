@@ -1,4 +1,4 @@
-"""Where a scene's golden lies, and which goldens have lost their scenes."""
+"""Maps a scene file to its golden's folder, and finds orphaned goldens whose scene is gone."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ _UP = re.compile(r"_+up")  # "_up" stands for "..", so a real folder of such a n
 
 
 def golden_folder(file: Path, root: Path | None) -> Path:
-    """In `root`, the way from its parent to the file is repeated, so the working folder does not matter."""
+    """In golden/ beside the file, or under `root` by the file's path from `root`'s parent."""
     name = f"{file.stem}-{file.suffix[1:]}"
     if root is None:
         return file.parent / _BESIDE / name

@@ -1,4 +1,4 @@
-"""Samples of a simulation's numbers, and how two sets of them differ."""
+"""Samples a simulation's variables for a golden, and compares them with the recorded samples."""
 
 from __future__ import annotations
 
@@ -66,7 +66,7 @@ def _rounded(numbers: np.ndarray) -> list[float]:
 def compare_physics(
     golden: PhysicsSamples, table: VariableTable, tolerances: Tolerances
 ) -> tuple[list[Finding], list[Drift]]:
-    """Over the frames that both have."""
+    """Compares the recorded samples with the table, over the frames that both have."""
     now = sample(table, [frame for frame in golden.frames if frame < len(table.rows)])
     times = [float(frame / table.fps) for frame in now.frames]
     changes = [
@@ -125,7 +125,7 @@ def _describe(
 
 
 def _added_and_removed(old: PhysicsSamples, new: PhysicsSamples, tolerances: Tolerances) -> Iterator[str]:
-    """The same numbers under another name are no change: an object without an id is named by its place."""
+    """Reports new and lost variables, but not renamed ones: without an id, names follow position."""
     added = [name for name in new.variables if name not in old.variables]
     removed = []
     for name, series in old.variables.items():

@@ -1,4 +1,4 @@
-"""A golden's pictures: ordinary PNG files, of which only the pixels count."""
+"""Encodes and decodes a golden's PNG files, and draws the difference of two frames."""
 
 from __future__ import annotations
 

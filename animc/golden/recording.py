@@ -12,7 +12,7 @@ _PICTURE_BYTES = 100_000  # Pictures at the quarters are kept if five would take
 
 
 class Recorder:
-    """Is shown each frame in turn."""
+    """Give it each frame in order with `add_frame`, then call `finish`."""
 
     def __init__(
         self, new: Golden, old: Golden | None, count: int, asked: set[int], sketcher: Sketcher

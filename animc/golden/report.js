@@ -1,13 +1,13 @@
 for (const scene of document.querySelectorAll(".scene")) {
   const buttons = [...scene.querySelectorAll(".frames button")];
-  const exhibits = [...scene.querySelectorAll(".exhibit")];
+  const diffs = [...scene.querySelectorAll(".frame-diff")];
   const show = (chosen) => {
     buttons.forEach((button, n) => button.setAttribute("aria-pressed", n === chosen));
-    exhibits.forEach((exhibit, n) => (exhibit.hidden = n !== chosen));
+    diffs.forEach((diff, n) => (diff.hidden = n !== chosen));
     scene.querySelector(".track").style.setProperty("--at", buttons[chosen].dataset.at);
   };
   buttons.forEach((button, n) => button.addEventListener("click", () => show(n)));
-  if (buttons.length) show(Math.max(0, exhibits.findIndex((exhibit) => exhibit.querySelector(".wipe"))));
+  if (buttons.length) show(Math.max(0, diffs.findIndex((diff) => diff.querySelector(".wipe"))));
 }
 
 for (const wipe of document.querySelectorAll(".wipe")) {

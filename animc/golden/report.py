@@ -1,4 +1,4 @@
-"""Outcomes as one HTML page that needs no other file."""
+"""Writes golden test results as one self-contained HTML page."""
 
 from __future__ import annotations
 
@@ -96,7 +96,7 @@ def _frame_diff(frame_diff: FrameDiff, outcome: Outcome) -> Iterator[str]:
         picture = f'<div class="picture">{image}{over}</div>'
         return f'<figure class="{name}"><figcaption>{name}</figcaption>{picture}</figure>'
 
-    yield f'<div class="exhibit" style="--ratio:{width / height:.5f}">'
+    yield f'<div class="frame-diff" style="--ratio:{width / height:.5f}">'
     yield f'<p class="caption">Frame {frame_diff.frame}: {escape(frame_diff.caption)}.'
     if frame_diff.expected and frame_diff.difference:
         yield '</p><div class="three">'
@@ -113,7 +113,7 @@ def _frame_diff(frame_diff: FrameDiff, outcome: Outcome) -> Iterator[str]:
 
 
 def _chart(drift: Drift) -> str:
-    """The difference, which two curves drawn over each other would hide."""
+    """Plots actual minus expected, which two curves drawn over each other would hide."""
     width, height = _CHART
     offs = [new - old for old, new in zip(drift.expected, drift.actual, strict=True)]
     points = [(time, off) for time, off in zip(drift.times, offs, strict=True) if abs(off) < 1e300]

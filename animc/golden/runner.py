@@ -1,4 +1,4 @@
-"""One scene's golden test: its checks, then its numbers, its cues and its frames against the golden."""
+"""Runs one scene's golden test: its checks, then its variables, cues and frames against the golden."""
 
 from __future__ import annotations
 
@@ -130,7 +130,7 @@ def _compare(
     options: GoldenOptions,
     outcome: Outcome,
 ) -> FrameComparison | None:
-    """Compares all but the frames, and returns what compares those, if they can be."""
+    """Compares everything but the frames. Returns a FrameComparison for those, if they are comparable."""
     findings, tolerances = outcome.findings, Tolerances.of(scene.plan, old.renderer != new.renderer)
     if old.size != new.size:
         findings.append(Finding("size", "the picture is {}x{}, not {}x{}".format(*new.size, *old.size)))

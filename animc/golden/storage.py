@@ -1,4 +1,4 @@
-"""A golden on disk: a folder with golden.json, frames.txt and pictures. docs/testing.md gives the format."""
+"""Reads and writes a golden's golden.json, frames.txt and pictures. docs/testing.md gives the format."""
 
 from __future__ import annotations
 
@@ -40,7 +40,7 @@ _RESTORE = "restore it from version control, or record it afresh with --update"
 
 
 class DamagedGolden(RunError):
-    """It cannot be read, and may be recorded afresh."""
+    """A golden that cannot be read. `--update` may record it afresh."""
 
 
 class Fingerprint(NamedTuple):
@@ -88,7 +88,7 @@ def _own_files(folder: Path) -> list[Path]:
 
 
 def write_golden(golden: Golden, folder: Path) -> bool:
-    """Replaces the files that differ, all or none, and says whether any did. Other people's files stay."""
+    """Replaces the files that differ, all or none, and says whether any did. Unknown files stay."""
     frames = "".join(_frame_lines(golden.fingerprints))
     files = {INDEX: (_json(_index(golden, frames)) + "\n").encode(errors="replace"), FRAMES: frames.encode()}
     files |= {_picture_name(frame): png for frame, png in golden.pictures.items()}
@@ -156,13 +156,13 @@ def _written_cues(cues: GoldenCues) -> dict[str, Any]:
 
 
 def _row(numbers: list[float]) -> str:
-    """Text, as JSON has no nan. A constant is written once."""
+    """Numbers as text, since JSON has no nan. A constant is written once."""
     words = [repr(number).removesuffix(".0") for number in numbers]
     return " ".join(words if len(set(words)) > 1 else words[:1])
 
 
 def _json(value: Any, indent: str = "") -> str:
-    """A line for each key, so that git's differences read well."""
+    """JSON with a line for each key, so that diffs read well."""
     inner = indent + "  "
     if value and isinstance(value, dict):
         lines = (f"{inner}{_json(key)}: {_json(item, inner)}" for key, item in value.items())
@@ -173,7 +173,7 @@ def _json(value: Any, indent: str = "") -> str:
 
 
 def read_golden(folder: Path) -> Golden | None:
-    """Nothing if there is none. Every part is verified, so that damage is never taken for a change."""
+    """None if there is no golden. Every part is verified, so that damage is never taken for a change."""
     if not _own_files(folder):
         return None
     with _reading(folder / INDEX) as data:

@@ -1,4 +1,4 @@
-"""The golden tests of many scene files, side by side."""
+"""Runs the golden tests of many scene files in parallel."""
 
 from __future__ import annotations
 

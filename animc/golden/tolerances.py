@@ -1,4 +1,4 @@
-"""What a scene's `test` key asks for."""
+"""Reads a scene's `test` key: the tolerances of its golden test, and the frames to keep pictures of."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ SLIGHT_LEVELS = 2  # by which another renderer's edges may differ
 
 
 class Tolerances(NamedTuple):
-    """One renderer always gives the same pixels and digits, so only another one gets leeway unasked."""
+    """By default pixels must be exact, unless another renderer revision recorded the golden."""
 
     levels: int
     edge_levels: int

@@ -1,4 +1,4 @@
-"""Every number of a scene's simulation at every frame: its state, its derived values and its copies."""
+"""Tabulates a simulation's variables at every frame: its state, its derived values and its copies."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ _WEIGHT_STEP = 0.6180339887498949  # Its multiples never repeat, so no two copie
 
 
 class VariableTable(NamedTuple):
-    label: str  # which of a film's simulations it is, to put before a message
+    label: str  # which of a scene's simulations it is, to put before a message
     names: list[str]
     rows: np.ndarray  # by frame and name
     fps: Fraction

@@ -24,7 +24,7 @@ from animc.install_hints import EXTRAS, install_hint
 from animc.parallel.pool import ProcessPool
 from animc.version import VERSION
 
-# What decides an output's bytes, and Dask itself, which cannot talk to its other versions.
+# The packages that decide an output's bytes, and Dask itself, which cannot talk to its other versions.
 _MUST_MATCH = (
     *("numpy", "pillow", "imageio-ffmpeg", "pyclipper", "uharfbuzz", "latex2mathml", "ziafont", "ziamath"),
     *("noto-cjk-sans-jp-regular", "pymupdf-fonts", "distributed"),
@@ -36,7 +36,7 @@ _TASKS_AHEAD = 2  # for each slot: enough to keep it busy, and few enough to kee
 
 
 def require_usable(address: str) -> None:
-    """All that can be told without connecting."""
+    """Raises unless Dask is installed and the address is well formed. It does not connect."""
     if util.find_spec("distributed") is None:
         raise InputError(
             "--scheduler needs Dask, which is not installed", hint=install_hint(EXTRAS["cluster"])
@@ -99,7 +99,7 @@ def connect(address: str, notify: Callable[[str], None]) -> Iterator[Cluster]:
 
 
 class Cluster:
-    """Dask gives the tasks of a lost worker to another."""
+    """A connected cluster. Dask gives the tasks of a lost worker to another."""
 
     shares_disk = False
 
@@ -107,7 +107,7 @@ class Cluster:
         self._client, self._address, self._notify = client, address, notify
 
     def slots(self) -> int:
-        """How many tasks can run at once. While none can, it waits."""
+        """How many tasks can run at once. It waits for at least one worker."""
         with self._reporting_failures():
             if not any(self._client.nthreads().values()):
                 self._notify(f'waiting for a worker to join "{self._address}"')
@@ -122,7 +122,7 @@ class Cluster:
             return slots
 
     def check_versions(self) -> None:
-        """Before any work is sent. A worker that joins later is checked by each task."""
+        """Raises if a machine's packages differ from ours. Tasks check workers that join later."""
         self.slots()
         with self._reporting_failures():
             try:
@@ -142,7 +142,7 @@ class Cluster:
         collect: Callable[[Task, Result], None],
         lost: Callable[[Task, RunError], None] | None = None,
     ) -> None:
-        """Takes tasks only as they are needed. `lost` hears of each that keeps crashing its workers."""
+        """As Executor.run, taking tasks lazily. `lost` is called for each that keeps killing workers."""
         waiting = iter(tasks)
         running: dict[Any, Task] = {}
         finished: SimpleQueue[Any] = SimpleQueue()
@@ -185,7 +185,7 @@ class Cluster:
                 future.release()
 
     def _response(self, future: Any) -> tuple[int, Any] | RunError | None:
-        """Steps and result; or the crash; or None if the result went down with its worker."""
+        """The count of `advance` calls and the result; or the crash; or None if it must be redone."""
         from distributed import KilledWorker
 
         with self._reporting_failures():
@@ -234,7 +234,7 @@ def _unpack_shared(packed_shared: bytes) -> Any:
 
 
 def _run_on_worker(wanted: dict[str, str], packed_shared: bytes, packed_task: bytes) -> bytes:
-    """Runs on a worker."""
+    """Runs one task on a Dask worker, and returns its pickled response."""
     from distributed import get_worker
 
     worker = get_worker()

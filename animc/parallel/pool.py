@@ -1,7 +1,11 @@
-"""An Executor of freshly started Python processes.
+"""An Executor that runs tasks in a pool of freshly started Python processes.
 
 Not multiprocessing: its spawned workers import the caller's script again, which fails in Jupyter and in a
 script with no `__main__` guard.
+
+Not loky, which needs no guard. Measured with loky 3.7 on Linux: one crashed worker failed 9 of 10 tasks,
+where a batch may lose only one; its workers were still running 15 s after their parent was killed; stopping
+them left their temporary folders behind; and a run with two workers took 0.6 s more CPU time.
 """
 
 from __future__ import annotations
@@ -38,7 +42,7 @@ class ProcessPool:
 
     processes: int
     includes_caller: bool = False
-    """This process is one of them, and works while the others start."""
+    """Whether the calling process counts as one of them, and works while the others start."""
     shares_disk = True
 
     def run(
@@ -190,7 +194,7 @@ class _Worker:
         )
 
     def stop(self) -> None:
-        """Closing its input tells a worker to drop its task and clean up."""
+        """Closes the worker's input, which tells it to drop its task and clean up."""
         if not self._ready:
             self._process.kill()
         with suppress(OSError):

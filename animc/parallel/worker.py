@@ -1,4 +1,4 @@
-"""The far side of a ProcessPool: reads tasks from standard input, and answers on standard output."""
+"""A worker process's main loop: reads pickled tasks from standard input, and answers on standard output."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ _USUALLY_NEEDED = ("numpy", "animc.pipeline.loaded_scene", "animc.render.frame_p
 
 
 def command() -> list[str]:
-    """Starts a worker that finds the same modules as this process."""
+    """The command line that starts a worker with this process's module path."""
     start = "import sys; sys.path[:] = sys.argv[1:]; from animc.parallel.worker import serve; serve()"
     return [sys.executable, "-P", "-c", start, *map(str, sys.path)]
 
@@ -54,7 +54,7 @@ def serve() -> None:
         with suppress(EOFError, OSError):
             while True:
                 inbox.put(receive(requests))
-        _thread.interrupt_main()  # The pool has dismissed us, or has died.
+        _thread.interrupt_main()  # The pool has stopped us, or has died.
         inbox.put(b"")
 
     def respond(kind: str, content: object = None) -> None:
@@ -75,7 +75,7 @@ def serve() -> None:
 
 
 def _preload(inbox: SimpleQueue[bytes]) -> None:
-    """Uses the wait for the first message."""
+    """Imports the usual modules while waiting for the first message."""
     for module in _USUALLY_NEEDED:
         if inbox.empty():
             import_module(module)

@@ -1,1 +1,1 @@
-"""Loads a scene file and takes it through all stages."""
+"""Finds and loads scene files, and takes a scene through every stage up to its frames."""

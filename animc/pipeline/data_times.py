@@ -1,4 +1,4 @@
-"""Warns of measured data whose times do not fit the run."""
+"""Warns when the times of a measured data set do not overlap the simulated time, or barely do."""
 
 from __future__ import annotations
 
@@ -11,8 +11,8 @@ from animc.diagnostics import Report
 from animc.expr.times import TIME_UNITS
 from animc.simulate.clock import Clock
 
-_SLACK = 1e-9  # of the run
-_SLIVER = 0.01  # of the run or of the rows; less than this is next to nothing
+_SLACK = 1e-9  # as a share of the simulated time
+_SLIVER = 0.01  # a share of the simulated time or of the data's; less than this barely shows
 
 
 def check_data_times(plan: Plan, report: Report) -> None:

@@ -1,4 +1,4 @@
-"""Finds the scene files that paths on a command line stand for."""
+"""Finds scene files: expands the folders and wildcards on a command line, and tells scenes from batches."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ _COMMON_KEYS = frozenset(
 
 
 def find_scenes(paths: Iterable[Path]) -> list[Path]:
-    """A file stands for itself, and a folder for the scene files in it at any depth, hidden ones aside."""
+    """The files among the paths, and the scene files at any depth in the folders, except hidden ones."""
     found: list[Path] = []
     for path in paths:
         if path.is_dir():
@@ -82,7 +82,7 @@ def _content(file: Path) -> bytes:
 
 
 def _top_level_keys(file: Path) -> list[str]:
-    """Empty if they tell nothing. For a list, they are the keys of its items."""
+    """The file's top-level keys, or for a list those of its items. Empty if they are no guide."""
     content = _content(file)
     try:
         root = read_document(content, str(file), Report())

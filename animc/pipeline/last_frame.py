@@ -1,4 +1,4 @@
-"""The notice for a tween whose end the video just fails to show."""
+"""The notice for a tween that ends after the last frame, so that its final value is never shown."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from animc.simulate.clock import Clock
 
 
 def unfinished_tweens(plan: Plan) -> Iterator[Diagnostic]:
-    """At most one. The last frame shows a time just before the duration; only a hold shows the end itself."""
+    """At most one notice. The last frame is just before the duration; only a hold shows the end."""
     settings, tweens = plan.settings, plan.binding.tweens
     if settings.hold or not tweens:
         return

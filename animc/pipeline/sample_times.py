@@ -1,4 +1,4 @@
-"""The times at which a simulation's numbers are asked for."""
+"""Chooses the simulated times for the rows of `animc data` and `Scene.data`."""
 
 from __future__ import annotations
 

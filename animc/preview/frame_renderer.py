@@ -1,4 +1,4 @@
-"""Holds one loaded scene and draws its frames. It lives in a process of its own, which can be stopped."""
+"""Loads the previewed scene and draws its frames. It runs inside a RenderProcess."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ _MOST_PIXELS = 2560 * 1440
 class LoadResult(NamedTuple):
     fingerprints: Fingerprints
     error: str | None = None
-    info: dict[str, Any] | None = None  # what the page needs to know of it
+    info: dict[str, Any] | None = None  # title, size, fps, frame count and warnings, for the page
     sliders: list[Slider] | None = None  # None if the scene is too broken to tell
 
 
@@ -41,12 +41,12 @@ class FrameRenderer:
         self._inspectors: dict[LoadedScene, Inspector] = {}
 
     def dispatch(self, request: tuple[Any, ...], advance: object) -> Any:
-        """The work of a worker process: an order is one of the methods below, then its arguments."""
+        """The worker's task function. A request is one of the methods below, then its arguments."""
         method, *arguments = request
         return method(self, *arguments)
 
     def load(self, moved: Moved, last_request: tuple[int, int] | None) -> LoadResult:
-        """A slider counts as moved only while the file still says what it said then: a later edit wins."""
+        """Loads and simulates the scene. A moved slider applies until the file changes that param."""
         self._scene, self._pipeline, self._inspectors = None, None, {}
         files, loaded, sliders = WatchedFiles(), None, None
         try:

@@ -1,4 +1,4 @@
-"""What the page shows beside a frame: the model's values, and the coordinates of each part of the picture."""
+"""The preview's inspector: the model's values in a frame, and the coordinate system of each view."""
 
 from __future__ import annotations
 

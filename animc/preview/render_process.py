@@ -1,4 +1,4 @@
-"""A projector in a process of its own, so that a slow scene can be dropped and never holds up the page."""
+"""Runs a FrameRenderer in a child process, so that a slow scene can be killed and never blocks the page."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ class RenderProcessEnded(Exception):
 
 class RenderProcess:
     def __init__(self, renderer: FrameRenderer) -> None:
-        self.lock = threading.RLock()  # held from a question to its answer
+        self.lock = threading.RLock()  # held from a request to its response
         # In a process group of its own, it does not hear Ctrl-C. It ends when its input does.
         self._process = subprocess.Popen(
             command(),
@@ -33,7 +33,7 @@ class RenderProcess:
         assert self._process.stdin and self._process.stdout
         self._requests, self._responses = self._process.stdin, self._process.stdout
         self._ready = False
-        with suppress(OSError):  # The first question finds out.
+        with suppress(OSError):  # The first call will report the failure.
             send(self._requests, pickle.dumps((FrameRenderer.dispatch, renderer)))
 
     @property
@@ -41,14 +41,14 @@ class RenderProcess:
         return self._process.poll() is not None
 
     def wait_until_ready(self) -> None:
-        """Until the process has started and imported everything, or has failed to."""
+        """Waits until the process has started and imported everything, or has failed to."""
         with self.lock, suppress(EOFError, OSError, ValueError):
             if not self._ready:
                 self._ready = True
                 self._receive()
 
     def call(self, method: Callable[..., Answer], *arguments: Any) -> Answer:
-        """Calls a method of the projector, and waits for its result."""
+        """Calls a method of the FrameRenderer, and waits for its result."""
         with self.lock:
             self.wait_until_ready()
             try:
@@ -65,14 +65,14 @@ class RenderProcess:
         return content
 
     def wait_until_idle(self, timeout: float) -> bool:
-        """Whether it answers the question in hand within so many seconds."""
+        """Whether it finishes its current call within so many seconds, and still runs."""
         if not self.lock.acquire(timeout=timeout):
             return False
         self.lock.release()
         return not self.closed
 
     def stop(self) -> None:
-        """Whoever is waiting for an answer gets BoothClosed."""
+        """Kills the process. A call in progress raises RenderProcessEnded."""
         self._process.kill()
         self._process.wait()
 

@@ -1,4 +1,4 @@
-"""Serves a show to a browser on this computer: the page, its status and its frames, and nothing else."""
+"""The preview's HTTP server, on this computer only: it serves the page, the status and the frames."""
 
 from __future__ import annotations
 
@@ -64,7 +64,7 @@ class _Handler(BaseHTTPRequestHandler):
     disable_nagle_algorithm = True
 
     def parse_request(self) -> bool:
-        """Another site can make a browser ask us, even under a name of its own, but not hide that it did."""
+        """Refuses requests that another site makes a browser send, DNS rebinding included."""
         if not super().parse_request():
             return False
         hosts = self.headers.get_all("Host", [])

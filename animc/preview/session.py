@@ -1,4 +1,4 @@
-"""Keeps the newest good version of a scene on show, while the next one loads beside it."""
+"""A preview session: watches the files, and serves the last good version of a scene while the next loads."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from animc.preview.sliders import Slider
 from animc.preview.watch import Fingerprints, current_fingerprints, fingerprint
 
 _POLL_SECONDS = 0.05
-# How long a load that is out of date may still take. A dragged slider waits longer, or nothing would show.
+# Seconds until an outdated load is killed. A dragged slider waits longer, or nothing would show.
 _TIMEOUT_AFTER_SAVE, _TIMEOUT_AFTER_SLIDE = 0.4, 2.0
 _FRAME_TIMEOUT = 0.3
 _CRASHED = str(
@@ -25,7 +25,10 @@ _CRASHED = str(
 
 
 class PreviewSession:
-    """A context manager. Any thread may call its methods."""
+    """A context manager. Any thread may call its methods.
+
+    The front process draws frames while the back one loads. They swap when a load succeeds.
+    """
 
     def __init__(self, path: Path, overrides: Mapping[str, str]) -> None:
         self._path, self._renderer = path, FrameRenderer(path, overrides)

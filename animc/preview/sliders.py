@@ -90,7 +90,7 @@ def _in_unit(formula: Any, value: Node, unit: str) -> float | None:
 
 
 def _range_around(start: float, unit: str) -> tuple[float, float]:
-    """From 0 to a round number that is at least twice as far out."""
+    """A default range: from 0 to a round number at least twice as far out as `start`."""
     size = abs(start)
     if unit == "°" and size <= 360:
         reach = 90.0 if size < 90 else 180.0 if size < 180 else 360.0

@@ -1,4 +1,4 @@
-"""Where each set of coordinates lies in a frame: the scene's, its panels' and its inner scenes'."""
+"""Locates each coordinate system in a frame: the scene's, its panels' and its embedded scenes'."""
 
 from __future__ import annotations
 
@@ -37,7 +37,7 @@ class ViewLocator:
         }
 
     def within(self, box: Box, state: State) -> list[View]:
-        """In drawing order, for the scene fitted into a box of output px."""
+        """The views in drawing order, for the scene fitted into a box of output px."""
         screen = centered(self._run.plan.settings.size, box)
         return list(self._views(self._run.plan.scene, state, 0, screen))
 

@@ -1,4 +1,4 @@
-"""Tells when files have changed, by their content: editors and cloud folders make times unreliable."""
+"""Detects changed files by their content, as editors and cloud folders make modification times unreliable."""
 
 from __future__ import annotations
 
@@ -44,7 +44,7 @@ def current_fingerprints(earlier: Fingerprints) -> Fingerprints:
 
 
 class WatchedFiles(Files):
-    """Also notes the files that could not be read, as a scene is mended when a missing one turns up."""
+    """Fingerprints every file that a scene asks for, even a missing one, which may turn up later."""
 
     def __init__(self) -> None:
         super().__init__()

@@ -1,1 +1,1 @@
-"""One output: its settings, its frames and its file."""
+"""Renders a loaded scene to files: checks the outputs, draws the frames and drives the encoders."""

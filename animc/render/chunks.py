@@ -41,12 +41,14 @@ class Chunk:
 
 @dataclass(frozen=True)
 class Encoded:
+    """A chunk's result. `files` is empty unless the chunk had no folder to write to."""
+
     flash_samples: bytes
     files: dict[str, bytes]
 
 
 def video_chunks(count: int) -> list[range]:
-    """Equal stretches that depend on nothing but the count. An even number of them keeps two cores busy."""
+    """Equal frame ranges that depend only on the count. An even number of them keeps two cores busy."""
     parts = 1 if count < _UNSPLIT_FRAMES else 2 * math.ceil(count / (2 * _LONGEST_CHUNK))
     return [range(start, end) for start, end in pairwise(count * n // parts for n in range(parts + 1))]
 
@@ -84,7 +86,7 @@ def encode_chunks(
     if overlap and isinstance(executor, InProcess) and source.settings.format.codec:
         with ExitStack() as unfinished:
             for chunk in chunks:
-                with unfinished.pop_all():  # The encoder before works off its last frames meanwhile.
+                with unfinished.pop_all():  # Meanwhile the previous encoder finishes.
                     collect(chunk, _feed_encoder(source, chunk.frames, folder, advance, unfinished))
     else:
         executor.run(encode_chunk, source, chunks, advance, collect)
@@ -116,7 +118,7 @@ def encode_chunk(source: FrameSource, chunk: Chunk, advance: Advance) -> Encoded
 def _feed_encoder(
     source: FrameSource, frames: range, folder: Path, advance: Advance, unfinished: ExitStack
 ) -> Encoded:
-    """The file is complete once `unfinished` has been left."""
+    """Draws the frames into a new encoder. Its file is complete once `unfinished` has been exited."""
     import imageio.v3 as imageio
 
     from animc.encode.video.writer import VideoPlugin
@@ -172,7 +174,7 @@ def choose_executor(source: FrameSource, chunks: int, jobs: int) -> Executor:
 
 
 def _try_drawing(source: FrameSource) -> tuple[float, float]:
-    """The seconds that a typical frame takes once the caches are warm, and the share of it that changes."""
+    """The seconds to draw a typical frame with warm caches, and the share of its pixels that change."""
     settings = source.settings
     before_hold = math.floor((source.scene.duration - settings.start) * settings.fps)
     middle = max(0, min(settings.count, before_hold)) // 2

@@ -1,4 +1,4 @@
-"""A film's frames with their times, on one page."""
+"""The contact sheet of `animc sheet`: a grid of frames with their times, as one PNG or PDF page."""
 
 from __future__ import annotations
 
@@ -47,7 +47,7 @@ def sheet_times(
     start: Fraction | None = None,
     end: Fraction | None = None,
 ) -> list[Fraction]:
-    """Those given, or an even row of times; by default up to a dozen round ones."""
+    """The times given, or evenly spaced ones; by default up to a dozen round ones."""
     if bool(at) + (frames is not None) + (every is not None) > 1:
         raise InputError("--at, --frames and --every do not go together", hint="give one of them")
     if at and (start is not None or end is not None):
@@ -92,7 +92,7 @@ class _Grid(NamedTuple):
 
 
 def _columns_for(count: int, design: tuple[int, int]) -> int:
-    """As many as show the frames largest on an A4 page either way up, leaving few places empty."""
+    """The number of columns that shows the frames largest on A4 either way up, with few empty cells."""
 
     def merit(columns: int) -> float:
         rows = math.ceil(count / columns)
@@ -143,7 +143,7 @@ def draw_sheet(
 
 
 def time_labels(times: Sequence[Fraction], language: str | None) -> list[str]:
-    """All with the same number of decimals: as few as are exact, or else enough to tell them apart."""
+    """The times with equal decimals: as few as are exact, or else enough to tell them apart."""
     exact = (n for n in range(4) if all((time * 10**n).denominator == 1 for time in times))
     distinct = (n for n in range(2, 9) if len({round(time, n) for time in times}) == len(set(times)))
     decimals = next(exact, next(distinct, 9))

@@ -1,4 +1,4 @@
-"""The kinds of file that a render can be, and the places that set limits on them."""
+"""The output formats by file extension, and the limits that each `--for` target sets on them."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""A take's frames by number, and the record of them that the flash warning is judged by."""
+"""Draws one output's frames by number, and logs the samples that the check for flashing reads."""
 
 from __future__ import annotations
 
@@ -18,11 +18,11 @@ from animc.render.settings import RenderSettings
 
 
 class FrameSource:
-    """It pickles without its camera, so that each worker sets up its own, once."""
+    """It pickles without its frame pipeline, so that each worker sets up its own, once."""
 
     def __init__(self, scene: Renderable, settings: RenderSettings) -> None:
         self.scene, self.settings = scene, settings
-        self.changed: Sequence[Box] | None = None  # since the frame asked for before, if the camera knows
+        self.changed: Sequence[Box] | None = None  # areas that differ from the previous frame, if known
         self._last: tuple[Fraction, np.ndarray] | None = None
 
     def __reduce__(self) -> tuple[type[FrameSource], tuple[Renderable, RenderSettings]]:
@@ -74,7 +74,7 @@ class SampleLog:
 
     @cached_property
     def first_flashing(self) -> int | None:
-        """Ask only once all frames have been recorded."""
+        """The first frame with harmful flashing. Read it only once all frames are recorded."""
         return first_flashing(self._read, self._fps)
 
     def _read(self) -> Iterator[bytes]:

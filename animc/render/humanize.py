@@ -1,4 +1,4 @@
-"""Counts and sizes as messages write them."""
+"""Formats counts, picture sizes and file sizes for messages."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""What a user asks to have rendered, and all that can be checked of it without a scene."""
+"""Output, a file to render with its options, and the checks on it that need no scene."""
 
 from __future__ import annotations
 
@@ -118,7 +118,7 @@ def check_outputs(outputs: Sequence[Output]) -> None:
 
 
 def require_writable_output(output: Output) -> None:
-    """Tries the output's place on the disk. Raises RunError if its files could not be put there."""
+    """Raises RunError if the output's files could not be written."""
     if output.format is SEQUENCE and (numbering := FrameNumbering.of(output.file)):
         require_writable(numbering.path(0), numbering.left_over(1))
     else:

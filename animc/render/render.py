@@ -1,4 +1,4 @@
-"""From a film to finished files."""
+"""Renders a scene to its outputs: `render` checks them, fits any size budget, and writes each atomically."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ from animc.render.settings import RenderPlan, RenderSettings, plan_outputs
 
 __all__ = ["Output", "Progress", "Rendered", "prepare", "render"]
 
-_ABORT_FACTOR = 3  # budgets; a GIF that has grown so large is not written to its end
+_ABORT_FACTOR = 3  # a GIF is abandoned once it is this many times its budget
 
 
 class Progress(Protocol):
@@ -35,7 +35,7 @@ class Progress(Protocol):
     def advance(self) -> None: ...
 
     def finish(self, rendered: Rendered) -> None:
-        """An output is in its place, and stays there even if a later one fails."""
+        """An output has been written, and stays even if a later one fails."""
 
 
 class _Silent:
@@ -45,7 +45,7 @@ class _Silent:
 
 
 def prepare(scene: Renderable, outputs: Sequence[Output]) -> None:
-    """Checks the sound that these outputs need, and has the speech made. A pickled film then carries it."""
+    """Checks the sound that these outputs need and synthesizes the speech, which then pickles too."""
     if scene.narration.has_sound and any(output.format.codec for output in outputs):
         scene.narration.check()
         scene.narration.speak()
@@ -103,7 +103,7 @@ def _write_subtitles(scene: Renderable, plan: RenderPlan, scratch: Path) -> Rend
 
 
 class _FarTooLarge(Exception):
-    """Ends an attempt early. Its argument is the size that the file was heading for."""
+    """Ends an attempt early. Its argument is the file's estimated final size."""
 
 
 class _Render:
@@ -184,7 +184,7 @@ class _Render:
         return settings, size + sound
 
     def _attempt(self, settings: RenderSettings) -> int:
-        """Writes the take in the scratch folder, and gives its bytes."""
+        """Writes the output with these settings in the scratch folder, and returns its size in bytes."""
         self._attempts += 1
         path = self._scratch / f"attempt-{self._attempts}{self._plan.path.suffix.lower()}"
         limit, advance = self._plan.budget, self._progress.advance

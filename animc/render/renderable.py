@@ -1,4 +1,4 @@
-"""What rendering needs to know of a scene: its timing, and a way to get its frames."""
+"""The Renderable protocol: what rendering needs of a scene, which is its timing and a way to draw frames."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ DrawFrame = Callable[[Fraction], "np.ndarray"]
 
 
 class Renderable(Protocol):
-    """A simulated scene. It pickles, files and all, so that a worker can draw any of its frames."""
+    """A scene to render. It pickles with its input files, so that a worker can draw any of its frames."""
 
     @property
     def name(self) -> str:

@@ -1,4 +1,4 @@
-"""The result of a render."""
+"""Rendered, the result of a render: the file's path, its size, and any notices and warnings."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Settles what an Output means for one film: which frames, how large, and within what limits."""
+"""Resolves an Output against a scene into RenderSettings: frame range, size, frame rate and limits."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ from animc.render.renderable import Renderable
 
 _DRAFT_SIDE = 640  # px, the longer one
 _DRAFT_FPS = 15
-_SMOOTH_RATES = (120, 60, 30)  # fps that screens show evenly; below the last, the size gives way
+_SMOOTH_RATES = (120, 60, 30)  # fps that screens show evenly; below the last, the size is reduced instead
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class RenderSettings:
         return self.size
 
     def at_most(self, fps: Fraction | int) -> RenderSettings:
-        """The same stretch at no more than this frame rate."""
+        """The same time range at no more than this frame rate."""
         if self.fps <= fps:
             return self
         count = math.ceil(self.seconds * fps)
@@ -66,6 +66,8 @@ class RenderSettings:
 
 @dataclass(frozen=True)
 class RenderPlan:
+    """One output's settings before any size budget is applied."""
+
     path: Path
     settings: RenderSettings
     budget: int | None
@@ -203,6 +205,6 @@ def _size(scene: Renderable, output: Output) -> tuple[int, int]:
 
 
 def _rounded(side: Fraction, form: Format) -> int:
-    """A side that we choose ourselves needs no padding."""
+    """Rounds a scaled side, to an even number for MP4 so that it needs no padding."""
     step = 2 if form is MP4 else 1
     return max(1, round(side / step)) * step

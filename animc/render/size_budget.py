@@ -1,8 +1,8 @@
-"""Finds the best take whose file fits in a number of bytes.
+"""Searches for the best render settings whose file fits in `--max-size`.
 
-Takes are ranked on a ladder, each rung giving up a little more. A model of their sizes only picks the
-next rung to try: what fits is always decided by a real, whole file. As the tries decide which
-rung is settled on, the model uses portable arithmetic.
+Settings are ranked on a quality ladder, each rung giving up a little more. A model of their sizes only picks
+the next rung to try: what fits is always decided by a real, whole file. As the tries decide which rung is
+settled on, the model uses portable arithmetic.
 """
 
 from __future__ import annotations
@@ -27,9 +27,10 @@ Measure = Callable[[RenderSettings], int]
 
 
 def fit(best: RenderSettings, budget: int, measure: Measure) -> tuple[RenderSettings, int]:
-    """The chosen take and its bytes. They exceed the budget only if the ladder's last rung does.
+    """The chosen settings and their file's bytes, which exceed the budget only if the last rung's do.
 
-    `measure` renders a take and gives its bytes; for one that is too large, an estimate will do.
+    `measure` renders with some settings and gives the bytes; for a file that is too large, an estimate will
+    do.
     """
     sizes: dict[RenderSettings, int] = {}
 
@@ -90,7 +91,7 @@ def _crf(settings: RenderSettings) -> int:
 
 
 def _ladder(settings: RenderSettings) -> Iterator[RenderSettings]:
-    """Takes from the best to the least. What is least missed goes first."""
+    """Settings from the best to the worst. What viewers miss least is given up first."""
     yield settings
     side = max(settings.size)
     # Each stage goes down to: a CRF or a number of colours, then a frame rate, then a share of the side.

@@ -1,4 +1,4 @@
-"""From a film's sounds to one encoded track."""
+"""Mixes a scene's sounds into one encoded audio track, at a bitrate that suits the size budget."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""One function for each format, which writes a take to a temporary path."""
+"""One writer function for each output format, which draws and encodes the frames to a temporary path."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ class WriteJob:
     executor: Executor | None
     extras: VideoExtras
     on_written: Callable[[int, int], None]
-    """Told the frames and the bytes written so far, by a writer that knows them."""
+    """Called with the frames and the bytes written so far, by a writer that knows them."""
 
 
 def write(job: WriteJob) -> None:

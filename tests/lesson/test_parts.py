@@ -59,9 +59,9 @@ def test_a_frame_does_not_depend_on_those_before_it(tmp_path):
     lesson = load_lesson(
         tmp_path, "size: 160x90\nparts: [fall.yaml, {scene: fall.yaml, title: B, transition: fade}]"
     )
-    camera = lesson.frame_pipeline(lesson.size, True)
+    draw = lesson.frame_pipeline(lesson.size, True)
     for time in (4.4, 0.3, 0.4, 3.7, 3.8, 1.2, 0.9, 2, 3.7):
-        assert np.array_equal(camera(Fraction(str(time))), frame(lesson, time))
+        assert np.array_equal(draw(Fraction(str(time))), frame(lesson, time))
 
 
 def test_set_uses_the_lessons_params_and_keeps_kind_and_unit(tmp_path):

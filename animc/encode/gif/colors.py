@@ -1,4 +1,4 @@
-"""Turning a GIF's pixels into indices: one palette for the whole file, and local ones for what it missed."""
+"""Maps a GIF's pixels to indices: one global palette, and local ones for colours that it misses."""
 
 from __future__ import annotations
 
@@ -47,7 +47,7 @@ def _pinned_colors(survey: ColorSurvey, named: Histogram, limit: int) -> np.ndar
 
 
 class GifColors:
-    """A pixel's index depends on its colour and place alone, so whatever is uncovered looks as it did."""
+    """An index depends only on a pixel's colour and position, so an uncovered area looks as before."""
 
     def __init__(
         self,
@@ -127,7 +127,7 @@ class GifColors:
         """For each colour four bytes, from the lowest: two indices to mix, the second's share, and notes."""
         rgb = channels(colors)
         nearest, error = self.palette.nearest(rgb)
-        # What the survey saw has had its chance. Mending it in some frames only would leave trails.
+        # Colours that the survey saw get no local palette: using one in some frames would leave trails.
         open_case = (error > 0) & (self._survey.flat.count(colors) == 0)
         named = self._named.count(colors) > 0
         trouble = _POOR * (error > self._poor_error) + _FAR * (error > self._far_error) + _NAMED * named

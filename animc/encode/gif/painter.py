@@ -21,7 +21,7 @@ def visible(frame: np.ndarray, transparent: bool) -> np.ndarray:
 
 
 class ChunkEnds(NamedTuple):
-    """What a run of images leaves open, as equal frames merge with those of its neighbours."""
+    """The unfinished ends of a chunk, which may merge with equal frames in the neighbouring chunks."""
 
     wait: int  # hundredths of a second before its first image
     last: GifImage | None
@@ -64,7 +64,7 @@ class GifPainter:
         return ChunkEnds(self._wait, self._pending)
 
     def append(self, images: bytes, ends: ChunkEnds) -> None:
-        """Takes over what the painter of the next frames has written, and what it has left open."""
+        """Appends the next chunk: its encoded images, and its unfinished ends."""
         if self._pending:
             self._pending.delay += ends.wait
         if ends.last:

@@ -1,4 +1,4 @@
-"""Choosing a few colours to stand for many, and finding the nearest of them.
+"""Colour quantization and dithering: chooses a palette, and finds the nearest entry for a colour.
 
 All arithmetic is on whole numbers (exact even where numpy holds them as floats), so every machine agrees.
 Errors are squared distances in 8-bit RGB.

@@ -1,4 +1,4 @@
-"""Which colours frames hold: how much of each, which are flat, and which belong to gradients or photos."""
+"""Colour histograms of sample frames: all colours, the flat ones, and those of gradients and photos."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""A streaming GIF writer. It works in stretches of frames, which any process can paint."""
+"""A streaming GIF writer. It works in chunks of frames, which any process can encode."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ _SAMPLED_FRAMES = 16
 
 @dataclass(frozen=True)
 class _Gif:
-    """What all stretches share."""
+    """What all chunks share."""
 
     clip: Clip
     entries: int
@@ -42,7 +42,7 @@ class _Gif:
         return GifColors(survey, clip.flat_colors, clip.size, self.entries, self.dither)
 
     def __getstate__(self) -> dict[str, Any]:
-        """The colours are chosen as late as this, while the workers are starting."""
+        """Chooses the palette only now, so that this overlaps with the workers' start-up."""
         return {**vars(self), "colors": self.colors}
 
 
@@ -70,7 +70,7 @@ def write_gif(
 ) -> None:
     """Writes the clip to play `plays` times (0 is endless), with palettes of at most `colors` entries.
 
-    `grown` is told the frames and the bytes so far, the same for any executor.
+    `on_written` is called with the frames and the bytes so far, the same for any executor.
     """
     entries = min(max(colors, 4), 256) - 1  # one is the transparent one
     gif = _Gif(replace(clip, advance=Clip.advance, sampled=Clip.sampled), entries, dither)

@@ -1,4 +1,4 @@
-"""One run of imageio-ffmpeg's binary, whose failure is never missed."""
+"""Runs imageio-ffmpeg's ffmpeg as a subprocess, and turns any failure into an error."""
 
 from __future__ import annotations
 
@@ -39,7 +39,7 @@ _searching = threading.Lock()
 
 
 def _program() -> str:
-    """The first call takes a trial run of it."""
+    """The path of ffmpeg. The first call is slow, as imageio-ffmpeg runs it once to check it."""
     import imageio_ffmpeg
 
     with _searching:
@@ -60,9 +60,9 @@ def find_in_advance() -> None:
 
 
 def allocator_settings(reused_bytes: int | None) -> dict[str, str]:
-    """Unless told, glibc gives each frame's buffer back to the system, and every page of the next faults.
+    """Environment variables that make glibc reuse ffmpeg's frame buffers, which avoids page faults.
 
-    Larger buffers, which last, are better mapped by themselves: only then do they get huge pages.
+    Larger, long-lived buffers are still mapped by themselves: only then do they get huge pages.
     """
     threshold = min((reused_bytes or _MOST_REUSED_BYTES) + (256 << 10), _MOST_REUSED_BYTES)
     return {"MALLOC_MMAP_THRESHOLD_": str(threshold), "MALLOC_TRIM_THRESHOLD_": str(64 << 20)}

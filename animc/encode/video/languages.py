@@ -32,7 +32,7 @@ def set_quicktime_language(path: Path, tracks: range, code: str) -> None:
 
 
 def _boxes(file: BinaryIO, start: int, end: int, kind: bytes, *inner: bytes) -> Iterator[range]:
-    """Where the content lies of each box at the end of that way through nested boxes."""
+    """The byte range of the content of each box found by that path through nested boxes."""
     while start < end:
         file.seek(start)
         size, found = struct.unpack(">I4s", file.read(8))

@@ -1,4 +1,4 @@
-"""Joins encoded chunks into the finished video by stream copy. Other streams and metadata enter here."""
+"""Muxes the finished video by stream copy: the encoded chunks, sound, subtitles, chapters and metadata."""
 
 from __future__ import annotations
 

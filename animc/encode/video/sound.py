@@ -1,4 +1,4 @@
-"""Sound files in and out, through ffmpeg. Raw sound is 16-bit stereo."""
+"""Decodes and encodes audio with ffmpeg. Raw sound is 16-bit stereo."""
 
 from __future__ import annotations
 

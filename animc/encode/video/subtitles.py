@@ -1,4 +1,4 @@
-"""Timed text as SRT and WebVTT files."""
+"""Writes subtitles as SRT and WebVTT."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ class TimedText(NamedTuple):
 
 
 def within(items: Iterable[TimedText], start: Fraction, seconds: Fraction) -> list[TimedText]:
-    """What falls in a stretch of the video, timed from the start of that stretch."""
+    """The items that fall in a time range, clipped to it and timed from its start."""
     moved = (TimedText(max(Fraction(0), a - start), min(seconds, b - start), text) for a, b, text in items)
     return [item for item in moved if item.milliseconds[0] < item.milliseconds[1]]
 

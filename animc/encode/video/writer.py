@@ -69,7 +69,7 @@ class VideoPlugin(PluginV3):
             self._ffmpeg.feed(np.ascontiguousarray(ndimage).data)
 
     def end_input(self) -> None:
-        """No more frames follow. The encoder works off those that it holds, and `close` waits for that."""
+        """Says that no more frames follow. `close` then waits for the encoder to finish."""
         if self._ffmpeg:
             self._ffmpeg.end_input()
 

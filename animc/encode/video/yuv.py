@@ -26,7 +26,7 @@ _UNBUFFERED = 64  # numpy copies the rows of a window that are shorter than its 
 
 
 class YuvFrame:
-    """One buffer that follows a run of frames. An odd size is made even by repeating the last pixels."""
+    """A YUV buffer that is updated frame by frame. An odd size is padded by repeating the last pixels."""
 
     def __init__(self, size: tuple[int, int], alpha: bool) -> None:
         width, height = size

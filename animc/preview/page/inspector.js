@@ -4,12 +4,12 @@ const table = document.getElementById("values");
 const pointer = document.getElementById("pointer");
 const picture = document.getElementById("picture");
 
-let facts = null; // of the frame on show
+let info = null; // of the frame shown
 let spot = null; // the pointer, in shares of the picture's width and height
 
-export function showInspector(newFacts) {
-  facts = newFacts;
-  const rows = facts.values;
+export function showInspector(newInfo) {
+  info = newInfo;
+  const rows = info.values;
   while (table.rows.length > rows.length) table.deleteRow(-1);
   rows.forEach(([name, numbers], place) => {
     const row = table.rows[place] ?? table.insertRow();
@@ -31,9 +31,9 @@ function written(number) {
 
 function showPointer() {
   pointer.textContent = "";
-  if (!facts || !spot) return;
-  const [x, y] = [spot.x * facts.width, spot.y * facts.height];
-  const view = facts.views.findLast(({ window: [l, t, r, b] }) => l <= x && x <= r && t <= y && y <= b);
+  if (!info || !spot) return;
+  const [x, y] = [spot.x * info.width, spot.y * info.height];
+  const view = info.views.findLast(({ window: [l, t, r, b] }) => l <= x && x <= r && t <= y && y <= b);
   if (!view) return;
   const [left, top, right, bottom] = view.window;
   const point = [along(view.x, x - left, right - left, view.unit), along(view.y, y - top, bottom - top, view.unit)];

@@ -101,18 +101,18 @@ async function draw() {
     if (!response.ok) return;
     const bytes = new Uint8ClampedArray(await response.arrayBuffer());
     const end = bytes.indexOf(NEWLINE);
-    const facts = JSON.parse(new TextDecoder().decode(bytes.subarray(0, end)));
+    const info = JSON.parse(new TextDecoder().decode(bytes.subarray(0, end)));
     shown = request;
-    frameError = facts.error;
+    frameError = info.error;
     if (frameError) return;
-    if (picture.width !== facts.width || picture.height !== facts.height) {
-      Object.assign(picture, { width: facts.width, height: facts.height });
+    if (picture.width !== info.width || picture.height !== info.height) {
+      Object.assign(picture, { width: info.width, height: info.height });
     }
-    picture.getContext("2d").putImageData(new ImageData(bytes.subarray(end + 1), facts.width), 0, 0);
+    picture.getContext("2d").putImageData(new ImageData(bytes.subarray(end + 1), info.width), 0, 0);
     picture.style.width = `${pixels / devicePixelRatio}px`;
     picture.dataset.frame = number;
     picture.hidden = false;
-    showInspector(facts);
+    showInspector(info);
   } catch (error) {
     if (!(error instanceof TypeError)) throw error; // A lost connection is followStatus's to report.
   } finally {

@@ -17,15 +17,15 @@ from tests.fake_scene import FakeScene, clock, decode, read_clock
 
 @pytest.fixture
 def animc(tmp_path, monkeypatch):
-    """Runs a command line in an empty folder. `film` is what any scene loads as, or the error it raises."""
+    """Runs a command line in an empty folder. `loaded` is what any scene loads as, or the error it raises."""
     monkeypatch.chdir(tmp_path)
 
-    def run(line, film=None):
+    def run(line, loaded=None):
         def open_scene(path, overrides):
             run.overrides = overrides
-            if isinstance(film, BaseException):
-                raise film
-            return film or FakeScene(clock, (128, 16), fps=10)
+            if isinstance(loaded, BaseException):
+                raise loaded
+            return loaded or FakeScene(clock, (128, 16), fps=10)
 
         monkeypatch.setattr("animc.cli.render.open_scene", open_scene)
         return CliRunner().invoke(main, line.split())
@@ -99,7 +99,7 @@ def test_set_and_its_shorthands_become_overrides(animc):
     ],
 )
 def test_bad_usage_exits_2_before_the_scene_is_read(animc, line, words):
-    result = animc(line, film=RuntimeError("the scene was read"))
+    result = animc(line, loaded=RuntimeError("the scene was read"))
     assert (result.exit_code, result.stdout, os.listdir()) == (2, "", [])
     assert words in result.stderr
 

@@ -19,10 +19,10 @@ def pixels(path):
 
 @pytest.mark.parametrize("transparent", [False, True])
 def test_a_still_is_the_frame_at_exactly_its_time(tmp_path, transparent):
-    film, at = FakeScene(clock, transparent=transparent), Fraction("0.517")
-    [done] = render(film, [Output(tmp_path / "a.png", at=at, size=128)])
+    loaded, at = FakeScene(clock, transparent=transparent), Fraction("0.517")
+    [done] = render(loaded, [Output(tmp_path / "a.png", at=at, size=128)])
     assert np.array_equal(
-        pixels(done.path), film.frame_pipeline((128, 72), False)(at)[..., : 3 + transparent]
+        pixels(done.path), loaded.frame_pipeline((128, 72), False)(at)[..., : 3 + transparent]
     )
 
 
@@ -130,9 +130,9 @@ def test_a_notebook_gets_the_video_with_its_name_as_text(tmp_path):
     ],
 )
 def test_bad_outputs_are_refused_before_anything_is_drawn(tmp_path, names, options, words):
-    film = FakeScene(paint=None, size=(36, 64), duration=20_000)
+    loaded = FakeScene(paint=None, size=(36, 64), duration=20_000)
     with pytest.raises(InputError) as raised:
-        render(film, share_options([tmp_path / name for name in names.split()], **options))
+        render(loaded, share_options([tmp_path / name for name in names.split()], **options))
     assert words in str(raised.value)
     assert not os.listdir(tmp_path)
 

@@ -17,12 +17,12 @@ from tests.fake_scene import INK, PAPER, FakeScene, clock, decode, describe, ffm
     [(4.1, 0, 30, 123), (1.1, 0, 50, 55), (0.001, 0, 30, 1), (1, 0.51, 10, 16), (17, 0, "30000/1001", 510)],
 )
 def test_frame_k_is_shown_at_exactly_k_over_fps(tmp_path, duration, hold, fps, frames):
-    film = FakeScene(clock, (128, 16), fps, duration, hold)
-    [done] = render(film, [Output(tmp_path / "a.mp4")])
+    loaded = FakeScene(clock, (128, 16), fps, duration, hold)
+    [done] = render(loaded, [Output(tmp_path / "a.mp4")])
     assert done.frames == frames
-    assert timestamps(done.path) == [k / film.fps for k in range(frames + 1)]
+    assert timestamps(done.path) == [k / loaded.fps for k in range(frames + 1)]
     shown = [read_clock(frame) for frame in decode(done.path, done.size)]
-    assert shown == [round(1000 * min(k / film.fps, film.duration)) for k in range(frames)]
+    assert shown == [round(1000 * min(k / loaded.fps, loaded.duration)) for k in range(frames)]
 
 
 def test_a_stretch_starts_at_its_own_time(tmp_path):
@@ -72,13 +72,13 @@ def test_mp4_is_high_profile_with_fast_start_and_its_title(tmp_path, quality):
 
 @pytest.mark.parametrize("name", ["a.webm", "a.mov"])
 def test_alpha_survives_in_every_chunk_at_an_odd_size(tmp_path, name):
-    film = FakeScene(size=(65, 41), duration=6, transparent=True)
-    [done] = render(film, [Output(tmp_path / name)])
-    frames, camera = decode(done.path, (65, 41)), film.frame_pipeline((65, 41), False)
+    loaded = FakeScene(size=(65, 41), duration=6, transparent=True)
+    [done] = render(loaded, [Output(tmp_path / name)])
+    frames, draw = decode(done.path, (65, 41)), loaded.frame_pipeline((65, 41), False)
     assert len(frames) == 180
-    assert max(abs(t - k / film.fps) for k, t in enumerate(timestamps(done.path))) <= Fraction(1, 1000)
+    assert max(abs(t - k / loaded.fps) for k, t in enumerate(timestamps(done.path))) <= Fraction(1, 1000)
     for index in (0, 89, 90, 179):
-        drawn = camera(index / film.fps).astype(int)
+        drawn = draw(index / loaded.fps).astype(int)
         assert np.abs(frames[index, ..., 3] - drawn[..., 3]).mean() < 1
         assert np.abs(np.median(frames[index][drawn[..., 3] > 0], axis=0)[:3] - INK).max() < 8
 
@@ -102,15 +102,17 @@ class FarAway(InProcess):
 
 
 def test_bytes_do_not_depend_on_who_draws(tmp_path):
-    film = FakeScene(fake_scene.quiet_then_burst, (32, 18), fps=500, duration=2.1)  # six chunks
+    loaded = FakeScene(fake_scene.quiet_then_burst, (32, 18), fps=500, duration=2.1)  # six chunks
     executors = [InProcess(), ProcessPool(2, includes_caller=True), ProcessPool(5), FarAway()]
-    results = [render(film, [Output(tmp_path / f"{n}.mp4")], executor=e)[0] for n, e in enumerate(executors)]
+    results = [
+        render(loaded, [Output(tmp_path / f"{n}.mp4")], executor=e)[0] for n, e in enumerate(executors)
+    ]
     assert len({done.path.read_bytes() for done in results}) == 1
 
 
 @pytest.mark.parametrize("budget", [None, 12_000])
 def test_a_gifs_bytes_do_not_depend_on_who_draws(tmp_path, budget):
-    film = FakeScene(fake_scene.quiet_then_burst, (64, 36), fps=50, duration=2.6, hold=1.2)
+    loaded = FakeScene(fake_scene.quiet_then_burst, (64, 36), fps=50, duration=2.6, hold=1.2)
     executors = [
         InProcess(),
         ProcessPool(2, includes_caller=True),
@@ -118,7 +120,7 @@ def test_a_gifs_bytes_do_not_depend_on_who_draws(tmp_path, budget):
         *[ProcessPool(5)] * (not budget),
     ]
     outputs = [Output(tmp_path / f"{n}.gif", max_size=budget) for n in range(len(executors))]
-    results = [render(film, [output], executor=e)[0] for output, e in zip(outputs, executors, strict=True)]
+    results = [render(loaded, [output], executor=e)[0] for output, e in zip(outputs, executors, strict=True)]
     assert len({(done.path.read_bytes(), done.notices, done.warnings) for done in results}) == 1
     assert bool(results[0].notices) == bool(budget)
 
@@ -144,7 +146,7 @@ def test_plain_motion_gets_no_warning(tmp_path):
     assert render(FakeScene(duration=2), [Output(tmp_path / "a.gif")])[0].warnings == ()
 
 
-def test_a_video_foresees_its_frames_even_after_trial_ones(tmp_path, monkeypatch):
+def test_a_video_foresees_its_frames_even_after_timing_some(tmp_path, monkeypatch):
     foreseen, foresee = [], Canvas.foresee
     monkeypatch.setattr(
         Canvas, "foresee", lambda self, pictures: foresee(self, foreseen.extend(pictures) or pictures)

@@ -51,22 +51,22 @@ def test_the_search_holds_however_wrong_its_model_is(name):
         area, frames, crf, dither = draw(0.4, 1), draw(0, 1), draw(0.85, 0.99), draw(1, 6)
         tried = []
 
-        def measure(take, area=area, frames=frames, crf=crf, dither=dither, tried=tried):
-            tried.append(take)
-            size = math.prod(take.size) ** area * take.count**frames * crf ** (take.crf or 18)
-            return round(1000 * size * (dither if take.dither else 1))
+        def measure(settings, area=area, frames=frames, crf=crf, dither=dither, tried=tried):
+            tried.append(settings)
+            size = math.prod(settings.size) ** area * settings.count**frames * crf ** (settings.crf or 18)
+            return round(1000 * size * (dither if settings.dither else 1))
 
-        budget = int(measure(plan.take) * 10 ** draw(-2, 0))
-        take, size = fit(plan.take, budget, measure)
+        budget = int(measure(plan.settings) * 10 ** draw(-2, 0))
+        settings, size = fit(plan.settings, budget, measure)
         assert len(tried) <= 14
-        assert take.seconds == plan.take.seconds
-        assert abs(take.size[0] * 9 / 16 - take.size[1]) < 2
-        assert budget / 2 <= size <= budget or (size > budget and take.size[0] == 160)
+        assert settings.seconds == plan.settings.seconds
+        assert abs(settings.size[0] * 9 / 16 - settings.size[1]) < 2
+        assert budget / 2 <= size <= budget or (size > budget and settings.size[0] == 160)
 
 
 def for_powerpoint(size, fps, duration=10):
-    film = FakeScene(size=size, fps=fps, duration=duration)
-    return plan_outputs(film, [Output(Path("a.mp4"), target="powerpoint")])[0]
+    loaded = FakeScene(size=size, fps=fps, duration=duration)
+    return plan_outputs(loaded, [Output(Path("a.mp4"), target="powerpoint")])[0]
 
 
 @pytest.mark.parametrize(
@@ -86,7 +86,7 @@ def for_powerpoint(size, fps, duration=10):
 )
 def test_powerpoint_gets_level_5_1_and_a_notice_of_what_gave_way(size, fps, fitted_size, fitted_fps):
     plan = for_powerpoint(size, fps)
-    assert (plan.take.size, plan.take.fps, plan.take.seconds) == (fitted_size, fitted_fps, 10)
+    assert (plan.settings.size, plan.settings.fps, plan.settings.seconds) == (fitted_size, fitted_fps, 10)
     assert len(plan.notices) == (size != fitted_size) + (fps != fitted_fps)
     assert all("level 5.1" in notice for notice in plan.notices)
 
@@ -99,15 +99,17 @@ def test_any_size_and_rate_is_brought_within_level_5_1():
             chance.choice([1, 24, 29.97, 50, 60, 200]),
         )
         plan = for_powerpoint(size, fps, chance.randint(1, 400) / 100)
-        macroblocks = math.prod(math.ceil(side / 16) for side in plan.take.stored_size)
-        assert macroblocks <= 36_864 and macroblocks * plan.take.fps <= 983_040 and plan.take.fps <= 172
-        assert plan.take.count / plan.take.fps == plan.take.seconds
+        macroblocks = math.prod(math.ceil(side / 16) for side in plan.settings.stored_size)
+        assert (
+            macroblocks <= 36_864 and macroblocks * plan.settings.fps <= 983_040 and plan.settings.fps <= 172
+        )
+        assert plan.settings.count / plan.settings.fps == plan.settings.seconds
 
 
 @pytest.mark.parametrize(("target", "level"), [(None, 52), ("powerpoint", 51)])
 def test_the_encoder_agrees_about_the_level(tmp_path, target, level):
-    film = FakeScene(size=(3840, 2160), fps=60, duration=Fraction(1, 20))
-    data = render(film, [Output(tmp_path / "a.mp4", target=target)], jobs=1)[0].path.read_bytes()
+    loaded = FakeScene(size=(3840, 2160), fps=60, duration=Fraction(1, 20))
+    data = render(loaded, [Output(tmp_path / "a.mp4", target=target)], jobs=1)[0].path.read_bytes()
     assert data[data.index(b"avcC") + 7] == level
 
 
@@ -116,9 +118,9 @@ def test_targets_set_their_limits():
         return plan_outputs(FakeScene(duration=60), [Output(Path(name), **options)])[0]
 
     slides = plan("a.gif", target="google-slides")
-    assert (slides.take.count, slides.take.fps, slides.budget) == (960, 16, 49_999_999)
+    assert (slides.settings.count, slides.settings.fps, slides.budget) == (960, 16, 49_999_999)
     assert "1,000 frames" in slides.notices[0]
-    assert 24e6 < math.prod(plan("a.png", target="google-slides", size=8000).take.size) <= 25e6
+    assert 24e6 < math.prod(plan("a.png", target="google-slides", size=8000).settings.size) <= 25e6
     assert plan("a.mp4", target="github", max_size=20_000_000).budget == 10_000_000
     assert plan("a.mp4", target="powerpoint", max_size=2000).budget == 2000
     assert plan("a.mp4", target="youtube").budget is None
