@@ -12,7 +12,7 @@ from animc.cli.options import open_scene, read_option, scene_options
 
 _EXAMPLES = """\b
 Examples:
-  animc sheet throw.yaml                             outputs/throw-contact_sheet.png
+  animc sheet throw.yaml                             outputs/throw-sheet.png
   animc sheet throw.yaml -o throw.pdf --every 0.5    an A4 page to print
   animc sheet throw.yaml --frames 4 --columns 4      a strip from start to end
   animc sheet throw.yaml --at 0 --at 2.5 --at 5      these moments
@@ -27,7 +27,7 @@ Examples:
     "file",
     metavar="FILE",
     type=click.Path(path_type=Path, readable=False),
-    help="A .png or .pdf file. [default: outputs/NAME-contact_sheet.png]",
+    help="A .png or .pdf file. [default: outputs/NAME-sheet.png]",
 )
 @click.option("--frames", metavar="N", type=click.IntRange(min=1), help="So many, from start to end.")
 @click.option("--every", metavar="TIME", help="A frame this often. [default: a round time, for up to 12]")
@@ -63,7 +63,7 @@ def command(
     from animc.expr.times import parse_time
     from animc.render import contact_sheet
 
-    file = file or Path("outputs", f"{scene.stem or 'scene'}-contact_sheet.png")
+    file = file or Path("outputs", f"{scene.stem or 'scene'}-sheet.png")
     contact_sheet.check_sheet_path(file)
     loaded = open_scene(scene, overrides)
     length = loaded.duration + loaded.hold
