@@ -7,61 +7,73 @@ from typing import NamedTuple
 
 from animc.text.fonts import Font, Point
 
+Offsets = tuple[int, int]  # the start and end of some characters in a string
+
 
 class Glyph(NamedTuple):
     font: Font
     number: int
 
 
-class Polygon(NamedTuple):
+class InkPolygon(NamedTuple):
     corners: tuple[Point, ...]
 
 
 class Ink(NamedTuple):
     """A shape at a place."""
 
-    shape: Glyph | Polygon
+    shape: Glyph | InkPolygon
     x: float = 0.0
     y: float = 0.0
     scale: float = 1.0
-    digit: int | None = None  # which of a formula's live digits this stands in for
+    source: Offsets | None = None  # in a formula, the LaTeX that it draws
 
 
 Cluster = tuple[Ink, ...]  # what appears at once when text is revealed
 
 
-class Box(NamedTuple):
+class GlyphBox(NamedTuple):
     width: float = 0.0
     height: float = 0.0  # above the baseline
     depth: float = 0.0  # below it
     clusters: tuple[Cluster, ...] = ()  # in reading order
 
-    def scaled(self, factor: float) -> Box:
+    def scaled(self, factor: float) -> GlyphBox:
         clusters = tuple(
             tuple(
-                Ink(shape, x * factor, y * factor, scale * factor, digit) for shape, x, y, scale, digit in c
+                Ink(shape, x * factor, y * factor, scale * factor, source) for shape, x, y, scale, source in c
             )
             for c in self.clusters
         )
-        return Box(self.width * factor, self.height * factor, self.depth * factor, clusters)
+        return GlyphBox(self.width * factor, self.height * factor, self.depth * factor, clusters)
 
-    def fused(self) -> Box:
+    def with_source(self, source: Offsets | None) -> GlyphBox:
+        """The same, with this source for every cluster that has none yet."""
+        if source is None:
+            return self
+        clusters = [
+            cluster if cluster[0].source else tuple([Ink(*ink[:4], source) for ink in cluster])
+            for cluster in self.clusters
+        ]
+        return GlyphBox(self.width, self.height, self.depth, tuple(clusters))
+
+    def fused(self) -> GlyphBox:
         """The same, as one cluster."""
         return self._replace(clusters=(tuple(ink for cluster in self.clusters for ink in cluster),))
 
 
-def arranged(width: float, parts: Iterable[tuple[Box, float, float]]) -> Box:
+def arranged(width: float, parts: Iterable[tuple[GlyphBox, float, float]]) -> GlyphBox:
     """A box of the given width that holds each part at its x and y."""
     height = depth = 0.0
     clusters = []
     for box, dx, dy in parts:
         height, depth = max(height, box.height + dy), max(depth, box.depth - dy)
         for cluster in box.clusters:
-            clusters.append(tuple([Ink(shape, x + dx, y + dy, k, n) for shape, x, y, k, n in cluster]))
-    return Box(width, height, depth, tuple(clusters))
+            clusters.append(tuple([Ink(shape, x + dx, y + dy, k, s) for shape, x, y, k, s in cluster]))
+    return GlyphBox(width, height, depth, tuple(clusters))
 
 
-def side_by_side(boxes: Iterable[Box]) -> Box:
+def side_by_side(boxes: Iterable[GlyphBox]) -> GlyphBox:
     parts, x = [], 0.0
     for box in boxes:
         parts.append((box, x, 0.0))
@@ -69,10 +81,10 @@ def side_by_side(boxes: Iterable[Box]) -> Box:
     return arranged(x, parts)
 
 
-def raised(box: Box, dy: float) -> Box:
+def raised(box: GlyphBox, dy: float) -> GlyphBox:
     return arranged(box.width, [(box, 0.0, dy)])
 
 
-def rule(width: float, height: float) -> Box:
+def rule(width: float, height: float) -> GlyphBox:
     corners = ((0.0, 0.0), (width, 0.0), (width, height), (0.0, height))
-    return Box(width, height, 0.0, ((Ink(Polygon(corners)),),))
+    return GlyphBox(width, height, 0.0, ((Ink(InkPolygon(corners)),),))

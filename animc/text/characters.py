@@ -8,6 +8,7 @@ from itertools import groupby
 
 OBJECT = "\ufffc"  # stands for a formula among the characters of a paragraph
 SOFT_HYPHEN = "\xad"
+NEWLINE = re.compile("\r\n|[\n\r\x85\u2028\u2029]")
 BREAKING_SPACES = frozenset(" \u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2008\u2009\u200a\u200b\u205f\u3000")
 
 # Not regular expressions, which take milliseconds to compile ranges as long as these.
@@ -32,6 +33,10 @@ def _begins_within(text: str, ranges: tuple[str, ...]) -> bool:
 
 def is_cjk(char: str) -> bool:
     return _begins_within(char, _CJK)
+
+
+def is_hangul(char: str) -> bool:
+    return _begins_within(char, _HANGUL)
 
 
 def is_kana_or_hangul(char: str) -> bool:
@@ -71,6 +76,29 @@ def as_drawn(text: str) -> str:
     if unicodedata.is_normalized("NFC", text):
         return text
     return "".join(part if n % 2 else composed(part) for n, part in enumerate(_MARKED_LETTER.split(text)))
+
+
+def original_offsets(text: str) -> list[tuple[int, int]]:
+    """For each character of `as_drawn(text)`, the start and end in `text` of what it was made from."""
+    drawn = as_drawn(text)
+    if drawn == text:
+        return [(at, at + 1) for at in range(len(text))]
+    offsets: list[tuple[int, int]] = []
+    start = 0
+    for end in range(1, len(text)):
+        # Only marks are reordered, so the text can be cut before anything else that has not been joined.
+        if not unicodedata.combining(text[end]):
+            part = as_drawn(text[start:end])
+            if drawn.startswith(part, len(offsets)):
+                offsets += _offsets_in(part, text, start, end)
+                start = end
+    return offsets + _offsets_in(drawn[len(offsets) :], text, start, len(text))
+
+
+def _offsets_in(drawn: str, text: str, start: int, end: int) -> list[tuple[int, int]]:
+    if drawn == text[start:end]:
+        return [(at, at + 1) for at in range(start, end)]
+    return [(start, end)] * len(drawn)
 
 
 def is_invisible(char: str) -> bool:
@@ -120,6 +148,6 @@ def may_break(text: str, at: int) -> bool:
     if before in _HYPHENS:
         # Only inside a word: signs, ranges and exponents stay with their digits.
         return at > 1 and text[at - 2] not in BREAKING_SPACES and after.isalpha()
-    if _begins_within(before, _HANGUL) or _begins_within(after, _HANGUL):  # Korean has spaces
+    if is_hangul(before) or is_hangul(after):  # Korean has spaces
         return False
     return is_cjk(before) or is_cjk(after)

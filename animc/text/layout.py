@@ -5,18 +5,22 @@ from __future__ import annotations
 import math
 import re
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import Literal
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING, Literal
 
-from animc.geometry.path import Path
-from animc.text.boxes import Box, Cluster, arranged
-from animc.text.characters import as_drawn
+from animc.geometry.path import Box, Path
+from animc.text.boxes import Cluster, GlyphBox, arranged
+from animc.text.characters import NEWLINE, as_drawn
 from animc.text.errors import TextError
 from animc.text.fonts import Family, font_for
-from animc.text.outlines import detail_for, path_of
-from animc.text.paragraph import set_paragraph
+from animc.text.outlines import bounds_of, detail_for, path_of
+from animc.text.paragraph import Paragraph, set_paragraph
+from animc.text.pieces import Maths, SourceRange, Words
 
-__all__ = ["Maths", "TextBlock", "TextError", "TextStyle", "Words", "lay_out"]
+if TYPE_CHECKING:
+    from animc.text.source_map import SourceMap
+
+__all__ = ["Maths", "SourceRange", "TextBlock", "TextError", "TextStyle", "Words", "lay_out"]
 
 # A line's box in em, whatever it shows. Capitals are in its middle.
 _ASCENT = 0.945
@@ -25,21 +29,6 @@ _LINE_GAP = 0.1
 # Indices and accents may stick out of that box, so that "v_x" and "v_y" line up. Taller maths grows it.
 _OVERHANG = 0.17
 _FORMULA_MARGIN = 0.06
-_NEWLINE = re.compile("\r\n|[\n\r\x85\u2028\u2029]")
-
-
-@dataclass(frozen=True)
-class Words:
-    """Plain text, which may hold newlines. Pad live numbers with U+2007, the space as wide as a digit."""
-
-    text: str
-
-
-@dataclass(frozen=True)
-class Maths:
-    r"""LaTeX without its dollars. `\val{-1.5}` holds a formatted value, which is cheap to change."""
-
-    latex: str
 
 
 @dataclass(frozen=True)
@@ -56,12 +45,24 @@ class TextStyle:
 class TextBlock:
     """Set text, in the units of its size. The origin is its top left corner, and y runs down."""
 
-    def __init__(self, box: Box, size: float, baseline: float, cap_height: float) -> None:
+    def __init__(
+        self,
+        box: GlyphBox,
+        size: float,
+        baseline: float,
+        cap_height: float,
+        pieces: tuple[Words | Maths, ...],
+        family: Family,
+        paragraphs: list[Paragraph],
+    ) -> None:
+        self.pieces = pieces
         self.width = box.width * size  # of the longest line
         self.height = box.depth * size
         self.baseline = baseline * size  # of the first line
         self.cap_height = cap_height * size
         self._size = size
+        self._family = family
+        self._paragraphs = paragraphs
         self._clusters: tuple[Cluster, ...] = box.clusters
         self._path: tuple[int, Path] | None = None
         self._cluster_paths: tuple[int, list[Path]] | None = None
@@ -80,6 +81,36 @@ class TextBlock:
         if self._cluster_paths is None or self._cluster_paths[0] != detail:
             self._cluster_paths = detail, [path_of(inks, self._size, detail) for inks in self._clusters]
         return list(self._cluster_paths[1])
+
+    @cached_property
+    def cluster_boxes(self) -> tuple[Box, ...]:
+        """The bounds of the ink of each of `clusters`."""
+        detail = detail_for(self._size)
+        return tuple(bounds_of(inks, self._size, detail) for inks in self._clusters)
+
+    @property
+    def sources(self) -> tuple[SourceRange, ...]:
+        r"""The part of `pieces` that each of `clusters` draws.
+
+        What has no character of its own has the range of its cause: `\frac` for a bar, `\sin` for each of
+        its letters, `\end{pmatrix}` for a bracket, the soft hyphen for a hyphen.
+        """
+        return self._source_map.ranges
+
+    def find(self, text: str) -> list[tuple[int, ...]]:
+        r"""For each place where this part of the source is drawn, the indices of its `clusters`.
+
+        It matches whole words, whole numbers and whole LaTeX tokens, and ignores spaces, also those like
+        `\,`. Letters in `\text` and `\mathrm` form words, and each Han or kana character is one. A match
+        may run across pieces, with or without the dollars around maths.
+        """
+        return self._source_map.find(text)
+
+    @cached_property
+    def _source_map(self) -> SourceMap:
+        from animc.text.source_map import SourceMap
+
+        return SourceMap(self.pieces, self._family, self._paragraphs)
 
 
 @lru_cache(maxsize=512)
@@ -102,10 +133,12 @@ def lay_out(pieces: tuple[Words | Maths, ...], style: TextStyle) -> TextBlock:
         for line in paragraph.lines:
             baselines.append(bottom + _LINE_GAP + _room(_ASCENT, [box.height for box in line.formulas]))
             bottom = baselines[-1] + _room(_DESCENT, [box.depth for box in line.formulas])
-            parts += [(box, x + share * (width - line.width), -baselines[-1]) for box, x in line.parts]
+            indent, y = share * (width - line.width), -baselines[-1]
+            parts += [(unit.box, x + indent, y) for unit, x in zip(line.units, line.places, strict=True)]
     capitals = font_for("H", family)
     cap_height = capitals.extents(capitals.glyph("H"))[3]
-    return TextBlock(arranged(width, parts)._replace(depth=bottom), size, baselines[0], cap_height)
+    box = arranged(width, parts)._replace(depth=bottom)
+    return TextBlock(box, size, baselines[0], cap_height, pieces, family, paragraphs)
 
 
 def _room(usual: float, formulas: list[float]) -> float:
@@ -113,15 +146,15 @@ def _room(usual: float, formulas: list[float]) -> float:
     return needed + _FORMULA_MARGIN if needed > usual + _OVERHANG else usual
 
 
-def _paragraphs(pieces: tuple[Words | Maths, ...], family: Family) -> list[list[str | Box]]:
-    paragraphs: list[list[str | Box]] = [[]]
+def _paragraphs(pieces: tuple[Words | Maths, ...], family: Family) -> list[list[str | GlyphBox]]:
+    paragraphs: list[list[str | GlyphBox]] = [[]]
     for piece in pieces:
         if isinstance(piece, Maths):
             from animc.text.maths.formula import set_formula
 
             paragraphs[-1].append(set_formula(as_drawn(piece.latex), family))
         else:
-            first, *others = _NEWLINE.split(as_drawn(piece.text).replace("\t", " "))
+            first, *others = NEWLINE.split(as_drawn(piece.text).replace("\t", " "))
             paragraphs[-1].append(first)
             paragraphs += [[text] for text in others]
     return paragraphs

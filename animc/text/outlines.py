@@ -12,9 +12,9 @@ import numpy as np
 
 from animc.geometry import ragged
 from animc.geometry.clipper import thickened, union
-from animc.geometry.path import Path
+from animc.geometry.path import Box, Path
 from animc.geometry.rings import Contours, Rings
-from animc.text.boxes import Glyph, Ink, Polygon
+from animc.text.boxes import Glyph, Ink, InkPolygon
 from animc.text.fonts import Point, Segment
 
 _GRID = 1 << 20  # steps per em; Clipper works in whole numbers
@@ -57,6 +57,18 @@ def path_of(inks: Iterable[Ink], size: float, detail: int) -> Path:
     return Path(points, ends, (True,) * len(ends), simple=True)
 
 
+def bounds_of(inks: Sequence[Ink], size: float, detail: int) -> Box:
+    """The bounds of `path_of`, without building it. Ink without area gives the point where it stands."""
+    xs: list[float] = []
+    ys: list[float] = []
+    for ink in inks:
+        bounds = _outline(ink.shape, ink.scale, detail).bounds
+        xs += [x / _GRID + ink.x for x in bounds[0::2]]
+        ys += [y / _GRID + ink.y for y in bounds[1::2]]
+    xs, ys = xs or [inks[0].x], ys or [inks[0].y]
+    return min(xs) * size, -max(ys) * size, max(xs) * size, -min(ys) * size
+
+
 def _touching(placed: Sequence[tuple[Ink, _Outline]]) -> list[list[int]]:
     """The indices in groups, such that the bounds of different groups' members do not overlap."""
     boxes = []
@@ -79,7 +91,7 @@ def _touching(placed: Sequence[tuple[Ink, _Outline]]) -> list[list[int]]:
 
 
 @lru_cache(maxsize=1024)
-def _merged(members: tuple[tuple[Glyph | Polygon, float, int, int], ...], detail: int) -> _Outline:
+def _merged(members: tuple[tuple[Glyph | InkPolygon, float, int, int], ...], detail: int) -> _Outline:
     contours = []
     for shape, scale, x, y in members:
         outline = _outline(shape, scale, detail)
@@ -90,8 +102,8 @@ def _merged(members: tuple[tuple[Glyph | Polygon, float, int, int], ...], detail
 
 
 @lru_cache(maxsize=4096)
-def _outline(shape: Glyph | Polygon, scale: float, detail: int) -> _Outline:
-    if isinstance(shape, Polygon):
+def _outline(shape: Glyph | InkPolygon, scale: float, detail: int) -> _Outline:
+    if isinstance(shape, InkPolygon):
         steps = scale * _GRID
         return _packed(_union([[(round(x * steps), round(y * steps)) for x, y in shape.corners]]))
     font = shape.font

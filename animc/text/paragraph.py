@@ -8,10 +8,10 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from animc.text import bidi
-from animc.text.boxes import Box, arranged
+from animc.text.boxes import GlyphBox
 from animc.text.characters import BREAKING_SPACES, OBJECT, SOFT_HYPHEN, is_cjk, is_invisible, may_break
 from animc.text.fonts import Family, missing_glyph
-from animc.text.shaping import Unit, shape
+from animc.text.shaping import ShapedUnit, shape
 from animc.text.words import UNSPACED, word_starts
 
 _LEFTWARD_LANGUAGES = ("he", "iw", "yi", "ar", "fa", "ur", "ps")
@@ -22,21 +22,19 @@ _FORMULA_GAP = 0.16  # em between a formula and the Japanese or Chinese letters 
 _SLACK = 1e-9  # em; text fits into its own measured width in spite of rounding
 
 
-class Line(NamedTuple):
+class TextLine(NamedTuple):
     width: float
-    parts: list[tuple[Box, float]]  # with their x, in reading order
-    formulas: list[Box]
-
-    def box(self) -> Box:
-        return arranged(self.width, ((box, x, 0.0) for box, x in self.parts))
+    units: list[ShapedUnit]  # in reading order
+    places: list[float]  # the x of each unit
+    formulas: list[GlyphBox]
 
 
 class Paragraph(NamedTuple):
-    lines: list[Line]
+    lines: list[TextLine]
     right_to_left: bool | None  # None if it has no letters
 
 
-def set_paragraph(pieces: Sequence[str | Box], family: Family, max_width: float = math.inf) -> Paragraph:
+def set_paragraph(pieces: Sequence[str | GlyphBox], family: Family, max_width: float = math.inf) -> Paragraph:
     if any(isinstance(piece, str) and OBJECT in piece for piece in pieces):
         raise missing_glyph(OBJECT)
     text = "".join(piece if isinstance(piece, str) else OBJECT for piece in pieces)
@@ -48,14 +46,16 @@ def set_paragraph(pieces: Sequence[str | Box], family: Family, max_width: float 
         for part in (*_NUMBER_PREFIX.finditer(text), *_POWER_OF_TEN.finditer(text)):
             classes[part.start() : part.end()] = ["EN"] * len(part[0])
     levels = bidi.resolve(text, classes, base or 0)
-    units = shape(text, levels, [piece for piece in pieces if isinstance(piece, Box)], family)
+    units = shape(text, levels, [piece for piece in pieces if isinstance(piece, GlyphBox)], family)
     rows = [units] if max_width == math.inf else _wrapped(text, units, family, max_width + _SLACK)
     return Paragraph([_line(text, row) for row in rows], None if base is None else base == 1)
 
 
-def _wrapped(text: str, units: list[Unit], family: Family, max_width: float) -> Iterator[list[Unit]]:
+def _wrapped(
+    text: str, units: list[ShapedUnit], family: Family, max_width: float
+) -> Iterator[list[ShapedUnit]]:
     """Fills each line as far as it goes. Spaces at a break vanish."""
-    hyphen = shape("-", [0], [], family)[0].box if SOFT_HYPHEN in text else Box()
+    hyphen = shape("-", [0], [], family)[0].box if SOFT_HYPHEN in text else GlyphBox()
     first = 0
     while True:
         width, inked, chance = 0.0, False, None
@@ -74,8 +74,8 @@ def _wrapped(text: str, units: list[Unit], family: Family, max_width: float) -> 
             return
         end = chance or _forced_break(text, units, first, i)
         row = _trimmed(text, units[first:end])
-        if end < len(units) and text[units[end].start - 1] == SOFT_HYPHEN:
-            row.append(row[-1]._replace(box=hyphen))
+        if end < len(units) and text[(at := units[end].start) - 1] == SOFT_HYPHEN:
+            row.append(row[-1]._replace(box=hyphen, source=(at - 1, at)))
         yield row
         while end < len(units) and text[units[end].start] in BREAKING_SPACES:
             end += 1
@@ -84,13 +84,13 @@ def _wrapped(text: str, units: list[Unit], family: Family, max_width: float) -> 
         first = end
 
 
-def _trimmed(text: str, row: list[Unit]) -> list[Unit]:
+def _trimmed(text: str, row: list[ShapedUnit]) -> list[ShapedUnit]:
     while len(row) > 1 and ((last := text[row[-1].start]) in BREAKING_SPACES or is_invisible(last)):
         row = row[:-1]
     return row
 
 
-def _forced_break(text: str, units: list[Unit], first: int, overflowing: int) -> int:
+def _forced_break(text: str, units: list[ShapedUnit], first: int, overflowing: int) -> int:
     """Where to cut what is longer than a line: anywhere but at a no-break space or a stop.
 
     A phrase of Thai and its kin is cut only between words, as a cut elsewhere may split a syllable.
@@ -114,11 +114,10 @@ def _needs_gap(text: str, at: int) -> bool:
     return OBJECT in pair and any(char.isalpha() and is_cjk(char) for char in pair)
 
 
-def _line(text: str, units: list[Unit]) -> Line:
+def _line(text: str, units: list[ShapedUnit]) -> TextLine:
     places, x = [0.0] * len(units), 0.0
     for i in bidi.visual_order([unit.level for unit in units]):
         x += _FORMULA_GAP if i and _needs_gap(text, units[i].start) else 0.0
         places[i] = x
         x += units[i].box.width
-    parts = [(unit.box, place) for unit, place in zip(units, places, strict=True)]
-    return Line(x, parts, [unit.box for unit in units if text[unit.start] == OBJECT])
+    return TextLine(x, units, places, [unit.box for unit in units if text[unit.start] == OBJECT])

@@ -5,32 +5,34 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import uharfbuzz as hb
 
-from animc.text.boxes import Box, Glyph, Ink
+from animc.text.boxes import Glyph, GlyphBox, Ink, Offsets
 from animc.text.characters import OBJECT, graphemes, script_group
 from animc.text.fonts import Family, Font, font_for, missing_glyph
 
 _DIGITS = re.compile("[0-9\u2007]+")
 
 
-class Unit(NamedTuple):
+class ShapedUnit(NamedTuple):
     """What a line cannot divide: a letter with its marks, a ligature or a formula."""
 
     start: int  # in the paragraph's text
     level: int
-    box: Box
+    box: GlyphBox
+    source: Offsets  # the characters that it draws; for an added hyphen, the soft hyphen
 
 
-def shape(text: str, levels: Sequence[int], formulas: Sequence[Box], family: Family) -> list[Unit]:
+def shape(text: str, levels: Sequence[int], formulas: Sequence[GlyphBox], family: Family) -> list[ShapedUnit]:
     """The paragraph's units in reading order. Each OBJECT in the text takes the next formula."""
     units = []
     waiting = iter(formulas)
     for start, end, font in _runs(text, levels, family):
         if font is None:
-            units += [Unit(i, levels[i], next(waiting)) for i in range(start, end)]
+            units += [ShapedUnit(i, levels[i], next(waiting), (i, i + 1)) for i in range(start, end)]
         else:
             units += _shape_run(text, start, end, levels[start], font, family.language)
     return units
@@ -57,7 +59,7 @@ def _runs(text: str, levels: Sequence[int], family: Family) -> Iterator[tuple[in
         yield start, at, font
 
 
-def _shape_run(text: str, start: int, end: int, level: int, font: Font, language: str) -> list[Unit]:
+def _shape_run(text: str, start: int, end: int, level: int, font: Font, language: str) -> list[ShapedUnit]:
     # Letters join across the ends of a run, for which HarfBuzz looks at five characters more.
     offset = max(start - 5, 0)
     context = text[offset : end + 5]
@@ -76,13 +78,15 @@ def _shape_run(text: str, start: int, end: int, level: int, font: Font, language
             raise missing_glyph(text[at])
         clusters.setdefault(at, []).append((info.codepoint, place.x_offset, place.y_offset, place.x_advance))
     return [
-        Unit(at, level, _box(font, tuple(glyphs), text[at] in "0123456789\u2007"))
-        for at, glyphs in sorted(clusters.items())
+        ShapedUnit(
+            at, level, _box(font, tuple(clusters[at]), text[at] in "0123456789\u2007"), (at, following)
+        )
+        for at, following in pairwise([*sorted(clusters), end])
     ]
 
 
 @lru_cache(maxsize=4096)
-def _box(font: Font, glyphs: tuple[tuple[int, int, int, int], ...], digit: bool) -> Box:
+def _box(font: Font, glyphs: tuple[tuple[int, int, int, int], ...], digit: bool) -> GlyphBox:
     natural = sum(glyph[3] for glyph in glyphs) * font.unit
     # Digits are centred in cells of one width, also in a font without tabular figures. Ligatures are not.
     width = font.digit_width if digit and natural < 1.5 * font.digit_width else natural
@@ -94,4 +98,4 @@ def _box(font: Font, glyphs: tuple[tuple[int, int, int, int], ...], digit: bool)
             inks.append(Ink(Glyph(font, number), x + dx * font.unit, dy * font.unit))
             height, depth = max(height, top + dy * font.unit), max(depth, -bottom - dy * font.unit)
         x += advance * font.unit
-    return Box(width, height, depth, (tuple(inks),) if inks else ())
+    return GlyphBox(width, height, depth, (tuple(inks),) if inks else ())

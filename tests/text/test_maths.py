@@ -132,9 +132,9 @@ def test_text_in_other_scripts():
 def test_a_changed_value_swaps_glyphs_without_a_new_layout():
     template = r"x=\frac{\val{%s}}{2}+\text{a \val{%s}}"
     zeros = block(template % ("00,0", "0"))
-    layouts = formula._set_shape.cache_info().misses
+    layouts = formula._template.cache_info().misses
     changed = block(template % ("17,4", "9"))
-    assert formula._set_shape.cache_info().misses == layouts
+    assert formula._template.cache_info().misses == layouts
     assert (changed.width, changed.height) == (zeros.width, zeros.height)
     shown = changed.clusters()
     for place, digit in ((2, "1"), (3, "7"), (5, "4"), (7, "2"), (10, "9")):

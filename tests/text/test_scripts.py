@@ -65,10 +65,10 @@ def lines_of(text, ems):
     lines, start = [], 0
 
     def count(words):
-        return len(set_paragraph([words], Family()).lines[0].parts)
+        return len(set_paragraph([words], Family()).lines[0].units)
 
     for line in set_paragraph([text], Family(), ems).lines:
-        end = max(n for n in range(start + 1, len(text) + 1) if count(text[start:n]) == len(line.parts))
+        end = max(n for n in range(start + 1, len(text) + 1) if count(text[start:n]) == len(line.units))
         lines.append(text[start:end])
         start = end + (text[end : end + 1] == " ")
     return lines

@@ -6,26 +6,23 @@ import re
 import unicodedata
 from collections.abc import Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from animc.diagnostics import did_you_mean
 from animc.text.errors import TextError
 from animc.text.maths import symbols, tree
-from animc.text.maths.tables import em_of, parse_environment, parse_lines
-from animc.text.maths.tree import Kind, Node, Row, Space, Symbol, Text
-
-if TYPE_CHECKING:
-    from animc.text.maths.parser import Parser
+from animc.text.maths.environments import em_of, parse_environment, parse_lines
+from animc.text.maths.parser import MathsParser
+from animc.text.maths.tree import AtomKind, MathsNode, MathsRow, MathsSpace, MathsText, Symbol
 
 # A handler gets the command's name without the backslash, and reads the arguments.
-_Handler = Callable[["Parser", str], Node]
+_Handler = Callable[[MathsParser, str], MathsNode]
 _HANDLERS: dict[str, _Handler] = {}
 
 _STYLES = ("displaystyle", "textstyle", "scriptstyle", "scriptscriptstyle")
 _SWITCHES = {"rm": "upright", "bf": "bold", "it": "italic", "cal": "script"}
 _BIG = {"big": 1.15, "Big": 1.65, "bigg": 2.35, "Bigg": 2.85}  # em
-_BIG_KINDS: dict[str, Kind] = {"": "ord", "l": "open", "r": "close", "m": "rel"}
-_CLASSES: dict[str, Kind] = {
+_BIG_KINDS: dict[str, AtomKind] = {"": "ord", "l": "open", "r": "close", "m": "rel"}
+_CLASSES: dict[str, AtomKind] = {
     "mathord": "ord", "mathop": "op", "mathbin": "bin", "mathrel": "rel", "mathopen": "open",
     "mathclose": "close", "mathpunct": "punct",
 }  # fmt: skip
@@ -42,7 +39,7 @@ _ADVICE = {
 }
 
 
-def parse_command(parser: Parser, token: str) -> Node:
+def parse_command(parser: MathsParser, token: str) -> MathsNode:
     name = " " if token[1:].isspace() else token[1:]
     if name in _HANDLERS:
         return _HANDLERS[name](parser, name)
@@ -81,180 +78,188 @@ def _handles(*names: str) -> Callable[[_Handler], _Handler]:
 
 
 @_handles("begin")
-def _begin(parser: Parser, name: str) -> Node:
-    return parse_environment(parser)
+def _begin(parser: MathsParser, name: str) -> MathsNode:
+    return parse_environment(parser, parser.tokens.source_of(r"\begin")[0])
 
 
 @_handles("label", "nonumber", "notag")
-def _numbering(parser: Parser, name: str) -> Node:
+def _numbering(parser: MathsParser, name: str) -> MathsNode:
     """Equations copied from a worksheet have these, but none is numbered here."""
     if name == "label":
         parser.tokens.verbatim(r"\label", r"\label{energy}")
-    return Space(0.0)
+    return MathsSpace(0.0)
 
 
 @_handles("val")
-def _value(parser: Parser, name: str) -> Node:
+def _value(parser: MathsParser, name: str) -> MathsNode:
     return parser.value()
 
 
 @_handles(*symbols.SPACES)
-def _space(parser: Parser, name: str) -> Node:
-    return Space(symbols.SPACES[name] / 18)
+def _space(parser: MathsParser, name: str) -> MathsNode:
+    return MathsSpace(symbols.SPACES[name] / 18)
 
 
 @_handles("hspace")
-def _measured_space(parser: Parser, name: str) -> Node:
+def _measured_space(parser: MathsParser, name: str) -> MathsNode:
     length = parser.tokens.verbatim(r"\hspace", r"\hspace{1em}")
     if (width := em_of(length)) is None:
         raise TextError(f'"{length}" is not a usable length', r"write it as in \hspace{1em}", r"\hspace")
-    return Space(width)
+    return MathsSpace(width)
 
 
 @_handles(*_STYLES)
-def _style(parser: Parser, name: str) -> Node:
+def _style(parser: MathsParser, name: str) -> MathsNode:
     return tree.StyleChange(_STYLES.index(name))
 
 
 @_handles(*_SWITCHES)
-def _switch(parser: Parser, name: str) -> Node:
+def _switch(parser: MathsParser, name: str) -> MathsNode:
     parser.alphabet = _SWITCHES[name]
-    return Space(0.0)
+    return MathsSpace(0.0)
 
 
 @_handles(*symbols.ALPHABETS, "operatorname")
-def _alphabet(parser: Parser, name: str) -> Node:
+def _alphabet(parser: MathsParser, name: str) -> MathsNode:
     starred = name == "operatorname" and parser.tokens.take_if("*")
     outer, parser.alphabet = parser.alphabet, symbols.ALPHABETS.get(name, "upright")
     body = parser.argument("\\" + name)
     parser.alphabet = outer
-    return Row((body,), kind="op", limits=None if starred else False) if name == "operatorname" else body
+    return MathsRow((body,), kind="op", limits=None if starred else False) if name == "operatorname" else body
 
 
 @_handles(*symbols.FUNCTIONS, *symbols.LIMIT_FUNCTIONS)
-def _function(parser: Parser, name: str) -> Node:
+def _function(parser: MathsParser, name: str) -> MathsNode:
     word = re.sub("^lim(?=.)", "lim\u2009", name)
-    return Text((word,), kind="op", limits=None if name in symbols.LIMIT_FUNCTIONS else False)
+    return MathsText((word,), kind="op", limits=None if name in symbols.LIMIT_FUNCTIONS else False)
 
 
 @_handles("bmod", "mod", "pmod")
-def _modulo(parser: Parser, name: str) -> Node:
+def _modulo(parser: MathsParser, name: str) -> MathsNode:
     if name != "pmod":
-        return Text(("mod",), kind="bin" if name == "bmod" else "rel")
-    return Row((Space(0.45), Symbol("("), Text(("mod ",)), parser.argument(r"\pmod", "{n}"), Symbol(")")))
+        return MathsText(("mod",), kind="bin" if name == "bmod" else "rel")
+    return MathsRow(
+        (MathsSpace(0.45), Symbol("("), MathsText(("mod ",)), parser.argument(r"\pmod", "{n}"), Symbol(")"))
+    )
 
 
 @_handles(*_CLASSES)
-def _classed(parser: Parser, name: str) -> Node:
-    return Row(
+def _classed(parser: MathsParser, name: str) -> MathsNode:
+    return MathsRow(
         (parser.argument("\\" + name),), kind=_CLASSES[name], limits=None if name == "mathop" else False
     )
 
 
 @_handles("frac", "dfrac", "tfrac", "cfrac", "binom", "dbinom", "tbinom")
-def _fraction(parser: Parser, name: str) -> Node:
+def _fraction(parser: MathsParser, name: str) -> MathsNode:
     above, below = (parser.argument("\\" + name, "{a}{b}") for _ in range(2))
     fraction = tree.Fraction(above, below, bar=name.endswith("frac"))
     node = fraction if fraction.bar else tree.fenced("(", fraction, ")")
     level = {"d": tree.DISPLAY, "c": tree.DISPLAY, "t": tree.TEXT}.get(name[0])
-    return node if level is None else Row((tree.StyleChange(level), node))
+    return node if level is None else MathsRow((tree.StyleChange(level), node))
 
 
 @_handles("sqrt")
-def _root(parser: Parser, name: str) -> Node:
+def _root(parser: MathsParser, name: str) -> MathsNode:
     degree = parser.optional_argument(r"\sqrt")
     return tree.Root(parser.argument(r"\sqrt"), degree)
 
 
 @_handles(*symbols.ACCENTS, *symbols.WIDE_ACCENTS)
-def _accent(parser: Parser, name: str) -> Node:
+def _accent(parser: MathsParser, name: str) -> MathsNode:
     body = parser.argument("\\" + name)
     if isinstance(body, Symbol):
-        body = Symbol({"𝑖": "𝚤", "𝑗": "𝚥"}.get(body.char, body.char))
-    wide = name in symbols.WIDE_ACCENTS or (name == "vec" and isinstance(body, Row))
+        body = Symbol({"𝑖": "𝚤", "𝑗": "𝚥"}.get(body.char, body.char), source=body.source)
+    wide = name in symbols.WIDE_ACCENTS or (name == "vec" and isinstance(body, MathsRow))
     char = symbols.ACCENTS.get(name) or symbols.WIDE_ACCENTS[name]
     return tree.Accent(body, char, wide, below=name == "underbrace", limits=name.endswith("brace"))
 
 
 @_handles("overline", "underline", "boxed", "cancel", "phantom", "hphantom", "vphantom")
-def _marked(parser: Parser, name: str) -> Node:
+def _marked(parser: MathsParser, name: str) -> MathsNode:
     return tree.Marked(parser.argument("\\" + name), name)
 
 
 @_handles("not")
-def _negated(parser: Parser, name: str) -> Node:
+def _negated(parser: MathsParser, name: str) -> MathsNode:
+    start, _ = parser.tokens.source_of(r"\not")
     body = parser.argument(r"\not", "=")
     if isinstance(body, Symbol) and len(char := unicodedata.normalize("NFC", body.char + "\u0338")) == 1:
-        return replace(body, char=char)
+        return replace(body, char=char, source=(start, parser.tokens.at))
     return tree.Marked(body, "cancel", kind=body.kind)
 
 
 @_handles("overset", "stackrel", "underset")
-def _stacked(parser: Parser, name: str) -> Node:
+def _stacked(parser: MathsParser, name: str) -> MathsNode:
     note, body = (parser.argument("\\" + name, "{!}{=}") for _ in range(2))
     below, above = (note, None) if name == "underset" else (None, note)
     kind = "rel" if name == "stackrel" else body.kind
-    return tree.Scripts(Row((body,), limits=True), below, above, kind=kind)
+    return tree.Scripts(MathsRow((body,), limits=True), below, above, kind=kind)
 
 
 @_handles("substack")
-def _substack(parser: Parser, name: str) -> Node:
+def _substack(parser: MathsParser, name: str) -> MathsNode:
     if not parser.tokens.take_if("{"):
         raise TextError(r"\substack lacks an argument", r"write it as in \substack{a \\ b}", r"\substack")
     start = parser.tokens.at - 1
-    lines = parse_lines(parser, tree.Table((), "c", (0.5,), tree.SCRIPT))
+    lines = parse_lines(parser, tree.MathsTable((), "c", (0.5,), tree.SCRIPT))
     parser.tokens.close(start)
     return lines
 
 
 @_handles("xrightarrow", "xleftarrow")
-def _long_arrow(parser: Parser, name: str) -> Node:
+def _long_arrow(parser: MathsParser, name: str) -> MathsNode:
     below = parser.optional_argument("\\" + name)
     return tree.LongArrow("→" if "right" in name else "←", below, parser.argument("\\" + name), kind="rel")
 
 
-def _delimiter(parser: Parser, command: str) -> str:
+def _delimiter(
+    parser: MathsParser, command: str, kind: AtomKind, size: float | None = None
+) -> tree.Delimiter:
     token = parser.tokens.take()
     char = (
         symbols.names().get(token[1:]) if token.startswith("\\") else {"<": "⟨", ">": "⟩"}.get(token, token)
     )
     if token == ".":
-        return ""
+        return tree.Delimiter("", size, kind=kind)
     if not char or char not in symbols.DELIMITERS or token in ("{", "}"):
         hint = rf'write it as in {command}( or {command}\{{, or "{command}." for none'
         raise TextError(f"{command} must be followed by a bracket", hint, command)
-    return char
+    return tree.Delimiter(char, size, kind=kind, source=parser.tokens.source_of(token))
 
 
 @_handles("left")
-def _fenced(parser: Parser, name: str) -> Node:
-    items: list[Node] = [tree.Delimiter(_delimiter(parser, r"\left"), kind="open"), *parser.row().items]
+def _fenced(parser: MathsParser, name: str) -> MathsNode:
+    items: list[MathsNode] = [_delimiter(parser, r"\left", "open"), *parser.row().items]
     while parser.tokens.take_if(r"\middle"):
-        items += [tree.Delimiter(_delimiter(parser, r"\middle"), kind="rel"), *parser.row().items]
+        items += [_delimiter(parser, r"\middle", "rel"), *parser.row().items]
     if not parser.tokens.take_if(r"\right"):
         raise TextError(r"\left has no \right", r'add "\right)", or "\right." for no bracket', r"\left")
-    return Row((*items, tree.Delimiter(_delimiter(parser, r"\right"), kind="close")), kind="inner")
+    return MathsRow((*items, _delimiter(parser, r"\right", "close")), kind="inner")
 
 
 @_handles(*(size + side for size in _BIG for side in _BIG_KINDS))
-def _big(parser: Parser, name: str) -> Node:
+def _big(parser: MathsParser, name: str) -> MathsNode:
     size = name.rstrip("lrm")
-    return tree.Delimiter(_delimiter(parser, "\\" + name), _BIG[size], kind=_BIG_KINDS[name[len(size) :]])
+    return _delimiter(parser, "\\" + name, _BIG_KINDS[name[len(size) :]], _BIG[size])
 
 
 @_handles(*_TEXTS)
-def _text(parser: Parser, name: str) -> Node:
+def _text(parser: MathsParser, name: str) -> MathsNode:
     tokens = parser.tokens
     if not tokens.take_if("{"):
         raise TextError(f"\\{name} needs an argument in braces", f"write \\{name}{{words}}", "\\" + name)
     start, depth = tokens.at - 1, 0
-    parts: list[str | Node] = []
+    parts: list[str | MathsNode] = []
+    sources = []
     while (token := tokens.take_any()) != "}" or depth:
         if not token:
             raise tokens.unclosed(start)
         if token in ("{", "}"):
             depth += 1 if token == "{" else -1
-        elif token == "$":
+            continue
+        sources.append(tokens.source_of(token))
+        if token == "$":
             parts.append(parser.row(until="$"))
             if not tokens.take_if("$"):
                 raise TextError(f'a "$" in \\{name} has no partner', r'write "\$" to show one', "\\" + name)
@@ -262,12 +267,18 @@ def _text(parser: Parser, name: str) -> Node:
             parts.append(_command_in_text(parser, token))
         else:
             parts.append({"~": "\xa0", "\n": " ", "\r": " ", "\t": " "}.get(token, token))
-    return Text(
-        tuple(parts), name == "textbf", name in ("textit", "emph"), name == "texttt", name == "textsf"
+            parser.in_words.add(tokens.at - 1)
+    return MathsText(
+        tuple(parts),
+        name == "textbf",
+        name in ("textit", "emph"),
+        name == "texttt",
+        name == "textsf",
+        tuple(sources),
     )
 
 
-def _command_in_text(parser: Parser, token: str) -> str | Node:
+def _command_in_text(parser: MathsParser, token: str) -> str | MathsNode:
     name = token[1:]
     if name in ("{", "}", "%", "$", "&", "#", "_", " "):
         return name
@@ -276,4 +287,4 @@ def _command_in_text(parser: Parser, token: str) -> str | Node:
     if name in _HANDLERS and name not in (*_TEXTS, *symbols.SPACES, "val"):
         raise TextError(f"{token} cannot be used inside text", "close the text's brace before it", token)
     with parser.tokens.nested():
-        return parse_command(parser, token)
+        return parser.command(token)

@@ -5,21 +5,21 @@ from __future__ import annotations
 import math
 from itertools import accumulate, cycle
 
-from animc.text.boxes import Box, Ink, Polygon, arranged, raised, rule
+from animc.text.boxes import GlyphBox, Ink, InkPolygon, arranged, raised, rule
 from animc.text.fonts import Font
 from animc.text.maths.font import constant, tall
-from animc.text.maths.tree import DISPLAY, SCRIPT, Table
+from animc.text.maths.tree import DISPLAY, SCRIPT, MathsTable
 
 _LINE = 0.055  # thickness of bars and frames
 _FRACTION_MARGIN = 0.1
 _FRACTION_OVERHANG = 0.06
 
 
-def on_axis(box: Box) -> Box:
+def on_axis(box: GlyphBox) -> GlyphBox:
     return raised(box, constant("AXIS_HEIGHT") - (box.height - box.depth) / 2)
 
 
-def fraction(above: Box, below: Box, bar: bool, display: bool) -> Box:
+def fraction(above: GlyphBox, below: GlyphBox, bar: bool, display: bool) -> GlyphBox:
     axis = constant("AXIS_HEIGHT")
     # The display shifts leave room for descenders, so that neighbouring fractions share baselines.
     up, down, gap = (0.67, 0.68, 0.13) if display else (0.44, 0.38, 0.07)
@@ -32,7 +32,7 @@ def fraction(above: Box, below: Box, bar: bool, display: bool) -> Box:
     return arranged(width, parts)
 
 
-def root(font: Font, body: Box, degree: Box | None, display: bool) -> Box:
+def root(font: Font, body: GlyphBox, degree: GlyphBox | None, display: bool) -> GlyphBox:
     thickness = constant("RADICAL_RULE_THICKNESS")
     gap = 0.14 if display else constant("RADICAL_VERTICAL_GAP")
     needed = body.height + body.depth + gap + thickness
@@ -50,7 +50,9 @@ def root(font: Font, body: Box, degree: Box | None, display: bool) -> Box:
     return arranged(x + sign.width + roof.width + 0.04, parts)
 
 
-def with_limits(base: Box, below: Box | None, above: Box | None, slant: float = 0.0) -> Box:
+def with_limits(
+    base: GlyphBox, below: GlyphBox | None, above: GlyphBox | None, slant: float = 0.0
+) -> GlyphBox:
     width = max(box.width for box in (base, below, above) if box is not None)
     parts = [(base, (width - base.width) / 2, 0.0)]
     if below is not None:
@@ -62,10 +64,12 @@ def with_limits(base: Box, below: Box | None, above: Box | None, slant: float = 
     return arranged(width, parts)
 
 
-def marked(body: Box, mark: str) -> Box:
+def marked(body: GlyphBox, mark: str) -> GlyphBox:
     width, height, depth, _ = body
     if mark.endswith("phantom"):
-        return Box(width * (mark != "vphantom"), height * (mark != "hphantom"), depth * (mark != "hphantom"))
+        return GlyphBox(
+            width * (mark != "vphantom"), height * (mark != "hphantom"), depth * (mark != "hphantom")
+        )
     if mark == "boxed":
         return _framed(body)
     if mark == "cancel":
@@ -75,7 +79,7 @@ def marked(body: Box, mark: str) -> Box:
     return arranged(width, [(body, 0.0, 0.0), (rule(max(width - 0.04, 0.0), _LINE), 0.02, y)])
 
 
-def _framed(body: Box) -> Box:
+def _framed(body: GlyphBox) -> GlyphBox:
     margin = 0.3
     width, height = body.width + 2 * margin, body.height + body.depth + 2 * margin
     across, upright = rule(width, _LINE), rule(_LINE, height)
@@ -88,7 +92,7 @@ def _framed(body: Box) -> Box:
     return arranged(width, [(body, margin, 0.0), (arranged(width, sides).fused(), 0.0, -body.depth - margin)])
 
 
-def _stroke(left: float, bottom: float, right: float, top: float) -> Box:
+def _stroke(left: float, bottom: float, right: float, top: float) -> GlyphBox:
     run, rise = right - left, top - bottom
     half = _LINE / 2 / max(math.sqrt(run * run + rise * rise), _LINE)
     dx, dy = rise * half, -run * half
@@ -98,10 +102,10 @@ def _stroke(left: float, bottom: float, right: float, top: float) -> Box:
         (right - dx, top - dy),
         (left - dx, bottom - dy),
     )
-    return Box(right, top + _LINE, _LINE - bottom, ((Ink(Polygon(corners)),),))
+    return GlyphBox(right, top + _LINE, _LINE - bottom, ((Ink(InkPolygon(corners)),),))
 
 
-def grid(cells: list[list[Box]], table: Table) -> Box:
+def grid(cells: list[list[GlyphBox]], table: MathsTable) -> GlyphBox:
     count = max(len(table.align) * bool(table.bars), *map(len, cells))
     widths = [max((row[i].width for row in cells if i < len(row)), default=0.0) for i in range(count)]
     gaps = [gap for gap, _ in zip(cycle(table.gaps), widths)]
@@ -116,9 +120,10 @@ def grid(cells: list[list[Box]], table: Table) -> Box:
         edges.append(baseline - padding - max(0.25, *(cell.depth for cell in row)) - skip)
         for cell, left, own, align in zip(row, lefts, widths, cycle(table.align), strict=False):
             parts.append((cell, left + (own - cell.width) * "lcr".index(align) / 2, baseline))
-    parts += [(rule(width, _LINE), 0.0, edges[row] - _LINE / 2) for row in table.lines]
-    for column in table.bars:
+    for line, source in zip(table.lines, table.line_sources, strict=True):
+        parts.append((rule(width, _LINE).with_source(source), 0.0, edges[line] - _LINE / 2))
+    for column, source in zip(table.bars, table.bar_sources, strict=True):
         x = min(max(lefts[column] - (gaps[0] + _LINE) / 2, 0.0), width - _LINE)
-        parts.append((rule(_LINE, -edges[-1]), x, edges[-1]))
+        parts.append((rule(_LINE, -edges[-1]).with_source(source), x, edges[-1]))
     trim = -_LINE / 2 if table.lines or table.bars else padding
     return on_axis(arranged(width, parts)._replace(height=-trim, depth=-edges[-1] - trim))

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import uharfbuzz as hb
 
-from animc.text.boxes import Box, Glyph, Ink
+from animc.text.boxes import Glyph, GlyphBox, Ink
 from animc.text.fonts import MATHS, Font, bundled
 
 _KERN_SHARE = 0.7  # the full amount lets upright subscripts touch their letter
@@ -33,9 +33,9 @@ def script_form(glyph_char: str, depth: int) -> int:
     return buffer.glyph_infos[0].codepoint
 
 
-def glyph_box(font: Font, glyph: int) -> Box:
+def glyph_box(font: Font, glyph: int) -> GlyphBox:
     left, bottom, right, top = font.extents(glyph)
-    return Box(font.advance(glyph), top, -bottom, ((Ink(Glyph(font, glyph)),),) if left != right else ())
+    return GlyphBox(font.advance(glyph), top, -bottom, ((Ink(Glyph(font, glyph)),),) if left != right else ())
 
 
 def italic_correction(font: Font, glyph: int) -> float:
@@ -60,7 +60,7 @@ def sizes(font: Font, char: str, direction: str) -> list[tuple[int, float]]:
     return [(variant.glyph, variant.advance * font.unit) for variant in variants] or [(glyph, 0.0)]
 
 
-def tall(font: Font, char: str, length: float) -> Box:
+def tall(font: Font, char: str, length: float) -> GlyphBox:
     """The character at least `length` tall, if the font can make it so."""
     ready = sizes(font, char, "TTB")
     glyph = next((glyph for glyph, own in ready if own >= length), None)
@@ -68,10 +68,10 @@ def tall(font: Font, char: str, length: float) -> Box:
         return glyph_box(font, glyph or ready[-1][0])
     inks = tuple(Ink(Glyph(font, part), 0.0, at - font.extents(part)[1]) for part, at in parts)
     height = inks[-1].y + font.extents(parts[-1][0])[3]
-    return Box(max(font.advance(part) for part, _ in parts), height, 0.0, (inks,))
+    return GlyphBox(max(font.advance(part) for part, _ in parts), height, 0.0, (inks,))
 
 
-def wide(font: Font, char: str, length: float) -> Box:
+def wide(font: Font, char: str, length: float) -> GlyphBox:
     """The character about `length` wide, in a box that fits its ink."""
     ready = sizes(font, char, "LTR")
     parts = _assembly(font, char, "LTR", length) if length > ready[0][1] else []
@@ -80,7 +80,7 @@ def wide(font: Font, char: str, length: float) -> Box:
     left, right = _span(font, parts)
     extents = [font.extents(part) for part, _ in parts]
     inks = tuple(Ink(Glyph(font, part), at - left) for part, at in parts)
-    return Box(right - left, max(e[3] for e in extents), -min(e[1] for e in extents), (inks,))
+    return GlyphBox(right - left, max(e[3] for e in extents), -min(e[1] for e in extents), (inks,))
 
 
 def _span(font: Font, parts: list[tuple[int, float]]) -> tuple[float, float]:

@@ -4,14 +4,19 @@ from __future__ import annotations
 
 import re
 from functools import lru_cache
+from itertools import groupby
+from typing import NamedTuple
 
-from animc.text.boxes import Box, Glyph, Ink
+from animc.text.boxes import Glyph, GlyphBox, Ink, Offsets
 from animc.text.errors import TextError
 from animc.text.fonts import MATHS, Family, bundled
-from animc.text.maths.commands import is_command
-from animc.text.maths.parser import Parser
-from animc.text.maths.typeset import Style, Typesetter
+from animc.text.maths.commands import is_command, parse_command
+from animc.text.maths.environments import parse_lines
+from animc.text.maths.parser import MathsParser
+from animc.text.maths.tokens import LatexTokens
+from animc.text.maths.typeset import MathsStyle, Typesetter
 from animc.text.numerals import marks_of
+from animc.text.words import split_words
 
 _SCALE = 1.08  # makes the maths font's letters as tall as the text font's
 _COMMAND = re.compile(r"\\val[ \t\r\n]*\{([^{}]*)\}|\\.", re.DOTALL)
@@ -19,32 +24,58 @@ _DIGIT = re.compile("[0-9]")
 _ESCAPES = {"\a": "a", "\b": "b", "\t": "t", "\v": "v", "\f": "f", "\r": "r", "\x1b": "e"}
 
 
-def set_formula(latex: str, family: Family) -> Box:
-    digits: list[str] = []
+class _Template(NamedTuple):
+    """A typeset formula with 0 for each live digit, so that its offsets hold for any digits."""
+
+    box: GlyphBox
+    in_words: frozenset[int]  # offsets of the characters that form words and numbers
+
+
+def set_formula(latex: str, family: Family) -> GlyphBox:
+    zeroed, digits = _without_live_digits(latex)
+    box = _template(zeroed, family).box
+    if not digits:
+        return box
+    font = bundled(MATHS, family.bold)
+    glyphs: dict[Offsets | None, Glyph] = {(at, at + 1): Glyph(font, font.glyph(latex[at])) for at in digits}
+    clusters = [
+        (Ink(glyph, *cluster[0][1:]),) if (glyph := glyphs.get(cluster[0].source)) else cluster
+        for cluster in box.clusters
+    ]
+    return box._replace(clusters=tuple(clusters))
+
+
+def split_formula(latex: str, family: Family) -> list[str]:
+    """The whole formula, cut into LaTeX's tokens, except that its words and numbers stay whole."""
+    in_words = _template(_without_live_digits(latex)[0], family).in_words
+    parts: list[str] = []
+    for is_words, run in groupby(range(len(latex)), in_words.__contains__):
+        text = "".join(latex[at] for at in run)
+        parts += split_words(text) if is_words else iter(LatexTokens(text).take_any, "")
+    return parts
+
+
+def _without_live_digits(latex: str) -> tuple[str, list[int]]:
+    """The formula with 0 for each live digit, and the offsets of those."""
+    digits: list[int] = []
 
     def with_zeros(command: re.Match[str]) -> str:
         if command[1] is None:
             return command[0]
-        digits.extend(_DIGIT.findall(command[1]))
+        digits.extend([at for at in range(*command.span(1)) if "0" <= latex[at] <= "9"])
         return _DIGIT.sub("0", command[0])
 
-    box = _set_shape(_COMMAND.sub(with_zeros, latex), family)
-    if not digits:
-        return box
-    font = bundled(MATHS, family.bold)
-    glyphs = [Glyph(font, font.glyph(digit)) for digit in digits]
-    clusters = tuple(
-        tuple([ink if ink.digit is None else Ink(glyphs[ink.digit], *ink[1:]) for ink in cluster])
-        for cluster in box.clusters
-    )
-    return box._replace(clusters=clusters)
+    return _COMMAND.sub(with_zeros, latex), digits
 
 
 @lru_cache(maxsize=512)
-def _set_shape(latex: str, family: Family) -> Box:
+def _template(latex: str, family: Family) -> _Template:
     _refuse_swallowed_backslashes(latex)
-    decimal_comma = marks_of(family.language).decimal == ","
-    return Typesetter(family).box(Parser(latex, decimal_comma).formula(), Style()).scaled(_SCALE)
+    parser = MathsParser(latex, marks_of(family.language).decimal == ",", parse_command)
+    node = parse_lines(parser)
+    if parser.tokens.peek():
+        raise parser.tokens.stray()
+    return _Template(Typesetter(family).box(node, MathsStyle()).scaled(_SCALE), frozenset(parser.in_words))
 
 
 def _refuse_swallowed_backslashes(latex: str) -> None:

@@ -4,57 +4,57 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections.abc import Callable
 from dataclasses import replace
 
+from animc.text.boxes import Offsets
 from animc.text.errors import TextError
 from animc.text.maths import symbols, tree
-from animc.text.maths.commands import parse_command
-from animc.text.maths.tables import parse_lines
-from animc.text.maths.tokens import ENDINGS, Tokens
-from animc.text.maths.tree import Node, Row, Symbol
+from animc.text.maths.tokens import ENDINGS, LatexTokens
+from animc.text.maths.tree import MathsNode, MathsRow, Symbol
 
 _DECIMAL_COMMA = re.compile(r"(?<![\d,])\d+,\d+(?!,?\d)")
 
 
-class Parser:
-    def __init__(self, source: str, decimal_comma: bool) -> None:
-        self.tokens = Tokens(source)
+class MathsParser:
+    """Reads groups, scripts and symbols. `parse_command` reads a command's arguments, given its token."""
+
+    def __init__(
+        self, source: str, decimal_comma: bool, parse_command: Callable[[MathsParser, str], MathsNode]
+    ) -> None:
+        self._parse_command = parse_command
+        self.tokens = LatexTokens(source)
         self.alphabet = "normal"
         self.in_table = False
-        self._live_digits = 0
+        self.in_words: set[int] = set()  # offsets of the characters that form words and numbers
         numbers = _DECIMAL_COMMA.finditer(source) if decimal_comma else ()
         self._decimal_commas = {number.start() + number[0].index(",") for number in numbers}
 
-    def formula(self) -> Node:
-        node = parse_lines(self)
-        if self.tokens.peek():
-            raise self.tokens.stray()
-        return node
-
-    def row(self, until: str = "") -> Row:
-        items: list[Node] = []
+    def row(self, until: str = "") -> MathsRow:
+        items: list[MathsNode] = []
         alphabet, numerator = self.alphabet, None
         while not self._ends_row(token := self.tokens.peek()) and token != until:
             if token in (r"\over", r"\choose"):
                 if numerator is not None:
                     raise TextError(f"a second {token} is ambiguous", r"use \frac{a}{b}", token)
-                numerator, items = (Row(tuple(items)), self.tokens.take() == r"\over"), []
+                numerator, items = MathsRow(tuple(items)), []
+                has_bar, source = token == r"\over", self.tokens.source_of(self.tokens.take())
             else:
-                items.append(self._with_scripts(Row() if token in ("^", "_", "'") else self.atom()))
+                items.append(self._with_scripts(MathsRow() if token in ("^", "_", "'") else self.atom()))
         self.alphabet = alphabet
         if numerator is None:
-            return Row(tuple(items))
-        fraction = tree.Fraction(numerator[0], Row(tuple(items)), bar=numerator[1])
-        return Row((fraction if fraction.bar else tree.fenced("(", fraction, ")"),))
+            return MathsRow(tuple(items))
+        fraction = tree.Fraction(numerator, MathsRow(tuple(items)), bar=has_bar, source=source)
+        return MathsRow((fraction if has_bar else tree.fenced("(", fraction, ")", source, source),))
 
-    def argument(self, command: str, example: str = "{x}") -> Node:
+    def argument(self, command: str, example: str = "{x}") -> MathsNode:
         if self._ends_row(token := self.tokens.peek()) or token in ("^", "_"):
             raise TextError(f"{command} lacks an argument", f"write it as in {command}{example}", command)
         node = self.atom(whole_word=False)
-        lone = node.items[0] if isinstance(node, Row) and len(node.items) == 1 else None
+        lone = node.items[0] if isinstance(node, MathsRow) and len(node.items) == 1 else None
         return lone if isinstance(lone, Symbol) and node.kind == "ord" else node
 
-    def optional_argument(self, command: str) -> Node | None:
+    def optional_argument(self, command: str) -> MathsNode | None:
         if not self.tokens.take_if("["):
             return None
         node = self.row(until="]")
@@ -62,42 +62,55 @@ class Parser:
             raise TextError(f'the "[" after {command} is never closed', 'add a "]"', command)
         return node
 
-    def value(self) -> tree.Value:
-        value = tree.Value(self.tokens.verbatim(r"\val", r"\val{x:.1f}"), self._live_digits)
-        self._live_digits += len(re.findall("[0-9]", value.text))
-        return value
+    def value(self) -> tree.LiveValue:
+        text = self.tokens.verbatim(r"\val", r"\val{x:.1f}")
+        end = self.tokens.at - 1
+        self.in_words.update(range(end - len(text), end))
+        return tree.LiveValue(text, end - len(text))
 
-    def atom(self, whole_word: bool = True) -> Node:
+    def command(self, token: str) -> MathsNode:
+        """Reads the command that has just been taken. It is the source of whatever has no other."""
+        source = self.tokens.source_of(token)
+        node = self._parse_command(self, token)
+        return node if node.source else replace(node, source=source)
+
+    def atom(self, whole_word: bool = True) -> MathsNode:
         token = self.tokens.take()
-        start = self.tokens.at - len(token)
+        start, _ = source = self.tokens.source_of(token)
         with self.tokens.nested():
             if token == "{":
                 group = self.row()
                 self.tokens.close(start)
                 return group
             if token.startswith("\\"):
-                return parse_command(self, token)
+                return self.command(token)
         if token in "~\xa0":
-            return tree.Space(symbols.SPACES[" "] / 18)
+            return tree.MathsSpace(symbols.SPACES[" "] / 18)
         if start in self._decimal_commas:
-            return Symbol(",")
+            self.in_words.add(start)
+            return Symbol(",", source=source)
         if symbols.is_word_letter(token):
             while whole_word and _continues_word(self.tokens.source[self.tokens.at : self.tokens.at + 1]):
                 token += self.tokens.take_any()
-            return tree.Text((token,), bold="bold" in self.alphabet, slanted="italic" in self.alphabet)
-        return self.symbol(symbols.TYPED.get(token, token))
+            self.in_words.update(range(start, self.tokens.at))
+            bold, slanted = "bold" in self.alphabet, "italic" in self.alphabet
+            return tree.MathsText((token,), bold, slanted, sources=tree.each_character(start, self.tokens.at))
+        # An argument without braces stands alone: there is no 12 in \frac12.
+        if whole_word and (token in "0123456789." or (self.alphabet == "upright" and token.isalpha())):
+            self.in_words.add(start)
+        return self.symbol(symbols.TYPED.get(token, token), source=source)
 
-    def symbol(self, char: str, name: str = "") -> Symbol:
+    def symbol(self, char: str, name: str = "", source: Offsets | None = None) -> Symbol:
         kind = symbols.kind_of(char, name)
         limits = None if kind == "op" and char not in symbols.INTEGRALS else False
-        return Symbol(symbols.in_alphabet(char, self.alphabet), kind=kind, limits=limits)
+        return Symbol(symbols.in_alphabet(char, self.alphabet), kind=kind, limits=limits, source=source)
 
     def _ends_row(self, token: str) -> bool:
         return token in ENDINGS and (token != "&" or self.in_table)
 
-    def _with_scripts(self, base: Node) -> Node:
-        scripts: dict[str, Node] = {}
-        primes: tuple[Node, ...] = ()
+    def _with_scripts(self, base: MathsNode) -> MathsNode:
+        scripts: dict[str, MathsNode] = {}
+        primes: tuple[MathsNode, ...] = ()
         start = self.tokens.at
         while (token := self.tokens.peek()) in ("^", "_", "'", "′", r"\limits", r"\nolimits"):
             self.tokens.take()
@@ -114,16 +127,16 @@ class Parser:
             elif token == place:
                 scripts[place] = self.argument(token, "{2}")
             else:
-                primes += (Symbol("′"),)
+                primes += (Symbol("′", source=self.tokens.source_of(token)),)
         above = scripts.get("^")
         if primes:
-            above = Row(primes if above is None else (*primes, above))
+            above = MathsRow(primes if above is None else (*primes, above))
         if isinstance(above, Symbol) and above.char == "∘" and "_" not in scripts:
-            return Row((base, Symbol("°")))
+            return MathsRow((base, Symbol("°", source=above.source)))
         if above is None and not scripts:
             return base
-        if isinstance(base, tree.Space | tree.StyleChange):
-            base = Row((base,))
+        if isinstance(base, tree.MathsSpace | tree.StyleChange):
+            base = MathsRow((base,))
         return tree.Scripts(base, scripts.get("_"), above, kind=base.kind)
 
 

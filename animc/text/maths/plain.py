@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 
 from animc.text.maths import symbols
-from animc.text.maths.tables import ROW_SPACING
-from animc.text.maths.tokens import Tokens
+from animc.text.maths.environments import ROW_SPACING
+from animc.text.maths.tokens import LatexTokens
 
 _RAISED = dict(zip("0123456789+-−=()ni∘′", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁼⁽⁾ⁿⁱ°′", strict=True))
 _LOWERED = dict(zip("0123456789", "₀₁₂₃₄₅₆₇₈₉", strict=True))
@@ -19,21 +19,21 @@ _SIMPLE = re.compile(r"[\w.,°′\u0300-\u036f]*")
 
 def plain_maths(latex: str) -> str:
     r"""`\frac{v_0^2}{2g}` gives `v₀²/(2g)`. The formula has been typeset, so it is well formed."""
-    return " ".join(_row(Tokens(latex), "").split())
+    return " ".join(_row(LatexTokens(latex), "").split())
 
 
-def _row(tokens: Tokens, closing: str) -> str:
+def _row(tokens: LatexTokens, closing: str) -> str:
     text = ""
     while (token := tokens.take_any()) not in ("", closing):
         text += _item(token, tokens)
     return text
 
 
-def _argument(tokens: Tokens) -> str:
+def _argument(tokens: LatexTokens) -> str:
     return _item(tokens.take(), tokens)
 
 
-def _item(token: str, tokens: Tokens) -> str:
+def _item(token: str, tokens: LatexTokens) -> str:
     if token == "{":
         return _row(tokens, "}")
     if token in ("^", "_"):

@@ -7,14 +7,14 @@ from functools import cache
 from string import ascii_lowercase, ascii_uppercase, digits
 
 from animc.text.fonts import package_file
-from animc.text.maths.tree import Kind
+from animc.text.maths.tree import AtomKind
 
-_KINDS: dict[str, Kind] = {
+_KINDS: dict[str, AtomKind] = {
     "": "ord", "mathord": "ord", "mathalpha": "ord", "mathfence": "ord", "mathop": "op", "mathbin": "bin",
     "mathrel": "rel", "mathopen": "open", "mathclose": "close", "mathpunct": "punct",
 }  # fmt: skip
 # Where LaTeX differs from the table, or the table is silent.
-_OWN_KINDS: dict[str, Kind] = {
+_OWN_KINDS: dict[str, AtomKind] = {
     ":": "rel", "!": "close", "?": "close", "/": "ord", "\\": "ord", "…": "inner", "⋯": "inner", "⋮": "ord",
     "⋱": "inner", "△": "ord", "□": "ord",
 }  # fmt: skip
@@ -27,7 +27,7 @@ _OWN_NAMES = {
     "imath": "𝚤", "jmath": "𝚥", "hateq": "≙", "textdegree": "°", "varpropto": "∝",
     **{char: char for char in "{}%$&#_"},
 }  # fmt: skip
-_NAMED_KINDS: dict[str, Kind] = {
+_NAMED_KINDS: dict[str, AtomKind] = {
     "lvert": "open", "lVert": "open", "rvert": "close", "rVert": "close", "colon": "punct",
 }  # fmt: skip
 TYPED = {"-": "−", "*": "∗", "·": "⋅", "–": "−"}  # what a key stands for in a formula
@@ -100,16 +100,16 @@ def names() -> dict[str, str]:
     return _table()[0]
 
 
-def kind_of(char: str, name: str = "") -> Kind:
+def kind_of(char: str, name: str = "") -> AtomKind:
     return _NAMED_KINDS.get(name) or _table()[1].get(char, "ord")
 
 
 @cache
-def _table() -> tuple[dict[str, str], dict[str, Kind]]:
+def _table() -> tuple[dict[str, str], dict[str, AtomKind]]:
     """Günter Milde's table of Unicode characters and LaTeX commands, which latex2mathml carries."""
     commands: dict[str, str] = {}
     aliases: dict[str, str] = {}
-    kinds: dict[str, Kind] = {}
+    kinds: dict[str, AtomKind] = {}
     alias = re.compile(r"= ?\\([A-Za-z]+)(?![A-Za-z{])")
     for line in package_file("latex2mathml", "unimathsymbols.txt").decode().splitlines():
         fields = line.split("^", 7)

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from animc.text.boxes import Offsets
 from animc.text.errors import TextError
 
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|.|\Z", re.DOTALL)
@@ -23,7 +24,7 @@ _STRAYS = {
 ENDINGS = frozenset({"", *_STRAYS})  # the tokens that end a row of symbols; "" is the end of the formula
 
 
-class Tokens:
+class LatexTokens:
     def __init__(self, source: str) -> None:
         self.source = source
         self.at = 0
@@ -45,6 +46,10 @@ class Tokens:
 
     def take_if(self, token: str) -> bool:
         return self.peek() == token and bool(self.take())
+
+    def source_of(self, token: str) -> Offsets:
+        """Where the token is that has just been taken."""
+        return self.at - len(token), self.at
 
     def skip(self, pattern: re.Pattern[str]) -> str:
         """Passes over what the pattern matches here, and returns it."""

@@ -2,113 +2,132 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
+from animc.text.boxes import Offsets
+
 # TeX's classes of atom, which decide the spaces between neighbours.
-Kind = Literal["ord", "op", "bin", "rel", "open", "close", "punct", "inner"]
+AtomKind = Literal["ord", "op", "bin", "rel", "open", "close", "punct", "inner"]
 DISPLAY, TEXT, SCRIPT, SCRIPT_SCRIPT = range(4)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Node:
-    kind: Kind = "ord"
+class MathsNode:
+    kind: AtomKind = "ord"
     limits: bool | None = False  # whether scripts go above and below; None: in display style only
+    # The LaTeX behind what the node itself draws, such as a fraction's bar. None leaves it to the parent.
+    source: Offsets | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True)
-class Symbol(Node):
+class Symbol(MathsNode):
     char: str
 
 
 @dataclass(frozen=True)
-class Row(Node):
-    items: tuple[Node, ...] = ()
+class MathsRow(MathsNode):
+    items: tuple[MathsNode, ...] = ()
 
 
 @dataclass(frozen=True)
-class Space(Node):
+class MathsSpace(MathsNode):
     width: float  # em
 
 
 @dataclass(frozen=True)
-class StyleChange(Node):
+class StyleChange(MathsNode):
     level: int  # for the rest of the row
 
 
 @dataclass(frozen=True)
-class Delimiter(Node):
+class Delimiter(MathsNode):
     char: str  # empty for none
     size: float | None = None  # em; None fits the rest of the row
 
 
 @dataclass(frozen=True)
-class Scripts(Node):
-    base: Node
-    below: Node | None
-    above: Node | None
+class Scripts(MathsNode):
+    base: MathsNode
+    below: MathsNode | None
+    above: MathsNode | None
 
 
 @dataclass(frozen=True)
-class Fraction(Node):
-    numerator: Node
-    denominator: Node
+class Fraction(MathsNode):
+    numerator: MathsNode
+    denominator: MathsNode
     bar: bool = True
 
 
 @dataclass(frozen=True)
-class Root(Node):
-    body: Node
-    degree: Node | None
+class Root(MathsNode):
+    body: MathsNode
+    degree: MathsNode | None
 
 
 @dataclass(frozen=True)
-class Accent(Node):
-    body: Node
+class Accent(MathsNode):
+    body: MathsNode
     char: str
     wide: bool = False
     below: bool = False
 
 
 @dataclass(frozen=True)
-class Marked(Node):
-    body: Node
+class Marked(MathsNode):
+    body: MathsNode
     mark: str  # the command's name: overline, boxed, cancel, phantom and the like
 
 
 @dataclass(frozen=True)
-class LongArrow(Node):
+class LongArrow(MathsNode):
     char: str
-    below: Node | None
-    above: Node
+    below: MathsNode | None
+    above: MathsNode
 
 
 @dataclass(frozen=True)
-class Table(Node):
-    rows: tuple[tuple[Node, ...], ...]
+class MathsTable(MathsNode):
+    rows: tuple[tuple[MathsNode, ...], ...]
     align: str  # l, c or r for each column, repeating
     gaps: tuple[float, ...]  # em after each column, repeating
     level: int
     bars: tuple[int, ...] = ()  # the columns that have a line before them
     lines: tuple[int, ...] = ()  # the rows that have a line above them
     skips: tuple[float, ...] = ()  # extra em below each row
+    bar_sources: tuple[Offsets, ...] = ()
+    line_sources: tuple[Offsets, ...] = ()
 
 
 @dataclass(frozen=True)
-class Value(Node):
+class LiveValue(MathsNode):
     text: str
-    first_digit: int  # how many live digits come before it in the formula
+    start: int  # the offset of the text in the LaTeX
 
 
 @dataclass(frozen=True)
-class Text(Node):
-    parts: tuple[str | Node, ...]
+class MathsText(MathsNode):
+    parts: tuple[str | MathsNode, ...]
     bold: bool = False
     slanted: bool = False
     mono: bool = False
     sans: bool = False
+    # For each character of the parts, where a node counts as one. Without them, all have the node's source.
+    sources: tuple[Offsets, ...] = ()
 
 
-def fenced(left: str, body: Node, right: str) -> Row:
+def fenced(
+    left: str,
+    body: MathsNode,
+    right: str,
+    left_source: Offsets | None = None,
+    right_source: Offsets | None = None,
+) -> MathsRow:
     """The body between brackets that fit it."""
-    return Row((Delimiter(left, kind="open"), body, Delimiter(right, kind="close")), kind="inner")
+    opening = Delimiter(left, kind="open", source=left_source)
+    return MathsRow((opening, body, Delimiter(right, kind="close", source=right_source)), kind="inner")
+
+
+def each_character(start: int, end: int) -> tuple[Offsets, ...]:
+    return tuple((at, at + 1) for at in range(start, end))

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from itertools import count
 
-from animc.text.boxes import Box, Glyph, Ink, arranged, raised, side_by_side
+from animc.text.boxes import Glyph, GlyphBox, Ink, arranged, raised, side_by_side
 from animc.text.fonts import MATHS, Family, bundled
 from animc.text.maths import decorations, tree
 from animc.text.maths.font import (
@@ -19,7 +18,7 @@ from animc.text.maths.font import (
     tall,
     wide,
 )
-from animc.text.maths.tree import DISPLAY, SCRIPT, SCRIPT_SCRIPT, TEXT, Kind, Node
+from animc.text.maths.tree import DISPLAY, SCRIPT, SCRIPT_SCRIPT, TEXT, AtomKind, MathsNode
 from animc.text.paragraph import set_paragraph
 
 _SCALES = (1.0, 1.0, 0.72, 0.58)  # of each style; scripts are a little larger than in print
@@ -31,12 +30,12 @@ _SIGN_SCALE = 0.76  # makes a live value's sign fit the width of a digit
 
 
 @dataclass(frozen=True)
-class Style:
+class MathsStyle:
     level: int = DISPLAY
     cramped: bool = False  # under a bar, where superscripts sit lower
 
-    def script(self, cramped: bool = False) -> Style:
-        return Style(SCRIPT if self.level < SCRIPT else SCRIPT_SCRIPT, self.cramped or cramped)
+    def script(self, cramped: bool = False) -> MathsStyle:
+        return MathsStyle(SCRIPT if self.level < SCRIPT else SCRIPT_SCRIPT, self.cramped or cramped)
 
 
 class Typesetter:
@@ -44,26 +43,29 @@ class Typesetter:
         self._family = replace(family, in_maths=True, mono=False)
         self._font = bundled(MATHS, family.bold)
 
-    def box(self, node: Node, style: Style) -> Box:
-        display, cramped = style.level == DISPLAY, Style(style.level, cramped=True)
+    def box(self, node: MathsNode, style: MathsStyle) -> GlyphBox:
+        return self._typeset(node, style).with_source(node.source)
+
+    def _typeset(self, node: MathsNode, style: MathsStyle) -> GlyphBox:
+        display, cramped = style.level == DISPLAY, MathsStyle(style.level, cramped=True)
         match node:
             case tree.Symbol():
                 return self._symbol(node, style)
-            case tree.Row():
+            case tree.MathsRow():
                 return self._row(node.items, style)
-            case tree.Space():
-                return Box(node.width)
+            case tree.MathsSpace():
+                return GlyphBox(node.width)
             case tree.Delimiter():
                 return self._delimiter(node.char, node.size or 0.0)
             case tree.Scripts():
                 return self._scripts(node, style)
             case tree.Fraction():
                 level = min(style.level + 1, SCRIPT_SCRIPT)
-                above = self._within(node.numerator, Style(level, style.cramped), style)
-                below = self._within(node.denominator, Style(level, cramped=True), style)
+                above = self._within(node.numerator, MathsStyle(level, style.cramped), style)
+                below = self._within(node.denominator, MathsStyle(level, cramped=True), style)
                 return decorations.fraction(above, below, node.bar, display)
             case tree.Root():
-                degree = self._within(node.degree, Style(SCRIPT_SCRIPT), style) if node.degree else None
+                degree = self._within(node.degree, MathsStyle(SCRIPT_SCRIPT), style) if node.degree else None
                 return decorations.root(self._font, self.box(node.body, cramped), degree, display)
             case tree.Accent():
                 return self._accent(node, cramped)
@@ -72,22 +74,22 @@ class Typesetter:
                 return decorations.marked(body, node.mark)
             case tree.LongArrow():
                 return self._long_arrow(node, style)
-            case tree.Table():
-                inner = Style(max(node.level, style.level))
+            case tree.MathsTable():
+                inner = MathsStyle(max(node.level, style.level))
                 cells = [[self.box(cell, inner) for cell in row] for row in node.rows]
                 scale = _SCALES[inner.level] / _SCALES[style.level]
                 return decorations.on_axis(decorations.grid(cells, node).scaled(scale))
-            case tree.Value():
+            case tree.LiveValue():
                 return self._value(node)
-            case tree.Text():
+            case tree.MathsText():
                 return self._text(node, style)
-        return Box()  # a change of style with nothing after it
+        return GlyphBox()  # a change of style with nothing after it
 
-    def _within(self, node: Node, own: Style, outer: Style) -> Box:
+    def _within(self, node: MathsNode, own: MathsStyle, outer: MathsStyle) -> GlyphBox:
         box, scale = self.box(node, own), _SCALES[own.level] / _SCALES[outer.level]
         return box if scale == 1 else box.scaled(scale)
 
-    def _glyph(self, node: Node, style: Style) -> int:
+    def _glyph(self, node: MathsNode, style: MathsStyle) -> int:
         """The node's glyph in the maths font, or 0 if it is anything else."""
         if not isinstance(node, tree.Symbol) or not self._font.covers(node.char):
             return 0
@@ -97,42 +99,43 @@ class Typesetter:
             script_form(node.char, style.level - TEXT) if style.level > TEXT else self._font.glyph(node.char)
         )
 
-    def _symbol(self, node: tree.Symbol, style: Style) -> Box:
+    def _symbol(self, node: tree.Symbol, style: MathsStyle) -> GlyphBox:
         glyph = self._glyph(node, style)
         if not glyph:
-            return self._text(tree.Text((node.char,)), style)
+            return self._text(tree.MathsText((node.char,)), style)
         box = glyph_box(self._font, glyph)
         if node.kind == "op":
             return decorations.on_axis(box)
         return box._replace(width=box.width + italic_correction(self._font, glyph) + self._font.spread)
 
-    def _row(self, items: tuple[Node, ...], outer: Style) -> Box:
+    def _row(self, items: tuple[MathsNode, ...], outer: MathsStyle) -> GlyphBox:
         kinds = _spacing_kinds(items)
-        boxes: list[Box] = []
-        fitted: dict[int, str] = {}
+        boxes: list[GlyphBox] = []
+        fitted: dict[int, tree.Delimiter] = {}
         style, previous = outer, None
         for item, kind in zip(items, kinds, strict=True):
             if isinstance(item, tree.StyleChange):
-                style = Style(item.level, style.cramped)
+                style = MathsStyle(item.level, style.cramped)
             if previous and kind and (style.level < SCRIPT or (previous, kind) in _SPACED_IN_SCRIPTS):
-                boxes.append(Box(int(_SPACES[_KINDS.index(previous)][_KINDS.index(kind)]) / 18))
+                boxes.append(GlyphBox(int(_SPACES[_KINDS.index(previous)][_KINDS.index(kind)]) / 18))
             previous = kind or previous
             if isinstance(item, tree.Delimiter) and item.size is None:
-                fitted[len(boxes)] = item.char
-                boxes.append(Box())
+                fitted[len(boxes)] = item
+                boxes.append(GlyphBox())
             else:
                 boxes.append(self._within(item, style, outer))
         if fitted:
             axis = constant("AXIS_HEIGHT")
             length = 2 * max(max(box.height - axis, box.depth + axis) for box in boxes)
-            for i, char in fitted.items():
-                boxes[i] = self._delimiter(char, max(0.92 * length, length - 0.3))
+            length = max(0.92 * length, length - 0.3)
+            for i, delimiter in fitted.items():
+                boxes[i] = self._delimiter(delimiter.char, length).with_source(delimiter.source)
         return side_by_side(boxes)
 
-    def _delimiter(self, char: str, length: float) -> Box:
-        return decorations.on_axis(tall(self._font, char, length)) if char else Box(0.1)
+    def _delimiter(self, char: str, length: float) -> GlyphBox:
+        return decorations.on_axis(tall(self._font, char, length)) if char else GlyphBox(0.1)
 
-    def _scripts(self, node: tree.Scripts, style: Style) -> Box:
+    def _scripts(self, node: tree.Scripts, style: MathsStyle) -> GlyphBox:
         base = self.box(node.base, style)
         below = self._within(node.below, style.script(cramped=True), style) if node.below else None
         above = self._within(node.above, style.script(), style) if node.above else None
@@ -147,7 +150,7 @@ class Typesetter:
 
         up = constant("SUPERSCRIPT_SHIFT_UP") - 0.07 * style.cramped
         down = constant("SUBSCRIPT_SHIFT_DOWN")
-        if isinstance(nucleus, tree.Text | tree.Value) or (glyph and nucleus.kind != "op"):
+        if isinstance(nucleus, tree.MathsText | tree.LiveValue) or (glyph and nucleus.kind != "op"):
             base_top, base_bottom = 0.0, 0.0
         else:
             base_top, base_bottom = base.height, base.depth
@@ -170,7 +173,7 @@ class Typesetter:
             parts.append((above, base.width + clearance, up))
         return arranged(max(x + box.width for box, x, _ in parts) + constant("SPACE_AFTER_SCRIPT"), parts)
 
-    def _accent(self, node: tree.Accent, style: Style) -> Box:
+    def _accent(self, node: tree.Accent, style: MathsStyle) -> GlyphBox:
         body = self.box(node.body, style)
         mark = wide(self._font, node.char, body.width if node.wide else 0.0)
         letter = node.body
@@ -184,48 +187,54 @@ class Typesetter:
             y = max(body.height, constant("ACCENT_BASE_HEIGHT")) + (0.1 if node.limits else 0.07) + mark.depth
         return arranged(body.width, [(body, 0.0, 0.0), (mark, middle - mark.width / 2, y)])
 
-    def _long_arrow(self, node: tree.LongArrow, style: Style) -> Box:
+    def _long_arrow(self, node: tree.LongArrow, style: MathsStyle) -> GlyphBox:
         below = self._within(node.below, style.script(cramped=True), style) if node.below else None
         above = self._within(node.above, style.script(), style)
         arrow = wide(self._font, node.char, max(above.width, below.width if below else 0.0, 0.4) + 0.7)
         # The notes keep their distance from the shaft, not from the head.
-        notes = decorations.with_limits(Box(arrow.width, 0.3, -0.2), below, above)
+        notes = decorations.with_limits(GlyphBox(arrow.width, 0.3, -0.2), below, above)
         return arranged(notes.width, [(arrow, (notes.width - arrow.width) / 2, 0.0), (notes, 0.0, 0.0)])
 
-    def _text(self, node: tree.Text, style: Style) -> Box:
+    def _text(self, node: tree.MathsText, style: MathsStyle) -> GlyphBox:
         bold = node.bold or self._family.bold
         family = replace(
             self._family, bold=bold, slanted=node.slanted, mono=node.mono, in_maths=not node.sans
         )
         pieces = [part if isinstance(part, str) else self.box(part, style) for part in node.parts]
-        return set_paragraph(pieces, family).lines[0].box()
+        line, parts = set_paragraph(pieces, family).lines[0], []
+        for unit, x in zip(line.units, line.places, strict=True):
+            own = node.sources[slice(*unit.source)]
+            parts.append((unit.box.with_source((own[0][0], own[-1][1]) if own else None), x, 0.0))
+        return arranged(line.width, parts)
 
-    def _value(self, node: tree.Value) -> Box:
+    def _value(self, node: tree.LiveValue) -> GlyphBox:
         """Digits, signs and padding all have one width, so that a padded value stands still."""
-        font, places, boxes = self._font, count(node.first_digit), []
+        font, boxes = self._font, []
+        sources = tree.each_character(node.start, node.start + len(node.text))
         cell = font.digit_width + font.spread
         zero = glyph_box(font, font.glyph("0"))._replace(width=cell)
         if any(char.isalpha() and char not in "eE" for char in node.text) and not any(
             map(str.isdigit, node.text)
         ):
-            return self._text(tree.Text((node.text,)), Style())
-        for char in node.text:
+            return self._text(tree.MathsText((node.text,), sources=sources), MathsStyle())
+        for char, source in zip(node.text, sources, strict=True):
             if "0" <= char <= "9":
-                boxes.append(
-                    zero._replace(clusters=((Ink(Glyph(font, font.glyph(char)), digit=next(places)),),))
-                )
+                box = zero._replace(clusters=((Ink(Glyph(font, font.glyph(char))),),))
             elif char in "+-−":
                 sign = glyph_box(font, font.glyph(char.replace("-", "−"))).scaled(_SIGN_SCALE)
                 sign = raised(sign, constant("AXIS_HEIGHT") * (1 - _SIGN_SCALE))
-                boxes.append(arranged(cell, [(sign, (cell - sign.width) / 2, 0.0)]))
+                box = arranged(cell, [(sign, (cell - sign.width) / 2, 0.0)])
             else:
-                boxes.append(Box(cell) if char in " \u2007" else self._text(tree.Text((char,)), Style()))
+                box = (
+                    GlyphBox(cell) if char in " \u2007" else self._text(tree.MathsText((char,)), MathsStyle())
+                )
+            boxes.append(box.with_source(source))
         return side_by_side(boxes)
 
 
-def _spacing_kinds(items: tuple[Node, ...]) -> list[Kind | None]:
+def _spacing_kinds(items: tuple[MathsNode, ...]) -> list[AtomKind | None]:
     """Each item's kind, or None for spaces. An operation that lacks an operand is a mere sign."""
-    kinds = [None if isinstance(item, tree.Space | tree.StyleChange) else item.kind for item in items]
+    kinds = [None if isinstance(item, tree.MathsSpace | tree.StyleChange) else item.kind for item in items]
     atoms = [i for i, kind in enumerate(kinds) if kind]
     for place, i in enumerate(atoms):
         before = kinds[atoms[place - 1]] if place else "open"
