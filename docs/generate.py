@@ -14,12 +14,14 @@ from animc.bind.formulas.calls import NAMES, SITED_FUNCTIONS
 from animc.color import COLORMAPS
 from animc.expr.easing import EASINGS
 from animc.expr.functions import FUNCTIONS
-from animc.schema import keys as forms
-from animc.schema.containers import OBJECT_TYPES
+from animc.objects.registry import OBJECT_TYPES
+from animc.schema import forms
 from animc.schema.document import Document
 from animc.schema.forces import FORCE_TYPES
-from animc.schema.keys import Form, Key, Spec
+from animc.schema.forms import Form
+from animc.schema.keys import Key
 from animc.schema.objects import ObjectSpec
+from animc.schema.spec import Spec
 
 DOCS = Path(__file__).parent
 PICTURE_WIDTH = 480
@@ -98,7 +100,7 @@ class Page:
         yield "Each picture shows the end of its example."
         for word, spec in OBJECT_TYPES.items():
             yield from (f"### {word}", summary(spec), *_example(word))
-            yield self._table(key for key in spec.keys.values() if key not in ObjectSpec.keys.values())
+            yield self._table(key for key in spec.keys.values() if ObjectSpec.keys.get(key) is not key)
         yield from ("## Forces", "Each is an item of `forces`, with one of these as its `type`.")
         for word, spec in FORCE_TYPES.items():
             yield from (f"### {word} force", summary(spec), self._table(spec.keys.values()))

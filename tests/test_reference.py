@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from animc.schema.containers import OBJECT_TYPES
+from animc.objects.registry import OBJECT_TYPES
 from docs import generate
 
 STALE = "run: python docs/generate.py"

@@ -11,15 +11,20 @@ from animc.assets.table_times import TimeColumn
 from animc.assets.tables import Table, read_table
 from animc.diagnostics import InputError, Report
 from animc.expr.tokens import as_name
-from animc.schema.keys import Word
+from animc.schema.forms import Word
+from animc.schema.keys import AnyKey
 from animc.schema.sources import DataSpec, Readings
 
-_OF_THE_TIME = {"offset": "shifts", "time_unit": "is the unit of", "date_order": "is for the dates in"}
+_OF_THE_TIME: dict[AnyKey, str] = {
+    DataSpec.offset: "shifts",
+    DataSpec.time_unit: "is the unit of",
+    DataSpec.date_order: "is for the dates in",
+}
 
 
 def with_readings(spec: DataSpec, report: Report) -> DataSpec:
     """Columns that are named are read at once, and the file's other columns when a formula uses them."""
-    if "file" not in spec.given:
+    if not spec.was_read(DataSpec.file):
         return spec
     with report.collecting():
         table = _table(spec)
@@ -48,7 +53,7 @@ def _table(spec: DataSpec) -> Table:
     decimal, encoding = (word.text if word else None for word in (spec.decimal, spec.encoding))
     if decimal not in (None, ".", ",", "point", "comma"):
         hint = "write decimal: point or decimal: comma"
-        raise InputError(f'"{decimal}" is not a decimal mark', spec.where("decimal"), hint)
+        raise InputError(f'"{decimal}" is not a decimal mark', spec.where(DataSpec.decimal), hint)
     return read_table(spec.file.data, str(spec.file.path), decimal=decimal, encoding=encoding)
 
 

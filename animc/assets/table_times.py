@@ -13,7 +13,7 @@ from animc.assets.time_units import Unit, is_time_of_day, unit_in, unit_named
 from animc.assets.timestamps import DATE_ORDERS, Date, Timestamp, read_timestamp
 from animc.diagnostics import InputError, Report
 from animc.expr.times import match_time
-from animc.schema.keys import Word
+from animc.schema.forms import Word
 from animc.schema.sources import DataSpec
 
 _SECOND = 10**9  # ns; whole numbers keep differences exact

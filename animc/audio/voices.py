@@ -13,7 +13,7 @@ from typing import Any
 
 from animc.audio.cache import BLOCK, cache_folder
 from animc.diagnostics import InputError, RunError, Span
-from animc.schema.keys import Word
+from animc.schema.forms import Word
 
 _CATALOGUE = "https://huggingface.co/rhasspy/piper-voices"
 _NAME = re.compile(r"(([a-z]{2,3})_[A-Z]{2})-(\w+)-(x_low|low|medium|high)")

@@ -11,9 +11,12 @@ from typing import Any
 
 from animc.color import NAMED
 from animc.expr.easing import EASINGS
-from animc.schema import keys as forms
+from animc.objects.registry import OBJECT_TYPES
+from animc.schema import forms
 from animc.schema.document import Document
-from animc.schema.keys import Form, Key, Kind, Spec
+from animc.schema.forms import Form, Kind
+from animc.schema.keys import Key
+from animc.schema.spec import Spec
 from animc.schema.theme import PALETTES
 
 Json = dict[str, Any]
@@ -76,7 +79,7 @@ class _Builder:
         required = list(properties) + [name for name, key in spec.keys.items() if key.required]
         for name, key in spec.keys.items():
             label = f"{owner_of(key, spec).__name__}.{name}"
-            properties[name] = self._defined(key, label, lambda key=key: self._key(key))
+            properties[name] = self._defined(label, label, lambda key=key: self._key(key))
         return {"description": summary(spec), **_closed(properties, required)}
 
     def _key(self, key: Key[Any]) -> Json:
@@ -128,8 +131,9 @@ class _Builder:
 
     def _typed(self, form: forms.Typed) -> Json:
         """The list of all types is for editors, which otherwise offer only those that fit so far."""
-        shapes = _either(*(self.mapping(spec, word) for word, spec in form.types.items()))
-        return {"type": "object", "properties": {"type": {"enum": list(form.types)}}, **shapes}
+        types = form.types or OBJECT_TYPES
+        shapes = _either(*(self.mapping(spec, word) for word, spec in types.items()))
+        return {"type": "object", "properties": {"type": {"enum": list(types)}}, **shapes}
 
 
 def _reference(name: str) -> Json:

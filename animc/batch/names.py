@@ -10,7 +10,7 @@ from pathlib import Path
 
 from animc.diagnostics import InputError, did_you_mean
 from animc.read.files import beside
-from animc.schema.keys import Word
+from animc.schema.forms import Word
 from animc.syntax.typos import shorten
 
 _FIELD = re.compile(r"\{\{|\}\}|\{([^{}]*)\}|[{}]")

@@ -23,7 +23,7 @@ from animc.read.scenes import require_version
 from animc.read.spec_reader import SpecReader
 from animc.render.outputs import Output
 from animc.schema.batch import BATCH_VERSION, BatchSpec, JobSpec, OutputSpec
-from animc.schema.keys import Word
+from animc.schema.forms import Word
 from animc.syntax.documents import read_document
 from animc.syntax.nodes import Broken, Mapping, Node, Scalar, Sequence
 
@@ -115,7 +115,9 @@ class _Expansion:
         known = ["scene", *["row"] * bool(self._rows), *self._columns, *self._each, *self._fixed, *overrides]
         self._outputs: list[tuple[NamePattern, Output, Span]] = []
         outputs = (
-            [output for output in spec.to if "file" in output.given] if spec.has("to") else [self._mp4()]
+            [output for output in spec.to if "file" in output.given]
+            if spec.has(JobSpec.to)
+            else [self._mp4()]
         )
         for output in outputs:
             with report.collecting():
@@ -130,8 +132,8 @@ class _Expansion:
         return OutputSpec({"file": Word(f"{_OUTPUTS}/{name}.mp4", self._spec.span)}, self._spec.span)
 
     def _refuse_repeats(self) -> None:
-        origins = dict.fromkeys(self._columns, "rows")
-        for key in ("each", "set"):
+        origins: dict[str, str] = dict.fromkeys(self._columns, JobSpec.rows)
+        for key in (JobSpec.each, JobSpec.set):
             for name, _ in self._spec.get(key):
                 if origins.setdefault(name.text, key) != key:
                     message = f'"{name.text}" is given by both "{origins[name.text]}" and "{key}"'

@@ -16,7 +16,7 @@ from animc.read.files import Files, beside
 from animc.read.overrides import DESIGN_SIZE
 from animc.schema.batch import JobSpec
 from animc.schema.document import SETTINGS
-from animc.schema.keys import Word
+from animc.schema.forms import Word
 from animc.syntax.documents import read_document
 from animc.syntax.nodes import Mapping, Scalar
 

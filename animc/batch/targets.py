@@ -18,6 +18,8 @@ from animc.encode.png import FrameNumbering
 from animc.expr.times import parse_time
 from animc.render.outputs import Output, parse_bytes, parse_size
 from animc.schema.batch import OutputSpec
+from animc.schema.forms import Word
+from animc.schema.keys import Key
 
 _FLAG = re.compile(r"(?<![^\s(])--(size|at|from|to|draft|quality|loop|max-size|for)(?![\w-])")
 
@@ -29,14 +31,14 @@ def _parse_plays(text: str) -> int:
 
 
 # A key of the batch file, the field of Output that it fills, and how it is read.
-_OPTIONS: tuple[tuple[str, str, Callable[[str], object]], ...] = (
-    ("size", "size", parse_size),
-    ("at", "at", parse_time),
-    ("from", "start", parse_time),
-    ("to", "end", parse_time),
-    ("loop", "loop", _parse_plays),
-    ("max_size", "max_size", parse_bytes),
-    ("for", "target", str),
+_OPTIONS: tuple[tuple[Key[Word | None], str, Callable[[str], object]], ...] = (
+    (OutputSpec.size, "size", parse_size),
+    (OutputSpec.at, "at", parse_time),
+    (OutputSpec.from_, "start", parse_time),
+    (OutputSpec.to, "end", parse_time),
+    (OutputSpec.loop, "loop", _parse_plays),
+    (OutputSpec.max_size, "max_size", parse_bytes),
+    (OutputSpec.for_, "target", str),
 )
 
 

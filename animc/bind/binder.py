@@ -8,9 +8,10 @@ from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
 from animc import limits
+from animc.bind.bounding_boxes import NOT_IN_SIMULATION, NOT_IN_VIEWS, layout_nodes
 from animc.bind.declarations import Declarations
 from animc.bind.embedded import embedded_slots
-from animc.bind.entity import Binding, Entity
+from animc.bind.entity import Binding, BoundRecord, Entity
 from animc.bind.lazy import Lazy
 from animc.bind.lints import lint
 from animc.bind.physics.collision_worlds import collision_world_of
@@ -20,20 +21,23 @@ from animc.bind.physics.events import bind_event
 from animc.bind.physics.forces import require_effect
 from animc.bind.physics.models import check_functions
 from animc.bind.physics.system import Event, System
-from animc.bind.plan import Plan, Settings, of_the_video, refuse_reading
+from animc.bind.plan import Plan, Settings, refuse_reading, video_slots
 from animc.bind.timing import can_end_early, end_of_t, exact_dt, require_few_steps
 from animc.diagnostics import InputError, Report, Span
 from animc.expr.state import Slot
 from animc.expr.times import exact
 from animc.expr.values import WrongKind, nodes_of
-from animc.schema.document import Document
+from animc.schema.document import Document, ParamSpec
+from animc.schema.keys import NumberKey, SignalKey
+from animc.schema.objects import AreaKeys, ObjectSpec
+from animc.schema.stages import StageKeys, ViewSpec
 
 
 def bind(document: Document, report: Report) -> Plan:
     """The plan of a scene. It raises with everything in the report, if that has any error."""
     binding = Binding(document, report)
-    tree = Declarations(binding)
-    scene = tree.scene
+    declared = Declarations(binding, bind)
+    scene = declared.scene
     entities = list(scene.family())
 
     @contextmanager
@@ -52,7 +56,7 @@ def bind(document: Document, report: Report) -> Plan:
         settings = _settings(scene)
     for word, param in document.params:
         with attempt(word.span):
-            tree.require_declared_kind(word, param)
+            declared.require_declared_kind(word, param)
     for lazy in _lazies(entities):
         with attempt(lazy.span):
             lazy.get()
@@ -60,7 +64,7 @@ def bind(document: Document, report: Report) -> Plan:
         check_functions(entity)
         with attempt(entity.spec.span):
             _require_order(entity)
-    for item in tree.stateful:
+    for item in declared.stateful:
         with attempt(item.entity.spec.span):
             item.add_to_system()
     for entity in entities:
@@ -68,9 +72,9 @@ def bind(document: Document, report: Report) -> Plan:
             add_copies(entity)
     _add_events(entities, attempt)
     for entity in entities:
-        for force in entity.parts.get("forces", ()):
+        for force in entity.parts(StageKeys.forces):
             with attempt(force.spec.span):
-                require_effect(entity, force)
+                require_effect(entity, force.spec)
         if entity.inside:
             with attempt(entity.spec.span):
                 _require_window(entity)
@@ -82,27 +86,29 @@ def bind(document: Document, report: Report) -> Plan:
             report.extend(lint(scene))
     report.raise_errors()
     assert settings
-    return Plan(settings, scene, {name: lazy.get() for name, lazy in tree.params.items()})
+    return Plan(settings, scene, {name: lazy.get() for name, lazy in declared.params.items()})
 
 
-def _settings(scene: Entity) -> Settings:
+def _settings(scene: Entity[Document]) -> Settings:
     spec = scene.spec
 
-    def number(key: str, part: int = 0) -> float:
+    def number(key: SignalKey[Any, Any, Any], part: int = 0) -> float:
         return list(nodes_of(scene.values[key]))[part].data
 
-    size = round(number("size")), round(number("size", 1))
-    duration, hold, fps = (exact(number(key)) for key in ("duration", "hold", "fps"))
-    settings = Settings(size, duration, hold, fps, exact_dt(scene), spec.integrator, number("tolerance"))
+    size = round(number(Document.size)), round(number(Document.size, 1))
+    duration, hold, fps = (exact(number(key)) for key in (Document.duration, Document.hold, Document.fps))
+    settings = Settings(
+        size, duration, hold, fps, exact_dt(scene), spec.integrator, number(Document.tolerance)
+    )
     report = scene.binding.report
     with report.collecting():
-        limits.require_within(max(size), limits.SIDE_PX, "px on a side", spec.where("size"))
-    frames = (number("duration") + number("hold")) * number("fps")
+        limits.require_within(max(size), limits.SIDE_PX, "px on a side", spec.where(Document.size))
+    frames = (number(Document.duration) + number(Document.hold)) * number(Document.fps)
     limits.require_within(
-        frames - 1e-6, limits.FRAMES, "frames", spec.where("duration"), "lower the duration or fps"
+        frames - 1e-6, limits.FRAMES, "frames", spec.where(Document.duration), "lower the duration or fps"
     )
-    if not (spec.has("clock") or can_end_early(scene)):  # or only the run knows how many it takes
-        require_few_steps(spec, end_of_t(scene).data / number("dt"))
+    if not (spec.has(Document.clock) or can_end_early(scene)):  # or only the run knows how many it takes
+        require_few_steps(spec, end_of_t(scene).data / number(Document.dt))
     return settings
 
 
@@ -124,7 +130,7 @@ def _add_events(entities: list[Entity], attempt: Callable[[Span], Any]) -> None:
             with attempt(event.span):
                 written.append(bind_event(entity, event, place))
         if entity.is_body:
-            with attempt(entity.spec.where("edges")):
+            with attempt(entity.spec.where(ObjectSpec.edges)):
                 edges += edge_events(entity)
     system, graph = entities[0].binding.system, entities[0].graph
     system.events = sorted(written, key=lambda event: (event.span.line, event.span.column)) + edges
@@ -139,8 +145,10 @@ def _add_events(entities: list[Entity], attempt: Callable[[Span], Any]) -> None:
 
 def _require_order(entity: Entity) -> None:
     """Refuses an object that ends before it starts, and a slider that does."""
-    pairs = [(param, "min", "max", "swap them") for param in entity.parts.get("params", ())]
-    pairs.append((entity, "start", "end", '"end" is a time in the video, not a duration'))
+    pairs: list[tuple[BoundRecord, NumberKey, NumberKey, str]] = [
+        (param, ParamSpec.min, ParamSpec.max, "swap them") for param in entity.parts(Document.params)
+    ]
+    pairs.append((entity, ObjectSpec.start, ObjectSpec.end, '"end" is a time in the video, not a duration'))
     for record, first, last, hint in pairs:
         values = record.values
         if first in values and last in values and (values[last] < values[first]).constant:
@@ -150,39 +158,49 @@ def _require_order(entity: Entity) -> None:
 def _require_window(stage: Entity) -> None:
     assert stage.inside
     for axis in (0, 1):
-        written = stage.inside.written_range(axis)
-        if written and written[0].apply("==", written[1]).constant:
+        written, view = stage.inside.written_range(axis), stage.part(StageKeys.view)
+        if view and written and written[0].apply("==", written[1]).constant:
             raise InputError(
-                "this range is empty", stage.spec.view.where("xy"[axis]), "its two ends must differ"
+                "this range is empty",
+                view.spec.where(ViewSpec.y if axis else ViewSpec.x),
+                "its two ends must differ",
             )
     if any((side <= 0).constant for side in stage.inside.size):
-        raise InputError("this area is empty", stage.spec.where("area"), "write [left, top, width, height]")
+        raise InputError(
+            "this area is empty", stage.spec.where(AreaKeys.area), "write [left, top, width, height]"
+        )
     if stage.parent and any((side <= 1).constant for side in stage.inside.size):
         hint = "an area is in px; for half of the screen, write 50%"
-        raise InputError("this area is too small to see", stage.spec.where("area"), hint)
+        raise InputError("this area is too small to see", stage.spec.where(AreaKeys.area), hint)
 
 
-def _require_simulable(scene: Entity) -> None:
+def _require_simulable(scene: Entity[Document]) -> None:
     binding, span = scene.binding, scene.spec.span
-    forbidden = of_the_video(scene)
-    for check in scene.parts.get("checks", ()):
-        refuse_reading((node for value in check.values.values() for node in nodes_of(value)), forbidden, span)
+    forbidden = video_slots(scene)
+    for check in scene.parts(Document.checks):
+        refuse_reading(
+            (node for value in check.values.by_name().values() for node in nodes_of(value)), forbidden, span
+        )
     forbidden[scene.graph.history] = (
         "past() works only in what is drawn",
         "keep the value in a variable instead",
     )
-    for mark in binding.marks:
+    for event in binding.event_times:
         problem = (
-            f"the simulation cannot know when {mark.name} will fire",
+            f"the simulation cannot know when {event.name} will fire",
             "let the event set a variable to t",
         )
-        forbidden |= {mark.t: problem, mark.time: problem}
-    forbidden |= embedded_slots(scene)
+        forbidden |= {event.t: problem, event.time: problem}
+    forbidden |= embedded_slots(scene) | {binding.box_marker: NOT_IN_SIMULATION}
+    for entity in scene.family() if binding.boxes else ():
+        refuse_reading(layout_nodes(entity), {binding.box_marker: NOT_IN_VIEWS}, entity.spec.span)
     refuse_reading(binding.system.nodes(), forbidden, span)
-    clock = scene.values.get("clock")
+    clock = scene.values.get(Document.clock)
     if clock is not None and clock.reads - {scene.graph.time.data}:
         raise InputError(
-            '"clock" can use only "time" and params', scene.spec.where("clock"), "for example clock: time/4"
+            '"clock" can use only "time" and params',
+            scene.spec.where(Document.clock),
+            "for example clock: time/4",
         )
 
 

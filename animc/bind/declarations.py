@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any
 
 from animc.bind import styles
-from animc.bind.embedded import EmbeddedScene, embedded_scenes
+from animc.bind.embedded import EmbeddedScene, SceneBinder, embedded_scenes
 from animc.bind.entity import Binding, BoundRecord, Entity
 from animc.bind.formulas.event_times import EventTime
 from animc.bind.formulas.references import Reference
@@ -17,17 +17,21 @@ from animc.bind.measurements import declare_data
 from animc.bind.physics.bodies import Body
 from animc.bind.physics.copies import declare_copies
 from animc.bind.physics.models import Variable, declare_model
+from animc.bind.placement import declare_placement
 from animc.bind.records import declare_keys
 from animc.bind.strings import declare_strings
 from animc.bind.timing import declare_time_scale
 from animc.diagnostics import InputError
 from animc.expr.tokens import NAME_RULE, as_name
 from animc.expr.values import Color, Value, describe, nodes_of
-from animc.schema.document import SETTINGS, ParamSpec
+from animc.schema.document import SETTINGS, Document, ParamSpec
 from animc.schema.embedded import EmbeddedSceneSpec
-from animc.schema.keys import Kind, SignalForm, Word
+from animc.schema.forms import Kind, SignalForm, Word
+from animc.schema.keys import AnyKey
+from animc.schema.objects import ObjectSpec
+from animc.schema.stages import ContainerKeys
 
-_BOUND_ELSEWHERE = ("objects", "events", "emit", "count", "theme")
+_BOUND_ELSEWHERE = (Document.objects, Document.events, ObjectSpec.emit, ObjectSpec.count, Document.theme)
 
 
 def _same_kind(one: Value, other: Value) -> bool:
@@ -42,14 +46,15 @@ def _same_kind(one: Value, other: Value) -> bool:
 class Declarations:
     """The entities of a scene, and what among them has state."""
 
-    def __init__(self, binding: Binding) -> None:
-        self.binding = binding
+    def __init__(self, binding: Binding, bind_inner: SceneBinder) -> None:
+        self.binding, self._bind_inner = binding, bind_inner
         self.stateful: list[Variable | Body] = []
         self.params: dict[str, Any] = {}
         self._accents: Iterator[int] = itertools.count()
-        self.scene = scene = Entity(binding.document, binding, None)
+        self.scene: Entity[Document] = Entity(binding.document, binding, None)
+        scene = self.scene
         binding.theme = scene.lazy(
-            "theme", scene.spec.where("theme"), partial(styles.bind_theme, scene), once=True
+            "theme", scene.spec.where(Document.theme), partial(styles.bind_theme, scene), once=True
         )
         for word, param in scene.spec.params:
             with binding.report.collecting():
@@ -57,9 +62,9 @@ class Declarations:
         declare_data(scene)
         self._declare(scene)
         declare_strings(scene)
-        for inset in embedded_scenes(scene):
+        for inner in embedded_scenes(scene):
             with binding.report.collecting():
-                inset.plan.get()
+                inner.plan.get()
 
     def _declare_param(self, word: Word, param: ParamSpec) -> None:
         scene, name = self.scene, as_name(word.text)
@@ -70,8 +75,10 @@ class Declarations:
             raise InputError(f'"{name}" is a setting, so no param can have that name', word.span, hint)
         self.params[name] = scene.lazy(name, word.span, partial(self._param_value, name, param))
         scene.scope.define(name, self.params[name], word.span)
-        slider = declare_keys(BoundRecord(param), scene, scene.scope, f"params.{name}.", skip=("value",))
-        scene.parts["params"] = (*scene.parts.get("params", ()), slider)
+        slider = declare_keys(
+            BoundRecord(param), scene, scene.scope, f"params.{name}.", skip=(ParamSpec.value,)
+        )
+        scene.inner[Document.params] = (*scene.parts(Document.params), slider)
 
     def _param_value(self, name: str, param: ParamSpec) -> Value:
         if param.text:
@@ -110,32 +117,35 @@ class Declarations:
             )
         if entity.parent:
             declare_copies(entity)
-            if spec.id:
+            if word := spec.get(ObjectSpec.id):
                 with report.collecting():
                     self.scene.scope.define(
-                        spec.id.text,
+                        word.text,
                         entity if isinstance(entity, EmbeddedScene) else Reference(entity),
-                        spec.id.span,
+                        word.span,
                     )
         self.stateful += declare_model(entity)
         for event in spec.events:
             if event.id:
                 with report.collecting():
-                    mark = EventTime(event.id.text, entity.graph)
-                    self.scene.scope.define(mark.name, mark, event.id.span)
-                    self.binding.marks.append(mark)
+                    time = EventTime(event.id.text, entity.graph)
+                    self.scene.scope.define(time.name, time, event.id.span)
+                    self.binding.event_times.append(time)
         self._declare_keys(entity)
-        if "objects" in spec.keys:
-            for place, child in enumerate(spec.objects):
-                kind = EmbeddedScene if isinstance(child, EmbeddedSceneSpec) else Entity
-                entity.children.append(kind(child, self.binding, entity, place))
-                self._declare(entity.children[-1])
+        for place, child in enumerate(spec.get(ContainerKeys.objects)):
+            inner = (
+                EmbeddedScene(child, self.binding, entity, place, self._bind_inner)
+                if isinstance(child, EmbeddedSceneSpec)
+                else Entity(child, self.binding, entity, place)
+            )
+            entity.children.append(inner)
+            self._declare(inner)
 
     def _declare_keys(self, entity: Entity) -> None:
         spec, graph, lazies = entity.spec, entity.graph, entity.values.lazies
         if entity.parent is None:
             declare_keys(entity, entity, entity.scope, skip=_BOUND_ELSEWHERE)
-            declare_time_scale(entity)
+            declare_time_scale(self.scene)
             return
         sampled = None
         if spec.samples:
@@ -148,12 +158,13 @@ class Declarations:
             lazies[key] = entity.lazy(
                 key, spec.where(key), partial(self._completed, entity, key, lazies.get(key))
             )
-        styles.declare_looks(entity, self._accents)
-        if isinstance(entity, EmbeddedScene) and "area" not in lazies:
-            lazies["area"] = entity.lazy("area", spec.where("area"), partial(styles.named_area, entity))
+        styles.declare_defaults(entity, self._accents)
+        declare_placement(entity)
         if entity.is_body:
             self.stateful.append(Body(entity))
 
     @staticmethod
-    def _completed(entity: Entity, key: str, written: Any) -> Value:
-        return entity.spec.completed(key, written.get() if written else None, entity.space.px[0])
+    def _completed(entity: Entity, key: AnyKey, written: Any) -> Value:
+        return entity.spec.completed(
+            key, written.get() if written else None, entity.values, entity.space.px[0]
+        )

@@ -3,45 +3,51 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 
-from animc.bind.entity import Binding, Entity
+from animc.bind.bounding_boxes import BoundingBox, target_box
+from animc.bind.entity import Binding, Entity, Site
 from animc.bind.formulas.references import Reference, resolved
 from animc.bind.inheritance import Inheritance
 from animc.bind.lazy import Lazy
 from animc.bind.plan import Plan
-from animc.bind.scope import Owner, Site, UserFunction
+from animc.bind.scope import Owner, UserFunction
 from animc.diagnostics import InputError, Report, did_you_mean
 from animc.expr.graph import Node
 from animc.expr.program import Program, constant_value
 from animc.expr.state import Numbers, Slot, State
 from animc.expr.values import Text, TextTemplate, Value, WrongKind, map_nodes
+from animc.schema.document import Document
 from animc.schema.embedded import EmbeddedSceneSpec
 
+SceneBinder = Callable[[Document, Report], Plan]
 
-class EmbeddedScene(Entity, Owner):
+
+class EmbeddedScene(Entity[EmbeddedSceneSpec], Owner):
     """A `scene` object. The values that its id gives are functions of the outer `time`."""
 
     # Simulating belongs to later stages, which set this. It gives what has the inner `run` and `layout`.
     start: Callable[[], Any]
 
-    def __init__(self, spec: EmbeddedSceneSpec, binding: Binding, parent: Entity, place: int) -> None:
+    def __init__(
+        self, spec: EmbeddedSceneSpec, binding: Binding, parent: Entity, place: int, bind: SceneBinder
+    ) -> None:
         super().__init__(spec, binding, parent, place)
-        self.plan: Lazy[Plan] = self.lazy("file", spec.where("file"), self._bind, once=True)
+        self.plan: Lazy[Plan] = self.lazy(
+            "file", spec.where(EmbeddedSceneSpec.file), partial(self._bind, bind), once=True
+        )
         self.marker = self.graph.slot(self.name)  # which every value from inside counts as reading
         self._last: tuple[float, State] | None = None
 
-    def _bind(self) -> Plan:
-        from animc.bind.binder import bind
-
-        spec, handover, report = self.spec, Inheritance(self), Report()
+    def _bind(self, bind: SceneBinder) -> Plan:
+        spec, inherited, report = self.spec, Inheritance(self), Report()
         if spec.opener is None:
             raise InputError([])  # that "file" is missing has been reported
         with report.collecting():
-            plan = bind(handover.themed(spec.opener(spec, handover, report)), report)
+            plan = bind(inherited.themed(spec.opener(spec, inherited, report)), report)
             self.binding.report.extend(report.diagnostics)
             return plan
         raise InputError(report.diagnostics)
@@ -64,23 +70,28 @@ class EmbeddedScene(Entity, Owner):
         scene = self.plan.get().scene
         if name == "t":
             return self.exported(scene.graph.t)
+        if name == "bbox" and name not in scene.scope.names:
+            return BoundingBox(self.name, self.box(site))
         if name in ("dt", "duration") and name not in scene.scope.names:
-            return self.exported(scene.values[name])
+            return self.exported(scene.values.lazies[name].get())
         if (meaning := scene.scope.find(name)) is None:
             known = [key for key, other in scene.scope.names.items() if not isinstance(other, UserFunction)]
             hint = did_you_mean(name, known) or f"it has {', '.join(['t', *known])}"
             raise WrongKind(f'the scene "{self.name}" has no "{name}"', hint)
         return self.exported(resolved(meaning))
 
+    def box(self, site: Site) -> tuple[Node, ...]:
+        return target_box(self, site)
+
     def exported(self, found: Any) -> Any:
         """A value or an object of the inner scene, as the outer one sees it."""
         if isinstance(found, Owner):
             return EmbeddedReference(self, found)
         if isinstance(found, Text):
-            return self.binding.text(self._plain_passage(found))
+            return self.binding.text(self._plain_template(found))
         return tuple(map(self.exported, found)) if isinstance(found, tuple) else map_nodes(self._node, found)
 
-    def _plain_passage(self, text: Text) -> TextTemplate:
+    def _plain_template(self, text: Text) -> TextTemplate:
         number = text.number.constant
         passage = None if number is None else self.plan.get().binding.passages[int(number)]
         if passage is None or not all(isinstance(part, str) for part in passage.parts):
@@ -101,21 +112,31 @@ class EmbeddedScene(Entity, Owner):
 class EmbeddedReference(Reference):
     """An object, event or table of an inner scene. It is a Reference so that it can take an index."""
 
-    def __init__(self, inset: EmbeddedScene, owner: Owner) -> None:
-        super().__init__(inset)
-        self._inset, self._owner, self.name = inset, owner, f"{inset.name}.{owner.name}"
-        self._site = inset.plan.get().scene.site("outside", follows_t=False)
+    def __init__(self, embedded: EmbeddedScene, owner: Owner) -> None:
+        super().__init__(embedded)
+        self._scene, self._owner, self.name = embedded, owner, f"{embedded.name}.{owner.name}"
+        self._site = embedded.plan.get().scene.site("outside", follows_t=False)
 
     def copy(self, index: Node, site: Site) -> Reference:
         if not isinstance(self._owner, Reference) or index.constant is None:
             raise WrongKind("in an inner scene, only copies take an index, and it must be a constant")
         return EmbeddedReference(
-            self._inset, self._owner.copy(self._site.graph.number(index.constant), self._site)
+            self._scene, self._owner.copy(self._site.graph.number(index.constant), self._site)
         )
 
-    def member(self, name: str, site: Site) -> Value:
+    def box(self, site: Site) -> tuple[Node, ...]:
+        hint = f"use the box of the whole scene, {self._scene.name}, or place this inside that scene"
+        raise WrongKind("the box of an object in an inner scene cannot be read from outside", hint)
+
+    def member(self, name: str, site: Site) -> Value | Owner:
+        if (
+            name == "bbox"
+            and isinstance(self._owner, Reference)
+            and name not in self._owner.entity.scope.names
+        ):
+            return BoundingBox(self.name, self.box(site))
         try:
-            return self._inset.exported(self._owner.member(name, self._site))
+            return self._scene.exported(self._owner.member(name, self._site))
         except WrongKind as error:
             if not error.message.endswith("has many copies"):
                 raise
@@ -131,6 +152,6 @@ def embedded_slots(scene: Entity) -> dict[Slot, tuple[str, str]]:
     """What the simulation cannot read of inner scenes, each with a message and a hint."""
     hint = "an inner scene's values serve drawing, series and checks; to couple two models, put them in one"
     return {
-        inset.marker: (f'the simulation cannot read the scene "{inset.name}"', hint)
-        for inset in embedded_scenes(scene)
+        embedded.marker: (f'the simulation cannot read the scene "{embedded.name}"', hint)
+        for embedded in embedded_scenes(scene)
     }

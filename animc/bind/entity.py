@@ -1,28 +1,42 @@
-"""The scene and its objects with their keys bound to values."""
+"""The scene and its objects as entities: specs whose keys are bound to formulas."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from typing import Any, Generic, NamedTuple, cast
 
+from typing_extensions import TypeVar
+
+from animc.bind.formulas.event_times import EventTime
 from animc.bind.lazy import Lazy, Resolver
 from animc.bind.physics.system import System
-from animc.bind.scope import Scope, Site
+from animc.bind.scope import FormulaSite, NameScope
 from animc.diagnostics import Report, Span
 from animc.expr.graph import Graph, Node
-from animc.expr.state import Population, Slot
+from animc.expr.state import Numbers, Population, Slot, State
 from animc.expr.values import Point, Text, TextTemplate, Value, map_nodes
-from animc.schema.containers import StageSpec
+from animc.schema.behaviour import EntitySpec
 from animc.schema.document import Document
-from animc.schema.keys import Spec
+from animc.schema.forms import Word
+from animc.schema.keys import AnyKey, Key, SignalKey
+from animc.schema.objects import AreaKeys, ObjectSpec
+from animc.schema.spec import Spec
+from animc.schema.stages import StageKeys, ViewSpec
+from animc.schema.text_box import TextBoxSpec
 from animc.schema.theme import Palette, Theme
 
-if TYPE_CHECKING:
-    from animc.bind.formulas.event_times import EventTime
+S = TypeVar("S", bound=EntitySpec, covariant=True, default=EntitySpec)
+R = TypeVar("R", bound=Spec, covariant=True, default=Spec)
+Inner = TypeVar("Inner", bound=Spec)
+V = TypeVar("V")
+
+
+Scope = NameScope["Entity"]
+Site = FormulaSite["Entity"]
 
 
 class Tween(NamedTuple):
-    """Keys that do not repeat, and whose last one changes the value."""
+    """Keyframes that do not repeat, and whose last one changes the value."""
 
     over: Node
     end: float
@@ -40,10 +54,16 @@ class Binding:
         self.resolver = Resolver(self.graph)
         self.system = System()
         self.language: str | None = None  # its code, such as de
-        self.marks: list[EventTime] = []
+        self.event_times: list[EventTime] = []
         self.tweens: list[Tween] = []
         self.passages: list[TextTemplate] = []
         self.inlined = 0  # pieces of formula bound inside calls of functions, which can multiply
+        self.box_marker = self.graph.slot(
+            "bbox", varies=False
+        )  # which every value from a bbox counts as reading
+        self.boxes: dict[Hashable, tuple[Node, ...]] = {}  # see bounding_boxes.py
+        # Set once the scene is simulated. It is weak, as what measures holds the run, and so this binding.
+        self.measure_box: Callable[[], Callable[[Any, State], tuple[Numbers, ...]] | None] = lambda: None
         self._plain: dict[str, Text] = {}
 
     def text(self, passage: TextTemplate) -> Text:
@@ -56,43 +76,56 @@ class Binding:
         text = Text(self.graph.number(len(self.passages) - 1))
         return self._plain.setdefault(plain, text) if is_plain else text
 
+    def reads_bbox(self, nodes: Iterable[Node]) -> bool:
+        return any(self.box_marker in node.reads for node in nodes)
+
     def plain_text(self, words: str, span: Span | None) -> Text:
         return self.text(TextTemplate((words,), words, span))
 
 
-class Values(Mapping[str, Any]):
+class BoundValues:
     """Keys with their values, each bound when it is first read. A key with no value is absent."""
 
     def __init__(self) -> None:
         self.lazies: dict[str, Lazy[Any]] = {}
 
-    def __getitem__(self, name: str) -> Any:
-        return self.lazies[name].get()
+    def __getitem__(self, key: SignalKey[Any, V, Any]) -> V:
+        return self.lazies[key].get()
 
-    def __contains__(self, name: object) -> bool:
-        return name in self.lazies
+    def __contains__(self, key: AnyKey) -> bool:
+        return key in self.lazies
 
-    def __iter__(self) -> Iterator[str]:
-        return iter(self.lazies)
+    def get(self, key: SignalKey[Any, V, Any]) -> V | None:
+        return self.lazies[key].get() if key in self.lazies else None
 
-    def __len__(self) -> int:
-        return len(self.lazies)
+    def only(self, *keys: AnyKey) -> dict[str, Value]:
+        """The values of those of the keys that have one."""
+        return {key: self.lazies[key].get() for key in keys if key in self.lazies}
+
+    def by_name(self) -> dict[str, Any]:
+        return {name: lazy.get() for name, lazy in self.lazies.items()}
 
 
-class BoundRecord:
-    """A mapping from the file: its signals as `values`, and the mappings inside it as `parts`."""
+class BoundRecord(Generic[R]):
+    """A mapping from the file: its signals as `values`, and the mappings inside it as its parts."""
 
-    def __init__(self, spec: Spec) -> None:
-        self.spec: Any = spec
-        self.values = Values()
-        self.parts: dict[str, tuple[BoundRecord, ...]] = {}
+    def __init__(self, spec: R) -> None:
+        self.spec = spec
+        self.values = BoundValues()
+        self.inner: dict[str, tuple[BoundRecord[Any], ...]] = {}  # by key
 
-    def part(self, name: str) -> BoundRecord | None:
-        return next(iter(self.parts.get(name, ())), None)
+    def part(self, key: Key[Inner | str | None]) -> BoundRecord[Inner] | None:
+        """The mapping under a key such as `trail`."""
+        return self.inner[key][0] if key in self.inner else None
+
+    def parts(self, key: Key[tuple[Inner | tuple[Word, Inner], ...]]) -> tuple[BoundRecord[Inner], ...]:
+        """The mappings under a key such as `series` or `params`."""
+        return self.inner.get(key, ())
 
     def records(self) -> Iterator[BoundRecord]:
+        """It and all the mappings inside it."""
         yield self
-        for parts in self.parts.values():
+        for parts in self.inner.values():
             for part in parts:
                 yield from part.records()
 
@@ -104,9 +137,8 @@ class Space:
 
     def __init__(self, stage: Entity) -> None:
         self.stage = stage
-        spec: StageSpec = stage.spec
-        graph = stage.graph
-        self.in_pixels = spec.view is None
+        spec, graph = stage.spec, stage.graph
+        self.in_pixels = spec.get(StageKeys.view) is None
         # How long a design pixel is along x and y. Only the layout knows, and it fills in these slots.
         self.px_slots: tuple[Slot, ...] = ()
         if not self.in_pixels:
@@ -117,12 +149,14 @@ class Space:
     @property
     def size(self) -> Point:
         """In design pixels."""
-        values = self.stage.values
-        return values["size"] if self.stage.parent is None else values["area"][2:]
+        if self.stage.parent is None:
+            return self.stage.values[Document.size]
+        _, _, width, height = self.stage.values[AreaKeys.area]
+        return width, height
 
     def written_range(self, axis: int) -> Point | None:
-        view = self.stage.part("view")
-        return view.values.get("xy"[axis]) if view else None
+        view = self.stage.part(StageKeys.view)
+        return view.values.get(ViewSpec.y if axis else ViewSpec.x) if view else None
 
     @property
     def fixed(self) -> bool:
@@ -149,25 +183,27 @@ class Space:
         return map_nodes(measure, value)
 
 
-class Entity(BoundRecord):
+class Entity(BoundRecord[S]):
     """The scene itself, or an object in it."""
 
     space: Space  # where its own `at` is measured; for the scene, its inside
 
-    def __init__(self, spec: Spec, binding: Binding, parent: Entity | None, place: int = 0) -> None:
+    def __init__(self, spec: S, binding: Binding, parent: Entity | None, place: int = 0) -> None:
         super().__init__(spec)
         self.binding, self.graph, self.parent = binding, binding.graph, parent
         self.children: list[Entity] = []
-        named = spec.given.get("id")
+        named = spec.get(ObjectSpec.id)
         self.id: str | None = named.text if named else None
         self.identity: str = self.id or (f"{parent.identity}/{place}" if parent else "")
         self.name: str = self.id or (self._unnamed(parent, place) if parent else "the scene")
 
-        self.own: Population | None = None  # its own copies
+        self.own: Population | None = None  # its own copies, if it has `count` or `emit`
         outer = parent.copies if parent else None
-        if parent and (spec.has("count") or spec.has("emit")):
-            self.own = self.graph.population(self.name, outer, spec.has("emit") or self.spec.removable)
-        self.copies: Population | None = self.own or outer
+        if parent and (spec.has(ObjectSpec.count) or spec.has(ObjectSpec.emit)):
+            self.own = self.graph.population(
+                self.name, outer, spec.has(ObjectSpec.emit) or self.spec.removable
+            )
+        self.copies: Population | None = self.own or outer  # those, or the innermost ones around it
         self.samples: Population | None = None  # for a curve or a field, whose names are `sample_slots`
         self.sample_slots: dict[str, Slot] = {}
         self.birth: Node = parent.birth if parent else self.graph.number(0)
@@ -177,9 +213,9 @@ class Entity(BoundRecord):
         self.velocities: list[Slot] = []  # of its body and its second-order variables, which removal halts
         self.keys_read: set[str] = set()  # by formulas
         self.present: Node = parent.present if parent else self.graph.number(1)
-        self.scope: Scope = Scope(self, parent.scope if parent else None, self.copies)
+        self.scope: Scope = NameScope(self, parent.scope if parent else None, self.copies)
 
-        self.inside: Space | None = Space(self) if isinstance(spec, StageSpec) else None
+        self.inside: Space | None = Space(self) if spec.is_stage else None
         space = (parent.inside or parent.space) if parent else self.inside
         assert space  # the scene is a stage
         self.space = space
@@ -189,14 +225,21 @@ class Entity(BoundRecord):
         return f"{parent.name}.objects[{place}]" if parent.parent else f"objects[{place}]"
 
     @property
-    def root(self) -> Entity:
-        return self.parent.root if self.parent else self
+    def root(self) -> Entity[Document]:
+        return self.parent.root if self.parent else cast("Entity[Document]", self)
 
     @property
     def is_body(self) -> bool:
-        return self.parent is not None and self.spec.is_body
+        return self.spec.is_body
+
+    @property
+    def plate(self) -> BoundRecord[TextBoxSpec] | None:
+        """The box behind its text."""
+        key = self.spec.plate_key()
+        return self.part(key) if key else None
 
     def outwards(self) -> Iterator[Entity]:
+        """It, its parent, and so on up to the scene."""
         yield self
         if self.parent:
             yield from self.parent.outwards()
@@ -208,7 +251,7 @@ class Entity(BoundRecord):
             yield from child.family()
 
     def site(self, key: str, follows_t: bool, scope: Scope | None = None, firing: Node | None = None) -> Site:
-        return Site(scope or self.scope, (self.identity, key), follows_t, firing)
+        return FormulaSite(scope or self.scope, (self.identity, key), follows_t, firing)
 
     def lazy(self, key: str, span: Span | None, compute: Any, once: bool = False) -> Lazy[Any]:
         name = f"{self.name}.{key}" if self.parent else key

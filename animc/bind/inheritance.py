@@ -15,7 +15,7 @@ from animc.expr.program import constant_value
 from animc.expr.signal import Formula, Signal
 from animc.expr.values import Color, GradientNodes, TemplateField, Text, Value
 from animc.schema.document import Document
-from animc.schema.keys import Kind, SignalForm
+from animc.schema.forms import Kind, SignalForm
 from animc.schema.theme import ThemeSpec
 
 
@@ -60,7 +60,7 @@ class Inheritance:
     def themed(self, inner: Document) -> Document:
         """The inner scene on the outer one's screen, and with its theme unless it names its own."""
         outer, inner = self._scene.spec, inner.replacing(in_landscape=not is_portrait(self._scene))
-        if inner.has("theme") or not outer.has("theme"):
+        if inner.has(Document.theme) or not outer.has(Document.theme):
             return inner
         if not isinstance(theme := outer.theme, ThemeSpec):
             return inner.replacing(theme=theme)

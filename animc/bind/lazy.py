@@ -57,10 +57,11 @@ class Lazy(Generic[V]):
         compute: Callable[[], V],
         copies: Population | None = None,  # set if it may read itself in earlier copies
         once: bool = False,  # it makes slots, so it must not be computed twice
+        cycle_hint: str | None = None,  # for the error, if it is part of a cycle
     ) -> None:
         self.resolver, self.name, self.span = resolver, name, span
         self._compute: Callable[[], Any] = compute
-        self._copies, self._once = copies, once
+        self._copies, self._once, self._cycle_hint = copies, once, cycle_hint
         self._value: Any = _UNBOUND
         self._units: set[str] = set()
 
@@ -104,6 +105,7 @@ class Lazy(Generic[V]):
             return _ReadsEarlierCopy(self)
         names = [lazy.name for lazy in loop if lazy]
         hint = "a value that builds on its own past needs a starting value, and an equation or an event"
+        hint = next((lazy._cycle_hint for lazy in loop if lazy and lazy._cycle_hint), hint)
         return InputError(
             f"{self.name} depends on itself: {' → '.join([*names, self.name])}", self.span, hint
         )

@@ -7,30 +7,36 @@ from collections.abc import Iterator
 from animc.bind.entity import Entity
 from animc.bind.physics.forces import members_of
 from animc.diagnostics import Diagnostic
-from animc.schema.forces import Coulomb, PairForce
+from animc.schema.document import Document
+from animc.schema.dynamics import EventSpec
+from animc.schema.forces import PairForce
+from animc.schema.objects import ObjectSpec
+from animc.schema.stages import StageKeys
 
 
-def lint(scene: Entity) -> Iterator[Diagnostic]:
+def lint(scene: Entity[Document]) -> Iterator[Diagnostic]:
     spec, entities = scene.spec, list(scene.family())[1:]
-    if spec.has("tolerance") and spec.integrator != "adaptive":
+    if spec.has(Document.tolerance) and spec.integrator != "adaptive":
         message = f'"tolerance" has no effect on the integrator {spec.integrator}'
         yield Diagnostic(
-            message, spec.where("tolerance"), 'write "integrator: adaptive", or remove it', "warning"
+            message, spec.where(Document.tolerance), 'write "integrator: adaptive", or remove it', "warning"
         )
 
     pairs = [
-        (force.spec, members_of(stage, force))
+        (force.spec, members_of(stage, force.spec))
         for stage in scene.family()
-        for force in stage.parts.get("forces", ())
+        for force in stage.parts(StageKeys.forces)
         if isinstance(force.spec, PairForce)
     ]
-    charged = {entity for force, members in pairs if isinstance(force, Coulomb) for entity in members}
+    charged = {entity for force, members in pairs if force.on_charges for entity in members}
     for entity in entities:
-        if entity.spec.has("charge") and entity not in charged and "charge" not in entity.keys_read:
+        if entity.spec.has(ObjectSpec.charge) and entity not in charged and "charge" not in entity.keys_read:
             hint = 'add "forces: [{type: coulomb}]", or name this object in the "bodies" of that force'
-            yield Diagnostic("no force acts on this charge", entity.spec.where("charge"), hint, "warning")
+            yield Diagnostic(
+                "no force acts on this charge", entity.spec.where(ObjectSpec.charge), hint, "warning"
+            )
 
-    colliding = [entity for entity in entities if entity.spec.collide]
+    colliding = [entity for entity in entities if entity.spec.get(ObjectSpec.collide)]
     for space in dict.fromkeys(entity.space for entity in colliding):
         yield from _unseen([entity for entity in colliding if entity.space is space], "things bounce off it")
     for _, members in pairs:
@@ -44,30 +50,33 @@ def _unseen(members: list[Entity], effect: str) -> Iterator[Diagnostic]:
     first, last = min(start for start, _ in bodies), max(end for _, end in bodies)
     for entity, (start, end) in shown.items():
         for owner in list(entity.outwards())[:-1]:
-            if end < last and owner.spec.has("end") and not owner.spec.removable:
+            if end < last and owner.spec.has(ObjectSpec.end) and not owner.spec.removable:
                 message = f'"end" only hides "{owner.name}": {effect} as before'
                 hint = f'to take it away, give it "events: [{{at: {_t_of(owner, end)}, remove: true}}]"'
-                yield Diagnostic(message, owner.spec.where("end"), hint, "warning")
-            if start > first and owner.spec.has("start"):
+                yield Diagnostic(message, owner.spec.where(ObjectSpec.end), hint, "warning")
+            if start > first and owner.spec.has(ObjectSpec.start):
                 message = f'"start" only hides "{owner.name}" until then: {effect} from the beginning'
                 hint = f'in its place, write "emit: {{burst: 1, start: {_t_of(owner, start)}}}"'
-                yield Diagnostic(message, owner.spec.where("start"), hint, "warning")
+                yield Diagnostic(message, owner.spec.where(ObjectSpec.start), hint, "warning")
 
 
 def _t_of(entity: Entity, time: float) -> str:
     """A video time as the simulation would know it."""
-    if any(event.has("pause") for one in entity.root.family() for event in one.spec.events):
+    if any(event.has(EventSpec.pause) for one in entity.root.family() for event in one.spec.events):
         return f"<t at {time:g} s of the video, pauses left out>"
-    clock, graph = entity.root.values.get("clock"), entity.graph
+    clock, graph = entity.root.values.get(Document.clock), entity.graph
     t = time if clock is None else graph.replace(clock, graph.time, graph.number(time)).constant
     return f"{time if t is None else t:g}"
 
 
 def _shown(entity: Entity) -> tuple[float, float]:
     """From when to when in the video, as far as constants say."""
-    start, end = 0.0, entity.root.values["duration"].data
+    start, end = 0.0, entity.root.values[Document.duration].data
     for owner in list(entity.outwards())[:-1]:
-        written = [owner.values[key].constant if key in owner.values else None for key in ("start", "end")]
+        written = [
+            owner.values[key].constant if key in owner.values else None
+            for key in (ObjectSpec.start, ObjectSpec.end)
+        ]
         if owner.birth.op == "constant":
             start, end = max(start, written[0] or 0.0), min(end, end if written[1] is None else written[1])
     return start, end

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from animc.bind.entity import BoundRecord, Entity
+from animc.bind.entity import BoundRecord, Entity, Scope, Site
 from animc.bind.formulas.signals import bind_signal
 from animc.bind.lazy import Lazy
-from animc.bind.scope import Owner, Scope, Site
+from animc.bind.scope import Owner
 from animc.diagnostics import InputError, did_you_mean
 from animc.expr.graph import Node
 from animc.expr.program import Program
@@ -20,7 +20,9 @@ from animc.expr.state import Numbers, Slot, State, T
 from animc.expr.times import TIME_UNITS
 from animc.expr.tokens import NAME_RULE, as_name
 from animc.expr.values import Value, WrongKind
-from animc.schema.keys import Kind, SignalForm, Word
+from animc.schema.document import Document
+from animc.schema.forms import Kind, SignalForm, Word
+from animc.schema.series import MEASURED_POINTS, SeriesSpec
 from animc.schema.sources import DataSpec, Readings
 
 _OFFSET = SignalForm(Kind.TIME, constant=True)
@@ -62,15 +64,18 @@ class Polyline:
 class Dataset(Owner):
     def __init__(self, name: str, spec: DataSpec, scene: Entity) -> None:
         self.name, self.spec, self._scene = name, spec, scene
-        self.offset: Lazy[Node] = scene.lazy(f"{name}.offset", spec.where("offset"), self._bind_offset)
+        self.offset: Lazy[Node] = scene.lazy(f"{name}.offset", spec.where(DataSpec.offset), self._bind_offset)
         self._lines: dict[str, Polyline] = {}
         self.is_used = self.is_plotted = False  # its times are; its points are
 
     def _bind_offset(self) -> Node:
         site = self._scene.site(f"data.{self.name}.offset", follows_t=True)
+        assert self.spec.offset
         offset = bind_signal(self.spec.offset, _OFFSET, site)
         if offset.constant is None:
-            raise InputError('"offset" must be known before the simulation runs', self.spec.where("offset"))
+            raise InputError(
+                '"offset" must be known before the simulation runs', self.spec.where(DataSpec.offset)
+            )
         return offset
 
     @property
@@ -94,7 +99,7 @@ class Dataset(Owner):
         """A hint with the keys that bring the first row to t = 0."""
         first = float(np.nanmin(self.readings.columns["t"]()))
         entries, otherwise = _offset_for(first), ""
-        if not (self.spec.has("time_unit") or self.readings.converted_from):
+        if not (self.spec.has(DataSpec.time_unit) or self.readings.converted_from):
             for unit in ("ms", "us", "ns"):
                 if _UNIX_TIMES[0] < (seconds := first / float(1 / TIME_UNITS[unit])) < _UNIX_TIMES[1]:
                     entries = f"time_unit: {unit} and {_offset_for(seconds)}"
@@ -118,25 +123,25 @@ def _offset_for(first: float) -> str:
     return f"offset: {np.format_float_positional(0.0 - first, trim='-')}"
 
 
-def declare_data(scene: Entity) -> None:
+def declare_data(scene: Entity[Document]) -> None:
     for word, spec in scene.spec.data:
         with scene.binding.report.collecting():
             if (name := as_name(word.text)) is None:
                 raise InputError(f'"{word.text}" cannot be the name of a table', word.span, NAME_RULE)
             dataset, record = Dataset(name, spec, scene), BoundRecord(spec)
             scene.scope.define(name, dataset, word.span)
-            record.values.lazies["offset"] = dataset.offset
-            scene.parts["data"] = (*scene.parts.get("data", ()), record)
+            record.values.lazies[DataSpec.offset] = dataset.offset
+            scene.inner[Document.data] = (*scene.parts(Document.data), record)
 
 
-def declare_points(series: BoundRecord, entity: Entity, stream: str) -> None:
+def declare_points(series: BoundRecord[SeriesSpec], entity: Entity, stream: str) -> None:
     """Gives a series of measured data the value `points`, in place of `x` and `y`."""
     lazies = series.values.lazies
-    has_y = lazies.pop("y", None) is not None
-    lazies.pop("x", None)
+    has_y = lazies.pop(SeriesSpec.y, None) is not None
+    lazies.pop(SeriesSpec.x, None)
     if has_y:
         compute = partial(_points, series, entity, stream)
-        lazies["points"] = entity.lazy(f"{stream}points", series.spec.span, compute, once=True)
+        lazies[MEASURED_POINTS] = entity.lazy(f"{stream}points", series.spec.span, compute, once=True)
 
 
 def _dataset(word: Word, scope: Scope) -> Dataset:
@@ -147,14 +152,14 @@ def _dataset(word: Word, scope: Scope) -> Dataset:
     return found
 
 
-def _points(series: BoundRecord, entity: Entity, stream: str) -> MeasuredPoints:
+def _points(series: BoundRecord[SeriesSpec], entity: Entity, stream: str) -> MeasuredPoints:
     spec, graph = series.spec, entity.graph
-    dataset = _dataset(spec.given["data"], entity.root.scope)
+    dataset = _dataset(spec.given[SeriesSpec.data], entity.root.scope)
     rows = graph.population(dataset.name, None, dynamic=True, sampled=True)
     slots = {name: graph.slot(name, rows) for name in dataset.readings.columns if name != "t"}
     scope = entity.scope.inner({name: graph.read(slot) for name, slot in slots.items()})
     nodes: list[Node] = []
-    for axis in "xy":
+    for axis in (SeriesSpec.x, SeriesSpec.y):
         nodes.append(bind_signal(spec.get(axis), _COORDINATE, entity.site(stream + axis, True, scope)))
         if nodes[-1].reads - {graph.t.data, *slots.values()}:
             hint = (
@@ -177,7 +182,7 @@ def _evaluated(
     nodes: list[Node],
     times: np.ndarray,
     columns: dict[Slot, np.ndarray],
-    series: BoundRecord,
+    series: BoundRecord[SeriesSpec],
     dataset: Dataset,
 ) -> MeasuredPoints:
     slack = min(_SAME_TIME, 1e-6 * np.nanmax(abs(times), initial=0.0))  # less for a table of nanoseconds
@@ -186,13 +191,13 @@ def _evaluated(
         hint = 'a point needs a number in each column used, and a time of 0 or more, which "offset" shifts'
         if not (times >= -slack).any() and (times < 0).any():
             hint = f"every row is before t = 0; {dataset.to_start_at_zero()}"
-        raise InputError(f'"{dataset.name}" has no points to show', series.spec.where("data"), hint)
+        raise InputError(f'"{dataset.name}" has no points to show', series.spec.where(SeriesSpec.data), hint)
     state: State = [math.nan] * len(nodes[0].graph.slots)
     state[T] = np.maximum(times[kept], 0.0)
     for slot, column in columns.items():
         state[slot.index] = column[kept]
     x, y = (value + np.zeros(len(kept)) for value in Program(nodes, own_clocks=True, remember=False)(state))
-    for axis, values in (("x", x), ("y", y)):
+    for axis, values in ((SeriesSpec.x, x), (SeriesSpec.y, y)):
         if len(bad := kept[~np.isfinite(values)]):
             message = f"this has no finite value in row {dataset.readings.line_of(int(bad[0]))} of the data"
             raise InputError(message, series.spec.where(axis), "guard it, as in 1/h if h != 0 else 0")

@@ -1,4 +1,4 @@
-"""Where an object's outline is, in the coordinates of its scene or panel."""
+"""An object's outline as formulas, in the coordinates of its scene or panel, for edges and collisions."""
 
 from __future__ import annotations
 
@@ -7,12 +7,11 @@ from collections.abc import Iterator
 from animc.bind.entity import Entity
 from animc.expr.graph import Node
 from animc.expr.values import Point, WrongKind, turned
-from animc.schema.containers import GroupSpec
-from animc.schema.shapes import CircleSpec
+from animc.schema.objects import ObjectSpec
 
 
 def groups_around(entity: Entity) -> Iterator[Entity]:
-    while entity.parent and isinstance(entity.parent.spec, GroupSpec):
+    while entity.parent and entity.parent.spec.is_group:
         entity = entity.parent
         yield entity
 
@@ -21,15 +20,15 @@ def origin(entity: Entity) -> Point:
     """Where the origin of the entity's coordinates lies."""
     x = y = entity.graph.number(0)
     for group in groups_around(entity):
-        if any(map(group.spec.has, ("rotation", "spin", "scale"))):
+        if any(map(group.spec.has, (ObjectSpec.rotation, ObjectSpec.spin, ObjectSpec.scale))):
             hint = 'move it out of the group; for edges, you can also give it "bounds" of its own'
             raise WrongKind("inside a turned or scaled group, an object cannot meet what is outside", hint)
-        x, y = x + group.values["at"][0], y + group.values["at"][1]
+        x, y = x + group.values[ObjectSpec.at][0], y + group.values[ObjectSpec.at][1]
     return x, y
 
 
 def position(entity: Entity) -> Point:
-    (x, y), (at_x, at_y) = origin(entity), entity.values["at"]
+    (x, y), (at_x, at_y) = origin(entity), entity.values[ObjectSpec.at]
     return x + at_x, y + at_y
 
 
@@ -41,9 +40,10 @@ def center(entity: Entity) -> Point:
 
 def placed(entity: Entity, corner: Point) -> Point:
     """Where a point given about the entity's middle lies."""
-    (middle_x, middle_y), (scale_x, scale_y) = center(entity), entity.values["scale"]
+    (middle_x, middle_y), (scale_x, scale_y) = center(entity), entity.values[ObjectSpec.scale]
     x, y = turned(
-        ((corner[0] + middle_x) * scale_x, (corner[1] + middle_y) * scale_y), entity.values["rotation"]
+        ((corner[0] + middle_x) * scale_x, (corner[1] + middle_y) * scale_y),
+        entity.values[ObjectSpec.rotation],
     )
     at = position(entity)
     return at[0] + x, at[1] + y
@@ -52,15 +52,15 @@ def placed(entity: Entity, corner: Point) -> Point:
 def reach(entity: Entity, direction: Point) -> Node:
     """How far the outline extends from `at` along a unit vector."""
     spec, values, px = entity.spec, entity.values, entity.space.px
-    scale = values["scale"]
+    scale = values[ObjectSpec.scale]
     if spec.rigid and px[0] is not px[1]:
         direction = direction[0], direction[1] * (px[1] / px[0])
-    if not (isinstance(spec, CircleSpec) and scale[0] is scale[1]):
-        direction = turned(direction, -values["rotation"])
+    if not (spec.is_round and scale[0] is scale[1]):
+        direction = turned(direction, -values[ObjectSpec.rotation])
     direction = direction[0] * scale[0], direction[1] * scale[1]
-    if isinstance(spec, GroupSpec):
+    if spec.is_group:
         reaches = [
-            _along(child.values["at"], direction) + reach(child, direction)
+            _along(child.values[ObjectSpec.at], direction) + reach(child, direction)
             for child in entity.children
             if not child.own
         ]

@@ -14,6 +14,8 @@ from animc.expr.graph import Node, walk
 from animc.expr.signal import Formula
 from animc.expr.state import Slot
 from animc.expr.values import Value, WrongKind, nodes_of
+from animc.schema.document import Document
+from animc.schema.dynamics import EventSpec
 
 
 @dataclass(frozen=True)
@@ -29,9 +31,21 @@ class Settings:
 
 @dataclass(frozen=True)
 class Plan:
+    """It owns the entities and their formulas, which can be used only for as long as it is kept."""
+
     settings: Settings
-    scene: Entity
+    scene: Entity[Document]
     params: dict[str, Value]
+
+    def __del__(self) -> None:
+        """Unlinks the entities, so that their images and tables are freed at once.
+
+        Parents and children, scopes and lazy values point at each other, as a formula may name any object.
+        """
+        binding, entities = self.binding, list(self.scene.family())
+        scopes = {scope for entity in entities for scope in entity.scope.outwards()}
+        for part in (*binding.resolver.bound, *scopes, *entities, binding.resolver, binding):
+            vars(part).clear()
 
     @property
     def binding(self) -> Binding:
@@ -45,12 +59,12 @@ class Plan:
             value = bind_signal(formula, ANY, replace(site, reducing=named_copies(formula.tree, site)))
         except WrongKind as error:
             raise error.at(formula.span) from None
-        refuse_reading(nodes_of(value), of_the_video(self.scene), formula.span)
+        refuse_reading(nodes_of(value), video_slots(self.scene), formula.span)
         return value
 
 
-def of_the_video(scene: Entity) -> dict[Slot, tuple[str, str]]:
-    """What nothing that follows t can read, each with a message and a hint."""
+def video_slots(scene: Entity[Document]) -> dict[Slot, tuple[str, str]]:
+    """The slots of the video and its layout, with the message and hint for a simulation that reads it."""
     unknown: dict[Slot, tuple[str, str]] = {}
     for entity in scene.family():
         if entity.inside and not entity.inside.fixed:
@@ -60,8 +74,10 @@ def of_the_video(scene: Entity) -> dict[Slot, tuple[str, str]]:
             hint = "give this size in the view's units; a size that is left out is in px too"
             unknown |= dict.fromkeys(entity.inside.px_slots, (message, hint))
     # While the two clocks agree, an object's keys on `time` can be read as if they were on `t`.
-    if scene.spec.has_clock or any(event.has("pause") for one in scene.family() for event in one.spec.events):
-        cause = '"simulate"' if scene.spec.has("simulate") else "a clock or a pause"
+    if scene.spec.has_clock or any(
+        event.has(EventSpec.pause) for one in scene.family() for event in one.spec.events
+    ):
+        cause = '"simulate"' if scene.spec.has(Document.simulate) else "a clock or a pause"
         message = f"this follows the video's time, which the simulation cannot read once there is {cause}"
         unknown[scene.graph.time.data] = message, 'use "t", or give the keys "over: t"'
     return unknown

@@ -1,44 +1,60 @@
-"""Where a formula stands, and so which names it sees."""
+"""Name lookup: where a formula stands, and so which names it sees."""
 
 from __future__ import annotations
 
 import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from animc.diagnostics import InputError, Span
 from animc.expr.graph import Graph, Node
 from animc.expr.signal import Signal
 from animc.expr.state import Population
-from animc.expr.values import Value
+from animc.expr.values import Value, WrongKind
 
-if TYPE_CHECKING:
-    from animc.bind.entity import Entity
 
+class _HasGraph(Protocol):
+    graph: Graph
+
+
+E = TypeVar(
+    "E", bound=_HasGraph
+)  # an entity; entity.py names the two classes for it as NameScope[E] and Site
 _RESERVED = {"t": "the simulation's time", "time": "the video's time", "dt": "the step"}
 
 
 class Owner:
-    """Something that is read through a dot, such as an object or an event."""
+    """Something that a formula reads through a dot, such as an object or an event."""
 
     name: str
 
-    def member(self, name: str, site: Site) -> Value:
+    @property
+    def example(self) -> str:
+        """A formula that reads something of it, for hints."""
+        return f"{self.name}.t"
+
+    def member(self, name: str, site: FormulaSite[Any]) -> Value | Owner:
         raise NotImplementedError
+
+    def box(self, site: FormulaSite[Any]) -> tuple[Node, ...]:
+        """As a target: see `TargetKey`."""
+        raise WrongKind(f'"{self.name}" is not drawn, so it has no box', "name an object by its id")
 
 
 class UserFunction(NamedTuple):
     parameters: tuple[str, ...]
     body: Signal
-    scope: Scope
+    scope: NameScope[Any]
 
 
-class Scope:
+class NameScope(Generic[E]):
     """Names, each for a Value, a Lazy one, an Owner or a UserFunction."""
 
-    def __init__(self, entity: Entity, outer: Scope | None, copies: Population | None) -> None:
-        self.entity, self.outer, self.copies = entity, outer, copies
+    def __init__(self, entity: E, outer: NameScope[E] | None, copies: Population | None) -> None:
+        self.entity: E = entity
+        self.outer: NameScope[E] | None = outer
+        self.copies = copies
         self.names: dict[str, Any] = {}
         self._spans: dict[str, Span] = {}
 
@@ -52,19 +68,19 @@ class Scope:
             raise InputError(f'two things are called "{name}"{where}', span, "rename one of them")
         self.names[name], self._spans[name] = meaning, span
 
-    def inner(self, names: dict[str, Any], copies: Population | None = None) -> Scope:
-        scope = Scope(self.entity, self, copies or self.copies)
+    def inner(self, names: dict[str, Any], copies: Population | None = None) -> NameScope[E]:
+        scope = NameScope(self.entity, self, copies or self.copies)
         scope.names = names
         return scope
 
-    def without(self, name: str) -> Scope:
+    def without(self, name: str) -> NameScope[E]:
         """The same scope, with the name left to those around it."""
-        scope = Scope(self.entity, self.outer, self.copies)
+        scope = NameScope(self.entity, self.outer, self.copies)
         scope.names = {key: meaning for key, meaning in self.names.items() if key != name}
         return scope
 
-    def outwards(self) -> Iterator[Scope]:
-        scope: Scope | None = self
+    def outwards(self) -> Iterator[NameScope[E]]:
+        scope: NameScope[E] | None = self
         while scope:
             yield scope
             scope = scope.outer
@@ -77,10 +93,10 @@ class Scope:
 
 
 @dataclass(frozen=True)
-class Site:
+class FormulaSite(Generic[E]):
     """One property of one object, while its formulas are bound."""
 
-    scope: Scope
+    scope: NameScope[E]
     stream: tuple[str, str]  # the object and the property, which key its random draws
     follows_t: bool
     firing: Node | None = None  # in an event: how often it has fired

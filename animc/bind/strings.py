@@ -9,21 +9,22 @@ from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
 from animc import limits
-from animc.bind.entity import Entity
+from animc.bind.entity import Entity, Scope
 from animc.bind.formulas.signals import bind_signal
 from animc.bind.lazy import Lazy
-from animc.bind.scope import Scope
+from animc.bind.scope import NameScope
 from animc.diagnostics import InputError, Report
 from animc.expr.signal import Keyframes, Latex, Placeholder, Signal, Unreadable, WrittenText
 from animc.expr.tokens import NAME_RULE, as_name
 from animc.expr.values import Value
-from animc.schema.keys import Kind, SignalForm, Word
+from animc.schema.document import Document
+from animc.schema.forms import Kind, SignalForm, Word
 from animc.schema.sources import SourceKeys, Strings
 
 _CODE = re.compile(r"[a-z]{2,3}(-[a-z0-9]{2,8})*")
 
 
-class String(Lazy[Value]):
+class BoundString(Lazy[Value]):
     """A string of the chosen language. Outside any text, it is bound in the scene's scope."""
 
     def __init__(self, scene: Entity, name: str, signal: Signal) -> None:
@@ -32,7 +33,7 @@ class String(Lazy[Value]):
         self.signal = signal
 
 
-def declare_strings(scene: Entity) -> None:
+def declare_strings(scene: Entity[Document]) -> None:
     """Sets the language and gives the scene its strings. All of its other names come first."""
     spec, report = scene.spec, scene.binding.report
     words = {as_name(word.text) or word.text: word for _, table in spec.strings for word, _ in table}
@@ -44,14 +45,15 @@ def declare_strings(scene: Entity) -> None:
             _require_finite(found)
             signals |= found
     # A scope of their own, as the binder tries all of the scene's names, and a string may need an object's.
-    scene.scope.outer = outer = Scope(scene, None, None)
+    outer: Scope = NameScope(scene, None, None)
+    scene.scope.outer = outer
     for name, word in words.items():
         with report.collecting():
             if as_name(name) is None:
                 raise InputError(f'"{name}" cannot be the name of a string', word.span, NAME_RULE)
             if name in scene.scope.names:
                 scene.scope.define(name, None, word.span)  # which refuses it
-            outer.define(name, String(scene, name, signals[name]), word.span)
+            outer.define(name, BoundString(scene, name, signals[name]), word.span)
 
 
 def _code(word: Word) -> str:
@@ -77,7 +79,7 @@ def _translations(
     fitting = [tables[other] for other in sorted(tables, key=len) if f"{code}-".startswith(f"{other}-")]
     if tables and not fitting:
         hint = f'add "{code}" to "strings", or choose one of {", ".join(tables)}'
-        span = chosen.span if chosen.span.source == spec.span.source else spec.where("strings")
+        span = chosen.span if chosen.span.source == spec.span.source else spec.where(SourceKeys.strings)
         raise InputError(f'there are no strings in the language "{code}"', span, hint)
     found = {as_name(word.text) or word.text: signal for _, table in fitting for word, signal in table}
     for name, word in words.items():
@@ -104,23 +106,23 @@ def _require_finite(strings: dict[str, Signal]) -> None:
     depths: dict[str, int] = {}
     for name in order:
         signal = strings[name]
-        own = sum(len(wording.text) for wording in _wordings(signal))
+        own = sum(len(written.text) for written in _texts(signal))
         sizes[name] = own + sum(sizes[used] for used in uses[name])
         depths[name] = 1 + max((depths[used] for used in uses[name]), default=0)
         limits.require_within(sizes[name], limits.STRING_CHARACTERS, "characters in a string", signal.span)
         limits.require_within(depths[name], limits.NESTING, "strings inside one another", signal.span)
 
 
-def _wordings(signal: Signal) -> Iterator[WrittenText]:
+def _texts(signal: Signal) -> Iterator[WrittenText]:
     if isinstance(signal, WrittenText):
         yield signal
     elif isinstance(signal, Keyframes):
         for key in signal.keys:
-            yield from _wordings(key.value)
+            yield from _texts(key.value)
 
 
 def _names_in(signal: Signal) -> Iterator[str]:
-    for part in (part for wording in _wordings(signal) for part in wording.parts):
+    for part in (part for written in _texts(signal) for part in written.parts):
         for piece in part.parts if isinstance(part, Latex) else (part,):
             if isinstance(piece, Placeholder):
                 yield from piece.formula.tree.names()
@@ -132,7 +134,7 @@ def bind_text(signal: Signal, form: SignalForm, stream: str, scope: Scope) -> An
     here = {
         name: entity.lazy(name, found.span, partial(bind_text, found.signal, form, stream, scope), once=True)
         for name in _names_in(signal)
-        if isinstance(found := scope.find(name), String)
+        if isinstance(found := scope.find(name), BoundString)
     }
     return bind_signal(
         signal, form, entity.site(stream, form.follows_t, scope.inner(here) if here else scope)
@@ -152,7 +154,7 @@ def _spliced(signal: Signal, scope: Scope) -> Signal:
         found = None
         if isinstance(part, Placeholder) and part.formula.tree.kind == "name" and not part.format:
             found = scope.find(part.formula.tree.value)
-        inner = _spliced(found.signal, scope) if isinstance(found, String) else None
+        inner = _spliced(found.signal, scope) if isinstance(found, BoundString) else None
         if inner and len(signal.parts) == 1:
             return inner  # so that a mistake in it is shown where it is written
         parts += inner.parts if isinstance(inner, WrittenText) else [part]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
@@ -15,19 +15,17 @@ from animc.color import Rgba
 from animc.diagnostics import InputError
 from animc.expr.values import Color, GradientNodes, Value, color_of
 from animc.schema import theme as themes
-from animc.schema.annotations import ArrowSpec, CurveSpec, FieldSpec, SpringSpec, TextSpec
-from animc.schema.containers import BackgroundImageSpec, GroupSpec, PanelSpec
-from animc.schema.keys import Kind, SignalForm
-from animc.schema.objects import ANCHORS
-from animc.schema.shapes import StarSpec
+from animc.schema.common_forms import ANCHORS
+from animc.schema.document import Document
+from animc.schema.forms import Kind, SignalForm
+from animc.schema.keys import AnyKey, NumberKey
+from animc.schema.objects import AreaKeys, ObjectSpec
+from animc.schema.stages import BackgroundImageSpec, StageKeys
+from animc.schema.text_box import TextBoxSpec
 from animc.schema.theme import Palette, Theme, ThemeSpec
 
-_INHERITED = ("fill", "stroke", "stroke_width", "dash")
-_WEIGHTS: dict[type, float] = {
-    ArrowSpec: 4 / 3,
-    CurveSpec: 4 / 3,
-    FieldSpec: 5 / 6,
-}  # times the theme's stroke width
+_INHERITED = (ObjectSpec.fill, ObjectSpec.stroke, ObjectSpec.stroke_width, ObjectSpec.dash)
+_FONT_SIZE = NumberKey.named("font_size")
 
 
 def _rgba(value: Color) -> Rgba | None:
@@ -35,12 +33,12 @@ def _rgba(value: Color) -> Rgba | None:
     return None if r is None or g is None or b is None or a is None else (r, g, b, a)
 
 
-def _custom(scene: Entity) -> dict[str, Any]:
+def _custom(scene: Entity[Document]) -> dict[str, Any]:
     """What a theme written as a mapping says."""
     spec = scene.spec.theme
     if not isinstance(spec, ThemeSpec):
         return {}
-    given = dict(declare_keys(BoundRecord(spec), scene, scene.scope, "theme.").values)
+    given = declare_keys(BoundRecord(spec), scene, scene.scope, "theme.").values.by_name()
     if spec.accents:
         form = SignalForm(Kind.COLOR, constant=True)
         given["accents"] = [bind_key(scene, accent, form, "theme.accents") for accent in spec.accents]
@@ -60,23 +58,23 @@ def _known(value: Any) -> Any:
     return known
 
 
-def _palette_on(scene: Entity, paper: Rgba | None, custom: dict[str, Any]) -> Palette:
+def _palette_on(scene: Entity[Document], paper: Rgba | None, custom: dict[str, Any]) -> Palette:
     spec = scene.spec.theme
-    base = spec.base if isinstance(spec, ThemeSpec) else spec if scene.spec.has("theme") else None
+    base = spec.base if isinstance(spec, ThemeSpec) else spec if scene.spec.has(Document.theme) else None
     palette = themes.PALETTES[base or (themes.base_for(paper) if paper else "light")]
     own = {name: custom[name] for name in ("ink", "muted", "grid", "accents") if name in custom}
     return themes.on_paper(palette._replace(**own), paper or palette.paper)._replace(**own)
 
 
-def is_portrait(scene: Entity) -> bool:
+def is_portrait(scene: Entity[Document]) -> bool:
     """A tall scene inside a landscape one is not: it is seen on a wide screen, beside other text."""
-    width, height = (node.data for node in scene.values["size"])
+    width, height = (node.data for node in scene.values[Document.size])
     return themes.is_portrait(width, height) and not scene.spec.given.get("in_landscape")
 
 
-def bind_theme(scene: Entity) -> Theme:
+def bind_theme(scene: Entity[Document]) -> Theme:
     custom, spec = _custom(scene), scene.spec.theme
-    width, height = (node.data for node in scene.values["size"])
+    width, height = (node.data for node in scene.values[Document.size])
     unit = themes.unit_for(width, height, is_portrait(scene)) * custom.get("scale", 1.0)
     return Theme(
         _palette_on(scene, custom.get("paper"), custom),
@@ -91,13 +89,13 @@ def palette_of(space: Space) -> Palette:
     """The theme's colours, made legible on the background of the scene or panel."""
     stage = space.stage
     around = stage.space.palette.get() if stage.parent else stage.binding.theme.get().palette
-    background = stage.spec.background
+    background = stage.spec.get(StageKeys.background)
     seen = (
-        background.given["image"].mean_color
-        if isinstance(background, BackgroundImageSpec) and background.given
+        background.image.mean_color
+        if isinstance(background, BackgroundImageSpec) and background.was_read(BackgroundImageSpec.image)
         else None
     )
-    paper = _seen_on(around.paper, _mean_color(stage.values.get("background")) or seen)
+    paper = _seen_on(around.paper, _mean_color(stage.values.get(StageKeys.background)) or seen)
     return _palette_on(stage.root, paper, _custom(stage.root)) if paper else around
 
 
@@ -119,40 +117,40 @@ def _seen_on(paper: Rgba, cover: Rgba | None) -> Rgba | None:
     return float(round(r)), float(round(g)), float(round(b)), 1.0
 
 
-def declare_looks(entity: Entity, accents: Iterator[int]) -> None:
+def declare_defaults(entity: Entity, accents: Iterator[int]) -> None:
     """Fills in what an object's keys leave out. `accents` hands out the theme's accents in turn."""
     spec, graph, lazies = entity.spec, entity.graph, entity.values.lazies
+    fill, stroke = ObjectSpec.fill, ObjectSpec.stroke
 
-    def default(key: str, compute: Any) -> None:
+    def default(key: AnyKey, compute: Callable[[], Any]) -> None:
         if key in spec.keys and not spec.has(key) and key not in lazies:
             lazies[key] = entity.lazy(key, spec.span, compute)
 
     if spec.default_paint:
-        for key in ("fill",) if isinstance(spec, TextSpec) else _INHERITED:
-            if group := next(
-                (group for group in groups_around(entity) if group.spec.has(key) and key in group.values),
-                None,
-            ):
-                default(key, partial(group.values.__getitem__, key))
-        key, role = spec.default_paint
-        if key == "stroke" and "fill" in lazies:
-            default(key, lambda: _outline_for(entity, entity.values["fill"]))
-        elif key not in lazies and (key == "stroke" or "stroke" not in lazies or isinstance(spec, TextSpec)):
+        for key in (fill,) if spec.stroke_is_halo else _INHERITED:
+            owners = (group for group in groups_around(entity) if group.spec.has(key) and key in group.values)
+            if group := next(owners, None):
+                default(key, group.values.lazies[key].get)
+        name, role = spec.default_paint
+        key = spec.keys[name]
+        if key == stroke and fill in lazies:
+            default(key, lambda: _outline_for(entity, entity.values[fill]))
+        elif key not in lazies and (key == stroke or stroke not in lazies or spec.stroke_is_halo):
             default(key, partial(_theme_color, entity, next(accents) if role == "accent" else None))
     theme = entity.binding.theme
-    if not isinstance(spec, GroupSpec):
-        default("stroke_width", lambda: graph.number(theme.get().stroke_width * _WEIGHTS.get(type(spec), 1)))
-    default("font_size", lambda: graph.number(theme.get().font_size))
-    if isinstance(spec, StarSpec):
-        default("inner_radius", lambda: entity.values["radius"] / 2)
-    if isinstance(spec, PanelSpec) and "area" not in lazies:
-        lazies["area"] = entity.lazy("area", spec.where("area"), partial(named_area, entity))
+    if not spec.is_group:
+        default(ObjectSpec.stroke_width, lambda: graph.number(theme.get().stroke_width * spec.stroke_weight))
+    default(_FONT_SIZE, lambda: graph.number(theme.get().font_size))
+    if spec.fills_area and AreaKeys.area not in lazies:
+        lazies[AreaKeys.area] = entity.lazy(
+            AreaKeys.area, spec.where(AreaKeys.area), partial(_named_area, entity)
+        )
 
 
 def _theme_color(entity: Entity, accent: int | None) -> Color:
     palette = entity.space.palette.get()
-    if isinstance(entity.spec, TextSpec) and (box := entity.part("box")):
-        behind = _seen_on(palette.paper, _mean_color(box.values.get("fill")))
+    if plate := entity.plate:
+        behind = _seen_on(palette.paper, _mean_color(plate.values.get(TextBoxSpec.fill)))
         palette = themes.on_paper(palette, behind or palette.paper)
     return color_of(
         entity.graph, palette.ink if accent is None else palette.accents[accent % len(palette.accents)]
@@ -165,16 +163,15 @@ def _outline_for(entity: Entity, fill: Value) -> Value:
         return fill
     if fill.channels[3].constant == 0:
         return _theme_color(entity, None)
-    if isinstance(
-        entity.spec, ArrowSpec | SpringSpec
-    ):  # they have no inside, so the fill is all their colour
+    if not entity.spec.has_inside:
         return fill
     return Color((*fill.channels[:3], entity.graph.number(1)))
 
 
-def named_area(panel: Entity) -> Value:
+def _named_area(panel: Entity) -> Value:
     """A side is half of the whole, a corner a quarter, and the centre the middle half each way."""
-    name, box = panel.spec.area, []
+    written, box = panel.spec.get(AreaKeys.area), []
+    name = written if isinstance(written, str) else None
     for whole, anchor in zip(panel.space.size, ANCHORS[name or "center"], strict=True):
         share = 1.0 if name is None or (anchor == 0.5 and name != "center") else 0.5
         box.append((whole * (anchor * (1 - share)), whole * share))

@@ -5,19 +5,25 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from animc.bind.plan import Plan
 from animc.diagnostics import Report, Span
 from animc.evaluate.properties import Evaluator
-from animc.evaluate.text_templates import TextFiller, placed
+from animc.evaluate.text_templates import TextFiller
 from animc.geometry.outlines import rounded_rect
 from animc.geometry.path import Affine
 from animc.layout.text_fit import fitted
+from animc.layout.text_placement import placed
 from animc.layout.text_size import largest_size
-from animc.scenegraph.display_list import DisplayList, Item, Shape
+from animc.scenegraph.display_list import DisplayList
+from animc.scenegraph.emitter import emit
+from animc.scenegraph.memo import Memo
+from animc.scenegraph.nodes import GroupNode, PathNode, SceneNode
 from animc.scenegraph.viewport import centered
+from animc.schema.document import Document
+from animc.schema.lesson import CaptionSpec
 from animc.simulate.run import Run
 
 if TYPE_CHECKING:
@@ -31,7 +37,7 @@ _SHRINKING = (1.0, 0.9, 0.8, 0.7, 0.6, 0.5)  # tried in turn on a caption that i
 _PADDING = 0.55, 0.25
 _MARGIN = 0.6
 _CORNER = 0.3
-_WIDEST, _HIGHEST = 0.86, 1 / 3  # of the picture
+_WIDEST, _HIGHEST = 0.86, 1 / 3  # of the frame
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,8 +48,8 @@ class Cue:
     end: Fraction
     pieces: Pieces
     span: Span
-    lettering: TextFiller
-    passage: int
+    filler: TextFiller
+    template: int
 
     @cached_property
     def text(self) -> str:
@@ -70,34 +76,30 @@ def to_microseconds(seconds: float) -> Fraction:
 def cues_of(run: Run) -> list[Cue]:
     """A scene's captions in order, on its own clock. One that starts after the end never shows."""
     plan, report, cues = run.plan, Report(), []
-    length, lettering = plan.settings.duration + plan.settings.hold, TextFiller(plan.binding)
-    captions, beginning = plan.scene.parts.get("captions", ()), run.at(0.0)
-    times = [
-        {
-            name: to_microseconds(seconds)
-            for name, seconds in Evaluator({k: v for k, v in c.values.items() if k != "text"})(
-                beginning
-            ).items()
-        }
-        for c in captions
-    ]
+    length, filler = plan.settings.duration + plan.settings.hold, TextFiller(plan.binding)
+    captions, beginning = plan.scene.parts(Document.captions), run.at(0.0)
+    keys = CaptionSpec.start, CaptionSpec.end
+    evaluated = (Evaluator(caption.values.only(*keys))(beginning) for caption in captions)
+    times = [{key: to_microseconds(seconds) for key, seconds in each.items()} for each in evaluated]
     for caption, written in zip(captions, times, strict=True):
-        start = written["start"]
+        start = written[CaptionSpec.start]
         if start >= length:
             continue
-        following = (other["start"] for other in times if other["start"] > start)
-        end = written["end"] if "end" in written else min(following, default=length)
+        following = (other[CaptionSpec.start] for other in times if other[CaptionSpec.start] > start)
+        end = written[CaptionSpec.end] if CaptionSpec.end in written else min(following, default=length)
         if start < 0:
             message = f"this caption starts before the video, at {float(start):g} s"
-            report.error(message, caption.spec.where("start"), "use max(0, ...)")
+            report.error(message, caption.spec.where(CaptionSpec.start), "use max(0, ...)")
         elif end <= start:
             message = f"this caption ends at {float(end):g} s, but only starts at {float(start):g} s"
-            report.error(message, caption.spec.where("end"), '"end" is a time in the video, not a length')
+            report.error(
+                message, caption.spec.where(CaptionSpec.end), '"end" is a time in the video, not a length'
+            )
         else:
             state = run.shown_at(float(min(start, plan.settings.duration)))
-            passage = int(Evaluator({"text": caption.values["text"]})(state)["text"])
-            pieces = lettering.pieces(passage, state)
-            cues.append(Cue(start, min(end, length), pieces, caption.spec.span, lettering, passage))
+            template = int(Evaluator({"text": caption.values[CaptionSpec.text]})(state)["text"])
+            pieces = filler.pieces(template, state)
+            cues.append(Cue(start, min(end, length), pieces, caption.spec.span, filler, template))
     report.raise_errors()
     return sorted((cue for cue in cues if cue.text.strip()), key=lambda cue: cue.start)
 
@@ -109,9 +111,9 @@ def caption_room(shown: Plan, scene: Plan, speaking: Iterable[Plan]) -> float:
     """
     (width, height), em = shown.settings.size, shown.binding.theme.get().font_size
     heights = [
-        largest_size(plan.binding, caption.values["text"], em, max_width=_WIDEST * width)[1]
+        largest_size(plan.binding, caption.values[CaptionSpec.text], em, max_width=_WIDEST * width)[1]
         for plan in speaking
-        for caption in plan.scene.parts.get("captions", ())
+        for caption in plan.scene.parts(Document.captions)
     ]
     if not heights:
         return 0.0
@@ -120,26 +122,27 @@ def caption_room(shown: Plan, scene: Plan, speaking: Iterable[Plan]) -> float:
     return max(covered - (height - zoom * scene.settings.size[1]) / 2, 0.0) / zoom
 
 
-class CaptionPainter:
-    """Draws captions at the foot of a scene's picture, the earliest lowest."""
+class CaptionOverlay:
+    """Draws captions at the foot of a scene's frame, the earliest lowest."""
 
     def __init__(self, plan: Plan, size: tuple[int, int]) -> None:
         self._width, self._height = plan.settings.size
         self._em = plan.binding.theme.get().font_size
         self._screen = centered(plan.settings.size, (0, 0, *size))
-        self._items = lru_cache(maxsize=2)(lambda cues: tuple(self._stacked(cues)))
+        self._memo = Memo()
 
-    def over(self, picture: DisplayList, cues: Sequence[Cue]) -> DisplayList:
-        return replace(picture, items=picture.items + self._items(tuple(cues)))
+    def over(self, frame: DisplayList, cues: Sequence[Cue]) -> DisplayList:
+        node = self._memo.keep("captions", tuple(cues), lambda: GroupNode(tuple(self._stacked(cues))))
+        return replace(frame, items=frame.items + emit(node))
 
-    def _stacked(self, cues: Sequence[Cue]) -> Iterator[Item]:
+    def _stacked(self, cues: Sequence[Cue]) -> Iterator[SceneNode]:
         x, bottom, screen = self._width / 2, self._height - _MARGIN * self._em, self._screen
         em, box = self._em, (_WIDEST * self._width, _HIGHEST * self._height)
         for cue in cues:
-            block = fitted(cue.lettering, cue.passage, cue.pieces, [share * em for share in _SHRINKING], box)
+            block = fitted(cue.filler, cue.template, cue.pieces, [share * em for share in _SHRINKING], box)
             width, height = block.width + 2 * _PADDING[0] * em, block.height + 2 * _PADDING[1] * em
             y = bottom - height / 2
             plate = rounded_rect(width, height, _CORNER * em, _CORNER * em, 0.02 / screen.xx)
-            yield Shape(plate.transformed(screen.after(Affine(dx=x, dy=y))), _PLATE)
+            yield PathNode(plate, _PLATE, None, screen.after(Affine(dx=x, dy=y)))
             yield placed(block, (x, y), _INK, "center", screen)
             bottom -= height + _PADDING[1] * em

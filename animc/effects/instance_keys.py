@@ -1,4 +1,4 @@
-"""Sorts the copies of a shape into figures, so that each copy is a figure that is scaled and turned."""
+"""Sorts the copies of a shape by prototype, so that each copy is a prototype that is scaled and turned."""
 
 from __future__ import annotations
 
@@ -9,25 +9,25 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from animc.expr.state import Numbers
+from animc.frame.instanced_builder import Directions, InstancedBuilder
 from animc.geometry.measure import interpolated
 from animc.geometry.path import Affine, Path
-from animc.objects.shapes.shape import CirclePainter, Directions, ImagePainter, ShapePainter
 from animc.scenegraph.display_list import Bitmap, Prototype, Sprite
-from animc.scenegraph.transform import tolerance
+from animc.scenegraph.memo import Memo
+from animc.schema.keys import ArrayProperties
 
 _FINEST = 4  # steps in a px, to which the proportions of unlike copies are rounded
 _LARGEST_GLOW = 63.0  # px
 _GLOW_LEVELS = (1 / 5, 1 / 5, 1 / 5, 100.0)  # to which the channels of its colours are rounded
-_MOST_KEPT = 4096  # figures of one object
 
 
 class NotInstanceable(Exception):
-    """The copies differ in a way that a crowd cannot show."""
+    """The copies differ in a way that instances cannot show."""
 
 
 class InstanceKeys(NamedTuple):
-    figures: list[Prototype]
-    figure: Numbers  # for each copy
+    prototypes: list[Prototype]
+    prototype: Numbers  # for each copy
     size: Numbers
 
 
@@ -41,58 +41,66 @@ class Appearance(NamedTuple):
     rough: bool  # whether proportions may be rounded
 
 
-def likeness(
-    painter: ShapePainter | ImagePainter, values: dict[str, Any], seen: Appearance, played: Numbers
+def instance_keys(
+    builder: InstancedBuilder, memo: Memo, props: ArrayProperties, appearance: Appearance, played: Numbers
 ) -> InstanceKeys:
     """`played` is how many seconds an animated image has run."""
-    lengths = tuple((name, values[name]) for name in painter.lengths if name in values)
+    lengths = tuple((name, props[name]) for name in builder.lengths if name in props)
     leaves = list(_leaves(lengths))
     size: Numbers = 1.0
     if any(isinstance(leaf, np.ndarray) for leaf in leaves):
-        size = np.where(seen.shown, np.abs(np.broadcast_arrays(*leaves)).max(axis=0), 0.0)
+        size = np.where(appearance.shown, np.abs(np.broadcast_arrays(*leaves)).max(axis=0), 0.0)
         leaves = [np.where(size > 0, leaf, 0.0) / np.where(size > 0, size, 1.0) for leaf in leaves]
-    px = np.where(seen.shown, size * seen.size, 0.0)
+    px = np.where(appearance.shown, size * appearance.size, 0.0)
     rows = (px > 0).nonzero()[0]
     if not len(rows):
         return InstanceKeys([], 0, 0.0)
-    counts = [np.rint(values[name]) for name in painter.counts if name in values]
-    bitmaps: list[Bitmap] = []
-    if isinstance(painter, ImagePainter):
+    counts = [np.rint(props[name]) for name in builder.counts if name in props]
+    bitmaps: list[Bitmap | None] = []
+    if builder.bitmap_at(0.0):
         times, which = np.unique(played, return_inverse=True)
-        shown = [painter.entity.spec.file.bitmap_at(time) for time in times.tolist()]
+        shown = [builder.bitmap_at(time) for time in times.tolist()]
         numbers = {bitmap: number for number, bitmap in enumerate(dict.fromkeys(shown))}
         bitmaps, counts = list(numbers), [np.array([numbers[one] for one in shown], float)[which]]
 
     extent = px * max(float(np.max(np.abs(leaf))) for leaf in leaves) if leaves else px * 256
-    traits = [_shared(trait, rows) for trait in (*leaves, *seen.warp)]
-    figure = np.zeros(len(px), np.intp)
+    traits = [_shared(trait, rows) for trait in (*leaves, *appearance.warp)]
+    prototype = np.zeros(len(px), np.intp)
     kinds = [tuple(traits + [_shared(count, rows) for count in counts])]
     if any(isinstance(trait, np.ndarray) for trait in kinds[0]):
-        if not seen.rough:
+        if not appearance.rough:
             raise NotInstanceable
         steps = np.ldexp(1.0, np.frexp(np.maximum(extent, 4.0) * _FINEST)[1])
         traits = [np.rint(trait * steps) / steps if np.ndim(trait) else trait for trait in traits]
         table = np.stack(np.broadcast_arrays(px, *traits, *counts)[1:], axis=1)[rows]
-        kinds, figure[rows] = _sorted_out(table)
+        kinds, prototype[rows] = _distinct_rows(table)
 
     largest = np.zeros(len(kinds))
-    np.maximum.at(largest, figure[rows], px[rows])
+    np.maximum.at(largest, prototype[rows], px[rows])
     form = tuple((name, _form(value)) for name, value in lengths)
-    names = tuple(name for name in painter.counts if name in values)
-    figures = [
-        _figure(
-            painter, form, names, kind, seen.directions, scale, bitmaps[int(kind[-1])] if bitmaps else None
+    names = tuple(name for name in builder.counts if name in props)
+    prototypes = []
+    for kind, scale in zip(kinds, np.ldexp(1.0, np.frexp(largest)[1]).tolist(), strict=True):
+        key = (
+            builder,
+            form,
+            names,
+            kind,
+            appearance.directions,
+            scale,
+            bitmaps[int(kind[-1])] if bitmaps else None,
         )
-        for kind, scale in zip(kinds, np.ldexp(1.0, np.frexp(largest)[1]).tolist(), strict=True)
-    ]
-    empty = np.array([one is None for one in figures])
-    return InstanceKeys([one or _NO_FIGURE for one in figures], figure, np.where(empty[figure], 0.0, px))
+        prototypes.append(memo.get(key, _prototype, *key))
+    empty = np.array([one is None for one in prototypes])
+    return InstanceKeys(
+        [one or _NO_PROTOTYPE for one in prototypes], prototype, np.where(empty[prototype], 0.0, px)
+    )
 
 
-_NO_FIGURE = Prototype(Path.polygon(np.zeros((3, 2))))
+_NO_PROTOTYPE = Prototype(Path.polygon(np.zeros((3, 2))))
 
 
-def glows(colors: tuple[Any, ...], radius: Numbers, shown: np.ndarray) -> InstanceKeys:
+def glow_keys(colors: tuple[Any, ...], radius: Numbers, shown: np.ndarray) -> InstanceKeys:
     """Discs with a radial gradient, as sprites. `radius` is in px."""
     radius = np.where(shown, np.maximum(radius, 0.0), 0.0)
     if radius.max() > _LARGEST_GLOW:
@@ -103,8 +111,8 @@ def glows(colors: tuple[Any, ...], radius: Numbers, shown: np.ndarray) -> Instan
         for channel, scale in zip(color, _GLOW_LEVELS, strict=True)
     ]
     side = np.ldexp(2.0, np.frexp(np.maximum(radius, 8.0))[1])
-    kinds, figure = _sorted_out(np.stack(np.broadcast_arrays(side, *levels), axis=1))
-    return InstanceKeys(list(map(_glow, kinds)), figure, radius)
+    kinds, prototype = _distinct_rows(np.stack(np.broadcast_arrays(side, *levels), axis=1))
+    return InstanceKeys(list(map(_glow, kinds)), prototype, radius)
 
 
 @lru_cache(maxsize=512)
@@ -123,7 +131,7 @@ def _glow(kind: tuple[float, ...]) -> Prototype:
     return Prototype(Sprite(Bitmap((channels + 0.5).astype(np.uint8)), placement), round=True)
 
 
-def _sorted_out(table: np.ndarray) -> tuple[list[tuple[float, ...]], np.ndarray]:
+def _distinct_rows(table: np.ndarray) -> tuple[list[tuple[float, ...]], np.ndarray]:
     """The distinct rows, and which of them each row is."""
     rows = list(map(tuple, table.tolist()))
     numbers = {row: number for number, row in enumerate(dict.fromkeys(rows))}
@@ -145,7 +153,7 @@ def _leaves(value: Any) -> Iterator[Numbers]:
 
 
 def _form(value: Any) -> Any:
-    """Its tuples, without their numbers."""
+    """The nesting of its tuples, without their numbers."""
     return tuple(map(_form, value)) if isinstance(value, tuple) else None
 
 
@@ -153,8 +161,8 @@ def _filled(form: Any, numbers: Iterator[float]) -> Any:
     return next(numbers) if form is None else tuple(_filled(item, numbers) for item in form)
 
 
-def _figure(
-    painter: ShapePainter | ImagePainter,
+def _prototype(
+    builder: InstancedBuilder,
     form: tuple[tuple[str, Any], ...],
     counts: tuple[str, ...],
     traits: tuple[float, ...],
@@ -163,29 +171,8 @@ def _figure(
     bitmap: Bitmap | None,
 ) -> Prototype | None:
     """`traits` are the lengths, the warp and the counts. It is drawn at up to `scale` px a unit."""
-    key = form, traits, directions, scale, bitmap
-    if key not in painter.figures:
-        if len(painter.figures) > _MOST_KEPT:
-            painter.figures.clear()
-        numbers = iter(traits)
-        values = {name: _filled(nested, numbers) for name, nested in form}
-        warp = Affine(next(numbers), 0, 0, next(numbers))
-        values |= dict(zip(counts, numbers, strict=False))
-        if isinstance(painter, ImagePainter):
-            assert bitmap
-            upright = warp.after(Affine(directions[0], 0, 0, directions[1]))
-            figure = (
-                Prototype(painter.sprite(values["size"], bitmap, upright))
-                if min(values["size"]) > 0
-                else None
-            )
-        else:
-            path = painter.outline(
-                values, directions, tolerance(Affine(scale * warp.xx, 0, 0, scale * warp.yy))
-            )
-            is_disc = isinstance(painter, CirclePainter) and abs(warp.xx) == abs(warp.yy)
-            figure = (
-                Prototype(path.transformed(warp), painter.pen_style, is_disc) if len(path.points) else None
-            )
-        painter.figures[key] = figure if warp.xx and warp.yy else None
-    return painter.figures[key]
+    numbers = iter(traits)
+    props: Any = {name: _filled(nested, numbers) for name, nested in form}
+    warp = Affine(next(numbers), 0, 0, next(numbers))
+    props |= dict(zip(counts, numbers, strict=False))
+    return builder.prototype(props, directions, warp, scale, bitmap) if warp.xx and warp.yy else None

@@ -1,33 +1,36 @@
-"""Draws many copies as one display item, with no work in Python for each of them."""
+"""Instancing: draws many copies as one node of arrays, with no work in Python for each of them."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
 import numpy as np
 
 from animc import portable_math
 from animc.bind.entity import Entity
-from animc.effects.instance_keys import Appearance, InstanceKeys, NotInstanceable, glows, likeness
-from animc.evaluate.properties import GradientValue, of_rows
+from animc.effects.instance_keys import Appearance, InstanceKeys, NotInstanceable, glow_keys, instance_keys
+from animc.evaluate.properties import of_rows
 from animc.expr.state import TIME, Numbers
+from animc.frame.builder import Builder
+from animc.frame.context import FrameContext
+from animc.frame.instanced_builder import InstancedBuilder
 from animc.geometry.path import Affine, Path
-from animc.objects.shapes.shape import CirclePainter, ImagePainter, LinePainter, ShapePainter
 from animc.scenegraph.display_list import Instances, Prototype
+from animc.scenegraph.paints import GradientValue
 from animc.scenegraph.transform import Transform
-from animc.schema.containers import GroupSpec
+from animc.schema.document import Document
+from animc.schema.dynamics import EmitSpec
+from animc.schema.keys import ArrayProperties
+from animc.schema.objects import ObjectSpec
 
-if TYPE_CHECKING:
-    from animc.compose.composer import Moment
-
-_MANY = 150  # copies; more are drawn from stamps
+_MANY = 150  # copies; more are snapped to a quarter of a pixel
 _CLEAR = (0.0, 0.0, 0.0, 0.0)
 _UNIT_LINE = Prototype(Path.polyline(np.array([(0.0, 0.0), (1.0, 0.0)])), "round")
 
 
-class _Frame(NamedTuple):
+class _Placement(NamedTuple):
     """Coordinates that are only moved, turned, evenly scaled and perhaps mirrored: one set for each copy."""
 
     x: Numbers
@@ -39,166 +42,192 @@ class _Frame(NamedTuple):
     order: tuple[Numbers, ...]  # its row in each level of copies and its place in each group, outermost first
 
 
-class _Members(NamedTuple):
+class _ShapeCopies(NamedTuple):
     """The copies of one shape."""
 
-    figures: list[Prototype]
+    prototypes: list[Prototype]
     order: tuple[Numbers, ...]
-    columns: tuple[Numbers, ...]  # figure, x, y, size, angle, opacity, stroke width, fill (4), stroke (4)
+    columns: tuple[Numbers, ...]  # prototype, x, y, size, angle, opacity, stroke width, fill (4), stroke (4)
 
 
 def is_many(entity: Entity) -> bool:
-    """Whether the scene may have very many of it. This must not depend on the frame."""
+    """Whether the scene may have very many of it. This must not depend on the placement."""
     expected = 1.0
     for outer in entity.outwards():
-        if emit := outer.part("emit"):
+        if emit := outer.part(ObjectSpec.emit):
             life = outer.binding.system.starts[outer.life].constant if outer.life else None
-            rate = emit.values["rate"].constant if "rate" in emit.values else 0.0
-            births = _MANY if rate is None else rate * (life or outer.root.values["duration"].data)
-            expected *= (1 + births) * (emit.values["burst"].constant or _MANY)
+            rate = emit.values[EmitSpec.rate].constant if EmitSpec.rate in emit.values else 0.0
+            births = _MANY if rate is None else rate * (life or outer.root.values[Document.duration].data)
+            expected *= (1 + births) * (emit.values[EmitSpec.burst].constant or _MANY)
         elif outer.own:
-            expected *= outer.values["count"].constant or _MANY
+            expected *= outer.values[ObjectSpec.count].constant or _MANY
     return expected > _MANY
 
 
-def crowd_of(
-    moment: Moment, entity: Entity, place: Transform, rows: slice, stamped: bool
+def instances_of(
+    frame: FrameContext,
+    builders: Mapping[Entity, Builder],
+    entity: Entity,
+    transform: Transform,
+    rows: slice,
+    snapped: bool,
 ) -> Instances | None:
     """The copies in those rows, or None if they must be drawn one by one."""
-    opacity = np.broadcast_to(of_rows(moment.pose(entity).opacity, rows), rows.stop - rows.start)
+    opacity = np.broadcast_to(of_rows(frame.pose(entity).opacity, rows), rows.stop - rows.start)
     inside = list(entity.family())[1:]
-    several = sum(not isinstance(one.spec, GroupSpec) for one in inside) > 1 or any(one.own for one in inside)
-    bundled = several and bool(((opacity > 0) & (opacity < 1)).any())  # a group fades as a whole
+    several = sum(not one.spec.is_group for one in inside) > 1 or any(one.own for one in inside)
+    grouped = several and bool(((opacity > 0) & (opacity < 1)).any())  # a group fades as a whole
     try:
-        parts = list(_Gathering(moment, place, stamped, bundled).members(entity, rows, None))
+        parts = list(_Collector(frame, builders, transform, snapped, grouped).copies(entity, rows, None))
     except NotInstanceable:
         return None
     ends = np.cumsum([0, *(len(part.order[0]) for part in parts)]).tolist()
     table = np.empty((15, ends[-1]))
     order = np.zeros((max((len(part.order) for part in parts), default=1), ends[-1]), np.intp)
-    figures: list[Prototype] = []
+    prototypes: list[Prototype] = []
     for part, start, stop in zip(parts, ends, ends[1:], strict=False):
         for column, value in (*zip(table, part.columns, strict=True), *zip(order, part.order, strict=False)):
             column[start:stop] = value
-        table[0, start:stop] += len(figures)
-        figures += part.figures
+        table[0, start:stop] += len(prototypes)
+        prototypes += part.prototypes
     shown = ((table[5] > 0) & (table[3] > 0)).nonzero()[0]
     if len(parts) > 1:
         shown = shown[np.lexsort(order[::-1, shown])]
     if len(parts) > 1 or len(shown) < ends[-1]:
         table = table.take(shown, axis=1)
-    figure, x, y, size, angle, own_opacity, width = table[:7]
+    prototype, x, y, size, angle, own_opacity, width = table[:7]
     fill, stroke = (np.clip(channels.T, 0, (255, 255, 255, 1)) for channels in (table[7:11], table[11:]))
     copy = order[0, shown]
-    bundles = (copy, opacity) if bundled and (copy[1:] == copy[:-1]).any() else None
-    if bundled and not bundles:  # each copy shows only one of its parts
+    groups = (copy, opacity) if grouped and (copy[1:] == copy[:-1]).any() else None
+    if grouped and not groups:  # each copy shows only one of its parts
         own_opacity = own_opacity * opacity[copy]
     columns = x, y, size, angle, own_opacity, fill, stroke, width
-    return Instances(tuple(figures), figure.astype(np.intp), *columns, stamped, bundles)
+    return Instances(tuple(prototypes), prototype.astype(np.intp), *columns, snapped, groups)
 
 
-class _Gathering:
-    def __init__(self, moment: Moment, place: Transform, stamped: bool, bundled: bool) -> None:
-        self._moment, self._place, self._stamped, self._bundled = moment, place, stamped, bundled
-        rigid, affine = place.rigid, place.affine
+class _Collector:
+    """Walks a copied object, and gathers the copies of each shape in it as columns."""
+
+    def __init__(
+        self,
+        frame: FrameContext,
+        builders: Mapping[Entity, Builder],
+        transform: Transform,
+        snapped: bool,
+        grouped: bool,
+    ) -> None:
+        self._frame, self._transform, self._snapped, self._grouped = frame, transform, snapped, grouped
+        self._builders = builders
+        rigid, affine = transform.rigid, transform.affine
         self._mirror = math.copysign(1, rigid.xx * rigid.yy - rigid.xy * rigid.yx)
         self._stretched = not _is_even(affine, self._mirror)
-        if place.reveal < 1 or not _is_even(rigid, self._mirror) or (self._stretched and rigid.xy):
+        if transform.reveal < 1 or not _is_even(rigid, self._mirror) or (self._stretched and rigid.xy):
             raise NotInstanceable
         self._stretch = affine.yy / rigid.yy if self._stretched else 1.0  # of y, for what is not rigid
 
-    def members(self, entity: Entity, rows: slice, outer: _Frame | None) -> Iterator[_Members]:
-        pose = self._moment.pose(entity)
-        if not pose.values or rows.start == rows.stop:
+    def copies(self, entity: Entity, rows: slice, outer: _Placement | None) -> Iterator[_ShapeCopies]:
+        pose = self._frame.pose(entity)
+        if not pose.props or rows.start == rows.stop:
             return
-        values, opacity = of_rows(pose.values, rows), of_rows(pose.opacity, rows)
-        if outer is None and self._bundled:
+        props, opacity = of_rows(pose.props, rows), of_rows(pose.opacity, rows)
+        if outer is None and self._grouped:
             opacity = (opacity > 0) * 1.0
-        frame = self._frame(entity, values, outer, opacity, rows.stop - rows.start)
-        if not isinstance(entity.spec, GroupSpec):
-            yield self._copies_of_shape(entity, values, frame)
+        placement = self._placement(entity, props, outer, opacity, rows.stop - rows.start)
+        if not entity.spec.is_group:
+            yield self._copies_of_shape(entity, props, placement)
             return
-        parts: list[_Members] = []
-        for place, child in enumerate(self._moment.children(entity)):
-            if self._moment.trails(child):
+        parts: list[_ShapeCopies] = []
+        for place, child in enumerate(self._frame.children(entity)):
+            if self._frame.has_trail(child):
                 raise NotInstanceable
-            parts += self.members(
-                child, *self._entered(child, rows, frame._replace(order=(*frame.order, place)))
+            parts += self.copies(
+                child, *self._entered(child, rows, placement._replace(order=(*placement.order, place)))
             )
         several = len(parts) > 1 or any(inner.own for inner in list(entity.family())[1:])
         if several and np.any((opacity > 0) & (opacity < 1)):
             raise NotInstanceable
         yield from parts
 
-    def _entered(self, child: Entity, rows: slice, frame: _Frame) -> tuple[slice, _Frame]:
-        """A child's rows, and the frame that each of them is in."""
+    def _entered(self, child: Entity, rows: slice, placement: _Placement) -> tuple[slice, _Placement]:
+        """A child's rows, and the placement that each of them is in."""
         if child.own is None:
-            return rows, frame
-        parents = self._moment.state[child.own.roster.index].parent
+            return rows, placement
+        parents = self._frame.state[child.own.roster.index].parent
         inner = slice(*parents.searchsorted((rows.start, rows.stop)).tolist())
-        frame = _Frame(*of_rows(tuple(frame), parents[inner] - rows.start))
-        return inner, frame._replace(order=(*frame.order, np.arange(inner.start, inner.stop)))
+        placement = _Placement(*of_rows(tuple(placement), parents[inner] - rows.start))
+        return inner, placement._replace(order=(*placement.order, np.arange(inner.start, inner.stop)))
 
-    def _frame(
-        self, entity: Entity, values: dict[str, Any], outer: _Frame | None, opacity: Numbers, count: int
-    ) -> _Frame:
-        (x, y), (across, down), place = values["at"], values["scale"], self._place
-        warps = isinstance(entity.spec, GroupSpec) and np.any((across != down) | (across < 0))
-        shears = self._stretched and not entity.spec.rigid and np.any(values["rotation"])
-        if warps or shears or "dash" in values or np.any(values["reveal"] < 1):
+    def _placement(
+        self, entity: Entity, props: ArrayProperties, outer: _Placement | None, opacity: Numbers, count: int
+    ) -> _Placement:
+        (x, y), (across, down), transform = props[ObjectSpec.at], props[ObjectSpec.scale], self._transform
+        warps = entity.spec.is_group and np.any((across != down) | (across < 0))
+        shears = self._stretched and not entity.spec.rigid and np.any(props[ObjectSpec.rotation])
+        if warps or shears or ObjectSpec.dash in props or np.any(props[ObjectSpec.reveal] < 1):
             raise NotInstanceable
         if outer is None:
-            angle = portable_math.atan2(place.rigid.yx, place.rigid.xx)
-            size = portable_math.hypot(place.rigid.xx, place.rigid.yx)
-            outer = _Frame(*place.affine.point(x, y), angle, size, place.zoom, 1.0, (np.arange(count),))
+            angle = portable_math.atan2(transform.rigid.yx, transform.rigid.xx)
+            size = portable_math.hypot(transform.rigid.xx, transform.rigid.yx)
+            outer = _Placement(
+                *transform.affine.point(x, y), angle, size, transform.zoom, 1.0, (np.arange(count),)
+            )
         else:
             outer = _moved(outer, x, y * self._mirror * self._stretch)
         return outer._replace(
-            angle=outer.angle + self._mirror * values["rotation"],
+            angle=outer.angle + self._mirror * props[ObjectSpec.rotation],
             size=outer.size * np.maximum(abs(across), abs(down)),
             zoom=outer.zoom * np.sqrt(abs(across * down)),
             opacity=outer.opacity * opacity,
         )
 
-    def _copies_of_shape(self, entity: Entity, values: dict[str, Any], frame: _Frame) -> _Members:
-        painter = self._moment.actor(entity).painter
-        fill, stroke = values.get("fill", _CLEAR), values.get("stroke", _CLEAR)
-        across, down = values["scale"]
-        radial = isinstance(painter, CirclePainter) and isinstance(fill, GradientValue) and fill.radial
-        glowing = radial and self._stamped and "stroke" not in values and np.all(across == down)
-        graded = (isinstance(fill, GradientValue) and not glowing) or isinstance(stroke, GradientValue)
-        framed = isinstance(painter, ImagePainter) and ("fill" in values or "stroke" in values)
-        stretched_corners = self._stretched and np.any(values.get("corner", 0.0))
-        if not isinstance(painter, ShapePainter | ImagePainter) or graded or framed or stretched_corners:
+    def _copies_of_shape(self, entity: Entity, props: ArrayProperties, placement: _Placement) -> _ShapeCopies:
+        builder = self._builders[entity]
+        if not (isinstance(builder, InstancedBuilder) and builder.can_instance(props, self._stretched)):
             raise NotInstanceable
-        shown = np.broadcast_to((frame.opacity > 0) & (frame.zoom > 0), len(frame.order[0]))
+        fill, stroke = props.get(ObjectSpec.fill, _CLEAR), props.get(ObjectSpec.stroke, _CLEAR)
+        (across, down), radius = props[ObjectSpec.scale], builder.disc_radius(props)
+        radial = radius is not None and isinstance(fill, GradientValue) and fill.radial
+        glowing = radial and self._snapped and ObjectSpec.stroke not in props and np.all(across == down)
+        if (isinstance(fill, GradientValue) and not glowing) or isinstance(stroke, GradientValue):
+            raise NotInstanceable
+        shown = np.broadcast_to((placement.opacity > 0) & (placement.zoom > 0), len(placement.order[0]))
         larger = np.maximum(np.maximum(abs(across), abs(down)), 1e-300)
         warp = across / larger, down / larger * self._mirror * (1.0 if entity.spec.rigid else self._stretch)
         if glowing:
-            like, fill = glows(fill.colors, values["radius"] * frame.size, shown), _CLEAR
-        elif isinstance(painter, LinePainter) and "points" not in values:
-            (x, y), (to_x, to_y) = (
-                (end[0] * warp[0], end[1] * warp[1]) for end in (values["from"], values["to"])
+            keys, fill = glow_keys(fill.colors, radius * placement.size, shown), _CLEAR
+        elif ends := builder.segment(props):
+            (x, y), (to_x, to_y) = ((end[0] * warp[0], end[1] * warp[1]) for end in ends)
+            placement = _moved(placement, x, y)._replace(
+                angle=placement.angle + portable_math.atan2(to_y - y, to_x - x)
             )
-            frame = _moved(frame, x, y)._replace(angle=frame.angle + portable_math.atan2(to_y - y, to_x - x))
-            length = np.maximum(portable_math.hypot(to_x - x, to_y - y) * frame.size, 1 / 64)
-            like = InstanceKeys([_UNIT_LINE], 0, np.where(shown, length, 0.0))
+            length = np.maximum(portable_math.hypot(to_x - x, to_y - y) * placement.size, 1 / 64)
+            keys = InstanceKeys([_UNIT_LINE], 0, np.where(shown, length, 0.0))
         else:
-            played = self._moment.state[TIME] - values.get("start", 0.0) if painter.live else 0.0
-            seen = Appearance(shown, frame.size, warp, self._place.directions, self._stamped)
-            like = likeness(painter, values, seen, played)
-        fill = _CLEAR if isinstance(painter, LinePainter) else fill
-        width = np.maximum(values["stroke_width"], 0.0) * frame.zoom
-        columns = like.figure, frame.x, frame.y, like.size, frame.angle, frame.opacity, width, *fill, *stroke
-        return _Members(like.figures, frame.order, columns)
+            played = self._frame.state[TIME] - props.get(ObjectSpec.start, 0.0) if builder.live else 0.0
+            appearance = Appearance(shown, placement.size, warp, self._transform.directions, self._snapped)
+            keys = instance_keys(builder, self._frame.memo, props, appearance, played)
+        fill = fill if builder.filled else _CLEAR
+        width = np.maximum(props[ObjectSpec.stroke_width], 0.0) * placement.zoom
+        columns = (
+            keys.prototype,
+            placement.x,
+            placement.y,
+            keys.size,
+            placement.angle,
+            placement.opacity,
+            width,
+            *fill,
+            *stroke,
+        )
+        return _ShapeCopies(keys.prototypes, placement.order, columns)
 
 
-def _moved(frame: _Frame, x: Numbers, y: Numbers) -> _Frame:
+def _moved(placement: _Placement, x: Numbers, y: Numbers) -> _Placement:
     if not (np.any(x) or np.any(y)):
-        return frame
-    sin, cos = portable_math.sincos(frame.angle)
-    x, y = x * frame.size, y * frame.size
-    return frame._replace(x=frame.x + x * cos - y * sin, y=frame.y + x * sin + y * cos)
+        return placement
+    sin, cos = portable_math.sincos(placement.angle)
+    x, y = x * placement.size, y * placement.size
+    return placement._replace(x=placement.x + x * cos - y * sin, y=placement.y + x * sin + y * cos)
 
 
 def _is_even(affine: Affine, mirror: float) -> bool:

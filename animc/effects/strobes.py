@@ -1,96 +1,97 @@
-"""The pictures that an object leaves of itself, as under a stroboscope."""
+"""Strobe pictures: an object as it was at even intervals, as under a stroboscope."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable, Sequence
-from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from animc import limits
 from animc.bind.entity import Entity
 from animc.bind.outlines import groups_around
-from animc.effects.trails import fades, seconds_of
+from animc.effects.trails import fades, seconds_of, trail_of
 from animc.expr.program import Program
-from animc.expr.state import HISTORY, State, T
-from animc.frame.builder import faded
-from animc.frame.visibility import scheduled
-from animc.geometry.clipping import bounds, grown
-from animc.geometry.path import Affine, Box
-from animc.layout.extents import union
-from animc.scenegraph.display_list import Accumulation, Group, Item, Shape, Sprite
+from animc.expr.state import HISTORY, T
+from animc.frame.context import FrameContext
+from animc.frame.pose import scheduled
+from animc.geometry.path import Affine
+from animc.scenegraph.nodes import GroupNode, SceneNode
 from animc.scenegraph.transform import Transform
+from animc.schema.objects import TrailSpec
+from animc.simulate.run import Run
 
-if TYPE_CHECKING:
-    from animc.compose.composer import Composer, Moment
-
+_NOTHING = GroupNode(())
 _EVERYWHERE = (-1e100, -1e100, 1e100, 1e100)
 
 
 class Strobe:
     """Picture n shows the object at t = n * every, through the present camera."""
 
-    def __init__(self, entity: Entity, host: Entity, composer: Composer) -> None:
-        self._entity, self._composer = entity, composer
+    def __init__(self, entity: Entity, run: Run) -> None:
+        self._entity = entity
         self._outermost = [entity, *groups_around(entity)][-1]
-        self._every, self._length = seconds_of(entity, "every"), seconds_of(entity, "length")
-        span, hint = entity.spec.trail.where("every"), 'make "every" longer'
-        limits.require_within(composer.run.last_t / self._every, limits.FRAMES, "strobe pictures", span, hint)
+        self._every, self._length = seconds_of(entity, TrailSpec.every), seconds_of(entity, TrailSpec.length)
+        span, hint = trail_of(entity).spec.where(TrailSpec.every), 'make "every" longer'
+        limits.require_within(run.last_t / self._every, limits.FRAMES, "strobe pictures", span, hint)
         # The pictures outlast a copy, but go with an object's `end` or `visible`.
         one = entity.graph.number(1)
         self._opacity = Program([one if entity.copies and entity.copies.dynamic else scheduled(entity, one)])
-        self._recent: dict[int, tuple[Transform, dict[int, list[Item]]]] = {}  # by the row of a copied panel
-        self._piles: dict[int, tuple[Transform, Accumulation]] = {}
         self._reaches = np.empty((0, 5))  # of each picture: its middle, half its size in units, then in px
 
-    def draw(self, moment: Moment, place: Transform) -> list[Item]:
-        state = moment.state
-        opacity = float(np.max(self._opacity(state)[0], initial=0.0))
+    def nodes(self, frame: FrameContext, transform: Transform) -> list[SceneNode]:
+        opacity = float(np.max(self._opacity(frame.state)[0], initial=0.0))
         if not opacity > 0:
             return []
-        stage = Transform.inside(place.viewport, place.screen, place.row)
-        count = math.floor(state[T] / self._every + 1e-6) + 1
+        stage = Transform.inside(transform.viewport, transform.screen, transform.row)
+        count = math.floor(frame.state[T] / self._every + 1e-6) + 1
         if self._length < math.inf or fades(self._entity):
-            return faded(self._latest(state, stage, count), opacity)
-        known, pile = self._piles.get(stage.row, (None, None))
-        if pile is None or known != stage or pile.count != count:
-            layer: Callable[[int], Sequence[Item]] = partial(self._picture, state, stage)
-            if not self._entity.space.fixed:
-                layer = partial(_if_seen, self._in_sight(stage, count), layer)
-            pile = Accumulation((self, stage.row), stage, count, layer)
-            self._piles[stage.row] = stage, pile
-        return faded([pile], opacity)
+            return [
+                GroupNode(self._latest(frame, stage, count), opacity=opacity, name="trail", decoration=True)
+            ]
 
-    def _picture(self, present: State, stage: Transform, number: int) -> list[Item]:
-        return self._composer.moment(
-            present[HISTORY].state(number * self._every, present), self._entity
-        ).draw(self._outermost, stage)
+        def accumulated() -> SceneNode:
+            return GroupNode(
+                self._all(frame, stage, count),
+                accumulates=True,
+                opacity=opacity,
+                name="trail",
+                decoration=True,
+            )
 
-    def _latest(self, state: State, stage: Transform, count: int) -> list[Item]:
-        now, span = state[T], self._length if self._length < math.inf else state[T] + self._every
-        known, pictures = self._recent.get(stage.row, (None, {}))
-        pictures = {
-            number: pictures[number]
-            if known == stage and number in pictures
-            else self._picture(state, stage, number)
-            for number in range(max(0, math.floor((now - span) / self._every + 1e-6) + 1), count)
-        }
-        self._recent[stage.row] = stage, pictures
+        return [frame.memo.keep((self, stage.row), (stage, count, opacity), accumulated)]
+
+    def _all(self, frame: FrameContext, stage: Transform, count: int) -> tuple[SceneNode, ...]:
+        pictures: list[SceneNode] = frame.memo.keep((self, stage.row, "pictures"), stage, list)
+        if len(pictures) < count:
+            fixed = self._entity.space.fixed
+            seen = np.ones(count, bool) if fixed else self._in_sight(frame, stage, count)
+            for number in range(len(pictures), count):
+                pictures.append(self._picture(frame, stage, number) if seen[number] else _NOTHING)
+        return tuple(pictures[:count])
+
+    def _latest(self, frame: FrameContext, stage: Transform, count: int) -> tuple[SceneNode, ...]:
+        now = frame.state[T]
+        span = self._length if self._length < math.inf else now + self._every
+        numbers = range(max(0, math.floor((now - span) / self._every + 1e-6) + 1), count)
+        pictures: dict[int, SceneNode] = frame.memo.keep((self, stage.row, "pictures"), stage, dict)
+        for number in pictures.keys() - numbers:
+            del pictures[number]
+        for number in numbers:
+            if number not in pictures:
+                pictures[number] = self._picture(frame, stage, number)
         slope = 1 / span if fades(self._entity) else 0.0
-        return [
-            item
-            for number, items in pictures.items()
-            for item in faded(items, 1 - (now - number * self._every) * slope)
-        ]
+        return tuple(GroupNode((pictures[n],), opacity=1 - (now - n * self._every) * slope) for n in numbers)
 
-    def _in_sight(self, stage: Transform, count: int) -> np.ndarray:
+    def _picture(self, frame: FrameContext, stage: Transform, number: int) -> SceneNode:
+        state = frame.state[HISTORY].state(number * self._every, frame.state)
+        return GroupNode(tuple(frame.strobe_frame(state, self._entity).nodes(self._outermost, stage)))
+
+    def _in_sight(self, frame: FrameContext, stage: Transform, count: int) -> np.ndarray:
         """Which pictures the camera may see. Each may be sized in units or in px, so both are allowed for."""
         if self._entity.space.stage.copies:
             return np.ones(count, bool)
         if len(self._reaches) < count:
-            more = [self._reach(number) for number in range(len(self._reaches), count)]
+            more = [self._reach(frame, number) for number in range(len(self._reaches), count)]
             self._reaches = np.concatenate([self._reaches, more])
         seen, viewport = np.ones(count, bool), stage.viewport
         for axis, (ends, scale) in enumerate(zip((viewport.x, viewport.y), viewport.scale, strict=True)):
@@ -99,17 +100,18 @@ class Strobe:
             seen &= (middle + margin > min(ends)) & (middle - margin < max(ends))
         return seen
 
-    def _reach(self, number: int) -> tuple[float, ...]:
+    def _reach(self, frame: FrameContext, number: int) -> tuple[float, ...]:
         """Measured through the camera of its own instant, so that it is the same in every frame."""
-        composer, t = self._composer, number * self._every
-        state = composer.run.at(t, composer.run.clock.time_of(t))
+        t = number * self._every
+        state = frame.run.at(t, frame.run.clock.time_of(t))
         spaces = [
             outer.inside for outer in self._outermost.outwards() if outer.inside and outer is not self._entity
         ]
         stage = Transform.inside(
-            [composer.layout.enter(space, state) for space in reversed(spaces)][-1], Affine()
+            [frame.layout.enter(space, state) for space in reversed(spaces)][-1], Affine()
         )
-        left, top, right, bottom = _bounds(composer.moment(state, self._entity).draw(self._outermost, stage))
+        picture = GroupNode(tuple(frame.strobe_frame(state, self._entity).nodes(self._outermost, stage)))
+        left, top, right, bottom = picture.ink_bounds() or _EVERYWHERE
         across, _, _, down, dx, dy = stage.affine
         px = max(right - left, bottom - top) / 2
         return (
@@ -119,22 +121,3 @@ class Strobe:
             px / abs(down),
             px,
         )
-
-
-def _if_seen(seen: np.ndarray, layer: Callable[[int], Sequence[Item]], number: int) -> Sequence[Item]:
-    return layer(number) if seen[number] else ()
-
-
-def _bounds(items: Iterable[Item]) -> Box:
-    boxes = []
-    for item in items:
-        if isinstance(item, Shape):
-            boxes.append(grown(item.path.bounds() or _EVERYWHERE, 2 * item.pen.width if item.pen else 0.0))
-        elif isinstance(item, Sprite):
-            height, width = item.bitmap.pixels.shape[:2]
-            boxes.append(
-                bounds(item.placement.points(np.array([(0, 0), (width, 0), (0, height), (width, height)])))
-            )
-        else:
-            boxes.append(_bounds(item.items) if isinstance(item, Group) else _EVERYWHERE)
-    return union(*boxes) if boxes else _EVERYWHERE

@@ -1,6 +1,6 @@
-"""The way that an object and its copies have gone, as straight steps in the coordinates of their stage.
+"""Samples the path of an object and its copies, as straight steps in the coordinates of their stage.
 
-Positions are sampled at instants that follow from the scene alone, and worked up a chunk at a time,
+Positions are sampled at instants that follow from the scene alone, and processed a chunk at a time,
 so the steps up to some t are the same whichever frames came before.
 """
 
@@ -18,6 +18,7 @@ from animc.expr.program import Program
 from animc.expr.state import State, T, is_within
 from animc.expr.values import Color, GradientNodes, Point, color_of, turned
 from animc.layout.scene_layout import SceneLayout
+from animc.schema.objects import ObjectSpec, TrailSpec
 from animc.simulate.run import Run
 
 _RATE = 120  # samples in a second of video
@@ -25,13 +26,13 @@ _SPARSEST_RATE = 24  # unless memory demands less
 _QUICK_STEPS = 30_000  # on screen at once; beyond it samples are spread out, down to the sparsest rate
 _MOST_STEPS = 400_000
 _LONGEST_HOP = 48.0  # px; a sudden move that is shorter is a step of a walk, and is joined
-_STRAY, _CROWD_STRAY = 0.04, 0.12  # px by which merged steps may leave the way
-_SAME_LOOK = np.array([[3.0], [3.0], [3.0], [0.01], [0.02]])  # and by which their looks may differ
-_CROWD = 16  # copies
+_STRAY, _STRAY_OF_MANY = 0.04, 0.12  # px by which merged steps may leave the way
+_SAME_STYLE = np.array([[3.0], [3.0], [3.0], [0.01], [0.02]])  # and by which their styles may differ
+_MANY = 16  # copies
 
 # The rows of a table of samples. X_PX and Y_PX are the px in a unit of the view at that instant.
 X, Y, WHEN, BIRTH, FIRINGS, X_PX, Y_PX = range(7)
-LOOK = slice(7, 12)
+STYLE = slice(7, 12)
 
 
 class TrailSteps(NamedTuple):
@@ -40,7 +41,7 @@ class TrailSteps(NamedTuple):
     serial: np.ndarray  # of its copy
     start: np.ndarray  # rows of x, y, t and the px travelled
     end: np.ndarray
-    look: np.ndarray  # rows of r, g, b, alpha and width
+    style: np.ndarray  # rows of r, g, b, alpha and width
 
     def only(self, columns: np.ndarray) -> TrailSteps:
         return TrailSteps(*(table.take(columns, axis=-1) for table in self))
@@ -55,13 +56,15 @@ class _Sample(NamedTuple):
     table: np.ndarray
 
 
-class _Odometer(NamedTuple):
+class _Distances(NamedTuple):
+    """How many px each copy has travelled, which places its dashes."""
+
     serial: np.ndarray  # ascending
     travelled: np.ndarray
 
 
 _ALONE = np.zeros(1, np.uint64)
-_AT_START = _Odometer(_ALONE, np.zeros(1))
+_AT_START = _Distances(_ALONE, np.zeros(1))
 
 
 def serials(entity: Entity, state: State) -> np.ndarray:
@@ -74,7 +77,7 @@ class TrailPath:
     def __init__(self, entity: Entity, run: Run, layout: SceneLayout, length: float, measured: bool) -> None:
         self._entity, self._run, self._layout, self._measured = entity, run, layout, measured
         point = _traced_point(entity)
-        nodes = [*point, entity.graph.t, entity.birth, _firings(entity, point), *_look(entity)]
+        nodes = [*point, entity.graph.t, entity.birth, _firings(entity, point), *_style(entity)]
         self._program = Program([entity.graph.lift(node, entity.copies) for node in nodes])
         self._reads_time = any(entity.graph.time.data in node.reads for node in nodes)
         self._spaces = [outer.inside for outer in entity.outwards() if outer.inside and outer is not entity]
@@ -82,16 +85,16 @@ class TrailPath:
         population = max(len(serials(entity, state)) for state in run.record.checkpoints)
         self._interval = self._choose_interval(population, length)
         self._times = np.arange(int(run.last_t / self._interval) + 2) * self._interval
-        if population < _CROWD and run.record.instants:  # a bounce is a corner
+        if population < _MANY and run.record.instants:  # a bounce is a corner
             instants = np.array(run.record.instants)
             off_grid = np.abs(instants / self._interval - np.rint(instants / self._interval)) > 1e-6
             corners = list(set(instants[off_grid].tolist()))  # np.unique would import numpy.ma, 10 ms
             self._times = np.sort(np.append(self._times, corners))
-        self._size = 32 if population < _CROWD else 8  # steps in a chunk
-        self._stray = _STRAY if population < _CROWD else _CROWD_STRAY
+        self._size = 32 if population < _MANY else 8  # steps in a chunk
+        self._stray = _STRAY if population < _MANY else _STRAY_OF_MANY
         self._samples: dict[int, _Sample] = {}
         self._chunks: dict[int, TrailSteps] = {}
-        self._odometers = [_AT_START]  # at the start of each chunk
+        self._distances = [_AT_START]  # at the start of each chunk
 
     def _choose_interval(self, population: int, length: float) -> float:
         """A multiple or a whole fraction of dt."""
@@ -151,8 +154,8 @@ class TrailPath:
 
     def _steps(self, number: int, last: int, head: _Sample | None = None) -> tuple[TrailSteps, np.ndarray]:
         """The steps of a chunk as far as a sample, and the px in a unit at each."""
-        while self._measured and len(self._odometers) <= number:
-            self._steps(len(self._odometers) - 1, len(self._odometers) * self._size)
+        while self._measured and len(self._distances) <= number:
+            self._steps(len(self._distances) - 1, len(self._distances) * self._size)
         first = number * self._size
         # One sample more, to know the speed before the first step.
         known, self._samples = self._samples, {}
@@ -166,20 +169,24 @@ class TrailPath:
             serial, table = serial[order], table.take(order, axis=1)
         steps, scale, lengths = _between(serial, table, self._times[first] - 1e-6 * self._interval)
         if self._measured:
-            reading = _measure(steps, lengths, self._odometers[number])
-            if last == first + self._size and len(self._odometers) == number + 1:
-                self._odometers.append(reading)
+            reading = _measure(steps, lengths, self._distances[number])
+            if last == first + self._size and len(self._distances) == number + 1:
+                self._distances.append(reading)
         return steps, scale
 
 
 def _traced_point(entity: Entity) -> Point:
     """Its `at`, or the end of a line that moves while `at` does not, in the coordinates of the stage."""
     values = entity.values
-    point, frames = values["at"], list(groups_around(entity))
-    if "to" in values and not any(node.varies for node in point):
-        point, frames = values["to"], [entity, *frames]
+    point, frames = values[ObjectSpec.at], list(groups_around(entity))
+    if (end := entity.spec.moving_end(values)) and not any(node.varies for node in point):
+        point, frames = end, [entity, *frames]
     for frame in frames:
-        (x, y), scale, rotation = frame.values["at"], frame.values["scale"], frame.values["rotation"]
+        (x, y), scale, rotation = (
+            frame.values[ObjectSpec.at],
+            frame.values[ObjectSpec.scale],
+            frame.values[ObjectSpec.rotation],
+        )
         point = point[0] * scale[0], point[1] * scale[1]
         point = point if rotation.constant == 0 else turned(point, rotation)
         point = x + point[0], y + point[1]
@@ -197,10 +204,14 @@ def _firings(entity: Entity, point: Point) -> Node:
     return count
 
 
-def _look(entity: Entity) -> list[Node]:
-    trail, graph = entity.parts["trail"][0].values, entity.graph
+def _style(entity: Entity) -> list[Node]:
+    """The colour's channels and the width."""
+    trail, graph = entity.inner[ObjectSpec.trail][0].values, entity.graph
     owners = [one for one in entity.family() if one.copies is entity.copies]
-    paints = [trail.get("stroke"), *(one.values.get(key) for one in owners for key in ("fill", "stroke"))]
+    paints = [
+        trail.get(TrailSpec.stroke),
+        *(one.values.get(key) for one in owners for key in (ObjectSpec.fill, ObjectSpec.stroke)),
+    ]
     colors = (paint.colors[-1] if isinstance(paint, GradientNodes) else paint for paint in paints)
     usable = (
         color
@@ -210,7 +221,10 @@ def _look(entity: Entity) -> list[Node]:
         and all(is_within(entity.copies, node.copies) for node in color.channels)
     )
     color = next(usable, None) or color_of(graph, entity.space.palette.get().ink)
-    return [*color.channels, graph.number(trail.get("stroke_width", entity.binding.theme.get().stroke_width))]
+    return [
+        *color.channels,
+        graph.number(trail.get(TrailSpec.stroke_width) or entity.binding.theme.get().stroke_width),
+    ]
 
 
 @np.errstate(all="ignore")
@@ -227,7 +241,7 @@ def _between(
     expected[1:] = np.where(same[:-1], length[:-1] / moved[WHEN, :-1] * moved[WHEN, 1:], math.inf)
     put_elsewhere = (after[FIRINGS] != before[FIRINGS]) & (length > 1.5 * expected + 1)
     leaps = (length > _LONGEST_HOP) & (length > 4 * expected)
-    sound = np.isfinite(length) & np.isfinite(after[LOOK]).all(axis=0)
+    sound = np.isfinite(length) & np.isfinite(after[STYLE]).all(axis=0)
     kept = (same & sound & (before[WHEN] >= since) & ~put_elsewhere & ~leaps).nonzero()[0]
 
     start, end = np.zeros((2, 4, len(kept)))
@@ -236,11 +250,11 @@ def _between(
     early = (start[WHEN] - before[BIRTH, kept]) / moved[WHEN, kept]
     early = np.where((expected[kept] == math.inf) & (early < 8), early, 0.0)
     start[:3] -= (end[:3] - start[:3]) * early
-    steps = TrailSteps(serial[kept], start, end, after[LOOK].take(kept, axis=1))
+    steps = TrailSteps(serial[kept], start, end, after[STYLE].take(kept, axis=1))
     return steps, after[X_PX : Y_PX + 1].take(kept, axis=1), length[kept] * (1 + early)
 
 
-def _measure(steps: TrailSteps, lengths: np.ndarray, before: _Odometer) -> _Odometer:
+def _measure(steps: TrailSteps, lengths: np.ndarray, before: _Distances) -> _Distances:
     """Fills in how far each copy has travelled, and returns that for the end of the steps."""
     if not len(lengths):
         return before
@@ -250,20 +264,20 @@ def _measure(steps: TrailSteps, lengths: np.ndarray, before: _Odometer) -> _Odom
     total = lengths.cumsum()
     steps.end[3] = total + (carried - (total - lengths)[first])[copy]
     steps.start[3] = steps.end[3] - lengths
-    return _Odometer(serial, steps.end[3, np.append(first[1:], len(lengths)) - 1])
+    return _Distances(serial, steps.end[3, np.append(first[1:], len(lengths)) - 1])
 
 
 @np.errstate(all="ignore")
 def _merged(steps: TrailSteps, scale: np.ndarray, stray: float) -> TrailSteps:
     """Neighbours that go straight on at a steady speed become one step."""
     for _ in range(4):
-        serial, start, end, look = steps
+        serial, start, end, style = steps
         one, other = slice(0, -1, 2), slice(1, None, 2)
         share = (end[WHEN, one] - start[WHEN, one]) / (end[WHEN, other] - start[WHEN, one])
         off = (start[:2, one] + (end[:2, other] - start[:2, one]) * share - end[:2, one]) * scale[:, one]
         joins = (serial[one] == serial[other]) & (end[WHEN, one] == start[WHEN, other])
         joins &= (np.abs(off) < stray).all(axis=0)
-        joins &= (np.abs(look[:, one] - look[:, other]) <= _SAME_LOOK).all(axis=0)
+        joins &= (np.abs(style[:, one] - style[:, other]) <= _SAME_STYLE).all(axis=0)
         firsts = 2 * joins.nonzero()[0]
         if not len(firsts):
             break

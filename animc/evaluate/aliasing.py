@@ -10,6 +10,7 @@ from animc.diagnostics import Diagnostic
 from animc.evaluate.history import sample_times
 from animc.expr.program import Program
 from animc.expr.state import T
+from animc.schema.series import SeriesKeys, SeriesSpec
 from animc.simulate.run import Run
 
 _BETWEEN = 0.381966  # of the way to the next sample; the golden section is in step with nothing
@@ -21,8 +22,12 @@ _OFTEN = 0.25  # of the samples; a jump here and there is no fault
 def aliased_series(run: Run) -> Iterator[Diagnostic]:
     """Of formulas of t alone. What follows an equation is sampled as finely as it is stepped."""
     for entity in run.plan.scene.family():
-        for series in entity.parts.get("series", ()):
-            node = series.values["y"] if series.spec.has("y") and not series.spec.has("data") else None
+        for series in entity.parts(SeriesKeys.series):
+            node = (
+                series.values[SeriesSpec.y]
+                if series.spec.has(SeriesSpec.y) and not series.spec.has(SeriesSpec.data)
+                else None
+            )
             if node is None or [slot.index for slot in node.reads] != [T] or node.copies:
                 continue
             t, program = sample_times(run), Program([node], own_clocks=True)
@@ -35,4 +40,4 @@ def aliased_series(run: Run) -> Iterator[Diagnostic]:
             if np.count_nonzero(is_far) > _OFTEN * len(t):
                 message = "this swings faster than the plot is sampled, so its curve has a false shape"
                 hint = 'show a shorter time in slow motion, as with "simulate: 50ms"'
-                yield Diagnostic(message, series.spec.where("y"), hint, "warning")
+                yield Diagnostic(message, series.spec.where(SeriesSpec.y), hint, "warning")

@@ -1,4 +1,4 @@
-"""Works out the formulas of a curve or a field at many points at once."""
+"""Evaluates the formulas of a curve or a field at many points at once."""
 
 from __future__ import annotations
 
@@ -7,13 +7,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from animc.bind.entity import Entity
+from animc.evaluate.properties import is_changing
 from animc.expr.graph import Node
 from animc.expr.program import Program
 from animc.expr.state import Roster, State
-from animc.frame.builder import is_changing
-from animc.geometry.clipping import bounds
-from animc.geometry.path import Affine, Box
-from animc.scenegraph.transform import Transform
 
 _PAIRS = 1 << 20  # in one go, where a formula sums over copies for each point
 
@@ -24,13 +21,13 @@ class FieldSampler:
         self._entity, self._samples = entity, entity.samples
         self._program = Program([node.graph.lift(node, entity.samples) for node in nodes])
         reads = {slot for node in nodes for slot in node.reads if slot.copies is not entity.samples}
-        self._crowds = {slot.copies for slot in reads if slot.copies}
-        self.changing = is_changing(entity, reads)
+        self._populations = {slot.copies for slot in reads if slot.copies}
+        self.changing = is_changing(entity, nodes)
 
     def __call__(self, state: State, row: int, **names: np.ndarray) -> np.ndarray:
         """A row for each node, with a column for each point; nan where it has no value."""
         count = len(next(iter(names.values())))
-        batch = max(1, _PAIRS // max([16, *(crowd.size(state) for crowd in self._crowds)]))
+        batch = max(1, _PAIRS // max([16, *(copies.size(state) for copies in self._populations)]))
         results = np.empty((len(self._program.outputs), count))
         copies, state = self._entity.copies, list(state)
         serial = state[copies.roster.index].serial[row] if copies else np.uint64(0)
@@ -45,11 +42,3 @@ class FieldSampler:
             for result, column in zip(results, self._program(state), strict=True):
                 result[part] = column
         return results
-
-
-def visible_part(place: Transform, affine: Affine) -> Box:
-    """The box around the window, in the coordinates that `affine` takes to output px."""
-    left, top, right, bottom = place.on_screen(place.viewport.window)
-    return bounds(
-        affine.inverse().points(np.array([(left, top), (right, top), (right, bottom), (left, bottom)]))
-    )

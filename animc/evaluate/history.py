@@ -59,8 +59,8 @@ def sample_times(run: Run) -> np.ndarray:
 class History:
     def __init__(self, run: Run) -> None:
         self.run: Run = weakref.proxy(run)  # the run keeps its history alive, not the other way round
-        self._waiting: list[tuple[Observer, bool, bool]] = []
-        self._tracks: dict[object, Track] = {}
+        self._waiting: list[tuple[weakref.WeakMethod[Observer], bool, bool]] = []
+        self._tracks = weakref.WeakValueDictionary[object, Track]()
         self._failure: Exception | None = None
 
     @cached_property
@@ -72,17 +72,18 @@ class History:
     ) -> Track:
         """The nodes over the run. `px` fills the px slots of views that are not fixed, by index."""
         key = tuple(nodes), copies, tuple((px or {}).items())
-        if key not in self._tracks:
+        if (track := self._tracks.get(key)) is None:
             self._tracks[key] = track = Track(self, nodes, copies, px or {})
             self.follow(track.observe, track.reads_time)
-        return self._tracks[key]
+        return track
 
     def follow(self, observer: Observer, reads_time: bool = True, between_steps: bool = True) -> None:
-        """Has the next replay show each sampled state to the observer, which must not change it.
+        """Has the next replay show each sampled state to a method, which must not change it.
 
-        States between the ends of steps cost a partial step each.
+        States between the ends of steps cost a partial step each. Asking does not keep the
+        method's object alive.
         """
-        self._waiting.append((observer, reads_time, between_steps))
+        self._waiting.append((weakref.WeakMethod(observer), reads_time, between_steps))
 
     def replay(self) -> None:
         """Serves all who are waiting, if any are."""
@@ -90,7 +91,8 @@ class History:
             raise self._failure
         if not self._waiting:
             return
-        waiting, self._waiting = self._waiting, []
+        waiting = [(alive, timed, wants) for held, timed, wants in self._waiting if (alive := held())]
+        self._waiting = []
         reads_time = any(reads for _, reads, _ in waiting)
         everyone = [observer for observer, _, _ in waiting]
         between = [observer for observer, _, wants in waiting if wants]

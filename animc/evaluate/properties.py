@@ -1,21 +1,24 @@
-"""Bound values to plain numbers, at one instant."""
+"""Evaluates bound values to plain numbers, at one instant."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
 
+from animc.bind.entity import BoundRecord, Entity
 from animc.expr.graph import Node
 from animc.expr.program import Program
 from animc.expr.state import Numbers, Population, State
 from animc.expr.values import Color, GradientNodes, Text, Value, nodes_of
 from animc.scenegraph.paints import GradientValue
+from animc.schema.keys import Properties
+from animc.schema.spec import Spec
 
 
 class Evaluator:
-    """Reads values by name. Points and colours come as tuples, and text as the number of its passage.
+    """Evaluates named values. Points and colours come as tuples, and text as the number of its template.
 
     With `copies`, each number is a float where it is the same for all, and otherwise an array.
     """
@@ -24,6 +27,7 @@ class Evaluator:
         self._fixed: dict[str, Any] = {}
         self._changing: dict[str, Value] = {}
         for name, value in values.items():
+            name = str(name)  # a dict with only plain strings as keys is quicker
             if all(node.op == "constant" for node in nodes_of(value)):
                 self._fixed[name] = _rebuilt(value, (node.data for node in nodes_of(value)))
             else:
@@ -48,7 +52,7 @@ def _rebuilt(value: Value, numbers: Iterator[Numbers]) -> Any:
 
 
 def of_rows(value: Any, rows: Any) -> Any:
-    """Of what a Readout gave, one row as floats, or a slice of rows."""
+    """Of what an Evaluator gave: one row as floats, or a slice of rows."""
     if isinstance(value, np.ndarray):
         return value.item(rows) if isinstance(rows, int) else value[rows]
     if isinstance(value, dict):
@@ -56,3 +60,18 @@ def of_rows(value: Any, rows: Any) -> Any:
     if isinstance(value, GradientValue):
         return GradientValue(of_rows(value.colors, rows), of_rows(value.angle, rows), value.radial)
     return tuple(of_rows(item, rows) for item in value) if isinstance(value, tuple) else value
+
+
+def properties_of(record: BoundRecord[Spec], state: State) -> Properties:
+    """All the keys of a record that has no copies, for a single use."""
+    return Evaluator(record.values.by_name())(state)
+
+
+def is_changing(entity: Entity, nodes: Iterable[Node]) -> bool:
+    """Whether the nodes can differ between two frames that draw the same copy with the same transform."""
+    reads = {slot for node in nodes for slot in node.reads} - {*entity.space.px_slots}
+    return any(
+        slot.varies or (slot.copies and slot.copies.dynamic)
+        for slot in reads
+        if not (slot.copies and slot.copies is entity.samples)
+    )

@@ -14,10 +14,12 @@ from animc.evaluate.properties import of_rows
 from animc.expr.graph import Node
 from animc.expr.program import Program
 from animc.expr.state import State, T, is_within
+from animc.geometry.boxes import FARTHEST_DATA, NOWHERE, box_of, union
 from animc.geometry.path import Box
-from animc.layout.extents import FARTHEST, NOWHERE, box_of, union
 from animc.layout.ticks import TickStep, round_sizes
 from animc.scenegraph.viewport import Range
+from animc.schema.keys import SignalKey
+from animc.schema.series import MEASURED_POINTS, SeriesKeys, SeriesSpec
 
 
 class SeriesData:
@@ -26,10 +28,10 @@ class SeriesData:
     box: Box
     flush: tuple[float, ...] = ()  # values of x at which the axis may end with no air
 
-    def __init__(self, plot: Entity, bound: BoundRecord, history: History) -> None:
+    def __init__(self, plot: Entity, bound: BoundRecord[SeriesSpec], history: History) -> None:
         self.plot, self.bound, self.spec, self.history = plot, bound, bound.spec, history
 
-    def constant(self, key: str) -> Any:
+    def constant(self, key: SignalKey[Any, Any, Any]) -> Any:
         """A key's number or numbers, if it has the key."""
         value = self.bound.values.get(key)
         numbers = [node.constant for node in (value if isinstance(value, tuple) else (value,)) if node]
@@ -43,7 +45,9 @@ class SeriesData:
 
 
 class _Sampled(SeriesData):
-    def __init__(self, plot: Entity, bound: BoundRecord, history: History, point: tuple[Node, Node]) -> None:
+    def __init__(
+        self, plot: Entity, bound: BoundRecord[SeriesSpec], history: History, point: tuple[Node, Node]
+    ) -> None:
         super().__init__(plot, bound, history)
         self._track = history.track(point, plot.copies)
         self._program = Program([plot.graph.lift(node, plot.copies) for node in point])
@@ -73,18 +77,18 @@ class _Sampled(SeriesData):
 class TimeSeriesData(_Sampled):
     """y against x, as time passes."""
 
-    def __init__(self, plot: Entity, bound: BoundRecord, history: History) -> None:
-        super().__init__(plot, bound, history, (bound.values["x"], bound.values["y"]))
-        self.against_t = bound.values["x"] is plot.graph.t
+    def __init__(self, plot: Entity, bound: BoundRecord[SeriesSpec], history: History) -> None:
+        super().__init__(plot, bound, history, (bound.values[SeriesSpec.x], bound.values[SeriesSpec.y]))
+        self.against_t = bound.values[SeriesSpec.x] is plot.graph.t
         self.flush = (history.run.last_t,) if self.against_t else ()
 
 
 class MeasuredData(SeriesData):
     """Points from a data file, each of which appears at its t."""
 
-    def __init__(self, plot: Entity, bound: BoundRecord, history: History) -> None:
+    def __init__(self, plot: Entity, bound: BoundRecord[SeriesSpec], history: History) -> None:
         super().__init__(plot, bound, history)
-        t, x, y = bound.values["points"]
+        t, x, y = bound.values[MEASURED_POINTS]
         rows = (t <= history.run.last_t + 1e-9 * min(history.run.last_t, 1.0)).nonzero()[0]
         self._samples = Samples(t[rows], np.stack([x, y], axis=1)[rows], np.zeros(len(rows), bool))
         self.against_t = bool(np.array_equal(t, x))
@@ -104,8 +108,8 @@ class MeasuredData(SeriesData):
 class BarData(_Sampled):
     """Bar n stands between x = n and x = n + 1."""
 
-    def __init__(self, plot: Entity, bound: BoundRecord, history: History, place: int) -> None:
-        super().__init__(plot, bound, history, (plot.graph.number(place + 0.5), bound.values["bar"]))
+    def __init__(self, plot: Entity, bound: BoundRecord[SeriesSpec], history: History, place: int) -> None:
+        super().__init__(plot, bound, history, (plot.graph.number(place + 0.5), bound.values[SeriesSpec.bar]))
         self.flush = float(place), place + 1.0
 
     @cached_property
@@ -114,14 +118,16 @@ class BarData(_Sampled):
 
 
 class HistogramData(SeriesData):
-    def __init__(self, plot: Entity, bound: BoundRecord, history: History) -> None:
+    def __init__(self, plot: Entity, bound: BoundRecord[SeriesSpec], history: History) -> None:
         super().__init__(plot, bound, history)
-        self._node: Node = bound.values["histogram"]
+        self._node: Node = bound.values[SeriesSpec.histogram]
         self._program = Program([self._node])
-        self._bins, self._written = round(self.constant("bins")), self.constant("range")
+        self._bins, self._written = round(self.constant(SeriesSpec.bins)), self.constant(SeriesSpec.range)
         if self._written and self._written[0] == self._written[1]:
-            raise InputError("this range is empty", self.spec.where("range"), "its two ends must differ")
-        self._occurring = [FARTHEST, -FARTHEST]
+            raise InputError(
+                "this range is empty", self.spec.where(SeriesSpec.range), "its two ends must differ"
+            )
+        self._occurring = [FARTHEST_DATA, -FARTHEST_DATA]
         self._tallest = np.zeros(self._bins)
         self._reads_time = plot.graph.time.data in self._node.reads
         history.follow(
@@ -193,17 +199,19 @@ class PlotData:
 
     def __init__(self, plot: Entity, history: History) -> None:
         self.series: list[SeriesData] = []
-        for place, bound in enumerate(plot.parts.get("series", ())):
-            if bound.spec.has("bar"):
+        for place, bound in enumerate(plot.parts(SeriesKeys.series)):
+            if bound.spec.has(SeriesSpec.bar):
                 self.series.append(BarData(plot, bound, history, place))
-            elif bound.spec.has("histogram"):
+            elif bound.spec.has(SeriesSpec.histogram):
                 self.series.append(HistogramData(plot, bound, history))
             else:
                 self.series.append(
-                    (MeasuredData if bound.spec.has("data") else TimeSeriesData)(plot, bound, history)
+                    (MeasuredData if bound.spec.has(SeriesSpec.data) else TimeSeriesData)(
+                        plot, bound, history
+                    )
                 )
         timed = [series for series in self.series if getattr(series, "against_t", False)]
-        windows = [series.constant("window") for series in timed]
+        windows = [series.constant(SeriesSpec.window) for series in timed]
         # The seconds that the x axis spans as it scrolls, if it does.
         scrolls = windows and len(timed) == len(self.series) and None not in windows
         self.window: float | None = max(windows) if scrolls else None

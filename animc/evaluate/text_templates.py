@@ -1,4 +1,4 @@
-"""Text for painters: fills passages in, lays them out and places them.
+"""Fills values into text templates, and lays the text out.
 
 Sizes are in design px. The text engine is imported only when something is laid out.
 """
@@ -13,22 +13,18 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from animc.bind.entity import Binding
+from animc.bind.text_choices import blanks_of, passages_in
 from animc.diagnostics import InputError, Span
-from animc.evaluate.text_choices import blanks_of, passages_in
 from animc.evaluate.value_ranges import extremes
 from animc.expr.graph import Node
 from animc.expr.program import Program, not_finite
 from animc.expr.signal import part_of
 from animc.expr.state import Population, State
 from animc.expr.values import TemplateField, Text, TextTemplate, nodes_of
-from animc.geometry.path import Affine
-from animc.scenegraph.display_list import Paint, Shape
-from animc.schema.objects import ANCHORS
 from animc.text.errors import TextError
 from animc.text.numerals import FIGURE_SPACE, Counter, as_latex, counter_for, format_number, marks_of
 
 if TYPE_CHECKING:
-    from animc.bind.plan import Plan
     from animc.simulate.run import Run
     from animc.text.layout import Maths, TextBlock, TextStyle, Words
 
@@ -44,7 +40,7 @@ _LATEX_ESCAPES = str.maketrans(
 class TextFiller:
     """The texts of one object, which has these `copies`. Keep it from frame to frame.
 
-    A `number` is that of a passage, as a Readout gives it for a Text. `style` takes the fields of
+    A `number` is that of a passage, as an Evaluator gives it for a Text. `style` takes the fields of
     TextStyle: size, bold, font, align, max_width. Size and font default to the theme's.
     """
 
@@ -124,6 +120,8 @@ class TextFiller:
         if (node, written) not in self._counters:
             blanks = [blank for passage in binding.passages for blank in blanks_of(passage)]
             live = [node for blank in blanks for node in nodes_of(blank.value) if node.varies]
+            # One pass serves all numbers, but for those that read a bbox, which may need this very text.
+            live = [other for other in live if other is node or not binding.reads_bbox([other])]
             seen = extremes(self._run, live)[node] if self._run else []
             self._counters[node, written] = counter_for(seen, written, binding.language)
         counter = self._counters[node, written]
@@ -209,35 +207,3 @@ def located(error: TextError, passages: list[TextTemplate]) -> InputError:
             span = part_of(passage.span, passage.source, start, start + len(error.culprit))
             return InputError(error.message, span, error.hint)
     return InputError(error.message, passages[0].span, error.hint)
-
-
-def anchored(block: TextBlock, anchor: str | tuple[float, float] = "center") -> Affine:
-    """Moves a block so that its anchor, a name or shares of its width and height, is at the origin."""
-    across, down = ANCHORS[anchor] if isinstance(anchor, str) else anchor
-    return Affine(dx=-across * block.width, dy=-down * block.height)
-
-
-def placed(
-    block: TextBlock,
-    at: tuple[float, float],
-    fill: Paint,
-    anchor: str | tuple[float, float] = "center",
-    screen: Affine = Affine(),  # noqa: B008
-    upwards: bool = False,
-) -> Shape:
-    """The block with its anchor at a point, in design px that `screen` takes to output px.
-
-    `upwards` gives it a quarter turn about the anchor, as for the label of a y axis.
-    """
-    local = Affine(0, 1, -1, 0, *at) if upwards else Affine(dx=at[0], dy=at[1])
-    return Shape(
-        block.path(screen.zoom).transformed(screen.after(local).after(anchored(block, anchor))), fill
-    )
-
-
-def check_texts(plan: Plan) -> None:
-    """Raises every missing glyph, bad font and LaTeX mistake in the scene as one InputError."""
-    if plan.binding.passages or plan.binding.theme.get().font is not None:
-        from animc.evaluate.text_validation import proofread
-
-        proofread(plan)

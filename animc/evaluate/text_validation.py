@@ -7,29 +7,32 @@ from typing import Any
 
 from animc.bind.entity import Binding
 from animc.bind.plan import Plan
+from animc.bind.text_choices import blanks_of, choices_of, texts_in
 from animc.diagnostics import InputError, Report, Span
-from animc.evaluate.text_choices import blanks_of, choices_of, texts_in
 from animc.evaluate.text_lints import note_chinese, warn_of_unfilled_values
 from animc.evaluate.text_templates import located, style_of
 from animc.expr.values import Text, TextTemplate
+from animc.schema.keys import Key
 from animc.schema.theme import ThemeSpec
 from animc.text.errors import TextError
 from animc.text.layout import Maths, Words, lay_out
 
+_FONT = Key[bytes | None].named("font")
 _MOST_GLYPHS = 5  # missing ones named for one text
 
 
-def proofread(plan: Plan) -> None:
+def validate_texts(plan: Plan) -> None:
+    """Raises every missing glyph, bad font and LaTeX mistake in the scene as one InputError."""
     binding, report, theme = plan.binding, Report(), plan.scene.spec.theme
     if isinstance(theme, ThemeSpec) and theme.font is not None:
-        _check_font(binding, theme.font, theme.where("font"))
+        _check_font(binding, theme.font, theme.where(ThemeSpec.font))
     done: dict[tuple[int, bytes | None], None] = {}
     for record in (record for entity in plan.scene.family() for record in entity.records()):
-        font = record.spec.font if "font" in record.spec.keys else None
+        font = record.spec.get(_FONT)
         with report.collecting():
             if font is not None:
-                _check_font(binding, font, record.spec.where("font"))
-            texts = [value for value in record.values.values() if isinstance(value, Text)]
+                _check_font(binding, font, record.spec.where(_FONT))
+            texts = [value for value in record.values.by_name().values() if isinstance(value, Text)]
             for number in _shown(binding, texts):
                 if (number, font) not in done:
                     done[number, font] = None

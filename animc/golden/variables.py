@@ -12,7 +12,7 @@ import numpy as np
 from animc import portable_math
 from animc.bind.embedded import embedded_scenes
 from animc.bind.lazy import Lazy
-from animc.bind.plan import Plan, of_the_video
+from animc.bind.plan import Plan, video_slots
 from animc.expr.graph import Node
 from animc.expr.program import Program
 from animc.expr.state import Population, State
@@ -76,7 +76,7 @@ def _table(run: Run, label: str, fps: Fraction) -> VariableTable:
 
 
 def _variables(plan: Plan) -> Iterator[tuple[str, Node]]:
-    graph, of_drawing = plan.binding.graph, of_the_video(plan.scene)
+    graph, of_drawing = plan.binding.graph, video_slots(plan.scene)
     for slot in plan.binding.system.shown:
         yield slot.name, graph.read(slot)
     for entity in plan.scene.family():

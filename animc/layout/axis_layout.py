@@ -1,23 +1,26 @@
-"""How a stage's axes are divided, and how much room their numbers and labels take. Units are design px."""
+"""Chooses the ticks of a stage's axes, and makes room for their numbers and labels. Units are design px."""
 
 from __future__ import annotations
 
 import math
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from itertools import count
 from typing import NamedTuple
 
 from animc.bind.entity import BoundRecord, Entity
-from animc.evaluate.text_choices import can_change
+from animc.bind.text_choices import can_change
 from animc.evaluate.text_templates import lay_out_plain
 from animc.expr.times import TIME_UNITS
 from animc.expr.values import Text
 from animc.geometry.path import Box
+from animc.layout.memoized import memoized
 from animc.layout.text_size import largest_size, longest_word
 from animc.layout.ticks import TickStep, numeral, round_sizes, time_unit, written_step
 from animc.scenegraph.viewport import Range, Size, Viewport, size_of
+from animc.schema.document import Document
+from animc.schema.series import MEASURED_POINTS, SeriesKeys, SeriesSpec
+from animc.schema.stages import AxesSpec, StageKeys
 
 NUMBER_SIZE = 0.8  # as a share of the theme's font size
 # All in em of the numbers:
@@ -44,12 +47,12 @@ class AxisLabel(NamedTuple):
     upwards: bool
 
 
-def _against_t(series: BoundRecord) -> bool:
-    if series.spec.has("data"):
-        t, x, _ = series.values["points"]
+def _against_t(series: BoundRecord[SeriesSpec]) -> bool:
+    if series.spec.has(SeriesSpec.data):
+        t, x, _ = series.values[MEASURED_POINTS]
         return bool((t == x).all())
-    x = series.values["x"]
-    return series.spec.has("y") and x is x.graph.t
+    x = series.values[SeriesSpec.x]
+    return series.spec.has(SeriesSpec.y) and x is x.graph.t
 
 
 class AxisLayout:
@@ -58,56 +61,62 @@ class AxisLayout:
     def __init__(self, stage: Entity, smallest: Size) -> None:
         self.stage, self.binding, self._smallest = stage, stage.binding, smallest
         self._square = not stage.spec.stretched
-        axes = stage.part("axes")
-        self._values = {**(axes.values if axes else {})}
-        self._values |= {key: stage.values[key] for key in ("x_label", "y_label") if key in stage.values}
+        axes = stage.part(StageKeys.axes)
+        records = [axes.values] if axes else []
+        self._steps = [axes.values.get(key) if axes else None for key in (AxesSpec.x_step, AxesSpec.y_step)]
+        self._texts = [
+            next(filter(None, (values.get(key) for values in (stage.values, *records))), None)
+            for key in (AxesSpec.x_label, AxesSpec.y_label)
+        ]
         self.grid: bool = axes.spec.grid if axes else True
-        self.bars = [series for series in stage.parts.get("series", ()) if series.spec.has("bar")]
-        series = stage.parts.get("series", ())
-        self._counts_time = bool(series) and stage.root.spec.has("simulate") and all(map(_against_t, series))
+        self.bars = [series for series in stage.parts(SeriesKeys.series) if series.spec.has(SeriesSpec.bar)]
+        series = stage.parts(SeriesKeys.series)
+        self._counts_time = (
+            bool(series) and stage.root.spec.has(Document.simulate) and all(map(_against_t, series))
+        )
         self.whole_y = False  # whether y counts things
-        self._width, self._widest = lru_cache(4096)(self._width_in_em), lru_cache(64)(self._widest_in_em)
         usual = NUMBER_SIZE * self.binding.theme.get().font_size
         self.em = min(usual, smallest[0] / 9, smallest[1] / 7)
 
         self._least_em = 0.6 * self.em
 
         # What `arrange` works out:
-        self.captions: list[AxisLabel | None] = [None, None]
+        self.labels: list[AxisLabel | None] = [None, None]
         self.depths = [0.0, 0.0]  # of the numbers, across each axis
         self.name_size = self.em  # of the names under bars
         self.moves = [False, False]
         self._changes: list[list[tuple[float, TickStep]]] = [[], []]
 
-    def _width_in_em(self, words: str) -> float:
-        if len(words) == 1:
-            return lay_out_plain(self.binding, words, size=1.0).width
-        return math.fsum(map(self._width, words))
+    @memoized
+    def _advance(self, character: str) -> float:
+        """In em."""
+        return lay_out_plain(self.binding, character, size=1.0).width
 
     def widest(self, step: TickStep, ends: Range) -> float:
         return self.em * self._widest(step, step.numbered_within(ends))
 
-    def _widest_in_em(self, step: TickStep, ticks: range) -> float:
+    @memoized
+    def _widest(self, step: TickStep, ticks: range) -> float:
         numerals = (numeral(step, k, self.binding.language) for k in (*ticks[:3], *ticks[-3:]))
-        return max(map(self._width, numerals), default=0.0)
+        return max((math.fsum(map(self._advance, text)) for text in numerals), default=0.0)
 
     def _fits(self, axis: int, step: TickStep, ends: Range, length: float, calm: bool) -> bool:
         spacing = step.length * step.numbered * length / (ends[1] - ends[0])
         kind = 0 if self._square else axis
-        length = 0.0 if "xy"[axis] + "_step" in self._values else length  # as many as were asked for
+        length = 0.0 if self._steps[axis] else length  # as many as were asked for
         if spacing < (max(self.em * _SPACING[kind], length / _MOST_STEPS[kind]) if calm else 1.3 * self.em):
             return False
         return axis == 1 or spacing >= self.widest(step, ends) + self.em * _CLEARANCE[not calm]
 
     def _time_unit(self, seconds: float) -> str:
         """An axis that shows a part of the run counts as the whole would, if that takes only one decimal."""
-        return time_unit(max(seconds, min(self.stage.root.values["simulate"].data, 10 * seconds)))
+        return time_unit(max(seconds, min(self.stage.root.values[Document.simulate].data, 10 * seconds)))
 
     def _candidates(self, axis: int, ends: Range, length: float) -> Iterator[TickStep]:
         """From too fine to ever coarser."""
         px = (ends[1] - ends[0]) / length
         least = max(px * self.em, 1e-15 * max(map(abs, ends)))
-        written = self._values.get("xy"[axis] + "_step")
+        written = self._steps[axis]
         unit = self._time_unit(abs(ends[1] - ends[0])) if axis == 0 and self._counts_time else ""
         if written is None or written.constant is None:
             seconds = TIME_UNITS.get(unit, 1)
@@ -144,7 +153,7 @@ class AxisLayout:
         """The best for this viewport alone. Where circles are round, the grid is square."""
         size = size_of(viewport.window)
         own = self._finest(axis, viewport.ends(axis), size[axis])
-        if not self._square or "x_step" in self._values or "y_step" in self._values:
+        if not self._square or any(self._steps):
             return own
         shared = max(own, self._finest(1 - axis, viewport.ends(1 - axis), size[1 - axis]))
         return shared if len(shared.within(viewport.ends(axis))) >= 2 else own
@@ -182,10 +191,10 @@ class AxisLayout:
         roomiest = max((view for _, view in views), key=lambda view: size_of(view.window))
         em, window = self.em, size_of(roomiest.window)
         self.depths = [self._bar_names(window[0]) if self.bars else DIGIT_HEIGHT * em, widest[1]]
-        self.captions = [self._caption(axis, window[axis]) for axis in (0, 1)]
+        self.labels = [self._label(axis, window[axis]) for axis in (0, 1)]
         below, beside = (
-            (TICK + GAP + EDGE) * em + depth + (GAP * em + caption.thickness - 0.2 * em if caption else 0.0)
-            for depth, caption in zip(self.depths, self.captions, strict=True)
+            (TICK + GAP + EDGE) * em + depth + (GAP * em + label.thickness - 0.2 * em if label else 0.0)
+            for depth, label in zip(self.depths, self.labels, strict=True)
         )
         overhang = 0.0 if self.bars else widest[0] / 2 + (FADING + 0.2) * em
         left, top, right = max(beside, overhang), 1.1 * em, max(1.2 * em, overhang)
@@ -198,7 +207,7 @@ class AxisLayout:
     def _is_unreadable(self, view: Viewport) -> bool:
         """Whether the x axis has room for fewer than two of its numbers."""
         step, ends = self.step(0, view), view.ends(0)
-        return not self.bars and "x_step" not in self._values and len(step.numbered_within(ends)) < 2
+        return not self.bars and not self._steps[0] and len(step.numbered_within(ends)) < 2
 
     def _serves(self, axis: int, step: TickStep, view: Viewport) -> bool:
         """Whether a step that is in use can stay."""
@@ -208,8 +217,8 @@ class AxisLayout:
             return step == self.step(axis, view)
         return self._fits(axis, step, ends, length, calm=False)
 
-    def _caption(self, axis: int, length: float) -> AxisLabel | None:
-        text = self._values.get("xy"[axis] + "_label")
+    def _label(self, axis: int, length: float) -> AxisLabel | None:
+        text = self._texts[axis]
         if text is None:
             return None
         length += 1.6 * self.em  # it may reach into the margins
@@ -228,7 +237,7 @@ class AxisLayout:
         return 0.94 * window_width / len(self.bars)
 
     def _bar_names(self, window_width: float) -> float:
-        names = [bar.values["label"] for bar in self.bars if "label" in bar.values]
+        names = [bar.values[SeriesSpec.label] for bar in self.bars if SeriesSpec.label in bar.values]
         room = self.bar_width(window_width)
         # Smaller letters read better than a word in two pieces.
         longest = max((longest_word(self.binding, name) for name in names), default=0.0)

@@ -1,7 +1,8 @@
-"""How far the objects of a stage reach over the whole run.
+"""How far the objects of a stage reach over the whole run, for its automatic view.
 
 A size in px depends on the view that is being fitted. So the run is searched once, with px as good as
 nothing, for the instants at which each object goes furthest; only those are measured again.
+What depends on a bbox is left out, as boxes are laid out in the view.
 """
 
 from __future__ import annotations
@@ -13,8 +14,9 @@ from typing import Any
 
 import numpy as np
 
-from animc.bind import outlines as placement
+from animc.bind import outlines as symbolic
 from animc.bind.entity import Entity, Space
+from animc.bind.text_choices import nodes_in
 from animc.evaluate.field_sampler import FieldSampler
 from animc.evaluate.history import History
 from animc.evaluate.text_templates import TextFiller
@@ -23,30 +25,18 @@ from animc.expr.graph import Node
 from animc.expr.program import Program
 from animc.expr.state import State
 from animc.expr.values import Point, WrongKind, turned
+from animc.geometry.boxes import FARTHEST_DATA
 from animc.geometry.path import Box
 from animc.layout.pinned_text import objects_in
 from animc.scenegraph.viewport import Range, Size
-from animc.schema.annotations import ArrowSpec, CurveSpec, FieldSpec, TextSpec
-from animc.schema.containers import ContainerSpec
-from animc.schema.objects import ANCHORS
+from animc.schema.common_forms import ANCHORS
+from animc.schema.objects import ObjectSpec
 
 NO_PX = (1e-100, 1e-100)
-NOWHERE: Box = (math.inf, math.inf, -math.inf, -math.inf)  # least x and y, greatest x and y
-FARTHEST = 1e200
 _SIDES = ((-1, 0), (0, -1), (1, 0), (0, 1))
 _CURVE_POINTS, _CURVE_INSTANTS = 257, 49
 _MOST_CURVES = 16  # copies of one curve that are looked at
 _MOST_LABELS = 64  # copies of one text that are measured
-
-
-def union(*boxes: Box) -> Box:
-    lefts, bottoms, rights, tops = zip(NOWHERE, *boxes, strict=True)
-    return min(lefts), min(bottoms), max(rights), max(tops)
-
-
-def box_of(points: np.ndarray) -> Box:
-    points = points[(np.abs(points) < FARTHEST).all(axis=1)]
-    return (*points.min(0).tolist(), *points.max(0).tolist()) if len(points) else NOWHERE
 
 
 def with_px(state: State, spaces: list[Space], px: Size) -> State:
@@ -57,30 +47,22 @@ def with_px(state: State, spaces: list[Space], px: Size) -> State:
     return state
 
 
-def _is_in_the_world(entity: Entity) -> bool:
-    """Whether it has a place of its own in the view, and not on the screen or everywhere."""
-    spec = entity.spec
-    if isinstance(spec, TextSpec):
-        return not spec.has("area")
-    return not (isinstance(spec, ContainerSpec | FieldSpec) or "area" in spec.keys)
-
-
 def _shown(entity: Entity) -> Node:
     shown = entity.present
     for one in entity.outwards():
         if one.parent:
             values, time = one.values, one.graph.time
-            shown &= values["visible"] & (values["opacity"] > 0)
-            shown &= time >= values["start"] - 1e-9 if "start" in values else shown
-            shown &= time <= values["end"] if "end" in values else shown
+            shown &= values[ObjectSpec.visible] & (values[ObjectSpec.opacity] > 0)
+            shown &= time >= values[ObjectSpec.start] - 1e-9 if ObjectSpec.start in values else shown
+            shown &= time <= values[ObjectSpec.end] if ObjectSpec.end in values else shown
     return shown
 
 
 def _in_stage(entity: Entity, point: Point) -> Point:
     """A point in the entity's own coordinates, in those of its scene or panel."""
-    for one in (entity, *placement.groups_around(entity)):
-        at, scale = one.values["at"], one.values["scale"]
-        x, y = turned((point[0] * scale[0], point[1] * scale[1]), one.values["rotation"])
+    for one in (entity, *symbolic.groups_around(entity)):
+        at, scale = one.values[ObjectSpec.at], one.values[ObjectSpec.scale]
+        x, y = turned((point[0] * scale[0], point[1] * scale[1]), one.values[ObjectSpec.rotation])
         point = at[0] + x, at[1] + y
     return point
 
@@ -89,15 +71,19 @@ def _reach(entity: Entity, side: tuple[int, int]) -> Node:
     """How far its outline and stroke go towards one side."""
     graph, values = entity.graph, entity.values
     direction: Point = graph.number(side[0]), graph.number(side[1])
-    for group in reversed(list(placement.groups_around(entity))):
-        x, y = turned(direction, -group.values["rotation"])
-        direction = x * group.values["scale"][0], y * group.values["scale"][1]
+    for group in reversed(list(symbolic.groups_around(entity))):
+        x, y = turned(direction, -group.values[ObjectSpec.rotation])
+        direction = x * group.values[ObjectSpec.scale][0], y * group.values[ObjectSpec.scale][1]
     try:
-        outline = placement.reach(entity, direction)
+        outline = symbolic.reach(entity, direction)
     except WrongKind:  # a polygon or star whose corners vary in number
-        outline = values["radius"] * abs(values["scale"][0])
+        outline = entity.spec.circumradius(values) * abs(values[ObjectSpec.scale][0])
     origin = _in_stage(entity, (graph.number(0), graph.number(0)))
-    stroke = values["stroke_width"] / 2 * entity.space.px[abs(side[1])] if "stroke" in values else 0.0
+    stroke = (
+        values[ObjectSpec.stroke_width] / 2 * entity.space.px[abs(side[1])]
+        if ObjectSpec.stroke in values
+        else 0.0
+    )
     return origin[abs(side[1])] * sum(side) + outline + stroke
 
 
@@ -106,55 +92,51 @@ class _Outline:
 
     def __init__(self, entity: Entity) -> None:
         self.entity, shown = entity, _shown(entity)
-        reaches = [shown.select(_reach(entity, side), -FARTHEST) for side in _SIDES]
+        reaches = [shown.select(_reach(entity, side), -FARTHEST_DATA) for side in _SIDES]
         self.program = Program([entity.graph.lift(node, entity.copies) for node in reaches])
+        self._text = entity.spec.text_extent(entity.values)
+        words = [*nodes_in(entity.binding, self._text.text), self._text.font_size] if self._text else []
+        wrap = [self._text.max_width] if self._text and self._text.max_width else []
+        self.reads_bbox = entity.binding.reads_bbox([*reaches, *words, *wrap])
         self.varies = any(node.varies for node in reaches) or bool(entity.copies and entity.copies.dynamic)
-        self._furthest = [-FARTHEST] * 4
+        self._furthest = [-FARTHEST_DATA] * 4
         self._states: dict[int, State] = {}
 
     def reaches(self, state: State) -> list[float]:
         if self.entity.copies and not self.entity.copies.size(state):
-            return [-FARTHEST] * 4
+            return [-FARTHEST_DATA] * 4
         values = self.program(state)
         return [value if isinstance(value, float) else float(np.fmax.reduce(value)) for value in values]
 
     def observe(self, state: State) -> None:
         for side, reach in enumerate(self.reaches(state)):
-            if self._furthest[side] < reach < FARTHEST:
+            if self._furthest[side] < reach < FARTHEST_DATA:
                 self._furthest[side], self._states[side] = reach, state
 
     def boxes(self, space: Space, px: Size) -> Iterator[Box]:
         for seen in {id(state): state for state in self._states.values()}.values():
             state = with_px(seen, [space], px)
             left, bottom, right, top = reaches = self.reaches(state)
-            if all(abs(reach) < FARTHEST for reach in reaches):
+            if all(abs(reach) < FARTHEST_DATA for reach in reaches):
                 yield -left, -bottom, right, top
                 yield from self._word_boxes(state, px) if px != NO_PX else ()
 
     @cached_property
     def _words(self) -> tuple[TextFiller, Program] | None:
-        """For text, and an arrow's label: its passage, whether it shows, its place and its size."""
-        entity, values, zero = self.entity, self.entity.values, self.entity.graph.number(0)
-        text = values.get("text") or values.get("label")
+        """For text and labels: the template, whether it shows, its place and its size."""
+        entity, text, zero = self.entity, self._text, self.entity.graph.number(0)
         if text is None:
             return None
-        tip = entity.spec.corners(values)[1] if isinstance(entity.spec, ArrowSpec) else (zero, zero)
-        wrap = values["max_width"] / entity.space.px[0] if "max_width" in values else zero
-        nodes = (
-            text.number,
-            _shown(entity),
-            *_in_stage(entity, tip),
-            values["font_size"],
-            wrap,
-            *values["scale"],
-        )
+        wrap = text.max_width / entity.space.px[0] if text.max_width else zero
+        at = _in_stage(entity, text.point or (zero, zero))
+        nodes = text.text.number, _shown(entity), *at, text.font_size, wrap, *entity.values[ObjectSpec.scale]
         program = Program([entity.graph.lift(node, entity.copies) for node in nodes])
         return TextFiller(entity.binding, entity.copies), program
 
     def _word_boxes(self, state: State, px: Size) -> Iterator[Box]:
-        if self._words is None:
+        if self._text is None or self._words is None:
             return
-        (lettering, program), spec, copies = self._words, self.entity.spec, self.entity.copies
+        (filler, program), anchor, copies = self._words, self._text.anchor, self.entity.copies
         count = copies.size(state) if copies else 1
         table = np.stack([np.broadcast_to(column, count) for column in program(state)], axis=1)
         outermost = np.concatenate([table[:, 2:4].argmin(0), table[:, 2:4].argmax(0)]).tolist()
@@ -162,24 +144,26 @@ class _Outline:
             number, shown, x, y, size, wrap, wider, higher = table[row].tolist()
             if not (shown and np.isfinite(table[row]).all() and size > 0):
                 continue
-            block = lettering.block(number, state, row, size=size, max_width=round(wrap) or None)
+            block = filler.block(number, state, row, size=size, max_width=round(wrap) or None)
             width, height = block.width * abs(wider) * px[0], block.height * abs(higher) * px[1]
-            if isinstance(spec, TextSpec):
-                across, down = ANCHORS[spec.anchor]
+            if anchor:
+                across, down = ANCHORS[anchor]
                 yield x - across * width, y - (1 - down) * height, x + (1 - across) * width, y + down * height
             else:  # it may be on any side
                 yield x - width, y - height, x + width, y + height
 
 
-class _Graph:
+class _SampledCurve:
     """A curve, sampled at some instants of the video."""
 
     def __init__(self, entity: Entity) -> None:
-        self.entity, values, graph = entity, entity.values, entity.graph
-        point = _in_stage(entity, values.get("point") or (graph.read(entity.sample_slots["x"]), values["y"]))
-        ends = values.get("range") or ((graph.number(0), graph.number(1)) if "point" in values else ())
+        self.entity, graph = entity, entity.graph
+        samples = {name: graph.read(slot) for name, slot in entity.sample_slots.items()}
+        curve = entity.spec.curve_extent(entity.values, samples)
+        point, ends = _in_stage(entity, curve.point), curve.range or ()
         self.follows_view = not ends
         nodes = [_shown(entity), *ends]
+        self.reads_bbox = entity.binding.reads_bbox([*nodes, *point])
         self._outer = Program([graph.lift(node, entity.copies) for node in nodes])
         self._sampler = FieldSampler(entity, point)
         read = {slot for node in (*nodes, *point) for slot in node.reads if slot.varies}
@@ -193,10 +177,10 @@ class _Graph:
         shown, low, high = (np.broadcast_to(column, count) for column in columns)
         rows = shown.nonzero()[0].tolist()
         rows = rows if len(rows) <= _MOST_CURVES else [*rows[:: len(rows) // _MOST_CURVES + 1], rows[-1]]
-        return [self._tamed(state, row, *sorted((low[row], high[row]))) for row in rows]
+        return [self._without_poles(state, row, *sorted((low[row], high[row]))) for row in rows]
 
     @np.errstate(all="ignore")
-    def _tamed(self, state: State, row: int, low: float, high: float) -> np.ndarray:
+    def _without_poles(self, state: State, row: int, low: float, high: float) -> np.ndarray:
         """Its points, without the stretches that run off towards a pole."""
 
         def at(parameter: np.ndarray) -> np.ndarray:
@@ -205,7 +189,7 @@ class _Graph:
         gap = (high - low) / (_CURVE_POINTS - 1)
         parameter = low + gap * np.arange(_CURVE_POINTS)
         points = at(parameter)
-        finite = (np.abs(points) < FARTHEST).all(axis=1)
+        finite = (np.abs(points) < FARTHEST_DATA).all(axis=1)
         points, parameter = points[finite], parameter[finite]
         keep = np.ones(len(points), bool)
         for axis, sign in ((0, -1), (0, 1), (1, -1), (1, 1)) if len(points) > 2 else ():
@@ -227,13 +211,15 @@ class _Graph:
 
 
 class Extents:
-    """`unsettled` are all the spaces whose px the simulation does not know."""
+    """Of one stage's objects. `unsettled` are the spaces whose px the simulation does not know."""
 
     def __init__(self, space: Space, unsettled: list[Space], history: History) -> None:
         self._space, self._unsettled, self._history = space, unsettled, history
-        drawn = list(filter(_is_in_the_world, objects_in(space.stage)))
-        self._graphs = [_Graph(entity) for entity in drawn if isinstance(entity.spec, CurveSpec)]
-        self._outlines = [_Outline(entity) for entity in drawn if not isinstance(entity.spec, CurveSpec)]
+        drawn = [entity for entity in objects_in(space.stage) if entity.spec.fits_view]
+        graphs = (_SampledCurve(entity) for entity in drawn if entity.spec.is_curve)
+        outlines = (_Outline(entity) for entity in drawn if not entity.spec.is_curve)
+        self._graphs = [graph for graph in graphs if not graph.reads_bbox]
+        self._outlines = [outline for outline in outlines if not outline.reads_bbox]
         self._moving = [outline for outline in self._outlines if outline.varies]
         self._curves: dict[Range | None, np.ndarray] = {}
         run, time = history.run, space.stage.graph.time.data

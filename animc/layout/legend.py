@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from animc.bind.text_choices import can_change
 from animc.evaluate.properties import Evaluator, of_rows
 from animc.evaluate.series_data import BarData, SeriesData
-from animc.evaluate.text_choices import can_change
 from animc.evaluate.text_templates import TextFiller
 from animc.evaluate.value_ranges import video_states
 from animc.expr.state import State
@@ -19,6 +19,7 @@ from animc.layout.axis_layout import NUMBER_SIZE
 from animc.layout.text_size import longest_word
 from animc.layout.view_fit import ViewContents, ViewFit, ViewSample
 from animc.scenegraph.viewport import Size, Viewport, size_of
+from animc.schema.series import SeriesSpec
 from animc.simulate.run import Run
 
 if TYPE_CHECKING:
@@ -32,7 +33,7 @@ _VIEWS = 24  # of a moving view, that are looked at
 
 
 def is_listed(series: SeriesData) -> bool:
-    return "label" in series.bound.values and not isinstance(series, BarData)
+    return SeriesSpec.label in series.bound.values and not isinstance(series, BarData)
 
 
 class Arrangement(NamedTuple):
@@ -47,20 +48,20 @@ class Legend:
         self,
         run: Run,
         contents: ViewContents,
-        framing: ViewFit,
-        settings: Sequence[ViewSample],
+        fit: ViewFit,
+        samples: Sequence[ViewSample],
         above: bool = False,
     ) -> None:
-        self.series = [series for series in contents.chart.series if is_listed(series)]
+        self.series = [series for series in contents.data.series if is_listed(series)]
         self.above, plot = above, self.series[0].plot
-        views = list(dict.fromkeys(map(framing.viewport, settings[:: len(settings) // _VIEWS + 1])))
+        views = list(dict.fromkeys(map(fit.viewport, samples[:: len(samples) // _VIEWS + 1])))
         width, height = max(size_of(view.window) for view in views)
-        self.em = framing.rulers.em if framing.rulers else NUMBER_SIZE * plot.binding.theme.get().font_size
+        self.em = fit.axes.em if fit.axes else NUMBER_SIZE * plot.binding.theme.get().font_size
         self.em = min(self.em, height / (0.7 * len(self.series) + 1))
         self.max_width = max(width - (SWATCH + GAP + 2 * PADDING + 2 * _INSET) * self.em, self.em)
-        self._lettering = TextFiller(plot.binding, plot.copies)
-        self._lettering.steady_in(run)
-        labels = {str(n): series.bound.values["label"] for n, series in enumerate(self.series)}
+        self._filler = TextFiller(plot.binding, plot.copies)
+        self._filler.steady_in(run)
+        labels = {str(n): series.bound.values[SeriesSpec.label] for n, series in enumerate(self.series)}
         self._labels = Evaluator(labels, plot.copies)
         # Smaller letters read better than a word in two pieces.
         self._wrap = max(
@@ -85,7 +86,7 @@ class Legend:
 
     def blocks(self, state: State, row: int) -> tuple[TextBlock, ...]:
         return tuple(
-            self._lettering.block(number, state, row, size=self.em, max_width=self._wrap)
+            self._filler.block(number, state, row, size=self.em, max_width=self._wrap)
             for _, number in sorted(of_rows(self._labels(state), row).items(), key=lambda item: int(item[0]))
         )
 
@@ -126,7 +127,7 @@ class Legend:
         """Points all over what is ever drawn, in design px."""
         affine, px = view.affine, tuple(1 / abs(scale) for scale in view.scale)
         left, top, right, bottom = view.window
-        for series in contents.chart.series:
+        for series in contents.data.series:
             line = affine.points(series.cloud()).clip((left - 99, top - 99), (right + 99, bottom + 99))
             line = densified(line, self.em / 3, 50_000)[0]
             yield line

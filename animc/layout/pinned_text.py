@@ -1,18 +1,19 @@
-"""Room for captions, and for text that is pinned to an edge of the scene or a panel."""
+"""Margins for captions, and for text that is pinned to an edge of the scene or a panel."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from functools import cache
 
 from animc.bind.entity import Entity, Space
-from animc.evaluate.text_choices import can_change
+from animc.bind.text_choices import can_change
 from animc.geometry.path import Box
+from animc.layout.memoized import memoized
 from animc.layout.text_size import largest_size
 from animc.scenegraph.viewport import Range, Size
-from animc.schema.annotations import TextSpec
-from animc.schema.objects import ANCHORS
+from animc.schema.common_forms import ANCHORS
+from animc.schema.objects import AreaKeys, ObjectSpec
+from animc.schema.text_box import TextBoxSpec
 
 MARGIN = 28.0  # px at 720p between pinned text and the edge
 _GAP = 6.0  # px at 720p between it and what lies beyond
@@ -33,8 +34,6 @@ class PinnedTextMargins:
 
     def __init__(self, foot: float = 0.0) -> None:
         self._foot = foot
-        self.bands = cache(self._bands)
-        self.column = cache(self._column)
 
     def foot(self, stage: Entity) -> float:
         return 0.0 if stage.parent else self._foot
@@ -61,13 +60,14 @@ class PinnedTextMargins:
         """By how much the stage is narrower or lower than the file says."""
         if not _gives_way(stage, axis):
             return 0.0
-        low, length = (node.constant for node in stage.values["area"][axis::2])
+        low, length = (node.constant for node in stage.values[AreaKeys.area][axis::2])
         if low is None or length is None:
             return 0.0
         start, stop = self._ends(stage, axis, low, length, stage.space.size[axis].constant)
         return length - (stop - start)
 
-    def _column(self, stage: Entity, side: int) -> float | None:
+    @memoized
+    def column(self, stage: Entity, side: int) -> float | None:
         """The width open to text at the left (0) or the right (1), if there is a graph to keep off."""
         assert stage.inside
         width, graphs = stage.inside.size[0].constant, list(_graphs(stage))
@@ -75,7 +75,8 @@ class PinnedTextMargins:
             return None
         return max(_MOST * (width - self._lost(stage, 0)), _free(graphs, side, width))
 
-    def _bands(self, stage: Entity) -> Box:
+    @memoized
+    def bands(self, stage: Entity) -> Box:
         """What is kept clear at the left, top, right and bottom of a stage, in design px.
 
         Text at a side or in a corner counts only if there are axes or an automatic view that it could hide.
@@ -85,9 +86,9 @@ class PinnedTextMargins:
         width, height = (side.constant for side in stage.inside.size)
         margin, beyond = MARGIN * unit, (MARGIN + _GAP) * unit
         for label in objects_in(stage):
-            if not (isinstance(label.spec, TextSpec) and isinstance(label.spec.area, str)):
+            if label.spec.pin is None:
                 continue
-            across, down = ANCHORS[label.spec.area]
+            across, down = ANCHORS[label.spec.pin]
             if down != 0.5:
                 wide, high = _size(label, width and width - 2 * margin)
                 if across == 0.5 or width is None or _free(graphs, int(across), width) < wide + margin:
@@ -101,7 +102,7 @@ class PinnedTextMargins:
 
 
 def _is_named(entity: Entity) -> bool:
-    return isinstance(entity.spec.area, str | None)
+    return isinstance(entity.spec.get(AreaKeys.area), str | None)
 
 
 def _gives_way(entity: Entity, axis: int) -> bool:
@@ -109,23 +110,25 @@ def _gives_way(entity: Entity, axis: int) -> bool:
     inside = entity.inside
     if entity.parent is None or (inside and inside.in_pixels and not entity.spec.has_axes):
         return False
-    moves = any(node.varies for node in (*entity.values["area"][axis::2], entity.space.size[axis]))
+    moves = any(node.varies for node in (*entity.values[AreaKeys.area][axis::2], entity.space.size[axis]))
     return not moves or (_is_named(entity) and not (inside and inside.fixed))
 
 
 def _size(label: Entity, room: float | None) -> Size:
     """The most that a pinned text takes with its box, if it wraps to this width."""
     spec, values, binding = label.spec, label.values, label.binding
-    size = values["font_size"].constant or binding.theme.get().font_size
-    wrap = values["max_width"].constant if "max_width" in values and label.space.in_pixels else None
+    text = spec.text_extent(values)
+    assert text
+    size = text.font_size.constant or binding.theme.get().font_size
+    wrap = text.max_width.constant if text.max_width and label.space.in_pixels else None
     longest = min(filter(None, (wrap, room and max(room, size))), default=None)
-    wide, high = largest_size(
-        binding, values["text"], size, bold=spec.bold, font=spec.font, max_width=longest
-    )
-    wide += _MORE_DIGITS * size * can_change(binding, values["text"])
-    box = label.part("box")
-    padding = (box and (box.values["padding"].constant if "padding" in box.values else 0.4 * size)) or 0.0
-    across, down = (abs(node.constant or 1.0) for node in values["scale"])
+    wide, high = largest_size(binding, text.text, size, bold=text.bold, font=text.font, max_width=longest)
+    wide += _MORE_DIGITS * size * can_change(binding, text.text)
+    padding = 0.0
+    if box := label.plate:
+        written = box.values.get(TextBoxSpec.padding)
+        padding = 0.4 * size if written is None else written.constant or 0.0
+    across, down = (abs(node.constant or 1.0) for node in values[ObjectSpec.scale])
     return (wide + 2.5 * padding) * across, (high + 2 * padding) * down
 
 
@@ -136,7 +139,7 @@ def _graphs(stage: Entity) -> Iterator[Range]:
         yield 0.0, math.inf
     for panel in objects_in(stage):
         if panel.inside and panel.spec.has_axes:
-            start, _, across, _ = (node.constant for node in panel.values["area"])
+            start, _, across, _ = (node.constant for node in panel.values[AreaKeys.area])
             yield (0.0, math.inf) if start is None or across is None else (start, start + across)
 
 

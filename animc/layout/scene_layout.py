@@ -1,9 +1,8 @@
-"""Where the scene and each panel lie on the screen, and what part of the world they show."""
+"""Where the scene and each panel lie on the screen, and what part of the world their views show."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import cache
 from typing import Any
 
 from animc.bind.entity import Space
@@ -15,11 +14,16 @@ from animc.evaluate.series_data import PlotData
 from animc.evaluate.value_ranges import video_states
 from animc.expr.state import TIME, State, T
 from animc.expr.values import nodes_of
-from animc.layout.extents import FARTHEST, NO_PX, Extents, with_px
+from animc.geometry.boxes import FARTHEST_DATA
+from animc.layout.extents import NO_PX, Extents, with_px
 from animc.layout.legend import Legend, is_listed
+from animc.layout.memoized import memoized
 from animc.layout.pinned_text import PinnedTextMargins, is_automatic
 from animc.layout.view_fit import ViewContents, ViewFit, ViewSample
 from animc.scenegraph.viewport import Range, Viewport
+from animc.schema.objects import AreaKeys, ObjectSpec
+from animc.schema.series import SeriesKeys
+from animc.schema.stages import StageKeys
 from animc.simulate.run import Run
 
 _CAMERA_RATE, _MOST_CAMERA_SAMPLES = 30, 2048  # a second, and in all; not the fps, which must not matter
@@ -37,14 +41,14 @@ class SceneLayout:
         self.spaces = [entity.inside for entity in plan.scene.family() if entity.inside]
         self._unsettled = [space for space in self.spaces if not space.fixed]
         self._written = {space: _written(space) for space in self.spaces}
-        self._readouts = {space: Evaluator(self._written[space], space.stage.copies) for space in self.spaces}
+        self._evaluators = {
+            space: Evaluator(self._written[space], space.stage.copies) for space in self.spaces
+        }
         self._run: Run | None = None
         self._contents: dict[Space, ViewContents] = {}
-        self._framings: dict[Space, ViewFit] = {}
+        self._fits: dict[Space, ViewFit] = {}
         self._still: dict[Space, Viewport] = {}
-        self.headings = PinnedTextMargins(foot)
-        self._alone = cache(self._framed_alone)
-        self.legend = cache(self._legend)
+        self.margins = PinnedTextMargins(foot)
 
     def given(self) -> dict[int, float]:
         """The length of a px in each view where that is known before the simulation, by slot."""
@@ -63,20 +67,20 @@ class SceneLayout:
             return
         self._run = run
         for space in self.spaces:
-            if is_automatic(space) or "series" in space.stage.spec.keys:
+            if is_automatic(space) or SeriesKeys.series in space.stage.spec.keys:
                 history = history_of(run)
                 self._contents[space] = ViewContents(
                     Extents(space, self._unsettled, history), PlotData(space.stage, history)
                 )
 
-    def chart(self, space: Space) -> PlotData:
-        return self._contents[space].chart
+    def plot_data(self, space: Space) -> PlotData:
+        return self._contents[space].data
 
     def enter(self, space: Space, state: State, row: int = 0) -> Viewport:
         """The space's viewport. From now on, the state knows how long a px is in it."""
         viewport = self._still.get(space)
         if viewport is None:
-            viewport = self.framing(space).viewport(self._setting(space, state, row))
+            viewport = self.view_fit(space).viewport(self._sample(space, state, row))
             if not self._changes(space):
                 self._still[space] = viewport
         for slot, scale in zip(space.px_slots, viewport.scale, strict=False):
@@ -85,33 +89,38 @@ class SceneLayout:
             )
         return viewport
 
-    def framing(self, space: Space) -> ViewFit:
+    def enter_all(self, state: State) -> Viewport:
+        """Enters every space that is not copied, and returns the viewport of the scene."""
+        viewports = [self.enter(space, state) for space in self.spaces if not space.stage.copies]
+        return viewports[0]
+
+    def view_fit(self, space: Space) -> ViewFit:
         """Graphs in a row or a column line their axes up, as far as the simulation leaves them free to."""
-        if space not in self._framings:
-            framing = self._alone(space)[0]
-            if framing.rulers and not space.fixed and space.stage.parent and not space.stage.copies:
-                area, margins = framing.settings[0].area, list(framing.margins)
+        if space not in self._fits:
+            fit = self._alone(space)[0]
+            if fit.axes and not space.fixed and space.stage.parent and not space.stage.copies:
+                area, margins = fit.samples[0].area, list(fit.margins)
                 for other, _ in map(self._alone, self._neighbours(space)):
                     for axis in (0, 1):
-                        if other.settings[0].area[axis::2] == area[axis::2]:
+                        if other.samples[0].area[axis::2] == area[axis::2]:
                             margins[axis::2] = map(max, margins[axis::2], other.margins[axis::2])
-                if tuple(margins) != framing.margins:
+                if tuple(margins) != fit.margins:
                     least: Any = tuple(margins)
-                    contents, clear = self._contents.get(space), self.headings.bands(space.stage)
-                    framing = ViewFit(space, framing.settings, contents, clear, least)
+                    contents, clear = self._contents.get(space), self.margins.bands(space.stage)
+                    fit = ViewFit(space, fit.samples, contents, clear, least)
             elif level := self._level(space):
-                contents, clear = self._contents.get(space), self.headings.bands(space.stage)
-                framing = ViewFit(space, framing.settings, contents, clear, level=level)
-            self._framings[space] = framing
-        return self._framings[space]
+                contents, clear = self._contents.get(space), self.margins.bands(space.stage)
+                fit = ViewFit(space, fit.samples, contents, clear, level=level)
+            self._fits[space] = fit
+        return self._fits[space]
 
     def usual_viewport(self, space: Space) -> Viewport:
-        """The one halfway through the video."""
-        return self._usual(space, self.framing(space))
+        """The viewport halfway through the video."""
+        return self._usual(space, self.view_fit(space))
 
-    def _usual(self, space: Space, framing: ViewFit) -> Viewport:
-        settings = framing.settings or self._settings(space)
-        return framing.viewport(settings[len(settings) // 2])
+    def _usual(self, space: Space, fit: ViewFit) -> Viewport:
+        samples = fit.samples or self._samples(space)
+        return fit.viewport(samples[len(samples) // 2])
 
     def _level(self, space: Space) -> Range | None:
         """The y over a panel's whole height that matches a graph beside it with the same written range."""
@@ -131,72 +140,72 @@ class SceneLayout:
             if stage.parent and stage.space is space.stage.space and stage.spec.has_axes and not stage.copies:
                 yield other
 
-    def _framed_alone(self, space: Space) -> tuple[ViewFit, bool]:
-        """Also whether room was made for the legend above the window."""
+    @memoized
+    def _alone(self, space: Space) -> tuple[ViewFit, bool]:
+        """Its fit regardless of its neighbours, and whether it has room for the legend above the window."""
         stage = space.stage
         if not (stage.spec.has_axes or is_automatic(space)):
             return ViewFit(space, ()), False
         contents = None if space.fixed else self._contents.get(space)
-        framing = ViewFit(space, self._settings(space), contents, self.headings.bands(stage))
-        if self._run and contents and framing.rulers and any(map(is_listed, contents.chart.series)):
-            legend = Legend(self._run, contents, framing, framing.settings)
+        fit = ViewFit(space, self._samples(space), contents, self.margins.bands(stage))
+        if self._run and contents and fit.axes and any(map(is_listed, contents.data.series)):
+            legend = Legend(self._run, contents, fit, fit.samples)
             if legend.is_in_the_way:
-                left, top, right, bottom = framing.margins
+                left, top, right, bottom = fit.margins
                 least = left, top + legend.room_above, right, bottom
-                return ViewFit(space, framing.settings, contents, self.headings.bands(stage), least), True
-        return framing, False
+                return ViewFit(space, fit.samples, contents, self.margins.bands(stage), least), True
+        return fit, False
 
-    def _legend(self, space: Space) -> Legend | None:
+    @memoized
+    def legend(self, space: Space) -> Legend | None:
         contents = self._contents[space]
-        if self._run is None or not any(map(is_listed, contents.chart.series)):
+        if self._run is None or not any(map(is_listed, contents.data.series)):
             return None
-        framing = self.framing(space)
-        return Legend(
-            self._run, contents, framing, framing.settings or self._settings(space), self._alone(space)[1]
-        )
+        fit = self.view_fit(space)
+        return Legend(self._run, contents, fit, fit.samples or self._samples(space), self._alone(space)[1])
 
     def _changes(self, space: Space) -> bool:
         """Whether its viewport can differ from frame to frame or from copy to copy."""
         contents = self._contents.get(space)
-        scrolls = contents and contents.chart.window and not space.written_range(0)
+        scrolls = contents and contents.data.window and not space.written_range(0)
         nodes = (node for value in self._written[space].values() for node in value)
         return bool(space.stage.copies or scrolls or any(node.reads for node in nodes))
 
-    def _settings(self, space: Space) -> list[ViewSample]:
-        """Over the whole video, or just one if nothing in them changes."""
+    def _samples(self, space: Space) -> list[ViewSample]:
+        """Samples from the whole video, or just one if nothing in them changes."""
         copies = space.stage.copies
         if space.fixed:
-            return [self._fixed_setting(space)]
+            return [self._fixed_sample(space)]
         if not self._changes(space):
-            return [self._setting(space, [0.0, 0.0], 0)]
+            return [self._sample(space, [0.0, 0.0], 0)]
         assert self._run, "no run is watched"
-        settings = []
+        samples = []
         for state in video_states(self._run, _CAMERA_RATE, _MOST_CAMERA_SAMPLES):
             state = with_px(state, self._unsettled, NO_PX)
             count = copies.size(state) if copies else 1
-            settings += [self._setting(space, state, row) for row in range(0, count, count // _MOST_ROWS + 1)]
-        return settings or [ViewSample(0.0, (0.0, 0.0, *self._plan.settings.size), None, None)]
+            samples += [self._sample(space, state, row) for row in range(0, count, count // _MOST_ROWS + 1)]
+        return samples or [ViewSample(0.0, (0.0, 0.0, *self._plan.settings.size), None, None)]
 
-    def _fixed_setting(self, space: Space) -> ViewSample:
+    def _fixed_sample(self, space: Space) -> ViewSample:
         """A fixed space can slide about, but that does not change how it is laid out."""
         zero = space.stage.graph.number(0)
         known = {
             key: tuple(zero if node.reads else node for node in nodes)
             for key, nodes in self._written[space].items()
         }
-        return self._setting(space, [0.0, 0.0], 0, Evaluator(known))
+        return self._sample(space, [0.0, 0.0], 0, Evaluator(known))
 
-    def _setting(self, space: Space, state: State, row: int, readout: Evaluator | None = None) -> ViewSample:
-        written = of_rows((readout or self._readouts[space])(state), row)
+    def _sample(self, space: Space, state: State, row: int, evaluator: Evaluator | None = None) -> ViewSample:
+        written = of_rows((evaluator or self._evaluators[space])(state), row)
         x, y = written.get("x"), written.get("y")
         for low, high in filter(None, (x, y)):
-            if not max(1 / FARTHEST, 1e-15 * abs(high)) < abs(high - low) < FARTHEST:
+            if not max(1 / FARTHEST_DATA, 1e-15 * abs(high)) < abs(high - low) < FARTHEST_DATA:
                 message = f"the view is empty or endless at t = {state[T]:.6g}"
-                raise RunError(message, space.stage.spec.where("view"), "its two ends must differ")
+                raise RunError(message, space.stage.spec.where(StageKeys.view), "its two ends must differ")
         if x is None and space in self._contents:
-            x = self.chart(space).scrolled(state)
+            x = self.plot_data(space).scrolled(state)
         return ViewSample(
-            state[TIME], self.headings.area(space.stage, written["area"], written["around"][0]), x, y
+            state[TIME], self.margins.area(space.stage, written["area"], written["around"][0]), x, y
         )
 
 
@@ -205,20 +214,24 @@ def _row(space: Space) -> tuple[float | None, ...] | None:
     stage, ends = space.stage, space.written_range(1)
     if stage.parent is None or stage.copies or ends is None:
         return None
-    row = tuple(node.constant for node in (*stage.values["area"][1::2], *ends))
+    row = tuple(node.constant for node in (*stage.values[AreaKeys.area][1::2], *ends))
     return None if None in row else row
 
 
 def _bounces_by_px(space: Space) -> bool:
     """Whether the simulation has relied on its scale, which then has to stay."""
-    solid = (one for one in space.stage.family() if one.spec.has("collide") or one.spec.has("edges"))
-    nodes = (node for one in solid for value in one.values.values() for node in nodes_of(value))
+    solid = (
+        one
+        for one in space.stage.family()
+        if one.spec.has(ObjectSpec.collide) or one.spec.has(ObjectSpec.edges)
+    )
+    nodes = (node for one in solid for value in one.values.by_name().values() for node in nodes_of(value))
     return any(node.reads.intersection(space.px_slots) for node in nodes)
 
 
 def _written(space: Space) -> dict[str, Any]:
     stage, zero = space.stage, space.stage.graph.number(0)
-    area = stage.values["area"] if stage.parent else (zero, zero, *space.size)
+    area = stage.values[AreaKeys.area] if stage.parent else (zero, zero, *space.size)
     ranges = {name: space.written_range(axis) for axis, name in enumerate("xy")}
     return {"area": area, "around": stage.space.size[1:]} | {
         name: ends for name, ends in ranges.items() if ends

@@ -18,8 +18,8 @@ _HALVINGS = 5
 
 
 def fitted(
-    lettering: TextFiller,
-    passage: int,
+    filler: TextFiller,
+    template: int,
     pieces: Pieces,
     sizes: Sequence[float],
     box: tuple[float, float],
@@ -31,7 +31,7 @@ def fitted(
     from animc.text.words import words_in
 
     def set_in(pieces: Pieces, size: float, width: float | None) -> TextBlock:
-        return lettering.lay_out(passage, pieces, size=size, bold=bold, align="center", max_width=width)
+        return filler.lay_out(template, pieces, size=size, bold=bold, align="center", max_width=width)
 
     texts = (as_drawn(piece.text) for piece in pieces if isinstance(piece, Words))
     phrases = [phrase for text in texts for phrase in re.findall(_WORD, text)]

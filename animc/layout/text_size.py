@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 from animc.bind.entity import Binding
-from animc.evaluate.text_choices import blanks_of, choices_of, texts_in
+from animc.bind.text_choices import blanks_of, choices_of, texts_in
 from animc.evaluate.text_templates import TextFiller, lay_out_plain
 from animc.expr.graph import Node
 from animc.expr.state import State

@@ -1,4 +1,4 @@
-"""Round steps along an axis, and the numbers written at them. All in exact arithmetic."""
+"""Tick steps along an axis, and the tick labels written at them. All in exact arithmetic."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""What stays the same about a view for the whole run: its margins, and the ranges that were left out."""
+"""Fits a view once for the whole run: its margins, and the ranges that the file leaves out."""
 
 from __future__ import annotations
 
@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from animc.bind.entity import Space
 from animc.evaluate.series_data import PlotData
+from animc.geometry.boxes import NOWHERE, box_of, union
 from animc.geometry.path import Box
 from animc.layout.axis_layout import AxisLayout
-from animc.layout.extents import NO_PX, NOWHERE, Extents, box_of, union
+from animc.layout.extents import NO_PX, Extents
 from animc.scenegraph.viewport import Range, Size, Viewport, inset, size_of
 
 NO_MARGINS: Box = (0.0, 0.0, 0.0, 0.0)
@@ -31,11 +32,11 @@ class ViewContents(NamedTuple):
     """What a view has to show."""
 
     extents: Extents
-    chart: PlotData
+    data: PlotData
 
 
 class ViewFit:
-    """`settings` sample the whole video. `bands` are kept clear for text.
+    """`samples` cover the whole video. `bands` are kept clear for text.
 
     `level` is the range of y, from the bottom of its area to the top, that lines it up with a graph.
     """
@@ -43,33 +44,33 @@ class ViewFit:
     def __init__(
         self,
         space: Space,
-        settings: Sequence[ViewSample],
+        samples: Sequence[ViewSample],
         contents: ViewContents | None = None,
         bands: Box = NO_MARGINS,
         least_margins: Box = NO_MARGINS,
         level: Range | None = None,
     ) -> None:
-        self._space, self._contents, self.settings = space, contents, settings
+        self._space, self._contents, self.samples = space, contents, samples
         self._stretched: bool = space.stage.spec.stretched
         self._clear, self._level = bands, level
         self.margins = NO_MARGINS
-        self.rulers: AxisLayout | None = None
+        self.axes: AxisLayout | None = None
         self._fitted: tuple[Range, Range] = (0.0, 1.0), (0.0, 1.0)
         if not space.stage.spec.has_axes:
             self._fit()
             return
-        widths, heights = zip(*(size_of(inset(one.area, self._clear)) for one in settings), strict=True)
+        widths, heights = zip(*(size_of(inset(one.area, self._clear)) for one in samples), strict=True)
         # An area that opens from nothing is laid out for when it is half open.
         smallest = max(min(widths), max(widths) / 2), max(min(heights), max(heights) / 2)
-        self.rulers = rulers = AxisLayout(space.stage, smallest)
-        rulers.whole_y = bool(contents and contents.chart.counts)
+        self.axes = axes = AxisLayout(space.stage, smallest)
+        axes.whole_y = bool(contents and contents.data.counts)
         self.margins = least_margins
         for _ in range(12):  # the numbers depend on the window, and the window on their size
             self._fit()
-            em = rulers.em
-            own = rulers.arrange([(one.time, self.viewport(one)) for one in settings])
+            em = axes.em
+            own = axes.arrange([(one.time, self.viewport(one)) for one in samples])
             needed = [margin + band for margin, band in zip(own, bands, strict=True)]
-            if rulers.em != em:
+            if axes.em != em:
                 self.margins = least_margins
             elif all(new <= old for new, old in zip(needed, self.margins, strict=True)):
                 break
@@ -77,13 +78,13 @@ class ViewFit:
                 max(math.ceil(new), old) for new, old in zip(needed, self.margins, strict=True)
             )  # type: ignore[assignment]
 
-    def viewport(self, setting: ViewSample) -> Viewport:
-        area = setting.area
-        window = inset(area, self.margins) if self.rulers else area
+    def viewport(self, sample: ViewSample) -> Viewport:
+        area = sample.area
+        window = inset(area, self.margins) if self.axes else area
         width, height = size_of(window)
         if self._space.in_pixels:
             across, down = size_of(area)
-            if self.rulers:  # all of it shows, smaller
+            if self.axes:  # all of it shows, smaller
                 shrink = min(width / across, height / down)
                 spare = (width - across * shrink) / 2, (height - down * shrink) / 2
                 window = (
@@ -94,7 +95,7 @@ class ViewFit:
                 )
             return Viewport(area, window, (0.0, across), (0.0, down))
         x, y = self._in_proportion(
-            setting.x or self._fitted[0], self._level or setting.y or self._fitted[1], (width, height)
+            sample.x or self._fitted[0], self._level or sample.y or self._fitted[1], (width, height)
         )
         return Viewport(area, window, x, (y[1], y[0]))
 
@@ -105,21 +106,19 @@ class ViewFit:
         return _widened(x, px * size[0]), _widened(y, px * size[1])
 
     def _fit(self) -> None:
-        first = max(self.settings, key=lambda one: min(size_of(one.area)), default=None)
+        first = max(self.samples, key=lambda one: min(size_of(one.area)), default=None)
         if self._contents is None or first is None or self._space.in_pixels or (first.x and first.y):
             return
-        extents, chart = self._contents
-        size = size_of(inset(first.area, self.margins if self.rulers else self._clear))
-        bare = union(chart.box, box_of(extents.curves()), *extents.boxes(NO_PX))
+        extents, data = self._contents
+        size = size_of(inset(first.area, self.margins if self.axes else self._clear))
+        bare = union(data.box, box_of(extents.curves()), *extents.boxes(NO_PX))
         if first.y is None:
-            seen = [end for one in self.settings for end in one.x or _sane(bare, True)[0]]
+            seen = [end for one in self.samples for end in one.x or _sane(bare, True)[0]]
             _, low, _, high = box_of(extents.curves((min(seen), max(seen))))
             bare = union(bare, (NOWHERE[0], low, NOWHERE[2], high))
         core = _sane(bare, self._stretched, (first.x, first.y))
         flush = (
-            [{0.0, *(x for series in chart.series for x in series.flush)}, {0.0}]
-            if chart.series
-            else [()] * 2
+            [{0.0, *(x for series in data.series for x in series.flush)}, {0.0}] if data.series else [()] * 2
         )
 
         box, px = bare, NO_PX
@@ -141,7 +140,7 @@ class ViewFit:
                 min(right, core[0][1] + reach[0]),
                 min(top, core[1][1] + reach[1]),
             )
-        if not self.rulers:  # the window is the whole area, bands and all
+        if not self.axes:  # the window is the whole area, bands and all
             (left, right), (bottom, top) = self._in_proportion(x, y, size)
             if first.x is None and (self._clear[0] or self._clear[2]):
                 x = left - self._clear[0] * px[0], right + self._clear[2] * px[0]
@@ -152,11 +151,11 @@ class ViewFit:
         self, axis: int, core: Range, drawn: Range, length: float, flush: set[float] | tuple[()]
     ) -> Range:
         """`core` is the range of the data, and `drawn` that with sizes in px."""
-        if self.rulers and self.rulers.bars and axis == 0:
-            return 0.0, float(len(self.rulers.bars))
+        if self.axes and self.axes.bars and axis == 0:
+            return 0.0, float(len(self.axes.bars))
         low, high = min(core[0], drawn[0]), max(core[1], drawn[1])
-        air = (high - low) * (_AIR_AT_AXES if self.rulers else _AIR)
-        if not self.rulers or high == low:
+        air = (high - low) * (_AIR_AT_AXES if self.axes else _AIR)
+        if not self.axes or high == low:
             return low - air, high + air
         # An axis starts at zero, or ends with the run, even if a marker there hangs over.
         near = 1e-9 * (core[1] - core[0])
@@ -164,7 +163,7 @@ class ViewFit:
         stop = next((end for end in flush if abs(core[1] - end) <= near), high + air)
         # Air alone must not give negative numbers to what is never negative, or the other way round.
         start, stop = max(start, 0.0) if low >= 0 else start, min(stop, 0.0) if high <= 0 else stop
-        start, stop = self.rulers.rounded(axis, (start, stop), length)
+        start, stop = self.axes.rounded(axis, (start, stop), length)
         return low if low < start - near else start, high if high > stop + near else stop
 
 

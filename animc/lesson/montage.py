@@ -15,6 +15,7 @@ from animc.compose.title_cards import title_card
 from animc.geometry.path import Path
 from animc.lesson.parts import DisplayLists, PartScene, PlacedPart
 from animc.scenegraph.display_list import DisplayList, Group, Shape
+from animc.scenegraph.emitter import emit
 
 _FADE_SECONDS = Fraction(1, 2)
 
@@ -64,23 +65,23 @@ class Montage:
 
 
 def _background(composer: Composer, opaque: bool) -> DisplayList:
-    background = composer.picture(0.0)
+    background = composer.display_list(0.0)
     if opaque and background.color[3] < 1:
-        background = replace(background, color=composer.scene.binding.theme.get().palette.paper)
-    return replace(background, backdrop=background.backdrop + background.items, items=())
+        background = replace(background, color=composer.run.plan.binding.theme.get().palette.paper)
+    return background
 
 
 def _card(composer: Composer, opaque: bool, index: int) -> DisplayLists:
     background = _background(composer, opaque)
-    card = replace(background, backdrop=(*background.backdrop, *title_card(composer, index)))
+    card = replace(background, items=background.items + emit(title_card(composer, index)))
     return lambda _: card
 
 
 def _cross_fade(old: DisplayList, new: DisplayList, share: float) -> DisplayList:
     def layer(picture: DisplayList, opacity: float) -> Group:
         background = Shape(Path.boxes((0, 0, *picture.size)), picture.color)
-        return Group((background, *picture.backdrop, *picture.items), opacity)
+        return Group((background, *picture.items), opacity)
 
     if old.color[3] == new.color[3] == 1:
         return replace(new, items=(*new.items, layer(old, 1 - share)))
-    return DisplayList(new.size, (0.0, 0.0, 0.0, 0.0), (), (layer(new, share), layer(old, 1 - share)))
+    return DisplayList(new.size, (0.0, 0.0, 0.0, 0.0), (layer(new, share), layer(old, 1 - share)))

@@ -13,13 +13,15 @@ from typing import TYPE_CHECKING, NamedTuple
 from animc.audio.voices import Voice, choose_voice
 from animc.diagnostics import InputError, Report
 from animc.encode.video.subtitles import TimedText
+from animc.schema.document import Document
+from animc.schema.lesson import AudioSpec, PartSpec
 
 if TYPE_CHECKING:
     from animc.audio.mixer import Sound
     from animc.bind.plan import Plan
     from animc.compose.captions import Cue
     from animc.lesson.parts import PartScene, PlacedPart
-    from animc.schema.keys import Word
+    from animc.schema.forms import Word
     from animc.simulate.run import Run
 
 _SPEECH_VOLUME = 0.8  # Piper's peaks are at full scale, which would leave no room for other sound
@@ -69,15 +71,15 @@ class _Track:
     def sound_files(self) -> Iterator[Sound]:
         from animc.audio.mixer import Sound
         from animc.compose.captions import to_microseconds
-        from animc.evaluate.properties import Evaluator
+        from animc.evaluate.properties import properties_of
 
-        for audio in self.plan.scene.parts.get("audio", ()):
-            values, file = Evaluator(audio.values)(self.run().at(0.0)), audio.spec.file
-            if values["start"] < 0:
-                message = f"this sound starts before the video, at {values['start']:g} s"
-                raise InputError(message, audio.spec.where("start"), "use max(0, ...)")
-            start = self.start + to_microseconds(values["start"])
-            yield Sound(file.data, start, self.end, values["volume"], str(file.path), file.span)
+        for audio in self.plan.scene.parts(Document.audio):
+            values, file = properties_of(audio, self.run().at(0.0)), audio.spec.file
+            if values[AudioSpec.start] < 0:
+                message = f"this sound starts before the video, at {values[AudioSpec.start]:g} s"
+                raise InputError(message, audio.spec.where(AudioSpec.start), "use max(0, ...)")
+            start = self.start + to_microseconds(values[AudioSpec.start])
+            yield Sound(file.data, start, self.end, values[AudioSpec.volume], str(file.path), file.span)
 
 
 def _tracks(
@@ -113,7 +115,7 @@ class Narration:
     @property
     def draws_captions(self) -> bool:
         specs = (track.plan.scene.spec for track in self._tracks)
-        choice = next((spec.subtitles for spec in specs if spec.has("subtitles")), "drawn")
+        choice = next((spec.subtitles for spec in specs if spec.has(Document.subtitles)), "drawn")
         return self.has_captions and choice == "drawn"
 
     @property
@@ -230,11 +232,13 @@ def _report_too_short(cue: Cue, needed: Fraction, track: _Track, report: Report)
 
 def _chapter_name(lesson: _Track, index: int) -> str:
     from animc.compose.captions import plain_text
-    from animc.evaluate.properties import Evaluator
+    from animc.evaluate.properties import properties_of
     from animc.evaluate.text_templates import TextFiller
 
-    part, scene = lesson.plan.scene.parts["parts"][index], lesson.parts[index].scene
-    if "title" not in part.values:
+    part, scene = lesson.plan.scene.parts(Document.parts)[index], lesson.parts[index].scene
+    if PartSpec.title not in part.values:
         return scene.title or (scene.name if isinstance(scene.source, Path) else str(index + 1))
     state = lesson.run().at(0.0)
-    return plain_text(TextFiller(lesson.plan.binding).pieces(Evaluator(part.values)(state)["title"], state))
+    return plain_text(
+        TextFiller(lesson.plan.binding).pieces(properties_of(part, state)[PartSpec.title], state)
+    )

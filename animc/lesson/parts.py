@@ -20,7 +20,8 @@ from animc.read.overrides import DESIGN_SIZE, Overrides
 from animc.read.signal_reader import mistake
 from animc.scenegraph.display_list import DisplayList
 from animc.schema.document import Document
-from animc.schema.keys import Deferred
+from animc.schema.forms import Deferred
+from animc.schema.lesson import PartSpec
 from animc.simulate.run import Run
 from animc.syntax.documents import read_document
 from animc.syntax.nodes import Mapping, Node, Scalar
@@ -108,12 +109,16 @@ def place_parts(
 ) -> Iterator[PlacedPart[SceneT]]:
     """Loads the parts in turn, noting their mistakes in the report."""
     if not lesson.scene.spec.parts:
-        report.error('"parts" is empty', lesson.scene.spec.where("parts"), "list a scene file under it")
+        report.error(
+            '"parts" is empty', lesson.scene.spec.where(Document.parts), "list a scene file under it"
+        )
     card_start = Fraction(0)
-    for part in lesson.scene.parts.get("parts", ()):
+    for part in lesson.scene.parts(Document.parts):
         count.parts += 1
         if count.parts > MOST_PARTS:
-            report.error(f"too many parts: the limit is {MOST_PARTS:,}", lesson.scene.spec.where("parts"))
+            report.error(
+                f"too many parts: the limit is {MOST_PARTS:,}", lesson.scene.spec.where(Document.parts)
+            )
             return
         with report.collecting():
             limits.require_within(context.depth, limits.SCENE_DEPTH, "scenes deep", part.spec.span)
@@ -122,13 +127,13 @@ def place_parts(
             keys = {name: value for name, value in context.keys.items() if name not in overrides}
             scene = open_part(source, overrides, replace(context, keys=keys))
             placed = PlacedPart(
-                scene, card_start, card_start + (CARD_SECONDS if part.spec.has("title") else 0)
+                scene, card_start, card_start + (CARD_SECONDS if part.spec.has(PartSpec.title) else 0)
             )
             card_start = placed.end
             yield placed
 
 
-def _source(part: BoundRecord, context: PartContext, files: Files) -> tuple[Path | Deferred, Node]:
+def _source(part: BoundRecord[PartSpec], context: PartContext, files: Files) -> tuple[Path | Deferred, Node]:
     """The part's path or inline scene, and its syntax tree, which gives the types of its params."""
     node, folder = part.spec.scene
     if isinstance(node, Mapping):
@@ -148,17 +153,19 @@ def _inherited_settings(lesson: Plan) -> dict[str, object]:
     values = {
         "dt": str(settings.dt),
         "integrator": settings.integrator,
-        "seed": repr(lesson.scene.values["seed"].data),
+        "seed": repr(lesson.scene.values[Document.seed].data),
     }
     inherited: dict[str, object] = {
-        name: Scalar(value, spec.where(name)) for name, value in values.items() if spec.has(name)
+        name: Scalar(value, spec.spans.get(name, spec.span))
+        for name, value in values.items()
+        if spec.has(Document.keys[name])
     }
     if lesson.binding.language:
-        inherited["language"] = Scalar(lesson.binding.language, spec.where("language"))
+        inherited["language"] = Scalar(lesson.binding.language, spec.where(Document.language))
     return inherited
 
 
-def _overrides(part: BoundRecord, root: Node, lesson: Plan, report: Report) -> dict[str, object]:
+def _overrides(part: BoundRecord[PartSpec], root: Node, lesson: Plan, report: Report) -> dict[str, object]:
     for name, _ in part.spec.set:
         if name.text == "fps":
             hint = 'write "fps" at the top of the lesson'
@@ -166,6 +173,6 @@ def _overrides(part: BoundRecord, root: Node, lesson: Plan, report: Report) -> d
     inherited = _inherited_settings(lesson)
     if lesson.scene.spec.given.get("resized") and isinstance(root, Mapping) and "size" not in root.entries:
         inherited[DESIGN_SIZE] = Scalar(
-            "{}x{}".format(*lesson.settings.size), lesson.scene.spec.where("size")
+            "{}x{}".format(*lesson.settings.size), lesson.scene.spec.where(Document.size)
         )
     return {**inherited, **handed_overrides(root, part.spec.set, Inheritance(lesson.scene), report)}

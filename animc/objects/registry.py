@@ -1,37 +1,57 @@
-"""Which painter draws which type of object. Each is imported only when a scene needs it."""
+"""The object types by name. A type's module is imported when a scene uses it, to keep start-up short."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Mapping
 from importlib import import_module
+from typing import Any
 
 from animc.bind.entity import Entity
-from animc.frame.builder import Painter
-from animc.schema import annotations as notes
-from animc.schema import containers, document, embedded, shapes
+from animc.frame.builder import Builder
+from animc.schema.behaviour import EntitySpec
 
-_PAINTERS: dict[type, str] = {
-    document.Document: "containers.panel.StagePainter",
-    containers.GroupSpec: "containers.panel.GroupPainter",
-    containers.PanelSpec: "containers.panel.StagePainter",
-    containers.PlotSpec: "plot.plot.PlotPainter",
-    embedded.EmbeddedSceneSpec: "containers.scene.InsetPainter",
-    notes.TextSpec: "text.text.LabelPainter",
-    notes.ArrowSpec: "annotations.arrow.ArrowPainter",
-    notes.SpringSpec: "annotations.spring.SpringPainter",
-    notes.ArcSpec: "annotations.arc.ArcPainter",
-    notes.CurveSpec: "plot.curve.CurvePainter",
-    notes.FieldSpec: "plot.field.FieldPainter",
-    shapes.CircleSpec: "shapes.shape.CirclePainter",
-    shapes.EllipseSpec: "shapes.shape.EllipsePainter",
-    shapes.RectSpec: "shapes.shape.RectPainter",
-    shapes.PolygonSpec: "shapes.shape.PolygonPainter",
-    shapes.StarSpec: "shapes.shape.StarPainter",
-    shapes.LineSpec: "shapes.shape.LinePainter",
-    shapes.PathSpec: "shapes.shape.OutlinePainter",
-    shapes.ImageSpec: "shapes.shape.ImagePainter",
+_BUILDERS = {
+    "circle": "shapes.circle.CircleBuilder",
+    "ellipse": "shapes.ellipse.EllipseBuilder",
+    "rect": "shapes.rect.RectBuilder",
+    "polygon": "shapes.polygon.PolygonBuilder",
+    "star": "shapes.star.StarBuilder",
+    "line": "shapes.line.LineBuilder",
+    "path": "shapes.path.PathBuilder",
+    "image": "shapes.image.ImageBuilder",
+    "arrow": "annotations.arrow.ArrowBuilder",
+    "spring": "annotations.spring.SpringBuilder",
+    "arc": "annotations.arc.ArcBuilder",
+    "curve": "plot.curve.CurveBuilder",
+    "field": "plot.field.FieldBuilder",
+    "text": "text.text.TextBuilder",
+    "group": "containers.group.GroupBuilder",
+    "panel": "containers.panel.PanelBuilder",
+    "plot": "plot.plot.PlotBuilder",
+    "scene": "containers.scene.EmbeddedSceneBuilder",
 }
 
 
-def painter_for(entity: Entity) -> Painter:
-    module, name = _PAINTERS[type(entity.spec)].rsplit(".", 1)
-    return getattr(import_module(f"animc.objects.{module}"), name)(entity)
+class ObjectTypes(Mapping[str, type[EntitySpec]]):
+    """The spec class of each type."""
+
+    def __init__(self) -> None:
+        self._builders: dict[type[EntitySpec], type[Builder[Any]]] = {}
+
+    def __getitem__(self, name: str) -> type[EntitySpec]:
+        module, _, class_name = _BUILDERS[name].rpartition(".")
+        builder: type[Builder[Any]] = getattr(import_module(f"animc.objects.{module}"), class_name)
+        self._builders[builder.spec_type] = builder
+        return builder.spec_type
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(_BUILDERS)
+
+    def __len__(self) -> int:
+        return len(_BUILDERS)
+
+    def builder_for(self, entity: Entity) -> Builder:
+        return self._builders[type(entity.spec)](entity)
+
+
+OBJECT_TYPES = ObjectTypes()

@@ -9,6 +9,8 @@ from animc.bind.measurements import Dataset
 from animc.bind.plan import Plan
 from animc.diagnostics import Report
 from animc.expr.times import TIME_UNITS
+from animc.schema.document import Document
+from animc.schema.sources import DataSpec
 from animc.simulate.clock import Clock
 
 _SLACK = 1e-9  # as a share of the simulated time
@@ -30,7 +32,7 @@ def _check(dataset: Dataset, last_t: float, plan: Plan, report: Report) -> None:
     times = times[~np.isnan(times)]
     if not len(times):
         return
-    first, last, span = float(times[0]), float(times[-1]), dataset.spec.where("offset")
+    first, last, span = float(times[0]), float(times[-1]), dataset.spec.where(DataSpec.offset)
     inside = np.count_nonzero((times >= -_SLACK * last_t) & (times <= last_t + _SLACK * last_t))
     ranges = f"its times go from {first:.12g} to {last:.12g} s, and t from 0 to {last_t:.6g} s"
     unit = dataset.readings.converted_from
@@ -42,7 +44,7 @@ def _check(dataset: Dataset, last_t: float, plan: Plan, report: Report) -> None:
     elif (
         unit and last > max(first, 0) and (inside == 1 or not _SLIVER <= last / (last_t or 1) <= 1 / _SLIVER)
     ):
-        clock = 'in place of "clock", ' if plan.scene.spec.has("clock") else ""
+        clock = 'in place of "clock", ' if plan.scene.spec.has(Document.clock) else ""
         report.warn(
             f'"{dataset.name}" is in {unit}, so it barely shows in the run: {ranges}',
             span,

@@ -7,12 +7,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from animc.bind.drawn_keys import drawn_keys
 from animc.bind.entity import Entity
+from animc.bind.text_choices import blanks_of, choices_of
 from animc.compose.composer import Composer
+from animc.compose.tree_builder import Frame
 from animc.evaluate.properties import Evaluator
-from animc.evaluate.text_choices import blanks_of, choices_of
 from animc.expr.values import Text
 from animc.layout.scene_layout import SceneLayout
+from animc.schema.keys import AnyKey
 from animc.simulate.run import Run
 
 
@@ -26,29 +29,28 @@ def dry_run(run: Run, layout: SceneLayout) -> None:
     # In a copied panel, the length of a px is known only while a copy is drawn.
     entities = [one for one in scene.family() if not any(map(_has_own_px, one.outwards()))]
     texts = {entity: list(_texts(entity)) for entity in entities}
-    times = [float(frame / settings.fps) for frame in range(math.ceil(settings.duration * settings.fps))]
+    times = [float(number / settings.fps) for number in range(math.ceil(settings.duration * settings.fps))]
     times += [float(settings.duration)] * (settings.hold > 0)
-    composer.picture(times[0])
+    composer.display_list(times[0])
     for time in times:
-        moment = composer.moment(run.shown_at(time))
-        for space in layout.spaces:
-            if not space.stage.copies:
-                layout.enter(space, moment.state)
+        frame = Frame(composer.trees, run.shown_at(time))
+        layout.enter_all(frame.state)
         for entity in entities:
-            pose = moment.pose(entity)
-            for key, number, readout in texts[entity]:
-                if key in pose.values and np.any(rows := (pose.opacity > 0) & (pose.values[key] == number)):
-                    readout(moment.state, rows)
-    composer.picture(times[-1])
+            pose = frame.pose(entity)
+            for key, number, evaluator in texts[entity]:
+                if key in pose.props and np.any(rows := (pose.opacity > 0) & (pose.props[key] == number)):
+                    evaluator(frame.state, rows)
+    composer.display_list(times[-1])
 
 
 def _has_own_px(entity: Entity) -> bool:
     return bool(entity.space.stage.copies and entity.space.px_slots)
 
 
-def _texts(entity: Entity) -> Iterator[tuple[str, int, Evaluator]]:
+def _texts(entity: Entity) -> Iterator[tuple[AnyKey, int, Evaluator]]:
     """Each passage that one of its keys may show, with what reads the values in it."""
-    for key, text in entity.values.items():
+    for key in drawn_keys(entity):
+        text = entity.values.lazies[key].get()
         for number in choices_of(entity.binding, text) if isinstance(text, Text) else ():
             if blanks := tuple(blank.value for blank in blanks_of(entity.binding.passages[number])):
                 yield key, number, Evaluator({key: blanks}, entity.copies)

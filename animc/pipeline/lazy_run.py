@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from animc.bind.plan import Plan
-from animc.evaluate.aliasing import aliased_series
+from animc.compose.staging import StagedRun
 from animc.layout.scene_layout import SceneLayout
 from animc.pipeline.warning_log import WarningLog
 from animc.simulate.accuracy.guard import simulate
@@ -18,12 +18,12 @@ class LazyRun:
         self.layout = layout  # may be replaced until the first call
         self.record: RunRecord | None = None  # if set before the first call, it is replayed
         self._plan, self._log = plan, log
-        self._run: Run | None = None
+        self._staged: StagedRun | None = None
 
     def __call__(self) -> Run:
-        if self._run is None:
+        if self._staged is None:
             run = Run(self._plan, self.record) if self.record else simulate(self._plan, self.layout.given())
             self.record = run.record
-            self._log.extend([*run.record.findings, *aliased_series(run)])
-            self._run = run
-        return self._run
+            self._staged = StagedRun(run, self.layout)
+            self._log.extend(self._staged.findings)
+        return self._staged.run

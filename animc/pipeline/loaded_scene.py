@@ -12,9 +12,10 @@ from animc.bind.binder import bind
 from animc.bind.embedded import embedded_scenes
 from animc.bind.entity import Entity
 from animc.bind.plan import Plan
-from animc.compose.composer import Composer, is_transparent
+from animc.compose.composer import Composer
+from animc.compose.staging import check_texts, prepare_embedded
+from animc.compose.tree_builder import is_transparent
 from animc.diagnostics import Diagnostic, InputError, Report
-from animc.evaluate.text_templates import check_texts
 from animc.expr.signal import Formula
 from animc.expr.values import Color
 from animc.layout.scene_layout import SceneLayout
@@ -27,7 +28,6 @@ from animc.lesson.parts import (
     context_for_parts,
     place_parts,
 )
-from animc.objects.containers.scene import start_insets
 from animc.pipeline.data_times import check_data_times
 from animc.pipeline.last_frame import unfinished_tweens
 from animc.pipeline.lazy_run import LazyRun
@@ -37,7 +37,7 @@ from animc.read.overrides import Overrides
 from animc.read.scenes import SceneReader, SceneSource, read_scene, read_scene_tree
 from animc.render.renderable import DrawFrame, Rgb
 from animc.schema.document import Document
-from animc.schema.keys import Deferred
+from animc.schema.forms import Deferred
 from animc.simulate.record import RunRecord
 from animc.simulate.run import Run
 
@@ -67,9 +67,9 @@ class LoadedScene:
         try:
             document = self._read(report)
             self.plan = bind(document, report)
-            if document.has("parts"):
+            if document.has(Document.parts):
                 self._load_parts(document, count or PartCount(), report)
-            start_insets(self.plan, self._log.extend)
+            prepare_embedded(self.plan, self._log.extend)
             check_texts(self.plan)
             report.extend(unfinished_tweens(self.plan))
             check_data_times(self.plan, report)
@@ -99,7 +99,7 @@ class LoadedScene:
 
     def listen(self, listener: Listener) -> None:
         """Calls the listener with each warning and notice from now on, as simulating finds them."""
-        self._listener = listener
+        self._log.listener = listener
 
     def _make_room_for_captions(self, root: LoadedScene, around: list[Plan]) -> None:
         """Lays each scene out clear of its own captions and those of the lessons around it."""
@@ -129,12 +129,12 @@ class LoadedScene:
         context = context_for_parts(self._context, self.source, self.plan)
         self.parts = tuple(place_parts(self.plan, context, self.files, count, open_part, report))
         if not (report.failed or any(scene.plan.scene.spec.captions for scene in self._with_parts())):
-            for key in filter(document.has, ("voice", "subtitles")):
+            for key in filter(document.has, (Document.voice, Document.subtitles)):
                 hint = 'add "captions" to the lesson or to a part, or remove it'
                 report.error(f'"{key}" has no effect without captions', document.where(key), hint)
         report.raise_errors()
-        if not document.has("duration"):
-            total = Formula.read(repr(float(self.parts[-1].end)), document.where("parts"))
+        if not document.has(Document.duration):
+            total = Formula.read(repr(float(self.parts[-1].end)), document.where(Document.parts))
             self.plan = bind(document.replacing(duration=total), report)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -195,7 +195,7 @@ class LoadedScene:
             hint = f"ask for the data of one of them: {', '.join(dict.fromkeys(files))}"
             raise InputError(
                 "a lesson has no data of its own, as each part has its own simulation",
-                self.plan.scene.spec.where("parts"),
+                self.plan.scene.spec.where(Document.parts),
                 hint if files else "move a part to a file of its own, and ask for that file's data",
             )
 
@@ -203,7 +203,7 @@ class LoadedScene:
         """A function from video time to the display list, without captions."""
         composer, last = Composer(self.run, self.layout, size, opaque), self.plan.settings.duration
         if not self.parts:
-            return lambda time: composer.picture(float(min(time, last)))
+            return lambda time: composer.display_list(float(min(time, last)))
         from animc.lesson.montage import Montage
 
         montage = Montage(self.plan, self.parts, composer, opaque or not self.transparent)
@@ -216,10 +216,10 @@ class LoadedScene:
         display_lists = self.display_lists(size, opaque)
         if not self.narration.draws_captions:
             return FramePipeline(display_lists)
-        from animc.compose.captions import CaptionPainter
+        from animc.compose.captions import CaptionOverlay
 
-        painter, narration = CaptionPainter(self.plan, size), self.narration
-        return FramePipeline(lambda time: painter.over(display_lists(time), narration.cues_at(time)))
+        overlay, narration = CaptionOverlay(self.plan, size), self.narration
+        return FramePipeline(lambda time: overlay.over(display_lists(time), narration.cues_at(time)))
 
     def flat_colors(self) -> Sequence[Rgb]:
         colors = (color for scene in self._with_parts() for color in _colors(scene.plan.scene))
@@ -235,7 +235,7 @@ def _colors(scene: Entity) -> Iterator[Any]:
     for entity in scene.family():
         if entity.inside:
             yield from entity.inside.palette.get()[:4]
-        values = (value for record in entity.records() for value in record.values.values())
+        values = (value for record in entity.records() for value in record.values.by_name().values())
         for color in (value for value in values if isinstance(value, Color)):
             channels = [channel.constant for channel in color.channels]
             if all(channel is not None and 0 <= channel <= 255 for channel in channels):

@@ -15,6 +15,7 @@ from animc.expr.state import T
 from animc.expr.values import Value, is_point, nodes_of
 from animc.pipeline.loaded_scene import LoadedScene
 from animc.preview.views import ViewLocator
+from animc.schema.objects import ObjectSpec
 
 _MOST_VALUES = 200
 
@@ -45,7 +46,11 @@ def _values_of(entity: Entity) -> Iterator[tuple[str, Value]]:
         if isinstance(meaning, Lazy) and (isinstance(value := meaning.get(), Node) or is_point(value)):
             yield prefix + name, entity.space.measured(value)
     if entity.is_body:
-        yield from ((prefix + key, entity.values[key]) for key in ("at", "velocity") if key in entity.values)
+        yield from (
+            (prefix + key, entity.values[key])
+            for key in (ObjectSpec.at, ObjectSpec.velocity)
+            if key in entity.values
+        )
 
 
 def _finite(numbers: tuple[Any, ...]) -> list[float | None]:

@@ -13,7 +13,9 @@ from animc.expr.graph import Node
 from animc.expr.parser import Expr
 from animc.expr.signal import Formula
 from animc.expr.times import TIME_UNIT, TIME_UNITS
-from animc.schema.keys import SignalForm, Spec
+from animc.schema.document import Document, ParamSpec
+from animc.schema.forms import SignalForm
+from animc.schema.spec import Spec
 
 _QUANTITY = re.compile(
     rf"(radians)?\(?([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?(?:/[\d.]+)?)\)?(°|deg|px|%|{TIME_UNIT})?"
@@ -38,14 +40,14 @@ class Slider(NamedTuple):
 
 def sliders_of(plan: Plan) -> list[Slider]:
     """A param that is worked out from others follows them, and has a slider only if it has a range."""
-    params = dict(zip(plan.params, plan.scene.parts.get("params", ()), strict=True))
+    params = dict(zip(plan.params, plan.scene.parts(Document.params), strict=True))
     counting = _counting(plan.scene.spec, params)
     found = (_slider(name, param, plan, name in counting) for name, param in params.items())
     return [slider for slider in found if slider]
 
 
-def _slider(name: str, param: BoundRecord, plan: Plan, whole: bool) -> Slider | None:
-    formula, value, ranged = param.spec.value, plan.params[name], param.spec.has("min")
+def _slider(name: str, param: BoundRecord[ParamSpec], plan: Plan, whole: bool) -> Slider | None:
+    formula, value, ranged = param.spec.value, plan.params[name], param.spec.has(ParamSpec.min)
     if not (isinstance(value, Node) and isinstance(formula, Formula)):
         return None
     if not ranged and not plan.params.keys().isdisjoint(_names(formula.tree)):
@@ -56,7 +58,11 @@ def _slider(name: str, param: BoundRecord, plan: Plan, whole: bool) -> Slider | 
     start = _in_unit(formula, value, unit)
     if start is None:
         return None
-    ends = [_in_unit(param.spec.get(key), param.values[key], unit) for key in ("min", "max") if ranged]
+    ends = [
+        _in_unit(param.spec.given[key], param.values[key], unit)
+        for key in (ParamSpec.min, ParamSpec.max)
+        if ranged
+    ]
     known = sorted({end for end in ends if end is not None})
     low, high = known if len(known) == 2 else _range_around(start, unit)
     low, high = min(low, start), max(high, start)
@@ -108,7 +114,7 @@ def _tidy(number: float) -> float:
     return float(f"{number:.12g}")
 
 
-def _counting(document: Spec, params: dict[str, BoundRecord]) -> set[str]:
+def _counting(document: Spec, params: dict[str, BoundRecord[ParamSpec]]) -> set[str]:
     """The params that feed keys such as `count`, and so must stay whole."""
     waiting, found = list(_names_in_whole_keys(document)), set()
     while waiting:

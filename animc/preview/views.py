@@ -13,11 +13,13 @@ from animc.expr.state import TIME, State
 from animc.geometry.path import Affine, Box
 from animc.layout.scene_layout import SceneLayout
 from animc.scenegraph.viewport import Viewport, centered
+from animc.schema.objects import AreaKeys, ObjectSpec
+from animc.schema.stages import StageKeys
 from animc.simulate.run import Run
 
 View = dict[str, Any]
 
-_PLACING_KEYS = ("visible", "start", "end", "area")
+_PLACING_KEYS = (ObjectSpec.visible, ObjectSpec.start, ObjectSpec.end, AreaKeys.area)
 _MOST_PANEL_COPIES = 100
 
 
@@ -28,8 +30,7 @@ class ViewLocator:
         self._inner: dict[EmbeddedScene, ViewLocator] = {}
         self._placing = {
             entity: Evaluator(
-                {key: entity.values[key] for key in _PLACING_KEYS if key in entity.values}
-                | {"around": entity.space.size[1]},
+                entity.values.only(*_PLACING_KEYS) | {"around": entity.space.size[1]},
                 entity.copies,
             )
             for entity in run.plan.scene.family()
@@ -55,7 +56,7 @@ class ViewLocator:
                 ):
                     continue
                 if isinstance(child, EmbeddedScene):
-                    area = self._layout.headings.area(child, keys["area"], keys["around"])
+                    area = self._layout.margins.area(child, keys["area"], keys["around"])
                     yield from self._of_inset(child, screen.box(area), state[TIME])
                 else:
                     yield from self._views(child, state, own_row, screen)
@@ -71,7 +72,7 @@ class ViewLocator:
 def _view(stage: Entity, viewport: Viewport, screen: Affine) -> View:
     return {
         "name": stage.id or "",
-        "unit": "px" if stage.spec.view is None else "",
+        "unit": "px" if stage.spec.get(StageKeys.view) is None else "",
         "window": screen.box(viewport.window),
         "x": viewport.x,
         "y": viewport.y,

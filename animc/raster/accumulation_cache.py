@@ -1,8 +1,8 @@
-"""Keeps what has been drawn of a pile, so that a frame draws only its new layers."""
+"""Keeps what has been drawn of an accumulation, so that a frame draws only its new layers."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,61 +11,85 @@ from animc.raster import colors
 from animc.raster.damage import around
 from animc.raster.pillow_bridge import PixelBox
 from animc.raster.surface import Patch, Surface, Tile
-from animc.scenegraph.display_list import Accumulation, Item
+from animc.scenegraph.display_list import Accumulation, Group, Item
 
 _BATCH = 32  # layers drawn at a time, and how far back a rewind can go before it starts again
 
 Draw = Callable[[Sequence[Item], Surface], PixelBox | None]  # it returns a box around what it drew
 
 
-@dataclass
-class _Heap:
-    surface: Surface
-    count: int = 0
-    extent: PixelBox | None = None
-    earlier: _Heap | None = None  # kept while going backwards
+Layers = tuple[tuple[Item, ...], ...]
 
-    def copy(self) -> _Heap:
+
+@dataclass
+class _Composite:
+    """Some layers, drawn."""
+
+    surface: Surface
+    layers: Layers = ()
+    extent: PixelBox | None = None
+    earlier: _Composite | None = None  # kept while going backwards
+
+    def begins(self, layers: Layers) -> bool:
+        return layers[: len(self.layers)] == self.layers
+
+    def copy(self) -> _Composite:
         surface = Surface.blank(self.surface.box)
         if self.extent:
             surface.window(self.extent).pixels[:] = self.surface.window(self.extent).pixels
-        return _Heap(surface, self.count, self.extent)
+        return _Composite(surface, self.layers, self.extent)
+
+    def grown(self, layers: Layers, draw: Draw) -> _Composite:
+        for first in range(len(self.layers), len(layers), _BATCH):
+            items = [item for layer in layers[first : first + _BATCH] for item in layer]
+            if items and (box := draw(items, self.surface)):
+                self.extent = around([self.extent or box, box])
+        self.layers = layers
+        return self
 
 
 class AccumulationCache:
+    """An accumulation is known again by its lowest item. What a frame does not use is dropped."""
+
     def __init__(self) -> None:
-        self._heaps: dict[object, _Heap] = {}  # by owner
-        self._keys: dict[object, object] = {}
+        self._known: dict[tuple[Item, PixelBox], _Composite] = {}
 
-    def patches(self, pile: Accumulation, clip: PixelBox, draw: Draw) -> list[Patch]:
+    def patches(self, accumulation: Accumulation, clip: PixelBox, draw: Draw) -> list[Patch]:
         """`draw` is not kept: it would tie a canvas to itself, and its frames would outlive their use."""
-        heap = self._heaps.get(pile.owner)
-        if heap is None or self._keys[pile.owner] != (pile.key, clip):
-            heap = _Heap(Surface.blank(clip))
-        elif heap.count > pile.count:
-            earlier = heap.earlier
-            if earlier is None or earlier.count > pile.count:
-                earlier = _grown(_Heap(Surface.blank(clip)), pile, max(pile.count - _BATCH, 0), draw)
-            heap = earlier.copy()
-            heap.earlier = earlier
-        self._heaps.pop(pile.owner, None)  # an error must not leave it half drawn
-        self._heaps[pile.owner], self._keys[pile.owner] = (
-            _grown(heap, pile, pile.count, draw),
-            (pile.key, clip),
-        )
-        if heap.extent is None:
+        layers = accumulation.layers
+        if (lowest := _lowest(accumulation)) is None:
             return []
-        words, level = (
-            heap.surface.window(heap.extent).pixels.flatten(),
-            int(colors.levels(np.array(pile.opacity))),
-        )
-        return [Tile.of(words if level == 255 else colors.faded(words, level), heap.extent)]
+        key = lowest, clip
+        known = self._known.pop(key, None)  # an error must not leave it half drawn
+        if known is None:
+            known = _Composite(Surface.blank(clip))
+        elif not known.begins(layers):
+            earlier = known.earlier
+            if earlier is None or not earlier.begins(layers):
+                earlier = _Composite(Surface.blank(clip)).grown(layers[:-_BATCH], draw)
+            known = earlier.copy()
+            known.earlier = earlier
+        self._known[key] = known.grown(layers, draw)
+        if known.extent is None:
+            return []
+        words = known.surface.window(known.extent).pixels.flatten()
+        level = int(colors.levels(np.array(accumulation.opacity)))
+        return [Tile.of(words if level == 255 else colors.faded(words, level), known.extent)]
+
+    def retain(self, *layers: Iterable[Item]) -> None:
+        """Drops all but the accumulations among these items."""
+        if self._known:
+            lowest = {item for layer in layers for item in _lowest_items(layer)}
+            self._known = {key: known for key, known in self._known.items() if key[0] in lowest}
 
 
-def _grown(heap: _Heap, pile: Accumulation, count: int, draw: Draw) -> _Heap:
-    for first in range(heap.count, count, _BATCH):
-        items = [item for number in range(first, min(first + _BATCH, count)) for item in pile.layer(number)]
-        if items and (box := draw(items, heap.surface)):
-            heap.extent = around([heap.extent or box, box])
-    heap.count = count
-    return heap
+def _lowest(accumulation: Accumulation) -> Item | None:
+    return next((layer[0] for layer in accumulation.layers if layer), None)
+
+
+def _lowest_items(items: Iterable[Item]) -> Iterator[Item | None]:
+    for item in items:
+        if isinstance(item, Group):
+            yield from _lowest_items(item.items)
+        elif isinstance(item, Accumulation):
+            yield _lowest(item)

@@ -10,6 +10,7 @@ import numpy as np
 from animc.geometry.path import Box
 from animc.raster import colors
 from animc.raster.accumulation_cache import AccumulationCache
+from animc.raster.backdrop import LayeredFrame
 from animc.raster.bitmaps import Bitmaps
 from animc.raster.byte_cache import ENTRY_BYTES, MEGABYTE
 from animc.raster.damage import Damage, around
@@ -24,7 +25,6 @@ from animc.raster.surface import Patch, Surface, pixels_touched
 from animc.raster.trails import TrailRasterizer
 from animc.scenegraph.display_list import (
     Accumulation,
-    DisplayList,
     Group,
     Instances,
     Item,
@@ -45,7 +45,7 @@ class Canvas:
         self._bitmaps = Bitmaps()
         self._strokes = LongStrokes()
         self._crowds = InstanceRasterizer(self._bitmaps, self._strokes)
-        self._traces, self._piles = TrailRasterizer(), AccumulationCache()
+        self._traces, self._accumulations = TrailRasterizer(), AccumulationCache()
         self._frame = self._backdrop = Surface.blank((0, 0, 1, 1))
         self._backdrop_shows: object = None
         self._straight_backdrop: np.ndarray | None = None
@@ -58,7 +58,7 @@ class Canvas:
         self._laid = Damage()  # by the draw that is under way
         self.changed: list[PixelBox] = []  # boxes around all that the last draw changed
 
-    def foresee(self, pictures: Sequence[DisplayList]) -> None:
+    def foresee(self, pictures: Sequence[LayeredFrame]) -> None:
         """Does some of the work for the pictures that come next, which is quicker done together."""
         leaves = dict.fromkeys(leaf for each in pictures for leaf in _leaves(each.items, (0, 0, *each.size)))
         shapes = [
@@ -67,7 +67,7 @@ class Canvas:
         self._foreseen = foreseen_patches(shapes, self._strokes)
         self._traces.foresee([(item, box) for item, box in leaves if isinstance(item, TrailStroke)])
 
-    def draw(self, picture: DisplayList) -> np.ndarray:
+    def draw(self, picture: LayeredFrame) -> np.ndarray:
         """The (height, width, 4) uint8 frame, with straight alpha. The next draw may overwrite it."""
         width, height = picture.size
         if self._frame.box != (0, 0, width, height) or self._frame is self._backdrop:
@@ -75,6 +75,7 @@ class Canvas:
         self._seen_before, self._seen = self._seen, {}
         self._kept_bytes = sum(kept[1] for kept in self._seen_before.values() if kept)
 
+        self._accumulations.retain(picture.backdrop, picture.items)
         color = colors.premultiplied(np.array([picture.color], float))
         backdrop = picture.size, int(color[0]), picture.backdrop
         if backdrop != self._backdrop_shows:
@@ -167,7 +168,7 @@ class Canvas:
         if isinstance(item, Instances):
             return self._crowds.patches(item, clip)
         if isinstance(item, Accumulation):
-            return self._piles.patches(item, clip, self._draw_once)
+            return self._accumulations.patches(item, clip, self._draw_once)
         box = self._extent(item.items, clip)
         if box is None:
             return []

@@ -40,7 +40,7 @@ class InstanceStyle(NamedTuple):
 
     @property
     def is_disc(self) -> bool:
-        return self.figure.round and isinstance(self.figure.look, Path)
+        return self.figure.round and isinstance(self.figure.shape, Path)
 
 
 class Members(NamedTuple):
@@ -86,7 +86,7 @@ class InstanceGeometry:
         self._templates: ByteCache[Region] = ByteCache(4 * MEGABYTE)
 
     def look(self, figure: Prototype) -> InstanceStyle:
-        drawn = figure.look
+        drawn = figure.shape
         key: Hashable
         if isinstance(drawn, Sprite):
             key, nbytes = (weakref.ref(drawn.bitmap), drawn.placement, figure.round), 0
@@ -146,7 +146,7 @@ class InstanceGeometry:
     def _fill(self, look: InstanceStyle) -> Region:
         region = self._templates.get(look.serial)
         if region is None:
-            path = look.figure.look
+            path = look.figure.shape
             assert isinstance(path, Path)
             scale = math.ldexp(_FILL_TEMPLATE_REACH, -max(math.frexp(look.reach)[1], -900))
             path = Path(path.points * scale, path.ends, path.closed, path.simple)
@@ -158,7 +158,7 @@ class InstanceGeometry:
         key = look.serial, size, width
         region = self._templates.get(key)
         if region is None:
-            path = look.figure.look
+            path = look.figure.shape
             assert isinstance(path, Path)
             path = Path(path.points * size, path.ends, path.closed, path.simple)
             box = grown((0, 0, 0, 0), look.reach * size + width * look.mitre + 1)
@@ -175,7 +175,7 @@ def outline_batches(looks: Sequence[InstanceStyle], members: Members, reach: np.
 
 def _measured(figure: Prototype) -> tuple[float, float, int]:
     """The reach, mitre and points of a Look."""
-    drawn = figure.look
+    drawn = figure.shape
     if isinstance(drawn, Sprite):
         points = corners(drawn.bitmap, np.array([drawn.placement], float))
     else:

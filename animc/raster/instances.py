@@ -12,6 +12,7 @@ from itertools import islice
 import numpy as np
 
 from animc import portable_math
+from animc.color import Rgba
 from animc.geometry import ragged
 from animc.geometry.outlines import ellipse
 from animc.geometry.path import Affine, Box, Path
@@ -31,7 +32,7 @@ from animc.raster.shapes import flat_words, run_patches, shape_patches
 from animc.raster.sprite_cache import Stamper
 from animc.raster.sprites import sprite_patches, warped
 from animc.raster.surface import Patch, Stamps, Tile
-from animc.scenegraph.display_list import Instances, Pen, Rgba, Shape, Sprite
+from animc.scenegraph.display_list import Instances, Pen, Shape, Sprite
 
 STAMPED, PATHS, SPRITES, ALONE = range(4)
 SMALL_REACH = 48.0  # px from a member's origin, for stamps and for sprites in batches
@@ -57,11 +58,11 @@ class InstanceRasterizer:
         if not len(reach):
             return
         parts = self._parts(crowd, clip, looks, members, reach, rows)
-        if crowd.bundles is None:
+        if crowd.groups is None:
             for part in parts:
                 yield from part
             return
-        bundle, opacity = crowd.bundles[0][rows], colors.levels(crowd.bundles[1])
+        bundle, opacity = crowd.groups[0][rows], colors.levels(crowd.groups[1])
         firsts = np.concatenate([[True], bundle[1:] != bundle[:-1]]).nonzero()[0]
         near = [np.minimum.reduceat(place - reach - 2, firsts) for place in (members.x, members.y)]
         far = [np.maximum.reduceat(place + reach + 2, firsts) for place in (members.x, members.y)]
@@ -80,18 +81,18 @@ class InstanceRasterizer:
         rows: np.ndarray,
     ) -> Iterator[list[Patch]]:
         """The patches of each member in turn; without bundles, those of several may come as one."""
-        is_sprite = np.array([isinstance(look.figure.look, Sprite) for look in looks])[members.look]
+        is_sprite = np.array([isinstance(look.figure.shape, Sprite) for look in looks])[members.look]
         is_disc = np.array([look.is_disc for look in looks])[members.look]
         small = reach <= SMALL_REACH
         route = np.full(len(reach), ALONE)
         route[~is_sprite & (reach <= BATCHED_REACH) & (is_disc | (members.width <= BATCHED_WIDTH))] = PATHS
         route[is_sprite & small] = SPRITES
-        if crowd.stamped:
+        if crowd.snapped:
             route[small] = STAMPED
         side = 2 * np.minimum(reach, SMALL_REACH) + 8
         for chunk in ragged.batches(side * side, CHUNK_PIXELS):
             part, routes = members.only(chunk), route[chunk]
-            if crowd.bundles is None and (routes == STAMPED).all():
+            if crowd.groups is None and (routes == STAMPED).all():
                 yield [Stamps(*self.stamper.stamps(looks, part), _around(part, reach[chunk] + STAMP_MARGIN))]
                 continue
             paths, alone = routes == PATHS, routes == ALONE
@@ -108,9 +109,9 @@ class InstanceRasterizer:
         self, crowd: Instances, clip: PixelBox
     ) -> tuple[list[InstanceStyle], Members, np.ndarray, np.ndarray]:
         """The looks, the members that may show, how far each reaches, and their rows in the crowd."""
-        looks = [self._figures.look(figure) for figure in crowd.figures]
+        looks = [self._figures.look(figure) for figure in crowd.prototypes]
         traits = np.array([_traits(look) for look in looks], float).reshape(-1, 5)
-        extent, mitre, turns, painted, own_opacity = traits.T.take(crowd.figure, axis=1)
+        extent, mitre, turns, painted, own_opacity = traits.T.take(crowd.prototype, axis=1)
         with np.errstate(all="ignore"):
             stroked = (painted > 0) & (crowd.stroke[:, 3] > 0) & (crowd.stroke_width > 0)
             width = np.where(stroked, np.maximum(crowd.stroke_width, SMALLEST), 0.0)
@@ -125,7 +126,7 @@ class InstanceRasterizer:
         rows = shows.nonzero()[0]
         fill = colors.premultiplied(crowd.fill.take(rows, axis=0)) * (painted[rows] > 0)
         stroke = colors.premultiplied(crowd.stroke.take(rows, axis=0)) * stroked[rows]
-        geometry = (column[rows] for column in (crowd.figure, x, y, size, angle, width))
+        geometry = (column[rows] for column in (crowd.prototype, x, y, size, angle, width))
         return looks, Members._make([*geometry, fill, stroke, opacity[rows]]), reach[rows], rows
 
     def _stamped(self, looks: list[InstanceStyle], members: Members) -> Iterator[list[Patch]]:
@@ -144,7 +145,7 @@ class InstanceRasterizer:
     def _sprites(self, looks: list[InstanceStyle], members: Members, clip: PixelBox) -> Iterator[list[Patch]]:
         warps = {}
         for index in set(members.look.tolist()):
-            sprite = looks[index].figure.look
+            sprite = looks[index].figure.shape
             assert isinstance(sprite, Sprite)
             placements = members.only(members.look == index).placements(sprite.placement)
             warps[index] = iter(warped(sprite.bitmap, placements, clip, self._bitmaps))
@@ -159,7 +160,7 @@ class InstanceRasterizer:
     ) -> Iterator[list[Patch]]:
         for member, numbers in enumerate(members.placements(Affine()).tolist()):
             look, placement, row = looks[members.look[member]], Affine(*numbers), rows[member]
-            drawn, opacity = look.figure.look, members.opacity[member] / 255
+            drawn, opacity = look.figure.shape, members.opacity[member] / 255
             if isinstance(drawn, Sprite):
                 sprite = Sprite(drawn.bitmap, placement.after(drawn.placement), opacity)
                 yield list(sprite_patches(sprite, clip, self._bitmaps))
@@ -183,7 +184,7 @@ def _around(members: Members, reach: np.ndarray) -> Box:
 
 def _traits(look: InstanceStyle) -> tuple[float, ...]:
     """Its reach and mitre, whether it turns, whether it takes colours, and its own opacity."""
-    drawn = look.figure.look
+    drawn = look.figure.shape
     opacity = drawn.opacity if isinstance(drawn, Sprite) else 1.0
     return look.reach, look.mitre, not look.figure.round, isinstance(drawn, Path), opacity
 

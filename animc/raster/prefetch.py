@@ -28,7 +28,7 @@ def is_light(items: Iterable[Item]) -> bool:
             waiting += item.items
         elif isinstance(item, TrailStroke):
             # Under a moving camera, all that is settled comes anew as one piece.
-            if any(len(streaks.width) > _FEW_STREAKS for streaks in (item.fresh, *item.settled[-1:])):
+            if any(len(streaks.width) > _FEW_STREAKS for streaks in item.segments[-2:]):
                 return False
         elif not isinstance(item, Shape):
             return False

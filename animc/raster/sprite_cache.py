@@ -88,7 +88,7 @@ class Stamper:
     ) -> Iterator[tuple[int, _Pose]]:
         is_sprite = _sprites_among(looks, members)
         for index in set(members.look[is_sprite].tolist()):
-            sprite, rows = looks[index].figure.look, (members.look == index).nonzero()[0]
+            sprite, rows = looks[index].figure.shape, (members.look == index).nonzero()[0]
             assert isinstance(sprite, Sprite)
             warps = warped(
                 sprite.bitmap, members.only(rows).placements(sprite.placement), None, self._bitmaps
@@ -124,7 +124,7 @@ def _as_keys(rows: np.ndarray) -> list[bytes]:
 
 
 def _sprites_among(looks: Sequence[InstanceStyle], members: Members) -> np.ndarray:
-    return np.array([isinstance(look.figure.look, Sprite) for look in looks])[members.look]
+    return np.array([isinstance(look.figure.shape, Sprite) for look in looks])[members.look]
 
 
 def _colored(

@@ -83,9 +83,9 @@ class TrailRasterizer:
         self._foreseen = {}
         room: float = _MOST_TOGETHER
         for (dash, clip), group in alike.items():
-            streaks = _joined([trace.fresh for trace in group])
+            streaks = _joined([trace.segments[-1] for trace in group])
             if (room := room - _most_ink(streaks)) > 0:
-                inks = _inks(streaks, [len(trace.fresh.width) for trace in group], dash, clip)
+                inks = _inks(streaks, [len(trace.segments[-1].width) for trace in group], dash, clip)
                 self._foreseen.update(zip([(trace, clip) for trace in group], inks, strict=True))
 
     def end_frame(self) -> None:
@@ -94,21 +94,22 @@ class TrailRasterizer:
     def patch(self, trace: TrailStroke, clip: PixelBox) -> TrailPatch:
         done, ink, lineage = _Settled((), _NO_INK, object())
         added = []
-        if trace.settled:
-            key = trace.settled[0], trace.dash, clip
+        settled = trace.segments[:-1]
+        if settled:
+            key = settled[0], trace.dash, clip
             known = self._settled_before.pop(key, None)
-            if known and trace.settled[: len(known.streaks)] == known.streaks:
+            if known and settled[: len(known.streaks)] == known.streaks:
                 done, ink, lineage = known
-            for streaks in trace.settled[len(done) :]:
+            for streaks in settled[len(done) :]:
                 ink = ink.under(more := _ink(streaks, trace.dash, clip))
                 added.append(more.scattered().box)
-            self._settled[key] = _Settled(trace.settled, ink, lineage)
-        fresh = self._foreseen.get((trace, clip)) or _ink(trace.fresh, trace.dash, clip)
+            self._settled[key] = _Settled(settled, ink, lineage)
+        fresh = self._foreseen.get((trace, clip)) or _ink(trace.segments[-1], trace.dash, clip)
         level = 255 if trace.opacity >= 1 else int(colors.levels(np.array(trace.opacity)))
         patch = ink.scattered_under(fresh) if len(ink.place) else fresh.scattered()
         if level < 255:
             patch = patch._replace(pixels=colors.faded(patch.pixels, level))
-        return TrailPatch(patch, (lineage, level), [*added, fresh.scattered().box] if trace.settled else [])
+        return TrailPatch(patch, (lineage, level), [*added, fresh.scattered().box] if settled else [])
 
 
 def _joined(sets: list[Segments]) -> Segments:

@@ -10,7 +10,7 @@ from animc.expr.times import match_time
 from animc.expr.tokens import as_name
 from animc.read.overrides import is_design_size
 from animc.read.signal_reader import read_signal
-from animc.schema.keys import Deferred, Kind, Word
+from animc.schema.forms import Deferred, Kind, Word
 from animc.syntax.nodes import Mapping, Node, Scalar, Sequence
 
 if TYPE_CHECKING:

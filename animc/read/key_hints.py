@@ -6,8 +6,8 @@ import unicodedata
 from collections.abc import Collection
 
 from animc.diagnostics import did_you_mean
-from animc.schema.keys import Spec
 from animc.schema.objects import ObjectSpec
+from animc.schema.spec import Spec
 from animc.spelling import probably_meant
 
 # What other tools call our keys. The first of ours that the mapping can have is offered.

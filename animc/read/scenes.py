@@ -16,7 +16,7 @@ from animc.read.signal_reader import mistake, read_signal
 from animc.read.spec_reader import SpecReader, refuse_missing_colon
 from animc.schema.document import FORMAT_VERSION, Document
 from animc.schema.embedded import EmbeddedSceneSpec, OuterScene
-from animc.schema.keys import Kind
+from animc.schema.forms import Kind
 from animc.syntax.documents import from_python, read_document
 from animc.syntax.nodes import Mapping, Node, Scalar, Sequence
 

@@ -19,7 +19,7 @@ from animc.expr.signal import (
 )
 from animc.expr.templates import read_template
 from animc.expr.times import mended_time
-from animc.schema.keys import Kind
+from animc.schema.forms import Kind
 from animc.spelling import probably_meant
 from animc.syntax.nodes import Broken, Mapping, Node, Scalar, Sequence
 from animc.syntax.split_calls import refuse_split_entries, refuse_split_items

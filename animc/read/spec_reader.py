@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from animc.diagnostics import InputError, Report, did_you_mean
 from animc.expr.signal import Formula, Signal, part_of
 from animc.expr.tokens import as_name
+from animc.objects.registry import OBJECT_TYPES
 from animc.read.files import Files, beside
 from animc.read.key_hints import key_hint, type_hint
 from animc.read.signal_reader import (
@@ -21,9 +22,10 @@ from animc.read.signal_reader import (
     read_signal,
     truth_of,
 )
-from animc.schema import keys as forms
-from animc.schema.keys import Kind, Spec, Word
+from animc.schema import forms
+from animc.schema.forms import Kind, Word
 from animc.schema.sources import DataSpec
+from animc.schema.spec import Spec
 from animc.syntax.nodes import Mapping, MappingEntry, Node, Scalar, Sequence
 from animc.syntax.split_calls import refuse_split_entries, refuse_split_items
 from animc.syntax.typos import colon_missing
@@ -75,7 +77,7 @@ class SpecReader:
 
     def _report_problems(self, spec: Spec) -> None:
         for key in spec.keys.values():
-            if key.required and not spec.has(key.name):
+            if key.required and not spec.has(key):
                 self.report.error(f'"{key.name}" is missing', spec.span, f"add {key.name}. {key.doc}")
         for problem in spec.problems():
             self.report.error(problem.message, spec.where(problem.key), problem.hint)
@@ -187,18 +189,19 @@ class SpecReader:
         return self.record(form.spec, node)
 
     def _typed(self, form: forms.Typed, node: Node) -> Spec:
-        types = list(form.types)
+        classes = form.types or OBJECT_TYPES
+        types = list(classes)
         if not isinstance(node, Mapping):
             refuse_missing_colon(node, ["type"])
             raise mistake(node, f"a mapping such as {{type: {types[0]}}}")
         if "type" not in node.entries:
             raise InputError(f'this {form.noun} has no "type"', node.span, f"add one of {', '.join(types)}")
         word = _word(node.entries["type"].value, f"the type of the {form.noun}")
-        if as_word(word.text) not in form.types:
+        if as_word(word.text) not in types:
             raise InputError(
                 f'unknown {form.noun} type "{word.text}"', word.span, type_hint(word.text, types)
             )
-        return self.record(form.types[as_word(word.text)], node, also=("type",))
+        return self.record(classes[as_word(word.text)], node, also=("type",))
 
 
 def refuse_missing_colon(node: Node, keys: Collection[str] | None = None) -> None:

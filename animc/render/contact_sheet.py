@@ -17,9 +17,10 @@ from animc.encode.pdf import write_pdf
 from animc.encode.png import write_png
 from animc.files.atomic import atomic_output, require_writable
 from animc.geometry.path import Affine
+from animc.raster.backdrop import LayeredFrame
 from animc.raster.canvas import Canvas
 from animc.render.renderable import Renderable
-from animc.scenegraph.display_list import DisplayList, Item, Shape
+from animc.scenegraph.display_list import Item, Shape
 from animc.text.layout import TextBlock, TextError, TextStyle, Words, lay_out
 from animc.text.numerals import format_number
 
@@ -134,7 +135,7 @@ def draw_sheet(
         items.append(
             _centered(_lay_out_text(label, TextStyle(grid.label)), x + across / 2, y + down + grid.label / 3)
         )
-    page = Canvas().draw(DisplayList((width, height), _PAPER, (), tuple(items))).copy()
+    page = Canvas().draw(LayeredFrame((width, height), _PAPER, (), tuple(items))).copy()
     draw, border = scene.frame_pipeline(grid.cell, opaque=True), max(1, width // 1200)
     for time, (x, y) in sorted(zip(times, corners, strict=True)):  # a run is quickest forwards
         page[y - border : y + down + border, x - border : x + across + border] = _BORDER

@@ -1,4 +1,4 @@
-"""From pictures by time to frames by time."""
+"""Draws frames by time. It composes a few ahead, as small shapes are quicker to rasterize together."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from itertools import islice
 
 import numpy as np
 
+from animc.raster.backdrop import BackdropFinder, LayeredFrame
 from animc.raster.canvas import Canvas
 from animc.raster.prefetch import is_light
 from animc.scenegraph.display_list import DisplayList
@@ -17,10 +18,10 @@ _AHEAD = 13  # frames composed at a time
 
 
 class FramePipeline:
-    def __init__(self, pictures: Callable[[Fraction], DisplayList]) -> None:
-        self._pictures, self._canvas = pictures, Canvas()
+    def __init__(self, display_lists: Callable[[Fraction], DisplayList]) -> None:
+        self._display_lists, self._backdrops, self._canvas = display_lists, BackdropFinder(), Canvas()
         self._expected: deque[Fraction] = deque()
-        self._composed: deque[DisplayList] = deque()  # for the first of those times
+        self._composed: deque[LayeredFrame] = deque()  # for the first of those times
         self._is_new = True
 
     def expect(self, times: Iterable[Fraction]) -> None:
@@ -41,16 +42,16 @@ class FramePipeline:
 
     def _compose_ahead(self) -> None:
         if self._is_new and len(self._expected) > 1:
-            # A picture knows its backdrop only after another. In order, so that the first fault is named.
+            # A frame has a backdrop only after another. In order, so that the first fault is named.
             for time in islice(self._expected, 2):
-                self._pictures(time)
+                self._backdrops.split(self._display_lists(time))
         self._is_new, light = False, []
         for time in self._expected:
-            self._composed.append(picture := self._pictures(time))
-            # What is not light may be large, or be composed only as it is drawn.
-            if len(self._expected) == 1 or not is_light(picture.items):
+            self._composed.append(frame := self._backdrops.split(self._display_lists(time)))
+            # What is not light may be large.
+            if len(self._expected) == 1 or not is_light(frame.items):
                 break
-            light.append(picture)
+            light.append(frame)
             if len(light) == _AHEAD:
                 break
         self._canvas.foresee(light)

@@ -18,7 +18,7 @@ from animc.encode.png import FrameNumbering
 from animc.files.atomic import require_writable
 from animc.files.names import require_possible_name
 from animc.render.formats import FORMATS, SEQUENCE, TARGETS, Format, format_of
-from animc.schema.keys import PictureSize
+from animc.schema.forms import PictureSize
 
 FLAGS = {
     "size": "--size",

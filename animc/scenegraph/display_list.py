@@ -1,4 +1,4 @@
-"""The display list: what one frame shows, in output pixels, with y down.
+"""The display list: what one frame shows, as plain data in output px, with y down.
 
 Items are immutable and compare by identity. An item that does not change is the same object in
 every frame, so a rasterizer may keep work that it did for it. Pixels never depend on that.
@@ -6,7 +6,6 @@ every frame, so a rasterizer may keep work that it did for it. Pixels never depe
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -62,32 +61,32 @@ class Sprite:
 
 @dataclass(frozen=True, eq=False)
 class Prototype:
-    """What some members of a crowd look like, about their own origin, at size 1 and angle 0."""
+    """The shape that some instances share, about its own origin, at size 1 and angle 0."""
 
-    look: Path | Sprite
+    shape: Path | Sprite
     pen_style: Literal["round", "sharp"] = "round"
     round: bool = False  # a disc about the origin, so turning it changes nothing
 
 
 @dataclass(frozen=True, eq=False)
 class Instances:
-    """Many like things, drawn in the order of the arrays, which have one row for each member."""
+    """Many placed copies of a few prototypes, drawn in the order of the arrays, which have a row for each."""
 
-    figures: tuple[Prototype, ...]
-    figure: np.ndarray  # an index into `figures`
+    prototypes: tuple[Prototype, ...]
+    prototype: np.ndarray  # an index into `prototypes`
     x: np.ndarray
     y: np.ndarray
-    size: np.ndarray  # a factor on the figure, but not on `stroke_width`
+    size: np.ndarray  # a factor on the prototype, but not on `stroke_width`
     angle: np.ndarray  # radians, turning +x towards +y
-    opacity: np.ndarray  # applies to a member as a whole
+    opacity: np.ndarray  # applies to an instance as a whole
     fill: np.ndarray  # (n, 4) as Rgba; alpha 0 for none. Sprites use neither this nor the stroke.
     stroke: np.ndarray  # (n, 4)
     stroke_width: np.ndarray
-    # Whether small members may snap to a quarter of a pixel and be drawn from stamps. It follows
-    # from the scene, so that it is the same in every frame.
-    stamped: bool = False
-    # For members that fade together: the number of each one's bundle, ascending, and each bundle's opacity.
-    bundles: tuple[np.ndarray, np.ndarray] | None = None
+    # Whether small instances may snap to a quarter of a pixel, so that they can share pre-drawn tiles.
+    # It follows from the scene, so that it is the same in every frame.
+    snapped: bool = False
+    # For instances that fade together: the number of each one's group, ascending, and each group's opacity.
+    groups: tuple[np.ndarray, np.ndarray] | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,22 +112,18 @@ class Segments:
 
 @dataclass(frozen=True, eq=False)
 class TrailStroke:
-    """Streaks that add no ink where they meet: a pixel shows the strongest, and of equals the last."""
+    """Segments that add no ink where they meet: a pixel shows the strongest, and of equals the last."""
 
-    settled: tuple[Segments, ...]  # from frame to frame this mostly just grows
-    fresh: Segments
+    segments: tuple[Segments, ...]  # in batches, from the oldest to the newest, of which there is always one
     dash: tuple[float, ...] = ()
     opacity: float = 1.0
 
 
 @dataclass(frozen=True, eq=False)
 class Accumulation:
-    """The items of `layer(0)` up to `layer(count - 1)` as a whole, asked for only when they are needed."""
+    """Layers of items, from the bottom up, which are composited together before they meet the frame."""
 
-    owner: object  # the same from frame to frame
-    key: object  # while this stays equal, so does each layer
-    count: int
-    layer: Callable[[int], Sequence[Item]]
+    layers: tuple[tuple[Item, ...], ...]
     opacity: float = 1.0
 
 
@@ -137,9 +132,8 @@ Item = Shape | Sprite | Instances | Group | TrailStroke | Accumulation
 
 @dataclass(frozen=True, eq=False)
 class DisplayList:
-    """One frame: a flat colour, then the backdrop, then the items."""
+    """One frame: a flat colour, then the items."""
 
     size: tuple[int, int]
     color: Rgba  # with alpha 1 the frame is opaque
-    backdrop: tuple[Item, ...]  # the static layer: mostly the same items from frame to frame
     items: tuple[Item, ...]

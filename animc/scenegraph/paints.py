@@ -2,25 +2,27 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from animc import portable_math
+from animc.color import Rgba
 from animc.geometry.path import Affine
-from animc.scenegraph.display_list import Gradient, Paint, Rgba
+from animc.scenegraph.display_list import Gradient, Paint
 
 
 class GradientValue(NamedTuple):
-    """A gradient that is not yet placed."""
+    """An evaluated gradient, before it is fitted to a shape. For copies, its numbers may be arrays."""
 
     colors: tuple[Any, ...]
     angle: Any
     radial: bool
 
 
-def rgba(color: tuple[float, ...]) -> Rgba:
-    """Easings overshoot, so a colour can leave its range."""
+def rgba(color: Sequence[float]) -> Rgba:
+    """The colour, clamped: easings overshoot, so it can leave its range."""
     r, g, b, a = color
     return min(max(r, 0.0), 255.0), min(max(g, 0.0), 255.0), min(max(b, 0.0), 255.0), min(max(a, 0.0), 1.0)
 
@@ -31,7 +33,7 @@ def dash_of(lengths: tuple[float, ...], zoom: float) -> tuple[float, ...]:
     return dash if any(dash) else ()
 
 
-def paint(value: Any, points: np.ndarray, affine: Affine) -> Paint | None:
+def paint(value: Rgba | GradientValue | None, points: np.ndarray, affine: Affine) -> Paint | None:
     """A fill or stroke, if any shows, for a shape with these points, which `affine` takes to pixels."""
     if not isinstance(value, GradientValue):
         return rgba(value) if value is not None and value[3] > 0 else None

@@ -11,7 +11,7 @@ Size = tuple[float, float]
 
 
 class Viewport(NamedTuple):
-    """A space at one instant. Boxes are in design px, from the top left of the scene or panel around it."""
+    """A view at one instant. Boxes are in design px, from the top left of the scene or panel around it."""
 
     area: Box
     window: Box  # the area without the room made for axes

@@ -4,21 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from animc.schema.keys import (
-    ByShape,
-    Choice,
-    Deferred,
-    Flag,
-    Key,
-    Many,
-    Named,
-    Plain,
-    Problem,
-    RecordForm,
-    Spec,
-    Unread,
-    Word,
-)
+from animc.schema.forms import ByShape, Choice, Deferred, Flag, Many, Named, Plain, RecordForm, Unread, Word
+from animc.schema.keys import Key
+from animc.schema.spec import Problem, Spec
 
 BATCH_VERSION = 1
 
@@ -61,7 +49,7 @@ class JobSpec(Spec):
     )
 
     def problems(self) -> Iterator[Problem]:
-        yield from self.only_with("rows", "columns", "decimal", "encoding")
+        yield from self.only_with(JobSpec.rows, JobSpec.columns, JobSpec.decimal, JobSpec.encoding)
 
 
 class BatchSpec(Spec):

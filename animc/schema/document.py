@@ -5,27 +5,27 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
+from animc.expr.graph import Node
 from animc.expr.signal import Formula, Signal, Unreadable
-from animc.schema.containers import StageSpec
-from animc.schema.dynamics import ModelKeys
-from animc.schema.golden import TestKeys
-from animc.schema.keys import (
+from animc.schema.behaviour import EntitySpec
+from animc.schema.forms import (
     ByShape,
     Choice,
-    Key,
     Kind,
     Many,
     Named,
     PictureSize,
     Plain,
-    Problem,
     RecordForm,
     SignalForm,
-    Spec,
     Word,
 )
+from animc.schema.golden import TestKeys
+from animc.schema.keys import Key, NumberKey, PairKey, SignalKey, ValueKey
 from animc.schema.lesson import LessonKeys
 from animc.schema.sources import SourceKeys
+from animc.schema.spec import Problem, Spec
+from animc.schema.stages import StageKeys
 from animc.schema.theme import ThemeSpec
 
 FORMAT_VERSION = 1
@@ -41,10 +41,10 @@ _TESTED = SignalForm(Kind.ANY, follows_t=True)
 class ParamSpec(Spec):
     """A named constant. A bare value is short for `{value: ...}`."""
 
-    value = Key[Signal | None](SignalForm(Kind.ANY, constant=True), "A formula, which may use other params.")
+    value = ValueKey(SignalForm(Kind.ANY, constant=True), "A formula, which may use other params.")
     text = Key[Word | None](Plain(), "Text, in place of a value.")
-    min = Key[Signal | None](_CONSTANT, "The low end of its slider in the preview.")
-    max = Key[Signal | None](_CONSTANT, "The high end of its slider.")
+    min = NumberKey(_CONSTANT, "The low end of its slider in the preview.")
+    max = NumberKey(_CONSTANT, "The high end of its slider.")
 
     @property
     def declared(self) -> Signal | None:
@@ -52,74 +52,70 @@ class ParamSpec(Spec):
         return self.given.get("declared")
 
     def problems(self) -> Iterator[Problem]:
-        yield from self.one_of("a param", "value", "text")
-        yield from self.only_with("value", "min", "max")
-        yield from self.only_with("min", "max")
-        yield from self.only_with("max", "min")
+        yield from self.one_of("a param", ParamSpec.value, ParamSpec.text)
+        yield from self.only_with(ParamSpec.value, ParamSpec.min, ParamSpec.max)
+        yield from self.only_with(ParamSpec.min, ParamSpec.max)
+        yield from self.only_with(ParamSpec.max, ParamSpec.min)
 
 
 class CheckSpec(Spec):
     """Something that must be true of the simulation."""
 
-    at = Key[Signal | str](
+    at = SignalKey[Signal | str, Node, float](
         Choice("end", otherwise=SignalForm(Kind.TIME, constant=True, least=0)),
         "The `t` at which to look.",
         "end",
     )
-    expect = Key[Signal | None](_TESTED, "What to look at. Without `near`, it must be true.")
-    near = Key[Signal | None](_TESTED, "What it should be.")
-    within = Key[Signal](SignalForm(Kind.NUMBER, constant=True, least=0), "How far off it may be.", "1e-6")
-    always = Key[Signal | None](SignalForm(Kind.BOOLEAN, follows_t=True), "What must be true at every step.")
+    expect = ValueKey(_TESTED, "What to look at. Without `near`, it must be true.")
+    near = ValueKey(_TESTED, "What it should be.")
+    within = NumberKey(SignalForm(Kind.NUMBER, constant=True, least=0), "How far off it may be.", "1e-6")
+    always = NumberKey(SignalForm(Kind.BOOLEAN, follows_t=True), "What must be true at every step.")
 
     def problems(self) -> Iterator[Problem]:
-        yield from self.one_of("a check", "expect", "always")
-        yield from self.only_with("expect", "at", "near")
-        yield from self.only_with("near", "within")
+        yield from self.one_of("a check", CheckSpec.expect, CheckSpec.always)
+        yield from self.only_with(CheckSpec.expect, CheckSpec.at, CheckSpec.near)
+        yield from self.only_with(CheckSpec.near, CheckSpec.within)
 
 
-class Document(StageSpec, ModelKeys, SourceKeys, LessonKeys, TestKeys):
+class Document(StageKeys, EntitySpec, SourceKeys, LessonKeys, TestKeys):
     """A scene file. It needs `duration` or `parts`, and nothing else."""
 
     version = Key[Word | None](Plain(), "The version of the format, which is 1.")
     title = Key[Word | None](Plain(), "Metadata; it is not drawn.")
-    size = Key[Signal](
+    size = PairKey(
         PictureSize(),
         "The design size: `WxH`, `[w, h]`, `720p`, `1080p` or `4k`. `--set` can change it.",
         "[1280, 720]",
     )
-    duration = Key[Signal | None](
+    duration = NumberKey(
         _SPAN_OF_TIME, "Seconds of video, pauses included. With `parts`, by default their sum."
     )
-    fps = Key[Signal](
-        SignalForm(Kind.NUMBER, constant=True, positive=True), "Frame k shows time k/fps.", "30"
-    )
-    hold = Key[Signal](
+    fps = NumberKey(SignalForm(Kind.NUMBER, constant=True, positive=True), "Frame k shows time k/fps.", "30")
+    hold = NumberKey(
         SignalForm(Kind.TIME, constant=True, least=0),
         "Seconds added at the end, showing the last picture.",
         "0",
     )
-    dt = Key[Signal](
+    dt = NumberKey(
         _SPAN_OF_TIME,
         "The step of the simulation. Left out, it is made finer where accuracy needs that.",
         f"1/{STEPS_A_SECOND}",
     )
     integrator = Key[str](Choice(*INTEGRATORS), "How a step is taken.", "rk4")
-    tolerance = Key[Signal](
+    tolerance = NumberKey(
         SignalForm(Kind.NUMBER, constant=True, least=1e-15),
         "For `adaptive`: the error of a step, as a share of a variable's size.",
         "1e-9",
     )
-    seed = Key[Signal](SignalForm(Kind.NUMBER, constant=True, whole=True), "For all randomness.", "0")
+    seed = NumberKey(SignalForm(Kind.NUMBER, constant=True, whole=True), "For all randomness.", "0")
     theme = Key[ThemeSpec | str](
         ByShape(RecordForm(ThemeSpec), Choice("light", "dark")), "Default colours, font and sizes.", "light"
     )
     params = Key[tuple[tuple[Word, ParamSpec], ...]](
         Named(RecordForm(ParamSpec, short="value")), "Named constants, which `--set` can change."
     )
-    clock = Key[Signal | None](
-        SignalForm(Kind.TIME, least=0), "`t` as a signal of `time`: slow motion, rewinds."
-    )
-    simulate = Key[Signal | None](
+    clock = NumberKey(SignalForm(Kind.TIME, least=0), "`t` as a signal of `time`: slow motion, rewinds.")
+    simulate = NumberKey(
         _SPAN_OF_TIME, "How far `t` runs, evenly, while the video plays, such as `5ms` or `3 years`."
     )
     checks = Key[tuple[CheckSpec, ...]](
@@ -129,17 +125,34 @@ class Document(StageSpec, ModelKeys, SourceKeys, LessonKeys, TestKeys):
     @property
     def has_clock(self) -> bool:
         """Whether t has a pace of its own."""
-        return self.has("clock") or self.has("simulate")
+        return self.has(Document.clock) or self.has(Document.simulate)
 
-    def get(self, name: str) -> Any:
-        if name != "duration" or name in self.given:
-            return super().get(name)
+    def get(self, key: Key[Any]) -> Any:
+        if key != Document.duration or self.was_read(key):
+            return super().get(key)
         # A lesson is bound once with this stand-in, to learn what it hands down to its parts.
-        is_lesson = self.has("parts") and not self.has("duration")
+        is_lesson = self.has(Document.parts) and not self.has(Document.duration)
         return Formula.read("1", self.span) if is_lesson else Unreadable(self.span)
 
     def problems(self) -> Iterator[Problem]:
         yield from super().problems()
-        yield from self.one_of("a scene", "clock", "simulate", needed=False)
-        if not (self.has("duration") or self.has("parts")):
+        for key in filter(self.has, _OF_A_SIMULATION if self.has(Document.parts) else ()):
+            hint = f'move "{key}" into a part, which can be written out as "- scene: {{duration: 5, ...}}"'
+            yield Problem(key, f'a file cannot have both "parts" and "{key}"', hint)
+        yield from self.one_of("a scene", Document.clock, Document.simulate, needed=False)
+        if not (self.has(Document.duration) or self.has(Document.parts)):
             yield Problem(None, '"duration" is missing', "add duration. Seconds of video, pauses included.")
+
+
+_OF_A_SIMULATION = (
+    Document.objects,
+    Document.model,
+    Document.events,
+    Document.forces,
+    Document.view,
+    Document.axes,
+    Document.clock,
+    Document.simulate,
+    Document.data,
+    Document.checks,
+)

@@ -5,20 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from animc.expr.signal import Signal
-from animc.schema.keys import (
-    Choice,
-    Flag,
-    Key,
-    Kind,
-    Many,
-    Name,
-    Named,
-    Problem,
-    RecordForm,
-    SignalForm,
-    Spec,
-    Word,
-)
+from animc.schema.forms import Choice, Flag, Kind, Many, Name, Named, RecordForm, SignalForm, Word
+from animc.schema.keys import Key, NumberKey, PairKey
+from animc.schema.spec import Problem, Spec
 
 Entries = tuple[tuple[Word, Signal], ...]
 SIDES = ("left", "right", "top", "bottom")
@@ -31,28 +20,26 @@ class EventSpec(Spec):
     """Something that happens at an instant. It has one trigger: `when`, `at` or `every`."""
 
     id = Key[Word | None](Name(), "Makes the first firing readable as `id.t` and `id.time`.")
-    when = Key[Signal | None](_CONDITION, "Fires as this turns true, at the instant found inside the step.")
-    at = Key[Signal | None](
-        SignalForm(Kind.TIME, constant=True, follows_t=True, least=0), "Fires at this `t`."
-    )
-    every = Key[Signal | None](
+    when = NumberKey(_CONDITION, "Fires as this turns true, at the instant found inside the step.")
+    at = NumberKey(SignalForm(Kind.TIME, constant=True, follows_t=True, least=0), "Fires at this `t`.")
+    every = NumberKey(
         SignalForm(Kind.TIME, follows_t=True, positive=True),
         "Fires after each interval; `dt` makes a per-step rule.",
     )
-    if_ = Key[Signal | None](_CONDITION, "When false, the firing is discarded.")
+    if_ = NumberKey(_CONDITION, "When false, the firing is discarded.")
     set = Key[tuple[Entries, ...]](
         Many(Named(_EQUATION, dotted=True), or_one=True),
         "New values: a mapping assigns all at once, a list of mappings in order.",
     )
     remove = Key[bool](Flag(), "Removes the object or copy.", False)
     stop = Key[bool](Flag(), "`t` goes no further.", False)
-    pause = Key[Signal | None](
-        SignalForm(Kind.TIME, follows_t=True, least=0), "Holds `t` for this long in the video."
-    )
+    pause = NumberKey(SignalForm(Kind.TIME, follows_t=True, least=0), "Holds `t` for this long in the video.")
 
     def problems(self) -> Iterator[Problem]:
-        yield from self.one_of("an event", "when", "at", "every")
-        if not any(map(self.has, ("id", "set", "remove", "stop", "pause"))):
+        yield from self.one_of("an event", EventSpec.when, EventSpec.at, EventSpec.every)
+        if not any(
+            map(self.has, (EventSpec.id, EventSpec.set, EventSpec.remove, EventSpec.stop, EventSpec.pause))
+        ):
             yield Problem(None, "this event does nothing", 'add "set", "remove", "stop", "pause" or an "id"')
 
 
@@ -67,25 +54,21 @@ class ModelKeys(Spec):
 class EmitSpec(Spec):
     """Makes copies over time. Inside a copy, `start` and `end` count from that copy's birth."""
 
-    rate = Key[Signal | None](
-        SignalForm(Kind.NUMBER, follows_t=True, least=0), "Births a second; without it, one."
-    )
-    burst = Key[Signal](
+    rate = NumberKey(SignalForm(Kind.NUMBER, follows_t=True, least=0), "Births a second; without it, one.")
+    burst = NumberKey(
         SignalForm(Kind.NUMBER, constant=True, follows_t=True, least=0, whole=True),
         "Copies at each birth.",
         "1",
     )
-    life = Key[Signal | None](
+    life = NumberKey(
         SignalForm(Kind.TIME, follows_t=True, positive=True),
         "How long a copy lives; without it, until removed.",
     )
-    start = Key[Signal](
-        SignalForm(Kind.TIME, constant=True, follows_t=True, least=0), "The first birth.", "0"
-    )
-    end = Key[Signal | None](SignalForm(Kind.TIME, constant=True, follows_t=True), "No births from then on.")
+    start = NumberKey(SignalForm(Kind.TIME, constant=True, follows_t=True, least=0), "The first birth.", "0")
+    end = NumberKey(SignalForm(Kind.TIME, constant=True, follows_t=True), "No births from then on.")
 
     def problems(self) -> Iterator[Problem]:
-        if not (self.has("rate") or self.has("burst")):
+        if not (self.has(EmitSpec.rate) or self.has(EmitSpec.burst)):
             yield Problem(None, '"emit" needs "rate" or "burst"', "for example emit: {rate: 20, life: 2}")
 
 
@@ -101,10 +84,8 @@ class EdgesSpec(Spec):
 class BoundsSpec(Spec):
     """Where the edges are, if not at the bounds of the view."""
 
-    x = Key[Signal | None](SignalForm(Kind.RANGE, constant=True, follows_t=True), "Left and right.")
-    y = Key[Signal | None](
-        SignalForm(Kind.RANGE, constant=True, follows_t=True), "The lower and the higher y."
-    )
+    x = PairKey(SignalForm(Kind.RANGE, constant=True, follows_t=True), "Left and right.")
+    y = PairKey(SignalForm(Kind.RANGE, constant=True, follows_t=True), "The lower and the higher y.")
 
     def problems(self) -> Iterator[Problem]:
         if not self.spans:

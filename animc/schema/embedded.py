@@ -3,18 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
 from animc.diagnostics import Report
 from animc.expr.signal import Signal
-from animc.schema.containers import OBJECT_TYPES
-from animc.schema.keys import Deferred, Key, Named, Plain, Problem, Unread, Word
-from animc.schema.objects import AREA, ObjectSpec
+from animc.schema.document import Document
+from animc.schema.forms import Deferred, Named, Plain, Unread, Word
+from animc.schema.keys import Key
+from animc.schema.objects import BESIDE_KEYS, AreaKeys, ObjectSpec
+from animc.schema.spec import Problem
 
-if TYPE_CHECKING:
-    from animc.schema.document import Document
-
-_OF_ALL_OBJECTS = ("id", "opacity", "visible", "start", "end", "fade")
+_OF_ALL_OBJECTS = (
+    ObjectSpec.id,
+    ObjectSpec.opacity,
+    ObjectSpec.visible,
+    ObjectSpec.start,
+    ObjectSpec.end,
+    ObjectSpec.fade,
+)
 
 
 class OuterScene(Protocol):
@@ -35,20 +41,20 @@ class SceneOpener(Protocol):
         """Reads the inner scene with its `set`, which has to wait until the outer params are known."""
 
 
-class EmbeddedSceneSpec(ObjectSpec):
+class EmbeddedSceneSpec(AreaKeys, ObjectSpec):
     """Another scene with its own simulation, on the same `time`, scaled to fit.
 
     Its `id` gives drawing and checks its params, model and objects, as in `euler.E` and `euler.ball.x`.
     """
 
-    refused = tuple(name for name in ObjectSpec.keys if name not in _OF_ALL_OBJECTS)
+    fills_area = True
+    refused = tuple(key for key in ObjectSpec.keys.values() if key not in _OF_ALL_OBJECTS)
     file = Key[Word](
         Plain(), "A scene file. Past its own duration, it shows its last picture.", required=True
     )
     set = Key[tuple[tuple[Word, Deferred], ...]](
         Named(Unread()), "Overrides, as with `--set`. They may use this scene's params."
     )
-    area = Key[Signal | str | None](AREA, "Its part of the screen or of the panel around it; by default all.")
 
     @property
     def opener(self) -> SceneOpener | None:
@@ -61,11 +67,8 @@ class EmbeddedSceneSpec(ObjectSpec):
     def problems(self) -> Iterator[Problem]:
         for name in self.refused:
             if self.has(name):
-                places = name in ("at", "scale")
+                places = name in (ObjectSpec.at, ObjectSpec.scale, *BESIDE_KEYS)
                 hint = (
                     'place it with "area"' if places else 'change the inner scene, or its params with "set"'
                 )
                 yield Problem(name, f'a scene inside another takes no "{name}"', hint)
-
-
-OBJECT_TYPES["scene"] = EmbeddedSceneSpec

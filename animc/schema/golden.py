@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from animc.expr.signal import Signal
-from animc.schema.keys import Key, Kind, Many, RecordForm, SignalForm, Spec
+from animc.schema.forms import Kind, Many, RecordForm, SignalForm
+from animc.schema.keys import Key, NumberKey
+from animc.schema.spec import Spec
 
 _LEVELS = SignalForm(Kind.NUMBER, constant=True, least=0, most=255, whole=True)
 _AMOUNT = SignalForm(Kind.NUMBER, constant=True, least=0)
@@ -12,7 +13,7 @@ _AMOUNT = SignalForm(Kind.NUMBER, constant=True, least=0)
 class TestTimeSpec(Spec):
     """A time of the video. A bare time is short for `{at: ...}`."""
 
-    at = Key[Signal](SignalForm(Kind.TIME, constant=True, least=0), "The video's time.", required=True)
+    at = NumberKey(SignalForm(Kind.TIME, constant=True, least=0), "The video's time.", required=True)
 
 
 class TestSpec(Spec):
@@ -22,12 +23,12 @@ class TestSpec(Spec):
         Many(RecordForm(TestTimeSpec, short="at"), or_one=True),
         "Times at which the golden keeps a picture as well.",
     )
-    levels = Key[Signal](_LEVELS, "How far any pixel may differ, in levels of 255.", "0")
-    edge_levels = Key[Signal | None](
+    levels = NumberKey(_LEVELS, "How far any pixel may differ, in levels of 255.", "0")
+    edge_levels = NumberKey(
         _LEVELS, "How far a pixel on an edge may differ: 0, or 2 if another renderer drew the golden."
     )
-    relative = Key[Signal](_AMOUNT, "How far a variable may differ, as a share of its largest value.", "1e-9")
-    absolute = Key[Signal | None](
+    relative = NumberKey(_AMOUNT, "How far a variable may differ, as a share of its largest value.", "1e-9")
+    absolute = NumberKey(
         _AMOUNT, "How far a variable may differ besides: 0, or 1e-12 if another renderer made the golden."
     )
 

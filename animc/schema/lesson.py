@@ -4,56 +4,42 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from animc.expr.signal import Signal
-from animc.schema.keys import (
+from animc.schema.common_forms import TEXT
+from animc.schema.forms import (
     AnyFile,
     Asset,
     ByShape,
     Choice,
     Deferred,
-    Key,
     Kind,
     Many,
     Named,
     Plain,
-    Problem,
     RecordForm,
     SignalForm,
-    Spec,
     Unread,
     Word,
 )
-from animc.schema.objects import TEXT
+from animc.schema.keys import Key, NumberKey, TextKey
+from animc.schema.spec import Problem, Spec
 
 _INSTANT = SignalForm(Kind.TIME, constant=True, least=0)
-_OF_A_SIMULATION = (
-    "objects",
-    "model",
-    "events",
-    "forces",
-    "view",
-    "axes",
-    "clock",
-    "simulate",
-    "data",
-    "checks",
-)
 
 
 class CaptionSpec(Spec):
     """Words at the foot of the picture, which a `voice` also speaks."""
 
-    start = Key[Signal](_INSTANT, "The video time at which it appears, such as `apex.time`.", required=True)
-    end = Key[Signal | None](_INSTANT, "When it is gone; by default when the next begins or the scene ends.")
-    text = Key[Signal](TEXT, "What it says. Values in it are those at `start`.", required=True)
+    start = NumberKey(_INSTANT, "The video time at which it appears, such as `apex.time`.", required=True)
+    end = NumberKey(_INSTANT, "When it is gone; by default when the next begins or the scene ends.")
+    text = TextKey(TEXT, "What it says. Values in it are those at `start`.", required=True)
 
 
 class AudioSpec(Spec):
     """A sound file that plays once. A bare name is short for `{file: ...}`."""
 
     file = Key[Asset](AnyFile(), "WAV, MP3, M4A, Ogg, Opus, FLAC, AIFF or WMA.", required=True)
-    start = Key[Signal](_INSTANT, "The video time at which it begins.", "0")
-    volume = Key[Signal](
+    start = NumberKey(_INSTANT, "The video time at which it begins.", "0")
+    volume = NumberKey(
         SignalForm(Kind.NUMBER, constant=True, least=0, most=100), "A factor on its amplitude.", "1"
     )
 
@@ -65,7 +51,7 @@ class PartSpec(Spec):
     set = Key[tuple[tuple[Word, Deferred], ...]](
         Named(Unread()), "Overrides for it, which may use the lesson's params."
     )
-    title = Key[Signal | None](TEXT, "Shown on a card before it, and the name of its chapter.")
+    title = TextKey(TEXT, "Shown on a card before it, and the name of its chapter.")
     transition = Key[str](Choice("cut", "fade"), "How it, and its card, take over the picture.", "cut")
 
 
@@ -88,11 +74,9 @@ class LessonKeys(Spec):
     def problems(self) -> Iterator[Problem]:
         yield from super().problems()
         if self.voice == ():
-            yield Problem("voice", '"voice" names no voice', "write it like {en: en_US-ljspeech-medium}")
-        if not self.has("parts"):
-            for name in ("voice", "subtitles"):
-                yield from self.only_with("captions", name)
-            return
-        for name in filter(self.has, _OF_A_SIMULATION):
-            hint = f'move "{name}" into a part, which can be written out as "- scene: {{duration: 5, ...}}"'
-            yield Problem(name, f'a file cannot have both "parts" and "{name}"', hint)
+            yield Problem(
+                LessonKeys.voice, '"voice" names no voice', "write it like {en: en_US-ljspeech-medium}"
+            )
+        if not self.has(LessonKeys.parts):
+            for name in (LessonKeys.voice, LessonKeys.subtitles):
+                yield from self.only_with(LessonKeys.captions, name)

@@ -7,19 +7,9 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from animc.expr.signal import Signal
-from animc.schema.keys import (
-    AnyFile,
-    Asset,
-    Choice,
-    Key,
-    Kind,
-    Named,
-    Plain,
-    RecordForm,
-    SignalForm,
-    Spec,
-    Word,
-)
+from animc.schema.forms import AnyFile, Asset, Choice, Kind, Named, Plain, RecordForm, SignalForm, Word
+from animc.schema.keys import Key, NumberKey
+from animc.schema.spec import Spec
 
 if TYPE_CHECKING:
     import numpy as np
@@ -46,9 +36,7 @@ class DataSpec(Spec):
         "A name for each column that you use, by heading, letter or number, as in `{t: Time (s), h: C}`; "
         "`t` is the time.",
     )
-    offset = Key[Signal](
-        SignalForm(Kind.TIME, constant=True), "Seconds added to every time in the file.", "0"
-    )
+    offset = NumberKey(SignalForm(Kind.TIME, constant=True), "Seconds added to every time in the file.", "0")
     time_unit = Key[Word | None](
         Plain(),
         "What the times count in, such as `ms`, `min`, `h` or `1/30`. By default, what their heading says, "
@@ -69,7 +57,7 @@ class DataSpec(Spec):
 
     def to_add(self, entries: str) -> str:
         """A hint to give this table more keys, for which `run: drop.csv` has to be spelt out."""
-        if self.where("file") == self.span == self.file.span:
+        if self.where(DataSpec.file) == self.span == self.file.span:
             return f"write the table as {{file: ...}} with {entries}"
         return f'beside "file", write {entries}'
 
@@ -78,7 +66,11 @@ class DataSpec(Spec):
         likely = [heading for heading in headings if name == "t" and _ABOUT_TIME.search(heading)]
         listed = ", ".join(f'"{heading}"' for heading in headings[:20])
         entry = f'{name}: "{likely[0]}"' if likely else f"{name}: HEADING"
-        how = f'add {entry} to "columns"' if self.has("columns") else self.to_add(f"columns: {{{entry}}}")
+        how = (
+            f'add {entry} to "columns"'
+            if self.has(DataSpec.columns)
+            else self.to_add(f"columns: {{{entry}}}")
+        )
         what = "the column of times" if name == "t" else "it"
         return f"name {what}: {how}" + ("" if likely else f"; the headings are {listed}")
 

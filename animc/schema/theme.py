@@ -7,7 +7,9 @@ from typing import NamedTuple
 from animc import color
 from animc.color import Rgba
 from animc.expr.signal import Signal
-from animc.schema.keys import Choice, FontFile, Key, Kind, Many, SignalForm, Spec
+from animc.schema.forms import Choice, FontFile, Kind, Many, SignalForm
+from animc.schema.keys import ColorKey, Key, NumberKey
+from animc.schema.spec import Spec
 
 _COLOR = SignalForm(Kind.COLOR, constant=True)
 _SIZE = SignalForm(Kind.PIXELS, constant=True, positive=True)
@@ -24,24 +26,20 @@ class ThemeSpec(Spec):
     base = Key[str | None](
         Choice("light", "dark"), "The theme to start from; by default the one that suits the paper."
     )
-    paper = Key[Signal | None](_COLOR, "The background.")
-    ink = Key[Signal | None](_COLOR, "Text and lines.")
-    muted = Key[Signal | None](_COLOR, "Axes and other things that stand back.")
-    grid = Key[Signal | None](_COLOR, "Grid lines.")
+    paper = ColorKey(_COLOR, "The background.")
+    ink = ColorKey(_COLOR, "Text and lines.")
+    muted = ColorKey(_COLOR, "Axes and other things that stand back.")
+    grid = ColorKey(_COLOR, "Grid lines.")
     accents = Key[tuple[Signal, ...]](
         Many(_COLOR), "`accent1`, `accent2` and so on, which shapes take in turn."
     )
     font = Key[bytes | None](FontFile(), "A TTF or OTF file for all text.")
-    scale = Key[Signal | None](
+    scale = NumberKey(
         SignalForm(Kind.NUMBER, constant=True, positive=True),
         "Multiplies the default sizes of text, lines, margins, arrowheads, springs and fields.",
     )
-    font_size = Key[Signal | None](
-        _SIZE, "By default 30 at 720p or 720x1280, and in proportion at other sizes."
-    )
-    stroke_width = Key[Signal | None](
-        _SIZE, "By default 3 at 720p or 720x1280, and in proportion at other sizes."
-    )
+    font_size = NumberKey(_SIZE, "By default 30 at 720p or 720x1280, and in proportion at other sizes.")
+    stroke_width = NumberKey(_SIZE, "By default 3 at 720p or 720x1280, and in proportion at other sizes.")
 
 
 class Palette(NamedTuple):

@@ -10,6 +10,7 @@ from animc.bind.plan import Plan
 from animc.diagnostics import InputError
 from animc.expr.program import Program
 from animc.expr.state import NEVER, Numbers
+from animc.schema.document import Document
 
 # How closely a `clock` is searched for its furthest point. It is not the fps, which must not matter.
 _SAMPLES_A_SECOND = 240
@@ -27,7 +28,7 @@ class Clock:
         self.pauses: list[tuple[float, float]] = []  # start in playing time, and length, in seconds
         self.stop = math.inf
         self._duration = float(plan.settings.duration)
-        signal, self._span = plan.scene.values.get("clock"), plan.scene.spec.where("clock")
+        signal, self._span = plan.scene.values.get(Document.clock), plan.scene.spec.where(Document.clock)
         self._signal = Program([signal], own_clocks=True) if signal else None
         if self._signal:
             count = min(math.ceil(self._duration * _SAMPLES_A_SECOND), _MOST_SAMPLES)

@@ -41,7 +41,7 @@ class Run:
         """Derives from the record what `at` needs. Simulating changes the record, so it calls this again."""
         self.last_t = self.clock.last_t
         event_times: dict[int, float] = {}
-        for mark in self.plan.binding.marks:
+        for mark in self.plan.binding.event_times:
             t = self.record.first_firings.get(mark.name, NEVER)
             event_times |= {mark.t.index: t, mark.time.index: min(self.clock.time_of(t), NEVER)}
         self._replay = Replay(self.world, self.record, event_times)

@@ -11,7 +11,7 @@ from animc.batch.run import check_batch
 from animc.diagnostics import InputError, Report, Source, Span
 from animc.pipeline.discovery import find_scenes
 from animc.render.outputs import Output
-from animc.schema.keys import Word
+from animc.schema.forms import Word
 from tests.batch.course import THROW, batch, write
 
 NOWHERE = Span(Source("test"))

@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
 from functools import reduce
-from typing import TYPE_CHECKING
+from typing import Any, Protocol
 
 from animc import color, limits
+from animc.bind.entity import Binding, Entity, Site
 from animc.bind.formulas.name_hints import function_hint
 from animc.bind.formulas.references import REDUCTIONS, enclosing, named_copies, reduced_entities, unremoved
 from animc.bind.scope import UserFunction
 from animc.expr import random_draws, reductions
 from animc.expr.functions import FUNCTIONS, Function, clamp
-from animc.expr.graph import Node
+from animc.expr.graph import Graph, Node
 from animc.expr.parser import Expr
+from animc.expr.signal import Formula
 from animc.expr.values import (
     Color,
     Value,
@@ -25,12 +28,25 @@ from animc.expr.values import (
     map_nodes,
     nodes_of,
 )
-
-if TYPE_CHECKING:
-    from animc.bind.formulas.expressions import FormulaBinder
+from animc.schema.document import Document
 
 
-def bind_call(binder: FormulaBinder, call: Expr) -> Value:
+class ArgumentBinder(Protocol):
+    """What a call needs of the binder of the formula that it stands in."""
+
+    formula: Formula
+    site: Site
+    graph: Graph
+    entity: Entity
+    binding: Binding
+    bind_body: Callable[[Any, Site], Value]
+
+    def at(self, site: Site) -> ArgumentBinder: ...
+    def value(self, tree: Expr) -> Value: ...
+    def number(self, tree: Expr) -> Node: ...
+
+
+def bind_call(binder: ArgumentBinder, call: Expr) -> Value:
     name, arguments = call.value, call.parts
     if own := binder.site.scope.find(name, function=True):
         return _user_function(binder, name, own, arguments)
@@ -58,7 +74,7 @@ def _require_arguments(name: str, function: Function, count: int) -> None:
 
 
 def _user_function(
-    binder: FormulaBinder, name: str, function: UserFunction, arguments: tuple[Expr, ...]
+    binder: ArgumentBinder, name: str, function: UserFunction, arguments: tuple[Expr, ...]
 ) -> Value:
     site, count = binder.site, len(function.parameters)
     _require_arguments(
@@ -76,7 +92,7 @@ def _user_function(
     return binder.bind_body(function.body, inside)
 
 
-def _reduction(binder: FormulaBinder, kind: str, argument: Expr) -> Value:
+def _reduction(binder: ArgumentBinder, kind: str, argument: Expr) -> Value:
     over = named_copies(argument, binder.site)
     if over is None:
         items = binder.value(argument)
@@ -96,11 +112,11 @@ def _reduction(binder: FormulaBinder, kind: str, argument: Expr) -> Value:
 _JOIN = {"sum": "+", "mean": "+", "min": "min", "max": "max"}
 
 
-def _seed(binder: FormulaBinder) -> int:
-    return int(binder.entity.root.values["seed"].data)
+def _seed(binder: ArgumentBinder) -> int:
+    return int(binder.entity.root.values[Document.seed].data)
 
 
-def _draw(binder: FormulaBinder, normal: bool = False) -> Node:
+def _draw(binder: ArgumentBinder, normal: bool = False) -> Node:
     site = binder.site
     copies = site.scope.copies
     if copies and copies.sampled:
@@ -109,7 +125,7 @@ def _draw(binder: FormulaBinder, normal: bool = False) -> Node:
     return reductions.draw(binder.graph, normal, key, copies, site.firing or binder.graph.number(0))
 
 
-def _random(binder: FormulaBinder, *arguments: Expr) -> Value:
+def _random(binder: ArgumentBinder, *arguments: Expr) -> Value:
     share = _draw(binder)
     ends = [binder.value(argument) for argument in arguments]
     low, high = (
@@ -120,7 +136,7 @@ def _random(binder: FormulaBinder, *arguments: Expr) -> Value:
     return elementwise(lambda a, b: a + (b - a) * _draw(binder), low, high)
 
 
-def _randint(binder: FormulaBinder, first: Expr, last: Expr) -> Value:
+def _randint(binder: ArgumentBinder, first: Expr, last: Expr) -> Value:
     share = _draw(binder)
     low, high = -(-binder.number(first)).apply("floor"), binder.number(last).apply("floor")
     if (high < low).constant:
@@ -128,13 +144,13 @@ def _randint(binder: FormulaBinder, first: Expr, last: Expr) -> Value:
     return low + ((high - low + 1) * share).apply("floor")
 
 
-def _normal(binder: FormulaBinder, *arguments: Expr) -> Value:
+def _normal(binder: ArgumentBinder, *arguments: Expr) -> Value:
     given = [binder.value(argument) for argument in arguments]
     mean, deviation = given + [binder.graph.number(default) for default in (0, 1)[len(given) :]]
     return elementwise(lambda m, sd: m + sd * _draw(binder, normal=True), mean, deviation)
 
 
-def _choice(binder: FormulaBinder, *arguments: Expr) -> Value:
+def _choice(binder: ArgumentBinder, *arguments: Expr) -> Value:
     share = _draw(binder)
     options = tuple(map(binder.value, arguments))
     if len(options) == 1 and isinstance(options[0], tuple) and options[0]:
@@ -142,14 +158,14 @@ def _choice(binder: FormulaBinder, *arguments: Expr) -> Value:
     return map_nodes(lambda *nodes: binder.graph.pick(share * len(nodes), nodes), *options)
 
 
-def _noise(binder: FormulaBinder, argument: Expr) -> Value:
+def _noise(binder: ArgumentBinder, argument: Expr) -> Value:
     key = random_draws.key(_seed(binder), "noise")
     return elementwise(
         lambda x: binder.graph.call(random_draws.noise, x, fixed=(key,)), binder.value(argument)
     )
 
 
-def _past(binder: FormulaBinder, formula: Expr, when: Expr) -> Value:
+def _past(binder: ArgumentBinder, formula: Expr, when: Expr) -> Value:
     value, instant = binder.entity.space.measured(binder.value(formula)), binder.number(when)
     for node in (*nodes_of(value), instant):
         if node.each or (node is not instant and node.copies and node.copies.sampled):
@@ -158,25 +174,25 @@ def _past(binder: FormulaBinder, formula: Expr, when: Expr) -> Value:
     return map_nodes(lambda node: reductions.past(node, instant), value)
 
 
-def _in_units(binder: FormulaBinder, argument: Expr, unit: str, factor: float) -> Node:
+def _in_units(binder: ArgumentBinder, argument: Expr, unit: str, factor: float) -> Node:
     """A CSS colour's component, which means something else when it is written with the unit."""
     with binder.binding.resolver.noting_units() as units:
         node = binder.number(argument)
     return node * factor if unit in units else node
 
 
-def _alpha(binder: FormulaBinder, arguments: tuple[Expr, ...]) -> Node:
+def _alpha(binder: ArgumentBinder, arguments: tuple[Expr, ...]) -> Node:
     return binder.number(arguments[0]) if arguments else binder.graph.number(1)
 
 
-def _rgb(binder: FormulaBinder, *arguments: Expr) -> Value:
+def _rgb(binder: ArgumentBinder, *arguments: Expr) -> Value:
     if len(arguments) == 2:
         return Color((*as_color(binder.value(arguments[0])).channels[:3], clamp(binder.number(arguments[1]))))
     channels = (clamp(_in_units(binder, argument, "%", 255), 0, 255) for argument in arguments[:3])
     return Color((*channels, clamp(_alpha(binder, arguments[3:]))))
 
 
-def _hsl(binder: FormulaBinder, *arguments: Expr) -> Value:
+def _hsl(binder: ArgumentBinder, *arguments: Expr) -> Value:
     hue = _in_units(binder, arguments[0], "angle", 180 / math.pi)
     saturation, lightness = (clamp(_in_units(binder, part, "%", 100) / 100) for part in arguments[1:3])
     channels = (
@@ -185,7 +201,7 @@ def _hsl(binder: FormulaBinder, *arguments: Expr) -> Value:
     return Color((*channels, clamp(_alpha(binder, arguments[3:]))))
 
 
-def _colormap(binder: FormulaBinder, name: Expr, position: Expr) -> Value:
+def _colormap(binder: ArgumentBinder, name: Expr, position: Expr) -> Value:
     word = name.value.lower().replace("grey", "gray") if name.kind in ("name", "text") else ""
     if word not in color.COLORMAPS:
         raise WrongKind("this is not the name of a colour map", f"there are {', '.join(color.COLORMAPS)}")

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from animc.bind.scope import Owner, Site
+from typing import Any
+
+from animc.bind.scope import FormulaSite, Owner
 from animc.expr.graph import Graph
 from animc.expr.values import Value, WrongKind
 
@@ -12,7 +14,7 @@ class EventTime(Owner):
         self.name = name
         self.t, self.time = (graph.slot(f"{name}.{clock}", varies=False) for clock in ("t", "time"))
 
-    def member(self, name: str, site: Site) -> Value:
+    def member(self, name: str, site: FormulaSite[Any]) -> Value:
         if name not in ("t", "time"):
             raise WrongKind(f'an event has no "{name}"', f"it has {self.name}.t and {self.name}.time")
         return site.graph.read(self.t if name == "t" else self.time)

@@ -1,4 +1,4 @@
-"""A formula's tree to its value, with names looked up where it stands."""
+"""Binds a formula's syntax tree to a value, looking up its names where it stands."""
 
 from __future__ import annotations
 
@@ -9,16 +9,18 @@ from functools import reduce
 from typing import Any
 
 from animc import color, limits
+from animc.bind.entity import Site
 from animc.bind.formulas import calls
 from animc.bind.formulas.name_hints import name_hint
 from animc.bind.formulas.references import Reference, resolved
-from animc.bind.scope import Owner, Site
+from animc.bind.scope import Owner
 from animc.diagnostics import InputError, Span
 from animc.expr import values
 from animc.expr.graph import Node
 from animc.expr.parser import Expr
 from animc.expr.signal import Formula, part_of
 from animc.expr.values import Color, Value, WrongKind, as_number, describe
+from animc.schema.document import Document
 
 _CONSTANTS = {"pi": math.pi, "π": math.pi, "tau": math.tau, "e": math.e}
 _TRUTHS = {"true": 1.0, "false": 0.0}
@@ -53,9 +55,7 @@ class FormulaBinder:
     def value(self, tree: Expr) -> Value:
         found = self.anything(tree)
         if isinstance(found, Owner):
-            example = "at" if isinstance(found, Reference) else "t"
-            one = "[0]" if isinstance(found, Reference) and found.entity.own else ""
-            hint = f"read something of it, as in {found.name}{one}.{example}"
+            hint = f"read something of it, as in {found.example}"
             raise InputError(f'"{found.name}" is not a value', self.span(tree), hint)
         return found
 
@@ -134,7 +134,7 @@ class FormulaBinder:
     def _call(self, tree: Expr) -> Value:
         return calls.bind_call(self, tree)
 
-    def _member(self, tree: Expr) -> Value:
+    def _member(self, tree: Expr) -> Value | Owner:
         owner, name = self.anything(tree.parts[0]), tree.value
         if isinstance(owner, Owner):
             return owner.member(name, self.site)
@@ -177,8 +177,8 @@ class FormulaBinder:
         if name in OF_THE_SCENE:
             scene = self.entity.root.values
             if name in ("width", "height"):
-                return scene["size"][name == "height"]
-            return scene[name]
+                return scene[Document.size][name == "height"]
+            return scene[Document.dt if name == "dt" else Document.duration]
         if name == "self" and self.entity.parent:
             return Reference(self.entity, is_self=True)
         word = name.lower()

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Collection
 
 from animc import color
+from animc.bind.entity import Site
 from animc.bind.formulas.references import COPY_NAMES
-from animc.bind.scope import Site, UserFunction
+from animc.bind.scope import UserFunction
 from animc.diagnostics import did_you_mean
 from animc.expr.signal import Formula
-from animc.schema.keys import Kind, SignalForm
-from animc.schema.objects import ANCHORS
+from animc.schema.common_forms import ANCHORS, TARGET
+from animc.schema.forms import Kind, SignalForm
 
 # What schools and other languages have, and formulas write in another way.
 _FUNCTIONS = {
@@ -79,6 +80,9 @@ def name_hint(name: str, formula: Formula, site: Site, functions: Collection[str
     if stream == "area" and entity.spec.given.get("area") is formula and formula.tree.kind != "list":
         near = did_you_mean(formula.text, [*ANCHORS, *known])
         return near or f"write one of {', '.join(ANCHORS)}, or [left, top, width, height]"
+    if getattr(entity.spec.keys.get(stream), "form", None) is TARGET:
+        ids = [one.id for one in entity.root.family() if one.id]
+        return did_you_mean(name, ids) or f'give the object that you mean "id: {name}"'
     if name in COPY_NAMES:
         return COPY_NAMES[name]
     if name == "x" and stream.startswith("series"):
@@ -86,8 +90,8 @@ def name_hint(name: str, formula: Formula, site: Site, functions: Collection[str
     if name in ("x", "u") and entity.samples:
         return 'a curve\'s "y" is a formula of x, and its "point" a formula of u'
     key = _PART_OF.get(name, name)
-    is_own = entity.spec.has(key) or (name in _PART_OF and entity.is_body)
-    if entity.parent and key != stream and is_own and key in entity.values:
+    is_own = key in entity.spec.spans or (name in _PART_OF and entity.is_body)
+    if entity.parent and key != stream and is_own and key in entity.values.lazies:
         return f"for this object's own, write self.{name}; or {_DEFINE}"
     if name.endswith("'") and (variable := name.rstrip("'")) in known:
         return f"{variable} has no equation of that order"

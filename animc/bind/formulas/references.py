@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from animc.bind.entity import Entity
+from animc.bind.bounding_boxes import BoundingBox, target_box
+from animc.bind.entity import Entity, Site
 from animc.bind.lazy import Lazy
-from animc.bind.scope import Owner, Site, UserFunction
+from animc.bind.scope import Owner, UserFunction
 from animc.diagnostics import InputError, did_you_mean
 from animc.expr import reductions
 from animc.expr.functions import length
@@ -15,6 +16,7 @@ from animc.expr.graph import Node
 from animc.expr.parser import Expr
 from animc.expr.state import Population, is_within
 from animc.expr.values import Value, WrongKind, map_nodes
+from animc.schema.objects import ObjectSpec
 
 REDUCTIONS = ("sum", "mean", "min", "max")
 # The names that copies have, each with the hint for an object that lacks it.
@@ -22,7 +24,12 @@ COPY_NAMES = {
     **dict.fromkeys(("index", "count", "age"), 'only copies have it: add "count" or "emit"'),
     "life": 'it needs "emit" with a "life"',
 }
-_PARTS = {"x": ("at", 0), "y": ("at", 1), "vx": ("velocity", 0), "vy": ("velocity", 1)}
+_PARTS = {
+    "x": (ObjectSpec.at, 0),
+    "y": (ObjectSpec.at, 1),
+    "vx": (ObjectSpec.velocity, 0),
+    "vy": (ObjectSpec.velocity, 1),
+}
 _OF_BODIES = ("velocity", "vx", "vy", "speed", "acceleration")
 
 
@@ -52,7 +59,23 @@ class Reference(Owner):
         one.index = index
         return one
 
-    def member(self, name: str, site: Site) -> Value:
+    @property
+    def example(self) -> str:
+        return f"{self.name}{'[0]' if self.entity.own else ''}.at"
+
+    def box(self, site: Site) -> tuple[Node, ...]:
+        return target_box(self.entity, site, self.rows, each=self.rows is None and self._is_reduced(site))
+
+    def _is_reduced(self, site: Site) -> bool:
+        """Whether the site is inside a reduction that runs over these copies."""
+        copies, over = self.entity.copies, site.reducing
+        if copies is None or over is None or self.is_self:
+            return False
+        return over is copies or (is_within(over, copies) and not is_within(site.scope.copies, copies))
+
+    def member(self, name: str, site: Site) -> Value | Owner:
+        if name == "bbox" and name not in self.entity.scope.names:
+            return BoundingBox(self.name, self.box(site))
         copies, rows, reader = self.entity.copies, self.rows, site.scope.copies
         if copies is None:
             return own_value(self.entity, name)
@@ -67,11 +90,7 @@ class Reference(Owner):
                 return alive(self.entity, within)
             return reductions.reduce("sum", counted, copies, within)
         value, over = own_value(self.entity, name), site.reducing
-        if (
-            over
-            and not self.is_self
-            and (over is copies or (is_within(over, copies) and not is_within(reader, copies)))
-        ):
+        if over and self._is_reduced(site):
             return map_nodes(lambda node: reductions.each(node, over), value)
         if not is_within(reader, copies):
             hint = f"read one, as in {self.name}[0].{name}, or all, as in mean({self.name}.{name})"
@@ -91,18 +110,18 @@ def own_value(entity: Entity, name: str) -> Value:
         meaning = copied.scope.names.get(name) if copied else None
     if meaning is not None and not isinstance(meaning, UserFunction):
         return resolved(meaning)
-    if name in entity.values:
+    if name in entity.values.lazies:
         entity.keys_read.add(name)
-        return entity.values[name]
+        return entity.values.lazies[name].get()
     if name in _OF_BODIES and not entity.is_body:
         raise WrongKind(f'"{entity.name}" is not a body, so it has no {name}', 'give it a "velocity"')
     if name in _PARTS:
         return entity.values[_PARTS[name][0]][_PARTS[name][1]]
     if name == "speed":
-        return length(entity.values["velocity"])
+        return length(entity.values[ObjectSpec.velocity])
     if name in entity.spec.spans and name not in entity.spec.given:
         raise InputError([])  # its value could not be read, and that has been reported
-    known = [*entity.scope.names, *entity.values, *_PARTS, "speed"]
+    known = [*entity.scope.names, *entity.values.lazies, *_PARTS, "speed", "bbox"]
     hint = did_you_mean(name, known) or 'define it in the object\'s "model"'
     if name == "hits":
         hint = 'bounces are counted with "edges" or "collide"'
@@ -121,8 +140,8 @@ def enclosing(copies: Population, reader: Population | None) -> Population | Non
 def alive(entity: Entity, within: Population | None) -> Node:
     copies = entity.copies
     assert copies
-    if entity.own and "count" in entity.values and not copies.dynamic and within is copies.parent:
-        return entity.values["count"]
+    if entity.own and ObjectSpec.count in entity.values and not copies.dynamic and within is copies.parent:
+        return entity.values[ObjectSpec.count]
     return reductions.reduce("sum", entity.graph.number(1), copies, within)
 
 

@@ -1,4 +1,4 @@
-"""A signal to the kind of value that its key needs."""
+"""Binds a signal (a formula, a list, keyframes or text) to the kind of value that its key needs."""
 
 from __future__ import annotations
 
@@ -8,10 +8,10 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
-from animc.bind.entity import Tween
+from animc.bind.entity import Site, Tween
 from animc.bind.formulas.expressions import FormulaBinder
 from animc.bind.formulas.references import named_copies, reduced_entities, unremoved
-from animc.bind.scope import Site
+from animc.bind.scope import Owner
 from animc.bind.timing import end_of_t
 from animc.diagnostics import InputError, Span, did_you_mean
 from animc.expr import easing, reductions, values
@@ -42,7 +42,8 @@ from animc.expr.values import (
     describe,
     nodes_of,
 )
-from animc.schema.keys import Kind, SignalForm
+from animc.schema.document import Document
+from animc.schema.forms import Kind, SignalForm
 
 ANY = SignalForm(Kind.ANY)
 _ANGLE, _NUMBER, _COLOR = SignalForm(Kind.ANGLE), SignalForm(Kind.NUMBER), SignalForm(Kind.COLOR)
@@ -132,6 +133,8 @@ def _plain(signal: Signal, kind: Kind, site: Site) -> Value:
     if isinstance(signal, Formula) and signal.tree.kind == "list" and kind in (Kind.AREA, *_ITEM_KINDS):
         signal = Listed(tuple(signal._replace(tree=part) for part in signal.tree.parts), signal.span)
     match signal:
+        case Formula() | Listed() | Polar() | WrittenGradient() if kind is Kind.TARGET:
+            return _target(signal, site)
         case Formula():
             return _spread(signal, site) if kind is Kind.SPREAD else _formula(signal, site)
         case Listed() if kind is Kind.AREA:
@@ -148,7 +151,7 @@ def _plain(signal: Signal, kind: Kind, site: Site) -> Value:
             angle = bind_unmeasured(signal.angle, _ANGLE, site) if signal.angle else site.graph.number(0)
             return GradientNodes(colors, angle, signal.radial)
         case WrittenText():
-            parts = tuple(_passage_part(part, site) for part in signal.parts)
+            parts = tuple(_template_part(part, site) for part in signal.parts)
             return site.scope.entity.binding.text(TextTemplate(parts, signal.text, signal.span))
     raise InputError([])  # it could not be read, and that has been reported
 
@@ -156,6 +159,16 @@ def _plain(signal: Signal, kind: Kind, site: Site) -> Value:
 def _formula(formula: Formula, site: Site) -> Value:
     with binder_for(formula, site).as_origin() as binder:
         return binder.value(formula.tree)
+
+
+def _target(signal: Signal, site: Site) -> tuple[Node, ...]:
+    if isinstance(signal, Formula):
+        with binder_for(signal, site).as_origin() as binder:
+            if isinstance(found := binder.anything(signal.tree), Owner):
+                return found.box(site)
+    raise WrongKind(
+        "expected the id of an object", 'write one such as title or dot[3]; a point goes under "at"'
+    )
 
 
 def _spread(formula: Formula, site: Site) -> Node:
@@ -178,9 +191,9 @@ def _area(signal: Listed, site: Site) -> Iterator[Node]:
         yield node * entity.space.size[position % 2] if "%" in units else node
 
 
-def _passage_part(part: str | Placeholder | Latex, site: Site) -> Any:
+def _template_part(part: str | Placeholder | Latex, site: Site) -> Any:
     if isinstance(part, Latex):
-        return tuple(_passage_part(inner, site) for inner in part.parts)
+        return tuple(_template_part(inner, site) for inner in part.parts)
     if isinstance(part, str):
         return part
     value = bind_signal(part.formula, ANY, site)
@@ -198,7 +211,7 @@ def _passage_part(part: str | Placeholder | Latex, site: Site) -> Any:
 
 def _of_kind(value: Value, kind: Kind) -> Value:
     match kind:
-        case Kind.ANY:
+        case Kind.ANY | Kind.TARGET:
             return value
         case Kind.POINT:
             return values.as_point(value)
@@ -256,7 +269,7 @@ def _keyframes(signal: Keyframes, form: SignalForm, site: Site) -> Value:
     times: list[Node] = []
     for key in signal.keys:
         if key.time is None:
-            end = end_of_t(scene) if site.follows_t or _is_t(signal.over) else scene.values["duration"]
+            end = end_of_t(scene) if site.follows_t or _is_t(signal.over) else scene.values[Document.duration]
             times.append(end.apply("max", times[-1]))
             continue
         time = bind_unmeasured(key.time, _NUMBER, site)

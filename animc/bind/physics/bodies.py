@@ -12,8 +12,14 @@ from animc.bind.physics.system import Motion, Rate
 from animc.diagnostics import InputError
 from animc.expr.graph import Node
 from animc.expr.values import Point, nodes_of
+from animc.schema.keys import AnyKey, SignalKey
+from animc.schema.objects import HITS, ObjectSpec
 
-_PARTS = {"at": ("x", "y"), "velocity": ("vx", "vy"), "rotation": ("rotation",)}
+_PARTS: dict[AnyKey, tuple[str, ...]] = {
+    ObjectSpec.at: ("x", "y"),
+    ObjectSpec.velocity: ("vx", "vy"),
+    ObjectSpec.rotation: ("rotation",),
+}
 
 
 class Body:
@@ -22,34 +28,41 @@ class Body:
         self.entity = entity
         spec, lazies = entity.spec, entity.values.lazies
         self.written: dict[str, Lazy[Any]] = dict(lazies)
-        turns = spec.has("rotation") or spec.has("spin")
-        self.keys = ("at", "velocity", "rotation") if turns else ("at", "velocity")
+        turns = spec.has(ObjectSpec.rotation) or spec.has(ObjectSpec.spin)
+        self.keys: list[SignalKey[Any, Any, Any]] = [ObjectSpec.at, ObjectSpec.velocity]
+        self.keys += [ObjectSpec.rotation] * turns
         for key in self.keys:
             self._replace(key, lambda key=key: self._variables(key))
-        if spec.has("edges") or spec.collide:
-            self._replace("hits", lambda: entity.graph.read(entity.slot("hits")))
-        if "spin" in lazies:
-            self._replace("spin", self._spin)
-        lazies["acceleration"] = entity.lazy("acceleration", spec.where("acceleration"), self._acceleration)
+        if spec.has(ObjectSpec.edges) or spec.get(ObjectSpec.collide):
+            self._replace(HITS, lambda: entity.graph.read(entity.slot("hits")))
+        if ObjectSpec.spin in lazies:
+            self._replace(ObjectSpec.spin, self._spin)
+        lazies[ObjectSpec.acceleration] = entity.lazy(
+            "acceleration", spec.where(ObjectSpec.acceleration), self._acceleration
+        )
 
-    def _replace(self, key: str, compute: Any) -> None:
+    def _replace(self, key: AnyKey, compute: Any) -> None:
         self.entity.values.lazies[key] = self.entity.lazy(
             key, self.entity.spec.where(key), compute, once=True
         )
 
-    def _variables(self, key: str) -> Node | tuple[Node, ...]:
+    def _variables(self, key: AnyKey) -> Node | tuple[Node, ...]:
         entity = self.entity
         nodes = tuple(entity.graph.read(entity.slot(name, entity.spec.where(key))) for name in _PARTS[key])
         return nodes if len(nodes) > 1 else nodes[0]
 
     def _spin(self) -> Node:
         """A steady spin is a variable, so that events can set it."""
-        spin = self.written["spin"].get()
+        spin = self.written[ObjectSpec.spin].get()
         return spin if spin.varies else self.entity.graph.read(self.entity.slot("spin"))
 
     def _acceleration(self) -> Point:
         zero = self.entity.graph.number(0)
-        x, y = self.written["acceleration"].get() if "acceleration" in self.written else (zero, zero)
+        x, y = (
+            self.written[ObjectSpec.acceleration].get()
+            if ObjectSpec.acceleration in self.written
+            else (zero, zero)
+        )
         for more_x, more_y in accelerations(self.entity):
             x, y = x + more_x, y + more_y
         return x, y
@@ -64,20 +77,22 @@ class Body:
                 starts = nodes_of(self.written[key].get()) if key in self.written else (zero, zero)
                 for node, start in zip(nodes_of(values[key]), starts, strict=True):
                     slots.append(system.variable(node.data, start, shown=True))
-        if "hits" in values:
-            slots.append(system.variable(values["hits"].data, zero, shown=True))
-        if "spin" in values:
-            if not (spin := self.written["spin"].get()).varies:
-                slots.append(system.variable(values["spin"].data, spin))
-            system.rates.append(Rate(values["rotation"].data, entity.present.select(values["spin"], 0)))
+        if HITS in values:
+            slots.append(system.variable(values[HITS].data, zero, shown=True))
+        if ObjectSpec.spin in values:
+            if not (spin := self.written[ObjectSpec.spin].get()).varies:
+                slots.append(system.variable(values[ObjectSpec.spin].data, spin))
+            system.rates.append(
+                Rate(values[ObjectSpec.rotation].data, entity.present.select(values[ObjectSpec.spin], 0))
+            )
         system.ties.append(tuple(slots))
         for at, velocity, acceleration in zip(
-            values["at"], values["velocity"], values["acceleration"], strict=True
+            values[ObjectSpec.at], values[ObjectSpec.velocity], values[ObjectSpec.acceleration], strict=True
         ):
             system.motions.append(Motion(at.data, velocity.data, entity.present.select(acceleration, 0)))
             entity.velocities.append(velocity.data)
 
-    def _require_starting_value(self, key: str) -> None:
+    def _require_starting_value(self, key: AnyKey) -> None:
         """Only for something born later does `t` make sense in a starting value."""
         signal = self.entity.spec.given.get(key)
         if signal and (

@@ -13,6 +13,7 @@ from animc.bind.physics.system import Collider, CollisionWorld, WallSegment
 from animc.diagnostics import InputError
 from animc.expr.state import NEVER
 from animc.expr.values import WrongKind
+from animc.schema.objects import HITS, ObjectSpec
 
 _WHAT_COLLIDES = (
     "circles and unrotated rects collide as bodies; lines, rects and polygons that are not bodies are walls"
@@ -23,12 +24,12 @@ def collision_world_of(space: Space) -> CollisionWorld | None:
     members = [
         entity
         for entity in space.stage.family()
-        if entity.parent and entity.space is space and entity.spec.collide
+        if entity.parent and entity.space is space and entity.spec.get(ObjectSpec.collide)
     ]
     if members and space.stage.copies:
         hint = "write the panel out once for each copy, or copy the bodies inside one panel"
         raise InputError(
-            "bodies cannot collide inside a copied panel", members[0].spec.where("collide"), hint
+            "bodies cannot collide inside a copied panel", members[0].spec.where(ObjectSpec.collide), hint
         )
     colliders: list[Collider] = []
     walls: list[WallSegment] = []
@@ -40,14 +41,14 @@ def collision_world_of(space: Space) -> CollisionWorld | None:
                 else:
                     walls += _walls(entity)
             except WrongKind as error:
-                raise error.at(entity.spec.where("collide")) from None
+                raise error.at(entity.spec.where(ObjectSpec.collide)) from None
     if members and not any(entity.is_body for entity in members):
         hint = 'give a circle a "velocity" and "collide: true"'
         raise InputError(
-            "there is no body that could collide with this", members[0].spec.where("collide"), hint
+            "there is no body that could collide with this", members[0].spec.where(ObjectSpec.collide), hint
         )
     return (
-        CollisionWorld(members[0].spec.where("collide"), tuple(colliders), tuple(walls))
+        CollisionWorld(members[0].spec.where(ObjectSpec.collide), tuple(colliders), tuple(walls))
         if colliders
         else None
     )
@@ -55,19 +56,20 @@ def collision_world_of(space: Space) -> CollisionWorld | None:
 
 def _collider(body: Entity) -> Collider:
     spec, values, graph = body.spec, body.values, body.graph
-    scale = values["scale"]
+    scale = values[ObjectSpec.scale]
     if spec.collider == "disc" and scale[0] is scale[1]:
         if body.space.stage.spec.stretched:
             raise WrongKind("circles cannot collide in a stretched view", 'remove "stretch"')
-        half = (abs(values["radius"] * scale[0]),) * 2
-    elif spec.collider == "cart" and not (spec.has("rotation") or spec.has("spin")):
-        half = abs(values["size"][0] * scale[0] / 2), abs(values["size"][1] * scale[1] / 2)
-    else:
+    elif spec.collider != "cart" or spec.has(ObjectSpec.rotation) or spec.has(ObjectSpec.spin):
         raise WrongKind("this body cannot collide", _WHAT_COLLIDES)
-    count = values.get("count")
+    half = spec.half_size(values, scale)
+    count = values.get(ObjectSpec.count)
     if count is not None and count.constant is not None:
         limits.require_within(
-            count.constant, limits.INTERACTING_COPIES, "copies that act on each other", spec.where("count")
+            count.constant,
+            limits.INTERACTING_COPIES,
+            "copies that act on each other",
+            spec.where(ObjectSpec.count),
         )
     origin, center = outlines.origin(body), outlines.center(body)
     offset = [origin[axis] + center[axis] * scale[axis] for axis in (0, 1)]
@@ -75,8 +77,8 @@ def _collider(body: Entity) -> Collider:
     for side in sides_of(body):
         if side.action == "bounce":
             bounds[2 * side.axis + (side.outward > 0)] = side.wall + origin[side.axis]
-    state = tuple(node.data for node in (*values["at"], *values["velocity"], values["hits"]))
-    shape = (*offset, *half, values["mass"], values["restitution"], *bounds, body.present)
+    state = tuple(node.data for node in (*values[ObjectSpec.at], *values[ObjectSpec.velocity], values[HITS]))
+    shape = (*offset, *half, values[ObjectSpec.mass], values[ObjectSpec.restitution], *bounds, body.present)
     return Collider(body.copies, spec.collider == "cart", state, shape)
 
 
@@ -92,4 +94,6 @@ def _walls(entity: Entity) -> Iterator[WallSegment]:
             "a wall must stay in place", 'for something that moves, use a rect with a large "mass"'
         )
     for start, end in pairwise(points):
-        yield WallSegment(entity.copies, (*start, *end, entity.values["restitution"], entity.present))
+        yield WallSegment(
+            entity.copies, (*start, *end, entity.values[ObjectSpec.restitution], entity.present)
+        )

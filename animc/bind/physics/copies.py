@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import partial
+from typing import cast
 
 from animc import limits
 from animc.bind.entity import BoundRecord, Entity
@@ -14,7 +15,8 @@ from animc.diagnostics import InputError
 from animc.expr.graph import Node
 from animc.expr.state import NEVER
 from animc.schema.dynamics import EmitSpec
-from animc.schema.keys import SignalForm
+from animc.schema.forms import SignalForm
+from animc.schema.objects import ObjectSpec
 
 
 def declare_copies(entity: Entity) -> None:
@@ -26,19 +28,19 @@ def declare_copies(entity: Entity) -> None:
             entity.gone = entity.slot("gone")
             entity.present = entity.present & ~graph.read(entity.gone)
         return
-    if spec.emit:
+    if written := spec.get(ObjectSpec.emit):
         entity.birth = graph.read(entity.slot("birth", varies=False))
-        emit = declare_keys(BoundRecord(spec.emit), entity, entity.parent.scope, "emit.", skip=("life",))
-        entity.parts["emit"] = (emit,)
-        if spec.emit.life:
-            entity.life = entity.slot("life", spec.emit.where("life"), varies=False)
+        emit = declare_keys(BoundRecord(written), entity, entity.parent.scope, "emit.", skip=(EmitSpec.life,))
+        entity.inner[ObjectSpec.emit] = (emit,)
+        if written.life:
+            entity.life = entity.slot("life", written.where(EmitSpec.life), varies=False)
             entity.scope.names["life"] = graph.read(entity.life)
     if spec.removable or entity.life:
         entity.death = entity.slot("death")
-    if spec.count:
-        form = spec.keys["count"].form
-        compute = partial(bind_key, entity, spec.count, form, "count", entity.parent.scope)
-        entity.values.lazies["count"] = entity.lazy("count", spec.where("count"), compute)
+    if count := spec.get(ObjectSpec.count):
+        form = cast(SignalForm, ObjectSpec.count.form)
+        compute = partial(bind_key, entity, count, form, "count", entity.parent.scope)
+        entity.values.lazies[ObjectSpec.count] = entity.lazy("count", spec.where(ObjectSpec.count), compute)
     entity.scope.names |= {
         "index": graph.read(own.index),
         "age": graph.t - entity.birth,
@@ -61,8 +63,8 @@ def add_copies(entity: Entity) -> None:
         system.variable(entity.gone, graph.number(0))
     if entity.own is None:
         return
-    emit, death = entity.part("emit"), graph.number(NEVER)
-    if emit and entity.life:
+    emit, death = entity.part(ObjectSpec.emit), graph.number(NEVER)
+    if emit and emit.spec.life and entity.life:
         form = EmitSpec.life.form
         assert isinstance(form, SignalForm)
         scope = entity.scope.without("life")  # so that `life: life` can mean a param
@@ -70,7 +72,10 @@ def add_copies(entity: Entity) -> None:
         death = entity.birth + graph.read(system.variable(entity.life, life))
     if entity.death:
         system.variable(entity.death, death)
-    count, span = entity.values.get("count"), spec.where("emit" if emit else "count")
+    count, span = (
+        entity.values.get(ObjectSpec.count),
+        spec.where(ObjectSpec.emit if emit else ObjectSpec.count),
+    )
     if count is not None and count.constant is not None:
         limits.require_within(count.constant, limits.LIVE_COPIES, "live copies", span)
     emitter = _emitter(entity, emit) if emit else None
@@ -83,19 +88,23 @@ def add_copies(entity: Entity) -> None:
     )
 
 
-def _emitter(entity: Entity, emit: BoundRecord) -> Emitter:
+def _emitter(entity: Entity, emit: BoundRecord[EmitSpec]) -> Emitter:
     parent, system, values = entity.parent, entity.binding.system, emit.values
     assert parent
-    start, end = parent.birth + values["start"], parent.birth + values.get("end", NEVER)
-    if "end" in values and (values["end"] <= values["start"]).constant:
+    start, end = parent.birth + values[EmitSpec.start], parent.birth + (values.get(EmitSpec.end) or NEVER)
+    if EmitSpec.end in values and (values[EmitSpec.end] <= values[EmitSpec.start]).constant:
         raise InputError(
-            "this emitter ends before its first birth", emit.spec.where("end"), "make end later than start"
+            "this emitter ends before its first birth",
+            emit.spec.where(EmitSpec.end),
+            "make end later than start",
         )
     births, accrued = (
         system.variable(entity.graph.slot(f"{entity.name}.{name}", parent.copies), entity.graph.number(0))
         for name in ("births", "accrued")
     )
-    return Emitter(values.get("rate"), values["burst"], start, end, living(parent), births, accrued)
+    return Emitter(
+        values.get(EmitSpec.rate), values[EmitSpec.burst], start, end, living(parent), births, accrued
+    )
 
 
 def _surely_alive(entity: Entity, emitter: Emitter) -> float:

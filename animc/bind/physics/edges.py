@@ -11,6 +11,8 @@ from animc.bind.physics.events import counter, removal, watch
 from animc.bind.physics.system import Assignment, Contact, Event
 from animc.expr.graph import Node
 from animc.expr.values import Point, WrongKind
+from animc.schema.dynamics import BoundsSpec
+from animc.schema.objects import HITS, ObjectSpec
 
 
 class Side(NamedTuple):
@@ -35,9 +37,9 @@ def sides_of(body: Entity) -> Iterator[Side]:
 
 
 def _bounds(body: Entity, axis: int) -> Point:
-    space, written = body.space, body.part("bounds")
-    if written and "xy"[axis] in written.values:
-        return written.values["xy"[axis]]
+    space, written = body.space, body.part(ObjectSpec.bounds)
+    if written and (bounds := written.values.get(BoundsSpec.y if axis else BoundsSpec.x)):
+        return bounds
     ends = (body.graph.number(0), space.size[axis]) if space.in_pixels else space.written_range(axis)
     if ends is None or any(end.varies for end in ends):
         hint = "say where the edges are, as in bounds: {x: [0, 10], y: [0, 5]}"
@@ -51,9 +53,11 @@ def edge_events(body: Entity) -> Iterator[Event]:
     for axis in (0, 1):
         _require_room(body, [side for side in sides if side.axis == axis and side.action == "bounce"])
     for side in sides:
-        if not (side.action == "bounce" and body.spec.collide):  # those bounces are found with its collisions
+        if not (
+            side.action == "bounce" and body.spec.get(ObjectSpec.collide)
+        ):  # those bounces are found with its collisions
             name = f'the {side.name} edge of "{body.name}"'
-            event = Event(name, body.spec.where("edges"), body.copies, counter(body, "firings"))
+            event = Event(name, body.spec.where(ObjectSpec.edges), body.copies, counter(body, "firings"))
             yield _bounce(body, side, event) if side.action == "bounce" else _leave(body, side, event)
 
 
@@ -77,15 +81,19 @@ def _reach(body: Entity, axis: int, sign: float) -> Node:
 
 def _bounce(body: Entity, side: Side, event: Event) -> Event:
     values, outward = body.values, side.outward
-    at, velocity, hits = values["at"][side.axis], values["velocity"][side.axis], values["hits"]
+    at, velocity, hits = (
+        values[ObjectSpec.at][side.axis],
+        values[ObjectSpec.velocity][side.axis],
+        values[HITS],
+    )
     boundary = side.wall - outward * _reach(body, side.axis, outward)
     approaching = outward * velocity > 0
     bounce = (
         Assignment(at.data, boundary),
-        Assignment(velocity.data, approaching.select(-values["restitution"] * velocity, velocity)),
+        Assignment(velocity.data, approaching.select(-values[ObjectSpec.restitution] * velocity, velocity)),
         Assignment(hits.data, hits + approaching),
     )
-    resting, acceleration = counter(body, "resting"), values["acceleration"][side.axis]
+    resting, acceleration = counter(body, "resting"), values[ObjectSpec.acceleration][side.axis]
     contact = Contact(
         at.data, velocity.data, resting, boundary, -outward, acceleration, body.graph.number(1), False
     )
@@ -96,7 +104,7 @@ def _bounce(body: Entity, side: Side, event: Event) -> Event:
 def _leave(body: Entity, side: Side, event: Event) -> Event:
     """Something that is outside and on its way in is left alone."""
     outward = side.outward
-    at, velocity = body.values["at"][side.axis], body.values["velocity"][side.axis]
+    at, velocity = body.values[ObjectSpec.at][side.axis], body.values[ObjectSpec.velocity][side.axis]
     behind = _reach(body, side.axis, -outward)
     past = outward * (at - side.wall) - behind
     if side.action == "remove":

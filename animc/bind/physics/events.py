@@ -5,13 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from animc import limits
-from animc.bind.entity import Entity
+from animc.bind.entity import Entity, Site
 from animc.bind.formulas.references import Reference, own_value
 from animc.bind.formulas.signals import ANY, bind_signal, binder_for
 from animc.bind.physics.conditions import find_contact, margin_of, tests_one_instant, tie_of
 from animc.bind.physics.copies import living
 from animc.bind.physics.system import Assignment, Condition, Event, Timer
-from animc.bind.scope import Site
 from animc.diagnostics import InputError
 from animc.expr import reductions
 from animc.expr.graph import Node
@@ -19,8 +18,10 @@ from animc.expr.signal import Formula, Signal
 from animc.expr.state import NEVER, Slot, is_within
 from animc.expr.times import exact
 from animc.expr.values import Value, WrongKind, describe, nodes_of, shaped_like
-from animc.schema import dynamics
-from animc.schema.keys import SignalForm, Word
+from animc.schema.document import Document
+from animc.schema.dynamics import EventSpec
+from animc.schema.forms import SignalForm, Word
+from animc.schema.keys import AnyKey
 
 
 def counter(entity: Entity, name: str) -> Slot:
@@ -43,20 +44,20 @@ def removal(entity: Entity) -> tuple[Assignment, ...]:
     return Assignment(entity.gone, graph.number(1)), *(Assignment(slot, graph.number(0)) for slot in halted)
 
 
-def bind_event(entity: Entity, spec: dynamics.EventSpec, place: int) -> Event:
+def bind_event(entity: Entity, spec: EventSpec, place: int) -> Event:
     graph, report = entity.graph, entity.binding.report
     firings = counter(entity, "firings")
 
     def site(key: str) -> Site:
         return entity.site(
-            f"events[{place}].{key}", True, firing=None if key == "at" else graph.read(firings)
+            f"events[{place}].{key}", True, firing=None if key == EventSpec.at else graph.read(firings)
         )
 
-    values: dict[str, Node] = {}
-    for key, declared in spec.keys.items():
-        if isinstance(declared.form, SignalForm) and key in spec.given:
+    values: dict[AnyKey, Node] = {}
+    for key in spec.keys.values():
+        if isinstance(key.form, SignalForm) and key in spec.given:
             with report.collecting():
-                values[key] = bind_signal(spec.given[key], declared.form, site(key))
+                values[key] = bind_signal(spec.given[key], key.form, site(key))
     steps = []
     for number, entries in enumerate(spec.set):
         assignments: list[Assignment] = []
@@ -71,40 +72,48 @@ def bind_event(entity: Entity, spec: dynamics.EventSpec, place: int) -> Event:
     if spec.remove:
         if entity.parent is None:
             raise InputError(
-                "the scene cannot be removed", spec.where("remove"), "put this event on an object"
+                "the scene cannot be removed", spec.where(EventSpec.remove), "put this event on an object"
             )
         steps.append(removal(entity))
 
     name = f'the event "{spec.id.text}"' if spec.id else "this event"
     mark = spec.id.text if spec.id else None
-    event = Event(name, spec.span, entity.copies, firings, guard=values.get("if"), steps=tuple(steps))
-    event = event._replace(stop=spec.stop, pause=values.get("pause"), mark=mark)
-    if "when" in values:
-        if tests_one_instant(entity, values["when"]):
+    event = Event(
+        name, spec.span, entity.copies, firings, guard=values.get(EventSpec.if_), steps=tuple(steps)
+    )
+    event = event._replace(stop=spec.stop, pause=values.get(EventSpec.pause), mark=mark)
+    if EventSpec.when in values:
+        if tests_one_instant(entity, values[EventSpec.when]):
             hint = 'write < or > in place of ==, as in y < 0; for a time, write "at"'
             report.warn(
-                "a value that moves may step past this without ever equalling it", spec.where("when"), hint
+                "a value that moves may step past this without ever equalling it",
+                spec.where(EventSpec.when),
+                hint,
             )
-        contact = find_contact(entity, values["when"], event.steps)
-        trigger = watch(entity, values["when"], contact.resting if contact else None)
-        return event._replace(watch=trigger._replace(tie=tie_of(entity, values["when"])), contact=contact)
-    if "at" in values:
+        contact = find_contact(entity, values[EventSpec.when], event.steps)
+        trigger = watch(entity, values[EventSpec.when], contact.resting if contact else None)
+        return event._replace(
+            watch=trigger._replace(tie=tie_of(entity, values[EventSpec.when])), contact=contact
+        )
+    if EventSpec.at in values:
         due = entity.binding.system.variable(
-            entity.slot("due"), (values["at"] < entity.birth).select(NEVER, values["at"])
+            entity.slot("due"), (values[EventSpec.at] < entity.birth).select(NEVER, values[EventSpec.at])
         )
         return event._replace(timer=Timer(due, graph.number(NEVER), living(entity)))
-    if "every" in values:
-        return event._replace(timer=_repeating(entity, spec, values["every"], firings))
+    if EventSpec.every in values:
+        return event._replace(timer=_repeating(entity, spec, values[EventSpec.every], firings))
     raise InputError([])  # what is wrong with its trigger has been reported
 
 
-def _repeating(entity: Entity, spec: dynamics.EventSpec, interval: Node, firings: Slot) -> Timer:
+def _repeating(entity: Entity, spec: EventSpec, interval: Node, firings: Slot) -> Timer:
     graph = entity.graph
     due = entity.binding.system.variable(entity.slot("due"), entity.birth + interval)
     number = graph.read(firings) + 1
     if interval.constant is not None:
-        per_step = entity.root.values["dt"].data / interval.constant
-        limits.require_within(per_step, limits.FIRINGS_PER_STEP, "firings in one step", spec.where("every"))
+        per_step = entity.root.values[Document.dt].data / interval.constant
+        limits.require_within(
+            per_step, limits.FIRINGS_PER_STEP, "firings in one step", spec.where(EventSpec.every)
+        )
         fraction = exact(interval.constant)
         # Multiplied, not added up, so that the thousandth firing is as exact as the first.
         following = entity.birth + number * float(fraction.numerator) / float(fraction.denominator)

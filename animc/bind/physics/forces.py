@@ -16,8 +16,18 @@ from animc.expr.graph import Node
 from animc.expr.signal import Formula, Signal
 from animc.expr.state import is_within
 from animc.expr.values import Point, map_nodes
-from animc.schema.forces import Coulomb, FieldForce, Gravity, PairForce, PointMass, SpringForce
-from animc.schema.keys import Kind, SignalForm
+from animc.schema.forces import (
+    BodyForce,
+    FieldForce,
+    Force,
+    PairForce,
+    PointMass,
+    SpringForce,
+)
+from animc.schema.forms import Kind, SignalForm
+from animc.schema.keys import AnyKey, Values
+from animc.schema.objects import ObjectSpec
+from animc.schema.stages import StageKeys
 
 
 class _End(NamedTuple):
@@ -30,7 +40,7 @@ class _End(NamedTuple):
 def accelerations(body: Entity) -> Iterator[Point]:
     """What each force of the scene adds to the body's acceleration."""
     for stage in body.root.family():
-        for force in stage.parts.get("forces", ()):
+        for force in stage.parts(StageKeys.forces):
             # So that a division by zero in the law points at the force.
             stand_in = Formula.read("force", force.spec.span)._replace(text=_name(force))
             outer, body.graph.origin = body.graph.origin, stand_in
@@ -40,15 +50,15 @@ def accelerations(body: Entity) -> Iterator[Point]:
                 body.graph.origin = outer
 
 
-def _name(force: BoundRecord) -> str:
+def _name(force: BoundRecord[Force]) -> str:
     return type(force.spec).__name__.lower().removesuffix("force")
 
 
-def _accelerations(body: Entity, stage: Entity, force: BoundRecord) -> Iterator[Point]:
+def _accelerations(body: Entity, stage: Entity, force: BoundRecord[Force]) -> Iterator[Point]:
     spec = force.spec
-    values = {name: body.space.measured(value) for name, value in force.values.items()}
+    values: Any = {name: body.space.measured(value) for name, value in force.values.by_name().items()}
     if isinstance(spec, SpringForce):
-        ends = _ends(stage, force)
+        ends = _ends(stage, spec)
         for end, other in (ends, ends[::-1]):
             if end.entity is body:
                 pull = spec.force_on(end.mass, other.mass, values)
@@ -56,10 +66,10 @@ def _accelerations(body: Entity, stage: Entity, force: BoundRecord) -> Iterator[
                 yield map_nodes(
                     lambda part, end=end, present=present: _on_end(present.select(part, 0), end), pull
                 )
-    elif body in (members := members_of(stage, force)):
-        if isinstance(spec, Gravity) and any(group in members for group in outlines.groups_around(body)):
-            return  # it falls with its group already
+    elif isinstance(spec, BodyForce) and body in (members := members_of(stage, spec)):
         if isinstance(spec, FieldForce):
+            if spec.moves_groups_whole and any(group in members for group in outlines.groups_around(body)):
+                return  # it falls with its group already
             yield spec.acceleration_of(_mass(body, absolute=False), values, body.space.direction(1))
         elif isinstance(spec, PairForce):
             for member in members:
@@ -72,33 +82,36 @@ def _is_many(entity: Entity) -> bool:
     return entity.copies is not entity.space.stage.copies
 
 
-def require_effect(stage: Entity, force: BoundRecord) -> None:
+def require_effect(stage: Entity, force: Force) -> None:
     """Refuses a force that would do nothing."""
-    if isinstance(force.spec, SpringForce):
-        acts = any(end.entity and end.entity.is_body for end in _ends(stage, force))
+    if isinstance(force, SpringForce):
+        acts, needs = any(end.entity and end.entity.is_body for end in _ends(stage, force)), ""
     else:
+        assert isinstance(force, BodyForce)
         members = members_of(stage, force)
-        acts = any(member.is_body for member in members)
-        if acts and isinstance(force.spec, PairForce) and len(members) == 1 and not _is_many(members[0]):
-            key = "charge" if isinstance(force.spec, Coulomb) else "mass"
+        acts, needs = any(member.is_body for member in members), ' and a "charge"' * force.on_charges
+        if acts and isinstance(force, PairForce) and len(members) == 1 and not _is_many(members[0]):
             message = f'this force acts between two objects, and has only "{members[0].name}"'
-            raise InputError(message, force.spec.span, f'give a second object a "{key}"')
+            raise InputError(message, force.span, f'give a second object a "{_needed_key(force)}"')
     if not acts:
-        needs = ' and a "charge"' if isinstance(force.spec, Coulomb) else ""
-        raise InputError(
-            "this force has no body to act on", force.spec.span, f'give an object a "mass"{needs}'
-        )
+        raise InputError("this force has no body to act on", force.span, f'give an object a "mass"{needs}')
 
 
-def members_of(stage: Entity, force: BoundRecord) -> list[Entity]:
+def _needed_key(force: BodyForce) -> AnyKey:
+    return ObjectSpec.charge if force.on_charges else ObjectSpec.mass
+
+
+def members_of(stage: Entity, force: BodyForce) -> list[Entity]:
+    """The entities that a force of this stage acts on, or that exert it."""
+
     def takes_part(entity: Entity) -> bool:
-        return entity.spec.has("charge") if isinstance(force.spec, Coulomb) else entity.is_body
+        return entity.spec.has(ObjectSpec.charge) if force.on_charges else entity.is_body
 
-    if not force.spec.bodies:
+    if not force.bodies:
         return [entity for entity in stage.family() if entity is not stage and takes_part(entity)]
     by_id = {entity.id: entity for entity in stage.root.family() if entity.id}
     members: list[Entity] = []
-    for word in force.spec.bodies:
+    for word in force.bodies:
         if word.text not in by_id:
             raise InputError(f'no object has the id "{word.text}"', word.span, did_you_mean(word.text, by_id))
         named = by_id[word.text]
@@ -107,17 +120,21 @@ def members_of(stage: Entity, force: BoundRecord) -> list[Entity]:
             raise InputError(message, word.span, 'move the force to the "forces" of the scene')
         found = [named] if takes_part(named) else list(filter(takes_part, named.family()))
         if not found:
-            key = "charge" if isinstance(force.spec, Coulomb) else "mass"
-            raise InputError(f'this force cannot act on "{word.text}"', word.span, f'give it a "{key}"')
+            raise InputError(
+                f'this force cannot act on "{word.text}"', word.span, f'give it a "{_needed_key(force)}"'
+            )
         members += [entity for entity in found if entity not in members]
     return members
 
 
 def _mass(entity: Entity, absolute: bool = True) -> PointMass:
     values, zero = entity.values, entity.graph.number(0)
-    at = outlines.position(entity) if absolute else values["at"]
+    at = outlines.position(entity) if absolute else values[ObjectSpec.at]
     return PointMass(
-        at, values["velocity"] if entity.is_body else (zero, zero), values["mass"], values["charge"]
+        at,
+        values[ObjectSpec.velocity] if entity.is_body else (zero, zero),
+        values[ObjectSpec.mass],
+        values[ObjectSpec.charge],
     )
 
 
@@ -125,12 +142,12 @@ def _mapped(function: Callable[[Node], Node], mass: PointMass) -> PointMass:
     return PointMass(*map_nodes(function, tuple(mass)))
 
 
-def _pair(force: PairForce, body: Entity, other: Entity, values: dict[str, Any]) -> Point:
+def _pair(force: PairForce, body: Entity, other: Entity, values: Values) -> Point:
     over = other.copies
     if over is None or not _is_many(other):
         pull = force.acceleration_of(_mass(body), _mass(other), values)
         return map_nodes(lambda part: other.present.select(part, 0), pull)
-    count = other.values.get("count")
+    count = other.values.get(ObjectSpec.count)
     if count is not None and count.constant is not None and body.copies:
         limits.require_within(
             count.constant, limits.INTERACTING_COPIES, "copies that act on each other", force.span
@@ -146,10 +163,10 @@ def _pair(force: PairForce, body: Entity, other: Entity, values: dict[str, Any])
     return map_nodes(lambda part: reductions.reduce("sum", acts.select(part, 0), over, panel), pull)
 
 
-def _ends(stage: Entity, force: BoundRecord) -> list[_End]:
-    if len(force.spec.between) != 2:
+def _ends(stage: Entity, force: SpringForce) -> list[_End]:
+    if len(force.between) != 2:
         raise InputError([])  # reported when the file was read
-    return [_end(stage, signal) for signal in force.spec.between]
+    return [_end(stage, signal) for signal in force.between]
 
 
 def _end(stage: Entity, signal: Signal) -> _End:
@@ -181,4 +198,4 @@ def _on_end(force: Node, end: _End) -> Node:
         force = reductions.row(body.graph, body.copies).apply("==", end.rows).select(force, 0)
     elif force.copies and not is_within(body.copies, force.copies):
         force = reductions.reduce("sum", reductions.each(force, force.copies), force.copies, body.copies)
-    return force / body.values["mass"]
+    return force / body.values[ObjectSpec.mass]

@@ -18,7 +18,7 @@ from animc.expr.parser import Expr, parse
 from animc.expr.signal import Signal
 from animc.expr.tokens import FormulaError
 from animc.expr.values import Value, WrongKind, describe, is_point, map_nodes, nodes_of, shaped_like
-from animc.schema.keys import Word
+from animc.schema.forms import Word
 
 _LEIBNIZ = re.compile(r"d(?P<second>\^?2|²)?(?P<name>\w+) ?/ ?dt(?:\^?2|²)?")
 _EXAMPLES = (

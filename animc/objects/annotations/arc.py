@@ -1,4 +1,4 @@
-"""Arcs and sectors."""
+"""The `arc` object: an arc or a sector."""
 
 from __future__ import annotations
 
@@ -9,24 +9,48 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from animc import portable_math
-from animc.frame.builder import Sketch
+from animc.expr.functions import length
+from animc.expr.graph import Node
+from animc.expr.values import Point
+from animc.frame.builder import BuildContext
 from animc.geometry import outlines
 from animc.geometry.path import Path
-from animc.objects.text.label import LabelledPainter, Vector, edge_along, extent_along
-from animc.scenegraph.display_list import Item, Shape
+from animc.objects.text.label import LabelledBuilder, LabelledSpec, Vector, edge_along, extent_along
+from animc.scenegraph.nodes import PathNode, SceneNode
 from animc.scenegraph.paints import paint
 from animc.scenegraph.transform import Transform, tolerance
+from animc.schema.common_forms import EXTENT
+from animc.schema.forms import Kind, SignalForm
+from animc.schema.keys import NumberKey, PairKey, Values
 
 if TYPE_CHECKING:
     from animc.text.layout import TextBlock
 
 
-class ArcPainter(LabelledPainter):
-    def draw(self, sketch: Sketch, reading: Any) -> Iterable[Item]:
-        values, affine, radius = sketch.values, sketch.affine, sketch.values["radius"]
+class ArcSpec(LabelledSpec):
+    """Part of a circle, as for marking an angle. With `fill`, a sector."""
+
+    usual_paint = ("stroke", "ink")
+
+    radius = NumberKey(EXTENT, "Its radius.", "60px")
+    angle = PairKey(SignalForm(Kind.ANGLES), "Where it begins and ends, either way round.", required=True)
+
+    @property
+    def rigid(self) -> bool:
+        return True
+
+    def reach(self, values: Values, direction: Point) -> Node:
+        return values[ArcSpec.radius] * length(direction)
+
+
+class ArcBuilder(LabelledBuilder[ArcSpec]):
+    spec_type = ArcSpec
+
+    def build_from(self, context: BuildContext, reading: Any) -> Iterable[SceneNode]:
+        props, affine, radius = context.props, context.affine, context.props[ArcSpec.radius]
         if radius <= 0:
             return ()
-        start, end = (_as_seen(angle, sketch.place) for angle in values["angle"])
+        start, end = (_as_seen(angle, context.transform) for angle in props[ArcSpec.angle])
         sweep = min(max(end - start, -math.tau), math.tau)
 
         def outline(share: float) -> np.ndarray:
@@ -34,30 +58,33 @@ class ArcPainter(LabelledPainter):
 
         rim = outline(1.0)
         sector = np.concatenate([rim, [(0.0, 0.0)]])
-        fill, stroke = paint(values.get("fill"), sector, affine), paint(values.get("stroke"), rim, affine)
-        if sketch.reveal < 1:
-            rim = outline(sketch.reveal)
+        fill, stroke = (
+            paint(props.get(ArcSpec.fill), sector, affine),
+            paint(props.get(ArcSpec.stroke), rim, affine),
+        )
+        if context.reveal < 1:
+            rim = outline(context.reveal)
             sector = np.concatenate([rim, [(0.0, 0.0)]])
-        items: list[Item] = []
+        nodes: list[SceneNode] = []
         if fill and sweep:
-            items.append(Shape(Path.polygon(affine.points(sector), simple=True), fill))
-        if (pen := sketch.pen(stroke, "sharp")) and sweep:
-            whole = abs(sweep) * sketch.reveal > math.tau - 1e-9
+            nodes.append(PathNode(Path.polygon(sector, simple=True), fill, None, affine))
+        if (pen := context.pen(stroke, "sharp")) and sweep:
+            whole = abs(sweep) * context.reveal > math.tau - 1e-9
             path = Path.polygon(rim[:-1], simple=True) if whole else Path.polyline(rim)
-            items.append(Shape(path.transformed(affine), None, pen))
+            nodes.append(PathNode(path, None, pen, affine))
         if reading:
-            middle = self._beside(sketch, reading, start + sweep / 2, abs(sweep))
-            color = stroke or self.entity.space.palette.get().ink
-            items += self.labelled(sketch, reading, middle, color, min(1.0, 2 * sketch.reveal - 1))
-        return items
+            middle = self._label_position(context, reading, start + sweep / 2, abs(sweep))
+            color = stroke or self.palette.ink
+            nodes.append(self.label_node(context, reading, middle, color, min(1.0, 2 * context.reveal - 1)))
+        return nodes
 
-    def _beside(self, sketch: Sketch, label: TextBlock, angle: float, sweep: float) -> Vector:
+    def _label_position(self, context: BuildContext, label: TextBlock, angle: float, sweep: float) -> Vector:
         """Outside the middle of the arc, and further out where the angle is too narrow for it."""
-        affine, half = sketch.affine, self.clearance(sketch, label)
+        affine, half = context.affine, self.clearance(context, label)
         sin, cos = portable_math.sincos(angle)
         x, y = affine._replace(dx=0.0, dy=0.0).point(cos, sin)
         scale = portable_math.hypot(x, y)
-        way, radius = (x / scale, y / scale), sketch.values["radius"] * scale
+        way, radius = (x / scale, y / scale), context.props[ArcSpec.radius] * scale
         distance = _outside_circle(half, way, radius)
         if sweep < 3:
             between_legs = 0.7 * extent_along(half, way[::-1]) / max(portable_math.tan(sweep / 2), 1e-9)
@@ -75,10 +102,10 @@ def _outside_circle(half: Vector, way: Vector, radius: float) -> float:
     return extent_along(half, way) + math.sqrt(max(radius * radius - aside * aside, 0.0))
 
 
-def _as_seen(angle: float, place: Transform) -> float:
+def _as_seen(angle: float, transform: Transform) -> float:
     """In a stretched view the arc stays round, but it must still end on a line drawn at this angle."""
-    if place.affine == place.rigid:
+    if transform.affine == transform.rigid:
         return angle
     sin, cos = portable_math.sincos(angle)
-    x, y = place.rigid.inverse().after(place.affine)._replace(dx=0.0, dy=0.0).point(cos, sin)
+    x, y = transform.rigid.inverse().after(transform.affine)._replace(dx=0.0, dy=0.0).point(cos, sin)
     return angle + portable_math.atan2(cos * y - sin * x, cos * x + sin * y)

@@ -1,90 +1,102 @@
-"""Arrows. They are shaped in output px, so that no view stretches their heads."""
+"""The `arrow` object. It is shaped in output px, so that no view stretches its head."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from animc import portable_math
-from animc.expr.state import Numbers
-from animc.frame.builder import Sketch
+from animc.expr.values import Point
+from animc.frame.builder import BuildContext
+from animc.geometry.arrowheads import BARB, NECK, arrow_corners, head_length, proportions
 from animc.geometry.path import Path
-from animc.objects.text.label import LabelledPainter, Vector, edge_along, extent_along
-from animc.scenegraph.display_list import Item, Paint, Pen, Shape
+from animc.objects.text.label import LabelledBuilder, LabelledSpec, Vector, edge_along, extent_along
+from animc.scenegraph.display_list import Paint, Pen
+from animc.scenegraph.nodes import PathNode, SceneNode
+from animc.schema.common_forms import POINT, TEXT
+from animc.schema.keys import PairKey, TextKey, Values
+from animc.schema.objects import SegmentSpec
+from animc.schema.spec import Problem
 
 if TYPE_CHECKING:
     from animc.text.layout import TextBlock
 
-_BARB = 0.42  # half the width of a head, for its length
-_NECK = 0.82  # where the shaft meets it, for its length
-_LARGEST_HEAD = 0.6  # of the whole arrow
 _SIDESTEPS = 4
 
 
-def head_length(width: float, unit: float) -> float:
-    """For a shaft of this width. `unit` is a px at 720p: a thin arrow still needs a head that shows."""
-    return 3.25 * width + min(7 * unit, 5 * width)
+class ArrowSpec(SegmentSpec, LabelledSpec):
+    """An arrow."""
+
+    usual_paint = ("stroke", "accent")
+    stroke_weight = 4 / 3
+    has_inside = False
+
+    vector = PairKey(POINT, "From its tail to its tip, in place of `to`.")
+    label = TextKey(TEXT, "Words beside its tip.")
+
+    def problems(self) -> Iterator[Problem]:
+        yield from super().problems()
+        yield from self.one_of("an arrow", ArrowSpec.to, ArrowSpec.vector)
+
+    def corners(self, values: Values) -> list[Point]:
+        if self.has(ArrowSpec.to):
+            return super().corners(values)
+        tail, vector = values[ArrowSpec.from_], values[ArrowSpec.vector]
+        return [tail, (tail[0] + vector[0], tail[1] + vector[1])]
+
+    def label_point(self, values: Values) -> Point:
+        return self.corners(values)[1]
 
 
-def proportions(length: Numbers, width: float, head: float) -> tuple[Numbers, Numbers]:
-    """The width and the head of arrows that may be too short for them. The head shrinks first."""
-    fitting = np.minimum(head, _LARGEST_HEAD * length)
-    return np.minimum(width, 0.36 * fitting), fitting
+class ArrowBuilder(LabelledBuilder[ArrowSpec]):
+    spec_type = ArrowSpec
 
-
-def arrow_corners(
-    tip: np.ndarray, way: np.ndarray, length: Numbers, width: Numbers, head: Numbers
-) -> np.ndarray:
-    """The seven corners of each arrow. `tip` and the unit vector `way` have x and y on their last axis."""
-    back = np.stack([0 * head, head, _NECK * head, length, length, _NECK * head, head], axis=-1)[..., None]
-    barb, half = _BARB * head, width / 2
-    aside = np.stack([0 * head, barb, half, half, -half, -half, -barb], axis=-1)[..., None]
-    normal = way[..., ::-1] * (-1.0, 1.0)
-    return tip[..., None, :] - back * way[..., None, :] + aside * normal[..., None, :]
-
-
-class ArrowPainter(LabelledPainter):
-    def draw(self, sketch: Sketch, reading: Any) -> Iterable[Item]:
-        values, affine = sketch.values, sketch.place.affine
-        start = values["from"]
-        end = values.get("to") or (start[0] + values["vector"][0], start[1] + values["vector"][1])
+    def build_from(self, context: BuildContext, reading: Any) -> Iterable[SceneNode]:
+        props, affine = context.props, context.transform.affine
+        start = props[ArrowSpec.from_]
+        end = props.get(ArrowSpec.to) or (
+            start[0] + props[ArrowSpec.vector][0],
+            start[1] + props[ArrowSpec.vector][1],
+        )
         ends = np.array([affine.point(*start), affine.point(*end)])
         whole = portable_math.hypot(*(ends[1] - ends[0]).tolist())
         if not 1e-6 < whole < 1e100:
             return ()
-        way, length = (ends[1] - ends[0]) / whole, whole * sketch.reveal
-        tip, zoom = ends[0] + way * length, sketch.place.zoom
-        full_width = values["stroke_width"] * zoom
-        full_head = head_length(full_width, self.entity.binding.theme.get().unit * zoom)
+        way, length = (ends[1] - ends[0]) / whole, whole * context.reveal
+        tip, zoom = ends[0] + way * length, context.transform.zoom
+        full_width = props[ArrowSpec.stroke_width] * zoom
+        full_head = head_length(full_width, self.theme.unit * zoom)
         width, head = map(float, proportions(length, full_width, full_head))
 
         extent = arrow_corners(ends[1], way, whole, width, head)
-        stroke, fill = (sketch.paint_over(key, extent) for key in ("stroke", "fill"))
+        stroke, fill = (context.paint_over(key, extent) for key in (ArrowSpec.stroke, ArrowSpec.fill))
         color = stroke or fill
         if color is None:
             return ()
-        items: list[Item] = []
-        if pen := sketch.pen(color, "sharp"):
+        nodes: list[SceneNode] = []
+        if pen := context.pen(color, "sharp"):
             pen = replace(pen, width=width)
-            if stroke and values.get("fill", values["stroke"]) != values["stroke"]:
-                items = _with_outlined_head(tip, way, length, head, pen, fill)
+            if stroke and props.get(ArrowSpec.fill, props[ArrowSpec.stroke]) != props[ArrowSpec.stroke]:
+                nodes = _with_outlined_head(tip, way, length, head, pen, fill)
             else:
-                items = _in_one_color(tip, way, length, head, pen)
+                nodes = _in_one_color(tip, way, length, head, pen)
         if reading:
             # Where there is hardly an arrow, its label would leap about.
-            opacity = min(1.0, length / (8 * zoom)) * min(1.0, max(0.0, 4 * sketch.reveal - 3))
-            middle = self._beside(sketch, reading, tuple(tip.tolist()), tuple(way.tolist()), head)
-            items += self.labelled(sketch, reading, middle, color, opacity)
-        return items
+            opacity = min(1.0, length / (8 * zoom)) * min(1.0, max(0.0, 4 * context.reveal - 3))
+            middle = self._label_position(context, reading, tuple(tip.tolist()), tuple(way.tolist()), head)
+            nodes.append(self.label_node(context, reading, middle, color, opacity))
+        return nodes
 
-    def _beside(self, sketch: Sketch, label: TextBlock, tip: Vector, way: Vector, head: float) -> Vector:
+    def _label_position(
+        self, context: BuildContext, label: TextBlock, tip: Vector, way: Vector, head: float
+    ) -> Vector:
         """Beyond the tip; but where the window ends there, it steps back and to one side."""
-        half = self.clearance(sketch, label)
+        half = self.clearance(context, label)
         ahead = edge_along(half, way)
-        left, top, right, bottom = sketch.place.on_screen(sketch.place.viewport.window)
+        left, top, right, bottom = context.transform.window
 
         def inside(x: float, y: float) -> Vector:
             return (
@@ -100,7 +112,7 @@ class ArrowPainter(LabelledPainter):
         side = -way[1], way[0]
         if side[0] * (left + right - 2 * tip[0]) + side[1] * (top + bottom - 2 * tip[1]) < 0:
             side = way[1], -way[0]
-        apart = extent_along(half, side) + _BARB * head / 2
+        apart = extent_along(half, side) + BARB * head / 2
         for _ in range(_SIDESTEPS):  # the edge of the window takes back a part of each
             lacking = apart - (x - tip[0]) * side[0] - (y - tip[1]) * side[1]
             step = min(max(lacking, 0.0), 2 * pushed_back)
@@ -108,23 +120,23 @@ class ArrowPainter(LabelledPainter):
         return x, y
 
 
-def _in_one_color(tip: np.ndarray, way: np.ndarray, length: float, head: float, pen: Pen) -> list[Item]:
+def _in_one_color(tip: np.ndarray, way: np.ndarray, length: float, head: float, pen: Pen) -> list[SceneNode]:
     """The head and the shaft are one outline, so nothing is inked twice. Dashes count from the head."""
     dash = pen.dash * (1 + len(pen.dash) % 2)
-    solid = min(length, _NECK * head + dash[0]) if dash else length
-    items: list[Item] = [
-        Shape(Path.polygon(arrow_corners(tip, way, solid, pen.width, head), True), pen.paint)
+    solid = min(length, NECK * head + dash[0]) if dash else length
+    nodes: list[SceneNode] = [
+        PathNode(Path.polygon(arrow_corners(tip, way, solid, pen.width, head), True), pen.paint)
     ]
     if dash and solid + dash[1] < length:
         rest = Path.polyline(np.array([tip - way * (solid + dash[1]), tip - way * length]))
-        items.append(Shape(rest, None, replace(pen, dash=dash[2:] + dash[:2])))
-    return items
+        nodes.append(PathNode(rest, None, replace(pen, dash=dash[2:] + dash[:2])))
+    return nodes
 
 
 def _with_outlined_head(
     tip: np.ndarray, way: np.ndarray, length: float, head: float, pen: Pen, fill: Paint | None
-) -> list[Item]:
+) -> list[SceneNode]:
     outline = Pen(pen.paint, pen.width * 0.6)
     triangle = arrow_corners(tip - way * outline.width / 2, way, length, pen.width, head)[[0, 1, 6]]
     shaft = Path.polyline(np.array([tip - way * (head + outline.width * 0.9), tip - way * length]))
-    return [Shape(shaft, None, pen), Shape(Path.polygon(triangle, simple=True), fill, outline)]
+    return [PathNode(shaft, None, pen), PathNode(Path.polygon(triangle, simple=True), fill, outline)]

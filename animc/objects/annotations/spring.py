@@ -1,48 +1,71 @@
-"""Springs, drawn as a helix seen almost from the side."""
+"""The `spring` object, drawn as a helix seen almost from the side."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 import numpy as np
 
 from animc import portable_math
-from animc.frame.builder import Painter, Sketch
+from animc.frame.builder import BuildContext, Builder
 from animc.geometry import outlines
 from animc.geometry.measure import leading_part
 from animc.geometry.path import Path
-from animc.scenegraph.display_list import Item, Shape
+from animc.scenegraph.nodes import PathNode, SceneNode
+from animc.schema.common_forms import EXTENT, POINT
+from animc.schema.forms import Kind, SignalForm
+from animc.schema.keys import NumberKey, PairKey
+from animc.schema.objects import SegmentSpec
+from animc.schema.spec import Problem
 
 _RADIUS = 20.0  # px at 720p
 _TILT = 0.36  # how wide a turn looks, for its height
 _FLATNESS = 0.08  # output px
 
 
-class SpringPainter(Painter):
-    def paint(self, sketch: Sketch) -> Iterable[Item]:
-        values, place = sketch.values, sketch.place
-        start, end = (np.array(place.affine.point(*values[key])) for key in ("from", "to"))
+class SpringSpec(SegmentSpec):
+    """A coil spring. It is only drawn; the force is in the model or in `forces`."""
+
+    has_inside = False
+
+    to = PairKey(POINT, "Where it ends, relative to `at`.", required=True)
+    coils = NumberKey(SignalForm(Kind.NUMBER, least=1, most=1000, whole=True), "The number of turns.", "10")
+    radius = NumberKey(EXTENT, "Half its width; by default 20 px at 720p.")
+
+    def problems(self) -> Iterator[Problem]:
+        yield from super().problems()
+        yield from self.one_of("a spring", SpringSpec.stroke, SpringSpec.fill, needed=False)
+
+
+class SpringBuilder(Builder[SpringSpec]):
+    spec_type = SpringSpec
+
+    def build(self, context: BuildContext) -> Iterable[SceneNode]:
+        props, transform = context.props, context.transform
+        start, end = (
+            np.array(transform.affine.point(*props[key])) for key in (SpringSpec.from_, SpringSpec.to)
+        )
         length = portable_math.hypot(*(end - start).tolist())
         if not 1e-6 < length < 1e100:
             return ()
         px = (
-            values["radius"] / place.px
-            if "radius" in values
-            else _RADIUS * self.entity.binding.theme.get().unit
+            props[SpringSpec.radius] / transform.px
+            if SpringSpec.radius in props
+            else _RADIUS * self.theme.unit
         )
-        radius = max(px, 0.0) * place.zoom
+        radius = max(px, 0.0) * transform.zoom
         lead = min(radius, length / 8)  # the straight piece at each end
         lean = min(_TILT * radius, length / 8)
-        coils = min(max(round(values["coils"]), 1), 1000)
+        coils = min(max(round(props[SpringSpec.coils]), 1), 1000)
         progress, sin, cos = _turns(coils, min(outlines.circle_sides(radius, _FLATNESS), 128))
         along = lead + (length - 2 * lead - 2 * lean) * progress + lean * (1 - cos)
         way = (end - start) / length
         helix = start + along[:, None] * way + (radius * sin)[:, None] * (way[1], -way[0])
         path = Path.polyline(np.concatenate([[start], helix, [end]]))
-        pen = sketch.pen(sketch.paint_over("stroke", path.points))
-        return [Shape(leading_part(path, sketch.reveal), None, pen)] if pen else ()
+        pen = context.pen(context.paint_over(SpringSpec.stroke, path.points))
+        return [PathNode(leading_part(path, context.reveal), None, pen)] if pen else ()
 
 
 @lru_cache(maxsize=32)

@@ -1,48 +1,85 @@
-"""Graphs of functions, and curves traced by a parameter."""
+"""The `curve` object: the graph of a function, or a curve traced by a parameter."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 
 import numpy as np
 
 from animc.bind.entity import Entity
-from animc.evaluate.field_sampler import FieldSampler, visible_part
-from animc.expr.values import nodes_of
-from animc.frame.builder import Painter, Sketch
+from animc.evaluate.field_sampler import FieldSampler
+from animc.expr.graph import Node
+from animc.frame.builder import BuildContext, Builder
 from animc.geometry.adaptive_sampling import trace
 from animc.geometry.clipping import grown
 from animc.geometry.path import Path
 from animc.geometry.polylines import thinned
-from animc.scenegraph.display_list import Item, Shape
+from animc.scenegraph.nodes import Extent, PathNode, SceneNode
+from animc.schema.behaviour import CurveExtent
+from animc.schema.forms import Kind, SignalForm
+from animc.schema.keys import NumberKey, PairKey, Values
+from animc.schema.objects import ObjectSpec
+from animc.schema.spec import Problem
 
 
-class CurvePainter(Painter):
-    def __init__(self, entity: Entity) -> None:
+class CurveSpec(ObjectSpec):
+    """The graph of `y` against `x`, or a `point` traced by `u`. It breaks at poles."""
+
+    usual_paint = ("stroke", "accent")
+    stroke_weight = 4 / 3
+    is_curve = True
+
+    y = NumberKey(SignalForm(Kind.NUMBER, sampled=True), "A formula of `x`. A `fill` reaches to the x axis.")
+    point = PairKey(
+        SignalForm(Kind.POINT, sampled=True),
+        "A formula of `u`. A `fill` closes through the origin, `at`, like a sector.",
+    )
+    range = PairKey(SignalForm(Kind.RANGE), "Of `x`, by default the view's; or of `u`, by default 0 to 1.")
+
+    @property
+    def samples(self) -> tuple[str, ...]:
+        return ("x",) * self.has(CurveSpec.y) + ("u",) * self.has(CurveSpec.point)
+
+    def problems(self) -> Iterator[Problem]:
+        yield from super().problems()
+        yield from self.one_of("a curve", CurveSpec.y, CurveSpec.point)
+
+    def curve_extent(self, values: Values, samples: Mapping[str, Node]) -> CurveExtent:
+        ends, number = values.get(CurveSpec.range), values[CurveSpec.rotation].graph.number
+        if point := values.get(CurveSpec.point):
+            return CurveExtent(point, ends or (number(0), number(1)))
+        return CurveExtent((samples["x"], values[CurveSpec.y]), ends)
+
+
+class CurveBuilder(Builder[CurveSpec]):
+    spec_type = CurveSpec
+
+    def __init__(self, entity: Entity[CurveSpec]) -> None:
         super().__init__(entity)
-        self._is_graph = "y" in entity.values
+        self._is_graph = CurveSpec.y in entity.values
+        values = entity.values
         self._sampler = FieldSampler(
-            entity, list(nodes_of(entity.values["y" if self._is_graph else "point"]))
+            entity, (values[CurveSpec.y],) if self._is_graph else values[CurveSpec.point]
         )
         self.live = self._sampler.changing
 
-    def paint(self, sketch: Sketch) -> Iterable[Item]:
-        place, state = sketch.place, sketch.moment.state
+    def build(self, context: BuildContext) -> Iterable[SceneNode]:
+        transform, state = context.transform, context.frame.state
 
         def points_at(along: np.ndarray) -> np.ndarray:
             if self._is_graph:
-                points = np.stack([along, self._sampler(state, place.row, x=along)[0]], axis=1)
+                points = np.stack([along, self._sampler(state, transform.row, x=along)[0]], axis=1)
             else:
-                points = self._sampler(state, place.row, u=along).T
+                points = self._sampler(state, transform.row, u=along).T
             with np.errstate(all="ignore"):
-                return place.affine.points(points)
+                return transform.affine.points(points)
 
-        start, end, revealed = self._range(sketch)
+        start, end, revealed = self._range(context)
         if start == end or revealed <= 0:
             return ()
-        window = place.on_screen(place.viewport.window)
+        window = transform.window
         shares, points = trace(
-            points_at, start, end, grown(window, sketch.values["stroke_width"] * place.zoom)
+            points_at, start, end, grown(window, context.props[CurveSpec.stroke_width] * transform.zoom)
         )
         # Gradients span what can be seen of the whole curve, so they stay put while it is revealed.
         extent = points[~np.isnan(points[:, 0])].clip(window[:2], window[2:])
@@ -54,30 +91,42 @@ class CurvePainter(Painter):
         pieces = _unbroken(points)
         if not pieces:
             return ()
-        items: list[Item] = []
-        if "fill" in sketch.values:
-            ground = self._ground(sketch, extent).clip(window[:2], window[2:])
-            if fill := sketch.paint_over("fill", np.concatenate([extent, ground])):
-                areas = [np.concatenate([piece, self._ground(sketch, piece[[-1, 0]])]) for piece in pieces]
-                items.append(Shape(Path.joined([Path.polygon(area) for area in areas]), fill))
-        if pen := sketch.pen(sketch.paint_over("stroke", extent)):
-            items.append(Shape(Path.joined([Path.polyline(piece) for piece in pieces]), None, pen))
-        return items
+        nodes: list[SceneNode] = []
+        if CurveSpec.fill in context.props:
+            ground = self._ground(context, extent).clip(window[:2], window[2:])
+            visible = np.concatenate([extent, ground])
+            if fill := context.paint_over(CurveSpec.fill, visible):
+                areas = [np.concatenate([piece, self._ground(context, piece[[-1, 0]])]) for piece in pieces]
+                nodes.append(
+                    PathNode(
+                        Path.joined([Path.polygon(area) for area in areas]),
+                        fill,
+                        extent=Extent(visible),
+                        name="fill",
+                    )
+                )
+        if pen := context.pen(context.paint_over(CurveSpec.stroke, extent)):
+            nodes.append(
+                PathNode(
+                    Path.joined([Path.polyline(piece) for piece in pieces]), None, pen, extent=Extent(extent)
+                )
+            )
+        return nodes
 
-    def _range(self, sketch: Sketch) -> tuple[float, float, float]:
+    def _range(self, context: BuildContext) -> tuple[float, float, float]:
         """Where to begin and end, and the share of that which is revealed."""
         if not self._is_graph:
-            start, end = sketch.values.get("range", (0.0, 1.0))
-            return start, end, sketch.reveal
-        left, _, right, _ = visible_part(sketch.place, sketch.place.affine)
-        start, end = sketch.values.get("range", (left, right))
-        front, spare = start + (end - start) * sketch.reveal, right - left
+            start, end = context.props.get(CurveSpec.range, (0.0, 1.0))
+            return start, end, context.reveal
+        left, _, right, _ = context.transform.visible_part(context.transform.affine)
+        start, end = context.props.get(CurveSpec.range, (left, right))
+        front, spare = start + (end - start) * context.reveal, right - left
         start, end = (min(max(x, left - spare), right + spare) for x in (start, end))
-        return start, end, (front - start) / (end - start) if sketch.reveal < 1 and start != end else 1.0
+        return start, end, (front - start) / (end - start) if context.reveal < 1 and start != end else 1.0
 
-    def _ground(self, sketch: Sketch, points: np.ndarray) -> np.ndarray:
+    def _ground(self, context: BuildContext, points: np.ndarray) -> np.ndarray:
         """What the fill reaches from these points: the x axis, or `at`."""
-        affine = sketch.place.affine
+        affine = context.transform.affine
         if not self._is_graph:
             return np.array([(affine.dx, affine.dy)])
         return affine.points(affine.inverse().points(points) * (1.0, 0.0))

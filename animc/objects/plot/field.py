@@ -1,10 +1,10 @@
-"""Fields, as arrows on a grid and as a map of colours."""
+"""The `field` object: arrows on a grid, and a map of colours."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,18 +12,20 @@ from animc import portable_math
 from animc.bind.entity import Entity
 from animc.bind.outlines import groups_around
 from animc.diagnostics import InputError
-from animc.evaluate.field_sampler import FieldSampler, visible_part
+from animc.evaluate.field_sampler import FieldSampler
 from animc.evaluate.properties import Evaluator, of_rows
 from animc.evaluate.value_ranges import sampled_states
-from animc.frame.builder import Painter, Sketch
+from animc.frame.builder import BuildContext, Builder
+from animc.frame.context import FrameContext
+from animc.geometry.arrowheads import arrow_corners, head_length, proportions
 from animc.geometry.path import Affine, Path
-from animc.objects.annotations.arrow import arrow_corners, head_length, proportions
-from animc.scenegraph.display_list import Bitmap, Item, Shape, Sprite
-from animc.scenegraph.memo import Kept
+from animc.scenegraph.display_list import Bitmap
+from animc.scenegraph.nodes import GroupNode, ImageNode, PathNode, SceneNode
 from animc.scenegraph.paints import rgba
-
-if TYPE_CHECKING:
-    from animc.compose.composer import Composer
+from animc.schema.forms import Kind, SignalForm
+from animc.schema.keys import ColorKey, NumberKey, PairKey
+from animc.schema.objects import ObjectSpec
+from animc.schema.spec import Problem
 
 _SPACING = 54.0  # px at 720p
 _LONGEST = 0.86  # of the spacing
@@ -44,96 +46,141 @@ class _Scale(NamedTuple):
         return np.sqrt(share) if self.compressed else share
 
 
-class FieldPainter(Painter):
-    def __init__(self, entity: Entity) -> None:
+class FieldSpec(ObjectSpec):
+    """A vector field as arrows, or a colour map, as a formula of `x` and `y`."""
+
+    stroke_weight = 5 / 6
+
+    vector = PairKey(SignalForm(Kind.POINT, sampled=True), "The vector at each point.")
+    fill = ColorKey(SignalForm(Kind.COLOR, sampled=True), "The colour at each point.")
+    stroke = ColorKey(SignalForm(Kind.COLOR, sampled=True), "The colour of the arrows.")
+    spacing = NumberKey(SignalForm(Kind.LENGTH, positive=True), "The distance between arrows.")
+
+    @property
+    def samples(self) -> tuple[str, ...]:
+        return ("x", "y")
+
+    @property
+    def fits_view(self) -> bool:
+        return False
+
+    def problems(self) -> Iterator[Problem]:
+        yield from super().problems()
+        for key in filter(self.has, self.target_keys):
+            yield Problem(
+                key, f'a field fills the view, so it cannot have "{key}"', 'move its origin with "at"'
+            )
+        if not (self.has(FieldSpec.vector) or self.has(FieldSpec.fill)):
+            yield Problem(None, 'a field needs "vector" or "fill"')
+        yield from self.only_with(
+            FieldSpec.vector, FieldSpec.spacing, FieldSpec.stroke, FieldSpec.stroke_width
+        )
+        if self.has(FieldSpec.dash):
+            yield Problem(FieldSpec.dash, "the arrows of a field cannot be dashed", "remove it")
+
+
+class FieldBuilder(Builder[FieldSpec]):
+    spec_type = FieldSpec
+
+    def __init__(self, entity: Entity[FieldSpec]) -> None:
         super().__init__(entity)
         values = entity.values
-        self._map = FieldSampler(entity, values["fill"].channels) if "fill" in values else None
-        self._vector = FieldSampler(entity, values["vector"]) if "vector" in values else None
-        self._colors = FieldSampler(entity, values["stroke"].channels) if "stroke" in values else None
+        self._map = (
+            FieldSampler(entity, values[FieldSpec.fill].channels) if FieldSpec.fill in values else None
+        )
+        self._vector = FieldSampler(entity, values[FieldSpec.vector]) if FieldSpec.vector in values else None
+        self._colors = (
+            FieldSampler(entity, values[FieldSpec.stroke].channels) if FieldSpec.stroke in values else None
+        )
         self._scale: _Scale | None = None
         self.live = any(part and part.changing for part in (self._map, self._vector, self._colors))
-        self._kept = Kept()
 
-    def paint(self, sketch: Sketch) -> Iterable[Item]:
+    def build(self, context: BuildContext) -> Iterable[SceneNode]:
         if self._map and self._map.changing:
-            yield self._color_map(sketch, self._map)
+            yield self._color_map(context, self._map)
         elif self._map:
-            place, colors = sketch.place, self._map
-            yield self._kept.get(place.row, lambda *_: self._color_map(sketch, colors), place, sketch.reveal)
+            transform, colors = context.transform, self._map
+            yield context.frame.memo.keep(
+                (self, context.row), (transform, context.reveal), lambda: self._color_map(context, colors)
+            )
         if self._vector:
-            yield from self._arrows(sketch, self._vector)
+            yield from self._arrows(context, self._vector)
 
-    def _color_map(self, sketch: Sketch, colors: FieldSampler) -> Item:
-        place, entity = sketch.place, self.entity
-        left, top, right, bottom = place.on_screen(place.viewport.window)
+    def measure(self, context: BuildContext) -> Iterable[SceneNode]:
+        return (GroupNode((), box=context.transform.window),)
+
+    def _color_map(self, context: BuildContext, colors: FieldSampler) -> SceneNode:
+        transform, entity = context.transform, self.entity
+        left, top, right, bottom = transform.window
         still = entity.space.fixed and not colors.changing
         cell = max(
-            (_STILL_CELL if still else _LIVE_CELL) * entity.binding.theme.get().unit * place.screen.xx, 1
+            (_STILL_CELL if still else _LIVE_CELL) * entity.binding.theme.get().unit * transform.screen.xx, 1
         )
         columns, rows = (max(1, math.ceil(side / cell)) for side in (right - left, bottom - top))
         placement = Affine((right - left) / columns, 0, 0, (bottom - top) / rows, left, top)
         x, y = _lattice(
-            place.affine.inverse().after(placement), np.arange(columns) + 0.5, np.arange(rows) + 0.5
+            transform.affine.inverse().after(placement), np.arange(columns) + 0.5, np.arange(rows) + 0.5
         )
-        channels = colors(sketch.moment.state, place.row, x=x, y=y)
+        channels = colors(context.frame.state, transform.row, x=x, y=y)
         channels[3] *= 255
         unknown = np.isnan(channels).any(axis=0)
         if unknown.any():
             channels[:, unknown] = 0.0
         pixels = np.empty((rows * columns, 4), np.uint8)
         pixels.T[:] = channels.clip(0, 255, out=channels) + 0.5
-        return Sprite(Bitmap(pixels.reshape(rows, columns, 4)), placement, sketch.reveal)
+        return ImageNode(
+            Bitmap(pixels.reshape(rows, columns, 4)), placement, opacity=context.reveal, name="map"
+        )
 
-    def _arrows(self, sketch: Sketch, vector: FieldSampler) -> list[Item]:
-        place, state, unit = sketch.place, sketch.moment.state, self.entity.binding.theme.get().unit
-        spacing = sketch.values.get("spacing", _SPACING * unit * place.px)
-        longest = _LONGEST * spacing / place.px * place.zoom
-        middles = self._grid(sketch, spacing, longest / 2)
-        x, y = place.affine.inverse().points(middles).T
-        components = vector(state, place.row, x=x, y=y)
-        self._scale = self._scale or _surveyed(self.entity, vector, sketch.moment.composer)
+    def _arrows(self, context: BuildContext, vector: FieldSampler) -> list[SceneNode]:
+        transform, state, unit = context.transform, context.frame.state, self.theme.unit
+        spacing = context.props.get(FieldSpec.spacing, _SPACING * unit * transform.px)
+        longest = _LONGEST * spacing / transform.px * transform.zoom
+        middles = self._grid(context, spacing, longest / 2)
+        x, y = transform.affine.inverse().points(middles).T
+        components = vector(state, transform.row, x=x, y=y)
+        self._scale = self._scale or _surveyed(self.entity, vector, context.frame)
         with np.errstate(all="ignore"):
             strength = portable_math.hypot(*components)
-            ways = place.affine._replace(dx=0.0, dy=0.0).points((components / strength).T)
+            ways = transform.affine._replace(dx=0.0, dy=0.0).points((components / strength).T)
             ways /= portable_math.hypot(*ways.T)[:, None]
-            lengths = longest * sketch.reveal * self._scale.shares(strength)
+            lengths = longest * context.reveal * self._scale.shares(strength)
         if self._colors:
-            colors = self._colors(state, place.row, x=x, y=y).T
+            colors = self._colors(state, transform.row, x=x, y=y).T
         else:
-            colors = np.tile(self.entity.space.palette.get().muted, (len(x), 1))
+            colors = np.tile(self.palette.muted, (len(x), 1))
         shown = (lengths > 0.1) & np.isfinite(ways).all(axis=1) & np.isfinite(colors).all(axis=1)
-        width = sketch.values["stroke_width"] * place.zoom
+        width = context.props[FieldSpec.stroke_width] * transform.zoom
         if width <= 0 or not shown.any():
             return []
         middles, ways, lengths, colors = middles[shown], ways[shown], lengths[shown], colors[shown]
-        widths, heads = proportions(lengths, width, head_length(width, unit * place.zoom / 2))
+        widths, heads = proportions(lengths, width, head_length(width, unit * transform.zoom / 2))
         corners = arrow_corners(middles + ways * lengths[:, None] / 2, ways, lengths, widths, heads)
         if (colors == colors[0]).all():
             ends = tuple(range(7, 7 * len(corners) + 1, 7))
             path = Path(corners.reshape(-1, 2), ends, (True,) * len(ends), simple=True)
-            return [Shape(path, rgba(colors[0].tolist()))]
+            return [PathNode(path, rgba(colors[0].tolist()))]
         return [
-            Shape(Path.polygon(arrow, simple=True), rgba(color))
+            PathNode(Path.polygon(arrow, simple=True), rgba(color))
             for arrow, color in zip(corners, colors.tolist(), strict=True)
         ]
 
-    def _grid(self, sketch: Sketch, spacing: float, reach: float) -> np.ndarray:
+    def _grid(self, context: BuildContext, spacing: float, reach: float) -> np.ndarray:
         """The middles of the arrows, in output px. One lies on the origin."""
-        place = sketch.place
-        left, top, right, bottom = visible_part(place, place.rigid)
+        transform = context.transform
+        left, top, right, bottom = transform.visible_part(transform.rigid)
         if not spacing > 0 or (right - left) * (bottom - top) > _MOST_ARROWS * spacing * spacing:
-            where = self.entity.spec.where("spacing")
+            where = self.spec.where(FieldSpec.spacing)
             hint = 'give a larger "spacing"; it is in the units of the view, unless written like 50px'
             raise InputError(f"this field would have more than {_MOST_ARROWS:,} arrows", where, hint)
         across, down = (
             (math.floor(low / spacing) + np.arange(math.ceil((high - low) / spacing) + 2.0)) * spacing
             for low, high in ((left, right), (top, bottom))
         )
-        middles = np.stack(_lattice(place.rigid, across, down), axis=1)
+        middles = np.stack(_lattice(transform.rigid, across, down), axis=1)
         # In a view that stands still, no arrow is cut by the edge. In one that moves, none may pop up.
         inset = reach if self.entity.space.fixed else -reach
-        window = np.array(place.on_screen(place.viewport.window))
+        window = np.array(transform.window)
         return middles[((middles >= window[:2] + inset) & (middles <= window[2:] - inset)).all(axis=1)]
 
 
@@ -144,18 +191,18 @@ def _lattice(affine: Affine, across: np.ndarray, down: np.ndarray) -> tuple[np.n
     return x.ravel(), y.ravel()
 
 
-def _surveyed(entity: Entity, vector: FieldSampler, composer: Composer) -> _Scale:
+def _surveyed(entity: Entity, vector: FieldSampler, frame: FrameContext) -> _Scale:
     """The scale that suits the field when it is at its strongest."""
-    offsets = [outer.values["at"] for outer in (entity, *groups_around(entity))]
+    offsets = [outer.values[FieldSpec.at] for outer in (entity, *groups_around(entity))]
     origins = Evaluator({str(n): at for n, at in enumerate(offsets)}, entity.copies)
     shares = (np.arange(_SURVEYED_SIDE) + 0.5) / _SURVEYED_SIDE
     strongest = np.zeros(1)
-    for state in sampled_states(composer.run, _SURVEYED_TIMES):
+    for state in sampled_states(frame.run, _SURVEYED_TIMES):
         count = entity.copies.size(state) if entity.copies else 1
         for row in range(0, count, max(1, count // _SURVEYED_COPIES)):
             stage = entity.space.stage.copies
             stage_row = int(entity.copies.rows_in(stage, state)[row]) if stage and entity.copies else 0
-            view = composer.layout.enter(entity.space, state, stage_row)
+            view = frame.layout.enter(entity.space, state, stage_row)
             left, top = view.x[0], view.y[0]
             for x, y in of_rows(origins(state, False), row).values():
                 left, top = left - x, top - y

@@ -1,4 +1,4 @@
-"""Draws one series of a plot, and its swatch in the legend. Units are output px."""
+"""The nodes of one series of a plot, and of its swatch in the legend. Units are output px."""
 
 from __future__ import annotations
 
@@ -8,17 +8,21 @@ from typing import NamedTuple
 
 import numpy as np
 
+from animc.color import Rgba
 from animc.evaluate.history import Samples
 from animc.evaluate.series_data import BarData, HistogramData, MeasuredData, SeriesData, TimeSeriesData
-from animc.expr.state import State, T
+from animc.expr.state import T
+from animc.frame.context import FrameContext
 from animc.geometry import decimation, outlines
 from animc.geometry.measure import distances, leading_part
 from animc.geometry.path import Affine, Box, Path
 from animc.geometry.regions import PIECE
 from animc.layout.ticks import round_sizes
-from animc.scenegraph.display_list import Instances, Item, Pen, Prototype, Rgba, Shape
-from animc.scenegraph.memo import Kept
+from animc.scenegraph.display_list import Instances, Pen, Prototype
+from animc.scenegraph.memo import Memo
+from animc.scenegraph.nodes import InstancesNode, PathNode, SceneNode
 from animc.scenegraph.transform import Transform
+from animc.schema.series import SeriesSpec
 
 DOT = 1.6  # the radius of a point, and of the tip of a line, in stroke widths
 _SHADE, _BINS = 0.22, 0.6  # the opacity under an area, and of a histogram
@@ -41,33 +45,34 @@ class SeriesStyle(NamedTuple):
         return (*self.color[:3], self.color[3] * opacity)
 
 
-def dots(points: np.ndarray, look: SeriesStyle) -> Item:
+def dots(points: np.ndarray, style: SeriesStyle) -> SceneNode:
     ones = np.ones(len(points))
-    fill = np.array(look.color) * ones[:, None]
-    figure, radius = np.zeros(len(points), np.intp), ones * (DOT * look.width)
-    return Instances(
-        (_DISC,), figure, points[:, 0], points[:, 1], radius, 0 * ones, ones, fill, 0 * fill, 0 * ones
+    fill = np.array(style.color) * ones[:, None]
+    prototype, radius = np.zeros(len(points), np.intp), ones * (DOT * style.width)
+    x, y = points[:, 0], points[:, 1]
+    return InstancesNode(
+        Instances((_DISC,), prototype, x, y, radius, 0 * ones, ones, fill, 0 * fill, 0 * ones)
     )
 
 
-class SeriesDrawing:
+class SeriesBuilder:
     overhangs = False  # whether its ink goes beyond its data
 
-    def items(self, state: State, place: Transform, look: SeriesStyle) -> list[Item]:
+    def nodes(self, frame: FrameContext, transform: Transform, style: SeriesStyle) -> list[SceneNode]:
         raise NotImplementedError
 
-    def swatch(self, box: Box, look: SeriesStyle) -> list[Item]:
+    def swatch(self, box: Box, style: SeriesStyle) -> list[SceneNode]:
         raise NotImplementedError
 
 
-class _Known:
+class _Identical:
     """Samples that compare by identity, as a key for what is worked out from them."""
 
     def __init__(self, samples: Samples) -> None:
         self.samples = samples
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Known) and other.samples is self.samples
+        return isinstance(other, _Identical) and other.samples is self.samples
 
 
 def _part(path: Path, start: int, stop: int) -> Path:
@@ -75,30 +80,30 @@ def _part(path: Path, start: int, stop: int) -> Path:
     return Path(path.points[start:stop], ends, (False,) * len(ends))
 
 
-def _lengths_along(known: _Known, scale: tuple[float, float]) -> np.ndarray:
-    pixels = known.samples.values * scale
+def _lengths_along(same: _Identical, scale: tuple[float, float]) -> np.ndarray:
+    pixels = same.samples.values * scale
     return np.append(0.0, distances(pixels[:-1], pixels[1:]).cumsum())
 
 
-class _Growing(SeriesDrawing):
+class _GrowingSeriesBuilder(SeriesBuilder):
     overhangs = True
 
     def __init__(self, series: TimeSeriesData | MeasuredData) -> None:
-        self.series, self.window, self.kept = series, series.constant("window"), Kept()
+        self.series, self.window = series, series.constant(SeriesSpec.window)
 
     def shown(self, samples: Samples, t: float) -> slice:
         first = int(np.searchsorted(samples.t, t - self.window)) if self.window else 0
         return slice(first, samples.until(t + 1e-12 * abs(t)))
 
 
-class LineDrawing(_Growing):
+class LineSeriesBuilder(_GrowingSeriesBuilder):
     """A line, and for the `area` style, a shade from it to the x axis."""
 
-    def _thinned(self, known: _Known, scale: tuple[float, float], dashed: bool) -> Samples:
+    def _thinned(self, same: _Identical, scale: tuple[float, float], dashed: bool) -> Samples:
         """Its `jumps` say where the pen is lifted. Against t, a jump is drawn as an upright stroke."""
-        t, values, jumps = known.samples
+        t, values, jumps = same.samples
         if len(t) < 2:
-            return known.samples
+            return same.samples
         pixels, against_t = values * scale, self.series.against_t
         lifted = jumps & (not against_t)
         keep = (decimation.column_extremes if against_t else decimation.cell_changes)(pixels) | lifted
@@ -111,16 +116,18 @@ class LineDrawing(_Growing):
             t, values, lifted = t[keep], values[keep], lifted[keep]
         return Samples(t, values, lifted)
 
-    def items(self, state: State, place: Transform, look: SeriesStyle) -> list[Item]:
-        affine, whole = place.affine, self.series.samples(state, place.row)
+    def nodes(self, frame: FrameContext, transform: Transform, style: SeriesStyle) -> list[SceneNode]:
+        affine, whole = transform.affine, self.series.samples(frame.state, transform.row)
         # Powers of two, so that a moving camera seldom changes which points are kept.
         scale = tuple(math.ldexp(1.0, math.frexp(side * 0.999)[1]) for side in (affine.xx, affine.yy))
-        samples = self.kept.get(place.row, self._thinned, _Known(whole), scale, bool(look.dash))
-        t, present = state[T], self.series.present(state, place.row)
+        samples = frame.memo.get(
+            (self, transform.row), self._thinned, _Identical(whole), scale, bool(style.dash)
+        )
+        t, present = frame.state[T], self.series.present(frame.state, transform.row)
         shown = self.shown(samples, t)
         values, lifted = samples.values[shown], samples.jumps[shown]
         if 0 < shown.start < len(samples.t) and not samples.jumps[shown.start]:
-            first, tail = self._tail(samples, shown.start, t - self.window, affine, look)
+            first, tail = self._tail(frame.memo, samples, shown.start, t - self.window, affine, style)
             values = np.concatenate([[tail], samples.values[first : shown.stop]])
             lifted = np.append(False, samples.jumps[first : shown.stop])
         if present:
@@ -132,59 +139,70 @@ class LineDrawing(_Growing):
         points = affine.points(values).clip(-_FARTHEST, _FARTHEST)
         ends = (*(lifted[1:].nonzero()[0] + 1).tolist(), len(points))
         path = Path(points, ends, (False,) * len(ends))
-        path = leading_part(path, place.reveal) if place.reveal < 1 else path
+        path = leading_part(path, transform.reveal) if transform.reveal < 1 else path
         if not len(path.points):
             return []
-        items = [*self._shade(path, affine.dy, look), *self._strokes(path, samples, place, look)]
-        if present and look.width > 0:
-            disc = outlines.ellipse(DOT * look.width, DOT * look.width, 0.02)
-            items.append(Shape(disc.transformed(Affine(1, 0, 0, 1, *path.points[-1].tolist())), look.color))
-        return items
+        nodes = [
+            *self._shade(path, affine.dy, style),
+            *self._strokes(frame.memo, path, samples, transform, style),
+        ]
+        if present and style.width > 0:
+            disc = outlines.ellipse(DOT * style.width, DOT * style.width, 0.02)
+            nodes.append(
+                PathNode(disc.transformed(Affine(1, 0, 0, 1, *path.points[-1].tolist())), style.color)
+            )
+        return nodes
 
-    def _strokes(self, path: Path, samples: Samples, place: Transform, look: SeriesStyle) -> list[Item]:
-        """Where the joint cannot be seen, all but the newest stretch is one item for many frames."""
+    def _strokes(
+        self, memo: Memo, path: Path, samples: Samples, transform: Transform, style: SeriesStyle
+    ) -> list[SceneNode]:
+        """Where the joint cannot be seen, all but the newest stretch is one node for many frames."""
         done = (len(path.points) - 2) // _STRETCH * _STRETCH
-        if look.dash or self.window:
-            return [Shape(path, None, look.pen)]
-        if done <= 0 or look.color[3] < 1 or place.reveal < 1:
-            return [Shape(decimation.in_stretches(path), None, look.pen)]
-        name, same = ("done", place.row), (_Known(samples), done, place.affine, look)
-        older = self.kept.get(name, lambda *_: decimation.in_stretches(_part(path, 0, done + 1)), *same)
-        newest = _part(path, done, len(path.points))
-        return [self.kept.get((name, "shape"), Shape, older, None, look.pen), Shape(newest, None, look.pen)]
+        if style.dash or self.window:
+            return [PathNode(path, None, style.pen)]
+        if done <= 0 or style.color[3] < 1 or transform.reveal < 1:
+            return [PathNode(decimation.in_stretches(path), None, style.pen)]
+        older = memo.keep(
+            (self, "older", transform.row),
+            (_Identical(samples), done, transform.affine, style),
+            lambda: PathNode(decimation.in_stretches(_part(path, 0, done + 1)), None, style.pen),
+        )
+        return [older, PathNode(_part(path, done, len(path.points)), None, style.pen)]
 
     def _tail(
-        self, samples: Samples, first: int, t: float, affine: Affine, look: SeriesStyle
+        self, memo: Memo, samples: Samples, first: int, t: float, affine: Affine, style: SeriesStyle
     ) -> tuple[int, np.ndarray]:
         """The first sample that shows, and the point before it where the line leaves the window at t."""
         early, late = samples.t[first - 1 : first + 1]
         share = (t - early) / (late - early)
-        if look.dash:  # it goes back to the start of a dash, or they would crawl along the line
+        if style.dash:  # it goes back to the start of a dash, or they would crawl along the line
             scale = float(f"{affine.xx:.9e}"), float(f"{affine.yy:.9e}")
-            along = self.kept.get("along", _lengths_along, _Known(samples), scale)
+            along = memo.get((self, "along"), _lengths_along, _Identical(samples), scale)
             gone = along[first - 1] + share * (along[first] - along[first - 1])
-            gone -= gone % (math.fsum(look.dash) * (1 + len(look.dash) % 2))
+            gone -= gone % (math.fsum(style.dash) * (1 + len(style.dash) % 2))
             first = min(max(int(np.searchsorted(along, gone, side="right")), 1), first)
             share = (gone - along[first - 1]) / max(along[first] - along[first - 1], 1e-12)
         before, after = samples.values[first - 1 : first + 1]
         return first, before + (after - before) * share
 
-    def _shade(self, path: Path, floor: float, look: SeriesStyle) -> Iterator[Item]:
+    def _shade(self, path: Path, floor: float, style: SeriesStyle) -> Iterator[SceneNode]:
         floor = min(max(floor, -_FARTHEST), _FARTHEST)
         for points, _ in path.contours() if self.series.spec.style == "area" else ():
             outline = np.concatenate([points, [(points[-1, 0], floor), (points[0, 0], floor)]])
             one_sided = points[:, 1].max() <= floor or points[:, 1].min() >= floor
-            yield Shape(Path.polygon(outline, bool(self.series.against_t and one_sided)), look.shade(_SHADE))
+            yield PathNode(
+                Path.polygon(outline, bool(self.series.against_t and one_sided)), style.shade(_SHADE)
+            )
 
-    def swatch(self, box: Box, look: SeriesStyle) -> list[Item]:
+    def swatch(self, box: Box, style: SeriesStyle) -> list[SceneNode]:
         left, top, right, bottom = box
         shaded = self.series.spec.style == "area"
         y = top if shaded else (top + bottom) / 2
-        line = Shape(Path.polyline(np.array([(left, y), (right, y)])), None, look.pen)
-        return [Shape(Path.boxes(box), look.shade(_SHADE)), line] if shaded else [line]
+        line = PathNode(Path.polyline(np.array([(left, y), (right, y)])), None, style.pen)
+        return [PathNode(Path.boxes(box), style.shade(_SHADE)), line] if shaded else [line]
 
 
-class PointsDrawing(_Growing):
+class PointSeriesBuilder(_GrowingSeriesBuilder):
     """Measurements, or a formula at every step, or at every so many if they would touch."""
 
     def __init__(
@@ -194,8 +212,8 @@ class PointsDrawing(_Growing):
         super().__init__(series)
         self._scale, self._apart = scale, apart
 
-    def _chosen(self, known: _Known) -> Samples:
-        (t, values, jumps), scale, apart = known.samples, self._scale, self._apart
+    def _chosen(self, same: _Identical) -> Samples:
+        (t, values, jumps), scale, apart = same.samples, self._scale, self._apart
         rows = np.arange(len(t))
         if isinstance(self.series, TimeSeriesData):
             steps = t / float(self.series.history.run.dt)
@@ -211,68 +229,91 @@ class PointsDrawing(_Growing):
             rows = rows[np.sort(np.unique(cells, axis=0, return_index=True)[1])]
         return Samples(t[rows], values[rows], jumps[rows])
 
-    def items(self, state: State, place: Transform, look: SeriesStyle) -> list[Item]:
-        samples = self.kept.get(place.row, self._chosen, _Known(self.series.samples(state, place.row)))
-        shown = self.shown(samples, state[T])
-        stop = shown.start + math.ceil((shown.stop - shown.start) * place.reveal)
-        if stop <= shown.start or look.width <= 0:
+    def nodes(self, frame: FrameContext, transform: Transform, style: SeriesStyle) -> list[SceneNode]:
+        samples = frame.memo.get(
+            (self, transform.row), self._chosen, _Identical(self.series.samples(frame.state, transform.row))
+        )
+        shown = self.shown(samples, frame.state[T])
+        stop = shown.start + math.ceil((shown.stop - shown.start) * transform.reveal)
+        if stop <= shown.start or style.width <= 0:
             return []
-        return self.kept.get(
-            ("dots", place.row), self._dots, _Known(samples), shown.start, stop, place.affine, look
+        return frame.memo.get(
+            (self, "dots", transform.row),
+            self._dots,
+            _Identical(samples),
+            shown.start,
+            stop,
+            transform.affine,
+            style,
         )
 
-    def _dots(self, known: _Known, start: int, stop: int, affine: Affine, look: SeriesStyle) -> list[Item]:
-        return [dots(affine.points(known.samples.values[start:stop]).clip(-_FARTHEST, _FARTHEST), look)]
+    def _dots(
+        self, same: _Identical, start: int, stop: int, affine: Affine, style: SeriesStyle
+    ) -> list[SceneNode]:
+        return [dots(affine.points(same.samples.values[start:stop]).clip(-_FARTHEST, _FARTHEST), style)]
 
-    def swatch(self, box: Box, look: SeriesStyle) -> list[Item]:
-        return [dots(np.array([((box[0] + box[2]) / 2, (box[1] + box[3]) / 2)]), look)]
+    def swatch(self, box: Box, style: SeriesStyle) -> list[SceneNode]:
+        return [dots(np.array([((box[0] + box[2]) / 2, (box[1] + box[3]) / 2)]), style)]
 
 
-class ColumnsDrawing(SeriesDrawing):
+class ColumnSeriesBuilder(SeriesBuilder):
     """A bar, or the bins of a histogram. With `stroke_width` or `dash` they are outlined."""
 
     def __init__(self, series: BarData | HistogramData) -> None:
-        self.series, self._kept = series, Kept()
-        self._outlined = series.spec.has("stroke_width") or series.spec.has("dash")
+        self.series = series
+        self._outlined = series.spec.has(SeriesSpec.stroke_width) or series.spec.has(SeriesSpec.dash)
 
-    def items(self, state: State, place: Transform, look: SeriesStyle) -> list[Item]:
+    def nodes(self, frame: FrameContext, transform: Transform, style: SeriesStyle) -> list[SceneNode]:
         if isinstance(self.series, BarData):
-            middle, height = self.series.present(state, place.row) or (0.0, 0.0)
+            middle, height = self.series.present(frame.state, transform.row) or (0.0, 0.0)
             edges, heights = (middle - _BAR_WIDTH / 2, middle + _BAR_WIDTH / 2), [height]
         else:
-            edges, heights = tuple(self.series.edges.tolist()), self.series.heights(state, place.row).tolist()
-        return self._kept.get(place.row, self._columns, edges, heights, place, look)
+            edges, heights = (
+                tuple(self.series.edges.tolist()),
+                self.series.heights(frame.state, transform.row).tolist(),
+            )
+        return frame.memo.get((self, transform.row), self._columns, edges, heights, transform, style)
 
     def _columns(
-        self, edges: tuple[float, ...], heights: list[float], place: Transform, look: SeriesStyle
-    ) -> list[Item]:
-        affine = place.affine
+        self, edges: tuple[float, ...], heights: list[float], transform: Transform, style: SeriesStyle
+    ) -> list[SceneNode]:
+        affine = transform.affine
         sides = [affine.xx * edge + affine.dx for edge in edges]
         # A hairline parts bins that are wide enough.
-        gap = 0.75 * place.zoom if len(heights) > 1 and abs(sides[1] - sides[0]) > 8 * place.zoom else 0.0
+        gap = (
+            0.75 * transform.zoom
+            if len(heights) > 1 and abs(sides[1] - sides[0]) > 8 * transform.zoom
+            else 0.0
+        )
         boxes = [
             (min(one, other) + gap, min(top, affine.dy), max(one, other) - gap, max(top, affine.dy))
             for one, other, height in zip(sides, sides[1:], heights, strict=False)
-            if (top := affine.yy * height * place.reveal + affine.dy) != affine.dy
+            if (top := affine.yy * height * transform.reveal + affine.dy) != affine.dy
         ]
-        return self._painted(np.clip(boxes, -_FARTHEST, _FARTHEST).tolist(), look) if boxes else []
+        return self._painted(np.clip(boxes, -_FARTHEST, _FARTHEST).tolist(), style) if boxes else []
 
-    def _painted(self, boxes: list[Box], look: SeriesStyle) -> list[Item]:
-        if self._outlined and look.width > 0:
+    def _painted(self, boxes: list[Box], style: SeriesStyle) -> list[SceneNode]:
+        if self._outlined and style.width > 0:
             return [
-                Shape(Path.boxes(*boxes), look.shade(_SHADE), Pen(look.color, look.width, "sharp", look.dash))
+                PathNode(
+                    Path.boxes(*boxes),
+                    style.shade(_SHADE),
+                    Pen(style.color, style.width, "sharp", style.dash),
+                )
             ]
-        return [Shape(Path.boxes(*boxes), look.shade(1.0 if isinstance(self.series, BarData) else _BINS))]
+        return [PathNode(Path.boxes(*boxes), style.shade(1.0 if isinstance(self.series, BarData) else _BINS))]
 
-    def swatch(self, box: Box, look: SeriesStyle) -> list[Item]:
-        return self._painted([box], look)
+    def swatch(self, box: Box, style: SeriesStyle) -> list[SceneNode]:
+        return self._painted([box], style)
 
 
-def drawing_for(series: SeriesData, scale: tuple[float, float], stroke_width: float) -> SeriesDrawing:
+def series_builder(series: SeriesData, scale: tuple[float, float], stroke_width: float) -> SeriesBuilder:
     """`scale` is in design px for a unit, as the video opens."""
     if isinstance(series, BarData | HistogramData):
-        return ColumnsDrawing(series)
+        return ColumnSeriesBuilder(series)
     assert isinstance(series, TimeSeriesData | MeasuredData)
     return (
-        PointsDrawing(series, scale, 2.8 * DOT * stroke_width) if series.spec.dotted else LineDrawing(series)
+        PointSeriesBuilder(series, scale, 2.8 * DOT * stroke_width)
+        if series.spec.dotted
+        else LineSeriesBuilder(series)
     )

@@ -1,20 +1,31 @@
-"""The labels of arrows and arcs, and the room that they need."""
+"""The `label` of an arrow, an arc or a brace, and the room that it needs."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from animc.bind.entity import Entity
-from animc.evaluate.text_choices import nodes_in
-from animc.evaluate.text_templates import TextFiller, placed
-from animc.expr.values import Color
-from animc.frame.builder import ReadingPainter, Sketch, faded
+from animc.bind.text_choices import nodes_in
+from animc.evaluate.text_templates import TextFiller
+from animc.expr.values import Color, Point
+from animc.frame.builder import BuildContext, ReadingBuilder
 from animc.geometry import outlines
-from animc.geometry.path import Affine, Path
-from animc.scenegraph.display_list import Item, Paint, Shape
+from animc.geometry.path import Affine, Box
+from animc.layout.text_placement import placed
+from animc.scenegraph.display_list import Paint
+from animc.scenegraph.nodes import GroupNode, PathNode, SceneNode
+from animc.schema.behaviour import TextExtent
+from animc.schema.common_forms import FONT_SIZE, TEXT
+from animc.schema.keys import AnyKey, NumberKey, TextKey, Values
+from animc.schema.objects import ObjectSpec
+from animc.schema.spec import Problem
+from animc.schema.stages import StageKeys
 
 if TYPE_CHECKING:
     from animc.text.layout import TextBlock
+
+from animc.frame.builder import S
 
 Vector = tuple[float, float]
 
@@ -23,58 +34,86 @@ _PLATE, _PLATE_OPACITY = 0.13, 0.85  # em of paper around a label, as lines and 
 _LEADING = 0.3  # em of a block's height that are mostly empty
 
 
-class LabelledPainter(ReadingPainter):
-    """Something with a `label`, which stays level however the thing is turned. Lengths are in output px."""
+class LabelledSpec(ObjectSpec):
+    """An object with a label."""
 
-    def __init__(self, entity: Entity) -> None:
-        text = entity.values.get("label")
+    label = TextKey(TEXT, "Words beside its middle.")
+    font_size = NumberKey(FONT_SIZE, "Of the label.")
+
+    @property
+    def label_keys(self) -> tuple[AnyKey, ...]:
+        return LabelledSpec.label, LabelledSpec.font_size
+
+    def label_point(self, values: Values) -> Point | None:
+        """The point beside which an automatic view leaves room for the label; by default the origin."""
+        return None
+
+    def text_extent(self, values: Values) -> TextExtent | None:
+        label = values.get(LabelledSpec.label)
+        return label and TextExtent(label, values[LabelledSpec.font_size], self.label_point(values))
+
+    def problems(self) -> Iterator[Problem]:
+        yield from super().problems()
+        yield from self.only_with(LabelledSpec.label, LabelledSpec.font_size)
+
+
+class LabelledBuilder(ReadingBuilder[S]):
+    """`build_from` gets the label's text, laid out. A label stays level however its object is turned."""
+
+    def __init__(self, entity: Entity[S]) -> None:
+        text = entity.values.get(LabelledSpec.label)
         super().__init__(entity, nodes_in(entity.binding, text) if text else ())
-        self._lettering = TextFiller(entity.binding, entity.copies)
+        self._filler = TextFiller(entity.binding, entity.copies)
 
-    def read(self, sketch: Sketch) -> TextBlock | None:
-        values, moment = sketch.values, sketch.moment
-        if "label" not in values or values["font_size"] <= 0:
+    def read(self, context: BuildContext) -> TextBlock | None:
+        props, frame = context.props, context.frame
+        if LabelledSpec.label not in props or (size := props[LabelledSpec.font_size]) <= 0:
             return None
-        self._lettering.steady_in(moment.composer.run)
-        return self._lettering.block(
-            values["label"], moment.state, sketch.place.row, size=values["font_size"], align="center"
+        self._filler.steady_in(frame.run)
+        return self._filler.block(
+            props[LabelledSpec.label], frame.state, context.row, size=size, align="center"
         )
 
     @staticmethod
-    def clearance(sketch: Sketch, label: TextBlock) -> Vector:
-        """Half the width and height that the label needs, with a gap around it."""
-        size, zoom = sketch.values["font_size"], sketch.place.zoom
+    def clearance(context: BuildContext, label: TextBlock) -> Vector:
+        """Half the width and height that the label needs, with a gap around it, in output px."""
+        size, zoom = context.props[LabelledSpec.font_size], context.transform.zoom
         across, down = label.width / 2 + _GAP * size, (label.height - _LEADING * size) / 2 + _GAP * size
         return across * zoom, down * zoom
 
-    @staticmethod
-    def labelled(sketch: Sketch, label: TextBlock, middle: Vector, fill: Paint, opacity: float) -> list[Item]:
-        zoom = sketch.place.zoom
-        shape = placed(label, (0.0, 0.0), fill, screen=Affine(zoom, 0, 0, zoom, *middle))
-        if opacity <= 0:
-            return []
-        plate = _plate(sketch, shape.path) if len(shape.path.points) and _is_on_paper(sketch.entity) else []
-        return faded([*plate, shape], opacity)
+    def label_node(
+        self, context: BuildContext, label: TextBlock, middle: Vector, fill: Paint, opacity: float
+    ) -> SceneNode:
+        """The part named "label", centred on a point in output px."""
+        zoom, parts = context.transform.zoom, list[SceneNode]()
+        if opacity > 0:
+            parts.append(text := placed(label, (0.0, 0.0), fill, screen=Affine(zoom, 0, 0, zoom, *middle)))
+            if _is_on_paper(self.entity) and (ink := text.ink_bounds()):
+                parts.insert(0, self._plate(ink, _PLATE * context.props[LabelledSpec.font_size] * zoom))
+        return GroupNode(tuple(parts), opacity=opacity, name="label", decoration=True)
+
+    def _plate(self, letters: Box, margin: float) -> SceneNode:
+        left, top, right, bottom = letters
+        path = outlines.rounded_rect(
+            right - left + 2 * margin, bottom - top + 2 * margin, 2 * margin, 2 * margin, 0.05
+        )
+        paper = (*self.palette.paper[:3], _PLATE_OPACITY)
+        return PathNode(path, paper, None, Affine(1, 0, 0, 1, (left + right) / 2, (top + bottom) / 2))
 
 
 def _is_on_paper(entity: Entity) -> bool:
     """Whether its background is one opaque colour, on which a plate of that colour cannot be seen."""
-    stage = next((one for one in entity.outwards() if one.inside and one.spec.has("background")), None)
+    stage = next(
+        (one for one in entity.outwards() if one.inside and one.spec.has(StageKeys.background)), None
+    )
     if stage is None:
         return True
-    look = stage.values.get("background")
+    color = stage.values.get(StageKeys.background)
     return (
-        isinstance(look, Color) and look.channels[3].constant == 1 and not any(c.reads for c in look.channels)
+        isinstance(color, Color)
+        and color.channels[3].constant == 1
+        and not any(c.reads for c in color.channels)
     )
-
-
-def _plate(sketch: Sketch, letters: Path) -> list[Item]:
-    edge = _PLATE * sketch.values["font_size"] * sketch.place.zoom
-    low, high = letters.points.min(axis=0), letters.points.max(axis=0)
-    width, height = (high - low + 2 * edge).tolist()
-    path = outlines.rounded_rect(width, height, 2 * edge, 2 * edge, 0.05)
-    paper = (*sketch.entity.space.palette.get().paper[:3], _PLATE_OPACITY)
-    return [Shape(path.transformed(Affine(1, 0, 0, 1, *((low + high) / 2).tolist())), paper)]
 
 
 def edge_along(half: Vector, direction: Vector) -> float:

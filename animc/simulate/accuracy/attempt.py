@@ -9,6 +9,7 @@ import numpy as np
 
 from animc.bind.plan import Plan
 from animc.diagnostics import AnimcError, Diagnostic, RunError
+from animc.schema.document import Document
 from animc.simulate.accuracy.chatter import can_chatter, find_chatter
 from animc.simulate.accuracy.global_error import Deviation, GlobalErrorEstimate, difference
 from animc.simulate.accuracy.monitor import AccuracyMonitor
@@ -30,7 +31,7 @@ def is_guarded(plan: Plan) -> bool:
     """
     spec = plan.scene.spec
     if spec.integrator == "rk4":
-        return not (spec.has("integrator") and spec.has("dt"))
+        return not (spec.has(Document.integrator) and spec.has(Document.dt))
     return spec.integrator == "adaptive"
 
 
@@ -41,7 +42,7 @@ class Attempt:
         self, plan: Plan, given: dict[int, float], stepping: StepSettings, switches: Switches
     ) -> None:
         self.plan, self.given, self.stepping, self.switches = plan, given, stepping, switches
-        self.monitor = AccuracyMonitor(is_guarded(plan), stepping, plan.scene.spec.where("integrator"))
+        self.monitor = AccuracyMonitor(is_guarded(plan), stepping, plan.scene.spec.where(Document.integrator))
         self.run = Run(plan, RunRecord(stepping))
         self.horizon = self.run.last_t  # the last t, before any event has paused or stopped the run
         # Not the exception itself, whose traceback would hold this attempt in a cycle.
@@ -126,7 +127,9 @@ class Attempt:
 
     def _lost_bounces(self) -> Iterator[Deviation]:
         """The bounces that coming to rest cut off. With `simulate`, a step can outlast even a high one."""
-        for slot, height in self.monitor.lost_bounces.items() if self.plan.scene.spec.has("simulate") else ():
+        for slot, height in (
+            self.monitor.lost_bounces.items() if self.plan.scene.spec.has(Document.simulate) else ()
+        ):
             places = np.hstack([state[slot.index] for state in self.run.record.checkpoints])
             share = height / max(float(np.ptp(places)) if len(places) else 0.0, height, 1e-300)
             yield Deviation(slot, share)

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from animc.bind.plan import Plan
 from animc.expr.times import exact
-from animc.schema.document import STEPS_A_SECOND
+from animc.schema.document import STEPS_A_SECOND, Document
 from animc.simulate.accuracy.attempt import Attempt, is_guarded
 from animc.simulate.accuracy.step_size import keep_written_step, refine_step
 from animc.simulate.accuracy.tolerance_scaling import allowed_error, rescaled
@@ -36,7 +36,11 @@ def simulate(plan: Plan, given: dict[int, float]) -> Run:
         return rescaled(attempt).finished()
     if switches.warnings or not (attempt.failure or attempt.visible_error):
         return attempt.finished()
-    return keep_written_step(attempt) if spec.has("dt") or spec.has("integrator") else refine_step(attempt)
+    return (
+        keep_written_step(attempt)
+        if spec.has(Document.dt) or spec.has(Document.integrator)
+        else refine_step(attempt)
+    )
 
 
 def _first_stepping(plan: Plan, last_t: float) -> StepSettings:
@@ -45,7 +49,7 @@ def _first_stepping(plan: Plan, last_t: float) -> StepSettings:
     if not 0 < last_t < _SHORTEST_RUN * stepping.dt:
         return stepping
     # A written dt still covers the whole run in one step.
-    steps = 1 if plan.scene.spec.has("dt") else STEPS_A_SECOND * plan.settings.duration
+    steps = 1 if plan.scene.spec.has(Document.dt) else STEPS_A_SECOND * plan.settings.duration
     return replace(stepping, dt=exact(last_t) / steps)
 
 

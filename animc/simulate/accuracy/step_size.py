@@ -15,6 +15,7 @@ from animc.diagnostics import AnimcError, Diagnostic, RunError
 from animc.expr.graph import Node, walk
 from animc.expr.state import Slot, State, T
 from animc.expr.times import shown_time
+from animc.schema.document import Document
 from animc.simulate.accuracy.attempt import Attempt
 from animc.simulate.accuracy.global_error import VISIBLE, Deviation, difference
 from animc.simulate.accuracy.tolerance_scaling import rescaled
@@ -91,7 +92,7 @@ def keep_written_step(attempt: Attempt) -> Run:
         return attempt.finished()
     dt, best = _shown(attempt.plan.settings.dt), _search(attempt, _SMALL_BUDGET)[0]
     key, other = (
-        ("dt", "integrator: rk4") if attempt.plan.scene.spec.has("dt") else ("integrator", f"dt: {dt}")
+        ("dt", "integrator: rk4") if attempt.plan.scene.spec.has(Document.dt) else ("integrator", f"dt: {dt}")
     )
     hint = f'remove "{key}", and animc chooses the step'
     if best and not best.visible_error:
@@ -166,7 +167,7 @@ def _failure(attempt: Attempt) -> RunError:
 def _shorter(attempt: Attempt, fastest: _FastestVariable) -> str:
     """The hint to simulate a shorter time."""
     start = "start the scene at that moment, and " * bool(fastest.t)
-    instead = ' in place of "clock"' * attempt.plan.scene.spec.has("clock")
+    instead = ' in place of "clock"' * attempt.plan.scene.spec.has(Document.clock)
     seconds = shown_time(10 * fastest.seconds, 1)
     return f'{start}show a shorter time in slow motion, as with "simulate: {seconds}"{instead}'
 

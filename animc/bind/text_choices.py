@@ -1,13 +1,13 @@
-"""What a text may come to say, as far as that can be told without running the scene."""
+"""Which templates a text may show, as far as that can be told without running the scene."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from animc.bind.entity import Binding
 from animc.expr import operations
 from animc.expr.graph import Node
-from animc.expr.values import TemplateField, Text, TextTemplate, nodes_of
+from animc.expr.values import TemplateField, Text, TextTemplate, Value, nodes_of
 
 
 def blanks_of(passage: TextTemplate) -> Iterator[TemplateField]:
@@ -63,3 +63,9 @@ def nodes_in(binding: Binding, text: Text) -> list[Node]:
 def can_change(binding: Binding, text: Text) -> bool:
     """Whether the text may read differently at another time or in another copy."""
     return any(node.reads for node in nodes_in(binding, text))
+
+
+def formula_nodes(binding: Binding, values: Iterable[Value]) -> Iterator[Node]:
+    """The nodes of the values, with those of all that is filled into their texts."""
+    for value in values:
+        yield from nodes_in(binding, value) if isinstance(value, Text) else nodes_of(value)

@@ -1,0 +1,216 @@
+"""`target.bbox` in formulas. Binding records what is asked; compose/box_measurer.py answers in each frame.
+
+A box is five nodes: its left, top, right and bottom as seen on screen, and the baseline of a text.
+Their `reads` are those of all that the box depends on, so a box varies only if one of these does.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from animc.bind.drawn_keys import measured_keys, sampled_keys
+from animc.bind.entity import Entity, Site
+from animc.bind.lazy import Lazy
+from animc.bind.outlines import groups_around
+from animc.bind.scope import Owner
+from animc.bind.text_choices import formula_nodes
+from animc.diagnostics import did_you_mean
+from animc.expr import reductions
+from animc.expr.graph import Node, walk
+from animc.expr.state import NEVER, Numbers, Population, State, is_within
+from animc.expr.values import Value, WrongKind, nodes_of
+from animc.schema.objects import AreaKeys, ObjectSpec
+from animc.schema.series import MEASURED_POINTS, SeriesKeys, SeriesSpec
+from animc.schema.stages import StageKeys
+
+NO_BASELINE = NEVER
+_SIDES = ("left", "top", "right", "bottom")
+_MEMBERS = (*_SIDES, "width", "height", "center")
+_CYCLE_HINT = 'a box cannot decide its own size or place; give one of these objects a fixed "at" or size'
+NOT_IN_VIEWS = (
+    "a view, an area, axes and series cannot read a bbox, as boxes are laid out in them",
+    'use the object\'s own keys instead, such as "at" and "radius"',
+)
+NOT_IN_SIMULATION = (
+    "the simulation cannot read a bbox, or what is placed by one",
+    'use the object\'s own keys instead, such as "at" and "radius"',
+)
+
+
+@dataclass(frozen=True, eq=False)
+class BoxRequest:
+    target: Entity
+    reader: Entity  # the box is in the coordinates of its `at`
+    copies: Population | None  # there is a box for each of these
+    shared: Population | None  # the target's copies are those in the same copy of this
+    rows: Node | None  # or else the one copy in this row
+    at_origin: frozenset[Entity]  # those whose `at` counts as [0, 0]
+    needs: tuple[BoxRequest, ...]  # all the boxes that it depends on, each after those that it needs
+
+    @property
+    def is_sampled(self) -> bool:
+        return bool(self.copies and self.copies.sampled)
+
+
+class BoundingBox(Owner):
+    """What `target.bbox` is in a formula."""
+
+    def __init__(self, name: str, nodes: tuple[Node, ...]) -> None:
+        self.name, self._nodes = f"{name}.bbox", nodes
+
+    @property
+    def example(self) -> str:
+        return f"{self.name}.width"
+
+    def member(self, name: str, site: Site) -> Value:
+        left, top, right, bottom, _ = self._nodes
+        if name in _SIDES:
+            return self._nodes[_SIDES.index(name)]
+        if name in ("width", "height"):
+            return abs(right - left if name == "width" else bottom - top)
+        if name in ("center", "centre"):
+            return (left + right) / 2, (top + bottom) / 2
+        raise WrongKind(
+            f'a bbox has no "{name}"', did_you_mean(name, _MEMBERS) or f"it has {', '.join(_MEMBERS)}"
+        )
+
+    def box(self, site: Site) -> tuple[Node, ...]:
+        return self._nodes
+
+
+def target_box(target: Entity, site: Site, rows: Node | None = None, each: bool = False) -> tuple[Node, ...]:
+    """The box around the target's copies that the site does not tell apart, or around the one in `rows`.
+
+    With `each`, inside a reduction, it is a box for each copy that is reduced over.
+    """
+    reader, graph = site.scope.entity, site.graph
+    around = reader.parent.copies if reader.parent else None
+    if (rows is not None and rows.each) or (each and not is_within(site.reducing, around)):
+        raise WrongKind("this reduction cannot read the bbox of each copy", "write it in the scene's model")
+    seen_from = site.reducing if each else site.scope.copies
+    lineage = target.copies.lineage() if target.copies and rows is None else ()
+    shared = next((copies for copies in lineage if is_within(seen_from, copies)), None)
+    copies = site.reducing if each else graph.innermost(around, rows.copies if rows is not None else shared)
+
+    # A group around both moves both alike. Leaving it out lets the group be placed by its own box.
+    groups = set(groups_around(target)) & set(groups_around(reader))
+    if rows is not None or each:
+        groups = {group for group in groups if group.copies is not target.copies}
+    nodes = _requested(
+        target, reader, copies, shared, rows and graph.lift(rows, copies), _unmoved(target, groups)
+    )
+    return tuple(reductions.each(node, site.reducing) for node in nodes) if each and site.reducing else nodes
+
+
+def own_box(entity: Entity) -> tuple[Node, ...]:
+    """The box of each copy as it would be with `at: [0, 0]`."""
+    at_origin = _unmoved(entity, set(groups_around(entity))) | {entity}
+    return _requested(entity, entity, entity.copies, entity.copies, None, at_origin)
+
+
+def _unmoved(target: Entity, groups: set[Entity]) -> frozenset[Entity]:
+    """The groups, unless something in the target is tied to the screen, and does not move with them."""
+    on_screen = any(
+        one.spec.is_curve or not (one.spec.fits_view or one.spec.is_group) for one in _measured(target)
+    )
+    return frozenset(() if on_screen else groups)
+
+
+def _measured(target: Entity) -> Iterator[Entity]:
+    """The target and what is in it. A panel's box is its area, whatever it holds."""
+    yield target
+    for child in target.children if target.spec.is_group else ():
+        yield from _measured(child)
+
+
+def _requested(
+    target: Entity,
+    reader: Entity,
+    copies: Population | None,
+    shared: Population | None,
+    rows: Node | None,
+    at_origin: frozenset[Entity],
+) -> tuple[Node, ...]:
+    binding, graph = target.binding, target.graph
+
+    def bind() -> tuple[Node, ...]:
+        inputs = [*_shape_nodes(target, at_origin), *([] if rows is None else [rows])]
+        for outer in dict.fromkeys((*list(target.outwards())[1:], *(reader.parent or reader).outwards())):
+            inputs += _view_nodes(outer) if outer.inside else _group_nodes(outer, at_origin)
+        needs = [
+            node.data[1][0] for node in walk(inputs) if node.op == "stateful" and node.data[0] is _measure
+        ]
+        needs = list(dict.fromkeys(each for needed in needs for each in (*needed.needs, needed)))
+        request = BoxRequest(target, reader, copies, shared, rows, at_origin, tuple(needs))
+        # The measurer sets the lengths of a px, and curves their sample names.
+        px = {slot for one in target.root.family() if one.inside for slot in one.inside.px_slots}
+        reads = {
+            slot for node in inputs for slot in node.reads if not (slot.copies and slot.copies.sampled)
+        } - px
+        box = graph.node("stateful", (), (_measure, (request,)), copies, reads=reads | {binding.box_marker})
+        return tuple(graph.node("item", (box,), side, copies) for side in range(5))
+
+    key = target, reader.parent or reader, copies, shared, rows, at_origin
+    if key not in binding.boxes:
+        lazy = Lazy(binding.resolver, f"{target.name}.bbox", graph.span, bind, cycle_hint=_CYCLE_HINT)
+        with binding.resolver.noting_units() as units:
+            binding.boxes[key] = lazy.get()
+            units.clear()  # a box is a length, even that of something turned by an angle
+    return binding.boxes[key]
+
+
+def _measure(state: State, request: BoxRequest) -> tuple[Numbers, ...]:
+    measure = request.target.binding.measure_box()
+    assert measure, "the run is not staged"
+    return measure(request, state)
+
+
+def _shape_nodes(target: Entity, at_origin: frozenset[Entity]) -> Iterator[Node]:
+    """All that decides the size and the place of the target in the coordinates of its `at`."""
+    for entity in _measured(target):
+        if entity.spec.fills_area:
+            yield from _view_nodes(entity)
+            yield from _copy_nodes(entity)
+            continue
+        keys = [key for key in measured_keys(entity) if key != ObjectSpec.at or entity not in at_origin]
+        values = list(entity.values.only(*keys, *sampled_keys(entity)).values())
+        if plate := entity.plate:
+            values += plate.values.by_name().values()
+        yield from formula_nodes(entity.binding, values)
+        yield from _copy_nodes(entity)
+
+
+def _copy_nodes(entity: Entity) -> Iterator[Node]:
+    """What tells which of its copies exist."""
+    slots = [entity.gone, entity.own.roster if entity.own else None]
+    return (entity.graph.read(slot) for slot in slots if slot)
+
+
+def _group_nodes(group: Entity, at_origin: frozenset[Entity]) -> Iterator[Node]:
+    keys = (ObjectSpec.rotation, ObjectSpec.scale, *([] if group in at_origin else [ObjectSpec.at]))
+    yield from nodes_of(tuple(group.values.only(*keys).values()))
+    yield from _copy_nodes(group)
+
+
+def _view_nodes(stage: Entity) -> Iterator[Node]:
+    """What moves a stage on the screen, or its camera."""
+    view = stage.part(StageKeys.view)
+    lazies = [*(view.values.lazies.values() if view else ()), stage.values.lazies.get(AreaKeys.area)]
+    for lazy in filter(None, lazies):
+        if lazy.in_progress:
+            raise WrongKind(*NOT_IN_VIEWS)
+        yield from nodes_of(lazy.get())
+    if any(series.spec.has(SeriesSpec.window) for series in stage.parts(SeriesKeys.series)):
+        yield stage.graph.t  # it scrolls
+    yield from _copy_nodes(stage)
+
+
+def layout_nodes(entity: Entity) -> Iterator[Node]:
+    """The formulas from which a stage is laid out, and which therefore cannot read a box."""
+    if entity.inside or entity.spec.fills_area:
+        records = [entity.part(StageKeys.view), entity.part(StageKeys.axes), *entity.parts(SeriesKeys.series)]
+        values = [entity.values.only(AreaKeys.area, SeriesKeys.x_label, SeriesKeys.y_label)]
+        values += [record.values.by_name() for record in records if record]
+        bound = (value for named in values for name, value in named.items() if name != MEASURED_POINTS)
+        yield from formula_nodes(entity.binding, bound)

@@ -1,0 +1,207 @@
+"""Measures `bbox` on the scene tree, for the requests that bind/bounding_boxes.py has made.
+
+Boxes are measured at the design size, so they are the same at every output size.
+"""
+
+from __future__ import annotations
+
+import math
+import weakref
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from animc.bind.bounding_boxes import NO_BASELINE, BoxRequest
+from animc.bind.drawn_keys import measured_keys
+from animc.bind.entity import Entity
+from animc.compose.tree_builder import Frame, TreeBuilder, own_transform
+from animc.effects.instancing import instances_of
+from animc.evaluate.properties import Evaluator, of_rows
+from animc.expr.program import program_for
+from animc.expr.state import TIME, Numbers, Population, State, T
+from animc.frame.builder import BuildContext
+from animc.frame.pose import Pose
+from animc.layout.scene_layout import SceneLayout
+from animc.scenegraph.display_list import Instances
+from animc.scenegraph.nodes import IDENTITY, GroupNode, SceneNode
+from animc.scenegraph.transform import Transform
+from animc.schema.keys import AnyKey, Properties
+from animc.schema.objects import ObjectSpec
+from animc.simulate.run import Run
+
+_OPAQUE = (0.0, 0.0, 0.0, 1.0)
+_MOST_INSTANTS = 4  # whose boxes are kept; past() and trails look at several in one frame
+
+Sides = tuple[float, float, float, float, float]  # left, top, right, bottom and baseline
+
+
+class BoxMeasurer:
+    """Serves the formulas of a run for as long as it is kept."""
+
+    def __init__(self, run: Run, layout: SceneLayout) -> None:
+        self._run, self._layout = run, layout
+        self._evaluators = _Evaluators()
+        self._known: dict[tuple[float, float], dict[BoxRequest, tuple[Numbers, ...]]] = {}
+        run.plan.binding.measure_box = weakref.WeakMethod(self.measure)
+
+    @cached_property
+    def _trees(self) -> TreeBuilder:
+        return TreeBuilder(self._run, self._layout)
+
+    def measure(self, request: BoxRequest, state: State) -> tuple[Numbers, ...]:
+        """The five `Sides`: floats, or arrays with a row for each of the request's copies."""
+        instant = state[T], state[TIME]
+        if instant not in self._known and len(self._known) >= _MOST_INSTANTS:
+            del self._known[next(iter(self._known))]
+        known = self._known.setdefault(instant, {})
+        if request not in known:
+            # In dependency order, so that a long chain of placed objects needs no deep recursion.
+            for needed in request.needs:
+                if needed not in known and not needed.is_sampled:
+                    known[needed] = self._measured(needed, state)
+            sides = self._measured(request, state)
+            if request.is_sampled:  # its rows differ from call to call
+                return sides
+            known[request] = sides
+        return known[request]
+
+    def _measured(self, request: BoxRequest, state: State) -> tuple[Numbers, ...]:
+        self._trees.memo.next_frame()
+        frame = _MeasuringFrame(self._trees, state[:], self._evaluators, request)
+        if request.copies is None:
+            return frame.sides(0)
+        table = np.array([frame.sides(row) for row in range(request.copies.size(state))], float)
+        return tuple(table.reshape(-1, 5).T)
+
+
+class _Evaluators:
+    """Evaluates only what a box depends on. The rest, such as a colour, may itself read that box."""
+
+    def __init__(self) -> None:
+        self._made: dict[tuple[Entity, tuple[str, ...]], Evaluator] = {}
+        self._keys: dict[Entity, tuple[AnyKey, ...]] = {}
+
+    def of(self, entity: Entity, keys: tuple[AnyKey, ...], state: State) -> dict[str, Any]:
+        if (entity, keys) not in self._made:
+            self._made[entity, keys] = Evaluator(entity.values.only(*keys), entity.copies)
+        return self._made[entity, keys](state)
+
+    def shape(self, entity: Entity, state: State) -> dict[str, Any]:
+        """Its properties but for `at`, wholly revealed and in plain paint."""
+        if entity not in self._keys:
+            self._keys[entity] = tuple(key for key in measured_keys(entity) if key != ObjectSpec.at)
+        paints = {key: _OPAQUE for key in (ObjectSpec.fill, ObjectSpec.stroke) if key in entity.values}
+        return {**self.of(entity, self._keys[entity], state), **paints, ObjectSpec.reveal: 1.0}
+
+
+class _MeasuringFrame(Frame):
+    """Builds the target of one request as it is laid out: whether or not it shows, and without effects."""
+
+    def __init__(
+        self, shared: TreeBuilder, state: State, evaluators: _Evaluators, request: BoxRequest
+    ) -> None:
+        super().__init__(shared, state)
+        self._evaluators, self._request = evaluators, request
+        self._viewport = self.layout.enter_all(state)
+        self._rows: dict[tuple[Population, Population], np.ndarray] = {}
+
+    def sides(self, row: int) -> Sides:
+        """The box for one of the request's copies, in the coordinates of the reader's `at`."""
+        reader, copies = self._request.reader, self._request.copies
+        around = reader.parent or reader
+        coordinates = self._inside(around, self._row_in(copies, around.copies, row))
+        if (nodes := self._target_nodes(row)) is None:
+            return (math.nan,) * 5
+        target, to = GroupNode(tuple(nodes)), coordinates.affine.inverse()
+        least_x, least_y, most_x, most_y = target.bounds(to) or (0.0, 0.0, 0.0, 0.0)
+        across, down = coordinates.directions
+        left, right = (least_x, most_x) if across > 0 else (most_x, least_x)
+        top, bottom = (least_y, most_y) if down > 0 else (most_y, least_y)
+        baseline = target.baseline(to) if self._request.target.spec.has_baseline else None
+        return left, top, right, bottom, NO_BASELINE if baseline is None else baseline
+
+    def _target_nodes(self, row: int) -> list[SceneNode] | None:
+        """None if the copy that is asked for does not exist."""
+        request, target = self._request, self._request.target
+        assert target.parent
+        if request.rows is not None:
+            assert target.copies
+            chosen = int(of_rows(self._chosen_rows, row))
+            return [self._one(chosen)] if 0 <= chosen < target.copies.size(self.state) else None
+        shared = self._row_in(request.copies, request.shared, row)
+        if request.shared is target.copies:
+            return [self._one(shared)]
+        nodes: list[SceneNode] = []
+        for outer_row in self._rows_within(target.parent.copies, request.shared, shared):
+            nodes += self.copies(target, self._inside(target.parent, outer_row))
+        return nodes
+
+    @cached_property
+    def _chosen_rows(self) -> Numbers:
+        assert self._request.rows
+        return program_for((self._request.rows,))(self.state)[0]
+
+    def _one(self, row: int) -> SceneNode:
+        target = self._request.target
+        assert target.parent
+        outer = self._inside(target.parent, self._row_in(target.copies, target.parent.copies, row))
+        return self.copy(target, self.pose(target).of_copy(row), 1.0, outer._replace(row=row))
+
+    def _inside(self, entity: Entity, row: int) -> Transform:
+        """The coordinates of the children of one copy of a group or a stage."""
+        if entity.parent is None:
+            return Transform.inside(self._viewport, IDENTITY)
+        outer = self._inside(entity.parent, self._row_in(entity.copies, entity.parent.copies, row))._replace(
+            row=row
+        )
+        if entity.inside:
+            return outer.entering(self.layout.enter(entity.inside, self.state, row))
+        props = self._evaluators.of(entity, (ObjectSpec.rotation, ObjectSpec.scale), self.state) | self._at(
+            entity
+        )
+        return own_transform(of_rows(props, row), outer)
+
+    def _at(self, entity: Entity) -> dict[str, Any]:
+        if entity in self._request.at_origin:
+            return {ObjectSpec.at: (0.0, 0.0)}
+        return self._evaluators.of(entity, (ObjectSpec.at,), self.state)
+
+    def _row_in(self, inner: Population | None, outer: Population | None, row: int) -> int:
+        """The row of the copy of `outer` that holds this copy of `inner`."""
+        return int(self._outer_rows(inner, outer)[row]) if inner and outer else 0
+
+    def _rows_within(self, inner: Population | None, outer: Population | None, row: int) -> range:
+        """The rows of `inner` that this copy of `outer` holds."""
+        if inner and outer:
+            return range(*self._outer_rows(inner, outer).searchsorted((row, row + 1)).tolist())
+        return range(inner.size(self.state) if inner else 1)
+
+    def _outer_rows(self, inner: Population, outer: Population) -> np.ndarray:
+        if (inner, outer) not in self._rows:
+            self._rows[inner, outer] = inner.rows_in(outer, self.state)
+        return self._rows[inner, outer]
+
+    def evaluate(self, entity: Entity) -> Pose:
+        present = 1.0 - self.state[entity.gone.index] if entity.gone else 1.0
+        props: Any = self._evaluators.shape(entity, self.state) | self._at(entity)
+        return Pose(present, props)
+
+    def has_trail(self, entity: Entity) -> bool:
+        return False
+
+    def nodes(self, entity: Entity, outer: Transform) -> Sequence[SceneNode]:
+        return self.copies(entity, outer)
+
+    def instances(self, entity: Entity, outer: Transform, rows: slice) -> Instances | None:
+        """Prototypes are flattened, and so less exact. They serve only where single nodes would be slow."""
+        if entity not in self.shared.many or rows.start == rows.stop:
+            return None
+        return instances_of(self, self.shared.builders, entity, outer, rows, snapped=False)
+
+    def parts(self, entity: Entity, props: Properties, outer: Transform) -> tuple[SceneNode, ...]:
+        context = BuildContext(self, entity, props, outer, own_transform(props, outer))
+        parts = tuple(self.shared.builders[entity].measure(context)) if context.transform.zoom > 0 else ()
+        x, y = context.transform.affine[4:]
+        return parts or (GroupNode((), box=(x, y, x, y)),)  # what has no size is a point at its `at`

@@ -1,0 +1,198 @@
+"""Builds the scene tree of a frame: evaluates each object, and has its builder make its nodes."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from animc import color
+from animc.bind.embedded import EmbeddedScene
+from animc.bind.entity import Entity
+from animc.bind.outlines import groups_around
+from animc.color import Rgba
+from animc.effects.instancing import instances_of, is_many
+from animc.effects.strobes import Strobe
+from animc.effects.trails import Trail
+from animc.evaluate.properties import of_rows
+from animc.expr.state import TIME, State
+from animc.expr.values import Color
+from animc.frame.builder import MOST_MEMOIZED, BuildContext
+from animc.frame.context import FrameContext
+from animc.frame.pose import Pose, PoseEvaluator
+from animc.geometry.path import Affine
+from animc.layout.scene_layout import SceneLayout
+from animc.objects.containers.stage import StageBuilder
+from animc.objects.registry import OBJECT_TYPES
+from animc.scenegraph.display_list import Instances
+from animc.scenegraph.memo import Memo
+from animc.scenegraph.nodes import GroupNode, InstancesNode, SceneNode
+from animc.scenegraph.paints import GradientValue, rgba
+from animc.scenegraph.transform import Transform
+from animc.schema.keys import Properties
+from animc.schema.objects import ObjectSpec, TrailSpec
+from animc.schema.stages import StageKeys
+from animc.simulate.run import Run
+
+_FEW = 4  # copies that are not worth instancing
+
+
+def is_transparent(scene: Entity) -> bool:
+    background = scene.values.get(StageKeys.background)
+    return isinstance(background, Color) and (background.channels[3] < 1).constant == 1
+
+
+class TreeBuilder:
+    """What all frames of one run share: a builder for each object, the trails, and the memo."""
+
+    def __init__(self, run: Run, layout: SceneLayout) -> None:
+        layout.watch(run)
+        self.run, self.layout, self.memo = run, layout, Memo()
+        self.scene = scene = run.plan.scene
+        self.root = StageBuilder(scene)
+        entities = list(scene.family())
+        self.builders = {one: OBJECT_TYPES.builder_for(one) if one.parent else self.root for one in entities}
+        self.evaluators = {one: PoseEvaluator(one, self.builders[one].drawn_values()) for one in entities}
+        self.many = {one for one in entities if any(map(is_many, one.family()))}
+        # Those that look the same, with all that is in them, whenever they have the same transform.
+        self.static = {one for one in entities if not any(map(self._changes, one.family()))}
+        self.embedded: dict[Entity, TreeBuilder] = {}
+
+    def _changes(self, entity: Entity) -> bool:
+        reads_frame = self.builders[entity].live and not entity.spec.is_group
+        return reads_frame or self.evaluators[entity].changes or bool(entity.part(ObjectSpec.trail))
+
+    @cached_property
+    def trails(self) -> dict[Entity, list[Trail | Strobe]]:
+        """By the entity that they lie just beneath. With many copies, they lie beneath all at once."""
+        trails: dict[Entity, list[Trail | Strobe]] = {}
+        for entity in self.scene.family():
+            if record := entity.part(ObjectSpec.trail):
+                is_strobe = record.spec.has(TrailSpec.every)
+                copied = [group for group in groups_around(entity) if group.own]
+                host = copied[-1] if copied and (is_strobe or entity in self.many) else entity
+                trail = Strobe(entity, self.run) if is_strobe else Trail(entity, host, self.run, self.layout)
+                trails.setdefault(host, []).append(trail)
+        return trails
+
+    def tree(
+        self, time: float, screen: Affine, clip: bool = False, opaque: bool = False
+    ) -> tuple[Rgba, GroupNode]:
+        """The background colour and the tree at a video time. `screen` takes design px to output px.
+
+        With `clip` nothing reaches past the design size. With `opaque` paper is behind a clear background.
+        """
+        self.memo.next_frame()
+        frame = Frame(self, self.run.shown_at(time))
+        inside = Transform.inside(self.layout.enter_all(frame.state), screen)
+        props = frame.pose(self.scene).of_copy(0)
+        background = props.get(StageKeys.background)
+        flat = None if background is None or isinstance(background, GradientValue) else rgba(background)
+        context = BuildContext(frame, self.scene, _NO_PROPERTIES if flat else props, inside, inside)
+        nodes = self.root.contents(context, inside, clip or inside.viewport.window != inside.viewport.area)
+        if is_transparent(self.scene) and not opaque:
+            return flat or (0.0, 0.0, 0.0, 0.0), GroupNode(tuple(nodes))
+        paper = self.root.theme.palette.paper
+        return (*color.mix(paper, flat or paper, flat[3] if flat else 0.0)[:3], 1.0), GroupNode(tuple(nodes))
+
+
+_NO_PROPERTIES: Any = {}
+
+
+class Frame(FrameContext):
+    """One state while its tree is built. For a strobe picture, `only` is the one object to draw."""
+
+    def __init__(self, shared: TreeBuilder, state: State, only: Entity | None = None) -> None:
+        super().__init__(shared.run, shared.layout, shared.memo, state)
+        self.shared, self._only = shared, only
+        self._path = list(only.outwards()) if only else []  # from it up to the scene
+        self._poses: dict[Entity, Pose] = {}
+
+    def pose(self, entity: Entity) -> Pose:
+        # In a copied panel it cannot be kept, as each copy has its own length of a px.
+        if entity not in self._poses or (entity.space.px_slots and entity.space.stage.copies):
+            self._poses[entity] = self.evaluate(entity)
+        return self._poses[entity]
+
+    def evaluate(self, entity: Entity) -> Pose:
+        parent = entity.parent
+        shown = self.pose(parent).opacity > 0 if parent else True
+        if entity.own and isinstance(shown, np.ndarray):
+            shown = shown[self.state[entity.own.roster.index].parent]
+        pose = self.shared.evaluators[entity](self.state, shown)
+        if self._only and entity in self._path[1:] and entity.copies is entity.space.stage.copies:
+            return pose._replace(opacity=(pose.opacity > 0) * 1.0)  # the present frame fades it already
+        return pose
+
+    def children(self, parent: Entity) -> Sequence[Entity]:
+        return [self._path[self._path.index(parent) - 1]] if parent in self._path[1:] else parent.children
+
+    def has_trail(self, entity: Entity) -> bool:
+        return not self._only and entity in self.shared.trails
+
+    def strobe_frame(self, state: State, entity: Entity) -> Frame:
+        return Frame(self.shared, state, entity)
+
+    def embedded_tree(self, entity: EmbeddedScene, screen: Affine) -> tuple[Rgba, GroupNode]:
+        if entity not in self.shared.embedded:
+            self.shared.embedded[entity] = TreeBuilder(entity.started.run, entity.started.layout)
+        return self.shared.embedded[entity].tree(entity.own_time(self.state[TIME]), screen)
+
+    def nodes(self, entity: Entity, outer: Transform) -> Sequence[SceneNode]:
+        if entity in self.shared.static and not self._only and outer.row == 0:
+            return self.memo.keep(entity, outer, lambda: self.copies(entity, outer))
+        if not self.has_trail(entity):
+            return self.copies(entity, outer)
+        trails = [node for trail in self.shared.trails[entity] for node in trail.nodes(self, outer)]
+        return trails + self.copies(entity, outer)
+
+    def copies(self, entity: Entity, outer: Transform) -> list[SceneNode]:
+        """A node for each copy that shows, or one node of instances for them all."""
+        pose = self.pose(entity)
+        if not pose.props:
+            return []
+        rows = self.rows(entity, outer.row)
+        if entity.own and (instances := self.instances(entity, outer, rows)):
+            return [InstancesNode(instances, name=entity.id or "")] if len(instances.x) else []
+        nodes = []
+        for row in range(rows.start, rows.stop):
+            if (opacity := of_rows(pose.opacity, row)) > 0:
+                props: Any = pose.of_copy(row) if entity.copies else pose.props
+                nodes.append(
+                    self.copy(entity, props, opacity, outer._replace(row=row) if entity.own else outer)
+                )
+        return nodes
+
+    def instances(self, entity: Entity, outer: Transform, rows: slice) -> Instances | None:
+        many = entity in self.shared.many
+        if rows.stop - rows.start <= (0 if many else _FEW):
+            return None
+        return instances_of(self, self.shared.builders, entity, outer, rows, snapped=many)
+
+    def copy(self, entity: Entity, props: Properties, opacity: float, outer: Transform) -> SceneNode:
+        """One copy. If nothing about it has changed, it is the same node as in the frame before."""
+        key = entity, outer.row
+        if outer.row >= MOST_MEMOIZED:
+            return _object_node(entity, self.parts(entity, props, outer), opacity)
+        if self.shared.builders[entity].live:
+            return self.memo.get(key, _object_node, entity, self.parts(entity, props, outer), opacity)
+        return self.memo.keep(
+            key,
+            (props, opacity, outer),
+            lambda: _object_node(entity, self.parts(entity, props, outer), opacity),
+        )
+
+    def parts(self, entity: Entity, props: Properties, outer: Transform) -> tuple[SceneNode, ...]:
+        context = BuildContext(self, entity, props, outer, own_transform(props, outer))
+        shows = context.reveal > 0 and context.transform.zoom > 0
+        return tuple(self.shared.builders[entity].build(context)) if shows else ()
+
+
+def own_transform(props: Properties, outer: Transform) -> Transform:
+    return outer.moved(props[ObjectSpec.at], props[ObjectSpec.rotation], props[ObjectSpec.scale])
+
+
+def _object_node(entity: Entity, parts: tuple[SceneNode, ...], opacity: float) -> SceneNode:
+    return GroupNode(parts, name=entity.id or "", opacity=opacity)

@@ -1,0 +1,58 @@
+"""One frame while its scene tree is built, as builders and effects see it."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+
+import numpy as np
+
+from animc.bind.embedded import EmbeddedScene
+from animc.bind.entity import Entity
+from animc.color import Rgba
+from animc.expr.state import State
+from animc.frame.pose import Pose
+from animc.geometry.path import Affine
+from animc.layout.scene_layout import SceneLayout
+from animc.scenegraph.memo import Memo
+from animc.scenegraph.nodes import GroupNode, SceneNode
+from animc.scenegraph.transform import Transform
+from animc.simulate.run import Run
+
+
+class FrameContext(ABC):
+    """Use it only during the call that it is passed to."""
+
+    def __init__(self, run: Run, layout: SceneLayout, memo: Memo, state: State) -> None:
+        self.run, self.layout, self.memo, self.state = run, layout, memo, state
+
+    @abstractmethod
+    def pose(self, entity: Entity) -> Pose:
+        """The opacity and the properties of all the entity's copies."""
+
+    @abstractmethod
+    def nodes(self, entity: Entity, outer: Transform) -> Sequence[SceneNode]:
+        """The entity's trails and copies, in the copy of its parent that `outer` belongs to."""
+
+    @abstractmethod
+    def children(self, parent: Entity) -> Sequence[Entity]:
+        """Those that this frame draws."""
+
+    @abstractmethod
+    def has_trail(self, entity: Entity) -> bool:
+        """Whether a trail or strobe pictures are drawn just beneath the entity."""
+
+    @abstractmethod
+    def strobe_frame(self, state: State, entity: Entity) -> FrameContext:
+        """A frame of another state that draws only this entity, inside its groups and without trails."""
+
+    @abstractmethod
+    def embedded_tree(self, entity: EmbeddedScene, screen: Affine) -> tuple[Rgba, GroupNode]:
+        """The background colour and the tree of an inner scene. `screen` takes its design px to output px."""
+
+    def rows(self, entity: Entity, outer_row: int) -> slice:
+        """The rows of the entity's copies that lie in one copy of its parent."""
+        if entity.own is None:
+            return slice(outer_row, outer_row + 1)
+        parents = self.state[entity.own.roster.index].parent
+        return slice(*np.searchsorted(parents, (outer_row, outer_row + 1)).tolist())

@@ -1,0 +1,61 @@
+"""The `polygon` object."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from animc.expr.graph import Node
+from animc.expr.values import Point
+from animc.frame.instanced_builder import Directions
+from animc.geometry.path import Path
+from animc.objects.shapes.outline import NO_OUTLINE, FilledSpec, OutlineBuilder
+from animc.objects.shapes.regular import clamped_count, corner_count, corner_nodes, unit_corners
+from animc.schema.common_forms import EXTENT
+from animc.schema.forms import Kind, SignalForm
+from animc.schema.keys import NumberKey, PointsKey, Properties, Values
+from animc.schema.spec import Problem
+
+
+class PolygonSpec(FilledSpec):
+    """A polygon through `points`, or a regular one with its first corner towards +y."""
+
+    points = PointsKey(SignalForm(Kind.POINTS), "Its corners, relative to `at`.")
+    sides_ = NumberKey(corner_count(3), "The number of sides of a regular polygon.")
+    radius = NumberKey(EXTENT, "From the middle to a corner of a regular polygon.", "30px")
+
+    @property
+    def rigid(self) -> bool:
+        return not self.has(PolygonSpec.points)
+
+    def problems(self) -> Iterator[Problem]:
+        yield from super().problems()
+        yield from self.one_of("a polygon", PolygonSpec.points, PolygonSpec.sides_)
+        yield from self.only_with(PolygonSpec.sides_, PolygonSpec.radius)
+
+    def corners(self, values: Values) -> list[Point]:
+        return (
+            list(values[PolygonSpec.points])
+            if self.has(PolygonSpec.points)
+            else corner_nodes((values[PolygonSpec.radius],), values[PolygonSpec.sides_])
+        )
+
+    def wall(self, values: Values) -> list[Point]:
+        corners = self.corners(values)
+        return corners + corners[:1]
+
+    def circumradius(self, values: Values) -> Node:
+        return values[PolygonSpec.radius]
+
+
+class PolygonBuilder(OutlineBuilder[PolygonSpec]):
+    spec_type = PolygonSpec
+    lengths, counts = (PolygonSpec.radius, PolygonSpec.points), (PolygonSpec.sides_,)
+
+    def outline(self, props: Properties, directions: Directions, tolerance: float) -> Path:
+        if points := props.get(PolygonSpec.points):
+            return Path.polygon(np.array(points), simple=len(points) == 3)
+        radius = props[PolygonSpec.radius]
+        corners = unit_corners(clamped_count(props[PolygonSpec.sides_], 3)) * radius
+        return Path.polygon(corners, simple=True) if radius > 0 else NO_OUTLINE

@@ -1,0 +1,65 @@
+"""Turns the scene tree into the items of a display list. Nothing else makes them from nodes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import chain
+from typing import Any
+
+from animc.scenegraph.display_list import Accumulation, Group, Item, Shape, Sprite
+from animc.scenegraph.nodes import (
+    GroupNode,
+    ImageNode,
+    InstancesNode,
+    PathNode,
+    SceneNode,
+    TextNode,
+    TrailNode,
+)
+
+Items = tuple[Item, ...]
+
+
+def emit(node: SceneNode) -> Items:
+    """The same node always gives the same items, so that the rasterizer can tell what has not changed."""
+    attributes = vars(node)  # a node is frozen; this is how cached_property stores a result too
+    if (items := attributes.get("_items")) is None:
+        items = _EMITTERS[type(node)](node)
+        items = attributes["_items"] = items if node.opacity >= 1 else _faded(items, node.opacity)
+    return items
+
+
+def _faded(items: Items, opacity: float) -> Items:
+    """One item takes the opacity itself. Several need a layer, or they would show through each other."""
+    if len(items) == 1 and isinstance(items[0].opacity, float):
+        return (replace(items[0], opacity=items[0].opacity * opacity),)  # type: ignore[arg-type]
+    return (Group(items, opacity),) if items else ()
+
+
+def _path(node: PathNode) -> Items:
+    return (Shape(node.output_path, node.fill, node.pen),)
+
+
+def _text(node: TextNode) -> Items:
+    path = node.block.path(node.transform.zoom).transformed(node.transform)
+    halo = (Shape(path, None, node.halo),) if node.halo else ()
+    return (*halo, Shape(path, node.fill)) if node.fill else halo
+
+
+def _group(node: GroupNode) -> Items:
+    if node.accumulates:
+        return (Accumulation(tuple(map(emit, node.children))),)
+    children = node.children
+    items = emit(children[0]) if len(children) == 1 else tuple(chain.from_iterable(map(emit, children)))
+    return (Group(items, 1.0, node.clip),) if node.clip and items else items
+
+
+_EMITTERS: dict[type[SceneNode], Callable[[Any], Items]] = {
+    PathNode: _path,
+    TextNode: _text,
+    ImageNode: lambda node: (Sprite(node.bitmap, node.transform),),
+    InstancesNode: lambda node: (node.instances,),
+    TrailNode: lambda node: (node.stroke,),
+    GroupNode: _group,
+}

@@ -1,0 +1,163 @@
+"""What binding and layout ask of an object type. Each type overrides the answers that differ for it.
+
+Geometry here is symbolic, made of formula nodes, because the simulation and the fitting of views need it
+before any frame exists. What is drawn is measured on the scene tree instead.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any, ClassVar, Literal, NamedTuple
+
+from animc.expr.graph import Node
+from animc.expr.values import Point, Text, Value
+from animc.schema.dynamics import ModelKeys
+from animc.schema.keys import AnyKey, Key, Pair, SignalKey, Values
+from animc.schema.text_box import TextBoxSpec
+
+DefaultPaint = tuple[Literal["fill", "stroke"], Literal["accent", "ink"]]
+
+
+class TextExtent(NamedTuple):
+    """The text of an object, for which layout makes room."""
+
+    text: Text
+    font_size: Node
+    point: Point | None = None  # where it is in the object's own coordinates; by default at the origin
+    anchor: str | None = None  # its point that lies there; None if it may be on any side
+    max_width: Node | None = None
+    bold: bool = False
+    font: bytes | None = None
+
+
+class CurveExtent(NamedTuple):
+    """A curve as a formula of its sample names, which an automatic view samples."""
+
+    point: Point
+    range: Point | None  # of the parameter; None where it is the view's x
+
+
+class EntitySpec(ModelKeys):
+    """The scene, or an object in it."""
+
+    is_group: ClassVar[bool] = False  # its children are drawn in its own coordinates
+    is_stage: ClassVar[bool] = False  # it has a view, as the scene, a panel and a plot do
+    fills_area: ClassVar[bool] = False  # it covers its `area`, by default all of the stage around it
+    is_round: ClassVar[bool] = False  # turning it does not change its outline
+    is_curve: ClassVar[bool] = False  # see `curve_extent`
+    has_baseline: ClassVar[bool] = False  # beside another such object, it is aligned by that
+    collider: ClassVar[Literal["disc", "cart"] | None] = None  # its shape as a colliding body
+
+    usual_paint: ClassVar[DefaultPaint | None] = None  # see `default_paint`
+    stroke_weight: ClassVar[float] = 1.0  # its default stroke width, in those of the theme
+    has_inside: ClassVar[bool] = True  # if not, a `fill` colours its line, transparency and all
+    stroke_is_halo: ClassVar[bool] = False  # then a `stroke` never replaces the fill, and is not inherited
+
+    @property
+    def default_paint(self) -> DefaultPaint | None:
+        """Where it has no colour of its own: the key that gets one, and the theme's colour for it."""
+        return self.usual_paint
+
+    @property
+    def samples(self) -> tuple[str, ...]:
+        """The names that its `sampled` keys see, such as a curve's x."""
+        return ()
+
+    @property
+    def label_keys(self) -> tuple[AnyKey, ...]:
+        """The keys that only its label needs, and its bbox does not."""
+        return ()
+
+    def plate_key(self) -> Key[TextBoxSpec | None] | None:
+        """The key of a box behind its text."""
+        return None
+
+    @property
+    def is_body(self) -> bool:
+        return False
+
+    @property
+    def edge_actions(self) -> dict[str, str]:
+        """What it does at each edge where it does anything."""
+        return {}
+
+    @property
+    def removable(self) -> bool:
+        return any(event.remove for event in self.events) or "remove" in self.edge_actions.values()
+
+    @property
+    def rigid(self) -> bool:
+        """Whether it keeps its proportions in a stretched view, measured by the x scale."""
+        return False
+
+    @property
+    def stretched(self) -> bool:
+        """For a stage: whether its view has different scales along x and y."""
+        return False
+
+    @property
+    def has_axes(self) -> bool:
+        return False
+
+    @property
+    def fits_view(self) -> bool:
+        """Whether an automatic view must show it. Not so for what lies on the screen, or everywhere."""
+        return not (self.is_group or self.fills_area)
+
+    @property
+    def pin(self) -> str | None:
+        """The name of the edge or corner of its stage that it is pinned to."""
+        return None
+
+    @property
+    def anchor_shares(self) -> Pair:
+        """Its anchor, as shares of its width and height from the top left."""
+        return 0.5, 0.5
+
+    @property
+    def completes(self) -> tuple[SignalKey[Any, Any, Any], ...]:
+        """The keys whose values go through `completed`."""
+        return ()
+
+    def completed(self, key: AnyKey, written: Value | None, values: Values, px: Node) -> Value:
+        """A key's value, with anything left out filled in. `px` is the length of a pixel."""
+        raise NotImplementedError
+
+    def center(self, values: Values, down: float) -> Point | None:
+        """Its middle, if that is not at `at`. `down` is 1 where y points down the screen, else -1."""
+        return None
+
+    def corners(self, values: Values) -> list[Point]:
+        """The points of its outline about its middle, if that is straight-edged."""
+        return []
+
+    def wall(self, values: Values) -> list[Point]:
+        """The line along which bodies bounce off it, about its middle; empty if it cannot be a wall."""
+        return []
+
+    def half_size(self, values: Values, scale: Point) -> Point:
+        """For a `collider`: half its width and height, at this scale."""
+        raise NotImplementedError
+
+    def reach(self, values: Values, direction: Point) -> Node:
+        """The furthest that its outline goes from its middle along a vector, times that vector's length."""
+        furthest = [x * direction[0] + y * direction[1] for x, y in self.corners(values)]
+        reach = furthest.pop() if furthest else direction[0].graph.number(0)
+        for other in furthest:
+            reach = reach.apply("max", other)
+        return reach
+
+    def circumradius(self, values: Values) -> Node:
+        """A bound on `reach`, for a type whose `corners` can raise WrongKind."""
+        raise NotImplementedError
+
+    def moving_end(self, values: Values) -> Point | None:
+        """The point that its trail follows while `at` stays in place."""
+        return None
+
+    def text_extent(self, values: Values) -> TextExtent | None:
+        return None
+
+    def curve_extent(self, values: Values, samples: Mapping[str, Node]) -> CurveExtent:
+        """For a type that `is_curve`. `samples` has a node for each of its sample names."""
+        raise NotImplementedError

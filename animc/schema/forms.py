@@ -1,0 +1,174 @@
+"""The forms that the value of a key can take in a file: a signal, a choice, a list, a file name and so on."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from enum import Enum
+from pathlib import Path
+from typing import Any, ClassVar, NamedTuple
+
+from animc.diagnostics import Span
+
+
+class Kind(Enum):
+    """What a signal must come to, in the words of the manual."""
+
+    NUMBER = "number"
+    LENGTH = "length"
+    PIXELS = "px"
+    ANGLE = "angle"
+    TIME = "time"
+    BOOLEAN = "true or false"
+    POINT = "point"
+    SIZE = "number or [x, y]"
+    POINTS = "list of points"
+    RANGE = "[from, to]"
+    ANGLES = "[from, to] angles"
+    DASHES = "list of px"
+    AREA = "[left, top, width, height]"
+    COLOR = "colour"
+    PAINT = "colour or gradient"
+    TEXT = "text"
+    SPREAD = "number for each copy"
+    TARGET = "id"
+    ANY = "value"
+
+
+class Word(NamedTuple):
+    text: str
+    span: Span
+
+
+class Form:
+    """The shape that a key's value takes in a file."""
+
+
+class SignalForm(Form):
+    """A value that may be a formula or keyframes. The bounds are checked where it is constant."""
+
+    def __init__(
+        self,
+        kind: Kind,
+        *,
+        constant: bool = False,  # it may differ between copies, but not over time
+        follows_t: bool = False,  # it belongs to the simulation and not to the video
+        sampled: bool = False,  # it sees the sample names of its object, such as a curve's x
+        least: float | None = None,
+        most: float | None = None,
+        positive: bool = False,
+        whole: bool = False,
+    ) -> None:
+        self.kind, self.constant, self.follows_t, self.sampled = kind, constant, follows_t, sampled
+        self.least, self.most, self.positive, self.whole = least, most, positive, whole
+
+
+class Choice(Form):
+    """One of some words; with `otherwise`, anything else is read by that form."""
+
+    def __init__(self, *words: str, otherwise: Form | None = None) -> None:
+        self.words, self.otherwise = words, otherwise
+
+
+class Flag(Form):
+    """True or false, fixed for the whole run."""
+
+
+class Plain(Form):
+    """Text as typed, read as a Word."""
+
+
+class Name(Form):
+    """A name that formulas can use, read as a Word."""
+
+
+class PictureSize(Form):
+    """`WxH`, `720p` and so on, or two numbers; read as a signal of the two."""
+
+    named: ClassVar = {
+        "480p": (854, 480),
+        "720p": (1280, 720),
+        "1080p": (1920, 1080),
+        "1440p": (2560, 1440),
+        "4k": (3840, 2160),
+    }
+
+
+class ImageFile(Form):
+    """A path, read as a DecodedImage."""
+
+
+class FontFile(Form):
+    """A path, read as the file's bytes."""
+
+
+class Asset(NamedTuple):
+    path: Path
+    data: bytes
+    span: Span
+
+
+class AnyFile(Form):
+    """A path, read as an Asset."""
+
+
+class Deferred(NamedTuple):
+    node: Any
+    folder: Path  # which the paths in it are relative to
+
+
+class Unread(Form):
+    """Anything, kept as a Deferred for a later stage to read: another scene, or overrides for one."""
+
+
+class PathData(Form):
+    """SVG path data, read as an SvgPath."""
+
+
+class Many(Form):
+    """A list, read as a tuple. With `or_one`, a lone item needs no list around it."""
+
+    def __init__(self, item: Form, or_one: bool = False) -> None:
+        self.item, self.or_one = item, or_one
+
+
+class Named(Form):
+    """A mapping with keys of the user's choosing, read as a tuple of (Word, value)."""
+
+    def __init__(self, item: Form, dotted: bool = False) -> None:
+        self.item = item
+        self.dotted = dotted  # TOML nests `ball.vx = 0`; this joins it up again
+
+
+class RecordForm(Form):
+    """A mapping with the keys of a class."""
+
+    def __init__(self, spec: type[Any], switch: bool = False, short: str | None = None) -> None:
+        self.spec = spec
+        self.switch = switch  # `true` means all defaults, and `false` None
+        self.short = short  # the key that a value written without a mapping goes to
+
+
+class Typed(Form):
+    """A mapping whose `type` picks the class. Without `types`, they are those of the object registry."""
+
+    def __init__(self, noun: str, types: Mapping[str, type[Any]] | None = None) -> None:
+        self.noun, self.types = noun, types
+
+
+class ByShape(Form):
+    """One form for a mapping that has the key `marker` (or any mapping), and another for the rest."""
+
+    def __init__(self, mapping: Form, otherwise: Form, marker: str | None = None) -> None:
+        self.mapping, self.otherwise, self.marker = mapping, otherwise, marker
+
+
+_SIZE = SignalForm(Kind.SIZE, constant=True, least=1, whole=True)
+
+
+def signal_form(form: Form) -> SignalForm | None:
+    """The form that a key has when its value is a signal."""
+    if isinstance(form, PictureSize):
+        return _SIZE
+    if isinstance(form, Choice | ByShape) and form.otherwise:
+        return signal_form(form.otherwise)
+    return form if isinstance(form, SignalForm) else None

@@ -1,0 +1,77 @@
+"""The keys of the scene and of panels: views, axes, backgrounds, and the objects inside."""
+
+from __future__ import annotations
+
+from typing import ClassVar
+
+from animc.color import Rgba
+from animc.expr.signal import Signal
+from animc.expr.values import Color, GradientNodes
+from animc.scenegraph.paints import GradientValue
+from animc.schema.common_forms import PAINT, TEXT
+from animc.schema.decoded_image import DecodedImage
+from animc.schema.forces import FORCE_TYPES, Force
+from animc.schema.forms import ByShape, Choice, Flag, ImageFile, Kind, Many, RecordForm, SignalForm, Typed
+from animc.schema.keys import Key, NumberKey, PairKey, SignalKey, TextKey
+from animc.schema.objects import ObjectSpec
+from animc.schema.spec import Spec
+
+_STEP = SignalForm(Kind.NUMBER, constant=True, positive=True)
+
+
+class ViewSpec(Spec):
+    """A window on the world, with y up. A range left out fits all that happens."""
+
+    x = PairKey(SignalForm(Kind.RANGE), "From left to right. A signal here moves the camera.")
+    y = PairKey(SignalForm(Kind.RANGE), "From bottom to top.")
+    stretch = Key[bool | None](Flag(), "Keeps both ranges, where otherwise one widens to keep circles round.")
+
+
+class AxesSpec(Spec):
+    """Grid, ticks and numbers."""
+
+    x_label = TextKey(TEXT, "Words under the x axis.")
+    y_label = TextKey(TEXT, "Words beside the y axis.")
+    grid = Key[bool](Flag(), "Whether grid lines are drawn.", True)
+    x_step = NumberKey(
+        SignalForm(Kind.TIME, constant=True, positive=True),
+        "From one x tick to the next, as a number or a time; by default a round one.",
+    )
+    y_step = NumberKey(_STEP, "From one y tick to the next.")
+
+
+class BackgroundImageSpec(Spec):
+    """An image as the background."""
+
+    image = Key[DecodedImage](ImageFile(), "A file, scaled to cover the area.", required=True)
+
+
+class ContainerKeys(Spec):
+    objects = Key[tuple[ObjectSpec, ...]](Many(Typed("object")), "What is drawn; later ones on top.")
+
+
+class StageKeys(ContainerKeys):
+    """The scene or a panel: a part of the screen with its own coordinates."""
+
+    is_stage: ClassVar[bool] = True
+
+    view = Key[ViewSpec | str | None](
+        ByShape(RecordForm(ViewSpec), Choice("auto")),
+        "World coordinates with y up; without it, pixels with y down.",
+    )
+    axes = Key[AxesSpec | None](
+        RecordForm(AxesSpec, switch=True), "`true` or a mapping: draws axes, with room made for them."
+    )
+    background = SignalKey[Signal | BackgroundImageSpec | None, Color | GradientNodes, Rgba | GradientValue](
+        ByShape(RecordForm(BackgroundImageSpec), PAINT, marker="image"),
+        "A colour, a gradient, `{image: file}` or `none`.",
+    )
+    forces = Key[tuple[Force, ...]](Many(Typed("force", FORCE_TYPES)), "What acts on its bodies.")
+
+    @property
+    def stretched(self) -> bool:
+        return isinstance(self.view, ViewSpec) and bool(self.view.stretch)
+
+    @property
+    def has_axes(self) -> bool:
+        return self.axes is not None
