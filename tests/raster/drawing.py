@@ -6,15 +6,16 @@ import numpy as np
 
 from animc.geometry.outlines import ellipse
 from animc.geometry.path import Affine, Path
+from animc.raster.backdrop import LayeredFrame
 from animc.raster.canvas import Canvas
-from animc.scenegraph.display_list import Bitmap, DisplayList, Instances, Shape
+from animc.scenegraph.display_list import Bitmap, Instances, Shape
 
 BLACK, WHITE, CLEAR = (0, 0, 0, 1), (255, 255, 255, 1), (0, 0, 0, 0)
 RED, GREEN, BLUE = (255, 0, 0, 1), (0, 255, 0, 1), (0, 0, 255, 1)
 
 
 def draw(*items, size=(100, 100), color=BLACK):
-    return Canvas().draw(DisplayList(size, color, (), items)).astype(int)
+    return Canvas().draw(LayeredFrame(size, color, (), items)).astype(int)
 
 
 def ink(*items, size=(100, 100)):
@@ -59,11 +60,22 @@ def flat_bitmap(width, height):
     return Bitmap(np.full((height, width, 4), 255, np.uint8))
 
 
-def crowd(
-    figures, x, y, *, figure=0, size=1, angle=0, opacity=1, fill=WHITE, stroke=CLEAR, width=0, stamped=False
+def instances(
+    prototypes,
+    x,
+    y,
+    *,
+    prototype=0,
+    size=1,
+    angle=0,
+    opacity=1,
+    fill=WHITE,
+    stroke=CLEAR,
+    width=0,
+    snapped=False,
 ):
     count = len(x)
     numbers = [np.broadcast_to(np.array(v, float), count) for v in (x, y, size, angle, opacity)]
     paints = [np.broadcast_to(np.array(v, float), (count, 4)) for v in (fill, stroke)]
     widths = np.broadcast_to(np.array(width, float), count)
-    return Instances(tuple(figures), np.broadcast_to(figure, count), *numbers, *paints, widths, stamped)
+    return Instances(tuple(prototypes), np.broadcast_to(prototype, count), *numbers, *paints, widths, snapped)

@@ -2,7 +2,6 @@ import gc
 import math
 import random
 import weakref
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -10,19 +9,20 @@ import pytest
 from animc.geometry.outlines import ellipse
 from animc.geometry.path import Affine, Path
 from animc.raster import canvas, coverage, pillow_bridge
+from animc.raster.backdrop import LayeredFrame
 from animc.raster.canvas import Canvas
-from animc.scenegraph.display_list import DisplayList, Gradient, Group, Pen, Prototype, Shape, Sprite
+from animc.scenegraph.display_list import Gradient, Group, Pen, Prototype, Shape, Sprite
 from tests.raster.drawing import (
     BLACK,
     BLUE,
     CLEAR,
     RED,
     WHITE,
-    crowd,
     disc,
     draw,
     flat_bitmap,
     ink,
+    instances,
     noise_bitmap,
     rect,
 )
@@ -73,14 +73,16 @@ def random_item(rng, number, depth=0):
         return Group(
             tuple(random_item(rng, number, depth + 1) for _ in range(rng.randint(0, 3))), opacity, clip
         )
-    figures = (
+    prototypes = (
         Prototype(ellipse(5, 5, 0.05), round=True),
         Prototype(path(-9, 9)),
         Prototype(Sprite(BITMAP, Affine())),
     )
     x, y, size, angle, width = ([number(0, high) for _ in range(6)] for high in (260, 220, 2, 7, 3))
     looks = {"size": size, "angle": angle, "width": width, "fill": color(), "stroke": color()}
-    return crowd(figures, x, y, figure=[0, 1, 2] * 2, opacity=opacity, stamped=rng.random() < 0.5, **looks)
+    return instances(
+        prototypes, x, y, prototype=[0, 1, 2] * 2, opacity=opacity, snapped=rng.random() < 0.5, **looks
+    )
 
 
 def random_items(seed, count):
@@ -89,7 +91,7 @@ def random_items(seed, count):
 
 
 def test_a_frame_is_contiguous_bytes_and_opaque():
-    frame = Canvas().draw(DisplayList(SIZE, (1, 2, 3, 1), (), tuple(random_items(0, 30))))
+    frame = Canvas().draw(LayeredFrame(SIZE, (1, 2, 3, 1), (), tuple(random_items(0, 30))))
     assert (frame.shape, frame.dtype, frame.flags.c_contiguous) == ((220, 260, 4), np.uint8, True)
     assert (frame[..., 3] == 255).all()
 
@@ -130,7 +132,7 @@ def test_a_clip_or_a_layer_loses_nothing_inside_it(seed):
 def test_pixels_do_not_depend_on_earlier_frames(room, monkeypatch):
     monkeypatch.setattr(canvas, "KEPT_BYTES", room)
     rng, pool, drawer = random.Random(5), random_items(5, 24), Canvas()
-    picture = DisplayList(SIZE, BLACK, tuple(pool[:3]), tuple(pool[3:12]))
+    picture = LayeredFrame(SIZE, BLACK, tuple(pool[:3]), tuple(pool[3:12]))
     for _ in range(30):
         items = list(picture.items)
         items[rng.randrange(9)] = rng.choice(
@@ -138,7 +140,7 @@ def test_pixels_do_not_depend_on_earlier_frames(room, monkeypatch):
         )
         changes = [{"size": (rng.choice([260, 99]), 220)}, {"color": rng.choice([CLEAR, RED])}, {}, {}, {}]
         changes.append({"backdrop": tuple(rng.sample(pool, 2))})
-        picture = replace(picture, items=tuple(items), **rng.choice(changes))
+        picture = picture._replace(items=tuple(items), **rng.choice(changes))
         frame = drawer.draw(picture)
         assert np.array_equal(frame, Canvas().draw(picture))
         assert not frame.flags.writeable  # so no caller can spoil the next frame
@@ -149,11 +151,11 @@ def test_a_growing_line_is_the_same_as_one_drawn_at_once():
     points = np.stack([x, 100 + 30 * np.sin(x / 2)], axis=1)
     for count in range(500, 2600, 300):
         shape = Shape(Path.polyline(points[:count]), None, Pen(WHITE, 2))
-        assert np.array_equal(drawer.draw(DisplayList(SIZE, BLACK, (), (shape,))), draw(shape, size=SIZE))
+        assert np.array_equal(drawer.draw(LayeredFrame(SIZE, BLACK, (), (shape,))), draw(shape, size=SIZE))
 
 
 def test_unchanged_items_are_not_covered_again(monkeypatch):
-    drawer, picture = Canvas(), DisplayList(SIZE, BLACK, (disc(50, 50, 9),), (disc(90, 90, 9),))
+    drawer, picture = Canvas(), LayeredFrame(SIZE, BLACK, (disc(50, 50, 9),), (disc(90, 90, 9),))
     drawer.draw(picture)
     expected = drawer.draw(picture).copy()
     monkeypatch.setattr(coverage, "cover", None)
@@ -162,11 +164,13 @@ def test_unchanged_items_are_not_covered_again(monkeypatch):
 
 def test_a_canvas_lets_go_of_old_items():
     drawer, bitmap = Canvas(), flat_bitmap(9, 9)
-    figure = Prototype(Sprite(bitmap, Affine()))
-    drawer.draw(DisplayList(SIZE, BLACK, (), (figure.look, crowd([figure], [5], [5], stamped=True))))
+    prototype = Prototype(Sprite(bitmap, Affine()))
+    drawer.draw(
+        LayeredFrame(SIZE, BLACK, (), (prototype.shape, instances([prototype], [5], [5], snapped=True)))
+    )
     reference = weakref.ref(bitmap)
-    del bitmap, figure
-    drawer.draw(DisplayList(SIZE, BLACK, (), ()))
+    del bitmap, prototype
+    drawer.draw(LayeredFrame(SIZE, BLACK, (), ()))
     assert reference() is None
 
 
@@ -174,7 +178,7 @@ def test_a_canvas_is_freed_without_a_search_for_garbage():
     gc.disable()
     try:
         drawer = Canvas()
-        drawer.draw(DisplayList(SIZE, BLACK, (), ()))
+        drawer.draw(LayeredFrame(SIZE, BLACK, (), ()))
         reference = weakref.ref(drawer)
         del drawer
         assert reference() is None

@@ -10,8 +10,9 @@ import pytest
 from animc import AnimcError
 from animc.encode.video.yuv import YuvFrame
 from animc.pipeline.loaded_scene import load_scene
+from animc.raster.backdrop import LayeredFrame
 from animc.raster.canvas import Canvas
-from animc.scenegraph.display_list import DisplayList, Group, Pen, Segments, Shape, TrailStroke
+from animc.scenegraph.display_list import Group, Pen, Segments, Shape, TrailStroke
 from tests.raster.drawing import BLACK, CLEAR, RED, disc, line
 from tests.raster.test_canvas import random_items
 
@@ -56,19 +57,17 @@ def random_streaks(rng):
 def test_whatever_changes_lies_in_the_boxes(seed):
     rng, drawer = random.Random(seed), Canvas()
     pool = [*random_items(seed, 4), disc(300, 300, 90, RED), disc(350, 300, 90), disc(500, 99, 9)]
-    traces = [TrailStroke((), random_streaks(rng)) for _ in range(2)]
+    traces = [TrailStroke((random_streaks(rng),)) for _ in range(2)]
     order, pictures = [0, *rng.sample(pool, 3), 1], []
     for _ in range(60):
         for n, trace in enumerate(traces):
-            grown = (*trace.settled, random_streaks(rng))
-            rare = [
-                {"settled": trace.settled[:1]},
-                {"settled": traces[0].settled},
-                {"dash": (5, 3)},
-                {"opacity": 0.5},
-            ]
-            change = rng.choice([rng.choice(rare), *[{"settled": grown}, {}] * 4])
-            traces[n] = rng.choice([trace, *[replace(trace, fresh=random_streaks(rng), **change)] * 4])
+            older = trace.segments[:-1]
+            grown = (*older, random_streaks(rng))
+            rare = [(older[:1], {}), (traces[0].segments[:-1], {})]
+            rare += [(older, {"dash": (5, 3)}), (older, {"opacity": 0.5})]
+            older, change = rng.choice([rng.choice(rare), *[(grown, {}), (older, {})] * 4])
+            changed = replace(trace, segments=(*older, random_streaks(rng)), **change)
+            traces[n] = rng.choice([trace, *[changed] * 4])
         if rng.random() < 0.2:
             order[rng.randrange(5)] = rng.choice([*pool, 0, 1])
         if rng.random() < 0.1:
@@ -76,7 +75,7 @@ def test_whatever_changes_lies_in_the_boxes(seed):
         items = tuple(traces[each] if isinstance(each, int) else each for each in order)
         items = rng.choice([(Group(items, rng.choice([1, 0.5]), (9, 9, 500, 500)),), *[items] * 15])
         pictures.append(
-            DisplayList((600, 600), CLEAR if rng.random() < 0.03 else BLACK, tuple(pool[: seed % 2]), items)
+            LayeredFrame((600, 600), CLEAR if rng.random() < 0.03 else BLACK, tuple(pool[: seed % 2]), items)
         )
 
     shown = np.zeros((600, 600, 4), np.uint8)
@@ -105,15 +104,15 @@ def test_a_growing_trail_changes_only_at_its_tip():
 def test_many_long_lines_are_not_remembered_pixel_by_pixel():
     lines = tuple(Shape(line((0, k), (900, 900 - k)), None, Pen(RED, 2)) for k in range(300))
     drawer = Canvas()
-    drawer.draw(DisplayList((900, 900), BLACK, (), ()))
+    drawer.draw(LayeredFrame((900, 900), BLACK, (), ()))
     tracemalloc.start()
     try:
-        drawer.draw(DisplayList((900, 900), BLACK, (), lines))
+        drawer.draw(LayeredFrame((900, 900), BLACK, (), lines))
         held = tracemalloc.get_traced_memory()[0]
     finally:
         tracemalloc.stop()
     assert held < 3e6
-    assert not drawer.draw(DisplayList((900, 900), BLACK, (), ()))[..., :3].any()
+    assert not drawer.draw(LayeredFrame((900, 900), BLACK, (), ()))[..., :3].any()
 
 
 def test_of_the_expected_frames_the_first_with_a_fault_is_named():

@@ -5,16 +5,17 @@ import pytest
 
 from animc.geometry.outlines import ellipse
 from animc.geometry.path import Affine
+from animc.raster.backdrop import LayeredFrame
 from animc.raster.byte_cache import ByteCache
 from animc.raster.canvas import Canvas
-from animc.scenegraph.display_list import DisplayList, Pen, Prototype, Shape, Sprite
+from animc.scenegraph.display_list import Pen, Prototype, Shape, Sprite
 from tests.raster.drawing import (
     BLACK,
     centroid,
-    crowd,
     draw,
     flat_bitmap,
     ink,
+    instances,
     line,
     placed,
     polygon,
@@ -31,50 +32,50 @@ PHOTO = Prototype(Sprite(flat_bitmap(40, 40), Affine(0.05, 0, 0, 0.05, -1, -1), 
 
 
 def one_by_one(members):
-    for i, index in enumerate(members.figure):
-        figure = members.figures[index]
+    for i, index in enumerate(members.prototype):
+        prototype = members.prototypes[index]
         placement = placed(members.x[i], members.y[i], members.size[i], members.angle[i])
-        if figure is PHOTO:
-            yield Sprite(PHOTO.look.bitmap, placement.after(PHOTO.look.placement), 0.8 * members.opacity[i])
+        if prototype is PHOTO:
+            yield Sprite(PHOTO.shape.bitmap, placement.after(PHOTO.shape.placement), 0.8 * members.opacity[i])
             continue
-        path = figure.look.transformed(placement)
-        if figure.round:
+        path = prototype.shape.transformed(placement)
+        if prototype.round:
             path = ellipse(members.size[i], members.size[i], 0.005).transformed(placed(*placement[4:]))
-        pen = Pen(tuple(members.stroke[i]), members.stroke_width[i], figure.pen_style)
+        pen = Pen(tuple(members.stroke[i]), members.stroke_width[i], prototype.pen_style)
         yield Shape(path, tuple(members.fill[i]), pen, members.opacity[i])
 
 
-def mixed(seed, stamped, count=60):
+def mixed(seed, snapped, count=60):
     rng = np.random.default_rng(seed)
     fill, stroke = rng.uniform(0, 1, (2, count, 4)) * (255, 255, 255, 1)
     fill[::7, 3] = 0
-    return crowd(
+    return instances(
         (DISC, ARROW, BOX, TICK, PHOTO),
         *rng.uniform(-20, 220, (2, count)),
-        figure=rng.integers(0, 5, count),
+        prototype=rng.integers(0, 5, count),
         size=rng.choice([3, 12, 12, -12, 70], count) * rng.uniform(0.7, 1.2, count),
         angle=rng.uniform(-9, 9, count),
         opacity=rng.uniform(0.3, 1, count),
         fill=fill,
         stroke=stroke,
         width=rng.choice([0, 1, 2.7, 7], count),
-        stamped=stamped,
+        snapped=snapped,
     )
 
 
 @pytest.mark.parametrize("seed", range(4))
-@pytest.mark.parametrize(("stamped", "worst", "mean"), [(False, 12, 0.1), (True, 90, 1.0)])
-def test_a_crowd_looks_like_its_members_drawn_in_turn(seed, stamped, worst, mean):
-    members = mixed(seed, stamped)
+@pytest.mark.parametrize(("snapped", "worst", "mean"), [(False, 12, 0.1), (True, 90, 1.0)])
+def test_a_crowd_looks_like_its_members_drawn_in_turn(seed, snapped, worst, mean):
+    members = mixed(seed, snapped)
     error = np.abs(draw(members, size=(200, 200)) - draw(*one_by_one(members), size=(200, 200)))
     assert error.max() <= worst
     assert error.mean() < mean
 
 
-@pytest.mark.parametrize("stamped", [False, True])
+@pytest.mark.parametrize("snapped", [False, True])
 @pytest.mark.parametrize("radius", [1.5, 10, 45, 300])
-def test_round_figures_are_true_discs_at_any_size(stamped, radius):
-    plane = ink(crowd([DISC], [320.25], [319.5], size=radius, stamped=stamped), size=(640, 640))
+def test_round_figures_are_true_discs_at_any_size(snapped, radius):
+    plane = ink(instances([DISC], [320.25], [319.5], size=radius, snapped=snapped), size=(640, 640))
     y, x = np.indices(plane.shape) + 0.5
     distance = np.hypot(x - 320.25, y - 319.5)
     assert plane.sum() == pytest.approx(math.pi * radius * radius, rel=0.005)
@@ -86,14 +87,14 @@ def test_round_figures_are_true_discs_at_any_size(stamped, radius):
 @pytest.mark.parametrize("radius", [3e3, 1e6, 1e10])
 def test_the_rim_of_a_vast_disc_is_in_its_place(radius):
     x, y = 50 + radius * math.cos(1), 50 + radius * math.sin(1)
-    plane = ink(crowd([DISC], [x], [y], size=radius, stamped=True))
+    plane = ink(instances([DISC], [x], [y], size=radius, snapped=True))
     rows, columns = np.indices(plane.shape) + 0.5
     assert np.abs(plane - (0.5 + radius - np.hypot(columns - x, rows - y)).clip(0, 1)).max() < 0.1
 
 
 def test_stamps_stay_within_an_eighth_of_a_pixel():
     for x in np.arange(49, 51, 0.07):
-        plane = ink(crowd([DISC], [x], [100 - x], size=5, stamped=True))
+        plane = ink(instances([DISC], [x], [100 - x], size=5, snapped=True))
         assert centroid(plane) == pytest.approx((x, 100 - x), abs=0.13)
 
 
@@ -101,10 +102,10 @@ def test_stamps_are_found_by_content_and_members_off_screen_make_none():
     drawer = Canvas()
     used = []
     for shift in range(3):
-        figure = Prototype(ellipse(4, 4, 0.05), round=True)
+        prototype = Prototype(ellipse(4, 4, 0.05), round=True)
         far = [1e300, -500.25, math.nan][: shift + 1]
-        members = crowd([figure], [10 + shift, *far], [20] * (len(far) + 1), angle=shift, stamped=True)
-        assert drawer.draw(DisplayList((50, 50), BLACK, (), (members,)))[20, 10 + shift, 0] == 255
+        members = instances([prototype], [10 + shift, *far], [20] * (len(far) + 1), angle=shift, snapped=True)
+        assert drawer.draw(LayeredFrame((50, 50), BLACK, (), (members,)))[20, 10 + shift, 0] == 255
         used.append(drawer._crowds.stamper.tiles.used)
     assert 0 < used[0] == used[2]
 
@@ -114,20 +115,22 @@ def test_a_small_stamp_cache_stays_small_and_changes_no_pixel():
     stamper = drawer._crowds.stamper
     stamper.tiles, stamper.poses = ByteCache(30_000), ByteCache(30_000)
     for seed in 0, 1, 0:
-        members = mixed(seed, stamped=True)
-        assert np.array_equal(drawer.draw(DisplayList((100, 100), BLACK, (), (members,))), draw(members))
+        members = mixed(seed, snapped=True)
+        assert np.array_equal(drawer.draw(LayeredFrame((100, 100), BLACK, (), (members,))), draw(members))
         assert max(stamper.tiles.used, stamper.poses.used) <= 30_000
 
 
 def test_a_stamp_leaves_nothing_behind_in_the_next_frame():
     drawer, rng = Canvas(), np.random.default_rng(1)
-    blank = drawer.draw(DisplayList((100, 100), BLACK, (), ())).copy()
-    for figure in [DISC, ARROW, BOX, TICK, PHOTO] * 20:
+    blank = drawer.draw(LayeredFrame((100, 100), BLACK, (), ())).copy()
+    for prototype in [DISC, ARROW, BOX, TICK, PHOTO] * 20:
         look = {"size": rng.uniform(0.1, 22), "angle": rng.uniform(0, 7), "width": rng.uniform(0, 7)}
-        member = crowd([figure], *rng.uniform(40, 60, (2, 1)), stroke=(9, 99, 9, 1), stamped=True, **look)
-        drawer.draw(DisplayList((100, 100), BLACK, (), (member,)))
-        assert np.array_equal(drawer.draw(DisplayList((100, 100), BLACK, (), ())), blank)
+        member = instances(
+            [prototype], *rng.uniform(40, 60, (2, 1)), stroke=(9, 99, 9, 1), snapped=True, **look
+        )
+        drawer.draw(LayeredFrame((100, 100), BLACK, (), (member,)))
+        assert np.array_equal(drawer.draw(LayeredFrame((100, 100), BLACK, (), ())), blank)
 
 
 def test_an_empty_crowd_draws_nothing():
-    assert not ink(crowd([], [], []), crowd([DISC], [], [], stamped=True)).any()
+    assert not ink(instances([], [], []), instances([DISC], [], [], snapped=True)).any()
