@@ -17,7 +17,7 @@ from animc import limits
 from animc.assets.animations import Reel, play, split_gif, split_png
 from animc.diagnostics import InputError, Span
 from animc.schema.decoded_image import DecodedImage
-from animc.syntax.decoding import refuse_lfs_pointer
+from animc.syntax.source_text import refuse_lfs_pointer
 
 # By first bytes: the format's name, and the stem of Pillow's names for its plugin and class.
 _FORMATS = (

@@ -14,7 +14,7 @@ from animc.assets.table_numbers import MISSING, SPREADSHEET_ERROR, is_number, is
 from animc.assets.time_units import is_time_unit
 from animc.assets.timestamps import read_timestamp
 from animc.diagnostics import InputError, Source, Span
-from animc.syntax.decoding import span_at
+from animc.syntax.source_text import span_at
 
 SPACES, NO_SEPARATOR = " ", "\n"
 _SEPARATORS = ("\t", ";", "|", SPACES, ",")  # the earlier, the less likely inside a cell

@@ -22,8 +22,8 @@ from animc.assets.table_numbers import (
 )
 from animc.assets.time_units import is_time_unit
 from animc.diagnostics import InputError, Source, Span, did_you_mean
-from animc.syntax import decoding
-from animc.syntax.code_pages import sure_code_page
+from animc.syntax.encoding_guesser import guess_code_page, guess_unicode_encoding
+from animc.syntax.source_text import decode_text, refuse_binary, refuse_control_characters
 from animc.syntax.typos import shorten
 
 _MARK_NAMES = {".": "point", ",": "comma"}
@@ -45,25 +45,25 @@ def read_table(data: bytes, name: str, *, decimal: str | None = None, encoding: 
         if kind != ".xlsx" or b"xl/" in data or name.lower().endswith(kind):
             hint = 'in the spreadsheet program, choose File, Save As, "CSV UTF-8", and use that file'
             raise InputError(f"this is a spreadsheet workbook ({kind}), not a CSV or text file", whole, hint)
-    decoding.refuse_binary(data, name)
+    refuse_binary(data, name)
     source = Source(name, _decode(data, name, encoding).text + "\n")
-    decoding.refuse_control_characters(source)
+    refuse_control_characters(source)
     return Table(source, find_layout(source, mark), mark)
 
 
 def _decode(data: bytes, name: str, encoding: str | None) -> Source:
-    chosen = decoding.evident_encoding(data) or encoding
+    chosen = guess_unicode_encoding(data) or encoding
     if chosen:
         try:
-            return decoding.decode_text(data, name, chosen, f"this is not {chosen} text", _ENCODING_HINT)
+            return decode_text(data, name, chosen, f"this is not {chosen} text", _ENCODING_HINT)
         except (LookupError, ValueError):
             raise InputError(f'unknown encoding "{chosen}"', Span(Source(name)), _ENCODING_HINT) from None
     problem = "this file is not UTF-8, and too little in it tells which Windows code page it has"
     try:
-        return decoding.decode_text(data, name, "utf-8", problem, _ENCODING_HINT)
+        return decode_text(data, name, "utf-8", problem, _ENCODING_HINT)
     except InputError:
-        if page := sure_code_page(data):
-            return decoding.decode_text(data, name, page, problem, _ENCODING_HINT)
+        if page := guess_code_page(data):
+            return decode_text(data, name, page, problem, _ENCODING_HINT)
         raise
 
 

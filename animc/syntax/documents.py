@@ -10,8 +10,8 @@ from collections.abc import Callable
 
 from animc import limits
 from animc.diagnostics import InputError, Report, Source, Span
-from animc.syntax.decoding import decode_document, refuse_control_characters, tidy
 from animc.syntax.nodes import Broken, Node, Scalar
+from animc.syntax.source_text import decode_document, normalize_text, refuse_control_characters
 
 
 def read_document(data: bytes, name: str, report: Report) -> Node:
@@ -30,7 +30,7 @@ def read_document(data: bytes, name: str, report: Report) -> Node:
 
 def read_value(text: str, name: str, report: Report) -> Node:
     """One value, as on a command line: YAML if it starts with a bracket or a quote, else the text itself."""
-    source = Source(name, tidy(text).strip())
+    source = Source(name, normalize_text(text).strip())
     limits.require_within(len(text), limits.FILE_BYTES, "characters in this value", Span(source))
     refuse_control_characters(source)
     if not source.text:

@@ -11,8 +11,8 @@ import tomli
 from animc import limits
 from animc.diagnostics import InputError, Report, Source, Span
 from animc.syntax import typos
-from animc.syntax.decoding import span_at
 from animc.syntax.nodes import Broken, Mapping, MappingEntry, Node, Scalar, Sequence
+from animc.syntax.source_text import span_at
 from animc.syntax.toml_typos import explain
 
 _STRING = "|".join(

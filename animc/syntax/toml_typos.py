@@ -6,7 +6,7 @@ import re
 
 from animc.diagnostics import InputError, Source, Span
 from animc.syntax import typos
-from animc.syntax.decoding import span_at
+from animc.syntax.source_text import span_at
 from animc.syntax.typos import Slip, shorten
 
 _WITHOUT_EQUALS = re.compile(r"""\s*([A-Za-z0-9_.-]+|"[^"]*")(?:\s*:|\s+(?=[-\d\["'{]|[^=,]*(?:$|[,}])))""")

@@ -13,7 +13,7 @@ from itertools import chain, takewhile
 from animc import limits
 from animc.diagnostics import Report, Source, Span
 from animc.syntax import typos
-from animc.syntax.decoding import span_at
+from animc.syntax.source_text import span_at
 from animc.syntax.typos import Slip, in_quotes, shorten
 from animc.syntax.yaml_flow import (
     BLANKS,

@@ -8,7 +8,7 @@ from typing import NoReturn
 from animc import limits
 from animc.diagnostics import InputError, Report, Source
 from animc.syntax import typos
-from animc.syntax.decoding import span_at
+from animc.syntax.source_text import span_at
 from animc.syntax.typos import Slip, in_quotes, shorten
 from animc.syntax.yaml_masks import BROKEN, join_surrogates, mask
 

@@ -1,21 +1,14 @@
-"""Bytes to text, however an editor or a spreadsheet saved them."""
+"""Turns a file's bytes into a `Source`, with errors that locate binary content and bad characters."""
 
 from __future__ import annotations
 
-import codecs
 import re
 
 from animc.diagnostics import InputError, Source, Span
+from animc.syntax.encoding_guesser import guess_unicode_encoding
 
-SAVE_AS_UTF8 = 'save it as UTF-8 (in Notepad: File, Save As, Encoding "UTF-8")'
+_SAVE_AS_UTF8 = 'save it as UTF-8 (in Notepad: File, Save As, Encoding "UTF-8")'
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),  # before UTF-16's, which it starts with
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
 _NOT_TEXT = (
     (b"PK\x03\x04", "an Office document or a zip archive"),
     (b"\xd0\xcf\x11\xe0", "an Office document"),
@@ -39,7 +32,7 @@ def refuse_lfs_pointer(data: bytes, name: str, span: Span | None) -> None:
 
 
 def refuse_binary(data: bytes, name: str) -> None:
-    """Names a file that is plainly not text."""
+    """Raises an error that says what the file is, if it is plainly not text."""
     whole = Span(Source(name))
     refuse_lfs_pointer(data, name, whole)
     for start, kind in _NOT_TEXT:
@@ -47,41 +40,31 @@ def refuse_binary(data: bytes, name: str) -> None:
             raise InputError(f"this is {kind}, not plain text", whole, "save it as plain text, in UTF-8")
 
 
-def evident_encoding(data: bytes) -> str | None:
-    """The form of Unicode that a byte-order mark shows, or the zero bytes of UTF-16."""
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    even, odd = data[0::2].count(0), data[1::2].count(0)
-    if max(even, odd) * 10 > len(data):
-        return "utf-16-be" if even > odd else "utf-16-le"
-    return None
-
-
 def decode_text(data: bytes, name: str, encoding: str, problem: str, hint: str) -> Source:
     """The text with plain line ends. `problem` is reported at the first byte that does not fit."""
     try:
-        return Source(name, _unfenced(tidy(data.decode(encoding))))
+        return Source(name, _unfenced(normalize_text(data.decode(encoding))))
     except UnicodeDecodeError as error:
-        before = tidy(data[: error.start].decode(encoding, "replace"))
-        source = Source(name, tidy(data.decode(encoding, "replace")))
+        before = normalize_text(data[: error.start].decode(encoding, "replace"))
+        source = Source(name, normalize_text(data.decode(encoding, "replace")))
         raise InputError(problem, span_at(source, len(before)), hint) from None
 
 
 def decode_document(data: bytes, name: str) -> Source:
+    """The text of a YAML or TOML file."""
     refuse_binary(data, name)
-    encoding = evident_encoding(data)
+    encoding = guess_unicode_encoding(data)
     problem = (
         f"this file starts as {encoding.upper()} text, but is damaged here"
         if encoding
         else "this file is not UTF-8: it seems to be saved in a Windows code page (ANSI or Shift JIS)"
     )
-    source = decode_text(data, name, encoding or "utf-8", problem, SAVE_AS_UTF8)
+    source = decode_text(data, name, encoding or "utf-8", problem, _SAVE_AS_UTF8)
     refuse_control_characters(source)
     return source
 
 
-def tidy(text: str) -> str:
+def normalize_text(text: str) -> str:
     """Without byte-order marks and DOS's end-of-file mark, and with one kind of line end."""
     text = text.replace("\ufeff", "").removesuffix("\x1a")
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
