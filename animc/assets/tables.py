@@ -6,7 +6,7 @@ import math
 import re
 import unicodedata
 from collections import Counter
-from functools import cache, cached_property
+from functools import cached_property
 
 import numpy as np
 
@@ -92,7 +92,7 @@ class Table:
         self._header = [self._names, *([_canonical(name) for name in row] for row in layout.other_names)]
         self._indices: dict[str, int] = {}
         self._votes: dict[int, Counter[str]] = {}
-        self._bare_mark = cache(self._find_bare_mark)
+        self._bare_marks: dict[int, str | None] = {}
         self.columns = tuple(name for name in self._names if name)
         # A row of unusual units, such as "ms" and "mbar", passes for the names. The true ones are above it.
         are_units = any(not name or is_time_unit(name) for name in self._names)
@@ -143,11 +143,13 @@ class Table:
     def cells(self, index: int) -> list[str]:
         return [row.cells[index] if index < len(row.cells) else "" for row in self._layout.rows]
 
-    def _find_bare_mark(self, index: int) -> str | None:
+    def _bare_mark(self, index: int) -> str | None:
         """The mark that a column of bare numbers proves. Such a column need not be read cell by cell."""
-        cells = self.cells(index)
-        mark = next(filter(None, map(shown_mark, cells)), None)
-        return mark if mark and bare_numbers(cells, mark) else None
+        if index not in self._bare_marks:
+            cells = self.cells(index)
+            mark = next(filter(None, map(shown_mark, cells)), None)
+            self._bare_marks[index] = mark if mark and bare_numbers(cells, mark) else None
+        return self._bare_marks[index]
 
     def index(self, column: str, span: Span | None) -> int:
         """A column's place, from its heading or else its letter or number, as in a spreadsheet."""
