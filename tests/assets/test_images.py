@@ -130,6 +130,8 @@ def test_the_mean_colour_ignores_what_is_transparent():
     ("data", "cause"),
     [
         (png(10_001, 10_000, 8, 0, b"IDAT"), "the limit is 100,000,000"),
+        (png(20_000, 20_000, 8, 0, b"IDAT"), "400,000,000.*the limit is 100,000,000"),  # past Pillow's too
+        (saved(Pillow.new("RGB", (1, 1)), "BMP"), "a BMP image"),  # which Pillow could decode
         (b"GIF89a\xff\xff\xff\xff" + animation("GIF")[10:], "the limit is 100,000,000"),
         (b'<?xml version="1.0"?>\n<svg/>', "SVG"),
         (b"\0\0\0\x18ftypheic", "HEIC"),
