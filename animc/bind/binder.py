@@ -78,7 +78,7 @@ def bind(document: Document, report: Report) -> Plan:
         if entity.inside:
             with attempt(entity.spec.span):
                 _require_window(entity)
-                binding.system.arenas += filter(None, [collision_world_of(entity.inside)])
+                binding.system.collision_worlds += filter(None, [collision_world_of(entity.inside)])
     if not report.failed:
         with attempt(document.span):
             _require_simulable(scene)

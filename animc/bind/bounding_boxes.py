@@ -16,7 +16,7 @@ from animc.bind.outlines import groups_around
 from animc.bind.scope import Owner
 from animc.bind.text_choices import formula_nodes
 from animc.diagnostics import did_you_mean
-from animc.expr import reductions
+from animc.expr import stateful_ops
 from animc.expr.graph import Node, walk
 from animc.expr.state import NEVER, Numbers, Population, State, is_within
 from animc.expr.values import Value, WrongKind, nodes_of
@@ -100,7 +100,9 @@ def target_box(target: Entity, site: Site, rows: Node | None = None, each: bool 
     nodes = _requested(
         target, reader, copies, shared, rows and graph.lift(rows, copies), _unmoved(target, groups)
     )
-    return tuple(reductions.each(node, site.reducing) for node in nodes) if each and site.reducing else nodes
+    return (
+        tuple(stateful_ops.each(node, site.reducing) for node in nodes) if each and site.reducing else nodes
+    )
 
 
 def own_box(entity: Entity) -> tuple[Node, ...]:

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import Any, Generic, TypeVar
 
 from animc.diagnostics import InputError, Span
-from animc.expr import reductions
+from animc.expr import stateful_ops
 from animc.expr.graph import Graph
 from animc.expr.state import Population
 from animc.expr.values import Color, WrongKind, map_nodes, nodes_of, shaped_like
@@ -139,5 +139,5 @@ class Lazy(Generic[V]):
                 if not lazy._once or isinstance(lazy._value, InputError):
                     lazy._value = _UNBOUND
         slots = [node.data for node in nodes_of(guess)]
-        settled = iter(reductions.chain(list(nodes_of(result)), slots, self._copies))
+        settled = iter(stateful_ops.chain(list(nodes_of(result)), slots, self._copies))
         return map_nodes(lambda _: next(settled), result)

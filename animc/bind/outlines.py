@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from animc.bind.entity import Entity
 from animc.expr.graph import Node
-from animc.expr.values import Point, WrongKind, turned
+from animc.expr.values import Point, WrongKind, rotated
 from animc.schema.objects import ObjectSpec
 
 
@@ -41,7 +41,7 @@ def center(entity: Entity) -> Point:
 def placed(entity: Entity, corner: Point) -> Point:
     """Where a point given about the entity's middle lies."""
     (middle_x, middle_y), (scale_x, scale_y) = center(entity), entity.values[ObjectSpec.scale]
-    x, y = turned(
+    x, y = rotated(
         ((corner[0] + middle_x) * scale_x, (corner[1] + middle_y) * scale_y),
         entity.values[ObjectSpec.rotation],
     )
@@ -56,7 +56,7 @@ def reach(entity: Entity, direction: Point) -> Node:
     if spec.rigid and px[0] is not px[1]:
         direction = direction[0], direction[1] * (px[1] / px[0])
     if not (spec.is_round and scale[0] is scale[1]):
-        direction = turned(direction, -values[ObjectSpec.rotation])
+        direction = rotated(direction, -values[ObjectSpec.rotation])
     direction = direction[0] * scale[0], direction[1] * scale[1]
     if spec.is_group:
         reaches = [

@@ -16,7 +16,7 @@ from animc.bind.outlines import groups_around
 from animc.expr.graph import Node
 from animc.expr.program import Program
 from animc.expr.state import State, T, is_within
-from animc.expr.values import Color, GradientNodes, Point, color_of, turned
+from animc.expr.values import Color, GradientNodes, Point, color_of, rotated
 from animc.layout.scene_layout import SceneLayout
 from animc.schema.objects import ObjectSpec, TrailSpec
 from animc.simulate.run import Run
@@ -188,7 +188,7 @@ def _traced_point(entity: Entity) -> Point:
             frame.values[ObjectSpec.rotation],
         )
         point = point[0] * scale[0], point[1] * scale[1]
-        point = point if rotation.constant == 0 else turned(point, rotation)
+        point = point if rotation.constant == 0 else rotated(point, rotation)
         point = x + point[0], y + point[1]
     return point
 

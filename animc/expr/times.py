@@ -43,7 +43,7 @@ def match_time(text: str) -> Fraction | None:
     return None
 
 
-def mended_time(text: str) -> str | None:
+def time_unit_hint(text: str) -> str | None:
     """A hint for a time whose unit animc spells differently, such as `2h`; None for other text."""
     found = re.fullmatch(rf"({_NUMBER})\s*([A-Za-z]+)", text.strip())
     unit = found and _OTHER_SPELLINGS.get(found[2])
@@ -59,7 +59,7 @@ def parse_time(text: str, end: Fraction | None = None) -> Fraction:
         return end
     seconds = match_time(text)
     if seconds is None:
-        hint = mended_time(text) or "write it like 2, 2.5s, 500ms, 1:30 or 1/60"
+        hint = time_unit_hint(text) or "write it like 2, 2.5s, 500ms, 1:30 or 1/60"
         raise InputError(f'"{text}" is not a time', hint=hint)
     return seconds
 

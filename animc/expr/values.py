@@ -218,7 +218,7 @@ def _visible_hue(color: Color, other: Color) -> Color:
     return Color((*hue, alpha))
 
 
-def turned(point: Point, angle: Node) -> Point:
+def rotated(point: Point, angle: Node) -> Point:
     """The point rotated about the origin by an angle in radians."""
     if angle.constant == 0:
         return point

@@ -17,7 +17,7 @@ _LEAST_JUMP = 0.5  # px
 _FAR = 1e12  # px
 
 
-def trace(
+def sample_curve(
     points_at: Callable[[np.ndarray], np.ndarray], start: float, end: float, window: Box
 ) -> tuple[np.ndarray, np.ndarray]:
     """Samples the curve, and returns each parameter as a share of `start` to `end`, and its point.

@@ -6,7 +6,7 @@ import numpy as np
 
 from animc.geometry.measure import distances
 from animc.geometry.path import Path
-from animc.geometry.regions import PIECE
+from animc.geometry.regions import PIECE_POINTS
 
 _CELL = 0.4
 _STRETCH = 32  # points that are kept or dropped together
@@ -30,9 +30,9 @@ def in_stretches(path: Path) -> Path:
     """The line split into short contours, so that as it grows, all but the last stay cached when drawn."""
     return Path.joined(
         [
-            Path.polyline(points[start : start + PIECE])
+            Path.polyline(points[start : start + PIECE_POINTS])
             for points, _ in path.contours()
-            for start in range(0, max(len(points) - 1, 1), PIECE - 1)
+            for start in range(0, max(len(points) - 1, 1), PIECE_POINTS - 1)
         ]
     )
 

@@ -1,4 +1,4 @@
-"""Path offsetting in Python, for processors on which pyclipper's own differs (see `clipper`).
+"""Path offsetting in Python, for processors on which pyclipper's own differs (see `polygon_ops`).
 
 Coordinates are whole numbers. The outlines still have loops, which a union removes.
 Each point is the one that pyclipper finds on x86-64, so the order of the arithmetic matters throughout.

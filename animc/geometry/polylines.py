@@ -8,13 +8,13 @@ import numpy as np
 
 from animc.geometry.measure import distances, interpolated
 
-THINNING_TOLERANCE = 0.03  # px
-WORTH_THINNING = 128  # points
+SIMPLIFY_TOLERANCE = 0.03  # px
+WORTH_SIMPLIFYING = 128  # points
 
 
-def thinned(points: np.ndarray) -> np.ndarray:
-    """The polyline simplified to within THINNING_TOLERANCE. Its end points stay."""
-    if len(points) <= WORTH_THINNING:
+def simplified(points: np.ndarray) -> np.ndarray:
+    """The polyline simplified to within SIMPLIFY_TOLERANCE. Its end points stay."""
+    if len(points) <= WORTH_SIMPLIFYING:
         return points
     x, y = points.T
     strayed = np.zeros(len(x))  # at most how far the original is from the segment after each point
@@ -27,7 +27,7 @@ def thinned(points: np.ndarray) -> np.ndarray:
         off_x -= along * chord_x
         off_y -= along * chord_y
         error = np.sqrt(off_x * off_x + off_y * off_y) + np.maximum(strayed[before], strayed[middle])
-        spare = error <= THINNING_TOLERANCE
+        spare = error <= SIMPLIFY_TOLERANCE
         if np.count_nonzero(spare) * 16 < len(x):
             break
         np.copyto(strayed[before], error, where=spare)

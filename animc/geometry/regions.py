@@ -11,18 +11,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from animc.geometry.clipper import MITRE_LIMIT, stroked, union
 from animc.geometry.clipping import bounds, clip_polygons, clip_polyline, contains, grown
 from animc.geometry.measure import FARTHEST, distances
 from animc.geometry.path import Box, Path
-from animc.geometry.polylines import WORTH_THINNING, dashes, thinned
+from animc.geometry.polygon_ops import MITRE_LIMIT, stroked, union
+from animc.geometry.polylines import WORTH_SIMPLIFYING, dashes, simplified
 from animc.geometry.rings import Rings
 
 GRID = 1024  # pyclipper's whole units in a pixel
 WIDEST_STROKE = 1e6
 # Removing overlaps takes time that grows faster than the length, so long lines go in pieces.
 LONGEST_WHOLE = 192  # points
-PIECE = 64  # points
+PIECE_POINTS = 64
 PIECE_OVERLAP = 3  # points; every corner then lies inside some piece
 # Dashes finer or more numerous than this cannot be told apart, and become a paler solid line.
 FINEST_DASH_PERIOD = 0.5
@@ -43,7 +43,7 @@ class Region(NamedTuple):
 NOTHING = Region(np.empty((0, 2)), np.empty(0, np.intp))
 
 
-class Piece(NamedTuple):
+class StrokePiece(NamedTuple):
     """A part of a long stroke, not yet outlined. It compares by value, so that its region can be cached."""
 
     lines: tuple[tuple[bytes, bool], ...]
@@ -67,7 +67,7 @@ class Stroke(NamedTuple):
     """The area of a stroke: one region, or for a long path, pieces that may overlap each other."""
 
     region: Region = NOTHING
-    pieces: tuple[Piece, ...] = ()
+    pieces: tuple[StrokePiece, ...] = ()
     ink: float = 1.0  # the share of the area that is covered, when dashes are too fine to draw
 
 
@@ -85,7 +85,7 @@ def fill_region(path: Path, box: Box) -> Region:
     across, down = np.abs(np.diff(_on_grid(points), axis=0)).sum(axis=0)
     axes = slice(None, None, -1 if down > across else 1)
     contours = [contour[:, axes] for contour in np.split(points, ends[:-1]) if len(contour) > 2]
-    points, ends = _region(union([_on_grid(thinned(contour)).tolist() for contour in contours]))
+    points, ends = _region(union([_on_grid(simplified(contour)).tolist() for contour in contours]))
     return Region(*clip_polygons(points[:, axes], ends, box))
 
 
@@ -114,7 +114,9 @@ def stroke_region(
     counts = [len(points) for points, _ in lines]
     whole = whole or (max(counts) if path.simple and not dash else sum(counts)) <= LONGEST_WHOLE
     pieces = tuple(
-        Piece(tuple((points.tobytes(), closed) for points, closed in piece), radius, sharp, flat_ends, box)
+        StrokePiece(
+            tuple((points.tobytes(), closed) for points, closed in piece), radius, sharp, flat_ends, box
+        )
         for piece in ([lines] if whole else _in_pieces(lines))
     )
     return Stroke(pieces[0].region(), (), ink) if whole else Stroke(NOTHING, pieces, ink)
@@ -149,12 +151,12 @@ def _solid_lines(path: Path, window: Box) -> Iterator[_Line]:
         if not len(points):
             continue
         if inside or contains(window, bounds(points)):
-            yield _on_grid(points if len(points) <= WORTH_THINNING else thinned(points)), closed
+            yield _on_grid(points if len(points) <= WORTH_SIMPLIFYING else simplified(points)), closed
             continue
         if closed:  # going on past the start keeps the corner there
             points = np.concatenate([points, points[:2]])
         for _, stretch in clip_polyline(points.clip(-FARTHEST, FARTHEST), window):
-            yield _on_grid(thinned(stretch)), False
+            yield _on_grid(simplified(stretch)), False
 
 
 def _dashed_lines(path: Path, pattern: np.ndarray, window: Box) -> list[_Line] | None:
@@ -173,7 +175,7 @@ def _dashed_lines(path: Path, pattern: np.ndarray, window: Box) -> list[_Line] |
                 return None
             hidden = math.fmod(distances(points[segment : segment + 1], stretch[:1])[0], period)
             phase = math.fmod(phases[segment] + hidden, period)
-            lines += [(_on_grid(one), False) for one in dashes(thinned(stretch), pattern, phase)]
+            lines += [(_on_grid(one), False) for one in dashes(simplified(stretch), pattern, phase)]
     return lines
 
 
@@ -182,12 +184,12 @@ def _in_pieces(lines: list[_Line]) -> Iterator[list[_Line]]:
     size = 0
     for points, closed in lines:
         parts = [(points, closed)]
-        if len(points) > PIECE:
+        if len(points) > PIECE_POINTS:
             points = np.concatenate([points, points[:PIECE_OVERLAP]]) if closed else points
-            starts = range(0, len(points) - PIECE_OVERLAP, PIECE - PIECE_OVERLAP)
-            parts = [(points[start : start + PIECE], False) for start in starts]
+            starts = range(0, len(points) - PIECE_OVERLAP, PIECE_POINTS - PIECE_OVERLAP)
+            parts = [(points[start : start + PIECE_POINTS], False) for start in starts]
         for part in parts:
-            if piece and size + len(part[0]) > PIECE:
+            if piece and size + len(part[0]) > PIECE_POINTS:
                 yield piece
                 piece, size = [], 0
             piece.append(part)

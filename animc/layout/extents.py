@@ -24,7 +24,7 @@ from animc.evaluate.value_ranges import video_states
 from animc.expr.graph import Node
 from animc.expr.program import Program
 from animc.expr.state import State
-from animc.expr.values import Point, WrongKind, turned
+from animc.expr.values import Point, WrongKind, rotated
 from animc.geometry.boxes import FARTHEST_DATA
 from animc.geometry.path import Box
 from animc.layout.pinned_text import objects_in
@@ -62,7 +62,7 @@ def _in_stage(entity: Entity, point: Point) -> Point:
     """A point in the entity's own coordinates, in those of its scene or panel."""
     for one in (entity, *symbolic.groups_around(entity)):
         at, scale = one.values[ObjectSpec.at], one.values[ObjectSpec.scale]
-        x, y = turned((point[0] * scale[0], point[1] * scale[1]), one.values[ObjectSpec.rotation])
+        x, y = rotated((point[0] * scale[0], point[1] * scale[1]), one.values[ObjectSpec.rotation])
         point = at[0] + x, at[1] + y
     return point
 
@@ -72,7 +72,7 @@ def _reach(entity: Entity, side: tuple[int, int]) -> Node:
     graph, values = entity.graph, entity.values
     direction: Point = graph.number(side[0]), graph.number(side[1])
     for group in reversed(list(symbolic.groups_around(entity))):
-        x, y = turned(direction, -group.values[ObjectSpec.rotation])
+        x, y = rotated(direction, -group.values[ObjectSpec.rotation])
         direction = x * group.values[ObjectSpec.scale][0], y * group.values[ObjectSpec.scale][1]
     try:
         outline = symbolic.reach(entity, direction)

@@ -12,11 +12,11 @@ import numpy as np
 
 from animc import portable_math
 from animc.geometry import ragged
-from animc.geometry.clipper import MITRE_LIMIT
 from animc.geometry.clipping import clip_polygons, grown
 from animc.geometry.measure import FARTHEST, distances
 from animc.geometry.outlines import unit_disc
 from animc.geometry.path import Affine, Path
+from animc.geometry.polygon_ops import MITRE_LIMIT
 from animc.geometry.regions import Region, fill_region, stroke_region
 from animc.raster.byte_cache import MEGABYTE, ByteCache
 from animc.raster.coverage import BATCH_OUTLINE, FILL, STROKE, Runs, cover

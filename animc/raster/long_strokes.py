@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from animc.geometry.regions import Piece, Region
+from animc.geometry.regions import Region, StrokePiece
 from animc.raster.byte_cache import MEGABYTE, ByteCache
 from animc.raster.coverage import BATCH_OUTLINE, cover_regions
 
@@ -22,7 +22,7 @@ class LongStrokes:
         # A pixel's y, x and coverage are one number, so that a sort brings rivals together.
         self._covered: ByteCache[np.ndarray] = ByteCache(6 * MEGABYTE)
 
-    def coverage(self, pieces: Sequence[Piece]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    def coverage(self, pieces: Sequence[StrokePiece]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """x, y and level of each covered pixel."""
         found: list[np.ndarray] = []
         waiting = 0
@@ -34,8 +34,8 @@ class LongStrokes:
         pixels = _strongest(found)
         return pixels >> 8 & 0xFFFFFF, pixels >> 32, pixels & 255
 
-    def _pixels(self, pieces: Sequence[Piece]) -> Iterator[np.ndarray]:
-        batch: dict[Piece, Region] = {}
+    def _pixels(self, pieces: Sequence[StrokePiece]) -> Iterator[np.ndarray]:
+        batch: dict[StrokePiece, Region] = {}
         outline = 0
         for piece in pieces:
             known = self._covered.get(piece)
@@ -50,7 +50,7 @@ class LongStrokes:
         if batch:
             yield from self._cover(batch)
 
-    def _cover(self, batch: dict[Piece, Region]) -> Iterator[np.ndarray]:
+    def _cover(self, batch: dict[StrokePiece, Region]) -> Iterator[np.ndarray]:
         runs = cover_regions(list(batch.values()), range(0, 2 * len(batch), 2), len(batch))
         for layer, piece in enumerate(batch):
             levels = runs.fill[runs.of(layer)]

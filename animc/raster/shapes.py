@@ -9,7 +9,7 @@ import numpy as np
 
 from animc.geometry.clipping import bounds, contains, grown
 from animc.geometry.path import Box
-from animc.geometry.regions import NOTHING, Piece, Region, fill_region, stroke_reach, stroke_region
+from animc.geometry.regions import NOTHING, Region, StrokePiece, fill_region, stroke_reach, stroke_region
 from animc.raster import colors
 from animc.raster.coverage import BATCH_OUTLINE, FILL, STROKE, Runs, cover_regions
 from animc.raster.layers import flattened
@@ -27,7 +27,7 @@ class _Outlined(NamedTuple):
     box: PixelBox | None = None
     fill: Region = NOTHING
     stroke: Region = NOTHING
-    pieces: tuple[Piece, ...] = ()  # instead of `stroke`, for a long one
+    pieces: tuple[StrokePiece, ...] = ()  # instead of `stroke`, for a long one
     fill_paint: Paint = CLEAR
     stroke_paint: Paint = CLEAR
     opacity: float = 0.0

@@ -18,7 +18,7 @@ from animc.expr.signal import (
     part_of,
 )
 from animc.expr.templates import read_template
-from animc.expr.times import mended_time
+from animc.expr.times import time_unit_hint
 from animc.schema.forms import Kind
 from animc.spelling import probably_meant
 from animc.syntax.nodes import Broken, Mapping, Node, Scalar, Sequence
@@ -114,8 +114,8 @@ def _scalar(node: Scalar, kind: Kind) -> Signal:
         raise InputError(typo.message, part_of(node.span, node.text, typo.start, typo.end), typo.hint)
     if kind is Kind.BOOLEAN and node.text.lower() in ("yes", "no"):
         return Formula.read("true" if truth_of(node) else "false", node.span)
-    if kind is Kind.TIME and (mend := mended_time(node.text)):
-        raise InputError(f'"{node.text}" is not a time, as its unit is unknown', node.span, mend)
+    if kind is Kind.TIME and (hint := time_unit_hint(node.text)):
+        raise InputError(f'"{node.text}" is not a time, as its unit is unknown', node.span, hint)
     return Formula.read(node.text, node.span, may_be_time=kind in (Kind.TIME, Kind.ANY))
 
 

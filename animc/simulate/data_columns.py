@@ -8,7 +8,7 @@ import numpy as np
 
 from animc.bind.plan import Plan
 from animc.diagnostics import InputError
-from animc.expr import reductions
+from animc.expr import stateful_ops
 from animc.expr.graph import Node
 from animc.expr.program import Program
 from animc.expr.state import Population, State
@@ -72,12 +72,12 @@ def _all_state(plan: Plan) -> Iterator[tuple[str, Value]]:
         if slot.copies is None:
             yield slot.name, graph.read(slot)
         elif not slot.copies.dynamic:
-            yield slot.name, reductions.each(graph.read(slot), slot.copies)
+            yield slot.name, stateful_ops.each(graph.read(slot), slot.copies)
     for copies in system.copies:
         if copies.population.dynamic:
             yield (
                 f"{copies.population.name}.count",
-                reductions.reduce("sum", graph.number(1), copies.population, None),
+                stateful_ops.reduce("sum", graph.number(1), copies.population, None),
             )
 
 

@@ -48,7 +48,7 @@ def partition(system: System, spawner: Spawner) -> list[IslandPlan]:
     groups = _UnionFind(_changing_slots(system, spawner))
     for item in (*system.ties, *system.rates, *system.motions, *system.events):
         groups.join(slots_in(item))
-    for collision_world in system.arenas:
+    for collision_world in system.collision_worlds:
         groups.join(slots_in(collision_world))
     counters = {slot for copies in system.copies if copies.emitter for slot in _counters(copies)}
     for copies in system.copies:
@@ -89,11 +89,11 @@ def _initial_values(system: System, copies: Copies) -> list[Node]:
 def _changing_slots(system: System, spawner: Spawner) -> Iterable[Slot]:
     yield from (rate.slot for rate in system.rates)
     yield from (slot for motion in system.motions for slot in motion[:2])
-    for collision_world in system.arenas:
+    for collision_world in system.collision_worlds:
         yield from (slot for collider in collision_world.colliders for slot in collider.state)
     for event in system.events:
         yield from (part.slot for step in event.steps for part in step)
-        records = (event, event.watch, event.timer, event.contact)
+        records = (event, event.condition, event.timer, event.contact)
         yield from (item for record in records if record for item in record if isinstance(item, Slot))
     for copies in system.copies:
         yield from _counters(copies)
@@ -113,8 +113,9 @@ def _island_plans(
         parts[groups.find(motion.position)].system.motions.append(motion)
     for event in system.events:
         parts[groups.find(event.firings)].system.events.append(event)
-    for collision_world in system.arenas:
-        parts[groups.find(collision_world.colliders[0].state[0])].system.arenas.append(collision_world)
+    for collision_world in system.collision_worlds:
+        owner = parts[groups.find(collision_world.colliders[0].state[0])]
+        owner.system.collision_worlds.append(collision_world)
     born_with: dict[IslandPlan, list[Node]] = {part: [] for part in parts.values()}
     for copies in system.copies:
         if copies.population.dynamic:
@@ -131,7 +132,7 @@ def _island_plans(
         rosters = {
             slot.copies for node in nodes for slot in node.reads if slot.copies and slot is slot.copies.roster
         }
-        part.deaths_matter = bool(own.arenas) or any(copies.dynamic for copies in rosters)
+        part.deaths_matter = bool(own.collision_worlds) or any(copies.dynamic for copies in rosters)
         part.independent = _independent_population(part, nodes, rosters, counters)
     return sorted(parts.values(), key=lambda part: bool(part.sources))
 
@@ -142,7 +143,12 @@ def _independent_population(
     """The island's population, if it is the only one and each copy can be stepped on its own clock."""
     populations = {slot.copies for slot in part.slots if slot not in counters}
     population, system = next(iter(populations), None), part.system
-    if population is None or len(populations) > 1 or system.arenas or not (system.events or system.copies):
+    if (
+        population is None
+        or len(populations) > 1
+        or system.collision_worlds
+        or not (system.events or system.copies)
+    ):
         return None
     if any(is_within(read, population) for read in rosters):
         return None

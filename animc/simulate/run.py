@@ -103,7 +103,7 @@ class Run:
                 record.first_firings.setdefault(event.mark, t)
             if pause:
                 self.clock.pause(t, pause)
-            if event.watch and len(record.instants) < _MOST_INSTANTS:
+            if event.condition and len(record.instants) < _MOST_INSTANTS:
                 record.instants.append(t)
         if log.stop is not None:
             record.stop = self.clock.stop = log.stop

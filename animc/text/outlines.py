@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from animc.geometry import ragged
-from animc.geometry.clipper import thickened, union
 from animc.geometry.path import Box, Path
+from animc.geometry.polygon_ops import thickened, union
 from animc.geometry.rings import Contours, Rings
 from animc.text.boxes import Glyph, Ink, InkPolygon
 from animc.text.fonts import Point, Segment

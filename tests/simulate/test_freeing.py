@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import animc
-from animc.expr import reductions
+from animc.expr import stateful_ops
 from animc.expr.graph import Graph
 from animc.expr.program import Program, program_for
 from animc.expr.state import HISTORY, Roster
@@ -54,7 +54,7 @@ def test_a_graph_is_freed_with_its_nodes_slots_and_programs():
     graph = Graph()
     copies = graph.population("ball", None, dynamic=False)
     doubled = graph.read(copies.index) * 2 + graph.t
-    total = reductions.reduce("sum", reductions.each(doubled, copies), copies, None)
+    total = stateful_ops.reduce("sum", stateful_ops.each(doubled, copies), copies, None)
     state = [1.0] * len(graph.slots)
     state[copies.roster.index] = Roster(np.arange(3), np.zeros(3, int))
     state[copies.index.index] = np.arange(3.0)

@@ -13,7 +13,7 @@ from animc.bind.entity import Binding, Entity, Site
 from animc.bind.formulas.name_hints import function_hint
 from animc.bind.formulas.references import REDUCTIONS, enclosing, named_copies, reduced_entities, unremoved
 from animc.bind.scope import UserFunction
-from animc.expr import random_draws, reductions
+from animc.expr import random_draws, stateful_ops
 from animc.expr.functions import FUNCTIONS, Function, clamp
 from animc.expr.graph import Graph, Node
 from animc.expr.parser import Expr
@@ -106,7 +106,7 @@ def _reduction(binder: ArgumentBinder, kind: str, argument: Expr) -> Value:
     if any(node.each not in (None, over) for node in nodes_of(value)):
         raise WrongKind("this reduction mixes two sets of copies")
     counted = unremoved(reduced_entities(argument, binder.site), over, binder.site)
-    return elementwise(lambda node: reductions.reduce_where(counted, kind, node, over, within), value)
+    return elementwise(lambda node: stateful_ops.reduce_where(counted, kind, node, over, within), value)
 
 
 _JOIN = {"sum": "+", "mean": "+", "min": "min", "max": "max"}
@@ -122,7 +122,7 @@ def _draw(binder: ArgumentBinder, normal: bool = False) -> Node:
     if copies and copies.sampled:
         copies = copies.parent
     key = random_draws.key(_seed(binder), *site.stream, next(site.draws))
-    return reductions.draw(binder.graph, normal, key, copies, site.firing or binder.graph.number(0))
+    return stateful_ops.draw(binder.graph, normal, key, copies, site.firing or binder.graph.number(0))
 
 
 def _random(binder: ArgumentBinder, *arguments: Expr) -> Value:
@@ -171,7 +171,7 @@ def _past(binder: ArgumentBinder, formula: Expr, when: Expr) -> Value:
         if node.each or (node is not instant and node.copies and node.copies.sampled):
             hint = "use it outside, as in x * past(y, t - 1), or in the time, as in past(y, t - x)"
             raise WrongKind("past() cannot look back at this value", hint)
-    return map_nodes(lambda node: reductions.past(node, instant), value)
+    return map_nodes(lambda node: stateful_ops.past(node, instant), value)
 
 
 def _in_units(binder: ArgumentBinder, argument: Expr, unit: str, factor: float) -> Node:

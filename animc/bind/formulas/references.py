@@ -10,7 +10,7 @@ from animc.bind.entity import Entity, Site
 from animc.bind.lazy import Lazy
 from animc.bind.scope import Owner, UserFunction
 from animc.diagnostics import InputError, did_you_mean
-from animc.expr import reductions
+from animc.expr import stateful_ops
 from animc.expr.functions import length
 from animc.expr.graph import Node
 from animc.expr.parser import Expr
@@ -55,7 +55,7 @@ class Reference(Owner):
                 f'read them from inside "{copies.parent.name}", or reduce over all of them with sum or mean'
             )
             raise WrongKind(f'each copy of "{copies.parent.name}" has its own copies of "{self.name}"', hint)
-        one = Reference(self.entity, reductions.locate(copies, index))
+        one = Reference(self.entity, stateful_ops.locate(copies, index))
         one.index = index
         return one
 
@@ -82,16 +82,16 @@ class Reference(Owner):
         if rows is not None:
             with self.entity.binding.resolver.in_another_copy():
                 value = own_value(self.entity, name)
-            return map_nodes(lambda node: reductions.gather(node, copies, rows), value)
+            return map_nodes(lambda node: stateful_ops.gather(node, copies, rows), value)
         if name == "count" and self.is_counted():
             within = enclosing(copies, reader)
             counted = unremoved([self.entity], copies, site)
             if counted.constant == 1:
                 return alive(self.entity, within)
-            return reductions.reduce("sum", counted, copies, within)
+            return stateful_ops.reduce("sum", counted, copies, within)
         value, over = own_value(self.entity, name), site.reducing
         if over and self._is_reduced(site):
-            return map_nodes(lambda node: reductions.each(node, over), value)
+            return map_nodes(lambda node: stateful_ops.each(node, over), value)
         if not is_within(reader, copies):
             hint = f"read one, as in {self.name}[0].{name}, or all, as in mean({self.name}.{name})"
             raise WrongKind(f'"{self.name}" has many copies', hint)
@@ -142,7 +142,7 @@ def alive(entity: Entity, within: Population | None) -> Node:
     assert copies
     if entity.own and ObjectSpec.count in entity.values and not copies.dynamic and within is copies.parent:
         return entity.values[ObjectSpec.count]
-    return reductions.reduce("sum", entity.graph.number(1), copies, within)
+    return stateful_ops.reduce("sum", entity.graph.number(1), copies, within)
 
 
 def unremoved(entities: Iterable[Entity], over: Population, site: Site) -> Node:
@@ -155,7 +155,7 @@ def unremoved(entities: Iterable[Entity], over: Population, site: Site) -> Node:
         goes_with_reader = outer in site.scope.entity.outwards() and is_within(within, outer.copies)
         if outer.gone and is_within(over, outer.copies) and not goes_with_reader:
             result &= ~site.graph.read(outer.gone)
-    return reductions.each(result, over)
+    return stateful_ops.each(result, over)
 
 
 def named_copies(tree: Expr, site: Site) -> Population | None:

@@ -14,7 +14,7 @@ from animc.bind.formulas.references import named_copies, reduced_entities, unrem
 from animc.bind.scope import Owner
 from animc.bind.timing import end_of_t
 from animc.diagnostics import InputError, Span, did_you_mean
-from animc.expr import easing, reductions, values
+from animc.expr import easing, stateful_ops, values
 from animc.expr.functions import polar
 from animc.expr.graph import Node
 from animc.expr.keyframes import Ease, keyed, same_instant
@@ -177,10 +177,10 @@ def _spread(formula: Formula, site: Site) -> Node:
     if over is None:
         raise WrongKind("this names no copies", "write something like gas.speed, where gas has a count")
     node = values.as_number(_formula(formula, replace(site, reducing=over)))
-    node = node if node.each else node + 0 * reductions.each(site.graph.read(over.index), over)
+    node = node if node.each else node + 0 * stateful_ops.each(site.graph.read(over.index), over)
     if site.scope.copies:  # each copy of the plot finds its own values by their rows
         return node
-    return reductions.only_where(unremoved(reduced_entities(formula.tree, site), over, site), node)
+    return stateful_ops.only_where(unremoved(reduced_entities(formula.tree, site), over, site), node)
 
 
 def _area(signal: Listed, site: Site) -> Iterator[Node]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from animc.bind import outlines
 from animc.bind.entity import Entity
-from animc.bind.physics.events import counter, removal, watch
+from animc.bind.physics.events import condition_of, counter, removal
 from animc.bind.physics.system import Assignment, Contact, Event
 from animc.expr.graph import Node
 from animc.expr.values import Point, WrongKind
@@ -98,7 +98,7 @@ def _bounce(body: Entity, side: Side, event: Event) -> Event:
         at.data, velocity.data, resting, boundary, -outward, acceleration, body.graph.number(1), False
     )
     beyond = at > boundary if outward > 0 else at < boundary
-    return event._replace(watch=watch(body, beyond, resting), steps=(bounce,), contact=contact)
+    return event._replace(condition=condition_of(body, beyond, resting), steps=(bounce,), contact=contact)
 
 
 def _leave(body: Entity, side: Side, event: Event) -> Event:
@@ -112,4 +112,4 @@ def _leave(body: Entity, side: Side, event: Event) -> Event:
     else:
         period = side.high - side.low + behind + _reach(body, side.axis, outward)
         step = (Assignment(at.data, at - outward * period * ((past / period).apply("floor") + 1)),)
-    return event._replace(watch=watch(body, (past > 0) & (outward * velocity > 0)), steps=(step,))
+    return event._replace(condition=condition_of(body, (past > 0) & (outward * velocity > 0)), steps=(step,))

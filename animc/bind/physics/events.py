@@ -12,7 +12,7 @@ from animc.bind.physics.conditions import find_contact, margin_of, tests_one_ins
 from animc.bind.physics.copies import living
 from animc.bind.physics.system import Assignment, Condition, Event, Timer
 from animc.diagnostics import InputError
-from animc.expr import reductions
+from animc.expr import stateful_ops
 from animc.expr.graph import Node
 from animc.expr.signal import Formula, Signal
 from animc.expr.state import NEVER, Slot, is_within
@@ -28,7 +28,7 @@ def counter(entity: Entity, name: str) -> Slot:
     return entity.binding.system.variable(entity.slot(name), entity.graph.number(0))
 
 
-def watch(entity: Entity, condition: Node, resting: Slot | None = None) -> Condition:
+def condition_of(entity: Entity, condition: Node, resting: Slot | None = None) -> Condition:
     active = living(entity)
     if resting:
         active &= ~entity.graph.read(resting)
@@ -91,9 +91,9 @@ def bind_event(entity: Entity, spec: EventSpec, place: int) -> Event:
                 hint,
             )
         contact = find_contact(entity, values[EventSpec.when], event.steps)
-        trigger = watch(entity, values[EventSpec.when], contact.resting if contact else None)
+        trigger = condition_of(entity, values[EventSpec.when], contact.resting if contact else None)
         return event._replace(
-            watch=trigger._replace(tie=tie_of(entity, values[EventSpec.when])), contact=contact
+            condition=trigger._replace(tie=tie_of(entity, values[EventSpec.when])), contact=contact
         )
     if EventSpec.at in values:
         due = entity.binding.system.variable(
@@ -147,7 +147,7 @@ def _assignments(word: Word, signal: Signal, site: Site) -> Iterator[Assignment]
         slot = node.data
         which = row
         if row is None and slot.copies not in (None, own):
-            which = reductions.row(graph, slot.copies)
+            which = stateful_ops.row(graph, slot.copies)
         yield Assignment(slot, graph.lift(part, own), which and graph.lift(which, own))
 
 

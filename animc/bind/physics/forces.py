@@ -11,7 +11,7 @@ from animc.bind.entity import BoundRecord, Entity
 from animc.bind.formulas.references import Reference
 from animc.bind.formulas.signals import bind_signal, binder_for
 from animc.diagnostics import InputError, did_you_mean
-from animc.expr import reductions
+from animc.expr import stateful_ops
 from animc.expr.graph import Node
 from animc.expr.signal import Formula, Signal
 from animc.expr.state import is_within
@@ -153,14 +153,14 @@ def _pair(force: PairForce, body: Entity, other: Entity, values: Values) -> Poin
             count.constant, limits.INTERACTING_COPIES, "copies that act on each other", force.span
         )
     pull = force.acceleration_of(
-        _mass(body), _mapped(lambda node: reductions.each(node, over), _mass(other)), values
+        _mass(body), _mapped(lambda node: stateful_ops.each(node, over), _mass(other)), values
     )
-    acts = reductions.each(other.present, over)
+    acts = stateful_ops.each(other.present, over)
     if other is body:
-        row = reductions.row(body.graph, over)
-        acts &= reductions.each(row, over).apply("!=", row)
+        row = stateful_ops.row(body.graph, over)
+        acts &= stateful_ops.each(row, over).apply("!=", row)
     panel = body.space.stage.copies  # each copy of a panel is a world of its own
-    return map_nodes(lambda part: reductions.reduce("sum", acts.select(part, 0), over, panel), pull)
+    return map_nodes(lambda part: stateful_ops.reduce("sum", acts.select(part, 0), over, panel), pull)
 
 
 def _ends(stage: Entity, force: SpringForce) -> list[_End]:
@@ -177,11 +177,11 @@ def _end(stage: Entity, signal: Signal) -> _End:
         entity, rows, copies = found.entity, found.rows, found.entity.copies
         if rows is None or copies is None:
             return _End(_mass(entity), entity.present, entity)
-        present = reductions.gather(entity.present, copies, rows)
+        present = stateful_ops.gather(entity.present, copies, rows)
         if copies.dynamic and found.index is not None:  # a spring does not jump to the next living copy
-            index = reductions.gather(stage.graph.read(copies.index), copies, rows)
+            index = stateful_ops.gather(stage.graph.read(copies.index), copies, rows)
             present &= (rows >= 0) & index.apply("==", found.index.apply("floor"))
-        mass = _mapped(lambda node: reductions.gather(node, copies, rows), _mass(entity))
+        mass = _mapped(lambda node: stateful_ops.gather(node, copies, rows), _mass(entity))
         return _End(mass, present, entity, rows)
     point = bind_signal(signal, SignalForm(Kind.POINT), site)
     return _End(PointMass(point, (zero, zero), zero, zero), stage.graph.number(1))
@@ -194,8 +194,8 @@ def _on_end(force: Node, end: _End) -> Node:
     if end.rows is not None:
         assert body.copies
         if force.copies and not is_within(body.copies.parent, force.copies):
-            force = reductions.reduce("sum", reductions.each(force, force.copies), force.copies, None)
-        force = reductions.row(body.graph, body.copies).apply("==", end.rows).select(force, 0)
+            force = stateful_ops.reduce("sum", stateful_ops.each(force, force.copies), force.copies, None)
+        force = stateful_ops.row(body.graph, body.copies).apply("==", end.rows).select(force, 0)
     elif force.copies and not is_within(body.copies, force.copies):
-        force = reductions.reduce("sum", reductions.each(force, force.copies), force.copies, body.copies)
+        force = stateful_ops.reduce("sum", stateful_ops.each(force, force.copies), force.copies, body.copies)
     return force / body.values[ObjectSpec.mass]

@@ -55,7 +55,7 @@ class Assignment(NamedTuple):
 class Condition(NamedTuple):
     """A `when` trigger."""
 
-    condition: Node
+    holds: Node
     margin: Node  # negative while the condition is false and positive once true; it guides the search
     status: Slot  # whether the condition held when last tested
     tie: Node | None = None  # true at birth, if the condition holds only because <= includes equality
@@ -87,7 +87,7 @@ class Event(NamedTuple):
     span: Span
     copies: Population | None
     firings: Slot
-    watch: Condition | None = None
+    condition: Condition | None = None
     timer: Timer | None = None
     guard: Node | None = None
     steps: tuple[tuple[Assignment, ...], ...] = ()
@@ -149,7 +149,7 @@ class System:
     motions: list[Motion] = field(default_factory=list)
     events: list[Event] = field(default_factory=list)
     copies: list[Copies] = field(default_factory=list)  # outer ones first
-    arenas: list[CollisionWorld] = field(default_factory=list)
+    collision_worlds: list[CollisionWorld] = field(default_factory=list)
     ties: list[tuple[Slot, ...]] = field(default_factory=list)  # the parts of one point or one body
     shown: list[Slot] = field(default_factory=list)  # the variables that users know by name
 
@@ -161,5 +161,5 @@ class System:
 
     def nodes(self) -> Iterator[Node]:
         return nodes_in(
-            [*self.starts.values(), self.rates, self.motions, self.events, self.copies, self.arenas]
+            [*self.starts.values(), self.rates, self.motions, self.events, self.copies, self.collision_worlds]
         )

@@ -10,10 +10,10 @@ from animc.bind.entity import Entity
 from animc.evaluate.field_sampler import FieldSampler
 from animc.expr.graph import Node
 from animc.frame.builder import BuildContext, Builder
-from animc.geometry.adaptive_sampling import trace
+from animc.geometry.adaptive_sampling import sample_curve
 from animc.geometry.clipping import grown
 from animc.geometry.path import Path
-from animc.geometry.polylines import thinned
+from animc.geometry.polylines import simplified
 from animc.scenegraph.nodes import Extent, PathNode, SceneNode
 from animc.schema.behaviour import CurveExtent
 from animc.schema.forms import Kind, SignalForm
@@ -78,7 +78,7 @@ class CurveBuilder(Builder[CurveSpec]):
         if start == end or revealed <= 0:
             return ()
         window = transform.window
-        shares, points = trace(
+        shares, points = sample_curve(
             points_at, start, end, grown(window, context.props[CurveSpec.stroke_width] * transform.zoom)
         )
         # Gradients span what can be seen of the whole curve, so they stay put while it is revealed.
@@ -135,4 +135,4 @@ class CurveBuilder(Builder[CurveSpec]):
 def _unbroken(points: np.ndarray) -> list[np.ndarray]:
     known = np.concatenate([[False], ~np.isnan(points[:, 0]), [False]])
     edges = (known[1:] != known[:-1]).nonzero()[0].reshape(-1, 2).tolist()
-    return [thinned(points[start:stop]) for start, stop in edges if stop - start > 1]
+    return [simplified(points[start:stop]) for start, stop in edges if stop - start > 1]

@@ -16,7 +16,7 @@ from animc.frame.context import FrameContext
 from animc.geometry import decimation, outlines
 from animc.geometry.measure import distances, leading_part
 from animc.geometry.path import Affine, Box, Path
-from animc.geometry.regions import PIECE
+from animc.geometry.regions import PIECE_POINTS
 from animc.layout.ticks import round_sizes
 from animc.scenegraph.display_list import Instances, Pen, Prototype
 from animc.scenegraph.memo import Memo
@@ -28,7 +28,7 @@ DOT = 1.6  # the radius of a point, and of the tip of a line, in stroke widths
 _SHADE, _BINS = 0.22, 0.6  # the opacity under an area, and of a histogram
 _BAR_WIDTH = 0.62  # of its room
 _FARTHEST = 1e9
-_STRETCH = PIECE - 1  # segments
+_STRETCH = PIECE_POINTS - 1  # segments
 _DISC = Prototype(outlines.ellipse(1.0, 1.0, 0.002), round=True)
 
 

@@ -175,7 +175,7 @@ def difference(one: Numbers, other: Numbers, unit: Numbers = 1.0) -> float:
 def may_be_chaotic(stepper: ContinuousStepper) -> bool:
     """Whether it has events, collisions, or nonlinear equations in three or more dimensions."""
     equations, system = stepper.equations, stepper.system
-    if system.arenas or any(event.steps for event in system.events):
+    if system.collision_worlds or any(event.steps for event in system.events):
         return True
     variables, nodes = set(equations.slots), walk(equations.nodes)
     forced = any(slot.index in (T, TIME) for node in equations.nodes for slot in node.reads)

@@ -185,7 +185,9 @@ def _is_smooth(stepper: ContinuousStepper) -> bool:
         return node.op in _SMOOTH or is_wave or changing.isdisjoint(slot.index for slot in deciding.reads)
 
     system = stepper.system
-    return not (system.copies or system.arenas) and all(map(is_smooth, walk(stepper.equations.nodes)))
+    if system.copies or system.collision_worlds:
+        return False
+    return all(map(is_smooth, walk(stepper.equations.nodes)))
 
 
 def _min_max(values: Numbers) -> tuple[float, float]:

@@ -224,7 +224,7 @@ def _work_of_a_step(run: Run) -> float:
     total = 0.0
     for stepper in run.world.steppers:
         system, equations = stepper.system, stepper.equations
-        total += 0.5 + 30 * len(system.arenas) + 10 * len(system.copies) + 0.3 * len(system.events)
+        total += 0.5 + 30 * len(system.collision_worlds) + 10 * len(system.copies) + 0.3 * len(system.events)
         total += math.fsum(map(work, walk(equations.nodes)))
         total += math.fsum(3 * work(run.plan.scene.graph.read(slot)) for slot in equations.slots)
     return max(total, 1.0)

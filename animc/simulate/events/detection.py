@@ -37,15 +37,15 @@ class EventDetector:
         self, events: Sequence[Event], stepper: ContinuousStepper, clocks: SharedClock, dt: float
     ) -> None:
         self._stepper, self._clocks, self._dt = stepper, clocks, dt
-        self.events = [event for event in events if event.watch]
-        watches = [
-            (event.watch.status.index, [node.graph.lift(node, event.copies) for node in event.watch[:2]])
+        self.events = [event for event in events if event.condition]
+        conditions = [
+            (when.status.index, [node.graph.lift(node, event.copies) for node in (when.holds, when.margin)])
             for event in events
-            if event.watch
+            if (when := event.condition)
         ]
-        self.statuses = [status for status, _ in watches]
-        self.conditions = Program([nodes[0] for _, nodes in watches], clocks.own_clocks)
-        self._tests = [Program(nodes, clocks.own_clocks) for _, nodes in watches]
+        self.statuses = [status for status, _ in conditions]
+        self.conditions = Program([nodes[0] for _, nodes in conditions], clocks.own_clocks)
+        self._tests = [Program(nodes, clocks.own_clocks) for _, nodes in conditions]
 
     def first_crossing(self, start: State, end: State) -> State:
         """For each clock, the state at which a condition first turns true after `start`, or else `end`."""

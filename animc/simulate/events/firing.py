@@ -39,8 +39,8 @@ class _CompiledEvent:
 
         self.event = event
         self.guard = compiled(event.guard) if event.guard else None
-        watch = event.watch
-        self.tie = (compiled(watch.tie), compiled(watch.condition)) if watch and watch.tie else None
+        when = event.condition
+        self.tie = (compiled(when.tie), compiled(when.holds)) if when and when.tie else None
         self.pause = compiled(event.pause) if event.pause else None
         self.timer = (compiled(event.timer.allowed), compiled(event.timer.following)) if event.timer else None
         self.steps = [(step, compiled(*nodes_in(step))) for step in event.steps]
@@ -85,11 +85,11 @@ class EventRunner:
         self._stepper, self._clocks, self._dt = stepper, clocks, dt
         self.detector = EventDetector(events, stepper, clocks, dt)
         self._compiled = [_CompiledEvent(event, clocks.own_clocks) for event in events]
-        self._watching = [place for place, event in enumerate(events) if event.watch]
+        self._whens = [place for place, event in enumerate(events) if event.condition]
         self._timers = [(place, event.timer.due.index) for place, event in enumerate(events) if event.timer]
         self.due_indices = [due for _, due in self._timers]
         is_random = any(
-            e.firings in node.reads for e in events for node in nodes_in((e.watch, e.guard, e.steps))
+            e.firings in node.reads for e in events for node in nodes_in((e.condition, e.guard, e.steps))
         )
         assigned = sorted({index for action in self._compiled for index in action.assigned})
         self._deciding = None if is_random else [T, *assigned, *self.detector.statuses, *self.due_indices]
@@ -121,10 +121,10 @@ class EventRunner:
         for place, due in self._timers:
             if any_true(rows := state[due] <= state[T] + SAME_INSTANT * self._dt):
                 pending[place] = rows
-        if not (self._watching and any_true(tested)):
+        if not (self._whens and any_true(tested)):
             return state
         conditions = self.detector.conditions.run(state)
-        for place, index, condition in zip(self._watching, self.detector.statuses, conditions, strict=False):
+        for place, index, condition in zip(self._whens, self.detector.statuses, conditions, strict=False):
             status = state[index]
             if not any_true(tested & (condition != status)):
                 continue
@@ -151,7 +151,7 @@ class EventRunner:
         state = before[:]
         if any_true(rows):
             state, rows = self._assign(action, before, rows, log)
-        if any_true(rows) and not self._clocks.own_clocks and (event.watch or event.logged):
+        if any_true(rows) and not self._clocks.own_clocks and (event.condition or event.logged):
             pause = (
                 self._clocks.largest(where(rows, action.pause.checked(state, rows)[0], 0.0))
                 if action.pause
@@ -203,7 +203,7 @@ class EventRunner:
         even if the body comes back within the same step.
         """
         ahead = None
-        for number, (place, index) in enumerate(zip(self._watching, self.detector.statuses, strict=True)):
+        for number, (place, index) in enumerate(zip(self._whens, self.detector.statuses, strict=True)):
             if self._compiled[place].steps and any_true(
                 stuck := fired.get(place, False) & (state[index] == HELD)
             ):

@@ -35,10 +35,10 @@ class ContinuousStepper:
             if event.contact
         }
         self._collisions = []
-        if part.arenas:
+        if part.collision_worlds:
             from animc.simulate.contacts.collisions import Collisions
 
-            self._collisions = [Collisions(collision_world) for collision_world in part.arenas]
+            self._collisions = [Collisions(collision_world) for collision_world in part.collision_worlds]
 
     def integrate(self, state: State, h: Numbers) -> State:
         """The variables h later, by the equations alone. No switch time may lie in between."""

@@ -5,11 +5,11 @@ from random import Random
 import numpy as np
 import pytest
 
-from animc.geometry import clipper, fma_correction
+from animc.geometry import fma_correction, polygon_ops
 from animc.geometry.rings import Rings
 from tests.platforms import drawings
 
-unfused = pytest.mark.skipif(clipper.uses_fma(), reason="compares with pyclipper as built for x86-64")
+unfused = pytest.mark.skipif(polygon_ops.uses_fma(), reason="compares with pyclipper as built for x86-64")
 
 # A contour, a corner of its union on x86-64, and that corner on ARM.
 MIDWAY = [
@@ -21,7 +21,7 @@ MIDWAY = [
 
 @pytest.mark.parametrize(("contour", "plain", "fused"), MIDWAY)
 def test_a_midway_crossing_goes_where_x86_puts_it(contour, plain, fused):
-    union = clipper.union([contour])
+    union = polygon_ops.union([contour])
     right = union.points.tolist()
     assert plain in right and fused not in right
     union.points[(union.points == plain).all(axis=1)] = fused
@@ -31,21 +31,21 @@ def test_a_midway_crossing_goes_where_x86_puts_it(contour, plain, fused):
 
 def test_a_stroke_with_a_midway_crossing():
     line = [(176128, 103424), (23040, 40960), (129024, 39936)]
-    assert [38339, 43884] in clipper.stroked([(line, False)], 3072, 6.144, False, False).points.tolist()
+    assert [38339, 43884] in polygon_ops.stroked([(line, False)], 3072, 6.144, False, False).points.tolist()
 
 
 @pytest.mark.parametrize("slope", range(1, 12))
 def test_a_line_that_doubles_back_is_round_where_it_turns(slope):
     turn = np.array([7000, 1000 * slope])
     line = [(0, 0), tuple(turn.tolist()), (0, 0)]
-    points = clipper.stroked([(line, False)], 2000, 4, False, False).points
+    points = polygon_ops.stroked([(line, False)], 2000, 4, False, False).points
     assert (points @ turn).max() / np.hypot(*turn) == pytest.approx(np.hypot(*turn) + 2000, abs=6)
 
 
 @unfused
 @pytest.mark.parametrize("seed", range(4))
 def test_the_own_offsets_are_pyclippers(seed, monkeypatch):
-    monkeypatch.setattr(clipper, "correct", lambda union, given: None)
+    monkeypatch.setattr(polygon_ops, "correct", lambda union, given: None)
     random = Random(seed)
     kinds = [drawings.corners, drawings.mirrored, drawings.doubling_back, drawings.wandering]
     for _ in range(100):
@@ -56,11 +56,11 @@ def test_the_own_offsets_are_pyclippers(seed, monkeypatch):
         ]
         radius = random.choice([0, 0.3, 2, 512, 3072, random.uniform(1, 20_000), 5e8])
         pen = radius, max(min(20, radius / 500), radius / 1e5), random.random() < 0.5, random.random() < 0.5
-        area, results = clipper.union([points for points, _ in lines]), []
+        area, results = polygon_ops.union([points for points, _ in lines]), []
         for uses_fma in (False, True):
             with monkeypatch.context() as patch:
-                patch.setattr(clipper, "uses_fma", lambda answer=uses_fma: answer)
+                patch.setattr(polygon_ops, "uses_fma", lambda answer=uses_fma: answer)
                 results.append(
-                    [clipper.stroked(lines, *pen).contours(), clipper.thickened(area, 7.3).contours()]
+                    [polygon_ops.stroked(lines, *pen).contours(), polygon_ops.thickened(area, 7.3).contours()]
                 )
         assert results[0] == results[1]

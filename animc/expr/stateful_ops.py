@@ -1,4 +1,4 @@
-"""Nodes that read other copies or other times: sum() and its kin, indexing, random draws and past().
+"""Operations that read other copies or times: reductions such as sum(), indexing, random draws and past().
 
 Each has a public function that makes the node, and a private one that computes it. The latter takes the
 state and its fixed arguments first.
