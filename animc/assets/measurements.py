@@ -1,4 +1,4 @@
-"""The columns that a scene's `data` asks of a table."""
+"""Reads the columns that a scene's `data` key names from its table."""
 
 from __future__ import annotations
 

@@ -36,7 +36,7 @@ _UNIT = re.compile(
 )
 
 
-class Row(NamedTuple):
+class TableRow(NamedTuple):
     start: int  # offset in the text
     cells: list[str]  # without empty ones at the end
     after_gap: bool = False
@@ -44,11 +44,11 @@ class Row(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Layout:
+class TableLayout:
     separator: str
     names: list[str]
     other_names: list[list[str]]  # further header rows
-    rows: list[Row]
+    rows: list[TableRow]
     units: tuple[list[str], ...] = ()  # rows between the names and the values
 
 
@@ -71,13 +71,13 @@ def _cells(text: str, at: int, separator: str) -> Iterator[re.Match[str]]:
             return
 
 
-def locate(source: Source, separator: str, row: Row, column: int) -> Span:
+def locate(source: Source, separator: str, row: TableRow, column: int) -> Span:
     """The place of a cell, or the end of its row if that is too short. The text ends with a line break."""
     *_, cell = islice(_cells(source.text, row.start, separator), column + 1)
     return span_at(source, *cell.span("bare" if cell["quoted"] is None else "quoted"))
 
 
-def _rows(text: str, at: int, separator: str) -> Iterator[Row]:
+def _rows(text: str, at: int, separator: str) -> Iterator[TableRow]:
     after_gap = False
     while at < len(text):
         start, end = at, text.index("\n", at)
@@ -94,11 +94,12 @@ def _rows(text: str, at: int, separator: str) -> Iterator[Row]:
         while cells and not cells[-1]:
             cells.pop()
         if cells:
-            yield Row(start, cells, after_gap, bool(comment))
+            yield TableRow(start, cells, after_gap, bool(comment))
         after_gap = not cells
 
 
-def find_layout(source: Source, decimal: str | None) -> Layout:
+def find_layout(source: Source, decimal: str | None) -> TableLayout:
+    """Splits the text into a header and rows. `decimal` is the decimal mark, if the user gave one."""
     text = source.text
     declared = _DECLARED.match(text)
     start = declared.end() if declared else 0
@@ -117,12 +118,12 @@ def find_layout(source: Source, decimal: str | None) -> Layout:
     return layout
 
 
-def _is_summary(last: Row, before: Row) -> bool:
+def _is_summary(last: TableRow, before: TableRow) -> bool:
     return bool(_SUMMARY.fullmatch(last.cells[0])) and any(map(is_number, last.cells + before.cells))
 
 
 def _choose_separator(source: Source, decimal: str | None) -> str:
-    best: Layout | None = None
+    best: TableLayout | None = None
     for separator in (mark for mark in _SEPARATORS if mark in source.text):
         layout = _arrange(list(islice(_rows(source.text, 0, separator), _SAMPLE_ROWS)), separator)
         if (best is None or _explains_more(layout, best)) and _splits_well(source, layout, decimal):
@@ -132,7 +133,7 @@ def _choose_separator(source: Source, decimal: str | None) -> str:
     return best.separator if best else NO_SEPARATOR
 
 
-def _explains_more(layout: Layout, best: Layout) -> bool:
+def _explains_more(layout: TableLayout, best: TableLayout) -> bool:
     """Whether what `best` took for a title is a header, and its separator only a sign inside cells."""
     if layout.separator == SPACES or not layout.rows or _is_numbered(layout):
         return False
@@ -143,7 +144,7 @@ def _explains_more(layout: Layout, best: Layout) -> bool:
     return is_even and starts_earlier and not has_lumps
 
 
-def _splits_well(source: Source, layout: Layout, decimal: str | None) -> bool:
+def _splits_well(source: Source, layout: TableLayout, decimal: str | None) -> bool:
     rows, separator = layout.rows, layout.separator
     lines = [source.text[row.start : source.text.index("\n", row.start)] for row in rows]
     if len(layout.names) < 2 and not all(line.rstrip().endswith(separator) for line in lines or [""]):
@@ -165,7 +166,7 @@ def _splits_well(source: Source, layout: Layout, decimal: str | None) -> bool:
     return sum(separator in line or line.count('"') % 2 for line in lines) * 2 >= len(lines)
 
 
-def _is_numbered(layout: Layout) -> bool:
+def _is_numbered(layout: TableLayout) -> bool:
     return layout.names == _numbered(len(layout.names))
 
 
@@ -173,7 +174,7 @@ def _numbered(width: int) -> list[str]:
     return [str(number) for number in range(1, width + 1)]
 
 
-def _usual_width(rows: list[Row]) -> int:
+def _usual_width(rows: list[TableRow]) -> int:
     widths = Counter(len(row.cells) for row in rows[len(rows) // 2 :])
     return max(widths, key=lambda width: (widths[width], width), default=0)
 
@@ -182,7 +183,7 @@ def _is_value(cell: str) -> bool:
     return is_number(cell) or read_timestamp(cell) is not None
 
 
-def _numeric_columns(rows: list[Row], is_value: Callable[[str], bool] = is_number) -> set[int]:
+def _numeric_columns(rows: list[TableRow], is_value: Callable[[str], bool] = is_number) -> set[int]:
     """Judged by the later rows, which are past any titles."""
     votes: Counter[int] = Counter()
     for row in rows[len(rows) // 2 :][-20:]:
@@ -192,10 +193,10 @@ def _numeric_columns(rows: list[Row], is_value: Callable[[str], bool] = is_numbe
     return {column for column, vote in votes.items() if vote > 0}
 
 
-def _arrange(everything: list[Row], separator: str) -> Layout:
+def _arrange(everything: list[TableRow], separator: str) -> TableLayout:
     rows = [row for row in everything if not row.is_comment]
     if not rows:
-        return Layout(separator, [], [], [])
+        return TableLayout(separator, [], [], [])
     width, numeric = _usual_width(rows), _numeric_columns(rows)
     stamped = _numeric_columns(rows, _is_value) - numeric
     only_numbers = bool(numeric) and numeric | stamped >= set(range(width)) - _blank_columns(rows, width)
@@ -213,7 +214,7 @@ def _arrange(everything: list[Row], separator: str) -> Layout:
         return _without_header(everything, rows[start:], separator, width)
     if not wide:
         header = next(i for i, row in enumerate(rows) if len(row.cells) >= width or separator == SPACES)
-        return Layout(separator, rows[header].cells, [], rows[header + 1 :])
+        return TableLayout(separator, rows[header].cells, [], rows[header + 1 :])
     if only_numbers:
         return _measurements(rows, wide, separator)
     named = [i for i in wide if not _is_units(rows[i], numeric)] or wide
@@ -222,18 +223,18 @@ def _arrange(everything: list[Row], separator: str) -> Layout:
     is_set_off = rows[last].after_gap and first_data < len(rows) and not rows[last + 1].after_gap
     header = last if is_set_off else named[0]
     if header + 1 < first_data and _follows_as_units(rows[header + 1], numeric, stamped):
-        return Layout(separator, rows[header].cells, [], rows[header + 2 :], (rows[header + 1].cells,))
-    return Layout(separator, rows[header].cells, [], rows[header + 1 :])
+        return TableLayout(separator, rows[header].cells, [], rows[header + 2 :], (rows[header + 1].cells,))
+    return TableLayout(separator, rows[header].cells, [], rows[header + 1 :])
 
 
-def _blank_columns(rows: list[Row], width: int) -> set[int]:
+def _blank_columns(rows: list[TableRow], width: int) -> set[int]:
     later = rows[len(rows) // 2 :][-20:]
     return set(range(width)) - {
         i for row in later for i, cell in enumerate(row.cells) if cell.lower() not in MISSING
     }
 
 
-def _measurements(rows: list[Row], wide: list[int], separator: str) -> Layout:
+def _measurements(rows: list[TableRow], wide: list[int], separator: str) -> TableLayout:
     """A table of numbers alone, in which every row of words above them belongs to the header."""
     header = wide[0]
     for index in wide[1:]:
@@ -245,24 +246,26 @@ def _measurements(rows: list[Row], wide: list[int], separator: str) -> Layout:
         start += 1
     others = [rows[index].cells for index in wide if index < header]
     units = tuple(row.cells for row in rows[header + 1 : start])
-    return Layout(separator, rows[header].cells, others, rows[start:], units)
+    return TableLayout(separator, rows[header].cells, others, rows[start:], units)
 
 
-def _without_header(everything: list[Row], rows: list[Row], separator: str, width: int) -> Layout:
+def _without_header(
+    everything: list[TableRow], rows: list[TableRow], separator: str, width: int
+) -> TableLayout:
     """The names are in a comment, as numpy and gnuplot write them, or else the columns go by number."""
     comments = [row for row in everything if row.is_comment and rows and row.start < rows[0].start]
     fitting = [row for row in comments if len(row.cells) == width and _may_name(row, set(range(width)))]
     if fitting:
         named = _measurements(fitting, list(range(len(fitting))), separator)
-        return Layout(separator, named.names, named.other_names, rows, named.units)
-    return Layout(separator, _numbered(width), [], rows)
+        return TableLayout(separator, named.names, named.other_names, rows, named.units)
+    return TableLayout(separator, _numbered(width), [], rows)
 
 
-def _filled(row: Row) -> int:
+def _filled(row: TableRow) -> int:
     return sum(map(bool, row.cells))
 
 
-def _is_data(row: Row, numeric: set[int], stamped: set[int], width: int) -> bool:
+def _is_data(row: TableRow, numeric: set[int], stamped: set[int], width: int) -> bool:
     values = [
         is_number(cell) or is_spreadsheet_error(cell) or (i in stamped and _is_value(cell))
         for i, cell in enumerate(row.cells)
@@ -272,11 +275,11 @@ def _is_data(row: Row, numeric: set[int], stamped: set[int], width: int) -> bool
     return bool(values) and all(values) and not is_note
 
 
-def _is_faulty_data(row: Row, width: int) -> bool:
+def _is_faulty_data(row: TableRow, width: int) -> bool:
     return len(row.cells) == width and any(map(is_number, row.cells)) and not row.cells[0].endswith(":")
 
 
-def _may_name(row: Row, numeric: set[int], stamped: Collection[int] = ()) -> bool:
+def _may_name(row: TableRow, numeric: set[int], stamped: Collection[int] = ()) -> bool:
     """Whether a row has words where the rows below it have numbers."""
     cells = [cell for column, cell in enumerate(row.cells) if column in numeric]
     if row.cells[0].endswith(":") or any(is_number(cell.partition(" ")[0]) for cell in cells):
@@ -289,14 +292,14 @@ def _may_name(row: Row, numeric: set[int], stamped: Collection[int] = ()) -> boo
     return not cells or any(cell.lower() not in MISSING for cell in cells) or len(row.cells) == 1
 
 
-def _is_units(row: Row, numeric: set[int]) -> bool:
+def _is_units(row: TableRow, numeric: set[int]) -> bool:
     return bool(numeric) and all(
         _UNIT.fullmatch(cell) if column in numeric else cell in ("", "-") or _BRACKETED.fullmatch(cell)
         for column, cell in enumerate(row.cells)
     )
 
 
-def _follows_as_units(row: Row, numeric: set[int], stamped: set[int]) -> bool:
+def _follows_as_units(row: TableRow, numeric: set[int], stamped: set[int]) -> bool:
     """Below a header, one unit of time is enough to tell, whatever the units beside it are."""
     measured = [cell for column, cell in enumerate(row.cells) if column in numeric | stamped]
     others = [cell for column, cell in enumerate(row.cells) if column not in numeric | stamped]
@@ -307,7 +310,7 @@ def _follows_as_units(row: Row, numeric: set[int], stamped: set[int]) -> bool:
     )
 
 
-def _check_row(source: Source, layout: Layout, row: Row) -> None:
+def _check_row(source: Source, layout: TableLayout, row: TableRow) -> None:
     count, width = len(row.cells), len(layout.names)
     if count > width or (count < width and layout.separator == SPACES):
         span = locate(source, layout.separator, row, min(count, width))

@@ -1,4 +1,4 @@
-"""Numbers as instruments and spreadsheets write them, with either decimal mark."""
+"""Parses numbers as instruments and spreadsheets write them, with either decimal mark."""
 
 from __future__ import annotations
 

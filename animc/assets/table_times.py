@@ -1,4 +1,4 @@
-"""A table's column of times, in seconds, whether it holds numbers in some unit, clock readings or dates."""
+"""Converts a table's time column to seconds, from numbers in some unit, clock readings or dates."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ import numpy as np
 
 from animc.assets.table_numbers import MISSING, is_number
 from animc.assets.tables import Table
-from animc.assets.time_units import Unit, is_time_of_day, unit_in, unit_named
+from animc.assets.time_units import TimeUnit, is_time_of_day, unit_in, unit_named
 from animc.assets.timestamps import DATE_ORDERS, Date, Timestamp, read_timestamp
 from animc.diagnostics import InputError, Report
 from animc.expr.times import match_time
@@ -32,13 +32,13 @@ class TimeColumn:
         self._written = _written_unit(spec.time_unit) if spec.time_unit else None
         self._headings = table.headings_of(self._index)
         units = [unit for unit in map(unit_in, reversed(self._headings)) if unit]
-        self._stated: Unit | None = next(
+        self._stated: TimeUnit | None = next(
             (unit for unit in units if unit.seconds), units[0] if units else None
         )
         self.converted_from: str | None = None  # the heading's unit, if the numbers were not seconds
 
     def seconds(self) -> np.ndarray:
-        """With nan for an empty cell. They never go back."""
+        """The times, which never decrease, with nan for an empty cell."""
         cells = self._filled(self._index)
         first, last = (
             None if is_number(cell := next(ends, "")) else read_timestamp(cell)

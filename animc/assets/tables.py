@@ -1,4 +1,4 @@
-"""Measured data and class lists, as instruments and spreadsheets save them in CSV, TSV or text."""
+"""Reads tables of measured data and class lists from CSV, TSV or text files."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from functools import cached_property
 
 import numpy as np
 
-from animc.assets.table_layout import Layout, find_layout, locate
+from animc.assets.table_layout import TableLayout, find_layout, locate
 from animc.assets.table_numbers import (
     MARKS,
     MISSING,
@@ -86,7 +86,7 @@ class Table:
     In a table of numbers that has no header, the columns are named "1", "2" and so on.
     """
 
-    def __init__(self, source: Source, layout: Layout, decimal: str | None) -> None:
+    def __init__(self, source: Source, layout: TableLayout, decimal: str | None) -> None:
         self._source, self._layout, self._decimal = source, layout, decimal
         self._names = [_canonical(name) for name in layout.names]
         self._header = [self._names, *([_canonical(name) for name in row] for row in layout.other_names)]

@@ -1,4 +1,4 @@
-"""The unit of time that a column's heading states, as in `Time (ms)`, `t in min` or `Время, с`."""
+"""Finds the unit of time in a column's heading, as in `Time (ms)`, `t in min` or `Время, с`."""
 
 from __future__ import annotations
 
@@ -40,7 +40,7 @@ _PATTERN = re.compile(
 _SPLIT_PREFIX = re.compile(r"(?i)(milli|micro|nano|מילי|מיקרו|ננו)[- ־](?=sec|שני)")
 
 
-class Unit(NamedTuple):
+class TimeUnit(NamedTuple):
     word: str  # as the heading has it
     seconds: Fraction | None  # None if the word leaves that open
     is_pattern: bool = False  # as in mm:ss, where `seconds` are those of the first field
@@ -67,11 +67,11 @@ def is_time_of_day(heading: str) -> bool:
     return bool(_TIME_OF_DAY.search(_plain(heading).lower()))
 
 
-def unit_in(heading: str) -> Unit | None:
+def unit_in(heading: str) -> TimeUnit | None:
     """None if the heading seems to say nothing of a unit."""
     text = _CAMEL_CASE.sub(" ", _plain(heading))
     if pattern := _PATTERN.search(text.lower()):
-        return Unit(pattern[0], TIME_UNITS["hours" if pattern[1] else "min"], is_pattern=True)
+        return TimeUnit(pattern[0], TIME_UNITS["hours" if pattern[1] else "min"], is_pattern=True)
     text = re.sub(r"(?<=10\^)[({]", "", text)
     name, *parts = _BEFORE_UNIT.split(text)
     marked = next(filter(None, map(_marked_unit, parts)), None)
@@ -83,7 +83,7 @@ def _plain(text: str) -> str:
     return _SPLIT_PREFIX.sub(r"\1", text)
 
 
-def _marked_unit(part: str) -> Unit | None:
+def _marked_unit(part: str) -> TimeUnit | None:
     """The unit at the start of what follows a bracket, a slash, a comma or "in"."""
     power = _POWER_OF_TEN.match(part)
     start = power.end() if power else 0
@@ -94,23 +94,23 @@ def _marked_unit(part: str) -> Unit | None:
     if re.match(r" ?#?\d", rest) or (word[0] in ("a", "d", "y", "с") and re.match(r" \w", rest)):
         return None  # as in "day 2", or "in a vacuum"
     if any(map(str.isdigit, part[start : word.start()])):  # "10 ms" may be the unit or the interval
-        return Unit(part[: word.end()].strip(), None)
-    return Unit(part[: word.end()].strip(), seconds / 10 ** int(power[1]) if power else seconds)
+        return TimeUnit(part[: word.end()].strip(), None)
+    return TimeUnit(part[: word.end()].strip(), seconds / 10 ** int(power[1]) if power else seconds)
 
 
-def _unit_among(words: list[str]) -> Unit | None:
+def _unit_among(words: list[str]) -> TimeUnit | None:
     """The unit in a name such as `time_ms` or `Minutes elapsed`."""
     for place, word in reversed(list(enumerate(words))):
         if (seconds := unit_named(word)) is None:
             continue
         if _LABELS.fullmatch(word.lower()):
             if len(words) == 1:
-                return Unit(word, None)
+                return TimeUnit(word, None)
         elif not _NEVER_ALONE.fullmatch(word.lower()) or (place and word in ("s", "h", "с", "ч", "us")):
-            return Unit(word, seconds)
+            return TimeUnit(word, seconds)
     return None
 
 
-def _unknown_unit(text: str) -> Unit | None:
+def _unknown_unit(text: str) -> TimeUnit | None:
     found = re.search(r"[(\[]([^\W\d_]+)\.?[)\]]\s*$", text)
-    return Unit(found[1], None) if found and not is_time_of_day(found[1]) else None
+    return TimeUnit(found[1], None) if found and not is_time_of_day(found[1]) else None

@@ -1,4 +1,4 @@
-"""Dates and clock readings, as loggers and spreadsheets write them in a cell."""
+"""Parses dates and clock readings, as loggers and spreadsheets write them in a cell."""
 
 from __future__ import annotations
 

@@ -9,7 +9,7 @@ from itertools import takewhile
 from pathlib import Path
 
 from animc.diagnostics import InputError, did_you_mean
-from animc.read.files import beside
+from animc.read.files import resolve_path
 from animc.schema.forms import Word
 from animc.syntax.typos import shorten
 
@@ -48,10 +48,10 @@ class NamePattern:
     def fixed_folder(self, base: Path) -> Path:
         """The folder that holds the file whatever the values are."""
         fixed = takewhile(lambda part: not _FIELD.search(part), self._parts[:-1])
-        return beside(base, "".join(f"{part}/" for part in fixed))
+        return resolve_path(base, "".join(f"{part}/" for part in fixed))
 
     def path(self, base: Path, values: Mapping[str, Word]) -> Path:
-        return beside(base, "/".join(self._filled(part, values) for part in self._parts))
+        return resolve_path(base, "/".join(self._filled(part, values) for part in self._parts))
 
     def _filled(self, part: str, values: Mapping[str, Word]) -> str:
         used: list[Word] = []

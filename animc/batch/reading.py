@@ -18,7 +18,7 @@ from animc.batch.rows import JobRow, JobTable, settable
 from animc.batch.targets import check_distinct, make_target, read_options
 from animc.diagnostics import InputError, Report, Span
 from animc.pipeline.discovery import find_scenes, may_be_scene
-from animc.read.files import Files, beside
+from animc.read.files import Files, resolve_path
 from animc.read.scenes import require_version
 from animc.read.spec_reader import SpecReader
 from animc.render.outputs import Output
@@ -66,7 +66,7 @@ def _of_file(path: Path, overrides: _Overrides, report: Report) -> Batch:
                 expansion = _Expansion(entry, overrides, folder, files, report)
                 jobs += expansion.jobs(len(jobs))
                 folders += expansion.fixed_folders()
-    gallery = beside(folder, spec.gallery.text) if spec.gallery else _common_folder(folders, folder)
+    gallery = resolve_path(folder, spec.gallery.text) if spec.gallery else _common_folder(folders, folder)
     return Batch(spec.title.text if spec.title else path.stem, folder, gallery, tuple(jobs))
 
 
@@ -163,7 +163,7 @@ class _Expansion:
                         yield self._job(scene, span, number, row, dict(zip(self._each, choices, strict=True)))
 
     def _scenes(self, word: Word) -> list[Path]:
-        path = beside(self._folder, word.text)
+        path = resolve_path(self._folder, word.text)
         if os.path.isdir(path):
             try:
                 return find_scenes([path])

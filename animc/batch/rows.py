@@ -12,7 +12,7 @@ from animc.assets.tables import read_table
 from animc.batch.names import canonical
 from animc.diagnostics import InputError, Report, Span, did_you_mean
 from animc.expr.tokens import as_name
-from animc.read.files import Files, beside
+from animc.read.files import Files, resolve_path
 from animc.read.overrides import DESIGN_SIZE
 from animc.schema.batch import JobSpec
 from animc.schema.document import SETTINGS
@@ -45,7 +45,7 @@ class JobRow(NamedTuple):
 
 class JobTable:
     def __init__(self, spec: JobSpec, written: Word, folder: Path, files: Files) -> None:
-        self._written, path = written, beside(folder, written.text)
+        self._written, path = written, resolve_path(folder, written.text)
         self._table = read_table(
             files.read(path, written.span),
             str(path),

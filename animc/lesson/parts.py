@@ -14,10 +14,10 @@ from animc.bind.entity import BoundRecord
 from animc.bind.inheritance import Inheritance
 from animc.bind.plan import Plan
 from animc.diagnostics import InputError, Report
-from animc.read.files import Files, beside
-from animc.read.inner_scenes import handed_overrides
+from animc.read.files import Files, resolve_path
+from animc.read.inner_scenes import inner_overrides
 from animc.read.overrides import DESIGN_SIZE, Overrides
-from animc.read.signal_reader import mistake
+from animc.read.signal_reader import unexpected
 from animc.scenegraph.display_list import DisplayList
 from animc.schema.document import Document
 from animc.schema.forms import Deferred
@@ -139,8 +139,8 @@ def _source(part: BoundRecord[PartSpec], context: PartContext, files: Files) -> 
     if isinstance(node, Mapping):
         return part.spec.scene, node
     if not isinstance(node, Scalar):
-        raise mistake(node, "a scene", "name a scene file, or write a scene out here")
-    path = beside(folder, node.text)
+        raise unexpected(node, "a scene", "name a scene file, or write a scene out here")
+    path = resolve_path(folder, node.text)
     if os.path.normpath(path) in context.files:
         loop = [*context.files[context.files.index(os.path.normpath(path)) :], str(path)]
         names = " → ".join(Path(file).name for file in loop)
@@ -175,4 +175,4 @@ def _overrides(part: BoundRecord[PartSpec], root: Node, lesson: Plan, report: Re
         inherited[DESIGN_SIZE] = Scalar(
             "{}x{}".format(*lesson.settings.size), lesson.scene.spec.where(Document.size)
         )
-    return {**inherited, **handed_overrides(root, part.spec.set, Inheritance(lesson.scene), report)}
+    return {**inherited, **inner_overrides(root, part.spec.set, Inheritance(lesson.scene), report)}

@@ -27,8 +27,8 @@ class Files:
         return self.read(path, span, limits.FILE_BYTES)
 
 
-def beside(folder: Path, written: str) -> Path:
-    """A path from a scene file. Backslashes separate too, so that a scene from Windows works everywhere."""
+def resolve_path(folder: Path, written: str) -> Path:
+    """A path that a file in `folder` names. Backslashes separate too, for scenes made on Windows."""
     return folder / written.replace("\\", "/")
 
 

@@ -27,7 +27,7 @@ def refuse_outermost_keys(root: Node, file_name: str, span: Span) -> None:
             raise InputError(message, span, f'move "{key}" to the outermost file')
 
 
-def handed_overrides(
+def inner_overrides(
     root: Node, set: Iterable[tuple[Word, Deferred]], outer: OuterScene, report: Report
 ) -> dict[str, Node]:
     """The overrides for the scene at `root`: `set`, with the outer scene's names evaluated."""

@@ -14,10 +14,13 @@ _MOST_BYTES = limits.FILE_BYTES  # of the inner scenes' files, each counted as o
 
 @dataclass(frozen=True)
 class Nesting:
+    """Where a scene stands among scenes that include each other."""
+
     chain: tuple[str, ...] = ()  # the inner scenes' files, from the outermost to this one
     sizes: list[int] = field(default_factory=list)  # of every inner scene so far; all levels share it
 
-    def entering(self, path: Path, size: int, span: Span) -> Nesting:
+    def enter(self, path: Path, size: int, span: Span) -> Nesting:
+        """The nesting inside the file at `path`, of `size` bytes. Raises at a cycle or a limit."""
         name = os.path.normpath(path)
         if name in self.chain:
             loop = " → ".join(Path(each).name for each in (*self.chain[self.chain.index(name) :], name))

@@ -8,7 +8,7 @@ from collections import abc
 from animc.diagnostics import InputError, Report, Source, Span, did_you_mean
 from animc.expr.times import TIME_UNIT, TIME_UNITS
 from animc.expr.tokens import as_name
-from animc.read.signal_reader import mistake, truth_of
+from animc.read.signal_reader import truth_of, unexpected
 from animc.schema.document import SETTINGS
 from animc.syntax.documents import from_python, read_value
 from animc.syntax.nodes import Broken, Mapping, MappingEntry, Node, Scalar, Sequence
@@ -25,7 +25,7 @@ _IN_DEGREES = re.compile(r"(?=[^(/]*$)[^°]*[0-9] ?(°|deg\b).*")
 _NON_COLOR_THEME_KEYS = ("font", "scale", "font_size", "stroke_width")
 
 
-def overridden(root: Mapping, overrides: Overrides, report: Report) -> Mapping:
+def apply_overrides(root: Mapping, overrides: Overrides, report: Report) -> Mapping:
     """The file's tree with the overrides written into it."""
     for name, value in overrides.items():
         with report.collecting():
@@ -111,7 +111,7 @@ def _text(name: str, value: object, report: Report) -> Node:
 def _in_declared_unit(declared: Node, given: Node) -> Node:
     """The given value, in the unit of the declared one."""
     if isinstance(given, Mapping):
-        raise mistake(given, "a plain value")
+        raise unexpected(given, "a plain value")
     if isinstance(declared, Sequence) and isinstance(given, Sequence) and declared.items:
         patterns = declared.items + declared.items[-1:] * len(given.items)
         return Sequence(tuple(map(_in_declared_unit, patterns, given.items)), given.span)

@@ -8,11 +8,11 @@ from typing import Any
 
 from animc import limits
 from animc.diagnostics import InputError, Report, Span
-from animc.read.files import Files, beside
-from animc.read.inner_scenes import handed_overrides, refuse_outermost_keys
+from animc.read.files import Files, resolve_path
+from animc.read.inner_scenes import inner_overrides, refuse_outermost_keys
 from animc.read.nesting import Nesting
-from animc.read.overrides import Overrides, declared_values, is_design_size, overridden
-from animc.read.signal_reader import mistake, read_signal
+from animc.read.overrides import Overrides, apply_overrides, declared_values, is_design_size
+from animc.read.signal_reader import read_signal, unexpected
 from animc.read.spec_reader import SpecReader, refuse_missing_colon
 from animc.schema.document import FORMAT_VERSION, Document
 from animc.schema.embedded import EmbeddedSceneSpec, OuterScene
@@ -36,13 +36,13 @@ class SceneReader(SpecReader):
         return super().with_file_contents(spec)
 
     def _open_inner(self, spec: EmbeddedSceneSpec, around: OuterScene, report: Report) -> Document:
-        path, span = beside(self.folder, spec.file.text), spec.file.span
+        path, span = resolve_path(self.folder, spec.file.text), spec.file.span
         data = self.files.read_scene(path, span)
-        nesting = self._nesting.entering(path, len(data), span)
+        nesting = self._nesting.enter(path, len(data), span)
         root = read_document(data, str(path), report)
         refuse_outermost_keys(root, path.name, span)
         overrides: dict[str, Node] = {"language": Scalar(around.language, span)} if around.language else {}
-        overrides |= handed_overrides(root, spec.set, around, report)
+        overrides |= inner_overrides(root, spec.set, around, report)
         return read_scene_tree(root, overrides, SceneReader(path.parent, self.files, report, nesting))
 
 
@@ -56,15 +56,16 @@ def read_scene(source: SceneSource, overrides: Overrides, files: Files, report: 
 
 
 def read_scene_tree(root: Node, overrides: Overrides, reader: SceneReader) -> Document:
+    """Like `read_scene`, for a syntax tree that has been parsed already."""
     if not isinstance(root, Mapping):
         refuse_missing_colon(root, Document.keys)
-        raise mistake(
+        raise unexpected(
             root, "a scene", 'a scene is a mapping that has at least a duration, like "duration: 5"'
         )
     require_version(root, FORMAT_VERSION)
     hint = 'use "count" for many like objects'
     limits.require_within(_count_objects(root), limits.OBJECTS, "objects", Span(root.span.source), hint)
-    document = reader.record(Document, overridden(root, overrides, reader.report))
+    document = reader.record(Document, apply_overrides(root, overrides, reader.report))
     if any(is_design_size(root, name) for name in overrides):
         document = document.replacing(resized=True)  # a lesson hands such a size on to its parts
     declared = declared_values(root, overrides)
@@ -84,13 +85,13 @@ def _count_objects(holder: Node) -> int:
 
 
 def require_version(root: Mapping, newest: int) -> None:
-    """Refuses a newer format before its unknown keys could bury the cause."""
+    """Refuses a newer format first, as errors about its unknown keys would hide the cause."""
     if "version" not in root.entries:
         return
     node = root.entries["version"].value
     text = node.text.removesuffix(".0") if isinstance(node, Scalar) else ""
     if not (text.isascii() and text.isdigit() and len(text) < 10 and int(text) > 0):
-        raise mistake(node, "a format version", f"write version: {newest}")
+        raise unexpected(node, "a format version", f"write version: {newest}")
     if int(text) > newest:
         message = f"this file has format version {text}, and this animc reads up to version {newest}"
         raise InputError(message, node.span, "install a newer animc")

@@ -61,7 +61,7 @@ def truth_of(node: Node) -> bool | None:
 
 def read_flag(node: Node) -> bool:
     if (truth := truth_of(node)) is None:
-        raise mistake(
+        raise unexpected(
             node, "true or false", did_you_mean(node.text, _TRUTH) if isinstance(node, Scalar) else None
         )
     return truth
@@ -71,12 +71,12 @@ def read_choice(node: Node, words: Collection[str]) -> str:
     if isinstance(node, Scalar) and as_word(node.text) in words:
         return as_word(node.text)
     hint = did_you_mean(node.text, words) if isinstance(node, Scalar) else None
-    raise mistake(
+    raise unexpected(
         node, f"one of {', '.join(words)}" if len(words) > 1 else f"{next(iter(words))} or a mapping", hint
     )
 
 
-def mistake(node: Node, expected: str, hint: str | None = None) -> InputError:
+def unexpected(node: Node, expected: str, hint: str | None = None) -> InputError:
     """The error "expected ..., not ...". It is empty for a `Broken` node, which has been reported."""
     if isinstance(node, Broken):
         return InputError([])
@@ -84,6 +84,7 @@ def mistake(node: Node, expected: str, hint: str | None = None) -> InputError:
 
 
 def refuse_unknown(node: Mapping, known: Collection[str], report: Report) -> None:
+    """Reports each key of the mapping that is not known."""
     for name, entry in node.entries.items():
         if name not in known:
             hint = (
@@ -98,7 +99,7 @@ def read_signal(node: Node, kind: Kind, report: Report) -> Signal:
             return _scalar(node, kind)
         if isinstance(node, Sequence):
             if kind is Kind.TEXT:
-                raise mistake(node, "text", "put quotes around text that begins with [")
+                raise unexpected(node, "text", "put quotes around text that begins with [")
             refuse_split_items(node)
             item_kind = Kind.NUMBER if kind is Kind.BOOLEAN else kind
             return Listed(tuple(read_signal(item, item_kind, report) for item in node.items), node.span)
@@ -150,7 +151,7 @@ def _mapping(node: Mapping, kind: Kind, report: Report) -> Signal:
     if marker == "gradient":
         colors = given["gradient"]
         if not (isinstance(colors, Sequence) and len(colors.items) > 1):
-            raise mistake(colors, "a list of two or more colours")
+            raise unexpected(colors, "a list of two or more colours")
         refuse_split_items(colors)
         radial = "radial" in given and read_flag(given["radial"])
         if radial and "angle" in given:
@@ -172,13 +173,13 @@ def _mapping(node: Mapping, kind: Kind, report: Report) -> Signal:
 def _keys(node: Node, kind: Kind, default_ease: Formula | None, report: Report) -> tuple[Keyframe, ...]:
     example = "for example keys: [[0, 100], [1.5, 650, ease_out]]"
     if not (isinstance(node, Sequence) and node.items):
-        raise mistake(node, "a list of one or more keys", example)
+        raise unexpected(node, "a list of one or more keys", example)
     keys = []
     for key in node.items:
         if isinstance(key, Sequence) and kind is not Kind.TEXT:
             refuse_split_items(key)
         if not (isinstance(key, Sequence) and len(key.items) in (2, 3)):
-            raise mistake(key, "[time, value] or [time, value, ease]", example)
+            raise unexpected(key, "[time, value] or [time, value, ease]", example)
         time, value, *ease = key.items
         keys.append(
             Keyframe(
@@ -192,5 +193,5 @@ def _keys(node: Node, kind: Kind, default_ease: Formula | None, report: Report) 
 
 def _ease(node: Node) -> Formula:
     if not isinstance(node, Scalar):
-        raise mistake(node, "the name of an easing", "for example ease_in_out")
+        raise unexpected(node, "the name of an easing", "for example ease_in_out")
     return Formula.read(_HYPHENATED.sub(lambda name: as_word(name[0]), node.text.lower()), node.span)

@@ -11,16 +11,16 @@ from animc.diagnostics import InputError, Report, did_you_mean
 from animc.expr.signal import Formula, Signal, part_of
 from animc.expr.tokens import as_name
 from animc.objects.registry import OBJECT_TYPES
-from animc.read.files import Files, beside
+from animc.read.files import Files, resolve_path
 from animc.read.key_hints import key_hint, type_hint
 from animc.read.signal_reader import (
     as_word,
     is_signal,
-    mistake,
     read_choice,
     read_flag,
     read_signal,
     truth_of,
+    unexpected,
 )
 from animc.schema import forms
 from animc.schema.forms import Kind, Word
@@ -49,7 +49,7 @@ class SpecReader:
             refuse_missing_colon(node, spec.keys)
             keys = list(spec.keys)[:3]
             hint = f"write it like {{{keys[0]}: ...}}"
-            raise mistake(node, f"a mapping with keys such as {', '.join(keys)}", hint)
+            raise unexpected(node, f"a mapping with keys such as {', '.join(keys)}", hint)
         refuse_split_entries(node)
         given: dict[str, Any] = {}
         spans = {}
@@ -122,7 +122,7 @@ class SpecReader:
         raise TypeError(f"no reader for {type(form).__name__}")
 
     def path(self, node: Node) -> Path:
-        return beside(self.folder, _word(node, "a file name").text)
+        return resolve_path(self.folder, _word(node, "a file name").text)
 
     def _choice(self, form: forms.Choice, node: Node) -> Any:
         if form.otherwise is not None:
@@ -139,7 +139,7 @@ class SpecReader:
         text = node.text.strip().lower()
         written = _SIZE.fullmatch(text)
         if not (size := written.groups() if written else forms.PictureSize.named.get(text)):
-            raise mistake(node, "a size", "write it like 1280x720, [1280, 720], 1080p or 4k")
+            raise unexpected(node, "a size", "write it like 1280x720, [1280, 720], 1080p or 4k")
         return Formula.read(f"[{size[0]}, {size[1]}]", node.span)
 
     def _image(self, node: Node) -> Any:
@@ -152,7 +152,7 @@ class SpecReader:
 
     def _many(self, form: forms.Many, node: Node) -> Iterator[Any]:
         if not (isinstance(node, Sequence) or form.or_one):
-            raise mistake(node, "a list", 'begin each item with "- ", or put [ ] around them')
+            raise unexpected(node, "a list", 'begin each item with "- ", or put [ ] around them')
         if (
             isinstance(node, Sequence)
             and isinstance(form.item, forms.SignalForm)
@@ -166,7 +166,7 @@ class SpecReader:
     def _named(self, form: forms.Named, node: Node, prefix: str = "") -> Iterator[tuple[Word, Any]]:
         if not isinstance(node, Mapping):
             refuse_missing_colon(node)
-            raise mistake(
+            raise unexpected(
                 node, "a mapping of names to values", 'write "name: value", with a space after the colon'
             )
         refuse_split_entries(node)
@@ -193,7 +193,7 @@ class SpecReader:
         types = list(classes)
         if not isinstance(node, Mapping):
             refuse_missing_colon(node, ["type"])
-            raise mistake(node, f"a mapping such as {{type: {types[0]}}}")
+            raise unexpected(node, f"a mapping such as {{type: {types[0]}}}")
         if "type" not in node.entries:
             raise InputError(f'this {form.noun} has no "type"', node.span, f"add one of {', '.join(types)}")
         word = _word(node.entries["type"].value, f"the type of the {form.noun}")
@@ -221,7 +221,7 @@ def _is_typo_of_choice(text: str, form: forms.Choice) -> bool:
 
 def _word(node: Node, expected: str) -> Word:
     if not isinstance(node, Scalar):
-        raise mistake(node, expected)
+        raise unexpected(node, expected)
     return Word(node.text, node.span)
 
 

@@ -1,1 +1,1 @@
-"""YAML, TOML and Python values to one tree of nodes with positions."""
+"""Parses YAML, TOML and Python values into one kind of syntax tree, whose nodes know their positions."""

@@ -1,4 +1,4 @@
-"""YAML, TOML and Python values all become one tree of nodes.
+"""Entry points that parse a file, a command-line value or a Python value into a syntax tree.
 
 A problem that leaves the rest readable goes to the report, with a `Broken` node in its place. Any other
 raises an InputError, which holds everything that the report has gathered too.

@@ -1,4 +1,4 @@
-"""The tree that YAML, TOML and Python dictionaries are all read into: text as typed, with positions."""
+"""The nodes of the syntax tree. They hold text as it was typed, and its position."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from animc.diagnostics import Span
 
 @dataclass(frozen=True, slots=True)
 class Scalar:
-    """A value as typed. The slot that it stands in decides what it means."""
+    """A value as typed. The key that it belongs to decides what it means."""
 
     text: str
     span: Span  # inside any quotes; its length is len(text) only if the text stands there verbatim

@@ -1,4 +1,4 @@
-"""Reads a scene that was given as Python dictionaries and lists."""
+"""Builds the syntax tree of a scene that was given as Python dictionaries and lists."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Reads TOML 1.1. tomli judges the text; it gives no positions, so a walk over the tokens does."""
+"""Builds the syntax tree of TOML 1.1. tomli only validates the text, as it gives no positions."""
 
 from __future__ import annotations
 
@@ -37,17 +37,17 @@ def read_toml(source: Source, report: Report) -> Node:
     try:
         tomli.loads(text)
     except tomli.TOMLDecodeError as error:
-        raise explain(error.msg, error.pos, _outline(text), source) from None
+        raise explain(error.msg, error.pos, _masked(text), source) from None
     except ValueError:
         raise InputError("a number in this file has too many digits", Span(source), "shorten it") from None
-    return _Walker(source, text, broken).document()
+    return _TreeBuilder(source, text, broken).document()
 
 
 def _prepare(source: Source, report: Report) -> tuple[str, set[int]]:
-    """The text with plain spaces and harmless strings, and the offsets of the strings that were not."""
+    """The text with plain spaces and without bad escapes, and the offsets of the strings that had those."""
     text = source.text
     spaced = text.translate(_PLAIN_SPACES)
-    _check_extent(_outline(spaced), source)
+    _check_extent(_masked(spaced), source)
     broken: set[int] = set()
 
     def restore(found: re.Match[str]) -> str:
@@ -56,32 +56,32 @@ def _prepare(source: Source, report: Report) -> tuple[str, set[int]]:
         if typed[0] != '"' or typed[-1] != '"' or "\\" not in typed:
             return typed
         quotes = 3 if typed.startswith('"""') else 1
-        slip = typos.bad_escape(text, start + quotes, end - quotes, toml=True)
-        if not slip:
+        typo = typos.bad_escape(text, start + quotes, end - quotes, toml=True)
+        if not typo:
             return typed
-        span = span_at(source, slip.start, slip.end)
-        if len(broken) >= typos.MOST_SLIPS:
-            raise InputError(slip.message, span, slip.hint)
-        report.error(slip.message, span, slip.hint)
+        span = span_at(source, typo.start, typo.end)
+        if len(broken) >= typos.MOST_TYPOS:
+            raise InputError(typo.message, span, typo.hint)
+        report.error(typo.message, span, typo.hint)
         broken.add(start)
         return re.sub(r"\\.", "__", typed)
 
     return _STRING_OR_COMMENT.sub(restore, spaced), broken
 
 
-def _outline(text: str) -> str:
-    """The text with strings and comments blotted out."""
+def _masked(text: str) -> str:
+    """The text with strings replaced by "s" and comments by spaces, at the same length."""
     return _STRING_OR_COMMENT.sub(lambda m: (" " if m[0][0] == "#" else "s") * len(m[0]), text)
 
 
-def _check_extent(outline: str, source: Source) -> None:
+def _check_extent(masked: str, source: Source) -> None:
     """Refuses what would exhaust tomli."""
-    if long_key := _LONG_KEY.search(outline):
+    if long_key := _LONG_KEY.search(masked):
         typos.check_nesting(limits.NESTING + 1, span_at(source, long_key.start()))
-    values = _WORD.subn("", outline)[1] + outline.count("[") + outline.count("{") - outline.count("\n[[")
+    values = _WORD.subn("", masked)[1] + masked.count("[") + masked.count("{") - masked.count("\n[[")
     typos.check_nodes(values, Span(source))
     depth = 1
-    for bracket in re.finditer(r"[\[\]{}]", outline):
+    for bracket in re.finditer(r"[\[\]{}]", masked):
         depth += 1 if bracket[0] in "[{" else -1
         if depth > limits.NESTING:
             typos.check_nesting(depth, span_at(source, bracket.start()))
@@ -112,7 +112,7 @@ class _Table:
         return Mapping(entries, self.span)
 
 
-class _Walker:
+class _TreeBuilder:
     """Walks a text that tomli has accepted, so it need not look for mistakes."""
 
     def __init__(self, source: Source, text: str, broken: set[int]) -> None:

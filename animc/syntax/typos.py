@@ -1,4 +1,4 @@
-"""Slips of typing that YAML and TOML files share, and how to explain them."""
+"""Typos that YAML and TOML files share, with their messages, and the limits on a tree's size."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from animc.expr.math_delimiters import is_price
 
 # Word processors and web pages put these where a space was meant.
 ODD_SPACES = "\u00a0\u2002\u2003\u2007\u2009\u202f\u3000"
-MOST_SLIPS = 100  # a file with more is not read further
+MOST_TYPOS = 100  # a file with more is not read further
 CURLY_QUOTES = "“”„‘’‚″′´"
 FULL_WIDTH = dict(zip("：，、［］｛｝（）＝＃－＂＇", ":,,[]{}()=#-\"'", strict=True))
 
@@ -24,11 +24,11 @@ _KEY_AND_VALUE = re.compile(
     r"""(?P<key>"[^"\n]*+"|'[^'\n]*+'|[^\W\d][\w.'’]*+(?:\([^()\n]*+\)|\[[^\[\]\n]*+\][\w.]*+)?+)"""
     r"(?:\s*+(?P<sign>[=;：:])\s*+|\s++(?![-+] |[*/^<]|> |(?:if|and|or) ))(?P<value>(?s:.+))"
 )
-_LONGEST_MEND = 100  # characters
+_LONGEST_EXCERPT = 100  # characters
 
 
-class Slip(NamedTuple):
-    """A problem between two offsets of a text."""
+class Typo(NamedTuple):
+    """A mistake between two offsets of a text, with its message and hint."""
 
     start: int
     end: int
@@ -37,8 +37,9 @@ class Slip(NamedTuple):
 
 
 def shorten(text: str) -> str:
+    """The start of the first line, to quote in a message."""
     line = text.partition("\n")[0]
-    return text if line == text and len(text) <= _LONGEST_MEND else line[:_LONGEST_MEND] + "…"
+    return text if line == text and len(text) <= _LONGEST_EXCERPT else line[:_LONGEST_EXCERPT] + "…"
 
 
 def in_quotes(text: str) -> str:
@@ -49,30 +50,30 @@ def in_quotes(text: str) -> str:
     return f'"{text}"'
 
 
-def curly_quotes(text: str, start: int, end: int) -> Slip:
-    mend = shorten(text[start:end]).translate(_STRAIGHT)
-    return Slip(start, end, "curly quotes stand where straight ones are needed", f"write {mend}")
+def curly_quotes(text: str, start: int, end: int) -> Typo:
+    fixed = shorten(text[start:end]).translate(_STRAIGHT)
+    return Typo(start, end, "curly quotes stand where straight ones are needed", f"write {fixed}")
 
 
-def full_width(text: str, start: int, end: int) -> Slip | None:
+def full_width(text: str, start: int, end: int) -> Typo | None:
     """The first full-width punctuation mark between the offsets, if there is one."""
     for at in range(start, end):
         if narrow := FULL_WIDTH.get(text[at]):
-            mend = re.sub(" +", " ", shorten(text[start:end]).translate(_NARROW)).strip()
+            fixed = re.sub(" +", " ", shorten(text[start:end]).translate(_NARROW)).strip()
             message = f'the full-width "{text[at]}" stands where a plain "{narrow}" is needed'
-            return Slip(at, at + 1, message, f"switch to half-width input and write {mend}")
+            return Typo(at, at + 1, message, f"switch to half-width input and write {fixed}")
     return None
 
 
-def foreign_comment(text: str, start: int) -> Slip | None:
-    """If a comment of another language starts at the offset."""
+def foreign_comment(text: str, start: int) -> Typo | None:
+    """The typo, if a comment of another language, such as //, starts at the offset."""
     found = _FOREIGN_COMMENT.match(text, start)
     hint = 'start each line of a comment with "# "'
-    return Slip(*found.span(), f'"{found[0]}" does not start a comment here', hint) if found else None
+    return Typo(*found.span(), f'"{found[0]}" does not start a comment here', hint) if found else None
 
 
-def colon_missing(text: str, start: int, end: int) -> Slip | None:
-    """If the text between the offsets is a key and a value with no ": " between them."""
+def colon_missing(text: str, start: int, end: int) -> Typo | None:
+    """The typo, if the text between the offsets is a key and a value with no ": " between them."""
     found = _KEY_AND_VALUE.fullmatch(text, start, end)
     if not found:
         return None
@@ -81,17 +82,17 @@ def colon_missing(text: str, start: int, end: int) -> Slip | None:
     if sign == "：":
         return full_width(text, found.start(), end)
     if sign == ":":
-        return Slip(*found.span("sign"), "a space is missing after this colon", hint)
+        return Typo(*found.span("sign"), "a space is missing after this colon", hint)
     if sign:
         message = (
             f'this is neither a key with a value nor a list item, as "{sign}" stands in place of a colon'
         )
-        return Slip(*found.span("key"), message, hint)
+        return Typo(*found.span("key"), message, hint)
     name = key[1:-1] if key[0] in "\"'" else key
-    return Slip(*found.span("key"), f'a colon is missing after "{name}"', hint)
+    return Typo(*found.span("key"), f'a colon is missing after "{name}"', hint)
 
 
-def bad_escape(text: str, start: int, end: int, *, toml: bool = False) -> Slip | None:
+def bad_escape(text: str, start: int, end: int, *, toml: bool = False) -> Typo | None:
     """The first backslash inside double quotes that would not do what its writer meant."""
     last_dollar = text.rfind("$", start, end)
     in_maths, spaced = False, text[start:end].replace("\\n", "  ")
@@ -105,10 +106,10 @@ def bad_escape(text: str, start: int, end: int, *, toml: bool = False) -> Slip |
         elif not _is_meant(escape, code, in_maths, toml):
             command = _COMMAND.match(text, found.start(), end) or found
             inner = shorten(text[start:end].replace('\\"', '"').replace("\\\\", "\\"))
-            mend = f"'''{inner}'''" if toml and "'" in inner else "'" + inner.replace("'", "''") + "'"
+            fixed = f"'''{inner}'''" if toml and "'" in inner else "'" + inner.replace("'", "''") + "'"
             effect = "becomes a control character" if escape[1] in "0abtnvfre" else "is read as an escape"
             message = f"in double quotes, the backslash of {command[0]} {effect}"
-            return Slip(*command.span(), message, f"use single quotes, which keep backslashes: {mend}")
+            return Typo(*command.span(), message, f"use single quotes, which keep backslashes: {fixed}")
     return None
 
 

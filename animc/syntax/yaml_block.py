@@ -1,7 +1,7 @@
-"""Prepares a YAML text for the parser, line by line, so that it reads as its writer meant it.
+"""Preprocesses YAML's block style, line by line, so that PyYAML reads it as its writer meant it.
 
 Commas in calls and the "#" of a colour are masked, odd spaces become plain ones, and values that
-YAML would trip over are reported and hidden, so that the rest of the file can still be read.
+YAML would refuse are reported and hidden, so that the rest of the file can still be read.
 """
 
 from __future__ import annotations
@@ -14,7 +14,7 @@ from animc import limits
 from animc.diagnostics import Report, Source, Span
 from animc.syntax import typos
 from animc.syntax.source_text import span_at
-from animc.syntax.typos import Slip, in_quotes, shorten
+from animc.syntax.typos import Typo, in_quotes, shorten
 from animc.syntax.yaml_flow import (
     BLANKS,
     COLOUR,
@@ -49,7 +49,7 @@ _TIGHT_DASH = re.compile(r"-(?:[^\W\d]\w*+|\{[^:\n]*+):[ \n]")
 _LONE_KEY = re.compile(r"[^\W\d]\w*+")
 _BULLET = re.compile(rf"[－–—−•・][{BLANKS}]")
 _NUMBER = re.compile(r"[-+\d.eE]+")
-# A line with nothing to mend, if the next one is not indented further and so cannot continue it.
+# A line with nothing to change, if the next one is not indented further and so cannot continue it.
 _FORMULA = r"-?[\w(][\w.,*/+^°()\[\]<>=' -]*+"
 _SIMPLE_VALUE = rf"(?:{SIMPLE}|{_FORMULA})"
 _SIMPLE_LINES = re.compile(rf"(?:( *+)(?:- (?:{WORD}: )?|{WORD}: ){_SIMPLE_VALUE}\n(?= *+[-\w])(?!\1 ))*+")
@@ -88,7 +88,7 @@ class _BlockScanner(FlowScanner):
 
     def _ignored_lines(self, start: int) -> int:
         end = self.skip(_IGNORED_LINES, start)
-        self.put(start, self.text[start:end].translate(_PLAIN_SPACES))
+        self.overwrite(start, self.text[start:end].translate(_PLAIN_SPACES))
         return end
 
     def _blanks(self, start: int) -> int:
@@ -102,8 +102,8 @@ class _BlockScanner(FlowScanner):
         for character, name in (("\t", "a tab"), ("\u3000", "a full-width space")):
             if character in indent:
                 hint = "indent with plain spaces, two for each level"
-                self.stop(
-                    Slip(line, at, f"this line is indented with {name}, which YAML does not allow", hint)
+                self.fail(
+                    Typo(line, at, f"this line is indented with {name}, which YAML does not allow", hint)
                 )
         return at
 
@@ -120,10 +120,10 @@ class _BlockScanner(FlowScanner):
                 typos.check_nesting(dashes, span_at(self.source, at))
             at = self._blanks(at + 1)
         if _BULLET.match(text, at):
-            self.stop(Slip(at, at + 1, f'"{text[at]}" does not start a list item', 'write a plain "-"'))
+            self.fail(Typo(at, at + 1, f'"{text[at]}" does not start a list item', 'write a plain "-"'))
         if _TIGHT_DASH.match(text, at):
-            mend = shorten(text[at + 1 : text.index("\n", at)])
-            self.stop(Slip(at, at + 1, "a space is missing after this dash", f"write - {mend}"))
+            fixed = shorten(text[at + 1 : text.index("\n", at)])
+            self.fail(Typo(at, at + 1, "a space is missing after this dash", f"write - {fixed}"))
         column = at - line
         at = self._past_anchor(at)
         if text[at] in "\"'[{":
@@ -143,9 +143,9 @@ class _BlockScanner(FlowScanner):
             self._refuse_tight_key(at, colon)
             is_text = self._awaits_value and TEXT_KEY.fullmatch(self._key)
             if not is_text and (comment := typos.foreign_comment(text, at)):
-                self.stop(comment)
+                self.fail(comment)
             if KEY_AND_ENCLOSED.match(text, at) and not is_text:
-                self.stop_for_colon(at, self._content_end(at))
+                self.fail_if_colon_missing(at, self._content_end(at))
             end = self.trimmed(at, colon)
             self.blank(end, colon)
             self.check_key(at, end)
@@ -154,12 +154,12 @@ class _BlockScanner(FlowScanner):
 
     def _refuse_tight_key(self, start: int, end: int) -> None:
         if key := _TIGHT_KEY.match(self.text, start, end):
-            mend = shorten(f"{key[0][:-1]}: {self.text[key.end() : end].strip()}")
-            slip = Slip(key.end() - 1, key.end(), "a space is missing after this colon", f"write {mend}")
-            self.stop(typos.full_width(self.text, start, end) or slip if key[0][-1] == "：" else slip)
+            fixed = shorten(f"{key[0][:-1]}: {self.text[key.end() : end].strip()}")
+            typo = Typo(key.end() - 1, key.end(), "a space is missing after this colon", f"write {fixed}")
+            self.fail(typos.full_width(self.text, start, end) or typo if key[0][-1] == "：" else typo)
 
     def _refuse_missing_colon(self, start: int, column: int) -> None:
-        """Stops at a line without a key where one must stand. The parser would only notice further down."""
+        """Fails at a line without a key where one must stand. The parser would only notice further down."""
         text = self.text
         if text[start] in "#\n" or _BLOCK_TEXT.match(text, start):
             return
@@ -175,12 +175,12 @@ class _BlockScanner(FlowScanner):
             ):
                 return
         if comment := typos.foreign_comment(text, start):
-            self.stop(comment)
+            self.fail(comment)
         has_children = next_column + bool(_DASH.match(text, next_start)) > column
         if has_children and _LONE_KEY.fullmatch(text, start, end):
             key = shorten(text[start:end])
-            self.stop(Slip(start, end, f'a colon is missing after "{key}"', f"write {key}:"))
-        self.stop_for_colon(start, end)
+            self.fail(Typo(start, end, f'a colon is missing after "{key}"', f"write {key}:"))
+        self.fail_if_colon_missing(start, end)
 
     def _lines_below(self, at: int) -> Iterator[tuple[int, int]]:
         """The column and the offset at which each further line starts, up to the document's end."""
@@ -210,7 +210,7 @@ class _BlockScanner(FlowScanner):
         if text[at] in "\"'[{":
             return self._nothing_after(at, self._enclosed(at))
         if is_colour:
-            self.put(at, mask("#"))
+            self.overwrite(at, mask("#"))
             return self._blanks(self.skip(_COLOUR, at))
         if header := _BLOCK_TEXT.match(text, at):
             return self._block_text(self._blanks(header.end()))
@@ -229,14 +229,14 @@ class _BlockScanner(FlowScanner):
         if text[at] in "#\n":
             return at
         if text[start] in "\"'" and "\n" in text[start:end]:
-            self.stop(self.open_quote(start))
+            self.fail(self.unclosed_quote(start))
         rest = self.trimmed(at, self.find(_COMMENT, at))
-        slip = self.overrun(start, rest)
+        typo = self.text_after_closing(start, rest)
         if not text[at:rest].strip(",;]}"):
-            slip = Slip(
+            typo = Typo(
                 at, rest, f'there is a stray "{shorten(text[at:rest])}" after this value', "delete it"
             )
-        return self._blanks(self.discard(start, rest, slip))
+        return self._blanks(self.discard(start, rest, typo))
 
     def _block_text(self, at: int) -> int:
         """The lines below a "|" or ">", which are the user's own."""
@@ -245,7 +245,7 @@ class _BlockScanner(FlowScanner):
         margin = None
         while True:
             line = self.skip(_EMPTY_LINES, at + 1)
-            self.put(at, re.sub(r".", " ", text[at:line]))
+            self.overwrite(at, re.sub(r".", " ", text[at:line]))
             indent = self.skip(_BLANKS, line) - line
             if indent <= self._parent or text[line + indent] == END:
                 return line - 1
@@ -259,10 +259,10 @@ class _BlockScanner(FlowScanner):
         """A value without quotes, and the further indented lines that continue it."""
         text = self.text
         end = self._plain_end(start)
-        if slip := self._plain_slip(start, end):
-            self.discard(start, end, slip)
+        if typo := self._plain_typo(start, end):
+            self.discard(start, end, typo)
         elif text[start] in "-?:,]}|>@`%":
-            self.put(start, mask(text[start]))
+            self.overwrite(start, mask(text[start]))
         while text[at := self._blanks(end)] == "\n":
             line = self.skip(_EMPTY_LINES, at + 1)
             first = self.skip(_BLANKS, line)
@@ -271,10 +271,10 @@ class _BlockScanner(FlowScanner):
             self.blank(at, line)
             end = self._plain_end(self._indent(line))
             if _COLON.search(text, first, end):
-                if self._parent < 0 or slip:
+                if self._parent < 0 or typo:
                     return line - 1
                 hint = "line it up with the keys beside it, or remove the value from the line above"
-                self.stop(Slip(first, end, "this line is indented further than the key above it", hint))
+                self.fail(Typo(first, end, "this line is indented further than the key above it", hint))
         self._warn_of_comment(start, end, at)
         return at
 
@@ -287,26 +287,26 @@ class _BlockScanner(FlowScanner):
             unclosed += text.count("(", before, at) - text.count(")", before, at)
             if unclosed <= 0 or not _COLOUR.match(text, at):
                 return self.trimmed(start, at)
-            self.put(at, mask("#"))
+            self.overwrite(at, mask("#"))
 
-    def _plain_slip(self, start: int, end: int) -> Slip | None:
+    def _plain_typo(self, start: int, end: int) -> Typo | None:
         text = self.text
         if curly := _CURLY.match(text, start):
-            slip = typos.curly_quotes(text, start, curly.end())
-            return slip._replace(hint=f"{slip.hint}, or {in_quotes(curly[0])} to show the curly ones")
+            typo = typos.curly_quotes(text, start, curly.end())
+            return typo._replace(hint=f"{typo.hint}, or {in_quotes(curly[0])} to show the curly ones")
         if text[start] in "［｛＂＇＃" and not TEXT_KEY.fullmatch(self._key):
             return typos.full_width(text, start, end)
         if colon := _COLON.search(text, start, end):
             hint = f"put text in quotes: {in_quotes(text[start:end])}, or give each key a line of its own"
-            return Slip(colon.start(), colon.start() + 1, "a colon in a value starts another key", hint)
+            return Typo(colon.start(), colon.start() + 1, "a colon in a value starts another key", hint)
         if text[start] == "*" and not re.fullmatch(r"\*[\w-]+", text[start:end]):
             hint = f"put text in quotes: {in_quotes(text[start:end])}"
-            return Slip(start, end, 'a value that starts with "*" is read as the name of an anchor', hint)
+            return Typo(start, end, 'a value that starts with "*" is read as the name of an anchor', hint)
         return None
 
     def _warn_of_comment(self, start: int, end: int, at: int) -> None:
         text = self.text
-        if text[at + 1] in _SPACE + "#" or self._warnings > typos.MOST_SLIPS:
+        if text[at + 1] in _SPACE + "#" or self._warnings > typos.MOST_TYPOS:
             return
         looks_meant = text[at + 1].isdigit() or _LONE_COLOUR.match(text, at)
         if TEXT_KEY.fullmatch(self._key) or (looks_meant and not _NUMBER.fullmatch(text, start, end)):

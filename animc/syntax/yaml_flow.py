@@ -1,4 +1,4 @@
-"""Prepares the parts of a YAML text that stand in quotes or brackets for the parser."""
+"""Preprocesses YAML's flow style: the parts of a text that stand in quotes or brackets."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from animc import limits
 from animc.diagnostics import InputError, Report, Source
 from animc.syntax import typos
 from animc.syntax.source_text import span_at
-from animc.syntax.typos import Slip, in_quotes, shorten
+from animc.syntax.typos import Typo, in_quotes, shorten
 from animc.syntax.yaml_masks import BROKEN, join_surrogates, mask
 
 BLANKS = " \t" + typos.ODD_SPACES
@@ -33,7 +33,7 @@ _MISSING_COMMA = re.compile(r"[\[{\"']|\w+: ")
 # Such a value may have colons of its own, which YAML would take for the key's.
 KEY_AND_ENCLOSED = re.compile(r"""[^\W\d][\w']*+ ++(?=[{"]|'(?!')|\[[^\[\]{}\n]*+\{)""")
 _CLOSER = {"(": ")", "[": "]", "{": "}"}
-# Entries with nothing to mend, which make up most of a long file, are passed over in one step.
+# Entries with nothing to change, which make up most of a long file, are passed over in one step.
 WORD = r"-?\.?\w[\w.*/+^°-]*+(?: [\w.*/+^°-]++)*+"
 _ATOM = rf"""(?:{WORD}|"[^"\\\n]*+"|'[^'\n]*+')"""
 _FLAT = rf"(?:{_ATOM}(?:: (?:{_ATOM}))?+(?:, *+|(?=[\]}}])))*+"
@@ -48,48 +48,50 @@ class FlowScanner:
         self.source, self.report = source, report
         self.text = text + "\n" + END
         self.edited = list(self.text)
-        self.slips: list[Slip] = []
+        self._unreported: list[Typo] = []
         self._unpaired: set[int] = set()
         self._collections = 0
 
-    def put(self, start: int, replacement: str) -> None:
+    def overwrite(self, start: int, replacement: str) -> None:
         self.edited[start : start + len(replacement)] = replacement
 
     def blank(self, start: int, end: int) -> None:
         """Makes plain spaces of whatever stands between two tokens."""
         if self.text[start:end].strip(" \n"):
-            self.put(start, re.sub(r".", " ", self.text[start:end]))
+            self.overwrite(start, re.sub(r".", " ", self.text[start:end]))
 
-    def note(self, slip: Slip) -> None:
-        self.slips.append(slip)
-        if len(self.slips) > typos.MOST_SLIPS:
-            self.stop(self.slips.pop())
+    def add_typo(self, typo: Typo) -> None:
+        """Records a typo after which reading can go on."""
+        self._unreported.append(typo)
+        if len(self._unreported) > typos.MOST_TYPOS:
+            self.fail(self._unreported.pop())
 
-    def discard(self, start: int, end: int, slip: Slip) -> int:
+    def discard(self, start: int, end: int, typo: Typo) -> int:
         """Reports a value in place of anything found inside it, and hides it from the parser."""
         self._forget(start)
-        self.note(slip)
-        self.put(start, BROKEN + re.sub(r".", " ", self.text[start + 1 : end]))
+        self.add_typo(typo)
+        self.overwrite(start, BROKEN + re.sub(r".", " ", self.text[start + 1 : end]))
         return end
 
-    def stop(self, slip: Slip) -> NoReturn:
-        self._forget(slip.start)
+    def fail(self, typo: Typo) -> NoReturn:
+        """Reports the typos before this one, and raises it."""
+        self._forget(typo.start)
         self.flush()
-        raise InputError(slip.message, span_at(self.source, slip.start, slip.end), slip.hint)
+        raise InputError(typo.message, span_at(self.source, typo.start, typo.end), typo.hint)
 
-    def stop_for_colon(self, start: int, end: int) -> None:
-        """Stops if a key and a value stand between the offsets, without their colon."""
-        if slip := typos.colon_missing(self.text, start, end):
+    def fail_if_colon_missing(self, start: int, end: int) -> None:
+        """Fails if a key and a value stand between the offsets, without their colon."""
+        if typo := typos.colon_missing(self.text, start, end):
             self._forget(start)
-            self.stop(slip)
+            self.fail(typo)
 
     def flush(self) -> None:
-        for slip in self.slips:
-            self.report.error(slip.message, span_at(self.source, slip.start, slip.end), slip.hint)
+        for typo in self._unreported:
+            self.report.error(typo.message, span_at(self.source, typo.start, typo.end), typo.hint)
 
     def _forget(self, start: int) -> None:
-        while self.slips and self.slips[-1].start >= start:
-            self.slips.pop()
+        while self._unreported and self._unreported[-1].start >= start:
+            self._unreported.pop()
 
     def skip(self, pattern: re.Pattern[str], at: int) -> int:
         found = pattern.match(self.text, at)
@@ -100,39 +102,40 @@ class FlowScanner:
         return found.start() if found else len(self.text) - 1
 
     def trimmed(self, start: int, end: int) -> int:
+        """The end, without any spaces before it."""
         return start + len(self.text[start:end].rstrip(_SPACE))
 
     def anchor_or_tag(self, at: int) -> int:
         end = self.skip(_PROPERTY, at)
         if self.text[at] == "!":
             hint = 'remove it, or put the value in quotes if it is text that starts with "!"'
-            self.stop(Slip(at, end, f"YAML tags such as {shorten(self.text[at:end])} are not allowed", hint))
+            self.fail(Typo(at, end, f"YAML tags such as {shorten(self.text[at:end])} are not allowed", hint))
         return end
 
     def quoted(self, start: int) -> int:
         quote = self.text[start]
         end = self.skip(_QUOTED[quote], start)
         if end == start:
-            self.stop(self.open_quote(start))
+            self.fail(self.unclosed_quote(start))
         if quote == '"' and "\\" in self.text[start:end]:
-            if slip := typos.bad_escape(self.text, start + 1, end - 1):
-                return self.discard(start, end, slip)
-            self.put(start, join_surrogates(self.text[start:end]))
+            if typo := typos.bad_escape(self.text, start + 1, end - 1):
+                return self.discard(start, end, typo)
+            self.overwrite(start, join_surrogates(self.text[start:end]))
         return end
 
-    def open_quote(self, start: int) -> Slip:
+    def unclosed_quote(self, start: int) -> Typo:
         quote = self.text[start]
         line = self.text[start : self.text.index("\n", start)]
         curly = ", not a curly one" if any(mark in line for mark in "“”‘’") else ""
-        return Slip(
+        return Typo(
             start, start + 1, "this quote is never closed", f"end the text with a straight {quote}{curly}"
         )
 
-    def overrun(self, start: int, end: int) -> Slip:
+    def text_after_closing(self, start: int, end: int) -> Typo:
         """Explains a value that goes on after its closing quote or bracket."""
         value = self.text[start:end]
-        if slip := value[-1] in typos.FULL_WIDTH and typos.full_width(self.text, start, end):
-            return slip
+        if typo := value[-1] in typos.FULL_WIDTH and typos.full_width(self.text, start, end):
+            return typo
         if value[0] in "[{":
             kind = "list" if value[0] == "[" else "mapping"
             message = (
@@ -141,7 +144,7 @@ class FlowScanner:
         else:
             message = "this text goes on after its closing quote"
             value = value[1:-1] if value[-1] == value[0] and value.count(value[0]) != 4 else value
-        return Slip(start, end, message, f"put the whole value in quotes: {in_quotes(value)}")
+        return Typo(start, end, message, f"put the whole value in quotes: {in_quotes(value)}")
 
     def collection(self, start: int, depth: int = 1) -> int:
         """A list or mapping in brackets."""
@@ -158,18 +161,18 @@ class FlowScanner:
             if text[at] == _CLOSER[text[start]]:
                 return at + 1
             if text[at] != ",":
-                self.stop(self._left_open(start, ""))
+                self.fail(self._unclosed_bracket(start, ""))
             at += 1
 
-    def _left_open(self, start: int, other_cause: str) -> Slip:
+    def _unclosed_bracket(self, start: int, other_cause: str) -> Typo:
         opener, closer = self.text[start], _CLOSER[self.text[start]]
         line_end = self.text.index("\n", start)
         if re.search("[］｝]", self.text[start:line_end]) and (
-            slip := typos.full_width(self.text, start, line_end)
+            typo := typos.full_width(self.text, start, line_end)
         ):
-            return slip
+            return typo
         message = f'this "{opener}" is never closed{other_cause}'
-        return Slip(
+        return Typo(
             start, start + 1, message, f'put commas between its entries, and "{closer}" after the last'
         )
 
@@ -177,41 +180,41 @@ class FlowScanner:
         text = self.text
         value = start
         if text[opener] == "{" and (comment := typos.foreign_comment(text, start)):
-            self.stop(comment)
+            self.fail(comment)
         if text[opener] == "{" and (key := KEY_AND_ENCLOSED.match(text, start)):
             quoted = _QUOTED.get(text[key.end()])
             end = self.skip(quoted, key.end()) if quoted else self.collection(key.end(), depth + 1)
-            self.stop_for_colon(start, end)
+            self.fail_if_colon_missing(start, end)
         end = self._node(start, depth, "")
         at = self._gap(end)
         if text[at] == ":":
             if text[opener] == "{" and text[start] not in "\"'" and "\n" in text[start:end]:
-                self.stop_for_colon(start, self.trimmed(start, text.index("\n", start)))
+                self.fail_if_colon_missing(start, self.trimmed(start, text.index("\n", start)))
             self.check_key(start, end)
             if text[at + 1] in ",[]{}" and text[start] not in "\"'":
                 hint = f"write {shorten(text[start:end])}: and then a space and its value"
-                self.stop(Slip(at, at + 1, "a space is missing after this colon", hint))
+                self.fail(Typo(at, at + 1, "a space is missing after this colon", hint))
             value = self._gap(at + 1, is_value=True)
             at = self._gap(self._node(value, depth, text[start:end]))
         if text[at] in ",]}\0":
             return at
         if "\n" in text[start:at]:
-            self.stop(self._left_open(opener, ", or a comma is missing at the end of a line"))
+            self.fail(self._unclosed_bracket(opener, ", or a comma is missing at the end of a line"))
         end = self.trimmed(value, self._entry_end(at))
-        return self._gap(self.discard(value, end, self._run_on(value, at, end)))
+        return self._gap(self.discard(value, end, self._unended_entry(value, at, end)))
 
-    def _run_on(self, start: int, at: int, end: int) -> Slip:
+    def _unended_entry(self, start: int, at: int, end: int) -> Typo:
         """Explains why an entry does not end at `at`, where it should."""
         text = self.text
         if text[at] in "，、：" or (text[at] == ":" and re.search("[，、]", text[start:at])):
-            return typos.full_width(text, start, end) or self.overrun(start, end)
+            return typos.full_width(text, start, end) or self.text_after_closing(start, end)
         if text[at] == ":":
             hint = f"put a comma before the next key, or quotes around text: {in_quotes(text[start:end])}"
-            return Slip(at, at + 1, 'there is a second ": " in this entry', hint)
+            return Typo(at, at + 1, 'there is a second ": " in this entry', hint)
         if _MISSING_COMMA.match(text, at) and text[at - 1] in _SPACE:
-            mend = shorten(f"{text[start:at].rstrip()}, {text[at:end]}")
-            return Slip(at, at + 1, "a comma is missing before this", f"write {mend}")
-        return self.overrun(start, end)
+            fixed = shorten(f"{text[start:at].rstrip()}, {text[at:end]}")
+            return Typo(at, at + 1, "a comma is missing before this", f"write {fixed}")
+        return self.text_after_closing(start, end)
 
     def check_key(self, start: int, end: int) -> None:
         key = self.text[start:end]
@@ -276,10 +279,10 @@ class FlowScanner:
         is_syntax = (
             not value.isascii() and _FULL_WIDTH_SYNTAX.fullmatch(value) and not TEXT_KEY.fullmatch(key)
         )
-        if is_syntax and text[at] != ":" and (slip := typos.full_width(text, start, end)):
-            return self.discard(start, end, slip)
+        if is_syntax and text[at] != ":" and (typo := typos.full_width(text, start, end)):
+            return self.discard(start, end, typo)
         if _TROUBLE.search(value):
-            self.put(start, mask(value))
+            self.overwrite(start, mask(value))
         return end
 
     def _past_pair(self, start: int) -> int:

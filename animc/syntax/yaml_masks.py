@@ -1,4 +1,4 @@
-"""Stand-ins for characters that a YAML parser must not act on.
+"""Placeholders for characters that the YAML parser must not treat as syntax.
 
 They are Unicode non-characters, which no file may hold, and each replaces one character, so every
 position stays true.
@@ -8,12 +8,12 @@ import re
 
 LINE_SEPARATORS = "\x85\u2028\u2029"  # YAML counts these as line ends; editors do not
 _SYNTAX = ",[]{}#:?-|>@`%"
-_STAND_IN = {character: chr(0xFDD0 + index) for index, character in enumerate(_SYNTAX + LINE_SEPARATORS)}
+_PLACEHOLDER = {character: chr(0xFDD0 + index) for index, character in enumerate(_SYNTAX + LINE_SEPARATORS)}
 BROKEN = "\ufdee"  # a value whose problem has been reported
 PADDING = "\ufdef"  # nothing
 
-_MASK = str.maketrans(_STAND_IN)
-_UNMASK = str.maketrans({stand_in: character for character, stand_in in _STAND_IN.items()} | {PADDING: ""})
+_MASK = str.maketrans(_PLACEHOLDER)
+_UNMASK = str.maketrans({masked: character for character, masked in _PLACEHOLDER.items()} | {PADDING: ""})
 _SURROGATE_PAIR = re.compile(r"\\\\|\\u(d[89ab][0-9a-f]{2})\\u(d[c-f][0-9a-f]{2})", re.IGNORECASE)
 
 

@@ -1,4 +1,4 @@
-"""Builds nodes from the events of PyYAML's parser, which never constructs a Python object."""
+"""Builds the syntax tree of YAML from PyYAML's parser events, so no Python object is ever constructed."""
 
 from __future__ import annotations
 
@@ -81,14 +81,16 @@ def _explain(error: yaml.MarkedYAMLError, source: Source) -> InputError:
     is_key = "simple key" in context
     span = _place(source, error.context_mark if is_key else error.problem_mark)
     line = source.lines[span.line - 1]
-    if "：" in line and (slip := typos.full_width(line, 0, len(line))):
-        return InputError(slip.message, Span(source, span.line, slip.start + 1), slip.hint)
+    if "：" in line and (typo := typos.full_width(line, 0, len(line))):
+        return InputError(typo.message, Span(source, span.line, typo.start + 1), typo.hint)
     if is_key:
-        mend = re.sub(
+        fixed = re.sub(
             r"\s*=\s*|:(?=\S)|(?<=^-)(?=\w)", lambda m: ": " if m[0] else " ", line.strip(), count=1
         )
         hint = (
-            f"write {shorten(mend)}" if mend != line.strip() else 'write "key: value", or "- " before an item'
+            f"write {shorten(fixed)}"
+            if fixed != line.strip()
+            else 'write "key: value", or "- " before an item'
         )
         return InputError("this line is neither a key with a value nor a list item", span, hint)
     if "block" in context or "document start" in problem:
@@ -136,7 +138,7 @@ class _Builder:
 
     def _broken(self, message: str, span: Span, hint: str) -> Broken:
         self._problems += 1
-        if self._problems > typos.MOST_SLIPS:
+        if self._problems > typos.MOST_TYPOS:
             raise InputError(message, span, hint)
         self._report.error(message, span, hint)
         return Broken(span)
@@ -230,8 +232,8 @@ class _Builder:
         hint = f"put text in quotes: {in_quotes(typed)}"
         if re.search(r"\w:[^\W\d]\w|\w:\d+[,}]", typed):
             hint = f"for a mapping, put a space after each colon; or {hint}"
-        elif isinstance(first, Scalar) and (slip := typos.colon_missing(first.text, 0, len(first.text))):
-            return self._broken(slip.message, first.span, f"{slip.hint}; or {hint}")
+        elif isinstance(first, Scalar) and (typo := typos.colon_missing(first.text, 0, len(first.text))):
+            return self._broken(typo.message, first.span, f"{typo.hint}; or {hint}")
         return self._broken('a value that starts with "{" is read as a mapping, not as text', span, hint)
 
     def _entries(self, pairs: list[tuple[Node, Node | None]]) -> dict[str, MappingEntry]:
@@ -280,25 +282,25 @@ class _Builder:
 
     def _lacks_colon(self, key: Scalar, previous: MappingEntry | None) -> str | None:
         """Explains `radius 3` in braces and gives its key, unless it is more likely the rest of a text."""
-        slip = typos.colon_missing(key.text, 0, len(key.text))
-        if key.quoted or ":" in key.text or not slip:
+        typo = typos.colon_missing(key.text, 0, len(key.text))
+        if key.quoted or ":" in key.text or not typo:
             return None
-        name, hint = key.text[: slip.end], slip.hint
+        name, hint = key.text[: typo.end], typo.hint
         if previous and isinstance(previous.value, Scalar) and not previous.value.quoted:
             follows_text = TEXT_KEY.fullmatch(previous.key.text)
             if follows_text and not _LIKE_AN_ENTRY.fullmatch(key.text):
                 return None
             if follows_text or not re.search(r"[-\d\[#=]", key.text):
                 hint += f"; or {_quoting_hint(previous.key, previous.value, key)}"
-        self._broken(slip.message, part_of(key.span, key.text, slip.start, slip.end), hint)
+        self._broken(typo.message, part_of(key.span, key.text, typo.start, typo.end), hint)
         return name
 
     def _stray(self, key: Scalar, previous: MappingEntry | None) -> Broken:
         """Explains a word in braces that has no colon after it."""
         word = shorten(key.text)
         if ":" in word:
-            mend = word.replace(":", ": ", 1)
-            return self._broken("a space is missing after the colon", key.span, f"write {mend}")
+            fixed = word.replace(":", ": ", 1)
+            return self._broken("a space is missing after the colon", key.span, f"write {fixed}")
         if previous and isinstance(previous.value, Scalar):
             name, before = shorten(previous.key.text), shorten(previous.value.text)
             if before[-1:].isdigit() and word[:1].isdigit():

@@ -156,7 +156,7 @@ def test_spans_cover_the_text(text, name, not_verbatim, either_parser):
 
 
 @pytest.mark.parametrize(
-    ("text", "place", "cause", "mend"),
+    ("text", "place", "cause", "fix"),
     [
         ("a:\nb: 1", "1:1", "no value", "give it one"),
         ("a: #e6394", "1:1", "no value", '"#e6394"'),
@@ -207,15 +207,15 @@ def test_spans_cover_the_text(text, name, not_verbatim, either_parser):
         ("a: 1\nb: Höhe".encode("cp1252"), "2:5", "code page", "UTF-8"),
     ],
 )
-def test_a_yaml_slip_is_explained(text, place, cause, mend, either_parser):
+def test_a_yaml_typo_is_explained(text, place, cause, fix, either_parser):
     (found,) = attempt(text)[1].diagnostics
     assert (found.severity, str(found.span)) == ("error", f"a.yaml:{place}")
     assert cause in found.message
-    assert mend in found.hint
+    assert fix in found.hint
 
 
 @pytest.mark.parametrize(
-    ("line", "cause", "mend"),
+    ("line", "cause", "fix"),
     [
         (r'b = "$\theta$"', "control character", r"'$\theta$'"),
         (r'b = "$\sigma$"', r"\sigma", "single quotes"),
@@ -228,11 +228,11 @@ def test_a_yaml_slip_is_explained(text, place, cause, mend, either_parser):
         ("a = 2", "duplicate", "keep one"),
     ],
 )
-def test_a_toml_slip_is_explained(line, cause, mend):
+def test_a_toml_typo_is_explained(line, cause, fix):
     (found,) = attempt(f"a = 1\n{line}\n", "a.toml")[1].diagnostics
     assert found.span.line == 2
     assert cause in found.message
-    assert mend in found.hint
+    assert fix in found.hint
 
 
 def test_an_inline_table_may_span_lines_as_in_toml_1_1():
@@ -242,7 +242,7 @@ def test_an_inline_table_may_span_lines_as_in_toml_1_1():
 
 
 @pytest.mark.parametrize(
-    ("text", "place", "cause", "mend"),
+    ("text", "place", "cause", "fix"),
     [
         ("a = {b = 1,\n c = 2\n[d]\ne = 1", "1:5", "never closed", '"}"'),
         ("a = {b = 1,\n", "1:5", "never closed", '"}"'),
@@ -258,9 +258,9 @@ def test_an_inline_table_may_span_lines_as_in_toml_1_1():
         ("a = {speed: 9, g = 1}", "1:6", '"=" is missing after "speed"', "speed = "),
     ],
 )
-def test_a_toml_slip_is_blamed_on_its_own_line(text, place, cause, mend):
+def test_a_toml_typo_is_blamed_on_its_own_line(text, place, cause, fix):
     (found,) = attempt(text, "a.toml")[1].diagnostics
-    assert (str(found.span), cause in found.message, mend in found.hint) == (f"a.toml:{place}", True, True)
+    assert (str(found.span), cause in found.message, fix in found.hint) == (f"a.toml:{place}", True, True)
 
 
 def test_all_slips_come_at_once_and_the_rest_is_read():
