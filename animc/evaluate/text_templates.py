@@ -22,7 +22,14 @@ from animc.expr.signal import part_of
 from animc.expr.state import Population, State
 from animc.expr.values import TemplateField, Text, TextTemplate, nodes_of
 from animc.text.errors import TextError
-from animc.text.numerals import FIGURE_SPACE, Counter, as_latex, counter_for, format_number, marks_of
+from animc.text.numerals import (
+    FIGURE_SPACE,
+    LiveFormat,
+    as_latex,
+    format_number,
+    live_format_for,
+    separators_of,
+)
 
 if TYPE_CHECKING:
     from animc.simulate.run import Run
@@ -49,7 +56,7 @@ class TextFiller:
         self._programs: dict[int, Program] = {}
         self._latest: dict[int, tuple[State, dict[Node, Any]]] = {}
         self._run: Run | None = None
-        self._counters: dict[tuple[Node, str], Counter] = {}
+        self._live_formats: dict[tuple[Node, str], LiveFormat] = {}
 
     def steady_in(self, run: Run) -> None:
         """From now on, each changing number keeps the digits and the width that the whole run needs."""
@@ -117,18 +124,18 @@ class TextFiller:
         binding = self.binding
         if not node.varies:
             return format_number(value, written, binding.language)
-        if (node, written) not in self._counters:
+        if (node, written) not in self._live_formats:
             blanks = [blank for passage in binding.passages for blank in blanks_of(passage)]
             live = [node for blank in blanks for node in nodes_of(blank.value) if node.varies]
             # One pass serves all numbers, but for those that read a bbox, which may need this very text.
             live = [other for other in live if other is node or not binding.reads_bbox([other])]
             seen = extremes(self._run, live)[node] if self._run else []
-            self._counters[node, written] = counter_for(seen, written, binding.language)
-        counter = self._counters[node, written]
-        digits = counter.digits(value)
-        if counter.whole and last:
-            return digits if alone else digits.ljust(counter.width, FIGURE_SPACE)
-        return digits.rjust(counter.width, FIGURE_SPACE)
+            self._live_formats[node, written] = live_format_for(seen, written, binding.language)
+        live_format = self._live_formats[node, written]
+        digits = live_format.digits(value)
+        if live_format.whole and last:
+            return digits if alone else digits.ljust(live_format.width, FIGURE_SPACE)
+        return digits.rjust(live_format.width, FIGURE_SPACE)
 
     def _filled(
         self, blank: TemplateField, values: Mapping[Node, float], state: State, row: int
@@ -145,7 +152,7 @@ class TextFiller:
 
         if not isinstance(blank.value, tuple):
             return list(item(blank.value))  # type: ignore[arg-type]
-        between = Words(marks_of(self.binding.language).between)
+        between = Words(separators_of(self.binding.language).between)
         listed = [piece for value in blank.value for piece in (between, *item(value))]
         return [Words("("), *listed[1:], Words(")")]
 
@@ -166,7 +173,7 @@ class TextFiller:
             )
 
         if isinstance(part.value, tuple):
-            return f"{{({marks_of(self.binding.language).between.join(map(item, part.value))})}}"
+            return f"{{({separators_of(self.binding.language).between.join(map(item, part.value))})}}"
         return item(part.value) or "{}"
 
 

@@ -1,4 +1,4 @@
-"""Set type: glyphs and rules at their places. Lengths are in em, from a baseline, with y up."""
+"""Boxes of positioned glyphs and rules, as in TeX. Lengths are in em, from a baseline, with y up."""
 
 from __future__ import annotations
 
@@ -16,11 +16,13 @@ class Glyph(NamedTuple):
 
 
 class InkPolygon(NamedTuple):
+    """A filled shape that no font has, such as a fraction's bar."""
+
     corners: tuple[Point, ...]
 
 
 class Ink(NamedTuple):
-    """A shape at a place."""
+    """A glyph or a polygon, with its position and scale."""
 
     shape: Glyph | InkPolygon
     x: float = 0.0
@@ -48,7 +50,7 @@ class GlyphBox(NamedTuple):
         return GlyphBox(self.width * factor, self.height * factor, self.depth * factor, clusters)
 
     def with_source(self, source: Offsets | None) -> GlyphBox:
-        """The same, with this source for every cluster that has none yet."""
+        """The same box, with this source for every cluster that has none yet."""
         if source is None:
             return self
         clusters = [
@@ -58,7 +60,7 @@ class GlyphBox(NamedTuple):
         return GlyphBox(self.width, self.height, self.depth, tuple(clusters))
 
     def fused(self) -> GlyphBox:
-        """The same, as one cluster."""
+        """The same box, with all its ink in one cluster."""
         return self._replace(clusters=(tuple(ink for cluster in self.clusters for ink in cluster),))
 
 
@@ -86,5 +88,6 @@ def raised(box: GlyphBox, dy: float) -> GlyphBox:
 
 
 def rule(width: float, height: float) -> GlyphBox:
+    """A filled rectangle that stands on the baseline."""
     corners = ((0.0, 0.0), (width, 0.0), (width, height), (0.0, height))
     return GlyphBox(width, height, 0.0, ((Ink(InkPolygon(corners)),),))

@@ -1,4 +1,4 @@
-"""What layout needs to know of characters: which belong together, and where a line may end."""
+"""Unicode properties for layout: normalisation, graphemes, scripts and line break opportunities."""
 
 from __future__ import annotations
 

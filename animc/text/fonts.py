@@ -1,4 +1,4 @@
-"""Fonts, and the order in which they stand in for each other. The system's fonts are never used."""
+"""Loads fonts, and picks a fallback font for each character. The system's fonts are never used."""
 
 from __future__ import annotations
 
@@ -149,7 +149,7 @@ def _is_whole(content: bytes) -> bool:
 
 @dataclass(frozen=True)
 class Family:
-    """A choice of fonts. Each is opened only when those before it lack a character."""
+    """A font and its fallbacks. Each is opened only when those before it lack a character."""
 
     file: bytes | None = None
     bold: bool = False

@@ -14,7 +14,7 @@ from animc.text.characters import NEWLINE, as_drawn
 from animc.text.errors import TextError
 from animc.text.fonts import Family, font_for
 from animc.text.outlines import bounds_of, detail_for, path_of
-from animc.text.paragraph import Paragraph, set_paragraph
+from animc.text.paragraph import Paragraph, lay_out_paragraph
 from animc.text.pieces import Maths, SourceRange, Words
 
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ class TextStyle:
 
 
 class TextBlock:
-    """Set text, in the units of its size. The origin is its top left corner, and y runs down."""
+    """Laid-out text, in the units of its size. The origin is its top left corner, and y runs down."""
 
     def __init__(
         self,
@@ -120,7 +120,7 @@ def lay_out(pieces: tuple[Words | Maths, ...], style: TextStyle) -> TextBlock:
     family = Family(style.font, style.bold, style.mono, language)
     size = max(style.size, 0.0)
     max_width = style.max_width / size if style.max_width is not None and size else math.inf
-    paragraphs = [set_paragraph(content, family, max_width) for content in _paragraphs(pieces, family)]
+    paragraphs = [lay_out_paragraph(content, family, max_width) for content in _paragraphs(pieces, family)]
     width = max(line.width for paragraph in paragraphs for line in paragraph.lines)
 
     # A paragraph without letters, such as a formula, is aligned like the one before it.
@@ -142,6 +142,7 @@ def lay_out(pieces: tuple[Words | Maths, ...], style: TextStyle) -> TextBlock:
 
 
 def _room(usual: float, formulas: list[float]) -> float:
+    """A line's ascent or descent: the usual one, unless a formula sticks out too far."""
     needed = max(formulas, default=0.0)
     return needed + _FORMULA_MARGIN if needed > usual + _OVERHANG else usual
 
@@ -150,9 +151,9 @@ def _paragraphs(pieces: tuple[Words | Maths, ...], family: Family) -> list[list[
     paragraphs: list[list[str | GlyphBox]] = [[]]
     for piece in pieces:
         if isinstance(piece, Maths):
-            from animc.text.maths.formula import set_formula
+            from animc.text.maths.formula import typeset_formula
 
-            paragraphs[-1].append(set_formula(as_drawn(piece.latex), family))
+            paragraphs[-1].append(typeset_formula(as_drawn(piece.latex), family))
         else:
             first, *others = NEWLINE.split(as_drawn(piece.text).replace("\t", " "))
             paragraphs[-1].append(first)

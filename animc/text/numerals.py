@@ -1,4 +1,4 @@
-"""Numbers as they are written in a language."""
+"""Formats numbers with a language's separators, and at a steady width where they change."""
 
 from __future__ import annotations
 
@@ -28,19 +28,19 @@ _DECIMAL_POINT = (
 _GROUPED_BY_POINTS = "de es it nl pt da el ro tr id vi hr sl sr bs ca is"
 
 
-class Marks(NamedTuple):
+class Separators(NamedTuple):
     decimal: str
     group: str
-    between: str  # the numbers of a point
+    between: str  # between the coordinates of a point
 
 
 @lru_cache(maxsize=32)
-def marks_of(language: str | None) -> Marks:
+def separators_of(language: str | None) -> Separators:
     code = (language or "en").lower().replace("_", "-")
     names = {code, code.partition("-")[0]}
     if names.intersection(_DECIMAL_POINT.split()):
-        return Marks(".", "’" if code.endswith(("-ch", "-li")) else ",", ", ")
-    return Marks(",", "." if names.intersection(_GROUPED_BY_POINTS.split()) else "\u202f", "; ")
+        return Separators(".", "’" if code.endswith(("-ch", "-li")) else ",", ", ")
+    return Separators(",", "." if names.intersection(_GROUPED_BY_POINTS.split()) else "\u202f", "; ")
 
 
 def format_number(value: float, number_format: str = "", language: str | None = None) -> str:
@@ -62,7 +62,7 @@ def format_number(value: float, number_format: str = "", language: str | None = 
         _rounded(value) if whole else float(value),
         f"{padding}{flags}{spec['width']}{spec['group'] or ''}{precision}{kind}",
     )
-    marks, fill = marks_of(language), (spec["fill"] or " ").replace(" ", FIGURE_SPACE)
+    marks, fill = separators_of(language), (spec["fill"] or " ").replace(" ", FIGURE_SPACE)
     swaps = {"-": MINUS, " ": FIGURE_SPACE, ".": marks.decimal, ",": marks.group, "\ue000": fill}
     digits = digits.translate({ord(old): new for old, new in swaps.items()})
     return _with_power(digits) if left_open else digits
@@ -85,7 +85,7 @@ def as_latex(digits: str) -> str:
     return f"{{\\val{{{factor}}}\\times10^{{\\val{{{exponent}}}}}}}"
 
 
-class Counter(NamedTuple):
+class LiveFormat(NamedTuple):
     """How a changing number is shown."""
 
     format: str
@@ -100,20 +100,21 @@ class Counter(NamedTuple):
         return _with_power(digits) if self.powers else digits
 
 
-def counter_for(seen: list[float], written: str, language: str | None) -> Counter:
-    """For a number that takes such values. Where the format leaves it open, they get about three digits."""
+def live_format_for(seen: list[float], written: str, language: str | None) -> LiveFormat:
+    """The format for a number that takes the values `seen`: about three digits, unless `written` says."""
     chosen = written
     if _leaves_digits_open(written) and any(v != round(v) or abs(v) >= _LARGEST_WHOLE for v in seen):
         sizes = sorted(abs(value) for value in seen if value)
         typical, largest = (int(f"{sizes[n]:e}".partition("e")[2]) for n in (len(sizes) // 2, -1))
         typical = max(typical, min(largest, 0), largest - 2)
         chosen += f".{max(2 - typical, 0)}f" if -5 < typical < 9 else ".2e"
-    counter = Counter(chosen, language, 0, False, powers=chosen != written)
-    shown = list(map(counter.digits, seen))
+    live = LiveFormat(chosen, language, 0, False, powers=chosen != written)
+    shown = list(map(live.digits, seen))
     lengths = sorted(map(len, shown)) or [0]
     has_width = bool((spec := _FORMAT.fullmatch(written)) and spec["width"])
     width = 0 if has_width else min(lengths[-1], lengths[len(lengths) // 2] + _MOST_PADDING)
-    return counter._replace(width=width, whole=not any(marks_of(language).decimal in text for text in shown))
+    decimal = separators_of(language).decimal
+    return live._replace(width=width, whole=not any(decimal in text for text in shown))
 
 
 def _leaves_digits_open(number_format: str) -> bool:

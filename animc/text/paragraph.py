@@ -1,4 +1,4 @@
-"""Sets one paragraph: finds its direction, wraps it into lines, and orders each line."""
+"""Lays out one paragraph: finds its direction, wraps it into lines, and orders each line."""
 
 from __future__ import annotations
 
@@ -34,7 +34,9 @@ class Paragraph(NamedTuple):
     right_to_left: bool | None  # None if it has no letters
 
 
-def set_paragraph(pieces: Sequence[str | GlyphBox], family: Family, max_width: float = math.inf) -> Paragraph:
+def lay_out_paragraph(
+    pieces: Sequence[str | GlyphBox], family: Family, max_width: float = math.inf
+) -> Paragraph:
     if any(isinstance(piece, str) and OBJECT in piece for piece in pieces):
         raise missing_glyph(OBJECT)
     text = "".join(piece if isinstance(piece, str) else OBJECT for piece in pieces)
@@ -93,7 +95,7 @@ def _trimmed(text: str, row: list[ShapedUnit]) -> list[ShapedUnit]:
 def _forced_break(text: str, units: list[ShapedUnit], first: int, overflowing: int) -> int:
     """Where to cut what is longer than a line: anywhere but at a no-break space or a stop.
 
-    A phrase of Thai and its kin is cut only between words, as a cut elsewhere may split a syllable.
+    Thai, Lao, Khmer and Myanmar are cut only between words, as a cut elsewhere may split a syllable.
     """
     starts, fitting = word_starts(text), range(overflowing, first, -1)
     if between_words := [i for i in fitting if units[i].start in starts]:

@@ -1,4 +1,4 @@
-"""Chooses fonts for a paragraph's characters, and has HarfBuzz turn them into glyphs."""
+"""Text shaping: chooses fonts for a paragraph's characters, and has HarfBuzz turn them into glyphs."""
 
 from __future__ import annotations
 

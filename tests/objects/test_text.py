@@ -7,7 +7,7 @@ import pytest
 
 import animc
 from animc.text.layout import Maths, TextStyle, lay_out
-from animc.text.numerals import as_latex, counter_for, format_number
+from animc.text.numerals import as_latex, format_number, live_format_for
 from tests.compose.ink import box, centroid, drawn, ink, items, says, scene_of
 from tests.scenes import error
 
@@ -183,9 +183,9 @@ def test_fonts_open_only_for_text_and_never_from_the_system():
 
 
 def test_a_huge_or_tiny_live_number_has_three_digits_and_a_power_of_ten():
-    assert counter_for([6.02214e23, 3e22], "", None).digits(6.02214e23) == "6.02×10²³"
-    assert counter_for([1.602e-19, 3e-19], "", "de").digits(1.602e-19) == "1,60×10⁻¹⁹"
-    assert counter_for([1.602e-19], ".1e", None).digits(1.602e-19) == "1.6e−19"
+    assert live_format_for([6.02214e23, 3e22], "", None).digits(6.02214e23) == "6.02×10²³"
+    assert live_format_for([1.602e-19, 3e-19], "", "de").digits(1.602e-19) == "1,60×10⁻¹⁹"
+    assert live_format_for([1.602e-19], ".1e", None).digits(1.602e-19) == "1.6e−19"
 
 
 def test_a_power_of_ten_in_maths_is_set_as_one():

@@ -57,7 +57,7 @@ def test_mistakes_are_named(latex, message, culprit):
 
 
 @pytest.mark.parametrize(
-    ("latex", "mend"),
+    ("latex", "fix"),
     [
         (r"\farc", r"\frac"),
         (r"\alpah", r"\alpha"),
@@ -67,10 +67,10 @@ def test_mistakes_are_named(latex, message, culprit):
         (r"\R", r"\mathbb{R}"),
     ],
 )
-def test_an_unknown_command_gets_a_suggestion(latex, mend):
+def test_an_unknown_command_gets_a_suggestion(latex, fix):
     with pytest.raises(TextError) as caught:
         block(latex)
-    assert mend in caught.value.hint
+    assert fix in caught.value.hint
 
 
 @pytest.mark.parametrize(

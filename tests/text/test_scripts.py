@@ -11,7 +11,7 @@ from animc.pipeline.loaded_scene import load_scene
 from animc.text.characters import chinese_only
 from animc.text.fonts import Family
 from animc.text.layout import Maths, TextStyle, Words, lay_out
-from animc.text.paragraph import set_paragraph
+from animc.text.paragraph import lay_out_paragraph
 from animc.text.words import word_starts
 from tests.compose.pictures import ink
 
@@ -65,9 +65,9 @@ def lines_of(text, ems):
     lines, start = [], 0
 
     def count(words):
-        return len(set_paragraph([words], Family()).lines[0].units)
+        return len(lay_out_paragraph([words], Family()).lines[0].units)
 
-    for line in set_paragraph([text], Family(), ems).lines:
+    for line in lay_out_paragraph([text], Family(), ems).lines:
         end = max(n for n in range(start + 1, len(text) + 1) if count(text[start:n]) == len(line.units))
         lines.append(text[start:end])
         start = end + (text[end : end + 1] == " ")
@@ -89,7 +89,7 @@ def test_thai_never_breaks_inside_a_syllable(syllables):
         assert "".join(lines) == text
         assert len(lines) > 1
         assert set(accumulate(map(len, lines))) <= bounds, lines
-        assert ems < 5 or max(line.width for line in set_paragraph([text], Family(), ems).lines) <= ems
+        assert ems < 5 or max(line.width for line in lay_out_paragraph([text], Family(), ems).lines) <= ems
 
 
 def test_thai_breaks_at_a_space_where_it_can():

@@ -1,1 +1,1 @@
-"""LaTeX formulas, parsed strictly and set by the rules of TeX and OpenType MATH."""
+"""Parses LaTeX formulas strictly, and typesets them by the rules of TeX and OpenType MATH."""

@@ -1,4 +1,4 @@
-"""What each LaTeX command means."""
+"""Parses each LaTeX command and its arguments."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Joins set boxes into fractions, roots, limits, frames and grids. Lengths are in em."""
+"""Builds fractions, roots, limits, frames and grids from typeset boxes. Lengths are in em."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Sets a formula once for each shape of its live values, and then only swaps their digits."""
+"""Typesets a formula, and caches it so that a change of its live values only swaps digits."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from animc.text.maths.environments import parse_lines
 from animc.text.maths.parser import MathsParser
 from animc.text.maths.tokens import LatexTokens
 from animc.text.maths.typeset import MathsStyle, Typesetter
-from animc.text.numerals import marks_of
+from animc.text.numerals import separators_of
 from animc.text.words import split_words
 
 _SCALE = 1.08  # makes the maths font's letters as tall as the text font's
@@ -31,7 +31,7 @@ class _Template(NamedTuple):
     in_words: frozenset[int]  # offsets of the characters that form words and numbers
 
 
-def set_formula(latex: str, family: Family) -> GlyphBox:
+def typeset_formula(latex: str, family: Family) -> GlyphBox:
     zeroed, digits = _without_live_digits(latex)
     box = _template(zeroed, family).box
     if not digits:
@@ -71,7 +71,7 @@ def _without_live_digits(latex: str) -> tuple[str, list[int]]:
 @lru_cache(maxsize=512)
 def _template(latex: str, family: Family) -> _Template:
     _refuse_swallowed_backslashes(latex)
-    parser = MathsParser(latex, marks_of(family.language).decimal == ",", parse_command)
+    parser = MathsParser(latex, separators_of(family.language).decimal == ",", parse_command)
     node = parse_lines(parser)
     if parser.tokens.peek():
         raise parser.tokens.stray()

@@ -39,7 +39,7 @@ def _item(token: str, tokens: LatexTokens) -> str:
     if token in ("^", "_"):
         script, small = _argument(tokens), _RAISED if token == "^" else _LOWERED
         return (
-            "".join(map(small.__getitem__, script)) if set(script) <= set(small) else token + _whole(script)
+            "".join(map(small.__getitem__, script)) if set(script) <= set(small) else token + _grouped(script)
         )
     if token == "\\\\":
         tokens.skip(ROW_SPACING)
@@ -49,7 +49,7 @@ def _item(token: str, tokens: LatexTokens) -> str:
     if name in _FRACTIONS:
         above, below = _argument(tokens), _argument(tokens)
         is_product = len(below) > 1 and not re.fullmatch(r"[0-9.,]+|.[₀-₉²³]*", below)
-        return f"{_whole(above)}/({below})" if is_product else f"{_whole(above)}/{below}"
+        return f"{_grouped(above)}/({below})" if is_product else f"{_grouped(above)}/{below}"
     if name == "sqrt":
         degree = _row(tokens, "]") if tokens.take_if("[") else ""
         root = _argument(tokens)
@@ -73,5 +73,5 @@ def _item(token: str, tokens: LatexTokens) -> str:
     return symbols.names().get(name, "")
 
 
-def _whole(text: str) -> str:
+def _grouped(text: str) -> str:
     return text if _SIMPLE.fullmatch(text) else f"({text})"

@@ -1,4 +1,4 @@
-"""Reads LaTeX token by token, and words the mistakes that it finds."""
+"""The LaTeX tokenizer, with its error messages."""
 
 from __future__ import annotations
 

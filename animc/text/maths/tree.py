@@ -1,4 +1,4 @@
-"""The parts of a parsed formula."""
+"""The syntax tree of a LaTeX formula."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Sets a parsed formula. Each part is set at an em of 1, and scaled by whatever holds it."""
+"""Typesets a formula's syntax tree. Each part has an em of 1, and is scaled by whatever holds it."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ from animc.text.maths.font import (
     wide,
 )
 from animc.text.maths.tree import DISPLAY, SCRIPT, SCRIPT_SCRIPT, TEXT, AtomKind, MathsNode
-from animc.text.paragraph import set_paragraph
+from animc.text.paragraph import lay_out_paragraph
 
 _SCALES = (1.0, 1.0, 0.72, 0.58)  # of each style; scripts are a little larger than in print
 _KINDS = ("ord", "op", "bin", "rel", "open", "close", "punct", "inner")
@@ -201,7 +201,7 @@ class Typesetter:
             self._family, bold=bold, slanted=node.slanted, mono=node.mono, in_maths=not node.sans
         )
         pieces = [part if isinstance(part, str) else self.box(part, style) for part in node.parts]
-        line, parts = set_paragraph(pieces, family).lines[0], []
+        line, parts = lay_out_paragraph(pieces, family).lines[0], []
         for unit, x in zip(line.units, line.places, strict=True):
             own = node.sources[slice(*unit.source)]
             parts.append((unit.box.with_source((own[0][0], own[-1][1]) if own else None), x, 0.0))
