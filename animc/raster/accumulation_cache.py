@@ -1,4 +1,4 @@
-"""Keeps what has been drawn of an accumulation, so that a frame draws only its new layers."""
+"""Caches the composited layers of an accumulation, so that a frame draws only its new ones."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from animc.raster import colors
-from animc.raster.damage import around
+from animc.raster.damage import union
 from animc.raster.pillow_bridge import PixelBox
 from animc.raster.surface import Patch, Surface, Tile
 from animc.scenegraph.display_list import Accumulation, Group, Item
@@ -16,21 +16,19 @@ from animc.scenegraph.display_list import Accumulation, Group, Item
 _BATCH = 32  # layers drawn at a time, and how far back a rewind can go before it starts again
 
 Draw = Callable[[Sequence[Item], Surface], PixelBox | None]  # it returns a box around what it drew
-
-
 Layers = tuple[tuple[Item, ...], ...]
 
 
 @dataclass
 class _Composite:
-    """Some layers, drawn."""
+    """The first layers of an accumulation, composited on a surface."""
 
     surface: Surface
     layers: Layers = ()
     extent: PixelBox | None = None
-    earlier: _Composite | None = None  # kept while going backwards
+    earlier: _Composite | None = None  # a checkpoint with fewer layers, for seeking backwards
 
-    def begins(self, layers: Layers) -> bool:
+    def is_prefix_of(self, layers: Layers) -> bool:
         return layers[: len(self.layers)] == self.layers
 
     def copy(self) -> _Composite:
@@ -39,57 +37,59 @@ class _Composite:
             surface.window(self.extent).pixels[:] = self.surface.window(self.extent).pixels
         return _Composite(surface, self.layers, self.extent)
 
-    def grown(self, layers: Layers, draw: Draw) -> _Composite:
+    def extend_to(self, layers: Layers, draw: Draw) -> _Composite:
         for first in range(len(self.layers), len(layers), _BATCH):
             items = [item for layer in layers[first : first + _BATCH] for item in layer]
             if items and (box := draw(items, self.surface)):
-                self.extent = around([self.extent or box, box])
+                self.extent = union([self.extent or box, box])
         self.layers = layers
         return self
 
 
 class AccumulationCache:
-    """An accumulation is known again by its lowest item. What a frame does not use is dropped."""
+    """Identifies an accumulation by its bottom item. What a frame does not use is dropped."""
 
     def __init__(self) -> None:
-        self._known: dict[tuple[Item, PixelBox], _Composite] = {}
+        self._composites: dict[tuple[Item, PixelBox], _Composite] = {}
 
     def patches(self, accumulation: Accumulation, clip: PixelBox, draw: Draw) -> list[Patch]:
-        """`draw` is not kept: it would tie a canvas to itself, and its frames would outlive their use."""
+        """`draw` is not stored: that would be a reference cycle, and delay freeing the canvas's buffers."""
         layers = accumulation.layers
-        if (lowest := _lowest(accumulation)) is None:
+        if (bottom := _bottom_item(accumulation)) is None:
             return []
-        key = lowest, clip
-        known = self._known.pop(key, None)  # an error must not leave it half drawn
-        if known is None:
-            known = _Composite(Surface.blank(clip))
-        elif not known.begins(layers):
-            earlier = known.earlier
-            if earlier is None or not earlier.begins(layers):
-                earlier = _Composite(Surface.blank(clip)).grown(layers[:-_BATCH], draw)
-            known = earlier.copy()
-            known.earlier = earlier
-        self._known[key] = known.grown(layers, draw)
-        if known.extent is None:
+        key = bottom, clip
+        composite = self._composites.pop(key, None)  # an error must not leave it half drawn
+        if composite is None:
+            composite = _Composite(Surface.blank(clip))
+        elif not composite.is_prefix_of(layers):
+            earlier = composite.earlier
+            if earlier is None or not earlier.is_prefix_of(layers):
+                earlier = _Composite(Surface.blank(clip)).extend_to(layers[:-_BATCH], draw)
+            composite = earlier.copy()
+            composite.earlier = earlier
+        self._composites[key] = composite.extend_to(layers, draw)
+        if composite.extent is None:
             return []
-        words = known.surface.window(known.extent).pixels.flatten()
+        words = composite.surface.window(composite.extent).pixels.flatten()
         level = int(colors.levels(np.array(accumulation.opacity)))
-        return [Tile.of(words if level == 255 else colors.faded(words, level), known.extent)]
+        return [Tile.of(words if level == 255 else colors.faded(words, level), composite.extent)]
 
-    def retain(self, *layers: Iterable[Item]) -> None:
+    def retain(self, *item_lists: Iterable[Item]) -> None:
         """Drops all but the accumulations among these items."""
-        if self._known:
-            lowest = {item for layer in layers for item in _lowest_items(layer)}
-            self._known = {key: known for key, known in self._known.items() if key[0] in lowest}
+        if self._composites:
+            bottom = {item for items in item_lists for item in _bottom_items(items)}
+            self._composites = {
+                key: composite for key, composite in self._composites.items() if key[0] in bottom
+            }
 
 
-def _lowest(accumulation: Accumulation) -> Item | None:
+def _bottom_item(accumulation: Accumulation) -> Item | None:
     return next((layer[0] for layer in accumulation.layers if layer), None)
 
 
-def _lowest_items(items: Iterable[Item]) -> Iterator[Item | None]:
+def _bottom_items(items: Iterable[Item]) -> Iterator[Item | None]:
     for item in items:
         if isinstance(item, Group):
-            yield from _lowest_items(item.items)
+            yield from _bottom_items(item.items)
         elif isinstance(item, Accumulation):
-            yield _lowest(item)
+            yield _bottom_item(item)

@@ -9,6 +9,8 @@ from animc.scenegraph.display_list import DisplayList, Item
 
 
 class LayeredFrame(NamedTuple):
+    """A display list whose items are split in two. Where the split falls never changes the pixels."""
+
     size: tuple[int, int]
     color: Rgba
     backdrop: tuple[Item, ...]

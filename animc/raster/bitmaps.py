@@ -1,4 +1,4 @@
-"""Parts of bitmaps, premultiplied and scaled along their own axes."""
+"""Resampling of bitmaps: a cache of their parts, premultiplied and scaled along their own axes."""
 
 from __future__ import annotations
 
@@ -26,14 +26,14 @@ class Scaled(NamedTuple):
 
 
 class Bitmaps:
-    """Knows bitmaps by identity, and keeps none of them alive."""
+    """Identifies bitmaps by weak reference, so it keeps none of them alive."""
 
     def __init__(self) -> None:
         self._reduced: ByteCache[np.ndarray] = ByteCache(16 * MEGABYTE)
         self._scaled: ByteCache[Scaled] = ByteCache(12 * MEGABYTE)
 
     def scaled(self, bitmap: Bitmap, area: Box, width: int, height: int) -> Scaled:
-        """An area of a bitmap as `width` by `height` pixels. Past the bitmap, its edge runs on."""
+        """An area of a bitmap as `width` by `height` pixels. Past the bitmap, its edge is repeated."""
         key = weakref.ref(bitmap), area, width, height
         known = self._scaled.get(key)
         if known is None:

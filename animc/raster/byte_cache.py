@@ -1,4 +1,4 @@
-"""A store of work that can be done again, bounded in bytes."""
+"""A cache with a limit on its size in bytes."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ ENTRY_BYTES = 600  # roughly what Python spends on a key, a tuple and an array o
 
 
 class ByteCache(Generic[Value]):
-    """Forgets the oldest entries first, so that a look-up is no more than a dictionary's."""
+    """Evicts first in, first out, so that a look-up costs no more than a dictionary's."""
 
     def __init__(self, budget: int) -> None:
         self.budget = budget

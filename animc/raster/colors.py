@@ -34,7 +34,7 @@ def alphas(words: np.ndarray) -> np.ndarray:
 
 
 def divided(products: np.ndarray) -> np.ndarray:
-    """Words from lanes that were multiplied by levels, which are used up."""
+    """Divides lanes that were multiplied by levels by 255, and packs them as words. Overwrites `products`."""
     channels = products.view(np.uint16)
     channels += 127
     channels //= 255

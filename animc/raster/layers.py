@@ -1,4 +1,4 @@
-"""Fades several things as a whole, by drawing them on a clear layer first."""
+"""Group opacity: patches are composited on a transparent layer, which is then faded as a whole."""
 
 from __future__ import annotations
 
@@ -13,19 +13,20 @@ from animc.raster.surface import ALWAYS_TILED, Patch, Scatter, Surface, Tile, wo
 
 
 def flattened(patches: Iterable[Patch], box: PixelBox, opacity: int) -> Patch:
+    """The patches as one, faded to a level."""
     layer = Surface.blank(box)
     for patch in patches:
         patch.onto(layer)
     return faded_layer(layer, opacity)
 
 
-def each_faded(
-    bundles: Iterable[list[Patch]], boxes: np.ndarray, opacities: np.ndarray, clip: PixelBox
+def faded_groups(
+    groups: Iterable[list[Patch]], boxes: np.ndarray, opacities: np.ndarray, clip: PixelBox
 ) -> Iterator[Patch]:
-    """Many bundles of patches, each within its box and faded as a whole. Small ones share a sheet."""
+    """Many groups of patches, each within its box and faded as a whole. Small ones are done in batches."""
     waiting: list[tuple[list[Any], PixelBox, int]] = []
     area = 0
-    for patches, box, opacity in zip(bundles, boxes.tolist(), opacities.tolist(), strict=True):
+    for patches, box, opacity in zip(groups, boxes.tolist(), opacities.tolist(), strict=True):
         if not patches:
             continue
         if tiled := all(type(patch) is Tile for patch in patches):
@@ -44,23 +45,24 @@ def each_faded(
             area += size
             if area < 4 * colors.BAND:
                 continue
-        yield from _faded_sheet(waiting, area)
+        yield from _faded_atlas(waiting, area)
         waiting, area = [], 0
         if not (tiled and size <= ALWAYS_TILED):
             yield flattened(patches, tuple(box), opacity)
-    yield from _faded_sheet(waiting, area)
+    yield from _faded_atlas(waiting, area)
 
 
-def _faded_sheet(bundles: list[tuple[list[Tile], PixelBox, int]], area: int) -> Iterator[Tile]:
-    sheet, ends = np.zeros(area, np.uint32), [0]
-    for tiles, (x, y, far_x, far_y), _ in bundles:
-        paste = pillow_bridge.paster(sheet, far_x - x, far_y - y, ends[-1], far_x - x)
+def _faded_atlas(groups: list[tuple[list[Tile], PixelBox, int]], area: int) -> Iterator[Tile]:
+    """Composites the groups end to end in one buffer of `area` pixels, so that one call fades them all."""
+    atlas, ends = np.zeros(area, np.uint32), [0]
+    for tiles, (x, y, far_x, far_y), _ in groups:
+        paste = pillow_bridge.paster(atlas, far_x - x, far_y - y, ends[-1], far_x - x)
         for source, left, top, right, bottom in tiles:
             paste(source, (left - x, top - y, right - x, bottom - y), source)
         ends.append(ends[-1] + (far_x - x) * (far_y - y))
-    sheet = colors.faded(sheet, np.array([bundle[2] for bundle in bundles], np.uint8).repeat(np.diff(ends)))
-    for (_, box, _), start, stop in zip(bundles, ends, ends[1:], strict=False):
-        yield Tile.of(sheet[start:stop], box)
+    atlas = colors.faded(atlas, np.array([group[2] for group in groups], np.uint8).repeat(np.diff(ends)))
+    for (_, box, _), start, stop in zip(groups, ends, ends[1:], strict=False):
+        yield Tile.of(atlas[start:stop], box)
 
 
 def faded_layer(layer: Surface, opacity: int) -> Patch:

@@ -1,6 +1,6 @@
-"""The coverage of a stroke that comes in pieces.
+"""The coverage of a long stroke, which is outlined in pieces.
 
-Each pixel takes the most that any piece covers, so overlaps add no ink. Pieces are cached by value:
+Each pixel takes the most that any piece covers, so overlaps are no darker. Pieces are cached by value:
 of a growing line, only the last one is new.
 """
 
@@ -14,12 +14,12 @@ from animc.geometry.regions import Region, StrokePiece
 from animc.raster.byte_cache import MEGABYTE, ByteCache
 from animc.raster.coverage import BATCH_OUTLINE, cover_regions
 
-MOST_RIVALS = 1 << 21  # pixels gathered from pieces before the weaker ones are dropped
+_MOST_FRAGMENTS = 1 << 21  # pixels gathered from pieces before the weaker ones are dropped
 
 
 class LongStrokes:
     def __init__(self) -> None:
-        # A pixel's y, x and coverage are one number, so that a sort brings rivals together.
+        # A pixel's y, x and coverage are one number, so that a sort groups the values of each pixel.
         self._covered: ByteCache[np.ndarray] = ByteCache(6 * MEGABYTE)
 
     def coverage(self, pieces: Sequence[StrokePiece]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -29,9 +29,9 @@ class LongStrokes:
         for pixels in self._pixels(pieces):
             found.append(pixels)
             waiting += len(pixels)
-            if waiting > MOST_RIVALS:
-                found, waiting = [_strongest(found)], 0
-        pixels = _strongest(found)
+            if waiting > _MOST_FRAGMENTS:
+                found, waiting = [_max_per_pixel(found)], 0
+        pixels = _max_per_pixel(found)
         return pixels >> 8 & 0xFFFFFF, pixels >> 32, pixels & 255
 
     def _pixels(self, pieces: Sequence[StrokePiece]) -> Iterator[np.ndarray]:
@@ -59,7 +59,7 @@ class LongStrokes:
             yield self._covered.put(piece, y << 32 | x << 8 | levels[run], nbytes)
 
 
-def _strongest(found: list[np.ndarray]) -> np.ndarray:
+def _max_per_pixel(found: list[np.ndarray]) -> np.ndarray:
     pixels = np.concatenate(found)
     pixels.sort()
     last = np.ones(len(pixels), bool)

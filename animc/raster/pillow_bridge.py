@@ -47,13 +47,13 @@ def image(pixels: np.ndarray, mode: str) -> Image.Image:
     return Image.frombuffer(mode, pixels.shape[::-1], np.ascontiguousarray(pixels), "raw", mode, 0, 1)
 
 
-def words(picture: Image.Image) -> np.ndarray:
+def words(source_image: Image.Image) -> np.ndarray:
     """The rows of a four-channel image, as a new array."""
-    width, height = picture.size
+    width, height = source_image.size
     if not DIRECT:
-        return np.frombuffer(picture.tobytes(), np.uint32).reshape(height, width).copy()
+        return np.frombuffer(source_image.tobytes(), np.uint32).reshape(height, width).copy()
     pixels = np.empty((height, width), np.uint32)
-    _mapped(pixels, width, height, 0, width).paste(picture.im, (0, 0, width, height))
+    _mapped(pixels, width, height, 0, width).paste(source_image.im, (0, 0, width, height))
     return pixels
 
 

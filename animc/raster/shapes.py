@@ -1,4 +1,4 @@
-"""Turns shapes into patches, a batch at a time."""
+"""Rasterizes filled and stroked paths, a batch at a time."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ CLEAR = (0.0, 0.0, 0.0, 0.0)
 
 
 class _Outlined(NamedTuple):
-    """A shape whose geometry is settled."""
+    """A shape whose fill and stroke have been turned into polygons."""
 
     box: PixelBox | None = None
     fill: Region = NOTHING
@@ -58,7 +58,7 @@ def shape_patches(shapes: Iterable[tuple[Shape, PixelBox]], strokes: LongStrokes
 
 
 def flat_words(runs: Runs, fill: np.ndarray, stroke: np.ndarray, opacity: np.ndarray) -> np.ndarray:
-    """The word of each run, from two words and a level for each layer."""
+    """The word of each run, from each layer's fill word, stroke word and opacity level."""
     stroke_lanes = runs.spread(colors.lanes(stroke)) if stroke.any() else None
     fill_lanes = runs.spread(colors.lanes(fill))
     return colors.shaded(fill_lanes, runs.fill, stroke_lanes, runs.stroke, runs.spread(opacity))
@@ -94,8 +94,8 @@ def _outlined(shape: Shape, clip: PixelBox) -> _Outlined:
             fill = fill_region(shape.path, clip)
     if pen is None or not pen.width > 0 or not _shows(pen.paint):
         return _Outlined(box, fill, NOTHING, (), fill_paint, CLEAR, shape.opacity)
-    stroke, pieces, ink = stroke_region(shape.path, pen.width, pen.style == "sharp", pen.dash, clip)
-    paint = pen.paint if ink == 1 else _paler(pen.paint, ink)
+    stroke, pieces, duty_cycle = stroke_region(shape.path, pen.width, pen.style == "sharp", pen.dash, clip)
+    paint = pen.paint if duty_cycle == 1 else _faded(pen.paint, duty_cycle)
     return _Outlined(box, fill, stroke, pieces, fill_paint, paint, shape.opacity)
 
 
@@ -103,10 +103,12 @@ def _shows(paint: Paint) -> bool:
     return bool(paint.colors) if isinstance(paint, Gradient) else paint[3] > 0
 
 
-def _paler(paint: Paint, ink: float) -> Paint:
+def _faded(paint: Paint, duty_cycle: float) -> Paint:
     if isinstance(paint, Gradient):
-        return Gradient(tuple((*c[:3], c[3] * ink) for c in paint.colors), paint.placement, paint.radial)
-    return (*paint[:3], paint[3] * ink)
+        return Gradient(
+            tuple((*c[:3], c[3] * duty_cycle) for c in paint.colors), paint.placement, paint.radial
+        )
+    return (*paint[:3], paint[3] * duty_cycle)
 
 
 def _painted(batch: list[_Outlined], strokes: LongStrokes) -> Iterator[list[Patch]]:
@@ -129,13 +131,13 @@ def _painted(batch: list[_Outlined], strokes: LongStrokes) -> Iterator[list[Patc
         flat = run_patches(runs, flat_words(runs, words[::2].copy(), words[1::2].copy(), early))
     for layer, (shape, patches) in enumerate(zip(batch, flat, strict=True)):
         if patches and (isinstance(shape.fill_paint, Gradient) or isinstance(shape.stroke_paint, Gradient)):
-            patches = [_graded(runs, layer, shape, int(early[layer]))]
+            patches = [_gradient_patch(runs, layer, shape, int(early[layer]))]
         if shape.pieces and shape.box:
             level = int(opacity[layer])
             if patches and level < 255:
-                patches = [flattened([*patches, _pieced(shape, strokes, 255)], shape.box, level)]
+                patches = [flattened([*patches, _long_stroke_patch(shape, strokes, 255)], shape.box, level)]
             else:
-                patches = [*patches, _pieced(shape, strokes, level)]
+                patches = [*patches, _long_stroke_patch(shape, strokes, level)]
         yield patches
 
 
@@ -145,7 +147,7 @@ def _lanes_at(paint: Paint, x: np.ndarray, y: np.ndarray) -> np.ndarray:
     return colors.lanes(colors.premultiplied(np.array([paint], float)))
 
 
-def _graded(runs: Runs, layer: int, shape: _Outlined, opacity: int) -> Patch:
+def _gradient_patch(runs: Runs, layer: int, shape: _Outlined, opacity: int) -> Patch:
     """A layer with a gradient. Only its edges and its stroke need shading pixel by pixel."""
     left, top, right, bottom = box = runs.boxes[layer].tolist()
     own = runs.of(layer)
@@ -171,6 +173,6 @@ def _graded(runs: Runs, layer: int, shape: _Outlined, opacity: int) -> Patch:
     return Tile.of(pixels, box)
 
 
-def _pieced(shape: _Outlined, strokes: LongStrokes, opacity: int) -> Scatter:
+def _long_stroke_patch(shape: _Outlined, strokes: LongStrokes, opacity: int) -> Scatter:
     x, y, cover = strokes.coverage(shape.pieces)
     return Scatter(colors.shaded(_lanes_at(shape.stroke_paint, x, y), cover, None, cover, opacity), x, y)

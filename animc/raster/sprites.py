@@ -1,4 +1,4 @@
-"""Turns placed bitmaps into patches: filtered colours, times the exact area that their outline covers."""
+"""Rasterizes transformed bitmaps: filtered colours, times the exact area that their outline covers."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from animc.raster.pillow_bridge import PixelBox
 from animc.raster.surface import Block, Patch, Tile, pixels_touched
 from animc.scenegraph.display_list import Bitmap, Sprite
 
-THINNEST = 1 / 512  # px; a sprite that is narrower leaves no ink
+THINNEST = 1 / 512  # px; a sprite that is narrower is not drawn
 # A turned sprite is sampled from a copy a little finer than the output, as sampling blurs it again.
 OVERSAMPLING = 1.15
 LARGEST_WHOLE_COPY = 1 << 20  # pixels; of a larger copy, only the part that shows is made
@@ -29,7 +29,7 @@ def sprite_bounds(sprite: Sprite) -> Box:
 
 
 def corners(bitmap: Bitmap, placements: np.ndarray) -> np.ndarray:
-    """Four points for each row of Affine's six numbers."""
+    """The bitmap's four corners under each placement, which is a row of Affine's six numbers."""
     height, width = bitmap.pixels.shape[:2]
     u, v = np.array([0, width, width, 0]), np.array([0, 0, height, height])
     xx, xy, yx, yy, dx, dy = placements.T[..., None]
@@ -46,7 +46,7 @@ def sprite_patches(sprite: Sprite, clip: PixelBox, bitmaps: Bitmaps) -> list[Pat
     if min(area[2] - area[0], area[3] - area[1]) < THINNEST:
         return []
     if sprite.placement.xy == sprite.placement.yx == 0:
-        return [_upright(sprite, area, box, opacity, bitmaps)]
+        return [_axis_aligned(sprite, area, box, opacity, bitmaps)]
     warps = warped(sprite.bitmap, np.array([sprite.placement], float), clip, bitmaps)
     return [
         Tile.of(words if opacity == 255 else colors.faded(words, opacity), at)
@@ -55,7 +55,7 @@ def sprite_patches(sprite: Sprite, clip: PixelBox, bitmaps: Bitmaps) -> list[Pat
     ]
 
 
-def _upright(sprite: Sprite, area: Box, box: PixelBox, opacity: int, bitmaps: Bitmaps) -> Patch:
+def _axis_aligned(sprite: Sprite, area: Box, box: PixelBox, opacity: int, bitmaps: Bitmaps) -> Patch:
     xx, _, _, yy, dx, dy = sprite.placement
     left, top, right, bottom = box
     u0, u1 = sorted([(left - dx) / xx, (right - dx) / xx])
@@ -75,6 +75,7 @@ def _upright(sprite: Sprite, area: Box, box: PixelBox, opacity: int, bitmaps: Bi
 
 
 def _overlap(first: int, stop: int, start: float, end: float) -> np.ndarray:
+    """The share of each pixel from `first` to `stop` that lies between `start` and `end`."""
     sides = np.arange(first, stop + 1.0).clip(start, end)
     return sides[1:] - sides[:-1]
 
@@ -94,14 +95,14 @@ def warped(
     kinds = sizes[:, 0] << 32 | sizes[:, 1]
     results: dict[int, tuple[np.ndarray, list[int]]] = {}
     for kind in set(kinds.tolist()):
-        members = (kinds == kind).nonzero()[0]
-        points, ends = corners(bitmap, placements[members]), 4 * np.arange(1, len(members) + 1)
+        rows = (kinds == kind).nonzero()[0]
+        points, ends = corners(bitmap, placements[rows]), 4 * np.arange(1, len(rows) + 1)
         if clip is not None:
             points, ends = clip_polygons(points, ends, clip)
-        runs = cover(points, ends, 2 * np.arange(len(members)), len(members))
-        words = _sampled(bitmap, sizes[members[0]].tolist(), placements[members], runs, bitmaps)
-        results.update(zip(members.tolist(), zip(words, runs.boxes.tolist(), strict=True), strict=True))
-    return [results[member] for member in range(count)]
+        runs = cover(points, ends, 2 * np.arange(len(rows)), len(rows))
+        words = _sampled(bitmap, sizes[rows[0]].tolist(), placements[rows], runs, bitmaps)
+        results.update(zip(rows.tolist(), zip(words, runs.boxes.tolist(), strict=True), strict=True))
+    return [results[row] for row in range(count)]
 
 
 def _sampled(
@@ -164,7 +165,7 @@ def _copy(
 
 
 def _bilinear(pixels: np.ndarray, u: np.ndarray, v: np.ndarray) -> np.ndarray:
-    """Lanes from between the pixels' centres, to 1/256 of a pixel. The edge runs on."""
+    """Bilinear samples as lanes, placed to 1/256 of a pixel and clamped to the edge."""
     height, width = pixels.shape
     x = (u.clip(0, width - 1) * 256 + 0.5).astype(np.int64)
     y = (v.clip(0, height - 1) * 256 + 0.5).astype(np.int64)

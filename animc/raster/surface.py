@@ -1,4 +1,4 @@
-"""A rectangle of premultiplied pixels, and the patches that can be laid over it."""
+"""Surfaces, which are rectangles of premultiplied pixels, and the patches that are composited onto them."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ _CACHE_LINE, _FEWEST_FETCHED, _MOST_FETCHED = 16, 2000, 1 << 17  # pixels
 
 
 class Surface:
-    """The pixels of a box, addressed by their place in the frame."""
+    """The pixels of a box, addressed by their place in the frame. `offset` and `stride` are in pixels."""
 
     def __init__(self, box: PixelBox, buffer: np.ndarray, offset: int, stride: int) -> None:
         self.box = box
@@ -118,7 +118,7 @@ class Scatter(NamedTuple):
             return _NOWHERE
         return int(self.x.min()), int(self.y.min()), int(self.x.max()) + 1, int(self.y.max()) + 1
 
-    def places(self, surface: Surface) -> np.ndarray:
+    def indices(self, surface: Surface) -> np.ndarray:
         """Where the pixels lie in the surface's buffer."""
         index = self.y * surface.stride + self.x
         index += surface.offset - surface.box[1] * surface.stride - surface.box[0]
@@ -128,20 +128,20 @@ class Scatter(NamedTuple):
         count = len(self.pixels)
         if not count:
             return
-        index = self.places(surface)
+        index = self.indices(surface)
         row = surface.buffer.take(index)
         source = pillow_bridge.source(self.pixels, count, 1)
         pillow_bridge.paster(row, count, 1, 0, count)(source, (0, 0, count, 1), source)
         surface.buffer[index] = row
 
 
-class Stamps(NamedTuple):
-    """Tiles, each moved by whole pixels."""
+class PlacedTiles(NamedTuple):
+    """Cached tiles, each moved by whole pixels."""
 
     tiles: Sequence[Tile]
     x: np.ndarray
     y: np.ndarray
-    box: Box  # around all their ink
+    box: Box  # around all that they cover
 
     @property
     def nbytes(self) -> int:
@@ -154,4 +154,4 @@ class Stamps(NamedTuple):
             paste(source, (x + left, y + top, x + right, y + bottom), source)
 
 
-Patch = Tile | Block | Scatter | Stamps
+Patch = Tile | Block | Scatter | PlacedTiles

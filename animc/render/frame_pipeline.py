@@ -11,7 +11,7 @@ import numpy as np
 
 from animc.raster.backdrop import BackdropFinder, LayeredFrame
 from animc.raster.canvas import Canvas
-from animc.raster.prefetch import is_light
+from animc.raster.prefetch import is_small
 from animc.scenegraph.display_list import DisplayList
 
 _AHEAD = 13  # frames composed at a time
@@ -45,13 +45,13 @@ class FramePipeline:
             # A frame has a backdrop only after another. In order, so that the first fault is named.
             for time in islice(self._expected, 2):
                 self._backdrops.split(self._display_lists(time))
-        self._is_new, light = False, []
+        self._is_new, small = False, []
         for time in self._expected:
             self._composed.append(frame := self._backdrops.split(self._display_lists(time)))
-            # What is not light may be large.
-            if len(self._expected) == 1 or not is_light(frame.items):
+            # Any other frame may hold much memory.
+            if len(self._expected) == 1 or not is_small(frame.items):
                 break
-            light.append(frame)
-            if len(light) == _AHEAD:
+            small.append(frame)
+            if len(small) == _AHEAD:
                 break
-        self._canvas.foresee(light)
+        self._canvas.prefetch(small)

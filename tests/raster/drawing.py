@@ -1,4 +1,4 @@
-"""Small pictures, and measurements of their ink."""
+"""Small frames, and measurements of their ink."""
 
 import math
 

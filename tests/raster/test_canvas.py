@@ -57,7 +57,7 @@ def random_item(rng, number, depth=0):
         return Path(points.reshape(-1, 2), (len(points),), (rng.random() < 0.5,), len(points) < 4)
 
     opacity = rng.choice([1, 1, 0.5, 0.001])
-    kind = rng.choice(["shape", "shape", "wave", "sprite", "crowd", "group"][: 6 - depth // 2])
+    kind = rng.choice(["shape", "shape", "wave", "sprite", "instances", "group"][: 6 - depth // 2])
     pen = Pen(paint(), number(0, 9), rng.choice(["round", "sharp"]), rng.choice([(), (), (number(1, 9), 4)]))
     if kind == "shape":
         return Shape(path(-50, 300), rng.choice([None, paint()]), rng.choice([None, pen]), opacity)
@@ -79,9 +79,9 @@ def random_item(rng, number, depth=0):
         Prototype(Sprite(BITMAP, Affine())),
     )
     x, y, size, angle, width = ([number(0, high) for _ in range(6)] for high in (260, 220, 2, 7, 3))
-    looks = {"size": size, "angle": angle, "width": width, "fill": color(), "stroke": color()}
+    style = {"size": size, "angle": angle, "width": width, "fill": color(), "stroke": color()}
     return instances(
-        prototypes, x, y, prototype=[0, 1, 2] * 2, opacity=opacity, snapped=rng.random() < 0.5, **looks
+        prototypes, x, y, prototype=[0, 1, 2] * 2, opacity=opacity, snapped=rng.random() < 0.5, **style
     )
 
 
@@ -131,56 +131,58 @@ def test_a_clip_or_a_layer_loses_nothing_inside_it(seed):
 @pytest.mark.parametrize("room", [canvas.KEPT_BYTES, 100_000])
 def test_pixels_do_not_depend_on_earlier_frames(room, monkeypatch):
     monkeypatch.setattr(canvas, "KEPT_BYTES", room)
-    rng, pool, drawer = random.Random(5), random_items(5, 24), Canvas()
-    picture = LayeredFrame(SIZE, BLACK, tuple(pool[:3]), tuple(pool[3:12]))
+    rng, pool, rasterizer = random.Random(5), random_items(5, 24), Canvas()
+    layered = LayeredFrame(SIZE, BLACK, tuple(pool[:3]), tuple(pool[3:12]))
     for _ in range(30):
-        items = list(picture.items)
+        items = list(layered.items)
         items[rng.randrange(9)] = rng.choice(
             [rng.choice(pool), Group(tuple(items[:2]), 0.5, (9, 9, 150, 150))]
         )
         changes = [{"size": (rng.choice([260, 99]), 220)}, {"color": rng.choice([CLEAR, RED])}, {}, {}, {}]
         changes.append({"backdrop": tuple(rng.sample(pool, 2))})
-        picture = picture._replace(items=tuple(items), **rng.choice(changes))
-        frame = drawer.draw(picture)
-        assert np.array_equal(frame, Canvas().draw(picture))
+        layered = layered._replace(items=tuple(items), **rng.choice(changes))
+        frame = rasterizer.draw(layered)
+        assert np.array_equal(frame, Canvas().draw(layered))
         assert not frame.flags.writeable  # so no caller can spoil the next frame
 
 
 def test_a_growing_line_is_the_same_as_one_drawn_at_once():
-    x, drawer = np.arange(0, 260, 0.1), Canvas()
+    x, rasterizer = np.arange(0, 260, 0.1), Canvas()
     points = np.stack([x, 100 + 30 * np.sin(x / 2)], axis=1)
     for count in range(500, 2600, 300):
         shape = Shape(Path.polyline(points[:count]), None, Pen(WHITE, 2))
-        assert np.array_equal(drawer.draw(LayeredFrame(SIZE, BLACK, (), (shape,))), draw(shape, size=SIZE))
+        assert np.array_equal(
+            rasterizer.draw(LayeredFrame(SIZE, BLACK, (), (shape,))), draw(shape, size=SIZE)
+        )
 
 
 def test_unchanged_items_are_not_covered_again(monkeypatch):
-    drawer, picture = Canvas(), LayeredFrame(SIZE, BLACK, (disc(50, 50, 9),), (disc(90, 90, 9),))
-    drawer.draw(picture)
-    expected = drawer.draw(picture).copy()
+    rasterizer, layered = Canvas(), LayeredFrame(SIZE, BLACK, (disc(50, 50, 9),), (disc(90, 90, 9),))
+    rasterizer.draw(layered)
+    expected = rasterizer.draw(layered).copy()
     monkeypatch.setattr(coverage, "cover", None)
-    assert np.array_equal(drawer.draw(picture), expected)
+    assert np.array_equal(rasterizer.draw(layered), expected)
 
 
 def test_a_canvas_lets_go_of_old_items():
-    drawer, bitmap = Canvas(), flat_bitmap(9, 9)
+    rasterizer, bitmap = Canvas(), flat_bitmap(9, 9)
     prototype = Prototype(Sprite(bitmap, Affine()))
-    drawer.draw(
+    rasterizer.draw(
         LayeredFrame(SIZE, BLACK, (), (prototype.shape, instances([prototype], [5], [5], snapped=True)))
     )
     reference = weakref.ref(bitmap)
     del bitmap, prototype
-    drawer.draw(LayeredFrame(SIZE, BLACK, (), ()))
+    rasterizer.draw(LayeredFrame(SIZE, BLACK, (), ()))
     assert reference() is None
 
 
 def test_a_canvas_is_freed_without_a_search_for_garbage():
     gc.disable()
     try:
-        drawer = Canvas()
-        drawer.draw(LayeredFrame(SIZE, BLACK, (), ()))
-        reference = weakref.ref(drawer)
-        del drawer
+        rasterizer = Canvas()
+        rasterizer.draw(LayeredFrame(SIZE, BLACK, (), ()))
+        reference = weakref.ref(rasterizer)
+        del rasterizer
         assert reference() is None
     finally:
         gc.enable()

@@ -31,18 +31,18 @@ TICK = Prototype(line((0, 0), (1, 0)))
 PHOTO = Prototype(Sprite(flat_bitmap(40, 40), Affine(0.05, 0, 0, 0.05, -1, -1), 0.8))
 
 
-def one_by_one(members):
-    for i, index in enumerate(members.prototype):
-        prototype = members.prototypes[index]
-        placement = placed(members.x[i], members.y[i], members.size[i], members.angle[i])
+def one_by_one(item):
+    for i, index in enumerate(item.prototype):
+        prototype = item.prototypes[index]
+        placement = placed(item.x[i], item.y[i], item.size[i], item.angle[i])
         if prototype is PHOTO:
-            yield Sprite(PHOTO.shape.bitmap, placement.after(PHOTO.shape.placement), 0.8 * members.opacity[i])
+            yield Sprite(PHOTO.shape.bitmap, placement.after(PHOTO.shape.placement), 0.8 * item.opacity[i])
             continue
         path = prototype.shape.transformed(placement)
         if prototype.round:
-            path = ellipse(members.size[i], members.size[i], 0.005).transformed(placed(*placement[4:]))
-        pen = Pen(tuple(members.stroke[i]), members.stroke_width[i], prototype.pen_style)
-        yield Shape(path, tuple(members.fill[i]), pen, members.opacity[i])
+            path = ellipse(item.size[i], item.size[i], 0.005).transformed(placed(*placement[4:]))
+        pen = Pen(tuple(item.stroke[i]), item.stroke_width[i], prototype.pen_style)
+        yield Shape(path, tuple(item.fill[i]), pen, item.opacity[i])
 
 
 def mixed(seed, snapped, count=60):
@@ -65,16 +65,16 @@ def mixed(seed, snapped, count=60):
 
 @pytest.mark.parametrize("seed", range(4))
 @pytest.mark.parametrize(("snapped", "worst", "mean"), [(False, 12, 0.1), (True, 90, 1.0)])
-def test_a_crowd_looks_like_its_members_drawn_in_turn(seed, snapped, worst, mean):
-    members = mixed(seed, snapped)
-    error = np.abs(draw(members, size=(200, 200)) - draw(*one_by_one(members), size=(200, 200)))
+def test_instances_look_like_shapes_drawn_in_turn(seed, snapped, worst, mean):
+    item = mixed(seed, snapped)
+    error = np.abs(draw(item, size=(200, 200)) - draw(*one_by_one(item), size=(200, 200)))
     assert error.max() <= worst
     assert error.mean() < mean
 
 
 @pytest.mark.parametrize("snapped", [False, True])
 @pytest.mark.parametrize("radius", [1.5, 10, 45, 300])
-def test_round_figures_are_true_discs_at_any_size(snapped, radius):
+def test_round_prototypes_are_true_discs_at_any_size(snapped, radius):
     plane = ink(instances([DISC], [320.25], [319.5], size=radius, snapped=snapped), size=(640, 640))
     y, x = np.indices(plane.shape) + 0.5
     distance = np.hypot(x - 320.25, y - 319.5)
@@ -92,45 +92,45 @@ def test_the_rim_of_a_vast_disc_is_in_its_place(radius):
     assert np.abs(plane - (0.5 + radius - np.hypot(columns - x, rows - y)).clip(0, 1)).max() < 0.1
 
 
-def test_stamps_stay_within_an_eighth_of_a_pixel():
+def test_cached_tiles_stay_within_an_eighth_of_a_pixel():
     for x in np.arange(49, 51, 0.07):
         plane = ink(instances([DISC], [x], [100 - x], size=5, snapped=True))
         assert centroid(plane) == pytest.approx((x, 100 - x), abs=0.13)
 
 
-def test_stamps_are_found_by_content_and_members_off_screen_make_none():
-    drawer = Canvas()
+def test_cached_tiles_are_found_by_content_and_instances_off_screen_make_none():
+    rasterizer = Canvas()
     used = []
     for shift in range(3):
         prototype = Prototype(ellipse(4, 4, 0.05), round=True)
         far = [1e300, -500.25, math.nan][: shift + 1]
-        members = instances([prototype], [10 + shift, *far], [20] * (len(far) + 1), angle=shift, snapped=True)
-        assert drawer.draw(LayeredFrame((50, 50), BLACK, (), (members,)))[20, 10 + shift, 0] == 255
-        used.append(drawer._crowds.stamper.tiles.used)
+        item = instances([prototype], [10 + shift, *far], [20] * (len(far) + 1), angle=shift, snapped=True)
+        assert rasterizer.draw(LayeredFrame((50, 50), BLACK, (), (item,)))[20, 10 + shift, 0] == 255
+        used.append(rasterizer._instances.sprite_cache.tiles.used)
     assert 0 < used[0] == used[2]
 
 
-def test_a_small_stamp_cache_stays_small_and_changes_no_pixel():
-    drawer = Canvas()
-    stamper = drawer._crowds.stamper
-    stamper.tiles, stamper.poses = ByteCache(30_000), ByteCache(30_000)
+def test_a_small_sprite_cache_stays_small_and_changes_no_pixel():
+    rasterizer = Canvas()
+    sprite_cache = rasterizer._instances.sprite_cache
+    sprite_cache.tiles, sprite_cache.masks = ByteCache(30_000), ByteCache(30_000)
     for seed in 0, 1, 0:
-        members = mixed(seed, snapped=True)
-        assert np.array_equal(drawer.draw(LayeredFrame((100, 100), BLACK, (), (members,))), draw(members))
-        assert max(stamper.tiles.used, stamper.poses.used) <= 30_000
+        item = mixed(seed, snapped=True)
+        assert np.array_equal(rasterizer.draw(LayeredFrame((100, 100), BLACK, (), (item,))), draw(item))
+        assert max(sprite_cache.tiles.used, sprite_cache.masks.used) <= 30_000
 
 
-def test_a_stamp_leaves_nothing_behind_in_the_next_frame():
-    drawer, rng = Canvas(), np.random.default_rng(1)
-    blank = drawer.draw(LayeredFrame((100, 100), BLACK, (), ())).copy()
+def test_a_cached_tile_leaves_nothing_behind_in_the_next_frame():
+    rasterizer, rng = Canvas(), np.random.default_rng(1)
+    blank = rasterizer.draw(LayeredFrame((100, 100), BLACK, (), ())).copy()
     for prototype in [DISC, ARROW, BOX, TICK, PHOTO] * 20:
-        look = {"size": rng.uniform(0.1, 22), "angle": rng.uniform(0, 7), "width": rng.uniform(0, 7)}
-        member = instances(
-            [prototype], *rng.uniform(40, 60, (2, 1)), stroke=(9, 99, 9, 1), snapped=True, **look
+        style = {"size": rng.uniform(0.1, 22), "angle": rng.uniform(0, 7), "width": rng.uniform(0, 7)}
+        item = instances(
+            [prototype], *rng.uniform(40, 60, (2, 1)), stroke=(9, 99, 9, 1), snapped=True, **style
         )
-        drawer.draw(LayeredFrame((100, 100), BLACK, (), (member,)))
-        assert np.array_equal(drawer.draw(LayeredFrame((100, 100), BLACK, (), ())), blank)
+        rasterizer.draw(LayeredFrame((100, 100), BLACK, (), (item,)))
+        assert np.array_equal(rasterizer.draw(LayeredFrame((100, 100), BLACK, (), ())), blank)
 
 
-def test_an_empty_crowd_draws_nothing():
+def test_no_instances_draw_nothing():
     assert not ink(instances([], [], []), instances([DISC], [], [], snapped=True)).any()

@@ -146,10 +146,10 @@ def test_plain_motion_gets_no_warning(tmp_path):
     assert render(FakeScene(duration=2), [Output(tmp_path / "a.gif")])[0].warnings == ()
 
 
-def test_a_video_foresees_its_frames_even_after_timing_some(tmp_path, monkeypatch):
-    foreseen, foresee = [], Canvas.foresee
+def test_a_video_prefetches_its_frames_even_after_timing_some(tmp_path, monkeypatch):
+    prefetched, prefetch = [], Canvas.prefetch
     monkeypatch.setattr(
-        Canvas, "foresee", lambda self, pictures: foresee(self, foreseen.extend(pictures) or pictures)
+        Canvas, "prefetch", lambda self, frames: prefetch(self, prefetched.extend(frames) or frames)
     )
     monkeypatch.setattr("animc.render.chunks._WORKER_START_SECONDS", 1e9)
     scene = {
@@ -159,4 +159,4 @@ def test_a_video_foresees_its_frames_even_after_timing_some(tmp_path, monkeypatc
         "objects": [{"type": "circle", "at": ["9*time", 18], "radius": 4}],
     }
     assert render(load_scene(scene, {}), [Output(tmp_path / "a.mp4")], jobs=2)[0].frames == 180
-    assert len(foreseen) >= 178
+    assert len(prefetched) >= 178
