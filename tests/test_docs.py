@@ -71,8 +71,8 @@ def test_scenes_and_batch_files(text, folder):
     if text.startswith("# batch file"):
         run("animc", "batch", path.name, "--duration", "0.4")
         return
-    film = load_scene(path, {})
-    assert not film.warnings and not list(film.failed_checks())
+    loaded = load_scene(path, {})
+    assert not loaded.warnings and not list(loaded.failed_checks())
     scene = animc.load(path)
     assert scene.frame(scene.duration / 2, size=160).shape[1] == 160
 

@@ -19,7 +19,7 @@ def test_the_classroom_set_keeps_its_names_and_place():
 
 @pytest.mark.parametrize("path", GALLERY, ids=lambda path: path.name)
 def test_a_scene_is_short_titled_and_in_the_gallery_page(path):
-    film = load_scene(path, {})
-    assert film.title and all(found.severity == "notice" for found in film.warnings)
+    loaded = load_scene(path, {})
+    assert loaded.title and all(found.severity == "notice" for found in loaded.warnings)
     assert len(path.read_text(encoding="utf-8").splitlines()) < (40 if path.suffix == ".yaml" else 50)
     assert f"../scenes/{path.name}" in (ROOT / "docs" / "gallery.md").read_text(encoding="utf-8")

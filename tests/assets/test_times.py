@@ -12,7 +12,7 @@ PLOT = [{"type": "plot", "series": [{"data": "run", "y": "h"}]}]
 
 
 @pytest.fixture
-def film(tmp_path):
+def loaded(tmp_path):
     def make(text, scene=None, **keys):
         (tmp_path / "a.csv").write_text(text, encoding="utf-8")
         data = {"run": {"file": str(tmp_path / "a.csv"), **keys}}
@@ -22,23 +22,23 @@ def film(tmp_path):
 
 
 @pytest.fixture
-def times(film):
+def times(loaded):
     """The seconds that a column of cells is read as, and what is said about it."""
 
     def read(cells, heading="t", **keys):
         rows = "".join(f"{cell};{row}\n" for row, cell in enumerate(cells))
-        found = film(f"{heading};h\n{rows}", columns={"t": heading}, **keys)
+        found = loaded(f"{heading};h\n{rows}", columns={"t": heading}, **keys)
         return seconds(found), [f"{one.message}: {one.hint}" for one in found.warnings]
 
     return read
 
 
-def seconds(film):
-    return film.plan.scene.scope.names["run"].column("t").tolist()
+def seconds(loaded):
+    return loaded.plan.scene.scope.names["run"].column("t").tolist()
 
 
-def height(film, t):
-    return Scene(film).data("run.h", at=t)["run.h"][0]
+def height(loaded, t):
+    return Scene(loaded).data("run.h", at=t)["run.h"][0]
 
 
 HEADINGS = {
@@ -78,17 +78,17 @@ def test_a_heading_gives_the_unit(times, heading, unit):
         "# t;h\n# ms;m",
     ],
 )
-def test_a_row_of_units_gives_the_unit(film, header):
+def test_a_row_of_units_gives_the_unit(loaded, header):
     note = ";fine" * ("note" in header)
-    assert height(film(f"{header}\n0;0{note}\n500;5{note}\n1000;10{note}\n"), 0.5) == 5
+    assert height(loaded(f"{header}\n0;0{note}\n500;5{note}\n1000;10{note}\n"), 0.5) == 5
 
 
-def test_a_row_of_units_may_leave_out_the_times(film):
-    assert height(film("t;h;v\n;mbar;Ohm\n0:00.0;0;1\n0:01.0;10;1\n"), 0.5) == 5
+def test_a_row_of_units_may_leave_out_the_times(loaded):
+    assert height(loaded("t;h;v\n;mbar;Ohm\n0:00.0;0;1\n0:01.0;10;1\n"), 0.5) == 5
 
 
-def test_an_oscilloscope_keeps_the_names_in_its_second_row(film):
-    found = film("x-axis,1\nsecond,Volt\n0,0\n1,10\n", columns={"t": "second"})
+def test_an_oscilloscope_keeps_the_names_in_its_second_row(loaded):
+    found = loaded("x-axis,1\nsecond,Volt\n0,0\n1,10\n", columns={"t": "second"})
     assert Scene(found).data("run.Volt", at=0.5)["run.Volt"] == 5
 
 
@@ -184,9 +184,13 @@ def test_an_ambiguous_date_is_asked_about(times):
     assert times(cells, date_order="mdy")[0] == [0, 86400]
 
 
-def test_a_date_in_the_next_column_counts(film):
-    assert seconds(film("date,t,h\n2026-03-01,08:00,1\n,09:00,2\n2026-03-03,09:00,3\n")) == [0, 3600, 176400]
-    assert seconds(film("date,t,h\n2026-03-01,0:00:00,1\n2026-03-02,0:00:30,2\n")) == [0, 30]
+def test_a_date_in_the_next_column_counts(loaded):
+    assert seconds(loaded("date,t,h\n2026-03-01,08:00,1\n,09:00,2\n2026-03-03,09:00,3\n")) == [
+        0,
+        3600,
+        176400,
+    ]
+    assert seconds(loaded("date,t,h\n2026-03-01,0:00:00,1\n2026-03-02,0:00:30,2\n")) == [0, 30]
 
 
 @pytest.mark.parametrize(
@@ -198,8 +202,8 @@ def test_a_date_in_the_next_column_counts(film):
         "t,h,note\nhh:mm:ss,m\n14:00:00,0,go\n14:00:01,10,stop\n",
     ],
 )
-def test_a_table_of_clock_readings_keeps_its_first_row(film, text):
-    found = film(text, columns={"t": "A", "h": 2})
+def test_a_table_of_clock_readings_keeps_its_first_row(loaded, text):
+    found = loaded(text, columns={"t": "A", "h": 2})
     assert (height(found, 0), height(found, 0.5), found.warnings) == (0, 5, [])
 
 
@@ -243,28 +247,28 @@ def keys_in(hint):
     ],
 )
 @pytest.mark.parametrize("use", [{"objects": PLOT}, {"model": {"s'": "run.h"}}])
-def test_the_offset_that_is_offered_brings_the_rows_into_the_run(film, heading, cells, keys, use):
+def test_the_offset_that_is_offered_brings_the_rows_into_the_run(loaded, heading, cells, keys, use):
     text = f"{heading},h\n" + "".join(f"{cell},{5 * row}\n" for row, cell in enumerate(cells.split()))
     keys = {"columns": {"t": heading}, **keys}
     try:
-        (found,) = film(text, use, **keys).warnings
+        (found,) = loaded(text, use, **keys).warnings
         assert 'no row of "run" falls in the run' in found.message
     except InputError as error:
         (found,) = error.diagnostics
         assert "no points to show" in found.message
-    mended = film(text, use, **keys | keys_in(found.hint))
+    mended = loaded(text, use, **keys | keys_in(found.hint))
     assert (seconds(mended)[0], height(mended, 0.5), mended.warnings) == (0, pytest.approx(5, abs=1e-5), [])
 
 
-def test_the_run_is_what_the_clock_covers(film):
+def test_the_run_is_what_the_clock_covers(loaded):
     text = "t,h\n10,0\n20,5\n"
-    assert not film(text, {"objects": PLOT, "clock": "10*time"}).warnings
+    assert not loaded(text, {"objects": PLOT, "clock": "10*time"}).warnings
     assert (
         "t from 0 to 5 s"
-        in film(text, {"objects": PLOT, "duration": 20, "clock": "time/4"}).warnings[0].message
+        in loaded(text, {"objects": PLOT, "duration": 20, "clock": "time/4"}).warnings[0].message
     )
-    assert not film(text).warnings  # nothing uses it
-    assert not film("t,h\n-1,0\n9,5\n", {"model": {"s'": "run.h"}}).warnings
+    assert not loaded(text).warnings  # nothing uses it
+    assert not loaded("t,h\n-1,0\n9,5\n", {"model": {"s'": "run.h"}}).warnings
 
 
 def test_the_data_of_an_inner_scene_is_checked(tmp_path):
@@ -276,20 +280,20 @@ def test_the_data_of_an_inner_scene_is_checked(tmp_path):
 
 
 @pytest.mark.parametrize(("unit", "whole"), [("min", "2min"), ("ms", "2ms")])
-def test_a_unit_that_leaves_little_to_see_is_warned_of(film, unit, whole):
+def test_a_unit_that_leaves_little_to_see_is_warned_of(loaded, unit, whole):
     text = f"t,h\n{unit},m\n0,0\n1,5\n2,10\n"
-    (found,) = film(text, {"objects": PLOT}).warnings
+    (found,) = loaded(text, {"objects": PLOT}).warnings
     assert keys_in(found.hint) == {"simulate": whole, "time_unit": "s"}
-    assert not film(text, {"objects": PLOT}, time_unit="s").warnings
+    assert not loaded(text, {"objects": PLOT}, time_unit="s").warnings
 
 
-def test_rows_a_nanosecond_before_the_start_are_not_shown(film):
-    found = film("t,h\nns,V\n-1,0\n-0.5,1\n0,2\n1,3\n", {"objects": PLOT})
+def test_rows_a_nanosecond_before_the_start_are_not_shown(loaded):
+    found = loaded("t,h\nns,V\n-1,0\n-0.5,1\n0,2\n1,3\n", {"objects": PLOT})
     assert found.plan.scene.children[0].part("series").values["points"].y.tolist() == [2, 3]
 
 
-def test_simulate_plays_all_of_a_measurement(film):
+def test_simulate_plays_all_of_a_measurement(loaded):
     for unit, whole, middle in [("min", "2min", 60), ("µs", "2us", 1e-6)]:
         text = f"t,h\n{unit},m\n0,0\n1,5\n2,10\n"
-        mended = film(text, {"objects": PLOT, "simulate": whole})
+        mended = loaded(text, {"objects": PLOT, "simulate": whole})
         assert (height(mended, middle), mended.warnings) == (5, [])

@@ -25,7 +25,8 @@ def scene(tmp_path):
 
 
 def points(source):
-    series = load_scene(source, {}).plan.scene.children[0].part("series")
+    plan = load_scene(source, {}).plan
+    series = plan.scene.children[0].part("series")
     return [array.tolist() for array in series.values["points"]]
 
 
@@ -121,8 +122,8 @@ def test_repeated_headings_are_told_apart_in_the_error(scene):
 
 @pytest.mark.parametrize("cell", ["n/a", "#N/A", "#NV", "#Н/Д"])
 def test_a_value_that_is_not_available_is_skipped_with_a_notice(scene, cell):
-    film = load_scene(scene(f"h,t\n0,0\n{cell},1\n10,2\n", {}, model={"s": "run.h"}), {})
-    (found,) = film.warnings
+    loaded = load_scene(scene(f"h,t\n0,0\n{cell},1\n10,2\n", {}, model={"s": "run.h"}), {})
+    (found,) = loaded.warnings
     assert (found.severity, found.span.line) == ("notice", 3)
     assert f'"{cell}" in row 3, column "h" is not a number' in found.message
-    assert Scene(film).data("s", at=1)["s"] == 5
+    assert Scene(loaded).data("s", at=1)["s"] == 5

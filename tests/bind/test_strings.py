@@ -13,8 +13,8 @@ def film_of(text, strings=STRINGS, label=None, **keys):
     return load_scene({"duration": 2, "strings": strings, "objects": objects, **keys}, {})
 
 
-def said(film, time=0.0):
-    state, passages = film.run.shown_at(time), film.plan.binding.passages
+def said(loaded, time=0.0):
+    state, passages = loaded.run.shown_at(time), loaded.plan.binding.passages
 
     def show(part):
         if isinstance(part, Text):
@@ -24,17 +24,17 @@ def said(film, time=0.0):
             return format(show(part.value) if is_text else Program([part.value])(state)[0], part.format)
         return part if isinstance(part, str) else f"${''.join(map(show, part))}$"
 
-    return show(film.plan.scene.children[0].values["text"])
+    return show(loaded.plan.scene.children[0].values["text"])
 
 
 def test_the_first_language_is_the_default():
-    film = film_of("1. {heading} ({unit})")
-    assert (said(film), film.plan.binding.language) == ("1. Free fall (s)", "en")
+    loaded = film_of("1. {heading} ({unit})")
+    assert (said(loaded), loaded.plan.binding.language) == ("1. Free fall (s)", "en")
 
 
 def test_a_region_falls_back_string_by_string():
-    film = film_of("{heading}, {unit}", {**STRINGS, "de-CH": {"unit": "Sekunde"}}, language="DE_ch")
-    assert (said(film), film.plan.binding.language) == ("Freier Fall, Sekunde", "de-CH")
+    loaded = film_of("{heading}, {unit}", {**STRINGS, "de-CH": {"unit": "Sekunde"}}, language="DE_ch")
+    assert (said(loaded), loaded.plan.binding.language) == ("Freier Fall, Sekunde", "de-CH")
     assert said(film_of("{heading}", language="de-AT")) == "Freier Fall"
 
 
@@ -51,8 +51,8 @@ def test_strings_hold_values_maths_and_strings_and_see_the_names_where_they_are_
 
 
 def test_strings_work_in_keyframes():
-    film = film_of({"keys": [[0, "{heading}"], [1, "in {unit}"]]})
-    assert [said(film, time) for time in (0.0, 1.5)] == ["Free fall", "in s"]
+    loaded = film_of({"keys": [[0, "{heading}"], [1, "in {unit}"]]})
+    assert [said(loaded, time) for time in (0.0, 1.5)] == ["Free fall", "in s"]
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import animc
 from animc.expr.times import match_time, parse_time, shown_time
 from animc.layout.ticks import numeral
 from animc.preview.sliders import sliders_of
-from tests.compose.graphs import Staged
+from tests.compose.staged import Staged
 from tests.scenes import error, load, read
 
 RC = "duration: 8\nsimulate: 5ms\nmodel: {U': (5 - U)/(1000*1e-6)}\n"
@@ -122,9 +122,9 @@ def test_a_param_keeps_its_unit_of_time():
 
 def numbers_along_x(top, plot="series: [{y: t}]"):
     staged = Staged(f"duration: 4\n{top}\nobjects: [{{type: plot, {plot}}}]")
-    viewport, rulers = staged.viewport(), staged.layout.framing(staged.layout.spaces[-1]).rulers
-    step = rulers.showing(0, viewport, 0.0)[0]
-    found = [numeral(step, k, rulers.binding.language) for k in step.numbered_within(viewport.x)]
+    viewport, axes = staged.viewport(), staged.layout.view_fit(staged.layout.spaces[-1]).axes
+    step = axes.showing(0, viewport, 0.0)[0]
+    found = [numeral(step, k, axes.binding.language) for k in step.numbered_within(viewport.x)]
     return [each.replace("\N{NO-BREAK SPACE}", " ") for each in found]
 
 

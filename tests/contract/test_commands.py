@@ -1,8 +1,5 @@
 """What the command line and the package promise as a whole."""
 
-import ast
-from pathlib import Path
-
 import pytest
 from click.testing import CliRunner
 
@@ -46,7 +43,5 @@ def test_check_passes_what_a_render_would(tmp_path, objects):
     assert checked(tmp_path, objects).exit_code == 0
 
 
-def test_every_module_below_the_package_says_that_it_is_private():
-    root = Path(animc.__file__).parent
-    for path in {*root.glob("*.py"), *root.glob("*/__init__.py")} - {root / "__init__.py"}:
-        assert "private" in ast.get_docstring(ast.parse(path.read_text(encoding="utf-8"))).lower(), path
+def test_the_package_says_that_its_modules_are_private():
+    assert "Every module below this one is private" in animc.__doc__

@@ -1,11 +1,11 @@
-"""A crowd looks as its copies do when they are drawn one by one."""
+"""Instances look as the copies do when those are drawn one by one."""
 
 import numpy as np
 import pytest
 from PIL import Image
 
-from animc.compose import composer
-from tests.compose.pictures import assert_no_memory, scene
+from animc.compose import tree_builder
+from tests.compose.on_black import assert_no_memory, scene
 
 SCATTERED = {"at": ["random(-5, 205)", "random(-5, 165)"], "fill": "hsl(random(0, 360), 80, 60)"}
 TURNED = {"rotation": "random(0, 2*pi)"}
@@ -45,33 +45,35 @@ VIEWS = {
 }
 
 
-def compare(monkeypatch, thing, view, must_gather):
-    crowds, gather = [], composer.crowd_of
-    monkeypatch.setattr(composer, "crowd_of", lambda *a, **k: crowds.append(gather(*a, **k)) or crowds[-1])
-    together = scene(thing, **view).frame(0).astype(int)
-    monkeypatch.setattr(composer, "crowd_of", lambda *a, **k: None)
-    difference = np.abs(together - scene(thing, **view).frame(0))
+def compare(monkeypatch, item, view, must_instance):
+    tables, instances_of = [], tree_builder.instances_of
+    monkeypatch.setattr(
+        tree_builder, "instances_of", lambda *a, **k: tables.append(instances_of(*a, **k)) or tables[-1]
+    )
+    together = scene(item, **view).frame(0).astype(int)
+    monkeypatch.setattr(tree_builder, "instances_of", lambda *a, **k: None)
+    difference = np.abs(together - scene(item, **view).frame(0))
     assert together.mean() > 1
-    assert all(crowds) or not must_gather
-    # A stamp is up to an eighth of a px off along each axis, and as much again in size and turn.
-    assert difference.max() <= (110 if thing["count"] > 150 or thing.get("objects") else 14)
+    assert all(tables) or not must_instance
+    # A sprite is up to an eighth of a px off along each axis, and as much again in size and turn.
+    assert difference.max() <= (110 if item["count"] > 150 or item.get("objects") else 14)
     assert difference.mean() < 4
 
 
 @pytest.mark.parametrize(("view", "count"), [("pixels", 20), ("y up", 160), ("stretched", 160)])
 @pytest.mark.parametrize("kind", KINDS)
 def test_shapes(monkeypatch, kind, view, count):
-    thing = {"count": count, **SCATTERED, **KINDS[kind]}
-    thing |= {} if kind == "glows" else {"stroke_width": 1.5}
+    item = {"count": count, **SCATTERED, **KINDS[kind]}
+    item |= {} if kind == "glows" else {"stroke_width": 1.5}
     sheared = view == "stretched" and kind in ("turned rects", "groups")
-    compare(monkeypatch, thing, VIEWS[view], count > 150 and not sheared)
+    compare(monkeypatch, item, VIEWS[view], count > 150 and not sheared)
 
 
 @pytest.mark.parametrize("view", VIEWS)
 def test_sprites_that_face_either_way(monkeypatch, tmp_path, view):
     Image.linear_gradient("L").rotate(30).resize((16, 12)).save(tmp_path / "a.png")
-    thing = {"type": "image", "file": str(tmp_path / "a.png"), "count": 160, "at": SCATTERED["at"], **TURNED}
-    compare(monkeypatch, thing | {"scale": ["choice(-1, 1)", 1], "anchor": "top_left"}, VIEWS[view], True)
+    item = {"type": "image", "file": str(tmp_path / "a.png"), "count": 160, "at": SCATTERED["at"], **TURNED}
+    compare(monkeypatch, item | {"scale": ["choice(-1, 1)", 1], "anchor": "top_left"}, VIEWS[view], True)
 
 
 def test_the_parts_of_a_later_copy_cover_all_of_an_earlier_one():
@@ -82,5 +84,5 @@ def test_the_parts_of_a_later_copy_cover_all_of_an_earlier_one():
 
 @pytest.mark.parametrize("kind", ["discs", "rects", "fading groups", "glows"])
 def test_no_frame_depends_on_earlier_ones(kind):
-    thing = {**SCATTERED, **KINDS[kind], "emit": {"rate": 100, "life": 2}, "velocity": [9, 4]}
-    assert_no_memory(lambda: scene(thing, dt=0.1), [0, 0.5, 0.52, 2.5])
+    item = {**SCATTERED, **KINDS[kind], "emit": {"rate": 100, "life": 2}, "velocity": [9, 4]}
+    assert_no_memory(lambda: scene(item, dt=0.1), [0, 0.5, 0.52, 2.5])

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import animc
-from tests.compose.pictures import assert_no_memory, centroid, extent, ink, scene
+from tests.compose.on_black import assert_no_memory, centroid, extent, ink, scene
 
 
 def mover(trail=None, **keys):

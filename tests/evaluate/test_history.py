@@ -5,7 +5,7 @@ import pytest
 
 from animc.evaluate import history
 from animc.evaluate.history import history_of
-from tests.compose.graphs import Staged
+from tests.compose.staged import Staged
 
 BOUNCING = """
     duration: 2
@@ -16,11 +16,12 @@ BOUNCING = """
 
 
 def sampled(scene, *formulas):
-    return history_of(scene.run).track([scene.film.plan.formula(text) for text in formulas])
+    return history_of(scene.run).track([scene.loaded.plan.formula(text) for text in formulas])
 
 
 def test_coarse_steps_are_divided_and_the_bounce_is_a_sample():
-    t, values, _ = sampled(Staged(BOUNCING), "y").of()
+    scene = Staged(BOUNCING)
+    t, values, _ = sampled(scene, "y").of()
     assert (t[0], t[-1]) == (0, 2)
     assert 0 < np.diff(t).min() <= np.diff(t).max() <= 1 / 90 + 1e-12
     assert values[:, 0] == pytest.approx(5 - 5 * np.minimum(t, 2 - t) ** 2, abs=1e-7)
@@ -49,14 +50,15 @@ def test_one_replay_serves_all_that_was_asked(monkeypatch):
 
 
 def test_long_runs_are_thinned():
-    times = history_of(Staged("{duration: 10, dt: 1e-5}").run).times
+    scene = Staged("{duration: 10, dt: 1e-5}")
+    times = history_of(scene.run).times
     assert 2000 < len(times) <= 4097
 
 
 def test_copies_are_followed_for_their_own_lives_in_bounded_memory(monkeypatch):
     monkeypatch.setattr(history, "_MOST_NUMBERS", 2000)
     scene = Staged("{duration: 4, objects: [{type: circle, emit: {rate: 2, life: 1}, at: [age, index]}]}")
-    entity = scene.film.plan.scene.children[0]
+    entity = scene.loaded.plan.scene.children[0]
     track = history_of(scene.run).track(entity.values["at"], entity.copies)
     assert len(track.table[0]) <= 2000 / 4 + 10
     for serial in set(track.table[0].tolist()):

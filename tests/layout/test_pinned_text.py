@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import animc
-from tests.compose.graphs import Staged, overlap, words
-from tests.compose.pictures import extent, ink
+from tests.compose.on_black import extent, ink
+from tests.compose.staged import Staged, overlap, words
 
 PLOT = {"type": "plot", "x_label": "t in s", "series": [{"y": "t"}]}
 LONG = "Eine Welle transportiert Energie, aber keine Materie. " * 2
@@ -29,8 +29,8 @@ def test_a_caption_covers_nothing(name, in_lesson):
     scene = {"duration": 2, **SCENES[name]}
     if in_lesson:
         scene = {"parts": [{"scene": scene}]}
-    film = animc.load(scene | {"captions": [{"start": 1, "text": LONG}]})
-    before, during = film.frame(0.5), film.frame(1.5)
+    loaded = animc.load(scene | {"captions": [{"start": 1, "text": LONG}]})
+    before, during = loaded.frame(0.5), loaded.frame(1.5)
     plate = np.flatnonzero((during.max(axis=2) < 70).mean(axis=1) > 0.3)
     top = plate[plate > 0.6 * len(during)].min()
     assert (before[top:] == before[-1, before.shape[1] // 2]).all()

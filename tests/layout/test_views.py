@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from tests.compose.graphs import Staged
+from tests.compose.staged import Staged
 
 
 def auto(objects, more="", view="auto"):

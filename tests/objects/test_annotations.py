@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import animc
-from tests.compose.ink import box, centroid, drawn, ink, items, scene_of
+from tests.compose.on_white import box, centroid, drawn, ink, items, scene_of
 from tests.scenes import error
 
 VIEW = "view: {x: [-4, 4], y: [-2, 2]}"  # 50 px to the unit

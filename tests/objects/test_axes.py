@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from animc.layout.ticks import TickStep, numeral, written_step
-from tests.compose.graphs import Staged, overlap, words
+from tests.compose.staged import Staged, overlap, words
 
 
 @pytest.mark.parametrize(
@@ -66,7 +66,7 @@ def test_a_step_that_is_too_fine_numbers_only_some_ticks():
 
 def test_default_numbers_are_24_px():
     scene = Staged("{duration: 1, objects: [{type: plot, area: top_left, series: [{y: t}]}]}")
-    assert scene.layout.framing(scene.layout.spaces[1]).rulers.em == 24
+    assert scene.layout.view_fit(scene.layout.spaces[1]).axes.em == 24
 
 
 def test_static_axes_are_the_same_items_and_crisp():

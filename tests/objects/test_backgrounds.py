@@ -1,4 +1,4 @@
-from tests.compose.pictures import assert_no_memory, scene
+from tests.compose.on_black import assert_no_memory, scene
 
 
 def test_a_gradient_turns_with_its_view_whatever_was_drawn_before():

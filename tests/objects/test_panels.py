@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from animc.diagnostics import InputError
-from tests.compose.graphs import Staged, overlap, words
+from tests.compose.staged import Staged, overlap, words
 
 
 def scene_of(*objects, top=""):

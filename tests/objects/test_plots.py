@@ -4,7 +4,7 @@ import pytest
 from animc.diagnostics import RunError
 from animc.scenegraph.display_list import Instances, Shape
 from animc.schema.theme import PALETTES
-from tests.compose.graphs import Staged, overlap, words
+from tests.compose.staged import Staged, overlap, words
 
 
 def plot(series, more="", top="duration: 10,", **files):
@@ -35,7 +35,7 @@ def test_earlier_points_stay_as_they_were():
 
 def test_a_frame_does_not_depend_on_those_before():
     scene = plot("{y: sin(t), window: 3, dash: 9, label: a}, {y: cos(t), window: 3, style: points}")
-    camera = scene.film.frame_pipeline(scene.film.size, True)
+    camera = scene.loaded.frame_pipeline(scene.loaded.size, True)
     for time in (9, 1, 4, 5):
         frame = camera(time)
     assert np.array_equal(frame[..., :3], scene.frame(5))

@@ -64,7 +64,8 @@ def test_text_and_language_are_handed_in(outer):
         "id: a, set: {who: '{dear} {name}'}", top="params: {name: {text: Anna}}\nstrings: {de: {dear: Liebe}}"
     )
     assert read(path, "a.who == 'Liebe Anna'") == [1]
-    assert load_scene(path, {}).plan.scene.children[0].plan.get().binding.language == "de"
+    outer = load_scene(path, {})
+    assert outer.plan.scene.children[0].plan.get().binding.language == "de"
 
 
 def test_only_the_outer_checks_run(outer):
@@ -104,10 +105,10 @@ def test_its_background_is_its_own_or_the_outer_themes(outer, top, own, paper):
 
 
 def test_it_pickles_with_its_files(outer, tmp_path):
-    film = load_scene(outer("area: left"), {})
-    packed = pickle.dumps(film)
+    loaded = load_scene(outer("area: left"), {})
+    packed = pickle.dumps(loaded)
     (tmp_path / "growth.yaml").unlink()
-    assert np.array_equal(animc.Scene(pickle.loads(packed)).frame(1), animc.Scene(film).frame(1))
+    assert np.array_equal(animc.Scene(pickle.loads(packed)).frame(1), animc.Scene(loaded).frame(1))
 
 
 @pytest.mark.parametrize(

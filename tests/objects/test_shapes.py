@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 import animc
-from tests.compose.pictures import assert_no_memory, centroid, extent, ink, scene
+from tests.compose.on_black import assert_no_memory, centroid, extent, ink, scene
 from tests.samples import SAMPLES, needs_samples
 
 Y_UP = {"x": [0, 200], "y": [0, 160]}

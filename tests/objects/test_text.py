@@ -8,7 +8,7 @@ import pytest
 import animc
 from animc.text.layout import Maths, TextStyle, lay_out
 from animc.text.numerals import as_latex, format_number, live_format_for
-from tests.compose.ink import box, centroid, drawn, ink, items, says, scene_of
+from tests.compose.on_white import box, centroid, drawn, ink, items, says, scene_of
 from tests.scenes import error
 
 SCENES = Path(__file__).parents[2] / "scenes"

@@ -61,13 +61,14 @@ def first_frame_only(folder, crc):
     (folder / "golden.json").write_text(json.dumps(read_json(folder / "golden.json") | cut), encoding="utf-8")
 
 
-def is_unchanged_in_the_gallery(film, folder, index):
+def is_unchanged_in_the_gallery(loaded, folder, index):
     """Then `animc test scenes` compares these very frames, and need not be repeated here."""
     try:
         return read_json(ROOT / folder / "golden.json")["frames_checksum"] == index[
             "frames_checksum"
         ] and all(
-            (ROOT / os.path.relpath(name)).read_bytes() == data for name, data in film.files.contents.items()
+            (ROOT / os.path.relpath(name)).read_bytes() == data
+            for name, data in loaded.files.contents.items()
         )
     except FileNotFoundError:
         return False
@@ -75,25 +76,25 @@ def is_unchanged_in_the_gallery(film, folder, index):
 
 @pytest.mark.parametrize("scene", SCENES, ids=lambda scene: scene.name)
 def test_a_released_scene_passes_against_its_released_golden(scene, release):
-    film, folder = load_scene(scene, {}), golden_folder(scene, None)
+    loaded, folder = load_scene(scene, {}), golden_folder(scene, None)
     index = read_json(folder / "golden.json")
     lines = (folder / "checksums.txt").read_text(encoding="utf-8").splitlines()
     changes = {int(frame): int(crc, 16) for frame, crc in map(str.split, lines)}
     is_whole = (folder / "frames.txt").exists()
     if not is_whole:
         first_frame_only(folder, changes[0])
-    outcome = run_golden_test(str(scene), lambda: film, folder, GoldenOptions())
+    outcome = run_golden_test(str(scene), lambda: loaded, folder, GoldenOptions())
     assert outcome.verdict == "ok", outcome.details
     if is_whole:
         return
 
     frames = range(index["frames"])
-    if is_unchanged_in_the_gallery(film, folder, index):
+    if is_unchanged_in_the_gallery(loaded, folder, index):
         frames = sorted({*frames[:: len(frames) // SAMPLED_FRAMES], *index["pictures"]})
-    camera = film.frame_pipeline(film.size, opaque=False)
+    camera = loaded.frame_pipeline(loaded.size, opaque=False)
     for frame in frames:
         expected = changes[max(change for change in changes if change <= frame)]
-        assert checksum(camera(frame / film.fps)) == expected, f"frame {frame} has changed"
+        assert checksum(camera(frame / loaded.fps)) == expected, f"frame {frame} has changed"
 
 
 def test_the_released_batch_file_gives_the_same_outputs(release):

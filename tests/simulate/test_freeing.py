@@ -65,20 +65,20 @@ def test_a_graph_is_freed_with_its_nodes_slots_and_programs():
 
 @pytest.mark.parametrize("name", SCENES)
 def test_simulating_leaves_nothing_for_the_collector(name):
-    film = animc.load({"duration": 1} | SCENES[name])._scene
-    given = film.layout.given()
-    simulate(film.plan, given)  # for the imports that it makes
+    loaded = animc.load({"duration": 1} | SCENES[name])._scene
+    given = loaded.layout.given()
+    simulate(loaded.plan, given)  # for the imports that it makes
     gc.collect()
-    run = simulate(film.plan, given)
+    run = simulate(loaded.plan, given)
     run.at(run.last_t / 3)
     del run
     assert cyclic_garbage() == set()
 
 
 def test_a_state_can_look_back_after_its_run_is_gone():
-    film = animc.load({"duration": 1, "model": {"x'": 2}})._scene
-    x = Program([film.plan.formula("x")])
-    run = simulate(film.plan, film.layout.given())
+    loaded = animc.load({"duration": 1, "model": {"x'": 2}})._scene
+    x = Program([loaded.plan.formula("x")])
+    run = simulate(loaded.plan, loaded.layout.given())
     state, freed = run.at(1.0), weakref.ref(run)
     del run
     assert freed() is None

@@ -11,7 +11,7 @@ from animc.expr.signal import Latex
 from animc.expr.templates import read_template
 from animc.pipeline.loaded_scene import load_scene
 from animc.text.maths.plain import plain_maths
-from tests.compose.pictures import ink
+from tests.compose.on_black import ink
 from tests.scenes import error, load
 
 

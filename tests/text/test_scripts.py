@@ -13,7 +13,7 @@ from animc.text.fonts import Family
 from animc.text.layout import Maths, TextStyle, Words, lay_out
 from animc.text.paragraph import lay_out_paragraph
 from animc.text.words import word_starts
-from tests.compose.pictures import ink
+from tests.compose.on_black import ink
 
 
 def outline(piece, **style):

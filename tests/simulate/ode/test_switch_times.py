@@ -8,7 +8,7 @@ import pytest
 from pytest import approx
 
 import animc
-from tests.compose.graphs import Staged
+from tests.compose.staged import Staged
 from tests.scenes import error, findings, load, read
 
 PULSES = [
@@ -92,7 +92,7 @@ def test_plots_and_checks_see_a_pulse():
         checks: [{{always: F < 10}}]
     """)
     assert staged.in_view(staged.points(1.9), 1.9)[:, 1].max() == approx(1000, rel=1e-3)
-    assert "false at t = 1.003" in str(staged.film.failed_checks()[0])
+    assert "false at t = 1.003" in str(staged.loaded.failed_checks()[0])
 
 
 @pytest.mark.parametrize("integrator", [None, "euler"])

@@ -36,17 +36,17 @@ def centroid(cover):
 
 
 def items(scene, *times):
-    film = scene._scene
-    composer = Composer(film.run, film.layout, film.size)
-    return [(*picture.backdrop, *picture.items) for picture in map(composer.picture, times)]
+    loaded = scene._scene
+    composer = Composer(loaded.run, loaded.layout, loaded.size)
+    return [composer.display_list(time).items for time in times]
 
 
 def says(scene, time=0, row=0):
     """What the first object's text reads, with _ for padding."""
     run, label = scene._scene.run, scene._scene.plan.scene.children[0]
-    lettering = TextFiller(label.binding, label.copies)
-    lettering.steady_in(run)
-    pieces = lettering.pieces(label.values["text"].number.data, run.shown_at(time), row)
+    filler = TextFiller(label.binding, label.copies)
+    filler.steady_in(run)
+    pieces = filler.pieces(label.values["text"].number.data, run.shown_at(time), row)
     return "".join(getattr(piece, "text", None) or f"${piece.latex}$" for piece in pieces).replace(
         "\u2007", "_"
     )

@@ -17,16 +17,15 @@ class Staged:
         with tempfile.TemporaryDirectory() as folder:
             for name, content in {"scene_yaml": textwrap.dedent(text), **files}.items():
                 Path(folder, name.replace("_", ".")).write_text(content, encoding="utf-8")
-            self.film = film = load_scene(Path(folder, "scene.yaml"), {})
-        self.run, self.layout = film.run, film.layout
-        self.composer = Composer(self.run, self.layout, film.size)
+            self.loaded = loaded = load_scene(Path(folder, "scene.yaml"), {})
+        self.run, self.layout = loaded.run, loaded.layout
+        self.composer = Composer(self.run, self.layout, loaded.size)
 
     def viewport(self, time=0.0, space=-1):
         return self.layout.enter(self.layout.spaces[space], self.run.shown_at(time))
 
     def items(self, time=0.0):
-        picture = self.composer.picture(float(time))
-        return list(leaves((*picture.backdrop, *picture.items)))
+        return list(leaves(self.composer.display_list(float(time)).items))
 
     def lines(self, time):
         """The stroked paths."""
@@ -38,7 +37,7 @@ class Staged:
         return np.concatenate([path.points for path in self.lines(time)])
 
     def frame(self, time=0.0):
-        return self.film.frame_pipeline(self.film.size, True)(Fraction(time))[..., :3].astype(int)
+        return self.loaded.frame_pipeline(self.loaded.size, True)(Fraction(time))[..., :3].astype(int)
 
     def in_view(self, points, time=0.0):
         """Output px to the coordinates of the last space, which must lie in the scene itself."""
