@@ -21,7 +21,7 @@ from animc.bind.physics.events import bind_event
 from animc.bind.physics.forces import require_effect
 from animc.bind.physics.models import check_functions
 from animc.bind.physics.system import Event, System
-from animc.bind.plan import Plan, Settings, refuse_reading, video_slots
+from animc.bind.plan import Plan, Settings, refuse_reading, unlink, video_slots
 from animc.bind.timing import can_end_early, end_of_t, exact_dt, require_few_steps
 from animc.diagnostics import InputError, Report, Span
 from animc.expr.state import Slot
@@ -84,6 +84,8 @@ def bind(document: Document, report: Report) -> Plan:
             _require_simulable(scene)
             _order_starts(binding.system)
             report.extend(lint(scene))
+    if report.failed:
+        unlink(scene)
     report.raise_errors()
     assert settings
     return Plan(settings, scene, {name: lazy.get() for name, lazy in declared.params.items()})

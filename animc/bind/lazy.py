@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, Generic, TypeVar
 
 from animc.diagnostics import InputError, Span
@@ -22,7 +22,8 @@ class Resolver:
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
         self.stack: list[Lazy[Any] | None] = []  # None marks a step to another copy, as in arm[index - 1]
-        self.bound: list[Lazy[Any]] = []
+        self.declared: list[Lazy[Any]] = []
+        self.bound: list[Lazy[Any]] = []  # in the order in which they were finished
         self.units: set[str] = set()  # those that the value in hand involves: angle, %
 
     @contextmanager
@@ -64,6 +65,7 @@ class Lazy(Generic[V]):
         self._copies, self._once, self._cycle_hint = copies, once, cycle_hint
         self._value: Any = _UNBOUND
         self._units: set[str] = set()
+        resolver.declared.append(self)
 
     @property
     def in_progress(self) -> bool:
@@ -118,13 +120,13 @@ class Lazy(Generic[V]):
                 raise
         # Its kind is not known before it is bound, so each kind is assumed in turn until one fits.
         zero = self.resolver.graph.number(0)
-        errors = []
-        for shape in (zero, (zero, zero), Color((zero,) * 4), (zero,) * 3):
-            try:
-                return self._chained(shape)
-            except (InputError, WrongKind) as error:
-                errors.append(error)
-        raise errors[0]
+        try:
+            return self._chained(zero)
+        except (InputError, WrongKind):
+            for shape in ((zero, zero), Color((zero,) * 4), (zero,) * 3):
+                with suppress(InputError, WrongKind):
+                    return self._chained(shape)
+            raise
 
     def _chained(self, shape: Any) -> Any:
         resolver, graph = self.resolver, self.resolver.graph

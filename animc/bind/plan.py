@@ -38,14 +38,7 @@ class Plan:
     params: dict[str, Value]
 
     def __del__(self) -> None:
-        """Unlinks the entities, so that their images and tables are freed at once.
-
-        Parents and children, scopes and lazy values point at each other, as a formula may name any object.
-        """
-        binding, entities = self.binding, list(self.scene.family())
-        scopes = {scope for entity in entities for scope in entity.scope.outwards()}
-        for part in (*binding.resolver.bound, *scopes, *entities, binding.resolver, binding):
-            vars(part).clear()
+        unlink(self.scene)
 
     @property
     def binding(self) -> Binding:
@@ -61,6 +54,17 @@ class Plan:
             raise error.at(formula.span) from None
         refuse_reading(nodes_of(value), video_slots(self.scene), formula.span)
         return value
+
+
+def unlink(scene: Entity[Document]) -> None:
+    """Empties the entities, so that their images and tables are freed without the garbage collector.
+
+    Parents and children, scopes and lazy values point at each other, as a formula may name any object.
+    """
+    binding, entities = scene.binding, list(scene.family())
+    scopes = {scope for entity in entities for scope in entity.scope.outwards()}
+    for part in (*binding.resolver.declared, *scopes, *entities, binding.resolver, binding):
+        vars(part).clear()
 
 
 def video_slots(scene: Entity[Document]) -> dict[Slot, tuple[str, str]]:
