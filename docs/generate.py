@@ -95,7 +95,7 @@ class Page:
         yield " · ".join(map(_link, sections))
         yield from ("## Top level", summary(Document), self._table(Document.keys.values()))
         yield from ("## Every object", summary(ObjectSpec), self._table(ObjectSpec.keys.values()))
-        yield "A `panel`, `plot` or `scene` is placed by its `area`, and takes no key that moves an object."
+        yield "A `panel`, `plot` or `scene` takes an `area`, and no other key that moves or places an object."
         yield from ("## Objects", " · ".join(map(_link, OBJECT_TYPES)))
         yield "Each picture shows the end of its example."
         for word, spec in OBJECT_TYPES.items():

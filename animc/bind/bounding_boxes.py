@@ -1,7 +1,6 @@
 """`target.bbox` in formulas. Binding records what is asked; compose/box_measurer.py answers in each frame.
 
-A box is five nodes: its left, top, right and bottom as seen on screen, and the baseline of a text.
-Their `reads` are those of all that the box depends on, so a box varies only if one of these does.
+The `reads` of a box's nodes are those of all that it depends on, so a box varies only if one of these does.
 """
 
 from __future__ import annotations
@@ -19,14 +18,14 @@ from animc.diagnostics import did_you_mean
 from animc.expr import stateful_ops
 from animc.expr.graph import Node, walk
 from animc.expr.state import NEVER, Numbers, Population, State, is_within
-from animc.expr.values import Value, WrongKind, nodes_of
+from animc.expr.values import BoxNodes, Value, WrongKind, nodes_of
 from animc.schema.objects import AreaKeys, ObjectSpec
 from animc.schema.series import MEASURED_POINTS, SeriesKeys, SeriesSpec
 from animc.schema.stages import StageKeys
 
 NO_BASELINE = NEVER
 _SIDES = ("left", "top", "right", "bottom")
-_MEMBERS = (*_SIDES, "width", "height", "center")
+MEMBERS = (*_SIDES, "width", "height", "center")
 _CYCLE_HINT = 'a box cannot decide its own size or place; give one of these objects a fixed "at" or size'
 NOT_IN_VIEWS = (
     "a view, an area, axes and series cannot read a bbox, as boxes are laid out in them",
@@ -56,7 +55,7 @@ class BoxRequest:
 class BoundingBox(Owner):
     """What `target.bbox` is in a formula."""
 
-    def __init__(self, name: str, nodes: tuple[Node, ...]) -> None:
+    def __init__(self, name: str, nodes: BoxNodes) -> None:
         self.name, self._nodes = f"{name}.bbox", nodes
 
     @property
@@ -64,7 +63,7 @@ class BoundingBox(Owner):
         return f"{self.name}.width"
 
     def member(self, name: str, site: Site) -> Value:
-        left, top, right, bottom, _ = self._nodes
+        left, top, right, bottom = self._nodes[:4]
         if name in _SIDES:
             return self._nodes[_SIDES.index(name)]
         if name in ("width", "height"):
@@ -72,14 +71,14 @@ class BoundingBox(Owner):
         if name in ("center", "centre"):
             return (left + right) / 2, (top + bottom) / 2
         raise WrongKind(
-            f'a bbox has no "{name}"', did_you_mean(name, _MEMBERS) or f"it has {', '.join(_MEMBERS)}"
+            f'a bbox has no "{name}"', did_you_mean(name, MEMBERS) or f"it has {', '.join(MEMBERS)}"
         )
 
-    def box(self, site: Site) -> tuple[Node, ...]:
+    def box(self, site: Site) -> BoxNodes:
         return self._nodes
 
 
-def target_box(target: Entity, site: Site, rows: Node | None = None, each: bool = False) -> tuple[Node, ...]:
+def target_box(target: Entity, site: Site, rows: Node | None = None, each: bool = False) -> BoxNodes:
     """The box around the target's copies that the site does not tell apart, or around the one in `rows`.
 
     With `each`, inside a reduction, it is a box for each copy that is reduced over.
@@ -100,12 +99,12 @@ def target_box(target: Entity, site: Site, rows: Node | None = None, each: bool 
     nodes = _requested(
         target, reader, copies, shared, rows and graph.lift(rows, copies), _unmoved(target, groups)
     )
-    return (
-        tuple(stateful_ops.each(node, site.reducing) for node in nodes) if each and site.reducing else nodes
-    )
+    if each and site.reducing:
+        return BoxNodes(*(stateful_ops.each(node, site.reducing) for node in nodes))
+    return nodes
 
 
-def own_box(entity: Entity) -> tuple[Node, ...]:
+def own_box(entity: Entity) -> BoxNodes:
     """The box of each copy as it would be with `at: [0, 0]`."""
     at_origin = _unmoved(entity, set(groups_around(entity))) | {entity}
     return _requested(entity, entity, entity.copies, entity.copies, None, at_origin)
@@ -133,10 +132,10 @@ def _requested(
     shared: Population | None,
     rows: Node | None,
     at_origin: frozenset[Entity],
-) -> tuple[Node, ...]:
+) -> BoxNodes:
     binding, graph = target.binding, target.graph
 
-    def bind() -> tuple[Node, ...]:
+    def bind() -> BoxNodes:
         inputs = [*_shape_nodes(target, at_origin), *([] if rows is None else [rows])]
         for outer in dict.fromkeys((*list(target.outwards())[1:], *(reader.parent or reader).outwards())):
             inputs += _view_nodes(outer) if outer.inside else _group_nodes(outer, at_origin)
@@ -151,7 +150,7 @@ def _requested(
             slot for node in inputs for slot in node.reads if not (slot.copies and slot.copies.sampled)
         } - px
         box = graph.node("stateful", (), (_measure, (request,)), copies, reads=reads | {binding.box_marker})
-        return tuple(graph.node("item", (box,), side, copies) for side in range(5))
+        return BoxNodes(*(graph.node("item", (box,), n, copies) for n in range(len(BoxNodes._fields))))
 
     key = target, reader.parent or reader, copies, shared, rows, at_origin
     if key not in binding.boxes:

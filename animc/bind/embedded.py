@@ -19,7 +19,7 @@ from animc.diagnostics import InputError, Report, did_you_mean
 from animc.expr.graph import Node
 from animc.expr.program import Program, constant_value
 from animc.expr.state import Numbers, Slot, State
-from animc.expr.values import Text, TextTemplate, Value, WrongKind, map_nodes
+from animc.expr.values import BoxNodes, Text, TextTemplate, Value, WrongKind, map_nodes
 from animc.schema.document import Document
 from animc.schema.embedded import EmbeddedSceneSpec
 
@@ -80,7 +80,7 @@ class EmbeddedScene(Entity[EmbeddedSceneSpec], Owner):
             raise WrongKind(f'the scene "{self.name}" has no "{name}"', hint)
         return self.exported(resolved(meaning))
 
-    def box(self, site: Site) -> tuple[Node, ...]:
+    def box(self, site: Site) -> BoxNodes:
         return target_box(self, site)
 
     def exported(self, found: Any) -> Any:
@@ -124,7 +124,7 @@ class EmbeddedReference(Reference):
             self._scene, self._owner.copy(self._site.graph.number(index.constant), self._site)
         )
 
-    def box(self, site: Site) -> tuple[Node, ...]:
+    def box(self, site: Site) -> BoxNodes:
         hint = f"use the box of the whole scene, {self._scene.name}, or place this inside that scene"
         raise WrongKind("the box of an object in an inner scene cannot be read from outside", hint)
 

@@ -14,7 +14,7 @@ from animc.bind.scope import FormulaSite, NameScope
 from animc.diagnostics import Report, Span
 from animc.expr.graph import Graph, Node
 from animc.expr.state import Numbers, Population, Slot, State
-from animc.expr.values import Point, Text, TextTemplate, Value, map_nodes
+from animc.expr.values import BoxNodes, Point, Text, TextTemplate, Value, map_nodes
 from animc.schema.behaviour import EntitySpec
 from animc.schema.document import Document
 from animc.schema.forms import Word
@@ -58,10 +58,8 @@ class Binding:
         self.tweens: list[Tween] = []
         self.passages: list[TextTemplate] = []
         self.inlined = 0  # pieces of formula bound inside calls of functions, which can multiply
-        self.box_marker = self.graph.slot(
-            "bbox", varies=False
-        )  # which every value from a bbox counts as reading
-        self.boxes: dict[Hashable, tuple[Node, ...]] = {}  # see bounding_boxes.py
+        self.box_marker = self.graph.slot("bbox", varies=False)  # every value from a bbox reads it
+        self.boxes: dict[Hashable, BoxNodes] = {}  # see bounding_boxes.py
         # Set once the scene is simulated. It is weak, as what measures holds the run, and so this binding.
         self.measure_box: Callable[[], Callable[[Any, State], tuple[Numbers, ...]] | None] = lambda: None
         self._plain: dict[str, Text] = {}

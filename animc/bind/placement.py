@@ -7,26 +7,26 @@ from functools import partial
 from animc.bind.bounding_boxes import NO_BASELINE, own_box
 from animc.bind.entity import Entity
 from animc.expr.values import Point
-from animc.schema.common_forms import TARGET
 from animc.schema.keys import TargetKey
 from animc.schema.objects import BESIDE_KEYS, ObjectSpec
 
-GAP_AT_720P = 16.0  # px
+_GAP, _CLOSE_GAP = 16.0, 8.0  # px at 720p: between neighbours, and to a frame or a brace
 
 
 def declare_placement(entity: Entity) -> None:
     """Gives an object that names a target its default `gap`, and one that is beside it its `at`."""
     spec, lazies = entity.spec, entity.values.lazies
-    if any(key.form is TARGET and key in entity.values for key in spec.keys.values()):
-        lazies.setdefault(
-            ObjectSpec.gap, entity.lazy(ObjectSpec.gap, spec.span, partial(_default_gap, entity))
-        )
-    if key := next((key for key in BESIDE_KEYS if key in entity.values), None):
-        lazies[ObjectSpec.at] = entity.lazy(ObjectSpec.at, spec.where(key), partial(_beside, entity, key))
+    beside = next((key for key in BESIDE_KEYS if key in entity.values), None)
+    if any(key in entity.values for key in spec.target_keys):
+        gap = partial(_in_view_units, entity, _GAP if beside else _CLOSE_GAP)
+        lazies.setdefault(ObjectSpec.gap, entity.lazy(ObjectSpec.gap, spec.span, gap))
+    if beside:
+        at = partial(_beside, entity, beside)
+        lazies[ObjectSpec.at] = entity.lazy(ObjectSpec.at, spec.where(beside), at)
 
 
-def _default_gap(entity: Entity) -> Point:
-    gap = GAP_AT_720P * entity.binding.theme.get().unit
+def _in_view_units(entity: Entity, px_at_720p: float) -> Point:
+    gap = px_at_720p * entity.binding.theme.get().unit
     return entity.space.px[0] * gap, entity.space.px[1] * gap
 
 
@@ -44,6 +44,6 @@ def _beside(entity: Entity, key: TargetKey) -> Point:
     share = entity.spec.anchor_shares[other]
     aligned = (target[other] - own[other]) * (1 - share) + (target[other + 2] - own[other + 2]) * share
     if axis == 0 and share == 0.5:
-        both_texts = (abs(target[4]) < NO_BASELINE / 1e100) & (own[4] < NO_BASELINE)
-        aligned = both_texts.select(target[4] - own[4], aligned)
+        both_texts = (target.baseline < NO_BASELINE) & (own.baseline < NO_BASELINE)
+        aligned = both_texts.select(target.baseline - own.baseline, aligned)
     return (aligned, apart) if axis else (apart, aligned)

@@ -11,7 +11,7 @@ from animc.diagnostics import InputError, Span
 from animc.expr.graph import Graph, Node
 from animc.expr.signal import Signal
 from animc.expr.state import Population
-from animc.expr.values import Value, WrongKind
+from animc.expr.values import BoxNodes, Value, WrongKind
 
 
 class _HasGraph(Protocol):
@@ -37,7 +37,7 @@ class Owner:
     def member(self, name: str, site: FormulaSite[Any]) -> Value | Owner:
         raise NotImplementedError
 
-    def box(self, site: FormulaSite[Any]) -> tuple[Node, ...]:
+    def box(self, site: FormulaSite[Any]) -> BoxNodes:
         """As a target: see `TargetKey`."""
         raise WrongKind(f'"{self.name}" is not drawn, so it has no box', "name an object by its id")
 

@@ -5,7 +5,6 @@ Boxes are measured at the design size, so they are the same at every output size
 
 from __future__ import annotations
 
-import math
 import weakref
 from collections.abc import Sequence
 from functools import cached_property
@@ -21,6 +20,7 @@ from animc.effects.instancing import instances_of
 from animc.evaluate.properties import Evaluator, of_rows
 from animc.expr.program import program_for
 from animc.expr.state import TIME, Numbers, Population, State, T
+from animc.expr.values import BoxNodes
 from animc.frame.builder import BuildContext
 from animc.frame.pose import Pose
 from animc.layout.scene_layout import SceneLayout
@@ -34,7 +34,7 @@ from animc.simulate.run import Run
 _OPAQUE = (0.0, 0.0, 0.0, 1.0)
 _MOST_INSTANTS = 4  # whose boxes are kept; past() and trails look at several in one frame
 
-Sides = tuple[float, float, float, float, float]  # left, top, right, bottom and baseline
+Sides = tuple[float, float, float, float, float, float]  # as in BoxNodes
 
 
 class BoxMeasurer:
@@ -51,7 +51,7 @@ class BoxMeasurer:
         return TreeBuilder(self._run, self._layout)
 
     def measure(self, request: BoxRequest, state: State) -> tuple[Numbers, ...]:
-        """The five `Sides`: floats, or arrays with a row for each of the request's copies."""
+        """The `Sides`: floats, or arrays with a row for each of the request's copies."""
         instant = state[T], state[TIME]
         if instant not in self._known and len(self._known) >= _MOST_INSTANTS:
             del self._known[next(iter(self._known))]
@@ -73,7 +73,7 @@ class BoxMeasurer:
         if request.copies is None:
             return frame.sides(0)
         table = np.array([frame.sides(row) for row in range(request.copies.size(state))], float)
-        return tuple(table.reshape(-1, 5).T)
+        return tuple(table.reshape(-1, len(BoxNodes._fields)).T)
 
 
 class _Evaluators:
@@ -112,42 +112,44 @@ class _MeasuringFrame(Frame):
         reader, copies = self._request.reader, self._request.copies
         around = reader.parent or reader
         coordinates = self._inside(around, self._row_in(copies, around.copies, row))
-        if (nodes := self._target_nodes(row)) is None:
-            return (math.nan,) * 5
+        nodes, exists = self._target_nodes(row)
         target, to = GroupNode(tuple(nodes)), coordinates.affine.inverse()
         least_x, least_y, most_x, most_y = target.bounds(to) or (0.0, 0.0, 0.0, 0.0)
         across, down = coordinates.directions
         left, right = (least_x, most_x) if across > 0 else (most_x, least_x)
         top, bottom = (least_y, most_y) if down > 0 else (most_y, least_y)
         baseline = target.baseline(to) if self._request.target.spec.has_baseline else None
-        return left, top, right, bottom, NO_BASELINE if baseline is None else baseline
+        return left, top, right, bottom, NO_BASELINE if baseline is None else baseline, float(exists)
 
-    def _target_nodes(self, row: int) -> list[SceneNode] | None:
-        """None if the copy that is asked for does not exist."""
+    def _target_nodes(self, row: int) -> tuple[list[SceneNode], bool]:
+        """With whether any of the copies that are asked for exist."""
         request, target = self._request, self._request.target
         assert target.parent
         if request.rows is not None:
             assert target.copies
             chosen = int(of_rows(self._chosen_rows, row))
-            return [self._one(chosen)] if 0 <= chosen < target.copies.size(self.state) else None
+            return self._one(chosen) if 0 <= chosen < target.copies.size(self.state) else ([], False)
         shared = self._row_in(request.copies, request.shared, row)
         if request.shared is target.copies:
-            return [self._one(shared)]
+            return self._one(shared)
         nodes: list[SceneNode] = []
         for outer_row in self._rows_within(target.parent.copies, request.shared, shared):
             nodes += self.copies(target, self._inside(target.parent, outer_row))
-        return nodes
+        return nodes, bool(nodes)
 
     @cached_property
     def _chosen_rows(self) -> Numbers:
         assert self._request.rows
         return program_for((self._request.rows,))(self.state)[0]
 
-    def _one(self, row: int) -> SceneNode:
+    def _one(self, row: int) -> tuple[list[SceneNode], bool]:
+        """What has been removed keeps its last box."""
         target = self._request.target
         assert target.parent
         outer = self._inside(target.parent, self._row_in(target.copies, target.parent.copies, row))
-        return self.copy(target, self.pose(target).of_copy(row), 1.0, outer._replace(row=row))
+        node = self.copy(target, self.pose(target).of_copy(row), 1.0, outer._replace(row=row))
+        rows = {one: self._row_in(target.copies, one.copies, row) for one in target.outwards() if one.gone}
+        return [node], all(of_rows(self.pose(one).opacity, rows[one]) for one in rows)
 
     def _inside(self, entity: Entity, row: int) -> Transform:
         """The coordinates of the children of one copy of a group or a stage."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from animc import limits, portable_math
 from animc.diagnostics import InputError, Span
@@ -140,7 +140,8 @@ def map_nodes(function: Callable[..., Node], *values: Value) -> Any:
     if isinstance(first, GradientNodes):
         colors = map_nodes(function, *(ramp.colors for ramp in alike))
         return GradientNodes(colors, function(*(ramp.angle for ramp in alike)), first.radial)
-    return tuple(map_nodes(function, *items) for items in zip(*alike, strict=True))
+    mapped = (map_nodes(function, *items) for items in zip(*alike, strict=True))
+    return BoxNodes(*mapped) if isinstance(first, BoxNodes) else tuple(mapped)
 
 
 def shaped_like(value: Value, model: Value) -> Any:
@@ -224,3 +225,14 @@ def rotated(point: Point, angle: Node) -> Point:
         return point
     sin, cos = angle.graph.call(portable_math.sin, angle), angle.graph.call(portable_math.cos, angle)
     return point[0] * cos - point[1] * sin, point[0] * sin + point[1] * cos
+
+
+class BoxNodes(NamedTuple):
+    """An object's bounding box. Its sides are named as they are seen on screen."""
+
+    left: Node
+    top: Node
+    right: Node
+    bottom: Node
+    baseline: Node  # of a text
+    exists: Node  # false once the object is removed, and while it has no copies

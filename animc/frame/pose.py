@@ -49,7 +49,11 @@ class PoseEvaluator:
 def _opacity(entity: Entity) -> Node:
     if entity.parent is None:
         return entity.graph.number(1)
-    return entity.present.select(scheduled(entity, clamp(entity.values[ObjectSpec.opacity])), 0)
+    present = entity.present
+    for key in entity.spec.target_keys:  # it goes when the object that places it does
+        if key in entity.values:
+            present &= entity.values[key].exists
+    return present.select(scheduled(entity, clamp(entity.values[ObjectSpec.opacity])), 0)
 
 
 def scheduled(entity: Entity, opacity: Node) -> Node:

@@ -24,6 +24,10 @@ _KEY_SYNONYMS = {
     "name": ("id", "title", "label"),
     "label": ("text",),
     "children": ("objects",),
+    **dict.fromkeys(("under", "beneath"), ("below",)),
+    **dict.fromkeys(("next_to", "beside"), ("right_of",)),
+    "target": ("of", "around"),
+    **dict.fromkeys(("buff", "padding"), ("gap",)),
 }
 # Keys whose value is only a part of ours, so that renaming them would not do.
 _COMPONENT_KEYS = {
@@ -42,6 +46,7 @@ _TYPE_SYNONYMS = {
     "triangle": "polygon",
     "graph": "plot",
     "vector": "arrow",
+    "bracket": "brace",
 }
 
 
@@ -62,6 +67,8 @@ def key_hint(name: str, spec: type[Spec], written: Collection[str]) -> str:
         if "area" in known and "objects" in known:
             return 'put {type: text, area: top, text: ...} under its "objects"'
         return "add an object {type: text, text: ..., at: ...} beside it"
+    if name == "around" and "below" in known:
+        return 'only a "rect" or an "ellipse" goes around another object'
     if name.lower() in _COMPONENT_KEYS and (whole := _COMPONENT_KEYS[name.lower()])[0] in known:
         return f'it is a part of "{whole[0]}", as in {whole[0]}: {whole[1]}'
     if (

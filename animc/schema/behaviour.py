@@ -7,12 +7,13 @@ before any frame exists. What is drawn is measured on the scene tree instead.
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any, ClassVar, Literal, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple, cast
 
 from animc.expr.graph import Node
 from animc.expr.values import Point, Text, Value
+from animc.schema.common_forms import TARGET
 from animc.schema.dynamics import ModelKeys
-from animc.schema.keys import AnyKey, Key, Pair, SignalKey, Values
+from animc.schema.keys import AnyKey, Key, Pair, SignalKey, TargetKey, Values
 from animc.schema.text_box import TextBoxSpec
 
 DefaultPaint = tuple[Literal["fill", "stroke"], Literal["accent", "ink"]]
@@ -67,6 +68,11 @@ class EntitySpec(ModelKeys):
     def label_keys(self) -> tuple[AnyKey, ...]:
         """The keys that only its label needs, and its bbox does not."""
         return ()
+
+    @property
+    def target_keys(self) -> list[TargetKey]:
+        """The keys of its type that name another object, to which it keeps a `gap`."""
+        return [cast(TargetKey, key) for key in self.keys.values() if key.form is TARGET]
 
     def plate_key(self) -> Key[TextBoxSpec | None] | None:
         """The key of a box behind its text."""

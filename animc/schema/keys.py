@@ -13,7 +13,7 @@ from animc.color import Rgba
 from animc.diagnostics import Source, Span
 from animc.expr.graph import Node
 from animc.expr.signal import Formula, Signal
-from animc.expr.values import Color, GradientNodes, Point, Text
+from animc.expr.values import BoxNodes, Color, GradientNodes, Point, Text
 from animc.geometry.path import Box
 from animc.scenegraph.paints import GradientValue
 from animc.schema.forms import Form, Many, Named, PictureSize, SignalForm
@@ -86,8 +86,7 @@ AreaKey = SignalKey[Signal | str | None, tuple[Node, ...], Box]  # left, top, wi
 ColorKey = SignalKey[Signal | None, Color, Rgba]
 PaintKey = SignalKey[Signal | None, Color | GradientNodes, Rgba | GradientValue]
 TextKey = SignalKey[Signal | None, Text, float]  # evaluates to the number of its template
-# The bounding box of another object: its left, top, right, bottom and baseline. See bind/bounding_boxes.py.
-TargetKey = SignalKey[Signal | None, tuple[Node, ...], tuple[float, ...]]
+TargetKey = SignalKey[Signal | None, BoxNodes, tuple[float, ...]]  # another object's bounding box
 ValueKey = SignalKey[Signal | None, Any, Any]
 AnyKey = Key[Any]
 

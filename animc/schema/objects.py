@@ -11,7 +11,6 @@ from animc.schema.common_forms import AREA, PAINT, POINT, SHARE, STROKE_WIDTH, T
 from animc.schema.dynamics import EDGE, SIDES, BoundsSpec, EdgesSpec, EmitSpec
 from animc.schema.forms import ByShape, Flag, Kind, Name, RecordForm, SignalForm, Word
 from animc.schema.keys import (
-    AnyKey,
     AreaKey,
     ColorKey,
     Key,
@@ -56,7 +55,7 @@ class ObjectSpec(EntitySpec):
     above = TargetKey(TARGET, "In place of `at`: puts it above that object.")
     left_of = TargetKey(TARGET, "In place of `at`: puts it to the left. Two texts share a baseline.")
     right_of = TargetKey(TARGET, "In place of `at`: puts it to the right.")
-    gap = PairKey(SignalForm(Kind.SIZE), "The distance from that object; by default 16 px at 720p.")
+    gap = PairKey(SignalForm(Kind.SIZE), "From that object. At 720p: 16 px, or 8 for `around` and `of`.")
     rotation = NumberKey(SignalForm(Kind.ANGLE), "Turns it about `at`, +x towards +y.", "0")
     scale = PairKey(SignalForm(Kind.SIZE), "Magnifies it about `at`, strokes and all.", "1")
     opacity = NumberKey(SHARE, "From 0 to 1, for the object as a whole.", "1")
@@ -97,16 +96,6 @@ class ObjectSpec(EntitySpec):
         "Makes copies, with `index` from 0.",
     )
     emit = Key[EmitSpec | None](RecordForm(EmitSpec), "Makes copies over time.")
-
-    @property
-    def target_keys(self) -> list[AnyKey]:
-        """The keys of its type that name another object, to which it keeps a `gap`."""
-        return [key for key in self.keys.values() if key.form is TARGET]
-
-    @property
-    def is_placed(self) -> bool:
-        """Whether its place follows from another object's."""
-        return any(map(self.has, self.target_keys))
 
     @property
     def is_body(self) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from animc.bind.bounding_boxes import BoundingBox, target_box
+from animc.bind.bounding_boxes import MEMBERS, BoundingBox, target_box
 from animc.bind.entity import Entity, Site
 from animc.bind.lazy import Lazy
 from animc.bind.scope import Owner, UserFunction
@@ -15,7 +15,7 @@ from animc.expr.functions import length
 from animc.expr.graph import Node
 from animc.expr.parser import Expr
 from animc.expr.state import Population, is_within
-from animc.expr.values import Value, WrongKind, map_nodes
+from animc.expr.values import BoxNodes, Value, WrongKind, map_nodes
 from animc.schema.objects import ObjectSpec
 
 REDUCTIONS = ("sum", "mean", "min", "max")
@@ -63,7 +63,7 @@ class Reference(Owner):
     def example(self) -> str:
         return f"{self.name}{'[0]' if self.entity.own else ''}.at"
 
-    def box(self, site: Site) -> tuple[Node, ...]:
+    def box(self, site: Site) -> BoxNodes:
         return target_box(self.entity, site, self.rows, each=self.rows is None and self._is_reduced(site))
 
     def _is_reduced(self, site: Site) -> bool:
@@ -125,6 +125,8 @@ def own_value(entity: Entity, name: str) -> Value:
     hint = did_you_mean(name, known) or 'define it in the object\'s "model"'
     if name == "hits":
         hint = 'bounces are counted with "edges" or "collide"'
+    elif name in MEMBERS:
+        hint = f"write {entity.name}.bbox.{name}"
     elif name in COPY_NAMES:
         hint = COPY_NAMES[name]
     raise WrongKind(f'"{entity.name}" has no "{name}"', hint)

@@ -161,7 +161,7 @@ def _formula(formula: Formula, site: Site) -> Value:
         return binder.value(formula.tree)
 
 
-def _target(signal: Signal, site: Site) -> tuple[Node, ...]:
+def _target(signal: Signal, site: Site) -> values.BoxNodes:
     if isinstance(signal, Formula):
         with binder_for(signal, site).as_origin() as binder:
             if isinstance(found := binder.anything(signal.tree), Owner):

@@ -54,7 +54,7 @@ class EnclosingSpec(FilledSpec):
         return (ObjectSpec.at, SIZE_KEY) if self.was_read(EnclosingSpec.around) else ()
 
     def completed(self, key: AnyKey, written: Value | None, values: Values, px: Node) -> Value:
-        left, top, right, bottom, _ = values[EnclosingSpec.around]
+        left, top, right, bottom = values[EnclosingSpec.around][:4]
         if key == ObjectSpec.at:
             return (left + right) / 2, (top + bottom) / 2
         sides = abs(right - left), abs(bottom - top)
