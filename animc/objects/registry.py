@@ -22,6 +22,7 @@ _BUILDERS = {
     "arrow": "annotations.arrow.ArrowBuilder",
     "spring": "annotations.spring.SpringBuilder",
     "arc": "annotations.arc.ArcBuilder",
+    "brace": "annotations.brace.BraceBuilder",
     "curve": "plot.curve.CurveBuilder",
     "field": "plot.field.FieldBuilder",
     "text": "text.text.TextBuilder",
