@@ -11,12 +11,12 @@ from animc.bind.entity import BoundRecord, Entity
 from animc.diagnostics import InputError
 from animc.evaluate.history import History, Samples
 from animc.evaluate.properties import of_rows
+from animc.evaluate.round_numbers import enclosing_steps, round_sizes
 from animc.expr.graph import Node
 from animc.expr.program import Program
 from animc.expr.state import State, T, is_within
 from animc.geometry.boxes import FARTHEST_DATA, NOWHERE, box_of, union
 from animc.geometry.path import Box
-from animc.layout.ticks import TickStep, round_sizes
 from animc.scenegraph.viewport import Range
 from animc.schema.keys import SignalKey
 from animc.schema.series import MEASURED_POINTS, SeriesKeys, SeriesSpec
@@ -162,7 +162,8 @@ class HistogramData(SeriesData):
         if high - low <= 1e-9 * abs(high):
             low, high = low - (abs(low) / 10 or 1), high + (abs(high) / 10 or 1)
         self.history.follow(self._note_heights, self._reads_time, between_steps=False)
-        rounded = TickStep(next(round_sizes((high - low) / 20))).around((low, high))
+        step = next(round_sizes((high - low) / 20))
+        rounded = [float(k * step) for k in enclosing_steps((low, high), float(step))]
         return min(rounded[0], low), max(rounded[1], high)
 
     @property

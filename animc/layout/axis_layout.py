@@ -10,13 +10,14 @@ from typing import NamedTuple
 
 from animc.bind.entity import BoundRecord, Entity
 from animc.bind.text_choices import can_change
+from animc.evaluate.round_numbers import round_sizes
 from animc.evaluate.text_templates import lay_out_plain
 from animc.expr.times import TIME_UNITS
 from animc.expr.values import Text
 from animc.geometry.path import Box
 from animc.layout.memoized import memoized
 from animc.layout.text_size import largest_size, longest_word
-from animc.layout.ticks import TickStep, numeral, round_sizes, time_unit, written_step
+from animc.layout.ticks import TickStep, numeral, time_unit, written_step
 from animc.scenegraph.viewport import Range, Size, Viewport, size_of
 from animc.schema.document import Document
 from animc.schema.series import MEASURED_POINTS, SeriesKeys, SeriesSpec

@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
 from decimal import Context, Decimal
 from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
+from animc.evaluate.round_numbers import SLACK, enclosing_steps
 from animc.expr.times import TIME_UNITS
 from animc.scenegraph.viewport import Range
 from animc.text.numerals import format_number, power_of_ten
 
-_SLACK = 1e-6  # of a step, by which a tick may miss the end of a range and still count
 _DIGITS = Context(prec=40)
 # The fewest of each unit that an axis spans. Just under a round number, as ranges are rounded.
 _FEWEST = {"years": 1.9, "days": 2.9, "hours": 2.9, "min": 2.9, "s": 0.9, "ms": 0.9, "us": 0.9}
@@ -55,7 +54,7 @@ class TickStep(NamedTuple):
 
     def within(self, ends: Range) -> range:
         length = self.length
-        return range(math.ceil(ends[0] / length - _SLACK), math.floor(ends[1] / length + _SLACK) + 1)
+        return range(math.ceil(ends[0] / length - SLACK), math.floor(ends[1] / length + SLACK) + 1)
 
     def numbered_within(self, ends: Range) -> range:
         ticks = self.within(ends)
@@ -63,19 +62,8 @@ class TickStep(NamedTuple):
 
     def around(self, ends: Range) -> Range:
         """The nearest ticks that enclose the range."""
-        length = self.length
-        low, high = math.floor(ends[0] / length + _SLACK), math.ceil(ends[1] / length - _SLACK)
-        return self.at(low), self.at(max(high, low + 1))
-
-
-def round_sizes(least: float) -> Iterator[Fraction]:
-    """1, 2 and 5 times the powers of ten, without end, from the first that is not below `least`."""
-    exponent = Decimal(least).adjusted()
-    while True:
-        for digit in (1, 2, 5):
-            if (size := Fraction(f"{digit}e{exponent}")) >= least * (1 - _SLACK):
-                yield size
-        exponent += 1
+        low, high = enclosing_steps(ends, self.length)
+        return self.at(low), self.at(high)
 
 
 def time_unit(seconds: float) -> str:

@@ -4,8 +4,8 @@ import pytest
 
 from animc.color import contrast
 from animc.schema.theme import PALETTES, on_paper
-from tests.compose.vision import SIGHTS, least_distance
 from tests.scenes import load
+from tests.schema.color_vision import SIGHTS, least_distance
 
 
 @pytest.mark.parametrize("sight", SIGHTS)

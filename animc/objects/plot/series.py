@@ -10,6 +10,7 @@ import numpy as np
 
 from animc.color import Rgba
 from animc.evaluate.history import Samples
+from animc.evaluate.round_numbers import round_sizes
 from animc.evaluate.series_data import BarData, HistogramData, MeasuredData, SeriesData, TimeSeriesData
 from animc.expr.state import T
 from animc.frame.context import FrameContext
@@ -17,7 +18,6 @@ from animc.geometry import decimation, outlines
 from animc.geometry.measure import distances, leading_part
 from animc.geometry.path import Affine, Box, Path
 from animc.geometry.regions import PIECE_POINTS
-from animc.layout.ticks import round_sizes
 from animc.scenegraph.display_list import Instances, Pen, Prototype
 from animc.scenegraph.memo import Memo
 from animc.scenegraph.nodes import InstancesNode, PathNode, SceneNode
