@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 from animc.geometry.path import Affine
+from animc.raster.backdrop import LayeredFrame
 from animc.raster.canvas import Canvas
-from animc.scenegraph.display_list import DisplayList, Shape
+from animc.scenegraph.display_list import Shape
 from animc.text.characters import may_break
 from animc.text.layout import Maths, TextStyle, Words, lay_out
 from tests.text.shapes import area, boxes, covered_area
@@ -90,7 +91,7 @@ def test_a_slow_label_stays_on_its_line():
     canvas, path, strays = Canvas(), block("Hill 12").path(), []
     for shift in np.arange(11) / 10:
         label = Shape(path.transformed(Affine(dx=5 + shift, dy=5 + shift)), (255, 255, 255, 1))
-        ink = canvas.draw(DisplayList((160, 60), (0, 0, 0, 1), (), (label,)))[..., 0]
+        ink = canvas.draw(LayeredFrame((160, 60), (0, 0, 0, 1), (), (label,)))[..., 0]
         strays.append([np.average(axis, weights=ink) - shift for axis in np.indices(ink.shape)])
     assert np.ptp(strays, axis=0).max() < 0.05
 
