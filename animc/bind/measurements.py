@@ -160,7 +160,9 @@ def _points(series: BoundRecord[SeriesSpec], entity: Entity, stream: str) -> Mea
     scope = entity.scope.inner({name: graph.read(slot) for name, slot in slots.items()})
     nodes: list[Node] = []
     for axis in (SeriesSpec.x, SeriesSpec.y):
-        nodes.append(bind_signal(spec.get(axis), _COORDINATE, entity.site(stream + axis, True, scope)))
+        if (signal := spec.get(axis)) is None:
+            raise InputError([])  # that it is missing has been reported
+        nodes.append(bind_signal(signal, _COORDINATE, entity.site(stream + axis, True, scope)))
         if nodes[-1].reads - {graph.t.data, *slots.values()}:
             hint = (
                 f"its columns are {', '.join(dataset.readings.columns)}; give the model a series of its own"

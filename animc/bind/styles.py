@@ -132,7 +132,7 @@ def declare_defaults(entity: Entity, accents: Iterator[int]) -> None:
             if group := next(owners, None):
                 default(key, group.values.lazies[key].get)
         name, role = spec.default_paint
-        key = spec.keys[name]
+        key = fill if name == "fill" else stroke
         if key == stroke and fill in lazies:
             default(key, lambda: _outline_for(entity, entity.values[fill]))
         elif key not in lazies and (key == stroke or stroke not in lazies or spec.stroke_is_halo):

@@ -92,8 +92,9 @@ class _Evaluators:
         """Its properties but for `at`, wholly revealed and in plain paint."""
         if entity not in self._keys:
             self._keys[entity] = tuple(key for key in measured_keys(entity) if key != ObjectSpec.at)
-        paints = {key: _OPAQUE for key in (ObjectSpec.fill, ObjectSpec.stroke) if key in entity.values}
-        return {**self.of(entity, self._keys[entity], state), **paints, ObjectSpec.reveal: 1.0}
+        paints = [key for key in (ObjectSpec.fill, ObjectSpec.stroke) if key in entity.values]
+        props = self.of(entity, self._keys[entity], state)
+        return {**props, **dict.fromkeys(paints, _OPAQUE), ObjectSpec.reveal: 1.0}
 
 
 class _MeasuringFrame(Frame):

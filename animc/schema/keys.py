@@ -24,6 +24,12 @@ Now = TypeVar("Now", covariant=True)  # as numbers, at one instant
 Default = TypeVar("Default")
 
 
+class _Owner(Protocol):
+    """A spec. It must exclude None, or mypy finds the overloads of `__get__` ambiguous and infers Any."""
+
+    def has(self, key: Any, /) -> bool: ...
+
+
 class Key(str, Generic[Written]):
     """One key of a spec class. At run time it equals its name. A signal's default is written as a formula."""
 
@@ -65,7 +71,7 @@ class Key(str, Generic[Written]):
     @overload
     def __get__(self, spec: None, owner: type) -> Self: ...
     @overload
-    def __get__(self, spec: object, owner: type) -> Written: ...
+    def __get__(self, spec: _Owner, owner: type) -> Written: ...
     def __get__(self, spec: Any, owner: type) -> Any:
         return self if spec is None else spec.get(self)
 

@@ -14,7 +14,7 @@ V = TypeVar("V")
 class Problem(NamedTuple):
     """A mistake in how the keys of one mapping go together."""
 
-    key: AnyKey | None  # where the error points
+    key: str | None  # where the error points
     message: str
     hint: str | None = None
 
@@ -50,7 +50,7 @@ class Spec:
         """Whether the key is written, and its value had no mistake."""
         return key in self.given
 
-    def where(self, key: AnyKey | None) -> Span:
+    def where(self, key: str | None) -> Span:
         return self.spans.get(key or "", self.span)
 
     def span_of(self, key: SignalKey[Any, Any, Any]) -> Span:

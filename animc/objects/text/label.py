@@ -50,7 +50,7 @@ class LabelledSpec(ObjectSpec):
 
     def text_extent(self, values: Values) -> TextExtent | None:
         label = values.get(LabelledSpec.label)
-        return label and TextExtent(label, values[LabelledSpec.font_size], self.label_point(values))
+        return TextExtent(label, values[LabelledSpec.font_size], self.label_point(values)) if label else None
 
     def problems(self) -> Iterator[Problem]:
         yield from super().problems()

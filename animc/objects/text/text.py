@@ -181,10 +181,9 @@ class TextBuilder(ReadingBuilder[TextSpec]):
         palette, unit = self.palette, self.theme.unit
         corner = box.get(TextBoxSpec.corner, _CORNER * context.props[TextSpec.font_size])
         path, zoom = outlines.rounded_rect(*size, corner, corner, tolerance(affine)), affine.zoom
-        dash = dash_of(context.props.get(TextSpec.dash, ()), zoom)
-        bordered = (
-            TextBoxSpec.fill not in box or TextBoxSpec.stroke_width in box or context.props.get(TextSpec.dash)
-        )
+        written_dash = context.props.get(TextSpec.dash, ())
+        dash = dash_of(written_dash, zoom)
+        bordered = TextBoxSpec.fill not in box or TextBoxSpec.stroke_width in box or bool(written_dash)
         border = box.get(TextBoxSpec.stroke, palette.muted if bordered else None)
         fill, stroke = (
             _paint(context, value, path, affine)
