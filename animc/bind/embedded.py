@@ -93,10 +93,10 @@ class EmbeddedScene(Entity[EmbeddedSceneSpec], Owner):
 
     def _plain_template(self, text: Text) -> TextTemplate:
         number = text.number.constant
-        passage = None if number is None else self.plan.get().binding.passages[int(number)]
-        if passage is None or not all(isinstance(part, str) for part in passage.parts):
+        template = None if number is None else self.plan.get().binding.templates[int(number)]
+        if template is None or not all(isinstance(part, str) for part in template.parts):
             raise WrongKind(f'only plain, constant text can be read from the scene "{self.name}"')
-        return passage
+        return template
 
     def _node(self, inner: Node) -> Node:
         graph, scene = self.graph, self.plan.get().scene

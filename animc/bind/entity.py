@@ -56,7 +56,7 @@ class Binding:
         self.language: str | None = None  # its code, such as de
         self.event_times: list[EventTime] = []
         self.tweens: list[Tween] = []
-        self.passages: list[TextTemplate] = []
+        self.templates: list[TextTemplate] = []
         self.inlined = 0  # pieces of formula bound inside calls of functions, which can multiply
         self.box_marker = self.graph.slot("bbox", varies=False)  # every value from a bbox reads it
         self.boxes: dict[Hashable, BoxNodes] = {}  # see bounding_boxes.py
@@ -64,14 +64,14 @@ class Binding:
         self.measure_box: Callable[[], Callable[[Any, State], tuple[Numbers, ...]] | None] = lambda: None
         self._plain: dict[str, Text] = {}
 
-    def text(self, passage: TextTemplate) -> Text:
-        """Equal plain texts are one passage, so that formulas can compare them."""
-        plain = "".join(part for part in passage.parts if isinstance(part, str))
-        is_plain = all(isinstance(part, str) for part in passage.parts)
+    def text(self, template: TextTemplate) -> Text:
+        """Equal plain texts are one template, so that formulas can compare them."""
+        plain = "".join(part for part in template.parts if isinstance(part, str))
+        is_plain = all(isinstance(part, str) for part in template.parts)
         if is_plain and plain in self._plain:
             return self._plain[plain]
-        self.passages.append(passage)
-        text = Text(self.graph.number(len(self.passages) - 1))
+        self.templates.append(template)
+        text = Text(self.graph.number(len(self.templates) - 1))
         return self._plain.setdefault(plain, text) if is_plain else text
 
     def reads_bbox(self, nodes: Iterable[Node]) -> bool:

@@ -45,7 +45,7 @@ class Inheritance:
 
     def _shown(self, text: Text, span: Span) -> str:
         shown = ""
-        for part in self._scene.binding.passages[int(_number(text.number, span))].parts:
+        for part in self._scene.binding.templates[int(_number(text.number, span))].parts:
             if isinstance(part, str):
                 shown += part
             elif isinstance(part, TemplateField) and isinstance(part.value, Text):

@@ -10,32 +10,32 @@ from animc.expr.graph import Node
 from animc.expr.values import TemplateField, Text, TextTemplate, Value, nodes_of
 
 
-def blanks_of(passage: TextTemplate) -> Iterator[TemplateField]:
-    for part in passage.parts:
+def fields_of(template: TextTemplate) -> Iterator[TemplateField]:
+    for part in template.parts:
         yield from (
             item for item in (part if isinstance(part, tuple) else (part,)) if isinstance(item, TemplateField)
         )
 
 
-def texts_in(blank: TemplateField) -> list[Text]:
-    items = blank.value if isinstance(blank.value, tuple) else (blank.value,)
+def texts_in(field: TemplateField) -> list[Text]:
+    items = field.value if isinstance(field.value, tuple) else (field.value,)
     return [item for item in items if isinstance(item, Text)]
 
 
-def passages_in(binding: Binding, number: int) -> Iterator[TextTemplate]:
-    """A passage, and those that may be filled into it."""
+def templates_in(binding: Binding, number: int) -> Iterator[TextTemplate]:
+    """A template, and those that may be filled into it."""
     waiting, seen = [number], {number}
     while waiting:
-        passage = binding.passages[waiting.pop(0)]
-        yield passage
-        texts = (text for blank in blanks_of(passage) for text in texts_in(blank))
+        template = binding.templates[waiting.pop(0)]
+        yield template
+        texts = (text for field in fields_of(template) for text in texts_in(field))
         fresh = sorted({inner for text in texts for inner in choices_of(binding, text)} - seen)
         seen.update(fresh)
         waiting += fresh
 
 
 def choices_of(binding: Binding, text: Text) -> list[int]:
-    """The numbers of the passages that a text is known to choose from."""
+    """The numbers of the templates that a text is known to choose from."""
     found, waiting, seen = set(), [text.number], set()
     while waiting:
         if (node := waiting.pop()) in seen:
@@ -49,15 +49,15 @@ def choices_of(binding: Binding, text: Text) -> list[int]:
             waiting += node.args[1:]
         elif node.op == "lift":
             waiting += node.args
-    return sorted(int(n) for n in found if 0 <= n < len(binding.passages) and n == int(n))
+    return sorted(int(n) for n in found if 0 <= n < len(binding.templates) and n == int(n))
 
 
 def nodes_in(binding: Binding, text: Text) -> list[Node]:
     """All that decides how a text reads."""
     numbers = choices_of(binding, text)
-    passages = [passage for number in numbers for passage in passages_in(binding, number)]
-    blanks = (blank for passage in passages for blank in blanks_of(passage))
-    return [text.number, *(node for blank in blanks for node in nodes_of(blank.value))]
+    templates = [template for number in numbers for template in templates_in(binding, number)]
+    fields = (field for template in templates for field in fields_of(template))
+    return [text.number, *(node for field in fields for node in nodes_of(field.value))]
 
 
 def can_change(binding: Binding, text: Text) -> bool:

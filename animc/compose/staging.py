@@ -30,7 +30,7 @@ class StagedRun:
 
 def check_texts(plan: Plan) -> None:
     """Raises the mistakes in the scene's texts. A scene without any does not load the text engine."""
-    if plan.binding.passages or plan.binding.theme.get().font is not None:
+    if plan.binding.templates or plan.binding.theme.get().font is not None:
         from animc.evaluate.text_validation import validate_texts
 
         validate_texts(plan)

@@ -1,1 +1,1 @@
-"""Bound values to numbers and text, at one instant or over a whole run."""
+"""Evaluates bound formulas to numbers and text, at one instant or over a whole run."""

@@ -1,4 +1,4 @@
-"""Warns of a series that swings faster than a plot samples it, and so would show a false shape."""
+"""Warns of aliasing: a series that oscillates faster than its plot is sampled shows a false shape."""
 
 from __future__ import annotations
 
@@ -13,21 +13,18 @@ from animc.expr.state import T
 from animc.schema.series import SeriesKeys, SeriesSpec
 from animc.simulate.run import Run
 
-_BETWEEN = 0.381966  # of the way to the next sample; the golden section is in step with nothing
+_BETWEEN = 0.381966  # of the way to the next sample; the golden section, so that no period matches it
 _FAR_OFF = 0.15  # of the range; a sine with six samples a period stays below it
 _ROUNDING = 1e-9
-_OFTEN = 0.25  # of the samples; a jump here and there is no fault
+_OFTEN = 0.25  # of the samples; a few jumps are not aliasing
 
 
 def aliased_series(run: Run) -> Iterator[Diagnostic]:
-    """Of formulas of t alone. What follows an equation is sampled as finely as it is stepped."""
+    """Tests formulas of t alone. A variable with an equation is sampled as finely as it is stepped."""
     for entity in run.plan.scene.family():
         for series in entity.parts(SeriesKeys.series):
-            node = (
-                series.values[SeriesSpec.y]
-                if series.spec.has(SeriesSpec.y) and not series.spec.has(SeriesSpec.data)
-                else None
-            )
+            is_formula = series.spec.has(SeriesSpec.y) and not series.spec.has(SeriesSpec.data)
+            node = series.values[SeriesSpec.y] if is_formula else None
             if node is None or [slot.index for slot in node.reads] != [T] or node.copies:
                 continue
             t, program = sample_times(run), Program([node], own_clocks=True)

@@ -12,7 +12,7 @@ from animc.expr.graph import Node
 from animc.expr.program import Program
 from animc.expr.state import Roster, State
 
-_PAIRS = 1 << 20  # in one go, where a formula sums over copies for each point
+_PAIRS = 1 << 20  # points times copies in one batch, for a formula that sums over copies at each point
 
 
 class FieldSampler:
@@ -25,7 +25,10 @@ class FieldSampler:
         self.changing = is_changing(entity, nodes)
 
     def __call__(self, state: State, row: int, **names: np.ndarray) -> np.ndarray:
-        """A row for each node, with a column for each point; nan where it has no value."""
+        """A row for each node and a column for each point; nan where it has no value.
+
+        `row` is the entity's copy, and `names` are the points' coordinates, such as a curve's x.
+        """
         count = len(next(iter(names.values())))
         batch = max(1, _PAIRS // max([16, *(copies.size(state) for copies in self._populations)]))
         results = np.empty((len(self._program.outputs), count))

@@ -44,6 +44,7 @@ class Evaluator:
 
 
 def _rebuilt(value: Value, numbers: Iterator[Numbers]) -> Any:
+    """A value of the same shape, with the next numbers in place of its nodes."""
     if isinstance(value, Node | Text):
         return next(numbers)
     if isinstance(value, GradientNodes):
@@ -52,7 +53,7 @@ def _rebuilt(value: Value, numbers: Iterator[Numbers]) -> Any:
 
 
 def of_rows(value: Any, rows: Any) -> Any:
-    """Of what an Evaluator gave: one row as floats, or a slice of rows."""
+    """Selects from an Evaluator's result: one row as floats, or a slice of rows."""
     if isinstance(value, np.ndarray):
         return value.item(rows) if isinstance(rows, int) else value[rows]
     if isinstance(value, dict):

@@ -23,10 +23,10 @@ from animc.schema.series import MEASURED_POINTS, SeriesKeys, SeriesSpec
 
 
 class SeriesData:
-    """`box` holds all that it ever shows, as least x and y and greatest x and y."""
+    """One series. `box` bounds all that it ever shows, as least x and y and greatest x and y."""
 
     box: Box
-    flush: tuple[float, ...] = ()  # values of x at which the axis may end with no air
+    exact_ends: tuple[float, ...] = ()  # values of x at which the axis may end without padding
 
     def __init__(self, plot: Entity, bound: BoundRecord[SeriesSpec], history: History) -> None:
         self.plot, self.bound, self.spec, self.history = plot, bound, bound.spec, history
@@ -39,12 +39,14 @@ class SeriesData:
             raise InputError(f'"{key}" must be the same in every copy of the plot', self.spec.where(key))
         return tuple(numbers) if isinstance(value, tuple) else next(iter(numbers), None)
 
-    def cloud(self) -> np.ndarray:
-        """A line of points through all that it ever covers."""
+    def polyline(self) -> np.ndarray:
+        """Points along all that it ever draws, so that the legend can avoid it."""
         return np.empty((0, 2))
 
 
 class _Sampled(SeriesData):
+    """A series of one point over time, taken from the run's history."""
+
     def __init__(
         self, plot: Entity, bound: BoundRecord[SeriesSpec], history: History, point: tuple[Node, Node]
     ) -> None:
@@ -56,10 +58,10 @@ class _Sampled(SeriesData):
         copies = self.plot.copies
         return self._track.of(int(state[copies.roster.index].serial[row]) if copies else None)
 
-    def present(self, state: State, row: int) -> tuple[float, float] | None:
+    def current_point(self, state: State, row: int) -> tuple[float, float] | None:
         return of_rows(self._program.checked(state), row)
 
-    def cloud(self) -> np.ndarray:
+    def polyline(self) -> np.ndarray:
         return self._checked
 
     @cached_property
@@ -80,7 +82,7 @@ class TimeSeriesData(_Sampled):
     def __init__(self, plot: Entity, bound: BoundRecord[SeriesSpec], history: History) -> None:
         super().__init__(plot, bound, history, (bound.values[SeriesSpec.x], bound.values[SeriesSpec.y]))
         self.against_t = bound.values[SeriesSpec.x] is plot.graph.t
-        self.flush = (history.run.last_t,) if self.against_t else ()
+        self.exact_ends = (history.run.last_t,) if self.against_t else ()
 
 
 class MeasuredData(SeriesData):
@@ -93,15 +95,15 @@ class MeasuredData(SeriesData):
         self._samples = Samples(t[rows], np.stack([x, y], axis=1)[rows], np.zeros(len(rows), bool))
         self.against_t = bool(np.array_equal(t, x))
         self.box = box_of(self._samples.values)
-        self.flush = (history.run.last_t,) if self.against_t else ()
+        self.exact_ends = (history.run.last_t,) if self.against_t else ()
 
     def samples(self, state: State, row: int) -> Samples:
         return self._samples
 
-    def present(self, state: State, row: int) -> tuple[float, float] | None:
+    def current_point(self, state: State, row: int) -> tuple[float, float] | None:
         return None
 
-    def cloud(self) -> np.ndarray:
+    def polyline(self) -> np.ndarray:
         return self._samples.values
 
 
@@ -110,14 +112,16 @@ class BarData(_Sampled):
 
     def __init__(self, plot: Entity, bound: BoundRecord[SeriesSpec], history: History, place: int) -> None:
         super().__init__(plot, bound, history, (plot.graph.number(place + 0.5), bound.values[SeriesSpec.bar]))
-        self.flush = float(place), place + 1.0
+        self.exact_ends = float(place), place + 1.0
 
     @cached_property
     def box(self) -> Box:  # type: ignore[override]
-        return union(box_of(self._checked), (self.flush[0], 0.0, self.flush[1], 0.0))
+        return union(box_of(self._checked), (self.exact_ends[0], 0.0, self.exact_ends[1], 0.0))
 
 
 class HistogramData(SeriesData):
+    """The distribution of a value over copies. Its bins and its y range are fixed for the whole run."""
+
     def __init__(self, plot: Entity, bound: BoundRecord[SeriesSpec], history: History) -> None:
         super().__init__(plot, bound, history)
         self._node: Node = bound.values[SeriesSpec.histogram]
@@ -127,11 +131,13 @@ class HistogramData(SeriesData):
             raise InputError(
                 "this range is empty", self.spec.where(SeriesSpec.range), "its two ends must differ"
             )
-        self._occurring = [FARTHEST_DATA, -FARTHEST_DATA]
+        self._seen_range = [FARTHEST_DATA, -FARTHEST_DATA]
         self._tallest = np.zeros(self._bins)
         self._reads_time = plot.graph.time.data in self._node.reads
-        history.follow(
-            self._note_heights if self._written else self._note_range, self._reads_time, between_steps=False
+        history.subscribe(
+            self._observe_heights if self._written else self._observe_range,
+            self._reads_time,
+            between_steps=False,
         )
 
     def _values(self, state: State, row: int) -> np.ndarray:
@@ -144,12 +150,12 @@ class HistogramData(SeriesData):
     def _rows(self, state: State) -> range:
         return range(self.plot.copies.size(state) if self.plot.copies else 1)
 
-    def _note_range(self, state: State) -> None:
+    def _observe_range(self, state: State) -> None:
         for row in self._rows(state):
-            values, (low, high) = self._values(state, row), self._occurring
-            self._occurring = [float(values.min(initial=low)), float(values.max(initial=high))]
+            values, (low, high) = self._values(state, row), self._seen_range
+            self._seen_range = [float(values.min(initial=low)), float(values.max(initial=high))]
 
-    def _note_heights(self, state: State) -> None:
+    def _observe_heights(self, state: State) -> None:
         for row in self._rows(state):
             self._tallest = np.maximum(self._tallest, self.heights(state, row))
 
@@ -158,16 +164,16 @@ class HistogramData(SeriesData):
         if self._written:
             return min(self._written), max(self._written)
         self.history.replay()
-        low, high = self._occurring if self._occurring[0] <= self._occurring[1] else (0.0, 1.0)
+        low, high = self._seen_range if self._seen_range[0] <= self._seen_range[1] else (0.0, 1.0)
         if high - low <= 1e-9 * abs(high):
             low, high = low - (abs(low) / 10 or 1), high + (abs(high) / 10 or 1)
-        self.history.follow(self._note_heights, self._reads_time, between_steps=False)
+        self.history.subscribe(self._observe_heights, self._reads_time, between_steps=False)
         step = next(round_sizes((high - low) / 20))
         rounded = [float(k * step) for k in enclosing_steps((low, high), float(step))]
         return min(rounded[0], low), max(rounded[1], high)
 
     @property
-    def flush(self) -> Range:  # type: ignore[override]
+    def exact_ends(self) -> Range:  # type: ignore[override]
         return self.ends
 
     @property
@@ -189,7 +195,7 @@ class HistogramData(SeriesData):
         self.history.replay()
         return low, 0.0, high, float(self._tallest.max())
 
-    def cloud(self) -> np.ndarray:
+    def polyline(self) -> np.ndarray:
         heights = np.stack([0 * self._tallest, self._tallest * (self.box[3] > 0)] * 2, axis=1)
         heights[:, 2:] = heights[:, 1::-1]
         return np.stack([np.repeat(self.edges, 4)[2:-2], heights.reshape(-1)], axis=1)
@@ -205,31 +211,31 @@ class PlotData:
                 self.series.append(BarData(plot, bound, history, place))
             elif bound.spec.has(SeriesSpec.histogram):
                 self.series.append(HistogramData(plot, bound, history))
+            elif bound.spec.has(SeriesSpec.data):
+                self.series.append(MeasuredData(plot, bound, history))
             else:
-                self.series.append(
-                    (MeasuredData if bound.spec.has(SeriesSpec.data) else TimeSeriesData)(
-                        plot, bound, history
-                    )
-                )
+                self.series.append(TimeSeriesData(plot, bound, history))
         timed = [series for series in self.series if getattr(series, "against_t", False)]
         windows = [series.constant(SeriesSpec.window) for series in timed]
         # The seconds that the x axis spans as it scrolls, if it does.
         scrolls = windows and len(timed) == len(self.series) and None not in windows
         self.window: float | None = max(windows) if scrolls else None
-        self._spans_run = [(0.0, NOWHERE[1], history.run.last_t, NOWHERE[3])] if timed else []
+        self._run_boxes = [(0.0, NOWHERE[1], history.run.last_t, NOWHERE[3])] if timed else []
 
     @property
     def box(self) -> Box:
         floors = [(NOWHERE[0], 0.0, NOWHERE[2], 0.0) for series in self.series if series.spec.style == "area"]
-        return union(*(series.box for series in self.series), *floors, *self._spans_run)
+        return union(*(series.box for series in self.series), *floors, *self._run_boxes)
 
     @property
-    def counts(self) -> bool:
+    def shows_counts(self) -> bool:
+        """Whether y is a count, so that its ticks should be whole numbers."""
         return bool(self.series) and all(
             isinstance(s, HistogramData) and not s.spec.density for s in self.series
         )
 
     def scrolled(self, state: State) -> Range | None:
+        """The x range in this state, if the plot scrolls."""
         if self.window is None:
             return None
         return max(state[T] - self.window, 0.0), max(state[T], self.window)

@@ -16,43 +16,43 @@ _WITH_OWN_FORMS = ("zh", "ja", "ko", "yue", "cmn")  # languages that settle the 
 _NAME_IN_BRACES = re.compile(r"(?:=|≈|\\approx)\s*(\{([^\W\d][\w.]*)\})(?!\s*[\^_'])")
 
 
-def _span_of(culprit: str, passage: TextTemplate) -> Span | None:
-    start = passage.source.find(culprit)
-    if passage.span is None or start < 0:
-        return passage.span
-    return part_of(passage.span, passage.source, start, start + len(culprit))
+def _span_of(culprit: str, template: TextTemplate) -> Span | None:
+    start = template.source.find(culprit)
+    if template.span is None or start < 0:
+        return template.span
+    return part_of(template.span, template.source, start, start + len(culprit))
 
 
-def _written(passage: TextTemplate, maths_only: bool = False) -> str:
-    parts = (part for part in passage.parts if isinstance(part, tuple) or not maths_only)
+def _literal_text(template: TextTemplate, maths_only: bool = False) -> str:
+    parts = (part for part in template.parts if isinstance(part, tuple) or not maths_only)
     items = (item for part in parts for item in (part if isinstance(part, tuple) else (part,)))
     return " ".join(item for item in items if isinstance(item, str))
 
 
-def note_chinese(binding: Binding, shown: Iterable[tuple[TextTemplate, bytes | None]]) -> None:
+def notice_chinese_forms(binding: Binding, shown: Iterable[tuple[TextTemplate, bytes | None]]) -> None:
     """Gives one notice if Chinese is drawn in the built-in font's default forms, which are Japanese."""
     if (binding.language or "").partition("-")[0] in _WITH_OWN_FORMS:
         return
-    for passage, font in shown:
-        if (text := _written(passage)).isascii() or any(map(is_kana_or_hangul, text)):
+    for template, font in shown:
+        if (text := _literal_text(template)).isascii() or any(map(is_kana_or_hangul, text)):
             continue
         family = Family(font or binding.theme.get().font)
         for char in text:
             if (language := chinese_only(char)) and font_for(char, family) is bundled(CJK, False, False):
                 binding.report.notice(
                     "this text looks Chinese, but its characters are drawn in their Japanese forms",
-                    _span_of(char, passage),
+                    _span_of(char, template),
                     f'write "language: {language}" at the top of the scene',
                 )
                 return
 
 
-def warn_of_unfilled_values(scene: Entity, passage: TextTemplate) -> None:
+def warn_of_unfilled_values(scene: Entity, template: TextTemplate) -> None:
     """In maths, braces only group, so `$v = {v}$` reads "v = v"."""
-    for found in _NAME_IN_BRACES.finditer(_written(passage, maths_only=True)):
+    for found in _NAME_IN_BRACES.finditer(_literal_text(template, maths_only=True)):
         if found[2] == "t" or found[2].partition(".")[0] in scene.scope.names:
             scene.binding.report.warn(
                 f"in maths, {found[1]} shows the name and not its value",
-                _span_of(found[0], passage),
+                _span_of(found[0], template),
                 f"write \\val{found[1]} for the value, or leave out the braces",
             )

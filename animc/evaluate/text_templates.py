@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from animc.bind.entity import Binding
-from animc.bind.text_choices import blanks_of, passages_in
+from animc.bind.text_choices import fields_of, templates_in
 from animc.diagnostics import InputError, Span
 from animc.evaluate.value_ranges import extremes
 from animc.expr.graph import Node
@@ -45,10 +45,10 @@ _LATEX_ESCAPES = str.maketrans(
 
 
 class TextFiller:
-    """The texts of one object, which has these `copies`. Keep it from frame to frame.
+    """Fills in the texts of one object, which has these `copies`. It caches, so keep it between frames.
 
-    A `number` is that of a passage, as an Evaluator gives it for a Text. `style` takes the fields of
-    TextStyle: size, bold, font, align, max_width. Size and font default to the theme's.
+    A `number` is an index into the binding's templates, as an Evaluator gives it for a Text. `style` takes
+    the fields of TextStyle: size, bold, font, align, max_width. Size and font default to the theme's.
     """
 
     def __init__(self, binding: Binding, copies: Population | None = None) -> None:
@@ -58,12 +58,12 @@ class TextFiller:
         self._run: Run | None = None
         self._live_formats: dict[tuple[Node, str], LiveFormat] = {}
 
-    def steady_in(self, run: Run) -> None:
+    def stabilize_numbers(self, run: Run) -> None:
         """From now on, each changing number keeps the digits and the width that the whole run needs."""
         self._run = run
 
     def block(self, number: float, state: State, row: int = 0, **style: Any) -> TextBlock:
-        """The passage as it reads in this state. The same words give the same object."""
+        """The template as it reads in this state. The same words give the same object."""
         return self.lay_out(number, self.pieces(number, state, row), **style)
 
     def lay_out(self, number: float, pieces: Pieces, **style: Any) -> TextBlock:
@@ -72,29 +72,29 @@ class TextFiller:
         try:
             return lay_out(pieces, style_of(self.binding, **style))
         except TextError as error:
-            raise located(error, list(passages_in(self.binding, int(number)))) from None
+            raise located(error, list(templates_in(self.binding, int(number)))) from None
 
     def pieces(self, number: float, state: State, row: int = 0) -> Pieces:
-        """The passage with its blanks filled in, as Words and Maths."""
+        """The template with its fields filled in, as Words and Maths."""
         from animc.text.layout import Maths, Words
 
-        passage = self.binding.passages[int(number)]
+        template = self.binding.templates[int(number)]
         pieces: list[Words | Maths] = []
         values = self.values(int(number), state, row)
-        alone = len(passage.parts) == 1
-        for part in passage.parts:
+        alone = len(template.parts) == 1
+        for part in template.parts:
             if isinstance(part, tuple):
                 pieces.append(Maths("".join(self._latex(inner, values, state, row) for inner in part)))
             elif isinstance(part, str):
                 pieces.append(Words(part))
-            elif part is passage.parts[-1] and isinstance(node := part.value, Node):
+            elif part is template.parts[-1] and isinstance(node := part.value, Node):
                 pieces.append(Words(self._numeral(node, values[node], part.format, last=True, alone=alone)))
             else:
                 pieces += self._filled(part, values, state, row)
         return _joined(pieces)
 
     def values(self, number: int, state: State, row: int) -> Mapping[Node, float]:
-        """What the nodes in the passage's blanks come to."""
+        """The values of the nodes in the template's fields, for one copy."""
         columns, values = self.columns(number, state), {}
         for position, (node, column) in enumerate(columns.items()):
             many = isinstance(column, np.ndarray)
@@ -108,8 +108,8 @@ class TextFiller:
         """The same for all copies at once, unchecked."""
         if number in self._latest and self._latest[number][0] is state:
             return self._latest[number][1]
-        blanks = blanks_of(self.binding.passages[number])
-        nodes = list(dict.fromkeys(node for blank in blanks for node in nodes_of(blank.value)))
+        fields = fields_of(self.binding.templates[number])
+        nodes = list(dict.fromkeys(node for field in fields for node in nodes_of(field.value)))
         if number not in self._programs:
             self._programs[number] = Program([node.graph.lift(node, self.copies) for node in nodes])
         columns = dict(zip(nodes, self._programs[number](state), strict=True)) if nodes else {}
@@ -125,8 +125,8 @@ class TextFiller:
         if not node.varies:
             return format_number(value, written, binding.language)
         if (node, written) not in self._live_formats:
-            blanks = [blank for passage in binding.passages for blank in blanks_of(passage)]
-            live = [node for blank in blanks for node in nodes_of(blank.value) if node.varies]
+            fields = [field for template in binding.templates for field in fields_of(template)]
+            live = [node for field in fields for node in nodes_of(field.value) if node.varies]
             # One pass serves all numbers, but for those that read a bbox, which may need this very text.
             live = [other for other in live if other is node or not binding.reads_bbox([other])]
             seen = extremes(self._run, live)[node] if self._run else []
@@ -138,22 +138,22 @@ class TextFiller:
         return digits.rjust(live_format.width, FIGURE_SPACE)
 
     def _filled(
-        self, blank: TemplateField, values: Mapping[Node, float], state: State, row: int
+        self, field: TemplateField, values: Mapping[Node, float], state: State, row: int
     ) -> list[Words | Maths]:
         from animc.text.layout import Words
 
         def item(value: Node | Text) -> Pieces:
             if isinstance(value, Node):
-                return (Words(self._numeral(value, values[value], blank.format)),)
+                return (Words(self._numeral(value, values[value], field.format)),)
             pieces = self.pieces(values[value.number], state, row)
-            if blank.format and len(pieces) == 1 and isinstance(pieces[0], Words):
-                return (Words(format(pieces[0].text, blank.format)),)
+            if field.format and len(pieces) == 1 and isinstance(pieces[0], Words):
+                return (Words(format(pieces[0].text, field.format)),)
             return pieces
 
-        if not isinstance(blank.value, tuple):
-            return list(item(blank.value))  # type: ignore[arg-type]
+        if not isinstance(field.value, tuple):
+            return list(item(field.value))  # type: ignore[arg-type]
         between = Words(separators_of(self.binding.language).between)
-        listed = [piece for value in blank.value for piece in (between, *item(value))]
+        listed = [piece for value in field.value for piece in (between, *item(value))]
         return [Words("("), *listed[1:], Words(")")]
 
     def _latex(self, part: str | TemplateField, values: Mapping[Node, float], state: State, row: int) -> str:
@@ -207,10 +207,10 @@ def lay_out_plain(binding: Binding, words: str, span: Span | None = None, **styl
         raise located(error, [TextTemplate((words,), words, span)]) from None
 
 
-def located(error: TextError, passages: list[TextTemplate]) -> InputError:
-    """The error at its culprit, in the first of the passages that holds it."""
-    for passage in passages:
-        if error.culprit and passage.span and (start := passage.source.find(error.culprit)) >= 0:
-            span = part_of(passage.span, passage.source, start, start + len(error.culprit))
+def located(error: TextError, templates: list[TextTemplate]) -> InputError:
+    """The error with the span of the text that caused it, in the first template that holds that text."""
+    for template in templates:
+        if error.culprit and template.span and (start := template.source.find(error.culprit)) >= 0:
+            span = part_of(template.span, template.source, start, start + len(error.culprit))
             return InputError(error.message, span, error.hint)
-    return InputError(error.message, passages[0].span, error.hint)
+    return InputError(error.message, templates[0].span, error.hint)

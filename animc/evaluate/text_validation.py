@@ -7,9 +7,9 @@ from typing import Any
 
 from animc.bind.entity import Binding
 from animc.bind.plan import Plan
-from animc.bind.text_choices import blanks_of, choices_of, texts_in
+from animc.bind.text_choices import choices_of, fields_of, texts_in
 from animc.diagnostics import InputError, Report, Span
-from animc.evaluate.text_lints import note_chinese, warn_of_unfilled_values
+from animc.evaluate.text_lints import notice_chinese_forms, warn_of_unfilled_values
 from animc.evaluate.text_templates import located, style_of
 from animc.expr.values import Text, TextTemplate
 from animc.schema.keys import Key
@@ -36,27 +36,28 @@ def validate_texts(plan: Plan) -> None:
             for number in _shown(binding, texts):
                 if (number, font) not in done:
                     done[number, font] = None
-                    _check_passage(binding, binding.passages[number], font, report)
+                    _check_template(binding, binding.templates[number], font, report)
     # Markup that no object shows may be a caption's. Plain text may be a param that is never drawn.
     shown = {number for number, _ in done}
-    for number, passage in enumerate(binding.passages):
+    for number, template in enumerate(binding.templates):
         if number not in shown:
-            maths = tuple(part for part in passage.parts if isinstance(part, tuple))
-            _check_passage(binding, TextTemplate(maths, passage.source, passage.span), None, report)
+            maths = tuple(part for part in template.parts if isinstance(part, tuple))
+            _check_template(binding, TextTemplate(maths, template.source, template.span), None, report)
     report.raise_errors()
-    note_chinese(binding, ((binding.passages[number], font) for number, font in done))
-    for passage in binding.passages:
-        warn_of_unfilled_values(plan.scene, passage)
+    notice_chinese_forms(binding, ((binding.templates[number], font) for number, font in done))
+    for template in binding.templates:
+        warn_of_unfilled_values(plan.scene, template)
 
 
 def _shown(binding: Binding, texts: list[Text]) -> Iterator[int]:
+    """The numbers of the templates that the texts may show, nested ones included. It empties the list."""
     seen = set()
     while texts:
         for number in choices_of(binding, texts.pop()):
             if number not in seen:
                 seen.add(number)
                 yield number
-                texts += [text for blank in blanks_of(binding.passages[number]) for text in texts_in(blank)]
+                texts += [text for field in fields_of(binding.templates[number]) for text in texts_in(field)]
 
 
 def _check_font(binding: Binding, font: bytes, span: Span) -> None:
@@ -66,9 +67,9 @@ def _check_font(binding: Binding, font: bytes, span: Span) -> None:
         raise InputError(error.message, span, error.hint) from None
 
 
-def _check_passage(binding: Binding, passage: TextTemplate, font: bytes | None, report: Report) -> None:
+def _check_template(binding: Binding, template: TextTemplate, font: bytes | None, report: Report) -> None:
     style = style_of(binding, font=font)
-    for part in passage.parts:
+    for part in template.parts:
         if isinstance(part, tuple):
             piece: Any = Maths("".join(item if isinstance(item, str) else r"\val{0}" for item in part))
         elif isinstance(part, str):
@@ -81,7 +82,7 @@ def _check_passage(binding: Binding, passage: TextTemplate, font: bytes | None, 
                 break
             except TextError as error:
                 with report.collecting():
-                    raise located(error, [passage]) from None
+                    raise located(error, [template]) from None
                 if not (isinstance(piece, Words) and error.culprit and error.culprit in piece.text):
                     break
                 piece = Words(piece.text.replace(error.culprit, ""))

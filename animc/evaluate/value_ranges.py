@@ -1,4 +1,4 @@
-"""What values come to over a whole run, so that what shows them can keep one form throughout."""
+"""The ranges of values over a whole run, so that layout and number formats can stay the same throughout."""
 
 from __future__ import annotations
 
@@ -16,13 +16,13 @@ from animc.expr.state import State
 if TYPE_CHECKING:
     from animc.simulate.run import Run
 
-_GOLDEN = (math.sqrt(5) - 1) / 2  # its multiples never fall into step with anything periodic
+_GOLDEN = (math.sqrt(5) - 1) / 2  # its multiples match no period, which avoids aliasing
 _TIMES = 64
-_known: WeakKeyDictionary[Run, dict[Node, list[float]]] = WeakKeyDictionary()
+_cache: WeakKeyDictionary[Run, dict[Node, list[float]]] = WeakKeyDictionary()
 
 
 def video_states(run: Run, rate: float, most: int) -> Iterator[State]:
-    """What the video shows at even times from its start to its end, so many a second."""
+    """States at even times from the start of the video to its end: `rate` a second, and `most` in all."""
     duration = float(run.plan.settings.duration)
     count = min(max(math.ceil(duration * rate), 1), most - 1)
     return (run.shown_at(duration * n / count) for n in range(count + 1))
@@ -44,7 +44,7 @@ def sampled_states(run: Run, count: int) -> Iterator[State]:
 
 def extremes(run: Run, nodes: list[Node]) -> dict[Node, list[float]]:
     """The least and the greatest finite value of each node, at each of many times."""
-    known = _known.setdefault(run, {})
+    known = _cache.setdefault(run, {})
     if fresh := [node for node in dict.fromkeys(nodes) if node not in known]:
         found: list[list[float]] = [[] for _ in fresh]
         program = Program(fresh)

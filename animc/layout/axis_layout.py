@@ -28,14 +28,14 @@ NUMBER_SIZE = 0.8  # as a share of the theme's font size
 LABEL_SIZE = 1.1
 TICK, GAP, DIGIT_HEIGHT, EDGE = 0.25, 0.35, 0.75, 0.8
 FADING = 0.35  # how far past the end of a moving axis a number takes to vanish
-_SPACING = (3.0, 2.2)  # the least from number to number along x and y that looks calm
-_MOST_STEPS = (13.5, 8.5)
-_CLEARANCE = (1.2, 0.6)  # the least between two numbers that looks calm, and that can be read
-_FINEST_GRID = 0.4
+_SPACING = (3.0, 2.2)  # the least from number to number along x and y, for comfortable spacing
+_MOST_STEPS = (13.5, 8.5)  # along x and y; a count, not in em
+_CLEARANCE = (1.2, 0.6)  # the least gap between two numbers: comfortable, and just readable
+_FINEST_GRID = 0.4  # the least between two grid lines
 
 _MOST_MARGIN = 0.65  # of the width or the height
 _MOST_WASTED = 0.17  # of a range, to reach a tick at one end
-_CHANGEOVER = 0.2  # s for the old ticks to fade out, and again for the new ones to fade in
+_CROSSFADE = 0.2  # s for the old ticks to fade out, and again for the new ones to fade in
 
 
 class AxisLabel(NamedTuple):
@@ -57,7 +57,7 @@ def _against_t(series: BoundRecord[SeriesSpec]) -> bool:
 
 
 class AxisLayout:
-    """`smallest` is the least size that the stage's area has during the run."""
+    """The axes of the scene or a panel. `smallest` is the least size that its area has during the run."""
 
     def __init__(self, stage: Entity, smallest: Size) -> None:
         self.stage, self.binding, self._smallest = stage, stage.binding, smallest
@@ -72,10 +72,10 @@ class AxisLayout:
         self.grid: bool = axes.spec.grid if axes else True
         self.bars = [series for series in stage.parts(SeriesKeys.series) if series.spec.has(SeriesSpec.bar)]
         series = stage.parts(SeriesKeys.series)
-        self._counts_time = (
+        self._is_time_axis = (
             bool(series) and stage.root.spec.has(Document.simulate) and all(map(_against_t, series))
         )
-        self.whole_y = False  # whether y counts things
+        self.whole_y = False  # whether y is a count, and so has whole ticks
         usual = NUMBER_SIZE * self.binding.theme.get().font_size
         self.em = min(usual, smallest[0] / 9, smallest[1] / 7)
 
@@ -85,7 +85,7 @@ class AxisLayout:
         self.labels: list[AxisLabel | None] = [None, None]
         self.depths = [0.0, 0.0]  # of the numbers, across each axis
         self.name_size = self.em  # of the names under bars
-        self.moves = [False, False]
+        self.moves = [False, False]  # whether each axis changes during the video
         self._changes: list[list[tuple[float, TickStep]]] = [[], []]
 
     @memoized
@@ -94,6 +94,7 @@ class AxisLayout:
         return lay_out_plain(self.binding, character, size=1.0).width
 
     def widest(self, step: TickStep, ends: Range) -> float:
+        """The width of the widest number in this range."""
         return self.em * self._widest(step, step.numbered_within(ends))
 
     @memoized
@@ -101,24 +102,25 @@ class AxisLayout:
         numerals = (numeral(step, k, self.binding.language) for k in (*ticks[:3], *ticks[-3:]))
         return max((math.fsum(map(self._advance, text)) for text in numerals), default=0.0)
 
-    def _fits(self, axis: int, step: TickStep, ends: Range, length: float, calm: bool) -> bool:
+    def _fits(self, axis: int, step: TickStep, ends: Range, length: float, comfortable: bool) -> bool:
         spacing = step.length * step.numbered * length / (ends[1] - ends[0])
         kind = 0 if self._square else axis
         length = 0.0 if self._steps[axis] else length  # as many as were asked for
-        if spacing < (max(self.em * _SPACING[kind], length / _MOST_STEPS[kind]) if calm else 1.3 * self.em):
+        least = max(self.em * _SPACING[kind], length / _MOST_STEPS[kind]) if comfortable else 1.3 * self.em
+        if spacing < least:
             return False
-        return axis == 1 or spacing >= self.widest(step, ends) + self.em * _CLEARANCE[not calm]
+        return axis == 1 or spacing >= self.widest(step, ends) + self.em * _CLEARANCE[not comfortable]
 
     def _time_unit(self, seconds: float) -> str:
-        """An axis that shows a part of the run counts as the whole would, if that takes only one decimal."""
+        """The unit of a time axis. A part of the run uses the unit of the whole, if one decimal is enough."""
         return time_unit(max(seconds, min(self.stage.root.values[Document.simulate].data, 10 * seconds)))
 
     def _candidates(self, axis: int, ends: Range, length: float) -> Iterator[TickStep]:
-        """From too fine to ever coarser."""
+        """Tick steps, from too fine to ever coarser."""
         px = (ends[1] - ends[0]) / length
         least = max(px * self.em, 1e-15 * max(map(abs, ends)))
         written = self._steps[axis]
-        unit = self._time_unit(abs(ends[1] - ends[0])) if axis == 0 and self._counts_time else ""
+        unit = self._time_unit(abs(ends[1] - ends[0])) if axis == 0 and self._is_time_axis else ""
         if written is None or written.constant is None:
             seconds = TIME_UNITS.get(unit, 1)
             sizes = round_sizes(max(least, 1.0) if axis and self.whole_y else least / seconds)
@@ -133,20 +135,20 @@ class AxisLayout:
                 yield step._replace(size=step.size * times)
 
     def _finest(self, axis: int, ends: Range, length: float) -> TickStep:
-        def first(calm: bool) -> TickStep:
+        def first(comfortable: bool) -> TickStep:
             steps = self._candidates(axis, ends, length)
-            return next(step for step in steps if self._fits(axis, step, ends, length, calm))
+            return next(step for step in steps if self._fits(axis, step, ends, length, comfortable))
 
-        step = first(calm=True)
+        step = first(comfortable=True)
         return step if len(step.numbered_within(ends)) >= 3 else self._denser(axis, step, ends, length)
 
-    def _denser(self, axis: int, calm: TickStep, ends: Range, length: float) -> TickStep:
+    def _denser(self, axis: int, comfortable: TickStep, ends: Range, length: float) -> TickStep:
         """Where there is little room: the coarsest step that can be read and has three numbers, or two."""
         readable = []
         for step in self._candidates(axis, ends, length):
-            if self._fits(axis, step, ends, length, calm=False):
+            if self._fits(axis, step, ends, length, comfortable=False):
                 readable.append(step)
-            if step == calm:
+            if step == comfortable:
                 break
         return max(reversed(readable), key=lambda step: min(len(step.numbered_within(ends)), 3))
 
@@ -166,7 +168,7 @@ class AxisLayout:
             (low, high), halves = step.around(ends), step._replace(size=step.size / 2).around(ends)
             wider = halves[0] if ends[0] - low > waste else low, halves[1] if high - ends[1] > waste else high
             few = len(step.numbered_within(wider)) <= 3
-            if self._fits(axis, step, wider, length, calm=not few):
+            if self._fits(axis, step, wider, length, comfortable=not few):
                 return wider
             if len(step.within(ends)) < 2:
                 break
@@ -176,22 +178,22 @@ class AxisLayout:
         """Settles the steps for these viewports, each with its video time, and returns the margins."""
         widest = [0.0, 0.0]
         for axis in (0, 1):
-            sights = [(view.window, view.y if axis else view.x) for _, view in views]
-            self.moves[axis] = len(set(sights)) > 1
+            placements = [(view.window, view.y if axis else view.x) for _, view in views]
+            self.moves[axis] = len(set(placements)) > 1
             changes = self._changes[axis] = []
             for place, (time, view) in enumerate(views):
-                if place and sights[place] == sights[place - 1]:
+                if place and placements[place] == placements[place - 1]:
                     continue
-                if self.stage.copies or not (changes and self._serves(axis, changes[-1][1], view)):
+                if self.stage.copies or not (changes and self._can_keep(axis, changes[-1][1], view)):
                     step = self.step(axis, view)
                     changes += [(time, step)] if not changes or step != changes[-1][1] else []
                 widest[axis] = max(widest[axis], self.widest(changes[-1][1], view.ends(axis)))
             if len(changes) > 1:
                 changes[:] = [(time, step._replace(padded=False)) for time, step in changes]
 
-        roomiest = max((view for _, view in views), key=lambda view: size_of(view.window))
-        em, window = self.em, size_of(roomiest.window)
-        self.depths = [self._bar_names(window[0]) if self.bars else DIGIT_HEIGHT * em, widest[1]]
+        largest = max((view for _, view in views), key=lambda view: size_of(view.window))
+        em, window = self.em, size_of(largest.window)
+        self.depths = [self._fit_bar_names(window[0]) if self.bars else DIGIT_HEIGHT * em, widest[1]]
         self.labels = [self._label(axis, window[axis]) for axis in (0, 1)]
         below, beside = (
             (TICK + GAP + EDGE) * em + depth + (GAP * em + label.thickness - 0.2 * em if label else 0.0)
@@ -200,7 +202,7 @@ class AxisLayout:
         overhang = 0.0 if self.bars else widest[0] / 2 + (FADING + 0.2) * em
         left, top, right = max(beside, overhang), 1.1 * em, max(1.2 * em, overhang)
         cramped = max((left + right) / self._smallest[0], (top + below) / self._smallest[1]) > _MOST_MARGIN
-        if cramped or (em > self._least_em and self._is_unreadable(roomiest)):
+        if cramped or (em > self._least_em and self._is_unreadable(largest)):
             self.em *= 0.9  # long numbers in a small plot
             return self.arrange(views)
         return left, top, right, below
@@ -210,13 +212,13 @@ class AxisLayout:
         step, ends = self.step(0, view), view.ends(0)
         return not self.bars and not self._steps[0] and len(step.numbered_within(ends)) < 2
 
-    def _serves(self, axis: int, step: TickStep, view: Viewport) -> bool:
+    def _can_keep(self, axis: int, step: TickStep, view: Viewport) -> bool:
         """Whether a step that is in use can stay."""
         ends, length = view.ends(axis), size_of(view.window)[axis]
         spacing = step.length * step.numbered * length / (ends[1] - ends[0])
         if not 2 * self.em <= spacing <= max(min(10 * self.em, length / 2), 2.6 * self.widest(step, ends)):
             return step == self.step(axis, view)
-        return self._fits(axis, step, ends, length, calm=False)
+        return self._fits(axis, step, ends, length, comfortable=False)
 
     def _label(self, axis: int, length: float) -> AxisLabel | None:
         text = self._texts[axis]
@@ -237,7 +239,8 @@ class AxisLayout:
         """The room for the name under a bar."""
         return 0.94 * window_width / len(self.bars)
 
-    def _bar_names(self, window_width: float) -> float:
+    def _fit_bar_names(self, window_width: float) -> float:
+        """Chooses the size of the names under bars, and returns their height."""
         names = [bar.values[SeriesSpec.label] for bar in self.bars if SeriesSpec.label in bar.values]
         room = self.bar_width(window_width)
         # Smaller letters read better than a word in two pieces.
@@ -245,7 +248,7 @@ class AxisLayout:
         size = self.name_size = max(min(self.em, 0.98 * room / max(longest, 1.0)), 0.6 * self.em)
         return max((largest_size(self.binding, name, size, max_width=room)[1] for name in names), default=0.0)
 
-    def showing(self, axis: int, viewport: Viewport, time: float) -> tuple[TickStep, TickStep, float]:
+    def steps_at(self, axis: int, viewport: Viewport, time: float) -> tuple[TickStep, TickStep, float]:
         """The step in use, the one before or after it, and the opacity of ticks that the two do not share."""
         changes = self._changes[axis]
         place = max(bisect_right(changes, time, key=lambda change: change[0]) - 1, 0)
@@ -253,12 +256,12 @@ class AxisLayout:
         if self.stage.copies or (self.moves[axis] and not self._can_show(axis, step, viewport)):
             step = self.step(axis, viewport)
             return step, step, 1.0
-        nearness = _CHANGEOVER
-        if place and time - changes[place][0] < nearness:
-            other, nearness = changes[place - 1][1], time - changes[place][0]
-        if place + 1 < len(changes) and changes[place + 1][0] - time < nearness:
-            other, nearness = changes[place + 1][1], changes[place + 1][0] - time
-        return step, other, nearness / _CHANGEOVER
+        to_change = _CROSSFADE
+        if place and time - changes[place][0] < to_change:
+            other, to_change = changes[place - 1][1], time - changes[place][0]
+        if place + 1 < len(changes) and changes[place + 1][0] - time < to_change:
+            other, to_change = changes[place + 1][1], changes[place + 1][0] - time
+        return step, other, to_change / _CROSSFADE
 
     def _can_show(self, axis: int, step: TickStep, view: Viewport) -> bool:
         """A camera can jump between the times for which the steps were settled."""

@@ -1,7 +1,7 @@
-"""How far the objects of a stage reach over the whole run, for its automatic view.
+"""The extents of a stage's objects over the whole run, for fitting its automatic view.
 
-A size in px depends on the view that is being fitted. So the run is searched once, with px as good as
-nothing, for the instants at which each object goes furthest; only those are measured again.
+A size in px depends on the view that is being fitted. So the run is searched once, with px taken as nearly 0,
+for the instants at which each object goes furthest; only those are measured again.
 What depends on a bbox is left out, as boxes are laid out in the view.
 """
 
@@ -32,7 +32,7 @@ from animc.scenegraph.viewport import Range, Size
 from animc.schema.common_forms import ANCHORS
 from animc.schema.objects import ObjectSpec
 
-NO_PX = (1e-100, 1e-100)
+NO_PX = (1e-100, 1e-100)  # a px of nearly no length
 _SIDES = ((-1, 0), (0, -1), (1, 0), (0, 1))
 _CURVE_POINTS, _CURVE_INSTANTS = 257, 49
 _MOST_CURVES = 16  # copies of one curve that are looked at
@@ -40,6 +40,7 @@ _MOST_LABELS = 64  # copies of one text that are measured
 
 
 def with_px(state: State, spaces: list[Space], px: Size) -> State:
+    """A copy of the state in which a px has this length in each of the spaces."""
     state = state[:]
     for space in spaces:
         for slot, length in zip(space.px_slots, px, strict=False):
@@ -48,6 +49,7 @@ def with_px(state: State, spaces: list[Space], px: Size) -> State:
 
 
 def _shown(entity: Entity) -> Node:
+    """Whether the entity is drawn, as a formula."""
     shown = entity.present
     for one in entity.outwards():
         if one.parent:
@@ -87,7 +89,7 @@ def _reach(entity: Entity, side: tuple[int, int]) -> Node:
     return origin[abs(side[1])] * sum(side) + outline + stroke
 
 
-class _Outline:
+class _ObjectExtent:
     """One object with its copies, and the states in which it is furthest towards each side."""
 
     def __init__(self, entity: Entity) -> None:
@@ -95,9 +97,9 @@ class _Outline:
         reaches = [shown.select(_reach(entity, side), -FARTHEST_DATA) for side in _SIDES]
         self.program = Program([entity.graph.lift(node, entity.copies) for node in reaches])
         self._text = entity.spec.text_extent(entity.values)
-        words = [*nodes_in(entity.binding, self._text.text), self._text.font_size] if self._text else []
+        text_nodes = [*nodes_in(entity.binding, self._text.text), self._text.font_size] if self._text else []
         wrap = [self._text.max_width] if self._text and self._text.max_width else []
-        self.reads_bbox = entity.binding.reads_bbox([*reaches, *words, *wrap])
+        self.reads_bbox = entity.binding.reads_bbox([*reaches, *text_nodes, *wrap])
         self.varies = any(node.varies for node in reaches) or bool(entity.copies and entity.copies.dynamic)
         self._furthest = [-FARTHEST_DATA] * 4
         self._states: dict[int, State] = {}
@@ -119,11 +121,11 @@ class _Outline:
             left, bottom, right, top = reaches = self.reaches(state)
             if all(abs(reach) < FARTHEST_DATA for reach in reaches):
                 yield -left, -bottom, right, top
-                yield from self._word_boxes(state, px) if px != NO_PX else ()
+                yield from self._text_boxes(state, px) if px != NO_PX else ()
 
     @cached_property
-    def _words(self) -> tuple[TextFiller, Program] | None:
-        """For text and labels: the template, whether it shows, its place and its size."""
+    def _text_layout(self) -> tuple[TextFiller, Program] | None:
+        """For text and labels: a filler, and a program for its template, visibility, place and size."""
         entity, text, zero = self.entity, self._text, self.entity.graph.number(0)
         if text is None:
             return None
@@ -133,10 +135,10 @@ class _Outline:
         program = Program([entity.graph.lift(node, entity.copies) for node in nodes])
         return TextFiller(entity.binding, entity.copies), program
 
-    def _word_boxes(self, state: State, px: Size) -> Iterator[Box]:
-        if self._text is None or self._words is None:
+    def _text_boxes(self, state: State, px: Size) -> Iterator[Box]:
+        if self._text is None or self._text_layout is None:
             return
-        (filler, program), anchor, copies = self._words, self._text.anchor, self.entity.copies
+        (filler, program), anchor, copies = self._text_layout, self._text.anchor, self.entity.copies
         count = copies.size(state) if copies else 1
         table = np.stack([np.broadcast_to(column, count) for column in program(state)], axis=1)
         outermost = np.concatenate([table[:, 2:4].argmin(0), table[:, 2:4].argmax(0)]).tolist()
@@ -211,17 +213,17 @@ class _SampledCurve:
 
 
 class Extents:
-    """Of one stage's objects. `unsettled` are the spaces whose px the simulation does not know."""
+    """The extents of one stage's objects. `unfixed` are the spaces whose px the simulation does not know."""
 
-    def __init__(self, space: Space, unsettled: list[Space], history: History) -> None:
-        self._space, self._unsettled, self._history = space, unsettled, history
+    def __init__(self, space: Space, unfixed: list[Space], history: History) -> None:
+        self._space, self._unfixed, self._history = space, unfixed, history
         drawn = [entity for entity in objects_in(space.stage) if entity.spec.fits_view]
-        graphs = (_SampledCurve(entity) for entity in drawn if entity.spec.is_curve)
-        outlines = (_Outline(entity) for entity in drawn if not entity.spec.is_curve)
-        self._graphs = [graph for graph in graphs if not graph.reads_bbox]
+        curves = (_SampledCurve(entity) for entity in drawn if entity.spec.is_curve)
+        outlines = (_ObjectExtent(entity) for entity in drawn if not entity.spec.is_curve)
+        self._curves = [curve for curve in curves if not curve.reads_bbox]
         self._outlines = [outline for outline in outlines if not outline.reads_bbox]
         self._moving = [outline for outline in self._outlines if outline.varies]
-        self._curves: dict[Range | None, np.ndarray] = {}
+        self._curve_points: dict[Range | None, np.ndarray] = {}
         run, time = history.run, space.stage.graph.time.data
         timed = any(time in node.reads for outline in self._moving for node in outline.program.outputs)
         # Where the two clocks differ, what follows the video's can be anywhere at one t.
@@ -229,15 +231,15 @@ class Extents:
             run.plan.scene.spec.has_clock or run.record.pauses or run.record.stop < math.inf
         )
         if self._moving and not self._by_video:
-            history.follow(self._observe, timed)
+            history.subscribe(self._observe, timed)
 
-    def _observe(self, state: State, outlines: list[_Outline] | None = None) -> None:
-        state = with_px(state, self._unsettled, NO_PX)
+    def _observe(self, state: State, outlines: list[_ObjectExtent] | None = None) -> None:
+        state = with_px(state, self._unfixed, NO_PX)
         for outline in self._moving if outlines is None else outlines:
             outline.observe(state)
 
     @cached_property
-    def _searched(self) -> list[_Outline]:
+    def _searched(self) -> list[_ObjectExtent]:
         history = self._history
         history.replay()
         for state in video_states(history.run, 60, 8192) if self._by_video else ():
@@ -246,19 +248,19 @@ class Extents:
         return self._outlines
 
     def boxes(self, px: Size) -> list[Box]:
-        """Around the objects where they go furthest, if a px is this long. Curves are not among them."""
+        """Boxes around the objects where they go furthest, if a px is this long. Curves are left out."""
         return [box for outline in self._searched for box in outline.boxes(self._space, px)]
 
     def curves(self, view: Range | None = None) -> np.ndarray:
         """Points of the curves that have a range, or with an x range, of those that follow the view."""
-        if view not in self._curves:
+        if view not in self._curve_points:
             found = [np.empty((0, 2))]
-            graphs = [graph for graph in self._graphs if graph.follows_view == (view is not None)]
+            curves = [curve for curve in self._curves if curve.follows_view == (view is not None)]
             for n, state in enumerate(
-                video_states(self._history.run, 1e3, _CURVE_INSTANTS) if graphs else ()
+                video_states(self._history.run, 1e3, _CURVE_INSTANTS) if curves else ()
             ):
-                state = with_px(state, self._unsettled, NO_PX)
-                for graph in graphs:
-                    found += graph.points(state, view or (0, 1)) if graph.varies or not n else []
-            self._curves[view] = np.concatenate(found)
-        return self._curves[view]
+                state = with_px(state, self._unfixed, NO_PX)
+                for curve in curves:
+                    found += curve.points(state, view or (0, 1)) if curve.varies or not n else []
+            self._curve_points[view] = np.concatenate(found)
+        return self._curve_points[view]

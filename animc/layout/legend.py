@@ -27,12 +27,14 @@ if TYPE_CHECKING:
 
 # All in em:
 SWATCH, GAP, PADDING = 1.3, 0.4, 0.35
-_BETWEEN, _INSET = 1.0, 0.45
-_SPOTS = ((1, 0), (0, 0), (1, 1), (0, 1), (0.5, 0), (0.5, 1), (1, 0.5), (0, 0.5))  # the best first
-_VIEWS = 24  # of a moving view, that are looked at
+_ENTRY_GAP, _INSET = 1.0, 0.45
+# As shares of the free width and height:
+_POSITIONS = ((1, 0), (0, 0), (1, 1), (0, 1), (0.5, 0), (0.5, 1), (1, 0.5), (0, 0.5))  # best first
+_VIEWS = 24  # viewports tested, if the view moves
 
 
 def is_listed(series: SeriesData) -> bool:
+    """Whether the series has an entry in the legend. A bar's label goes under the bar."""
     return SeriesSpec.label in series.bound.values and not isinstance(series, BarData)
 
 
@@ -42,7 +44,7 @@ class Arrangement(NamedTuple):
 
 
 class Legend:
-    """Units are design px. With `above`, it lies over the window and not in it."""
+    """Units are design px. With `above`, it is placed above the plot's window and not inside it."""
 
     def __init__(
         self,
@@ -60,7 +62,7 @@ class Legend:
         self.em = min(self.em, height / (0.7 * len(self.series) + 1))
         self.max_width = max(width - (SWATCH + GAP + 2 * PADDING + 2 * _INSET) * self.em, self.em)
         self._filler = TextFiller(plot.binding, plot.copies)
-        self._filler.steady_in(run)
+        self._filler.stabilize_numbers(run)
         labels = {str(n): series.bound.values[SeriesSpec.label] for n, series in enumerate(self.series)}
         self._labels = Evaluator(labels, plot.copies)
         # Smaller letters read better than a word in two pieces.
@@ -71,18 +73,20 @@ class Legend:
         sizes = self._largest(run, any(can_change(plot.binding, label) for label in labels.values()))
         in_rows = self._arranged(sizes, width - 2 * _INSET * self.em)
         self.room_above = in_rows.size[1] - 0.4 * self.em
-        self.arrangement, self._spot, hidden = in_rows, (1.0, 0.0), 0
+        self.arrangement, self._position, hidden = in_rows, (1.0, 0.0), 0
         if not above:
-            clouds = [(view, np.concatenate(list(self._clouds(contents, view)))) for view in views]
+            drawn = [(view, np.concatenate(list(self._drawn_points(contents, view)))) for view in views]
             hidden = -1
             for arrangement in (self._arranged(sizes, 0.0), in_rows):
                 if arrangement is not in_rows and arrangement.size[1] > height - 2 * _INSET * self.em:
                     continue
-                for spot in _SPOTS:
-                    count = sum(self._hides(arrangement, spot, view, cloud) for view, cloud in clouds)
+                for position in _POSITIONS:
+                    count = sum(
+                        self._count_hidden(arrangement, position, view, points) for view, points in drawn
+                    )
                     if hidden < 0 or count < hidden:
-                        self.arrangement, self._spot, hidden = arrangement, spot, count
-        self.is_in_the_way = hidden > 0 and in_rows.size[1] < height / 3
+                        self.arrangement, self._position, hidden = arrangement, position, count
+        self.should_move_above = hidden > 0 and in_rows.size[1] < height / 3
 
     def blocks(self, state: State, row: int) -> tuple[TextBlock, ...]:
         return tuple(
@@ -115,7 +119,7 @@ class Legend:
                 rows.append([])
                 x = 1.5 * padding
             rows[-1].append((x, high))
-            right, x = max(right, x + length), x + length + _BETWEEN * em
+            right, x = max(right, x + length), x + length + _ENTRY_GAP * em
         entries, y = [], padding
         for row in rows:
             high = max(high for _, high in row) + 0.1 * em
@@ -123,12 +127,12 @@ class Legend:
             y += high
         return Arrangement((right + 1.5 * padding, y + padding), tuple(entries))
 
-    def _clouds(self, contents: ViewContents, view: Viewport) -> Iterator[np.ndarray]:
+    def _drawn_points(self, contents: ViewContents, view: Viewport) -> Iterator[np.ndarray]:
         """Points all over what is ever drawn, in design px."""
         affine, px = view.affine, tuple(1 / abs(scale) for scale in view.scale)
         left, top, right, bottom = view.window
         for series in contents.data.series:
-            line = affine.points(series.cloud()).clip((left - 99, top - 99), (right + 99, bottom + 99))
+            line = affine.points(series.polyline()).clip((left - 99, top - 99), (right + 99, bottom + 99))
             line = densified(line, self.em / 3, 50_000)[0]
             yield line
             if series.spec.style == "area":
@@ -139,21 +143,21 @@ class Legend:
         for box in contents.extents.boxes((px[0], px[1])):
             yield affine.points(box[:2] + shares * np.subtract(box[2:], box[:2]))
 
-    def _box(self, size: Size, spot: tuple[float, float], window: Box) -> Box:
+    def _box(self, size: Size, position: tuple[float, float], window: Box) -> Box:
         margin = _INSET * self.em
         left, top = (
-            window[axis] + margin + spot[axis] * (size_of(window)[axis] - size[axis] - 2 * margin)
+            window[axis] + margin + position[axis] * (size_of(window)[axis] - size[axis] - 2 * margin)
             for axis in (0, 1)
         )
         return left, top, left + size[0], top + size[1]
 
-    def _hides(
-        self, arrangement: Arrangement, spot: tuple[float, float], view: Viewport, cloud: np.ndarray
+    def _count_hidden(
+        self, arrangement: Arrangement, position: tuple[float, float], view: Viewport, points: np.ndarray
     ) -> int:
-        left, top, right, bottom = self._box(arrangement.size, spot, view.window)
-        (x, y), air = cloud.T, 0.2 * self.em
+        left, top, right, bottom = self._box(arrangement.size, position, view.window)
+        (x, y), gap = points.T, 0.2 * self.em
         return int(
-            np.count_nonzero((x > left - air) & (x < right + air) & (y > top - air) & (y < bottom + air))
+            np.count_nonzero((x > left - gap) & (x < right + gap) & (y > top - gap) & (y < bottom + gap))
         )
 
     def box(self, window: Box) -> Box:
@@ -161,4 +165,4 @@ class Legend:
         if self.above:
             right = window[2] + 1.5 * PADDING * self.em
             return right - width, window[1] - height, right, window[1]
-        return self._box((width, height), self._spot, window)
+        return self._box((width, height), self._position, window)

@@ -17,7 +17,7 @@ from animc.schema.text_box import TextBoxSpec
 
 MARGIN = 28.0  # px at 720p between pinned text and the edge
 _GAP = 6.0  # px at 720p between it and what lies beyond
-_MOST = 0.3  # of the width or the height, for each band
+_MOST_RESERVED = 0.3  # of the width or the height, at each side
 _MORE_DIGITS = 1.8  # em, as live numbers are measured at 0
 
 
@@ -30,13 +30,13 @@ def objects_in(stage: Entity) -> Iterator[Entity]:
 
 
 class PinnedTextMargins:
-    """`foot` is the height, in design px, that captions take at the bottom of the scene."""
+    """`caption_height` is the height, in design px, that captions take at the bottom of the scene."""
 
-    def __init__(self, foot: float = 0.0) -> None:
-        self._foot = foot
+    def __init__(self, caption_height: float = 0.0) -> None:
+        self._caption_height = caption_height
 
-    def foot(self, stage: Entity) -> float:
-        return 0.0 if stage.parent else self._foot
+    def caption_height(self, stage: Entity) -> float:
+        return 0.0 if stage.parent else self._caption_height
 
     def area(self, entity: Entity, written: Box, around: float) -> Box:
         """The box of a panel or an inner scene, from its `area` and the height of the stage around it."""
@@ -45,20 +45,20 @@ class PinnedTextMargins:
         return left, top, right, bottom
 
     def _ends(self, entity: Entity, axis: int, low: float, length: float, around: float | None) -> Range:
-        """Named areas share out what the text leaves. Others are trimmed."""
+        """An area along one axis. Named areas divide the room that text leaves, and others are trimmed."""
         high = low + length
-        if around is not None and _gives_way(entity, axis):
-            before, after = self.bands(entity.space.stage)[axis::2]
-            start, stop = before, around - self._lost(entity.space.stage, axis) - after
+        if around is not None and _can_shrink(entity, axis):
+            before, after = self.reserved(entity.space.stage)[axis::2]
+            start, stop = before, around - self._shrinkage(entity.space.stage, axis) - after
             if _is_named(entity) and (start, stop) != (0, around):
                 low, high = (start + side / max(around, 1e-3) * (stop - start) for side in (low, high))
             elif min(high, stop) - max(low, start) > length / 2:
                 low, high = max(low, start) if before else low, min(high, stop) if after else high
         return low, max(high, low + 1e-3)
 
-    def _lost(self, stage: Entity, axis: int) -> float:
+    def _shrinkage(self, stage: Entity, axis: int) -> float:
         """By how much the stage is narrower or lower than the file says."""
-        if not _gives_way(stage, axis):
+        if not _can_shrink(stage, axis):
             return 0.0
         low, length = (node.constant for node in stage.values[AreaKeys.area][axis::2])
         if low is None or length is None:
@@ -67,22 +67,22 @@ class PinnedTextMargins:
         return length - (stop - start)
 
     @memoized
-    def column(self, stage: Entity, side: int) -> float | None:
-        """The width open to text at the left (0) or the right (1), if there is a graph to keep off."""
+    def column_width(self, stage: Entity, side: int) -> float | None:
+        """The width open to text at the left (0) or the right (1), if there is a plot to keep off."""
         assert stage.inside
-        width, graphs = stage.inside.size[0].constant, list(_graphs(stage))
-        if width is None or not graphs:
+        width, plots = stage.inside.size[0].constant, list(_plot_ranges(stage))
+        if width is None or not plots:
             return None
-        return max(_MOST * (width - self._lost(stage, 0)), _free(graphs, side, width))
+        return max(_MOST_RESERVED * (width - self._shrinkage(stage, 0)), _free_width(plots, side, width))
 
     @memoized
-    def bands(self, stage: Entity) -> Box:
+    def reserved(self, stage: Entity) -> Box:
         """What is kept clear at the left, top, right and bottom of a stage, in design px.
 
         Text at a side or in a corner counts only if there are axes or an automatic view that it could hide.
         """
         assert stage.inside
-        unit, taken, graphs = stage.binding.theme.get().unit, [0.0] * 4, list(_graphs(stage))
+        unit, taken, plots = stage.binding.theme.get().unit, [0.0] * 4, list(_plot_ranges(stage))
         width, height = (side.constant for side in stage.inside.size)
         margin, beyond = MARGIN * unit, (MARGIN + _GAP) * unit
         for label in objects_in(stage):
@@ -91,22 +91,22 @@ class PinnedTextMargins:
             across, down = ANCHORS[label.spec.pin]
             if down != 0.5:
                 wide, high = _size(label, width and width - 2 * margin)
-                if across == 0.5 or width is None or _free(graphs, int(across), width) < wide + margin:
+                if across == 0.5 or width is None or _free_width(plots, int(across), width) < wide + margin:
                     taken[1 + 2 * int(down)] = max(taken[1 + 2 * int(down)], beyond + high)
-            elif across != 0.5 and width and (column := self.column(stage, int(across))):
-                needed = min(beyond + _size(label, column - beyond)[0], column)
-                if _free(graphs, int(across), width) < needed:
+            elif across != 0.5 and width and (column_width := self.column_width(stage, int(across))):
+                needed = min(beyond + _size(label, column_width - beyond)[0], column_width)
+                if _free_width(plots, int(across), width) < needed:
                     taken[2 * int(across)] = max(taken[2 * int(across)], needed)
-        most = _MOST * height if height else max(taken)
-        return taken[0], min(taken[1], most), taken[2], min(taken[3], most) + self.foot(stage)
+        most = _MOST_RESERVED * height if height else max(taken)
+        return taken[0], min(taken[1], most), taken[2], min(taken[3], most) + self.caption_height(stage)
 
 
 def _is_named(entity: Entity) -> bool:
     return isinstance(entity.spec.get(AreaKeys.area), str | None)
 
 
-def _gives_way(entity: Entity, axis: int) -> bool:
-    """Pixel coordinates stay as they are written, and so does an area that moves along this axis."""
+def _can_shrink(entity: Entity, axis: int) -> bool:
+    """Whether an area makes room for text. One in pixel coordinates, or moving along this axis, does not."""
     inside = entity.inside
     if entity.parent is None or (inside and inside.in_pixels and not entity.spec.has_axes):
         return False
@@ -132,7 +132,7 @@ def _size(label: Entity, room: float | None) -> Size:
     return (wide + 2.5 * padding) * across, (high + 2 * padding) * down
 
 
-def _graphs(stage: Entity) -> Iterator[Range]:
+def _plot_ranges(stage: Entity) -> Iterator[Range]:
     """From where to where, across the stage, there are axes or an automatic view."""
     assert stage.inside
     if stage.spec.has_axes or is_automatic(stage.inside):
@@ -143,9 +143,9 @@ def _graphs(stage: Entity) -> Iterator[Range]:
             yield (0.0, math.inf) if start is None or across is None else (start, start + across)
 
 
-def _free(graphs: list[Range], side: int, width: float) -> float:
-    """From the left (0) or the right (1) edge to the nearest graph."""
-    return min((width - stop if side else start for start, stop in graphs), default=math.inf)
+def _free_width(plots: list[Range], side: int, width: float) -> float:
+    """From the left (0) or the right (1) edge to the nearest plot."""
+    return min((width - stop if side else start for start, stop in plots), default=math.inf)
 
 
 def is_automatic(space: Space) -> bool:

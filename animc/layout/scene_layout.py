@@ -31,15 +31,15 @@ _MOST_ROWS = 32  # copies of a panel that are looked at for its margins
 
 
 class SceneLayout:
-    """Fixed spaces are laid out from the plan alone. For the others, it must first `watch` the run.
+    """The layout of every space. Fixed ones need only the plan; for the others, call `watch` first.
 
-    `foot` is the height that captions take, in design px.
+    `caption_height` is the height that captions take, in design px.
     """
 
-    def __init__(self, plan: Plan, foot: float = 0.0) -> None:
+    def __init__(self, plan: Plan, caption_height: float = 0.0) -> None:
         self._plan = plan
         self.spaces = [entity.inside for entity in plan.scene.family() if entity.inside]
-        self._unsettled = [space for space in self.spaces if not space.fixed]
+        self._unfixed = [space for space in self.spaces if not space.fixed]
         self._written = {space: _written(space) for space in self.spaces}
         self._evaluators = {
             space: Evaluator(self._written[space], space.stage.copies) for space in self.spaces
@@ -47,8 +47,8 @@ class SceneLayout:
         self._run: Run | None = None
         self._contents: dict[Space, ViewContents] = {}
         self._fits: dict[Space, ViewFit] = {}
-        self._still: dict[Space, Viewport] = {}
-        self.margins = PinnedTextMargins(foot)
+        self._constant_viewports: dict[Space, Viewport] = {}
+        self.margins = PinnedTextMargins(caption_height)
 
     def given(self) -> dict[int, float]:
         """The length of a px in each view where that is known before the simulation, by slot."""
@@ -57,12 +57,12 @@ class SceneLayout:
             slot.index: 1 / abs(scale)
             for space in fixed
             for slot, scale in zip(
-                space.px_slots, self._usual(space, self._alone(space)[0]).scale, strict=False
+                space.px_slots, self._midway(space, self._own_fit(space)[0]).scale, strict=False
             )
         }
 
     def watch(self, run: Run) -> None:
-        """Asks the run's history for all that views and plots need of it, so that one replay serves."""
+        """Subscribes all views and plots to the run's history, so that one replay serves them all."""
         if run is self._run:
             return
         self._run = run
@@ -70,19 +70,19 @@ class SceneLayout:
             if is_automatic(space) or SeriesKeys.series in space.stage.spec.keys:
                 history = history_of(run)
                 self._contents[space] = ViewContents(
-                    Extents(space, self._unsettled, history), PlotData(space.stage, history)
+                    Extents(space, self._unfixed, history), PlotData(space.stage, history)
                 )
 
     def plot_data(self, space: Space) -> PlotData:
         return self._contents[space].data
 
     def enter(self, space: Space, state: State, row: int = 0) -> Viewport:
-        """The space's viewport. From now on, the state knows how long a px is in it."""
-        viewport = self._still.get(space)
+        """Returns the space's viewport, and writes the length of its px into the state."""
+        viewport = self._constant_viewports.get(space)
         if viewport is None:
             viewport = self.view_fit(space).viewport(self._sample(space, state, row))
             if not self._changes(space):
-                self._still[space] = viewport
+                self._constant_viewports[space] = viewport
         for slot, scale in zip(space.px_slots, viewport.scale, strict=False):
             state[slot.index] = (
                 1 / abs(scale) if slot.copies is None else state[slot.copies.index.index] * 0 + 1 / abs(scale)
@@ -95,65 +95,65 @@ class SceneLayout:
         return viewports[0]
 
     def view_fit(self, space: Space) -> ViewFit:
-        """Graphs in a row or a column line their axes up, as far as the simulation leaves them free to."""
+        """Plots in a row or a column align their axes, unless the simulation relies on their scale."""
         if space not in self._fits:
-            fit = self._alone(space)[0]
+            fit = self._own_fit(space)[0]
             if fit.axes and not space.fixed and space.stage.parent and not space.stage.copies:
                 area, margins = fit.samples[0].area, list(fit.margins)
-                for other, _ in map(self._alone, self._neighbours(space)):
+                for other, _ in map(self._own_fit, self._neighbours(space)):
                     for axis in (0, 1):
                         if other.samples[0].area[axis::2] == area[axis::2]:
                             margins[axis::2] = map(max, margins[axis::2], other.margins[axis::2])
                 if tuple(margins) != fit.margins:
                     least: Any = tuple(margins)
-                    contents, clear = self._contents.get(space), self.margins.bands(space.stage)
-                    fit = ViewFit(space, fit.samples, contents, clear, least)
-            elif level := self._level(space):
-                contents, clear = self._contents.get(space), self.margins.bands(space.stage)
-                fit = ViewFit(space, fit.samples, contents, clear, level=level)
+                    contents, reserved = self._contents.get(space), self.margins.reserved(space.stage)
+                    fit = ViewFit(space, fit.samples, contents, reserved, least)
+            elif aligned_y := self._aligned_y(space):
+                contents, reserved = self._contents.get(space), self.margins.reserved(space.stage)
+                fit = ViewFit(space, fit.samples, contents, reserved, aligned_y=aligned_y)
             self._fits[space] = fit
         return self._fits[space]
 
-    def usual_viewport(self, space: Space) -> Viewport:
+    def midway_viewport(self, space: Space) -> Viewport:
         """The viewport halfway through the video."""
-        return self._usual(space, self.view_fit(space))
+        return self._midway(space, self.view_fit(space))
 
-    def _usual(self, space: Space, fit: ViewFit) -> Viewport:
+    def _midway(self, space: Space, fit: ViewFit) -> Viewport:
         samples = fit.samples or self._samples(space)
         return fit.viewport(samples[len(samples) // 2])
 
-    def _level(self, space: Space) -> Range | None:
-        """The y over a panel's whole height that matches a graph beside it with the same written range."""
-        stage, row = space.stage, _row(space)
+    def _aligned_y(self, space: Space) -> Range | None:
+        """The y over a panel's whole height that matches a plot beside it with the same written range."""
+        stage, row = space.stage, _row_key(space)
         if stage.spec.has_axes or row is None or _bounces_by_px(space):
             return None
-        graph = next((other for other in self._neighbours(space) if _row(other) == row), None)
-        if graph is None:
+        plot = next((other for other in self._neighbours(space) if _row_key(other) == row), None)
+        if plot is None:
             return None
-        affine, area = self.usual_viewport(graph).affine, self._usual(space, self._alone(space)[0]).area
+        affine, area = self.midway_viewport(plot).affine, self._midway(space, self._own_fit(space)[0]).area
         return (area[3] - affine.dy) / affine.yy, (area[1] - affine.dy) / affine.yy
 
     def _neighbours(self, space: Space) -> Iterator[Space]:
-        """The graphs in the same scene or panel."""
+        """The plots and other panels with axes in the same scene or panel."""
         for other in self.spaces:
             stage = other.stage
             if stage.parent and stage.space is space.stage.space and stage.spec.has_axes and not stage.copies:
                 yield other
 
     @memoized
-    def _alone(self, space: Space) -> tuple[ViewFit, bool]:
+    def _own_fit(self, space: Space) -> tuple[ViewFit, bool]:
         """Its fit regardless of its neighbours, and whether it has room for the legend above the window."""
         stage = space.stage
         if not (stage.spec.has_axes or is_automatic(space)):
             return ViewFit(space, ()), False
         contents = None if space.fixed else self._contents.get(space)
-        fit = ViewFit(space, self._samples(space), contents, self.margins.bands(stage))
+        fit = ViewFit(space, self._samples(space), contents, self.margins.reserved(stage))
         if self._run and contents and fit.axes and any(map(is_listed, contents.data.series)):
             legend = Legend(self._run, contents, fit, fit.samples)
-            if legend.is_in_the_way:
+            if legend.should_move_above:
                 left, top, right, bottom = fit.margins
                 least = left, top + legend.room_above, right, bottom
-                return ViewFit(space, fit.samples, contents, self.margins.bands(stage), least), True
+                return ViewFit(space, fit.samples, contents, self.margins.reserved(stage), least), True
         return fit, False
 
     @memoized
@@ -162,7 +162,7 @@ class SceneLayout:
         if self._run is None or not any(map(is_listed, contents.data.series)):
             return None
         fit = self.view_fit(space)
-        return Legend(self._run, contents, fit, fit.samples or self._samples(space), self._alone(space)[1])
+        return Legend(self._run, contents, fit, fit.samples or self._samples(space), self._own_fit(space)[1])
 
     def _changes(self, space: Space) -> bool:
         """Whether its viewport can differ from frame to frame or from copy to copy."""
@@ -181,7 +181,7 @@ class SceneLayout:
         assert self._run, "no run is watched"
         samples = []
         for state in video_states(self._run, _CAMERA_RATE, _MOST_CAMERA_SAMPLES):
-            state = with_px(state, self._unsettled, NO_PX)
+            state = with_px(state, self._unfixed, NO_PX)
             count = copies.size(state) if copies else 1
             samples += [self._sample(space, state, row) for row in range(0, count, count // _MOST_ROWS + 1)]
         return samples or [ViewSample(0.0, (0.0, 0.0, *self._plan.settings.size), None, None)]
@@ -209,7 +209,7 @@ class SceneLayout:
         )
 
 
-def _row(space: Space) -> tuple[float | None, ...] | None:
+def _row_key(space: Space) -> tuple[float | None, ...] | None:
     """The top and the height of a panel and the ends of its y, if all are written and constant."""
     stage, ends = space.stage, space.written_range(1)
     if stage.parent is None or stage.copies or ends is None:
@@ -230,6 +230,7 @@ def _bounces_by_px(space: Space) -> bool:
 
 
 def _written(space: Space) -> dict[str, Any]:
+    """The space's area, the height around it and its written ranges, as formulas."""
     stage, zero = space.stage, space.stage.graph.number(0)
     area = stage.values[AreaKeys.area] if stage.parent else (zero, zero, *space.size)
     ranges = {name: space.written_range(axis) for axis, name in enumerate("xy")}

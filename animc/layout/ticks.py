@@ -37,7 +37,7 @@ _OWN_SYMBOLS = {
 
 
 class TickStep(NamedTuple):
-    """Tick k lies at k times the size, and every so many have a number."""
+    """Tick k lies at k times the size. Every `numbered`th tick has a number."""
 
     size: Fraction
     numbered: int = 1

@@ -15,7 +15,7 @@ from animc.layout.extents import NO_PX, Extents
 from animc.scenegraph.viewport import Range, Size, Viewport, inset, size_of
 
 NO_MARGINS: Box = (0.0, 0.0, 0.0, 0.0)
-_AIR, _AIR_AT_AXES = 0.05, 0.015  # at each end, as a share of the range
+_PADDING, _PADDING_WITH_AXES = 0.05, 0.015  # at each end, as a share of the range
 _ROUNDS = 8  # of fitting a view to sizes in px, which depend on the view
 
 
@@ -36,9 +36,9 @@ class ViewContents(NamedTuple):
 
 
 class ViewFit:
-    """`samples` cover the whole video. `bands` are kept clear for text.
+    """`samples` cover the whole video. `reserved` is the room kept for text at each side.
 
-    `level` is the range of y, from the bottom of its area to the top, that lines it up with a graph.
+    `aligned_y` is the range of y, from the bottom of its area to the top, that lines it up with a plot.
     """
 
     def __init__(
@@ -46,30 +46,30 @@ class ViewFit:
         space: Space,
         samples: Sequence[ViewSample],
         contents: ViewContents | None = None,
-        bands: Box = NO_MARGINS,
+        reserved: Box = NO_MARGINS,
         least_margins: Box = NO_MARGINS,
-        level: Range | None = None,
+        aligned_y: Range | None = None,
     ) -> None:
         self._space, self._contents, self.samples = space, contents, samples
         self._stretched: bool = space.stage.spec.stretched
-        self._clear, self._level = bands, level
+        self._reserved, self._aligned_y = reserved, aligned_y
         self.margins = NO_MARGINS
         self.axes: AxisLayout | None = None
         self._fitted: tuple[Range, Range] = (0.0, 1.0), (0.0, 1.0)
         if not space.stage.spec.has_axes:
             self._fit()
             return
-        widths, heights = zip(*(size_of(inset(one.area, self._clear)) for one in samples), strict=True)
+        widths, heights = zip(*(size_of(inset(one.area, self._reserved)) for one in samples), strict=True)
         # An area that opens from nothing is laid out for when it is half open.
         smallest = max(min(widths), max(widths) / 2), max(min(heights), max(heights) / 2)
         self.axes = axes = AxisLayout(space.stage, smallest)
-        axes.whole_y = bool(contents and contents.data.counts)
+        axes.whole_y = bool(contents and contents.data.shows_counts)
         self.margins = least_margins
         for _ in range(12):  # the numbers depend on the window, and the window on their size
             self._fit()
             em = axes.em
             own = axes.arrange([(one.time, self.viewport(one)) for one in samples])
-            needed = [margin + band for margin, band in zip(own, bands, strict=True)]
+            needed = [margin + room for margin, room in zip(own, reserved, strict=True)]
             if axes.em != em:
                 self.margins = least_margins
             elif all(new <= old for new, old in zip(needed, self.margins, strict=True)):
@@ -95,7 +95,7 @@ class ViewFit:
                 )
             return Viewport(area, window, (0.0, across), (0.0, down))
         x, y = self._in_proportion(
-            sample.x or self._fitted[0], self._level or sample.y or self._fitted[1], (width, height)
+            sample.x or self._fitted[0], self._aligned_y or sample.y or self._fitted[1], (width, height)
         )
         return Viewport(area, window, x, (y[1], y[0]))
 
@@ -110,64 +110,69 @@ class ViewFit:
         if self._contents is None or first is None or self._space.in_pixels or (first.x and first.y):
             return
         extents, data = self._contents
-        size = size_of(inset(first.area, self.margins if self.axes else self._clear))
-        bare = union(data.box, box_of(extents.curves()), *extents.boxes(NO_PX))
+        size = size_of(inset(first.area, self.margins if self.axes else self._reserved))
+        without_px = union(data.box, box_of(extents.curves()), *extents.boxes(NO_PX))
         if first.y is None:
-            seen = [end for one in self.samples for end in one.x or _sane(bare, True)[0]]
+            seen = [end for one in self.samples for end in one.x or _nonempty_ranges(without_px, True)[0]]
             _, low, _, high = box_of(extents.curves((min(seen), max(seen))))
-            bare = union(bare, (NOWHERE[0], low, NOWHERE[2], high))
-        core = _sane(bare, self._stretched, (first.x, first.y))
-        flush = (
-            [{0.0, *(x for series in data.series for x in series.flush)}, {0.0}] if data.series else [()] * 2
+            without_px = union(without_px, (NOWHERE[0], low, NOWHERE[2], high))
+        data_range = _nonempty_ranges(without_px, self._stretched, (first.x, first.y))
+        exact_ends = (
+            [{0.0, *(x for series in data.series for x in series.exact_ends)}, {0.0}]
+            if data.series
+            else [()] * 2
         )
 
-        box, px = bare, NO_PX
+        box, px = without_px, NO_PX
         for _ in range(_ROUNDS):
+            drawn = box[::2], box[1::2]
             x, y = (
-                written or self._range(axis, core[axis], (box[axis], box[axis + 2]), size[axis], flush[axis])
+                written or self._range(axis, data_range[axis], drawn[axis], size[axis], exact_ends[axis])
                 for axis, written in enumerate((first.x, first.y))
             )
             wide, high = (abs(ends[1] - ends[0]) for ends in self._in_proportion(x, y, size))
             if px == (px := (wide / size[0], high / size[1])):
                 break
             # What is larger in px than the window cannot be made to fit, however far the view widens.
-            limit = max(core[0][1] - core[0][0], core[1][1] - core[1][0])
-            reach = [2 * (high - low if self._stretched else limit) for low, high in core]
+            limit = max(data_range[0][1] - data_range[0][0], data_range[1][1] - data_range[1][0])
+            reach = [2 * (high - low if self._stretched else limit) for low, high in data_range]
             left, bottom, right, top = union(box, *extents.boxes(px))
             box = (
-                max(left, core[0][0] - reach[0]),
-                max(bottom, core[1][0] - reach[1]),
-                min(right, core[0][1] + reach[0]),
-                min(top, core[1][1] + reach[1]),
+                max(left, data_range[0][0] - reach[0]),
+                max(bottom, data_range[1][0] - reach[1]),
+                min(right, data_range[0][1] + reach[0]),
+                min(top, data_range[1][1] + reach[1]),
             )
-        if not self.axes:  # the window is the whole area, bands and all
+        if not self.axes:  # the window is the whole area, with the reserved room
             (left, right), (bottom, top) = self._in_proportion(x, y, size)
-            if first.x is None and (self._clear[0] or self._clear[2]):
-                x = left - self._clear[0] * px[0], right + self._clear[2] * px[0]
-            y = bottom - self._clear[3] * px[1], top + self._clear[1] * px[1]
+            if first.x is None and (self._reserved[0] or self._reserved[2]):
+                x = left - self._reserved[0] * px[0], right + self._reserved[2] * px[0]
+            y = bottom - self._reserved[3] * px[1], top + self._reserved[1] * px[1]
         self._fitted = x, y
 
     def _range(
-        self, axis: int, core: Range, drawn: Range, length: float, flush: set[float] | tuple[()]
+        self, axis: int, data_range: Range, drawn: Range, length: float, exact_ends: set[float] | tuple[()]
     ) -> Range:
-        """`core` is the range of the data, and `drawn` that with sizes in px."""
+        """`data_range` is the range of the data, and `drawn` that with sizes in px."""
         if self.axes and self.axes.bars and axis == 0:
             return 0.0, float(len(self.axes.bars))
-        low, high = min(core[0], drawn[0]), max(core[1], drawn[1])
-        air = (high - low) * (_AIR_AT_AXES if self.axes else _AIR)
+        low, high = min(data_range[0], drawn[0]), max(data_range[1], drawn[1])
+        padding = (high - low) * (_PADDING_WITH_AXES if self.axes else _PADDING)
         if not self.axes or high == low:
-            return low - air, high + air
+            return low - padding, high + padding
         # An axis starts at zero, or ends with the run, even if a marker there hangs over.
-        near = 1e-9 * (core[1] - core[0])
-        start = next((end for end in flush if abs(core[0] - end) <= near), low - air)
-        stop = next((end for end in flush if abs(core[1] - end) <= near), high + air)
-        # Air alone must not give negative numbers to what is never negative, or the other way round.
+        near = 1e-9 * (data_range[1] - data_range[0])
+        start = next((end for end in exact_ends if abs(data_range[0] - end) <= near), low - padding)
+        stop = next((end for end in exact_ends if abs(data_range[1] - end) <= near), high + padding)
+        # Padding alone must not give negative numbers to what is never negative, or the other way round.
         start, stop = max(start, 0.0) if low >= 0 else start, min(stop, 0.0) if high <= 0 else stop
         start, stop = self.axes.rounded(axis, (start, stop), length)
         return low if low < start - near else start, high if high > stop + near else stop
 
 
-def _sane(box: Box, stretched: bool, written: tuple[Range | None, ...] = (None, None)) -> list[Range]:
+def _nonempty_ranges(
+    box: Box, stretched: bool, written: tuple[Range | None, ...] = (None, None)
+) -> list[Range]:
     """The box's ranges, with some length given to a single point or to nothing at all."""
     ranges = [(box[axis], box[axis + 2]) if box[axis] <= box[axis + 2] else (0.0, 0.0) for axis in (0, 1)]
     ranges = [(min(own), max(own)) if own else ends for own, ends in zip(written, ranges, strict=True)]

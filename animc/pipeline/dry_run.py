@@ -9,7 +9,7 @@ import numpy as np
 
 from animc.bind.drawn_keys import drawn_keys
 from animc.bind.entity import Entity
-from animc.bind.text_choices import blanks_of, choices_of
+from animc.bind.text_choices import choices_of, fields_of
 from animc.compose.composer import Composer
 from animc.compose.tree_builder import Frame
 from animc.evaluate.properties import Evaluator
@@ -48,9 +48,9 @@ def _has_own_px(entity: Entity) -> bool:
 
 
 def _texts(entity: Entity) -> Iterator[tuple[AnyKey, int, Evaluator]]:
-    """Each passage that one of its keys may show, with what reads the values in it."""
+    """Each template that one of its keys may show, with what reads the values in it."""
     for key in drawn_keys(entity):
         text = entity.values.lazies[key].get()
         for number in choices_of(entity.binding, text) if isinstance(text, Text) else ():
-            if blanks := tuple(blank.value for blank in blanks_of(entity.binding.passages[number])):
-                yield key, number, Evaluator({key: blanks}, entity.copies)
+            if fields := tuple(field.value for field in fields_of(entity.binding.templates[number])):
+                yield key, number, Evaluator({key: fields}, entity.copies)

@@ -14,11 +14,11 @@ def film_of(text, strings=STRINGS, label=None, **keys):
 
 
 def said(loaded, time=0.0):
-    state, passages = loaded.run.shown_at(time), loaded.plan.binding.passages
+    state, templates = loaded.run.shown_at(time), loaded.plan.binding.templates
 
     def show(part):
         if isinstance(part, Text):
-            return "".join(map(show, passages[int(Program([part.number])(state)[0])].parts))
+            return "".join(map(show, templates[int(Program([part.number])(state)[0])].parts))
         if isinstance(part, TemplateField):
             is_text = isinstance(part.value, Text)
             return format(show(part.value) if is_text else Program([part.value])(state)[0], part.format)

@@ -123,7 +123,7 @@ def test_a_param_keeps_its_unit_of_time():
 def numbers_along_x(top, plot="series: [{y: t}]"):
     staged = Staged(f"duration: 4\n{top}\nobjects: [{{type: plot, {plot}}}]")
     viewport, axes = staged.viewport(), staged.layout.view_fit(staged.layout.spaces[-1]).axes
-    step = axes.showing(0, viewport, 0.0)[0]
+    step = axes.steps_at(0, viewport, 0.0)[0]
     found = [numeral(step, k, axes.binding.language) for k in step.numbered_within(viewport.x)]
     return [each.replace("\N{NO-BREAK SPACE}", " ") for each in found]
 

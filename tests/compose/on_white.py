@@ -45,7 +45,7 @@ def says(scene, time=0, row=0):
     """What the first object's text reads, with _ for padding."""
     run, label = scene._scene.run, scene._scene.plan.scene.children[0]
     filler = TextFiller(label.binding, label.copies)
-    filler.steady_in(run)
+    filler.stabilize_numbers(run)
     pieces = filler.pieces(label.values["text"].number.data, run.shown_at(time), row)
     return "".join(getattr(piece, "text", None) or f"${piece.latex}$" for piece in pieces).replace(
         "\u2007", "_"

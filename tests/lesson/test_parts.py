@@ -75,7 +75,7 @@ def test_set_uses_the_lessons_params_and_keeps_kind_and_unit(tmp_path):
     first, second = (scene.plan for scene in load_lesson(tmp_path, text, steep="45", name="a {b}").scenes)
     assert (first.params["alpha"].constant, first.params["g"].constant) == pytest.approx((np.pi / 6, 6))
     assert second.params["alpha"].constant == pytest.approx(np.pi / 4)
-    said = [plan.binding.passages[int(plan.params["who"].number.constant)].parts for plan in (first, second)]
+    said = [plan.binding.templates[int(plan.params["who"].number.constant)].parts for plan in (first, second)]
     assert said == [("n",), ("a {b}",)]
 
 

@@ -36,7 +36,7 @@ class AxesBuilder:
         assert stage.inside
         self._palette, self._unit = stage.inside.palette.get(), stage.binding.theme.get().unit
         self._filler = TextFiller(stage.binding, stage.copies)
-        self._filler.steady_in(run)
+        self._filler.stabilize_numbers(run)
         texts = {axis: label.text for axis, label in zip("xy", axes.labels, strict=True) if label}
         texts |= {
             str(n): bar.values[SeriesSpec.label]
@@ -54,7 +54,7 @@ class AxesBuilder:
         grids: list[SceneNode] = []
         marks: list[SceneNode] = []
         for axis in (1,) if axes.bars else (1, 0):
-            showing = axes.showing(axis, viewport, state[TIME])
+            showing = axes.steps_at(axis, viewport, state[TIME])
             ends = viewport.y if axis else viewport.x
             grid, numbers = memo.get((self, axis, row), self._axis, axis, ends, *showing, *where)
             grids += grid

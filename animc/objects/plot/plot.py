@@ -126,7 +126,7 @@ class PlotBuilder(StageBuilder[PlotSpec]):
     def _builder(self, series: SeriesData, layout: SceneLayout) -> SeriesBuilder:
         if series not in self._builders:
             self._builders[series] = series_builder(
-                series, layout.usual_viewport(self.space).scale, self._width
+                series, layout.midway_viewport(self.space).scale, self._width
             )
         return self._builders[series]
 

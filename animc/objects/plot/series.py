@@ -123,7 +123,7 @@ class LineSeriesBuilder(_GrowingSeriesBuilder):
         samples = frame.memo.get(
             (self, transform.row), self._thinned, _Identical(whole), scale, bool(style.dash)
         )
-        t, present = frame.state[T], self.series.present(frame.state, transform.row)
+        t, present = frame.state[T], self.series.current_point(frame.state, transform.row)
         shown = self.shown(samples, t)
         values, lifted = samples.values[shown], samples.jumps[shown]
         if 0 < shown.start < len(samples.t) and not samples.jumps[shown.start]:
@@ -265,7 +265,7 @@ class ColumnSeriesBuilder(SeriesBuilder):
 
     def nodes(self, frame: FrameContext, transform: Transform, style: SeriesStyle) -> list[SceneNode]:
         if isinstance(self.series, BarData):
-            middle, height = self.series.present(frame.state, transform.row) or (0.0, 0.0)
+            middle, height = self.series.current_point(frame.state, transform.row) or (0.0, 0.0)
             edges, heights = (middle - _BAR_WIDTH / 2, middle + _BAR_WIDTH / 2), [height]
         else:
             edges, heights = (

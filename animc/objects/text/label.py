@@ -69,7 +69,7 @@ class LabelledBuilder(ReadingBuilder[S]):
         props, frame = context.props, context.frame
         if LabelledSpec.label not in props or (size := props[LabelledSpec.font_size]) <= 0:
             return None
-        self._filler.steady_in(frame.run)
+        self._filler.stabilize_numbers(frame.run)
         return self._filler.block(
             props[LabelledSpec.label], frame.state, context.row, size=size, align="center"
         )

@@ -116,7 +116,7 @@ class TextBuilder(ReadingBuilder[TextSpec]):
     def read(self, context: BuildContext) -> Any:
         """What it says now, and the properties of its box."""
         frame, row = context.frame, context.row
-        self._filler.steady_in(frame.run)
+        self._filler.stabilize_numbers(frame.run)
         box = None
         if self._box:
             box = of_rows(self._box(frame.state, frame.pose(self.entity).opacity > 0), row)
@@ -164,10 +164,10 @@ class TextBuilder(ReadingBuilder[TextSpec]):
         assert self._pin
         margins, stage = context.frame.layout.margins, self.entity.space.stage
         (across, down), (left, top, right, bottom) = ANCHORS[self._pin], viewport.area
-        bottom -= margins.foot(stage)
+        bottom -= margins.caption_height(stage)
         if down == 0.5:  # in the middle of the axes, or in the column that they leave
             top, bottom = viewport.window[1], min(viewport.window[3], bottom)
-            column = None if across == 0.5 else margins.column(stage, int(across))
+            column = None if across == 0.5 else margins.column_width(stage, int(across))
             if column is None:
                 left, right = viewport.window[::2]
         margin = min(MARGIN * self.theme.unit, min(right - left, bottom - top) / 16)
