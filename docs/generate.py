@@ -10,7 +10,7 @@ from PIL import Image
 
 import animc
 from animc.authoring.json_schema import summary, written_default
-from animc.bind.formulas.calls import NAMES, SITED_FUNCTIONS
+from animc.bind.formulas.calls import NAMES, SITE_FUNCTIONS
 from animc.color import COLORMAPS
 from animc.expr.easing import EASINGS
 from animc.expr.functions import FUNCTIONS
@@ -61,7 +61,7 @@ _WORDS = {
     forms.Flag: "true or false",
     forms.Plain: "text",
     forms.Name: "name",
-    forms.PictureSize: "size",
+    forms.FrameSize: "size",
     forms.ImageFile: "file",
     forms.FontFile: "file",
     forms.AnyFile: "file",
@@ -171,7 +171,7 @@ def _example(word: str) -> Iterator[str]:
 def _functions() -> Iterator[str]:
     if missing := set(NAMES) - set(" ".join(MEANINGS).split()) - set(EASINGS):
         raise SystemExit(f"add a meaning for {', '.join(sorted(missing))} to docs/generate.py")
-    usage = dict.fromkeys(NAMES, "x") | {name: f.usage for name, f in (FUNCTIONS | SITED_FUNCTIONS).items()}
+    usage = dict.fromkeys(NAMES, "x") | {name: f.usage for name, f in (FUNCTIONS | SITE_FUNCTIONS).items()}
     rows = [
         [" ".join(f"`{name}({usage[name]})`" for name in names.split()), text]
         for names, text in MEANINGS.items()

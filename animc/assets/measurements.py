@@ -44,7 +44,7 @@ def with_readings(spec: DataSpec, report: Report) -> DataSpec:
             readings = readings._replace(converted_from=column.converted_from)
         elif key := next(filter(spec.has, _OF_THE_TIME), None):
             message = f'"{key}" {_OF_THE_TIME[key]} the column "t", and there is none'
-            raise InputError(message, spec.where(key), spec.to_name("t", table.columns))
+            raise InputError(message, spec.where(key), spec.hint_to_name("t", table.columns))
         return spec.replacing(readings=readings)
     return spec
 

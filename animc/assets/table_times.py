@@ -59,7 +59,8 @@ class TimeColumn:
             if stated.seconds is None or stated.is_pattern:
                 message = f'"{stated.word}" leaves the unit of these times open, so they are read as seconds'
                 hint = (
-                    self._spec.to_add("time_unit: s") + ", or ms, min, h, days, years, or a time such as 1/30"
+                    self._spec.hint_to_add("time_unit: s")
+                    + ", or ms, min, h, days, years, or a time such as 1/30"
                 )
                 self._report.warn(message, self._heading.span, hint)
             elif (unit := stated.seconds) != 1:
@@ -145,7 +146,7 @@ class TimeColumn:
         self._report.warn(
             f'times such as "{self._table.cells(self._index)[row]}" are read as {reading}',
             self._table.cell_span(row, self._heading.text),
-            f"if they start with {first[other]}, {self._spec.to_add(f'time_unit: {other}')}; "
+            f"if they start with {first[other]}, {self._spec.hint_to_add(f'time_unit: {other}')}; "
             f"if with {first[same]}, time_unit: {same}",
         )
 
@@ -159,7 +160,7 @@ class TimeColumn:
         if len(stamp.fields) == 3 and not by_hours and self._written == 60 and len(first.fields) == 3:
             return (60 * one + two) * _SECOND + three * _SECOND // 100
         if three > 60:  # 60 is a leap second
-            hint = f"for minutes, seconds and hundredths, {self._spec.to_add('time_unit: min')}"
+            hint = f"for minutes, seconds and hundredths, {self._spec.hint_to_add('time_unit: min')}"
             raise self._table.bad_cell(row, self._index, "is not a time", hint)
         if len(stamp.fields) == 3:
             whole, fraction = 3600 * one + 60 * two + three, stamp.nanoseconds
@@ -189,7 +190,7 @@ class TimeColumn:
         chosen, *others = readings.values()
         if any(other != chosen for other in others):
             problem = f"could have the {' or the '.join(_ORDER_NAMES[order] for order in readings)} first"
-            hint = self._spec.to_add(" or ".join(f"date_order: {order}" for order in readings))
+            hint = self._spec.hint_to_add(" or ".join(f"date_order: {order}" for order in readings))
             raise self._table.bad_cell(next(iter(stamps)), self._index, problem, hint)
         return [chosen[stamp.date] for stamp in stamps.values() if stamp.date]
 

@@ -103,7 +103,7 @@ class _Builder:
                 return _SCALAR
             case forms.ImageFile() | forms.FontFile() | forms.AnyFile() | forms.PathData():
                 return {"type": "string"}
-            case forms.PictureSize():
+            case forms.FrameSize():
                 return _either({"enum": ["720p", "1080p", "4k"]}, {"type": ["string", "array"]})
             case forms.Unread():
                 return {}

@@ -1,4 +1,4 @@
-"""Binds a whole scene, finding all of its mistakes in one go."""
+"""The entry point of binding: a Document to a Plan, with all of its mistakes reported together."""
 
 from __future__ import annotations
 
@@ -38,7 +38,7 @@ def bind(document: Document, report: Report) -> Plan:
     binding = Binding(document, report)
     declared = Declarations(binding, bind)
     scene = declared.scene
-    entities = list(scene.family())
+    entities = list(scene.subtree())
 
     @contextmanager
     def attempt(span: Span | None) -> Iterator[None]:
@@ -57,7 +57,7 @@ def bind(document: Document, report: Report) -> Plan:
     for word, param in document.params:
         with attempt(word.span):
             declared.require_declared_kind(word, param)
-    for lazy in _lazies(entities):
+    for lazy in _all_lazies(entities):
         with attempt(lazy.span):
             lazy.get()
     for entity in entities:
@@ -114,7 +114,7 @@ def _settings(scene: Entity[Document]) -> Settings:
     return settings
 
 
-def _lazies(entities: list[Entity]) -> Iterator[Lazy[Any]]:
+def _all_lazies(entities: list[Entity]) -> Iterator[Lazy[Any]]:
     """Everything that can be bound, so that even what nothing uses is checked. Colours come first."""
     yield entities[0].binding.theme
     yield from (entity.inside.palette for entity in entities if entity.inside)
@@ -137,7 +137,7 @@ def _add_events(entities: list[Entity], attempt: Callable[[Span], Any]) -> None:
     system, graph = entities[0].binding.system, entities[0].graph
     system.events = sorted(written, key=lambda event: (event.span.line, event.span.column)) + edges
     # What rests on a fixed floor is held by it, so that no stage of a step sees it falling.
-    floors = [event.contact for event in system.events if event.contact and not event.contact.carries]
+    floors = [event.contact for event in system.events if event.contact and not event.contact.moves]
     for floor in floors:
         for place, motion in enumerate(system.motions):
             if motion.position is floor.position:
@@ -158,6 +158,7 @@ def _require_order(entity: Entity) -> None:
 
 
 def _require_window(stage: Entity) -> None:
+    """Refuses a view or an area that is empty."""
     assert stage.inside
     for axis in (0, 1):
         written, view = stage.inside.written_range(axis), stage.part(StageKeys.view)
@@ -177,6 +178,7 @@ def _require_window(stage: Entity) -> None:
 
 
 def _require_simulable(scene: Entity[Document]) -> None:
+    """Refuses a simulation, check, view or clock that reads what is not known when it is evaluated."""
     binding, span = scene.binding, scene.spec.span
     forbidden = video_slots(scene)
     for check in scene.parts(Document.checks):
@@ -194,7 +196,7 @@ def _require_simulable(scene: Entity[Document]) -> None:
         )
         forbidden |= {event.t: problem, event.time: problem}
     forbidden |= embedded_slots(scene) | {binding.box_marker: NOT_IN_SIMULATION}
-    for entity in scene.family() if binding.boxes else ():
+    for entity in scene.subtree() if binding.boxes else ():
         refuse_reading(layout_nodes(entity), {binding.box_marker: NOT_IN_VIEWS}, entity.spec.span)
     refuse_reading(binding.system.nodes(), forbidden, span)
     clock = scene.values.get(Document.clock)
@@ -207,6 +209,7 @@ def _require_simulable(scene: Entity[Document]) -> None:
 
 
 def _order_starts(system: System) -> None:
+    """Sorts the starting values so that each comes after those that it reads."""
     needs: dict[Slot, list[Slot]] = {
         slot: sorted(start.reads.intersection(system.starts), key=lambda other: other.index)
         for slot, start in system.starts.items()

@@ -12,7 +12,7 @@ from animc.bind.drawn_keys import measured_keys, sampled_keys
 from animc.bind.entity import Entity, Site
 from animc.bind.lazy import Lazy
 from animc.bind.outlines import groups_around
-from animc.bind.scope import Owner
+from animc.bind.scope import Namespace
 from animc.bind.text_choices import formula_nodes
 from animc.diagnostics import did_you_mean
 from animc.expr import stateful_ops
@@ -52,7 +52,7 @@ class BoxRequest:
         return bool(self.copies and self.copies.sampled)
 
 
-class BoundingBox(Owner):
+class BoundingBox(Namespace):
     """What `target.bbox` is in a formula."""
 
     def __init__(self, name: str, nodes: BoxNodes) -> None:
@@ -145,7 +145,7 @@ def _requested(
         needs = list(dict.fromkeys(each for needed in needs for each in (*needed.needs, needed)))
         request = BoxRequest(target, reader, copies, shared, rows, at_origin, tuple(needs))
         # The measurer sets the lengths of a px, and curves their sample names.
-        px = {slot for one in target.root.family() if one.inside for slot in one.inside.px_slots}
+        px = {slot for one in target.root.subtree() if one.inside for slot in one.inside.px_slots}
         reads = {
             slot for node in inputs for slot in node.reads if not (slot.copies and slot.copies.sampled)
         } - px
@@ -176,15 +176,15 @@ def _shape_nodes(target: Entity, at_origin: frozenset[Entity]) -> Iterator[Node]
             continue
         keys = [key for key in measured_keys(entity) if key != ObjectSpec.at or entity not in at_origin]
         values = list(entity.values.only(*keys, *sampled_keys(entity)).values())
-        if plate := entity.plate:
-            values += plate.values.by_name().values()
+        if text_box := entity.text_box:
+            values += text_box.values.by_name().values()
         yield from formula_nodes(entity.binding, values)
         yield from _copy_nodes(entity)
 
 
 def _copy_nodes(entity: Entity) -> Iterator[Node]:
     """What tells which of its copies exist."""
-    slots = [entity.gone, entity.own.roster if entity.own else None]
+    slots = [entity.removed, entity.own_copies.roster if entity.own_copies else None]
     return (entity.graph.read(slot) for slot in slots if slot)
 
 

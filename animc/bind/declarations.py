@@ -12,7 +12,7 @@ from animc.bind.embedded import EmbeddedScene, SceneBinder, embedded_scenes
 from animc.bind.entity import Binding, BoundRecord, Entity
 from animc.bind.formulas.event_times import EventTime
 from animc.bind.formulas.references import Reference
-from animc.bind.formulas.signals import ANY, bind_unmeasured
+from animc.bind.formulas.signals import ANY, bind_keeping_px
 from animc.bind.measurements import declare_data
 from animc.bind.physics.bodies import Body
 from animc.bind.physics.copies import declare_copies
@@ -44,7 +44,7 @@ def _same_kind(one: Value, other: Value) -> bool:
 
 
 class Declarations:
-    """The entities of a scene, and what among them has state."""
+    """Builds the entities of a scene. `stateful` lists the variables and bodies among them."""
 
     def __init__(self, binding: Binding, bind_inner: SceneBinder) -> None:
         self.binding, self._bind_inner = binding, bind_inner
@@ -85,7 +85,7 @@ class Declarations:
             return self.binding.plain_text(param.text.text, param.text.span)
         if param.value is None:
             raise InputError([])  # reported when the file was read
-        value = bind_unmeasured(
+        value = bind_keeping_px(
             param.value, SignalForm(Kind.ANY), self.scene.site(f"params.{name}", follows_t=False)
         )
         if any(node.reads - {self.scene.graph.px.data} for node in nodes_of(value)):
@@ -99,7 +99,7 @@ class Declarations:
             return
         value = self.params[name].get()
         try:
-            declared = bind_unmeasured(
+            declared = bind_keeping_px(
                 param.declared, ANY, self.scene.site(f"params.{name}", follows_t=False)
             )
         except InputError:

@@ -14,7 +14,7 @@ from animc.bind.formulas.references import Reference, resolved
 from animc.bind.inheritance import Inheritance
 from animc.bind.lazy import Lazy
 from animc.bind.plan import Plan
-from animc.bind.scope import Owner, UserFunction
+from animc.bind.scope import Namespace, UserFunction
 from animc.diagnostics import InputError, Report, did_you_mean
 from animc.expr.graph import Node
 from animc.expr.program import Program, constant_value
@@ -26,10 +26,10 @@ from animc.schema.embedded import EmbeddedSceneSpec
 SceneBinder = Callable[[Document, Report], Plan]
 
 
-class EmbeddedScene(Entity[EmbeddedSceneSpec], Owner):
+class EmbeddedScene(Entity[EmbeddedSceneSpec], Namespace):
     """A `scene` object. The values that its id gives are functions of the outer `time`."""
 
-    # Simulating belongs to later stages, which set this. It gives what has the inner `run` and `layout`.
+    # Simulates the inner scene, and returns an object with its `run` and `layout`. A later stage sets it.
     start: Callable[[], Any]
 
     def __init__(
@@ -39,8 +39,8 @@ class EmbeddedScene(Entity[EmbeddedSceneSpec], Owner):
         self.plan: Lazy[Plan] = self.lazy(
             "file", spec.where(EmbeddedSceneSpec.file), partial(self._bind, bind), once=True
         )
-        self.marker = self.graph.slot(self.name)  # which every value from inside counts as reading
-        self._last: tuple[float, State] | None = None
+        self.marker = self.graph.slot(self.name)  # every value from inside reads it, and so can be recognized
+        self._cached_state: tuple[float, State] | None = None
 
     def _bind(self, bind: SceneBinder) -> Plan:
         spec, inherited, report = self.spec, Inheritance(self), Report()
@@ -62,9 +62,9 @@ class EmbeddedScene(Entity[EmbeddedSceneSpec], Owner):
     def _value_at(self, program: Program, time: Numbers) -> Numbers:
         if isinstance(time, np.ndarray):
             return np.reshape([self._value_at(program, each) for each in time.ravel().tolist()], time.shape)
-        if self._last is None or self._last[0] != time:
-            self._last = time, self.started.run.shown_at(self.own_time(time))
-        return float(program.checked(self._last[1])[0])
+        if self._cached_state is None or self._cached_state[0] != time:
+            self._cached_state = time, self.started.run.shown_at(self.own_time(time))
+        return float(program.checked(self._cached_state[1])[0])
 
     def member(self, name: str, site: Site) -> Any:
         scene = self.plan.get().scene
@@ -85,7 +85,7 @@ class EmbeddedScene(Entity[EmbeddedSceneSpec], Owner):
 
     def exported(self, found: Any) -> Any:
         """A value or an object of the inner scene, as the outer one sees it."""
-        if isinstance(found, Owner):
+        if isinstance(found, Namespace):
             return EmbeddedReference(self, found)
         if isinstance(found, Text):
             return self.binding.text(self._plain_template(found))
@@ -102,8 +102,8 @@ class EmbeddedScene(Entity[EmbeddedSceneSpec], Owner):
         graph, scene = self.graph, self.plan.get().scene
         if (number := constant_value(inner)) is not None:
             return graph.number(number)
-        inner = scene.space.measured(inner)
-        moving = [each.inside for each in scene.family() if each.inside and not each.inside.fixed]
+        inner = scene.space.resolve_px(inner)
+        moving = [each.inside for each in scene.subtree() if each.inside and not each.inside.fixed]
         if any(inner.reads.intersection(space.px_slots) for space in moving):
             raise WrongKind(f'this is in px of a moving view, so only the scene "{self.name}" can read it')
         return graph.combine("call", [graph.time], (self._value_at, (Program([inner]),)), reads=[self.marker])
@@ -112,31 +112,31 @@ class EmbeddedScene(Entity[EmbeddedSceneSpec], Owner):
 class EmbeddedReference(Reference):
     """An object, event or table of an inner scene. It is a Reference so that it can take an index."""
 
-    def __init__(self, embedded: EmbeddedScene, owner: Owner) -> None:
+    def __init__(self, embedded: EmbeddedScene, namespace: Namespace) -> None:
         super().__init__(embedded)
-        self._scene, self._owner, self.name = embedded, owner, f"{embedded.name}.{owner.name}"
+        self._scene, self._namespace, self.name = embedded, namespace, f"{embedded.name}.{namespace.name}"
         self._site = embedded.plan.get().scene.site("outside", follows_t=False)
 
     def copy(self, index: Node, site: Site) -> Reference:
-        if not isinstance(self._owner, Reference) or index.constant is None:
+        if not isinstance(self._namespace, Reference) or index.constant is None:
             raise WrongKind("in an inner scene, only copies take an index, and it must be a constant")
         return EmbeddedReference(
-            self._scene, self._owner.copy(self._site.graph.number(index.constant), self._site)
+            self._scene, self._namespace.copy(self._site.graph.number(index.constant), self._site)
         )
 
     def box(self, site: Site) -> BoxNodes:
         hint = f"use the box of the whole scene, {self._scene.name}, or place this inside that scene"
         raise WrongKind("the box of an object in an inner scene cannot be read from outside", hint)
 
-    def member(self, name: str, site: Site) -> Value | Owner:
+    def member(self, name: str, site: Site) -> Value | Namespace:
         if (
             name == "bbox"
-            and isinstance(self._owner, Reference)
-            and name not in self._owner.entity.scope.names
+            and isinstance(self._namespace, Reference)
+            and name not in self._namespace.entity.scope.names
         ):
             return BoundingBox(self.name, self.box(site))
         try:
-            return self._scene.exported(self._owner.member(name, self._site))
+            return self._scene.exported(self._namespace.member(name, self._site))
         except WrongKind as error:
             if not error.message.endswith("has many copies"):
                 raise
@@ -145,7 +145,7 @@ class EmbeddedReference(Reference):
 
 
 def embedded_scenes(scene: Entity) -> Iterator[EmbeddedScene]:
-    return (entity for entity in scene.family() if isinstance(entity, EmbeddedScene))
+    return (entity for entity in scene.subtree() if isinstance(entity, EmbeddedScene))
 
 
 def embedded_slots(scene: Entity) -> dict[Slot, tuple[str, str]]:

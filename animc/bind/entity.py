@@ -36,7 +36,7 @@ Site = FormulaSite["Entity"]
 
 
 class Tween(NamedTuple):
-    """Keyframes that do not repeat, and whose last one changes the value."""
+    """Keyframes that do not repeat, and whose last one changes the value: on which clock, and until when."""
 
     over: Node
     end: float
@@ -56,8 +56,8 @@ class Binding:
         self.language: str | None = None  # its code, such as de
         self.event_times: list[EventTime] = []
         self.tweens: list[Tween] = []
-        self.templates: list[TextTemplate] = []
-        self.inlined = 0  # pieces of formula bound inside calls of functions, which can multiply
+        self.templates: list[TextTemplate] = []  # a Text is an index into these
+        self.inlined = 0  # syntax nodes bound inside function calls, counted as nested calls multiply them
         self.box_marker = self.graph.slot("bbox", varies=False)  # every value from a bbox reads it
         self.boxes: dict[Hashable, BoxNodes] = {}  # see bounding_boxes.py
         # Set once the scene is simulated. It is weak, as what measures holds the run, and so this binding.
@@ -129,7 +129,7 @@ class BoundRecord(Generic[R]):
 
 
 class Space:
-    """The coordinates inside the scene or a panel."""
+    """The coordinate system inside a *stage*, which is the scene or a panel."""
 
     palette: Lazy[Palette]
 
@@ -171,14 +171,14 @@ class Space:
         backwards = written is not None and (written[1] < written[0]).constant == 1
         return -1.0 if backwards != (axis == 1 and not self.in_pixels) else 1.0
 
-    def measured(self, value: Value, axis: int = 0) -> Any:
-        """The value with each `px` in it as long as a pixel is here."""
+    def resolve_px(self, value: Value, axis: int = 0) -> Any:
+        """The value with each `px` in it replaced by the length of a design px along this axis."""
         graph = self.stage.graph
 
-        def measure(node: Node) -> Node:
+        def resolve(node: Node) -> Node:
             return graph.replace(node, graph.px, self.px[axis]) if graph.px.data in node.reads else node
 
-        return map_nodes(measure, value)
+        return map_nodes(resolve, value)
 
 
 class Entity(BoundRecord[S]):
@@ -195,22 +195,22 @@ class Entity(BoundRecord[S]):
         self.identity: str = self.id or (f"{parent.identity}/{place}" if parent else "")
         self.name: str = self.id or (self._unnamed(parent, place) if parent else "the scene")
 
-        self.own: Population | None = None  # its own copies, if it has `count` or `emit`
+        self.own_copies: Population | None = None  # if it has `count` or `emit`
         outer = parent.copies if parent else None
         if parent and (spec.has(ObjectSpec.count) or spec.has(ObjectSpec.emit)):
-            self.own = self.graph.population(
+            self.own_copies = self.graph.population(
                 self.name, outer, spec.has(ObjectSpec.emit) or self.spec.removable
             )
-        self.copies: Population | None = self.own or outer  # those, or the innermost ones around it
+        self.copies: Population | None = self.own_copies or outer  # those, or the innermost ones around it
         self.samples: Population | None = None  # for a curve or a field, whose names are `sample_slots`
         self.sample_slots: dict[str, Slot] = {}
         self.birth: Node = parent.birth if parent else self.graph.number(0)
         self.life: Slot | None = None
         self.death: Slot | None = None  # of its own copies, if they can die
-        self.gone: Slot | None = None  # 1 once it is removed, if it can be and has no copies of its own
+        self.removed: Slot | None = None  # 1 once it is removed, if it can be and has no copies of its own
         self.velocities: list[Slot] = []  # of its body and its second-order variables, which removal halts
         self.keys_read: set[str] = set()  # by formulas
-        self.present: Node = parent.present if parent else self.graph.number(1)
+        self.present: Node = parent.present if parent else self.graph.number(1)  # 0 once it is removed
         self.scope: Scope = NameScope(self, parent.scope if parent else None, self.copies)
 
         self.inside: Space | None = Space(self) if spec.is_stage else None
@@ -231,9 +231,9 @@ class Entity(BoundRecord[S]):
         return self.spec.is_body
 
     @property
-    def plate(self) -> BoundRecord[TextBoxSpec] | None:
+    def text_box(self) -> BoundRecord[TextBoxSpec] | None:
         """The box behind its text."""
-        key = self.spec.plate_key()
+        key = self.spec.text_box_key()
         return self.part(key) if key else None
 
     def outwards(self) -> Iterator[Entity]:
@@ -242,19 +242,22 @@ class Entity(BoundRecord[S]):
         if self.parent:
             yield from self.parent.outwards()
 
-    def family(self) -> Iterator[Entity]:
+    def subtree(self) -> Iterator[Entity]:
         """It and everything in it, in drawing order."""
         yield self
         for child in self.children:
-            yield from child.family()
+            yield from child.subtree()
 
     def site(self, key: str, follows_t: bool, scope: Scope | None = None, firing: Node | None = None) -> Site:
+        """Where a formula under this key stands, which decides the names that it sees."""
         return FormulaSite(scope or self.scope, (self.identity, key), follows_t, firing)
 
     def lazy(self, key: str, span: Span | None, compute: Any, once: bool = False) -> Lazy[Any]:
+        """A value that is bound when it is first read."""
         name = f"{self.name}.{key}" if self.parent else key
         return Lazy(self.binding.resolver, name, span, compute, None if once else self.copies, once)
 
     def slot(self, key: str, span: Span | None = None, varies: bool = True) -> Slot:
+        """A new place in the state, with a value for each of its copies."""
         name = f"{self.name}.{key}" if self.parent else key
         return self.graph.slot(name, self.copies, varies, span or self.spec.span)

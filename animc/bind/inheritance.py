@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import Any
 
 from animc.bind.entity import Entity
-from animc.bind.formulas.expressions import OF_THE_SCENE
-from animc.bind.formulas.signals import ANY, bind_signal, bind_unmeasured
+from animc.bind.formulas.expressions import SCENE_NAMES
+from animc.bind.formulas.signals import ANY, bind_keeping_px, bind_signal
 from animc.bind.strings import bind_text
 from animc.bind.styles import is_portrait
 from animc.diagnostics import InputError, Span
@@ -20,6 +20,8 @@ from animc.schema.theme import ThemeSpec
 
 
 class Inheritance:
+    """The outer scene as the reader of an inner one sees it. It implements `OuterScene`."""
+
     def __init__(self, entity: Entity) -> None:
         self._scene = entity.root
         self._site = entity.site("set", follows_t=False, scope=self._scene.scope)
@@ -28,19 +30,19 @@ class Inheritance:
     def literal(self, signal: Signal) -> str | None:
         trees = signal.tree.walk() if isinstance(signal, Formula) else []
         if not any(
-            tree.value in OF_THE_SCENE or self._scene.scope.find(tree.value, function=tree.kind == "call")
+            tree.value in SCENE_NAMES or self._scene.scope.find(tree.value, function=tree.kind == "call")
             for tree in trees
             if tree.kind in ("name", "call")
         ):
             return None
         with self._scene.binding.resolver.noting_units() as units:
-            value = bind_unmeasured(signal, ANY, self._site)
-        written = _written(value, signal.span)
+            value = bind_keeping_px(signal, ANY, self._site)
+        written = _as_literal(value, signal.span)
         if not units or (trees[0].kind, trees[0].value) == ("call", "degrees"):
             return written  # a bare number, which takes the unit that the inner param is declared in
         return f"({written})rad" if "angle" in units and isinstance(value, Node) else f"({written})"
 
-    def words(self, signal: Signal) -> str:
+    def filled_text(self, signal: Signal) -> str:
         return self._shown(bind_text(signal, SignalForm(Kind.TEXT), "set", self._scene.scope), signal.span)
 
     def _shown(self, text: Text, span: Span) -> str:
@@ -66,14 +68,14 @@ class Inheritance:
             return inner.replacing(theme=theme)
         self._scene.binding.theme.get()  # which refuses anything but constants
         return inner.replacing(
-            theme=theme.replacing(**{name: self._frozen(value) for name, value in theme.given.items()})
+            theme=theme.replacing(**{name: self._resolved(value) for name, value in theme.given.items()})
         )
 
-    def _frozen(self, value: Any) -> Any:
+    def _resolved(self, value: Any) -> Any:
         """A theme's value, free of the outer scene's names."""
         if isinstance(value, Signal):
-            return Formula.read(_written(bind_signal(value, ANY, self._site), value.span), value.span)
-        return tuple(map(self._frozen, value)) if type(value) is tuple else value
+            return Formula.read(_as_literal(bind_signal(value, ANY, self._site), value.span), value.span)
+        return tuple(map(self._resolved, value)) if type(value) is tuple else value
 
 
 def _number(node: Node, span: Span) -> float:
@@ -82,12 +84,13 @@ def _number(node: Node, span: Span) -> float:
     return number
 
 
-def _written(value: Value, span: Span) -> str:
+def _as_literal(value: Value, span: Span) -> str:
+    """A constant value as the text of a formula."""
     if isinstance(value, Node):
         return repr(_number(value, span))
     if isinstance(value, Color):
-        return f"rgba({', '.join(_written(channel, span) for channel in value.channels)})"
+        return f"rgba({', '.join(_as_literal(channel, span) for channel in value.channels)})"
     if isinstance(value, Text | GradientNodes):
         hint = 'a text param is declared as {text: ...}, and set as in "{name}"'
         raise InputError("this param takes a number, a list or a colour", span, hint)
-    return f"[{', '.join(_written(item, span) for item in value)}]"
+    return f"[{', '.join(_as_literal(item, span) for item in value)}]"

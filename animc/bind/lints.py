@@ -15,7 +15,7 @@ from animc.schema.stages import StageKeys
 
 
 def lint(scene: Entity[Document]) -> Iterator[Diagnostic]:
-    spec, entities = scene.spec, list(scene.family())[1:]
+    spec, entities = scene.spec, list(scene.subtree())[1:]
     if spec.has(Document.tolerance) and spec.integrator != "adaptive":
         message = f'"tolerance" has no effect on the integrator {spec.integrator}'
         yield Diagnostic(
@@ -24,7 +24,7 @@ def lint(scene: Entity[Document]) -> Iterator[Diagnostic]:
 
     pairs = [
         (force.spec, members_of(stage, force.spec))
-        for stage in scene.family()
+        for stage in scene.subtree()
         for force in stage.parts(StageKeys.forces)
         if isinstance(force.spec, PairForce)
     ]
@@ -38,14 +38,16 @@ def lint(scene: Entity[Document]) -> Iterator[Diagnostic]:
 
     colliding = [entity for entity in entities if entity.spec.get(ObjectSpec.collide)]
     for space in dict.fromkeys(entity.space for entity in colliding):
-        yield from _unseen([entity for entity in colliding if entity.space is space], "things bounce off it")
+        yield from _hidden_but_acting(
+            [entity for entity in colliding if entity.space is space], "things bounce off it"
+        )
     for _, members in pairs:
-        yield from _unseen(members, "it pulls on others")
+        yield from _hidden_but_acting(members, "it pulls on others")
 
 
-def _unseen(members: list[Entity], effect: str) -> Iterator[Diagnostic]:
-    """For those that act on the others while only the others are shown."""
-    shown = {entity: _shown(entity) for entity in members}
+def _hidden_but_acting(members: list[Entity], effect: str) -> Iterator[Diagnostic]:
+    """Warns of members that `start` or `end` hides while they still act on bodies that are shown."""
+    shown = {entity: _shown_times(entity) for entity in members}
     bodies = [times for entity, times in shown.items() if entity.is_body]
     first, last = min(start for start, _ in bodies), max(end for _, end in bodies)
     for entity, (start, end) in shown.items():
@@ -62,14 +64,14 @@ def _unseen(members: list[Entity], effect: str) -> Iterator[Diagnostic]:
 
 def _t_of(entity: Entity, time: float) -> str:
     """A video time as the simulation would know it."""
-    if any(event.has(EventSpec.pause) for one in entity.root.family() for event in one.spec.events):
+    if any(event.has(EventSpec.pause) for one in entity.root.subtree() for event in one.spec.events):
         return f"<t at {time:g} s of the video, pauses left out>"
     clock, graph = entity.root.values.get(Document.clock), entity.graph
     t = time if clock is None else graph.replace(clock, graph.time, graph.number(time)).constant
     return f"{time if t is None else t:g}"
 
 
-def _shown(entity: Entity) -> tuple[float, float]:
+def _shown_times(entity: Entity) -> tuple[float, float]:
     """From when to when in the video, as far as constants say."""
     start, end = 0.0, entity.root.values[Document.duration].data
     for owner in list(entity.outwards())[:-1]:

@@ -12,7 +12,7 @@ import numpy as np
 from animc.bind.entity import BoundRecord, Entity, Scope, Site
 from animc.bind.formulas.signals import bind_signal
 from animc.bind.lazy import Lazy
-from animc.bind.scope import Owner
+from animc.bind.scope import Namespace
 from animc.diagnostics import InputError, did_you_mean
 from animc.expr.graph import Node
 from animc.expr.program import Program
@@ -40,8 +40,8 @@ class MeasuredPoints(NamedTuple):
     y: np.ndarray
 
 
-class Polyline:
-    """Straight lines between samples; the ends hold. `np.interp` differs between CPUs, so it is not used."""
+class LinearInterpolator:
+    """Holds its end values outside the samples. `np.interp` differs between CPUs, so it is not used."""
 
     def __init__(self, times: np.ndarray, values: np.ndarray) -> None:
         self.times, spans = times, np.diff(times)
@@ -61,12 +61,15 @@ class Polyline:
         return all_values[rows] + all_slopes[rows] * (now - all_times[rows])
 
 
-class Dataset(Owner):
+class Dataset(Namespace):
+    """A table under `data`, whose columns formulas read as functions of t."""
+
     def __init__(self, name: str, spec: DataSpec, scene: Entity) -> None:
         self.name, self.spec, self._scene = name, spec, scene
         self.offset: Lazy[Node] = scene.lazy(f"{name}.offset", spec.where(DataSpec.offset), self._bind_offset)
-        self._lines: dict[str, Polyline] = {}
-        self.is_used = self.is_plotted = False  # its times are; its points are
+        self._interpolators: dict[str, LinearInterpolator] = {}
+        self.is_used = False  # whether anything reads its times
+        self.is_plotted = False  # whether a series shows its points
 
     def _bind_offset(self) -> Node:
         site = self._scene.site(f"data.{self.name}.offset", follows_t=True)
@@ -88,14 +91,14 @@ class Dataset(Owner):
         columns = self.readings.columns
         if name not in columns:
             near = None if name == "t" else did_you_mean(name, columns)
-            hint = near or self.spec.to_name(name, self.readings.headings)
+            hint = near or self.spec.hint_to_name(name, self.readings.headings)
             raise WrongKind(f'"{self.name}" has no column "{name}"', hint)
         if name != "t":
             return columns[name]()
         self.is_used = True
         return columns[name]() + self.offset.get().data
 
-    def to_start_at_zero(self) -> str:
+    def hint_to_start_at_zero(self) -> str:
         """A hint with the keys that bring the first row to t = 0."""
         first = float(np.nanmin(self.readings.columns["t"]()))
         entries, otherwise = _offset_for(first), ""
@@ -106,16 +109,16 @@ class Dataset(Owner):
             if _SERIAL_DATES[0] < first < _SERIAL_DATES[1]:
                 in_days = _offset_for(first * float(TIME_UNITS["days"]))
                 otherwise = f"; or, if these are a spreadsheet's dates, time_unit: days and {in_days}"
-        return f"to start at the first row, {self.spec.to_add(entries)}{otherwise}"
+        return f"to start at the first row, {self.spec.hint_to_add(entries)}{otherwise}"
 
     def member(self, name: str, site: Site) -> Value:
-        if name not in self._lines:
+        if name not in self._interpolators:
             values, times = self.column(name), self.column("t")
             filled = ~(np.isnan(times) | np.isnan(values))
             if not filled.any():
                 raise WrongKind(f'the column "{name}" of "{self.name}" holds no numbers')
-            self._lines[name] = Polyline(times[filled], values[filled])
-        return site.graph.call(self._lines[name], site.graph.t)
+            self._interpolators[name] = LinearInterpolator(times[filled], values[filled])
+        return site.graph.call(self._interpolators[name], site.graph.t)
 
 
 def _offset_for(first: float) -> str:
@@ -192,7 +195,7 @@ def _evaluated(
     if not len(kept):
         hint = 'a point needs a number in each column used, and a time of 0 or more, which "offset" shifts'
         if not (times >= -slack).any() and (times < 0).any():
-            hint = f"every row is before t = 0; {dataset.to_start_at_zero()}"
+            hint = f"every row is before t = 0; {dataset.hint_to_start_at_zero()}"
         raise InputError(f'"{dataset.name}" has no points to show', series.spec.where(SeriesSpec.data), hint)
     state: State = [math.nan] * len(nodes[0].graph.slots)
     state[T] = np.maximum(times[kept], 0.0)

@@ -62,7 +62,7 @@ def reach(entity: Entity, direction: Point) -> Node:
         reaches = [
             _along(child.values[ObjectSpec.at], direction) + reach(child, direction)
             for child in entity.children
-            if not child.own
+            if not child.own_copies
         ]
         furthest = reaches.pop() if reaches else entity.graph.number(0)
         for other in reaches:

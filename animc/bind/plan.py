@@ -61,7 +61,7 @@ def unlink(scene: Entity[Document]) -> None:
 
     Parents and children, scopes and lazy values point at each other, as a formula may name any object.
     """
-    binding, entities = scene.binding, list(scene.family())
+    binding, entities = scene.binding, list(scene.subtree())
     scopes = {scope for entity in entities for scope in entity.scope.outwards()}
     for part in (*binding.resolver.declared, *scopes, *entities, binding.resolver, binding):
         vars(part).clear()
@@ -70,7 +70,7 @@ def unlink(scene: Entity[Document]) -> None:
 def video_slots(scene: Entity[Document]) -> dict[Slot, tuple[str, str]]:
     """The slots of the video and its layout, with the message and hint for a simulation that reads it."""
     unknown: dict[Slot, tuple[str, str]] = {}
-    for entity in scene.family():
+    for entity in scene.subtree():
         if entity.inside and not entity.inside.fixed:
             message = "in a moving or automatic view, the simulation cannot use px"
             if entity.copies:
@@ -79,7 +79,7 @@ def video_slots(scene: Entity[Document]) -> dict[Slot, tuple[str, str]]:
             unknown |= dict.fromkeys(entity.inside.px_slots, (message, hint))
     # While the two clocks agree, an object's keys on `time` can be read as if they were on `t`.
     if scene.spec.has_clock or any(
-        event.has(EventSpec.pause) for one in scene.family() for event in one.spec.events
+        event.has(EventSpec.pause) for one in scene.subtree() for event in one.spec.events
     ):
         cause = '"simulate"' if scene.spec.has(Document.simulate) else "a clock or a pause"
         message = f"this follows the video's time, which the simulation cannot read once there is {cause}"

@@ -1,4 +1,4 @@
-"""Binds the keys of any scene class by their declared forms."""
+"""Binds the keys of any spec by their declared forms."""
 
 from __future__ import annotations
 
@@ -21,6 +21,7 @@ R = TypeVar("R", bound=Spec)
 def bind_key(
     entity: Entity, signal: Signal, form: SignalForm, stream: str, scope: Scope | None = None
 ) -> Any:
+    """`stream` is the key's path in its entity, which seeds its random draws."""
     if form.kind is Kind.TEXT:
         return bind_text(signal, form, stream, scope or entity.scope)
     return bind_signal(signal, form, entity.site(stream, form.follows_t, scope))

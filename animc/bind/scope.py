@@ -18,13 +18,12 @@ class _HasGraph(Protocol):
     graph: Graph
 
 
-E = TypeVar(
-    "E", bound=_HasGraph
-)  # an entity; entity.py names the two classes for it as NameScope[E] and Site
+# An Entity. It is a parameter because entity.py imports this module.
+E = TypeVar("E", bound=_HasGraph)
 _RESERVED = {"t": "the simulation's time", "time": "the video's time", "dt": "the step"}
 
 
-class Owner:
+class Namespace:
     """Something that a formula reads through a dot, such as an object or an event."""
 
     name: str
@@ -34,7 +33,7 @@ class Owner:
         """A formula that reads something of it, for hints."""
         return f"{self.name}.t"
 
-    def member(self, name: str, site: FormulaSite[Any]) -> Value | Owner:
+    def member(self, name: str, site: FormulaSite[Any]) -> Value | Namespace:
         raise NotImplementedError
 
     def box(self, site: FormulaSite[Any]) -> BoxNodes:
@@ -49,7 +48,7 @@ class UserFunction(NamedTuple):
 
 
 class NameScope(Generic[E]):
-    """Names, each for a Value, a Lazy one, an Owner or a UserFunction."""
+    """Names, each for a Value, a Lazy one, a Namespace or a UserFunction."""
 
     def __init__(self, entity: E, outer: NameScope[E] | None, copies: Population | None) -> None:
         self.entity: E = entity
@@ -100,7 +99,7 @@ class FormulaSite(Generic[E]):
     stream: tuple[str, str]  # the object and the property, which key its random draws
     follows_t: bool
     firing: Node | None = None  # in an event: how often it has fired
-    reducing: Population | None = None  # inside sum() and its kin: the copies reduced over
+    reducing: Population | None = None  # inside a reduction such as sum(): the copies reduced over
     calls: tuple[UserFunction, ...] = ()  # the functions that led here
     draws: Iterator[int] = field(default_factory=itertools.count)
 

@@ -92,7 +92,7 @@ def _translations(
 
 
 def _require_finite(strings: dict[str, Signal]) -> None:
-    """Refuses strings that hold themselves, or that grow past all reason."""
+    """Refuses strings that contain themselves, or that exceed the limits on length and nesting."""
     uses = {name: [used for used in _names_in(signal) if used in strings] for name, signal in strings.items()}
     try:
         order = list(TopologicalSorter(uses).static_order())

@@ -33,8 +33,8 @@ def _rgba(value: Color) -> Rgba | None:
     return None if r is None or g is None or b is None or a is None else (r, g, b, a)
 
 
-def _custom(scene: Entity[Document]) -> dict[str, Any]:
-    """What a theme written as a mapping says."""
+def _custom_theme(scene: Entity[Document]) -> dict[str, Any]:
+    """The values of a theme that is written as a mapping, by key."""
     spec = scene.spec.theme
     if not isinstance(spec, ThemeSpec):
         return {}
@@ -44,14 +44,14 @@ def _custom(scene: Entity[Document]) -> dict[str, Any]:
         given["accents"] = [bind_key(scene, accent, form, "theme.accents") for accent in spec.accents]
     try:
         return {
-            name: tuple(map(_known, value)) if name == "accents" else _known(value)
+            name: tuple(map(_constant, value)) if name == "accents" else _constant(value)
             for name, value in given.items()
         }
     except ValueError:
         raise InputError("a theme is made of plain numbers and colours", spec.span) from None
 
 
-def _known(value: Any) -> Any:
+def _constant(value: Any) -> Any:
     known = _rgba(value) if isinstance(value, Color) else value.constant
     if known is None:
         raise ValueError(value)
@@ -73,7 +73,7 @@ def is_portrait(scene: Entity[Document]) -> bool:
 
 
 def bind_theme(scene: Entity[Document]) -> Theme:
-    custom, spec = _custom(scene), scene.spec.theme
+    custom, spec = _custom_theme(scene), scene.spec.theme
     width, height = (node.data for node in scene.values[Document.size])
     unit = themes.unit_for(width, height, is_portrait(scene)) * custom.get("scale", 1.0)
     return Theme(
@@ -95,8 +95,8 @@ def palette_of(space: Space) -> Palette:
         if isinstance(background, BackgroundImageSpec) and background.was_read(BackgroundImageSpec.image)
         else None
     )
-    paper = _seen_on(around.paper, _mean_color(stage.values.get(StageKeys.background)) or seen)
-    return _palette_on(stage.root, paper, _custom(stage.root)) if paper else around
+    paper = _over_paper(around.paper, _mean_color(stage.values.get(StageKeys.background)) or seen)
+    return _palette_on(stage.root, paper, _custom_theme(stage.root)) if paper else around
 
 
 def _mean_color(paint: Value | None) -> Rgba | None:
@@ -109,7 +109,7 @@ def _mean_color(paint: Value | None) -> Rgba | None:
     return r, g, b, a
 
 
-def _seen_on(paper: Rgba, cover: Rgba | None) -> Rgba | None:
+def _over_paper(paper: Rgba, cover: Rgba | None) -> Rgba | None:
     """What a colour looks like over the paper, if it shows at all."""
     if cover is None or cover[3] == 0:
         return None
@@ -149,8 +149,8 @@ def declare_defaults(entity: Entity, accents: Iterator[int]) -> None:
 
 def _theme_color(entity: Entity, accent: int | None) -> Color:
     palette = entity.space.palette.get()
-    if plate := entity.plate:
-        behind = _seen_on(palette.paper, _mean_color(plate.values.get(TextBoxSpec.fill)))
+    if text_box := entity.text_box:
+        behind = _over_paper(palette.paper, _mean_color(text_box.values.get(TextBoxSpec.fill)))
         palette = themes.on_paper(palette, behind or palette.paper)
     return color_of(
         entity.graph, palette.ink if accent is None else palette.accents[accent % len(palette.accents)]

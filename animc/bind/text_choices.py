@@ -11,6 +11,7 @@ from animc.expr.values import TemplateField, Text, TextTemplate, Value, nodes_of
 
 
 def fields_of(template: TextTemplate) -> Iterator[TemplateField]:
+    """The places in a template that are filled with values, in words and in maths."""
     for part in template.parts:
         yield from (
             item for item in (part if isinstance(part, tuple) else (part,)) if isinstance(item, TemplateField)

@@ -32,13 +32,13 @@ def exact_dt(scene: Entity[Document]) -> Fraction:
 
 
 def end_of_t(scene: Entity[Document]) -> Node:
-    """Where t ends, unless a `clock` or an event has a say."""
+    """Where t ends, unless a `clock` or an event changes that."""
     return scene.values[Document.simulate if Document.simulate in scene.values else Document.duration]
 
 
 def can_end_early(scene: Entity[Document]) -> bool:
     return any(
-        event.stop or event.has(EventSpec.pause) for one in scene.family() for event in one.spec.events
+        event.stop or event.has(EventSpec.pause) for one in scene.subtree() for event in one.spec.events
     )
 
 

@@ -149,7 +149,7 @@ class _MeasuringFrame(Frame):
         assert target.parent
         outer = self._inside(target.parent, self._row_in(target.copies, target.parent.copies, row))
         node = self.copy(target, self.pose(target).of_copy(row), 1.0, outer._replace(row=row))
-        rows = {one: self._row_in(target.copies, one.copies, row) for one in target.outwards() if one.gone}
+        rows = {one: self._row_in(target.copies, one.copies, row) for one in target.outwards() if one.removed}
         return [node], all(of_rows(self.pose(one).opacity, rows[one]) for one in rows)
 
     def _inside(self, entity: Entity, row: int) -> Transform:
@@ -187,7 +187,7 @@ class _MeasuringFrame(Frame):
         return self._rows[inner, outer]
 
     def evaluate(self, entity: Entity) -> Pose:
-        present = 1.0 - self.state[entity.gone.index] if entity.gone else 1.0
+        present = 1.0 - self.state[entity.removed.index] if entity.removed else 1.0
         props: Any = self._evaluators.shape(entity, self.state) | self._at(entity)
         return Pose(present, props)
 

@@ -52,12 +52,12 @@ class TreeBuilder:
         self.run, self.layout, self.memo = run, layout, Memo()
         self.scene = scene = run.plan.scene
         self.root = StageBuilder(scene)
-        entities = list(scene.family())
+        entities = list(scene.subtree())
         self.builders = {one: OBJECT_TYPES.builder_for(one) if one.parent else self.root for one in entities}
         self.evaluators = {one: PoseEvaluator(one, self.builders[one].drawn_values()) for one in entities}
-        self.many = {one for one in entities if any(map(is_many, one.family()))}
+        self.many = {one for one in entities if any(map(is_many, one.subtree()))}
         # Those that look the same, with all that is in them, whenever they have the same transform.
-        self.static = {one for one in entities if not any(map(self._changes, one.family()))}
+        self.static = {one for one in entities if not any(map(self._changes, one.subtree()))}
         self.embedded: dict[Entity, TreeBuilder] = {}
 
     def _changes(self, entity: Entity) -> bool:
@@ -68,10 +68,10 @@ class TreeBuilder:
     def trails(self) -> dict[Entity, list[Trail | Strobe]]:
         """By the entity that they lie just beneath. With many copies, they lie beneath all at once."""
         trails: dict[Entity, list[Trail | Strobe]] = {}
-        for entity in self.scene.family():
+        for entity in self.scene.subtree():
             if record := entity.part(ObjectSpec.trail):
                 is_strobe = record.spec.has(TrailSpec.every)
-                copied = [group for group in groups_around(entity) if group.own]
+                copied = [group for group in groups_around(entity) if group.own_copies]
                 host = copied[-1] if copied and (is_strobe or entity in self.many) else entity
                 trail = Strobe(entity, self.run) if is_strobe else Trail(entity, host, self.run, self.layout)
                 trails.setdefault(host, []).append(trail)
@@ -119,8 +119,8 @@ class Frame(FrameContext):
     def evaluate(self, entity: Entity) -> Pose:
         parent = entity.parent
         shown = self.pose(parent).opacity > 0 if parent else True
-        if entity.own and isinstance(shown, np.ndarray):
-            shown = shown[self.state[entity.own.roster.index].parent]
+        if entity.own_copies and isinstance(shown, np.ndarray):
+            shown = shown[self.state[entity.own_copies.roster.index].parent]
         pose = self.shared.evaluators[entity](self.state, shown)
         if self._only and entity in self._path[1:] and entity.copies is entity.space.stage.copies:
             return pose._replace(opacity=(pose.opacity > 0) * 1.0)  # the present frame fades it already
@@ -154,14 +154,14 @@ class Frame(FrameContext):
         if not pose.props:
             return []
         rows = self.rows(entity, outer.row)
-        if entity.own and (instances := self.instances(entity, outer, rows)):
+        if entity.own_copies and (instances := self.instances(entity, outer, rows)):
             return [InstancesNode(instances, name=entity.id or "")] if len(instances.x) else []
         nodes = []
         for row in range(rows.start, rows.stop):
             if (opacity := of_rows(pose.opacity, row)) > 0:
                 props: Any = pose.of_copy(row) if entity.copies else pose.props
                 nodes.append(
-                    self.copy(entity, props, opacity, outer._replace(row=row) if entity.own else outer)
+                    self.copy(entity, props, opacity, outer._replace(row=row) if entity.own_copies else outer)
                 )
         return nodes
 

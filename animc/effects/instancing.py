@@ -59,7 +59,7 @@ def is_many(entity: Entity) -> bool:
             rate = emit.values[EmitSpec.rate].constant if EmitSpec.rate in emit.values else 0.0
             births = _MANY if rate is None else rate * (life or outer.root.values[Document.duration].data)
             expected *= (1 + births) * (emit.values[EmitSpec.burst].constant or _MANY)
-        elif outer.own:
+        elif outer.own_copies:
             expected *= outer.values[ObjectSpec.count].constant or _MANY
     return expected > _MANY
 
@@ -74,8 +74,8 @@ def instances_of(
 ) -> Instances | None:
     """The copies in those rows, or None if they must be drawn one by one."""
     opacity = np.broadcast_to(of_rows(frame.pose(entity).opacity, rows), rows.stop - rows.start)
-    inside = list(entity.family())[1:]
-    several = sum(not one.spec.is_group for one in inside) > 1 or any(one.own for one in inside)
+    inside = list(entity.subtree())[1:]
+    several = sum(not one.spec.is_group for one in inside) > 1 or any(one.own_copies for one in inside)
     grouped = several and bool(((opacity > 0) & (opacity < 1)).any())  # a group fades as a whole
     try:
         parts = list(_Collector(frame, builders, transform, snapped, grouped).copies(entity, rows, None))
@@ -143,16 +143,16 @@ class _Collector:
             parts += self.copies(
                 child, *self._entered(child, rows, placement._replace(order=(*placement.order, place)))
             )
-        several = len(parts) > 1 or any(inner.own for inner in list(entity.family())[1:])
+        several = len(parts) > 1 or any(inner.own_copies for inner in list(entity.subtree())[1:])
         if several and np.any((opacity > 0) & (opacity < 1)):
             raise NotInstanceable
         yield from parts
 
     def _entered(self, child: Entity, rows: slice, placement: _Placement) -> tuple[slice, _Placement]:
         """A child's rows, and the placement that each of them is in."""
-        if child.own is None:
+        if child.own_copies is None:
             return rows, placement
-        parents = self._frame.state[child.own.roster.index].parent
+        parents = self._frame.state[child.own_copies.roster.index].parent
         inner = slice(*parents.searchsorted((rows.start, rows.stop)).tolist())
         placement = _Placement(*of_rows(tuple(placement), parents[inner] - rows.start))
         return inner, placement._replace(order=(*placement.order, np.arange(inner.start, inner.stop)))

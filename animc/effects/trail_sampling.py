@@ -207,7 +207,7 @@ def _firings(entity: Entity, point: Point) -> Node:
 def _style(entity: Entity) -> list[Node]:
     """The colour's channels and the width."""
     trail, graph = entity.inner[ObjectSpec.trail][0].values, entity.graph
-    owners = [one for one in entity.family() if one.copies is entity.copies]
+    owners = [one for one in entity.subtree() if one.copies is entity.copies]
     paints = [
         trail.get(TrailSpec.stroke),
         *(one.values.get(key) for one in owners for key in (ObjectSpec.fill, ObjectSpec.stroke)),

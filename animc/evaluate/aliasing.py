@@ -21,7 +21,7 @@ _OFTEN = 0.25  # of the samples; a few jumps are not aliasing
 
 def aliased_series(run: Run) -> Iterator[Diagnostic]:
     """Tests formulas of t alone. A variable with an equation is sampled as finely as it is stepped."""
-    for entity in run.plan.scene.family():
+    for entity in run.plan.scene.subtree():
         for series in entity.parts(SeriesKeys.series):
             is_formula = series.spec.has(SeriesSpec.y) and not series.spec.has(SeriesSpec.data)
             node = series.values[SeriesSpec.y] if is_formula else None

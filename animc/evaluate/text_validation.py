@@ -27,7 +27,7 @@ def validate_texts(plan: Plan) -> None:
     if isinstance(theme, ThemeSpec) and theme.font is not None:
         _check_font(binding, theme.font, theme.where(ThemeSpec.font))
     done: dict[tuple[int, bytes | None], None] = {}
-    for record in (record for entity in plan.scene.family() for record in entity.records()):
+    for record in (record for entity in plan.scene.subtree() for record in entity.records()):
         font = record.spec.get(_FONT)
         with report.collecting():
             if font is not None:

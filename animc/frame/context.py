@@ -52,7 +52,7 @@ class FrameContext(ABC):
 
     def rows(self, entity: Entity, outer_row: int) -> slice:
         """The rows of the entity's copies that lie in one copy of its parent."""
-        if entity.own is None:
+        if entity.own_copies is None:
             return slice(outer_row, outer_row + 1)
-        parents = self.state[entity.own.roster.index].parent
+        parents = self.state[entity.own_copies.roster.index].parent
         return slice(*np.searchsorted(parents, (outer_row, outer_row + 1)).tolist())

@@ -79,13 +79,13 @@ def _variables(plan: Plan) -> Iterator[tuple[str, Node]]:
     graph, of_drawing = plan.binding.graph, video_slots(plan.scene)
     for slot in plan.binding.system.shown:
         yield slot.name, graph.read(slot)
-    for entity in plan.scene.family():
+    for entity in plan.scene.subtree():
         for word, _ in entity.spec.model:
             name = as_name(word.text) or ""
             derived = entity.scope.names.get(name)
             if name.endswith("'") or not isinstance(derived, Lazy) or isinstance(derived.get(), Text):
                 continue
-            value = entity.space.measured(derived.get())
+            value = entity.space.resolve_px(derived.get())
             for place, node in enumerate(nodes_of(value)):
                 part = "" if value is node else f".{'xy'[place]}" if is_point(value) else f"[{place}]"
                 if node.reads.isdisjoint(of_drawing):

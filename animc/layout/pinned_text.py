@@ -125,7 +125,7 @@ def _size(label: Entity, room: float | None) -> Size:
     wide, high = largest_size(binding, text.text, size, bold=text.bold, font=text.font, max_width=longest)
     wide += _MORE_DIGITS * size * can_change(binding, text.text)
     padding = 0.0
-    if box := label.plate:
+    if box := label.text_box:
         written = box.values.get(TextBoxSpec.padding)
         padding = 0.4 * size if written is None else written.constant or 0.0
     across, down = (abs(node.constant or 1.0) for node in values[ObjectSpec.scale])

@@ -38,7 +38,7 @@ class SceneLayout:
 
     def __init__(self, plan: Plan, caption_height: float = 0.0) -> None:
         self._plan = plan
-        self.spaces = [entity.inside for entity in plan.scene.family() if entity.inside]
+        self.spaces = [entity.inside for entity in plan.scene.subtree() if entity.inside]
         self._unfixed = [space for space in self.spaces if not space.fixed]
         self._written = {space: _written(space) for space in self.spaces}
         self._evaluators = {
@@ -222,7 +222,7 @@ def _bounces_by_px(space: Space) -> bool:
     """Whether the simulation has relied on its scale, which then has to stay."""
     solid = (
         one
-        for one in space.stage.family()
+        for one in space.stage.subtree()
         if one.spec.has(ObjectSpec.collide) or one.spec.has(ObjectSpec.edges)
     )
     nodes = (node for one in solid for value in one.values.by_name().values() for node in nodes_of(value))

@@ -39,7 +39,9 @@ def _check(dataset: Dataset, last_t: float, plan: Plan, report: Report) -> None:
     if not inside and (dataset.is_plotted or not first < 0 < last):
         message = f'no row of "{dataset.name}" falls in the run: {ranges}'
         report.warn(
-            message, span, dataset.to_start_at_zero() + (f"; its numbers are read in {unit}" if unit else "")
+            message,
+            span,
+            dataset.hint_to_start_at_zero() + (f"; its numbers are read in {unit}" if unit else ""),
         )
     elif (
         unit and last > max(first, 0) and (inside == 1 or not _SLIVER <= last / (last_t or 1) <= 1 / _SLIVER)
@@ -49,7 +51,7 @@ def _check(dataset: Dataset, last_t: float, plan: Plan, report: Report) -> None:
             f'"{dataset.name}" is in {unit}, so it barely shows in the run: {ranges}',
             span,
             f"to play all of it, {clock}give the scene simulate: {_in_fitting_unit(last)}; "
-            f"or, to take its numbers for seconds, {dataset.spec.to_add('time_unit: s')}",
+            f"or, to take its numbers for seconds, {dataset.spec.hint_to_add('time_unit: s')}",
         )
 
 

@@ -27,7 +27,7 @@ def dry_run(run: Run, layout: SceneLayout) -> None:
     settings, scene = run.plan.settings, run.plan.scene
     composer = Composer(run, layout, settings.size)
     # In a copied panel, the length of a px is known only while a copy is drawn.
-    entities = [one for one in scene.family() if not any(map(_has_own_px, one.outwards()))]
+    entities = [one for one in scene.subtree() if not any(map(_has_own_px, one.outwards()))]
     texts = {entity: list(_texts(entity)) for entity in entities}
     times = [float(number / settings.fps) for number in range(math.ceil(settings.duration * settings.fps))]
     times += [float(settings.duration)] * (settings.hold > 0)

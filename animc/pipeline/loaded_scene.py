@@ -232,7 +232,7 @@ def _start_inner_scenes(plan: Plan) -> None:
 
 
 def _colors(scene: Entity) -> Iterator[Any]:
-    for entity in scene.family():
+    for entity in scene.subtree():
         if entity.inside:
             yield from entity.inside.palette.get()[:4]
         values = (value for record in entity.records() for value in record.values.by_name().values())

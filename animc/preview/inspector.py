@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 from typing import Any
 
 from animc.bind.entity import Entity
-from animc.bind.formulas.references import alive
+from animc.bind.formulas.references import live_count
 from animc.bind.lazy import Lazy
 from animc.expr.graph import Node
 from animc.expr.program import Program
@@ -25,7 +25,7 @@ class Inspector:
 
     def __init__(self, scene: LoadedScene, hidden: Collection[str]) -> None:
         self._scene, root = scene, scene.plan.scene
-        named = [pair for entity in root.family() for pair in _values_of(entity) if pair[0] not in hidden]
+        named = [pair for entity in root.subtree() for pair in _values_of(entity) if pair[0] not in hidden]
         self._values = [(name, Program(list(nodes_of(value)))) for name, value in named[:_MOST_VALUES]]
         self._views = ViewLocator(scene.run, scene.layout)
 
@@ -39,12 +39,12 @@ class Inspector:
 def _values_of(entity: Entity) -> Iterator[tuple[str, Value]]:
     prefix = f"{entity.name}." if entity.parent else ""
     if entity.copies:
-        if entity.own and entity.own.parent is None and entity.own.dynamic:
-            yield f"{prefix}count", alive(entity, None)
+        if entity.own_copies and entity.own_copies.parent is None and entity.own_copies.dynamic:
+            yield f"{prefix}count", live_count(entity, None)
         return
     for name, meaning in entity.scope.names.items():
         if isinstance(meaning, Lazy) and (isinstance(value := meaning.get(), Node) or is_point(value)):
-            yield prefix + name, entity.space.measured(value)
+            yield prefix + name, entity.space.resolve_px(value)
     if entity.is_body:
         yield from (
             (prefix + key, entity.values[key])

@@ -33,8 +33,8 @@ class ViewLocator:
                 entity.values.only(*_PLACING_KEYS) | {"around": entity.space.size[1]},
                 entity.copies,
             )
-            for entity in run.plan.scene.family()
-            if entity.parent and any(one.inside or isinstance(one, EmbeddedScene) for one in entity.family())
+            for entity in run.plan.scene.subtree()
+            if entity.parent and any(one.inside or isinstance(one, EmbeddedScene) for one in entity.subtree())
         }
 
     def within(self, box: Box, state: State) -> list[View]:
@@ -80,7 +80,7 @@ def _view(stage: Entity, viewport: Viewport, screen: Affine) -> View:
 
 
 def _rows(entity: Entity, state: State, outer_row: int) -> list[int]:
-    if entity.own is None:
+    if entity.own_copies is None:
         return [outer_row]
-    parents = state[entity.own.roster.index].parent
+    parents = state[entity.own_copies.roster.index].parent
     return (parents == outer_row).nonzero()[0][:_MOST_PANEL_COPIES].tolist()

@@ -38,7 +38,7 @@ def inner_overrides(
         with report.collecting():
             param = declared.get(as_name(word.text))
             if _entry(param, "text"):
-                node = Scalar(outer.words(read_signal(node, Kind.TEXT, report)), node.span)
+                node = Scalar(outer.filled_text(read_signal(node, Kind.TEXT, report)), node.span)
             elif word.text not in _NON_FORMULA_SETTINGS and not (
                 is_design_size(root, word.text) and isinstance(node, Scalar)
             ):

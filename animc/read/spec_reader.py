@@ -94,7 +94,7 @@ class SpecReader:
                 return _word(node, "text")
             case forms.Name():
                 return _name(node)
-            case forms.PictureSize():
+            case forms.FrameSize():
                 return self._frame_size(node)
             case forms.ImageFile():
                 return self._image(node)
@@ -138,7 +138,7 @@ class SpecReader:
             return read_signal(node, Kind.SIZE, self.report)
         text = node.text.strip().lower()
         written = _SIZE.fullmatch(text)
-        if not (size := written.groups() if written else forms.PictureSize.named.get(text)):
+        if not (size := written.groups() if written else forms.FrameSize.named.get(text)):
             raise unexpected(node, "a size", "write it like 1280x720, [1280, 720], 1080p or 4k")
         return Formula.read(f"[{size[0]}, {size[1]}]", node.span)
 

@@ -18,7 +18,7 @@ from animc.encode.png import FrameNumbering
 from animc.files.atomic import require_writable
 from animc.files.names import require_possible_name
 from animc.render.formats import FORMATS, SEQUENCE, TARGETS, Format, format_of
-from animc.schema.forms import PictureSize
+from animc.schema.forms import FrameSize
 
 FLAGS = {
     "size": "--size",
@@ -68,8 +68,8 @@ class Output:
 def parse_size(text: str) -> tuple[int, int] | int:
     """Reads `1280x720`, `640` or `1080p`."""
     plain = text.strip().lower()
-    if plain in PictureSize.named:
-        return PictureSize.named[plain]
+    if plain in FrameSize.named:
+        return FrameSize.named[plain]
     if found := re.fullmatch(r"([0-9]{1,12})(?:\s*[x×х]\s*([0-9]{1,12}))?", plain):
         return (int(found[1]), int(found[2])) if found[2] else int(found[1])
     raise InputError(f'"{text}" is not a size in pixels', hint="write 1280x720, 1080p, or a width alone: 640")

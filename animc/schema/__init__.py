@@ -1,1 +1,1 @@
-"""The keys of the scene language, as frozen classes."""
+"""The keys of the scene language, declared on immutable spec classes."""

@@ -74,7 +74,7 @@ class EntitySpec(ModelKeys):
         """The keys of its type that name another object, to which it keeps a `gap`."""
         return [cast(TargetKey, key) for key in self.keys.values() if key.form is TARGET]
 
-    def plate_key(self) -> Key[TextBoxSpec | None] | None:
+    def text_box_key(self) -> Key[TextBoxSpec | None] | None:
         """The key of a box behind its text."""
         return None
 

@@ -1,4 +1,4 @@
-"""The pictures that a scene's files hold."""
+"""An image file of a scene, decoded."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ class DecodedImage:
         self._read_frame, self._delays = read_frame, delays
         self._ends = list(accumulate(round(delay * 1000) for delay in delays))  # microseconds
         self._kept: list[Bitmap] = []
-        self._latest: Bitmap | None = None
+        self._latest: Bitmap | None = None  # never read: it keeps the last frame in `_in_use`
         self._in_use: WeakValueDictionary[int, Bitmap] = WeakValueDictionary()
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -41,7 +41,7 @@ class DecodedImage:
 
     @cached_property
     def mean_color(self) -> Rgba:
-        """The first frame as seen from far away: its colours weighted by their alpha, and its mean alpha."""
+        """The first frame's mean colour, weighted by alpha, and its mean alpha."""
         pixels = self.bitmap_at(0).pixels
         alpha = pixels[..., 3]
         cover = int(alpha.sum(dtype=np.uint64))

@@ -11,10 +11,10 @@ from animc.schema.behaviour import EntitySpec
 from animc.schema.forms import (
     ByShape,
     Choice,
+    FrameSize,
     Kind,
     Many,
     Named,
-    PictureSize,
     Plain,
     RecordForm,
     SignalForm,
@@ -83,7 +83,7 @@ class Document(StageKeys, EntitySpec, SourceKeys, LessonKeys, TestKeys):
     version = Key[Word | None](Plain(), "The version of the format, which is 1.")
     title = Key[Word | None](Plain(), "Metadata; it is not drawn.")
     size = PairKey(
-        PictureSize(),
+        FrameSize(),
         "The design size: `WxH`, `[w, h]`, `720p`, `1080p` or `4k`. `--set` can change it.",
         "[1280, 720]",
     )
@@ -124,13 +124,13 @@ class Document(StageKeys, EntitySpec, SourceKeys, LessonKeys, TestKeys):
 
     @property
     def has_clock(self) -> bool:
-        """Whether t has a pace of its own."""
+        """Whether `clock` or `simulate` makes t differ from the video's time."""
         return self.has(Document.clock) or self.has(Document.simulate)
 
     def get(self, key: Key[Any]) -> Any:
         if key != Document.duration or self.was_read(key):
             return super().get(key)
-        # A lesson is bound once with this stand-in, to learn what it hands down to its parts.
+        # A lesson is bound once with this placeholder, to find what its parts inherit.
         is_lesson = self.has(Document.parts) and not self.has(Document.duration)
         return Formula.read("1", self.span) if is_lesson else Unreadable(self.span)
 

@@ -1,4 +1,4 @@
-"""The keys that make things happen: models, events, emitters and edges."""
+"""The keys of models, events, emitters and edges."""
 
 from __future__ import annotations
 

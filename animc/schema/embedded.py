@@ -32,7 +32,7 @@ class OuterScene(Protocol):
     def literal(self, signal: Signal) -> str | None:
         """A value written out in full, if it uses the outer scene's names."""
 
-    def words(self, signal: Signal) -> str:
+    def filled_text(self, signal: Signal) -> str:
         """A text with the outer scene's params and strings filled in."""
 
 

@@ -11,7 +11,7 @@ from animc.diagnostics import Span
 
 
 class Kind(Enum):
-    """What a signal must come to, in the words of the manual."""
+    """The kind of value that a signal must have. Each is named as the reference names it."""
 
     NUMBER = "number"
     LENGTH = "length"
@@ -29,12 +29,14 @@ class Kind(Enum):
     COLOR = "colour"
     PAINT = "colour or gradient"
     TEXT = "text"
-    SPREAD = "number for each copy"
+    PER_COPY = "number for each copy"
     TARGET = "id"
     ANY = "value"
 
 
 class Word(NamedTuple):
+    """Text from the file, with its place there."""
+
     text: str
     span: Span
 
@@ -81,7 +83,7 @@ class Name(Form):
     """A name that formulas can use, read as a Word."""
 
 
-class PictureSize(Form):
+class FrameSize(Form):
     """`WxH`, `720p` and so on, or two numbers; read as a signal of the two."""
 
     named: ClassVar = {
@@ -102,6 +104,8 @@ class FontFile(Form):
 
 
 class Asset(NamedTuple):
+    """A file's contents, with the place that names it."""
+
     path: Path
     data: bytes
     span: Span
@@ -112,6 +116,8 @@ class AnyFile(Form):
 
 
 class Deferred(NamedTuple):
+    """A part of the syntax tree that a later stage reads."""
+
     node: Any
     folder: Path  # which the paths in it are relative to
 
@@ -167,7 +173,7 @@ _SIZE = SignalForm(Kind.SIZE, constant=True, least=1, whole=True)
 
 def signal_form(form: Form) -> SignalForm | None:
     """The form that a key has when its value is a signal."""
-    if isinstance(form, PictureSize):
+    if isinstance(form, FrameSize):
         return _SIZE
     if isinstance(form, Choice | ByShape) and form.otherwise:
         return signal_form(form.otherwise)

@@ -16,7 +16,7 @@ from animc.expr.signal import Formula, Signal
 from animc.expr.values import BoxNodes, Color, GradientNodes, Point, Text
 from animc.geometry.path import Box
 from animc.scenegraph.paints import GradientValue
-from animc.schema.forms import Form, Many, Named, PictureSize, SignalForm
+from animc.schema.forms import Form, FrameSize, Many, Named, SignalForm
 
 Written = TypeVar("Written", covariant=True)  # as read from the file
 Bound = TypeVar("Bound", covariant=True)  # as nodes of the formula graph
@@ -64,7 +64,7 @@ class Key(str, Generic[Written]):
     @cached_property
     def fallback(self) -> Any:
         """What it is where it is not written."""
-        if isinstance(self.form, SignalForm | PictureSize) and self.default is not None:
+        if isinstance(self.form, SignalForm | FrameSize) and self.default is not None:
             return Formula.read(self.default, Span(Source(f"the default {self}")))
         return () if isinstance(self.form, Many | Named) and self.default is None else self.default
 

@@ -9,14 +9,14 @@ from animc.schema.forms import Choice, Flag, Kind, Many, Name, RecordForm, Signa
 from animc.schema.keys import ColorKey, Key, NumberKey, NumbersKey, PairKey, TextKey, ValueKey
 from animc.schema.spec import Problem, Spec
 
-_MEASURED = SignalForm(Kind.NUMBER, follows_t=True)
+_PLOTTED = SignalForm(Kind.NUMBER, follows_t=True)
 
 
 class SeriesSpec(Spec):
     """One line, set of points, histogram or bar of a plot."""
 
-    y = NumberKey(_MEASURED, "What is plotted as time passes.")
-    x = NumberKey(_MEASURED, "What it is plotted against.", "t")
+    y = NumberKey(_PLOTTED, "What is plotted as time passes.")
+    x = NumberKey(_PLOTTED, "What it is plotted against.", "t")
     data = Key[Word | None](Name(), "A table under `data`; then `y` and `x` name its columns.")
     label = TextKey(TEXT, "Its name in the legend, or under its bar.")
     stroke = ColorKey(SignalForm(Kind.COLOR), "Its colour; by default the next accent.")
@@ -28,13 +28,15 @@ class SeriesSpec(Spec):
     window = NumberKey(
         SignalForm(Kind.TIME, constant=True, positive=True), "Shows only the last so many seconds."
     )
-    histogram = NumberKey(SignalForm(Kind.SPREAD, follows_t=True), "A value of copies, such as `gas.speed`.")
+    histogram = NumberKey(
+        SignalForm(Kind.PER_COPY, follows_t=True), "A value of copies, such as `gas.speed`."
+    )
     bins = NumberKey(
         SignalForm(Kind.NUMBER, constant=True, least=1, most=1000, whole=True), "The number of bins.", "20"
     )
     range = PairKey(SignalForm(Kind.RANGE, constant=True), "What the bins cover; by default all that occurs.")
     density = Key[bool](Flag(), "Scales the histogram to an area of 1.", False)
-    bar = NumberKey(_MEASURED, "A value shown as a bar, at the present instant.")
+    bar = NumberKey(_PLOTTED, "A value shown as a bar, at the present instant.")
 
     def problems(self) -> Iterator[Problem]:
         yield from self.one_of("a series", SeriesSpec.y, SeriesSpec.histogram, SeriesSpec.bar)

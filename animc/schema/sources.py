@@ -1,4 +1,4 @@
-"""The keys that bring in words and numbers: translations and measured data."""
+"""The keys for translations and measured data."""
 
 from __future__ import annotations
 
@@ -55,13 +55,13 @@ class DataSpec(Spec):
         """None if the file could not be read."""
         return self.given.get("readings")
 
-    def to_add(self, entries: str) -> str:
+    def hint_to_add(self, entries: str) -> str:
         """A hint to give this table more keys, for which `run: drop.csv` has to be spelt out."""
         if self.where(DataSpec.file) == self.span == self.file.span:
             return f"write the table as {{file: ...}} with {entries}"
         return f'beside "file", write {entries}'
 
-    def to_name(self, name: str, headings: Sequence[str]) -> str:
+    def hint_to_name(self, name: str, headings: Sequence[str]) -> str:
         """A hint to give a column this name."""
         likely = [heading for heading in headings if name == "t" and _ABOUT_TIME.search(heading)]
         listed = ", ".join(f'"{heading}"' for heading in headings[:20])
@@ -69,7 +69,7 @@ class DataSpec(Spec):
         how = (
             f'add {entry} to "columns"'
             if self.has(DataSpec.columns)
-            else self.to_add(f"columns: {{{entry}}}")
+            else self.hint_to_add(f"columns: {{{entry}}}")
         )
         what = "the column of times" if name == "t" else "it"
         return f"name {what}: {how}" + ("" if likely else f"; the headings are {listed}")

@@ -89,7 +89,7 @@ def is_portrait(width: float, height: float) -> bool:
 
 
 def unit_for(width: float, height: float, portrait: bool) -> float:
-    """What 1 px is at this size, once it is fitted to a 720p screen that lies or stands upright."""
+    """What 1 px is at this size, once it is fitted to a 720p screen in landscape or portrait."""
     return max(width / 720, height / 1280) if portrait else max(width / 1280, height / 720)
 
 

@@ -46,7 +46,7 @@ class _UnionFind:
 def partition(system: System, spawner: Spawner) -> list[IslandPlan]:
     """The islands, each after its `sources`."""
     groups = _UnionFind(_changing_slots(system, spawner))
-    for item in (*system.ties, *system.rates, *system.motions, *system.events):
+    for item in (*system.variable_groups, *system.rates, *system.motions, *system.events):
         groups.join(slots_in(item))
     for collision_world in system.collision_worlds:
         groups.join(slots_in(collision_world))

@@ -45,7 +45,7 @@ class Run:
             t = self.record.first_firings.get(mark.name, NEVER)
             event_times |= {mark.t.index: t, mark.time.index: min(self.clock.time_of(t), NEVER)}
         self._replay = Replay(self.world, self.record, event_times)
-        spaces = (entity.inside for entity in self.plan.scene.family())
+        spaces = (entity.inside for entity in self.plan.scene.subtree())
         px_slots = [slot for space in spaces if space for slot in space.px_slots]
         self._past = Past(self._replay, self.clock, self._dt, px_slots)
 
@@ -99,8 +99,8 @@ class Run:
         """Records a step's firings, and returns the last t, which a pause or a stop may have lowered."""
         record = self.record
         for t, event, pause in sorted(log.firings, key=lambda firing: firing.t):
-            if event.mark:
-                record.first_firings.setdefault(event.mark, t)
+            if event.id:
+                record.first_firings.setdefault(event.id, t)
             if pause:
                 self.clock.pause(t, pause)
             if event.condition and len(record.instants) < _MOST_INSTANTS:

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from animc.api import Scene, load
-from animc.bind.measurements import Polyline
+from animc.bind.measurements import LinearInterpolator
 from animc.diagnostics import InputError
 from animc.pipeline.loaded_scene import load_scene
 from tests.samples import SAMPLES, needs_samples
@@ -44,7 +44,7 @@ def test_a_model_integrates_a_column(scene):
 def test_floats_and_arrays_give_the_same_bits():
     random = np.random.default_rng(1)
     times, values = np.sort(random.integers(0, 50, 80)) / 7, random.normal(size=80)
-    line, now = Polyline(times, values), random.uniform(-1, 8, 300)
+    line, now = LinearInterpolator(times, values), random.uniform(-1, 8, 300)
     assert line(now).tolist() == [line(t) for t in now.tolist()]
     assert line(now) == pytest.approx(np.interp(now, times, values))
 

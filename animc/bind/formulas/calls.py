@@ -11,7 +11,7 @@ from typing import Any, Protocol
 from animc import color, limits
 from animc.bind.entity import Binding, Entity, Site
 from animc.bind.formulas.name_hints import function_hint
-from animc.bind.formulas.references import REDUCTIONS, enclosing, named_copies, reduced_entities, unremoved
+from animc.bind.formulas.references import REDUCTIONS, enclosing, named_copies, not_removed, reduced_entities
 from animc.bind.scope import UserFunction
 from animc.expr import random_draws, stateful_ops
 from animc.expr.functions import FUNCTIONS, Function, clamp
@@ -52,9 +52,9 @@ def bind_call(binder: ArgumentBinder, call: Expr) -> Value:
         return _user_function(binder, name, own, arguments)
     if name in REDUCTIONS and len(arguments) == 1:
         return _reduction(binder, name, arguments[0])
-    if name in SITED_FUNCTIONS:
-        _require_arguments(name, SITED_FUNCTIONS[name], len(arguments))
-        return SITED_FUNCTIONS[name].build(binder, *arguments)
+    if name in SITE_FUNCTIONS:
+        _require_arguments(name, SITE_FUNCTIONS[name], len(arguments))
+        return SITE_FUNCTIONS[name].build(binder, *arguments)
     if name in FUNCTIONS:
         _require_arguments(name, FUNCTIONS[name], len(arguments))
         if name == "radians":
@@ -105,7 +105,7 @@ def _reduction(binder: ArgumentBinder, kind: str, argument: Expr) -> Value:
     value = binder.at(replace(binder.site, reducing=over)).value(argument)
     if any(node.each not in (None, over) for node in nodes_of(value)):
         raise WrongKind("this reduction mixes two sets of copies")
-    counted = unremoved(reduced_entities(argument, binder.site), over, binder.site)
+    counted = not_removed(reduced_entities(argument, binder.site), over, binder.site)
     return elementwise(lambda node: stateful_ops.reduce_where(counted, kind, node, over, within), value)
 
 
@@ -166,7 +166,7 @@ def _noise(binder: ArgumentBinder, argument: Expr) -> Value:
 
 
 def _past(binder: ArgumentBinder, formula: Expr, when: Expr) -> Value:
-    value, instant = binder.entity.space.measured(binder.value(formula)), binder.number(when)
+    value, instant = binder.entity.space.resolve_px(binder.value(formula)), binder.number(when)
     for node in (*nodes_of(value), instant):
         if node.each or (node is not instant and node.copies and node.copies.sampled):
             hint = "use it outside, as in x * past(y, t - 1), or in the time, as in past(y, t - x)"
@@ -210,7 +210,8 @@ def _colormap(binder: ArgumentBinder, name: Expr, position: Expr) -> Value:
     return Color((*channels, binder.graph.number(1)))
 
 
-SITED_FUNCTIONS = {
+# Those that need the site or the syntax tree of their call. The others are in expr/functions.py.
+SITE_FUNCTIONS = {
     "random": Function("low, high", 0, 2, _random),
     "randint": Function("low, high", 2, 2, _randint),
     "normal": Function("mean, sd", 0, 2, _normal),
@@ -223,4 +224,4 @@ SITED_FUNCTIONS = {
     "hsla": Function("hue, saturation, lightness, alpha", 3, 4, _hsl),
     "colormap": Function("viridis, p", 2, 2, _colormap),
 }
-NAMES = (*FUNCTIONS, *SITED_FUNCTIONS, *REDUCTIONS)
+NAMES = (*FUNCTIONS, *SITE_FUNCTIONS, *REDUCTIONS)

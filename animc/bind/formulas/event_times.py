@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import Any
 
-from animc.bind.scope import FormulaSite, Owner
+from animc.bind.scope import FormulaSite, Namespace
 from animc.expr.graph import Graph
 from animc.expr.values import Value, WrongKind
 
 
-class EventTime(Owner):
+class EventTime(Namespace):
     def __init__(self, name: str, graph: Graph) -> None:
         self.name = name
         self.t, self.time = (graph.slot(f"{name}.{clock}", varies=False) for clock in ("t", "time"))

@@ -13,7 +13,7 @@ from animc.bind.entity import Site
 from animc.bind.formulas import calls
 from animc.bind.formulas.name_hints import name_hint
 from animc.bind.formulas.references import Reference, resolved
-from animc.bind.scope import Owner
+from animc.bind.scope import Namespace
 from animc.diagnostics import InputError, Span
 from animc.expr import values
 from animc.expr.graph import Node
@@ -24,12 +24,12 @@ from animc.schema.document import Document
 
 _CONSTANTS = {"pi": math.pi, "π": math.pi, "tau": math.tau, "e": math.e}
 _TRUTHS = {"true": 1.0, "false": 0.0}
-OF_THE_SCENE = ("dt", "duration", "width", "height")
+SCENE_NAMES = ("dt", "duration", "width", "height")
 _MOST_INLINED = limits.NODES // 5  # binding a piece costs far more than reading a node
 
 
 class FormulaBinder:
-    """Binds one formula at one site."""
+    """Binds one formula at one site. Each kind of syntax node has a method of its name, such as `_call`."""
 
     def __init__(self, formula: Formula, site: Site, bind_body: Callable[[Any, Site], Value]) -> None:
         self.formula, self.site, self.graph = formula, site, site.graph
@@ -45,7 +45,7 @@ class FormulaBinder:
 
     @contextmanager
     def as_origin(self) -> Iterator[FormulaBinder]:
-        """Nodes made meanwhile name this formula when they go wrong."""
+        """Nodes made in the block have this formula as their origin, which errors point at."""
         outer, self.graph.origin = self.graph.origin, self.formula
         try:
             yield self
@@ -53,8 +53,8 @@ class FormulaBinder:
             self.graph.origin = outer
 
     def value(self, tree: Expr) -> Value:
-        found = self.anything(tree)
-        if isinstance(found, Owner):
+        found = self.value_or_namespace(tree)
+        if isinstance(found, Namespace):
             hint = f"read something of it, as in {found.example}"
             raise InputError(f'"{found.name}" is not a value', self.span(tree), hint)
         return found
@@ -65,7 +65,7 @@ class FormulaBinder:
         except WrongKind as error:
             raise error.at(self.span(tree)) from None
 
-    def anything(self, tree: Expr) -> Value | Owner:
+    def value_or_namespace(self, tree: Expr) -> Value | Namespace:
         if self.site.calls:
             self.binding.inlined += 1
             if self.binding.inlined > _MOST_INLINED:
@@ -134,27 +134,27 @@ class FormulaBinder:
     def _call(self, tree: Expr) -> Value:
         return calls.bind_call(self, tree)
 
-    def _member(self, tree: Expr) -> Value | Owner:
-        owner, name = self.anything(tree.parts[0]), tree.value
-        if isinstance(owner, Owner):
-            return owner.member(name, self.site)
-        if isinstance(owner, tuple) and name in ("x", "y", "z")[: len(owner)]:
-            return owner["xyz".index(name)]
-        hint = "a point has .x and .y" if values.is_point(owner) else None
-        raise WrongKind(f'{describe(owner)} has no "{name}"', hint)
+    def _member(self, tree: Expr) -> Value | Namespace:
+        base, name = self.value_or_namespace(tree.parts[0]), tree.value
+        if isinstance(base, Namespace):
+            return base.member(name, self.site)
+        if isinstance(base, tuple) and name in ("x", "y", "z")[: len(base)]:
+            return base["xyz".index(name)]
+        hint = "a point has .x and .y" if values.is_point(base) else None
+        raise WrongKind(f'{describe(base)} has no "{name}"', hint)
 
-    def _index(self, tree: Expr) -> Value | Owner:
-        owner, index = self.anything(tree.parts[0]), self.number(tree.parts[1])
-        if isinstance(owner, Reference):
-            return owner.copy(index, self.site)
-        items = owner.channels if isinstance(owner, Color) else owner
+    def _index(self, tree: Expr) -> Value | Namespace:
+        base, index = self.value_or_namespace(tree.parts[0]), self.number(tree.parts[1])
+        if isinstance(base, Reference):
+            return base.copy(index, self.site)
+        items = base.channels if isinstance(base, Color) else base
         if not (isinstance(items, tuple) and items):
             raise WrongKind("only a list or an object with copies takes an index")
         if index.constant is not None and 0 <= index.constant < len(items):
             return items[int(index.constant)]
         return values.map_nodes(lambda *nodes: self.graph.pick(index, nodes), *items)
 
-    def _name(self, tree: Expr) -> Value | Owner:
+    def _name(self, tree: Expr) -> Value | Namespace:
         name = tree.value
         found = self.site.scope.find(name)
         if found is None:
@@ -163,7 +163,7 @@ class FormulaBinder:
             raise WrongKind(f'unknown name "{name}"', name_hint(name, self.formula, self.site, calls.NAMES))
         return resolved(found)
 
-    def _built_in(self, name: str) -> Value | Owner | None:
+    def _built_in(self, name: str) -> Value | Namespace | None:
         if name == "t":
             return self.graph.t
         if name == "time":
@@ -174,7 +174,7 @@ class FormulaBinder:
             if name != "e":
                 self.binding.resolver.units.add("angle")
             return self.graph.number(_CONSTANTS[name])
-        if name in OF_THE_SCENE:
+        if name in SCENE_NAMES:
             scene = self.entity.root.values
             if name in ("width", "height"):
                 return scene[Document.size][name == "height"]

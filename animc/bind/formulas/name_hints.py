@@ -1,4 +1,4 @@
-"""What to say of a name or a function that a formula uses and nothing defines."""
+"""Hints for an unknown name or function in a formula."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from animc.expr.signal import Formula
 from animc.schema.common_forms import ANCHORS, TARGET
 from animc.schema.forms import Kind, SignalForm
 
-# What schools and other languages have, and formulas write in another way.
+# Names from textbooks and other languages, with how formulas write them.
 _FUNCTIONS = {
     "log": "write ln(x) or log10(x)",
     "lg": "write log10(x)",
@@ -81,7 +81,7 @@ def name_hint(name: str, formula: Formula, site: Site, functions: Collection[str
         near = did_you_mean(formula.text, [*ANCHORS, *known])
         return near or f"write one of {', '.join(ANCHORS)}, or [left, top, width, height]"
     if getattr(entity.spec.keys.get(stream), "form", None) is TARGET:
-        ids = [one.id for one in entity.root.family() if one.id]
+        ids = [one.id for one in entity.root.subtree() if one.id]
         return did_you_mean(name, ids) or f'give the object that you mean "id: {name}"'
     if name in COPY_NAMES:
         return COPY_NAMES[name]

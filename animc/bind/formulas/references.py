@@ -8,7 +8,7 @@ from typing import Any
 from animc.bind.bounding_boxes import MEMBERS, BoundingBox, target_box
 from animc.bind.entity import Entity, Site
 from animc.bind.lazy import Lazy
-from animc.bind.scope import Owner, UserFunction
+from animc.bind.scope import Namespace, UserFunction
 from animc.diagnostics import InputError, did_you_mean
 from animc.expr import stateful_ops
 from animc.expr.functions import length
@@ -34,10 +34,11 @@ _OF_BODIES = ("velocity", "vx", "vy", "speed", "acceleration")
 
 
 def resolved(meaning: Any) -> Any:
+    """What a name in a scope stands for, bound now if it is lazy."""
     return meaning.get() if isinstance(meaning, Lazy) else meaning
 
 
-class Reference(Owner):
+class Reference(Namespace):
     """An object by its id or as `self`, or with `rows`, some of its copies."""
 
     def __init__(self, entity: Entity, rows: Node | None = None, is_self: bool = False) -> None:
@@ -61,7 +62,7 @@ class Reference(Owner):
 
     @property
     def example(self) -> str:
-        return f"{self.name}{'[0]' if self.entity.own else ''}.at"
+        return f"{self.name}{'[0]' if self.entity.own_copies else ''}.at"
 
     def box(self, site: Site) -> BoxNodes:
         return target_box(self.entity, site, self.rows, each=self.rows is None and self._is_reduced(site))
@@ -73,7 +74,7 @@ class Reference(Owner):
             return False
         return over is copies or (is_within(over, copies) and not is_within(site.scope.copies, copies))
 
-    def member(self, name: str, site: Site) -> Value | Owner:
+    def member(self, name: str, site: Site) -> Value | Namespace:
         if name == "bbox" and name not in self.entity.scope.names:
             return BoundingBox(self.name, self.box(site))
         copies, rows, reader = self.entity.copies, self.rows, site.scope.copies
@@ -85,9 +86,9 @@ class Reference(Owner):
             return map_nodes(lambda node: stateful_ops.gather(node, copies, rows), value)
         if name == "count" and self.is_counted():
             within = enclosing(copies, reader)
-            counted = unremoved([self.entity], copies, site)
+            counted = not_removed([self.entity], copies, site)
             if counted.constant == 1:
-                return alive(self.entity, within)
+                return live_count(self.entity, within)
             return stateful_ops.reduce("sum", counted, copies, within)
         value, over = own_value(self.entity, name), site.reducing
         if over and self._is_reduced(site):
@@ -106,7 +107,7 @@ def own_value(entity: Entity, name: str) -> Value:
     """What `entity.name` is in each of its copies."""
     meaning = entity.scope.names.get(name)
     if meaning is None and name in COPY_NAMES:
-        copied = next((outer for outer in entity.outwards() if outer.own), None)
+        copied = next((outer for outer in entity.outwards() if outer.own_copies), None)
         meaning = copied.scope.names.get(name) if copied else None
     if meaning is not None and not isinstance(meaning, UserFunction):
         return resolved(meaning)
@@ -139,15 +140,21 @@ def enclosing(copies: Population, reader: Population | None) -> Population | Non
     )
 
 
-def alive(entity: Entity, within: Population | None) -> Node:
+def live_count(entity: Entity, within: Population | None) -> Node:
+    """How many copies the entity has, in all or for each of the copies `within`."""
     copies = entity.copies
     assert copies
-    if entity.own and ObjectSpec.count in entity.values and not copies.dynamic and within is copies.parent:
+    if (
+        entity.own_copies
+        and ObjectSpec.count in entity.values
+        and not copies.dynamic
+        and within is copies.parent
+    ):
         return entity.values[ObjectSpec.count]
     return stateful_ops.reduce("sum", entity.graph.number(1), copies, within)
 
 
-def unremoved(entities: Iterable[Entity], over: Population, site: Site) -> Node:
+def not_removed(entities: Iterable[Entity], over: Population, site: Site) -> Node:
     """For each of the copies, whether the entities still exist there.
 
     A removed copy leaves its arrays, but what lies in a removed group, or once in each copy, keeps its rows.
@@ -155,8 +162,8 @@ def unremoved(entities: Iterable[Entity], over: Population, site: Site) -> Node:
     within, result = enclosing(over, site.scope.copies), site.graph.number(1)
     for outer in dict.fromkeys(outer for entity in entities for outer in entity.outwards()):
         goes_with_reader = outer in site.scope.entity.outwards() and is_within(within, outer.copies)
-        if outer.gone and is_within(over, outer.copies) and not goes_with_reader:
-            result &= ~site.graph.read(outer.gone)
+        if outer.removed and is_within(over, outer.copies) and not goes_with_reader:
+            result &= ~site.graph.read(outer.removed)
     return stateful_ops.each(result, over)
 
 

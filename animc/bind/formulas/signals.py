@@ -10,8 +10,8 @@ from typing import Any
 
 from animc.bind.entity import Site, Tween
 from animc.bind.formulas.expressions import FormulaBinder
-from animc.bind.formulas.references import named_copies, reduced_entities, unremoved
-from animc.bind.scope import Owner
+from animc.bind.formulas.references import named_copies, not_removed, reduced_entities
+from animc.bind.scope import Namespace
 from animc.bind.timing import end_of_t
 from animc.diagnostics import InputError, Span, did_you_mean
 from animc.expr import easing, stateful_ops, values
@@ -52,29 +52,29 @@ _IN_PIXELS = (Kind.PIXELS, Kind.DASHES, Kind.AREA)
 
 
 def binder_for(formula: Formula, site: Site) -> FormulaBinder:
-    return FormulaBinder(formula, site, lambda body, inside: bind_unmeasured(body, ANY, inside))
+    return FormulaBinder(formula, site, lambda body, inside: bind_keeping_px(body, ANY, inside))
 
 
 def bind_signal(signal: Signal, form: SignalForm, site: Site) -> Any:
     """The signal's value, with lengths in px turned into the units of the view that it is in."""
     if form.kind in (Kind.POINT, Kind.LENGTH) and site.scope.entity.space.in_pixels:
         _refuse_percent(signal)
-    value, space, graph = bind_unmeasured(signal, form, site), site.scope.entity.space, site.graph
+    value, space, graph = bind_keeping_px(signal, form, site), site.scope.entity.space, site.graph
     if form.kind in _IN_PIXELS:
         value = values.map_nodes(lambda node: graph.replace(node, graph.px, graph.number(1)), value)
     elif form.kind is Kind.POINTS:
-        value = tuple((space.measured(x), space.measured(y, axis=1)) for x, y in value)
+        value = tuple((space.resolve_px(x), space.resolve_px(y, axis=1)) for x, y in value)
     elif values.is_point(value) and form.kind not in (Kind.RANGE, Kind.ANGLES):
-        value = space.measured(value[0]), space.measured(value[1], axis=1)
+        value = space.resolve_px(value[0]), space.resolve_px(value[1], axis=1)
     else:
         is_height = site.stream[1].rpartition(".")[2] == "y"  # of a curve, a series, bounds or a body
-        value = space.measured(value, axis=int(is_height))
+        value = space.resolve_px(value, axis=int(is_height))
     if form.constant and any(node.varies for node in nodes_of(value)):
         raise InputError(
             "this value must not change over time", signal.span, "use only numbers and params here"
         )
     if form.constant:
-        value = values.map_nodes(_worked_out, value)
+        value = values.map_nodes(_folded, value)
         identity, key = site.stream
         is_setting = not identity and key in site.scope.entity.spec.keys
         if is_setting and any(node.op != "constant" for node in nodes_of(value)):
@@ -90,12 +90,14 @@ def _refuse_percent(signal: Signal) -> None:
             raise InputError('only "area" measures the screen in %', item.span, hint)
 
 
-def _worked_out(node: Node) -> Node:
+def _folded(node: Node) -> Node:
+    """The node as a constant, if it is one."""
     number = constant_value(node)
     return node if number is None else node.graph.number(number)
 
 
-def bind_unmeasured(signal: Signal, form: SignalForm, site: Site) -> Any:
+def bind_keeping_px(signal: Signal, form: SignalForm, site: Site) -> Any:
+    """The signal's value with `px` left as a symbol, so that it can be used in any view."""
     resolver = site.scope.entity.binding.resolver
     try:
         if isinstance(signal, Keyframes):
@@ -130,25 +132,26 @@ def _span_of(signal: Signal) -> Span:
 
 
 def _plain(signal: Signal, kind: Kind, site: Site) -> Value:
+    """Binds any signal but keyframes."""
     if isinstance(signal, Formula) and signal.tree.kind == "list" and kind in (Kind.AREA, *_ITEM_KINDS):
         signal = Listed(tuple(signal._replace(tree=part) for part in signal.tree.parts), signal.span)
     match signal:
         case Formula() | Listed() | Polar() | WrittenGradient() if kind is Kind.TARGET:
             return _target(signal, site)
         case Formula():
-            return _spread(signal, site) if kind is Kind.SPREAD else _formula(signal, site)
+            return _per_copy(signal, site) if kind is Kind.PER_COPY else _formula(signal, site)
         case Listed() if kind is Kind.AREA:
             return tuple(_area(signal, site))
         case Listed():
             form = SignalForm(_ITEM_KINDS[kind]) if kind in _ITEM_KINDS else ANY
-            return values.list_of([bind_unmeasured(item, form, site) for item in signal.items], signal.span)
+            return values.list_of([bind_keeping_px(item, form, site) for item in signal.items], signal.span)
         case Polar():
             return polar(
-                bind_unmeasured(signal.speed, _NUMBER, site), bind_unmeasured(signal.angle, _ANGLE, site)
+                bind_keeping_px(signal.speed, _NUMBER, site), bind_keeping_px(signal.angle, _ANGLE, site)
             )
         case WrittenGradient():
-            colors = tuple(bind_unmeasured(color, _COLOR, site) for color in signal.colors)
-            angle = bind_unmeasured(signal.angle, _ANGLE, site) if signal.angle else site.graph.number(0)
+            colors = tuple(bind_keeping_px(color, _COLOR, site) for color in signal.colors)
+            angle = bind_keeping_px(signal.angle, _ANGLE, site) if signal.angle else site.graph.number(0)
             return GradientNodes(colors, angle, signal.radial)
         case WrittenText():
             parts = tuple(_template_part(part, site) for part in signal.parts)
@@ -164,14 +167,14 @@ def _formula(formula: Formula, site: Site) -> Value:
 def _target(signal: Signal, site: Site) -> values.BoxNodes:
     if isinstance(signal, Formula):
         with binder_for(signal, site).as_origin() as binder:
-            if isinstance(found := binder.anything(signal.tree), Owner):
+            if isinstance(found := binder.value_or_namespace(signal.tree), Namespace):
                 return found.box(site)
     raise WrongKind(
         "expected the id of an object", 'write one such as title or dot[3]; a point goes under "at"'
     )
 
 
-def _spread(formula: Formula, site: Site) -> Node:
+def _per_copy(formula: Formula, site: Site) -> Node:
     """A number for each of the copies that it names, even where they all have the same."""
     over = named_copies(formula.tree, site)
     if over is None:
@@ -180,14 +183,14 @@ def _spread(formula: Formula, site: Site) -> Node:
     node = node if node.each else node + 0 * stateful_ops.each(site.graph.read(over.index), over)
     if site.scope.copies:  # each copy of the plot finds its own values by their rows
         return node
-    return stateful_ops.only_where(unremoved(reduced_entities(formula.tree, site), over, site), node)
+    return stateful_ops.only_where(not_removed(reduced_entities(formula.tree, site), over, site), node)
 
 
 def _area(signal: Listed, site: Site) -> Iterator[Node]:
     entity = site.scope.entity
     for position, item in enumerate(signal.items):
         with entity.binding.resolver.noting_units() as units:
-            node = bind_unmeasured(item, _NUMBER, site)
+            node = bind_keeping_px(item, _NUMBER, site)
         yield node * entity.space.size[position % 2] if "%" in units else node
 
 
@@ -210,6 +213,7 @@ def _template_part(part: str | Placeholder | Latex, site: Site) -> Any:
 
 
 def _of_kind(value: Value, kind: Kind) -> Value:
+    """The value converted to the kind. It raises WrongKind if that cannot be done."""
     match kind:
         case Kind.ANY | Kind.TARGET:
             return value
@@ -272,7 +276,7 @@ def _keyframes(signal: Keyframes, form: SignalForm, site: Site) -> Value:
             end = end_of_t(scene) if site.follows_t or _is_t(signal.over) else scene.values[Document.duration]
             times.append(end.apply("max", times[-1]))
             continue
-        time = bind_unmeasured(key.time, _NUMBER, site)
+        time = bind_keeping_px(key.time, _NUMBER, site)
         if signal.last_is_duration and times:
             if (time < 0).constant:
                 raise InputError("a duration cannot be negative", key.time.span)
@@ -286,8 +290,8 @@ def _keyframes(signal: Keyframes, form: SignalForm, site: Site) -> Value:
                 message, key.time.span if key.time else signal.span, "put the keys in order of time"
             )
     clock = graph.t if site.follows_t else graph.time
-    now = bind_unmeasured(signal.over, _NUMBER, site) if signal.over else clock
-    keyed_values = [bind_unmeasured(key.value, form, site) for key in signal.keys]
+    now = bind_keeping_px(signal.over, _NUMBER, site) if signal.over else clock
+    keyed_values = [bind_keeping_px(key.value, form, site) for key in signal.keys]
     eases = [_ease(key.ease, site) for key in signal.keys]
     steps = form.kind is Kind.BOOLEAN or all(_is_truth(key.value) for key in signal.keys)
     moves = len(times) > 1 and keyed_values[-1] != keyed_values[-2]

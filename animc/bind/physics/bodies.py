@@ -85,7 +85,7 @@ class Body:
             system.rates.append(
                 Rate(values[ObjectSpec.rotation].data, entity.present.select(values[ObjectSpec.spin], 0))
             )
-        system.ties.append(tuple(slots))
+        system.variable_groups.append(tuple(slots))
         for at, velocity, acceleration in zip(
             values[ObjectSpec.at], values[ObjectSpec.velocity], values[ObjectSpec.acceleration], strict=True
         ):

@@ -23,7 +23,7 @@ _WHAT_COLLIDES = (
 def collision_world_of(space: Space) -> CollisionWorld | None:
     members = [
         entity
-        for entity in space.stage.family()
+        for entity in space.stage.subtree()
         if entity.parent and entity.space is space and entity.spec.get(ObjectSpec.collide)
     ]
     if members and space.stage.copies:

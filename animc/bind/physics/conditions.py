@@ -1,4 +1,4 @@
-"""Reads the structure of a `when` condition: how far it is from true, and whether it describes a floor."""
+"""Analyses a `when` condition: how far it is from true, and whether it describes a boundary to rest on."""
 
 from __future__ import annotations
 

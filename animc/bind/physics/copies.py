@@ -7,7 +7,7 @@ from typing import cast
 
 from animc import limits
 from animc.bind.entity import BoundRecord, Entity
-from animc.bind.formulas.references import alive
+from animc.bind.formulas.references import live_count
 from animc.bind.physics.system import Copies, Emitter
 from animc.bind.records import bind_key, declare_keys
 from animc.bind.timing import can_end_early, end_of_t
@@ -20,13 +20,13 @@ from animc.schema.objects import ObjectSpec
 
 
 def declare_copies(entity: Entity) -> None:
-    """Comes before the model, whose names hide these."""
-    spec, graph, own = entity.spec, entity.graph, entity.own
+    """Declares `index`, `count`, `age` and `life`. It comes before the model, whose names shadow these."""
+    spec, graph, own = entity.spec, entity.graph, entity.own_copies
     assert entity.parent
     if own is None:
         if spec.removable:
-            entity.gone = entity.slot("gone")
-            entity.present = entity.present & ~graph.read(entity.gone)
+            entity.removed = entity.slot("gone")
+            entity.present = entity.present & ~graph.read(entity.removed)
         return
     if written := spec.get(ObjectSpec.emit):
         entity.birth = graph.read(entity.slot("birth", varies=False))
@@ -44,11 +44,11 @@ def declare_copies(entity: Entity) -> None:
     entity.scope.names |= {
         "index": graph.read(own.index),
         "age": graph.t - entity.birth,
-        "count": entity.lazy("count", spec.span, lambda: alive(entity, own.parent)),
+        "count": entity.lazy("count", spec.span, lambda: live_count(entity, own.parent)),
     }
 
 
-def living(entity: Entity) -> Node:
+def is_alive(entity: Entity) -> Node:
     """False for what is removed, and for a copy whose life has ended inside the step."""
     result = entity.present
     for outer in entity.outwards():
@@ -59,9 +59,9 @@ def living(entity: Entity) -> Node:
 
 def add_copies(entity: Entity) -> None:
     graph, system, spec = entity.graph, entity.binding.system, entity.spec
-    if entity.gone:
-        system.variable(entity.gone, graph.number(0))
-    if entity.own is None:
+    if entity.removed:
+        system.variable(entity.removed, graph.number(0))
+    if entity.own_copies is None:
         return
     emit, death = entity.part(ObjectSpec.emit), graph.number(NEVER)
     if emit and emit.spec.life and entity.life:
@@ -81,10 +81,10 @@ def add_copies(entity: Entity) -> None:
     emitter = _emitter(entity, emit) if emit else None
     if emitter:
         limits.require_within(
-            _surely_alive(entity, emitter), limits.LIVE_COPIES, "live copies", span, "emit fewer"
+            _least_peak_count(entity, emitter), limits.LIVE_COPIES, "live copies", span, "emit fewer"
         )
     system.copies.append(
-        Copies(entity.own, span, count, emitter, entity.birth.data if emit else None, entity.death)
+        Copies(entity.own_copies, span, count, emitter, entity.birth.data if emit else None, entity.death)
     )
 
 
@@ -103,11 +103,11 @@ def _emitter(entity: Entity, emit: BoundRecord[EmitSpec]) -> Emitter:
         for name in ("births", "accrued")
     )
     return Emitter(
-        values.get(EmitSpec.rate), values[EmitSpec.burst], start, end, living(parent), births, accrued
+        values.get(EmitSpec.rate), values[EmitSpec.burst], start, end, is_alive(parent), births, accrued
     )
 
 
-def _surely_alive(entity: Entity, emitter: Emitter) -> float:
+def _least_peak_count(entity: Entity, emitter: Emitter) -> float:
     """How many copies are certain to be alive at once, so that too many are refused without simulating."""
     scene = entity.root
     burst, start, end = (node.constant or 0.0 for node in emitter[1:4])

@@ -53,9 +53,8 @@ def edge_events(body: Entity) -> Iterator[Event]:
     for axis in (0, 1):
         _require_room(body, [side for side in sides if side.axis == axis and side.action == "bounce"])
     for side in sides:
-        if not (
-            side.action == "bounce" and body.spec.get(ObjectSpec.collide)
-        ):  # those bounces are found with its collisions
+        # The bounces of a body that collides are found by its collision world.
+        if not (side.action == "bounce" and body.spec.get(ObjectSpec.collide)):
             name = f'the {side.name} edge of "{body.name}"'
             event = Event(name, body.spec.where(ObjectSpec.edges), body.copies, counter(body, "firings"))
             yield _bounce(body, side, event) if side.action == "bounce" else _leave(body, side, event)
@@ -102,7 +101,7 @@ def _bounce(body: Entity, side: Side, event: Event) -> Event:
 
 
 def _leave(body: Entity, side: Side, event: Event) -> Event:
-    """Something that is outside and on its way in is left alone."""
+    """The event for `wrap` or `remove`. A body that is outside and on its way in is left alone."""
     outward = side.outward
     at, velocity = body.values[ObjectSpec.at][side.axis], body.values[ObjectSpec.velocity][side.axis]
     behind = _reach(body, side.axis, -outward)

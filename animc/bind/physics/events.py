@@ -1,4 +1,4 @@
-"""Events as written, to triggers and assignments."""
+"""Binds events to triggers and assignments."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from animc.bind.entity import Entity, Site
 from animc.bind.formulas.references import Reference, own_value
 from animc.bind.formulas.signals import ANY, bind_signal, binder_for
 from animc.bind.physics.conditions import find_contact, margin_of, tests_one_instant, tie_of
-from animc.bind.physics.copies import living
+from animc.bind.physics.copies import is_alive
 from animc.bind.physics.system import Assignment, Condition, Event, Timer
 from animc.diagnostics import InputError
 from animc.expr import stateful_ops
@@ -25,23 +25,26 @@ from animc.schema.keys import AnyKey
 
 
 def counter(entity: Entity, name: str) -> Slot:
+    """A new variable that starts at 0."""
     return entity.binding.system.variable(entity.slot(name), entity.graph.number(0))
 
 
 def condition_of(entity: Entity, condition: Node, resting: Slot | None = None) -> Condition:
-    active = living(entity)
+    active = is_alive(entity)
     if resting:
         active &= ~entity.graph.read(resting)
     return Condition(active & condition, active.select(margin_of(condition), -1), counter(entity, "status"))
 
 
 def removal(entity: Entity) -> tuple[Assignment, ...]:
+    """The assignments that remove the entity, or the copy that fires."""
     graph = entity.graph
     if entity.death:
         return (Assignment(entity.death, graph.t),)
-    assert entity.gone
-    halted = (slot for one in entity.family() if one.copies is entity.copies for slot in one.velocities)
-    return Assignment(entity.gone, graph.number(1)), *(Assignment(slot, graph.number(0)) for slot in halted)
+    assert entity.removed
+    halted = (slot for one in entity.subtree() if one.copies is entity.copies for slot in one.velocities)
+    halts = (Assignment(slot, graph.number(0)) for slot in halted)
+    return Assignment(entity.removed, graph.number(1)), *halts
 
 
 def bind_event(entity: Entity, spec: EventSpec, place: int) -> Event:
@@ -77,11 +80,11 @@ def bind_event(entity: Entity, spec: EventSpec, place: int) -> Event:
         steps.append(removal(entity))
 
     name = f'the event "{spec.id.text}"' if spec.id else "this event"
-    mark = spec.id.text if spec.id else None
     event = Event(
         name, spec.span, entity.copies, firings, guard=values.get(EventSpec.if_), steps=tuple(steps)
     )
-    event = event._replace(stop=spec.stop, pause=values.get(EventSpec.pause), mark=mark)
+    event_id = spec.id.text if spec.id else None
+    event = event._replace(stop=spec.stop, pause=values.get(EventSpec.pause), id=event_id)
     if EventSpec.when in values:
         if tests_one_instant(entity, values[EventSpec.when]):
             hint = 'write < or > in place of ==, as in y < 0; for a time, write "at"'
@@ -99,7 +102,7 @@ def bind_event(entity: Entity, spec: EventSpec, place: int) -> Event:
         due = entity.binding.system.variable(
             entity.slot("due"), (values[EventSpec.at] < entity.birth).select(NEVER, values[EventSpec.at])
         )
-        return event._replace(timer=Timer(due, graph.number(NEVER), living(entity)))
+        return event._replace(timer=Timer(due, graph.number(NEVER), is_alive(entity)))
     if EventSpec.every in values:
         return event._replace(timer=_repeating(entity, spec, values[EventSpec.every], firings))
     raise InputError([])  # what is wrong with its trigger has been reported
@@ -119,7 +122,7 @@ def _repeating(entity: Entity, spec: EventSpec, interval: Node, firings: Slot) -
         following = entity.birth + number * float(fraction.numerator) / float(fraction.denominator)
     else:
         following = graph.read(due) + interval if interval.varies else entity.birth + number * interval
-    return Timer(due, following, living(entity))
+    return Timer(due, following, is_alive(entity))
 
 
 def _assignments(word: Word, signal: Signal, site: Site) -> Iterator[Assignment]:
@@ -157,7 +160,7 @@ def _target(formula: Formula, site: Site) -> tuple[Value, Node | None]:
     while tree.kind == "member":
         members.append(tree.value)
         tree = tree.parts[0]
-    owner = binder.anything(tree)
+    owner = binder.value_or_namespace(tree)
     if not (isinstance(owner, Reference) and members):
         return binder.value(formula.tree), None
     if owner.rows is None and not is_within(site.scope.copies, owner.entity.copies):

@@ -31,6 +31,8 @@ from animc.schema.stages import StageKeys
 
 
 class _End(NamedTuple):
+    """One end of a spring."""
+
     mass: PointMass
     present: Node
     entity: Entity | None = None
@@ -39,11 +41,11 @@ class _End(NamedTuple):
 
 def accelerations(body: Entity) -> Iterator[Point]:
     """What each force of the scene adds to the body's acceleration."""
-    for stage in body.root.family():
+    for stage in body.root.subtree():
         for force in stage.parts(StageKeys.forces):
             # So that a division by zero in the law points at the force.
-            stand_in = Formula.read("force", force.spec.span)._replace(text=_name(force))
-            outer, body.graph.origin = body.graph.origin, stand_in
+            origin = Formula.read("force", force.spec.span)._replace(text=_name(force))
+            outer, body.graph.origin = body.graph.origin, origin
             try:
                 yield from list(_accelerations(body, stage, force))
             finally:
@@ -56,7 +58,7 @@ def _name(force: BoundRecord[Force]) -> str:
 
 def _accelerations(body: Entity, stage: Entity, force: BoundRecord[Force]) -> Iterator[Point]:
     spec = force.spec
-    values: Any = {name: body.space.measured(value) for name, value in force.values.by_name().items()}
+    values: Any = {name: body.space.resolve_px(value) for name, value in force.values.by_name().items()}
     if isinstance(spec, SpringForce):
         ends = _ends(stage, spec)
         for end, other in (ends, ends[::-1]):
@@ -108,8 +110,8 @@ def members_of(stage: Entity, force: BodyForce) -> list[Entity]:
         return entity.spec.has(ObjectSpec.charge) if force.on_charges else entity.is_body
 
     if not force.bodies:
-        return [entity for entity in stage.family() if entity is not stage and takes_part(entity)]
-    by_id = {entity.id: entity for entity in stage.root.family() if entity.id}
+        return [entity for entity in stage.subtree() if entity is not stage and takes_part(entity)]
+    by_id = {entity.id: entity for entity in stage.root.subtree() if entity.id}
     members: list[Entity] = []
     for word in force.bodies:
         if word.text not in by_id:
@@ -118,7 +120,7 @@ def members_of(stage: Entity, force: BodyForce) -> list[Entity]:
         if not is_within(named.copies, stage.copies):
             message = f'the forces of a copied panel cannot act on "{word.text}", which is outside it'
             raise InputError(message, word.span, 'move the force to the "forces" of the scene')
-        found = [named] if takes_part(named) else list(filter(takes_part, named.family()))
+        found = [named] if takes_part(named) else list(filter(takes_part, named.subtree()))
         if not found:
             raise InputError(
                 f'this force cannot act on "{word.text}"', word.span, f'give it a "{_needed_key(force)}"'
@@ -143,6 +145,7 @@ def _mapped(function: Callable[[Node], Node], mass: PointMass) -> PointMass:
 
 
 def _pair(force: PairForce, body: Entity, other: Entity, values: Values) -> Point:
+    """The body's acceleration due to another entity, summed over that one's copies."""
     over = other.copies
     if over is None or not _is_many(other):
         pull = force.acceleration_of(_mass(body), _mass(other), values)
@@ -172,7 +175,7 @@ def _ends(stage: Entity, force: SpringForce) -> list[_End]:
 def _end(stage: Entity, signal: Signal) -> _End:
     site, zero = stage.site("forces.between", follows_t=True), stage.graph.number(0)
     if isinstance(signal, Formula) and isinstance(
-        found := binder_for(signal, site).anything(signal.tree), Reference
+        found := binder_for(signal, site).value_or_namespace(signal.tree), Reference
     ):
         entity, rows, copies = found.entity, found.rows, found.entity.copies
         if rows is None or copies is None:

@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any
 
 from animc.bind.entity import Entity
-from animc.bind.formulas.signals import ANY, bind_signal, bind_unmeasured
+from animc.bind.formulas.signals import ANY, bind_keeping_px, bind_signal
 from animc.bind.lazy import Lazy
 from animc.bind.physics.system import Motion, Rate
 from animc.bind.scope import UserFunction
@@ -34,10 +34,11 @@ class Variable:
         self.order = 0
         self.equation: Lazy[Value] | None = None
         self.starts: dict[int, Lazy[Value]] = {}  # by the number of primes
-        self.levels: Lazy[list[Value]] = entity.lazy(name, word.span, self._make_slots, once=True)
+        # The variable itself and, if it is of second order, its first derivative.
+        self.derivatives: Lazy[list[Value]] = entity.lazy(name, word.span, self._make_slots, once=True)
 
-    def level(self, primes: int) -> Value:
-        return self.levels.get()[primes]
+    def derivative(self, primes: int) -> Value:
+        return self.derivatives.get()[primes]
 
     def _make_slots(self) -> list[Value]:
         shape = self.starts[min(self.starts)].get() if self.starts else self.entity.graph.number(0)
@@ -56,13 +57,13 @@ class Variable:
                 raise InputError(
                     f"{self.name}' has a start only in a second-order equation", start.span, hint
                 )
-        levels = [[node.data for node in nodes_of(level)] for level in self.levels.get()]
-        for primes, slots in enumerate(levels):
+        derivatives = [[node.data for node in nodes_of(derivative)] for derivative in self.derivatives.get()]
+        for primes, slots in enumerate(derivatives):
             for slot, start_value in zip(slots, self._parts(self.starts.get(primes)), strict=True):
                 system.variable(slot, start_value, shown=True)
-        system.ties.append(tuple(slot for slots in levels for slot in slots))
+        system.variable_groups.append(tuple(slot for slots in derivatives for slot in slots))
         if self.equation:
-            for *slots, change in zip(*levels, self._parts(self.equation), strict=True):
+            for *slots, change in zip(*derivatives, self._parts(self.equation), strict=True):
                 change = entity.present.select(change, 0)
                 if self.order == 1:
                     system.rates.append(Rate(slots[0], change))
@@ -72,7 +73,7 @@ class Variable:
 
     def _parts(self, lazy: Lazy[Value] | None) -> Iterator[Node]:
         """The value, part by part like the variable. A plain 0 serves for any shape."""
-        shape, zero = self.level(0), self.entity.graph.number(0)
+        shape, zero = self.derivative(0), self.entity.graph.number(0)
         value = lazy.get() if lazy else zero
         if lazy is None or value is zero:
             return (zero for _ in nodes_of(shape))
@@ -103,7 +104,7 @@ def declare_model(entity: Entity) -> list[Variable]:
                 name = variable.name + "'" * primes
                 entity.scope.define(
                     name,
-                    entity.lazy(name, variable.word.span, partial(variable.level, primes)),
+                    entity.lazy(name, variable.word.span, partial(variable.derivative, primes)),
                     variable.word.span,
                 )
             if variable.equation:
@@ -119,7 +120,7 @@ def check_functions(entity: Entity) -> None:
         if isinstance(function, UserFunction):
             scope = entity.scope.inner(dict.fromkeys(function.parameters, entity.graph.t))
             try:
-                bind_unmeasured(function.body, ANY, entity.site(name, True, scope))
+                bind_keeping_px(function.body, ANY, entity.site(name, True, scope))
             except (InputError, RecursionError) as error:
                 for found in getattr(error, "diagnostics", ()):
                     if found.message.startswith("unknown "):
@@ -144,7 +145,7 @@ def _declare(entity: Entity, word: Word, signal: Signal, variables: dict[str, Va
         entity.scope.define(name, UserFunction(parameters, signal, entity.scope), word.span)
         return
     stream = tree.value + "(0)" * is_start
-    bind: Any = bind_signal if is_start or primes else bind_unmeasured
+    bind: Any = bind_signal if is_start or primes else bind_keeping_px
     lazy = entity.lazy(
         stream, word.span, lambda: bind(signal, ANY, entity.site(f"model.{stream}", follows_t=True))
     )

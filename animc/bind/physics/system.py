@@ -79,7 +79,7 @@ class Contact(NamedTuple):
     side: float  # 1 if the position belongs above the boundary, -1 if below
     acceleration: Node  # as it would be without the boundary
     holds: Node  # whether the boundary is there, as under a ball on a table
-    carries: bool  # whether the boundary moves, and takes what rests on it along
+    moves: bool  # whether the boundary moves, and so takes what rests on it along
 
 
 class Event(NamedTuple):
@@ -94,11 +94,11 @@ class Event(NamedTuple):
     contact: Contact | None = None
     stop: bool = False
     pause: Node | None = None
-    mark: str | None = None  # its id
+    id: str | None = None
 
     @property
     def logged(self) -> bool:
-        return self.stop or self.pause is not None or self.mark is not None
+        return self.stop or self.pause is not None or self.id is not None
 
 
 class Emitter(NamedTuple):
@@ -150,7 +150,7 @@ class System:
     events: list[Event] = field(default_factory=list)
     copies: list[Copies] = field(default_factory=list)  # outer ones first
     collision_worlds: list[CollisionWorld] = field(default_factory=list)
-    ties: list[tuple[Slot, ...]] = field(default_factory=list)  # the parts of one point or one body
+    variable_groups: list[tuple[Slot, ...]] = field(default_factory=list)  # each of one point or one body
     shown: list[Slot] = field(default_factory=list)  # the variables that users know by name
 
     def variable(self, slot: Slot, start: Node, shown: bool = False) -> Slot:

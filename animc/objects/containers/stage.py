@@ -36,7 +36,7 @@ class StageBuilder(Builder[S]):
         self._resizes = any(side.varies for side in self.space.size)
         # What is placed by `area` may lie beside the axes, so it is not cut to the window.
         self._on_screen = {
-            child: any(one.inside or one.spec.has(AreaKeys.area) for one in child.family())
+            child: any(one.inside or one.spec.has(AreaKeys.area) for one in child.subtree())
             for child in entity.children
         }
 

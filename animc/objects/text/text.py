@@ -62,7 +62,7 @@ class TextSpec(ObjectSpec):
     def rigid(self) -> bool:
         return True
 
-    def plate_key(self) -> Key[TextBoxSpec | None]:
+    def text_box_key(self) -> Key[TextBoxSpec | None]:
         return TextSpec.box
 
     @property

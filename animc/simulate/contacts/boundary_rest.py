@@ -26,7 +26,7 @@ class RestingContact:
 
     def _speed(self, earlier: State, later: State, h: Numbers) -> Numbers:
         """The velocity of the boundary, if it carries what rests on it."""
-        if not self.spec.carries:
+        if not self.spec.moves:
             return 0.0
         return (self._boundary(later)[0] - self._boundary(earlier)[0]) / maximum(h, 1e-300)
 

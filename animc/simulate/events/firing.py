@@ -178,7 +178,7 @@ class EventRunner:
         state = action.assign(before[:], rows)
         rests: Mask = False
         if contact := self._stepper.resting_contacts.get(action.event.firings):
-            ahead = self._stepper.advance(state, LOOKAHEAD * self._dt) if contact.spec.carries else state
+            ahead = self._stepper.advance(state, LOOKAHEAD * self._dt) if contact.spec.moves else state
             rests, silent = contact.landing(before, state, ahead, rows)
             if any_true(silent):  # the body was resting already, which is no firing
                 rows = and_not(rows, silent)
@@ -187,10 +187,10 @@ class EventRunner:
             if other.position in action.assigned or other.velocity in action.assigned:
                 other.wake(before, state)
         if contact and any_true(rests):
-            if log.monitor and not contact.spec.carries:
+            if log.monitor and not contact.spec.moves:
                 log.monitor.note_rest(contact.spec.position, contact.height_of_rebound(state, rests))
             contact.put_to_rest(state, ahead, rests)
-        if contact and contact.spec.boundary.varies and not contact.spec.carries:
+        if contact and contact.spec.boundary.varies and not contact.spec.moves:
             # The wall pushes the body along, which keeps its velocity for when it comes free.
             pushed = contact.overtaken(state, self._stepper.advance(state, LOOKAHEAD * self._dt), rows)
             state[contact.resting] = where(pushed, 1.0, state[contact.resting])

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from animc.bind.measurements import Polyline
+from animc.bind.measurements import LinearInterpolator
 from animc.bind.physics.system import System, nodes_in
 from animc.diagnostics import Diagnostic
 from animc.expr import operations
@@ -47,7 +47,7 @@ def find_switches(system: System, last_t: float, dt: float) -> Switches:
     found: dict[Node, np.ndarray] = {}
     rows: dict[Node, np.ndarray] = {}  # where measured data bends
     for node in _switching(terms + conditions):
-        if node.op == "call" and isinstance(line := node.data[0], Polyline):
+        if node.op == "call" and isinstance(line := node.data[0], LinearInterpolator):
             rows[node] = line.times[(line.times > 0) & (line.times < last_t)]
             continue
         inner = [(found | rows)[part] for part in walk([node]) if part in found or part in rows]
@@ -118,7 +118,7 @@ def _switching(roots: Iterable[Node]) -> list[Node]:
 
     def jumps(node: Node) -> bool:
         is_keyed = node.op == "call" and (
-            node.data[0] is operations.count_reached or isinstance(node.data[0], Polyline)
+            node.data[0] is operations.count_reached or isinstance(node.data[0], LinearInterpolator)
         )
         return is_keyed or node.op in ("<", "<=", "sign", "floor", "%")
 
