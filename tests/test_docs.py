@@ -90,7 +90,7 @@ def test_commands(text, folder):
             run("animc", name, *arguments)
 
 
-@pytest.mark.parametrize("text", blocks("python"))
+@pytest.mark.parametrize("text", [one for one in blocks("python") if "# fragment" not in one.values[0]])
 def test_python(text, folder):
     (folder / "ball.yaml").write_text(THROW, encoding="utf-8")
     (folder / "test_snippet.py").write_text(text, encoding="utf-8")

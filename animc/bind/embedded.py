@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from functools import cached_property, partial
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -26,11 +26,17 @@ from animc.schema.embedded import EmbeddedSceneSpec
 SceneBinder = Callable[[Document, Report], Plan]
 
 
+class StartedScene(Protocol):
+    """An inner scene's `Run` and `SceneLayout`, whose types belong to later stages."""
+
+    run: Any
+    layout: Any
+
+
 class EmbeddedScene(Entity[EmbeddedSceneSpec], Namespace):
     """A `scene` object. The values that its id gives are functions of the outer `time`."""
 
-    # Simulates the inner scene, and returns an object with its `run` and `layout`. A later stage sets it.
-    start: Callable[[], Any]
+    start: Callable[[], StartedScene]  # simulates the inner scene; a later stage sets it
 
     def __init__(
         self, spec: EmbeddedSceneSpec, binding: Binding, parent: Entity, place: int, bind: SceneBinder
@@ -53,7 +59,7 @@ class EmbeddedScene(Entity[EmbeddedSceneSpec], Namespace):
         raise InputError(report.diagnostics)
 
     @cached_property
-    def started(self) -> Any:
+    def started(self) -> StartedScene:
         return self.start()
 
     def own_time(self, time: float) -> float:

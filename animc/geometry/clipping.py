@@ -20,13 +20,8 @@ def contains(outer: Box, inner: Box) -> bool:
     return outer[0] <= inner[0] and outer[1] <= inner[1] and inner[2] <= outer[2] and inner[3] <= outer[3]
 
 
-def disjoint(one: Box, other: Box) -> bool:
-    """Whether two boxes do not overlap."""
-    return one[2] <= other[0] or one[3] <= other[1] or other[2] <= one[0] or other[3] <= one[1]
-
-
 def bounds(points: np.ndarray) -> Box:
-    """The box around at least one point. It holds NaN if they do, and is then neither inside nor disjoint."""
+    """The box around at least one point. It holds NaN if they do, and then lies inside no other."""
     if len(points) < 64:  # fewer calls, but slow on long arrays
         return (*np.minimum.reduce(points).tolist(), *np.maximum.reduce(points).tolist())
     x, y = points.T

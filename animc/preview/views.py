@@ -51,22 +51,21 @@ class ViewLocator:
             placing = self._placing[child](state, False)
             for own_row in _rows(child, state, row):
                 keys = of_rows(placing, own_row)
-                if not (
-                    keys.get("visible", 1) and keys.get("start", 0) <= state[TIME] < keys.get("end", math.inf)
-                ):
+                start, end = keys.get(ObjectSpec.start, 0), keys.get(ObjectSpec.end, math.inf)
+                if not (keys.get(ObjectSpec.visible, 1) and start <= state[TIME] < end):
                     continue
                 if isinstance(child, EmbeddedScene):
-                    area = self._layout.margins.area(child, keys["area"], keys["around"])
-                    yield from self._of_inset(child, screen.box(area), state[TIME])
+                    area = self._layout.margins.area(child, keys[AreaKeys.area], keys["around"])
+                    yield from self._of_embedded(child, screen.box(area), state[TIME])
                 else:
                     yield from self._views(child, state, own_row, screen)
 
-    def _of_inset(self, inset: EmbeddedScene, box: Box, time: float) -> list[View]:
-        if inset not in self._inner:
-            self._inner[inset] = ViewLocator(*inset.started)
-        state = inset.started.run.shown_at(inset.own_time(time))
-        views = self._inner[inset].within(box, state)
-        return [view | {"name": view["name"] or inset.id or ""} for view in views]
+    def _of_embedded(self, embedded: EmbeddedScene, box: Box, time: float) -> list[View]:
+        if embedded not in self._inner:
+            self._inner[embedded] = ViewLocator(embedded.started.run, embedded.started.layout)
+        state = embedded.started.run.shown_at(embedded.own_time(time))
+        views = self._inner[embedded].within(box, state)
+        return [view | {"name": view["name"] or embedded.id or ""} for view in views]
 
 
 def _view(stage: Entity, viewport: Viewport, screen: Affine) -> View:

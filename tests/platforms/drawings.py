@@ -6,8 +6,9 @@ from random import Random
 import numpy as np
 
 from animc.geometry.path import Affine, Path
+from animc.raster.backdrop import LayeredFrame
 from animc.raster.canvas import Canvas
-from animc.scenegraph.display_list import DisplayList, Pen, Shape
+from animc.scenegraph.display_list import Pen, Shape
 from animc.text.layout import Maths, TextStyle, Words, lay_out
 
 # The drawings before these are plain chance. These mirror or retrace themselves, so rounding meets many ties.
@@ -93,5 +94,5 @@ def shape(number):
 
 
 def digest(number):
-    pixels = Canvas().draw(DisplayList((SIDE, SIDE), BLACK, (), (shape(number),)))
+    pixels = Canvas().draw(LayeredFrame((SIDE, SIDE), BLACK, (), (shape(number),)))
     return hashlib.sha256(pixels.tobytes()).hexdigest()[:6]

@@ -12,6 +12,7 @@ from animc.diagnostics import did_you_mean
 from animc.expr.signal import Formula
 from animc.schema.common_forms import ANCHORS, TARGET
 from animc.schema.forms import Kind, SignalForm
+from animc.schema.objects import AreaKeys, ObjectSpec
 
 # Names from textbooks and other languages, with how formulas write them.
 _FUNCTIONS = {
@@ -77,7 +78,7 @@ def name_hint(name: str, formula: Formula, site: Site, functions: Collection[str
         return f"it is a function: write {name}(...)"
     if name in functions:
         return f"it is a function: write {name}(...); or, for a value of your own, {_DEFINE}"
-    if stream == "area" and entity.spec.given.get("area") is formula and formula.tree.kind != "list":
+    if stream == "area" and entity.spec.given.get(AreaKeys.area) is formula and formula.tree.kind != "list":
         near = did_you_mean(formula.text, [*ANCHORS, *known])
         return near or f"write one of {', '.join(ANCHORS)}, or [left, top, width, height]"
     if getattr(entity.spec.keys.get(stream), "form", None) is TARGET:
@@ -99,7 +100,7 @@ def name_hint(name: str, formula: Formula, site: Site, functions: Collection[str
         return f"to multiply, write {name[0]}*{name[1]}"
     if name in ("np", "numpy", "math", "Math"):
         return f'leave out "{name}."'
-    is_alone = name == formula.text and (stream != "at" or entity.spec.given.get("at") is formula)
+    is_alone = name == formula.text and (stream != "at" or entity.spec.given.get(ObjectSpec.at) is formula)
     built_in = [*_NUMBERS, *(_COLORS if _may_be_color(formula, site) else ())]
     own = did_you_mean(name, known)
     near = own or did_you_mean(name, built_in)
