@@ -39,7 +39,7 @@ def command(name: str, _: Path) -> tuple[float, float]:
     with tempfile.TemporaryDirectory() as folder:
         line = [sys.executable, "-m", "animc", "render", str(ROOT / scene), *options]
         cost = measure([line], [Path(folder, options[-1])])
-    return cost.cpu, cost.peak_mb
+    return cost.cpu, cost.memory
 
 
 def frame(name: str, checkout: Path) -> tuple[float, float]:
