@@ -39,6 +39,8 @@ NOT_IN_SIMULATION = (
 
 @dataclass(frozen=True, eq=False)
 class BoxRequest:
+    """One box that formulas read."""
+
     target: Entity
     reader: Entity  # the box is in the coordinates of its `at`
     copies: Population | None  # there is a box for each of these

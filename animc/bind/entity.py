@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from typing import Any, Generic, NamedTuple, cast
-
-from typing_extensions import TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, cast
 
 from animc.bind.formulas.event_times import EventTime
 from animc.bind.lazy import Lazy, Resolver
@@ -25,8 +23,15 @@ from animc.schema.stages import StageKeys, ViewSpec
 from animc.schema.text_box import TextBoxSpec
 from animc.schema.theme import Palette, Theme
 
-S = TypeVar("S", bound=EntitySpec, covariant=True, default=EntitySpec)
-R = TypeVar("R", bound=Spec, covariant=True, default=Spec)
+if TYPE_CHECKING:  # only mypy needs the defaults, which typing has from Python 3.13 on
+    from typing_extensions import TypeVar
+
+    S = TypeVar("S", bound=EntitySpec, covariant=True, default=EntitySpec)
+    R = TypeVar("R", bound=Spec, covariant=True, default=Spec)
+else:
+    from typing import TypeVar
+
+    S, R = TypeVar("S"), TypeVar("R")
 Inner = TypeVar("Inner", bound=Spec)
 V = TypeVar("V")
 

@@ -20,6 +20,8 @@ from animc.schema.dynamics import EventSpec
 
 @dataclass(frozen=True)
 class Settings:
+    """The scene's size, timing and integrator, with the defaults filled in."""
+
     size: tuple[int, int]
     duration: Fraction
     hold: Fraction

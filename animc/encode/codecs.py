@@ -17,6 +17,8 @@ X264_CRF: Mapping[Quality, int] = {"low": 24, "normal": 18, "high": 14}
 
 @dataclass(frozen=True)
 class Codec:
+    """A video codec, and how ffmpeg is told to use it."""
+
     container: str
     encoder: str
     efforts: Mapping[Quality, str] = field(hash=False)

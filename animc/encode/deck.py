@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import io
-import re
 import unicodedata
 import zipfile
 from collections.abc import Sequence
@@ -14,6 +13,7 @@ from typing import Any, NamedTuple
 
 from animc.diagnostics import InputError
 from animc.install_hints import EXTRAS, install_hint
+from animc.lazy_regex import regex
 
 _POINT = 12_700  # in the format's own units
 _WIDTH, _HEIGHT = 960 * _POINT, 540 * _POINT
@@ -21,7 +21,7 @@ _MARGIN = 24 * _POINT
 _TITLE_HEIGHT = 66 * _POINT
 _TITLE_ONLY = 5  # among the template's layouts
 _NO_DATE = datetime(1980, 1, 1)  # the earliest that a ZIP file can hold
-_NOT_XML = re.compile("[\0-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
+_NOT_XML = regex("[\0-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
 
 
 class Slide(NamedTuple):

@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable
 
 from animc.bind.entity import Binding, Entity
 from animc.diagnostics import Span
 from animc.expr.signal import part_of
 from animc.expr.values import TextTemplate
+from animc.lazy_regex import regex
 from animc.text.characters import chinese_only, is_kana_or_hangul
 from animc.text.fonts import CJK, Family, bundled, font_for
 
 _WITH_OWN_FORMS = ("zh", "ja", "ko", "yue", "cmn")  # languages that settle the forms of Han characters
-_NAME_IN_BRACES = re.compile(r"(?:=|≈|\\approx)\s*(\{([^\W\d][\w.]*)\})(?!\s*[\^_'])")
+_NAME_IN_BRACES = regex(r"(?:=|≈|\\approx)\s*(\{([^\W\d][\w.]*)\})(?!\s*[\^_'])")
 
 
 def _span_of(culprit: str, template: TextTemplate) -> Span | None:

@@ -6,26 +6,27 @@ import re
 from typing import NamedTuple
 
 from animc.expr.tokens import FormulaError
+from animc.lazy_regex import regex
 
 _DOLLARS = r"\$\$((?:\\.|[^\\$])+)\$\$|\$((?:\\.|[^\\$])+)\$"
 _BRACKETS = r"\\\(((?:\\[^()]|[^\\])+)\\\)|\\\[((?:\\[^\[\]]|[^\\])+)\\\]"
-_DELIMITED = re.compile(f"{_DOLLARS}|{_BRACKETS}", re.DOTALL)
-_ENVIRONMENT = re.compile(r"\\(begin|end) *\{([A-Za-z]+\*?)\}")
+_DELIMITED = regex(f"{_DOLLARS}|{_BRACKETS}", re.DOTALL)
+_ENVIRONMENT = regex(r"\\(begin|end) *\{([A-Za-z]+\*?)\}")
 _ONLY_DELIMITING = ("equation", "equation*", "displaymath", "math")  # unlike a table, these keep the baseline
 
 # What lies between two dollar signs is judged with a 0 for each value or inner formula.
-_FILLED_IN = re.compile(r"\{[^{}]+\}|\\\$|" + _BRACKETS)
-_LATEX = re.compile(r"\\|[^\s_][\^_][^\s_]")
+_FILLED_IN = regex(r"\{[^{}]+\}|\\\$|" + _BRACKETS)
+_LATEX = regex(r"\\|[^\s_][\^_][^\s_]")
 _FOREIGN_LETTER = r"(?![\u2100-\u214f\U0001d400-\U0001d7ff])[^\W\d\0-\u03ff\u2070-\u209f]"
-_PROSE = re.compile(rf"(?:^|\s)[^\W\d_]{{2,}}[,.:;!?]?(?:\s|$)|{_FOREIGN_LETTER}|[,.:;!?]\s|[，、。]")
-_SENTENCE = re.compile(r"\s[^\W\d_]{2,}\s")
-_TERM = re.compile(r".*[0-9a-zα-ω)\]!'°%]|[0-9.,]+[A-Z]")  # as in $2$3 or $2x$3, but not US$2/US$3
-_AMOUNT = re.compile(r"\.?\d")
-_VALUE = re.compile(r"\{[^{}\\]+\}")
-_TIGHT_FORMULA = re.compile(r"\$(?=[A-Za-z0-9\\(])[^$]*[^\s$]\$")
-_SUM = re.compile(r"\s[-+−=×·*/]\s[-+−=×·*/\d\s.,]+")
-_TWO_WORDS = re.compile(r"\s[^\W\d_]{3,}\s[^\W\d_]{3,}\s")
-_RELATION = re.compile(r"[=<>≈≤≥]")
+_PROSE = regex(rf"(?:^|\s)[^\W\d_]{{2,}}[,.:;!?]?(?:\s|$)|{_FOREIGN_LETTER}|[,.:;!?]\s|[，、。]")
+_SENTENCE = regex(r"\s[^\W\d_]{2,}\s")
+_TERM = regex(r".*[0-9a-zα-ω)\]!'°%]|[0-9.,]+[A-Z]")  # as in $2$3 or $2x$3, but not US$2/US$3
+_AMOUNT = regex(r"\.?\d")
+_VALUE = regex(r"\{[^{}\\]+\}")
+_TIGHT_FORMULA = regex(r"\$(?=[A-Za-z0-9\\(])[^$]*[^\s$]\$")
+_SUM = regex(r"\s[-+−=×·*/]\s[-+−=×·*/\d\s.,]+")
+_TWO_WORDS = regex(r"\s[^\W\d_]{3,}\s[^\W\d_]{3,}\s")
+_RELATION = regex(r"[=<>≈≤≥]")
 
 
 class MathsSpan(NamedTuple):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -12,9 +11,10 @@ from animc.diagnostics import InputError, Span
 from animc.expr.parser import Expr, parse
 from animc.expr.times import match_time
 from animc.expr.tokens import FormulaError
+from animc.lazy_regex import regex
 
 _CSS_VALUE = r"([-+]?[0-9.]+(?:%|deg|rad)?)"
-_SPACED_COLOR = re.compile(
+_SPACED_COLOR = regex(
     rf"(rgba?|hsla?)\(\s*{_CSS_VALUE}\s+{_CSS_VALUE}\s+{_CSS_VALUE}\s*(?:/\s*{_CSS_VALUE}\s*)?\)"
 )
 

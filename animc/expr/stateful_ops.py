@@ -16,6 +16,7 @@ from animc.expr import random_draws
 from animc.expr.graph import Graph, Node
 from animc.expr.program import program_for
 from animc.expr.state import HISTORY, NEVER, Numbers, Population, Slot, State
+from animc.geometry.ragged import distinct
 
 _NO_COPY, _NO_INDEX = -1, -2  # rows that `_gather` reads as 0 and as nan
 _INDEX_RANGE = 2.0**32
@@ -197,7 +198,7 @@ def _past(state: State, node: Node, copies: Population | None, when: Numbers) ->
         return state[HISTORY].along(node, times, state)
     rows = copies.rows_in(node.copies, state) if node.copies else None
     result = np.full(times.shape, math.nan)
-    for time in np.unique(times).tolist():
+    for time in distinct(times).tolist():
         value, asking = _value_then(state, node, time), times == time
         result[asking] = value if rows is None else value[rows[asking]]
     return result

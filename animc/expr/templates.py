@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
-import re
-
 from animc import limits
 from animc.diagnostics import Span
 from animc.expr.math_delimiters import maths_at
 from animc.expr.signal import Formula, Latex, Placeholder, WrittenText, located, part_of
 from animc.expr.tokens import FormulaError
+from animc.lazy_regex import regex
 
-_MARKUP = re.compile(r"\{\{|\}\}|\\\$|[{}$]|\\[(\[]|\\begin\b")
+_MARKUP = regex(r"\{\{|\}\}|\\\$|[{}$]|\\[(\[]|\\begin\b")
 _ESCAPED = {"{{": "{", "}}": "}", "\\$": "$"}
-_VALUE_IN_MATHS = re.compile(r"\\val\s*\{")
-_BARE_VALUE = re.compile(r"(?<!\\val)(?<!\\val )(\{[^{}:]{1,200}:\.[0-9]{1,2}[efg%]\})")
+_VALUE_IN_MATHS = regex(r"\\val\s*\{")
+_BARE_VALUE = regex(r"(?<!\\val)(?<!\\val )(\{[^{}:]{1,200}:\.[0-9]{1,2}[efg%]\})")
 # Python's number formats, with at most two digits of width and precision.
-_FORMAT = re.compile(r"(?:.?[<>=^])?[-+ ]?z?#?0?[0-9]{0,2}[,_]?(?:\.[0-9]{1,2})?[bdeEfFgGosxX%]?")
+_FORMAT = regex(r"(?:.?[<>=^])?[-+ ]?z?#?0?[0-9]{0,2}[,_]?(?:\.[0-9]{1,2})?[bdeEfFgGosxX%]?")
 
 
 def read_template(text: str, span: Span) -> WrittenText:

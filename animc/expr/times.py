@@ -5,6 +5,7 @@ import re
 from fractions import Fraction
 
 from animc.diagnostics import InputError
+from animc.lazy_regex import regex
 
 _DAY = Fraction(86_400)
 _YEAR = _DAY * Fraction("365.25")
@@ -29,8 +30,8 @@ _OTHER_SPELLINGS = {
 }
 
 _NUMBER = r"(?:[0-9]{1,15}(?:\.[0-9]{0,20})?|\.[0-9]{1,20})(?:[eE][-+]?[0-9]{1,2})?"
-_SECONDS = re.compile(rf"(-?{_NUMBER})(?:\s*/\s*({_NUMBER}))?\s*({TIME_UNIT})?")
-_CLOCK = re.compile(r"(?:([0-9]{1,6}):)?([0-9]{1,6}):([0-5][0-9](?:\.[0-9]{1,20})?)")
+_SECONDS = regex(rf"(-?{_NUMBER})(?:\s*/\s*({_NUMBER}))?\s*({TIME_UNIT})?")
+_CLOCK = regex(r"(?:([0-9]{1,6}):)?([0-9]{1,6}):([0-5][0-9](?:\.[0-9]{1,20})?)")
 
 
 def match_time(text: str) -> Fraction | None:

@@ -7,12 +7,13 @@ import re
 from animc.expr.functions import FUNCTIONS
 from animc.expr.times import match_time
 from animc.expr.tokens import FormulaError, Token
+from animc.lazy_regex import regex
 
 _PREFIXES = {"p": -12, "n": -9, "µ": -6, "μ": -6, "k": 3, "M": 6, "G": 9}
-_DECIMAL_COMMA = re.compile(r"(?<![\w.,])([0-9]+),([0-9]+)(?![.,]?[0-9])")
-_GROUPED = re.compile(r"(?<![\w.,])[1-9][0-9]{0,2}([.,\s])[0-9]{3}(?:\1[0-9]{3})*(?![0-9])")
-_LIST = re.compile(r"\(?([-+]?[0-9.]+(?:[ ,]+[-+]?[0-9.]+)+)\)?")
-_UNIT = re.compile(r"[^\W\d]+(?:\^-?\d|[²³])?(?:/[^\W\d]+(?:\^\d|[²³])?)*")
+_DECIMAL_COMMA = regex(r"(?<![\w.,])([0-9]+),([0-9]+)(?![.,]?[0-9])")
+_GROUPED = regex(r"(?<![\w.,])[1-9][0-9]{0,2}([.,\s])[0-9]{3}(?:\1[0-9]{3})*(?![0-9])")
+_LIST = regex(r"\(?([-+]?[0-9.]+(?:[ ,]+[-+]?[0-9.]+)+)\)?")
+_UNIT = regex(r"[^\W\d]+(?:\^-?\d|[²³])?(?:/[^\W\d]+(?:\^\d|[²³])?)*")
 _NO_UNITS = ("t", "x", "y", "e", "pi", "π")
 
 

@@ -25,11 +25,15 @@ class WrongKind(Exception):
 
 @dataclass(frozen=True)
 class Color:
+    """A colour as red, green, blue and alpha."""
+
     channels: tuple[Node, ...]  # as Rgba
 
 
 @dataclass(frozen=True)
 class Text:
+    """A text, as the number of its template."""
+
     number: Node  # the index of its TextTemplate among the scene's
 
 

@@ -6,9 +6,9 @@ Its owner locks a file in it, and the system frees that lock however the process
 from __future__ import annotations
 
 import os
+import platform
 import re
 import shutil
-import socket
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -62,7 +62,7 @@ def _is_abandoned(hidden: Path) -> bool:
 
 def _signature() -> bytes:
     """Names this machine, as the locks of another that shares or syncs the folder may not show here."""
-    return f"animc on {sys.platform} {socket.gethostname()!a}\n".encode()
+    return f"animc on {sys.platform} {platform.node()!a}\n".encode()
 
 
 def _lock(file: BinaryIO) -> None:

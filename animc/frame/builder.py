@@ -6,10 +6,9 @@ from collections.abc import Iterable
 from typing import Any, ClassVar, Generic, Literal, NamedTuple
 
 import numpy as np
-from typing_extensions import TypeVar
 
 from animc.bind.drawn_keys import drawn_keys
-from animc.bind.entity import Entity
+from animc.bind.entity import Entity, S
 from animc.evaluate.properties import is_changing
 from animc.expr.graph import Node
 from animc.expr.values import Value
@@ -24,7 +23,6 @@ from animc.schema.keys import PaintKey, Properties
 from animc.schema.objects import ObjectSpec
 from animc.schema.theme import Palette, Theme
 
-S = TypeVar("S", bound=EntitySpec, covariant=True, default=EntitySpec)
 PenStyle = Literal["round", "sharp"]
 MOST_MEMOIZED = 256  # copies of one object whose nodes are kept for the next frame
 

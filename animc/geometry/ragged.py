@@ -39,3 +39,8 @@ def batches(costs: np.ndarray, budget: float) -> Iterator[slice]:
         stop = max(start + 1, int(spent.searchsorted(limit, side="right")))
         yield slice(start, stop)
         start = stop
+
+
+def distinct(values: np.ndarray) -> np.ndarray:
+    """The different values, sorted. Without the counts, `np.unique` would import numpy.ma, in 10 ms."""
+    return np.unique(values, return_counts=True)[0]

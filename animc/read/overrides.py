@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from collections import abc
 
 from animc.diagnostics import InputError, Report, Source, Span, did_you_mean
 from animc.expr.times import TIME_UNIT, TIME_UNITS
 from animc.expr.tokens import as_name
+from animc.lazy_regex import regex
 from animc.read.signal_reader import truth_of, unexpected
 from animc.schema.document import SETTINGS
 from animc.syntax.documents import from_python, read_value
@@ -18,10 +18,10 @@ Overrides = abc.Mapping[str, object]  # each value is text as typed, a Python va
 DESIGN_SIZE = "scene.size"  # which plain `size` means too, unless a param has that name
 
 _NUMBER = r"[-+−]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
-_BARE = re.compile(rf"{_NUMBER}(?:\s*/\s*{_NUMBER})?")
-_WITH_UNIT = re.compile(rf"(?:{_BARE.pattern})\s*(°|deg|px|%|{TIME_UNIT})|(radians)\(\s*{_NUMBER}\s*\)")
+_BARE = regex(rf"{_NUMBER}(?:\s*/\s*{_NUMBER})?")
+_WITH_UNIT = regex(rf"(?:{_BARE.pattern})\s*(°|deg|px|%|{TIME_UNIT})|(radians)\(\s*{_NUMBER}\s*\)")
 # Such as 90° - beta, but not sin(30°) or alpha / 1°.
-_IN_DEGREES = re.compile(r"(?=[^(/]*$)[^°]*[0-9] ?(°|deg\b).*")
+_IN_DEGREES = regex(r"(?=[^(/]*$)[^°]*[0-9] ?(°|deg\b).*")
 _NON_COLOR_THEME_KEYS = ("font", "scale", "font_size", "stroke_width")
 
 

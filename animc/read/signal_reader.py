@@ -19,6 +19,7 @@ from animc.expr.signal import (
 )
 from animc.expr.templates import read_template
 from animc.expr.times import time_unit_hint
+from animc.lazy_regex import regex
 from animc.schema.forms import Kind
 from animc.spelling import probably_meant
 from animc.syntax.nodes import Broken, Mapping, Node, Scalar, Sequence
@@ -32,8 +33,8 @@ _MAPPINGS = {
     "speed": ("speed", "angle"),
     "gradient": ("gradient", "angle", "radial"),
 }
-_KEYS_WITHOUT_COLON = re.compile(r"keys +\[ *\[|gradient +\[[^\[\]]*,")  # which would pass for an index
-_HYPHENATED = re.compile(r"(?i)(?:ease|cubic)[-_a-z]*")
+_KEYS_WITHOUT_COLON = regex(r"keys +\[ *\[|gradient +\[[^\[\]]*,")  # which would pass for an index
+_HYPHENATED = regex(r"(?i)(?:ease|cubic)[-_a-z]*")
 
 
 def _describe(node: Node) -> str:

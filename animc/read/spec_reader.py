@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any, TypeVar
@@ -10,6 +9,7 @@ from typing import Any, TypeVar
 from animc.diagnostics import InputError, Report, did_you_mean
 from animc.expr.signal import Formula, Signal, part_of
 from animc.expr.tokens import as_name
+from animc.lazy_regex import regex
 from animc.objects.registry import OBJECT_TYPES
 from animc.read.files import Files, resolve_path
 from animc.read.key_hints import key_hint, type_hint
@@ -32,8 +32,8 @@ from animc.syntax.typos import colon_missing
 
 S = TypeVar("S", bound=Spec)
 
-_WORD_AND_NUMBER = re.compile(r"\w+ +[0-9]")  # which no formula starts with
-_SIZE = re.compile(r"([0-9]+)\s*[x×х*]\s*([0-9]+)")
+_WORD_AND_NUMBER = regex(r"\w+ +[0-9]")  # which no formula starts with
+_SIZE = regex(r"([0-9]+)\s*[x×х*]\s*([0-9]+)")
 
 
 class SpecReader:

@@ -34,6 +34,8 @@ _GIF_NANOSECONDS_PER_PIXEL = 3  # at the least
 
 @dataclass(frozen=True)
 class Chunk:
+    """Consecutive frames that one process draws and encodes."""
+
     frames: range
     folder: Path | None
     """Where its files go. With none, they are returned."""

@@ -14,6 +14,8 @@ from animc.encode.video.h264_levels import LEVEL_5_1, H264Level
 
 @dataclass(frozen=True)
 class Format:
+    """A kind of output file."""
+
     name: str
     options: frozenset[str]
     """The fields of Output that apply to it."""
@@ -77,6 +79,8 @@ def format_of(path: Path) -> Format:
 
 @dataclass(frozen=True)
 class TargetLimits:
+    """What a `--for` target accepts."""
+
     bytes: int | None = None
     pixels: int | None = None
     frames: int | None = None

@@ -46,6 +46,8 @@ _UNITS = {
 
 @dataclass(frozen=True)
 class Output:
+    """A file to render, with the options as they were given."""
+
     file: Path
     size: tuple[int, int] | int | None = None
     """Width and height in px, or the width alone."""

@@ -16,6 +16,8 @@ from animc.render.frame_source import FrameSource, SampleLog
 
 @dataclass(frozen=True)
 class WriteJob:
+    """What a writer needs for one file."""
+
     source: FrameSource
     path: Path
     """In a scratch folder, where a writer may leave other files. For a sequence it is a folder."""

@@ -37,7 +37,7 @@ class Pen:
     dash: tuple[float, ...] = ()  # lengths on and off, in turn; dashes have flat ends
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Shape:
     """A path filled and then stroked. Opacity applies to the two as a whole."""
 
@@ -47,19 +47,23 @@ class Shape:
     opacity: float = 1.0
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Bitmap:
+    """The pixels of an image."""
+
     pixels: np.ndarray  # (height, width, 4) uint8 with straight alpha
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Sprite:
+    """A bitmap at its place."""
+
     bitmap: Bitmap
     placement: Affine  # from the bitmap's pixels to the output's
     opacity: float = 1.0
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Prototype:
     """The shape that some instances share, about its own origin, at size 1 and angle 0."""
 
@@ -68,7 +72,7 @@ class Prototype:
     round: bool = False  # a disc about the origin, so turning it changes nothing
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Instances:
     """Many placed copies of a few prototypes, drawn in the order of the arrays, which have a row for each."""
 
@@ -89,7 +93,7 @@ class Instances:
     groups: tuple[np.ndarray, np.ndarray] | None = None
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Group:
     """Items whose opacity applies to them as a whole, cut to a box (rounded to whole pixels)."""
 
@@ -98,7 +102,7 @@ class Group:
     clip: Box | None = None
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Segments:
     """Straight strokes with round ends. The first four arrays are (2, n): at each start, and at each end."""
 
@@ -110,7 +114,7 @@ class Segments:
     width: np.ndarray
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class TrailStroke:
     """Segments that add no ink where they meet: a pixel shows the strongest, and of equals the last."""
 
@@ -119,7 +123,7 @@ class TrailStroke:
     opacity: float = 1.0
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Accumulation:
     """Layers of items, from the bottom up, which are composited together before they meet the frame."""
 
@@ -130,7 +134,7 @@ class Accumulation:
 Item = Shape | Sprite | Instances | Group | TrailStroke | Accumulation
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class DisplayList:
     """One frame: a flat colour, then the items."""
 

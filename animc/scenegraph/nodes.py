@@ -48,8 +48,10 @@ class Extent(NamedTuple):
         return left - across, top - down, right + across, bottom + down
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class SceneNode:
+    """The base class of nodes."""
+
     name: str = ""  # an object's id, or the name of a part such as "label"
     opacity: float = 1.0  # of the node as a whole
     decoration: bool = False  # a label or a trail, which is outside the bounds of the node around it
@@ -71,7 +73,7 @@ class SceneNode:
         return self if self.name == name else None
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class PathNode(SceneNode):
     """A path, filled and then stroked. The paints and the pen are in output px."""
 
@@ -93,7 +95,7 @@ class PathNode(SceneNode):
         return grown(box, 2 * self.pen.width) if box and self.pen else box  # a mitre reaches that far
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class TextNode(SceneNode):
     """A block of text over its halo. The block knows the source and the box of each cluster of glyphs."""
 
@@ -114,8 +116,10 @@ class TextNode(SceneNode):
         return affine.point(0.0, self.block.baseline)[1] if abs(affine.yx) <= 1e-9 * abs(affine.xx) else None
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class ImageNode(SceneNode):
+    """A bitmap, or the present frame of an animated one."""
+
     bitmap: Bitmap
     transform: Affine  # from the bitmap's pixels
 
@@ -124,7 +128,7 @@ class ImageNode(SceneNode):
         return Extent.of_box((0.0, 0.0, width, height)).bounds(to.after(self.transform))
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class InstancesNode(SceneNode):
     """Many copies of a few shapes, which stay arrays."""
 
@@ -147,8 +151,10 @@ class InstancesNode(SceneNode):
         return box and grown(box, 2 * float(self.instances.stroke_width.max()))
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class TrailNode(SceneNode):
+    """The line behind an object and its copies."""
+
     stroke: TrailStroke
 
     def bounds(self, to: Affine = IDENTITY) -> Box | None:
@@ -160,7 +166,7 @@ class TrailNode(SceneNode):
         return box and grown(box, max(float(part.width.max(initial=0.0)) for part in self.stroke.segments))
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class GroupNode(SceneNode):
     """Nodes that are drawn in order, and fade as a whole."""
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 import numpy as np
 
 from animc.expr.state import Numbers, State, T
+from animc.geometry.ragged import distinct
 from animc.simulate.events.event_log import EventLog
 from animc.simulate.events.firing import EventRunner
 from animc.simulate.ode.clock_batching import (
@@ -195,7 +196,7 @@ class BatchedIsland(Island):
         rows = is_new.nonzero()[0]
         newborn = clocks.take(state, rows)
         if self.sources:
-            for t in np.unique(newborn[T]).tolist():
+            for t in distinct(newborn[T]).tolist():
                 born_together = self._with_sources(clocks.take(newborn, newborn[T] == t), start, step_end, t)
                 self._spawner.initialize(born_together, {clocks.population: True}, own_clocks=True)
                 newborn = clocks.put(newborn, newborn[T] == t, born_together)

@@ -9,6 +9,7 @@ import numpy as np
 from animc.expr.graph import Node
 from animc.expr.program import program_for
 from animc.expr.state import HISTORY, Slot, State
+from animc.geometry.ragged import distinct
 from animc.simulate.clock import Clock
 from animc.simulate.replay import Replay
 
@@ -43,7 +44,7 @@ class Past:
         known = np.isfinite(times)
         t = np.clip(np.where(known, times, 0.0), 0.0, last)
         left = (t / self._spacing).astype(np.intp)
-        wanted = np.unique(np.concatenate((left, left + 1)))
+        wanted = distinct(np.concatenate((left, left + 1)))
         program, with_time = program_for((node,)), node.graph.time.data in node.reads
         for sample in wanted[np.isnan(table[wanted])].tolist():
             table[sample] = program(self.state(sample * self._spacing, present, with_time))[0]

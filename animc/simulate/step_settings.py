@@ -10,6 +10,8 @@ from animc.bind.plan import Settings
 
 @dataclass(frozen=True)
 class StepSettings:
+    """How a run is stepped."""
+
     dt: Fraction
     integrator: str
     tolerance: float

@@ -18,18 +18,24 @@ class Scalar:
 
 @dataclass(frozen=True, slots=True)
 class Sequence:
+    """A list."""
+
     items: tuple[Node, ...]
     span: Span
 
 
 @dataclass(frozen=True, slots=True)
 class MappingEntry:
+    """A key with its value."""
+
     key: Scalar
     value: Node
 
 
 @dataclass(frozen=True, slots=True)
 class Mapping:
+    """Keys with their values, in the order of the file."""
+
     entries: dict[str, MappingEntry]  # in written order
     span: Span
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from animc import limits
 from animc.diagnostics import Span
 from animc.expr.math_delimiters import is_price
+from animc.lazy_regex import regex
 
 # Word processors and web pages put these where a space was meant.
 ODD_SPACES = "\u00a0\u2002\u2003\u2007\u2009\u202f\u3000"
@@ -17,10 +18,10 @@ FULL_WIDTH = dict(zip("：，、［］｛｝（）＝＃－＂＇", ":,,[]{}()=#
 
 _STRAIGHT = str.maketrans(dict.fromkeys("“”„", '"') | dict.fromkeys("‘’‚′´", "'") | {"″": "''"})
 _NARROW = str.maketrans(FULL_WIDTH | {"：": ": ", "，": ", ", "、": ", "})
-_ESCAPE = re.compile(r"\$|\\(?:u([0-9a-fA-F]{4})|U([0-9a-fA-F]{8})|x([0-9a-fA-F]{2})|[ \t]*\n|.)")
-_COMMAND = re.compile(r"\\(?:[A-Za-z]{1,20}|.)")
-_FOREIGN_COMMENT = re.compile(r"//|/\*|<!--|;|%(?= )")
-_KEY_AND_VALUE = re.compile(
+_ESCAPE = regex(r"\$|\\(?:u([0-9a-fA-F]{4})|U([0-9a-fA-F]{8})|x([0-9a-fA-F]{2})|[ \t]*\n|.)")
+_COMMAND = regex(r"\\(?:[A-Za-z]{1,20}|.)")
+_FOREIGN_COMMENT = regex(r"//|/\*|<!--|;|%(?= )")
+_KEY_AND_VALUE = regex(
     r"""(?P<key>"[^"\n]*+"|'[^'\n]*+'|[^\W\d][\w.'’]*+(?:\([^()\n]*+\)|\[[^\[\]\n]*+\][\w.]*+)?+)"""
     r"(?:\s*+(?P<sign>[=;：:])\s*+|\s++(?![-+] |[*/^<]|> |(?:if|and|or) ))(?P<value>(?s:.+))"
 )

@@ -12,6 +12,7 @@ from itertools import chain, takewhile
 
 from animc import limits
 from animc.diagnostics import Report, Source, Span
+from animc.lazy_regex import regex
 from animc.syntax import typos
 from animc.syntax.source_text import span_at
 from animc.syntax.typos import Typo, in_quotes, shorten
@@ -29,30 +30,30 @@ from animc.syntax.yaml_flow import (
 from animc.syntax.yaml_masks import LINE_SEPARATORS, mask
 
 _SPACE = BLANKS + "\n"
-_BLANKS = re.compile(f"[{BLANKS}]*")
+_BLANKS = regex(f"[{BLANKS}]*")
 _PLAIN_SPACES = str.maketrans(dict.fromkeys(BLANKS, " "))
-_QUOTED_OR_COMMENT = re.compile(r""""[^"\n]*+"|'[^'\n]*+'|#.*""")
+_QUOTED_OR_COMMENT = regex(r""""[^"\n]*+"|'[^'\n]*+'|#.*""")
 _LINE_END = rf"(?=[{BLANKS}]*+\n|[{BLANKS}]++#)"
-_IGNORED_LINES = re.compile(rf"(?:[{BLANKS}]*+(?:#.*)?\n)*+")
-_EMPTY_LINES = re.compile(rf"(?:[{BLANKS}]*+\n)*+")
-_MARKER = re.compile(rf"(?:---|\.\.\.)(?=[{_SPACE}])|%(?:YAML|TAG) .*")
-_DASH = re.compile(rf"[-?:](?=[{_SPACE}])")
-_KEY_END = re.compile(rf":(?=[{_SPACE}])|(?<=[{BLANKS}])#|\n")
-_COMMENT = re.compile(rf"(?<=[{BLANKS}])#|\n")
-_COLON = re.compile(r":(?:[ \t]|$)")
-_COLOUR = re.compile(COLOUR)
-_LONE_COLOUR = re.compile(COLOUR + _LINE_END)
-_CURLY = re.compile(CURLY_QUOTED + _LINE_END)
-_BLOCK_TEXT = re.compile(r"[|>][-+1-9]{0,2}" + _LINE_END)
-_TIGHT_KEY = re.compile(r"[A-Za-z_][A-Za-z0-9_'()]*+ ?(?:：|:(?![/\\]))")
-_TIGHT_DASH = re.compile(r"-(?:[^\W\d]\w*+|\{[^:\n]*+):[ \n]")
-_LONE_KEY = re.compile(r"[^\W\d]\w*+")
-_BULLET = re.compile(rf"[－–—−•・][{BLANKS}]")
-_NUMBER = re.compile(r"[-+\d.eE]+")
+_IGNORED_LINES = regex(rf"(?:[{BLANKS}]*+(?:#.*)?\n)*+")
+_EMPTY_LINES = regex(rf"(?:[{BLANKS}]*+\n)*+")
+_MARKER = regex(rf"(?:---|\.\.\.)(?=[{_SPACE}])|%(?:YAML|TAG) .*")
+_DASH = regex(rf"[-?:](?=[{_SPACE}])")
+_KEY_END = regex(rf":(?=[{_SPACE}])|(?<=[{BLANKS}])#|\n")
+_COMMENT = regex(rf"(?<=[{BLANKS}])#|\n")
+_COLON = regex(r":(?:[ \t]|$)")
+_COLOUR = regex(COLOUR)
+_LONE_COLOUR = regex(COLOUR + _LINE_END)
+_CURLY = regex(CURLY_QUOTED + _LINE_END)
+_BLOCK_TEXT = regex(r"[|>][-+1-9]{0,2}" + _LINE_END)
+_TIGHT_KEY = regex(r"[A-Za-z_][A-Za-z0-9_'()]*+ ?(?:：|:(?![/\\]))")
+_TIGHT_DASH = regex(r"-(?:[^\W\d]\w*+|\{[^:\n]*+):[ \n]")
+_LONE_KEY = regex(r"[^\W\d]\w*+")
+_BULLET = regex(rf"[－–—−•・][{BLANKS}]")
+_NUMBER = regex(r"[-+\d.eE]+")
 # A line with nothing to change, if the next one is not indented further and so cannot continue it.
 _FORMULA = r"-?[\w(][\w.,*/+^°()\[\]<>=' -]*+"
 _SIMPLE_VALUE = rf"(?:{SIMPLE}|{_FORMULA})"
-_SIMPLE_LINES = re.compile(rf"(?:( *+)(?:- (?:{WORD}: )?|{WORD}: ){_SIMPLE_VALUE}\n(?= *+[-\w])(?!\1 ))*+")
+_SIMPLE_LINES = regex(rf"(?:( *+)(?:- (?:{WORD}: )?|{WORD}: ){_SIMPLE_VALUE}\n(?= *+[-\w])(?!\1 ))*+")
 
 
 def prepare(source: Source, report: Report) -> str:

@@ -7,6 +7,7 @@ from typing import NoReturn
 
 from animc import limits
 from animc.diagnostics import InputError, Report, Source
+from animc.lazy_regex import regex
 from animc.syntax import typos
 from animc.syntax.source_text import span_at
 from animc.syntax.typos import Typo, in_quotes, shorten
@@ -15,30 +16,30 @@ from animc.syntax.yaml_masks import BROKEN, join_surrogates, mask
 BLANKS = " \t" + typos.ODD_SPACES
 COLOUR = r"#(?:[0-9a-fA-F]{8}|[0-9a-fA-F]{6}|[0-9a-fA-F]{3,4})(?!\w)"
 CURLY_QUOTED = r"(?:[“„”][^“”„\n]*+[”“]|[‘‚’][^‘’\n]*+[’‘])"
-TEXT_KEY = re.compile(r"text|title|(?:\w+_)?label")
+TEXT_KEY = regex(r"text|title|(?:\w+_)?label")
 END = "\0"  # follows the text, so that there is always a next character
 
 _SPACE = BLANKS + "\n"
-_GAP = re.compile(f"[{_SPACE}]*")
-_QUOTED = {"'": re.compile(r"'(?:[^']++|'')*+'"), '"': re.compile(r'"(?:[^"\\]++|\\.)*+"', re.DOTALL)}
-_PROPERTY = re.compile(rf"&[\w-]+(?=[{_SPACE}])|![^{_SPACE}\0]*", re.ASCII)
-_COLOUR = re.compile(rf"({COLOUR})(?:([{BLANKS}]*[,\]}}])|(?=[{_SPACE}]+[,\]}}#]))")
-_CURLY = re.compile(rf"{CURLY_QUOTED}(?=[{_SPACE}]*[,\]}}])")
-_PLAIN_STOP = re.compile(rf"[,()\[\]{{}}\0]|:(?=[{_SPACE},\[\]{{}}])|(?<=[{_SPACE}])#")
-_BRACKET = re.compile(rf"[()\[\]{{}}\0]|: |(?<=[{_SPACE}])(?!{COLOUR})#")
-_ENTRY_END = re.compile(r"[,()\[\]{}\n\0]")
-_TROUBLE = re.compile(r"[,\[\]{}#:?]|^[|>@`%]|^-(?![\w.(])")
-_FULL_WIDTH_SYNTAX = re.compile(r"[ -~]*+[，、：［］｛｝][ -~，、：［］｛｝\u3000]*+")
-_MISSING_COMMA = re.compile(r"[\[{\"']|\w+: ")
+_GAP = regex(f"[{_SPACE}]*")
+_QUOTED = {"'": regex(r"'(?:[^']++|'')*+'"), '"': regex(r'"(?:[^"\\]++|\\.)*+"', re.DOTALL)}
+_PROPERTY = regex(rf"&[\w-]+(?=[{_SPACE}])|![^{_SPACE}\0]*", re.ASCII)
+_COLOUR = regex(rf"({COLOUR})(?:([{BLANKS}]*[,\]}}])|(?=[{_SPACE}]+[,\]}}#]))")
+_CURLY = regex(rf"{CURLY_QUOTED}(?=[{_SPACE}]*[,\]}}])")
+_PLAIN_STOP = regex(rf"[,()\[\]{{}}\0]|:(?=[{_SPACE},\[\]{{}}])|(?<=[{_SPACE}])#")
+_BRACKET = regex(rf"[()\[\]{{}}\0]|: |(?<=[{_SPACE}])(?!{COLOUR})#")
+_ENTRY_END = regex(r"[,()\[\]{}\n\0]")
+_TROUBLE = regex(r"[,\[\]{}#:?]|^[|>@`%]|^-(?![\w.(])")
+_FULL_WIDTH_SYNTAX = regex(r"[ -~]*+[，、：［］｛｝][ -~，、：［］｛｝\u3000]*+")
+_MISSING_COMMA = regex(r"[\[{\"']|\w+: ")
 # Such a value may have colons of its own, which YAML would take for the key's.
-KEY_AND_ENCLOSED = re.compile(r"""[^\W\d][\w']*+ ++(?=[{"]|'(?!')|\[[^\[\]{}\n]*+\{)""")
+KEY_AND_ENCLOSED = regex(r"""[^\W\d][\w']*+ ++(?=[{"]|'(?!')|\[[^\[\]{}\n]*+\{)""")
 _CLOSER = {"(": ")", "[": "]", "{": "}"}
 # Entries with nothing to change, which make up most of a long file, are passed over in one step.
 WORD = r"-?\.?\w[\w.*/+^°-]*+(?: [\w.*/+^°-]++)*+"
 _ATOM = rf"""(?:{WORD}|"[^"\\\n]*+"|'[^'\n]*+')"""
 _FLAT = rf"(?:{_ATOM}(?:: (?:{_ATOM}))?+(?:, *+|(?=[\]}}])))*+"
 SIMPLE = rf"(?:{_ATOM}|\*\w++|\[{_FLAT}\]|\{{{_FLAT}\}})"
-_SIMPLE_ENTRIES = re.compile(rf"(?:(?:{_ATOM}: )?{SIMPLE},[ \n]*+)*+")
+_SIMPLE_ENTRIES = regex(rf"(?:(?:{_ATOM}: )?{SIMPLE},[ \n]*+)*+")
 
 
 class FlowScanner:

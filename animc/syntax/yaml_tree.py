@@ -12,6 +12,7 @@ import yaml
 from animc import limits
 from animc.diagnostics import InputError, Report, Source, Span, did_you_mean
 from animc.expr.signal import part_of
+from animc.lazy_regex import regex
 from animc.syntax import typos
 from animc.syntax.nodes import Broken, Mapping, MappingEntry, Node, Scalar, Sequence
 from animc.syntax.typos import in_quotes, shorten
@@ -21,8 +22,8 @@ from animc.syntax.yaml_masks import BROKEN, unmask
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _STARTS = (yaml.SequenceStartEvent, yaml.MappingStartEvent)
-_ALIAS = re.compile(r"[\s\[,]\*\w")
-_LIKE_AN_ENTRY = re.compile(r"[a-z]+_.*|[a-z]+ +(?:\S+|\[.*|.*[*/(].*)")
+_ALIAS = regex(r"[\s\[,]\*\w")
+_LIKE_AN_ENTRY = regex(r"[a-z]+_.*|[a-z]+ +(?:\S+|\[.*|.*[*/(].*)")
 _LONG = 200_000  # characters
 _UNPREPARED_MARGIN = 10  # unprepared, each argument of a call counts as a value of its own
 _ENDS = (yaml.SequenceEndEvent, yaml.MappingEndEvent)

@@ -2,22 +2,23 @@
 
 from __future__ import annotations
 
-import re
 import unicodedata
 from itertools import groupby
 
+from animc.lazy_regex import regex
+
 OBJECT = "\ufffc"  # stands for a formula among the characters of a paragraph
 SOFT_HYPHEN = "\xad"
-NEWLINE = re.compile("\r\n|[\n\r\x85\u2028\u2029]")
+NEWLINE = regex("\r\n|[\n\r\x85\u2028\u2029]")
 BREAKING_SPACES = frozenset(" \u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2008\u2009\u200a\u200b\u205f\u3000")
 
 # Not regular expressions, which take milliseconds to compile ranges as long as these.
 _HANGUL = ("\u1100\u11ff", "\uac00\ud7ff")
 _CJK = (*_HANGUL, "\u2e80\ua4cf", "\uf900\ufaff", "\ufe30\ufe4f", "\uff00\uffef", "\U00020000\U0003ffff")
-_INVISIBLE = re.compile(
+_INVISIBLE = regex(
     "[\xad\u034f\u061c\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufe00-\ufe0f\ufeff\U000e0100-\U000e01ef]"
 )
-_MARKED_LETTER = re.compile("([A-Za-zΑ-ω][\u0300-\u036f]+)")
+_MARKED_LETTER = regex("([A-Za-zΑ-ω][\u0300-\u036f]+)")
 _GLUE = frozenset("\xa0\u2007\u2011\u202f\u2060\ufeff")
 _HYPHENS = frozenset("-\u2010\u2013\u2014\u05be")
 _NEVER_FIRST = frozenset(

@@ -33,6 +33,8 @@ _FORMULA_MARGIN = 0.06
 
 @dataclass(frozen=True)
 class TextStyle:
+    """How a whole block of text is set."""
+
     size: float  # of the em
     bold: bool = False
     font: bytes | None = None  # the content of a TTF, OTF or TTC file

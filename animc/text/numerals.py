@@ -7,16 +7,18 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from animc.lazy_regex import regex
+
 FIGURE_SPACE = "\u2007"  # as wide as a digit
 MINUS = "\u2212"
 TIMES_TEN = "×10"
 
-_FORMAT = re.compile(
+_FORMAT = regex(
     r"(?:(?P<fill>.)?(?P<align>[<>=^]))?(?P<sign>[-+ ])?z?(?P<alternate>#)?(?P<zero>0)?"
     r"(?P<width>\d*)(?P<group>[,_])?(?P<precision>\.\d+)?(?P<type>.?)",
     re.DOTALL,
 )
-_EXPONENT = re.compile(r"e\+?(−?)0*(\d+)")
+_EXPONENT = regex(r"e\+?(−?)0*(\d+)")
 _LEVEL, _RAISED = "−0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"
 _LARGEST_WHOLE = 1e15  # beyond it, a float is whole only for lack of digits
 _MOST_PADDING = 3  # characters, so that one spike does not leave a hole in the text for good

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import math
-import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from animc.lazy_regex import regex
 from animc.text import bidi
 from animc.text.boxes import GlyphBox
 from animc.text.characters import BREAKING_SPACES, OBJECT, SOFT_HYPHEN, is_cjk, is_invisible, may_break
@@ -16,8 +16,8 @@ from animc.text.words import UNSPACED, word_starts
 
 _LEFTWARD_LANGUAGES = ("he", "iw", "yi", "ar", "fa", "ur", "ps")
 # The sign and padding of a number. After a letter, as in Hebrew prefixes, "-" is a hyphen.
-_NUMBER_PREFIX = re.compile(rf"(?:(?<![\w{OBJECT}\u0591-\u05c7)\]%°])[-+−±\u2007]+|(?<=[^\W\d])−)\.?(?=\d)")
-_POWER_OF_TEN = re.compile(r"(?<=\d)×10⁻?(?=[⁰¹²³⁴⁵⁶⁷⁸⁹])")
+_NUMBER_PREFIX = regex(rf"(?:(?<![\w{OBJECT}\u0591-\u05c7)\]%°])[-+−±\u2007]+|(?<=[^\W\d])−)\.?(?=\d)")
+_POWER_OF_TEN = regex(r"(?<=\d)×10⁻?(?=[⁰¹²³⁴⁵⁶⁷⁸⁹])")
 _FORMULA_GAP = 0.16  # em between a formula and the Japanese or Chinese letters beside it
 _SLACK = 1e-9  # em; text fits into its own measured width in spite of rounding
 

@@ -7,11 +7,12 @@ import unicodedata
 from functools import lru_cache
 from itertools import pairwise
 
+from animc.lazy_regex import regex
 from animc.text.characters import OBJECT, is_cjk, is_hangul, is_invisible
 
-UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]")
-_LONE_CONSONANT = re.compile("[ก-ฮ]์?")
-_THAI_ONSET = re.compile("[กขคปพ][รล]|[กขค]ว|[ตท]ร|ผล|ห[งญนมยรลว]|อย")  # two letters that can open a syllable
+UNSPACED = regex("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]")
+_LONE_CONSONANT = regex("[ก-ฮ]์?")
+_THAI_ONSET = regex("[กขคปพ][รล]|[กขค]ว|[ตท]ร|ผล|ห[งญนมยรลว]|อย")  # two letters that can open a syllable
 _SHORT = 2  # characters
 # Over the classes of `_word_class`. The l of l'eau and the s of Newton's are not words by themselves.
 _WORD = r"a'(?=[am]{3})|(?<=[am])'aa?(?![am])|a[am]*|u[um]*|0+(?:[.,]0+)*m*|.m*"

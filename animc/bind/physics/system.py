@@ -144,6 +144,8 @@ class CollisionWorld(NamedTuple):
 
 @dataclass
 class System:
+    """All that the simulation steps."""
+
     starts: dict[Slot, Node] = field(default_factory=dict)  # every variable, each after those that it needs
     rates: list[Rate] = field(default_factory=list)
     motions: list[Motion] = field(default_factory=list)

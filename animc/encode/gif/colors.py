@@ -10,6 +10,7 @@ import numpy as np
 from animc.encode.frame_changes import OPAQUE, PACKED, channels, runs
 from animc.encode.gif.palette import GifPalette, choose_colors, dither_thresholds
 from animc.encode.gif.palette_survey import ColorSurvey, Histogram
+from animc.geometry import ragged
 
 # What is known of a colour, in the top byte of its cached match.
 _INEXACT = 1
@@ -151,12 +152,12 @@ class GifColors:
                 probes = probes[around == colors[probes]]
         flats = colors[probes]
         if flats.size:
-            flats = np.unique(flats)
+            flats = ragged.distinct(flats)
             flats = flats[Histogram.of_pixels(frame[::3, ::3]).stand_out(flats)]
         if flats.size > _MOST_MISSED_FLATS:
             flats = flats[:0]
         named = colors[notes >= _NAMED]
-        return np.union1d(flats, named) if named.size else flats
+        return ragged.distinct(np.append(flats, named)) if named.size else flats
 
     def _is_noticeable(self, colors: np.ndarray, notes: np.ndarray) -> bool:
         """Whether badly matched pixels are worth a local palette. Strays on edges or in a crowd are not."""

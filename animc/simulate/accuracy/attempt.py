@@ -9,6 +9,7 @@ import numpy as np
 
 from animc.bind.plan import Plan
 from animc.diagnostics import AnimcError, Diagnostic, RunError
+from animc.geometry.ragged import distinct
 from animc.schema.document import Document
 from animc.simulate.accuracy.chatter import can_chatter, find_chatter
 from animc.simulate.accuracy.global_error import Deviation, GlobalErrorEstimate, difference
@@ -87,7 +88,7 @@ class Attempt:
         missed = dict.fromkeys(ranges, 0.0)
         # A switch at the end of a step may be seen by the steps on both sides.
         steps = np.floor(np.add.outer(np.array(self.switches.times) / dt, [-1e-6, 1e-6]))
-        for step in map(int, np.unique(steps).tolist()):
+        for step in map(int, distinct(steps).tolist()):
             if not 0 <= (start := world.time_of(step)) < run.last_t:
                 continue
             end = min(world.time_of(step + 1), run.last_t)

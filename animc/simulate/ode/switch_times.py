@@ -16,6 +16,7 @@ from animc.expr import operations
 from animc.expr.graph import Node, walk
 from animc.expr.program import Program
 from animc.expr.state import TIME, Numbers, T
+from animc.geometry.ragged import distinct
 from animc.simulate.step_settings import StepSettings
 
 _WIDTH = 1e-15  # as a share of the run, how closely an instant is found
@@ -52,7 +53,7 @@ def find_switches(system: System, last_t: float, dt: float) -> Switches:
             continue
         inner = [(found | rows)[part] for part in walk([node]) if part in found or part in rows]
         times = _jumps(
-            node, np.unique(np.concatenate([_grid(last_t, 2 * math.ceil(last_t / dt)), *inner])), width
+            node, distinct(np.concatenate([_grid(last_t, 2 * math.ceil(last_t / dt)), *inner])), width
         )
         if times is None:
             warnings.append(_too_many_switches_warning(node))
@@ -60,7 +61,7 @@ def find_switches(system: System, last_t: float, dt: float) -> Switches:
         found[node] = times
 
     def together(parts: Iterable[np.ndarray]) -> np.ndarray:
-        times = np.unique(np.concatenate([np.empty(0), *parts]))
+        times = distinct(np.concatenate([np.empty(0), *parts]))
         return times[np.diff(times, append=math.inf) > 2 * width]
 
     def any_brief(roots: list[Node]) -> bool:
@@ -166,7 +167,7 @@ def _with_near_misses(margin: OfTime, grid: np.ndarray, width: float) -> np.ndar
         turns = ((size[1:-1] < size[:-2]) & (size[1:-1] <= size[2:])).nonzero()[0]
         if len(turns) < len(grid) / 8 or len(grid) > _MOST_SAMPLES:
             break
-        grid = np.union1d(grid, _grid(grid[-1], 4 * len(grid)))  # it swings faster than it was sampled
+        grid = distinct(np.append(grid, _grid(grid[-1], 4 * len(grid))))  # it swings faster than sampled
     low, high = grid[np.maximum(turns - 1, 0)], grid[np.minimum(turns + 1, len(grid) - 1)]
     side, rows, best = np.where(values[turns] < 0, -1.0, 1.0)[:, None], np.arange(len(turns)), low
     while (high - low > 4 * width).any():
@@ -174,7 +175,7 @@ def _with_near_misses(margin: OfTime, grid: np.ndarray, width: float) -> np.ndar
         least = (side * margin(times)).argmin(axis=1)
         best = times[rows, least]
         low, high = times[rows, np.maximum(least - 1, 0)], times[rows, np.minimum(least + 1, len(_CUTS) - 1)]
-    return np.union1d(grid, best)
+    return distinct(np.append(grid, best))
 
 
 def _cut(low: np.ndarray, high: np.ndarray) -> np.ndarray:

@@ -14,6 +14,8 @@ DISPLAY, TEXT, SCRIPT, SCRIPT_SCRIPT = range(4)
 
 @dataclass(frozen=True, kw_only=True)
 class MathsNode:
+    """The base class of the parts of a formula."""
+
     kind: AtomKind = "ord"
     limits: bool | None = False  # whether scripts go above and below; None: in display style only
     # The LaTeX behind what the node itself draws, such as a fraction's bar. None leaves it to the parent.
@@ -22,32 +24,44 @@ class MathsNode:
 
 @dataclass(frozen=True)
 class Symbol(MathsNode):
+    """One character."""
+
     char: str
 
 
 @dataclass(frozen=True)
 class MathsRow(MathsNode):
+    """Parts side by side."""
+
     items: tuple[MathsNode, ...] = ()
 
 
 @dataclass(frozen=True)
 class MathsSpace(MathsNode):
+    """A horizontal gap."""
+
     width: float  # em
 
 
 @dataclass(frozen=True)
 class StyleChange(MathsNode):
+    """A change of style for the rest of its row."""
+
     level: int  # for the rest of the row
 
 
 @dataclass(frozen=True)
 class Delimiter(MathsNode):
+    """A bracket or a bar that can grow."""
+
     char: str  # empty for none
     size: float | None = None  # em; None fits the rest of the row
 
 
 @dataclass(frozen=True)
 class Scripts(MathsNode):
+    """A base with a subscript, a superscript or both."""
+
     base: MathsNode
     below: MathsNode | None
     above: MathsNode | None
@@ -55,6 +69,8 @@ class Scripts(MathsNode):
 
 @dataclass(frozen=True)
 class Fraction(MathsNode):
+    """One part over another, with or without a bar."""
+
     numerator: MathsNode
     denominator: MathsNode
     bar: bool = True
@@ -62,12 +78,16 @@ class Fraction(MathsNode):
 
 @dataclass(frozen=True)
 class Root(MathsNode):
+    """A radical."""
+
     body: MathsNode
     degree: MathsNode | None
 
 
 @dataclass(frozen=True)
 class Accent(MathsNode):
+    """A mark such as a hat or an arrow, over or under its body."""
+
     body: MathsNode
     char: str
     wide: bool = False
@@ -76,12 +96,16 @@ class Accent(MathsNode):
 
 @dataclass(frozen=True)
 class Marked(MathsNode):
+    """A body with a line or a frame."""
+
     body: MathsNode
     mark: str  # the command's name: overline, boxed, cancel, phantom and the like
 
 
 @dataclass(frozen=True)
 class LongArrow(MathsNode):
+    """An arrow that stretches to its labels."""
+
     char: str
     below: MathsNode | None
     above: MathsNode
@@ -89,6 +113,8 @@ class LongArrow(MathsNode):
 
 @dataclass(frozen=True)
 class MathsTable(MathsNode):
+    """Rows and columns: a matrix, cases or aligned equations."""
+
     rows: tuple[tuple[MathsNode, ...], ...]
     align: str  # l, c or r for each column, repeating
     gaps: tuple[float, ...]  # em after each column, repeating
@@ -102,12 +128,16 @@ class MathsTable(MathsNode):
 
 @dataclass(frozen=True)
 class LiveValue(MathsNode):
+    """A number that may change from frame to frame."""
+
     text: str
     start: int  # the offset of the text in the LaTeX
 
 
 @dataclass(frozen=True)
 class MathsText(MathsNode):
+    """Words inside a formula."""
+
     parts: tuple[str | MathsNode, ...]
     bold: bool = False
     slanted: bool = False

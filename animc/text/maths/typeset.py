@@ -31,6 +31,8 @@ _SIGN_SCALE = 0.76  # makes a live value's sign fit the width of a digit
 
 @dataclass(frozen=True)
 class MathsStyle:
+    """TeX's style: display, text, script or scriptscript, each of which may be cramped."""
+
     level: int = DISPLAY
     cramped: bool = False  # under a bar, where superscripts sit lower
 
