@@ -10,7 +10,7 @@ from functools import cached_property
 
 import numpy as np
 
-from animc.assets.table_layout import TableLayout, find_layout, locate
+from animc.assets.table_detection import TableLayout, find_layout, locate
 from animc.assets.table_numbers import (
     MARKS,
     MISSING,

@@ -11,7 +11,6 @@ from dataclasses import dataclass
 from animc.bind.drawn_keys import measured_keys, sampled_keys
 from animc.bind.entity import Entity, Site
 from animc.bind.lazy import Lazy
-from animc.bind.outlines import groups_around
 from animc.bind.scope import Namespace
 from animc.bind.text_choices import formula_nodes
 from animc.diagnostics import did_you_mean
@@ -95,7 +94,7 @@ def target_box(target: Entity, site: Site, rows: Node | None = None, each: bool 
     copies = site.reducing if each else graph.innermost(around, rows.copies if rows is not None else shared)
 
     # A group around both moves both alike. Leaving it out lets the group be placed by its own box.
-    groups = set(groups_around(target)) & set(groups_around(reader))
+    groups = set(target.groups_around()) & set(reader.groups_around())
     if rows is not None or each:
         groups = {group for group in groups if group.copies is not target.copies}
     nodes = _requested(
@@ -108,7 +107,7 @@ def target_box(target: Entity, site: Site, rows: Node | None = None, each: bool 
 
 def own_box(entity: Entity) -> BoxNodes:
     """The box of each copy as it would be with `at: [0, 0]`."""
-    at_origin = _unmoved(entity, set(groups_around(entity))) | {entity}
+    at_origin = _unmoved(entity, set(entity.groups_around())) | {entity}
     return _requested(entity, entity, entity.copies, entity.copies, None, at_origin)
 
 

@@ -247,6 +247,12 @@ class Entity(BoundRecord[S]):
         if self.parent:
             yield from self.parent.outwards()
 
+    def groups_around(self) -> Iterator[Entity]:
+        """From the innermost, up to its stage."""
+        if self.parent and self.parent.spec.is_group:
+            yield self.parent
+            yield from self.parent.groups_around()
+
     def subtree(self) -> Iterator[Entity]:
         """It and everything in it, in drawing order."""
         yield self

@@ -9,7 +9,6 @@ from typing import Any
 
 from animc import color
 from animc.bind.entity import BoundRecord, Entity, Space
-from animc.bind.outlines import groups_around
 from animc.bind.records import bind_key, declare_keys
 from animc.color import Rgba
 from animc.diagnostics import InputError
@@ -128,7 +127,9 @@ def declare_defaults(entity: Entity, accents: Iterator[int]) -> None:
 
     if spec.default_paint:
         for key in (fill,) if spec.stroke_is_halo else _INHERITED:
-            owners = (group for group in groups_around(entity) if group.spec.has(key) and key in group.values)
+            owners = (
+                group for group in entity.groups_around() if group.spec.has(key) and key in group.values
+            )
             if group := next(owners, None):
                 default(key, group.values.lazies[key].get)
         name, role = spec.default_paint

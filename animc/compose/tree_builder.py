@@ -11,7 +11,6 @@ import numpy as np
 from animc import color
 from animc.bind.embedded import EmbeddedScene
 from animc.bind.entity import Entity
-from animc.bind.outlines import groups_around
 from animc.color import Rgba
 from animc.effects.instancing import instances_of, is_many
 from animc.effects.strobes import Strobe
@@ -71,7 +70,7 @@ class TreeBuilder:
         for entity in self.scene.subtree():
             if record := entity.part(ObjectSpec.trail):
                 is_strobe = record.spec.has(TrailSpec.every)
-                copied = [group for group in groups_around(entity) if group.own_copies]
+                copied = [group for group in entity.groups_around() if group.own_copies]
                 host = copied[-1] if copied and (is_strobe or entity in self.many) else entity
                 trail = Strobe(entity, self.run) if is_strobe else Trail(entity, host, self.run, self.layout)
                 trails.setdefault(host, []).append(trail)

@@ -8,7 +8,6 @@ import numpy as np
 
 from animc import limits
 from animc.bind.entity import Entity
-from animc.bind.outlines import groups_around
 from animc.effects.trails import fades, seconds_of, trail_of
 from animc.expr.program import Program
 from animc.expr.state import HISTORY, T
@@ -29,7 +28,7 @@ class Strobe:
 
     def __init__(self, entity: Entity, run: Run) -> None:
         self._entity = entity
-        self._outermost = [entity, *groups_around(entity)][-1]
+        self._outermost = [entity, *entity.groups_around()][-1]
         self._every, self._length = seconds_of(entity, TrailSpec.every), seconds_of(entity, TrailSpec.length)
         span, hint = trail_of(entity).spec.where(TrailSpec.every), 'make "every" longer'
         limits.require_within(run.last_t / self._every, limits.FRAMES, "strobe pictures", span, hint)

@@ -12,7 +12,6 @@ from typing import NamedTuple
 import numpy as np
 
 from animc.bind.entity import Entity
-from animc.bind.outlines import groups_around
 from animc.expr.graph import Node
 from animc.expr.program import Program
 from animc.expr.state import State, T, is_within
@@ -178,7 +177,7 @@ class TrailPath:
 def _traced_point(entity: Entity) -> Point:
     """Its `at`, or the end of a line that moves while `at` does not, in the coordinates of the stage."""
     values = entity.values
-    point, frames = values[ObjectSpec.at], list(groups_around(entity))
+    point, frames = values[ObjectSpec.at], list(entity.groups_around())
     if (end := entity.spec.moving_end(values)) and not any(node.varies for node in point):
         point, frames = end, [entity, *frames]
     for frame in frames:

@@ -12,11 +12,12 @@ from typing import NamedTuple
 import numpy as np
 
 from animc.geometry.clipping import bounds, clip_polygons, clip_polyline, contains, grown
+from animc.geometry.dashing import dashes
 from animc.geometry.measure import FARTHEST, distances
 from animc.geometry.path import Box, Path
 from animc.geometry.polygon_ops import MITRE_LIMIT, stroked, union
-from animc.geometry.polylines import WORTH_SIMPLIFYING, dashes, simplified
 from animc.geometry.rings import Rings
+from animc.geometry.simplification import WORTH_SIMPLIFYING, simplified
 
 GRID = 1024  # pyclipper's whole units in a pixel
 WIDEST_STROKE = 1e6

@@ -15,7 +15,7 @@ from animc.evaluate.value_ranges import video_states
 from animc.expr.state import State
 from animc.geometry.decimation import densified
 from animc.geometry.path import Box
-from animc.layout.axis_layout import NUMBER_SIZE
+from animc.layout.axis_ticks import NUMBER_SIZE
 from animc.layout.text_size import longest_word
 from animc.layout.view_fit import ViewContents, ViewFit, ViewSample
 from animc.scenegraph.viewport import Size, Viewport, size_of

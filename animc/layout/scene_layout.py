@@ -15,7 +15,7 @@ from animc.evaluate.value_ranges import video_states
 from animc.expr.state import TIME, State, T
 from animc.expr.values import nodes_of
 from animc.geometry.boxes import FARTHEST_DATA
-from animc.layout.extents import NO_PX, Extents, with_px
+from animc.layout.auto_view_extents import NO_PX, Extents, with_px
 from animc.layout.legend import Legend, is_listed
 from animc.layout.memoized import memoized
 from animc.layout.pinned_text import PinnedTextMargins, is_automatic

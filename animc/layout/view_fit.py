@@ -10,8 +10,8 @@ from animc.bind.entity import Space
 from animc.evaluate.series_data import PlotData
 from animc.geometry.boxes import NOWHERE, box_of, union
 from animc.geometry.path import Box
-from animc.layout.axis_layout import AxisLayout
-from animc.layout.extents import NO_PX, Extents
+from animc.layout.auto_view_extents import NO_PX, Extents
+from animc.layout.axis_ticks import AxisLayout
 from animc.scenegraph.viewport import Range, Size, Viewport, inset, size_of
 
 NO_MARGINS: Box = (0.0, 0.0, 0.0, 0.0)

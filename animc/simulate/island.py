@@ -24,8 +24,8 @@ from animc.simulate.ode.clock_batching import (
     where,
 )
 from animc.simulate.ode.continuous_step import ContinuousStepper
-from animc.simulate.particles.births import BirthSchedule, CompiledEmitter
-from animc.simulate.particles.spawning import Spawner
+from animc.simulate.particles.copy_rows import Spawner
+from animc.simulate.particles.emitters import BirthSchedule, CompiledEmitter
 from animc.simulate.partition import IslandPlan
 from animc.simulate.step_settings import StepSettings
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from animc.bind.physics.system import Copies, System, nodes_in, slots_in
 from animc.expr.graph import Node, walk
 from animc.expr.state import TIME, Population, Slot, T, is_within
-from animc.simulate.particles.spawning import Spawner
+from animc.simulate.particles.copy_rows import Spawner
 
 
 @dataclass(eq=False)

@@ -9,7 +9,7 @@ from animc.expr.state import State
 from animc.simulate.events.event_log import EventLog
 from animc.simulate.island import BatchedIsland, Island
 from animc.simulate.ode.clock_batching import at_time
-from animc.simulate.particles.spawning import Spawner
+from animc.simulate.particles.copy_rows import Spawner
 from animc.simulate.partition import IslandPlan, partition
 from animc.simulate.step_settings import StepSettings
 

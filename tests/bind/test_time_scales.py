@@ -6,7 +6,7 @@ from pytest import approx
 
 import animc
 from animc.expr.times import match_time, parse_time, shown_time
-from animc.layout.ticks import numeral
+from animc.layout.tick_format import numeral
 from animc.preview.sliders import sliders_of
 from tests.compose.staged import Staged
 from tests.scenes import error, load, read

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from animc.encode.gif import colors as gif_colors
+from animc.encode.gif import indexing
 from animc.encode.gif.writer import CHUNK_FRAMES, write_gif
 from animc.executor import InProcess
 from tests.encode.animated_images import (
@@ -266,8 +266,8 @@ def whole_number_picture(k):
 
 
 def test_pixels_are_the_same_on_every_machine_and_with_any_cache(gif, monkeypatch):
-    for bits in (gif_colors._CACHE_BITS, 4):
-        monkeypatch.setattr(gif_colors, "_CACHE_BITS", bits)
+    for bits in (indexing._CACHE_BITS, 4):
+        monkeypatch.setattr(indexing, "_CACHE_BITS", bits)
         shown = np.array(play(gif, clip_of(whole_number_picture, 24)))
         assert hashlib.sha256(shown.tobytes()).hexdigest()[:16] == "8da1d60319b45c83"
 

@@ -6,7 +6,7 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from animc.layout.ticks import TickStep, numeral, written_step
+from animc.layout.tick_format import TickStep, numeral, written_step
 from tests.compose.staged import Staged, overlap, words
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from animc import limits
-from animc.bind import outlines
+from animc.bind import outline_formulas
 from animc.bind.entity import Entity, Space
 from animc.bind.physics.edges import sides_of
 from animc.bind.physics.system import Collider, CollisionWorld, WallSegment
@@ -71,7 +71,7 @@ def _collider(body: Entity) -> Collider:
             "copies that act on each other",
             spec.where(ObjectSpec.count),
         )
-    origin, center = outlines.origin(body), outlines.center(body)
+    origin, center = outline_formulas.origin(body), outline_formulas.center(body)
     offset = [origin[axis] + center[axis] * scale[axis] for axis in (0, 1)]
     bounds = [graph.number(sign * NEVER) for sign in (-1, 1, -1, 1)]
     for side in sides_of(body):
@@ -83,7 +83,7 @@ def _collider(body: Entity) -> Collider:
 
 
 def _walls(entity: Entity) -> Iterator[WallSegment]:
-    points = [outlines.placed(entity, corner) for corner in entity.spec.wall(entity.values)]
+    points = [outline_formulas.placed(entity, corner) for corner in entity.spec.wall(entity.values)]
     if not points:
         raise WrongKind(
             "this cannot be a wall", f'{_WHAT_COLLIDES}; for a round peg, use a polygon with many "sides"'

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from animc.bind import outlines
+from animc.bind import outline_formulas
 from animc.bind.entity import Entity
 from animc.bind.physics.events import condition_of, counter, removal
 from animc.bind.physics.system import Assignment, Contact, Event
@@ -44,7 +44,7 @@ def _bounds(body: Entity, axis: int) -> Point:
     if ends is None or any(end.varies for end in ends):
         hint = "say where the edges are, as in bounds: {x: [0, 10], y: [0, 5]}"
         raise WrongKind('with a moving or automatic view, "edges" needs "bounds"', hint)
-    offset = outlines.origin(body)[axis]
+    offset = outline_formulas.origin(body)[axis]
     return ends[0] - offset, ends[1] - offset
 
 
@@ -75,7 +75,7 @@ def _require_room(body: Entity, walls: list[Side]) -> None:
 
 def _reach(body: Entity, axis: int, sign: float) -> Node:
     along, across = body.graph.number(sign), body.graph.number(0)
-    return outlines.reach(body, (across, along) if axis else (along, across))
+    return outline_formulas.reach(body, (across, along) if axis else (along, across))
 
 
 def _bounce(body: Entity, side: Side, event: Event) -> Event:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from animc import limits
-from animc.bind import outlines
+from animc.bind import outline_formulas
 from animc.bind.entity import BoundRecord, Entity
 from animc.bind.formulas.references import Reference
 from animc.bind.formulas.signals import bind_signal, binder_for
@@ -70,7 +70,7 @@ def _accelerations(body: Entity, stage: Entity, force: BoundRecord[Force]) -> It
                 )
     elif isinstance(spec, BodyForce) and body in (members := members_of(stage, spec)):
         if isinstance(spec, FieldForce):
-            if spec.moves_groups_whole and any(group in members for group in outlines.groups_around(body)):
+            if spec.moves_groups_whole and any(group in members for group in body.groups_around()):
                 return  # it falls with its group already
             yield spec.acceleration_of(_mass(body, absolute=False), values, body.space.direction(1))
         elif isinstance(spec, PairForce):
@@ -131,7 +131,7 @@ def members_of(stage: Entity, force: BodyForce) -> list[Entity]:
 
 def _mass(entity: Entity, absolute: bool = True) -> PointMass:
     values, zero = entity.values, entity.graph.number(0)
-    at = outlines.position(entity) if absolute else values[ObjectSpec.at]
+    at = outline_formulas.position(entity) if absolute else values[ObjectSpec.at]
     return PointMass(
         at,
         values[ObjectSpec.velocity] if entity.is_body else (zero, zero),

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from animc.encode.frame_changes import OPAQUE, PACKED, PixelBox, bounds, count_steps, packed, runs
-from animc.encode.gif.colors import GifColors
 from animc.encode.gif.format import GifImage, compress
+from animc.encode.gif.indexing import GifColors
 
 _EXHAUSTIVE_PIXELS = 20_000  # up to this size, an image is compressed in each way to find the smallest
 

@@ -16,7 +16,7 @@ from imageio.core.v3_plugin_api import PluginV3
 from animc.encode.clip import Clip
 from animc.encode.frame_delays import delays, shown_frames
 from animc.encode.gif import format
-from animc.encode.gif.colors import GifColors
+from animc.encode.gif.indexing import GifColors
 from animc.encode.gif.painter import ChunkEnds, GifPainter, visible
 from animc.encode.gif.palette_survey import ColorSurvey
 from animc.executor import Advance, Executor, InProcess

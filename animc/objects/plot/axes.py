@@ -14,9 +14,9 @@ from animc.evaluate.text_templates import TextFiller, lay_out_plain
 from animc.expr.state import TIME
 from animc.frame.context import FrameContext
 from animc.geometry.path import Affine, Box, Path
-from animc.layout.axis_layout import DIGIT_HEIGHT, FADING, GAP, TICK, AxisLayout
+from animc.layout.axis_ticks import DIGIT_HEIGHT, FADING, GAP, TICK, AxisLayout
 from animc.layout.text_placement import placed
-from animc.layout.ticks import TickStep, numeral
+from animc.layout.tick_format import TickStep, numeral
 from animc.scenegraph.nodes import PathNode, SceneNode
 from animc.scenegraph.transform import Transform
 from animc.scenegraph.viewport import Range

@@ -13,7 +13,7 @@ from animc.frame.builder import BuildContext, Builder
 from animc.geometry.adaptive_sampling import sample_curve
 from animc.geometry.clipping import grown
 from animc.geometry.path import Path
-from animc.geometry.polylines import simplified
+from animc.geometry.simplification import simplified
 from animc.scenegraph.nodes import Extent, PathNode, SceneNode
 from animc.schema.behaviour import CurveExtent
 from animc.schema.forms import Kind, SignalForm

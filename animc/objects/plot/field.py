@@ -10,7 +10,6 @@ import numpy as np
 
 from animc import portable_math
 from animc.bind.entity import Entity
-from animc.bind.outlines import groups_around
 from animc.diagnostics import InputError
 from animc.evaluate.field_sampler import FieldSampler
 from animc.evaluate.properties import Evaluator, of_rows
@@ -193,7 +192,7 @@ def _lattice(affine: Affine, across: np.ndarray, down: np.ndarray) -> tuple[np.n
 
 def _surveyed(entity: Entity, vector: FieldSampler, frame: FrameContext) -> _Scale:
     """The scale that suits the field when it is at its strongest."""
-    offsets = [outer.values[FieldSpec.at] for outer in (entity, *groups_around(entity))]
+    offsets = [outer.values[FieldSpec.at] for outer in (entity, *entity.groups_around())]
     origins = Evaluator({str(n): at for n, at in enumerate(offsets)}, entity.copies)
     shares = (np.arange(_SURVEYED_SIDE) + 0.5) / _SURVEYED_SIDE
     strongest = np.zeros(1)

@@ -1,4 +1,4 @@
-"""Builds fractions, roots, limits, frames and grids from typeset boxes. Lengths are in em."""
+"""Builds limits, over- and underlines, frames and grids from typeset boxes. Lengths are in em."""
 
 from __future__ import annotations
 
@@ -6,48 +6,14 @@ import math
 from itertools import accumulate, cycle
 
 from animc.text.boxes import GlyphBox, Ink, InkPolygon, arranged, raised, rule
-from animc.text.fonts import Font
-from animc.text.maths.font import constant, tall
+from animc.text.maths.font import constant
 from animc.text.maths.tree import DISPLAY, SCRIPT, MathsTable
 
-_LINE = 0.055  # thickness of bars and frames
-_FRACTION_MARGIN = 0.1
-_FRACTION_OVERHANG = 0.06
+LINE = 0.055  # thickness of bars and frames
 
 
 def on_axis(box: GlyphBox) -> GlyphBox:
     return raised(box, constant("AXIS_HEIGHT") - (box.height - box.depth) / 2)
-
-
-def fraction(above: GlyphBox, below: GlyphBox, bar: bool, display: bool) -> GlyphBox:
-    axis = constant("AXIS_HEIGHT")
-    # The display shifts leave room for descenders, so that neighbouring fractions share baselines.
-    up, down, gap = (0.67, 0.68, 0.13) if display else (0.44, 0.38, 0.07)
-    up = max(up, axis + _LINE / 2 + gap + above.depth)
-    down = max(down, below.height + gap + _LINE / 2 - axis)
-    margin, overhang = (_FRACTION_MARGIN, _FRACTION_OVERHANG) if bar else (0.0, 0.0)
-    width = max(above.width, below.width) + 2 * (margin + overhang)
-    line = [(rule(width - 2 * margin, _LINE), margin, axis - _LINE / 2)] if bar else []
-    parts = [(above, (width - above.width) / 2, up), *line, (below, (width - below.width) / 2, -down)]
-    return arranged(width, parts)
-
-
-def root(font: Font, body: GlyphBox, degree: GlyphBox | None, display: bool) -> GlyphBox:
-    thickness = constant("RADICAL_RULE_THICKNESS")
-    gap = 0.14 if display else constant("RADICAL_VERTICAL_GAP")
-    needed = body.height + body.depth + gap + thickness
-    sign = tall(font, "√", needed)
-    length = sign.height + sign.depth
-    top = body.height + gap + thickness + max(length - needed, 0.0) / 2
-    parts, x = [], 0.0
-    if degree is not None:
-        x = max(degree.width + 0.05 + constant("RADICAL_KERN_AFTER_DEGREE"), 0.0)
-        right = x - constant("RADICAL_KERN_AFTER_DEGREE")
-        parts.append((degree, right - degree.width - 0.02, top - 0.36 * length + degree.depth))
-    roof = rule(body.width + 0.06, thickness)
-    whole_sign = arranged(0.0, [(sign, 0.0, top - sign.height), (roof, sign.width, top - thickness)])
-    parts += [(whole_sign.fused(), x, 0.0), (body, x + sign.width, 0.0)]
-    return arranged(x + sign.width + roof.width + 0.04, parts)
 
 
 def with_limits(
@@ -75,26 +41,26 @@ def marked(body: GlyphBox, mark: str) -> GlyphBox:
     if mark == "cancel":
         line = _stroke(-0.05, -depth - 0.08, width + 0.05, height + 0.08)
         return arranged(width, [(body, 0.0, 0.0), (line, 0.0, 0.0)])
-    y = height + 0.13 if mark == "overline" else -depth - 0.13 - _LINE
-    return arranged(width, [(body, 0.0, 0.0), (rule(max(width - 0.04, 0.0), _LINE), 0.02, y)])
+    y = height + 0.13 if mark == "overline" else -depth - 0.13 - LINE
+    return arranged(width, [(body, 0.0, 0.0), (rule(max(width - 0.04, 0.0), LINE), 0.02, y)])
 
 
 def _framed(body: GlyphBox) -> GlyphBox:
     margin = 0.3
     width, height = body.width + 2 * margin, body.height + body.depth + 2 * margin
-    across, upright = rule(width, _LINE), rule(_LINE, height)
+    across, upright = rule(width, LINE), rule(LINE, height)
     sides = [
         (across, 0.0, 0.0),
-        (across, 0.0, height - _LINE),
+        (across, 0.0, height - LINE),
         (upright, 0.0, 0.0),
-        (upright, width - _LINE, 0.0),
+        (upright, width - LINE, 0.0),
     ]
     return arranged(width, [(body, margin, 0.0), (arranged(width, sides).fused(), 0.0, -body.depth - margin)])
 
 
 def _stroke(left: float, bottom: float, right: float, top: float) -> GlyphBox:
     run, rise = right - left, top - bottom
-    half = _LINE / 2 / max(math.sqrt(run * run + rise * rise), _LINE)
+    half = LINE / 2 / max(math.sqrt(run * run + rise * rise), LINE)
     dx, dy = rise * half, -run * half
     corners = (
         (left + dx, bottom + dy),
@@ -102,7 +68,7 @@ def _stroke(left: float, bottom: float, right: float, top: float) -> GlyphBox:
         (right - dx, top - dy),
         (left - dx, bottom - dy),
     )
-    return GlyphBox(right, top + _LINE, _LINE - bottom, ((Ink(InkPolygon(corners)),),))
+    return GlyphBox(right, top + LINE, LINE - bottom, ((Ink(InkPolygon(corners)),),))
 
 
 def grid(cells: list[list[GlyphBox]], table: MathsTable) -> GlyphBox:
@@ -121,9 +87,9 @@ def grid(cells: list[list[GlyphBox]], table: MathsTable) -> GlyphBox:
         for cell, left, own, align in zip(row, lefts, widths, cycle(table.align), strict=False):
             parts.append((cell, left + (own - cell.width) * "lcr".index(align) / 2, baseline))
     for line, source in zip(table.lines, table.line_sources, strict=True):
-        parts.append((rule(width, _LINE).with_source(source), 0.0, edges[line] - _LINE / 2))
+        parts.append((rule(width, LINE).with_source(source), 0.0, edges[line] - LINE / 2))
     for column, source in zip(table.bars, table.bar_sources, strict=True):
-        x = min(max(lefts[column] - (gaps[0] + _LINE) / 2, 0.0), width - _LINE)
-        parts.append((rule(_LINE, -edges[-1]).with_source(source), x, edges[-1]))
-    trim = -_LINE / 2 if table.lines or table.bars else padding
+        x = min(max(lefts[column] - (gaps[0] + LINE) / 2, 0.0), width - LINE)
+        parts.append((rule(LINE, -edges[-1]).with_source(source), x, edges[-1]))
+    trim = -LINE / 2 if table.lines or table.bars else padding
     return on_axis(arranged(width, parts)._replace(height=-trim, depth=-edges[-1] - trim))

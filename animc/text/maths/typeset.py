@@ -18,6 +18,7 @@ from animc.text.maths.font import (
     tall,
     wide,
 )
+from animc.text.maths.fractions_and_roots import fraction, root
 from animc.text.maths.tree import DISPLAY, SCRIPT, SCRIPT_SCRIPT, TEXT, AtomKind, MathsNode
 from animc.text.paragraph import lay_out_paragraph
 
@@ -65,10 +66,10 @@ class Typesetter:
                 level = min(style.level + 1, SCRIPT_SCRIPT)
                 above = self._within(node.numerator, MathsStyle(level, style.cramped), style)
                 below = self._within(node.denominator, MathsStyle(level, cramped=True), style)
-                return decorations.fraction(above, below, node.bar, display)
+                return fraction(above, below, node.bar, display)
             case tree.Root():
                 degree = self._within(node.degree, MathsStyle(SCRIPT_SCRIPT), style) if node.degree else None
-                return decorations.root(self._font, self.box(node.body, cramped), degree, display)
+                return root(self._font, self.box(node.body, cramped), degree, display)
             case tree.Accent():
                 return self._accent(node, cramped)
             case tree.Marked():

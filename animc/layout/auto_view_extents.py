@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from animc.bind import outlines as symbolic
+from animc.bind import outline_formulas as symbolic
 from animc.bind.entity import Entity, Space
 from animc.bind.text_choices import nodes_in
 from animc.evaluate.field_sampler import FieldSampler
@@ -62,7 +62,7 @@ def _shown(entity: Entity) -> Node:
 
 def _in_stage(entity: Entity, point: Point) -> Point:
     """A point in the entity's own coordinates, in those of its scene or panel."""
-    for one in (entity, *symbolic.groups_around(entity)):
+    for one in (entity, *entity.groups_around()):
         at, scale = one.values[ObjectSpec.at], one.values[ObjectSpec.scale]
         x, y = rotated((point[0] * scale[0], point[1] * scale[1]), one.values[ObjectSpec.rotation])
         point = at[0] + x, at[1] + y
@@ -73,7 +73,7 @@ def _reach(entity: Entity, side: tuple[int, int]) -> Node:
     """How far its outline and stroke go towards one side."""
     graph, values = entity.graph, entity.values
     direction: Point = graph.number(side[0]), graph.number(side[1])
-    for group in reversed(list(symbolic.groups_around(entity))):
+    for group in reversed(list(entity.groups_around())):
         x, y = rotated(direction, -group.values[ObjectSpec.rotation])
         direction = x * group.values[ObjectSpec.scale][0], y * group.values[ObjectSpec.scale][1]
     try:

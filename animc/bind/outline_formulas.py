@@ -2,24 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 from animc.bind.entity import Entity
 from animc.expr.graph import Node
 from animc.expr.values import Point, WrongKind, rotated
 from animc.schema.objects import ObjectSpec
 
 
-def groups_around(entity: Entity) -> Iterator[Entity]:
-    while entity.parent and entity.parent.spec.is_group:
-        entity = entity.parent
-        yield entity
-
-
 def origin(entity: Entity) -> Point:
     """Where the origin of the entity's coordinates lies."""
     x = y = entity.graph.number(0)
-    for group in groups_around(entity):
+    for group in entity.groups_around():
         if any(map(group.spec.has, (ObjectSpec.rotation, ObjectSpec.spin, ObjectSpec.scale))):
             hint = 'move it out of the group; for edges, you can also give it "bounds" of its own'
             raise WrongKind("inside a turned or scaled group, an object cannot meet what is outside", hint)

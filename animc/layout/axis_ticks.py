@@ -17,7 +17,7 @@ from animc.expr.values import Text
 from animc.geometry.path import Box
 from animc.layout.memoized import memoized
 from animc.layout.text_size import largest_size, longest_word
-from animc.layout.ticks import TickStep, numeral, time_unit, written_step
+from animc.layout.tick_format import TickStep, numeral, time_unit, written_step
 from animc.scenegraph.viewport import Range, Size, Viewport, size_of
 from animc.schema.document import Document
 from animc.schema.series import MEASURED_POINTS, SeriesKeys, SeriesSpec

@@ -12,7 +12,7 @@ from animc.bind.physics.system import Copies
 from animc.expr.program import Program
 from animc.expr.state import NEVER, Numbers, Slot, State, T
 from animc.simulate.ode.clock_batching import LOOKAHEAD, SAME_INSTANT, at_time
-from animc.simulate.particles.spawning import NewRows, Spawner, expand_counts, whole_numbers
+from animc.simulate.particles.copy_rows import NewRows, Spawner, expand_counts, whole_numbers
 
 _GAUSS = 0.28867513459481287  # the offset of the two Gauss-Legendre points, as a share of the interval
 

@@ -1,0 +1,23 @@
+"""Cuts a polyline into dashes. Units are pixels."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from animc.geometry.measure import distances, interpolated
+
+
+def dashes(points: np.ndarray, pattern: np.ndarray, phase: float) -> Iterator[np.ndarray]:
+    """The dashes of a line that starts `phase` into a pattern of an even number of lengths."""
+    travelled = np.concatenate([[phase], distances(points[:-1], points[1:])]).cumsum()
+    marks = np.concatenate([[0.0], pattern]).cumsum()
+    laps = np.arange(int(travelled[-1] / marks[-1]) + 1) * marks[-1]
+    spans = (laps[:, None] + marks[:-1]).reshape(-1, 2).clip(phase, travelled[-1])
+    spans = spans[spans[:, 1] > spans[:, 0]]
+    tips = np.stack([interpolated(spans, travelled, column) for column in points.T], axis=2)
+    firsts = travelled.searchsorted(spans[:, 0], side="right").tolist()
+    stops = travelled.searchsorted(spans[:, 1]).tolist()
+    for pair, first, stop in zip(tips, firsts, stops, strict=True):
+        yield np.concatenate([pair[:1], points[first:stop], pair[1:]]) if stop > first else pair
