@@ -19,6 +19,7 @@ def pip(*arguments):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_it_renders_once_installed(source, tmp_path, monkeypatch):
     if source == "wheel":

@@ -27,6 +27,7 @@ def test_no_files_import_each_other_in_a_circle():
     TopologicalSorter(imports).prepare()  # raises CycleError, with the circle
 
 
+@pytest.mark.slow
 def test_no_two_public_classes_share_a_name():
     files = defaultdict(list)
     for path in MODULES:
@@ -36,6 +37,7 @@ def test_no_two_public_classes_share_a_name():
     assert {name: found for name, found in files.items() if len(found) > 1} == {}
 
 
+@pytest.mark.slow
 def test_every_module_says_what_it_is():
     assert [path for path in MODULES if not ast.get_docstring(parsed(path))] == []
 

@@ -153,6 +153,7 @@ def test_half_a_file_is_refused(kind):
         decode_image(data[: len(data) // 2], "a", None)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["PNG", "GIF", "WEBP"])
 def test_a_mangled_animation_is_refused_at_once_or_plays(kind):
     chance, whole = random.Random(2), animation(kind, duration=100)

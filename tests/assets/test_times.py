@@ -143,6 +143,7 @@ def test_clock_readings_and_dates(times, cells, expected):
     assert ([None if time != time else time for time in found], said) == (expected, [])
 
 
+@pytest.mark.slow
 def test_whatever_strftime_writes_is_read_back(times):
     chance = random.Random(1)
     forms = ["%Y-%m-%dT%H:%M:%S.%f%z", "%Y/%m/%d %H:%M:%S,%f", "%d.%m.%Y %H:%M:%S.%f", "%H:%M:%S.%f"]

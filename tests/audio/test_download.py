@@ -118,6 +118,7 @@ def test_a_cache_that_cannot_be_written_is_not_blamed_on_the_network(hub):
     assert "cannot write to the cache" in failure() and not hub.asked
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("openssl"), reason="openssl makes the certificate")
 def test_an_untrusted_certificate_is_named_and_the_hint_works(hub, tmp_path, monkeypatch):
     options = "req -x509 -newkey rsa:2048 -nodes -subj /CN=school -addext subjectAltName=IP:127.0.0.1"

@@ -28,6 +28,7 @@ def tone(tmp_path):
     write_tone(tmp_path / "tone.wav")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "codec"), [("a.mp4", "aac"), ("a.mov", "aac"), ("a.webm", "opus")])
 def test_sound_is_in_sync_through_the_hold(tmp_path, name, codec):
     path = rendered(load_lesson(tmp_path, BEEPS), tmp_path / name).path
@@ -49,6 +50,7 @@ def test_a_stretch_has_its_own_sound(tmp_path):
     assert bursts(path) == pytest.approx([0, 0.1, 1.65, 1.8], abs=0.005)
 
 
+@pytest.mark.slow
 def test_a_parts_sound_shifts_with_it_and_ends_with_it(tmp_path):
     write_tone(tmp_path / "long.wav", seconds=5)
     write(tmp_path, "parts/a.yaml", "duration: 1\naudio: {file: ../long.wav, start: 0.5}")
@@ -57,6 +59,7 @@ def test_a_parts_sound_shifts_with_it_and_ends_with_it(tmp_path):
     assert bursts(path) == pytest.approx([0, 0.2, 3, 3.5, 4, 4.5], abs=0.005)
 
 
+@pytest.mark.slow
 def test_a_budget_counts_the_sound(tmp_path):
     noise = "objects: [{type: circle, count: 150, radius: 9, at: [320*noise(9*t + index), random(0, 180)]}]"
     scene = load_lesson(tmp_path, BEEPS.replace("64x36", "320x180") + f"    {noise}")
@@ -75,6 +78,7 @@ def timestamps_of_picture(path):
     return timestamps(silent)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("container", ["mp3", "ogg", "opus", "flac", "aiff", "ipod", "asf"])
 def test_common_files_are_read_by_their_content(tmp_path, container):
     command = [imageio_ffmpeg.get_ffmpeg_exe(), "-i", "tone.wav", "-f", container, "sound.bin"]
@@ -108,6 +112,7 @@ def test_a_format_without_sound_says_so(tmp_path):
     assert rendered(scene, tmp_path / "a.png").notices == ()
 
 
+@pytest.mark.slow
 def test_the_bytes_do_not_depend_on_the_process_or_its_maths_library(tmp_path):
     here = rendered(load_lesson(tmp_path, BEEPS), tmp_path / "a.mp4").path
     command = [sys.executable, "-m", "animc", "render", "lesson.yaml", "-o", "b.mp4"]

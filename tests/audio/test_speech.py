@@ -57,6 +57,7 @@ def spoken_lines(tmp_path, monkeypatch):
     return lines
 
 
+@pytest.mark.slow
 def test_the_real_voice_speaks_on_time_and_the_same_each_time(tmp_path, model, cache):
     shutil.copytree(
         model.parent, cache / "voices", ignore=lambda _, names: [n for n in names if NAME not in n]
@@ -71,6 +72,7 @@ def test_the_real_voice_speaks_on_time_and_the_same_each_time(tmp_path, model, c
     assert again.read_bytes() == path.read_bytes()
 
 
+@pytest.mark.slow
 def test_a_short_caption_is_told_the_time_it_needs(tmp_path, spoken_lines):
     with pytest.raises(InputError) as caught:
         rendered(load_lesson(tmp_path, SPOKEN % (NAME, 2)), tmp_path / "a.mp4")
@@ -145,6 +147,7 @@ def own_voice(tmp_path, model):
     return changed
 
 
+@pytest.mark.slow
 def test_piper_speaks_under_a_path_that_is_not_ascii(tmp_path, own_voice, monkeypatch):
     site = tmp_path / "Jürgen 先生"
     shutil.copytree(Path(find_spec("piper").origin).parent, site / "piper")
@@ -154,6 +157,7 @@ def test_piper_speaks_under_a_path_that_is_not_ascii(tmp_path, own_voice, monkey
     assert 0.3 < speech.seconds_of(speech.speak(own_voice(), ["Hello"])["Hello"]) < 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("phonemes", "module", "hint"),
     [
@@ -174,6 +178,7 @@ def test_a_voice_that_needs_more_says_what_to_install(
     assert hint in str(caught.value) and "wave" not in str(caught.value)
 
 
+@pytest.mark.slow
 def test_telemetry_is_off_before_onnxruntime_loads(tmp_path, own_voice, monkeypatch):
     spy = "import os\nraise ValueError('disabled: ' + os.environ['ORT_DISABLE_TELEMETRY'])"
     write(tmp_path, "spy/onnxruntime.py", spy)

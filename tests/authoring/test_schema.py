@@ -29,6 +29,7 @@ def test_the_command_writes_a_valid_schema(tmp_path):
     assert written == VALIDATOR.schema
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "path", find_scenes([ROOT / "scenes", ROOT / "animc/templates"]), ids=lambda path: path.name
 )

@@ -26,6 +26,7 @@ def test_the_list_names_every_template_that_ships(new):
     assert shipped == {f"{name}.{suffix}" for name in listed for suffix in ("yaml", "toml")}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("template", TEMPLATES)
 def test_a_template_is_the_same_moving_scene_in_yaml_and_toml(new, template):
     assert new(template, "a.yaml").exit_code == new(template, "a.toml").exit_code == 0

@@ -1,8 +1,11 @@
+import pytest
+
 from tests.batch.course import THROW, rendered, write
 
 MARKUP = "<img src=x onerror=alert(1)> & #1 $title"
 
 
+@pytest.mark.slow
 def test_the_gallery_shows_text_as_text_and_plays_offline(tmp_path, page):
     write(
         tmp_path,

@@ -13,6 +13,8 @@ from animc.executor import InProcess
 from animc.parallel.pool import ProcessPool
 from tests.batch.course import THROW, batch, contents, give_voice, manifest, rendered, start, wait_for, write
 
+pytestmark = pytest.mark.slow
+
 JOBS = """\
 jobs:
   - scene: throw.yaml

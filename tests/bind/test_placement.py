@@ -151,6 +151,7 @@ def test_data_reads_boxes_in_a_view_that_moves(view):
     assert read(scene, "b.bbox.top", 1) == pytest.approx(0.25)
 
 
+@pytest.mark.slow
 def test_a_long_chain():
     rows = [{"type": "rect", "id": f"r{n}", "size": 1, "gap": 1, "below": f"r{n - 1}"} for n in range(1, 300)]
     first = {"type": "rect", "id": "r0", "size": 1, "at": [5, "t"]}

@@ -9,6 +9,8 @@ import pytest
 
 import animc
 
+pytestmark = pytest.mark.slow
+
 THROW = """\
 duration: 2
 fps: 2

@@ -122,6 +122,7 @@ def test_errors_have_a_status_and_a_traceback_only_with_debug(animc, error, stat
         assert result.exit_code == status and "Traceback" in result.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="needs a locale that is not UTF-8")
 @pytest.mark.parametrize("encoding", ["ascii", "latin-1"])
 def test_a_cyrillic_path_in_a_locale_that_is_not_utf_8(tmp_path, encoding):
@@ -131,6 +132,7 @@ def test_a_cyrillic_path_in_a_locale_that_is_not_utf_8(tmp_path, encoding):
     assert len(decode(tmp_path / "урок/мяч.mp4", (64, 36))) == 30
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("streams", [["stdout"], ["stdout", "stderr"]])
 def test_a_closed_pipe_is_quiet_and_costs_no_output(tmp_path, streams):
     reader, writer = os.pipe()
@@ -145,6 +147,7 @@ def test_a_closed_pipe_is_quiet_and_costs_no_output(tmp_path, streams):
     assert (process.returncode, sorted(os.listdir(tmp_path))) == (0, ["a.png", "b.mp4", "c.png"])
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name == "nt", reason="needs a pseudo-terminal")
 @pytest.mark.parametrize(
     ("arguments", "no_color", "shown", "hidden"),

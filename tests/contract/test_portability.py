@@ -11,6 +11,7 @@ from animc.text.layout import Maths, TextStyle, lay_out
 from tests.scenes import load, read
 
 
+@pytest.mark.slow
 def test_redirected_data_is_utf8_in_any_code_page(tmp_path):
     (tmp_path / "a.yaml").write_text("duration: 1\nmodel: {θ(0): 2}", encoding="utf-8")
     command = [sys.executable, "-m", "animc", "data", "a.yaml", "--at", "end"]

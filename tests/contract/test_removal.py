@@ -66,6 +66,7 @@ def test_nothing_hits_it(obstacle):
     assert read(scene, "[ball.x, ball.hits]", 1) == approx([100, 0])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("force", "many"),
     [

@@ -7,6 +7,8 @@ from PIL import Image
 from animc.compose import tree_builder
 from tests.compose.on_black import assert_no_memory, scene
 
+pytestmark = pytest.mark.slow
+
 SCATTERED = {"at": ["random(-5, 205)", "random(-5, 165)"], "fill": "hsl(random(0, 360), 80, 60)"}
 TURNED = {"rotation": "random(0, 2*pi)"}
 PARTS = [

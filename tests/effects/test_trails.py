@@ -19,6 +19,7 @@ def test_a_straight_trail_has_the_area_of_its_stroke():
     assert centroid(cover) == pytest.approx((70.06, 80), abs=0.03)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("width", [0.5, 3, 12])
 def test_laps_add_no_ink(width):
     circling = mover(
@@ -62,6 +63,7 @@ def test_dashes_stay_where_they_were_laid(keys):
     assert cover[80, 90:150] == pytest.approx(([1] * 6 + [0] * 4) * 6, abs=0.01)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "keys",
     [
@@ -91,6 +93,7 @@ def test_it_follows_t_through_rewinds_and_pauses():
     assert extent(paused) == (38, 78, 62, 82)
 
 
+@pytest.mark.slow
 def test_emitted_copies_trail_from_their_birth_and_take_it_with_them():
     shots = mover(at=[20, "20 + 20*index"], velocity=[100, 0], emit={"rate": 1.7, "life": 1.5})
     cover = ink(shots, 2)
@@ -111,6 +114,7 @@ def test_a_line_that_turns_about_a_fixed_point_traces_its_end():
     assert extent(ink(hand, 4)) == (49, 29, 151, 131)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("trail", [{"stroke_width": 4}, {"every": 0.1}], ids=str)
 def test_each_copy_of_a_panel_has_its_own(trail):
     dot = {"type": "circle", "radius": 3, "fill": "red", "at": ["10 + 20*t", "20 + 40*index"], "trail": trail}
@@ -151,6 +155,7 @@ SPARKS = {"at": [100, 80], "velocity": "polar(60, random(0, 7))", "radius": 2, "
 SPARKS |= {"emit": {"rate": 20, "life": 1.2}}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("keys", [CAMERA, REWIND], ids=["camera", "rewind"])
 @pytest.mark.parametrize("motion", [WILD, SPARKS], ids=["one", "sparks"])
 @pytest.mark.parametrize("trail", [True, {"length": 0.7, "dash": 5}, {"every": 0.09}], ids=str)

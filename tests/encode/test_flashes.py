@@ -50,6 +50,7 @@ def test_a_smooth_pulse_counts():
     assert flashing(lambda frame, t: frame.fill(round(127 + 127 * math.sin(2 * math.pi * 5 * t))))
 
 
+@pytest.mark.slow
 def test_a_crowd_of_specks_does_not_count():
     def specks(frame, t):
         frame[np.random.default_rng(int(t * 60)).random(frame.shape[:2]) < 0.1] = 0

@@ -30,6 +30,8 @@ from tests.encode.animated_images import (
     with_disc,
 )
 
+pytestmark = pytest.mark.slow
+
 UNSAMPLED = 21  # of 46 frames, every third is sampled for the palette
 
 

@@ -8,6 +8,8 @@ from PIL import Image
 
 import animc
 
+pytestmark = pytest.mark.slow
+
 RED, BLUE, GREEN = (230, 57, 70), (29, 53, 187), (42, 157, 83)
 BEHIND = (255, 200, 0)
 IMAGES = ["gif", "webp", "apng"]

@@ -31,6 +31,7 @@ def write(request, tmp_path):
     return to_file
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("quality", ["low", "normal", "high"])
 def test_opaque_frames_come_back_exactly(write, quality):
     def draw(k):
@@ -40,6 +41,7 @@ def test_opaque_frames_come_back_exactly(write, quality):
     assert np.array_equal(played(write(clip, quality=quality), clip), [draw(k) for k in range(12)])
 
 
+@pytest.mark.slow
 def test_soft_alpha_is_kept_and_leaves_no_ghost(write):
     def draw(k):
         return with_disc(with_disc(plain(CLEAR), 80, color=(0, 90, 200, 100)), 11.3 * k - 30, 41)
@@ -48,6 +50,7 @@ def test_soft_alpha_is_kept_and_leaves_no_ghost(write):
     assert np.array_equal(played(write(clip), clip), [draw(k) for k in range(20)])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(10))
 def test_random_changes_come_back_exactly(write, seed):
     rng = random.Random(seed)
@@ -61,6 +64,7 @@ def test_random_changes_come_back_exactly(write, seed):
     assert np.array_equal(played(write(clip), clip), frames)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fps", [24, 30, 60, 120, Fraction(30000, 1001)])
 @pytest.mark.parametrize("seconds", [Fraction(1), Fraction(1001, 1000)])
 def test_the_duration_is_exact_and_no_delay_is_one_that_browsers_stretch(write, fps, seconds):
@@ -83,12 +87,14 @@ def test_equal_frames_merge_and_progress_counts_them_all(write):
     assert len(calls) == 30
 
 
+@pytest.mark.slow
 def test_a_still_longer_than_one_delay_can_hold(write):
     frames = decode(write(clip_of(lambda k: gradient(), 1, seconds=Fraction(20_000))))
     assert sum(delay for _, delay in frames) == pytest.approx(20_000_000)
     assert all((pixels == gradient()).all() for pixels, _ in frames)
 
 
+@pytest.mark.slow
 def test_only_changes_are_stored(write):
     noise = np.frombuffer(random.Random(0).randbytes(plain().size), np.uint8).reshape(plain().shape) | plain(
         (0, 0, 0, 255)

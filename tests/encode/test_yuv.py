@@ -19,6 +19,7 @@ def test_every_sample_is_the_standards_value_rounded():
     assert np.abs(YuvFrame((400, 300), alpha=False).update(frame) - bt709(frame)).max() < 0.51
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("alpha", [False, True])
 @pytest.mark.parametrize("size", [(1, 1), (2, 2), (33, 17), (500, 301), (1000, 403)])
 def test_planes_never_depend_on_earlier_frames(size, alpha):

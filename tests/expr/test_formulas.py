@@ -191,6 +191,7 @@ def _random_formula(rng, depth):
     )
 
 
+@pytest.mark.slow
 def test_random_formulas_agree_with_python_for_floats_and_arrays():
     rng, compared = random.Random(1), 0
     scene = load(
@@ -209,6 +210,7 @@ def test_random_formulas_agree_with_python_for_floats_and_arrays():
     assert compared > 250
 
 
+@pytest.mark.slow
 def test_any_text_gives_a_value_or_a_located_error():
     rng, scene = random.Random(2), load("objects: [{type: circle, id: c, count: 2, velocity: [1, 0]}]")
     pieces = [

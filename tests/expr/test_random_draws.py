@@ -67,6 +67,7 @@ def test_floats_and_arrays_give_the_same_bits(draw):
     assert draw(KEY, serials[:0], 0.0).shape == (0,)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "series",
     [

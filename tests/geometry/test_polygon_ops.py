@@ -42,6 +42,7 @@ def test_a_line_that_doubles_back_is_round_where_it_turns(slope):
     assert (points @ turn).max() / np.hypot(*turn) == pytest.approx(np.hypot(*turn) + 2000, abs=6)
 
 
+@pytest.mark.slow
 @unfused
 @pytest.mark.parametrize("seed", range(4))
 def test_the_own_offsets_are_pyclippers(seed, monkeypatch):

@@ -121,6 +121,7 @@ def test_the_point_count_is_bounded(tolerance):
     assert len(parse("M0 0" + "q5 5 9 0" * 300).flattened(tolerance).points) <= MAX_POINTS + 301
 
 
+@pytest.mark.slow
 def test_any_text_gives_a_finite_path_or_a_located_error():
     rng = random.Random(3)
     numbers = ["0", "1", "0", "1", "-3.5", "1e15", "-1e15", "2e-15", "1e-320", ".5"]

@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 # Frames 0, 2, 4, 6 and 7 have pictures. Each change here is in frame 3 alone, which has only a fingerprint.
 BUSY = """
     size: 1080p

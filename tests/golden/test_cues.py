@@ -39,6 +39,7 @@ def sounds(course):
     write_tone(Path("ping.wav"), level=0.2)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("scene", "old", "new", "message"),
     [
@@ -115,6 +116,7 @@ def test_update_leaves_format_1_alone_if_it_has_nothing_to_add(course):
     assert course.files() == before
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("old", "new"),
     [

@@ -2,6 +2,8 @@
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 SCENE = "size: 64x36\nduration: 0.5\nmodel: {q': %d}\n"
 
 

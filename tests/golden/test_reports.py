@@ -8,6 +8,8 @@ from xml.etree import ElementTree
 import pytest
 from PIL import Image
 
+pytestmark = pytest.mark.slow
+
 NAME = (
     "a&amp;b 'Größe'.yaml"
     if sys.platform == "win32"

@@ -38,6 +38,7 @@ def test_a_missing_golden_fails_and_nothing_is_written(course):
     assert os.listdir() == ["scene.yaml"]
 
 
+@pytest.mark.slow
 def test_update_touches_only_what_changed(course):
     course.record(SCENE)
     first = course.files()
@@ -63,6 +64,7 @@ def test_update_removes_stale_pictures_and_no_other_file(course):
     assert sorted(os.listdir(GOLDEN)) == ["frame-0000.png", "frames.txt", "golden.json", "notes.png"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("failing_move", range(6))
 def test_an_update_that_fails_leaves_the_old_golden(course, monkeypatch, failing_move):
     course.record(SCENE)
@@ -87,6 +89,7 @@ def test_failing_checks_fail_and_are_never_recorded(course):
     assert "check: at t = 1 this is 2, not 1" in output and "scene.yaml:8" in output
 
 
+@pytest.mark.slow
 def test_a_bad_scene_exits_2_and_the_others_still_run_in_order(course):
     for name in "acd":
         course.write(SCENE, f"{name}.yaml")
@@ -102,6 +105,7 @@ def test_a_bad_scene_exits_2_and_the_others_still_run_in_order(course):
     assert 'did you mean "levels"' in output and "1 failed, 3 recorded" in output
 
 
+@pytest.mark.slow
 def test_a_scene_can_ask_for_pictures(course):
     course.record(SCENE)
     course.write(SCENE + "    test: {pictures: [1/12, 420ms, 1]}")
@@ -112,6 +116,7 @@ def test_a_scene_can_ask_for_pictures(course):
     assert "the video ends at 1 s" in course.test(status=2)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("option", [[], ["--golden", "tests/kept"]])
 def test_scenes_with_one_stem_do_not_collide_and_orphans_are_reported(course, option):
     names = ["a/x.yaml", "a/x.yml", "b/x.yaml", "x.yaml", "tests/a/x.yaml", "tests/_up/a/x.yaml"]
@@ -154,6 +159,7 @@ def test_line_endings_and_another_png_encoder_change_nothing(course):
 LFS = b"version https://git-lfs.github.com/spec/v1\noid sha256:" + b"0" * 64 + b"\nsize 629\n"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "harm", "message"),
     [
@@ -180,6 +186,7 @@ def test_damage_is_named_and_update_mends_it(course, name, harm, message):
     course.test(status=0)
 
 
+@pytest.mark.slow
 def test_no_damage_ends_in_a_crash(course):
     course.record(SCENE)
     chance, refused = random.Random(5), 0
@@ -204,6 +211,7 @@ def test_a_newer_format_is_refused_and_never_overwritten(course):
     assert course.files() == before
 
 
+@pytest.mark.slow
 def test_a_golden_of_format_1_still_passes_and_still_catches(course):
     shutil.copytree(FORMAT_1, "old")
     assert "1 passed" in course.test(status=0)

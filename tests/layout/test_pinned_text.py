@@ -23,6 +23,7 @@ def box(shape):
     return (*shape.path.points.min(axis=0), *shape.path.points.max(axis=0))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("in_lesson", [False, True])
 @pytest.mark.parametrize("name", SCENES)
 def test_a_caption_covers_nothing(name, in_lesson):
@@ -43,6 +44,7 @@ def test_captions_in_a_track_take_no_room():
     assert np.array_equal(animc.load(scene).frame(0.5), animc.load(tracked).frame(0.5))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("side", ["left", "right"])
 @pytest.mark.parametrize("text", ["E = {1000*t:.0f} J", LONG])
 @pytest.mark.parametrize(

@@ -20,6 +20,7 @@ def test_a_throw_fits_with_a_little_air_and_round_circles():
     assert view.scale[0] == pytest.approx(-view.scale[1])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "thing",
     [
@@ -75,6 +76,7 @@ def test_ends_are_round_where_there_are_axes():
     assert (scene.viewport().x, scene.viewport().y) == ((0, 10), (90, 10))
 
 
+@pytest.mark.slow
 def test_the_camera_follows_its_signals():
     scene = auto("{type: circle, radius: 1, at: [t^2, 0]}", view="{x: [t^2 - 8, t^2 + 8]}")
     assert scene.viewport(3).x == pytest.approx((1, 17))

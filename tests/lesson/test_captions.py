@@ -29,6 +29,7 @@ def shows_caption(scene, time):
     return bool((frame(scene, time)[150:, :, :3] < 80).any())
 
 
+@pytest.mark.slow
 def test_captions_follow_events_and_run_through_the_hold(tmp_path):
     scene = load_lesson(tmp_path, THROW)
     shown = [time / 10 for time in range(50) if shows_caption(scene, time / 10)]
@@ -53,6 +54,7 @@ def test_a_caption_without_an_end_lasts_until_the_next(tmp_path):
     assert scene.narration.subtitles() == [(1, 3, "a"), (3, 5, "b")]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["a.mp4", "a.webm", "a.mov"])
 def test_a_track_takes_the_place_of_drawing(tmp_path, name):
     scene = load_lesson(tmp_path, THROW + "    subtitles: track", language="de")
@@ -69,6 +71,7 @@ def test_a_format_without_a_track_says_so(tmp_path):
     assert "no subtitle track" in rendered(scene, tmp_path / "a.gif", size=64).notices[0]
 
 
+@pytest.mark.slow
 def test_text_stays_text(tmp_path):
     scene = load_lesson(
         tmp_path,
@@ -86,6 +89,7 @@ def test_text_stays_text(tmp_path):
     assert f"{MARKUP}\n2" in track.decode().replace("\u2060", "")
 
 
+@pytest.mark.slow
 def test_a_long_caption_wraps_inside_the_picture(tmp_path):
     dark = frame(
         load_lesson(tmp_path, f"duration: 1\ncaptions: [{{start: 0, text: {'many words ' * 60}}}]"), 0

@@ -9,6 +9,8 @@ import pytest
 
 from animc.pipeline.loaded_scene import load_scene
 
+pytestmark = pytest.mark.slow
+
 LESSON = Path(__file__).parents[2] / "scenes" / "course" / "projectile.yaml"
 
 

@@ -18,6 +18,7 @@ LESSON = """
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("language", "mp4", "webm"),
     [("de-CH", "deu", "ger"), ("he", "heb", "heb"), ("zh-Hant", "zho", "chi"), ("zu", "zul", "zul")],

@@ -43,6 +43,7 @@ def test_a_fade_dissolves_the_last_picture_and_takes_no_time(tmp_path):
     assert corner(lesson, 1.75) == pytest.approx((127.5, 0, 127.5), abs=1)
 
 
+@pytest.mark.slow
 def test_a_title_is_a_card_and_a_chapter(tmp_path):
     lesson = load_lesson(tmp_path, TWO % r"title: 'Über $v_0^2$; a=b #1 \'")
     assert [corner(lesson, time) for time in (1.4, 1.5, 3.9, 4)] == [RED, WHITE, WHITE, BLUE]
@@ -137,6 +138,7 @@ def test_mistakes_are_located(tmp_path, text, message, line):
     assert found.span.line == line
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("copies", "depth", "message"), [(1, 20, "scenes deep"), (10, 9, "too many parts")])
 def test_runaway_nesting_is_refused(tmp_path, monkeypatch, copies, depth, message):
     monkeypatch.setattr("animc.lesson.parts.MOST_PARTS", 50)

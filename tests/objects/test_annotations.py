@@ -30,6 +30,7 @@ def test_a_translucent_arrow_is_inked_once(keys):
     assert cover.max() == pytest.approx(0x88 / 255, abs=0.01)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "thing",
     [
@@ -66,6 +67,7 @@ def test_in_a_stretched_view_an_arc_still_ends_on_its_line():
     assert cover.sum() == pytest.approx(math.pi * 50 * 50 / 8, rel=0.005)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("keys", "area"),
     [
@@ -166,6 +168,7 @@ THINGS = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("thing", THINGS)
 def test_what_stands_still_is_the_same_items(thing):
     first, second = items(scene_of(f"{thing}, count: 6, at: [index/3, 0], opacity: 0.8", top=VIEW), 0, 0.5)
@@ -173,6 +176,7 @@ def test_what_stands_still_is_the_same_items(thing):
     assert first == second
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("thing", THINGS)
 def test_in_an_emitted_group_no_frame_depends_on_the_one_before(thing):
     group = f"type: group, emit: {{rate: 5, life: 0.5}}, rotation: index, objects: [{{{thing}}}]"

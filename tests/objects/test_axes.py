@@ -41,6 +41,7 @@ def assert_legible(scene, time=0.0):
     return boxes
 
 
+@pytest.mark.slow
 def test_labels_never_collide_or_leave_the_area():
     chance = random.Random(3)
 
@@ -85,6 +86,7 @@ def test_pixel_space_shows_all_its_pixels_inside_the_axes():
     assert_legible(scene)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "text",
     [

@@ -9,6 +9,7 @@ BLOCK = "type: rect, id: a, at: [200, 100], size: [160, 80], fill: white"
 Y_UP = "view: {x: [0, 400], y: [0, 200]}"
 
 
+@pytest.mark.slow
 def test_it_is_symmetric_and_ends_on_its_points():
     cover = drawn("type: brace, from: [100, 100], to: [300, 100]")
     left, top, right, bottom = box(cover)
@@ -43,6 +44,7 @@ def test_it_spans_a_side_of_its_target(side, edges, view):
     assert {edge: found[edge] for edge in edges} == edges
 
 
+@pytest.mark.slow
 def test_no_view_stretches_it():
     stretched = "view: {x: [0, 4e-9], y: [0, 2e11], stretch: true}"
     assert drawn(
@@ -50,6 +52,7 @@ def test_no_view_stretches_it():
     ) == pytest.approx(drawn("type: brace, from: [100, 50], to: [300, 150], label: s"), abs=0.01)
 
 
+@pytest.mark.slow
 def test_it_is_mirrored_with_its_group():
     group = "type: group, at: [200, 100], scale: [{}, 1], objects: [{{type: rect, id: a, size: 80}}, {{type: brace, of: a, side: right}}]"
     assert drawn(group.format(-1)) == pytest.approx(drawn(group.format(1))[:, ::-1], abs=0.02)

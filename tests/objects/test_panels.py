@@ -50,6 +50,7 @@ def test_keys_that_do_not_go_together_are_refused(thing, message):
         scene_of(thing)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "key",
     [
@@ -77,6 +78,7 @@ def test_a_border_lies_just_inside_the_area():
     assert (frame[200, :, 1] == 0).nonzero()[0].tolist() == [100, 101, 102, 103, 296, 297, 298, 299]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("area", ["top", "top_left", "bottom"])
 @pytest.mark.parametrize("stage", ["", "area: left,", "area: [0, 0, 60%, 100%],", None])
 def test_pinned_text_never_overlaps_a_graph(area, stage):

@@ -33,6 +33,7 @@ def test_earlier_points_stay_as_they_were():
     assert np.array_equal(earlier[:-1], later[: len(earlier) - 1])
 
 
+@pytest.mark.slow
 def test_a_frame_does_not_depend_on_those_before():
     scene = plot("{y: sin(t), window: 3, dash: 9, label: a}, {y: cos(t), window: 3, style: points}")
     camera = scene.loaded.frame_pipeline(scene.loaded.size, True)
@@ -41,12 +42,14 @@ def test_a_frame_does_not_depend_on_those_before():
     assert np.array_equal(frame[..., :3], scene.frame(5))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("series", ["{y: sin(t/20)}", "{x: cos(3*t), y: sin(3*t)}"])
 def test_a_long_series_is_thinned_to_its_pixels(series):
     scene = plot(series, top="duration: 200,")  # 24,000 steps
     assert sum(len(path.points) for path in scene.lines(200)) < 5000
 
 
+@pytest.mark.slow
 def test_thinning_keeps_a_spike():
     scene = plot("{y: 5 if abs(t - 100) < 0.005 else 0}", top="duration: 200,")
     assert scene.in_view(scene.points(200))[:, 1].max() == pytest.approx(5)

@@ -74,6 +74,7 @@ def test_only_the_outer_checks_run(outer):
     assert "false at t = 0.7" in failure.message
 
 
+@pytest.mark.slow
 def test_it_draws_as_it_would_alone_and_is_cut_to_its_size(outer, tmp_path):
     path = outer("area: left, set: {tint: mine}", "area: [250, 0, 100, 200]", top="params: {mine: blue}")
     frame, growth = animc.load(path).frame(1), tmp_path / "growth.yaml"
@@ -82,6 +83,7 @@ def test_it_draws_as_it_would_alone_and_is_cut_to_its_size(outer, tmp_path):
     assert (frame[:50, 200:] == frame[0, -1]).all()
 
 
+@pytest.mark.slow
 def test_a_frame_does_not_depend_on_those_before(outer):
     path = outer(
         "area: [50*time, 0, 200, 100 + 30*time], start: 0.1, fade: 1", top="fps: 4\nbackground: gold"
@@ -111,6 +113,7 @@ def test_it_pickles_with_its_files(outer, tmp_path):
     assert np.array_equal(animc.Scene(pickle.loads(packed)).frame(1), animc.Scene(loaded).frame(1))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("keys", "top", "message"),
     [
@@ -145,6 +148,7 @@ def chain(folder, depth, fan_out):
     return folder / "0.yaml"
 
 
+@pytest.mark.slow
 def test_scenes_go_sixteen_deep(tmp_path):
     assert read(chain(tmp_path, 16, 1), "s0." * 16 + "x") == [pytest.approx(2)]
     assert tuple(animc.load(tmp_path / "0.yaml").frame(0)[10, 10]) == (255, 0, 0)
@@ -152,6 +156,7 @@ def test_scenes_go_sixteen_deep(tmp_path):
         animc.load(chain(tmp_path, 17, 1))
 
 
+@pytest.mark.slow
 def test_a_fan_out_is_refused(tmp_path):
     with pytest.raises(InputError, match="the limit is 256 scenes") as caught:
         animc.load(chain(tmp_path, 15, 10))

@@ -85,6 +85,7 @@ def quarters(tmp_path):
     return str(tmp_path / "quarters.png"), pixels
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("count", [1, 10, 200])
 @pytest.mark.parametrize("y", [[-1, 1], [1, -1]])
 @pytest.mark.parametrize("x", [[-5, 5], [5, -5]])
@@ -201,6 +202,7 @@ def test_a_key_that_would_do_nothing_is_refused(keys):
         scene(keys)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "background", ["navy", "none", "rgba(0, 90, 50*t, 0.4)", {"gradient": ["red", "blue"]}], ids=str
 )

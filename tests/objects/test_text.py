@@ -125,6 +125,7 @@ def test_no_view_mirrors_or_stretches_text(view):
     assert np.abs(drawn("type: text, text: Fig", top=f"view: {view}") - in_pixels).max() < 0.02
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("area", ["top_left", "bottom", "right", "[0, 0, 400, 200]"])
 @pytest.mark.parametrize("keys", ["box: true", "rotation: 90°", "scale: 3"])
 def test_pinned_text_stays_on_the_screen(area, keys):
@@ -175,6 +176,7 @@ print(*(path for path in opened if "font" in path.lower() or path.endswith((".ot
 """
 
 
+@pytest.mark.slow
 def test_fonts_open_only_for_text_and_never_from_the_system():
     command = [sys.executable, "-c", WATCHING, SCENES / "scripts.yaml"]
     opened = subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines()

@@ -76,6 +76,7 @@ def made_by(*arguments):
     return files
 
 
+@pytest.mark.slow
 def test_other_versions_are_refused(running, monkeypatch):
     monkeypatch.setitem(cluster.versions(), "pillow", "1.0")
     result = batch("b.yaml", "--scheduler", running[0])
@@ -84,6 +85,7 @@ def test_other_versions_are_refused(running, monkeypatch):
     assert not Path("out").exists()
 
 
+@pytest.mark.slow
 def test_one_long_video_goes_out_in_chunks(running, monkeypatch):
     sent, pack = [], cluster._pack
     monkeypatch.setattr(cluster, "_pack", lambda value: sent.append(value) or pack(value))
@@ -91,6 +93,7 @@ def test_one_long_video_goes_out_in_chunks(running, monkeypatch):
     assert [chunk.frames for chunk in sent[1:3]] == [range(90, 180), range(90)]
 
 
+@pytest.mark.slow
 def test_speech_travels_to_workers_that_have_no_voice(running, monkeypatch):
     give_voice(Path.cwd(), monkeypatch)
     write(Path(), b_yaml="jobs: [{scene: spoken.yaml, to: out/a.mp4}]")
@@ -99,6 +102,7 @@ def test_speech_travels_to_workers_that_have_no_voice(running, monkeypatch):
     assert remote == made_by("b.yaml")
 
 
+@pytest.mark.slow
 def test_files_are_the_same_from_one_process_several_and_a_cluster_that_loses_a_worker(running):
     address, client, doomed = running
     alone = made_by("b.yaml", "--jobs", "1")

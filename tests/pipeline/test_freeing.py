@@ -35,6 +35,7 @@ def left_for_the_collector(source):
         gc.enable()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.stem)
 def test_every_type_of_object(path):
     assert left_for_the_collector(path) == set()
@@ -46,6 +47,7 @@ def test_the_gallery(path):
     assert left_for_the_collector(path) == set()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "keys",
     [

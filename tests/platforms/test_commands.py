@@ -15,6 +15,8 @@ from PIL import Image
 from tests.fake_scene import decode
 from tests.platforms.terminal import ANIMC, NEW_CONSOLE, in_a_terminal, press_ctrl_c
 
+pytestmark = pytest.mark.slow
+
 SCENE = """
 duration: 1
 fps: 10

@@ -70,6 +70,7 @@ def edge_arguments(name):
     return list(zip(*itertools.product(EDGES, repeat=len(CASES[name][1])), strict=True))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", CASES)
 def test_close_to_the_c_library(name):
     reference, columns, ulps = CASES[name]
@@ -78,6 +79,7 @@ def test_close_to_the_c_library(name):
         assert abs(getattr(pm, name)(*arguments) - expected) <= ulps * math.ulp(expected), arguments
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", CASES)
 def test_floats_and_arrays_give_the_same_bits(name):
     function = getattr(pm, name)
@@ -87,6 +89,7 @@ def test_floats_and_arrays_give_the_same_bits(name):
         assert bits(function(*map(np.array, columns))) == bits(singly)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", CASES)
 def test_edges_of_the_domain_follow_ieee(name):
     for arguments in zip(*edge_arguments(name), strict=True):
@@ -166,6 +169,7 @@ def test_results_are_pinned():
     assert fingerprint() == FINGERPRINT
 
 
+@pytest.mark.slow
 def test_results_are_the_same_without_fma_and_avx2():
     features = np._core._multiarray_umath.__cpu_dispatch__
     plain_cpu = {

@@ -26,6 +26,7 @@ def values_at(renderer, number):
     return dict(renderer.frame(number, 64).info["values"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("written", "expected"),
     [
@@ -100,6 +101,7 @@ DOT = "{type: circle, at: [3, 2], radius: 30px, fill: red}"
 WORLD = f"view: {{x: [0, 8], y: [-1, 4]}}, objects: [{DOT}]"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "scene",
     [

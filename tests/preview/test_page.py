@@ -4,6 +4,8 @@ import pytest
 
 from tests.preview.previews import previewing
 
+pytestmark = pytest.mark.slow
+
 SCENE = """
     title: <i>Fall</i> & <script>throw 1</script>
     duration: 4

@@ -42,6 +42,7 @@ def pixels_of(preview, number):
     return np.frombuffer(preview.frame(number, 160)[1], np.uint8).reshape(90, 160, 4)[..., :3]
 
 
+@pytest.mark.slow
 def test_frames_are_the_renderers_own_and_follow_a_slider(preview):
     assert np.array_equal(pixels_of(preview, 45), animc.load(preview.path).frame(1.5))
     assert preview.slide('{"r": 17.5}') == 200
@@ -102,6 +103,7 @@ def test_a_change_is_seen_though_size_and_time_stay_the_same(preview):
     assert preview.until(lambda s: s["sliders"][0]["start"] == 11)["error"] is None
 
 
+@pytest.mark.slow
 def test_it_waits_for_a_missing_file_and_then_follows_it(preview):
     good = pixels_of(preview, 0)
     preview.save("{duration: 2, size: 160x90, background: {image: sky.png}}")
@@ -121,6 +123,7 @@ def test_a_scene_that_is_deleted_and_written_again(preview):
     assert preview.until(lambda s: not s["error"])["scene"]["frames"] == 60
 
 
+@pytest.mark.slow
 def test_a_slow_scene_holds_up_neither_frames_nor_the_next_save(preview):
     good = pixels_of(preview, 30)
     preview.save("""
@@ -143,6 +146,7 @@ def test_a_port_in_use_and_a_missing_scene_are_refused(running):
     assert (missing.exit_code, 'did you mean "scene.yaml"' in missing.stderr) == (2, True)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
 def test_the_command_prints_its_address_and_ends_quietly_on_ctrl_c(preview):
     start = "import signal, animc.cli.main as m; signal.signal(2, signal.default_int_handler); m.main()"

@@ -118,6 +118,7 @@ def test_clips_round_to_whole_pixels_and_intersect(opacity):
     assert np.array_equal(ink(Group((inner,), clip=(-5, 0, 70.5, 100))) > 0, expected)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(4))
 def test_a_clip_or_a_layer_loses_nothing_inside_it(seed):
     for item in random_items(seed, 8):
@@ -128,6 +129,7 @@ def test_a_clip_or_a_layer_loses_nothing_inside_it(seed):
         assert np.abs(draw(Group((item,), 0.999), size=SIZE) - whole).mean() < 0.05
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("room", [canvas.KEPT_BYTES, 100_000])
 def test_pixels_do_not_depend_on_earlier_frames(room, monkeypatch):
     monkeypatch.setattr(canvas, "KEPT_BYTES", room)
@@ -188,6 +190,7 @@ def test_a_canvas_is_freed_without_a_search_for_garbage():
         gc.enable()
 
 
+@pytest.mark.slow
 def test_pillows_public_calls_give_the_same_pixels(monkeypatch):
     assert pillow_bridge.DIRECT, "this Pillow needs the slow fallback"
     items = random_items(7, 30)
@@ -196,6 +199,7 @@ def test_pillows_public_calls_give_the_same_pixels(monkeypatch):
     assert np.array_equal(draw(*items, size=SIZE, color=CLEAR), expected)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(10))
 def test_extreme_numbers_stay_inside_their_clip(seed):
     rng = random.Random(seed)

@@ -16,6 +16,8 @@ from animc.scenegraph.display_list import Group, Pen, Segments, Shape, TrailStro
 from tests.raster.drawing import BLACK, CLEAR, RED, disc, line
 from tests.raster.test_canvas import random_items
 
+pytestmark = pytest.mark.slow
+
 SCENES = Path(__file__).parents[2] / "scenes"
 
 

@@ -84,6 +84,7 @@ def test_overlaps_fill_once_and_reversed_contours_make_holes():
     assert ink(Shape(polygon((0, 0), (40, 40), (40, 0), (0, 40)), WHITE)).sum() == pytest.approx(800, abs=1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("far", [1e3, 1e12, 1e30, 1e300])
 @pytest.mark.parametrize("simple", [True, False])
 def test_a_vast_triangle_is_cut_in_the_right_place(far, simple):

@@ -63,6 +63,7 @@ def mixed(seed, snapped, count=60):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(4))
 @pytest.mark.parametrize(("snapped", "worst", "mean"), [(False, 12, 0.1), (True, 90, 1.0)])
 def test_instances_look_like_shapes_drawn_in_turn(seed, snapped, worst, mean):
@@ -72,6 +73,7 @@ def test_instances_look_like_shapes_drawn_in_turn(seed, snapped, worst, mean):
     assert error.mean() < mean
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("snapped", [False, True])
 @pytest.mark.parametrize("radius", [1.5, 10, 45, 300])
 def test_round_prototypes_are_true_discs_at_any_size(snapped, radius):
@@ -120,6 +122,7 @@ def test_a_small_sprite_cache_stays_small_and_changes_no_pixel():
         assert max(sprite_cache.tiles.used, sprite_cache.masks.used) <= 30_000
 
 
+@pytest.mark.slow
 def test_a_cached_tile_leaves_nothing_behind_in_the_next_frame():
     rasterizer, rng = Canvas(), np.random.default_rng(1)
     blank = rasterizer.draw(LayeredFrame((100, 100), BLACK, (), ())).copy()

@@ -47,6 +47,7 @@ def test_alpha_blends_source_over():
     assert np.abs(draw(Sprite(bitmap, Affine(), 0.6), color=(10, 200, 90, 1))[..., :3] - expected).max() < 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scale", [0.07, 0.3, 1, 2.7])
 @pytest.mark.parametrize("angle", [0, 0.5])
 def test_a_slow_sprite_moves_evenly_and_keeps_its_ink(scale, angle):

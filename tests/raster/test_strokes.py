@@ -74,6 +74,7 @@ def test_a_stroke_over_itself_adds_no_ink(points):
     assert plane.sum() == pytest.approx(128 / 255 * math.tau * 35 * 6, rel=0.01)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(6))
 def test_a_scribble_covers_what_is_near_it_and_nothing_else(seed):
     rng = np.random.default_rng(seed)

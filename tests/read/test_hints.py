@@ -41,6 +41,7 @@ def mistyped(word, chance):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", TEMPLATES, ids=lambda path: path.name)
 def test_taking_the_suggestion_for_a_typo_makes_the_file_load(path):
     chance, text = random.Random(path.name), without_comments(path)
@@ -58,6 +59,7 @@ def test_taking_the_suggestion_for_a_typo_makes_the_file_load(path):
     assert mended >= 0.9 * refused > 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", YAML_TEMPLATES, ids=lambda path: path.name)
 def test_any_missing_colon_is_blamed_on_its_own_key(path):
     text = without_comments(path)

@@ -147,6 +147,7 @@ def test_refusals(text, message):
     assert all(diagnostic.span and diagnostic.span.line for diagnostic in problem.diagnostics)
 
 
+@pytest.mark.slow
 def test_formulas_that_double_at_each_step_are_refused():
     functions = {f"f{n + 1}(x)": f"f{n}(x) + f{n}(x + 1)" for n in range(40)}
     lists = {f"a{n + 1}": f"[a{n}, a{n}]" for n in range(40)}
@@ -232,6 +233,7 @@ def mutated(rng, scene=_RICH):
     return scene
 
 
+@pytest.mark.slow
 def test_a_mangled_scene_draws_or_is_refused():
     rng, drawn = random.Random(3), 0
     for _ in range(250):

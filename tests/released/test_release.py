@@ -74,6 +74,7 @@ def is_unchanged_in_the_gallery(loaded, folder, index):
         return False
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scene", SCENES, ids=lambda scene: scene.name)
 def test_a_released_scene_passes_against_its_released_golden(scene, release):
     loaded, folder = load_scene(scene, {}), golden_folder(scene, None)
@@ -114,6 +115,7 @@ def test_released_batch_state_opens_and_vouches_for_its_outputs(release):
     assert not notices
 
 
+@pytest.mark.slow
 def test_a_batch_carries_on_from_released_state_and_its_manifest_keeps_its_keys(release):
     old = manifest(Path("batch/out"))
     Path("batch/out/2.gif").unlink()

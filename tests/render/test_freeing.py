@@ -11,6 +11,8 @@ from animc.parallel.pool import ProcessPool
 from animc.render.render import Output, render
 from tests.fake_scene import FakeScene, complain, confetti, crash, moving_square
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(autouse=True)
 def no_collector():

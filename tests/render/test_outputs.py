@@ -57,6 +57,7 @@ def test_a_short_sequence_replaces_a_longer_one_and_nothing_else(tmp_path):
     assert all((tmp_path / name).read_bytes() == b"mine" for name in others)
 
 
+@pytest.mark.slow
 def test_a_sequence_that_cannot_be_put_in_place_leaves_the_old_one(tmp_path, monkeypatch):
     render(FakeScene(fps=6), [Output(tmp_path / "%d.png")])
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
@@ -77,6 +78,7 @@ AWKWARD = ["бросок мяча", "100%done", "-y", "it's #1 [a]", "my%20dog",
 AWKWARD += [] if os.name == "nt" else ["pipe:1", "a?b*", "two\nlines"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", AWKWARD)
 def test_awkward_paths_are_plain_paths(tmp_path, monkeypatch, name):
     monkeypatch.chdir(tmp_path)

@@ -16,6 +16,8 @@ from animc.render.render import Output, render
 from tests import fake_scene
 from tests.fake_scene import FakeScene
 
+pytestmark = pytest.mark.slow
+
 linux = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 
 # Like a teacher's script, this has no `__main__` guard.

@@ -13,6 +13,8 @@ from animc.render.settings import plan_outputs
 from animc.render.size_budget import fit
 from tests.fake_scene import FakeScene, quiet_then_burst, timestamps
 
+pytestmark = pytest.mark.slow
+
 BURST = FakeScene(quiet_then_burst, (320, 180), fps=24, duration=2)
 
 

@@ -11,6 +11,8 @@ from animc.render.render import Output, render
 from tests import fake_scene
 from tests.fake_scene import INK, PAPER, FakeScene, clock, decode, describe, ffmpeg, read_clock, timestamps
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize(
     ("duration", "hold", "fps", "frames"),

@@ -20,6 +20,7 @@ def test_the_simulation_confuses_what_dichromats_confuse():
     assert least_distance(red_and_green, "deuteranopia") < 8 < least_distance(red_and_green, "normal")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", PALETTES)
 def test_everything_is_legible_on_any_paper(name):
     chance = random.Random(1)

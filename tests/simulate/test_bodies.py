@@ -17,6 +17,7 @@ def ball(keys, top="", count="", **options):
 WAYS = pytest.mark.parametrize(("way", "b"), [("", "b"), ("count: 2,", "b[1]"), ("collide: true,", "b")])
 
 
+@pytest.mark.slow
 @WAYS
 @pytest.mark.parametrize("dt", ["1/120", 0.7, 10])
 def test_bouncing_is_the_folded_line_at_any_dt(way, b, dt):
@@ -25,6 +26,7 @@ def test_bouncing_is_the_folded_line_at_any_dt(way, b, dt):
     assert read(scene, f"{b}.hits", 10) == 3
 
 
+@pytest.mark.slow
 @WAYS
 def test_three_box_widths_a_step_do_not_tunnel(way, b):
     data = ball("radius: 20, at: [40, 200], velocity: [19001, 0], edges: bounce", count=way, dt=0.1).data(
@@ -34,6 +36,7 @@ def test_three_box_widths_a_step_do_not_tunnel(way, b):
     assert data[f"{b}.x"] == approx(folded, abs=1e-6)
 
 
+@pytest.mark.slow
 @WAYS
 @pytest.mark.parametrize("vx", [-50, 0, 50])
 def test_a_ball_that_starts_in_the_wall_is_soon_inside(way, b, vx):
@@ -43,6 +46,7 @@ def test_a_ball_that_starts_in_the_wall_is_soon_inside(way, b, vx):
     assert x[-1] == approx(20 + abs(vx) * 10, abs=16)
 
 
+@pytest.mark.slow
 @WAYS
 def test_half_restitution_settles(way, b):
     scene = ball(
@@ -52,6 +56,7 @@ def test_half_restitution_settles(way, b):
     assert 4 < read(scene, f"{b}.hits", 5) == read(scene, f"{b}.hits", 10) < 15
 
 
+@pytest.mark.slow
 @WAYS
 def test_a_hundred_elastic_bounces_keep_their_height(way, b):
     scene = ball("radius: 20, at: [99, 280], acceleration: [0, 80000], edges: bounce", count=way)
@@ -67,6 +72,7 @@ def test_sides_are_as_seen_on_screen_and_at_the_written_bounds():
     assert read(ball(keys + ", bounds: {x: [0, 7], y: [2, 10]}", "view: auto"), "b.at", 2) == approx([5, 5])
 
 
+@pytest.mark.slow
 def test_edges_act_on_the_outline():
     scene = load("""
         size: 100x100
@@ -92,6 +98,7 @@ def test_a_wrapped_object_leaves_wholly_before_it_returns():
     assert scene.data("b.x", at=[0.59, 0.61, 7.5])["b.x"] == approx([659, -19, -10])
 
 
+@pytest.mark.slow
 def test_removal_at_the_edge_spares_what_is_coming_in():
     scene = ball(
         "radius: 20, at: [-100, 200], velocity: [100*(index + 1), 0], edges: remove", count="count: 2,"
@@ -126,6 +133,7 @@ def test_a_spring_between_two_bodies_has_the_reduced_mass():
     assert read(scene, "[b.x - a.x, a.x + 2*b.x, a.y, c.y]", 1) == approx([2 + math.cos(3), 6, 0, 4.905])
 
 
+@pytest.mark.slow
 def test_springs_reach_one_copy_or_all():
     scene = load("""
         forces:
@@ -147,6 +155,7 @@ def test_a_charge_circles_a_fixed_one():
     assert read(scene, "b.at", 1) == approx([math.cos(3), math.sin(3)], abs=1e-6)
 
 
+@pytest.mark.slow
 def test_elastic_collisions_keep_energy_and_momentum():
     scene = load("""
         duration: 3
@@ -165,6 +174,7 @@ def test_elastic_collisions_keep_energy_and_momentum():
     assert read(scene, "sum(gas.hits)", 3) > 200
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("ratio", "count"), [(1, 3), (100, 31), (10_000, 314)])
 def test_galperin_from_carts(ratio, count):
     scene = load(f"""
@@ -186,6 +196,7 @@ def test_a_pair_uses_the_smaller_restitution_and_walls_may_be_turned():
     assert read(scene, "b.velocity", 1) == approx([250, -750])
 
 
+@pytest.mark.slow
 def test_a_pile_of_500_settles():
     scene = load("""
         size: 400x600

@@ -7,6 +7,8 @@ import pytest
 
 from tests.scenes import load
 
+pytestmark = pytest.mark.slow
+
 ROOM = "duration: 8\nview: {x: [0, 16], y: [0, 9]}\n"
 BOX = "(abs(cos(b.rotation)) + abs(sin(b.rotation)))/2"
 

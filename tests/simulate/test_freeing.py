@@ -63,6 +63,7 @@ def test_a_graph_is_freed_with_its_nodes_slots_and_programs():
     assert cyclic_garbage() == set()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", SCENES)
 def test_simulating_leaves_nothing_for_the_collector(name):
     loaded = animc.load({"duration": 1} | SCENES[name])._scene

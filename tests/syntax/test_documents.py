@@ -359,6 +359,7 @@ def test_whatever_libraries_write_is_read_back():
         assert read(json.dumps(tree, indent=chance.choice([None, "\t"]))) == tree
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("text", "name"), [(YAML, "a.yaml"), (TOML, "a.toml")])
 def test_a_mangled_file_is_read_truly_or_refused(text, name):
     chance = random.Random(2)

@@ -15,6 +15,7 @@ def records(name):
     return [[field.strip() for field in line.split(";")] for line in lines if line]
 
 
+@pytest.mark.slow
 def test_every_case_of_unicodes_character_test():
     cases = records("BidiCharacterTest.txt")
     assert len(cases) > 90_000

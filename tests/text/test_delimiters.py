@@ -96,6 +96,7 @@ def test_maths_among_words(text, expected):
     assert parsed(text) == expected
 
 
+@pytest.mark.slow
 def test_any_sentence_of_prices_and_formulas():
     chance = random.Random(1)
     prices = ["$2", "$19.99", "$1,000", "${p}", "${p:.2f}"]

@@ -37,6 +37,7 @@ def test_this_python_agrees_on_every_character_of_the_fonts():
     assert hashlib.sha256(facts.encode()).hexdigest()[:32] == "8489caea40c10ab8da7d4fce3af9c576"
 
 
+@pytest.mark.slow
 def test_latin_text_opens_one_font_and_no_maths():
     script = """
 import sys

@@ -168,6 +168,7 @@ def test_alignment(text, align, share):
     assert shift == pytest.approx(share * (both.width - block(text).width))
 
 
+@pytest.mark.slow
 def test_wrapping_loses_nothing_and_keeps_to_its_width():
     rng = random.Random(3)
     words = [

@@ -148,6 +148,7 @@ def test_padded_values_keep_their_width():
     assert len(block(r"\val{1,5e+03%}").clusters()) == 8
 
 
+@pytest.mark.slow
 def test_any_input_is_set_or_refused():
     rng = random.Random(7)
     named = ["\\" + name for name in (*commands._HANDLERS, *rng.sample(sorted(symbols.names()), 30))]

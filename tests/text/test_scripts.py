@@ -74,6 +74,7 @@ def lines_of(text, ems):
     return lines
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "syllables",
     [

@@ -18,6 +18,8 @@ from animc.cli.main import main
 from tests.scenes import error, findings, load, read
 from tests.simulate.accuracy.linear_systems import KINDS
 
+pytestmark = pytest.mark.slow
+
 RC = "duration: 2\nparams: {R: 1000, C: 2.9e-6}\nmodel:\n  U': (5 - U)/(R*C)\n"
 SPRING = "duration: 2\nmodel: {x'': -(2*pi*20)^2*x, x(0): 1}\n"
 

@@ -45,6 +45,7 @@ def test_bodies_that_touch_nothing_keep_their_bits(count):
     assert world.velocity[2:].tobytes() == free.velocity[2:].tobytes()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("unit", "gravity", "h"), [(1, 0, 1 / 120), (0.01, 30, 1 / 120), (10, 30, 0.1)])
 def test_an_elastic_gas_keeps_its_energy(unit, gravity, h):
     box = (0, 30 * unit, 0, 30 * unit)
@@ -89,6 +90,7 @@ def test_oblique_impact(offset, restitution):
     assert world.hits.tolist() == [1, 1]
 
 
+@pytest.mark.slow
 @steppers
 @pytest.mark.parametrize(("count", "swung"), [(5, 1), (5, 2), (30, 3)])
 def test_newtons_cradle_on_a_floor(count, swung, stepper):
@@ -99,6 +101,7 @@ def test_newtons_cradle_on_a_floor(count, swung, stepper):
     assert world.velocity == pytest.approx(velocity[::-1], abs=1e-9)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("digits", "h"),
     [(digits, h) for digits in (3, 31, 314) for h in (0.001, 1 / 120, 0.1)] + [(3141, 1 / 120), (31415, 0.1)],
@@ -141,6 +144,7 @@ def test_a_disc_hits_the_face_or_corner_of_a_cart(height, rebound, bystanders):
     assert world.momentum == pytest.approx((1, 0))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("cart", [False, True])
 @pytest.mark.parametrize(
     "box", [{"limits": (0, 10, 0, 10)}, {"walls": outline((0, 0), (10, 0), (10, 10), (0, 10))}]
@@ -159,6 +163,7 @@ def test_the_end_of_a_wall_is_hit_as_a_point():
     assert world.hits[0] == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("restitution", [0, 0.7, 1])
 def test_nothing_leaves_a_sharp_triangle(restitution):
     corners = (0, 0), (60, 0), (0, 12)
@@ -173,6 +178,7 @@ def test_nothing_leaves_a_sharp_triangle(restitution):
         assert world.energy <= energy * (1 + 1e-9)
 
 
+@pytest.mark.slow
 @steppers
 def test_a_hundred_elastic_bounces_keep_their_height(stepper):
     world = World([0, 1.1], size=0.1, limits=FLOOR, gravity=(0, -9.81), stepper=stepper)
@@ -194,6 +200,7 @@ def test_a_bounce_within_a_very_short_step():
     assert world.velocity[0] == pytest.approx((3, 400), rel=1e-9)
 
 
+@pytest.mark.slow
 def test_a_gas_relaxes_to_maxwell_boltzmann():
     world = World(lattice(400, 20, 5), 30 * headings(400), limits=(0, 100, 0, 100)).run(0.6, 0.05)
     speeds = np.sort(np.concatenate([world.run(0.2, 0.05).speed for _ in range(8)]))

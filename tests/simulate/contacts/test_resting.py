@@ -17,6 +17,7 @@ from tests.simulate.contacts.free_flight import (
 steppers = pytest.mark.parametrize("stepper", [exact, symplectic])
 
 
+@pytest.mark.slow
 @steppers
 @pytest.mark.parametrize("h", [0.001, 1 / 120, 0.1])
 @pytest.mark.parametrize("unit", [0.01, 10])
@@ -34,6 +35,7 @@ def test_a_ball_comes_to_rest_and_leaves_when_pulled(unit, h, stepper):
     assert world.run(0.5, h).velocity[0, 1] == pytest.approx(unit)
 
 
+@pytest.mark.slow
 @steppers
 @pytest.mark.parametrize("restitution", [0, 1])
 @pytest.mark.parametrize("segments", [1, 40])
@@ -51,6 +53,7 @@ def test_a_disc_slides_down_a_slope(degrees, segments, restitution, stepper):
     assert world.hits[0] == 0
 
 
+@pytest.mark.slow
 @steppers
 def test_a_disc_leaves_a_peg_where_the_normal_force_ends(stepper):
     angle = 0.05
@@ -66,6 +69,7 @@ def test_a_disc_leaves_a_peg_where_the_normal_force_ends(stepper):
     assert world.hits[0] == 0
 
 
+@pytest.mark.slow
 @steppers
 def test_a_disc_rests_in_a_wedge(stepper):
     walls = [((0, 0), (-3, 9)), ((0, 0), (3, 9))]
@@ -76,6 +80,7 @@ def test_a_disc_rests_in_a_wedge(stepper):
     assert world.hits[0] == hits
 
 
+@pytest.mark.slow
 @steppers
 @pytest.mark.parametrize("restitution", [0.3, 1])
 def test_a_stack_of_carts_stands_still(restitution, stepper):
@@ -103,6 +108,7 @@ def test_a_ball_that_fills_its_box_slides_along_it(width):
     assert world.velocity[0] == pytest.approx((0, 1), abs=1e-6)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("count", "columns", "unit", "gravity", "h", "stepper"),
     [
@@ -130,6 +136,7 @@ def test_a_pile_settles(count, columns, unit, gravity, h, stepper):
     assert (np.minimum(world.position, width - world.position[:, :1]) > unit * (1 - 1e-9)).all()
 
 
+@pytest.mark.slow
 def test_a_heavy_ball_squeezes_nothing_out_of_a_funnel():
     at = np.vstack([lattice(40, 5, 2.2, 0.1) + np.array([-5.5, 20]), [0, 50]])
     world = World(
@@ -141,6 +148,7 @@ def test_a_heavy_ball_squeezes_nothing_out_of_a_funnel():
         assert ((y - 3 * np.abs(x)) / np.sqrt(10)).min() > 1 - 1e-6
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("restitution", [0.5, 1])
 @pytest.mark.parametrize("speed", [0, 10])
 def test_discs_placed_at_random_part_without_gaining_energy(speed, restitution):

@@ -24,6 +24,7 @@ def test_a_when_fires_at_the_instant_inside_the_step():
     assert read(scene, "hits", 1.001) == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("integrator", INTEGRATORS)
 @pytest.mark.parametrize("condition", ["y < 0", "y <= 0", "0 > 2*y", "y < 0 and y' < 0"])
 def test_a_bounce_comes_to_rest_and_resting_fires_nothing(condition, integrator):

@@ -71,6 +71,7 @@ FIGURE_EIGHT = """
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("objects", "first"),
     [
@@ -101,6 +102,7 @@ def test_between_steps_is_a_partial_step_that_is_never_fed_back():
     assert scene.data("x", at=[0.75, 0.25, 1, 0.5])["x"].tolist() == [1.875, 1.25, 2.25, 1.5]
 
 
+@pytest.mark.slow
 def test_state_is_the_same_at_any_fps_and_in_any_order():
     text = "duration: 60\nmodel: {y'': -9.81, y(0): 1}\nevents: [{when: y < 0, set: {y': -y'}}]"
     slow, fast = load(text, fps=7).data("y"), load(text, fps=21).data("y")
@@ -126,6 +128,7 @@ print(hashlib.sha256(b"".join(data[name].tobytes() for name in data) + scene.fra
 """
 
 
+@pytest.mark.slow
 def test_state_and_pixels_do_not_depend_on_the_cpu():
     features = np._core._multiarray_umath
     plain_cpu = {

@@ -25,6 +25,7 @@ PULSES = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("integrator", [None, "adaptive"])
 @pytest.mark.parametrize(("force", "impulse"), PULSES)
 def test_a_pulse_gives_its_impulse(force, impulse, integrator):
@@ -43,6 +44,7 @@ def test_the_classroom_loop_is_not_split_for_a_long_push():
     assert read(scene, "v", 1) == approx(0.3)
 
 
+@pytest.mark.slow
 def test_random_pulses_at_any_time_scale():
     rng = random.Random(5)
     for _ in range(25):
@@ -65,6 +67,7 @@ def test_a_pulse_reaches_copies_with_clocks_of_their_own():
     assert read(scene, "[min(c.vx), max(c.vx)]", 0.95) == approx([2, 2])
 
 
+@pytest.mark.slow
 def test_a_brief_condition_fires():
     scene = load("model: {n(0): 0}\nevents: [{id: a, when: 0.503 < t < 0.505, set: {n: n + 1}}]")
     assert read(scene, "[n, a.t]", 1) == approx([1, 0.503])
@@ -101,6 +104,7 @@ def test_too_many_switches_are_warned_of(integrator):
     assert "switches over 200,000 times" in warning
 
 
+@pytest.mark.slow
 def test_pulse_width_modulation():
     for integrator in (None, "adaptive"):
         scene = load("model: {Q': 5 if t*2400 % 1 < 0.1 else 0}", integrator=integrator)
@@ -110,6 +114,7 @@ def test_pulse_width_modulation():
 RAMP = "duration: 10\nmodel:\n  s'': 9.81*(sin(20°) - 0.5*cos(20°)*sign(s'))\n  s'(0): 1\n"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "name"),
     [
@@ -135,10 +140,12 @@ def test_chatter_is_warned_of(text, name):
     assert warning.startswith(f"warning: the equation for {name}") and "chatters" in warning
 
 
+@pytest.mark.slow
 def test_chatter_is_named_where_adaptive_gives_up():
     assert "the equation for s' chatters" in str(error(RAMP, integrator="adaptive"))
 
 
+@pytest.mark.slow
 def test_a_jump_that_is_crossed_is_no_chatter():
     _, said = findings("duration: 10\nmodel: {x'': -sign(x), x(0): 1}")
     assert not any("chatters" in each for each in said)

@@ -32,6 +32,7 @@ def test_births_fall_between_steps_and_life_is_half_open(joined):
     )
 
 
+@pytest.mark.slow
 @BOTH_WAYS
 def test_a_varying_rate_is_integrated(joined):
     scene = emitter("{rate: 2*t, burst: 2}", joined, "model: {born(0): t}", dt=0.7)
@@ -189,6 +190,7 @@ def test_a_draw_depends_on_the_seed_and_not_on_other_objects_or_time():
     assert read(load(f"objects: [{DRAWS}]", seed=1), "c.u") != alone
 
 
+@pytest.mark.slow
 def test_an_event_draws_afresh_at_each_firing():
     scene = load("""
         duration: 2
