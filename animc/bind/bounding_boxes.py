@@ -71,9 +71,8 @@ class BoundingBox(Namespace):
             return abs(right - left if name == "width" else bottom - top)
         if name in ("center", "centre"):
             return (left + right) / 2, (top + bottom) / 2
-        raise WrongKind(
-            f'a bbox has no "{name}"', did_you_mean(name, MEMBERS) or f"it has {', '.join(MEMBERS)}"
-        )
+        near = None if "_" in name else did_you_mean(name, MEMBERS)  # "left" would not do for "top_left"
+        raise WrongKind(f'a bbox has no "{name}"', near or f"it has {', '.join(MEMBERS)}")
 
     def box(self, site: Site) -> BoxNodes:
         return self._nodes
@@ -107,6 +106,8 @@ def target_box(target: Entity, site: Site, rows: Node | None = None, each: bool 
 
 def own_box(entity: Entity) -> BoxNodes:
     """The box of each copy as it would be with `at: [0, 0]`."""
+    if any(one.spec.follows_view for one in _measured(entity)):
+        raise WrongKind("a curve that spans the view has no size by which to place it", 'give it a "range"')
     at_origin = _unmoved(entity, set(entity.groups_around())) | {entity}
     return _requested(entity, entity, entity.copies, entity.copies, None, at_origin)
 

@@ -23,16 +23,20 @@ from animc.expr.state import TIME, Numbers, Population, State, T
 from animc.expr.values import BoxNodes
 from animc.frame.builder import BuildContext
 from animc.frame.pose import Pose
+from animc.geometry.path import Path
 from animc.layout.scene_layout import SceneLayout
 from animc.scenegraph.display_list import Instances
-from animc.scenegraph.nodes import IDENTITY, GroupNode, SceneNode
+from animc.scenegraph.nodes import IDENTITY, GroupNode, PathNode, SceneNode
 from animc.scenegraph.transform import Transform
 from animc.schema.keys import AnyKey, Properties
 from animc.schema.objects import ObjectSpec
 from animc.simulate.run import Run
 
 _OPAQUE = (0.0, 0.0, 0.0, 1.0)
+_EVERYWHERE = (-1e9, -1e9, 1e9, 1e9)  # px
 _MOST_INSTANTS = 4  # whose boxes are kept; past() and trails look at several in one frame
+
+_EXISTS = BoxNodes._fields.index("exists")
 
 Sides = tuple[float, float, float, float, float, float]  # as in BoxNodes
 
@@ -149,8 +153,8 @@ class _MeasuringFrame(Frame):
         assert target.parent
         outer = self._inside(target.parent, self._row_in(target.copies, target.parent.copies, row))
         node = self.copy(target, self.pose(target).of_copy(row), 1.0, outer._replace(row=row))
-        rows = {one: self._row_in(target.copies, one.copies, row) for one in target.outwards() if one.removed}
-        return [node], all(of_rows(self.pose(one).opacity, rows[one]) for one in rows)
+        rows = ((one, self._row_in(target.copies, one.copies, row)) for one in target.outwards())
+        return [node], all(of_rows(self._exists(one), own_row) for one, own_row in rows)
 
     def _inside(self, entity: Entity, row: int) -> Transform:
         """The coordinates of the children of one copy of a group or a stage."""
@@ -187,9 +191,17 @@ class _MeasuringFrame(Frame):
         return self._rows[inner, outer]
 
     def evaluate(self, entity: Entity) -> Pose:
-        present = 1.0 - self.state[entity.removed.index] if entity.removed else 1.0
         props: Any = self._evaluators.shape(entity, self.state) | self._at(entity)
-        return Pose(present, props)
+        return Pose(self._exists(entity), props)
+
+    def _exists(self, entity: Entity) -> Numbers:
+        """1 for each copy that is not removed, and whose own target exists."""
+        exists = 1.0 - self.state[entity.removed.index] if entity.removed else 1.0
+        keys = tuple(key for key in entity.spec.target_keys if key in entity.values)
+        if keys and entity not in self._request.at_origin:
+            for box in self._evaluators.of(entity, keys, self.state).values():
+                exists = exists * box[_EXISTS]
+        return exists
 
     def has_trail(self, entity: Entity) -> bool:
         return False
@@ -203,8 +215,19 @@ class _MeasuringFrame(Frame):
             return None
         return instances_of(self, self.shared.builders, entity, outer, rows, snapped=False)
 
+    def copy(self, entity: Entity, props: Properties, opacity: float, outer: Transform) -> SceneNode:
+        if entity.spec.is_curve and self._request.target in self._request.at_origin:
+            # It is not yet where it will be seen, so the window must not cut it.
+            outer = outer._replace(viewport=outer.viewport._replace(window=_EVERYWHERE))
+        return super().copy(entity, props, opacity, outer)
+
     def parts(self, entity: Entity, props: Properties, outer: Transform) -> tuple[SceneNode, ...]:
         context = BuildContext(self, entity, props, outer, own_transform(props, outer))
         parts = tuple(self.shared.builders[entity].measure(context)) if context.transform.zoom > 0 else ()
-        x, y = context.transform.affine[4:]
-        return parts or (GroupNode((), box=(x, y, x, y)),)  # what has no size is a point at its `at`
+        if parts:
+            return parts
+        return (
+            PathNode(
+                Path.polyline(np.array(entity.spec.bare_points(props))), transform=context.transform.affine
+            ),
+        )

@@ -23,6 +23,7 @@ _KEY_SYNONYMS = {
     "angle": ("rotation",),
     "name": ("id", "title", "label"),
     "label": ("text",),
+    "text": ("label",),
     "children": ("objects",),
     **dict.fromkeys(("under", "beneath"), ("below",)),
     **dict.fromkeys(("next_to", "beside"), ("right_of",)),

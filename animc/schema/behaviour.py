@@ -13,7 +13,7 @@ from animc.expr.graph import Node
 from animc.expr.values import Point, Text, Value
 from animc.schema.common_forms import TARGET
 from animc.schema.dynamics import ModelKeys
-from animc.schema.keys import AnyKey, Key, Pair, SignalKey, TargetKey, Values
+from animc.schema.keys import AnyKey, Key, Pair, Properties, SignalKey, TargetKey, Values
 from animc.schema.text_box import TextBoxSpec
 
 DefaultPaint = tuple[Literal["fill", "stroke"], Literal["accent", "ink"]]
@@ -47,6 +47,7 @@ class EntitySpec(ModelKeys):
     is_round: ClassVar[bool] = False  # turning it does not change its outline
     is_curve: ClassVar[bool] = False  # see `curve_extent`
     has_baseline: ClassVar[bool] = False  # beside another such object, it is aligned by that
+    passes_axes: ClassVar[bool] = False  # it is not cut off at the window that axes leave
     collider: ClassVar[Literal["disc", "cart"] | None] = None  # its shape as a colliding body
 
     usual_paint: ClassVar[DefaultPaint | None] = None  # see `default_paint`
@@ -111,6 +112,11 @@ class EntitySpec(ModelKeys):
         return not (self.is_group or self.fills_area)
 
     @property
+    def follows_view(self) -> bool:
+        """Whether it reaches as far as the view does, and so has no size of its own."""
+        return False
+
+    @property
     def pin(self) -> str | None:
         """The name of the edge or corner of its stage that it is pinned to."""
         return None
@@ -156,6 +162,10 @@ class EntitySpec(ModelKeys):
     def circumradius(self, values: Values) -> Node:
         """A bound on `reach`, for a type whose `corners` can raise WrongKind."""
         raise NotImplementedError
+
+    def bare_points(self, props: Properties) -> list[Pair]:
+        """The points, relative to `at`, that its bbox holds while it draws nothing."""
+        return [(0.0, 0.0)]
 
     def moving_end(self, values: Values) -> Point | None:
         """The point that its trail follows while `at` stays in place."""

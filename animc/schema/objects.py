@@ -17,7 +17,9 @@ from animc.schema.keys import (
     NumberKey,
     NumbersKey,
     PaintKey,
+    Pair,
     PairKey,
+    Properties,
     TargetKey,
     Values,
 )
@@ -166,6 +168,9 @@ class SegmentSpec(ObjectSpec):
 
     def corners(self, values: Values) -> list[Point]:
         return [values[SegmentSpec.from_], values[SegmentSpec.to]]
+
+    def bare_points(self, props: Properties) -> list[Pair]:
+        return [props[SegmentSpec.from_], props.get(SegmentSpec.to, props[SegmentSpec.from_])]
 
     def moving_end(self, values: Values) -> Point | None:
         return values.get(SegmentSpec.to)

@@ -28,7 +28,10 @@ def sides(scene, target, t=0):
         ("type: group, objects: [{type: circle, radius: 5}, {type: rect, at: [20, 10], size: 4}]", (-5, -5, 22, 12)),
         ("type: group, objects: []", (0, 0, 0, 0)),
         ("type: circle, radius: 0", (0, 0, 0, 0)),
-        ("type: arrow, to: [0, 0]", (0, 0, 0, 0)),
+        ("type: arrow, from: [3, 4], vector: [0, 0]", (3, 4, 3, 4)),
+        ("type: arrow, from: [3, 4], vector: [9, 1], stroke_width: 0", (3, 4, 12, 5)),
+        ("type: brace, from: [3, 4], to: [3, 4]", (3, 4, 3, 4)),
+        ("type: spring, from: [3, 4], to: [3, 4]", (3, 4, 3, 4)),
         ("type: circle, radius: 9, opacity: 0, reveal: 0.2, start: 0.9, trail: true", (-9, -9, 9, 9)),
     ],
 )  # fmt: skip
@@ -85,6 +88,21 @@ def test_sides_are_as_seen_on_screen_at_any_scale(unit):
     assert sides(scene, "a") == pytest.approx(np.array([2, 4.5, 4, 3.5]) * unit, rel=1e-12)
     assert read(scene, "a.bbox.height") == pytest.approx(unit, rel=1e-12)
     assert read(scene, "a.bbox.center") == pytest.approx([3 * unit, 4 * unit], rel=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("keys", "expected"),
+    [
+        ("y: exp(x)", (-8, 4.5, math.log(4.5), 0)),
+        ("y: x^2 - 2", (-math.sqrt(6.5), 4.5, math.sqrt(6.5), -2)),
+        ("y: 2*x", (-2.25, 4.5, 2.25, -4.5)),
+        ("y: 1/x, range: [0, 2]", (1 / 4.5, 4.5, 2, 0.5)),
+        ("y: 3, range: [1, 2], fill: red", (1, 3, 2, 0)),
+    ],
+)
+def test_the_box_of_a_curve_is_its_part_in_view(keys, expected):
+    scene = load(f"view: {{x: [-8, 8], y: [-4.5, 4.5]}}\nobjects: [{{type: curve, id: a, {keys}}}]")
+    assert sides(scene, "a") == pytest.approx(expected, abs=2e-3)
 
 
 def test_a_box_follows_a_body():

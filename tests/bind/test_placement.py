@@ -152,6 +152,62 @@ def test_data_reads_boxes_in_a_view_that_moves(view):
 
 
 @pytest.mark.slow
+def test_going_and_waiting_pass_along_a_chain():
+    scene = scene_of(
+        "type: circle, id: a, at: [99, 50], emit: {burst: 1, start: 0.3, life: 0.4}",
+        "type: group, id: g, below: a, objects: [{type: rect, id: b, size: 9}]",
+        "type: rect, id: c, below: b, size: 9",
+        "type: brace, of: c",
+    )
+    assert [ink(scene, t).any() for t in (0.1, 0.5, 0.9)] == [False, True, False]
+
+
+def test_the_label_of_a_removed_copy_does_not_pass_to_another():
+    scene = scene_of(
+        "type: circle, id: a, count: 3, at: [100 + 100*index, 50], fill: white, events: [{when: t > 0.5 and index == 0, remove: true}]",
+        "type: rect, count: 3, below: 'a[index]', size: 10, fill: black, opacity: 0.5",
+    )
+    assert ink(scene, 0).sum() == pytest.approx(150, rel=0.01)
+    assert ink(scene, 1).sum() == pytest.approx(100, rel=0.01) and ink(scene, 1).max() < 0.6
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        "type: curve, point: 'polar(30, u)', range: [0, 2*pi]",
+        "type: curve, y: 30*sin(x/5), range: [-30, 30]",
+        "type: group, objects: [{type: curve, point: 'polar(30, u)', range: [0, 2*pi]}]",
+    ],
+)
+def test_a_curve_is_placed_by_its_whole_length(keys):
+    cover = drawn(TARGET, f"{keys}, below: a, gap: 5, stroke: black, stroke_width: 1")
+    assert box(cover) == pytest.approx((170, 125, 230, 185), abs=1)
+    assert 'give it a "range"' in str(error("objects: [{type: rect, id: a}, {type: curve, y: x, below: a}]"))
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        "type: rect, around: a",
+        "type: line, from: [a.bbox.left, a.bbox.top], to: [a.bbox.right, a.bbox.top]",
+        "type: brace, from: [1, 0], to: [4, 0], label: s",
+    ],
+)
+def test_axes_do_not_cut_off_annotations(keys):
+    top, title = (
+        "view: {x: [0, 10], y: [0, 5], stretch: true}\naxes: true",
+        "type: text, id: a, area: top, text: Title",
+    )
+    assert (drawn(title, f"{keys}, stroke: black", top=top) - drawn(title, top=top)).sum() > 150
+
+
+def test_empty_text_keeps_its_neighbour_in_place():
+    scene = scene_of(
+        "type: text, id: a, area: top, text: \"{'' if t < 0.5 else 'hi'}\"", "type: rect, id: b, below: a"
+    )
+    assert read(scene, "b.at", 0) == pytest.approx(read(scene, "b.at", 1))
+
+
 def test_a_long_chain():
     rows = [{"type": "rect", "id": f"r{n}", "size": 1, "gap": 1, "below": f"r{n - 1}"} for n in range(1, 300)]
     first = {"type": "rect", "id": "r0", "size": 1, "at": [5, "t"]}

@@ -160,7 +160,7 @@ def test_this_process_keeps_its_own_folder():
 
 
 def test_a_folder_from_another_computer_stays(abandoned, monkeypatch):
-    monkeypatch.setattr(scratch.socket, "gethostname", lambda: "another")
+    monkeypatch.setattr(scratch.platform, "node", lambda: "another")
     write_a_file()
     assert hidden_folders() == [abandoned]
 

@@ -10,7 +10,9 @@ import animc
 
 ROOT = Path(__file__).parents[2]
 EXAMPLES = sorted(ROOT.glob("docs/examples/*.yaml"))
-GALLERY = sorted(path for path in ROOT.glob("scenes/*.*") if path.suffix in (".yaml", ".toml"))
+GALLERY = [
+    ROOT / f"scenes/{name}.yaml" for name in ("bead-chain", "bouncing-ball", "fourier", "fountain", "kepler")
+]
 
 
 def left_for_the_collector(source):

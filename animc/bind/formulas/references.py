@@ -65,7 +65,12 @@ class Reference(Namespace):
         return f"{self.name}{'[0]' if self.entity.own_copies else ''}.at"
 
     def box(self, site: Site) -> BoxNodes:
-        return target_box(self.entity, site, self.rows, each=self.rows is None and self._is_reduced(site))
+        box = target_box(self.entity, site, self.rows, each=self.rows is None and self._is_reduced(site))
+        if (copies := self.entity.copies) and self.rows is not None and self.index is not None:
+            # The row may be that of a neighbour, which must not stand in for a copy that is gone.
+            found = stateful_ops.gather(site.graph.read(copies.index), copies, self.rows)
+            return box._replace(exists=box.exists & found.apply("==", self.index.apply("floor")))
+        return box
 
     def _is_reduced(self, site: Site) -> bool:
         """Whether the site is inside a reduction that runs over these copies."""

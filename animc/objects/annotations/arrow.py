@@ -17,7 +17,7 @@ from animc.objects.text.label import LabelledBuilder, LabelledSpec, Vector, edge
 from animc.scenegraph.display_list import Paint, Pen
 from animc.scenegraph.nodes import PathNode, SceneNode
 from animc.schema.common_forms import POINT, TEXT
-from animc.schema.keys import PairKey, TextKey, Values
+from animc.schema.keys import Pair, PairKey, Properties, TextKey, Values
 from animc.schema.objects import SegmentSpec
 from animc.schema.spec import Problem
 
@@ -47,6 +47,13 @@ class ArrowSpec(SegmentSpec, LabelledSpec):
         tail, vector = values[ArrowSpec.from_], values[ArrowSpec.vector]
         return [tail, (tail[0] + vector[0], tail[1] + vector[1])]
 
+    def bare_points(self, props: Properties) -> list[Pair]:
+        """Its tail and its tip."""
+        if self.has(ArrowSpec.to):
+            return super().bare_points(props)
+        tail, vector = props[ArrowSpec.from_], props[ArrowSpec.vector]
+        return [tail, (tail[0] + vector[0], tail[1] + vector[1])]
+
     def label_point(self, values: Values) -> Point:
         return self.corners(values)[1]
 
@@ -56,11 +63,7 @@ class ArrowBuilder(LabelledBuilder[ArrowSpec]):
 
     def build_from(self, context: BuildContext, reading: Any) -> Iterable[SceneNode]:
         props, affine = context.props, context.transform.affine
-        start = props[ArrowSpec.from_]
-        end = props.get(ArrowSpec.to) or (
-            start[0] + props[ArrowSpec.vector][0],
-            start[1] + props[ArrowSpec.vector][1],
-        )
+        start, end = self.spec.bare_points(props)
         ends = np.array([affine.point(*start), affine.point(*end)])
         whole = portable_math.hypot(*(ends[1] - ends[0]).tolist())
         if not 1e-6 < whole < 1e100:

@@ -38,6 +38,7 @@ class BraceSpec(SegmentSpec, LabelledSpec):
     refused = (SegmentSpec.dash,)
     stroke_weight = 4 / 3
     has_inside = False
+    passes_axes = True
 
     of = TargetKey(TARGET, "In place of `from` and `to`: it spans that object.")
     side = Key[str | None](

@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable
 from itertools import groupby
 
+from animc.bind.drawn_keys import measured_keys
 from animc.bind.entity import Entity
 from animc.color import Rgba
 from animc.effects.reveal import drawn_on
 from animc.expr.state import TIME
+from animc.expr.values import nodes_of
 from animc.frame.builder import BuildContext, Builder, S
 from animc.frame.context import FrameContext
 from animc.geometry.clipping import grown
@@ -34,11 +36,7 @@ class StageBuilder(Builder[S]):
         self.space = entity.inside
         self._axes: AxesBuilder | None = None
         self._resizes = any(side.varies for side in self.space.size)
-        # What is placed by `area` may lie beside the axes, so it is not cut to the window.
-        self._on_screen = {
-            child: any(one.inside or one.spec.has(AreaKeys.area) for one in child.subtree())
-            for child in entity.children
-        }
+        self._on_screen = {child: any(map(_passes_axes, child.subtree())) for child in entity.children}
 
     def build(self, context: BuildContext) -> Iterable[SceneNode]:
         inside = self._inside(context)
@@ -136,3 +134,13 @@ def _filled(box: Box, value: Rgba | GradientValue | None, directions: tuple[floa
 
 def _outlined(box: Box, pen: Pen | None, reveal: float) -> list[SceneNode]:
     return drawn_on(PathNode(Path.boxes(box), None, pen, name="border"), reveal) if pen else []
+
+
+def _passes_axes(entity: Entity) -> bool:
+    """What is placed by `area` or by a box may lie beside the axes, so it is not cut to the window."""
+    spec, binding = entity.spec, entity.binding
+    if entity.inside or spec.has(AreaKeys.area) or spec.passes_axes:
+        return True
+    return bool(binding.boxes) and binding.reads_bbox(
+        nodes_of(tuple(entity.values.only(*measured_keys(entity)).values()))
+    )

@@ -11,7 +11,7 @@ from animc.evaluate.field_sampler import FieldSampler
 from animc.expr.graph import Node
 from animc.frame.builder import BuildContext, Builder
 from animc.geometry.adaptive_sampling import sample_curve
-from animc.geometry.clipping import grown
+from animc.geometry.clipping import clip_polyline, grown
 from animc.geometry.path import Path
 from animc.geometry.simplification import simplified
 from animc.scenegraph.nodes import Extent, PathNode, SceneNode
@@ -40,6 +40,10 @@ class CurveSpec(ObjectSpec):
     def samples(self) -> tuple[str, ...]:
         return ("x",) * self.has(CurveSpec.y) + ("u",) * self.has(CurveSpec.point)
 
+    @property
+    def follows_view(self) -> bool:
+        return self.has(CurveSpec.y) and not self.has(CurveSpec.range)
+
     def problems(self) -> Iterator[Problem]:
         yield from super().problems()
         yield from self.one_of("a curve", CurveSpec.y, CurveSpec.point)
@@ -63,7 +67,8 @@ class CurveBuilder(Builder[CurveSpec]):
         )
         self.live = self._sampler.changing
 
-    def build(self, context: BuildContext) -> Iterable[SceneNode]:
+    def _sampled(self, context: BuildContext, start: float, end: float) -> tuple[np.ndarray, np.ndarray]:
+        """Shares of the way, and the points there in output px."""
         transform, state = context.transform, context.frame.state
 
         def points_at(along: np.ndarray) -> np.ndarray:
@@ -74,13 +79,26 @@ class CurveBuilder(Builder[CurveSpec]):
             with np.errstate(all="ignore"):
                 return transform.affine.points(points)
 
+        window = grown(transform.window, context.props[CurveSpec.stroke_width] * transform.zoom)
+        return sample_curve(points_at, start, end, window)
+
+    def measure(self, context: BuildContext) -> Iterable[SceneNode]:
+        """The part in view. A curve that is wholly outside has its box on the nearest edge."""
+        start, end, _ = self._range(context)
+        if start == end:
+            return ()
+        window, pieces = context.transform.window, _unbroken(self._sampled(context, start, end)[1])
+        seen = [part for piece in pieces for _, part in clip_polyline(piece, window)] or pieces
+        if seen and CurveSpec.fill in context.props:
+            seen += [self._ground(context, np.concatenate(seen))]
+        return [PathNode(Path.polyline(part.clip(window[:2], window[2:]))) for part in seen]
+
+    def build(self, context: BuildContext) -> Iterable[SceneNode]:
         start, end, revealed = self._range(context)
         if start == end or revealed <= 0:
             return ()
-        window = transform.window
-        shares, points = sample_curve(
-            points_at, start, end, grown(window, context.props[CurveSpec.stroke_width] * transform.zoom)
-        )
+        window = context.transform.window
+        shares, points = self._sampled(context, start, end)
         # Gradients span what can be seen of the whole curve, so they stay put while it is revealed.
         extent = points[~np.isnan(points[:, 0])].clip(window[:2], window[2:])
         if revealed < 1:

@@ -28,6 +28,7 @@ from animc.schema.keys import AreaKey, Key, NumberKey, Pair, Properties, TextKey
 from animc.schema.objects import BESIDE_KEYS, BODY_KEYS, ObjectSpec
 from animc.schema.spec import Problem
 from animc.schema.text_box import TextBoxSpec
+from animc.text.pieces import Words
 
 if TYPE_CHECKING:
     from animc.text.layout import TextBlock
@@ -153,6 +154,11 @@ class TextBuilder(ReadingBuilder[TextSpec]):
             affine = affine.after(Affine(dx=(0.5 - anchor[0]) * width, dy=(0.5 - anchor[1]) * height))
         behind = [] if box is None else self._box_nodes(context, box, (width, height), affine)
         return [*behind, *_letters(context, block, affine.after(anchored(block)))]
+
+    def measure(self, context: BuildContext) -> Iterable[SceneNode]:
+        """Text that is empty for now keeps one line, so that its neighbours stay where they are."""
+        pieces, box = self.read(context)
+        return self.build_from(context, (pieces or (Words(""),), box))
 
     def _room(self, context: BuildContext) -> Box:
         """What pinned text must stay inside, in output px."""
