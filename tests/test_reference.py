@@ -23,6 +23,7 @@ def test_every_link_finds_one_heading():
     assert set(re.findall(r"\]\(#(.*?)\)", PAGE)) <= set(anchors)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("word", OBJECT_TYPES)
 def test_a_picture_shows_its_example(word):
     with Image.open(generate.picture_path(word)) as kept:

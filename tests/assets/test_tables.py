@@ -149,6 +149,7 @@ def test_cells():
     assert (span.line, span.column, span.length) == (4, 6, 4)
 
 
+@pytest.mark.slow
 def test_whatever_the_csv_module_writes_is_read_back():
     chance = random.Random(1)
     words = ["Anna", "Bo Li", "a, b", "c;d", 'say "x"', "two\nlines", "Zoë", "", "7b"]

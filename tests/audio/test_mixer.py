@@ -44,6 +44,7 @@ def test_sound_is_in_sync_through_the_hold(tmp_path, name, codec):
         assert float(re.search(rb"pts_time:(\S+)", shown)[1]) == pytest.approx(0, abs=0.001)
 
 
+@pytest.mark.slow
 def test_a_stretch_has_its_own_sound(tmp_path):
     scene = load_lesson(tmp_path, BEEPS)
     path = rendered(scene, tmp_path / "a.mp4", start=Fraction("0.85"), end=Fraction("2.65")).path

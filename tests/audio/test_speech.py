@@ -101,6 +101,7 @@ def test_writers_at_once_all_get_whole_speech(spoken_lines, cache):
     assert len(list(cache.glob("speech*/*"))) == 10
 
 
+@pytest.mark.slow
 def test_a_prepared_lesson_carries_its_speech(tmp_path, spoken_lines, cache):
     write(tmp_path, "part.yaml", "duration: 2\ncaptions: [{start: 0.5, text: Hello}]")
     lesson = load_lesson(tmp_path, f"size: 64x36\nfps: 10\nvoice: {NAME}\nparts: [part.yaml, part.yaml]")

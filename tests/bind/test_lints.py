@@ -13,6 +13,7 @@ WALL = "{type: line, from: [5.5, 0], to: [5.5, 5], collide: true, %s}"
 THROW = "duration: 5\nmodel: {y'': -9.81, y'(0): 5}\n"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "words"),
     [
@@ -48,6 +49,7 @@ def test_a_located_warning(text, words):
     assert warning.startswith("warning: ") and words in warning and "scene.yaml:" in warning
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "text",
     [
@@ -73,6 +75,7 @@ def test_nothing_to_say(text):
     assert findings(text)[1] == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("key", ["end: 0.5", "start: 2"])
 @pytest.mark.parametrize("clock", ["", "simulate: 2\n"])
 def test_the_mend_for_a_hidden_wall_works(key, clock):

@@ -14,6 +14,7 @@ from tests.scenes import error, load, read
 TARGET = "type: rect, id: a, at: [200, 100], size: [60, 40], fill: white"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("keys", "expected"),
     [
@@ -55,6 +56,7 @@ def test_texts_side_by_side_share_a_baseline(view):
     assert box(cover[:, :180])[3] == pytest.approx(box(cover[:, 180:])[3], abs=1)
 
 
+@pytest.mark.slow
 def test_it_follows_its_target_and_leaves_a_trail():
     def make():
         return scene_of(
@@ -208,6 +210,7 @@ def test_empty_text_keeps_its_neighbour_in_place():
     assert read(scene, "b.at", 0) == pytest.approx(read(scene, "b.at", 1))
 
 
+@pytest.mark.slow
 def test_a_long_chain():
     rows = [{"type": "rect", "id": f"r{n}", "size": 1, "gap": 1, "below": f"r{n - 1}"} for n in range(1, 300)]
     first = {"type": "rect", "id": "r0", "size": 1, "at": [5, "t"]}

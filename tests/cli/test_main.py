@@ -45,6 +45,7 @@ animc.cli.main.main()
     return subprocess.Popen(command, cwd=tmp_path, env={**os.environ, **dict(env)}, **options)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("arguments", [["--help"], ["render", "--help"]])
 def test_help_imports_nothing_heavy(arguments):
     command = [sys.executable, "-X", "importtime", "-m", "animc", *arguments]

@@ -6,6 +6,7 @@ from pytest import approx
 from tests.scenes import error, load, read
 
 
+@pytest.mark.slow
 def test_each_copy_of_a_panel_is_a_world_of_its_own():
     def speeds(copied):
         bodies = (

@@ -99,6 +99,7 @@ def test_mistake(formula, message):
     assert caught.value.exit_status == 2
 
 
+@pytest.mark.slow
 def test_the_longest_and_deepest_formulas_work():
     assert value("t+" * 4999 + "t", t=1) == 5000
     assert value("(" * 64 + "t" + ")" * 64, t=2) == 2

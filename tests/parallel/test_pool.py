@@ -1,5 +1,7 @@
 import os
 
+import pytest
+
 from animc.parallel.pool import ProcessPool
 
 
@@ -10,6 +12,7 @@ def double_or_crash(fatal, task, advance):
     return 2 * task
 
 
+@pytest.mark.slow
 def test_a_crash_costs_only_its_own_task():
     steps, done, lost = [], {}, {}
     ProcessPool(2).run(

@@ -14,6 +14,7 @@ KNOWN_ON_WINDOWS = {2162, 2527, 3152}
 MOST_ON_MACOS = 3
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("first", range(0, drawings.CONTRIVED.stop, 1000))
 def test_a_thousand_drawings(first):
     differing = {n for n in range(first, first + 1000) if drawings.digest(n) != RECORDED[n]}

@@ -50,6 +50,7 @@ def test_frames_are_the_renderers_own_and_follow_a_slider(preview):
     assert np.array_equal(pixels_of(preview, 45), animc.load(preview.path, set={"r": 17.5}).frame(1.5))
 
 
+@pytest.mark.slow
 def test_it_answers_only_its_own_page(running):
     port = running.port
     assert running.url == f"http://127.0.0.1:{port}/"

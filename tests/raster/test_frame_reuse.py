@@ -9,6 +9,7 @@ from animc.scenegraph.display_list import Accumulation, DisplayList
 from tests.raster.drawing import BLACK, RED, disc, draw
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_an_accumulation_that_grows_rewinds_and_changes_is_the_same_as_one_drawn_at_once(seed):
     rng, canvas = random.Random(seed), Canvas()

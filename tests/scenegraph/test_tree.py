@@ -30,6 +30,7 @@ def square(left=0, **keys):
     return PathNode(Path.boxes((left, 0, left + 10, 10)), (0, 0, 0, 1), **keys)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.stem)
 def test_a_display_list_is_plain_data_within_the_bounds_of_its_tree(path):
     scene = animc.load(path)

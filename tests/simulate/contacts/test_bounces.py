@@ -117,6 +117,7 @@ def test_galperins_carts_count_pi(digits, h):
     assert world.energy == pytest.approx(50 * heavy, rel=1e-9)
 
 
+@pytest.mark.slow
 def test_galperins_carts_on_a_track_of_segments():
     walls = [((0, 0), (0, 5))] + [((k, 0), (k + 1, 0)) for k in range(-1, 60, 1)]
     world = World(

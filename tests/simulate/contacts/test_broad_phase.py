@@ -22,6 +22,7 @@ def brute_force(these, those):
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("count", [20, 150, 400])
 def test_every_overlapping_pair_is_found_once(count):
     random = np.random.default_rng(count)

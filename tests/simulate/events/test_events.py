@@ -71,6 +71,7 @@ def test_one_condition_for_both_walls_misses_none():
     assert read(scene, "[x, n]", 1) == approx([0.5, 33], abs=1e-8)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("ratio", "count"), [(1, 3), (100, 31), (10_000, 314)])
 def test_galperin_from_events(ratio, count):
     scene = load(f"""
@@ -85,6 +86,7 @@ def test_galperin_from_events(ratio, count):
     assert read(scene, "n", 12) == count
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "text",
     [

@@ -75,6 +75,7 @@ def test_a_brief_condition_fires():
     assert read(counter, "n", 1) == 1000
 
 
+@pytest.mark.slow
 def test_a_frame_inside_a_pulse_is_never_fed_back():
     text = f"duration: 2\nmodel:\n  x'': {PULSES[0][0]}"
     assert read(load(text), "x'", 1.004) == approx(1)

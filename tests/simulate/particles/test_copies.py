@@ -66,6 +66,7 @@ def test_one_copys_bounce_does_not_split_anothers_step():
     assert read(load(text % 3), "c[0].x", 1) == read(load(text % 1), "c[0].x", 1) == approx(640 + 22.5)
 
 
+@pytest.mark.slow
 def test_nested_copies():
     scene = load("""
         duration: 4
