@@ -27,7 +27,7 @@ COMMANDS = {
     "lesson MP4": ["benchmarks/lesson.yaml", *VIDEO],
     "stars MP4": ["benchmarks/stars.yaml", *VIDEO],
     "fountain MP4": ["benchmarks/fountain.yaml", *VIDEO],
-    "lesson GIF": ["benchmarks/lesson.yaml", "--duration", "10", "--size", "960", "-o", "out.gif"],
+    "lesson GIF": ["benchmarks/lesson.yaml", "--duration=10", "--size=960", "--fps=25", "-o", "out.gif"],
     "a still": ["scenes/oblique-throw.yaml", "-o", "out.png"],
 }
 ONE_CASE = "import sys, drawing; print(*drawing.measure(drawing.CASES[sys.argv[1]])[2:])"
