@@ -16,7 +16,7 @@ from animc.expr.values import BoxNodes, Point, Text, TextTemplate, Value, map_no
 from animc.schema.behaviour import EntitySpec
 from animc.schema.document import Document
 from animc.schema.forms import Word
-from animc.schema.keys import AnyKey, Key, SignalKey
+from animc.schema.keys import AnyKey, Key, SignalKey, TargetKey
 from animc.schema.objects import AreaKeys, ObjectSpec
 from animc.schema.spec import Spec
 from animc.schema.stages import StageKeys, ViewSpec
@@ -246,6 +246,10 @@ class Entity(BoundRecord[S]):
         yield self
         if self.parent:
             yield from self.parent.outwards()
+
+    def target_keys(self) -> tuple[TargetKey, ...]:
+        """The keys by which it names another object."""
+        return tuple(key for key in self.spec.target_keys if key in self.values)
 
     def groups_around(self) -> Iterator[Entity]:
         """From the innermost, up to its stage."""

@@ -17,7 +17,7 @@ def declare_placement(entity: Entity) -> None:
     """Gives an object that names a target its default `gap`, and one that is beside it its `at`."""
     spec, lazies = entity.spec, entity.values.lazies
     beside = next((key for key in BESIDE_KEYS if key in entity.values), None)
-    if any(key in entity.values for key in spec.target_keys):
+    if entity.target_keys():
         gap = partial(_in_view_units, entity, _GAP if beside else _CLOSE_GAP)
         lazies.setdefault(ObjectSpec.gap, entity.lazy(ObjectSpec.gap, spec.span, gap))
     if beside:

@@ -197,7 +197,7 @@ class _MeasuringFrame(Frame):
     def _exists(self, entity: Entity) -> Numbers:
         """1 for each copy that is not removed, and whose own target exists."""
         exists = 1.0 - self.state[entity.removed.index] if entity.removed else 1.0
-        keys = tuple(key for key in entity.spec.target_keys if key in entity.values)
+        keys = entity.target_keys()
         if keys and entity not in self._request.at_origin:
             for box in self._evaluators.of(entity, keys, self.state).values():
                 exists = exists * box[_EXISTS]
@@ -226,8 +226,5 @@ class _MeasuringFrame(Frame):
         parts = tuple(self.shared.builders[entity].measure(context)) if context.transform.zoom > 0 else ()
         if parts:
             return parts
-        return (
-            PathNode(
-                Path.polyline(np.array(entity.spec.bare_points(props))), transform=context.transform.affine
-            ),
-        )
+        bare = Path.polyline(np.array(entity.spec.bare_points(props)))
+        return (PathNode(bare, transform=context.transform.affine),)

@@ -51,7 +51,7 @@ class _ShapeCopies(NamedTuple):
 
 
 def is_many(entity: Entity) -> bool:
-    """Whether the scene may have very many of it. This must not depend on the placement."""
+    """Whether the scene may have very many of it. This must not depend on the frame."""
     expected = 1.0
     for outer in entity.outwards():
         if emit := outer.part(ObjectSpec.emit):

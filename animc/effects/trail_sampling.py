@@ -16,6 +16,7 @@ from animc.expr.graph import Node
 from animc.expr.program import Program
 from animc.expr.state import State, T, is_within
 from animc.expr.values import Color, GradientNodes, Point, color_of, rotated
+from animc.geometry.ragged import distinct
 from animc.layout.scene_layout import SceneLayout
 from animc.schema.objects import ObjectSpec, TrailSpec
 from animc.simulate.run import Run
@@ -87,8 +88,7 @@ class TrailPath:
         if population < _MANY and run.record.instants:  # a bounce is a corner
             instants = np.array(run.record.instants)
             off_grid = np.abs(instants / self._interval - np.rint(instants / self._interval)) > 1e-6
-            corners = list(set(instants[off_grid].tolist()))  # np.unique would import numpy.ma, 10 ms
-            self._times = np.sort(np.append(self._times, corners))
+            self._times = np.sort(np.append(self._times, distinct(instants[off_grid])))
         self._size = 32 if population < _MANY else 8  # steps in a chunk
         self._stray = _STRAY if population < _MANY else _STRAY_OF_MANY
         self._samples: dict[int, _Sample] = {}

@@ -50,9 +50,8 @@ def _opacity(entity: Entity) -> Node:
     if entity.parent is None:
         return entity.graph.number(1)
     present = entity.present
-    for key in entity.spec.target_keys:  # it goes when the object that places it does
-        if key in entity.values:
-            present &= entity.values[key].exists
+    for key in entity.target_keys():  # it goes when the object that places it does
+        present &= entity.values[key].exists
     return present.select(scheduled(entity, clamp(entity.values[ObjectSpec.opacity])), 0)
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import ClassVar
+from typing import Any, ClassVar, cast
 
 from animc.expr.values import Point
 from animc.schema.behaviour import DefaultPaint, EntitySpec
@@ -170,7 +170,7 @@ class SegmentSpec(ObjectSpec):
         return [values[SegmentSpec.from_], values[SegmentSpec.to]]
 
     def bare_points(self, props: Properties) -> list[Pair]:
-        return [props[SegmentSpec.from_], props.get(SegmentSpec.to, props[SegmentSpec.from_])]
+        return cast(Any, self.corners)(props)  # it only picks and adds, so it serves numbers as well
 
     def moving_end(self, values: Values) -> Point | None:
         return values.get(SegmentSpec.to)

@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from animc import portable_math
 from animc.expr.values import Point
 from animc.frame.builder import BuildContext
 from animc.geometry.arrowheads import BARB, NECK, arrow_corners, head_length, proportions
 from animc.geometry.path import Path
+from animc.objects.annotations.segment import segment_of
 from animc.objects.text.label import LabelledBuilder, LabelledSpec, Vector, edge_along, extent_along
 from animc.scenegraph.display_list import Paint, Pen
 from animc.scenegraph.nodes import PathNode, SceneNode
 from animc.schema.common_forms import POINT, TEXT
-from animc.schema.keys import Pair, PairKey, Properties, TextKey, Values
+from animc.schema.keys import PairKey, TextKey, Values
 from animc.schema.objects import SegmentSpec
 from animc.schema.spec import Problem
 
@@ -47,13 +47,6 @@ class ArrowSpec(SegmentSpec, LabelledSpec):
         tail, vector = values[ArrowSpec.from_], values[ArrowSpec.vector]
         return [tail, (tail[0] + vector[0], tail[1] + vector[1])]
 
-    def bare_points(self, props: Properties) -> list[Pair]:
-        """Its tail and its tip."""
-        if self.has(ArrowSpec.to):
-            return super().bare_points(props)
-        tail, vector = props[ArrowSpec.from_], props[ArrowSpec.vector]
-        return [tail, (tail[0] + vector[0], tail[1] + vector[1])]
-
     def label_point(self, values: Values) -> Point:
         return self.corners(values)[1]
 
@@ -62,19 +55,16 @@ class ArrowBuilder(LabelledBuilder[ArrowSpec]):
     spec_type = ArrowSpec
 
     def build_from(self, context: BuildContext, reading: Any) -> Iterable[SceneNode]:
-        props, affine = context.props, context.transform.affine
-        start, end = self.spec.bare_points(props)
-        ends = np.array([affine.point(*start), affine.point(*end)])
-        whole = portable_math.hypot(*(ends[1] - ends[0]).tolist())
-        if not 1e-6 < whole < 1e100:
+        if (segment := segment_of(context)) is None:
             return ()
-        way, length = (ends[1] - ends[0]) / whole, whole * context.reveal
-        tip, zoom = ends[0] + way * length, context.transform.zoom
+        props, (start, end, whole) = context.props, segment
+        way, length = (end - start) / whole, whole * context.reveal
+        tip, zoom = start + way * length, context.transform.zoom
         full_width = props[ArrowSpec.stroke_width] * zoom
         full_head = head_length(full_width, self.theme.unit * zoom)
         width, head = map(float, proportions(length, full_width, full_head))
 
-        extent = arrow_corners(ends[1], way, whole, width, head)
+        extent = arrow_corners(end, way, whole, width, head)
         stroke, fill = (context.paint_over(key, extent) for key in (ArrowSpec.stroke, ArrowSpec.fill))
         color = stroke or fill
         if color is None:

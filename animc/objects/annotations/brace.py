@@ -14,6 +14,7 @@ from animc.expr.values import Point, Value
 from animc.frame.builder import BuildContext
 from animc.geometry import outlines
 from animc.geometry.path import Path
+from animc.objects.annotations.segment import segment_of
 from animc.objects.text.label import LabelledBuilder, LabelledSpec, extent_along
 from animc.scenegraph.nodes import PathNode, SceneNode
 from animc.schema.common_forms import TARGET, TEXT
@@ -82,13 +83,9 @@ class BraceBuilder(LabelledBuilder[BraceSpec]):
     spec_type = BraceSpec
 
     def build_from(self, context: BuildContext, reading: TextBlock | None) -> Iterable[SceneNode]:
-        props, transform = context.props, context.transform
-        start, end = (
-            np.array(transform.affine.point(*props[key])) for key in (BraceSpec.from_, BraceSpec.to)
-        )
-        span = portable_math.hypot(*(end - start).tolist())
-        if not 1e-6 < span < 1e100:
+        if (segment := segment_of(context)) is None:
             return ()
+        props, transform, (start, end, span) = context.props, context.transform, segment
         along, length = (end - start) / span, span * context.reveal  # it opens from the middle
         outwards = self._outwards(context, along)
         middle = (start + end) / 2 + outwards * self._gap(context, outwards)
@@ -135,10 +132,10 @@ def _outline(length: float, depth: float, thickness: float) -> np.ndarray:
     """A brace that lies along x about the origin, with its ends at y = 0 and its tip at y = `depth`."""
     curl, hair = _CURL * depth / 2, _HAIRLINE * thickness
     near, far, end = (depth - thickness) / 2, (depth + thickness) / 2, length / 2
+    unit = outlines.arc(curl, curl, 0.0, math.pi / 2, _FLATNESS) / curl
 
     def quarter(x: float, y: float, width: float, height: float) -> np.ndarray:
         """Of an ellipse about (x, y), from (x + width, y) to (x, y + height)."""
-        unit = outlines.arc(curl, curl, 0.0, math.pi / 2, _FLATNESS) / curl
         return (x, y) + unit * (width, height)
 
     half = np.concatenate(

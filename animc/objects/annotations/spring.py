@@ -13,6 +13,7 @@ from animc.frame.builder import BuildContext, Builder
 from animc.geometry import outlines
 from animc.geometry.measure import leading_part
 from animc.geometry.path import Path
+from animc.objects.annotations.segment import segment_of
 from animc.scenegraph.nodes import PathNode, SceneNode
 from animc.schema.common_forms import EXTENT, POINT
 from animc.schema.forms import Kind, SignalForm
@@ -43,13 +44,9 @@ class SpringBuilder(Builder[SpringSpec]):
     spec_type = SpringSpec
 
     def build(self, context: BuildContext) -> Iterable[SceneNode]:
-        props, transform = context.props, context.transform
-        start, end = (
-            np.array(transform.affine.point(*props[key])) for key in (SpringSpec.from_, SpringSpec.to)
-        )
-        length = portable_math.hypot(*(end - start).tolist())
-        if not 1e-6 < length < 1e100:
+        if (segment := segment_of(context)) is None:
             return ()
+        props, transform, (start, end, length) = context.props, context.transform, segment
         px = (
             props[SpringSpec.radius] / transform.px
             if SpringSpec.radius in props

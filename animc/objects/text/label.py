@@ -9,7 +9,7 @@ from animc.bind.entity import Entity
 from animc.bind.text_choices import nodes_in
 from animc.evaluate.text_templates import TextFiller
 from animc.expr.values import Color, Point
-from animc.frame.builder import BuildContext, ReadingBuilder
+from animc.frame.builder import BuildContext, ReadingBuilder, S
 from animc.geometry import outlines
 from animc.geometry.path import Affine, Box
 from animc.layout.text_placement import placed
@@ -24,8 +24,6 @@ from animc.schema.stages import StageKeys
 
 if TYPE_CHECKING:
     from animc.text.layout import TextBlock
-
-from animc.frame.builder import S
 
 Vector = tuple[float, float]
 
