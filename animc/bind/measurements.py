@@ -60,6 +60,10 @@ class LinearInterpolator:
         rows = np.searchsorted(all_times[1:], now, side="right")
         return all_values[rows] + all_slopes[rows] * (now - all_times[rows])
 
+    def slope(self, now: Numbers) -> Numbers:
+        slopes = self._arrays[2][np.searchsorted(self.times, now, side="right")]
+        return float(slopes) if isinstance(now, float) else slopes
+
 
 class Dataset(Namespace):
     """A table under `data`, whose columns formulas read as functions of t."""

@@ -45,7 +45,7 @@ def reach(entity: Entity, direction: Point) -> Node:
     """How far the outline extends from `at` along a unit vector."""
     spec, values, px = entity.spec, entity.values, entity.space.px
     scale = values[ObjectSpec.scale]
-    if spec.rigid and px[0] is not px[1]:
+    if spec.keeps_proportions and px[0] is not px[1]:
         direction = direction[0], direction[1] * (px[1] / px[0])
     if not (spec.is_round and scale[0] is scale[1]):
         direction = rotated(direction, -values[ObjectSpec.rotation])

@@ -162,7 +162,7 @@ class _Collector:
     ) -> _Placement:
         (x, y), (across, down), transform = props[ObjectSpec.at], props[ObjectSpec.scale], self._transform
         warps = entity.spec.is_group and np.any((across != down) | (across < 0))
-        shears = self._stretched and not entity.spec.rigid and np.any(props[ObjectSpec.rotation])
+        shears = self._stretched and not entity.spec.keeps_proportions and np.any(props[ObjectSpec.rotation])
         if warps or shears or ObjectSpec.dash in props or np.any(props[ObjectSpec.reveal] < 1):
             raise NotInstanceable
         if outer is None:
@@ -192,7 +192,7 @@ class _Collector:
             raise NotInstanceable
         shown = np.broadcast_to((placement.opacity > 0) & (placement.zoom > 0), len(placement.order[0]))
         larger = np.maximum(np.maximum(abs(across), abs(down)), 1e-300)
-        warp = across / larger, down / larger * self._mirror * (1.0 if entity.spec.rigid else self._stretch)
+        warp = across / larger, down / larger * self._mirror * (1.0 if entity.spec.keeps_proportions else self._stretch)
         if glowing:
             keys, fill = glow_keys(fill.colors, radius * placement.size, shown), _CLEAR
         elif ends := builder.segment(props):

@@ -43,7 +43,7 @@ class BuildContext(NamedTuple):
     @property
     def affine(self) -> Affine:
         """From its own coordinates to output px."""
-        return self.transform.rigid if self.entity.spec.rigid else self.transform.affine
+        return self.transform.rigid if self.entity.spec.keeps_proportions else self.transform.affine
 
     @property
     def reveal(self) -> float:

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import math
 import re
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -114,6 +116,20 @@ class SvgPath:
             for subpath, counts in zip(self.subpaths, wanted, strict=True)
         ]
         return Path.joined(contours)
+
+    def stretches(self) -> Iterator[list[tuple[Point, Point, Callable[[np.ndarray], np.ndarray] | None]]]:
+        """For each subpath, the ends of each segment. A curved one also gives its x and y from 0 to 1."""
+        for start, segments, closed in self.subpaths:
+            whole = (*segments, _Line(start)) if closed else segments
+            starts = (start, *(segment.end for segment in whole))
+            yield [
+                (first, segment.end, None if isinstance(segment, _Line) else partial(_traced, segment))
+                for first, segment in zip(starts, whole, strict=False)
+            ]
+
+
+def _traced(segment: _Bezier | _Arc, along: np.ndarray) -> np.ndarray:
+    return segment.at(along[:, None]).T
 
 
 def _steps(bend: float, tolerance: float) -> int:

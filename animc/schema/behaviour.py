@@ -116,7 +116,7 @@ class EntitySpec(ModelKeys):
         return any(event.remove for event in self.events) or "remove" in self.edge_actions.values()
 
     @property
-    def rigid(self) -> bool:
+    def keeps_proportions(self) -> bool:
         """Whether it keeps its proportions in a stretched view, measured by the x scale."""
         return False
 

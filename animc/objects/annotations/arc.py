@@ -36,7 +36,7 @@ class ArcSpec(LabelledSpec):
     angle = PairKey(SignalForm(Kind.ANGLES), "Where it begins and ends, either way round.", required=True)
 
     @property
-    def rigid(self) -> bool:
+    def keeps_proportions(self) -> bool:
         return True
 
     def reach(self, values: Values, direction: Point) -> Node:

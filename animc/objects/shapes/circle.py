@@ -25,7 +25,7 @@ class CircleSpec(FilledSpec):
     radius = NumberKey(EXTENT, "Its radius.", "20px")
 
     @property
-    def rigid(self) -> bool:
+    def keeps_proportions(self) -> bool:
         return True
 
     def reach(self, values: Values, direction: Point) -> Node:

@@ -29,7 +29,7 @@ class ImageSpec(AnchoredSpec):
     size = PairKey(SignalForm(Kind.ANY, least=0), "A width, or `[width, height]`; by default its own pixels.")
 
     @property
-    def rigid(self) -> bool:
+    def keeps_proportions(self) -> bool:
         return True
 
     @property

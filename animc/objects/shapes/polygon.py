@@ -26,7 +26,7 @@ class PolygonSpec(FilledSpec):
     radius = NumberKey(EXTENT, "From the middle to a corner of a regular polygon.", "30px")
 
     @property
-    def rigid(self) -> bool:
+    def keeps_proportions(self) -> bool:
         return not self.has(PolygonSpec.points)
 
     def problems(self) -> Iterator[Problem]:

@@ -24,7 +24,7 @@ class StarSpec(FilledSpec):
     inner_radius = NumberKey(EXTENT, "From the middle to a notch; by default half the radius.")
 
     @property
-    def rigid(self) -> bool:
+    def keeps_proportions(self) -> bool:
         return True
 
     def corners(self, values: Values) -> list[Point]:

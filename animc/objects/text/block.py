@@ -52,7 +52,7 @@ class BlockSpec(ObjectSpec):
     area = AreaKey(AREA, "In place of `at`: pins it to that edge of the screen or panel.")
 
     @property
-    def rigid(self) -> bool:
+    def keeps_proportions(self) -> bool:
         return True
 
     def text_box_key(self) -> Key[TextBoxSpec | None]:
