@@ -21,7 +21,7 @@ from animc.bind.physics.edges import edge_events
 from animc.bind.physics.events import bind_event
 from animc.bind.physics.forces import require_effect
 from animc.bind.physics.models import check_functions
-from animc.bind.physics.system import Event, System
+from animc.bind.physics.system import Event, System, nodes_in
 from animc.bind.placement import require_few_labels
 from animc.bind.plan import Plan, Settings, refuse_reading, unlink, video_slots
 from animc.bind.timing import NO_VIDEO_TIME, can_end_early, exact_dt, require_few_steps
@@ -88,6 +88,10 @@ def bind(document: Document, report: Report) -> Plan:
             with attempt(entity.spec.span):
                 _require_window(entity)
                 binding.system.collision_worlds += filter(None, [collision_world_of(entity.inside)])
+                if entity.inside.members.get().solution and not report.failed:
+                    from animc.bind.mechanics.mechanisms import mechanism_of
+
+                    binding.system.mechanisms.append(mechanism_of(entity.inside, declared.joints))
     if not report.failed:
         with attempt(document.span):
             _require_simulable(scene)
@@ -195,6 +199,7 @@ def _require_simulable(scene: Entity[Document]) -> None:
     """Refuses a simulation, check, view or clock that reads what is not known when it is evaluated."""
     binding, span = scene.binding, scene.spec.span
     _refuse_pauses(scene)
+    _refuse_reading_solutions(scene)
     binding.changes.refuse_reading(binding.system.nodes())
     forbidden = video_slots(scene)
     for check in scene.parts(Document.checks):
@@ -224,6 +229,21 @@ def _require_simulable(scene: Entity[Document]) -> None:
             scene.spec.where(Document.clock),
             "for example clock: time/4",
         )
+
+
+def _refuse_reading_solutions(scene: Entity[Document]) -> None:
+    system, span = scene.binding.system, scene.spec.span
+    solutions = [mechanism.solution for mechanism in system.mechanisms]
+    if not solutions:
+        return
+    problem = "a starting value cannot read what the solver finds", "let an event set a variable to it"
+    refuse_reading(system.starts.values(), dict.fromkeys(solutions, problem), span)
+    problem = (
+        "forces, walls and joints cannot read what the solver finds, as it follows from them",
+        'for friction, write "friction"; an event can read it, and set a variable',
+    )
+    forces = [body.applied.get() for body in scene.subtree() if body.is_body]
+    refuse_reading(nodes_in([forces, system.mechanisms]), dict.fromkeys(solutions, problem), span)
 
 
 def _refuse_pauses(scene: Entity[Document]) -> None:

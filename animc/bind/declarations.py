@@ -16,8 +16,10 @@ from animc.bind.formulas.references import Reference
 from animc.bind.formulas.signals import ANY, bind_keeping_px
 from animc.bind.groups.declaration import complete_group, enter_group
 from animc.bind.measurements import declare_data
+from animc.bind.mechanics.members import Members
 from animc.bind.physics.bodies import Body
 from animc.bind.physics.copies import declare_copies
+from animc.bind.physics.forces import declare_force_ids
 from animc.bind.physics.models import Variable, declare_model
 from animc.bind.placement import declare_placement
 from animc.bind.records import declare_keys
@@ -30,10 +32,12 @@ from animc.schema.document import SETTINGS, Document, ParamSpec
 from animc.schema.embedded import EmbeddedSceneSpec
 from animc.schema.forms import Kind, SignalForm, Word
 from animc.schema.keys import AnyKey
+from animc.schema.mechanics.apparatus import HingeSpec, LinkSpec, PulleySpec
 from animc.schema.objects import ObjectSpec
 from animc.schema.stages import ContainerKeys
 
 if TYPE_CHECKING:
+    from animc.bind.mechanics.joints import Hinge, Link
     from animc.bind.steps.binder import StepBinder
 
 _BOUND_ELSEWHERE = (
@@ -61,6 +65,7 @@ class Declarations:
     def __init__(self, binding: Binding, bind_inner: SceneBinder) -> None:
         self.binding, self._bind_inner = binding, bind_inner
         self.stateful: list[Variable | Body] = []
+        self.joints: dict[Entity, Link | Hinge] = {}
         self.params: dict[str, Any] = {}
         self._accents: Iterator[int] = itertools.count()
         self.scene: Entity[Document] = Entity(binding.document, binding, None)
@@ -138,6 +143,9 @@ class Declarations:
             entity.inside.palette = entity.lazy(
                 "background", spec.span, partial(styles.palette_of, entity.inside), once=True
             )
+            entity.inside.members = entity.lazy(
+                "objects", spec.span, partial(Members, entity.inside), once=True
+            )
         if entity.parent:
             declare_copies(entity)
             if entity.local:
@@ -159,6 +167,7 @@ class Declarations:
         if spec.is_group:
             enter_group(entity)
         self._declare_keys(entity)
+        declare_force_ids(entity)
         for place, child in enumerate(spec.get(ContainerKeys.objects)):
             inner = (
                 EmbeddedScene(child, self.binding, entity, place, self._bind_inner)
@@ -194,6 +203,10 @@ class Declarations:
         declare_placement(entity)
         if entity.is_body:
             self.stateful.append(Body(entity))
+        elif isinstance(spec, LinkSpec | HingeSpec | PulleySpec):
+            from animc.bind.mechanics.joints import declare_joint
+
+            declare_joint(entity, self.joints)
 
     @staticmethod
     def _completed(entity: Entity, key: AnyKey, written: Any) -> Value:

@@ -50,6 +50,14 @@ class Tween(NamedTuple):
     span: Span
 
 
+class AppliedForce(NamedTuple):
+    """One force on a body, divided by its mass."""
+
+    kind: str  # its type, or "acceleration" for that key
+    acceleration: Point
+    arm: Point | None = None  # from the centre of mass to where it acts
+
+
 class Binding:
     """What all of one scene's entities share."""
 
@@ -148,6 +156,7 @@ class Space:
     """The coordinate system inside a *stage*, which is the scene or a panel."""
 
     palette: Lazy[Palette]
+    members: Lazy[Any]  # see mechanics/members.py
 
     def __init__(self, stage: Entity) -> None:
         self.stage = stage
@@ -202,6 +211,7 @@ class Entity(BoundRecord[S]):
     """The scene itself, or an object in it."""
 
     space: Space  # where its own `at` is measured; for the scene, its inside
+    applied: Lazy[list[AppliedForce]]  # on a body: all but the forces of contacts and joints
 
     def __init__(self, spec: S, binding: Binding, parent: Entity | None, place: int = 0) -> None:
         super().__init__(spec)
@@ -226,6 +236,7 @@ class Entity(BoundRecord[S]):
         self.death: Slot | None = None  # of its own copies, if they can die
         self.removed: Slot | None = None  # 1 once it is removed, if it can be and has no copies of its own
         self.velocities: list[Slot] = []  # of its body and its second-order variables, which removal halts
+        self.derived: dict[str, Callable[[], Value]] = {}  # what formulas can read besides its keys
         self.keys_read: set[str] = set()  # by formulas
         self.present: Node = parent.present if parent else self.graph.number(1)  # 0 once it is removed
         self.scope: Scope = NameScope(self, parent.scope_at(spec.span) if parent else None, self.copies)

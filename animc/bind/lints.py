@@ -6,11 +6,12 @@ from collections.abc import Iterator
 
 from animc.bind.entity import Entity
 from animc.bind.groups.declaration import tiny_sizes
+from animc.bind.mechanics.members import Members
 from animc.bind.physics.forces import members_of
 from animc.diagnostics import Diagnostic
 from animc.schema.document import Document
 from animc.schema.dynamics import EventSpec
-from animc.schema.forces import PairForce
+from animc.schema.forces import ChargeForce, PairForce
 from animc.schema.objects import ObjectSpec
 from animc.schema.stages import StageKeys
 
@@ -23,13 +24,13 @@ def lint(scene: Entity[Document]) -> Iterator[Diagnostic]:
             message, spec.where(Document.tolerance), 'write "integrator: adaptive", or remove it', "warning"
         )
 
-    pairs = [
+    forces = [
         (force.spec, members_of(stage, force.spec))
         for stage in scene.subtree()
         for force in stage.parts(StageKeys.forces)
-        if isinstance(force.spec, PairForce)
+        if isinstance(force.spec, PairForce | ChargeForce)
     ]
-    charged = {entity for force, members in pairs if force.on_charges for entity in members}
+    charged = {entity for force, members in forces if force.on_charges for entity in members}
     for entity in entities:
         yield from tiny_sizes(entity)
         if entity.spec.has(ObjectSpec.charge) and entity not in charged and "charge" not in entity.keys_read:
@@ -38,13 +39,30 @@ def lint(scene: Entity[Document]) -> Iterator[Diagnostic]:
                 "no force acts on this charge", entity.spec.where(ObjectSpec.charge), hint, "warning"
             )
 
-    colliding = [entity for entity in entities if entity.spec.get(ObjectSpec.collide)]
-    for space in dict.fromkeys(entity.space for entity in colliding):
-        yield from _hidden_but_acting(
-            [entity for entity in colliding if entity.space is space], "things bounce off it"
-        )
-    for _, members in pairs:
-        yield from _hidden_but_acting(members, "it pulls on others")
+    for stage in scene.subtree():
+        if stage.inside:
+            yield from _of_contacts(stage.inside.members.get())
+    for force, members in forces:
+        if isinstance(force, PairForce):
+            yield from _hidden_but_acting(members, "it pulls on others")
+
+
+def _of_contacts(members: Members) -> Iterator[Diagnostic]:
+    bodies = [entity for entity in members.colliding if entity.is_body]
+    if bodies:
+        yield from _hidden_but_acting(members.colliding, "things bounce off it")
+    if members.joints:
+        yield from _hidden_but_acting([*members.bodies, *members.joints], "it acts on what it joins")
+    if members.solves_collisions and all(
+        body.values[ObjectSpec.restitution].constant == 0 for body in bodies
+    ):
+        for wall in members.colliding:
+            if wall.spec.has(ObjectSpec.restitution) and wall.values[ObjectSpec.restitution].constant != 0:
+                message = (
+                    "nothing bounces off this: a pair uses the smaller restitution, and the bodies' is 0"
+                )
+                hint = 'give the body the "restitution"'
+                yield Diagnostic(message, wall.spec.where(ObjectSpec.restitution), hint, "warning")
 
 
 def _hidden_but_acting(members: list[Entity], effect: str) -> Iterator[Diagnostic]:

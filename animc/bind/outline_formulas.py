@@ -5,7 +5,7 @@ from __future__ import annotations
 from animc.bind.entity import Entity
 from animc.expr.graph import Node
 from animc.expr.values import Point, WrongKind, rotated
-from animc.schema.objects import ObjectSpec
+from animc.schema.objects import CENTRE_OF_MASS, ObjectSpec
 
 
 def origin(entity: Entity) -> Point:
@@ -22,6 +22,14 @@ def origin(entity: Entity) -> Point:
 def position(entity: Entity) -> Point:
     (x, y), (at_x, at_y) = origin(entity), entity.values[ObjectSpec.at]
     return x + at_x, y + at_y
+
+
+def mass_offset(entity: Entity) -> Point | None:
+    """From `at` to the centre of mass, where the two can differ."""
+    own = entity.values.get(CENTRE_OF_MASS)
+    if own is None or all(part.constant == 0 for part in own):
+        return None
+    return rotated(own, entity.values[ObjectSpec.rotation])
 
 
 def center(entity: Entity) -> Point:

@@ -52,7 +52,7 @@ def declare_keys(
     spec = bound.spec
     for name, key in spec.keys.items():
         value, stream = spec.get(key), path + name
-        if key in skip:
+        if key in skip or name in spec.references:
             continue
         if key.required and value is None and signal_form(key.form):
             value = Unreadable(spec.span)  # that it is missing has been reported

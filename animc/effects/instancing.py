@@ -192,7 +192,10 @@ class _Collector:
             raise NotInstanceable
         shown = np.broadcast_to((placement.opacity > 0) & (placement.zoom > 0), len(placement.order[0]))
         larger = np.maximum(np.maximum(abs(across), abs(down)), 1e-300)
-        warp = across / larger, down / larger * self._mirror * (1.0 if entity.spec.keeps_proportions else self._stretch)
+        warp = (
+            across / larger,
+            down / larger * self._mirror * (1.0 if entity.spec.keeps_proportions else self._stretch),
+        )
         if glowing:
             keys, fill = glow_keys(fill.colors, radius * placement.size, shown), _CLEAR
         elif ends := builder.segment(props):

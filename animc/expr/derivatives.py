@@ -36,7 +36,7 @@ def _reciprocal(node: Node) -> Node:
 
 
 def derivative(node: Node, rates: Mapping[Slot, Node]) -> Node:
-    """How fast the node changes, given how fast some slots do. The others stand still, and jumps count as 0."""
+    """How fast the node changes, given how fast some slots do. The others stand still; jumps count as 0."""
     zero, found = node.graph.number(0), dict[Node, Node]()
     for part in walk([node], lambda part: part.reads.isdisjoint(rates)):
         if part.reads.isdisjoint(rates) or part.op in _STEPWISE:

@@ -275,7 +275,9 @@ def _bounces_by_px(space: Space) -> bool:
         for one in space.stage.subtree()
         if one.spec.has(ObjectSpec.collide) or one.spec.has(ObjectSpec.edges)
     )
-    nodes = (node for one in solid for value in one.values.by_name().values() for node in nodes_of(value))
+    nodes = [node for one in solid for value in one.values.by_name().values() for node in nodes_of(value)]
+    system = space.stage.binding.system
+    nodes += system.nodes() if system.mechanisms else ()
     return any(node.reads.intersection(space.px_slots) for node in nodes)
 
 

@@ -49,7 +49,9 @@ _COMPONENT_KEYS = {
 _TYPE_SYNONYMS = {
     **dict.fromkeys(("rectangle", "square", "box"), "rect"),
     **dict.fromkeys(("ball", "dot"), "circle"),
-    **dict.fromkeys(("rope", "string", "rod"), "line"),
+    **dict.fromkeys(("string", "cord"), "rope"),
+    **dict.fromkeys(("floor", "wall", "ramp", "incline"), "ground"),
+    **dict.fromkeys(("pivot", "pin"), "hinge"),
     "sprite": "image",
     "label": "text",
     "triangle": "polygon",

@@ -7,7 +7,7 @@ before any frame exists. What is drawn is measured on the scene tree instead.
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any, ClassVar, Literal, NamedTuple, cast
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, cast
 
 from animc.diagnostics import Instantiation
 from animc.expr.graph import Node
@@ -17,6 +17,9 @@ from animc.schema.common_forms import TARGET
 from animc.schema.dynamics import ModelKeys
 from animc.schema.keys import AnyKey, Key, Pair, Properties, SignalKey, TargetKey, Values
 from animc.schema.text_box import TextBoxSpec
+
+if TYPE_CHECKING:
+    from animc.geometry.collision.shapes import ShapeKind
 
 DefaultPaint = tuple[Literal["fill", "stroke"], Literal["accent", "ink"]]
 
@@ -40,6 +43,18 @@ class CurveExtent(NamedTuple):
     range: Point | None  # of the parameter; None where it is the view's x
 
 
+class CollisionOutline(NamedTuple):
+    """An outline about the object's middle, as a `Shape` takes it."""
+
+    kind: ShapeKind
+    numbers: tuple[Node, ...]
+    source: Any = None
+
+    @staticmethod
+    def through(kind: ShapeKind, points: list[Point]) -> CollisionOutline:
+        return CollisionOutline(kind, tuple(node for point in points for node in point))
+
+
 class EntitySpec(ModelKeys):
     """The scene, or an object in it."""
 
@@ -52,6 +67,7 @@ class EntitySpec(ModelKeys):
     passes_axes: ClassVar[bool] = False  # it is not cut off at the window that axes leave
     carries_terms: ClassVar[bool] = False  # as one of its items is shown, terms travel from the one before
     collider: ClassVar[Literal["disc", "cart"] | None] = None  # its shape as a colliding body
+    is_wall: ClassVar[bool] = False  # even without `collide`
 
     usual_paint: ClassVar[DefaultPaint | None] = None  # see `default_paint`
     stroke_weight: ClassVar[float] = 1.0  # its default stroke width, in those of the theme
@@ -105,6 +121,14 @@ class EntitySpec(ModelKeys):
     @property
     def is_body(self) -> bool:
         return False
+
+    @property
+    def is_rigid(self) -> bool:
+        return False
+
+    @property
+    def bounces_off_edges(self) -> bool:
+        return "bounce" in self.edge_actions.values()
 
     @property
     def edge_actions(self) -> dict[str, str]:
@@ -169,6 +193,14 @@ class EntitySpec(ModelKeys):
     def wall(self, values: Values) -> list[Point]:
         """The line along which bodies bounce off it, about its middle; empty if it cannot be a wall."""
         return []
+
+    def collision_outline(self, values: Values) -> CollisionOutline | None:
+        """Its exact outline in a mechanism. A curve has its `curve_extent` instead."""
+        return None
+
+    def round_radius(self, values: Values) -> Node | None:
+        """For a disc."""
+        return None
 
     def half_size(self, values: Values, scale: Point) -> Point:
         """For a `collider`: half its width and height, at this scale."""

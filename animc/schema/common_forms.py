@@ -29,3 +29,4 @@ PIECE_COLORS = Named(SignalForm(Kind.COLOR))  # pieces of text, each with its co
 FONT_SIZE = SignalForm(Kind.PIXELS, least=0)
 SIZE = SignalForm(Kind.SIZE, least=0)
 TARGET = SignalForm(Kind.TARGET)
+REFERENCE = SignalForm(Kind.TARGET)  # an object itself, and not its box; see `Spec.references`

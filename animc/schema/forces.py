@@ -10,7 +10,7 @@ from animc.expr.graph import Node
 from animc.expr.signal import Signal
 from animc.expr.values import Point, as_point
 from animc.schema.forms import Kind, Many, Name, SignalForm, Word
-from animc.schema.keys import Key, NumberKey, ValueKey, Values
+from animc.schema.keys import Key, NumberKey, PairKey, ValueKey, Values
 from animc.schema.spec import Problem, Spec
 
 _AMOUNT = SignalForm(Kind.NUMBER, follows_t=True)
@@ -109,9 +109,57 @@ class Drag(FieldForce):
         return _scaled(body.velocity, -resistance / body.mass)
 
 
+class Push(FieldForce):
+    """A force of a given size and direction."""
+
+    force = PairKey(
+        SignalForm(Kind.POINT, follows_t=True), "`[fx, fy]`; it may depend on `t`.", required=True
+    )
+    at = PairKey(
+        SignalForm(Kind.POINT, follows_t=True),
+        "Where it acts on a rigid body, in the body's own coordinates; by default at the centre of mass.",
+    )
+
+    def acceleration_of(self, body: PointMass, values: Values, down: float) -> Point:
+        x, y = values[Push.force]
+        return x / body.mass, y / body.mass
+
+
+class ChargeForce(FieldForce):
+    """A force on each charge from a `field`, which sees the charge's `x` and `y`."""
+
+    on_charges = True
+    references = ("field",)  # it is bound anew for each body
+
+
+class Electric(ChargeForce):
+    """The force q·E on every charge."""
+
+    field = PairKey(
+        SignalForm(Kind.POINT, follows_t=True),
+        "A vector, which may depend on `x`, `y` and `t`.",
+        required=True,
+    )
+
+    def acceleration_of(self, body: PointMass, values: Values, down: float) -> Point:
+        return _scaled(values[Electric.field], body.charge / body.mass)
+
+
+class Magnetic(ChargeForce):
+    """The force q·v×B on every charge."""
+
+    field = NumberKey(_AMOUNT, "Out of the screen; it may depend on `x`, `y` and `t`.", required=True)
+
+    def acceleration_of(self, body: PointMass, values: Values, down: float) -> Point:
+        """`down` is here 1 where the turn from +x to +y is clockwise."""
+        vx, vy = body.velocity
+        return _scaled((vy, -vx), -down * values[Magnetic.field] * (body.charge / body.mass))
+
+
 class SpringForce(Force):
     """Hooke's law between two ends."""
 
+    id = Key[Word | None](Name(), "The name that formulas read its `tension` by.")
     between = Key[tuple[Signal, ...]](
         Many(SignalForm(Kind.POINT, follows_t=True)),
         "The two ends, each an id, one copy such as `bead[0]`, or a point.",
@@ -126,12 +174,15 @@ class SpringForce(Force):
             yield Problem(SpringForce.between, "a spring has two ends", "for example between: [ball, [0, 2]]")
 
     def force_on(self, end: PointMass, other: PointMass, values: Values) -> Point:
+        return _scaled(as_point(unit(_from_to(end.at, other.at))), self.tension(end, other, values))
+
+    def tension(self, end: PointMass, other: PointMass, values: Values) -> Node:
         offset = _from_to(end.at, other.at)
         along = as_point(unit(offset))
         tension = values[SpringForce.stiffness] * (length(offset) - values[SpringForce.length])
         if values[SpringForce.damping].constant != 0:
             tension += values[SpringForce.damping] * dot(_from_to(end.velocity, other.velocity), along)
-        return _scaled(along, tension)
+        return tension
 
 
 class Attraction(PairForce):
@@ -160,4 +211,7 @@ FORCE_TYPES: dict[str, type[Spec]] = {
     "spring": SpringForce,
     "attraction": Attraction,
     "coulomb": Coulomb,
+    "push": Push,
+    "electric": Electric,
+    "magnetic": Magnetic,
 }

@@ -5,9 +5,22 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any, ClassVar, cast
 
+from animc.expr.graph import Node
+from animc.expr.signal import Signal
 from animc.expr.values import Point
 from animc.schema.behaviour import DefaultPaint, EntitySpec
-from animc.schema.common_forms import ANCHOR, AREA, FONT_SIZE, PAINT, POINT, SHARE, STROKE_WIDTH, TARGET, TEXT
+from animc.schema.common_forms import (
+    ANCHOR,
+    AREA,
+    FONT_SIZE,
+    PAINT,
+    POINT,
+    REFERENCE,
+    SHARE,
+    STROKE_WIDTH,
+    TARGET,
+    TEXT,
+)
 from animc.schema.dynamics import EDGE, SIDES, BoundsSpec, EdgesSpec, EmitSpec
 from animc.schema.forms import ByShape, Choice, Flag, Kind, Name, RecordForm, SignalForm, Word
 from animc.schema.keys import (
@@ -21,6 +34,7 @@ from animc.schema.keys import (
     Pair,
     PairKey,
     Properties,
+    SignalKey,
     TargetKey,
     TextKey,
     Values,
@@ -74,8 +88,25 @@ _LABEL_MAPPING = RecordForm(LabelSpec)
 LABEL = ByShape(_LABEL_MAPPING, ByShape(_LABEL_MAPPING, TEXT, marker="text"), marker="side")
 
 
+_COEFFICIENT = SignalForm(Kind.NUMBER, constant=True, follows_t=True, least=0)
+ROUND_INERTIAS = {"disc": 1 / 2, "hoop": 1.0, "sphere": 2 / 5, "shell": 2 / 3}  # as shares of m·r²
+
+
+class FrictionSpec(Spec):
+    """Coulomb's two coefficients. One that is left out is the same as the other."""
+
+    static = NumberKey(_COEFFICIENT, "Up to this share of the normal force, it sticks.")
+    kinetic = NumberKey(_COEFFICIENT, "The share of the normal force that brakes it while it slides.")
+
+    def problems(self) -> Iterator[Problem]:
+        if not (self.has(FrictionSpec.static) or self.has(FrictionSpec.kinetic)):
+            yield Problem(None, 'friction needs "static" or "kinetic"')
+
+
 class ObjectSpec(EntitySpec):
     """What every object has. Later objects draw on top."""
+
+    references: ClassVar[tuple[str, ...]] = ("rest_on", "track")
 
     id = Key[Word | None](Name(), "The name that formulas read it by, as in `ball.x`.")
     at = PairKey(POINT, "Where it is; for a body, where it starts.", "[0, 0]")
@@ -110,7 +141,9 @@ class ObjectSpec(EntitySpec):
     acceleration = PairKey(SignalForm(Kind.POINT, follows_t=True), "All the time. Makes it a body.")
     spin = NumberKey(SignalForm(Kind.ANGLE, follows_t=True), "Radians a second. Makes it a body.")
     mass = NumberKey(SignalForm(Kind.NUMBER, follows_t=True, positive=True), "Makes it a body.", "1")
-    charge = NumberKey(SignalForm(Kind.NUMBER, follows_t=True), "For the `coulomb` force.", "0")
+    charge = NumberKey(
+        SignalForm(Kind.NUMBER, follows_t=True), "For the `coulomb`, `electric` and `magnetic` forces.", "0"
+    )
     edges = Key[EdgesSpec | str](
         ByShape(RecordForm(EdgesSpec), EDGE), "What a body does at the edges.", "none"
     )
@@ -119,10 +152,27 @@ class ObjectSpec(EntitySpec):
     )
     restitution = NumberKey(
         SignalForm(Kind.NUMBER, follows_t=True, least=0),
-        "The share of its speed that a bounce leaves; a pair uses the smaller.",
+        "The share of its speed that a bounce leaves; a pair uses the smaller. 0 for a rigid body.",
         "1",
     )
-    collide = Key[bool](Flag(), "Bounces off others that collide.", False)
+    collide = Key[bool](Flag(), "Bounces off others that collide. What is no body is then a wall.", False)
+    rigid = Key[bool](Flag(), "Makes it a body that turns and collides.", False)
+    inertia = NumberKey(
+        Choice(
+            *ROUND_INERTIAS, otherwise=SignalForm(Kind.NUMBER, constant=True, follows_t=True, positive=True)
+        ),
+        "Of a rigid body, about its centre of mass; by default that of a uniform plate.",
+    )
+    friction = SignalKey[Any, Node, float](
+        ByShape(RecordForm(FrictionSpec), _COEFFICIENT),
+        "Makes it collide. A pair uses the one that is given, or the smaller of two.",
+    )
+    rest_on = Key[Signal | None](
+        REFERENCE, "At the start it is moved straight down onto that object, and laid flat. Makes it a body."
+    )
+    track = Key[Signal | None](
+        REFERENCE, "Makes it a bead that stays on that outline. Its `velocity` may then be a speed along it."
+    )
 
     count = NumberKey(
         SignalForm(Kind.NUMBER, constant=True, follows_t=True, least=0, whole=True),
@@ -132,7 +182,11 @@ class ObjectSpec(EntitySpec):
 
     @property
     def is_body(self) -> bool:
-        return any(map(self.has, BODY_KEYS))
+        return self.is_rigid or any(self.has(key) for key in BODY_KEYS if key is not ObjectSpec.rigid)
+
+    @property
+    def is_rigid(self) -> bool:
+        return self.given.get(ObjectSpec.rigid, False)
 
     @property
     def label_side(self) -> str | None:
@@ -166,11 +220,26 @@ class ObjectSpec(EntitySpec):
                 ObjectSpec.edges, "only a body meets the edges", 'give it a "velocity" or an "acceleration"'
             )
         unread = self.has(ObjectSpec.edges) and not self.was_read(ObjectSpec.edges)
+        yield from self.inertia_problems()
+        yield from self.one_of("a body", ObjectSpec.rest_on, ObjectSpec.track, needed=False)
+        touches = (
+            ObjectSpec.collide,
+            ObjectSpec.friction,
+            ObjectSpec.rigid,
+            ObjectSpec.rest_on,
+            ObjectSpec.track,
+        )
         if self.has(ObjectSpec.restitution) and not (
-            unread or "bounce" in self.edge_actions.values() or self.has(ObjectSpec.collide)
+            unread or self.bounces_off_edges or self.is_wall or any(map(self.has, touches))
         ):
             hint = 'add "edges: bounce" or "collide: true"' + ("" if self.is_body else ', and a "velocity"')
             yield Problem(ObjectSpec.restitution, "this object never bounces", hint)
+
+    def inertia_problems(self) -> Iterator[Problem]:
+        if self.has(ObjectSpec.inertia) and not self.is_rigid:
+            yield Problem(
+                ObjectSpec.inertia, "only a rigid body has a moment of inertia", 'add "rigid: true"'
+            )
 
     def _placement_problems(self) -> Iterator[Problem]:
         placing = next(filter(self.has, self.target_keys), None)
@@ -180,12 +249,23 @@ class ObjectSpec(EntitySpec):
                 yield Problem(ObjectSpec.gap, '"gap" has no effect without an object to be beside', hint)
             return
         yield from self.one_of("an object", ObjectSpec.at, *self.target_keys, needed=False)
-        for key in filter(self.has, (*BODY_KEYS, ObjectSpec.collide)):
+        for key in filter(self.has, (*BODY_KEYS, *WALL_KEYS)):
             message = f'what "{placing}" places is no body or wall, so it cannot have "{key}"'
             yield Problem(key, message, f'remove "{placing}", and place it with "at"')
 
 
-BODY_KEYS = (ObjectSpec.velocity, ObjectSpec.acceleration, ObjectSpec.spin, ObjectSpec.mass)
+BODY_KEYS: tuple[AnyKey, ...] = (
+    ObjectSpec.velocity,
+    ObjectSpec.acceleration,
+    ObjectSpec.spin,
+    ObjectSpec.mass,
+    ObjectSpec.rigid,
+    ObjectSpec.rest_on,
+    ObjectSpec.track,
+)
+TURNING_KEYS = (ObjectSpec.rotation, ObjectSpec.spin, ObjectSpec.rigid, ObjectSpec.rest_on)  # of a body
+WALL_KEYS = (ObjectSpec.collide, ObjectSpec.friction)
+MATERIAL_KEYS = (*WALL_KEYS, ObjectSpec.restitution, ObjectSpec.inertia, ObjectSpec.charge)
 BESIDE_KEYS = (ObjectSpec.below, ObjectSpec.above, ObjectSpec.left_of, ObjectSpec.right_of)
 MOVING_KEYS = (
     ObjectSpec.at,
@@ -197,6 +277,7 @@ MOVING_KEYS = (
     *BODY_KEYS,
 )
 HITS = NumberKey.named("hits")  # how often a body has bounced; binding adds it
+CENTRE_OF_MASS = PairKey.named("centre of mass")  # of a rigid body, from `at` and before it is turned
 
 
 class AreaKeys(Spec):

@@ -24,6 +24,7 @@ class Spec:
 
     keys: ClassVar[dict[str, AnyKey]] = {}
     refused: ClassVar[tuple[AnyKey, ...]] = ()  # inherited keys that `problems` rejects, and no hint offers
+    references: ClassVar[tuple[str, ...]] = ()  # keys with no one value, such as those that name objects
 
     def __init_subclass__(cls) -> None:
         """Gathers the keys, a class's own first. Setting an inherited one to None takes it away."""

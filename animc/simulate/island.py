@@ -45,7 +45,12 @@ class Island:
         self.indices = [slot.index for slot in part.slots]
         self._clocks = clocks or SharedClock()
         self.sources, self._spawner, self._slack = sources, spawner, SAME_INSTANT * dt
-        self.stepper = ContinuousStepper(system, self._clocks, stepping)
+        kind = ContinuousStepper
+        if system.mechanisms:
+            from animc.simulate.mechanics.stepper import MechanicsStepper
+
+            kind = MechanicsStepper
+        self.stepper = kind(system, self._clocks, stepping)
         self._events = EventRunner(system.events, self.stepper, self._clocks, dt)
         self._has_events = bool(system.events)
         self._is_smooth = not (system.events or system.copies or self.stepper.intervals)
@@ -61,7 +66,8 @@ class Island:
 
     def begin(self, state: State, step_end: float, log: EventLog) -> State:
         """The state at t = 0, after the events and births that are due then."""
-        return self.advance(self._without_dead(self._events.fire_due(state, log)), step_end, 0.0, log)
+        state = self._events.fire_due(self.stepper.settled(state), log)
+        return self.advance(self._without_dead(state), step_end, 0.0, log)
 
     def advance(self, start: State, step_end: float, until: float, log: EventLog) -> State:
         """The state at `until`, within the step from `start` to `step_end`.
@@ -94,6 +100,7 @@ class Island:
             if self._has_events:
                 state = self._without_dead(self._events.fire_due(state, log, arrived))
             until = until if log.stop is None else min(until, log.stop)
+            state = self.stepper.settled(state)
             if state[T] >= until and not born:
                 return state
 

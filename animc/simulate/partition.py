@@ -48,7 +48,7 @@ def partition(system: System, spawner: Spawner) -> list[IslandPlan]:
     groups = _UnionFind(_changing_slots(system, spawner))
     for item in (*system.variable_groups, *system.rates, *system.motions, *system.events):
         groups.join(slots_in(item))
-    for collision_world in system.collision_worlds:
+    for collision_world in (*system.collision_worlds, *system.mechanisms):
         groups.join(slots_in(collision_world))
     counters = {slot for copies in system.copies if copies.emitter for slot in _counters(copies)}
     for copies in system.copies:
@@ -91,6 +91,9 @@ def _changing_slots(system: System, spawner: Spawner) -> Iterable[Slot]:
     yield from (slot for motion in system.motions for slot in motion[:2])
     for collision_world in system.collision_worlds:
         yield from (slot for collider in collision_world.colliders for slot in collider.state)
+    for mechanism in system.mechanisms:
+        yield mechanism.solution
+        yield from (slot for body in mechanism.bodies for slot in body.variables)
     for event in system.events:
         yield from (part.slot for step in event.steps for part in step)
         records = (event, event.condition, event.timer, event.contact)
@@ -116,6 +119,8 @@ def _island_plans(
     for collision_world in system.collision_worlds:
         owner = parts[groups.find(collision_world.colliders[0].state[0])]
         owner.system.collision_worlds.append(collision_world)
+    for mechanism in system.mechanisms:
+        parts[groups.find(mechanism.solution)].system.mechanisms.append(mechanism)
     born_with: dict[IslandPlan, list[Node]] = {part: [] for part in parts.values()}
     for copies in system.copies:
         if copies.population.dynamic:
@@ -132,7 +137,9 @@ def _island_plans(
         rosters = {
             slot.copies for node in nodes for slot in node.reads if slot.copies and slot is slot.copies.roster
         }
-        part.deaths_matter = bool(own.collision_worlds) or any(copies.dynamic for copies in rosters)
+        part.deaths_matter = bool(own.collision_worlds or own.mechanisms) or any(
+            copies.dynamic for copies in rosters
+        )
         part.independent = _independent_population(part, nodes, rosters, counters)
     return sorted(parts.values(), key=lambda part: bool(part.sources))
 
@@ -147,6 +154,7 @@ def _independent_population(
         population is None
         or len(populations) > 1
         or system.collision_worlds
+        or system.mechanisms
         or not (system.events or system.copies)
     ):
         return None

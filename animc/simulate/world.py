@@ -30,7 +30,9 @@ class World:
             island = next(island for island in self._islands if only in island.indices)
             self._islands = [*island.sources, island]
         self.steppers = [island.stepper for island in self._islands]
-        self.has_rows = any(slot.copies for part in islands for slot in part.slots)  # whether arrays change
+        self.has_rows = any(  # whether arrays change
+            part.system.mechanisms or any(slot.copies for slot in part.slots) for part in islands
+        )
 
     @property
     def is_static(self) -> bool:

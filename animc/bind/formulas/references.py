@@ -30,7 +30,7 @@ _PARTS = {
     "vx": (ObjectSpec.velocity, 0),
     "vy": (ObjectSpec.velocity, 1),
 }
-_OF_BODIES = ("velocity", "vx", "vy", "speed", "acceleration")
+_OF_BODIES = ("velocity", "vx", "vy", "speed", "acceleration", "weight", "kinetic_energy", "momentum")
 
 
 def resolved(meaning: Any) -> Any:
@@ -59,6 +59,19 @@ class Reference(Namespace):
         one = Reference(self.entity, stateful_ops.locate(copies, index))
         one.index = index
         return one
+
+    def selected(self, node: Node) -> Node:
+        """A value of the object, in the copies that this stands for."""
+        copies = self.entity.copies
+        return node if self.rows is None or copies is None else stateful_ops.gather(node, copies, self.rows)
+
+    def present(self) -> Node:
+        """False once it is removed: what holds a copy does not jump to the next living one."""
+        present, copies = self.selected(self.entity.present), self.entity.copies
+        if copies and copies.dynamic and self.rows is not None and self.index is not None:
+            index = self.selected(self.entity.graph.read(copies.index))
+            present &= (self.rows >= 0) & index.apply("==", self.index.apply("floor"))
+        return present
 
     @property
     def example(self) -> str:
@@ -134,6 +147,8 @@ def own_value(entity: Entity, name: str) -> Value:
     if name in entity.values.lazies:
         entity.keys_read.add(name)
         return entity.values.lazies[name].get()
+    if name in entity.derived:
+        return entity.derived[name]()
     if name in _OF_BODIES and not entity.is_body:
         raise WrongKind(f'"{entity.name}" is not a body, so it has no {name}', 'give it a "velocity"')
     if name in _PARTS:
@@ -142,7 +157,7 @@ def own_value(entity: Entity, name: str) -> Value:
         return length(entity.values[ObjectSpec.velocity])
     if name in entity.spec.spans and name not in entity.spec.given:
         raise InputError([])  # its value could not be read, and that has been reported
-    known = [*entity.names, *entity.values.lazies, *_PARTS, "speed", "bbox"]
+    known = [*entity.names, *entity.values.lazies, *entity.derived, *_PARTS, "speed", "bbox"]
     hint = did_you_mean(name, known) or 'define it in the object\'s "model"'
     if entity.local and entity.local.names and not did_you_mean(name, known):
         hint = f"its definition gives it {', '.join(entity.local.names)}"

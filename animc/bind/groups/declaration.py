@@ -9,9 +9,9 @@ from animc.bind.groups.pins import ScreenSpace, declare_pin, is_pinned
 from animc.bind.groups.slots import declare_slots, has_layout
 from animc.diagnostics import Diagnostic
 from animc.schema.keys import AnyKey, NumberKey, PairKey
-from animc.schema.objects import BESIDE_KEYS, BODY_KEYS, MOVING_KEYS, LayoutKeys, ObjectSpec
+from animc.schema.objects import BESIDE_KEYS, BODY_KEYS, MOVING_KEYS, WALL_KEYS, LayoutKeys, ObjectSpec
 
-_PHYSICAL: tuple[AnyKey, ...] = (*BODY_KEYS, ObjectSpec.collide)
+_PHYSICAL: tuple[AnyKey, ...] = (*BODY_KEYS, *WALL_KEYS)
 _PLACING = (ObjectSpec.at, *BESIDE_KEYS, ObjectSpec.trail, *_PHYSICAL)
 _SIZES = (NumberKey.named("radius"), PairKey.named("size"))
 _TINY = 2.5  # px

@@ -4,17 +4,23 @@ from __future__ import annotations
 
 from typing import Any
 
-from animc.bind.entity import Entity
+from animc.bind.entity import AppliedForce, Entity
 from animc.bind.formulas.signals import mentions
 from animc.bind.lazy import Lazy
-from animc.bind.physics.forces import accelerations
+from animc.bind.mechanics.members import members_of_space
+from animc.bind.mechanics.quantities import declare_quantities
+from animc.bind.physics.forces import applied_forces
 from animc.bind.physics.system import Motion, Rate
+from animc.bind.records import bind_key
 from animc.diagnostics import InputError
 from animc.expr.graph import Node
 from animc.expr.values import Point, nodes_of
+from animc.schema.forms import Kind, SignalForm
 from animc.schema.keys import AnyKey, SignalKey
-from animc.schema.objects import HITS, ObjectSpec
+from animc.schema.objects import HITS, TURNING_KEYS, ObjectSpec
 
+_IN_CONTACT = (ObjectSpec.rigid, ObjectSpec.friction, ObjectSpec.rest_on, ObjectSpec.track)
+_SPEED_OR_VELOCITY = SignalForm(Kind.ANY, follows_t=True)
 _PARTS: dict[AnyKey, tuple[str, ...]] = {
     ObjectSpec.at: ("x", "y"),
     ObjectSpec.velocity: ("vx", "vy"),
@@ -28,18 +34,28 @@ class Body:
         self.entity = entity
         spec, lazies = entity.spec, entity.values.lazies
         self.written: dict[str, Lazy[Any]] = dict(lazies)
-        turns = spec.has(ObjectSpec.rotation) or spec.has(ObjectSpec.spin)
+        turns = any(map(spec.has, TURNING_KEYS))
         self.keys: list[SignalKey[Any, Any, Any]] = [ObjectSpec.at, ObjectSpec.velocity]
         self.keys += [ObjectSpec.rotation] * turns
         for key in self.keys:
             self._replace(key, lambda key=key: self._variables(key))
-        if spec.has(ObjectSpec.edges) or spec.get(ObjectSpec.collide):
+        if spec.get(ObjectSpec.collide) or any(map(spec.has, (ObjectSpec.edges, *_IN_CONTACT))):
             self._replace(HITS, lambda: entity.graph.read(entity.slot("hits")))
-        if ObjectSpec.spin in lazies:
+        if ObjectSpec.spin in lazies or spec.is_rigid:
             self._replace(ObjectSpec.spin, self._spin)
         lazies[ObjectSpec.acceleration] = entity.lazy(
             "acceleration", spec.where(ObjectSpec.acceleration), self._acceleration
         )
+        entity.applied = entity.lazy("acceleration", spec.where(ObjectSpec.acceleration), self._applied)
+        declare_quantities(entity)
+        bounces = spec.get(ObjectSpec.collide) or spec.bounces_off_edges
+        is_inelastic = spec.is_rigid or (any(map(spec.has, _IN_CONTACT)) and not bounces)
+        if is_inelastic and not spec.has(ObjectSpec.restitution):
+            self._replace(ObjectSpec.restitution, lambda: entity.graph.number(0))
+        if spec.is_rigid:
+            from animc.bind.mechanics.bodies import declare_inertia
+
+            declare_inertia(entity)
 
     def _replace(self, key: AnyKey, compute: Any) -> None:
         self.entity.values.lazies[key] = self.entity.lazy(
@@ -53,44 +69,72 @@ class Body:
 
     def _spin(self) -> Node:
         """A steady spin is a variable, so that events can set it."""
-        spin = self.written[ObjectSpec.spin].get()
-        return spin if spin.varies else self.entity.graph.read(self.entity.slot("spin"))
+        if not self.entity.spec.is_rigid and (spin := self.written[ObjectSpec.spin].get()).varies:
+            return spin
+        return self.entity.graph.read(self.entity.slot("spin"))
+
+    def _applied(self) -> list[AppliedForce]:
+        own = self.written.get(ObjectSpec.acceleration)
+        return [*([AppliedForce("acceleration", own.get())] if own else []), *applied_forces(self.entity)]
 
     def _acceleration(self) -> Point:
-        zero = self.entity.graph.number(0)
-        x, y = (
-            self.written[ObjectSpec.acceleration].get()
-            if ObjectSpec.acceleration in self.written
-            else (zero, zero)
-        )
-        for more_x, more_y in accelerations(self.entity):
-            x, y = x + more_x, y + more_y
+        entity = self.entity
+        x = y = entity.graph.number(0)
+        for force in entity.applied.get():
+            x, y = x + force.acceleration[0], y + force.acceleration[1]
+        if (members := members_of_space(entity)).solves(entity):
+            mass = entity.values[ObjectSpec.mass]
+            x, y = x + members.result(entity, "all", 0) / mass, y + members.result(entity, "all", 1) / mass
         return x, y
+
+    def _starts(self) -> dict[str, Any]:
+        """The starting value of each key that is a variable."""
+        entity, spec, zero = self.entity, self.entity.spec, self.entity.graph.number(0)
+        starts: dict[str, Any] = {ObjectSpec.velocity: (zero, zero), ObjectSpec.spin: zero}
+        for key in (*self.keys, *[ObjectSpec.spin] * spec.is_rigid):
+            with entity.binding.report.collecting():
+                self._require_starting_value(key)
+                if key is ObjectSpec.velocity and spec.has(ObjectSpec.track) and (speed := spec.get(key)):
+                    starts[key] = bind_key(
+                        entity, speed, _SPEED_OR_VELOCITY, key, entity.scope_at(speed.span)
+                    )
+                elif key in self.written:
+                    starts[key] = self.written[key].get()
+        if all(key in starts for key in self.keys) and any(
+            map(spec.has, (ObjectSpec.rest_on, ObjectSpec.track))
+        ):
+            from animc.bind.mechanics.bodies import resting_start, tracked_start
+
+            second, start = ObjectSpec.velocity, tracked_start
+            if spec.has(ObjectSpec.rest_on):
+                second, start = ObjectSpec.rotation, resting_start  # type: ignore[assignment]
+            starts[ObjectSpec.at], starts[second] = start(entity, starts[ObjectSpec.at], starts[second])
+        return starts
 
     def add_to_system(self) -> None:
         entity, system = self.entity, self.entity.binding.system
-        values, zero = entity.values, entity.graph.number(0)
-        slots = []
-        for key in self.keys:
-            with entity.binding.report.collecting():
-                self._require_starting_value(key)
-                starts = nodes_of(self.written[key].get()) if key in self.written else (zero, zero)
-                for node, start in zip(nodes_of(values[key]), starts, strict=True):
-                    slots.append(system.variable(node.data, start, shown=True))
+        values, starts, slots = entity.values, self._starts(), []
+        for key in (*self.keys, *[ObjectSpec.spin] * entity.spec.is_rigid):
+            for node, start in zip(nodes_of(values[key]), nodes_of(starts.get(key, ())), strict=False):
+                slots.append(system.variable(node.data, start, shown=True))
         if HITS in values:
-            slots.append(system.variable(values[HITS].data, zero, shown=True))
-        if ObjectSpec.spin in values:
+            slots.append(system.variable(values[HITS].data, entity.graph.number(0), shown=True))
+        if entity.spec.is_rigid:
+            entity.velocities.append(values[ObjectSpec.spin].data)
+        elif ObjectSpec.spin in values:
             if not (spin := self.written[ObjectSpec.spin].get()).varies:
                 slots.append(system.variable(values[ObjectSpec.spin].data, spin))
             system.rates.append(
                 Rate(values[ObjectSpec.rotation].data, entity.present.select(values[ObjectSpec.spin], 0))
             )
         system.variable_groups.append(tuple(slots))
+        entity.velocities += [velocity.data for velocity in values[ObjectSpec.velocity]]
+        if members_of_space(entity).solves(entity):
+            return
         for at, velocity, acceleration in zip(
             values[ObjectSpec.at], values[ObjectSpec.velocity], values[ObjectSpec.acceleration], strict=True
         ):
             system.motions.append(Motion(at.data, velocity.data, entity.present.select(acceleration, 0)))
-            entity.velocities.append(velocity.data)
 
     def _require_starting_value(self, key: AnyKey) -> None:
         """Only for something born later does `t` make sense in a starting value."""

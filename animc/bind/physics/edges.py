@@ -7,9 +7,11 @@ from typing import NamedTuple
 
 from animc.bind import outline_formulas
 from animc.bind.entity import Entity
+from animc.bind.mechanics.members import members_of_space
 from animc.bind.physics.events import condition_of, counter, removal
 from animc.bind.physics.system import Assignment, Contact, Event
 from animc.expr.graph import Node
+from animc.expr.state import NEVER
 from animc.expr.values import Point, WrongKind
 from animc.schema.dynamics import BoundsSpec
 from animc.schema.objects import HITS, ObjectSpec
@@ -48,13 +50,22 @@ def _bounds(body: Entity, axis: int) -> Point:
     return ends[0] - offset, ends[1] - offset
 
 
+def bounce_limits(body: Entity) -> tuple[Node, ...]:
+    """The least and most x, and y, that its edges allow, in the coordinates of its scene or panel."""
+    bounds = [body.graph.number(sign * NEVER) for sign in (-1, 1, -1, 1)]
+    for side in sides_of(body):
+        if side.action == "bounce":
+            bounds[2 * side.axis + (side.outward > 0)] = side.wall + outline_formulas.origin(body)[side.axis]
+    return tuple(bounds)
+
+
 def edge_events(body: Entity) -> Iterator[Event]:
     sides = list(sides_of(body))
     for axis in (0, 1):
         _require_room(body, [side for side in sides if side.axis == axis and side.action == "bounce"])
+    has_solver = body.spec.get(ObjectSpec.collide) or members_of_space(body).solves(body)
     for side in sides:
-        # The bounces of a body that collides are found by its collision world.
-        if not (side.action == "bounce" and body.spec.get(ObjectSpec.collide)):
+        if not (side.action == "bounce" and has_solver):
             name = f'the {side.name} edge of "{body.name}"'
             event = Event(name, body.spec.where(ObjectSpec.edges), body.copies, counter(body, "firings"))
             yield _bounce(body, side, event) if side.action == "bounce" else _leave(body, side, event)

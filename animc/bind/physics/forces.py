@@ -7,21 +7,24 @@ from typing import Any, NamedTuple
 
 from animc import limits
 from animc.bind import outline_formulas
-from animc.bind.entity import BoundRecord, Entity
+from animc.bind.entity import AppliedForce, BoundRecord, Entity, Site
 from animc.bind.formulas.references import Reference
 from animc.bind.formulas.signals import bind_signal, binder_for
+from animc.bind.scope import Namespace
 from animc.diagnostics import InputError, did_you_mean
 from animc.expr import stateful_ops
 from animc.expr.graph import Node
 from animc.expr.signal import Formula, Signal
 from animc.expr.state import is_within
-from animc.expr.values import Point, map_nodes
+from animc.expr.values import Point, Value, WrongKind, map_nodes, rotated
 from animc.schema.forces import (
     BodyForce,
+    ChargeForce,
     FieldForce,
     Force,
     PairForce,
     PointMass,
+    Push,
     SpringForce,
 )
 from animc.schema.forms import Kind, SignalForm
@@ -39,7 +42,46 @@ class _End(NamedTuple):
     rows: Node | None = None  # set where the end is one of the entity's copies
 
 
-def accelerations(body: Entity) -> Iterator[Point]:
+class SpringName(Namespace):
+    """A spring force, by its id."""
+
+    def __init__(self, stage: Entity, force: BoundRecord[Force], name: str) -> None:
+        self._stage, self._force, self.name = stage, force, name
+
+    @property
+    def example(self) -> str:
+        return f"{self.name}.tension"
+
+    def member(self, name: str, site: Site) -> Value:
+        stage, spec = self._stage, self._force.spec
+        assert isinstance(spec, SpringForce)
+        values: Any = self._force.values.by_name()
+        values = {key: (stage.inside or stage.space).resolve_px(value) for key, value in values.items()}
+        if name != "tension" and name not in values:
+            raise WrongKind(f'"{self.name}" has no "{name}"', f"it has tension, {', '.join(values)}")
+        if not is_within(site.scope.copies, stage.copies):
+            raise WrongKind(
+                f'each copy of "{stage.name}" has its own "{self.name}"', "read it inside that panel"
+            )
+        if name in values:
+            return values[name]
+        end, other = _ends(stage, spec)
+        tension = (end.present & other.present).select(spec.tension(end.mass, other.mass, values), 0)
+        if not is_within(site.scope.copies, tension.copies):
+            raise WrongKind(f'"{self.name}" holds many copies', "read it in a key of those copies")
+        return tension
+
+
+def declare_force_ids(stage: Entity) -> None:
+    for force in stage.parts(StageKeys.forces):
+        if word := force.spec.get(SpringForce.id):
+            with stage.binding.report.collecting():
+                stage.top_scope_at(word.span).define(
+                    word.text, SpringName(stage, force, word.text), word.span
+                )
+
+
+def applied_forces(body: Entity) -> Iterator[AppliedForce]:
     """What each force of the scene adds to the body's acceleration."""
     for stage in body.root.subtree():
         for force in stage.parts(StageKeys.forces):
@@ -47,13 +89,38 @@ def accelerations(body: Entity) -> Iterator[Point]:
             origin = Formula.read("force", force.spec.span)._replace(text=_name(force))
             outer, body.graph.origin = body.graph.origin, origin
             try:
-                yield from list(_accelerations(body, stage, force))
+                pulls, arm = list(_accelerations(body, stage, force)), None
+                if pulls:
+                    arm = _arm(body, force)
+                yield from (AppliedForce(_name(force), pull, arm) for pull in pulls)
             finally:
                 body.graph.origin = outer
 
 
 def _name(force: BoundRecord[Force]) -> str:
     return type(force.spec).__name__.lower().removesuffix("force")
+
+
+def _arm(body: Entity, force: BoundRecord[Force]) -> Point | None:
+    """From the body's centre of mass to where the force acts. A spring holds it by its `at`."""
+    offset, values = outline_formulas.mass_offset(body), body.values
+    if isinstance(force.spec, SpringForce):
+        return offset and (-offset[0], -offset[1])
+    if not (isinstance(force.spec, Push) and Push.at in force.values):
+        return None
+    (x, y), scale = body.space.resolve_px(force.values[Push.at]), values[ObjectSpec.scale]
+    x, y = rotated((x * scale[0], y * scale[1]), values[ObjectSpec.rotation])
+    return (x - offset[0], y - offset[1]) if offset else (x, y)
+
+
+def _field(body: Entity, stage: Entity, force: ChargeForce) -> Value:
+    """The field where the body is."""
+    key = force.keys["field"]
+    if (signal := force.get(key)) is None:
+        raise InputError([])  # reported when the file was read
+    scope = stage.scope_at(force.span).inner(dict(zip("xy", _mass(body).at, strict=True)), body.copies)
+    assert isinstance(key.form, SignalForm)
+    return bind_signal(signal, key.form, stage.site("forces.field", True, scope))
 
 
 def _accelerations(body: Entity, stage: Entity, force: BoundRecord[Force]) -> Iterator[Point]:
@@ -72,7 +139,10 @@ def _accelerations(body: Entity, stage: Entity, force: BoundRecord[Force]) -> It
         if isinstance(spec, FieldForce):
             if spec.moves_groups_whole and any(group in members for group in body.groups_around()):
                 return  # it falls with its group already
-            yield spec.acceleration_of(_mass(body, absolute=False), values, body.space.direction(1))
+            down = body.space.direction(1)
+            if isinstance(spec, ChargeForce):
+                values["field"], down = _field(body, stage, spec), down * body.space.direction(0)
+            yield spec.acceleration_of(_mass(body, absolute=False), values, down)
         elif isinstance(spec, PairForce):
             for member in members:
                 if member.space is body.space and (member is not body or _is_many(body)):
@@ -129,15 +199,16 @@ def members_of(stage: Entity, force: BodyForce) -> list[Entity]:
     return members
 
 
-def _mass(entity: Entity, absolute: bool = True) -> PointMass:
+def _mass(entity: Entity, absolute: bool = True, at_origin: bool = False) -> PointMass:
+    """The entity as a point: its centre of mass, or its `at`."""
     values, zero = entity.values, entity.graph.number(0)
-    at = outline_formulas.position(entity) if absolute else values[ObjectSpec.at]
-    return PointMass(
-        at,
-        values[ObjectSpec.velocity] if entity.is_body else (zero, zero),
-        values[ObjectSpec.mass],
-        values[ObjectSpec.charge],
-    )
+    x, y = outline_formulas.position(entity) if absolute else values[ObjectSpec.at]
+    vx, vy = values[ObjectSpec.velocity] if entity.is_body else (zero, zero)
+    if (offset := outline_formulas.mass_offset(entity)) and at_origin:
+        vx, vy = vx + values[ObjectSpec.spin] * offset[1], vy - values[ObjectSpec.spin] * offset[0]
+    elif offset:
+        x, y = x + offset[0], y + offset[1]
+    return PointMass((x, y), (vx, vy), values[ObjectSpec.mass], values[ObjectSpec.charge])
 
 
 def _mapped(function: Callable[[Node], Node], mass: PointMass) -> PointMass:
@@ -177,15 +248,8 @@ def _end(stage: Entity, signal: Signal) -> _End:
     if isinstance(signal, Formula) and isinstance(
         found := binder_for(signal, site).value_or_namespace(signal.tree), Reference
     ):
-        entity, rows, copies = found.entity, found.rows, found.entity.copies
-        if rows is None or copies is None:
-            return _End(_mass(entity), entity.present, entity)
-        present = stateful_ops.gather(entity.present, copies, rows)
-        if copies.dynamic and found.index is not None:  # a spring does not jump to the next living copy
-            index = stateful_ops.gather(stage.graph.read(copies.index), copies, rows)
-            present &= (rows >= 0) & index.apply("==", found.index.apply("floor"))
-        mass = _mapped(lambda node: stateful_ops.gather(node, copies, rows), _mass(entity))
-        return _End(mass, present, entity, rows)
+        mass = _mapped(found.selected, _mass(found.entity, at_origin=True))
+        return _End(mass, found.present(), found.entity, found.rows)
     point = bind_signal(signal, SignalForm(Kind.POINT), site)
     return _End(PointMass(point, (zero, zero), zero, zero), stage.graph.number(1))
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from animc.bind.mechanics.records import Mechanism
 from animc.diagnostics import Span
 from animc.expr.graph import Node
 from animc.expr.state import Population, Slot
@@ -152,6 +153,7 @@ class System:
     events: list[Event] = field(default_factory=list)
     copies: list[Copies] = field(default_factory=list)  # outer ones first
     collision_worlds: list[CollisionWorld] = field(default_factory=list)
+    mechanisms: list[Mechanism] = field(default_factory=list)
     variable_groups: list[tuple[Slot, ...]] = field(default_factory=list)  # each of one point or one body
     shown: list[Slot] = field(default_factory=list)  # the variables that users know by name
 
@@ -162,6 +164,5 @@ class System:
         return slot
 
     def nodes(self) -> Iterator[Node]:
-        return nodes_in(
-            [*self.starts.values(), self.rates, self.motions, self.events, self.copies, self.collision_worlds]
-        )
+        stepped = self.rates, self.motions, self.events, self.copies, self.collision_worlds, self.mechanisms
+        return nodes_in([*self.starts.values(), *stepped])

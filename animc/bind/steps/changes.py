@@ -27,7 +27,7 @@ from animc.expr.signal import Formula
 from animc.expr.values import Color, Text, Value, WrongKind, color_of, describe, map_nodes, shaped_like
 from animc.schema.document import Document
 from animc.schema.forms import Kind, SignalForm, signal_form
-from animc.schema.objects import AreaKeys, ObjectSpec
+from animc.schema.objects import TURNING_KEYS, AreaKeys, ObjectSpec
 from animc.schema.stages import StageKeys, ViewSpec
 from animc.schema.steps import NewValue
 
@@ -328,7 +328,7 @@ def _changeable_form(
         hint = did_you_mean(name, spec.keys) or f"it has {', '.join(record.values.lazies)}"
         raise InputError(f'"{entity.name}" has no key "{name}"', span, hint)
     form = signal_form(key.form)
-    turns = entity.spec.has(ObjectSpec.rotation) or entity.spec.has(ObjectSpec.spin)
+    turns = any(map(entity.spec.has, TURNING_KEYS))
     of_body = (
         record is entity
         and entity.is_body

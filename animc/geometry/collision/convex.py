@@ -147,7 +147,10 @@ def _merged(triangles: list[list[int]], corners: list[Vector], flat: float) -> l
         if a > b or (b, a) not in owners:
             continue
         one, other = pieces[owners[a, b]], pieces[owners[b, a]]
-        one, other = one[one.index(b) :] + one[: one.index(b)], other[other.index(a) :] + other[: other.index(a)]
+        one, other = (
+            one[one.index(b) :] + one[: one.index(b)],
+            other[other.index(a) :] + other[: other.index(a)],
+        )
         joined = one + other[1:-1]
         if all(_turn(*(corners[joined[n - k]] for k in (2, 1, 0))) >= -flat for n in range(len(joined))):
             key = owners[a, b]

@@ -25,6 +25,11 @@ class Feature(NamedTuple):
     gap: float
     u: float = 0.0  # on a spline
 
+    @property
+    def name(self) -> tuple[bool, int]:
+        """What tells it from the other features of the pair, as they move."""
+        return self.swapped, self.other if self.kind == "crest" else self.corner
+
 
 def separation(one: Convex, other: Convex) -> Separation:
     """Exact with a disc. Between polygons it is the best separating axis, which is exact where they touch."""
@@ -70,7 +75,7 @@ def _of_disc(disc: Convex, other: Convex) -> tuple[float, float, float, bool, in
 def manifolds(one: Convex, other: Convex, near: float, slack: float) -> list[list[Feature]]:
     """The ways in which they may touch, each with one or two features whose gap is at most `near`.
 
-    There are several ways only where a corner meets a corner. A corner counts up to `slack` past a face's end.
+    There are several only where a corner meets a corner. A corner counts up to `slack` past a face's end.
     """
     if one.radius or other.radius or not (one.faces or other.faces):
         swapped = bool(other.radius and not one.radius)
@@ -97,7 +102,9 @@ def _clipped(
     x, y, nx, ny, length = owner.faces[number]
     found, corners = [], [0]
     if facing.faces:
-        incident = min(range(len(facing.faces)), key=lambda n: facing.faces[n].nx * nx + facing.faces[n].ny * ny)
+        incident = min(
+            range(len(facing.faces)), key=lambda n: facing.faces[n].nx * nx + facing.faces[n].ny * ny
+        )
         corners = [incident, (incident + 1) % len(facing.corners)]
         fx, fy, mx, my, extent = facing.faces[incident]
         for corner, along in ((number, 0.0), ((number + 1) % len(owner.corners), length)):
@@ -119,7 +126,7 @@ def _clipped(
 def near_spline(
     piece: Convex, spline: Spline, points: Sequence[tuple[float, ...]], slack: float
 ) -> Iterator[tuple[Feature, float, float]]:
-    """The places where the piece comes nearest to a stretch of the spline's `polyline`, with their normals."""
+    """Where the piece comes nearest to a stretch of the spline's `polyline`, with the normals there."""
     for number, (px, py) in enumerate(piece.corners):
         # The distance is least where the tangent stops pointing towards the corner.
         before = 1.0
@@ -130,7 +137,9 @@ def near_spline(
             if ahead < 0 <= before and (place or ahead >= -slack):
                 foot = spline.foot(px, py, u)
                 if side := _side(piece, number, foot.nx, foot.ny, foot.distance):
-                    feature = Feature("spline", False, number, side, side * foot.distance - piece.radius, foot.u)
+                    feature = Feature(
+                        "spline", False, number, side, side * foot.distance - piece.radius, foot.u
+                    )
                     yield feature, side * foot.nx, side * foot.ny
             before = ahead
     for number, (fx, fy, nx, ny, length) in enumerate(piece.faces):

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from itertools import pairwise
 from math import sqrt
 
 from animc import portable_math
@@ -15,7 +16,7 @@ Circle = tuple[float, float, float]  # x, y and the radius
 
 
 def tangent(dx: float, dy: float, growth: float) -> tuple[float, float, float]:
-    """The length and direction of the straight stretch to a centre (dx, dy) away, with `growth` more radius."""
+    """The length and direction of the stretch to a centre (dx, dy) away, with `growth` more radius."""
     square = dx * dx + dy * dy
     if not square:
         return 0.0, 1.0, 0.0
@@ -37,7 +38,7 @@ def wound(circles: Sequence[Circle], up: float) -> list[Circle]:
 
 
 def stretches(circles: Sequence[Circle]) -> list[tuple[float, float, float]]:
-    return [tangent(b[0] - a[0], b[1] - a[1], b[2] - a[2]) for a, b in zip(circles, circles[1:], strict=False)]
+    return [tangent(b[0] - a[0], b[1] - a[1], b[2] - a[2]) for a, b in pairwise(circles)]
 
 
 def wrap(radius: float, arriving: Sequence[float], leaving: Sequence[float]) -> float:
@@ -54,3 +55,11 @@ def length_of(circles: Sequence[Circle]) -> float:
         for circle, before, after in zip(circles[1:], straight, straight[1:], strict=False)
     )
     return math.fsum((*(stretch[0] for stretch in straight), *around))
+
+
+def turned(circles: Sequence[Circle]) -> float:
+    """How far the last but one has turned, give or take a constant, while the last stays in place."""
+    straight = stretches(circles)
+    radius, arriving, leaving = circles[-2][2], straight[-2][1:], straight[-1][1:]
+    before = length_of(circles[:-1]) + abs(radius) * wrap(radius, arriving, leaving)
+    return -before / radius

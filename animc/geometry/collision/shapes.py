@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -47,7 +48,7 @@ class Shape(NamedTuple):
     @property
     def scale(self) -> float:
         """Of one that is scaled alike along x and y."""
-        return portable_math.hypot(self.affine[0], self.affine[1])
+        return portable_math.hypot(self.affine.xx, self.affine.yx)
 
     def rounding(self) -> tuple[float, list[Vector]]:
         """The radius of a box's corners, and their centres, anticlockwise from that at +x and +y."""
@@ -68,12 +69,16 @@ def solids(shape: Shape) -> tuple[Convex, ...]:
     if not radius:
         return tuple(convex.decomposed(shape.corners))
     core = [shape.affine.point(*end) for ends in _ends_of_corners(radius, centres) for end in ends]
-    discs = [convex.disc(*shape.affine.point(*centre), radius * shape.scale) for centre in dict.fromkeys(centres)]
+    discs = [
+        convex.disc(*shape.affine.point(*centre), radius * shape.scale) for centre in dict.fromkeys(centres)
+    ]
     return (*convex.decomposed(core), *discs)
 
 
 def _ends_of_corners(radius: float, centres: Sequence[Vector]) -> Iterator[tuple[Vector, Vector]]:
-    for (x, y), (dx, dy) in zip(centres, ((radius, 0.0), (0.0, radius), (-radius, 0.0), (0.0, -radius)), strict=True):
+    for (x, y), (dx, dy) in zip(
+        centres, ((radius, 0.0), (0.0, radius), (-radius, 0.0), (0.0, -radius)), strict=True
+    ):
         yield (x + dx, y + dy), (x - dy, y + dx)
 
 
@@ -103,7 +108,6 @@ def _about(centre: Vector, area: float, own: float) -> tuple[float, float, float
     return area, area * x, area * y, own + area * (x * x + y * y)
 
 
-@lru_cache(maxsize=256)
 def contours(shape: Shape) -> tuple[Contour, ...]:
     """Its outline. It raises TooRough for a curve that cannot be fitted."""
     return tuple(filter(None, map(tuple, _contours(shape))))
@@ -132,7 +136,9 @@ def _contours(shape: Shape) -> Iterator[list[Spline]]:
             yield [
                 part
                 for start, end, trace in stretches
-                for part in (fitted(trace, 0.0, 1.0) if trace else _lines([affine.point(*start), affine.point(*end)]))
+                for part in (
+                    fitted(trace, 0.0, 1.0) if trace else _lines([affine.point(*start), affine.point(*end)])
+                )
             ]
     elif shape.source:
         reach = numbers[2] * shape.scale + abs(affine.dx) + abs(affine.dy)
@@ -153,7 +159,7 @@ def _ellipse(centre: Vector, across: float, up: float) -> Callable[[np.ndarray],
 def _lines(points: Sequence[Vector]) -> list[Spline]:
     return [
         splines.straight(a, b)
-        for a, b in zip(points, points[1:], strict=False)
+        for a, b in pairwise(points)
         if abs(a[0] - b[0]) + abs(a[1] - b[1]) > 1e-12 * (abs(a[0]) + abs(a[1]))
     ]
 

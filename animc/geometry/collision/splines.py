@@ -6,8 +6,9 @@ import math
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from functools import cache, cached_property
+from itertools import pairwise
 from math import sqrt
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -142,7 +143,7 @@ class Spline:
         if self.is_straight:
             return straight(self.at(first)[:2], self.at(last)[:2])
         pieces = []
-        for start, end in zip(breaks, breaks[1:], strict=False):
+        for start, end in pairwise(breaks):
             place = bisect_right(self.breaks, (start + end) / 2, 1, len(self.breaks) - 1) - 1
             low, high = self.breaks[place : place + 2]
             scale, shift = (end - start) / (high - low), (start + end - low - high) / (high - low)
@@ -155,7 +156,7 @@ def _substituted(polynomial: Polynomial, scale: float, shift: float) -> Polynomi
     result = np.zeros((len(polynomial), 2))
     for coefficient in polynomial:
         result = np.concatenate((result[1:] * scale, [coefficient])) + result * shift
-    return tuple(map(tuple, result.tolist()))
+    return tuple((x, y) for x, y in result.tolist())
 
 
 def straight(start: Vector, end: Vector) -> Spline:
@@ -197,7 +198,8 @@ def fitted(trace: Tracer, start: float, end: float, reach: float = math.inf) -> 
     if not survey.size:
         return []
     error = _ERROR * (np.ptp(survey, axis=1).max() + abs(survey).max() / 10)
-    lows, width, found = np.arange(4) / 4, 0.25, []
+    lows, width = np.arange(4) / 4, 0.25
+    found: list[Any] = []
     while len(lows) and width >= _NARROWEST:
         if len(found) + len(lows) > _MOST_PIECES:
             raise TooRough
@@ -251,7 +253,11 @@ def _without_cusps(piece: Spline) -> Spline:
         portable_math.hypot(*piece.at(u)[2:4]) * width < _CUSP * _length(piece)
         for u in (piece.first, piece.last)
     )
-    return piece.between(piece.first + first * _CUSP * width, piece.last - last * _CUSP * width) if first or last else piece
+    return (
+        piece.between(piece.first + first * _CUSP * width, piece.last - last * _CUSP * width)
+        if first or last
+        else piece
+    )
 
 
 def _is_smooth(before: Spline, after: Spline) -> bool:

@@ -19,6 +19,7 @@ from animc.objects.text.label import LabelledBuilder, LabelledSpec, Vector, edge
 from animc.scenegraph.nodes import PathNode, SceneNode
 from animc.scenegraph.paints import paint
 from animc.scenegraph.transform import Transform, tolerance
+from animc.schema.behaviour import CollisionOutline
 from animc.schema.common_forms import EXTENT
 from animc.schema.forms import Kind, SignalForm
 from animc.schema.keys import NumberKey, PairKey, Values
@@ -38,6 +39,10 @@ class ArcSpec(LabelledSpec):
     @property
     def keeps_proportions(self) -> bool:
         return True
+
+    def collision_outline(self, values: Values) -> CollisionOutline:
+        radius = values[ArcSpec.radius]
+        return CollisionOutline("arc", (radius, radius, *values[ArcSpec.angle]))
 
     def reach(self, values: Values, direction: Point) -> Node:
         return values[ArcSpec.radius] * length(direction)

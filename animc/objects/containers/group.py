@@ -9,7 +9,7 @@ from animc.frame.builder import BuildContext, Builder
 from animc.scenegraph.nodes import SceneNode
 from animc.schema.common_forms import ANCHORS
 from animc.schema.keys import AnyKey, Pair
-from animc.schema.objects import BODY_KEYS, MOVING_KEYS, PINNED_SCALE, LayoutKeys, ObjectSpec
+from animc.schema.objects import BODY_KEYS, MOVING_KEYS, PINNED_SCALE, WALL_KEYS, LayoutKeys, ObjectSpec
 from animc.schema.spec import Problem
 from animc.schema.stages import ContainerKeys
 
@@ -61,7 +61,7 @@ class GroupSpec(ContainerKeys, LayoutKeys, ObjectSpec):
         if self.pin and self.has(GroupSpec.anchor):
             hint = 'remove it; "align" says how the objects line up'
             yield Problem(GroupSpec.anchor, f'"area: {self.pin}" already anchors this group', hint)
-        for key in filter(self.has, (*BODY_KEYS, GroupSpec.collide, GroupSpec.trail)):
+        for key in filter(self.has, (*BODY_KEYS, *WALL_KEYS, GroupSpec.trail)):
             yield Problem(
                 key, 'a group that "area" pins cannot move', 'remove "area", and place it with "at"'
             )

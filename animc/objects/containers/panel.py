@@ -5,17 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from animc.objects.containers.stage import StageBuilder
-from animc.schema.objects import MOVING_KEYS, AreaKeys, ObjectSpec
+from animc.schema.objects import MATERIAL_KEYS, MOVING_KEYS, AreaKeys, ObjectSpec
 from animc.schema.spec import Problem
 from animc.schema.stages import StageKeys
 
-_OF_BODIES = (
-    ObjectSpec.charge,
-    ObjectSpec.edges,
-    ObjectSpec.bounds,
-    ObjectSpec.restitution,
-    ObjectSpec.collide,
-)
+_OF_BODIES = (*MATERIAL_KEYS, ObjectSpec.edges, ObjectSpec.bounds)
 
 
 class PanelSpec(AreaKeys, StageKeys, ObjectSpec):

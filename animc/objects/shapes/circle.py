@@ -13,6 +13,7 @@ from animc.geometry.path import Path
 from animc.objects.shapes.outline import NO_OUTLINE, FilledSpec, OutlineBuilder
 from animc.scenegraph.nodes import Extent, PathNode
 from animc.scenegraph.transform import tolerance
+from animc.schema.behaviour import CollisionOutline
 from animc.schema.common_forms import EXTENT
 from animc.schema.keys import ArrayProperties, NumberKey, Properties, Values
 
@@ -30,6 +31,12 @@ class CircleSpec(FilledSpec):
 
     def reach(self, values: Values, direction: Point) -> Node:
         return values[CircleSpec.radius] * length(direction)
+
+    def collision_outline(self, values: Values) -> CollisionOutline:
+        return CollisionOutline("disc", (values[CircleSpec.radius],))
+
+    def round_radius(self, values: Values) -> Node:
+        return values[CircleSpec.radius]
 
     def half_size(self, values: Values, scale: Point) -> Point:
         radius = abs(values[CircleSpec.radius] * scale[0])

@@ -15,6 +15,7 @@ from animc.objects.shapes.boxed import EnclosingSpec
 from animc.objects.shapes.outline import NO_OUTLINE, OutlineBuilder
 from animc.scenegraph.nodes import Extent, PathNode
 from animc.scenegraph.transform import tolerance
+from animc.schema.behaviour import CollisionOutline
 from animc.schema.common_forms import SIZE
 from animc.schema.keys import PairKey, Properties, Values
 
@@ -25,6 +26,10 @@ class EllipseSpec(EnclosingSpec):
     enlargement = math.sqrt(2)
 
     size = PairKey(SIZE, "Its width and height.", "[60px, 40px]")
+
+    def collision_outline(self, values: Values) -> CollisionOutline:
+        width, height = values[EllipseSpec.size]
+        return CollisionOutline("arc", (width / 2, height / 2, *map(width.graph.number, (0.0, math.tau))))
 
     def reach(self, values: Values, direction: Point) -> Node:
         width, height = values[EllipseSpec.size]

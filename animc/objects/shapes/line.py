@@ -11,6 +11,7 @@ from animc.expr.values import Point
 from animc.frame.instanced_builder import Directions
 from animc.geometry.path import Path
 from animc.objects.shapes.outline import OutlineBuilder
+from animc.schema.behaviour import CollisionOutline
 from animc.schema.forms import Kind, SignalForm
 from animc.schema.keys import ArrayProperties, PointsKey, Properties, Values
 from animc.schema.objects import SegmentSpec
@@ -31,6 +32,9 @@ class LineSpec(SegmentSpec):
 
     def corners(self, values: Values) -> list[Point]:
         return list(values[LineSpec.points]) if self.has(LineSpec.points) else super().corners(values)
+
+    def collision_outline(self, values: Values) -> CollisionOutline:
+        return CollisionOutline.through("polyline", self.corners(values))
 
     def wall(self, values: Values) -> list[Point]:
         return self.corners(values)

@@ -11,7 +11,7 @@ from animc.frame.instanced_builder import Directions
 from animc.geometry.path import Path
 from animc.geometry.svg_path import SvgPath
 from animc.objects.shapes.outline import OutlineBuilder
-from animc.schema.behaviour import DefaultPaint
+from animc.schema.behaviour import CollisionOutline, DefaultPaint
 from animc.schema.forms import PathData
 from animc.schema.keys import Key, Properties, Values
 from animc.schema.objects import ObjectSpec
@@ -33,6 +33,9 @@ class PathSpec(ObjectSpec):
     def default_paint(self) -> DefaultPaint:
         filled = self.has(PathSpec.fill) or (self.was_read(PathSpec.d) and self._rough()[1])
         return ("fill", "accent") if filled else ("stroke", "ink")
+
+    def collision_outline(self, values: Values) -> CollisionOutline:
+        return CollisionOutline("path", (), self.d)
 
     def corners(self, values: Values) -> list[Point]:
         graph = values[PathSpec.rotation].graph

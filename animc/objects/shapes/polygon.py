@@ -12,6 +12,7 @@ from animc.frame.instanced_builder import Directions
 from animc.geometry.path import Path
 from animc.objects.shapes.outline import NO_OUTLINE, FilledSpec, OutlineBuilder
 from animc.objects.shapes.regular import clamped_count, corner_count, corner_nodes, unit_corners
+from animc.schema.behaviour import CollisionOutline
 from animc.schema.common_forms import EXTENT
 from animc.schema.forms import Kind, SignalForm
 from animc.schema.keys import NumberKey, PointsKey, Properties, Values
@@ -44,6 +45,9 @@ class PolygonSpec(FilledSpec):
     def wall(self, values: Values) -> list[Point]:
         corners = self.corners(values)
         return corners + corners[:1]
+
+    def collision_outline(self, values: Values) -> CollisionOutline:
+        return CollisionOutline.through("polygon", self.corners(values))
 
     def circumradius(self, values: Values) -> Node:
         return values[PolygonSpec.radius]

@@ -13,6 +13,7 @@ from animc.objects.shapes.boxed import AnchoredSpec, EnclosingSpec
 from animc.objects.shapes.outline import NO_OUTLINE, OutlineBuilder
 from animc.scenegraph.nodes import Extent, PathNode
 from animc.scenegraph.transform import tolerance
+from animc.schema.behaviour import CollisionOutline
 from animc.schema.common_forms import EXTENT, SIZE
 from animc.schema.keys import ArrayProperties, NumberKey, PairKey, Properties, Values
 
@@ -27,6 +28,9 @@ class RectSpec(AnchoredSpec, EnclosingSpec):
     def wall(self, values: Values) -> list[Point]:
         corners = self.corners(values)
         return corners + corners[:1]
+
+    def collision_outline(self, values: Values) -> CollisionOutline:
+        return CollisionOutline("box", (*values[RectSpec.size], values[RectSpec.corner]))
 
     def half_size(self, values: Values, scale: Point) -> Point:
         width, height = values[RectSpec.size]

@@ -12,6 +12,7 @@ from animc.frame.instanced_builder import Directions
 from animc.geometry.path import Path
 from animc.objects.shapes.outline import NO_OUTLINE, FilledSpec, OutlineBuilder
 from animc.objects.shapes.regular import clamped_count, corner_count, corner_nodes, unit_corners
+from animc.schema.behaviour import CollisionOutline
 from animc.schema.common_forms import EXTENT
 from animc.schema.keys import AnyKey, NumberKey, Properties, SignalKey, Values
 
@@ -30,6 +31,9 @@ class StarSpec(FilledSpec):
     def corners(self, values: Values) -> list[Point]:
         inner = (values[StarSpec.inner_radius],) if self.has(StarSpec.inner_radius) else ()
         return corner_nodes((values[StarSpec.radius], *inner), values[StarSpec.tips])
+
+    def collision_outline(self, values: Values) -> CollisionOutline:
+        return CollisionOutline.through("polygon", self.corners(values))
 
     def circumradius(self, values: Values) -> Node:
         return values[StarSpec.radius]

@@ -25,7 +25,8 @@ def simulate(plan: Plan, given: dict[int, float]) -> Run:
     switches = find_switches(plan.binding.system, last_t, float(stepping.dt))
     # `adaptive` would spend dozens of tries on each of many switches, only to be simulated again.
     is_dense = is_adaptive and len(switches.times) > last_t / stepping.dt
-    if switches.brief_condition or (switches.brief_term and (is_dense or not is_guarded(plan))):
+    is_brief = switches.brief_condition or (switches.brief_term and (is_dense or not is_guarded(plan)))
+    if is_brief or plan.binding.system.mechanisms:
         stepping = switches.added_to(stepping)
     attempt = Attempt(plan, given, stepping, switches)
     if not is_guarded(plan):

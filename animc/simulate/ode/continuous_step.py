@@ -47,10 +47,18 @@ class ContinuousStepper:
         start, h = self.intervals.clamped(state[T], h)
         return self._step(at_time(state, start), h)
 
+    def _stepped(self, state: State, h: Numbers, t: Numbers) -> State:
+        return self.integrate(state, h) if self.intervals else self._step(state, h)
+
+    def settled(self, state: State) -> State:
+        """The state with what follows at once from an event or a birth. Only mechanisms have any."""
+        return state
+
     def advance(self, state: State, h: Numbers, t: Numbers | None = None) -> State:
         """The state h later. `t` is that time, where it is known more exactly than by adding."""
-        after = self.integrate(state, h) if self.intervals else self._step(state, h)
-        after[T] = after[TIME] = state[T] + h if t is None else t
+        t = state[T] + h if t is None else t
+        after = self._stepped(state, h, t)
+        after[T] = after[TIME] = t
         for collisions in self._collisions:
             if h > 0:
                 collisions.correct(state, after, h)

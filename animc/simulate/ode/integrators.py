@@ -17,7 +17,7 @@ from animc.simulate.step_settings import StepSettings
 Slopes = Sequence[Numbers]
 
 # Dormand and Prince's pair of orders 5 and 4: the stages' weights, and those of the error estimate.
-_STAGES = (
+STAGES = (
     (1 / 5, (1 / 5,)),
     (3 / 10, (3 / 40, 9 / 40)),
     (4 / 5, (44 / 45, -56 / 15, 32 / 9)),
@@ -25,7 +25,7 @@ _STAGES = (
     (1.0, (9017 / 3168, -355 / 33, 46732 / 5247, 49 / 176, -5103 / 18656)),
     (1.0, (35 / 384, 0.0, 500 / 1113, 125 / 192, -2187 / 6784, 11 / 84)),
 )
-_ERROR = (71 / 57600, 0.0, -71 / 16695, 71 / 1920, -17253 / 339200, 22 / 525, -1 / 40)
+ERROR_WEIGHTS = (71 / 57600, 0.0, -71 / 16695, 71 / 1920, -17253 / 339200, 22 / 525, -1 / 40)
 _MOST_TRIES = 20_000  # in one step
 _SMALLEST_SHARE = 1e-13  # of a step; below it, time itself no longer advances
 
@@ -165,12 +165,12 @@ class Equations:
     def _trial(self, state: State, h: Numbers) -> tuple[State, list[Numbers], Numbers]:
         """One Dormand-Prince step, each variable's estimated error, and the largest error over tolerance."""
         slopes = [self.slopes(state)]
-        for share, weights in _STAGES:
+        for share, weights in STAGES:
             stage = at_time(state, state[T] + share * h)
             for place, index in enumerate(self.indices):
                 stage[index] = state[index] + h * _weighted(weights, slopes, place)
             slopes.append(self.slopes(stage))
-        errors = [abs(h * _weighted(_ERROR, slopes, place)) for place in range(len(self.indices))]
+        errors = [abs(h * _weighted(ERROR_WEIGHTS, slopes, place)) for place in range(len(self.indices))]
         worst: Numbers = 0.0
         for share in map(self._clocks.largest, self._shares(state, stage, errors)):
             worst = where((share > worst) | (share != share), share, worst)

@@ -42,7 +42,7 @@ class Switches(NamedTuple):
 
 
 def find_switches(system: System, last_t: float, dt: float) -> Switches:
-    terms = list(nodes_in((system.motions, system.rates)))
+    terms = list(nodes_in((system.motions, system.rates, system.mechanisms)))
     conditions = [event.condition.holds for event in system.events if event.condition]
     width, warnings = _WIDTH * last_t, []
     found: dict[Node, np.ndarray] = {}
@@ -92,7 +92,8 @@ class SmoothIntervals:
     @staticmethod
     def of(system: System, stepping: StepSettings) -> SmoothIntervals | None:
         """None if nothing in the system switches."""
-        nodes = nodes_in((system.motions, system.rates, [event.condition for event in system.events]))
+        conditions = [event.condition for event in system.events]
+        nodes = nodes_in((system.motions, system.rates, system.mechanisms, conditions))
         is_switched = stepping.switch_times and _switching(nodes)
         return SmoothIntervals(stepping.switch_times, stepping.switch_width) if is_switched else None
 

@@ -1,0 +1,1 @@
+"""Binds rigid bodies, walls and joints to the records that the mechanics solver is given."""

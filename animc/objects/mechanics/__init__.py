@@ -1,0 +1,1 @@
+"""The objects of mechanics: ground, joints, pulleys and free-body diagrams."""

@@ -1,0 +1,16 @@
+"""The `rod` object."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from animc.frame.builder import BuildContext, Builder
+from animc.scenegraph.nodes import SceneNode
+from animc.schema.mechanics.apparatus import RodSpec
+
+
+class RodBuilder(Builder[RodSpec]):
+    spec_type = RodSpec
+
+    def build(self, context: BuildContext) -> Iterable[SceneNode]:
+        return ()

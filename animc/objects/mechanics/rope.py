@@ -1,0 +1,16 @@
+"""The `rope` object."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from animc.frame.builder import BuildContext, Builder
+from animc.scenegraph.nodes import SceneNode
+from animc.schema.mechanics.apparatus import RopeSpec
+
+
+class RopeBuilder(Builder[RopeSpec]):
+    spec_type = RopeSpec
+
+    def build(self, context: BuildContext) -> Iterable[SceneNode]:
+        return ()

@@ -1,0 +1,1 @@
+"""The keys of mechanics that binding must know."""

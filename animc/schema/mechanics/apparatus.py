@@ -1,0 +1,160 @@
+"""Rods, ropes, pulleys, hinges and free-body diagrams."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import ClassVar
+
+from animc.expr.functions import length
+from animc.expr.graph import Node
+from animc.expr.signal import Signal
+from animc.expr.values import Point
+from animc.schema.common_forms import REFERENCE
+from animc.schema.forms import ByShape, Flag, Kind, Many, RecordForm, SignalForm
+from animc.schema.keys import AnyKey, Key, NumberKey, PairKey, ValueKey, Values
+from animc.schema.objects import BESIDE_KEYS, BODY_KEYS, MATERIAL_KEYS, ObjectSpec
+from animc.schema.spec import Problem, Spec
+
+# Binding gives these to a rod or a rope: where its ends are, in the coordinates around it.
+FIRST_END, SECOND_END = PairKey.named("from"), PairKey.named("to")
+# And this to a rope: x, y and the radius of each pulley, which is positive if it winds from +x towards +y.
+COURSE = ValueKey.named("course")
+
+_PHYSICAL: tuple[AnyKey, ...] = (*BODY_KEYS, *MATERIAL_KEYS, ObjectSpec.edges, ObjectSpec.bounds)
+_PLACING = (ObjectSpec.at, ObjectSpec.rotation, ObjectSpec.scale, ObjectSpec.gap, *BESIDE_KEYS)
+
+
+class ApparatusSpec(ObjectSpec):
+    """What belongs to a mechanism, and is neither a body nor a wall."""
+
+    noun: ClassVar[str]
+    instead: ClassVar[str]  # the hint for a key that it refuses
+
+    @property
+    def is_body(self) -> bool:
+        return False
+
+    def problems(self) -> Iterator[Problem]:
+        refused = list(filter(self.has, self.refused))
+        for key in refused:
+            yield Problem(key, f'{self.noun} cannot have "{key}"', self.instead)
+        if not refused:
+            yield from super().problems()
+
+
+class EndSpec(Spec):
+    """A place on a body."""
+
+    body = Key[Signal | None](REFERENCE, "The body.", required=True)
+    at = PairKey(
+        SignalForm(Kind.POINT, constant=True, follows_t=True), "In the body's own coordinates.", "[0, 0]"
+    )
+
+
+class LinkSpec(ApparatusSpec):
+    """What joins two ends."""
+
+    usual_paint = ("stroke", "ink")
+    has_inside = False
+    refused = (*_PHYSICAL, *_PLACING, ObjectSpec.trail)
+    instead = 'it is massless, and goes where its ends do; for a beam with mass, use a "rigid" rect on hinges'
+    references = (*ObjectSpec.references, "between", "over")
+
+    between = Key[tuple[Signal | EndSpec, ...]](
+        Many(ByShape(RecordForm(EndSpec), SignalForm(Kind.POINT, follows_t=True), marker="body")),
+        "The two ends, each an id, one copy such as `ball[0]`, a point, or `{body, at}`.",
+        required=True,
+    )
+    length = NumberKey(
+        SignalForm(Kind.LENGTH, constant=True, follows_t=True, positive=True), "By default that at the start."
+    )
+
+    def corners(self, values: Values) -> list[Point]:
+        return [values[FIRST_END], values[SECOND_END]]
+
+    def problems(self) -> Iterator[Problem]:
+        yield from super().problems()
+        if self.was_read(LinkSpec.between) and len(self.between) != 2:
+            yield Problem(
+                LinkSpec.between, f"{self.noun} has two ends", "for example between: [[0, 2], ball]"
+            )
+
+
+class RodSpec(LinkSpec):
+    """Keeps its two ends at a fixed distance. Formulas can read its `tension`."""
+
+    noun = "a rod"
+
+
+class RopeSpec(LinkSpec):
+    """Pulls but does not push, so it can go slack. Formulas can read its `tension`, at the first end."""
+
+    noun = "a rope"
+
+    over = Key[tuple[Signal, ...]](
+        Many(REFERENCE, or_one=True), "The pulleys that it passes over without slipping, from its first end."
+    )
+
+
+class PulleySpec(ApparatusSpec):
+    """A wheel on a fixed axle, for a `rope` to pass `over`."""
+
+    noun = "a pulley"
+    instead = 'it stays in place and only turns; a "mass" gives it inertia'
+    usual_paint = ("stroke", "ink")
+    is_round = True
+    refused = (
+        *(key for key in _PHYSICAL if key not in (ObjectSpec.mass, ObjectSpec.inertia)),
+        ObjectSpec.scale,
+        ObjectSpec.gap,
+        *BESIDE_KEYS,
+    )
+
+    radius = NumberKey(SignalForm(Kind.LENGTH, positive=True), "Where the rope lies on it.", "30px")
+
+    @property
+    def has_inertia(self) -> bool:
+        return self.has(ObjectSpec.mass)
+
+    @property
+    def keeps_proportions(self) -> bool:
+        return True
+
+    def reach(self, values: Values, direction: Point) -> Node:
+        return values[PulleySpec.radius] * length(direction)
+
+    def round_radius(self, values: Values) -> Node:
+        return values[PulleySpec.radius]
+
+    def inertia_problems(self) -> Iterator[Problem]:
+        return self.only_with(ObjectSpec.mass, ObjectSpec.inertia)
+
+
+class HingeSpec(ApparatusSpec):
+    """Pins a rigid body to the world, or to another body, at the place `at`."""
+
+    noun = "a hinge"
+    instead = 'give that to its "body"; "motor" drives it'
+    usual_paint = ("stroke", "ink")
+    refused = (*_PHYSICAL, ObjectSpec.gap, *BESIDE_KEYS)
+    references = (*ObjectSpec.references, "body", "to")
+
+    body = Key[Signal | None](REFERENCE, "The rigid body that turns about it.", required=True)
+    to = Key[Signal | None](REFERENCE, "Another body, in place of the world. The two do not collide.")
+    motor = NumberKey(SignalForm(Kind.ANGLE, follows_t=True), "Drives it, at so many radians a second.")
+
+    @property
+    def keeps_proportions(self) -> bool:
+        return True
+
+
+class FreeBodySpec(ApparatusSpec):
+    """A labelled arrow for each force on a body, to one scale."""
+
+    noun = "a free-body diagram"
+    instead = "give that to the body"
+    refused = _PHYSICAL
+    references = (*ObjectSpec.references, "of")
+
+    of = Key[Signal | None](REFERENCE, "The body.", required=True)
+    components = Key[bool](Flag(), "Resolves the weight along and across the surface that it is on.", False)

@@ -1,0 +1,126 @@
+"""What collides: the outlines of bodies and walls, cut into convex pieces and short splines."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations, pairwise
+from math import inf
+from typing import NamedTuple
+
+from animc import portable_math
+from animc.bind.mechanics.results import CopyId
+from animc.geometry.collision import convex, shapes
+from animc.geometry.collision.convex import Convex, Vector
+from animc.geometry.collision.distance import separation
+from animc.geometry.collision.shapes import Contour, Shape
+from animc.geometry.collision.splines import Spline
+
+_CHUNK = 0.55  # radians that one piece of a curved wall may turn
+# On a wall that crosses itself, as a loop does, a body ignores what is so many radians from where it touched.
+OTHER_LAP = 4.7
+_EDGE_SIZE = 1e6  # of the block that stands for an edge, as a multiple of the body's size
+
+
+class Part(NamedTuple):
+    """The geometry of a piece, in its frame."""
+
+    hull: Convex  # for a spline, its chord
+    bulge: float  # how far a spline strays from that
+    circle: tuple[float, float, float]  # that holds it
+    sweep: float  # how far its outline moves when the frame turns by a radian
+    spline: Spline | None = None
+    turn: float | None = None  # on a wall that crosses itself: how far that has turned up to here
+
+
+class Piece(NamedTuple):
+    frame: int
+    part: Part
+    owner: CopyId  # the body or wall
+    layer: float
+    friction: Vector
+    restitution: float
+    meets_others: bool
+    only: frozenset[int] = frozenset()  # for an edge: the frames that bounce off it
+
+
+def part_of(hull: Convex, spline: Spline | None = None) -> Part:
+    xs, ys = zip(*hull.corners, strict=True)
+    x, y, bulge = (min(xs) + max(xs)) / 2, (min(ys) + max(ys)) / 2, 0.0
+    if spline:
+        chord = hull.faces[0]
+        strays = (
+            abs((px - chord.x) * chord.nx + (py - chord.y) * chord.ny) for _, px, py, _, _ in spline.polyline
+        )
+        bulge = 1.05 * max(strays) + 0.005 * chord.length
+    radius = max(portable_math.hypot(px - x, py - y) for px, py in hull.corners) + hull.radius + bulge
+    sweep = max(portable_math.hypot(*corner) for corner in hull.corners) + bulge
+    return Part(hull, bulge, (x, y, radius), sweep, spline)
+
+
+def solid_parts(shape: Shape, centre: Vector) -> list[Part]:
+    """About the centre of mass."""
+    return [part_of(piece.placed(-centre[0], -centre[1], 1.0, 0.0)) for piece in shapes.solids(shape)]
+
+
+def wall_parts(shape: Shape, is_hollow: bool) -> list[Part]:
+    """A wall is only its outline, which bodies meet from either side. But a peg is quicker as a disc."""
+    if shape.kind == "disc" and not is_hollow:
+        return solid_parts(shape, (0.0, 0.0)) if shape.numbers[0] > 0 else []
+    return [part for contour in shapes.contours(shape) for part in _of_contour(contour)]
+
+
+def _of_contour(contour: Contour) -> list[Part]:
+    parts: list[Part] = []
+    for piece in shapes.wall_pieces(contour):
+        for chunk in _chunks(piece) if isinstance(piece, Spline) else ():
+            parts.append(part_of(convex.convex([chunk.at(chunk.first)[:2], chunk.at(chunk.last)[:2]]), chunk))
+        if isinstance(piece, Convex):
+            parts.append(part_of(piece))
+    if shapes.is_closed(contour):
+        return parts
+    turns = list(_turns(parts))
+    if max(turns) - min(turns) > OTHER_LAP and any(
+        abs(turn - other_turn) > 1.1 * OTHER_LAP
+        and separation(one.hull, other.hull)[0] <= one.bulge + other.bulge
+        and portable_math.hypot(one.circle[0] - other.circle[0], one.circle[1] - other.circle[1])
+        <= one.circle[2] + other.circle[2]
+        for (one, turn), (other, other_turn) in combinations(zip(parts, turns, strict=True), 2)
+    ):
+        return [part._replace(turn=turn) for part, turn in zip(parts, turns, strict=True)]
+    return parts
+
+
+def _angle(one: Sequence[float], other: Sequence[float]) -> float:
+    return portable_math.atan2(one[0] * other[1] - one[1] * other[0], one[0] * other[0] + one[1] * other[1])
+
+
+def _chunks(spline: Spline) -> Iterator[Spline]:
+    points, first, turned = spline.polyline, spline.first, 0.0
+    for before, point in pairwise(points):
+        turned += abs(_angle(before[3:], point[3:]))
+        if turned >= _CHUNK:
+            yield spline.between(first, point[0])
+            first, turned = point[0], 0.0
+    yield spline.between(first, spline.last)
+
+
+def _turns(parts: Sequence[Part]) -> Iterator[float]:
+    turn, before = 0.0, None
+    for part in parts:
+        if part.hull.faces:
+            normal = part.hull.faces[0][2:4]
+            turn, before = turn + (_angle(before, normal) if before else 0.0), normal
+        yield turn
+
+
+def edge_part(side: int, limit: float, size: float) -> Part:
+    """All that lies beyond an edge. The sides are least x, most x, least y and most y."""
+    far = _EDGE_SIZE * size
+    low, high = (limit, limit + far) if side % 2 else (limit - far, limit)
+    left, right, bottom, top = (low, high, -far, far) if side < 2 else (-far, far, low, high)
+    return part_of(convex.convex([(left, bottom), (right, bottom), (right, top), (left, top)]))
+
+
+def scale_of(one: Piece, other: Piece) -> float:
+    """The lesser thickness of the two. A wall's outline has none."""
+    return min(one.part.hull.thickness or inf, other.part.hull.thickness or inf)

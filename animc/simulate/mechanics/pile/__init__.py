@@ -1,0 +1,1 @@
+"""Time-stepping mechanics for many bodies in contact, on arrays."""
