@@ -8,6 +8,7 @@ from animc.bind.entity import Entity
 from animc.bind.text_choices import ROW_TEXTS
 from animc.schema.forms import Kind, Named, SignalForm, signal_form
 from animc.schema.keys import AnyKey
+from animc.schema.mechanics.apparatus import COURSE, FIRST_END, SECOND_END, LinkSpec
 from animc.schema.objects import BESIDE_KEYS, ObjectSpec
 from animc.schema.stages import StageKeys
 
@@ -21,6 +22,8 @@ def drawn_keys(entity: Entity) -> list[AnyKey]:
     keys = [
         key for key, form in _signals(entity) if not (form.follows_t or form.sampled or key in _FOLDED_IN)
     ]
+    if isinstance(entity.spec, LinkSpec):
+        keys += [key for key in (FIRST_END, SECOND_END, COURSE, LinkSpec.length) if key in entity.values]
     return [*keys, ROW_TEXTS] if ROW_TEXTS in entity.values else keys
 
 

@@ -127,6 +127,11 @@ class EntitySpec(ModelKeys):
         return False
 
     @property
+    def is_hollow(self) -> bool:
+        """Whether its middle shows the paper, though it has a fill."""
+        return False
+
+    @property
     def bounces_off_edges(self) -> bool:
         return "bounce" in self.edge_actions.values()
 

@@ -131,7 +131,7 @@ class LabelBuilder:
         spec = self.entity.spec
         on_fill = spot.way is None and has_inside and spec.default_paint and not spec.stroke_is_halo
         behind = None
-        if on_fill and fill:
+        if on_fill and fill and not spec.is_hollow:
             behind = under = color.mix(palette.paper, (*fill[:3], 1.0), fill[3])
             ink = max(palette.ink, palette.paper, key=lambda one: color.contrast(one, under))
         else:

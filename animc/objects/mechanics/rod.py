@@ -2,15 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-
-from animc.frame.builder import BuildContext, Builder
-from animc.scenegraph.nodes import SceneNode
+from animc.objects.mechanics.link import LinkBuilder
 from animc.schema.mechanics.apparatus import RodSpec
 
 
-class RodBuilder(Builder[RodSpec]):
+class RodBuilder(LinkBuilder[RodSpec]):
     spec_type = RodSpec
-
-    def build(self, context: BuildContext) -> Iterable[SceneNode]:
-        return ()

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import ClassVar
 
 from animc.effects.reveal import drawn_on
+from animc.expr.values import Color, Value, color_of
 from animc.frame.builder import BuildContext, PenStyle, S
 from animc.frame.instanced_builder import Directions, InstancedBuilder
 from animc.geometry.path import Affine, Path
@@ -17,6 +18,7 @@ from animc.schema.keys import Properties
 from animc.schema.objects import ObjectSpec
 
 NO_OUTLINE = Path.joined([])
+_EDGE = 2 / 3  # of the theme's stroke width
 
 
 class FilledSpec(ObjectSpec):
@@ -27,6 +29,17 @@ class OutlineBuilder(InstancedBuilder[S]):
     """A subclass needs only `outline`."""
 
     pen_style: ClassVar[PenStyle] = "sharp"
+
+    def drawn_values(self) -> dict[str, Value]:
+        """A rigid shape with sides gets an edge, or those of one colour would merge where they touch."""
+        values = super().drawn_values()
+        if self.spec.is_rigid and not self.spec.is_round and ObjectSpec.stroke not in values:
+            fill, ink = values[ObjectSpec.fill], color_of(self.entity.graph, self.palette.ink)
+            values[ObjectSpec.stroke] = (
+                Color((*ink.channels[:3], fill.channels[3])) if isinstance(fill, Color) else ink
+            )
+            values[ObjectSpec.stroke_width] = self.entity.values[ObjectSpec.stroke_width] * _EDGE
+        return values
 
     def outline(self, props: Properties, directions: Directions, tolerance: float) -> Path:
         """In its own coordinates. A flattened curve may stray by `tolerance`."""
@@ -56,5 +69,5 @@ class OutlineBuilder(InstancedBuilder[S]):
         self, props: Properties, directions: Directions, warp: Affine, scale: float, bitmap: Bitmap | None
     ) -> Prototype | None:
         path = self.outline(props, directions, tolerance(Affine(scale * warp.xx, 0, 0, scale * warp.yy)))
-        is_disc = self.spec.is_round and abs(warp.xx) == abs(warp.yy)
+        is_disc = self.spec.is_round and len(path.ends) == 1 and abs(warp.xx) == abs(warp.yy)
         return Prototype(path.transformed(warp), self.pen_style, is_disc) if len(path.points) else None

@@ -84,6 +84,7 @@ class RodSpec(LinkSpec):
     """Keeps its two ends at a fixed distance. Formulas can read its `tension`."""
 
     noun = "a rod"
+    stroke_weight = 5 / 3
 
 
 class RopeSpec(LinkSpec):
@@ -102,6 +103,7 @@ class PulleySpec(ApparatusSpec):
     noun = "a pulley"
     instead = 'it stays in place and only turns; a "mass" gives it inertia'
     usual_paint = ("stroke", "ink")
+    stroke_weight = 2 / 3
     is_round = True
     refused = (
         *(key for key in _PHYSICAL if key not in (ObjectSpec.mass, ObjectSpec.inertia)),
@@ -131,11 +133,15 @@ class PulleySpec(ApparatusSpec):
 
 
 class HingeSpec(ApparatusSpec):
-    """Pins a rigid body to the world, or to another body, at the place `at`."""
+    """Pins a rigid body to the world, or to another body, at the place `at`.
+
+    One to the world stands on a support, which `rotation` turns and `scale` enlarges.
+    """
 
     noun = "a hinge"
     instead = 'give that to its "body"; "motor" drives it'
     usual_paint = ("stroke", "ink")
+    stroke_weight = 5 / 6
     refused = (*_PHYSICAL, ObjectSpec.gap, *BESIDE_KEYS)
     references = (*ObjectSpec.references, "body", "to")
 
