@@ -13,7 +13,7 @@ from animc.geometry.path import Box, Path
 
 HATCH_WIDTH, HATCH_OPACITY = 1.5, 0.65  # the first in px at 720p
 _GENTLE = 0.18  # the tangent of half a turn of 20°, which hatching follows without a mitre
-_SHARPEST = 12.0  # and that of the sharpest turn whose mitre is drawn in full
+_SHARPEST = -4.0, 40.0  # and those of the sharpest turns, away and towards, whose mitres are drawn in full
 
 
 class Border:
@@ -28,7 +28,7 @@ class Border:
         before, after = np.vstack([ways[first], ways]), np.vstack([ways, ways[last]])
         sine = hand * (before[:, 0] * after[:, 1] - before[:, 1] * after[:, 0])
         # At each point, the tangent of half the turn towards the solid side.
-        self._turns = (sine / np.maximum(1 + _dots(before, after), 1e-9)).clip(-_SHARPEST, _SHARPEST)
+        self._turns = (sine / np.maximum(1 + _dots(before, after), 1e-9)).clip(*_SHARPEST)
 
     def inset(self, depth: float) -> Path:
         """The parallel line so far inside the solid."""

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from animc import color, portable_math
 from animc.effects.reveal import drawn_on
+from animc.expr.values import Value, color_of
 from animc.frame.builder import BuildContext, Builder
 from animc.geometry import outlines
 from animc.geometry.path import Affine, Path
@@ -24,6 +25,13 @@ _SHADE = 0.2  # of its line's colour, in a wheel with no `fill`
 
 class PulleyBuilder(Builder[PulleySpec]):
     spec_type = PulleySpec
+
+    def drawn_values(self) -> dict[str, Value]:
+        """A `fill` colours the wheel alone, or its rim and its axle would not show."""
+        values, painted = super().drawn_values(), (self.entity, *self.entity.groups_around())
+        if not any(one.spec.has(PulleySpec.stroke) for one in painted):
+            values[PulleySpec.stroke] = color_of(self.entity.graph, self.palette.ink)
+        return values
 
     def measure(self, context: BuildContext) -> Iterable[SceneNode]:
         radius, affine = max(context.props[PulleySpec.radius], 0.0), context.affine

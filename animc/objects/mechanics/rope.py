@@ -36,7 +36,9 @@ class RopeBuilder(LinkBuilder[RopeSpec]):
                 _, from_x, from_y = stretches[place - 1]
                 angle = portable_math.atan2(-from_x, from_y)
                 sweep = math.copysign(1.0, radius) * ropes.wrap(radius, (from_x, from_y), (dx, dy))
-                pieces.append(outlines.arc(radius, radius, angle, angle + sweep, fine)[1:-1] + np.array([x, y]))
+                pieces.append(
+                    outlines.arc(radius, radius, angle, angle + sweep, fine)[1:-1] + np.array([x, y])
+                )
             start, end = (x + radius * dy, y - radius * dx), (to_x + to_radius * dy, to_y - to_radius * dx)
             if slack:
                 whole = length + slack * (length / free if free else 1 / len(stretches))

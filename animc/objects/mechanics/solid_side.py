@@ -70,7 +70,11 @@ class Surroundings:
         is_closed, usual = dx + dy < 1e-6, usual_hand(points)
         is_wall = dx <= _UPRIGHT * dy and not is_closed
         fixed = np.abs(_beside(points, self._ties[:, 0], False)) < _TOUCHING
-        for places, endless in ((self._ties[fixed, 1], True), (self._bodies, is_wall), (self._others, is_wall)):
+        for places, endless in (
+            (self._ties[fixed, 1], True),
+            (self._bodies, is_wall),
+            (self._others, is_wall),
+        ):
             offsets = _beside(points, places, endless)
             if not len(offsets := offsets[np.abs(offsets) > 1e-3]):
                 continue

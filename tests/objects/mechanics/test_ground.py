@@ -43,7 +43,9 @@ def test_a_ceiling_is_told_by_what_is_under_it(others, side):
 
 @pytest.mark.parametrize(("x", "side"), [(100, "right"), (300, "left")])
 def test_a_wall_is_solid_away_from_the_body(x, side):
-    assert hatched("type: ground, from: [200, 50], to: [200, 150]", f"{UNSEEN}, at: [{x}, 180], mass: 1") == side
+    assert (
+        hatched("type: ground, from: [200, 50], to: [200, 150]", f"{UNSEEN}, at: [{x}, 180], mass: 1") == side
+    )
 
 
 @pytest.mark.parametrize("view", ["", Y_UP])
@@ -57,7 +59,9 @@ def test_an_unknown_side_is_refused():
 
 
 def test_the_solid_side_turns_with_it():
-    assert hatched("type: ground, at: [200, 100], from: [-90, 0], to: [90, 0], rotation: pi*t", time=1) == "top"
+    assert (
+        hatched("type: ground, at: [200, 100], from: [-90, 0], to: [90, 0], rotation: pi*t", time=1) == "top"
+    )
 
 
 def test_a_closed_ground_is_a_block_unless_it_holds_a_body():

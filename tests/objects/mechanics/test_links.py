@@ -42,12 +42,16 @@ def test_it_sags_down_the_screen_from_straight(slack, view):
 @pytest.mark.parametrize("kind", ["rod", "rope"])
 @pytest.mark.parametrize("shape", ["circle, radius: 20", "rect, size: 40, corner: 6", "polygon, points: [[-20, -20], [20, 0], [-20, 20]]"])  # fmt: skip
 def test_it_stops_at_the_outline_of_its_body(kind, shape):
-    cover = drawn(f"type: {shape}, id: a, at: [300, 50], mass: 1, fill: white", f"type: {kind}, between: [[100, 50], a]")
+    cover = drawn(
+        f"type: {shape}, id: a, at: [300, 50], mass: 1, fill: white", f"type: {kind}, between: [[100, 50], a]"
+    )
     assert box(cover)[2] == 280
 
 
 def test_a_bare_point_and_a_place_on_a_body_get_pins():
-    cover = drawn(f"{BALL}, fill: black, rigid: true", "type: rod, between: [[100, 50], {body: a, at: [-10, 0]}]")
+    cover = drawn(
+        f"{BALL}, fill: black, rigid: true", "type: rod, between: [[100, 50], {body: a, at: [-10, 0]}]"
+    )
     assert [cover[50, x] for x in (95, 100, 200, 290)] == pytest.approx([1, 0, 1, 0], abs=0.01)
 
 
@@ -69,7 +73,9 @@ def test_a_joint_goes_with_its_body(joint):
 
 
 def test_each_copy_holds_its_own_body():
-    balls = "type: circle, id: a, count: 6, at: [50 + 60*index, 150], radius: 5 + 3*index, mass: 1, fill: white"
+    balls = (
+        "type: circle, id: a, count: 6, at: [50 + 60*index, 150], radius: 5 + 3*index, mass: 1, fill: white"
+    )
     cover = drawn(balls, "type: rope, count: 6, between: ['[50 + 60*index, 20]', 'a[index]']")
     assert [box(cover[:, 60 * n + 20 :][:, :60])[3] for n in range(6)] == [145 - 3 * n for n in range(6)]
 

@@ -24,7 +24,9 @@ def test_a_pulley_turns_with_its_rope():
 
 
 @pytest.mark.parametrize(("view", "down"), [("", 1), (Y_UP, -1)])
-@pytest.mark.parametrize(("x", "y", "is_above"), [(0, 0, False), (60, 0, False), (0, 60, True), (0, -60, False)])
+@pytest.mark.parametrize(
+    ("x", "y", "is_above"), [(0, 0, False), (60, 0, False), (0, 60, True), (0, -60, False)]
+)
 def test_the_support_of_a_hinge_is_below_unless_the_body_hangs(view, down, x, y, is_above):
     body = f"type: rect, id: a, at: [{200 + x}, {100 + down * y}], rigid: true, opacity: 0"
     _, middle = centroid(drawn(body, "type: hinge, body: a, at: [200, 100]", top=view))
