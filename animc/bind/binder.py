@@ -140,6 +140,7 @@ def _all_lazies(entities: list[Entity]) -> Iterator[Lazy[Any]]:
         yield from (meaning for meaning in entity.names.values() if isinstance(meaning, Lazy))
         for record in entity.records():
             yield from record.values.lazies.values()
+    yield from (entity.diagram for entity in entities if entity.spec.shows_forces)
 
 
 def _add_events(entities: list[Entity], attempt: Callable[[Span], Any]) -> None:

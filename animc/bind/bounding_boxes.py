@@ -211,6 +211,8 @@ def _shape_nodes(target: Entity, at_origin: frozenset[Entity]) -> Iterator[Node]
         values = list(entity.values.only(*keys, *sampled_keys(entity)).values())
         if text_box := entity.text_box:
             values += text_box.values.by_name().values()
+        if entity.spec.shows_forces:
+            values.append(entity.graph.t)
         yield from formula_nodes(entity.binding, values)
         yield from _copy_nodes(entity)
 

@@ -79,6 +79,10 @@ class Declarations:
         declare_data(scene)
         self._declare(scene)
         declare_strings(scene)
+        if diagrams := [one for one in scene.subtree() if one.spec.shows_forces]:
+            from animc.bind.mechanics.free_bodies import declare_diagrams
+
+            declare_diagrams(diagrams)
         self.steps: StepBinder | None = None
         if scene.spec.has(Document.steps):
             from animc.bind.steps import binder

@@ -212,6 +212,8 @@ class Entity(BoundRecord[S]):
 
     space: Space  # where its own `at` is measured; for the scene, its inside
     applied: Lazy[list[AppliedForce]]  # on a body: all but the forces of contacts and joints
+    diagram: Lazy[Any]  # if it `shows_forces`; see mechanics/free_bodies.py
+    item_names: Lazy[tuple[str, ...]] | None = None  # if its items have names, as in fbd.weight
 
     def __init__(self, spec: S, binding: Binding, parent: Entity | None, place: int = 0) -> None:
         super().__init__(spec)

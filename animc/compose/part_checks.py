@@ -25,6 +25,11 @@ def check_parts(run: Run, measurer: BoxMeasurer) -> None:
 
     def check(entity: Entity, part: ObjectPart, span: Span | None, states: Iterable[State]) -> None:
         first = None
+        if entity.item_names and part.piece is None and part.item is not None:
+            if part.item >= len(names := entity.item_names.get()):
+                listed = ", ".join(f"{entity.name}.{name}" for name in names) or "none"
+                report.error(f"there is no {entity.name}[{part.item}]", span, f"its parts are {listed}")
+            return  # a force may be zero just then
         for state in states:
             node = GroupNode(tuple(measurer.laid_out(entity, state)))
             if any(occurrences(copy, part) for copy in node.children):

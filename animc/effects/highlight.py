@@ -77,6 +77,7 @@ def _marks(node: SceneNode, unit: float) -> Iterator[SceneNode]:
 
 def _marks_of_part(root: SceneNode, part: ObjectPart, unit: float) -> Iterator[SceneNode]:
     for found in occurrences(root, part):
+        yield from (mark for one in found if one.leaf.name == "arrow" for mark in _marks(one.leaf, unit))
         texts = [one for one in found if isinstance(one.leaf, TextNode)]
         if len(texts) > 1:
             yield _band_over(texts)

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -27,6 +27,7 @@ from animc.expr.state import State
 from animc.expr.values import Point, WrongKind, rotated
 from animc.geometry.boxes import FARTHEST_DATA, union
 from animc.geometry.path import Box
+from animc.layout.force_survey import ForceSurvey
 from animc.layout.pinned_text import objects_in
 from animc.layout.text_size import label_size
 from animc.scenegraph.viewport import Range, Size
@@ -244,12 +245,15 @@ class _SampledCurve:
 class Extents:
     """The extents of one stage's objects. `unfixed` are the spaces whose px the simulation does not know."""
 
-    def __init__(self, space: Space, unfixed: list[Space], history: History) -> None:
-        self._space, self._unfixed, self._history = space, unfixed, history
+    def __init__(
+        self, space: Space, unfixed: list[Space], history: History, forces: ForceSurvey | None = None
+    ) -> None:
+        self._space, self._unfixed, self._history, self._forces = space, unfixed, history, forces
         drawn = [
             one
             for one in objects_in(space.stage)
-            if one.spec.fits_view or (one.spec.is_group and one.spec.label_side)
+            if (one.spec.fits_view and not one.spec.shows_forces)
+            or (one.spec.is_group and one.spec.label_side)
         ]
         curves = (_SampledCurve(entity) for entity in drawn if entity.spec.is_curve)
         outlines = (_ObjectExtent(entity) for entity in drawn if not entity.spec.is_curve)
@@ -282,7 +286,10 @@ class Extents:
 
     def boxes(self, px: Size) -> list[Box]:
         """Boxes around the objects where they go furthest, if a px is this long. Curves are left out."""
-        return [box for outline in self._searched for box in outline.boxes(self._space, px)]
+        boxes = [box for outline in self._searched for box in outline.boxes(self._space, px)]
+        if self._forces:
+            boxes += self._forces.boxes(px, partial(with_px, spaces=[self._space], px=px))
+        return boxes
 
     def curves(self, view: Range | None = None) -> np.ndarray:
         """Points of the curves that have a range, or with an x range, of those that follow the view."""

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
-from animc.bind.entity import Space
+from animc.bind.entity import Entity, Space
 from animc.bind.plan import Plan
 from animc.diagnostics import RunError
 from animc.evaluate.history import history_of
@@ -19,6 +19,7 @@ from animc.expr.values import nodes_of
 from animc.geometry.boxes import FARTHEST_DATA
 from animc.layout.auto_view_extents import NO_PX, Extents, with_px
 from animc.layout.camera import Camera, CameraStop, Ranges
+from animc.layout.force_survey import ForceSurvey
 from animc.layout.legend import Legend, is_listed
 from animc.layout.memoized import memoized
 from animc.layout.pinned_groups import PinnedGroups
@@ -50,6 +51,7 @@ class SceneLayout:
         }
         self._run: Run | None = None
         self._contents: dict[Space, ViewContents] = {}
+        self.force_surveys: dict[Entity, ForceSurvey] = {}  # by stage
         self._fits: dict[Space, ViewFit] = {}
         self._constant_viewports: dict[Space, Viewport] = {}
         story = plan.storyboard
@@ -76,16 +78,22 @@ class SceneLayout:
             return
         self._run = run
         run.plan.binding.pinned_groups = weakref.ref(self._pinned_groups)
+        without_px = partial(with_px, spaces=self._unfixed, px=NO_PX)
+        stages = (one.space.stage for one in run.plan.scene.subtree() if one.spec.shows_forces)
+        self.force_surveys = {stage: ForceSurvey(stage, run, without_px) for stage in dict.fromkeys(stages)}
         for space in self.spaces:
             if is_automatic(space) or SeriesKeys.series in space.stage.spec.keys:
                 history = history_of(run)
                 self._contents[space] = ViewContents(
-                    Extents(space, self._unfixed, history), PlotData(space.stage, history)
+                    Extents(space, self._unfixed, history, self.force_surveys.get(space.stage)),
+                    PlotData(space.stage, history),
                 )
 
     @staticmethod
     def fit_together(layouts: Sequence[SceneLayout]) -> None:
         """Makes the automatic views of a storyboard's takes show all of them. Each must watch its run."""
+        for surveys in zip(*(layout.force_surveys.values() for layout in layouts), strict=True):
+            ForceSurvey.share_scale(surveys)
         for spaces in zip(*(layout.spaces for layout in layouts), strict=True):
             pairs = [
                 (layout, space)

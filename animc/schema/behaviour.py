@@ -68,6 +68,7 @@ class EntitySpec(ModelKeys):
     carries_terms: ClassVar[bool] = False  # as one of its items is shown, terms travel from the one before
     collider: ClassVar[Literal["disc", "cart"] | None] = None  # its shape as a colliding body
     is_wall: ClassVar[bool] = False  # even without `collide`
+    shows_forces: ClassVar[bool] = False  # its shape follows the simulation, whatever its keys are
 
     usual_paint: ClassVar[DefaultPaint | None] = None  # see `default_paint`
     stroke_weight: ClassVar[float] = 1.0  # its default stroke width, in those of the theme

@@ -12,7 +12,7 @@ from animc import color, limits
 from animc.bind.entity import Site
 from animc.bind.formulas import calls
 from animc.bind.formulas.name_hints import name_hint
-from animc.bind.formulas.parts import PartReference, indexed, is_text
+from animc.bind.formulas.parts import PartReference, indexed, is_text, named_item
 from animc.bind.formulas.references import Reference, resolved
 from animc.bind.scope import Namespace
 from animc.bind.timing import duration_of
@@ -138,6 +138,8 @@ class FormulaBinder:
 
     def _member(self, tree: Expr) -> Value | Namespace:
         base, name = self.value_or_namespace(tree.parts[0]), tree.value
+        if isinstance(base, Reference) and (part := named_item(base, name)):
+            return part
         if isinstance(base, Namespace):
             return base.member(name, self.site)
         if isinstance(base, tuple) and name in ("x", "y", "z")[: len(base)]:

@@ -1,11 +1,12 @@
-"""Parts of objects in formulas: `eq["x"]`, `eq["x"][1]` and `list[0]`."""
+"""Parts of objects in formulas: `eq["x"]`, `eq["x"][1]`, `list[0]` and `fbd.weight`."""
 
 from __future__ import annotations
 
 from animc.bind.bounding_boxes import BoundingBox, target_box
 from animc.bind.entity import Site
-from animc.bind.formulas.references import Reference
+from animc.bind.formulas.references import COPY_NAMES, Reference
 from animc.bind.scope import Namespace
+from animc.diagnostics import did_you_mean
 from animc.expr.graph import Node
 from animc.expr.values import BoxNodes, Text, Value, WrongKind, as_number
 from animc.scenegraph.parts import ObjectPart
@@ -34,6 +35,19 @@ def is_text(base: Reference | PartReference) -> bool:
     """Whether what follows it in brackets is likely to be a piece."""
     entity = base.owner.entity if isinstance(base, PartReference) else base.entity
     return entity.spec.stroke_is_halo and not entity.own_copies
+
+
+def named_item(base: Reference, name: str) -> PartReference | None:
+    """`base.name`, for an object whose items have names, unless that is something else of it."""
+    entity = base.entity
+    if entity.item_names is None or name in entity.names or name in entity.values.lazies:
+        return None
+    if name in (names := entity.item_names.get()):
+        return PartReference(base, ObjectPart(item=names.index(name)), f"{base.name}.{name}")
+    if name in ("bbox", "x", "y", *COPY_NAMES):
+        return None
+    hint = did_you_mean(name, names) or f"its parts are {', '.join(names) or 'none'}"
+    raise WrongKind(f'"{base.name}" has no "{name}"', hint)
 
 
 def indexed(base: Reference | PartReference, index: Value, site: Site) -> Namespace:

@@ -33,7 +33,11 @@ def named_object(entity: Entity, signal: Signal | None, key: str) -> Reference |
             found = binder.value_or_namespace(signal.tree)
         except WrongKind as error:
             raise error.at(signal.span) from None
-    if isinstance(found, Reference) and found.entity.space is not entity.space:
+    if (
+        isinstance(found, Reference)
+        and found.entity.space is not entity.space
+        and not entity.spec.shows_forces
+    ):
         message = f'"{found.name}" is in another panel, or is pinned to the screen'
         raise InputError(message, signal.span, "put the two side by side in one list of objects")
     return found if isinstance(found, Reference) else None
@@ -80,8 +84,8 @@ class Members:
         self._supports = set(_targets(entities, ObjectSpec.rest_on).values())
         self.colliding = [one for one in entities if self._collides(one)]
         solved = {one for one in entities if one.spec.is_rigid} | set(self.tracks)
-        solved.update(chain.from_iterable(map(_joined, self.joints)))
-        diagrams = [one for one in entities if isinstance(one.spec, FreeBodySpec)]
+        solved.update(chain.from_iterable(map(joined_by, self.joints)))
+        diagrams = [one for one in space.stage.root.subtree() if one.spec.shows_forces]
         shown = _targets(diagrams, FreeBodySpec.of).values()
         solved.update(one for one in shown if one in self.colliding or one.spec.bounces_off_edges)
         solved.update(one for one in self.colliding if any(map(one.spec.has, _ONLY_SOLVED)))
@@ -122,7 +126,7 @@ def _targets(entities: list[Entity], key: str) -> dict[Entity, Entity]:
     return found
 
 
-def _joined(joint: Entity) -> Iterator[Entity]:
+def joined_by(joint: Entity) -> Iterator[Entity]:
     spec = joint.spec
     for end in spec.between if isinstance(spec, LinkSpec) else map(spec.get, (HingeSpec.body, HingeSpec.to)):
         with joint.binding.report.collecting():

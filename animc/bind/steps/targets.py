@@ -97,6 +97,9 @@ def parts_of(target: StepTarget, text: Lazy[Text] | None) -> list[StepTarget] | 
         return [target._replace(copy=n, text=f"{target.text}[{n}]") for n in range(count)]
     if entity.children and target.copy is None:
         return [whole(child, target.span) for child in entity.children]
+    if entity.item_names:
+        names = enumerate(entity.item_names.get())
+        return [target._replace(part=ObjectPart(item=n), text=f"{target.text}.{name}") for n, name in names]
     if entity.spec.has_items:
         rows = entity.values.get(ROW_TEXTS)  # the first is that of headings
         items = range(len(rows) - 1 if rows else item_count(entity.binding, text.get()) if text else 0)

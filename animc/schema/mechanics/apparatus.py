@@ -9,9 +9,10 @@ from animc.expr.functions import length
 from animc.expr.graph import Node
 from animc.expr.signal import Signal
 from animc.expr.values import Point
-from animc.schema.common_forms import REFERENCE
-from animc.schema.forms import ByShape, Flag, Kind, Many, RecordForm, SignalForm
-from animc.schema.keys import AnyKey, Key, NumberKey, PairKey, ValueKey, Values
+from animc.schema.common_forms import FONT_SIZE, REFERENCE, TEXT
+from animc.schema.forms import ByShape, Choice, Flag, Kind, Many, RecordForm, SignalForm
+from animc.schema.keys import AnyKey, Key, NumberKey, PairKey, TextKey, ValueKey, Values
+from animc.schema.mechanics.force_kinds import FORCE_COLORS
 from animc.schema.objects import BESIDE_KEYS, BODY_KEYS, MATERIAL_KEYS, ObjectSpec
 from animc.schema.spec import Problem, Spec
 
@@ -154,13 +155,52 @@ class HingeSpec(ApparatusSpec):
         return True
 
 
+class ForceLabelsSpec(Spec):
+    """What the arrows of a free-body diagram are called. `""` leaves one without a label."""
+
+    weight = TextKey(TEXT, "From `gravity`.")
+    attraction = TextKey(TEXT, "From `attraction`.")
+    push = TextKey(TEXT, "From `push`, or from the body's own `acceleration`.")
+    electric = TextKey(TEXT, "From `electric` or `coulomb`.")
+    magnetic = TextKey(TEXT, "From `magnetic`.")
+    spring = TextKey(TEXT, "From a `spring` force.")
+    tension = TextKey(TEXT, "From a rope or a rod.")
+    hinge = TextKey(TEXT, "From a hinge.")
+    normal = TextKey(TEXT, "From a wall, a track or another body, across the surface.")
+    friction = TextKey(TEXT, "From the same, along the surface.")
+    drag = TextKey(TEXT, "From `drag`.")
+    parallel = TextKey(TEXT, "The weight's component along the surface, or along a pendulum's path.")
+    perpendicular = TextKey(TEXT, "Its component across that.")
+
+
 class FreeBodySpec(ApparatusSpec):
-    """A labelled arrow for each force on a body, to one scale."""
+    """A labelled arrow for each force on a body, to one scale. With `at`, they start from a dot there."""
 
     noun = "a free-body diagram"
-    instead = "give that to the body"
-    refused = _PHYSICAL
+    instead = 'give that to the body; "force_scale" sets the length of the arrows, and "stroke" their colour'
+    stroke_weight = 4 / 3
+    shows_forces = True
+    refused = (
+        *_PHYSICAL,
+        *(ObjectSpec.rotation, ObjectSpec.scale, ObjectSpec.trail, ObjectSpec.fill, ObjectSpec.dash),
+    )
     references = (*ObjectSpec.references, "of")
 
-    of = Key[Signal | None](REFERENCE, "The body.", required=True)
-    components = Key[bool](Flag(), "Resolves the weight along and across the surface that it is on.", False)
+    of = Key[Signal | None](REFERENCE, "The body, one copy such as `ball[0]`, or all copies.", required=True)
+    components = Key[bool](
+        Flag(), "Resolves the weight along and across the surface that it is on, or its rope.", False
+    )
+    force_scale = NumberKey(
+        SignalForm(Kind.LENGTH, positive=True),
+        "The length of the arrow for 1 N. By default it suits the run, and is shared in a scene or panel.",
+    )
+    values = Key[bool](Flag(), "Adds the size of each force to its label, in newtons.", False)
+    labels = Key[ForceLabelsSpec | None](
+        RecordForm(ForceLabelsSpec), "Other names than the usual symbols of the scene's language."
+    )
+    hide = Key[tuple[str, ...]](Many(Choice(*FORCE_COLORS), or_one=True), "Kinds of force to leave out.")
+    font_size = NumberKey(FONT_SIZE, "Of the labels.")
+
+    @property
+    def has_items(self) -> bool:
+        return True

@@ -1,0 +1,144 @@
+"""Places the labels of force arrows. Each keeps one spot by its arrow, and gives way where two meet."""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+
+import numpy as np
+
+from animc.geometry.arrowheads import BARB
+from animc.geometry.path import Box
+from animc.objects.labels.choice import Sighting, best_spots
+from animc.objects.mechanics.forces.arrows import ForceArrow
+from animc.objects.text.label import Vector, edge_along, extent_along
+
+# Beyond the tip; beside the head; at a corner ahead; beside the middle. Each but the first on either side.
+_SPOTS = [(0, 0), *((place, side) for place in (1, 2, 3) for side in (-1, 1))]
+_RANK = 14  # the cost of each step down that order
+_ON_ARROW, _ON_LINE, _ON_BODY, _PUSHED = 30, 9, 1, 4  # for each cell
+_CELL = 4.0  # px at 720p
+_LETTERS = 0.2  # em of a label's room, on each side, that its letters leave empty
+_GUESSED = 240.0  # px at 720p for which a rope or a surface is taken to go on
+_ROUNDS = 8
+
+Spots = Mapping[Hashable, int]
+
+
+def _wanted(arrow: ForceArrow, spot: int) -> Vector:
+    (place, side), half, way = _SPOTS[spot], arrow.half, arrow.way
+    if place == 0:
+        return arrow.point(arrow.length + edge_along(half, way))
+    ahead, aside = extent_along(half, way), extent_along(half, (-way[1], way[0]))
+    if place == 2:
+        return arrow.point(arrow.length + 0.8 * ahead, side * aside)
+    # Beside a short arrow it moves ahead, clear of what else starts at the tail.
+    along = max(arrow.length - arrow.head / 2 if place == 1 else arrow.length / 2, ahead)
+    return arrow.point(along, side * (aside + (BARB * arrow.head if place == 1 else arrow.width) / 2))
+
+
+def _inside(window: Box, middle: Vector, half: Vector) -> Vector:
+    x, y = (max(min(middle[n], window[n + 2] - half[n]), window[n] + half[n]) for n in (0, 1))
+    return x, y
+
+
+def _lines(
+    arrows: Sequence[ForceArrow], unit: float, on_bodies: bool
+) -> Iterator[tuple[Vector, Vector, int]]:
+    """What labels should keep off, with its cost: the arrows, and the ropes and surfaces behind them."""
+    far = _GUESSED * unit
+    for one in arrows:
+        length = min(one.length, 4 * far)
+        yield one.tail, one.point(length), _ON_ARROW
+        if one.lean:
+            yield one.point(length), one.point(length, min(max(one.lean, -far), far)), _ON_LINE
+        if on_bodies and one.kind in ("tension", "spring"):
+            yield one.point(-far if one.kind == "spring" else 0.0), one.point(length + far), _ON_LINE
+        elif on_bodies and one.kind == "normal":
+            for depth in (0.0, -10 * unit):  # ground is hatched
+                yield one.point(depth, -far), one.point(depth, far), _ON_LINE
+
+
+def _dots(lines: Iterator[tuple[Vector, Vector, int]], cell: float) -> tuple[np.ndarray, np.ndarray]:
+    points, costs = [], []
+    for start, end, cost in lines:
+        step = np.subtract(end, start)
+        count = math.ceil(float(np.abs(step).max()) / cell) + 1
+        points.append(start + step * ((np.arange(count) + 0.5) / count)[:, None])
+        costs.append(np.full(count, cost))
+    return np.concatenate(points), np.concatenate(costs)
+
+
+def choose_spots(instants: Sequence[tuple[Sequence[ForceArrow], Box]], unit: float, on_bodies: bool) -> Spots:
+    """`instants` are the arrows and the window at times all over the run."""
+    cell, sightings = _CELL * unit, defaultdict[Hashable, list[Sighting]](list)
+    ranks = _RANK * np.array([place for place, _ in _SPOTS])
+    for instant, (arrows, window) in enumerate(instants):
+        if not arrows:
+            continue
+        dots, weights = _dots(_lines(arrows, unit, on_bodies), cell)
+        bodies = np.array(list(dict.fromkeys(one.body for one in arrows)))
+        for arrow in (one for one in arrows if one.label and one.label_opacity * one.opacity > 0.5):
+            half = arrow.half
+            wanted = [_wanted(arrow, spot) for spot in range(len(_SPOTS))]
+            middles = np.array([_inside(window, one, half) for one in wanted])
+            letters = np.array(half) - _LETTERS * arrow.font_size
+            covered = (np.abs(dots - middles[:, None]) < letters + arrow.width / 2).all(axis=2)
+            low, high = (middles - letters)[:, None], (middles + letters)[:, None]
+            sides = ((np.minimum(high, bodies[:, 2:]) - np.maximum(low, bodies[:, :2])) / cell).clip(0, None)
+            on_body = (sides[..., 0] * sides[..., 1]).astype(np.int64).sum(axis=1)
+            pushed = (np.abs(middles - wanted).max(axis=1).clip(0, 4 * half[0]) / cell).astype(np.int64)
+            costs = ranks + (covered * weights).sum(axis=1) + _ON_BODY * on_body + _PUSHED * pushed
+            sightings[arrow[:2]].append(Sighting(instant, np.hstack([middles - half, middles + half]), costs))
+    return best_spots(sightings, {}, cell)
+
+
+def label_places(arrows: Sequence[ForceArrow], spots: Spots, window: Box) -> list[Vector | None]:
+    """The middle of each label. No two overlap, as a later one is pushed off those before it."""
+    places: list[Vector | None] = []
+    taken: list[tuple[Vector, Vector]] = []
+    for arrow in arrows:
+        if arrow.label is None or not _shows(arrow, window):
+            places.append(None)
+            continue
+        half = arrow.half
+        middle = _inside(window, _wanted(arrow, spots.get(arrow[:2], 0)), half)
+        letters = half[0] - _LETTERS * arrow.font_size / 2, half[1] - _LETTERS * arrow.font_size / 2
+        places.append(middle := _clear_of(taken, middle, letters, arrow.way, window))
+        taken.append((middle, letters))
+    return places
+
+
+def _shows(arrow: ForceArrow, window: Box) -> bool:
+    ends = arrow.tail, arrow.point(arrow.length)
+    return any(window[0] <= x <= window[2] and window[1] <= y <= window[3] for x, y in ends)
+
+
+def _overlapped(
+    taken: Sequence[tuple[Vector, Vector]], middle: Vector, half: Vector
+) -> tuple[Vector, Vector] | None:
+    """The middle of the first label that it overlaps, and how far the two must be apart."""
+    for other, room in taken:
+        apart = room[0] + half[0], room[1] + half[1]
+        if abs(middle[0] - other[0]) < apart[0] - 1e-6 and abs(middle[1] - other[1]) < apart[1] - 1e-6:
+            return other, apart
+    return None
+
+
+def _clear_of(
+    taken: Sequence[tuple[Vector, Vector]], middle: Vector, half: Vector, way: Vector, window: Box
+) -> Vector:
+    """Straight away from each label that it overlaps, so that it glides round that one and does not leap."""
+    for _ in range(_ROUNDS):
+        if not (found := _overlapped(taken, middle, half)):
+            return middle
+        (x, y), apart = found
+        away = (middle[0] - x, middle[1] - y) if middle != (x, y) else way
+        far = edge_along(apart, away)
+        middle = _inside(window, (x + away[0] * far, y + away[1] * far), half)
+    # It is hemmed in. There is always room above or below, on the side of the window's middle.
+    down = 1.0 if 2 * middle[1] < window[1] + window[3] else -1.0
+    while found := _overlapped(taken, middle, half):
+        middle = middle[0], found[0][1] + down * found[1][1]
+    return middle
