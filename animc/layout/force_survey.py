@@ -20,7 +20,7 @@ from animc.schema.mechanics.apparatus import FreeBodySpec
 from animc.simulate.run import Run
 
 _INSTANTS = 96
-_USUAL, _LONGEST = 125.0, 230.0  # px at 720p: the arrow of the median force, and of the largest that counts
+_USUAL, _LONGEST = 140.0, 240.0  # px at 720p: the arrow of the median force, and of the largest that counts
 _ROOMY = 560.0  # px at 720p; in a panel with a shorter side, arrows are shorter
 _SPIKE = 3.0  # times the force that is exceeded in a tenth of the run; a larger one does not count
 _VALUE = 4.6  # em that " = 12.3 N" takes

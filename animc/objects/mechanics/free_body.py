@@ -94,8 +94,8 @@ class FreeBodyBuilder(Builder[FreeBodySpec]):
         yield PathNode(shaft, None, Pen(color, width, "sharp", (3 * width, 2 * width)), name="arrow")
         yield PathNode(Path.polygon(corners[[0, 1, 6]], True), paper, Pen(color, 0.7 * width), name="arrow")
         guide = np.array([tip, tip + way[::-1] * (-1.0, 1.0) * arrow.lean * reveal * zoom])
-        thin = 0.6 * arrow.width * zoom
-        yield PathNode(Path.polyline(guide), None, Pen(color, thin, "round", (0.5 * thin, 3 * thin)))
+        thin = 0.7 * arrow.width * zoom
+        yield PathNode(Path.polyline(guide), None, Pen(color, thin, "round", (0.6 * thin, 2.4 * thin)))
 
     def _dot(self, context: BuildContext, screen: Affine) -> Iterator[SceneNode]:
         if self.entity.diagram.get().is_apart:

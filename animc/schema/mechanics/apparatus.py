@@ -178,7 +178,7 @@ class FreeBodySpec(ApparatusSpec):
 
     noun = "a free-body diagram"
     instead = 'give that to the body; "force_scale" sets the length of the arrows, and "stroke" their colour'
-    stroke_weight = 4 / 3
+    stroke_weight = 1.6
     shows_forces = True
     refused = (
         *_PHYSICAL,

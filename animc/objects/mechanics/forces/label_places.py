@@ -17,25 +17,36 @@ from animc.objects.text.label import Vector, edge_along, extent_along
 # Beyond the tip; beside the head; at a corner ahead; beside the middle. Each but the first on either side.
 _SPOTS = [(0, 0), *((place, side) for place in (1, 2, 3) for side in (-1, 1))]
 _RANK = 14  # the cost of each step down that order
-_ON_ARROW, _ON_LINE, _ON_BODY, _PUSHED = 30, 9, 1, 4  # for each cell
+_ON_ARROW, _ON_LINE, _ON_BODY, _PUSHED = 30, 9, 2, 4  # for each cell
 _CELL = 4.0  # px at 720p
 _LETTERS = 0.2  # em of a label's room, on each side, that its letters leave empty
 _GUESSED = 240.0  # px at 720p for which a rope or a surface is taken to go on
+_CORNERING = 2.0  # how soon a label beside a slanting arrow turns a corner to it, and not a side
 _ROUNDS = 8
 
 Spots = Mapping[Hashable, int]
 
 
 def _wanted(arrow: ForceArrow, spot: int) -> Vector:
-    (place, side), half, way = _SPOTS[spot], arrow.half, arrow.way
+    (place, side), half, (dx, dy) = _SPOTS[spot], arrow.half, arrow.way
+    if arrow.lean < 0:  # a component keeps its label towards or away from the weight
+        side = -side
     if place == 0:
-        return arrow.point(arrow.length + edge_along(half, way))
-    ahead, aside = extent_along(half, way), extent_along(half, (-way[1], way[0]))
+        return _off(arrow.point(arrow.length), (dx, dy), half, 1.0)
     if place == 2:
-        return arrow.point(arrow.length + 0.8 * ahead, side * aside)
+        return _off(arrow.point(arrow.length), (dx - side * dy, dy + side * dx), half, 1.0)
     # Beside a short arrow it moves ahead, clear of what else starts at the tail.
-    along = max(arrow.length - arrow.head / 2 if place == 1 else arrow.length / 2, ahead)
-    return arrow.point(along, side * (aside + (BARB * arrow.head if place == 1 else arrow.width) / 2))
+    along = arrow.length - arrow.head / 2 if place == 1 else arrow.length / 2
+    along = max(along, min(extent_along(half, arrow.way), arrow.font_size * 0.75))
+    aside = (BARB * arrow.head if place == 1 else arrow.width) / 2
+    return _off(arrow.point(along, side * aside), (-side * dy, side * dx), half, _CORNERING)
+
+
+def _off(point: Vector, way: Vector, half: Vector, cornering: float) -> Vector:
+    """The middle of a label that touches the point, and lies that way from it."""
+    most = max(abs(way[0]), abs(way[1]))
+    x, y = (point[n] + half[n] * min(max(cornering * way[n] / most, -1.0), 1.0) for n in (0, 1))
+    return x, y
 
 
 def _inside(window: Box, middle: Vector, half: Vector) -> Vector:
@@ -95,9 +106,9 @@ def choose_spots(instants: Sequence[tuple[Sequence[ForceArrow], Box]], unit: flo
 
 
 def label_places(arrows: Sequence[ForceArrow], spots: Spots, window: Box) -> list[Vector | None]:
-    """The middle of each label. No two overlap, as a later one is pushed off those before it."""
+    """The middle of each label. It is pushed off the heads of arrows, and off the labels before it."""
     places: list[Vector | None] = []
-    taken: list[tuple[Vector, Vector]] = []
+    taken = [_head(arrow) for arrow in arrows]
     for arrow in arrows:
         if arrow.label is None or not _shows(arrow, window):
             places.append(None)
@@ -108,6 +119,11 @@ def label_places(arrows: Sequence[ForceArrow], spots: Spots, window: Box) -> lis
         places.append(middle := _clear_of(taken, middle, letters, arrow.way, window))
         taken.append((middle, letters))
     return places
+
+
+def _head(arrow: ForceArrow) -> tuple[Vector, Vector]:
+    half = min(arrow.head, arrow.length) / 2
+    return arrow.point(arrow.length - half), (half / 2, half / 2)
 
 
 def _shows(arrow: ForceArrow, window: Box) -> bool:
