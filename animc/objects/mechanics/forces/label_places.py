@@ -14,12 +14,13 @@ from animc.objects.labels.choice import Sighting, best_spots
 from animc.objects.mechanics.forces.arrows import ForceArrow
 from animc.objects.text.label import Vector, edge_along, extent_along
 
-# Beyond the tip; beside the head; at a corner ahead; beside the middle. Each but the first on either side.
-_SPOTS = [(0, 0), *((place, side) for place in (1, 2, 3) for side in (-1, 1))]
+# Beyond the tip; beside the head; at a corner ahead; beside the middle. Each but the first on either side,
+# and the corner also on whichever side is away from the body's other arrows.
+_SPOTS = [(0, 0), *((place, side) for place in (1, 2, 3) for side in (-1, 1)), (2, 0)]
 _RANK = 14  # the cost of each step down that order
 _ON_ARROW, _ON_LINE, _ON_BODY, _PUSHED = 30, 9, 2, 4  # for each cell
 _CELL = 4.0  # px at 720p
-_LETTERS = 0.2  # em of a label's room, on each side, that its letters leave empty
+_LETTERS = 0.12  # em of a label's room, on each side, that its letters and their plate leave empty
 _GUESSED = 240.0  # px at 720p for which a rope or a surface is taken to go on
 _CORNERING = 2.0  # how soon a label beside a slanting arrow turns a corner to it, and not a side
 _ROUNDS = 8
@@ -27,19 +28,30 @@ _ROUNDS = 8
 Spots = Mapping[Hashable, int]
 
 
-def _wanted(arrow: ForceArrow, spot: int) -> Vector:
+def _wanted(arrow: ForceArrow, spot: int, arrows: Sequence[ForceArrow]) -> Vector:
     (place, side), half, (dx, dy) = _SPOTS[spot], arrow.half, arrow.way
     if arrow.lean < 0:  # a component keeps its label towards or away from the weight
         side = -side
     if place == 0:
         return _off(arrow.point(arrow.length), (dx, dy), half, 1.0)
     if place == 2:
-        return _off(arrow.point(arrow.length), (dx - side * dy, dy + side * dx), half, 1.0)
+        turn = side or _free_side(arrow, arrows)
+        return _off(arrow.point(arrow.length), (dx - turn * dy, dy + turn * dx), half, 1.0)
     # Beside a short arrow it moves ahead, clear of what else starts at the tail.
     along = arrow.length - arrow.head / 2 if place == 1 else arrow.length / 2
     along = max(along, min(extent_along(half, arrow.way), arrow.font_size * 0.75))
     aside = (BARB * arrow.head if place == 1 else arrow.width) / 2
     return _off(arrow.point(along, side * aside), (-side * dy, side * dx), half, _CORNERING)
+
+
+def _free_side(arrow: ForceArrow, arrows: Sequence[ForceArrow]) -> float:
+    """From -1 to 1, and gradually, so that a label swings round its tip as another arrow passes."""
+    (dx, dy), (x, y), side = arrow.way, arrow.tail, 0.0
+    for other in (one for one in arrows if one.key[0] == arrow.key[0] and one.owner == arrow.owner):
+        tip = other.point(other.length)
+        along, aside = (tip[0] - x) * dx + (tip[1] - y) * dy, (tip[1] - y) * dx - (tip[0] - x) * dy
+        side -= min(max(aside / (2 * arrow.head), -1.0), 1.0) * min(max(along / (2 * arrow.head), 0.0), 1.0)
+    return min(max(side, -1.0), 1.0)
 
 
 def _off(point: Vector, way: Vector, half: Vector, cornering: float) -> Vector:
@@ -92,7 +104,7 @@ def choose_spots(instants: Sequence[tuple[Sequence[ForceArrow], Box]], unit: flo
         bodies = np.array(list(dict.fromkeys(one.body for one in arrows)))
         for arrow in (one for one in arrows if one.label and one.label_opacity * one.opacity > 0.5):
             half = arrow.half
-            wanted = [_wanted(arrow, spot) for spot in range(len(_SPOTS))]
+            wanted = [_wanted(arrow, spot, arrows) for spot in range(len(_SPOTS))]
             middles = np.array([_inside(window, one, half) for one in wanted])
             letters = np.array(half) - _LETTERS * arrow.font_size
             covered = (np.abs(dots - middles[:, None]) < letters + arrow.width / 2).all(axis=2)
@@ -114,8 +126,8 @@ def label_places(arrows: Sequence[ForceArrow], spots: Spots, window: Box) -> lis
             places.append(None)
             continue
         half = arrow.half
-        middle = _inside(window, _wanted(arrow, spots.get(arrow[:2], 0)), half)
-        letters = half[0] - _LETTERS * arrow.font_size / 2, half[1] - _LETTERS * arrow.font_size / 2
+        middle = _inside(window, _wanted(arrow, spots.get(arrow[:2], 0), arrows), half)
+        letters = half[0] - _LETTERS * arrow.font_size, half[1] - _LETTERS * arrow.font_size
         places.append(middle := _clear_of(taken, middle, letters, arrow.way, window))
         taken.append((middle, letters))
     return places
