@@ -34,6 +34,6 @@ def _revealed(node: SceneNode, share: float) -> list[SceneNode]:
         ]
     if isinstance(node, TextNode):
         return written_on(node, share)
-    if isinstance(node, PathNode) and node.pen and share > 0:
+    if isinstance(node, PathNode) and node.pen and share > 0 and node.name != "halo":
         return faded(GroupNode(tuple(drawn_on(node, share))), node.opacity)
     return faded(node, share)

@@ -22,7 +22,7 @@ _ROUNDING = 1e-9  # the share of a body's largest force below which another is o
 Source = tuple[str, int, int]  # an object and its copy, and which of its contacts; or "" and which force
 
 
-class BodyForce(NamedTuple):
+class ActingForce(NamedTuple):
     kind: str
     source: Source
     force: Pair
@@ -39,7 +39,7 @@ class FreeBody(NamedTuple):
     serial: int
     centre: Pair
     box: Box
-    forces: list[BodyForce]
+    forces: list[ActingForce]
 
 
 def serial_of(copies: Population | None, state: State, row: int) -> int:
@@ -90,7 +90,7 @@ class ForceReader:
         diagram, serial = self.diagram, serial_of(self.diagram.body.copies, state, row)
         _, x, y, left, low, right, high, *rest = numbers
         forces = [
-            BodyForce(kind, ("", 0, n), (rest[4 * n], rest[4 * n + 1]), (rest[4 * n + 2], rest[4 * n + 3]))
+            ActingForce(kind, ("", 0, n), (rest[4 * n], rest[4 * n + 1]), (rest[4 * n + 2], rest[4 * n + 3]))
             for n, (kind, _, _) in enumerate(diagram.applied)
         ]
         solution: Any = state[diagram.solution.index] if diagram.solution else 0.0
@@ -101,7 +101,7 @@ class ForceReader:
         return FreeBody(serial, (x, y), (x - left, y - low, x + right, y + high), forces)
 
 
-def _numbered(reactions: Sequence[Reaction]) -> Iterator[BodyForce]:
+def _numbered(reactions: Sequence[Reaction]) -> Iterator[ActingForce]:
     """Tells apart those of one source, such as the two sides of a corner, in an order that lasts."""
     ordered = sorted(reactions, key=lambda one: (one.source, one.point))
     for reaction in ordered:
@@ -109,4 +109,4 @@ def _numbered(reactions: Sequence[Reaction]) -> Iterator[BodyForce]:
         like = [one.point for one in ordered if one.source == reaction.source and one.kind == kind]
         away = [portable_math.hypot(x - reaction.point[0], y - reaction.point[1]) for x, y in like]
         place = away.index(min(away)) if away else 0
-        yield BodyForce(reaction.kind, (*reaction.source, place), reaction.force, reaction.point)
+        yield ActingForce(reaction.kind, (*reaction.source, place), reaction.force, reaction.point)

@@ -52,7 +52,7 @@ class FreeBodyBuilder(Builder[FreeBodySpec]):
             arrows.append(GroupNode(nodes, name=arrow.kind, item=item, opacity=arrow.opacity))
             if arrow.label and middle:
                 opacity = arrow.opacity * arrow.label_opacity * min(max(4 * context.reveal - 3, 0.0), 1.0)
-                at = screen.point(*middle)
+                at = screen.point(middle[0], middle[1] - arrow.drop)
                 node = label_node(self.entity, arrow.label, arrow.font_size, screen.xx, at, color, opacity)
                 labels.append(replace(node, item=item))
         return *arrows, *self._dot(context, screen), *labels

@@ -31,7 +31,7 @@ class _Choices(NamedTuple):
     extent: Box  # of all the arrows over the run
 
 
-class Arrangement:
+class ForceArrangement:
     """Of some diagrams, in each copy of their panel; or of one that is apart, in each of its own copies."""
 
     def __init__(self, makers: Sequence[ArrowMaker], survey: ForceSurvey) -> None:
@@ -97,7 +97,7 @@ class Arrangement:
         return self._choices[serial]
 
 
-def arrangement_of(entity: Entity, frame: FrameContext) -> Arrangement:
+def arrangement_of(entity: Entity, frame: FrameContext) -> ForceArrangement:
     survey = frame.layout.force_surveys[entity.space.stage]
     if not survey.arrangements:
         survey = weakref.proxy(survey)  # it keeps them alive, not the other way round
@@ -110,7 +110,7 @@ def arrangement_of(entity: Entity, frame: FrameContext) -> Arrangement:
                 groups.append([maker])
         for group in groups:
             survey.arrangements |= dict.fromkeys(
-                (maker.entity for maker in group), Arrangement(group, survey)
+                (maker.entity for maker in group), ForceArrangement(group, survey)
             )
     return survey.arrangements[entity]
 

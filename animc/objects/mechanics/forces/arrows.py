@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from animc import portable_math
 from animc.bind.entity import Entity
-from animc.evaluate.body_forces import BodyForce, FreeBody, Source, serial_of
+from animc.evaluate.body_forces import ActingForce, FreeBody, Source, serial_of
 from animc.evaluate.properties import Evaluator, of_rows
 from animc.evaluate.text_templates import TextFiller
 from animc.expr.state import State
@@ -17,6 +18,7 @@ from animc.geometry.arrowheads import head_length
 from animc.geometry.path import Affine, Box
 from animc.layout.force_survey import ForceSurvey
 from animc.objects.text.label import Vector, clearance
+from animc.scenegraph.nodes import enclosing
 from animc.schema.mechanics.apparatus import FreeBodySpec
 from animc.schema.mechanics.force_kinds import COMPONENTS, FORCE_COLORS, PARALLEL, PERPENDICULAR, newton_in
 from animc.simulate.run import Run
@@ -31,6 +33,7 @@ _OF_CONTACTS = ("normal", "friction")
 _MARKS = {PARALLEL: r"\parallel", PERPENDICULAR: r"\perp"}
 _SHORTEST, _LONGEST = 1e-3, 1e6  # design px of an arrow: what cannot be seen, and what is far off any screen
 _FADING = 6.0  # px at 720p below which a label fades, as it would leap about when its force turns round
+_GAP = 0.2  # em above and below the letters of a label
 _SLENDER = 0.6  # the stroke of a component, for that of a force
 
 ForceKey = tuple[int, str, Source]  # the serial of the body, the kind and the source
@@ -62,14 +65,31 @@ class ForceArrow(NamedTuple):
     @property
     def half(self) -> Vector:
         """Half the room that its label needs."""
-        return clearance(self.label, self.font_size, 1.0) if self.label else (0.0, 0.0)
+        if self.label is None:
+            return 0.0, 0.0
+        top, bottom = _ink(self.label, self.font_size)
+        return clearance(self.label, self.font_size, 1.0)[0], (bottom - top) / 2 + _GAP * self.font_size
+
+    @property
+    def drop(self) -> float:
+        """How far the middle of its label's letters is below that of their line, as subscripts hang."""
+        if self.label is None:
+            return 0.0
+        top, bottom = _ink(self.label, self.font_size)
+        return (top + bottom - self.label.height) / 2
 
     def point(self, along: float, aside: float = 0.0) -> Vector:
         (x, y), (dx, dy) = self.tail, self.way
         return x + dx * along - dy * aside, y + dy * along + dx * aside
 
 
-def _components(forces: Sequence[BodyForce]) -> list[BodyForce]:
+def _ink(label: TextBlock, size: float) -> tuple[float, float]:
+    """Its top and bottom, to a tenth of an em, so that changing digits do not shake it."""
+    _, top, _, bottom = enclosing(label.cluster_boxes) or (0.0, 0.0, 0.0, label.height)
+    return math.floor(10 * top / size) * size / 10, math.ceil(10 * bottom / size) * size / 10
+
+
+def _components(forces: Sequence[ActingForce]) -> list[ActingForce]:
     """Of the weight: along and across what holds the body most, which is a surface if it touches one."""
     weights = [one for one in forces if one.kind == "weight"]
     for kind in ("normal", "tension", "hinge", "spring") if weights else ():
@@ -88,7 +108,7 @@ def _components(forces: Sequence[BodyForce]) -> list[BodyForce]:
     return []
 
 
-def _size(force: BodyForce) -> float:
+def _size(force: ActingForce) -> float:
     return force.size
 
 
@@ -103,10 +123,10 @@ class ArrowMaker:
         self._labels = Evaluator(self.diagram.labels, entity.copies)
         self._formats: dict[ForceKey, LiveFormat] = {}
 
-    def _shown(self, body: FreeBody) -> list[BodyForce]:
+    def _shown(self, body: FreeBody) -> list[ActingForce]:
         spec = self.entity.spec
         forces = (one for one in body.forces if one.kind not in spec.get(FreeBodySpec.hide))
-        ordered = sorted(forces, key=lambda one: (_ORDER[one.kind], one.source))
+        ordered = sorted(forces, key=lambda one: (_ORDER[one.kind], self._place(one.source)))
         return ordered + (_components(body.forces) if spec.get(FreeBodySpec.components) else [])
 
     @cached_property
@@ -148,7 +168,7 @@ class ArrowMaker:
                     yield ForceArrow(
                         owner,
                         key,
-                        (0.0, 0.0) if is_apart else view.point(*one.point),
+                        (0.0, 0.0) if is_apart else view.point(*self._start(body, one)),
                         way,
                         length,
                         width,
@@ -161,12 +181,16 @@ class ArrowMaker:
                         lean,
                     )
 
+    def _start(self, body: FreeBody, force: ActingForce) -> Vector:
+        """On a ball, a normal force points through the centre, and from there it is clear of the weight."""
+        return body.centre if force.kind == "normal" and self.diagram.body.spec.is_round else force.point
+
     def _label(
         self,
         state: State,
         row: int,
         key: ForceKey,
-        forces: Sequence[BodyForce],
+        forces: Sequence[ActingForce],
         size: float,
         font_size: float,
     ) -> TextBlock | None:
@@ -188,7 +212,7 @@ class ArrowMaker:
             return None
         return self._filler.lay_out(number, tuple(pieces), size=font_size, align="center")
 
-    def _index(self, key: ForceKey, forces: Sequence[BodyForce]) -> str:
+    def _index(self, key: ForceKey, forces: Sequence[ActingForce]) -> str:
         """Its number among those of its kind. Contacts count while they last, and others for the run."""
         serial, kind, source = key
         sources = {one.source for one in forces if one.kind == kind}

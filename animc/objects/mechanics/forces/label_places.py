@@ -19,6 +19,7 @@ from animc.objects.text.label import Vector, edge_along, extent_along
 _SPOTS = [(0, 0), *((place, side) for place in (1, 2, 3) for side in (-1, 1)), (2, 0)]
 _RANK = 14  # the cost of each step down that order
 _ON_ARROW, _ON_LINE, _ON_BODY, _PUSHED = 30, 9, 2, 4  # for each cell
+_ASTRAY = 120  # for a label that may be taken for that of another arrow
 _CELL = 4.0  # px at 720p
 _LETTERS = 0.12  # em of a label's room, on each side, that its letters and their plate leave empty
 _GUESSED = 240.0  # px at 720p for which a rope or a surface is taken to go on
@@ -96,7 +97,7 @@ def _dots(lines: Iterator[tuple[Vector, Vector, int]], cell: float) -> tuple[np.
 def choose_spots(instants: Sequence[tuple[Sequence[ForceArrow], Box]], unit: float, on_bodies: bool) -> Spots:
     """`instants` are the arrows and the window at times all over the run."""
     cell, sightings = _CELL * unit, defaultdict[Hashable, list[Sighting]](list)
-    ranks = _RANK * np.array([place for place, _ in _SPOTS])
+    ranks = _RANK * np.array([place if side else min(place, 1) for place, side in _SPOTS])
     for instant, (arrows, window) in enumerate(instants):
         if not arrows:
             continue
@@ -113,8 +114,16 @@ def choose_spots(instants: Sequence[tuple[Sequence[ForceArrow], Box]], unit: flo
             on_body = (sides[..., 0] * sides[..., 1]).astype(np.int64).sum(axis=1)
             pushed = (np.abs(middles - wanted).max(axis=1).clip(0, 4 * half[0]) / cell).astype(np.int64)
             costs = ranks + (covered * weights).sum(axis=1) + _ON_BODY * on_body + _PUSHED * pushed
+            costs += _ASTRAY * _is_astray(arrow, arrows, middles)
             sightings[arrow[:2]].append(Sighting(instant, np.hstack([middles - half, middles + half]), costs))
     return best_spots(sightings, {}, cell)
+
+
+def _is_astray(arrow: ForceArrow, arrows: Sequence[ForceArrow], middles: np.ndarray) -> np.ndarray:
+    """For each place of a label, whether the tip of another arrow is nearer to it than its own."""
+    tips = np.array([one.point(one.length) for one in (arrow, *arrows)])
+    gaps = (np.abs(tips - middles[:, None]) - arrow.half).clip(0.0, None).max(axis=2)
+    return gaps.min(axis=1) < gaps[:, 0]
 
 
 def label_places(arrows: Sequence[ForceArrow], spots: Spots, window: Box) -> list[Vector | None]:

@@ -15,8 +15,9 @@ from animc.objects.mechanics.forces.arrows import ForceArrow
 from animc.schema.mechanics.force_kinds import COMPONENTS
 
 _LANES = np.array([0, 1, -1, 2, -2, 3, -3])
+_ON_ANOTHER = 10  # the cost of lying on another arrow, where each lane from the middle costs 1
 _PARALLEL, _CROSSING = 0.12, 0.3  # sines of the angle between two arrows
-_LEAST_OVERLAP = 0.5  # lane widths that two must run side by side to count in full
+_LEAST_OVERLAP = 0.5  # of a lane's width, or of a shorter arrow, that two must run side by side to count
 
 Lanes = Mapping[Hashable, int]
 
@@ -40,7 +41,9 @@ def _closeness(ours: np.ndarray, others: np.ndarray) -> tuple[np.ndarray, np.nda
     start, aside = (ox - x) * dx + (oy - y) * dy, (oy - y) * dx - (ox - x) * dy
     end = start + olength * cos
     low, high = np.maximum(np.minimum(start, end), 0.0), np.minimum(np.maximum(start, end), length)
-    overlap = ((high - low) / (_LEAST_OVERLAP * width)).clip(0.0, 1.0)
+    overlap = ((high - low) / (_LEAST_OVERLAP * np.minimum(width, np.minimum(length, olength)))).clip(
+        0.0, 1.0
+    )
     parallel = ((_CROSSING - np.abs(sin)) / (_CROSSING - _PARALLEL)).clip(0.0, 1.0)
     middle = aside + ((low + high) / 2 - start) * sin / np.where(parallel > 0, cos, 1.0)
     return overlap * parallel, np.abs(middle) / width
@@ -69,7 +72,8 @@ def choose_lanes(instants: Sequence[Sequence[ForceArrow]]) -> Lanes:
             if crowding[instant][row] > 0 and settled[instant].any():
                 tried = _shifted(tables[instant][row], _LANES * crowding[instant][row])
                 beside, apart = _closeness(tried, tables[instant][settled[instant]])
-                costs += (10 * beside * (1.0 - apart).clip(0.0, 1.0)).astype(np.int64).sum(axis=1)
+                costs += (_ON_ANOTHER * beside * (1.0 - apart).clip(0.0, 1.0)).astype(np.int64).sum(axis=1)
+                costs += np.abs(_LANES)
         lanes[key] = lane = int(_LANES[costs.argmin()])
         for instant, row in places[key]:
             tables[instant][row] = _shifted(tables[instant][row], lane * crowding[instant][row])
