@@ -80,7 +80,7 @@ def _how_to_be_a_body(entity: Entity) -> str:
 
 
 def _kinds(body: Entity) -> Iterator[str]:
-    """Those that can act on it at some time."""
+    """Those that can act on it at some time, but for the push of a pulley that it is hauled up to."""
     members = members_of_space(body)
     yield from (_KIND_OF_TYPE.get(force.kind, force.kind) for force in body.applied.get())
     for joint in members.joints:
@@ -141,7 +141,7 @@ def _reaches(body: Entity, offset: Point) -> tuple[Node, ...]:
 def _labels(entity: Entity) -> dict[str, Text]:
     binding, written = entity.binding, entity.part(FreeBodySpec.labels)
     labels = written.values.by_name() if written else {}
-    for kind in _kinds(_body_of(entity).entity):
+    for kind in (*_kinds(_body_of(entity).entity), "normal"):
         if kind not in labels:
             latex = symbol_of(kind, binding.language)
             labels[kind] = binding.text(TextTemplate(((latex,),), latex, entity.spec.span))

@@ -47,7 +47,7 @@ class FreeBodyBuilder(Builder[FreeBodySpec]):
         for arrow, middle in sorted(placed, key=lambda one: one[0].part != COMPONENTS):
             ends = np.array([screen.point(*arrow.point(along)) for along in (0.0, arrow.length)])
             color = context.paint_over(FreeBodySpec.stroke, ends) or self._colors[arrow.part]
-            item = parts.index(arrow.part)
+            item = parts.index(arrow.part) if arrow.part in parts else None  # as when a pulley stops it
             nodes = tuple(self._arrow(arrow, screen, context.reveal, color))
             arrows.append(GroupNode(nodes, name=arrow.kind, item=item, opacity=arrow.opacity))
             if arrow.label and middle:

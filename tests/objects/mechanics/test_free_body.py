@@ -94,6 +94,13 @@ def test_the_arrows_sum_to_mass_times_acceleration_in_every_frame(case):
     assert seen == set(kinds.split())
 
 
+def test_a_pulley_that_stops_the_body_has_its_arrow_too():
+    objects = [one.replace("mass: 1.5", "mass: 6") for one in CASES["atwood"][0]]
+    arrows = Drawing(*objects, SCALED).by_kind(1)
+    assert sum(arrow.vector for arrow in arrows.values()) == pytest.approx((0, 0), abs=1e-6)
+    assert arrows["tension"].length == pytest.approx(5 * 6 * G)
+
+
 def overlap(a, b):
     return min(a[2], b[2]) > max(a[0], b[0]) and min(a[3], b[3]) > max(a[1], b[1])
 
