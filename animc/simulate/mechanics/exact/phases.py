@@ -127,6 +127,7 @@ class PhaseStart:
         self._applied, self._motors = dynamics.applied(dynamics.state(t, y))
         self._move(y[: dynamics.size].tolist(), y[dynamics.size : 2 * dynamics.size].tolist())
         self._pairs: list[Pair] = []
+        self._least_speed = 0.0
         self.hits: list[Constraint] = []
 
     def _move(self, q: list[float], v: list[float]) -> None:
@@ -173,7 +174,9 @@ class PhaseStart:
             self._move([place + more for place, more in zip(self.pose.q, shift, strict=True)], self.pose.v)
         raise Jammed(None if culprit is None or culprit.is_contact else culprit)
 
-    def phase(self, joints: Sequence[Constraint]) -> Phase:
+    def phase(self, joints: Sequence[Constraint], speed: float = 0.0) -> Phase:
+        """`speed` was typical of the phase before, and so tells how exactly what stopped in it has stopped."""
+        self._least_speed = speed / 2
         items, dynamics = self._assembled(joints), self._dynamics
         blocks = self._blocks(items)
         before = [self._scales(frames, own) for frames, own in blocks]
@@ -231,7 +234,7 @@ class PhaseStart:
         length, dt = self._apparatus.length, self._dynamics.dt
         frames, rows = [*frames, *self._apparatus.driven], [row for _, own in items for row in own[0]]
         pull = max(self._largest(self._applied, frames), _LEAST_ACCELERATION * length / (dt * dt))
-        speed = max(self._largest(self.pose.v, frames), sqrt(pull * length), _LEAST_SPEED * length / dt)
+        speed = max(self._largest(self.pose.v, frames), sqrt(pull * length), _LEAST_SPEED * length / dt, self._least_speed)
         closed = (
             row for item in items for row, near in zip(item[1][0], touching(*item), strict=True) if near
         )
@@ -250,16 +253,17 @@ class PhaseStart:
             slip = rows[1][0].times(v) if constraint.friction[0] else 0.0
             slides = abs(slip) > 4 * scales.still
             first.append(Mode(closed, (1 if slip > 0 else -1) * slides, slides))
-        modes, answer = ModeSearch(self._inverse, items, self._applied, BIAS, scales.acceleration).run(first)
+        modes = ModeSearch(self._inverse, items, self._applied, BIAS, scales.acceleration).run(first)[0]
         v[:] = projected(self._inverse, items, modes, v)
-        is_still = self._largest(v, frames) <= 4 * scales.still
-        is_still &= self._largest(answer.result, frames) <= 1e-9 * scales.acceleration
-        if is_still and self._dynamics.formulas.is_uniform and not self._is_driven(items):
-            for frame in frames:
-                v[frame : frame + 3] = 0.0, 0.0, 0.0
-            self._resting.append(Block(frozenset(frames), answer.loads))
-            self._awake.difference_update(frames)
-            return []
+        may_rest = self._dynamics.formulas.is_uniform and not self._is_driven(items)
+        if may_rest and self._largest(v, frames) <= 4 * scales.still:
+            answer = solve(self._inverse, items, modes, self._applied, lambda _: 0.0)
+            if self._largest(answer.result, frames) <= 1e-9 * scales.acceleration:
+                for frame in frames:
+                    v[frame : frame + 3] = 0.0, 0.0, 0.0
+                self._resting.append(Block(frozenset(frames), answer.loads))
+                self._awake.difference_update(frames)
+                return []
         kept: list[tuple[Constraint, Mode]] = []
         for (constraint, rows), mode in zip(items, modes, strict=True):
             if not isinstance(constraint, Contact):

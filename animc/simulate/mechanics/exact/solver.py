@@ -79,7 +79,7 @@ class ExactSolver:
         y = dynamics.synchronised(y, dynamics.state(now, y)) if dynamics.apparatus.driven else y
         try:
             start = PhaseStart(dynamics, now, y, resting, laps)
-            phase = start.phase(joints)
+            phase = start.phase(joints, before.segment.phase.scales.speed if before else 0.0)
             if len(colliding & phase.awake) > MOST_AWAKE:
                 raise Overwhelmed(t, y, joints, laps, None)
             segment = PhaseMotion(dynamics, phase, phase.constraints, window).segment(
