@@ -4,8 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from math import inf, sqrt
 from typing import Any
+
+import numpy as np
 
 from animc import limits, portable_math
 from animc.bind.mechanics.records import (
@@ -58,6 +61,11 @@ class Apparatus:
     def size(self) -> int:
         """The number of coordinates."""
         return len(self.inverse)
+
+    @cached_property
+    def levers(self) -> np.ndarray:
+        """For each coordinate, what makes a length of it."""
+        return np.array([(1.0, 1.0, reach or self.length) for reach in self.reaches]).ravel()
 
     def hollow_pegs(self, pose: Pose) -> frozenset[CopyId]:
         """The circular walls that have a body inside."""

@@ -69,6 +69,10 @@ class Row(NamedTuple):
     margin: float = inf  # how far it can move on before this row no longer describes it
     rate: float = 0.0
 
+    def with_gap(self, gap: float) -> Row:
+        """Quicker than `_replace`."""
+        return Row(*self[:9], gap, *self[10:])
+
     def times(self, values: Sequence[float]) -> float:
         a, ax, ay, aw, b, bx, by, bw, _, _, _, _, _ = self
         own = ax * values[a] + ay * values[a + 1] + aw * values[a + 2]

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 from math import inf, sqrt
 from typing import ClassVar, NamedTuple, Self
 
@@ -53,7 +55,7 @@ def _rows(
 class OnFace(NamedTuple):
     a: int
     centre: Vector
-    radius: float  # with what the gap was when it closed, which it then keeps
+    radius: float
     b: int
     face: Face
 
@@ -121,7 +123,6 @@ class OnCrest(NamedTuple):
     a: int
     spline: Spline
     u: float
-    radius: float  # only the gap that it keeps
     b: int
     face: Face
 
@@ -141,7 +142,7 @@ class OnCrest(NamedTuple):
         along = -radius * (dx * nx + dy * ny) / speed
         margin = min((u - spline.first) * speed + along, (spline.last - u) * speed - along)
         centre = pose.point(self.a, x + radius * inwards[0], y + radius * inwards[1])
-        return _on_face(pose, self.a, (*centre, radius + self.radius), self.b, self.face, margin)
+        return _on_face(pose, self.a, (*centre, radius), self.b, self.face, margin)
 
     def followed(self, pose: Pose) -> OnCrest:
         return self._replace(u=self.spline.level(*self._normal(pose), self.u))
@@ -159,23 +160,23 @@ class Contact(Constraint):
     points: tuple[ContactPoint, ...]
     pair: tuple[int, int] = (-1, -1)  # the pieces
     features: tuple[tuple[bool, int], ...] = ()  # for each point, as `Feature.name` tells them apart
+    kept_gaps: tuple[float, ...] = ()  # that its points had on closing; to take those out would cost energy
 
     def rows(self, pose: Pose) -> Rows:
-        if len(self.points) == 1:
-            normal, tangent = self.points[0].rows(pose)
-            return (normal,), (tangent,)
-        (normal, tangent), (second, its_tangent) = self.points[0].rows(pose), self.points[1].rows(pose)
-        return (normal, second), (tangent, its_tangent)
+        normals, tangents = zip(*[point.rows(pose) for point in self.points], strict=True)
+        if self.kept_gaps:
+            return [
+                row.with_gap(row.gap - gap) for row, gap in zip(normals, self.kept_gaps, strict=True)
+            ], tangents
+        return normals, tangents
 
     def followed(self, pose: Pose) -> Self:
         if isinstance(point := self.points[0], OnSpline | OnCrest):
             return replace(self, points=(point.followed(pose),))
         return self
 
-    def closed(self, which: tuple[bool, ...], normals: list[Row]) -> Self:
-        """With only these points, each keeping the gap that it has: to close that would cost energy."""
-        kept = [place for place, is_closed in enumerate(which) if is_closed]
-        points = (self.points[n]._replace(radius=self.points[n].radius + normals[n].gap) for n in kept)
-        return replace(
-            self, points=tuple(points), features=tuple(self.features[n] for n in kept if self.features)
-        )
+    def only(self, which: Sequence[bool], normals: Sequence[Row] = ()) -> Self:
+        """With only these points, which keep the gaps of their `normals`."""
+        points, features = tuple(compress(self.points, which)), tuple(compress(self.features, which))
+        gaps = tuple(row.gap for row in compress(normals, which))
+        return replace(self, points=points, features=features, kept_gaps=gaps)

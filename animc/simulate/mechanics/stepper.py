@@ -22,6 +22,7 @@ from animc.simulate.mechanics.exact.proximity import Laps
 from animc.simulate.mechanics.exact.solver import ExactMotion, ExactSolver, Overwhelmed
 from animc.simulate.mechanics.joints import Bead
 from animc.simulate.mechanics.pile.solver import PileMotion, PileSolver
+from animc.simulate.mechanics.pile.step import PileState
 from animc.simulate.ode.clock_batching import SharedClock
 from animc.simulate.ode.continuous_step import ContinuousStepper
 from animc.simulate.step_settings import StepSettings
@@ -58,11 +59,17 @@ class Memory:
 
     @property
     def joints(self) -> Sequence[Constraint]:
-        return self.motion.joints if isinstance(self.motion, PileMotion) else ExactSolver.joints(self.motion)
+        return (
+            self.motion.state.joints
+            if isinstance(self.motion, PileMotion)
+            else ExactSolver.joints(self.motion)
+        )
 
     @property
     def laps(self) -> Laps:
-        return self.motion.laps if isinstance(self.motion, PileMotion) else self.motion.segment.phase.laps
+        return (
+            self.motion.state.laps if isinstance(self.motion, PileMotion) else self.motion.segment.phase.laps
+        )
 
 
 def _same(one: Any, other: Any) -> bool:
@@ -147,7 +154,7 @@ class MechanicsStepper(ContinuousStepper):
         )
         laps = before.laps if before else {}
         if isinstance(motion, PileMotion):
-            motion = pile.begin(t, y, joints, laps, motion)
+            motion = pile.begin(t, PileState(y, joints, laps), motion)
         else:
             try:
                 motion = exact.begin(t, y, joints, laps, motion)
@@ -164,7 +171,7 @@ class MechanicsStepper(ContinuousStepper):
                 'a force may be infinite there, or flip without end; or show a shorter time with "simulate"'
             )
             raise RunError(f"this moves too fast to be followed at t = {stop.t:.6g}", self._span, hint)
-        return pile.begin(stop.t, stop.y, stop.joints, stop.laps, None)
+        return pile.begin(stop.t, PileState(stop.y, stop.joints, stop.laps))
 
     def _stepped(self, state: State, h: Numbers, t: Numbers) -> State:
         state = self.settled(state)
@@ -185,7 +192,7 @@ class MechanicsStepper(ContinuousStepper):
             if pile.is_calm(motion):
                 motion = motion._replace(calm_since=t)
                 with suppress(Overwhelmed):
-                    motion = exact.begin(t, motion.y, motion.joints, motion.laps)
+                    motion = exact.begin(t, *motion.state[:3])
         return self._written(dynamics, memory.structure, memory.hollow, motion, t, exact, hits)
 
     def _written(
@@ -198,7 +205,9 @@ class MechanicsStepper(ContinuousStepper):
         exact: ExactSolver,
         hits: list[int],
     ) -> State:
-        y, forces = exact.at(motion, t) if isinstance(motion, ExactMotion) else (motion.y, motion.forces)
+        y, forces = (
+            exact.at(motion, t) if isinstance(motion, ExactMotion) else (motion.state.y, motion.forces)
+        )
         state = dynamics.state(t, y)
         if hits := hits + exact.hits:
             counts = np.bincount(np.array(hits) // 3, minlength=dynamics.size // 3).astype(float)

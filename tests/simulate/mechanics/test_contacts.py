@@ -18,7 +18,9 @@ def loop(height):
 
 @pytest.mark.parametrize(("more", "cosine"), [("", 2 / 3), (", inertia: sphere, friction: 1e5", 10 / 17)])
 def test_a_ball_leaves_a_dome(more, cosine):
-    ball = f"{{type: circle, id: ball, at: [0.002, 3], radius: 0.1, rigid: true, rest_on: dome, {LEAVES}{more}}}"
+    ball = (
+        f"{{type: circle, id: ball, at: [0.002, 3], radius: 0.1, rigid: true, rest_on: dome, {LEAVES}{more}}}"
+    )
     scene = apparatus("{type: circle, id: dome, radius: 2}", ball, duration=6)
     assert read(scene, "ball.y", read(scene, "off.t")) / 2.1 == pytest.approx(cosine, 1e-5)
 
@@ -52,7 +54,11 @@ def test_a_plank_rocks_on_a_log():
     plank = """{type: rect, id: plank, at: [0, 2], size: [3, 0.2], rigid: true, friction: 1, rest_on: log, spin: 0.001,
       events: [{id: back, when: self.spin < 0}]}"""
     quarter = math.pi / 2 * math.sqrt(((9 + 0.04) / 12 + 0.01) / (G * 0.9))
-    for log in ("type: circle, radius: 1", "type: arc, radius: 1, angle: [0, 180°]", "type: curve, y: 1 - x^2/2"):
+    for log in (
+        "type: circle, radius: 1",
+        "type: arc, radius: 1, angle: [0, 180°]",
+        "type: curve, y: 1 - x^2/2",
+    ):
         assert read(apparatus(f"{{id: log, {log}}}", plank), "back.t") == pytest.approx(quarter, 1e-5)
 
 
@@ -74,7 +80,9 @@ def test_a_ball_bounces_to_rest_in_the_time_that_the_series_gives():
 
 
 def test_a_ball_that_strikes_a_free_bar_keeps_momentum_and_energy():
-    ball = "{type: circle, id: ball, at: [-1, 0.8], radius: 0.1, velocity: [2, 0], rigid: true, restitution: 1}"
+    ball = (
+        "{type: circle, id: ball, at: [-1, 0.8], radius: 0.1, velocity: [2, 0], rigid: true, restitution: 1}"
+    )
     bar = "{type: rect, id: bar, size: [0.1, 2], mass: 3, rigid: true, restitution: 1}"
     scene = apparatus(ball, bar, forces="", duration=0.6)
     inertia = 3 * 4.01 / 12
@@ -109,8 +117,12 @@ def test_a_rocking_block_loses_what_housner_found_and_comes_to_rest():
 
 
 @pytest.mark.parametrize("speed", [30, 1e3, 1e6])
-@pytest.mark.parametrize("shape", ["type: circle, radius: 0.004", "type: rect, size: [0.02, 0.008], spin: 300rad"])
-@pytest.mark.parametrize("wall", ["type: line, from: [1, -9], to: [1, 9]", "type: arc, radius: 1, angle: [-2, 2]"])
+@pytest.mark.parametrize(
+    "shape", ["type: circle, radius: 0.004", "type: rect, size: [0.02, 0.008], spin: 300rad"]
+)
+@pytest.mark.parametrize(
+    "wall", ["type: line, from: [1, -9], to: [1, 9]", "type: arc, radius: 1, angle: [-2, 2]"]
+)
 def test_a_bullet_does_not_pass_a_thin_wall(speed, shape, wall):
     bullet = f"{{{shape}, id: bullet, velocity: [{speed}, 0], rigid: true, restitution: 0.1, friction: 0.5}}"
     scene = apparatus(f"{{{wall}, collide: true}}", bullet, forces="", duration=0.1)

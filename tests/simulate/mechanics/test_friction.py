@@ -20,7 +20,9 @@ def test_a_block_sticks_just_below_the_angle_of_friction_without_creep(degrees):
     scene = apparatus(ramp(degrees), block(math.tan(math.radians(degrees)) * (1 + 1e-6)), duration=60)
     assert read(scene, "box.at", 60) == read(scene, "box.at", 0)
     assert read(scene, "box.slipping", 60) == 0
-    assert read(scene, "length(box.friction_force)", 30) == pytest.approx(2 * G * math.sin(math.radians(degrees)))
+    assert read(scene, "length(box.friction_force)", 30) == pytest.approx(
+        2 * G * math.sin(math.radians(degrees))
+    )
 
 
 @pytest.mark.parametrize("degrees", [10, 30, 55])
@@ -28,12 +30,16 @@ def test_just_above_it_slides_with_kinetic_friction(degrees):
     angle = math.radians(degrees)
     static = math.tan(angle) * (1 - 1e-5)
     scene = apparatus(ramp(degrees), block(f"{{static: {static}, kinetic: 0.1}}"))
-    assert read(scene, "box.speed", 2) == pytest.approx(2 * G * (math.sin(angle) - 0.1 * math.cos(angle)), 1e-9)
+    assert read(scene, "box.speed", 2) == pytest.approx(
+        2 * G * (math.sin(angle) - 0.1 * math.cos(angle)), 1e-9
+    )
     assert read(scene, "length(box.normal)", 1) == pytest.approx(2 * G * math.cos(angle), 1e-9)
     assert read(scene, "box.slipping", 1) == 1
 
 
-@pytest.mark.parametrize(("kind", "share"), [("hoop", 1), ("disc", 1 / 2), ("sphere", 2 / 5), ("shell", 2 / 3)])
+@pytest.mark.parametrize(
+    ("kind", "share"), [("hoop", 1), ("disc", 1 / 2), ("sphere", 2 / 5), ("shell", 2 / 3)]
+)
 @pytest.mark.parametrize("size", [1e-6, 0.3, 1e4])
 def test_round_bodies_roll(kind, share, size):
     ball = f"{{type: circle, id: ball, radius: {size}, mass: {size**3}, rigid: true, inertia: {kind}, rest_on: ramp}}"
@@ -47,7 +53,9 @@ def test_round_bodies_roll(kind, share, size):
 def test_a_sphere_slips_where_friction_is_below_two_sevenths_of_the_slope():
     ball = "{type: circle, id: ball, radius: 0.3, rigid: true, inertia: sphere, rest_on: ramp}"
     for share, slips in ((0.9999, 1), (1.0001, 0)):
-        assert read(apparatus(ramp(45, more=f", friction: {share * 2 / 7}"), ball), "ball.slipping", 1) == slips
+        assert (
+            read(apparatus(ramp(45, more=f", friction: {share * 2 / 7}"), ball), "ball.slipping", 1) == slips
+        )
 
 
 def test_a_bowling_ball_begins_to_roll_at_five_sevenths_of_its_speed():
@@ -80,7 +88,9 @@ def test_a_growing_push_breaks_it_loose_at_the_limit_of_static_friction():
 
 def test_forces_go_with_a_push_at_the_very_instant_that_it_switches():
     for push in ("3 if t >= 1 else 0", "3 if t > 1 else 0"):
-        scene = apparatus(FLOOR, block(0.5, on="floor"), forces=f"{{type: gravity}}, {{type: push, force: [{push}, 0]}}")
+        scene = apparatus(
+            FLOOR, block(0.5, on="floor"), forces=f"{{type: gravity}}, {{type: push, force: [{push}, 0]}}"
+        )
         assert abs(over_time(scene, "box.acceleration", 2)).max() < 1e-9
 
 
@@ -96,17 +106,23 @@ def test_a_ramp_that_is_raised_lets_go_near_the_angle_of_friction(ground):
 
 def test_an_oscillator_with_dry_friction_loses_the_same_amplitude_each_swing():
     spring = "{type: spring, between: [box, [0, 0.15]], stiffness: 50}"
-    scene = apparatus(FLOOR, block(0.2, ", at: [1, 1]", "floor"), forces=f"{{type: gravity}}, {spring}", duration=6)
+    scene = apparatus(
+        FLOOR, block(0.2, ", at: [1, 1]", "floor"), forces=f"{{type: gravity}}, {spring}", duration=6
+    )
     loss = 2 * 0.2 * 2 * G / 50
     for swings in (1, 2, 5):
-        assert read(scene, "box.x", swings * math.pi / 5) == pytest.approx((-1) ** swings * (1 - swings * loss), 1e-7)
+        assert read(scene, "box.x", swings * math.pi / 5) == pytest.approx(
+            (-1) ** swings * (1 - swings * loss), 1e-7
+        )
     assert read(scene, "box.x", 6) == pytest.approx(1 - 6 * loss, 1e-6)
 
 
 def test_a_ladder_stands_until_both_ends_are_at_their_limits():
     def ladder(degrees):
         sin, cos = math.sin(math.radians(degrees)), math.cos(math.radians(degrees))
-        corners = f"[[0, {4 * sin!r}], [{4 * cos!r}, 0], [{2 * cos + 1e-4 * sin!r}, {2 * sin + 1e-4 * cos!r}]]"
+        corners = (
+            f"[[0, {4 * sin!r}], [{4 * cos!r}, 0], [{2 * cos + 1e-4 * sin!r}, {2 * sin + 1e-4 * cos!r}]]"
+        )
         room = "{type: ground, points: [[0, 9], [0, 0], [20, 0]], friction: 0.4}"
         return apparatus(room, f"{{type: polygon, id: ladder, points: {corners}, rigid: true}}")
 
@@ -123,15 +139,23 @@ def test_a_tall_block_tips_over_before_it_slides():
 
 
 def test_a_block_on_a_free_wedge_pushes_it_back():
-    wedge = "{type: polygon, id: wedge, points: [[0, 0], [4, 0], [0, 3]], mass: 5, rigid: true, rest_on: floor}"
+    wedge = (
+        "{type: polygon, id: wedge, points: [[0, 0], [4, 0], [0, 3]], mass: 5, rigid: true, rest_on: floor}"
+    )
     scene = apparatus(FLOOR, wedge, block(0, ", at: [1, 5]", "wedge"), duration=0.5)
-    assert read(scene, "wedge.acceleration.x", 0.4) == pytest.approx(-2 * G * 0.6 * 0.8 / (5 + 2 * 0.36), 1e-9)
-    assert over_time(scene, energy("wedge", "box"), 0.5) == pytest.approx(read(scene, energy("wedge", "box")), 1e-9)
+    assert read(scene, "wedge.acceleration.x", 0.4) == pytest.approx(
+        -2 * G * 0.6 * 0.8 / (5 + 2 * 0.36), 1e-9
+    )
+    assert over_time(scene, energy("wedge", "box"), 0.5) == pytest.approx(
+        read(scene, energy("wedge", "box")), 1e-9
+    )
 
 
 def test_a_block_slides_over_the_seams_of_a_floor_and_of_other_blocks():
     floor = "{type: ground, id: floor, points: [[-5, 0], [1, 0], [2, 0], [2.3, 0], [50, 0]]}"
-    assert read(apparatus(floor, block(0, ", velocity: [3, 0]", "floor")), "box.vx", 2) == pytest.approx(3, 1e-9)
+    assert read(apparatus(floor, block(0, ", velocity: [3, 0]", "floor")), "box.vx", 2) == pytest.approx(
+        3, 1e-9
+    )
     row = "{type: rect, id: row, count: 8, at: [index, -0.5], size: 1, collide: true}"
     assert read(apparatus(row, block(0, ", velocity: [3, 0]", "row")), "box.vx", 2) == pytest.approx(3, 1e-9)
 
@@ -145,13 +169,17 @@ def test_a_belt_brings_a_parcel_up_to_its_speed():
 
 def test_a_box_lifts_off_a_shaking_table_when_that_falls_faster_than_g():
     table = "{type: ground, id: floor, at: [0, 0.5*(1 - cos(4*t))*t], from: [-5, 0], to: [5, 0]}"
-    scene = apparatus(table, block(0.5, ", events: [{id: off, when: self.normal.y <= 0}]", "floor"), duration=3)
+    scene = apparatus(
+        table, block(0.5, ", events: [{id: off, when: self.normal.y <= 0}]", "floor"), duration=3
+    )
     t = read(scene, "off.t")
     assert 4 * math.sin(4 * t) + 8 * t * math.cos(4 * t) == pytest.approx(-G, 1e-6)
 
 
 def test_a_table_on_redundant_legs_shares_its_weight():
-    legs = "{type: rect, id: legs, count: 3, at: [2*index - 2, 0.5], size: [0.2, 1], rigid: true, friction: 0.5}"
+    legs = (
+        "{type: rect, id: legs, count: 3, at: [2*index - 2, 0.5], size: [0.2, 1], rigid: true, friction: 0.5}"
+    )
     top = "{type: rect, id: top, size: [5, 0.2], at: [0, 3], mass: 6, rigid: true, rest_on: legs, friction: 0.5}"
     scene = apparatus(FLOOR, legs, top, duration=10)
     assert read(scene, "top.at", 10) == pytest.approx([0, 1.1], abs=1e-12)

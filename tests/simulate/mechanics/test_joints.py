@@ -102,7 +102,9 @@ def test_a_rope_goes_slack_and_taut_at_its_instants():
 
 
 def test_a_rod_pushes_where_a_rope_would_go_slack():
-    scene = apparatus(bob("ball", "[0, 1]", ", velocity: [1, 0]"), "{type: rod, id: rod, between: [[0, 0], ball]}")
+    scene = apparatus(
+        bob("ball", "[0, 1]", ", velocity: [1, 0]"), "{type: rod, id: rod, between: [[0, 0], ball]}"
+    )
     assert read(scene, "rod.tension") == pytest.approx(1 - G)
 
 
@@ -110,7 +112,9 @@ def test_a_sign_on_two_ropes_and_on_three():
     left = "{type: rope, id: left, between: [[-3, 4], sign]}"
     right = "{type: rope, id: right, between: [[4, 3], sign]}"
     scene = apparatus(bob("sign", "[0, 0]"), left, right)
-    assert [read(scene, f"{name}.tension", 2) for name in ("left", "right")] == pytest.approx([0.8 * G, 0.6 * G])
+    assert [read(scene, f"{name}.tension", 2) for name in ("left", "right")] == pytest.approx(
+        [0.8 * G, 0.6 * G]
+    )
     scene = apparatus(bob("sign", "[0, 0]"), "{type: rope, id: r, count: 3, between: [[index - 1, 2], sign]}")
     one, middle, other = read(scene, "r.tension", 2)
     assert one == pytest.approx(other)
@@ -135,11 +139,15 @@ def test_a_motor_drives_a_crank_and_its_piston():
         duration=4,
     )
     angle = np.linspace(0, 4, 241) * (1 + np.linspace(0, 2, 241))
-    assert over_time(scene, "piston.x", 4) == pytest.approx(np.cos(angle) + np.sqrt(9 - np.sin(angle) ** 2), 1e-7)
+    assert over_time(scene, "piston.x", 4) == pytest.approx(
+        np.cos(angle) + np.sqrt(9 - np.sin(angle) ** 2), 1e-7
+    )
 
 
 def test_a_chain_of_hinged_bars_keeps_its_energy():
-    bars = "{type: rect, id: bar, count: 5, at: [index + 0.5, 0], size: [1.1, 0.1], rigid: true, collide: false}"
+    bars = (
+        "{type: rect, id: bar, count: 5, at: [index + 0.5, 0], size: [1.1, 0.1], rigid: true, collide: false}"
+    )
     pins = "{type: hinge, count: 4, at: [index + 1, 0], body: 'bar[index]', to: 'bar[index + 1]'}"
     scene = apparatus(bars, "{type: hinge, body: 'bar[0]'}", pins)
     assert abs(over_time(scene, energy("bar*"), 2)).max() < 1e-6
@@ -154,7 +162,11 @@ def test_beads_on_a_cycloid_reach_the_bottom_together(start):
 
 
 def test_friction_on_a_ring_slows_a_bead_exponentially():
-    scene = apparatus("{type: circle, id: ring, radius: 2}", bob("bead", "[2, 0]", ", track: ring, velocity: 8, friction: 0.1"), forces="")
+    scene = apparatus(
+        "{type: circle, id: ring, radius: 2}",
+        bob("bead", "[2, 0]", ", track: ring, velocity: 8, friction: 0.1"),
+        forces="",
+    )
     assert read(scene, "bead.speed", 2) == pytest.approx(8 / (1 + 0.1 * 8 * 2 / 2), 1e-7)
 
 
@@ -177,7 +189,11 @@ def test_a_bead_flies_out_along_a_turning_wire():
         ([bob("a", "[0, -2]"), "{type: rod, between: [[0, 0], a], length: 1}"], "its ends are 2 apart", 7),
         ([bob("a", "[0, -2]"), "{type: rope, between: [[0, 0], a], length: 1}"], "needs 2 to reach", 7),
         ([bob("a", "[0, 0]"), "{type: rod, between: [[0, 0], a]}"], "in the same place", 7),
-        ([FLOOR, "{type: rect, id: a, size: 1, at: [0, 0.3], rigid: true}"], '"a" overlaps "floor" by 0.2', 7),
+        (
+            [FLOOR, "{type: rect, id: a, size: 1, at: [0, 0.3], rigid: true}"],
+            '"a" overlaps "floor" by 0.2',
+            7,
+        ),
         (["{type: rect, count: 2, size: 1, at: [index/2, 0], rigid: true}"], "overlaps another by 0.5", 6),
         (
             [bob("a", "[0, 0]"), "{type: rod, count: 2, between: [[2*index - 1, 0], a], length: 0.995}"],
@@ -185,7 +201,10 @@ def test_a_bead_flies_out_along_a_turning_wire():
             7,
         ),
         (
-            ["{type: rect, id: a, size: [4, 1], rigid: true}", "{type: hinge, count: 2, body: a, motor: index}"],
+            [
+                "{type: rect, id: a, size: [4, 1], rigid: true}",
+                "{type: hinge, count: 2, body: a, motor: index}",
+            ],
             "contradicts",
             7,
         ),

@@ -41,6 +41,11 @@ class Interpolant(NamedTuple):
         """A bound on how fast each variable changes, for a whole step."""
         return abs(self.change) + abs(self.second) + abs(self.third) + abs(self.fourth)
 
+    def relative_travel(self, one: int, other: int) -> float:
+        """The same for the difference of two."""
+        a, b, c, d = (abs(term.item(one) - term.item(other)) for term in self[1:])
+        return a + b + c + d
+
 
 def _weighted(weights: Sequence[float], slopes: Sequence[np.ndarray], h: float) -> np.ndarray:
     total = h * weights[0] * slopes[0]

@@ -11,7 +11,10 @@ from math import sqrt
 from operator import attrgetter
 from typing import NamedTuple
 
+import numpy as np
+
 from animc.simulate.mechanics.constraints import TOUCH, Constraint, Row, Rows
+from animc.simulate.mechanics.energy import without_gain
 from animc.simulate.mechanics.exact.modes import Jammed, Mode, ModeSearch, pressure, pushed
 
 _ELASTIC_ROUNDS = 200  # after so many, what still bounces within the instant is taken to collapse
@@ -100,20 +103,7 @@ def _impact(
     after = ModeSearch(inverse, items, v, _RATE, speed / 10, preloads).run(closed)[1].result
     if is_driven or any(constraint.restitution > 1 for constraint in bouncing):
         return after
-    return _without_gain(inverse, before, stopped.result, after)
-
-
-def _without_gain(
-    inverse: Sequence[float], before: Sequence[float], stopped: Sequence[float], after: list[float]
-) -> list[float]:
-    """With friction, Poisson's law can add energy. Then the rebound is cut short to where it adds none."""
-    spare = square = linear = 0.0
-    for reciprocal, old, least, new in zip(inverse, before, stopped, after, strict=True):
-        if reciprocal and not old == least == new:
-            spare += (old - least) * (old + least) / reciprocal
-            linear += least * (new - least) / reciprocal
-            square += (new - least) * (new - least) / reciprocal
-    if square + 2 * linear <= spare * (1 + 1e-12) or not square:
-        return after
-    share = max((sqrt(max(linear * linear + square * spare, 0.0)) - linear) / square, 0.0)
-    return [least + share * (new - least) for least, new in zip(stopped, after, strict=True)]
+    masses = np.zeros(len(inverse))
+    for frame in {frame for constraint, _ in items for frame in (constraint.a, constraint.b)}:
+        masses[frame : frame + 3] = [1 / part if part else 0.0 for part in inverse[frame : frame + 3]]
+    return without_gain(masses, np.array(before), 0.0, np.array(stopped.result), np.array(after)).tolist()

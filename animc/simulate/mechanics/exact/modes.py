@@ -6,6 +6,7 @@ The same serves forces, impulses and displacements; only the base and the rows' 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import product
 from typing import NamedTuple
 
 from animc.simulate.mechanics.constraints import Constraint, Row, Rows
@@ -155,12 +156,17 @@ class ModeSearch:
 
     def _consistent(self, start: tuple[Mode, ...], first: Sequence[Mode]) -> tuple[tuple[Mode, ...], Answer]:
         """A depth-first search, which tries all changes at once before each alone."""
-        pending, seen = [start], set[tuple[Mode, ...]]()
-        while pending and len(seen) < _MOST_TRIES + 6 * len(start):
-            modes = pending.pop()
-            if modes in seen:
+        pending, seen = [start], dict[tuple[Mode, ...], None]()
+        while len(seen) < _MOST_TRIES + 6 * len(start):
+            # With much friction, a violation may point the wrong way.
+            pending = pending or [
+                other for known in seen for other in self._others(known, first) if other not in seen
+            ]
+            if not pending:
+                break
+            if (modes := pending.pop()) in seen:
                 continue
-            seen.add(modes)
+            seen[modes] = None
             answer = solve(self._inverse, self._items, modes, self._base, self._offset, self._preloads)
             changes = sorted(self._changes(modes, first, answer), key=lambda change: change[0])
             if not changes:
@@ -170,6 +176,20 @@ class ModeSearch:
                 worst = {place: mode for _, place, mode in changes}
                 pending.append(tuple(worst.get(place, mode) for place, mode in enumerate(modes)))
         raise Jammed
+
+    def _others(self, modes: tuple[Mode, ...], first: Sequence[Mode]) -> Iterator[tuple[Mode, ...]]:
+        """All that differ from these in one constraint."""
+        for place, ((constraint, _), mode, given) in enumerate(zip(self._items, modes, first, strict=True)):
+            slips = (0, 1, -1) if constraint.friction[0] and not given.slip else (mode.slip,)
+            for closed in (
+                product(*((False, True)[: 1 + may] for may in given.closed))
+                if constraint.is_unilateral
+                else ()
+            ):
+                yield from (
+                    (*modes[:place], Mode(closed, slip, mode.is_kinetic), *modes[place + 1 :])
+                    for slip in slips
+                )
 
     def _changes(
         self, modes: Sequence[Mode], first: Sequence[Mode], answer: Answer

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import inf, sqrt
@@ -11,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from animc.simulate.mechanics.constraints import SMOOTH, TOUCH, Constraint, Pose, Row
+from animc.simulate.mechanics.constraints import SMOOTH, TOUCH, Constraint, Pose, Row, Rows
 from animc.simulate.mechanics.contacts import Contact, OnCorner
 from animc.simulate.mechanics.dynamics import Dynamics
 from animc.simulate.mechanics.exact.impacts import Item, Scales, resolve_impacts, touching
@@ -32,7 +33,8 @@ from animc.simulate.mechanics.solution import Load
 BIAS, _GAP = attrgetter("bias"), attrgetter("gap")
 SINKING = 0.1  # how far a gap may fall below where it was, in gaps that count as closed
 _DEEPEST = 10  # in the same unit: what overlaps by more is pushed apart
-_PUSHES = 12  # rounds of that
+_HOP = 0.01  # in that unit too
+_PUSHES = 12  # rounds of pushing apart
 # The smallest scales, as shares of the smallest part for each step. They matter only while nothing moves.
 _LEAST_SPEED, _LEAST_ACCELERATION = 1e-4, 1e-8
 
@@ -175,7 +177,7 @@ class PhaseStart:
         raise Jammed(None if culprit is None or culprit.is_contact else culprit)
 
     def phase(self, joints: Sequence[Constraint], speed: float = 0.0) -> Phase:
-        """`speed` was typical of the phase before, and so tells how exactly what stopped in it has stopped."""
+        """`speed` was typical of the phase before, and tells how exactly what stopped in it did so."""
         self._least_speed = speed / 2
         items, dynamics = self._assembled(joints), self._dynamics
         blocks = self._blocks(items)
@@ -234,7 +236,12 @@ class PhaseStart:
         length, dt = self._apparatus.length, self._dynamics.dt
         frames, rows = [*frames, *self._apparatus.driven], [row for _, own in items for row in own[0]]
         pull = max(self._largest(self._applied, frames), _LEAST_ACCELERATION * length / (dt * dt))
-        speed = max(self._largest(self.pose.v, frames), sqrt(pull * length), _LEAST_SPEED * length / dt, self._least_speed)
+        speed = max(
+            self._largest(self.pose.v, frames),
+            sqrt(pull * length),
+            _LEAST_SPEED * length / dt,
+            self._least_speed,
+        )
         closed = (
             row for item in items for row, near in zip(item[1][0], touching(*item), strict=True) if near
         )
@@ -242,17 +249,40 @@ class PhaseStart:
             max([speed, *(abs(row.rate) for row in rows)]), max([pull, *(abs(row.bias) for row in closed)])
         )
 
-    def _decide(self, frames: list[int], items: list[Item], scales: Scales) -> list[tuple[Constraint, Mode]]:
+    def _first_mode(self, constraint: Constraint, rows: Rows, scales: Scales, hop: float) -> Mode:
+        """What may be closed, as it would not hop that far; and what slides."""
+        v = self.pose.v
+        closed = tuple(
+            near and (not constraint.is_unilateral or row.times(v) <= scales.hop(constraint, row, hop))
+            for row, near in zip(rows[0], touching(constraint, rows), strict=True)
+        )
+        slip = rows[1][closed.index(True)].times(v) if constraint.friction[0] and True in closed else 0.0
+        slides = abs(slip) > 4 * scales.still
+        return Mode(closed, (1 if slip > 0 else -1) * slides, slides)
+
+    def _without_hops(self, items: list[Item], scales: Scales) -> list[Item]:
+        """Closes at once the contacts that part too slowly to get anywhere, lest they hop without end."""
+        first = [self._first_mode(*item, scales, _HOP) for item in items]
+        if first == [self._first_mode(*item, scales, 0.0) for item in items]:
+            return items
+        with suppress(Jammed):
+            modes = ModeSearch(self._inverse, items, self._applied, BIAS, scales.acceleration).run(first)[0]
+            v = projected(self._inverse, items, modes, self.pose.v)
+            self.pose.v[:] = resolve_impacts(self._inverse, items, v, scales, self._is_driven(items))[0]
+        return [(constraint, constraint.rows(self.pose)) for constraint, _ in items]
+
+    def _decide(self, frames: list[int], every: list[Item], scales: Scales) -> list[tuple[Constraint, Mode]]:
         """The modes of one block, or none if it is at rest."""
-        v, first = self.pose.v, []
-        for constraint, rows in items:
-            closed = tuple(
-                near and (not constraint.is_unilateral or row.times(v) <= scales.hop(constraint, row, 0.01))
-                for row, near in zip(rows[0], touching(constraint, rows), strict=True)
-            )
-            slip = rows[1][0].times(v) if constraint.friction[0] else 0.0
-            slides = abs(slip) > 4 * scales.still
-            first.append(Mode(closed, (1 if slip > 0 else -1) * slides, slides))
+        v, first, items = self.pose.v, [], []
+        for constraint, rows in self._without_hops(every, scales):
+            mode = self._first_mode(constraint, rows, scales, 0.0)
+            if isinstance(constraint, Contact) and False in mode.closed:
+                if True not in mode.closed:
+                    continue
+                constraint, mode = constraint.only(mode.closed), mode._replace(closed=(True,))
+                rows = constraint.rows(self.pose)
+            items.append((constraint, rows))
+            first.append(mode)
         modes = ModeSearch(self._inverse, items, self._applied, BIAS, scales.acceleration).run(first)[0]
         v[:] = projected(self._inverse, items, modes, v)
         may_rest = self._dynamics.formulas.is_uniform and not self._is_driven(items)
@@ -269,9 +299,7 @@ class PhaseStart:
             if not isinstance(constraint, Contact):
                 kept.append((constraint, mode))
             elif count := mode.closed.count(True):
-                kept.append(
-                    (constraint.closed(mode.closed, list(rows[0])), mode._replace(closed=(True,) * count))
-                )
+                kept.append((constraint.only(mode.closed, rows[0]), mode._replace(closed=(True,) * count)))
         return kept
 
     def _completed(self, kept: Sequence[tuple[Constraint, Mode, Scales]], scales: Scales) -> Phase:

@@ -19,7 +19,9 @@ from animc.simulate.mechanics.pieces import OTHER_LAP, Piece, scale_of
 Pair = tuple[int, int]  # of pieces; the first is part of a body
 Laps = Mapping[tuple[CopyId, CopyId], float]  # by body and wall: the `turn` of the piece that it last touched
 
-_STRIDE = 0.1  # of a thickness: a pair is tested at least this often, which misses grazes of 0.1% of that
+# Pieces that are near are tested each time they have moved by so much of their thickness. A corner may
+# graze another by 1% of that unseen, and a disc by far less.
+_STRIDE = 0.02
 _BLIND_STRIDE = 0.5  # the same while it passes the end of a spline, and cannot graze it
 
 
@@ -40,8 +42,9 @@ class Proximity:
         for place in self._moving:
             piece = pieces[place]
             x, y = pose.point(piece.frame, *piece.part.circle[:2])
-            reach = piece.part.circle[2] * (1 + 4 * TOUCH) + travel_of(piece, travel)
-            boxes.append((x - reach, x + reach, y - reach, y + reach))
+            across, up, turn = travel[piece.frame : piece.frame + 3]
+            reach = piece.part.circle[2] * (1 + 4 * TOUCH) + turn * piece.part.sweep
+            boxes.append((x - reach - across, x + reach + across, y - reach - up, y + reach + up))
         if not boxes:
             return []
         moving = np.array(boxes).T
@@ -152,12 +155,6 @@ class Proximity:
         )
 
 
-def travel_of(piece: Piece, travel: Sequence[float]) -> float:
-    """The furthest that any of its outline moves."""
-    frame = piece.frame
-    return travel[frame] + travel[frame + 1] + travel[frame + 2] * piece.part.sweep
-
-
 def _box(piece: Piece) -> tuple[float, float, float, float]:
     xs, ys = zip(*piece.part.hull.corners, strict=True)
     rim = piece.part.hull.radius + piece.part.bulge
@@ -168,9 +165,7 @@ def _point(feature: Feature, one: Piece, other: Piece) -> ContactPoint:
     holder, surface = (other, one) if feature.swapped else (one, other)
     own, hull = holder.part.hull, surface.part.hull
     if holder.part.spline:
-        return OnCrest(
-            holder.frame, holder.part.spline, feature.u, 0.0, surface.frame, hull.faces[feature.other]
-        )
+        return OnCrest(holder.frame, holder.part.spline, feature.u, surface.frame, hull.faces[feature.other])
     circle = holder.frame, own.corners[feature.corner], own.radius, surface.frame
     if surface.part.spline:
         return OnSpline(*circle, surface.part.spline, feature.u, feature.other)

@@ -17,7 +17,7 @@ from animc.simulate.mechanics.exact.dense_output import Interpolant, dormand_pri
 from animc.simulate.mechanics.exact.linear import LinearSystem
 from animc.simulate.mechanics.exact.modes import Answer, Jammed, solve
 from animc.simulate.mechanics.exact.phases import BIAS, SINKING, Phase, guards, projected
-from animc.simulate.mechanics.exact.proximity import Pair, Proximity, travel_of
+from animc.simulate.mechanics.exact.proximity import Pair, Proximity
 from animc.simulate.mechanics.pieces import scale_of
 from animc.simulate.mechanics.solution import Forces
 
@@ -171,16 +171,10 @@ class PhaseMotion:
     def _error(self, step: Interpolant, errors: np.ndarray, h: float, peaks: np.ndarray) -> float:
         """As a multiple of what is allowed; nan if the step is not finite."""
         size, apparatus = self._size, self._dynamics.apparatus
-        levers = apparatus.cache.get(PhaseMotion)
-        if levers is None:
-            each = [(1.0, 1.0, reach or apparatus.length) for reach in apparatus.reaches]
-            levers = apparatus.cache[PhaseMotion] = np.array(each * 2).ravel()
         sizes = abs(step.start) + abs(step.change)
-        wrong, large = (
-            (errors[: 2 * size] * levers).reshape(2, -1).max(1),
-            (sizes[: 2 * size] * levers).reshape(2, -1).max(1),
+        (place, speed), (furthest, fastest) = (
+            (part[: 2 * size].reshape(2, -1) * apparatus.levers).max(1).tolist() for part in (errors, sizes)
         )
-        (place, speed), (furthest, fastest) = wrong.tolist(), large.tolist()
         error = place / (apparatus.length + 1e-4 * furthest) + speed / max(fastest, self._phase.scales.speed)
         if self._has_others:
             others = float(
@@ -213,8 +207,11 @@ class PhaseMotion:
 
         for pair in proximity.pairs(first.pose, phase.awake, travel, phase.laps):
             one, other = pieces[pair[0]], pieces[pair[1]]
-            speed = travel_of(one, travel) + travel_of(other, travel)
-            if limit and speed and not phase.is_sealed(pair, self._dynamics):
+            a, b = one.frame, other.frame
+            if not limit or phase.is_sealed(pair, self._dynamics):
+                continue
+            speed = step.relative_travel(a, b) + step.relative_travel(a + 1, b + 1)
+            if speed := speed + travel[a + 2] * one.part.sweep + travel[b + 2] * other.part.sweep:
                 slack = SINKING * TOUCH * scale_of(one, other)
                 share, touches = first_touch(
                     partial(clearance, pair), speed, phase.sunk.get(pair, 0.0), slack, limit

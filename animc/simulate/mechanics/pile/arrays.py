@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import zlib
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, permutations
 from math import inf
 from typing import NamedTuple
 
@@ -42,7 +42,8 @@ class PieceArrays:
     """Here a frame is known by its number, which is a third of its index."""
 
     def __init__(self, apparatus: Apparatus) -> None:
-        self._size, pieces = apparatus.size, apparatus.pieces
+        self._size, self._pieces = apparatus.size, apparatus.pieces
+        pieces = apparatus.pieces
         every = [(place, *facet) for place, piece in enumerate(pieces) for facet in _facets(piece)]
         self.source = np.array([place for place, _, _ in every], np.intp)  # the piece that each is part of
         self.owner_ids = [piece.owner for piece in pieces]
@@ -65,12 +66,14 @@ class PieceArrays:
         self.restitution = column([piece.restitution for piece in pieces])
         self.key = column(list(_keys(pieces)), np.uint64)
         self._layer = column([piece.layer if piece.meets_others else np.nan for piece in pieces])
-        self.turn = column([np.nan if piece.part.turn is None else piece.part.turn for piece in pieces])
-        self.has_loops = not np.isnan(self.turn).all()
+        self._turn = column([np.nan if piece.part.turn is None else piece.part.turn for piece in pieces])
+        self._has_loops = not np.isnan(self._turn).all()
         self._edges = [
             (n, np.array(sorted(pieces[p].only)) // 3) for n, p in enumerate(self.source) if pieces[p].only
         ]
-        self.is_solid = np.array(apparatus.inverse)[3 * self.frame] > 0
+        self.inverse = np.array(apparatus.inverse)
+        self.masses = np.array([1 / part if part else 0.0 for part in apparatus.inverse])
+        self.is_solid = self.inverse[3 * self.frame] > 0
         self._solid, self._walls = self.is_solid.nonzero()[0], (~self.is_solid).nonzero()[0]
         self._hinged = np.array([a * apparatus.size + b for a, b in sorted(apparatus.hinged)], np.intp) // 3
 
@@ -114,13 +117,22 @@ class PieceArrays:
             meets &= ~np.isin(a * self._size + b, self._hinged)
         for edge, frames in self._edges:
             meets[second == edge] = np.isin(a[second == edge], frames)
-        for place in (meets & ~np.isnan(self.turn[second])).nonzero()[0].tolist() if laps else ():
-            turn = self.turn[second[place]]
-            meets[place] = abs(laps.get(self.owners(first[place], second[place]), turn) - turn) <= OTHER_LAP
+        for place in (meets & ~np.isnan(self._turn[second])).nonzero()[0].tolist() if laps else ():
+            turn = self._turn[second[place]]
+            meets[place] = abs(laps.get(self._owners(first[place], second[place]), turn) - turn) <= OTHER_LAP
         return first[meets], second[meets]
 
-    def owners(self, one: int, other: int) -> tuple[tuple[str, int], tuple[str, int]]:
+    def _owners(self, one: int, other: int) -> tuple[tuple[str, int], tuple[str, int]]:
         return self.owner_ids[self.source[one]], self.owner_ids[self.source[other]]
+
+    def laps_after(self, laps: Laps, touching: np.ndarray) -> Laps:
+        """`touching` has two rows of the apparatus's pieces."""
+        found = dict(laps)
+        for pair in touching.T.tolist() if self._has_loops else ():
+            for body, wall in permutations(self._pieces[place] for place in pair):
+                if wall.part.turn is not None:
+                    found[body.owner, wall.owner] = wall.part.turn
+        return found
 
     def speeds(self, v: np.ndarray) -> np.ndarray:
         """A bound on how fast the outline of each moves."""

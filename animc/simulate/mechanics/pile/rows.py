@@ -80,6 +80,10 @@ class RowLayout:
         keys = column(keys, _joint_keys(owners))
         self.keys = np.concatenate((keys, keys[self.rough] + np.uint64(1)))
 
+    def with_tangents(self, of_normals: np.ndarray) -> np.ndarray:
+        """A value for every row, each tangent having that of its normal."""
+        return np.concatenate((of_normals, of_normals[self.rough]))
+
     def moved(self, start: Frames, end: Frames) -> Points:
         """The same points after the frames have moved."""
         points, a, b = self.points, self.a, self.b

@@ -15,11 +15,12 @@ from animc import portable_math
 from animc.simulate.mechanics import validation
 from animc.simulate.mechanics.constraints import Constraint, Pose, Rows
 from animc.simulate.mechanics.dynamics import Dynamics
+from animc.simulate.mechanics.energy import without_gain
 from animc.simulate.mechanics.exact.proximity import Laps
 from animc.simulate.mechanics.pile.arrays import PieceArrays
-from animc.simulate.mechanics.pile.forces import PileForces, PointForces
+from animc.simulate.mechanics.pile.forces import PileForces, point_forces
 from animc.simulate.mechanics.pile.impulses import Cone, impulses
-from animc.simulate.mechanics.pile.narrow_phase import Points, contact_points
+from animc.simulate.mechanics.pile.narrow_phase import contact_points
 from animc.simulate.mechanics.pile.rows import Frames, RowArrays, RowLayout
 from animc.simulate.mechanics.solution import Load
 
@@ -30,6 +31,7 @@ _BEARABLE = 2e-4  # an error of the solver in one step
 _BROKEN = 2.0  # the error of a joint that cannot hold
 _RECOVERY = 0.2  # the share of an overlap that a step of dt takes out
 _TOLERANCE = 1e-4  # of the speed that the applied forces give in a step
+_SEARCHES = 4  # for contacts, as what is struck may reach further than it seemed to
 
 
 class WarmStart(NamedTuple):
@@ -45,202 +47,190 @@ class WarmStart(NamedTuple):
         return self.forces[:, places] * (self.keys[places] == keys)
 
 
-def _frames(q: np.ndarray, v: np.ndarray) -> Frames:
-    return Frames(q, v, *portable_math.sincos(q[2::3].copy()))
+class PileState(NamedTuple):
+    """What one step hands to the next."""
+
+    y: np.ndarray
+    joints: Sequence[Constraint]
+    laps: Laps
+    warm: WarmStart = WarmStart(np.empty(0, np.uint64), np.empty((2, 0)))
+
+
+class _Placing(NamedTuple):
+    """The first half of a step."""
+
+    layout: RowLayout
+    rows: RowArrays
+    cone: Cone
+    guess: np.ndarray  # of the whole impulses
+    pushes: np.ndarray
+    velocity: np.ndarray  # the mean over the step
+
+
+def _frames(y: np.ndarray, size: int) -> Frames:
+    return Frames(y[:size], y[size : 2 * size], *portable_math.sincos(y[2:size:3].copy()))
+
+
+def _pose(frames: Frames, motors: Sequence[float]) -> Pose:
+    return Pose(frames.q.tolist(), frames.v.tolist(), motors)
 
 
 class PileStep:
     """`times` are its start and its end, as formulas are to see them."""
 
-    def __init__(
-        self,
-        dynamics: Dynamics,
-        times: tuple[float, float],
-        h: float,
-        y: np.ndarray,
-        joints: Sequence[Constraint],
-        laps: Laps,
-        warm: WarmStart,
-    ) -> None:
-        apparatus, size = dynamics.apparatus, dynamics.size
-        self._dynamics, self._pieces, self._h, self._size = dynamics, PieceArrays.of(apparatus), h, size
-        self._inverse, self.laps, self._times = np.array(apparatus.inverse), laps, times
-        self._state = dynamics.state(times[0], y)
-        applied, self._motors = dynamics.applied(self._state)
-        self._applied, self._start = np.array(applied), _frames(y[:size], y[size : 2 * size])
-        self.pull = float(abs(self._applied.reshape(-1, 3)[:, :2]).max())
-        speed = float(abs(self._start.v.reshape(-1, 3)[:, :2]).max())
+    def __init__(self, dynamics: Dynamics, times: tuple[float, float], h: float, before: PileState) -> None:
+        apparatus = dynamics.apparatus
+        self._dynamics, self._times, self._h, self._before = dynamics, times, h, before
+        self._pieces, self._size, self._start = (
+            PieceArrays.of(apparatus),
+            dynamics.size,
+            _frames(before.y, dynamics.size),
+        )
+        applied, self._motors = dynamics.applied(dynamics.state(times[0], before.y))
+        self._inverse, self._applied = self._pieces.inverse, np.array(applied)
+        self.pull, speed = (
+            float(abs(part.reshape(-1, 3)[:, :2]).max()) for part in (self._applied, self._start.v)
+        )
         self._tolerance = _TOLERANCE * self.pull * h + 1e-7 * speed
-        self.still = 1e-2 * sqrt(self.pull * apparatus.length) + 1e-4 * speed
-        self.joints = self._joints_at(joints, self._start, self._motors, 2 * speed * h)
-        self._before, self._warm = y, warm
+        self._still = 1e-2 * sqrt(self.pull * apparatus.length) + 1e-4 * speed  # below it, nothing slips
+        self._joints: list[Constraint] = []
+        self._joint_rows: list[Rows] = []
+        if before.joints:
+            pose = _pose(self._start, self._motors)
+            joints = [joint.relocated(pose) for joint in before.joints]
+            stops = (joint.stops(pose, 2 * speed * h + 0.01 * joint.scale) for joint in joints)
+            self._joints = joints + [stop for some in stops for stop in some]
+            self._joint_rows = [joint.rows(pose) for joint in self._joints]
+        self.hits: list[int] = []
 
-    def _joints_at(
-        self, joints: Sequence[Constraint], at: Frames, motors: Sequence[float], near: float
-    ) -> list[Constraint]:
-        if not joints:
-            self._joint_rows: list[Rows] = []
-            return []
-        pose = Pose(at.q.tolist(), at.v.tolist(), motors)
-        found = [joint.relocated(pose) for joint in joints]
-        found += (
-            [stop for joint in found for stop in joint.stops(pose, near + 0.01 * joint.scale)]
-            if near >= 0
-            else []
-        )
-        self._joint_rows = [joint.rows(pose) for joint in found]
-        return found
-
-    def take(self, other_slopes: np.ndarray) -> np.ndarray:
-        """The variables at the end. The other ones are only carried on by these slopes."""
-        dynamics, h, start = self._dynamics, self._h, self._start
-        first_rows = self._joint_rows
-        layout, rows, guess, pushes, halfway = self._positions(start.v + h / 2 * self._applied)
-        y = np.concatenate(
-            (
-                start.q + h * halfway,
-                halfway + h / 2 * self._applied,
-                self._before[2 * self._size :] + h * other_slopes,
-            )
-        )
+    def take(self, other_slopes: np.ndarray) -> tuple[PileState, PileForces]:
+        """The island's other variables are only carried on by these slopes."""
+        dynamics, h, size, start = self._dynamics, self._h, self._size, self._start
+        placing = self._placing(start.v + h / 2 * self._applied)
+        layout, mean, others = placing.layout, placing.velocity, self._before.y[2 * size :]
+        y = np.concatenate((start.q + h * mean, mean + h / 2 * self._applied, others + h * other_slopes))
         applied, motors = self._applied, self._motors
         if not dynamics.formulas.is_uniform:
             state = dynamics.state(self._times[1], y)
             later, motors = dynamics.applied(state)
-            y, applied = dynamics.synchronised(y, state), np.array(later)
-        end = _frames(y[: self._size], y[self._size : 2 * self._size])
-        self.joints = self._joints_at(self.joints, end, motors, -1.0)
+            y, applied = dynamics.synchronised(y, state), (applied + later) / 2
+        end = _frames(y, size)
+        joints, joint_rows = self._joints_at(end, motors)
         points = layout.moved(start, end)
-        last = layout.rows(points, end, self._joint_rows)
-        self._require_joints(first_rows)
+        rows = layout.rows(points, end, joint_rows)
         # Lasting forces act half along the first rows and half along the last; impacts only along the last.
-        lasts = _with_tangents(layout, abs(rows.gap[: layout.normals]) < _SLOP * layout.scale)
-        turning = rows.forces(pushes * lasts, self._size) - last.forces(pushes * lasts, self._size)
-        free = np.where(
-            self._inverse > 0, start.v + h / 2 * (self._applied + applied) + self._inverse * turning, end.v
+        lasts = layout.with_tangents(abs(placing.rows.gap[: layout.normals]) < _SLOP * layout.scale)
+        turning = placing.rows.forces(placing.pushes * lasts, size) - rows.forces(
+            placing.pushes * lasts, size
         )
-        total = self._velocities(layout, rows, last, pushes, free, guess[1])
-        y[self._size : 2 * self._size] = v = free + self._inverse * last.forces(total, self._size)
-        order = np.argsort(layout.keys, kind="stable")
-        self.warm = WarmStart(layout.keys[order], (np.array([pushes, total]) * (lasts / h))[:, order])
-        self.forces = self._forces(layout, points, last, total / h, v)
-        return y
-
-    def _cone(self, layout: RowLayout, rows: RowArrays) -> Cone:
-        slides = abs(rows.times(self._start.v)[layout.normals :]) > self.still
-        return Cone(
-            np.where(layout.is_unilateral, 0.0, -inf),
-            layout.rough,
-            np.where(slides, layout.kinetic, layout.static),
+        free = np.where(self._inverse > 0, start.v + h * applied + self._inverse * turning, end.v)
+        total, v = self._velocities(placing, rows, free, applied)
+        y[size : 2 * size], order = v, np.argsort(layout.keys, kind="stable")
+        warm = WarmStart(layout.keys[order], (np.array([placing.pushes, total]) * (lasts / h))[:, order])
+        pushes, friction = total[: layout.normals] / h, np.zeros(layout.normals)
+        friction[layout.rough] = total[layout.normals :] / h
+        loads, place = [], layout.count
+        for joint, own in zip(joints, joint_rows, strict=True):
+            loads.append(
+                Load(joint, own, pushes[place : place + len(own[0])].tolist(), float(friction[place]))
+            )
+            place += len(own[0])
+        found = point_forces(self._pieces, points, pushes, friction, end.q, v)
+        forces = PileForces(
+            dynamics.apparatus.ids,
+            loads,
+            v.tolist() if loads else (),
+            self._still,
+            self._pieces.owner_ids,
+            found,
         )
+        laps = self._pieces.laps_after(self._before.laps, found.pieces)
+        return PileState(y, [joint for joint in joints if not joint.is_contact], laps, warm), forces
 
-    def _solve(self, layout: RowLayout, rows: RowArrays, offset: np.ndarray, guess: np.ndarray) -> np.ndarray:
-        bearable = _with_tangents(layout, _BEARABLE * layout.scale / self._dynamics.dt)
-        return impulses(
-            rows, self._inverse, offset, self._friction, guess * self._h, self._tolerance, bearable
-        )
+    def _joints_at(self, end: Frames, motors: Sequence[float]) -> tuple[list[Constraint], list[Rows]]:
+        if not self._joints:
+            return [], []
+        pose = _pose(end, motors)
+        joints = [joint.relocated(pose) for joint in self._joints]
+        rows = [joint.rows(pose) for joint in joints]
+        for joint, *both in zip(joints, rows, self._joint_rows, strict=True):
+            errors = (
+                max(-row.gap if joint.is_unilateral else abs(row.gap) for row in own[0]) for own in both
+            )
+            if min(errors) > _BROKEN * joint.scale and not joint.is_contact:
+                raise validation.broken_joint(self._dynamics.apparatus, joint, self._times[1])
+        return joints, rows
 
-    def _positions(self, free: np.ndarray) -> tuple[RowLayout, RowArrays, np.ndarray, np.ndarray, np.ndarray]:
-        """The rows, the guesses, the impulses, and the mean velocities over the step."""
+    def _solve(
+        self, layout: RowLayout, rows: RowArrays, offset: np.ndarray, cone: Cone, guess: np.ndarray
+    ) -> np.ndarray:
+        bearable = layout.with_tangents(_BEARABLE * layout.scale / self._dynamics.dt)
+        return impulses(rows, self._inverse, offset, cone, guess, self._tolerance, bearable)
+
+    def _placing(self, free: np.ndarray) -> _Placing:
         pieces, start, h = self._pieces, self._start, self._h
-        placed, spare = (
-            pieces.placed(start.q, start.sin, start.cos),
-            np.where(pieces.is_solid, _MARGIN * pieces.thickness, 0.0),
-        )
+        placed = pieces.placed(start.q, start.sin, start.cos)
+        spare = np.where(pieces.is_solid, _MARGIN * pieces.thickness, 0.0)
         margin = 1.2 * h * pieces.speeds(free) + spare
-        for _ in range(4):
-            points = contact_points(pieces, placed, *pieces.pairs(placed, margin, self.laps), margin)
-            layout = RowLayout(pieces, points, self.joints, self._joint_rows)
+        for _ in range(_SEARCHES):
+            points = contact_points(pieces, placed, *pieces.pairs(placed, margin, self._before.laps), margin)
+            layout = RowLayout(pieces, points, self._joints, self._joint_rows)
             rows = layout.rows(points, start, self._joint_rows)
-            self._friction, guess, gap = (
-                self._cone(layout, rows),
-                self._warm.guess(layout.keys),
+            slides = abs(rows.times(start.v)[layout.normals :]) > self._still
+            cone = Cone(
+                np.where(layout.is_unilateral, 0.0, -inf),
+                layout.rough,
+                np.where(slides, layout.kinetic, layout.static),
+            )
+            guess, gap, scale = (
+                h * self._before.warm.guess(layout.keys),
                 rows.gap.copy(),
+                layout.scale[: layout.count],
             )
-            own, scale = gap[: layout.count], layout.scale[: layout.count]
-            recovery = np.maximum(np.minimum(own + _SLOP * scale, 0.0), -scale) * (
-                _RECOVERY * h / self._dynamics.dt
+            overlap = np.maximum(np.minimum(points.gap + _SLOP * scale, 0.0), -scale)
+            gap[: layout.count] = np.where(
+                points.gap < 0, overlap * (_RECOVERY * h / self._dynamics.dt), points.gap
             )
-            gap[: layout.count] = np.where(own < 0, recovery, own)
             pushes = self._solve(
-                layout, rows, rows.times(free) + rows.rate + gap / h + rows.bias * (h / 2), guess[0]
+                layout, rows, rows.times(free) + rows.rate + gap / h + rows.bias * (h / 2), cone, guess[0]
             )
-            halfway = free + self._inverse * rows.forces(pushes, self._size)
-            travel = h * pieces.speeds(halfway)
-            if (travel <= margin).all():
+            mean = free + self._inverse * rows.forces(pushes, self._size)
+            if ((travel := h * pieces.speeds(mean)) <= margin).all():
                 break
-            margin = np.maximum(margin, 1.5 * travel + spare)  # what was struck may reach more
-        return layout, rows, guess, pushes, halfway
+            margin = np.maximum(margin, 1.5 * travel + spare)
+        return _Placing(layout, rows, cone, guess[1], pushes, mean)
 
     def _velocities(
-        self,
-        layout: RowLayout,
-        first: RowArrays,
-        rows: RowArrays,
-        pushes: np.ndarray,
-        free: np.ndarray,
-        guess: np.ndarray,
-    ) -> np.ndarray:
-        """The whole impulses of the step, after which no closed contact approaches."""
-        count, h = layout.normals, self._h
+        self, placing: _Placing, rows: RowArrays, free: np.ndarray, applied: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The whole impulses of the step, after which no closed contact approaches; and the velocities."""
+        layout, first, cone, guess, pushes, mean = placing
+        count, h, start = layout.normals, self._h, self._start
         is_closed = (
             (pushes[:count] > 0) | (rows.gap[:count] < _SLOP / 10 * layout.scale) | ~layout.is_unilateral
         )
-        approach = -first.times(self._start.v)[:count]
-        # The speed at which it meets, after crossing its gap.
-        square = approach * approach - 2 * first.times(self._applied)[:count] * np.maximum(
-            first.gap[:count], 0.0
-        )
-        approach = np.where(
-            (approach > 2 * self.pull * h + self.still) & is_closed, np.sqrt(np.maximum(square, 0.0)), 0.0
-        )
-        struck = (approach[: layout.count] > 0).nonzero()[0]
-        self.hits = (3 * np.concatenate((layout.a[struck], layout.b[struck]))).tolist()
         offset = rows.times(free) + rows.rate
-        offset[:count] = np.where(
-            is_closed, offset[:count] - np.where(approach > 0, layout.restitution, 0.0) * approach, 1e100
-        )
-        return self._solve(layout, rows, offset, guess * _with_tangents(layout, is_closed))
-
-    def _require_joints(self, before: Sequence[Rows]) -> None:
-        for joint, rows, earlier in zip(self.joints, self._joint_rows, before, strict=True):
-            errors = [-row.gap if joint.is_unilateral else abs(row.gap) for row in (*rows[0], *earlier[0])]
-            if min(errors[0], errors[-1]) > _BROKEN * joint.scale:
-                raise validation.broken_joint(self._dynamics.apparatus, joint, self._times[1])
-
-    def _forces(
-        self, layout: RowLayout, points: Points, rows: RowArrays, forces: np.ndarray, v: np.ndarray
-    ) -> PileForces:
-        pieces, apparatus = self._pieces, self._dynamics.apparatus
-        friction = np.zeros(layout.normals)
-        friction[layout.rough] = forces[layout.normals :]
-        loads, place = [], layout.count
-        for joint, own in zip(self.joints, self._joint_rows, strict=True):
-            loads.append(
-                Load(joint, own, forces[place : place + len(own[0])].tolist(), float(friction[place]))
+        offset[:count][~is_closed] = 1e100
+        total = self._solve(layout, rows, offset, cone, guess * layout.with_tangents(is_closed))
+        stopped = after = free + self._inverse * rows.forces(total, self._size)
+        approach = -first.times(start.v)[:count]
+        is_struck = (approach > 2 * self.pull * h + self._still) & (offset[:count] < 0) & layout.is_unilateral
+        struck = is_struck[: layout.count].nonzero()[0]
+        self.hits = (3 * np.concatenate((layout.a[struck], layout.b[struck]))).tolist()
+        bounce = np.where(is_struck, layout.restitution, 0.0)
+        if bounce.any():  # by Poisson's law, for the speed at which they met within the step
+            square = approach * approach - 2 * first.times(applied)[:count] * np.maximum(
+                first.gap[:count], 0.0
             )
-            place += len(own[0])
-        kept = (forces[: layout.count] > 0).nonzero()[0]
-        points, frames = points.only(kept), np.array([layout.a[kept], layout.b[kept]])
-        x, y = (
-            points.x - pieces.radius[points.holder] * points.nx,
-            points.y - pieces.radius[points.holder] * points.ny,
-        )
-        q, (a, b) = self._start.q + self._h * v, 3 * frames
-        slip = (v[a + 1] + v[a + 2] * (x - q[a]) - v[b + 1] - v[b + 2] * (x - q[b])) * points.nx
-        slip -= (v[a] - v[a + 2] * (y - q[a + 1]) - v[b] + v[b + 2] * (y - q[b + 1])) * points.ny
-        if pieces.has_loops:
-            self.laps = dict(self.laps)
-            for one, other in zip(points.holder.tolist(), points.surface.tolist(), strict=True):
-                one, other = (one, other) if pieces.is_solid[one] else (other, one)
-                if pieces.turn[other] == pieces.turn[other]:
-                    self.laps[pieces.owners(one, other)] = float(pieces.turn[other])
-        values = np.array([x, y, points.nx, points.ny, forces[kept], friction[kept], slip])
-        found = PointForces(frames, pieces.source[np.array([points.holder, points.surface])], values)
-        return PileForces(
-            apparatus.ids, loads, v.tolist() if loads else (), self.still, pieces.owner_ids, found
-        )
-
-
-def _with_tangents(layout: RowLayout, of_normals: np.ndarray) -> np.ndarray:
-    return np.concatenate((of_normals, of_normals[layout.rough]))
+            bounce *= np.where(
+                is_struck, np.minimum(np.sqrt(np.maximum(square, 0.0)) / -offset[:count], 1.5), 0.0
+            )
+            cone = cone._replace(least=np.where(bounce > 0, total[:count] * (1 + bounce), cone.least))
+            total = self._solve(layout, rows, offset, cone, total * layout.with_tangents(1 + bounce))
+            after = free + self._inverse * rows.forces(total, self._size)
+        if self._dynamics.apparatus.driven or self._motors or (layout.restitution[is_struck] > 1).any():
+            return total, after
+        is_held = np.zeros(self._size, bool)
+        is_held[rows.places[:, (total != 0) | (pushes != 0)]] = True
+        masses = np.where(is_held, self._pieces.masses, 0.0)
+        return total, without_gain(masses, start.v, 2 * h * mean * applied, stopped, after)
