@@ -222,6 +222,9 @@ def _require_simulable(scene: Entity[Document]) -> None:
         forbidden[binding.step_time_marker] = NO_VIDEO_TIME, 'use "t"; a tween needs a "duration" of its own'
     for entity in scene.subtree() if binding.boxes else ():
         refuse_reading(layout_nodes(entity), {binding.box_marker: NOT_IN_VIEWS}, entity.spec.span)
+    for mechanism in binding.system.mechanisms:
+        for of, record in mechanism.owned_records():
+            refuse_reading(nodes_in(record), forbidden, of.span)
     refuse_reading(binding.system.nodes(), forbidden, span)
     clock = scene.values.get(Document.clock)
     if clock is not None and clock.reads - {scene.graph.time.data}:
@@ -243,8 +246,11 @@ def _refuse_reading_solutions(scene: Entity[Document]) -> None:
         "forces, walls and joints cannot read what the solver finds, as it follows from them",
         'for friction, write "friction"; an event can read it, and set a variable',
     )
-    forces = [body.applied.get() for body in scene.subtree() if body.is_body]
-    refuse_reading(nodes_in([forces, system.mechanisms]), dict.fromkeys(solutions, problem), span)
+    forbidden = dict.fromkeys(solutions, problem)
+    for body in scene.subtree():
+        if body.is_body:
+            refuse_reading(nodes_in(body.applied.get()), forbidden, body.spec.where(ObjectSpec.acceleration))
+    refuse_reading(nodes_in(system.mechanisms), forbidden, span)
 
 
 def _refuse_pauses(scene: Entity[Document]) -> None:
@@ -266,4 +272,4 @@ def _order_starts(system: System) -> None:
         loop: list[Slot] = error.args[1][::-1]
         names = " → ".join(slot.name for slot in loop)
         message = f"the starting value of {loop[0].name} depends on itself: {names}"
-        raise InputError(message, loop[0].span) from None
+        raise InputError(message, loop[0].span, "give one of them a start of its own") from None

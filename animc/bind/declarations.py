@@ -37,7 +37,8 @@ from animc.schema.objects import ObjectSpec
 from animc.schema.stages import ContainerKeys
 
 if TYPE_CHECKING:
-    from animc.bind.mechanics.joints import Hinge, Link
+    from animc.bind.mechanics.hinges import Hinge
+    from animc.bind.mechanics.links import Link
     from animc.bind.steps.binder import StepBinder
 
 _BOUND_ELSEWHERE = (

@@ -191,6 +191,10 @@ class Space:
             self.stage.copies is None and (self.in_pixels or all(ranges)) and not any(n.reads for n in nodes)
         )
 
+    def lacks_scale(self, nodes: Iterable[Node]) -> bool:
+        """Whether any of the nodes is in px, and the simulation cannot know how long one is."""
+        return any(not node.reads.isdisjoint(self.px_slots) for node in nodes) and not self.fixed
+
     def direction(self, axis: int) -> float:
         """1 if the coordinate grows rightwards or downwards on the screen, else -1."""
         written = self.written_range(axis)
@@ -321,6 +325,10 @@ class Entity(BoundRecord[S]):
         """A value that is bound when it is first read."""
         name = f"{self.name}.{key}" if self.parent else key
         return Lazy(self.binding.resolver, name, span, compute, None if once else self.copies, once)
+
+    def declare(self, key: AnyKey, compute: Callable[[], Any]) -> None:
+        """Gives a key a value that makes slots, in place of any that was written."""
+        self.values.lazies[key] = self.lazy(key, self.spec.where(key), compute, once=True)
 
     def slot(self, key: str, span: Span | None = None, varies: bool = True) -> Slot:
         """A new place in the state, with a value for each of its copies."""

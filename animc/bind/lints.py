@@ -6,19 +6,27 @@ from collections.abc import Iterator
 
 from animc.bind.entity import Entity
 from animc.bind.groups.declaration import tiny_sizes
+from animc.bind.mechanics.lints import lint_mechanics
 from animc.bind.mechanics.members import Members
 from animc.bind.physics.forces import members_of
 from animc.diagnostics import Diagnostic
 from animc.schema.document import Document
 from animc.schema.dynamics import EventSpec
 from animc.schema.forces import ChargeForce, PairForce
+from animc.schema.mechanics.apparatus import PulleySpec
 from animc.schema.objects import ObjectSpec
 from animc.schema.stages import StageKeys
 
 
 def lint(scene: Entity[Document]) -> Iterator[Diagnostic]:
     spec, entities = scene.spec, list(scene.subtree())[1:]
-    if spec.has(Document.tolerance) and spec.integrator != "adaptive":
+    if _has_only_mechanisms(scene):
+        for key in filter(spec.has, (Document.integrator, Document.tolerance)):
+            message = (
+                f'"{key}" has no effect here: rigid, resting and jointed bodies have a solver of their own'
+            )
+            yield Diagnostic(message, spec.where(key), "remove it", "warning")
+    elif spec.has(Document.tolerance) and spec.integrator != "adaptive":
         message = f'"tolerance" has no effect on the integrator {spec.integrator}'
         yield Diagnostic(
             message, spec.where(Document.tolerance), 'write "integrator: adaptive", or remove it', "warning"
@@ -42,9 +50,16 @@ def lint(scene: Entity[Document]) -> Iterator[Diagnostic]:
     for stage in scene.subtree():
         if stage.inside:
             yield from _of_contacts(stage.inside.members.get())
+            yield from lint_mechanics(stage.inside)
     for force, members in forces:
         if isinstance(force, PairForce):
             yield from _hidden_but_acting(members, "it pulls on others")
+
+
+def _has_only_mechanisms(scene: Entity) -> bool:
+    system = scene.binding.system
+    pulleys = sum(isinstance(one.spec, PulleySpec) and not one.spec.has_inertia for one in scene.subtree())
+    return bool(system.mechanisms) and not system.motions and len(system.rates) <= pulleys
 
 
 def _of_contacts(members: Members) -> Iterator[Diagnostic]:
@@ -53,16 +68,6 @@ def _of_contacts(members: Members) -> Iterator[Diagnostic]:
         yield from _hidden_but_acting(members.colliding, "things bounce off it")
     if members.joints:
         yield from _hidden_but_acting([*members.bodies, *members.joints], "it acts on what it joins")
-    if members.solves_collisions and all(
-        body.values[ObjectSpec.restitution].constant == 0 for body in bodies
-    ):
-        for wall in members.colliding:
-            if wall.spec.has(ObjectSpec.restitution) and wall.values[ObjectSpec.restitution].constant != 0:
-                message = (
-                    "nothing bounces off this: a pair uses the smaller restitution, and the bodies' is 0"
-                )
-                hint = 'give the body the "restitution"'
-                yield Diagnostic(message, wall.spec.where(ObjectSpec.restitution), hint, "warning")
 
 
 def _hidden_but_acting(members: list[Entity], effect: str) -> Iterator[Diagnostic]:

@@ -12,7 +12,12 @@ def origin(entity: Entity) -> Point:
     """Where the origin of the entity's coordinates lies."""
     x = y = entity.graph.number(0)
     for group in entity.groups_around():
-        if any(map(group.spec.has, (ObjectSpec.rotation, ObjectSpec.spin, ObjectSpec.scale))):
+        if group.spec.is_rigid:
+            hint = f"move it out of the group; an end on it is written {{body: {group.name}, at: [0, 0]}}"
+            raise WrongKind(f'"{entity.name}" is only a part of the body "{group.name}"', hint)
+        if any(
+            map(group.spec.has, (ObjectSpec.rotation, ObjectSpec.spin, ObjectSpec.scale, ObjectSpec.rest_on))
+        ):
             hint = 'move it out of the group; for edges, you can also give it "bounds" of its own'
             raise WrongKind("inside a turned or scaled group, an object cannot meet what is outside", hint)
         x, y = x + group.values[ObjectSpec.at][0], y + group.values[ObjectSpec.at][1]
@@ -30,6 +35,21 @@ def mass_offset(entity: Entity) -> Point | None:
     if own is None or all(part.constant == 0 for part in own):
         return None
     return rotated(own, entity.values[ObjectSpec.rotation])
+
+
+def centre_of_mass(entity: Entity) -> Point:
+    (x, y), offset = position(entity), mass_offset(entity)
+    return (x + offset[0], y + offset[1]) if offset else (x, y)
+
+
+def arm_to(entity: Entity, own: Point) -> Point | None:
+    """From the centre of mass to a point in the entity's own coordinates, where the two can differ."""
+    offset = mass_offset(entity)
+    if all(part.constant == 0 for part in own):
+        return offset and (-offset[0], -offset[1])
+    scale = entity.values[ObjectSpec.scale]
+    x, y = rotated((own[0] * scale[0], own[1] * scale[1]), entity.values[ObjectSpec.rotation])
+    return (x - offset[0], y - offset[1]) if offset else (x, y)
 
 
 def center(entity: Entity) -> Point:

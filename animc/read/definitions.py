@@ -18,6 +18,7 @@ from animc.read.spec_reader import SpecReader, refuse_missing_colon
 from animc.schema.document import Document
 from animc.schema.forms import Kind, SignalForm
 from animc.schema.keys import AnyKey, ValueKey
+from animc.schema.objects import CONTACT_KEYS
 from animc.syntax.nodes import Broken, Mapping, MappingEntry, Node, Scalar, Sequence
 from animc.syntax.relocation import relocated
 from animc.syntax.split_calls import refuse_split_entries
@@ -189,6 +190,9 @@ def _param_name(word: Scalar, others: dict[str, AnyKey]) -> str:
         raise InputError(f'"{word.text}" cannot be the name of a param', word.span, NAME_RULE)
     if name in GroupSpec.keys:
         hint = f'rename it; or remove it, as every instance takes "{name}" already'
+        if name in (*CONTACT_KEYS, GroupSpec.inertia):
+            other = "mu" if name == GroupSpec.friction else f"my_{name}"
+            hint = f'call it "{other}": here, in the formulas of this definition, and on its instances'
         raise InputError(f'"{name}" is a key of every group, so no param can have that name', word.span, hint)
     if name in _TAKEN or name in others:
         raise InputError(

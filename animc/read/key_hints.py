@@ -35,7 +35,15 @@ _KEY_SYNONYMS = {
     "indicate": ("highlight",),
     "pause": ("wait",),
     "play": ("run",),
-    "target": ("of", "around"),
+    "target": ("of", "around", "body", "bodies"),
+    "on": ("rest_on", "bodies"),
+    **dict.fromkeys(("body", "object", "of"), ("of", "body", "bodies")),
+    **dict.fromkeys(("mu", "μ"), ("friction",)),
+    **dict.fromkeys(("dynamic", "sliding"), ("kinetic",)),
+    **dict.fromkeys(("bounciness", "elasticity"), ("restitution",)),
+    "moment_of_inertia": ("inertia",),
+    **dict.fromkeys(("strength", "magnitude", "value"), ("field", "force")),
+    **dict.fromkeys(("pulley", "pulleys", "via"), ("over",)),
     **dict.fromkeys(("buff", "padding"), ("gap",)),
 }
 # Keys whose value is only a part of ours, so that renaming them would not do.
@@ -45,9 +53,33 @@ _COMPONENT_KEYS = {
     **dict.fromkeys(("vx", "vy"), ("velocity", "[3, 4]")),
     **dict.fromkeys(("ax", "ay"), ("acceleration", "[0, -9.81]")),
     "speed": ("velocity", "{speed: 5, angle: 30°}"),
+    **dict.fromkeys(
+        ("static_friction", "kinetic_friction", "mu_s", "mu_k"), ("friction", "{static: 0.4, kinetic: 0.3}")
+    ),
+}
+# Keys that belong elsewhere, each with a key that tells where it has been written, and the hint.
+_MISPLACED_KEYS = {
+    **dict.fromkeys(
+        ("from", "to"), ("between", "write its two ends in one list, as in between: [[0, 2], ball]")
+    ),
+    "between": ("motor", 'write "body", and "at" for the place; "to" names a second body'),
+    "over": ("between", 'only a "rope" passes over a pulley'),
+    **dict.fromkeys(
+        ("hinge", "pivot"), ("rigid", "add an object such as {type: hinge, body: plank, at: [0, 0]}")
+    ),
+    "motor": ("rigid", "that goes on its hinge, as in {type: hinge, body: wheel, motor: 2}"),
+    "force": ("rigid", 'add {type: push, force: [5, 0], bodies: box} to the "forces" of the scene'),
+    **dict.fromkeys(("fixed", "static"), ("rigid", 'what has "collide: true" and is no body stays in place')),
+}
+_NOT_FORCES = {
+    "friction": 'friction is a key of a body or a ground, as in "friction: 0.3"',
+    "normal": 'animc finds it for a body that has "rest_on" or "rigid: true"',
+    **dict.fromkeys(("tension", "rope", "rod", "hinge"), 'rods, ropes and hinges go under "objects"'),
 }
 _TYPE_SYNONYMS = {
-    **dict.fromkeys(("rectangle", "square", "box"), "rect"),
+    **dict.fromkeys(("force", "applied", "constant", "pull", "thrust"), "push"),
+    "weight": "gravity",
+    **dict.fromkeys(("rectangle", "square", "box", "block"), "rect"),
     **dict.fromkeys(("ball", "dot"), "circle"),
     **dict.fromkeys(("string", "cord"), "rope"),
     **dict.fromkeys(("floor", "wall", "ramp", "incline"), "ground"),
@@ -63,6 +95,10 @@ _TYPE_SYNONYMS = {
 
 def type_hint(word: str, types: list[str]) -> str:
     word = unicodedata.normalize("NFKC", word)  # full-width letters
+    if "gravity" in types and "rope" not in types and word in _NOT_FORCES:
+        return _NOT_FORCES[word]
+    if word in ("row", "column") and "group" in types:
+        return f'did you mean "group", with "layout: {word}"?'
     if (alias := _TYPE_SYNONYMS.get(word.lower())) in types:
         return f'did you mean "{alias}"' + (', with "sides: 3"?' if alias == "polygon" else "?")
     return did_you_mean(word, types) or f"the types here are {', '.join(types)}"
@@ -100,6 +136,8 @@ def _built_in_key_hint(name: str, spec: type[Spec], written: Collection[str], kn
         return 'did you mean "label"?'
     if name in ("until", "to", "limit") and "rerun" in known:
         return f'it belongs inside "run", as in run: {{{name}: ...}}'
+    if name in _MISPLACED_KEYS and (misplaced := _MISPLACED_KEYS[name])[0] in known:
+        return misplaced[1]
     if name == "around" and "below" in known:
         return 'only a "rect" or an "ellipse" goes around another object'
     if name.lower() in _COMPONENT_KEYS and (whole := _COMPONENT_KEYS[name.lower()])[0] in known:

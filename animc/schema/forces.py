@@ -7,13 +7,19 @@ from typing import ClassVar, NamedTuple
 
 from animc.expr.functions import dot, length, unit
 from animc.expr.graph import Node
-from animc.expr.signal import Signal
 from animc.expr.values import Point, as_point
 from animc.schema.forms import Kind, Many, Name, SignalForm, Word
 from animc.schema.keys import Key, NumberKey, PairKey, ValueKey, Values
+from animc.schema.mechanics.ends import BETWEEN
 from animc.schema.spec import Problem, Spec
 
 _AMOUNT = SignalForm(Kind.NUMBER, follows_t=True)
+_VECTOR = SignalForm(Kind.POINT, follows_t=True, hint='it has a direction: write [5, 0] or "polar(5, 30°)"')
+_NORMAL_FIELD = SignalForm(
+    Kind.NUMBER,
+    follows_t=True,
+    hint="write one number: above 0 it points out of the screen, and below 0 into it",
+)
 _LENGTH = SignalForm(Kind.LENGTH, follows_t=True, least=0)
 
 
@@ -112,9 +118,7 @@ class Drag(FieldForce):
 class Push(FieldForce):
     """A force of a given size and direction."""
 
-    force = PairKey(
-        SignalForm(Kind.POINT, follows_t=True), "`[fx, fy]`; it may depend on `t`.", required=True
-    )
+    force = PairKey(_VECTOR, "`[fx, fy]` or `polar(size, angle)`; it may depend on `t`.", required=True)
     at = PairKey(
         SignalForm(Kind.POINT, follows_t=True),
         "Where it acts on a rigid body, in the body's own coordinates; by default at the centre of mass.",
@@ -135,11 +139,7 @@ class ChargeForce(FieldForce):
 class Electric(ChargeForce):
     """The force q·E on every charge."""
 
-    field = PairKey(
-        SignalForm(Kind.POINT, follows_t=True),
-        "A vector, which may depend on `x`, `y` and `t`.",
-        required=True,
-    )
+    field = PairKey(_VECTOR, "A vector, which may depend on `x`, `y` and `t`.", required=True)
 
     def acceleration_of(self, body: PointMass, values: Values, down: float) -> Point:
         return _scaled(values[Electric.field], body.charge / body.mass)
@@ -148,7 +148,7 @@ class Electric(ChargeForce):
 class Magnetic(ChargeForce):
     """The force q·v×B on every charge."""
 
-    field = NumberKey(_AMOUNT, "Out of the screen; it may depend on `x`, `y` and `t`.", required=True)
+    field = NumberKey(_NORMAL_FIELD, "Out of the screen; it may depend on `x`, `y` and `t`.", required=True)
 
     def acceleration_of(self, body: PointMass, values: Values, down: float) -> Point:
         """`down` is here 1 where the turn from +x to +y is clockwise."""
@@ -159,12 +159,10 @@ class Magnetic(ChargeForce):
 class SpringForce(Force):
     """Hooke's law between two ends."""
 
+    references = ("between",)
+
     id = Key[Word | None](Name(), "The name that formulas read its `tension` by.")
-    between = Key[tuple[Signal, ...]](
-        Many(SignalForm(Kind.POINT, follows_t=True)),
-        "The two ends, each an id, one copy such as `bead[0]`, or a point.",
-        required=True,
-    )
+    between = BETWEEN
     stiffness = NumberKey(_AMOUNT, "Force per extension.", required=True)
     length = NumberKey(_LENGTH, "The length at rest.", "0")
     damping = NumberKey(_AMOUNT, "Force per speed of extension.", "0")

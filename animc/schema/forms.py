@@ -59,9 +59,11 @@ class SignalForm(Form):
         most: float | None = None,
         positive: bool = False,
         whole: bool = False,
+        hint: str | None = None,  # for a value of another kind
     ) -> None:
         self.kind, self.constant, self.follows_t, self.sampled = kind, constant, follows_t, sampled
         self.least, self.most, self.positive, self.whole = least, most, positive, whole
+        self.hint = hint
 
 
 class Choice(Form):

@@ -88,7 +88,8 @@ _LABEL_MAPPING = RecordForm(LabelSpec)
 LABEL = ByShape(_LABEL_MAPPING, ByShape(_LABEL_MAPPING, TEXT, marker="text"), marker="side")
 
 
-_COEFFICIENT = SignalForm(Kind.NUMBER, constant=True, follows_t=True, least=0)
+_FRICTION_HINT = "write a coefficient such as 0.3, or two as {static: 0.4, kinetic: 0.3}"
+_COEFFICIENT = SignalForm(Kind.NUMBER, constant=True, follows_t=True, least=0, hint=_FRICTION_HINT)
 ROUND_INERTIAS = {"disc": 1 / 2, "hoop": 1.0, "sphere": 2 / 5, "shell": 2 / 3}  # as shares of m·r²
 
 
@@ -186,7 +187,11 @@ class ObjectSpec(EntitySpec):
 
     @property
     def is_rigid(self) -> bool:
-        return self.given.get(ObjectSpec.rigid, False)
+        """One that could not be read counts, so that its mistake brings no others."""
+        return (
+            self.given.get(ObjectSpec.rigid, self.has(ObjectSpec.rigid))
+            and ObjectSpec.rigid not in self.refused
+        )
 
     @property
     def label_side(self) -> str | None:
@@ -222,18 +227,19 @@ class ObjectSpec(EntitySpec):
         unread = self.has(ObjectSpec.edges) and not self.was_read(ObjectSpec.edges)
         yield from self.inertia_problems()
         yield from self.one_of("a body", ObjectSpec.rest_on, ObjectSpec.track, needed=False)
-        touches = (
-            ObjectSpec.collide,
-            ObjectSpec.friction,
-            ObjectSpec.rigid,
-            ObjectSpec.rest_on,
-            ObjectSpec.track,
-        )
+        yield from self._contact_problems()
+        touches = (ObjectSpec.collide, *CONTACT_KEYS)
         if self.has(ObjectSpec.restitution) and not (
             unread or self.bounces_off_edges or self.is_wall or any(map(self.has, touches))
         ):
             hint = 'add "edges: bounce" or "collide: true"' + ("" if self.is_body else ', and a "velocity"')
             yield Problem(ObjectSpec.restitution, "this object never bounces", hint)
+
+    def _contact_problems(self) -> Iterator[Problem]:
+        yield from self.not_a_switch(ObjectSpec.friction, _FRICTION_HINT)
+        if self.has(ObjectSpec.rest_on) and not self.given.get(ObjectSpec.collide, True):
+            hint = "remove this; bodies that must not meet each other need a ground or a panel each"
+            yield Problem(ObjectSpec.collide, "it would fall through what it rests on", hint)
 
     def inertia_problems(self) -> Iterator[Problem]:
         if self.has(ObjectSpec.inertia) and not self.is_rigid:
@@ -264,6 +270,7 @@ BODY_KEYS: tuple[AnyKey, ...] = (
     ObjectSpec.track,
 )
 TURNING_KEYS = (ObjectSpec.rotation, ObjectSpec.spin, ObjectSpec.rigid, ObjectSpec.rest_on)  # of a body
+CONTACT_KEYS = (ObjectSpec.rigid, ObjectSpec.friction, ObjectSpec.rest_on, ObjectSpec.track)
 WALL_KEYS = (ObjectSpec.collide, ObjectSpec.friction)
 MATERIAL_KEYS = (*WALL_KEYS, ObjectSpec.restitution, ObjectSpec.inertia, ObjectSpec.charge)
 BESIDE_KEYS = (ObjectSpec.below, ObjectSpec.above, ObjectSpec.left_of, ObjectSpec.right_of)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 
 from animc.diagnostics import Span
+from animc.expr.signal import Formula
 from animc.schema.keys import AnyKey, Key, SignalKey
 
 V = TypeVar("V")
@@ -73,6 +74,12 @@ class Spec:
             )
         elif needed and not present:
             yield Problem(None, f"{noun} needs " + " or ".join(f'"{key}"' for key in keys))
+
+    def not_a_switch(self, key: AnyKey, hint: str) -> Iterator[Problem]:
+        """For a number that one might take for a flag, where `true` would count as 1."""
+        written = self.given.get(key)
+        if isinstance(written, Formula) and written.text.strip().lower() in ("true", "yes", "on"):
+            yield Problem(key, f'"{key}" takes a number', hint)
 
     def only_with(self, needed: AnyKey, *keys: AnyKey) -> Iterator[Problem]:
         for key in keys:

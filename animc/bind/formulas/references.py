@@ -30,7 +30,23 @@ _PARTS = {
     "vx": (ObjectSpec.velocity, 0),
     "vy": (ObjectSpec.velocity, 1),
 }
-_OF_BODIES = ("velocity", "vx", "vy", "speed", "acceleration", "weight", "kinetic_energy", "momentum")
+_OF_BODIES = (
+    "velocity",
+    "vx",
+    "vy",
+    "speed",
+    "acceleration",
+    "weight",
+    "kinetic_energy",
+    "momentum",
+    "center_of_mass",
+)
+_FOUND_ELSEWHERE = {
+    "hits": 'bounces are counted with "edges" or "collide"',
+    "tension": "read that of the rod, the rope or the spring force, by its id",
+    **dict.fromkeys(("normal", "friction_force", "slipping"), "read that of the body that touches it"),
+    "inertia": 'only a body with "rigid: true" has a moment of inertia, or a pulley with a "mass"',
+}
 
 
 def resolved(meaning: Any) -> Any:
@@ -161,8 +177,10 @@ def own_value(entity: Entity, name: str) -> Value:
     hint = did_you_mean(name, known) or 'define it in the object\'s "model"'
     if entity.local and entity.local.names and not did_you_mean(name, known):
         hint = f"its definition gives it {', '.join(entity.local.names)}"
-    if name == "hits":
-        hint = 'bounces are counted with "edges" or "collide"'
+    if name in _FOUND_ELSEWHERE:
+        hint = _FOUND_ELSEWHERE[name]
+    elif name == "friction" and entity.spec.has(ObjectSpec.friction):
+        hint = 'the force is "friction_force"; to read one of two coefficients, make it a param'
     elif name in MEMBERS:
         hint = f"write {entity.name}.bbox.{name}"
     elif name in COPY_NAMES:

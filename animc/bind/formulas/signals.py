@@ -111,7 +111,7 @@ def bind_keeping_px(signal: Signal, form: SignalForm, site: Site) -> Any:
                 _require_in_range(number, form, "angle" in units)
         return value
     except WrongKind as error:
-        raise error.at(_span_of(signal)) from None
+        raise InputError(error.message, _span_of(signal), form.hint or error.hint) from None
 
 
 def mentions(signal: Signal, name: str) -> bool:

@@ -9,16 +9,20 @@ from animc.bind.entity import Entity
 from animc.bind.formulas.references import Reference
 from animc.bind.lazy import Lazy
 from animc.bind.mechanics import starts
-from animc.bind.mechanics.members import changes, frozen, named, required_object
+from animc.bind.mechanics.members import changes, frozen, named
 from animc.bind.mechanics.outlines import solid_outlines, wall_parts
 from animc.bind.mechanics.records import OutlineRecord
+from animc.bind.mechanics.targets import required_object
 from animc.diagnostics import InputError
 from animc.expr.functions import dot
 from animc.expr.graph import Node
+from animc.expr.signal import Formula
 from animc.expr.state import is_within
-from animc.expr.values import Point, Value, WrongKind, as_point
+from animc.expr.values import Color, Point, Value, WrongKind, as_point, describe, is_point
 from animc.schema.keys import AnyKey
-from animc.schema.objects import BODY_KEYS, CENTRE_OF_MASS, ROUND_INERTIAS, ObjectSpec
+from animc.schema.objects import CENTRE_OF_MASS, ROUND_INERTIAS, ObjectSpec
+
+_OTHER_SHAPE_NAMES = {"ring": "hoop", "tube": "hoop", "pipe": "hoop", "cylinder": "disc", "ball": "sphere"}
 
 
 def declare_inertia(entity: Entity) -> None:
@@ -28,17 +32,28 @@ def declare_inertia(entity: Entity) -> None:
     distribution: Lazy[list[Node]] = entity.lazy("mass", spec.span, lambda: _distribution(entity), once=True)
 
     def inertia() -> Node:
+        _refuse_unknown_shape(entity)
         return written.get() if written else entity.values[ObjectSpec.mass] * distribution.get()[2]
 
     lazies[ObjectSpec.inertia] = entity.lazy("inertia", spec.where(ObjectSpec.inertia), inertia)
     lazies[CENTRE_OF_MASS] = entity.lazy("centre of mass", spec.span, lambda: tuple(distribution.get()[:2]))
 
 
+def _refuse_unknown_shape(entity: Entity) -> None:
+    signal = entity.spec.given.get(ObjectSpec.inertia)
+    if isinstance(signal, Formula) and signal.tree.kind == "name":
+        name = signal.tree.value
+        if entity.scope_at(signal.span).find(name) is None and name != "pi":
+            hint = f"write a number, or one of {', '.join(ROUND_INERTIAS)}; a rect or a polygon needs none"
+            if name.lower() in _OTHER_SHAPE_NAMES:
+                hint = f'did you mean "{_OTHER_SHAPE_NAMES[name.lower()]}"?'
+            raise InputError(f'unknown moment of inertia "{name}"', signal.span, hint)
+
+
 def _distribution(entity: Entity) -> list[Node]:
     spec, zero = entity.spec, entity.graph.number(0)
     if entity.space.stage.spec.stretched:
         raise WrongKind("nothing can turn truly in a stretched view", 'remove "stretch"')
-    entity.binding.report.extend(error for own in _parts_that_move(entity) for error in own.diagnostics)
     scale, kind = entity.values[ObjectSpec.scale], spec.get(ObjectSpec.inertia)
     if (radius := spec.round_radius(entity.values)) is not None and scale[0] is scale[1]:
         radius *= scale[0]
@@ -50,24 +65,22 @@ def _distribution(entity: Entity) -> list[Node]:
     return [frozen(entity, "mass distribution", node) for node in found]
 
 
-def _parts_that_move(body: Entity) -> Iterator[InputError]:
-    for part in list(body.subtree())[1:]:
-        for key in filter(part.spec.has, BODY_KEYS):
-            hint = 'give that to the group; for two masses, join two bodies with a "rod" or a "hinge"'
-            yield InputError(f'a part of a rigid group cannot have "{key}"', part.spec.where(key), hint)
-
-
 def _target(entity: Entity, key: AnyKey) -> tuple[Reference, starts.Target]:
     signal = entity.spec.given.get(key)
     found = required_object(entity, signal, key)
     assert signal
     other = found.entity
     if other is entity or other in entity.outwards():
-        hint = "name what is under them all: copies come to lie on the earlier ones by themselves"
-        raise InputError(f'"{entity.name}" cannot be on itself', signal.span, hint if entity.copies else None)
+        hint = "name another object"
+        if entity.copies and key is ObjectSpec.rest_on:
+            hint = "name what is under them all: copies come to lie on the earlier ones by themselves"
+        raise InputError(f'"{entity.name}" cannot be on itself', signal.span, hint)
+    role = "a track" if key is ObjectSpec.track else "rested on"
     try:
         outlines = (
-            solid_outlines(other, placed=True) if other.is_body else [one for _, one in wall_parts(other)]
+            solid_outlines(other, placed=True)
+            if other.is_body
+            else [one for _, one in wall_parts(other, role)]
         )
     except WrongKind as error:
         raise error.at(signal.span) from None
@@ -99,7 +112,9 @@ def resting_start(entity: Entity, at: Point, rotation: Node) -> tuple[Point, Nod
 def _filled(wall: Entity) -> Iterator[OutlineRecord]:
     """A body rests on top of a filled shape, but may rest inside a mere outline."""
     for part, outline in wall_parts(wall):
-        if ObjectSpec.fill in part.values and outline.kind in ("disc", "box", "polygon"):
+        fill = part.values.get(ObjectSpec.fill)
+        is_clear = fill is None or (isinstance(fill, Color) and fill.channels[3].constant == 0)
+        if not is_clear and outline.kind in ("disc", "box", "polygon"):
             yield outline
 
 
@@ -119,6 +134,9 @@ def tracked_start(entity: Entity, at: Point, velocity: Value) -> tuple[Point, Po
     x, y, *way = starts.place_on_track(
         named(entity), (at[0] + origin[0], at[1] + origin[1]), track_of(entity)[1]
     )
+    if not (isinstance(velocity, Node) or is_point(velocity)):
+        message = f"expected a speed along the track, or [vx, vy], not {describe(velocity)}"
+        raise InputError(message, entity.spec.where(ObjectSpec.velocity), "for example velocity: 2")
     speed = velocity if isinstance(velocity, Node) else dot(as_point(velocity), tuple(way))
     return (x - origin[0], y - origin[1]), (speed * way[0], speed * way[1])
 

@@ -12,7 +12,8 @@ from animc.bind.entity import Entity
 from animc.bind.formulas.references import Reference
 from animc.bind.groups.pins import is_pinned
 from animc.bind.groups.slots import has_layout
-from animc.bind.mechanics.members import joined_by, members_of_space, required_object
+from animc.bind.mechanics.members import joined_by, members_of_space
+from animc.bind.mechanics.targets import required_object
 from animc.bind.steps.targets import copy_count
 from animc.bind.text_choices import formula_nodes
 from animc.diagnostics import InputError
@@ -61,7 +62,7 @@ def declare_diagrams(diagrams: Sequence[Entity[Any]]) -> None:
 def _body_of(entity: Entity) -> Reference:
     signal = entity.spec.get(FreeBodySpec.of)
     found = required_object(entity, signal, FreeBodySpec.of)
-    body, index, count = found.entity, found.index and found.index.constant, copy_count(found.entity)
+    body = found.entity
     assert signal
     if carrier := next((group for group in body.groups_around() if group.is_body), None):
         message = f'"{found.name}" moves with the body "{carrier.name}", so its own forces are not known'
@@ -69,9 +70,6 @@ def _body_of(entity: Entity) -> Reference:
     if not body.is_body:
         hint = "name one of the bodies in it" if any(one.is_body for one in body.subtree()) else None
         raise InputError(f'"{found.name}" is not a body', signal.span, hint or _how_to_be_a_body(body))
-    if index is not None and count is not None and not 0 <= index < count:
-        message = f'"{found.name}" has {count} copies, so there is no copy {index:g}'
-        raise InputError(message, signal.span, "copies count from 0")
     return found
 
 

@@ -9,7 +9,8 @@ from animc import limits
 from animc.bind import outline_formulas
 from animc.bind.entity import Entity, Space
 from animc.bind.mechanics.bodies import require_constant, track_of
-from animc.bind.mechanics.joints import Hinge, Link
+from animc.bind.mechanics.hinges import Hinge
+from animc.bind.mechanics.links import Link
 from animc.bind.mechanics.members import Members, changes, named
 from animc.bind.mechanics.outlines import DrivenFrames, own_mount, solid_outlines, wall_parts
 from animc.bind.mechanics.records import (
@@ -55,21 +56,22 @@ def mechanism_of(space: Space, joints: Mapping[Entity, Link | Hinge]) -> Mechani
                 colliders += _body_colliders(body, body in colliding)
             if body in members.tracks:
                 records.append(_track(body, frames))
-    bodies += [_pulley(one) for one in members.pulleys if ObjectSpec.spin in one.values]
+    bodies += [_pulley(one) for one in members.pulleys if one.spec.has(ObjectSpec.mass)]
     for wall in members.colliding:
         if wall in colliding and not wall.is_body:
             with attempt(wall.spec.where(ObjectSpec.collide)):
                 colliders += _wall_colliders(wall, frames, colliding)
-    for joint in members.joints:
-        with attempt(joint.spec.span):
-            records.append(joints[joint].record(frames))
+    for joint in () if report.failed else map(joints.__getitem__, members.joints):
+        with attempt(joint.entity.spec.span):
+            records.append(joint.record(frames))
+            if isinstance(joint, Hinge):
+                joint.complete_start()
     span = (members.bodies or members.joints)[0].spec.span
-    owners = [*(one.of for one in bodies), *(one.of for one in records), *(one.of for one in frames.frames)]
-    owners += [collider.outline.of for collider in colliders]
-    rosters = tuple(dict.fromkeys(owner.copies.roster for owner in owners if owner.copies))
-    return Mechanism(
-        span, members.solution, tuple(bodies), tuple(frames.frames), tuple(colliders), tuple(records), rosters
+    made = Mechanism(
+        span, members.solution, tuple(bodies), tuple(frames.frames), tuple(colliders), tuple(records), ()
     )
+    rosters = dict.fromkeys(of.copies.roster for of, _ in made.owned_records() if of.copies)
+    return made._replace(rosters=tuple(rosters))
 
 
 def _body(body: Entity) -> BodyRecord:
@@ -77,6 +79,8 @@ def _body(body: Entity) -> BodyRecord:
     origin = outline_formulas.origin(body)
     if changes(body, origin):
         hint = "move it out of that group, or keep the group still"
+        if body.binding.reads_bbox(origin):
+            hint = 'place that group with "at", and not by a "layout" or beside another object'
         raise WrongKind(f'"{body.name}" is in a group that moves, so its forces cannot be found', hint)
     require_constant(body, ObjectSpec.mass, values[ObjectSpec.mass])
     if (count := values.get(ObjectSpec.count)) is not None and count.constant is not None:

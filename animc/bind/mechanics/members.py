@@ -2,52 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from itertools import chain
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import Any
 
+from animc import limits
 from animc.bind import outline_formulas
 from animc.bind.entity import Entity, Space
-from animc.bind.formulas.references import Reference
-from animc.bind.formulas.signals import binder_for
 from animc.bind.mechanics import results
 from animc.bind.mechanics.records import Named
-from animc.diagnostics import InputError
-from animc.expr.graph import Node
-from animc.expr.signal import Formula, Signal, Unreadable
+from animc.bind.mechanics.targets import constant_count, neighbour, required_object
+from animc.bind.physics.forces import field_at, members_of
+from animc.expr.graph import Node, walk
+from animc.expr.signal import Signal
 from animc.expr.values import WrongKind, nodes_of
-from animc.schema.mechanics.apparatus import EndSpec, FreeBodySpec, HingeSpec, LinkSpec, PulleySpec
+from animc.schema.document import Document
+from animc.schema.forces import ChargeForce
+from animc.schema.mechanics.apparatus import FreeBodySpec, HingeSpec, LinkSpec, PulleySpec, RopeSpec
+from animc.schema.mechanics.ends import EndSpec
 from animc.schema.objects import ObjectSpec
+from animc.schema.stages import StageKeys
 
 _ONLY_SOLVED = (ObjectSpec.friction, ObjectSpec.rest_on)
-
-
-def named_object(entity: Entity, signal: Signal | None, key: str) -> Reference | None:
-    """The object that a value of the entity's key names, if it names one."""
-    if signal is None or isinstance(signal, Unreadable):
-        raise InputError([])  # reported when the file was read
-    if not isinstance(signal, Formula):
-        return None
-    with binder_for(signal, entity.site(key, True, entity.scope_at(signal.span))).as_origin() as binder:
-        try:
-            found = binder.value_or_namespace(signal.tree)
-        except WrongKind as error:
-            raise error.at(signal.span) from None
-    if (
-        isinstance(found, Reference)
-        and found.entity.space is not entity.space
-        and not entity.spec.shows_forces
-    ):
-        message = f'"{found.name}" is in another panel, or is pinned to the screen'
-        raise InputError(message, signal.span, "put the two side by side in one list of objects")
-    return found if isinstance(found, Reference) else None
-
-
-def required_object(entity: Entity, signal: Signal | None, key: str) -> Reference:
-    if found := named_object(entity, signal, key):
-        return found
-    assert signal
-    raise InputError("expected the id of an object", signal.span, "write one such as ramp or box[0]")
+_JUMPS = ("<", "<=", "floor", "sign")
 
 
 def named(entity: Entity) -> Named:
@@ -81,10 +58,13 @@ class Members:
         self.joints = [one for one in entities if isinstance(one.spec, LinkSpec | HingeSpec)]
         self.pulleys = [one for one in entities if isinstance(one.spec, PulleySpec)]
         self.tracks = _targets(entities, ObjectSpec.track)
-        self._supports = set(_targets(entities, ObjectSpec.rest_on).values())
+        self.supports = _targets(entities, ObjectSpec.rest_on)
+        self.joined = {body for joint in self.joints for body in joined_by(joint)}
+        hoists = [one for one in self.joints if one.spec.has(RopeSpec.over)]
+        self.hanging = {body for rope in hoists for body in joined_by(rope)}
+        self.carrying = {one for rope in hoists for one in _named(rope, rope.spec.get(RopeSpec.over), "over")}
         self.colliding = [one for one in entities if self._collides(one)]
-        solved = {one for one in entities if one.spec.is_rigid} | set(self.tracks)
-        solved.update(chain.from_iterable(map(joined_by, self.joints)))
+        solved = {one for one in entities if one.spec.is_rigid} | set(self.tracks) | self.joined
         diagrams = [one for one in space.stage.root.subtree() if one.spec.shows_forces]
         shown = _targets(diagrams, FreeBodySpec.of).values()
         solved.update(one for one in shown if one in self.colliding or one.spec.bounces_off_edges)
@@ -94,6 +74,7 @@ class Members:
         )
         if self.solves_collisions:
             solved.update(self.colliding)
+        solved.update(set(_crossing_fields(space)).difference(self.colliding))
         self.bodies = [one for one in entities if one.is_body and one in solved]
         self._solved = set(self.bodies)
         self.solution = space.stage.graph.slot("the solved forces") if self.bodies or self.joints else None
@@ -112,7 +93,7 @@ class Members:
             return False  # it is a part of that body
         if spec.was_read(ObjectSpec.collide):
             return spec.get(ObjectSpec.collide)
-        if spec.is_rigid or spec.has(ObjectSpec.rest_on) or spec.is_wall or entity in self._supports:
+        if spec.is_rigid or spec.has(ObjectSpec.rest_on) or spec.is_wall or entity in self.supports.values():
             return True
         return spec.has(ObjectSpec.friction) and not (entity in self.tracks or entity in self.tracks.values())
 
@@ -126,14 +107,44 @@ def _targets(entities: list[Entity], key: str) -> dict[Entity, Entity]:
     return found
 
 
+def _named(joint: Entity, signals: Iterable[Signal | None], key: str) -> Iterator[Entity]:
+    for signal in filter(None, signals):
+        with joint.binding.report.collecting():
+            if found := neighbour(joint, signal, key):
+                yield found.entity
+
+
 def joined_by(joint: Entity) -> Iterator[Entity]:
     spec = joint.spec
-    for end in spec.between if isinstance(spec, LinkSpec) else map(spec.get, (HingeSpec.body, HingeSpec.to)):
-        with joint.binding.report.collecting():
-            if end and (
-                found := named_object(joint, end.body if isinstance(end, EndSpec) else end, "between")
-            ):
-                yield found.entity
+    if isinstance(spec, LinkSpec):
+        return _named(
+            joint, (end.body if isinstance(end, EndSpec) else end for end in spec.between), "between"
+        )
+    return _named(joint, map(spec.get, (HingeSpec.body, HingeSpec.to)), "body")
+
+
+def _crossing_fields(space: Space) -> Iterator[Entity]:
+    """The charges in a field with an edge. This solver finds when they cross it; fixed steps cannot."""
+    scene = space.stage.root
+    for stage in () if scene.spec.has(Document.integrator) else space.stage.outwards():
+        for force in (one.spec for one in stage.parts(StageKeys.forces) if isinstance(one.spec, ChargeForce)):
+            with scene.binding.report.collecting(), suppress(WrongKind):  # the force reports that itself
+                for body in members_of(stage, force):
+                    if body.space is space and _is_solvable(body):
+                        place = {node.data for node in body.values[ObjectSpec.at]}
+                        parts = walk(list(nodes_of(field_at(body, stage, force))))
+                        if any(part.op in _JUMPS and not place.isdisjoint(part.reads) for part in parts):
+                            yield body
+
+
+def _is_solvable(body: Entity) -> bool:
+    """Whether the solver can take it, though nothing written on it asks for that."""
+    return (
+        body.is_body
+        and not body.spec.bounces_off_edges
+        and (constant_count(body) or 0) <= limits.INTERACTING_COPIES
+        and not changes(body, body.values[ObjectSpec.mass], outline_formulas.origin(body))
+    )
 
 
 def _is_plain_wall(entity: Entity) -> bool:

@@ -24,7 +24,7 @@ from animc.expr.state import Numbers, Slot
 from animc.expr.values import Point, WrongKind, nodes_of, rotated
 from animc.geometry.path import Affine
 from animc.schema.behaviour import CollisionOutline
-from animc.schema.objects import ObjectSpec
+from animc.schema.objects import BODY_KEYS, ObjectSpec
 
 _SOLID = ("disc", "box", "polygon")
 _LENGTH_BITS = 10  # a wall that stretches is rebuilt each time its length changes in so many leading bits
@@ -76,7 +76,15 @@ def _outline(part: Entity, affine: Any) -> OutlineRecord | None:
         elif kind == "box" and numbers[2].constant != 0:
             raise WrongKind("round corners cannot collide if they are scaled unevenly", 'write its "size"')
     x, y = affine.point(*outline_formulas.center(part))
+    require_known_scale(part, numbers, affine[:4], x, y)
     return OutlineRecord(named(part), kind, numbers, (*affine[:4], x, y), source)
+
+
+def require_known_scale(entity: Entity, *values: Any) -> None:
+    if entity.space.lacks_scale(nodes_of(values)):
+        where = "a copied panel with a view" if entity.space.stage.copies else "a moving or automatic view"
+        hint = "give its size in the view's units; a size that is left out is in px too"
+        raise InputError(f'in {where}, "{entity.name}" cannot be measured in px', entity.spec.span, hint)
 
 
 def _of_curve(curve: Entity) -> CollisionOutline:
@@ -108,15 +116,21 @@ def _changes_shape(part: Entity, outline: OutlineRecord) -> bool:
 
 def solid_outlines(body: Entity, placed: bool = False) -> list[OutlineRecord]:
     """Those of a body, in its own frame; or `placed` in its scene or panel."""
+    if problems := [error.diagnostics[0] for error in _parts_that_move(body)]:
+        raise InputError(problems)
     found = []
     for part in _parts(body):
         outline = _outline(part, placement(part, body))
         if outline is None or outline.kind not in _SOLID:
             if part is body or part.spec.has(ObjectSpec.collide) or part.spec.is_wall:
-                hint = "a body is a circle, a rect, a polygon, a star, or a group of those"
-                raise InputError(f'"{part.name}" has no solid outline', part.spec.span, hint)
+                raise _not_solid(part)
             continue
         if _changes_shape(part, outline):
+            if part is body:
+                hint = 'keep its size and "scale" constant; to show a change, draw a second object over it'
+                raise InputError(
+                    f'"{part.name}" is a solid body, so it must keep its shape', part.spec.span, hint
+                )
             message = f'"{part.name}" is part of a solid body, so it must keep its size and its place in that'
             raise InputError(message, part.spec.span, 'for a mere decoration, write "collide: false"')
         found.append(_outline(part, placement(part)) if placed else outline)
@@ -125,13 +139,30 @@ def solid_outlines(body: Entity, placed: bool = False) -> list[OutlineRecord]:
     return list(filter(None, found))
 
 
-def wall_parts(wall: Entity) -> list[tuple[Entity, OutlineRecord]]:
+def _parts_that_move(body: Entity) -> Iterator[InputError]:
+    for part in list(body.subtree())[1:] if body.spec.is_rigid else ():
+        for key in filter(part.spec.has, (*BODY_KEYS, ObjectSpec.charge)):
+            hint = 'give that to the group; for two that differ, join two bodies with a "rod" or a "hinge"'
+            yield InputError(f'a part of a rigid group cannot have "{key}"', part.spec.where(key), hint)
+
+
+def _not_solid(part: Entity) -> InputError:
+    spec = part.spec
+    key = next(filter(spec.has, (ObjectSpec.rigid, ObjectSpec.rest_on, *BODY_KEYS)), None)
+    if spec.is_wall and key:
+        hint = f'remove "{key}"; a wall moves by a formula of t, as in at: [0, 2*t]'
+        return InputError("a ground is a wall, and cannot be a body", spec.where(key), hint)
+    hint = "that is a circle, a rect, a polygon, a star, or a group with one; for a stick, use a thin rect"
+    return InputError(f'"{part.name}" cannot be a solid body', spec.where(key), hint)
+
+
+def wall_parts(wall: Entity, role: str = "a wall") -> list[tuple[Entity, OutlineRecord]]:
     """What a wall is made of, with each outline in the coordinates of the scene or panel."""
     found = [(part, _outline(part, placement(part))) for part in _parts(wall) if not part.is_body]
     if parts := [(part, outline) for part, outline in found if outline]:
         return parts
-    hint = "walls are lines, ground, circles, ellipses, arcs, rects, polygons, stars, curves and paths"
-    raise WrongKind(f'"{wall.name}" cannot be a wall', hint)
+    hint = "that takes a ground, line, circle, ellipse, arc, rect, polygon, star, curve or path"
+    raise WrongKind(f'"{wall.name}" cannot be {role}', hint)
 
 
 def _rounded_length(value: Numbers) -> Numbers:

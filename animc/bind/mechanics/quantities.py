@@ -7,9 +7,11 @@ from functools import partial
 from animc.bind import outline_formulas
 from animc.bind.entity import Entity
 from animc.bind.mechanics.members import members_of_space
+from animc.bind.physics.forces import applied_forces
 from animc.expr.functions import dot
 from animc.expr.graph import Node
 from animc.expr.values import Point, Value, WrongKind
+from animc.schema.forces import Attraction, Gravity
 from animc.schema.objects import ObjectSpec
 
 
@@ -32,9 +34,8 @@ def _times_mass(body: Entity, vector: Point) -> Point:
 def _weight(body: Entity) -> Point:
     x = y = body.graph.number(0)
     for carrier in (body, *(group for group in body.groups_around() if group.is_body)):
-        for force in carrier.applied.get():
-            if force.kind in ("gravity", "attraction"):
-                x, y = x + force.acceleration[0], y + force.acceleration[1]
+        for force in applied_forces(carrier, Gravity, Attraction):
+            x, y = x + force.acceleration[0], y + force.acceleration[1]
     return _times_mass(body, (x, y))
 
 

@@ -113,3 +113,10 @@ class Mechanism(NamedTuple):
     colliders: tuple[ColliderRecord, ...]
     joints: tuple[JointRecord, ...]
     rosters: tuple[Slot, ...]  # of all the copies among those
+
+    def owned_records(self) -> list[tuple[Named, tuple]]:
+        """Each record, with the object that it stands for."""
+        found: list[tuple[Named, tuple]] = [(one.outline.of, one) for one in self.colliders]
+        return found + [
+            (one.of, one) for records in (self.bodies, self.driven, self.joints) for one in records
+        ]

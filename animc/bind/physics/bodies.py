@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any
 
 from animc.bind.entity import AppliedForce, Entity
@@ -17,9 +18,8 @@ from animc.expr.graph import Node
 from animc.expr.values import Point, nodes_of
 from animc.schema.forms import Kind, SignalForm
 from animc.schema.keys import AnyKey, SignalKey
-from animc.schema.objects import HITS, TURNING_KEYS, ObjectSpec
+from animc.schema.objects import CONTACT_KEYS, HITS, TURNING_KEYS, ObjectSpec
 
-_IN_CONTACT = (ObjectSpec.rigid, ObjectSpec.friction, ObjectSpec.rest_on, ObjectSpec.track)
 _SPEED_OR_VELOCITY = SignalForm(Kind.ANY, follows_t=True)
 _PARTS: dict[AnyKey, tuple[str, ...]] = {
     ObjectSpec.at: ("x", "y"),
@@ -38,29 +38,24 @@ class Body:
         self.keys: list[SignalKey[Any, Any, Any]] = [ObjectSpec.at, ObjectSpec.velocity]
         self.keys += [ObjectSpec.rotation] * turns
         for key in self.keys:
-            self._replace(key, lambda key=key: self._variables(key))
-        if spec.get(ObjectSpec.collide) or any(map(spec.has, (ObjectSpec.edges, *_IN_CONTACT))):
-            self._replace(HITS, lambda: entity.graph.read(entity.slot("hits")))
+            entity.declare(key, partial(self._variables, key))
+        if spec.get(ObjectSpec.collide) or any(map(spec.has, (ObjectSpec.edges, *CONTACT_KEYS))):
+            entity.declare(HITS, lambda: entity.graph.read(entity.slot("hits")))
         if ObjectSpec.spin in lazies or spec.is_rigid:
-            self._replace(ObjectSpec.spin, self._spin)
+            entity.declare(ObjectSpec.spin, self._spin)
         lazies[ObjectSpec.acceleration] = entity.lazy(
             "acceleration", spec.where(ObjectSpec.acceleration), self._acceleration
         )
         entity.applied = entity.lazy("acceleration", spec.where(ObjectSpec.acceleration), self._applied)
         declare_quantities(entity)
         bounces = spec.get(ObjectSpec.collide) or spec.bounces_off_edges
-        is_inelastic = spec.is_rigid or (any(map(spec.has, _IN_CONTACT)) and not bounces)
+        is_inelastic = spec.is_rigid or (any(map(spec.has, CONTACT_KEYS)) and not bounces)
         if is_inelastic and not spec.has(ObjectSpec.restitution):
-            self._replace(ObjectSpec.restitution, lambda: entity.graph.number(0))
+            entity.declare(ObjectSpec.restitution, lambda: entity.graph.number(0))
         if spec.is_rigid:
             from animc.bind.mechanics.bodies import declare_inertia
 
             declare_inertia(entity)
-
-    def _replace(self, key: AnyKey, compute: Any) -> None:
-        self.entity.values.lazies[key] = self.entity.lazy(
-            key, self.entity.spec.where(key), compute, once=True
-        )
 
     def _variables(self, key: AnyKey) -> Node | tuple[Node, ...]:
         entity = self.entity

@@ -9,14 +9,15 @@ from animc import limits
 from animc.bind import outline_formulas
 from animc.bind.entity import AppliedForce, BoundRecord, Entity, Site
 from animc.bind.formulas.references import Reference
-from animc.bind.formulas.signals import bind_signal, binder_for
+from animc.bind.formulas.signals import bind_keeping_px, bind_signal, binder_for
+from animc.bind.mechanics.targets import named_object
 from animc.bind.scope import Namespace
 from animc.diagnostics import InputError, did_you_mean
 from animc.expr import stateful_ops
 from animc.expr.graph import Node
 from animc.expr.signal import Formula, Signal
 from animc.expr.state import is_within
-from animc.expr.values import Point, Value, WrongKind, map_nodes, rotated
+from animc.expr.values import Point, Value, WrongKind, map_nodes
 from animc.schema.forces import (
     BodyForce,
     ChargeForce,
@@ -29,6 +30,8 @@ from animc.schema.forces import (
 )
 from animc.schema.forms import Kind, SignalForm
 from animc.schema.keys import AnyKey, Values
+from animc.schema.mechanics.apparatus import LinkSpec
+from animc.schema.mechanics.ends import OWN_POINT, EndSpec
 from animc.schema.objects import ObjectSpec
 from animc.schema.stages import StageKeys
 
@@ -40,6 +43,7 @@ class _End(NamedTuple):
     present: Node
     entity: Entity | None = None
     rows: Node | None = None  # set where the end is one of the entity's copies
+    own: Point | None = None  # its place in the entity's coordinates
 
 
 class SpringName(Namespace):
@@ -55,16 +59,16 @@ class SpringName(Namespace):
     def member(self, name: str, site: Site) -> Value:
         stage, spec = self._stage, self._force.spec
         assert isinstance(spec, SpringForce)
-        values: Any = self._force.values.by_name()
-        values = {key: (stage.inside or stage.space).resolve_px(value) for key, value in values.items()}
-        if name != "tension" and name not in values:
-            raise WrongKind(f'"{self.name}" has no "{name}"', f"it has tension, {', '.join(values)}")
+        space, lazies = stage.inside or stage.space, self._force.values.lazies
+        if name != "tension" and name not in lazies:
+            raise WrongKind(f'"{self.name}" has no "{name}"', f"it has tension, {', '.join(lazies)}")
         if not is_within(site.scope.copies, stage.copies):
             raise WrongKind(
                 f'each copy of "{stage.name}" has its own "{self.name}"', "read it inside that panel"
             )
-        if name in values:
-            return values[name]
+        if name in lazies:
+            return space.resolve_px(lazies[name].get())
+        values: Any = {key: space.resolve_px(lazy.get()) for key, lazy in lazies.items()}
         end, other = _ends(stage, spec)
         tension = (end.present & other.present).select(spec.tension(end.mass, other.mass, values), 0)
         if not is_within(site.scope.copies, tension.copies):
@@ -81,18 +85,17 @@ def declare_force_ids(stage: Entity) -> None:
                 )
 
 
-def applied_forces(body: Entity) -> Iterator[AppliedForce]:
-    """What each force of the scene adds to the body's acceleration."""
+def applied_forces(body: Entity, *only: type[Force]) -> Iterator[AppliedForce]:
+    """What each force of the scene, or of those types, adds to the body's acceleration."""
     for stage in body.root.subtree():
         for force in stage.parts(StageKeys.forces):
+            if only and not isinstance(force.spec, only):
+                continue
             # So that a division by zero in the law points at the force.
             origin = Formula.read("force", force.spec.span)._replace(text=_name(force))
             outer, body.graph.origin = body.graph.origin, origin
             try:
-                pulls, arm = list(_accelerations(body, stage, force)), None
-                if pulls:
-                    arm = _arm(body, force)
-                yield from (AppliedForce(_name(force), pull, arm) for pull in pulls)
+                yield from _applied(body, stage, force)
             finally:
                 body.graph.origin = outer
 
@@ -101,52 +104,44 @@ def _name(force: BoundRecord[Force]) -> str:
     return type(force.spec).__name__.lower().removesuffix("force")
 
 
-def _arm(body: Entity, force: BoundRecord[Force]) -> Point | None:
-    """From the body's centre of mass to where the force acts. A spring holds it by its `at`."""
-    offset, values = outline_formulas.mass_offset(body), body.values
-    if isinstance(force.spec, SpringForce):
-        return offset and (-offset[0], -offset[1])
-    if not (isinstance(force.spec, Push) and Push.at in force.values):
-        return None
-    (x, y), scale = body.space.resolve_px(force.values[Push.at]), values[ObjectSpec.scale]
-    x, y = rotated((x * scale[0], y * scale[1]), values[ObjectSpec.rotation])
-    return (x - offset[0], y - offset[1]) if offset else (x, y)
-
-
-def _field(body: Entity, stage: Entity, force: ChargeForce) -> Value:
+def field_at(body: Entity, stage: Entity, force: ChargeForce) -> Value:
     """The field where the body is."""
     key = force.keys["field"]
     if (signal := force.get(key)) is None:
         raise InputError([])  # reported when the file was read
-    scope = stage.scope_at(force.span).inner(dict(zip("xy", _mass(body).at, strict=True)), body.copies)
+    scope = stage.scope_at(force.span).inner(
+        dict(zip("xy", outline_formulas.centre_of_mass(body), strict=True)), body.copies
+    )
     assert isinstance(key.form, SignalForm)
     return bind_signal(signal, key.form, stage.site("forces.field", True, scope))
 
 
-def _accelerations(body: Entity, stage: Entity, force: BoundRecord[Force]) -> Iterator[Point]:
-    spec = force.spec
+def _applied(body: Entity, stage: Entity, force: BoundRecord[Force]) -> Iterator[AppliedForce]:
+    spec, kind = force.spec, _name(force)
     values: Any = {name: body.space.resolve_px(value) for name, value in force.values.by_name().items()}
     if isinstance(spec, SpringForce):
         ends = _ends(stage, spec)
         for end, other in (ends, ends[::-1]):
-            if end.entity is body:
-                pull = spec.force_on(end.mass, other.mass, values)
+            if end.entity is body and end.own:
                 present = other.present & end.present
-                yield map_nodes(
-                    lambda part, end=end, present=present: _on_end(present.select(part, 0), end), pull
+                x, y = (
+                    _on_end(present.select(part, 0), end)
+                    for part in spec.force_on(end.mass, other.mass, values)
                 )
+                yield AppliedForce(kind, (x, y), outline_formulas.arm_to(body, end.own))
     elif isinstance(spec, BodyForce) and body in (members := members_of(stage, spec)):
         if isinstance(spec, FieldForce):
             if spec.moves_groups_whole and any(group in members for group in body.groups_around()):
                 return  # it falls with its group already
             down = body.space.direction(1)
             if isinstance(spec, ChargeForce):
-                values["field"], down = _field(body, stage, spec), down * body.space.direction(0)
-            yield spec.acceleration_of(_mass(body, absolute=False), values, down)
+                values["field"], down = field_at(body, stage, spec), down * body.space.direction(0)
+            arm = outline_formulas.arm_to(body, values[Push.at]) if Push.at in values else None
+            yield AppliedForce(kind, spec.acceleration_of(_mass(body, absolute=False), values, down), arm)
         elif isinstance(spec, PairForce):
             for member in members:
                 if member.space is body.space and (member is not body or _is_many(body)):
-                    yield _pair(spec, body, member, values)
+                    yield AppliedForce(kind, _pair(spec, body, member, values))
 
 
 def _is_many(entity: Entity) -> bool:
@@ -165,8 +160,14 @@ def require_effect(stage: Entity, force: Force) -> None:
         if acts and isinstance(force, PairForce) and len(members) == 1 and not _is_many(members[0]):
             message = f'this force acts between two objects, and has only "{members[0].name}"'
             raise InputError(message, force.span, f'give a second object a "{_needed_key(force)}"')
+    if not acts and stage.binding.report.failed and any(map(_awaits_body, stage.subtree())):
+        return  # that has been reported there
     if not acts:
         raise InputError("this force has no body to act on", force.span, f'give an object a "mass"{needs}')
+
+
+def _awaits_body(entity: Entity) -> bool:
+    return isinstance(entity.spec, LinkSpec) or entity.spec.has(ObjectSpec.rigid)
 
 
 def _needed_key(force: BodyForce) -> AnyKey:
@@ -192,22 +193,21 @@ def members_of(stage: Entity, force: BodyForce) -> list[Entity]:
             raise InputError(message, word.span, 'move the force to the "forces" of the scene')
         found = [named] if takes_part(named) else list(filter(takes_part, named.subtree()))
         if not found:
-            raise InputError(
-                f'this force cannot act on "{word.text}"', word.span, f'give it a "{_needed_key(force)}"'
-            )
+            key = _needed_key(force)
+            hint = "name a body" if key in named.spec.refused or named.spec.has(key) else f'give it a "{key}"'
+            raise InputError(f'this force cannot act on "{word.text}"', word.span, hint)
         members += [entity for entity in found if entity not in members]
     return members
 
 
-def _mass(entity: Entity, absolute: bool = True, at_origin: bool = False) -> PointMass:
-    """The entity as a point: its centre of mass, or its `at`."""
+def _mass(entity: Entity, absolute: bool = True, own: Point | None = None) -> PointMass:
+    """The entity as a point: its centre of mass, or one in its own coordinates."""
     values, zero = entity.values, entity.graph.number(0)
-    x, y = outline_formulas.position(entity) if absolute else values[ObjectSpec.at]
+    x, y = outline_formulas.centre_of_mass(entity) if absolute else values[ObjectSpec.at]
     vx, vy = values[ObjectSpec.velocity] if entity.is_body else (zero, zero)
-    if (offset := outline_formulas.mass_offset(entity)) and at_origin:
-        vx, vy = vx + values[ObjectSpec.spin] * offset[1], vy - values[ObjectSpec.spin] * offset[0]
-    elif offset:
-        x, y = x + offset[0], y + offset[1]
+    if own and (arm := outline_formulas.arm_to(entity, own)):
+        spin = values.get(ObjectSpec.spin) or zero
+        x, y, vx, vy = x + arm[0], y + arm[1], vx - spin * arm[1], vy + spin * arm[0]
     return PointMass((x, y), (vx, vy), values[ObjectSpec.mass], values[ObjectSpec.charge])
 
 
@@ -240,17 +240,35 @@ def _pair(force: PairForce, body: Entity, other: Entity, values: Values) -> Poin
 def _ends(stage: Entity, force: SpringForce) -> list[_End]:
     if len(force.between) != 2:
         raise InputError([])  # reported when the file was read
-    return [_end(stage, signal) for signal in force.between]
+    ends = []
+    for written in force.between:
+        try:
+            ends.append(_end(stage, written))
+        except WrongKind as error:
+            raise error.at(written.span) from None
+    return ends
 
 
-def _end(stage: Entity, signal: Signal) -> _End:
+def spring_ends(stage: Entity, force: SpringForce) -> list[Entity | None]:
+    return [end.entity for end in _ends(stage, force)]
+
+
+def _end(stage: Entity, written: Signal | EndSpec) -> _End:
     site, zero = stage.site("forces.between", follows_t=True), stage.graph.number(0)
-    if isinstance(signal, Formula) and isinstance(
-        found := binder_for(signal, site).value_or_namespace(signal.tree), Reference
-    ):
-        mass = _mapped(found.selected, _mass(found.entity, at_origin=True))
-        return _End(mass, found.present(), found.entity, found.rows)
-    point = bind_signal(signal, SignalForm(Kind.POINT), site)
+    found, own = None, (zero, zero)
+    if isinstance(written, EndSpec):
+        found, at = named_object(stage, written.body, "forces.between"), written.get(EndSpec.at)
+        if found is None or at is None:
+            raise InputError("expected the id of one object", written.where(EndSpec.body))
+        own = found.entity.space.resolve_px(bind_keeping_px(at, OWN_POINT, site))
+    elif isinstance(written, Formula):
+        meaning = binder_for(written, site).value_or_namespace(written.tree)
+        found = meaning if isinstance(meaning, Reference) else None
+    if found:
+        mass = _mapped(found.selected, _mass(found.entity, own=own))
+        return _End(mass, found.present(), found.entity, found.rows, own)
+    assert not isinstance(written, EndSpec)
+    point = bind_signal(written, SignalForm(Kind.POINT), site)
     return _End(PointMass(point, (zero, zero), zero, zero), stage.graph.number(1))
 
 

@@ -327,7 +327,7 @@ def _changeable_form(
             raise InputError(f"{label} belongs to the model, so a step cannot change it", span, hint)
         hint = did_you_mean(name, spec.keys) or f"it has {', '.join(record.values.lazies)}"
         raise InputError(f'"{entity.name}" has no key "{name}"', span, hint)
-    form = signal_form(key.form)
+    form = None if name in spec.references else signal_form(key.form)
     turns = any(map(entity.spec.has, TURNING_KEYS))
     of_body = (
         record is entity

@@ -9,8 +9,8 @@ import numpy as np
 
 from animc.bind.entity import Entity
 from animc.bind.formulas.references import Reference
-from animc.bind.mechanics.members import required_object
 from animc.bind.mechanics.outlines import placement
+from animc.bind.mechanics.targets import required_object
 from animc.effects.reveal import drawn_on
 from animc.expr.values import Value, map_nodes
 from animc.frame.builder import BuildContext, Builder

@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 import numpy as np
 
 from animc.bind.formulas.references import Reference
-from animc.bind.mechanics.members import named_object
 from animc.bind.mechanics.outlines import placement
+from animc.bind.mechanics.targets import named_object
 from animc.bind.outline_formulas import center, origin
 from animc.expr.signal import Signal
 from animc.expr.values import Value, WrongKind, map_nodes
@@ -22,7 +22,8 @@ from animc.geometry.path import Affine, Path
 from animc.objects.mechanics.pins import PIN_RADIUS, pin
 from animc.scenegraph.nodes import PathNode, SceneNode
 from animc.schema.keys import NumberKey, ValueKey
-from animc.schema.mechanics.apparatus import FIRST_END, SECOND_END, EndSpec, LinkSpec, RopeSpec
+from animc.schema.mechanics.apparatus import FIRST_END, SECOND_END, LinkSpec, RopeSpec
+from animc.schema.mechanics.ends import EndSpec
 from animc.schema.objects import ObjectSpec
 
 L = TypeVar("L", bound=LinkSpec)

@@ -10,8 +10,9 @@ from animc.expr.graph import Node
 from animc.expr.signal import Signal
 from animc.expr.values import Point
 from animc.schema.common_forms import FONT_SIZE, REFERENCE, TEXT
-from animc.schema.forms import ByShape, Choice, Flag, Kind, Many, RecordForm, SignalForm
+from animc.schema.forms import Choice, Flag, Kind, Many, RecordForm, SignalForm
 from animc.schema.keys import AnyKey, Key, NumberKey, PairKey, TextKey, ValueKey, Values
+from animc.schema.mechanics.ends import BETWEEN
 from animc.schema.mechanics.force_kinds import FORCE_COLORS
 from animc.schema.objects import BESIDE_KEYS, BODY_KEYS, MATERIAL_KEYS, ObjectSpec
 from animc.schema.spec import Problem, Spec
@@ -43,15 +44,6 @@ class ApparatusSpec(ObjectSpec):
             yield from super().problems()
 
 
-class EndSpec(Spec):
-    """A place on a body."""
-
-    body = Key[Signal | None](REFERENCE, "The body.", required=True)
-    at = PairKey(
-        SignalForm(Kind.POINT, constant=True, follows_t=True), "In the body's own coordinates.", "[0, 0]"
-    )
-
-
 class LinkSpec(ApparatusSpec):
     """What joins two ends."""
 
@@ -61,13 +53,9 @@ class LinkSpec(ApparatusSpec):
     instead = 'it is massless, and goes where its ends do; for a beam with mass, use a "rigid" rect on hinges'
     references = (*ObjectSpec.references, "between", "over")
 
-    between = Key[tuple[Signal | EndSpec, ...]](
-        Many(ByShape(RecordForm(EndSpec), SignalForm(Kind.POINT, follows_t=True), marker="body")),
-        "The two ends, each an id, one copy such as `ball[0]`, a point, or `{body, at}`.",
-        required=True,
-    )
+    between = BETWEEN
     length = NumberKey(
-        SignalForm(Kind.LENGTH, constant=True, follows_t=True, positive=True), "By default that at the start."
+        SignalForm(Kind.LENGTH, follows_t=True, positive=True), "By default that at the start."
     )
 
     def corners(self, values: Values) -> list[Point]:
@@ -114,6 +102,10 @@ class PulleySpec(ApparatusSpec):
     )
 
     radius = NumberKey(SignalForm(Kind.LENGTH, positive=True), "Where the rope lies on it.", "30px")
+    mass = NumberKey(
+        SignalForm(Kind.NUMBER, follows_t=True, positive=True, hint='a pulley without "mass" is massless'),
+        "Gives it the inertia of a disc; by default it is massless.",
+    )
 
     @property
     def has_inertia(self) -> bool:
@@ -134,7 +126,7 @@ class PulleySpec(ApparatusSpec):
 
 
 class HingeSpec(ApparatusSpec):
-    """Pins a rigid body to the world, or to another body, at the place `at`.
+    """Pins a rigid body to the world, or to another body, at the place `at`; by default at the body's own.
 
     One to the world stands on a support, which `rotation` turns and `scale` enlarges.
     """
@@ -149,6 +141,10 @@ class HingeSpec(ApparatusSpec):
     body = Key[Signal | None](REFERENCE, "The rigid body that turns about it.", required=True)
     to = Key[Signal | None](REFERENCE, "Another body, in place of the world. The two do not collide.")
     motor = NumberKey(SignalForm(Kind.ANGLE, follows_t=True), "Drives it, at so many radians a second.")
+
+    def problems(self) -> Iterator[Problem]:
+        yield from super().problems()
+        yield from self.not_a_switch(HingeSpec.motor, "write its spin in radians a second, as in motor: 2")
 
     @property
     def keeps_proportions(self) -> bool:

@@ -35,6 +35,7 @@ from animc.simulate.mechanics.pieces import Piece
 
 EDGES: CopyId = ("the edges", 0)
 _MOST_CACHED = 5000  # outlines
+_POINT_SIZE = 1e-15  # of free bodies with no outline, whose accuracy is then relative to where they are
 
 
 @dataclass(eq=False)
@@ -116,7 +117,9 @@ class Assembler:
         lengths = [10 * joint.scale for joint in made.joints] + [
             made.reaches[f // 3] or inf for f in made.bodies
         ]
-        made.length = min(made.length, *lengths, NEVER) if lengths else 1.0
+        made.length = min([made.length, *lengths])
+        if made.length == inf:
+            made.length = _POINT_SIZE
         return made
 
     def _cached(self, outline: OutlineRecord, copy: CopyId, shape: Shape, make: Any, *more: Hashable) -> Any:

@@ -369,7 +369,7 @@ def test_a_step_highlights_one_force():
         ([f"{DIAGRAM}, labels: {{wieght: W}}"], "", "weight"),
         ([f"{DIAGRAM}, labels: {{weight: '$\\nonsense$'}}"], "", "nonsense"),
         ([f"{DIAGRAM}, labels: {{weight: '{{fbd.bbox.width}}'}}"], "", "cannot read a bbox"),
-        (["type: circle, id: c, count: 3, mass: 1", "type: free_body, of: 'c[3]'"], "", "no copy 3"),
+        (["type: circle, id: c, count: 3, mass: 1", "type: free_body, of: 'c[3]'"], "", "there is no c[3]"),
         (["type: circle, id: c, count: 3, mass: 1", "type: free_body, of: c, at: [1, 1]"], "", "has many copies"),
         (["type: circle, id: c, count: 60, mass: 1", "type: free_body, of: c"], "", "the limit is 50"),
         (["type: group, mass: 1, objects: [{type: circle, id: c}]", "type: free_body, of: c"], "", "name that group"),
@@ -382,4 +382,4 @@ def test_a_step_highlights_one_force():
 def test_mistakes_are_located(objects, top, message):
     found = error(text_of(*INCLINE, *objects, top=(VIEW, top)))
     assert message in str(found)
-    assert [bool(one.span) for one in found.diagnostics] == [True]
+    assert [bool(one.span) for one in found.diagnostics if one.severity == "error"] == [True]
