@@ -65,7 +65,7 @@ def _distribution(entity: Entity) -> list[Node]:
     return [frozen(entity, "mass distribution", node) for node in found]
 
 
-def _target(entity: Entity, key: AnyKey) -> tuple[Reference, starts.Target]:
+def _target(entity: Entity, key: AnyKey) -> tuple[Reference, starts.NamedOutlines]:
     signal = entity.spec.given.get(key)
     found = required_object(entity, signal, key)
     assert signal
@@ -85,7 +85,7 @@ def _target(entity: Entity, key: AnyKey) -> tuple[Reference, starts.Target]:
     except WrongKind as error:
         raise error.at(signal.span) from None
     row = entity.graph.number(-1) if found.rows is None else found.rows
-    return found, starts.Target(other.name, signal.span, tuple(outlines), other.copies, row)
+    return found, starts.NamedOutlines(other.name, signal.span, tuple(outlines), other.copies, row)
 
 
 def resting_start(entity: Entity, at: Point, rotation: Node) -> tuple[Point, Node]:
@@ -118,7 +118,7 @@ def _filled(wall: Entity) -> Iterator[OutlineRecord]:
             yield outline
 
 
-def track_of(entity: Entity) -> tuple[Reference, starts.Target]:
+def track_of(entity: Entity) -> tuple[Reference, starts.NamedOutlines]:
     found, track = _target(entity, ObjectSpec.track)
     if found.entity.is_body or found.entity.spec.is_group:
         hint = 'a track is a curve, a line, an arc, a circle or a path; it may move by formulas of "t"'

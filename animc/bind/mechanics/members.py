@@ -10,7 +10,7 @@ from animc import limits
 from animc.bind import outline_formulas
 from animc.bind.entity import Entity, Space
 from animc.bind.mechanics import results
-from animc.bind.mechanics.records import Named
+from animc.bind.mechanics.records import Owner
 from animc.bind.mechanics.targets import constant_count, neighbour, required_object
 from animc.bind.physics.forces import field_at, members_of
 from animc.expr.graph import Node, walk
@@ -27,8 +27,8 @@ _ONLY_SOLVED = (ObjectSpec.friction, ObjectSpec.rest_on)
 _JUMPS = ("<", "<=", "floor", "sign")
 
 
-def named(entity: Entity) -> Named:
-    return Named(entity.identity, entity.name, entity.spec.span, entity.copies, entity.present)
+def named(entity: Entity) -> Owner:
+    return Owner(entity.identity, entity.name, entity.spec.span, entity.copies, entity.present)
 
 
 def changes(entity: Entity, *values: Any) -> bool:

@@ -13,7 +13,7 @@ from animc import portable_math
 from animc.bind import outline_formulas
 from animc.bind.entity import Entity
 from animc.bind.mechanics.members import changes, members_of_space, named
-from animc.bind.mechanics.records import DrivenFrame, Mount, Named, OutlineRecord
+from animc.bind.mechanics.records import DrivenFrame, Mount, OutlineRecord, Owner
 from animc.diagnostics import InputError
 from animc.expr import stateful_ops
 from animc.expr.derivatives import derivative
@@ -230,7 +230,7 @@ class DrivenFrames:
         for start, end in pairwise(points):
             yield self._segment(part, outline.of, start, end)
 
-    def _segment(self, part: Entity, owner: Named, start: Any, end: Any) -> tuple[OutlineRecord, Mount]:
+    def _segment(self, part: Entity, owner: Owner, start: Any, end: Any) -> tuple[OutlineRecord, Mount]:
         graph, zero = part.graph, part.graph.number(0)
         way = end[0] - start[0], end[1] - start[1]
         numbers = zero, zero, graph.call(_rounded_length, length(way)), zero
@@ -238,6 +238,6 @@ class DrivenFrames:
         return OutlineRecord(owner, "polyline", numbers, tuple(map(graph.number, Affine()))), mount
 
 
-def own_mount(owner: Named) -> Mount:
+def own_mount(owner: Owner) -> Mount:
     graph = owner.present.graph
     return Mount(owner.identity, stateful_ops.row(graph, owner.copies) if owner.copies else graph.number(0))

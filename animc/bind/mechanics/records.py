@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 NO_FRICTION = -1.0  # the coefficient of what names none, and so leaves it to its partner
 
 
-class Named(NamedTuple):
+class Owner(NamedTuple):
     """The object that a record stands for."""
 
     identity: str
@@ -30,7 +30,7 @@ class Named(NamedTuple):
 class OutlineRecord(NamedTuple):
     """A `Shape` for each copy of an object."""
 
-    of: Named
+    of: Owner
     kind: ShapeKind
     numbers: tuple[Node, ...]
     affine: tuple[Node, ...]
@@ -40,7 +40,7 @@ class OutlineRecord(NamedTuple):
 class BodyRecord(NamedTuple):
     """A body, or a pulley with inertia. Its frame has its origin at `at`."""
 
-    of: Named
+    of: Owner
     translation: tuple[Slot, ...]  # x, y, vx, vy; none for a pulley
     rotation: Slot | None
     spin: Slot | None  # only if forces can turn it
@@ -62,7 +62,7 @@ class BodyRecord(NamedTuple):
 class DrivenFrame(NamedTuple):
     """The frame of a wall or an anchor that moves by formulas. Each has x, y and an angle."""
 
-    of: Named
+    of: Owner
     pose: tuple[Node, ...]
     velocity: tuple[Node, ...]
     acceleration: tuple[Node, ...]
@@ -93,7 +93,7 @@ class Attachment(NamedTuple):
 class JointRecord(NamedTuple):
     """The first attachment is on a body, unless it is a rod or a rope. A rope has its pulleys between."""
 
-    of: Named
+    of: Owner
     kind: Literal["rod", "rope", "hinge", "track"]
     attachments: tuple[Attachment, ...]
     # Of a rod, its length. Of a track, the row of its outline, the bead's friction and its own. Of a rope,
@@ -114,9 +114,9 @@ class Mechanism(NamedTuple):
     joints: tuple[JointRecord, ...]
     rosters: tuple[Slot, ...]  # of all the copies among those
 
-    def owned_records(self) -> list[tuple[Named, tuple]]:
+    def owned_records(self) -> list[tuple[Owner, tuple]]:
         """Each record, with the object that it stands for."""
-        found: list[tuple[Named, tuple]] = [(one.outline.of, one) for one in self.colliders]
+        found: list[tuple[Owner, tuple]] = [(one.outline.of, one) for one in self.colliders]
         return found + [
             (one.of, one) for records in (self.bodies, self.driven, self.joints) for one in records
         ]

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from animc import portable_math
-from animc.bind.mechanics.records import Named, OutlineRecord
+from animc.bind.mechanics.records import OutlineRecord, Owner
 from animc.bind.mechanics.shapes import blaming, rows_of, shapes_of, slots_read
 from animc.diagnostics import InputError, Span
 from animc.expr.graph import Node
@@ -24,7 +24,7 @@ from animc.geometry.collision.shapes import Shape
 from animc.geometry.collision.splines import Spline
 
 
-class Target(NamedTuple):
+class NamedOutlines(NamedTuple):
     """What a body rests on or runs along."""
 
     name: str
@@ -34,17 +34,20 @@ class Target(NamedTuple):
     row: Node  # the one copy that is meant, or -1 for all
 
 
-def _computed(function: Callable[..., Any], body: Named, reads: set[Slot], *fixed: Any) -> Node:
+def _computed(function: Callable[..., Any], body: Owner, reads: set[Slot], *fixed: Any) -> Node:
     reads |= {body.copies.roster} if body.copies else set()
     return body.present.graph.node("stateful", (), (function, (body, *fixed)), body.copies, None, reads)
 
 
-def _column(body: Named, values: Sequence[float]) -> Numbers:
+def _column(body: Owner, values: Sequence[float]) -> Numbers:
     return np.array(values, float) if body.copies else values[0]
 
 
 def _related(
-    outlines: Sequence[OutlineRecord], copies: Population | None, state: State, only: Target | None = None
+    outlines: Sequence[OutlineRecord],
+    copies: Population | None,
+    state: State,
+    only: NamedOutlines | None = None,
 ) -> list[list[tuple[OutlineRecord, Shape]]]:
     """For each of the copies, the shapes that lie in the same copy of all that encloses both."""
     found: list[list[tuple[OutlineRecord, Shape]]] = [[] for _ in range(copies.size(state) if copies else 1)]
@@ -62,7 +65,7 @@ def _related(
     return found
 
 
-def mass_distribution(body: Named, outlines: Sequence[OutlineRecord]) -> list[Node]:
+def mass_distribution(body: Owner, outlines: Sequence[OutlineRecord]) -> list[Node]:
     """Of a uniform plate: the x and y of its centre of mass, and its inertia about that for a mass of 1."""
     reads, graph = slots_read(outlines), body.present.graph
     if not reads:
@@ -70,7 +73,7 @@ def mass_distribution(body: Named, outlines: Sequence[OutlineRecord]) -> list[No
     return [_computed(_mass_distribution, body, reads, tuple(outlines), part) for part in range(3)]
 
 
-def _mass_distribution(state: State, body: Named, outlines: Sequence[OutlineRecord], part: int) -> Numbers:
+def _mass_distribution(state: State, body: Owner, outlines: Sequence[OutlineRecord], part: int) -> Numbers:
     values = []
     for related in _related(outlines, body.copies, state):
         _solids(related)
@@ -93,13 +96,13 @@ class Resting(NamedTuple):
     outlines: tuple[OutlineRecord, ...]  # of the body, in its frame
     pose: tuple[Node, ...]  # x, y and the rotation, as written
     is_turned: bool
-    support: Target
+    support: NamedOutlines
     filled: tuple[OutlineRecord, ...]  # those of the support's outlines that count as solid
     up: float
     panel: Population | None
 
 
-def resting_pose(body: Named, resting: Resting, y: Slot, rotation: Slot) -> list[Node]:
+def resting_pose(body: Owner, resting: Resting, y: Slot, rotation: Slot) -> list[Node]:
     """The starting values of these two variables, in the coordinates of the scene or panel."""
     reads = slots_read((*resting.outlines, *resting.support.outlines))
     reads.update(*(node.reads for node in (*resting.pose, resting.support.row)))
@@ -111,7 +114,7 @@ def _unborn(state: State, slot: Slot) -> list[bool]:
     return np.isnan(np.atleast_1d(state[slot.index])).tolist()
 
 
-def _resting_pose(state: State, body: Named, resting: Resting, slot: Slot, part: int) -> Numbers:
+def _resting_pose(state: State, body: Owner, resting: Resting, slot: Slot, part: int) -> Numbers:
     copies, support, values = body.copies, resting.support, []
     panels = copies.rows_in(resting.panel, state).tolist() if copies and resting.panel else None
     stacked: dict[int, list[Convex]] = {}  # copies come to lie on earlier ones
@@ -151,14 +154,14 @@ def _support_pieces(outline: OutlineRecord, shape: Shape, is_solid: bool) -> Ite
                 yield from shapes.wall_pieces(contour)
 
 
-def place_on_track(body: Named, at: Sequence[Node], track: Target) -> list[Node]:
+def place_on_track(body: Owner, at: Sequence[Node], track: NamedOutlines) -> list[Node]:
     """The x and y of the track's nearest point, and its direction there."""
     reads = slots_read(track.outlines).union(*(node.reads for node in (*at, track.row)))
     whole = _computed(_place_on_track, body, reads, tuple(at), track)
     return [whole.graph.node("item", (whole,), part, body.copies) for part in range(4)]
 
 
-def _place_on_track(state: State, body: Named, at: Sequence[Node], track: Target) -> Any:
+def _place_on_track(state: State, body: Owner, at: Sequence[Node], track: NamedOutlines) -> Any:
     values = []
     known: dict[int, list[tracks.Track]] = {}
     every = _related(track.outlines, body.copies, state, track)

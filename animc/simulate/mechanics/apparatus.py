@@ -18,8 +18,8 @@ from animc.bind.mechanics.records import (
     JointRecord,
     Mechanism,
     Mount,
-    Named,
     OutlineRecord,
+    Owner,
 )
 from animc.bind.mechanics.results import CopyId, copy_ids
 from animc.bind.mechanics.shapes import blaming, rows_of, shapes_of
@@ -54,7 +54,7 @@ class Apparatus:
     pegs: list[tuple[CopyId, int, Shape]] = field(default_factory=list)  # the walls that are circles
     joints: list[Constraint] = field(default_factory=list)
     hinged: set[tuple[int, int]] = field(default_factory=set)  # frames that pass through each other
-    names: dict[str, Named] = field(default_factory=dict)  # by identity
+    names: dict[str, Owner] = field(default_factory=dict)  # by identity
     length: float = inf  # of its smallest part
     cache: dict[type, Any] = field(default_factory=dict)  # what the solvers derive from it
 
