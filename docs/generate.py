@@ -57,6 +57,22 @@ MEANINGS = {
     "cubic_bezier": "CSS's easing. As an `ease`, it is written without `p`.",
 }
 
+# What formulas can read of an object besides its keys and its model, with the objects that have it.
+READABLE = {
+    "x y": ("Any", "The parts of `at`."),
+    "bbox": ("Any", "[Its box](placement.md)."),
+    "index count age life": ("Copies", "See [copies](language.md#copies)."),
+    "vx vy speed": ("A body", "The parts and the length of `velocity`."),
+    "hits": ("A body that bounces", "How often it has."),
+    "center_of_mass": ("A body", "A point. A rigid body's `velocity` and `acceleration` are this point's."),
+    "weight": ("A body", "The force of `gravity` and `attraction` on it, as a vector."),
+    "momentum": ("A body", "A vector."),
+    "kinetic_energy": ("A body, or a pulley with a `mass`", "With that of turning, if it has `inertia`."),
+    "normal friction_force": ("A body in [mechanics](mechanics.md)", "Vectors, summed over its contacts."),
+    "slipping": ("The same", "Whether any of its contacts slides."),
+    "tension": ("A rod, a rope or a spring force", "Negative while it pushes. A rope's is at its first end."),
+}
+
 _WORDS = {
     forms.Flag: "true or false",
     forms.Plain: "text",
@@ -93,6 +109,7 @@ class Page:
     def _blocks(self) -> Iterator[str]:
         yield INTRODUCTION
         sections = ["Top level", "Every object", "Objects", "Forces", "Mappings", "Functions"]
+        sections.insert(-1, "What formulas can read")
         yield " · ".join(map(_link, sections))
         yield from ("## Top level", summary(Document), self._table(Document.keys.values()))
         yield from ("## Every object", summary(ObjectSpec), self._table(ObjectSpec.keys.values()))
@@ -110,6 +127,7 @@ class Page:
         while spec := next((one for one in self._mappings if one not in described), None):
             described.add(spec)
             yield from (f"### {self._mappings[spec]}", summary(spec), self._table(spec.keys.values()))
+        yield from _readable()
         yield from _functions()
 
     def _table(self, keys: Iterable[Key]) -> str:
@@ -168,6 +186,13 @@ def _example(word: str) -> Iterator[str]:
     note = "# fragment: it needs the file that it names\n" if "file:" in text else ""
     yield f"![The {word} example](images/{picture_path(word).name})"
     yield f"```yaml\n{note}{text}```"
+
+
+def _readable() -> Iterator[str]:
+    rows = [[" ".join(f"`{name}`" for name in names.split()), *rest] for names, rest in READABLE.items()]
+    yield "## What formulas can read"
+    yield "By an object's `id`, as in `ball.speed`: its keys, the names in its `model`, and these."
+    yield _table(["Name", "Of", "Meaning"], rows)
 
 
 def _functions() -> Iterator[str]:

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+import animc
 from animc.objects.registry import OBJECT_TYPES
 from docs import generate
 
@@ -21,6 +22,12 @@ def test_every_link_finds_one_heading():
     anchors = [heading.lower().replace(" ", "-") for heading in re.findall(r"(?m)^##+ (.*)", PAGE)]
     assert len(set(anchors)) == len(anchors)
     assert set(re.findall(r"\]\(#(.*?)\)", PAGE)) <= set(anchors)
+
+
+def test_it_lists_all_that_formulas_can_read_of_apparatus():
+    scene = animc.load(generate.DOCS / "examples" / "pulley.yaml")
+    derived = {name for entity in scene._scene.plan.scene.subtree() for name in entity.derived}
+    assert {"tension", "weight"} <= derived <= set(" ".join(generate.READABLE).split())
 
 
 @pytest.mark.slow
