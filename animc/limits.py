@@ -31,7 +31,7 @@ RERUNS = 32
 STEP_TARGETS = 10_000  # that steps show or hide, with each part that `stagger` or `next` takes singly
 LIVE_COPIES = 200_000
 LABELLED_COPIES = 1_000  # of one object
-FREE_BODIES = 50  # whose forces one object draws
+FREE_BODIES = 50  # whose forces one object draws, or its copies
 INTERACTING_COPIES = 5_000
 FIRINGS_PER_STEP = 200_000  # for one copy
 

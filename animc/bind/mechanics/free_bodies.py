@@ -163,6 +163,9 @@ def _diagram(entity: Entity[FreeBodySpec]) -> Diagram:
     assert entity.item_names
     entity.item_names.get()
     _refuse_boxes(entity)
+    for one in (entity, *entity.groups_around()):
+        what, hint = "copies of a free-body diagram", "draw the forces on a few of the bodies"
+        limits.require_within(copy_count(one) or 0, limits.FREE_BODIES, what, one.spec.where("count"), hint)
     is_apart = any(map(spec.has, (ObjectSpec.at, *spec.target_keys))) or any(
         has_layout(group) or is_pinned(group) for group in entity.groups_around()
     )

@@ -101,4 +101,4 @@ class FreeBodyBuilder(Builder[FreeBodySpec]):
         if self.entity.diagram.get().is_apart:
             radius = _DOT * context.props[FreeBodySpec.stroke_width]
             disc = outlines.rounded_rect(2 * radius, 2 * radius, radius, radius, 0.02 / screen.xx)
-            yield PathNode(disc, self.palette.ink, None, screen, name="dot")
+            yield PathNode(disc, self.palette.ink, None, screen, name="dot", decoration=True)

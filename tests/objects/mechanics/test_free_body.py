@@ -348,6 +348,17 @@ def test_steps_bring_the_forces_in_turn(steps, counts):
     assert [len(drawing.labels(time)) for time in ends_of_steps(drawing)] == counts
 
 
+def test_a_morph_carries_each_arrow_to_a_diagram_apart():
+    apart = "type: free_body, id: apart, of: b, at: [6, 3]"
+    top = VIEW, GRAVITY, "steps: [{morph: [fbd, apart], duration: 1}]"
+    drawing = Drawing(FLOOR, f"{BOX}, rest_on: floor", DIAGRAM, apart, top=top)
+    groups = [node for node in drawing.nodes(0.5, None) if node.name in ("weight", "normal")]
+    assert len(groups) == 2
+    for left, top_edge, right, bottom in (group.bounds() for group in groups):
+        assert 340 < left < right < 940
+        assert bottom - top_edge == pytest.approx(140, abs=2)
+
+
 def test_a_step_highlights_one_force():
     drawing = Drawing(*INCLINE, DIAGRAM, top=(VIEW, GRAVITY, "steps: [{highlight: fbd.normal}]"))
     (time,) = ends_of_steps(drawing)
@@ -372,6 +383,7 @@ def test_a_step_highlights_one_force():
         (["type: circle, id: c, count: 3, mass: 1", "type: free_body, of: 'c[3]'"], "", "there is no c[3]"),
         (["type: circle, id: c, count: 3, mass: 1", "type: free_body, of: c, at: [1, 1]"], "", "has many copies"),
         (["type: circle, id: c, count: 60, mass: 1", "type: free_body, of: c"], "", "the limit is 50"),
+        ([f"{DIAGRAM}, count: 60"], "", "the limit is 50"),
         (["type: group, mass: 1, objects: [{type: circle, id: c}]", "type: free_body, of: c"], "", "name that group"),
         ([f"type: panel, objects: [{{{DIAGRAM}}}]"], "", "in another panel"),
         ([f"{DIAGRAM}, components: true"], "", "no weight to resolve"),

@@ -21,6 +21,7 @@ from animc.objects.text.label import Vector
 
 _EVERYWHERE = (-1e9, -1e9, 1e9, 1e9)  # px
 _MOST_ARROWS = 600  # that are looked at for the choice of lanes and spots, at all instants together
+_LONGEST_STRIDE = 16  # through the instants of the survey
 
 PlacedArrow = tuple[ForceArrow, Vector | None]  # with the middle of its label
 
@@ -78,15 +79,15 @@ class ForceArrangement:
     def _chosen(self, layout: SceneLayout, serial: int) -> _Choices:
         if serial in self._choices:
             return self._choices[serial]
-        seen = []
-        for state in (state[:] for state in self._survey.states):
+        seen, count = [], sum(maker.sightings for maker in self._makers)
+        stride = min(count // _MOST_ARROWS + 1, _LONGEST_STRIDE)
+        for state in (state[:] for state in self._survey.states[::stride]):
             serials = state[self._copies.roster_index].serial.tolist() if self._copies else [0]
             if serial in serials:
                 layout.enter_all(state)
                 seen.append(self._arrows(layout, state, serials.index(serial), with_camera=False))
-        some = seen[:: sum(len(arrows) for arrows, _ in seen) // _MOST_ARROWS + 1]
-        lanes = choose_lanes([arrows for arrows, _ in some])
-        some = [(in_lanes(arrows, lanes), window) for arrows, window in some]
+        lanes = choose_lanes([arrows for arrows, _ in seen])
+        some = [(in_lanes(arrows, lanes), window) for arrows, window in seen]
         spots = choose_spots(some, self._unit, not self._is_apart)
         boxes = [(0.0, 0.0, 0.0, 0.0)]
         for arrows, window in some if self._is_apart else ():

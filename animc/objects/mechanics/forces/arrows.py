@@ -140,6 +140,11 @@ class ArrowMaker:
                         sizes[body.serial, one.kind, one.source].append(one.size)
         return dict(sizes)
 
+    @property
+    def sightings(self) -> int:
+        """How many arrows it has at all the instants of the survey together."""
+        return sum(map(len, self._sizes.values()))
+
     def arrows(self, state: State, row: int, view: Affine) -> Iterator[ForceArrow]:
         """`view` takes the body's scene or panel to design px. A diagram apart has its dot at the origin."""
         scale, font_size, stroke = self._survey.style(self.entity, state, row)

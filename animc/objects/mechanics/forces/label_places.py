@@ -108,12 +108,13 @@ def choose_spots(instants: Sequence[tuple[Sequence[ForceArrow], Box]], unit: flo
             wanted = [_wanted(arrow, spot, arrows) for spot in range(len(_SPOTS))]
             middles = np.array([_inside(window, one, half) for one in wanted])
             letters = np.array(half) - _LETTERS * arrow.font_size
-            covered = (np.abs(dots - middles[:, None]) < letters + arrow.width / 2).all(axis=2)
+            near = ((dots > middles.min(axis=0) - half) & (dots < middles.max(axis=0) + half)).all(axis=1)
+            covered = (np.abs(dots[near] - middles[:, None]) < letters + arrow.width / 2).all(axis=2)
             low, high = (middles - letters)[:, None], (middles + letters)[:, None]
             sides = ((np.minimum(high, bodies[:, 2:]) - np.maximum(low, bodies[:, :2])) / cell).clip(0, None)
             on_body = (sides[..., 0] * sides[..., 1]).astype(np.int64).sum(axis=1)
             pushed = (np.abs(middles - wanted).max(axis=1).clip(0, 4 * half[0]) / cell).astype(np.int64)
-            costs = ranks + (covered * weights).sum(axis=1) + _ON_BODY * on_body + _PUSHED * pushed
+            costs = ranks + (covered * weights[near]).sum(axis=1) + _ON_BODY * on_body + _PUSHED * pushed
             costs += _ASTRAY * _is_astray(arrow, arrows, middles)
             sightings[arrow[:2]].append(Sighting(instant, np.hstack([middles - half, middles + half]), costs))
     return best_spots(sightings, {}, cell)
