@@ -388,7 +388,7 @@ def test_a_step_highlights_one_force():
         ([f"type: panel, objects: [{{{DIAGRAM}}}]"], "", "in another panel"),
         ([f"{DIAGRAM}, components: true"], "", "no weight to resolve"),
         ([DIAGRAM], "steps: [{show: fbd.tension}]", "its parts are normal, friction"),
-        ([DIAGRAM], "steps: [{show: 'fbd[5]'}]", "there is no fbd[5]"),
+        ([DIAGRAM], GRAVITY + "\nsteps: [{show: 'fbd[5]'}]", "there is no fbd[5]"),
     ],
 )  # fmt: skip
 def test_mistakes_are_located(objects, top, message):
