@@ -75,7 +75,7 @@ def test_the_period_of_a_physical_pendulum(amplitude, size):
     scene = apparatus(
         f"""{{type: rect, id: bar, size: [{0.1 * size}, {2 * size}], anchor: top, rotation: {amplitude}, rigid: true,
           events: [{{id: turns, when: self.spin < 0 and t > {0.75 * whole}}}]}}""",
-        "{type: hinge, body: bar}",
+        "{type: hinge, body: bar, at: [0, 0]}",
         top=f"simulate: {1.1 * whole}",
     )
     assert read(scene, "turns.t") == pytest.approx(whole, 1e-7)
@@ -132,7 +132,7 @@ def test_a_pendulum_on_a_cart_keeps_the_momentum():
 def test_a_motor_drives_a_crank_and_its_piston():
     scene = apparatus(
         "{type: rect, id: crank, at: [0.5, 0], size: [1, 0.1], rigid: true}",
-        "{type: hinge, body: crank, motor: 1 + t}",
+        "{type: hinge, body: crank, at: [0, 0], motor: 1 + t}",
         "{type: line, id: bore, from: [0, 0], to: [9, 0]}",
         bob("piston", "[4, 0]", ", track: bore"),
         "{type: rod, between: [{body: crank, at: [0.5, 0]}, piston]}",
@@ -149,7 +149,7 @@ def test_a_chain_of_hinged_bars_keeps_its_energy():
         "{type: rect, id: bar, count: 5, at: [index + 0.5, 0], size: [1.1, 0.1], rigid: true, collide: false}"
     )
     pins = "{type: hinge, count: 4, at: [index + 1, 0], body: 'bar[index]', to: 'bar[index + 1]'}"
-    scene = apparatus(bars, "{type: hinge, body: 'bar[0]'}", pins)
+    scene = apparatus(bars, "{type: hinge, body: 'bar[0]', at: [0, 0]}", pins)
     assert abs(over_time(scene, energy("bar*"), 2)).max() < 1e-6
 
 
