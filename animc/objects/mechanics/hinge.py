@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 import numpy as np
 
@@ -59,7 +58,8 @@ class HingeBuilder(Builder[HingeSpec]):
         parts = [pin((affine.dx, affine.dy), PIN_RADIUS * affine.zoom, stroke, self.palette.paper)]
         if not self.spec.has(HingeSpec.to):
             affine = affine.after(Affine(-1, 0, 0, -1)) if self._hangs(context) else affine
-            parts[:0] = _support(affine, fill or self.palette.paper, context.pen(stroke))
+            height = props[HingeSpec.height] / unit if HingeSpec.height in props else None
+            parts[:0] = _support(affine, height, fill or self.palette.paper, context.pen(stroke))
         return [node for part in parts for node in drawn_on(part, context.reveal)]
 
     def _hangs(self, context: BuildContext) -> bool:
@@ -78,9 +78,11 @@ class HingeBuilder(Builder[HingeSpec]):
         return self._hanging[context.row]
 
 
-def _support(affine: Affine, fill: Paint, pen: Pen | None) -> list[PathNode]:
-    triangle = PathNode(Path.polygon(_TRIANGLE), fill, pen and replace(pen, dash=()), affine)
-    if pen is None:
+def _support(affine: Affine, height: float | None, fill: Paint, pen: Pen | None) -> list[PathNode]:
+    """`height` is in px at 720p."""
+    corners = _TRIANGLE if height is None else _TRIANGLE * (max(height, 0.0) / _TRIANGLE[1, 1])
+    triangle = PathNode(Path.polygon(corners), fill, pen, affine)
+    if pen is None or height is not None:
         return [triangle]
     hatching = PathNode(_HATCHING, pen.paint, None, affine, opacity=HATCH_OPACITY)
     return [hatching, triangle, PathNode(Path.polyline(_BASE), None, pen, affine)]

@@ -128,7 +128,7 @@ class PulleySpec(ApparatusSpec):
 class HingeSpec(ApparatusSpec):
     """Pins a rigid body to the world, or to another body, at the place `at`; by default at the body's own.
 
-    One to the world stands on a support, which `rotation` turns and `scale` enlarges.
+    One to the world stands on a support, which `rotation` turns.
     """
 
     noun = "a hinge"
@@ -141,6 +141,14 @@ class HingeSpec(ApparatusSpec):
     body = Key[Signal | None](REFERENCE, "The rigid body that turns about it.", required=True)
     to = Key[Signal | None](REFERENCE, "Another body, in place of the world. The two do not collide.")
     motor = NumberKey(SignalForm(Kind.ANGLE, follows_t=True), "Drives it, at so many radians a second.")
+    height = NumberKey(
+        SignalForm(Kind.LENGTH, least=0), "Of its support, to reach a `ground`; then it has no base of its own."
+    )
+
+    def problems(self) -> Iterator[Problem]:
+        yield from super().problems()
+        if self.has(HingeSpec.height) and self.has(HingeSpec.to):
+            yield Problem(HingeSpec.height, "a hinge between two bodies has no support", 'remove "height"')
 
     def problems(self) -> Iterator[Problem]:
         yield from super().problems()

@@ -5,6 +5,7 @@ import pytest
 
 from animc.scenegraph.display_list import Instances
 from tests.compose.on_white import box, centroid, drawn, ink, items, scene_of
+from tests.scenes import error, read
 
 Y_UP = "view: {x: [0, 400], y: [0, 200]}"
 DISC = "type: circle, at: [200, 100], radius: 50, fill: black"
@@ -31,6 +32,13 @@ def test_the_support_of_a_hinge_is_below_unless_the_body_hangs(view, down, x, y,
     body = f"type: rect, id: a, at: [{200 + x}, {100 + down * y}], rigid: true, opacity: 0"
     _, middle = centroid(drawn(body, "type: hinge, body: a, at: [200, 100]", top=view))
     assert middle < 95 if is_above else middle > 105
+
+
+def test_a_support_is_as_high_as_is_written():
+    body, hinge = "type: rect, id: a, at: [2, 1], rigid: true, opacity: 0", "type: hinge, body: a, at: [2, 1]"
+    scene = scene_of(body, f"{hinge}, id: h, height: 0.7", top="view: {x: [0, 4], y: [0, 2]}")
+    assert read(scene, "h.bbox.bottom") == pytest.approx(0.3)
+    assert "no support" in str(error("objects: [{type: hinge, body: a, to: b, height: 1}]"))
 
 
 def test_a_hinge_between_bodies_is_a_pin_that_moves_with_them():
