@@ -18,7 +18,7 @@ steps:
   - {say: The heavier block speeds up downwards., next: laws}
   - {say: The lighter one speeds up upwards., next: laws}
   - {say: 'Add the two, and the tension drops out.', next: laws}
-  - {say: 'Both move with {abs(right.acceleration.y):.2f} m/s².', run: 0.95, speed: 0.3}
+  - {say: 'Both accelerate at {abs(right.acceleration.y):.2f} m/s².', run: 0.95, speed: 0.3}
 checks:
   - {at: 0.5, expect: right.vy, near: a * 0.5}
   - {at: 0.5, expect: rope.tension, near: m2 * (9.81 + a)}

@@ -1,10 +1,10 @@
 title: A mass spectrometer
 duration: 6
 clock: time * 0.75e-6
-params: {B: {value: 0.15, min: 0.14, max: 0.3}, v: 1e5, q: 1.602e-19, u: 1.6605e-27}
+params: {B: {value: 0.15, min: 0.14, max: 0.3}}
 view: {x: [-0.08, 0.28], y: [-0.07, 0.13]}
 forces: [{type: magnetic, field: B if y > 0 else 0}]
-model: {A(n): 12 + n, radius(n): A(n)*u * v / (q*B)}
+model: {v: 1e5, q: 1.602e-19, u: 1.6605e-27, A(n): 12 + n, radius(n): A(n)*u * v / (q*B)}
 objects:
   - {type: rect, at: [0.1, 0], anchor: bottom, size: [0.5, 0.2], fill: "rgba(accent1, 0.08)"}
   - {type: circle, count: 48, at: "[index % 12 - 2.2, floor(index/12) + 0.6] * 0.03", radius: 3px, fill: muted}

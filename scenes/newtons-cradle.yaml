@@ -1,10 +1,10 @@
 title: Newton's cradle
 duration: 8
 clock: time / 2
-params: {lifted: {value: 2, min: 1, max: 4}, swing: {value: 35°, min: 10°, max: 45°}, L: 0.3, d: 0.06}
+params: {lifted: {value: 2, min: 1, max: 4}, swing: {value: 35°, min: 10°, max: 45°}}
 view: {x: [-0.36, 0.36], y: [-0.36, 0.045]}
 forces: [{type: gravity}]
-model: {hook(n): "[(n - 2)*d, 0]", v0: sqrt(2 * 9.81 * L * (1 - cos(swing)))}
+model: {L: 0.3, d: 0.06, hook(n): "[(n - 2)*d, 0]", v0: sqrt(2 * 9.81 * L * (1 - cos(swing)))}
 objects:
   - {type: ground, from: [-0.18, 0], to: [0.18, 0]}
   - type: circle

@@ -1,9 +1,9 @@
 title: A race of a hoop, a disc and a sphere
 duration: 4.7
-params: {slope: {value: 8°, min: 4°, max: 10°}, g: 9.81}
+params: {slope: {value: 8°, min: 4°, max: 10°}}
 view: {x: [-1.2, 11.6], y: [-6.5, 0.7]}
-forces: [{type: gravity, acceleration: g}]
-model: {foot: "polar(10, -slope)", a(k): g*sin(slope) / (1 + k)}
+forces: [{type: gravity}]
+model: {foot: "polar(10, -slope)", a(k): 9.81*sin(slope) / (1 + k)}
 objects:
   - {type: ground, id: lane, count: 3, at: [0, -0.7 - 1.85*index], to: foot*1.4, from: -foot/20, friction: 1}
   - {type: circle, id: hoop, at: [0.1, 0], radius: 0.45, rigid: true, inertia: hoop, rest_on: "lane[0]"}
