@@ -18,8 +18,8 @@ SECTIONS = {
     "Storyboards": "range-formula 30, completing-the-square 22, slide 12",
     "Mechanics": "oblique-throw 3, vertical-throw 4, damped-spring 6, pendulum 3.3, double-pendulum 7.2,"
     " kepler 8.5, figure-eight 3.8, euler-vs-rk4 7, galperin 6",
-    "Apparatus": "incline 6, atwood 13, rolling-race 4.2, loop 5, seesaw 6.5, dominoes 3.4, newtons-cradle 1.1,"
-    " galton-board 16, mass-spectrometer 5.5",
+    "Apparatus": "incline 6, atwood 13, rolling-race 4.2, loop 5, seesaw 6.5, dominoes 3.4,"
+    " newtons-cradle 1.1, galton-board 16, mass-spectrometer 5.5",
     "Waves and fields": "bead-chain 1.4, standing-wave 0.2, doppler 3.6, interference 1, moving-charge 2,"
     " rc-circuit 5.5",
     "Heat and chance": "ideal-gas 5, heat-rod 0.6, decay 4.8",

@@ -142,16 +142,14 @@ class HingeSpec(ApparatusSpec):
     to = Key[Signal | None](REFERENCE, "Another body, in place of the world. The two do not collide.")
     motor = NumberKey(SignalForm(Kind.ANGLE, follows_t=True), "Drives it, at so many radians a second.")
     height = NumberKey(
-        SignalForm(Kind.LENGTH, least=0), "Of its support, to reach a `ground`; then it has no base of its own."
+        SignalForm(Kind.LENGTH, least=0),
+        "Of its support, to reach a `ground`; then it has no base of its own.",
     )
 
     def problems(self) -> Iterator[Problem]:
         yield from super().problems()
         if self.has(HingeSpec.height) and self.has(HingeSpec.to):
             yield Problem(HingeSpec.height, "a hinge between two bodies has no support", 'remove "height"')
-
-    def problems(self) -> Iterator[Problem]:
-        yield from super().problems()
         yield from self.not_a_switch(HingeSpec.motor, "write its spin in radians a second, as in motor: 2")
 
     @property
