@@ -183,7 +183,8 @@ class ObjectSpec(EntitySpec):
 
     @property
     def is_body(self) -> bool:
-        return self.is_rigid or any(self.has(key) for key in BODY_KEYS if key is not ObjectSpec.rigid)
+        moves = self.is_rigid or any(self.has(key) for key in BODY_KEYS if key is not ObjectSpec.rigid)
+        return moves and not self.is_wall
 
     @property
     def is_rigid(self) -> bool:
@@ -236,6 +237,9 @@ class ObjectSpec(EntitySpec):
             yield Problem(ObjectSpec.restitution, "this object never bounces", hint)
 
     def _contact_problems(self) -> Iterator[Problem]:
+        for key in filter(self.has, BODY_KEYS if self.is_wall else ()):
+            hint = f'remove "{key}"; a wall moves by a formula of t, as in at: [0, 2*t]'
+            yield Problem(key, "a ground is a wall, and cannot be a body", hint)
         yield from self.not_a_switch(ObjectSpec.friction, _FRICTION_HINT)
         if self.has(ObjectSpec.rest_on) and not self.given.get(ObjectSpec.collide, True):
             hint = "remove this; bodies that must not meet each other need a ground or a panel each"

@@ -149,9 +149,6 @@ def _parts_that_move(body: Entity) -> Iterator[InputError]:
 def _not_solid(part: Entity) -> InputError:
     spec = part.spec
     key = next(filter(spec.has, (ObjectSpec.rigid, ObjectSpec.rest_on, *BODY_KEYS)), None)
-    if spec.is_wall and key:
-        hint = f'remove "{key}"; a wall moves by a formula of t, as in at: [0, 2*t]'
-        return InputError("a ground is a wall, and cannot be a body", spec.where(key), hint)
     hint = "that is a circle, a rect, a polygon, a star, or a group with one; for a stick, use a thin rect"
     return InputError(f'"{part.name}" cannot be a solid body', spec.where(key), hint)
 
