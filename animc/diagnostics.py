@@ -143,6 +143,7 @@ class Report:
 
     def __init__(self) -> None:
         self._found: dict[Diagnostic, None] = {}
+        self.unread_ids: set[str] = set()  # of objects with no known type; naming one is no further mistake
 
     def error(self, message: str, span: Span | None = None, hint: str | None = None) -> None:
         self._found[Diagnostic(message, span, hint)] = None

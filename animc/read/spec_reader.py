@@ -210,16 +210,24 @@ class SpecReader:
         if not isinstance(node, Mapping):
             refuse_missing_colon(node, ["type"])
             raise unexpected(node, f"a mapping such as {{type: {types[0]}}}")
-        if "type" not in node.entries:
-            raise InputError(f'this {form.noun} has no "type"', node.span, f"add one of {', '.join(types)}")
-        word = _word(node.entries["type"].value, f"the type of the {form.noun}")
-        if as_word(word.text) not in types:
-            raise InputError(
-                f'unknown {form.noun} type "{word.text}"', word.span, type_hint(word.text, types)
-            )
+        try:
+            word = _type_of(node, form.noun, types)
+        except InputError:
+            if "id" in node.entries and isinstance(written := node.entries["id"].value, Scalar):
+                self.report.unread_ids.add(as_name(written.text) or written.text)
+            raise
         if as_word(word.text) in defined:
             return self.instance(as_word(word.text), node)
         return self.record(classes[as_word(word.text)], node, also=("type",))
+
+
+def _type_of(node: Mapping, noun: str, types: list[str]) -> Word:
+    if "type" not in node.entries:
+        raise InputError(f'this {noun} has no "type"', node.span, f"add one of {', '.join(types)}")
+    word = _word(node.entries["type"].value, f"the type of the {noun}")
+    if as_word(word.text) not in types:
+        raise InputError(f'unknown {noun} type "{word.text}"', word.span, type_hint(word.text, types))
+    return word
 
 
 def refuse_missing_colon(node: Node, keys: Collection[str] | None = None) -> None:

@@ -172,6 +172,8 @@ class FormulaBinder:
         if found is None:
             found = self._built_in(name)
         if found is None:
+            if name in self.site.scope.entity.binding.report.unread_ids:
+                raise InputError([])
             raise WrongKind(f'unknown name "{name}"', name_hint(name, self.formula, self.site, calls.NAMES))
         return resolved(found)
 

@@ -27,13 +27,15 @@ def named_object(entity: Entity, signal: Signal | None, key: str) -> Reference |
         except (WrongKind, InputError) as error:
             head = tree.parts[0] if tree.kind == "index" else tree
             if head.kind == "name" and site.scope.find(head.value) is None:
-                raise _unknown_id(entity, head.value, signal.span) from None
+                raise unknown_id(entity, head.value, signal.span) from None
             raise error.at(signal.span) if isinstance(error, WrongKind) else error from None
     return found if isinstance(found, Reference) else None
 
 
-def _unknown_id(entity: Entity, name: str, span: Span) -> InputError:
-    ids = [one.id for one in entity.root.subtree() if one.id and one is not entity]
+def unknown_id(entity: Entity, name: str, span: Span) -> InputError:
+    if name in entity.binding.report.unread_ids:
+        return InputError([])
+    ids = [one.id for one in entity.root.subtree() if one.id]
     hint = did_you_mean(name, ids) or f'give the object that you mean "id: {name}"'
     return InputError(f'no object has the id "{name}"', span, hint)
 

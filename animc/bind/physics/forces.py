@@ -10,9 +10,9 @@ from animc.bind import outline_formulas
 from animc.bind.entity import AppliedForce, BoundRecord, Entity, Site
 from animc.bind.formulas.references import Reference
 from animc.bind.formulas.signals import bind_keeping_px, bind_signal, binder_for
-from animc.bind.mechanics.targets import named_object
+from animc.bind.mechanics.targets import named_object, unknown_id
 from animc.bind.scope import Namespace
-from animc.diagnostics import InputError, did_you_mean
+from animc.diagnostics import InputError
 from animc.expr import stateful_ops
 from animc.expr.graph import Node
 from animc.expr.signal import Formula, Signal
@@ -160,7 +160,8 @@ def require_effect(stage: Entity, force: Force) -> None:
         if acts and isinstance(force, PairForce) and len(members) == 1 and not _is_many(members[0]):
             message = f'this force acts between two objects, and has only "{members[0].name}"'
             raise InputError(message, force.span, f'give a second object a "{_needed_key(force)}"')
-    if not acts and stage.binding.report.failed and any(map(_awaits_body, stage.subtree())):
+    report = stage.binding.report
+    if not acts and report.failed and (report.unread_ids or any(map(_awaits_body, stage.subtree()))):
         return  # that has been reported there
     if not acts:
         raise InputError("this force has no body to act on", force.span, f'give an object a "mass"{needs}')
@@ -187,7 +188,7 @@ def members_of(stage: Entity, force: BodyForce) -> list[Entity]:
     for word in force.bodies:
         named = by_id.get(stage.full_name(word)) or by_id.get(word.text)
         if named is None:
-            raise InputError(f'no object has the id "{word.text}"', word.span, did_you_mean(word.text, by_id))
+            raise unknown_id(stage, word.text, word.span)
         if not is_within(named.copies, stage.copies):
             message = f'the forces of a copied panel cannot act on "{word.text}", which is outside it'
             raise InputError(message, word.span, 'move the force to the "forces" of the scene')
