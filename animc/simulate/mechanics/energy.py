@@ -1,37 +1,48 @@
-"""Keeps an impact, or a step of a pile, from adding energy, as friction and rounding in time can."""
+"""Keeps an impact, or a step of a pile, from adding energy, as friction and finite steps can."""
 
 from __future__ import annotations
 
-from math import sqrt
-
 import numpy as np
 
-from animc import portable_math
+_MOST_PAID = 0.05  # of its kinetic energy, in one step
 
 
+@np.errstate(all="ignore")
 def without_gain(
-    masses: np.ndarray, before: np.ndarray, work: np.ndarray | float, stopped: np.ndarray, after: np.ndarray
+    masses: np.ndarray,
+    groups: np.ndarray,
+    before: np.ndarray,
+    work: np.ndarray | float,
+    stopped: np.ndarray,
+    after: np.ndarray,
+    lifting: np.ndarray | None = None,
 ) -> np.ndarray:
     """The velocities `after`, or as near to them from those without any rebound as the energy allows.
 
-    `work` is what applied forces have added to each velocity's square. A coordinate with no mass is left out.
+    All are by coordinate. `groups` numbers the bodies that act on each other, and each group is kept to its
+    own energy. `work` is what applied forces have added. What has no mass is left alone.
+    `lifting` is the work of raising what had sunk in. What is nearly at rest need not pay for that.
     """
     rebound = after - stopped
-    terms = np.array(
-        [
-            (before - stopped) * (before + stopped) + work,
-            stopped * rebound,
-            rebound * rebound,
-            stopped * stopped,
-        ]
-    )
-    spare, linear, square, least = portable_math.total((terms * masses).T).tolist()
-    if square + 2 * linear <= spare + 1e-12 * (square + least):
+    spare = masses * (before - stopped) * (before + stopped) + 2 * work
+    terms = spare, masses * stopped * rebound, masses * rebound * rebound, masses * stopped * stopped
+    spare, linear, square, least = (np.bincount(groups, term)[groups] for term in terms)
+    if lifting is not None:
+        spare += np.maximum(2 * np.bincount(groups, lifting)[groups] - _MOST_PAID * least, 0.0)
+    gains = (square + 2 * linear > spare + 1e-12 * (square + least)) & (masses > 0)
+    if not gains.any():
         return after
-    if (
-        square
-        and (root := linear * linear + square * spare) >= 0
-        and 0 <= (share := (sqrt(root) - linear) / square) <= 1
-    ):
-        return stopped + share * rebound
-    return np.where(masses > 0, sqrt(max(1 + spare / least, 0.0)) * stopped, after) if least else stopped
+    share = (np.sqrt(linear * linear + square * spare) - linear) / square
+    slowed = np.where(least > -spare, np.sqrt(1 + np.minimum(spare, 0.0) / (least + 1e-300)), 0.0) * stopped
+    return np.where(gains, np.where((share >= 0) & (share <= 1), stopped + share * rebound, slowed), after)
+
+
+def connected(count: int, one: np.ndarray, other: np.ndarray) -> np.ndarray:
+    """For each of so many things, the lowest that these links join it to."""
+    labels = np.arange(count)
+    while (labels[one] != labels[other]).any():
+        a, b = labels[one], labels[other]
+        np.minimum.at(labels, np.maximum(a, b), np.minimum(a, b))
+        while (labels[labels] != labels).any():
+            labels = labels[labels]
+    return labels

@@ -106,4 +106,11 @@ def _impact(
     masses = np.zeros(len(inverse))
     for frame in {frame for constraint, _ in items for frame in (constraint.a, constraint.b)}:
         masses[frame : frame + 3] = [1 / part if part else 0.0 for part in inverse[frame : frame + 3]]
-    return without_gain(masses, np.array(before), 0.0, np.array(stopped.result), np.array(after)).tolist()
+    return without_gain(
+        masses,
+        np.zeros(len(masses), np.intp),
+        np.array(before),
+        0.0,
+        np.array(stopped.result),
+        np.array(after),
+    ).tolist()

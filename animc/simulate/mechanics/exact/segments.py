@@ -14,6 +14,7 @@ from animc.simulate.mechanics.constraints import TOUCH, Constraint, Pose
 from animc.simulate.mechanics.dynamics import Dynamics
 from animc.simulate.mechanics.exact.crossings import first_failure, first_touch
 from animc.simulate.mechanics.exact.dense_output import Interpolant, dormand_prince
+from animc.simulate.mechanics.exact.impacts import Item
 from animc.simulate.mechanics.exact.linear import LinearSystem
 from animc.simulate.mechanics.exact.modes import Answer, Jammed, solve
 from animc.simulate.mechanics.exact.phases import BIAS, SINKING, Phase, guards, projected
@@ -21,7 +22,7 @@ from animc.simulate.mechanics.exact.proximity import Pair, Proximity
 from animc.simulate.mechanics.pieces import scale_of
 from animc.simulate.mechanics.solution import Forces
 
-_TOLERANCE = 1e-9  # of a step's error, as a share of the smallest part and of the speeds
+_TOLERANCE = 4e-9  # of a step's error, as a share of the smallest part and of the speeds
 # In steps of dt:
 _LONGEST = 8
 _SHORTEST = 1e-11
@@ -80,14 +81,23 @@ class PhaseMotion:
         others = dynamics.other_slopes(state, self.forces(pose, answer)) if state and self._has_others else []
         return Instant(pose, answer, np.array(pose.v + answer.result + others))
 
+    def pose(self, t: float, y: np.ndarray) -> Pose:
+        dynamics, now = self._dynamics, min(max(t, self._window[0]), self._window[1])
+        motors = (self._phase.applied or dynamics.applied(dynamics.state(now, y)))[1]
+        return Pose(y[: self._size].tolist(), y[self._size : 2 * self._size].tolist(), motors)
+
     def forces(self, pose: Pose, answer: Answer) -> Forces:
         loads = answer.loads + self._phase.resting_loads
         return Forces(self._dynamics.apparatus.ids, loads, pose.v, 100 * self._phase.scales.still)
 
-    def corrected(self, y: np.ndarray, instant: Instant, allowed: float) -> np.ndarray:
-        """Without the drift off its constraints, if that is more than the `allowed` share of their scales."""
-        size, phase, pose = self._size, self._phase, instant.pose
-        items = [(load.constraint, load.rows) for load in instant.answer.loads]
+    def corrected(
+        self, y: np.ndarray, pose: Pose, items: Sequence[Item], allowed: float, always: bool
+    ) -> np.ndarray:
+        """Without the drift off its constraints, if that is more than the `allowed` share of their scales.
+
+        The drift of the velocities is taken out along with that, or `always`.
+        """
+        size, phase = self._size, self._phase
         closed = [
             (row, constraint.scale)
             for (constraint, rows), mode in zip(items, phase.modes, strict=True)
@@ -95,7 +105,7 @@ class PhaseMotion:
             if is_closed
         ]
         if not any(abs(row.gap) > allowed * scale for row, scale in closed):
-            if allowed > _TOLERANCE / 100 or not closed:
+            if not (always and closed):
                 return y
         else:
             rows = [row for row, _ in closed]

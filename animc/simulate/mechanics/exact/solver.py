@@ -23,7 +23,7 @@ MOST_AWAKE = 32  # of those
 _WORK_PER_STEP, _MOST_WORK = 30, 3000
 _MOST_SEGMENTS = 20_000  # in one step of dt
 # The drift off the constraints that is left, as a share of their scales:
-_SHOWN_DRIFT, _KEPT_DRIFT = 2e-9, 1e-12
+_SHOWN_DRIFT, _KEPT_DRIFT = 2e-9, 1e-10
 
 
 class ExactMotion(NamedTuple):
@@ -117,9 +117,11 @@ class ExactSolver:
             is_over = jumps[0] > 1e-7 * dynamics.apparatus.length or jumps[1] > 1e-5 * phase.scales.speed
             y = given
         equations = PhaseMotion(dynamics, phase, segment.constraints, segment.window)
-        instant = equations.at(t, y)
-        constraints = [constraint.followed(instant.pose) for constraint in segment.constraints]
-        y = equations.corrected(y, instant, _KEPT_DRIFT)
+        pose = equations.pose(t, y)
+        constraints = [constraint.followed(pose) for constraint in segment.constraints]
+        y = equations.corrected(
+            y, pose, [(one, one.rows(pose)) for one in constraints], _KEPT_DRIFT, always=True
+        )
         resting = (load.constraint for load in phase.resting_loads)
         joints = [constraint for constraint in (*constraints, *resting) if not constraint.is_contact]
         if is_over:
@@ -141,7 +143,8 @@ class ExactSolver:
         y = segment.interpolant.at(min((t - segment.start) / segment.h, segment.share))
         equations = PhaseMotion(dynamics, segment.phase, segment.constraints, segment.window)
         instant = equations.at(t, y)
-        y = equations.corrected(y, instant, _SHOWN_DRIFT)
+        items = [(load.constraint, load.rows) for load in instant.answer.loads]
+        y = equations.corrected(y, instant.pose, items, _SHOWN_DRIFT, always=False)
         if self._intervals and (t < segment.window[0] or t > segment.window[1]):
             # On a switch, the forces must go with what the formulas give at just this t.
             try:

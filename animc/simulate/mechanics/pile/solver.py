@@ -89,8 +89,7 @@ class PileSolver:
             dynamics.formulas.check(dynamics.state(motion.t, motion.state.y))
             raise validation.overflow(apparatus, t)
         self.hits += step.hits
-        fastest = float((abs(state.y[size : 2 * size]) * apparatus.levers).max())
-        is_still = fastest <= _DROWSY * math.sqrt(step.pull * apparatus.length)
+        is_still = step.fastest <= _DROWSY * math.sqrt(step.pull * apparatus.length)
         is_still &= dynamics.formulas.is_uniform and not len(slopes)
         is_calm = forces.points.values.shape[1] <= _FEW_CONTACTS and len(apparatus.bodies) <= MOST_AWAKE
         if h < dynamics.dt / (2 * _MOST_PARTS):  # the forces of so short a step are mostly noise

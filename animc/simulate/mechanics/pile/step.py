@@ -15,7 +15,7 @@ from animc import portable_math
 from animc.simulate.mechanics import validation
 from animc.simulate.mechanics.constraints import Constraint, Pose, Rows
 from animc.simulate.mechanics.dynamics import Dynamics
-from animc.simulate.mechanics.energy import without_gain
+from animc.simulate.mechanics.energy import connected, without_gain
 from animc.simulate.mechanics.exact.proximity import Laps
 from animc.simulate.mechanics.pile.arrays import PieceArrays
 from animc.simulate.mechanics.pile.forces import PileForces, point_forces
@@ -65,6 +65,7 @@ class _Placing(NamedTuple):
     guess: np.ndarray  # of the whole impulses
     pushes: np.ndarray
     velocity: np.ndarray  # the mean over the step
+    recovery: np.ndarray  # at each contact point, the work of lifting what had sunk in
 
 
 def _frames(y: np.ndarray, size: int) -> Frames:
@@ -102,6 +103,7 @@ class PileStep:
             self._joints = joints + [stop for some in stops for stop in some]
             self._joint_rows = [joint.rows(pose) for joint in self._joints]
         self.hits: list[int] = []
+        self.fastest = 0.0  # at the end, before anything is slowed for the sake of the energy
 
     def take(self, other_slopes: np.ndarray) -> tuple[PileState, PileForces]:
         """The island's other variables are only carried on by these slopes."""
@@ -119,7 +121,9 @@ class PileStep:
         points = layout.moved(start, end)
         rows = layout.rows(points, end, joint_rows)
         # Lasting forces act half along the first rows and half along the last; impacts only along the last.
-        lasts = layout.with_tangents(abs(placing.rows.gap[: layout.normals]) < _SLOP * layout.scale)
+        lasts = layout.with_tangents(
+            (placing.rows.gap[: layout.normals] < _SLOP * layout.scale) | ~layout.is_unilateral
+        )
         turning = placing.rows.forces(placing.pushes * lasts, size) - rows.forces(
             placing.pushes * lasts, size
         )
@@ -198,13 +202,14 @@ class PileStep:
             if ((travel := h * pieces.speeds(mean)) <= margin).all():
                 break
             margin = np.maximum(margin, 1.5 * travel + spare)
-        return _Placing(layout, rows, cone, guess[1], pushes, mean)
+        recovery = -2 / h * pushes[: layout.count] * np.minimum(gap[: layout.count], 0.0)
+        return _Placing(layout, rows, cone, guess[1], pushes, mean, recovery)
 
     def _velocities(
         self, placing: _Placing, rows: RowArrays, free: np.ndarray, applied: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
         """The whole impulses of the step, after which no closed contact approaches; and the velocities."""
-        layout, first, cone, guess, pushes, mean = placing
+        layout, first, cone, guess, pushes, _, _ = placing
         count, h, start = layout.normals, self._h, self._start
         is_closed = (
             (pushes[:count] > 0) | (rows.gap[:count] < _SLOP / 10 * layout.scale) | ~layout.is_unilateral
@@ -228,9 +233,26 @@ class PileStep:
             cone = cone._replace(least=np.where(bounce > 0, total[:count] * (1 + bounce), cone.least))
             total = self._solve(layout, rows, offset, cone, total * layout.with_tangents(1 + bounce))
             after = free + self._inverse * rows.forces(total, self._size)
+        self.fastest = float((abs(after) * self._dynamics.apparatus.levers).max())
         if self._dynamics.apparatus.driven or self._motors or (layout.restitution[is_struck] > 1).any():
             return total, after
-        is_held = np.zeros(self._size, bool)
-        is_held[rows.places[:, (total != 0) | (pushes != 0)]] = True
-        masses = np.where(is_held, self._pieces.masses, 0.0)
-        return total, without_gain(masses, start.v, 2 * h * mean * applied, stopped, after)
+        return total, self._without_gain(placing, applied, total, stopped, after)
+
+    def _without_gain(
+        self,
+        placing: _Placing,
+        applied: np.ndarray,
+        total: np.ndarray,
+        stopped: np.ndarray,
+        after: np.ndarray,
+    ) -> np.ndarray:
+        places, masses, frames = placing.rows.places, self._pieces.masses, self._size // 3
+        is_movable = masses[0::3] + masses[2::3] > 0
+        a, b = places[::3, (total != 0) | (placing.pushes != 0)] // 3
+        joined = is_movable[a] & is_movable[b]
+        masses = masses * np.repeat(np.bincount(np.concatenate((a, b)), minlength=frames) > 0, 3)
+        work = masses * applied * placing.velocity * self._h
+        lifted = np.where(is_movable[placing.layout.a], placing.layout.a, placing.layout.b)
+        lifting = np.bincount(3 * lifted, placing.recovery, self._size)
+        groups = np.repeat(connected(frames, a[joined], b[joined]), 3)
+        return without_gain(masses, groups, self._start.v, work, stopped, after, lifting)
