@@ -44,7 +44,7 @@ class CurveExtent(NamedTuple):
 
 
 class CollisionOutline(NamedTuple):
-    """An outline about the object's middle, as a `Shape` takes it."""
+    """An outline about the object's middle, as a `CollisionShape` takes it."""
 
     kind: ShapeKind
     numbers: tuple[Node, ...]

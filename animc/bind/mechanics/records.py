@@ -28,7 +28,7 @@ class Owner(NamedTuple):
 
 
 class OutlineRecord(NamedTuple):
-    """A `Shape` for each copy of an object."""
+    """A `CollisionShape` for each copy of an object."""
 
     of: Owner
     kind: ShapeKind

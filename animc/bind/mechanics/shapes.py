@@ -14,7 +14,7 @@ from animc.expr.program import program_for
 from animc.expr.sampling import PointSampler
 from animc.expr.state import Population, Slot, State
 from animc.geometry.collision.convex import NotSimple
-from animc.geometry.collision.shapes import Shape
+from animc.geometry.collision.shapes import CollisionShape
 from animc.geometry.collision.splines import TooRough, Tracer
 from animc.geometry.path import Affine
 
@@ -34,12 +34,12 @@ def slots_read(outlines: Sequence[OutlineRecord]) -> set[Slot]:
     return found.union(*(one.source.reads for one in outlines if isinstance(one.source, PointSampler)))
 
 
-def shapes_of(outline: OutlineRecord, state: State) -> list[Shape]:
+def shapes_of(outline: OutlineRecord, state: State) -> list[CollisionShape]:
     shapes = []
     for row, values in enumerate(rows_of((*outline.affine, *outline.numbers), outline.of.copies, state)):
         source = outline.source
         traced = _tracer(source, state, row) if isinstance(source, PointSampler) else source
-        shapes.append(Shape(outline.kind, tuple(values[6:]), Affine(*values[:6]), traced))
+        shapes.append(CollisionShape(outline.kind, tuple(values[6:]), Affine(*values[:6]), traced))
     return shapes
 
 

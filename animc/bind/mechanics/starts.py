@@ -20,7 +20,7 @@ from animc.expr.state import Numbers, Population, Slot, State, is_within
 from animc.geometry.collision import shapes, tracks
 from animc.geometry.collision.convex import Convex
 from animc.geometry.collision.resting import rested
-from animc.geometry.collision.shapes import Shape
+from animc.geometry.collision.shapes import CollisionShape
 from animc.geometry.collision.splines import Spline
 
 
@@ -48,9 +48,11 @@ def _related(
     copies: Population | None,
     state: State,
     only: NamedOutlines | None = None,
-) -> list[list[tuple[OutlineRecord, Shape]]]:
+) -> list[list[tuple[OutlineRecord, CollisionShape]]]:
     """For each of the copies, the shapes that lie in the same copy of all that encloses both."""
-    found: list[list[tuple[OutlineRecord, Shape]]] = [[] for _ in range(copies.size(state) if copies else 1)]
+    found: list[list[tuple[OutlineRecord, CollisionShape]]] = [
+        [] for _ in range(copies.size(state) if copies else 1)
+    ]
     wanted = [row for (row,) in rows_of([only.row], copies, state)] if only else [-1.0] * len(found)
     for outline in outlines:
         own, every = outline.of.copies, shapes_of(outline, state)
@@ -84,7 +86,7 @@ def _mass_distribution(state: State, body: Owner, outlines: Sequence[OutlineReco
     return _column(body, values)
 
 
-def _solids(related: Sequence[tuple[OutlineRecord, Shape]]) -> list[Convex]:
+def _solids(related: Sequence[tuple[OutlineRecord, CollisionShape]]) -> list[Convex]:
     pieces: list[Convex] = []
     for outline, shape in related:
         with blaming(outline):
@@ -145,7 +147,9 @@ def _resting_pose(state: State, body: Owner, resting: Resting, slot: Slot, part:
     return _column(body, values)
 
 
-def _support_pieces(outline: OutlineRecord, shape: Shape, is_solid: bool) -> Iterator[Convex | Spline]:
+def _support_pieces(
+    outline: OutlineRecord, shape: CollisionShape, is_solid: bool
+) -> Iterator[Convex | Spline]:
     with blaming(outline):
         if is_solid:
             yield from shapes.solids(shape)
@@ -163,7 +167,7 @@ def place_on_track(body: Owner, at: Sequence[Node], track: NamedOutlines) -> lis
 
 def _place_on_track(state: State, body: Owner, at: Sequence[Node], track: NamedOutlines) -> Any:
     values = []
-    known: dict[int, list[tracks.Track]] = {}
+    known: dict[int, list[tracks.SmoothTrack]] = {}
     every = _related(track.outlines, body.copies, state, track)
     for (x, y), ((outline, shape),) in zip(rows_of(at, body.copies, state), every, strict=True):
         if id(shape) not in known:

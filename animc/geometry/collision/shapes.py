@@ -30,7 +30,7 @@ Contour = tuple[Spline, ...]  # each begins where the one before ends
 _JOINED = 1e-4  # share of a curve's size; stretches that end closer together are one contour
 
 
-class Shape(NamedTuple):
+class CollisionShape(NamedTuple):
     kind: ShapeKind
     numbers: tuple[float, ...]
     affine: Affine  # from its own coordinates to those of its body or wall
@@ -59,7 +59,7 @@ class Shape(NamedTuple):
 
 
 @lru_cache(maxsize=256)
-def solids(shape: Shape) -> tuple[Convex, ...]:
+def solids(shape: CollisionShape) -> tuple[Convex, ...]:
     """The pieces that fill a disc, a box or a polygon. It raises NotSimple for one without an inside."""
     if shape.kind == "disc":
         if not shape.numbers[0] * shape.scale > 0:
@@ -83,7 +83,7 @@ def _ends_of_corners(radius: float, centres: Sequence[Vector]) -> Iterator[tuple
 
 
 @lru_cache(maxsize=256)
-def moments(shape: Shape) -> tuple[float, float, float, float]:
+def moments(shape: CollisionShape) -> tuple[float, float, float, float]:
     """The area of a disc, a box or a polygon, its first moments, and its polar moment about the origin."""
     if shape.kind == "disc":
         radius = shape.numbers[0] * shape.scale
@@ -108,12 +108,12 @@ def _about(centre: Vector, area: float, own: float) -> tuple[float, float, float
     return area, area * x, area * y, own + area * (x * x + y * y)
 
 
-def contours(shape: Shape) -> tuple[Contour, ...]:
+def contours(shape: CollisionShape) -> tuple[Contour, ...]:
     """Its outline. It raises TooRough for a curve that cannot be fitted."""
     return tuple(filter(None, map(tuple, _contours(shape))))
 
 
-def _contours(shape: Shape) -> Iterator[list[Spline]]:
+def _contours(shape: CollisionShape) -> Iterator[list[Spline]]:
     kind, numbers, affine = shape.kind, shape.numbers, shape.affine
 
     def fitted(trace: Tracer, start: float, end: float, reach: float = math.inf) -> list[Spline]:

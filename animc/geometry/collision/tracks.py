@@ -7,24 +7,24 @@ from typing import NamedTuple
 
 from animc import portable_math
 from animc.geometry.collision import shapes, splines
-from animc.geometry.collision.shapes import Contour, Shape
+from animc.geometry.collision.shapes import CollisionShape, Contour
 from animc.geometry.collision.splines import Spline
 
 _FILLET = 1e-3  # the length that is cut off on each side of a corner, as a share of the track's size
 _SHARPEST = 3.0  # radians; at a sharper corner, as at the tip of a cycloid, the track ends
 
 
-class Track(NamedTuple):
+class SmoothTrack(NamedTuple):
     splines: tuple[Spline, ...]
     is_closed: bool
     size: float
 
 
-def tracks_of(shape: Shape) -> list[Track]:
+def tracks_of(shape: CollisionShape) -> list[SmoothTrack]:
     return [track for contour in shapes.contours(shape) for track in _tracks(contour)]
 
 
-def nearest(tracks: Sequence[Track], x: float, y: float) -> tuple[Track, int, float]:
+def nearest(tracks: Sequence[SmoothTrack], x: float, y: float) -> tuple[SmoothTrack, int, float]:
     """The track with the nearest point, the number of the spline in it, and the parameter on that."""
     places = [
         (*spline.nearest(x, y), track, place)
@@ -35,15 +35,15 @@ def nearest(tracks: Sequence[Track], x: float, y: float) -> tuple[Track, int, fl
     return track, place, u
 
 
-def _tracks(contour: Contour) -> Iterator[Track]:
+def _tracks(contour: Contour) -> Iterator[SmoothTrack]:
     size, closed = shapes.size_of(contour), shapes.is_closed(contour)
     cuts = [n for n, part in enumerate(contour) if abs(shapes.turn_between(contour[n - 1], part)) > _SHARPEST]
     if closed and not cuts:
-        yield Track(_rounded(contour, True, size), True, size)
+        yield SmoothTrack(_rounded(contour, True, size), True, size)
         return
     cuts = cuts if closed else sorted({0, *cuts})
     for start, end in zip(cuts, [*cuts[1:], cuts[0] + len(contour)], strict=True):
-        yield Track(_rounded((contour + contour)[start:end], False, size), False, size)
+        yield SmoothTrack(_rounded((contour + contour)[start:end], False, size), False, size)
 
 
 def _rounded(parts: Contour, closed: bool, size: float) -> tuple[Spline, ...]:

@@ -27,9 +27,9 @@ from animc.diagnostics import InputError
 from animc.expr.state import NEVER, State
 from animc.geometry.collision import tracks
 from animc.geometry.collision.convex import Vector
-from animc.geometry.collision.shapes import Shape
+from animc.geometry.collision.shapes import CollisionShape
 from animc.simulate.mechanics import joints, pieces
-from animc.simulate.mechanics.constraints import SMOOTH, WORLD, Constraint, Pose, pair_friction
+from animc.simulate.mechanics.constraints import SMOOTH, WORLD, Configuration, Constraint, pair_friction
 from animc.simulate.mechanics.contacts import OnSpline
 from animc.simulate.mechanics.pieces import Piece
 
@@ -51,7 +51,7 @@ class Apparatus:
     bodies: list[int] = field(default_factory=list)  # the frames that forces move
     driven: list[int] = field(default_factory=list)
     pieces: list[Piece] = field(default_factory=list)
-    pegs: list[tuple[CopyId, int, Shape]] = field(default_factory=list)  # the walls that are circles
+    pegs: list[tuple[CopyId, int, CollisionShape]] = field(default_factory=list)  # the walls that are circles
     joints: list[Constraint] = field(default_factory=list)
     hinged: set[tuple[int, int]] = field(default_factory=set)  # frames that pass through each other
     names: dict[str, Owner] = field(default_factory=dict)  # by identity
@@ -68,7 +68,7 @@ class Apparatus:
         """For each coordinate, what makes a length of it."""
         return np.array([(1.0, 1.0, reach or self.length) for reach in self.reaches]).ravel()
 
-    def hollow_pegs(self, pose: Pose) -> frozenset[CopyId]:
+    def hollow_pegs(self, pose: Configuration) -> frozenset[CopyId]:
         """The circular walls that have a body inside."""
         solid = [piece for piece in self.pieces if piece.meets_others and self.inverse[piece.frame]]
         points = [pose.point(piece.frame, *piece.part.circle[:2]) for piece in solid]
@@ -122,7 +122,9 @@ class Assembler:
             made.length = _POINT_SIZE
         return made
 
-    def _cached(self, outline: OutlineRecord, copy: CopyId, shape: Shape, make: Any, *more: Hashable) -> Any:
+    def _cached(
+        self, outline: OutlineRecord, copy: CopyId, shape: CollisionShape, make: Any, *more: Hashable
+    ) -> Any:
         key = (copy if shape.source else None, shape[:3], make, more)
         if key not in self._geometry:
             if len(self._geometry) >= _MOST_CACHED:
@@ -199,7 +201,7 @@ class Assembler:
         self,
         made: Apparatus,
         outline: OutlineRecord,
-        shapes: Sequence[Shape],
+        shapes: Sequence[CollisionShape],
         knots: Sequence[joints.Knot],
         numbers: Sequence[float],
         state: State,

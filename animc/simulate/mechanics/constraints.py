@@ -16,7 +16,7 @@ TOUCH = 1e-6  # a gap below this share of a constraint's `scale` counts as close
 SMOOTH = (0.0, 0.0)  # no friction
 
 
-class Pose:
+class Configuration:
     """Where all frames are, and how fast they move."""
 
     __slots__ = ("_turns", "motors", "q", "v")
@@ -95,18 +95,18 @@ class Constraint:
     friction: Vector = SMOOTH  # static and kinetic
     restitution: float = 0.0
 
-    def rows(self, pose: Pose) -> Rows:
+    def rows(self, pose: Configuration) -> Rows:
         raise NotImplementedError
 
-    def followed(self, pose: Pose) -> Self:
+    def followed(self, pose: Configuration) -> Self:
         """The same, with its searches along curves set to start from this pose."""
         return self
 
-    def relocated(self, pose: Pose) -> Self:
+    def relocated(self, pose: Configuration) -> Self:
         """The same for a pose that may be past its margin."""
         return self
 
-    def stops(self, pose: Pose, near: float) -> Sequence[Constraint]:
+    def stops(self, pose: Configuration, near: float) -> Sequence[Constraint]:
         """The contacts that it has of its own, within that distance."""
         return ()
 

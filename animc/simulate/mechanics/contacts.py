@@ -10,11 +10,11 @@ from typing import ClassVar, NamedTuple, Self
 
 from animc.geometry.collision.convex import Face, Vector
 from animc.geometry.collision.splines import Spline
-from animc.simulate.mechanics.constraints import Constraint, Pose, Row, Rows
+from animc.simulate.mechanics.constraints import Configuration, Constraint, Row, Rows
 
 
 def _rows(
-    pose: Pose,
+    pose: Configuration,
     a: int,
     b: int,
     circle: tuple[float, ...],
@@ -59,13 +59,13 @@ class OnFace(NamedTuple):
     b: int
     face: Face
 
-    def rows(self, pose: Pose) -> tuple[Row, Row]:
+    def rows(self, pose: Configuration) -> tuple[Row, Row]:
         a, centre, radius, b, face = self
         return _on_face(pose, a, (*pose.point(a, *centre), radius), b, face, inf)
 
 
 def _on_face(
-    pose: Pose, a: int, circle: tuple[float, ...], b: int, face: Face, margin: float
+    pose: Configuration, a: int, circle: tuple[float, ...], b: int, face: Face, margin: float
 ) -> tuple[Row, Row]:
     (x, y), (nx, ny) = pose.point(b, face.x, face.y), pose.turned(b, face.nx, face.ny)
     x, y = circle[0] - x, circle[1] - y
@@ -84,7 +84,7 @@ class OnCorner(NamedTuple):
     corner: Vector
     rounding: float
 
-    def rows(self, pose: Pose) -> tuple[Row, Row]:
+    def rows(self, pose: Configuration) -> tuple[Row, Row]:
         a, centre, radius, b, corner, rounding = self
         (x, y), (other_x, other_y) = pose.point(a, *centre), pose.point(b, *corner)
         dx, dy = x - other_x, y - other_y
@@ -104,14 +104,14 @@ class OnSpline(NamedTuple):
     u: float
     side: int  # 1 on its left, -1 on its right
 
-    def rows(self, pose: Pose) -> tuple[Row, Row]:
+    def rows(self, pose: Configuration) -> tuple[Row, Row]:
         a, centre, radius, b, spline, u, side = self
         x, y = pose.point(a, *centre)
         _, nx, ny, distance, curvature, margin = spline.foot(*pose.local(b, x, y), u)
         normal = pose.turned(b, side * nx, side * ny)
         return _rows(pose, a, b, (x, y, radius), normal, side * distance - radius, -side * curvature, margin)
 
-    def followed(self, pose: Pose) -> OnSpline:
+    def followed(self, pose: Configuration) -> OnSpline:
         return self._replace(
             u=self.spline.foot(*pose.local(self.b, *pose.point(self.a, *self.centre)), self.u).u
         )
@@ -126,12 +126,12 @@ class OnCrest(NamedTuple):
     b: int
     face: Face
 
-    def _normal(self, pose: Pose) -> Vector:
+    def _normal(self, pose: Configuration) -> Vector:
         """Of the face, in the spline's frame."""
         (x, y), (sin, cos) = pose.turned(self.b, self.face.nx, self.face.ny), pose.turn(self.a)
         return cos * x + sin * y, cos * y - sin * x
 
-    def rows(self, pose: Pose) -> tuple[Row, Row]:
+    def rows(self, pose: Configuration) -> tuple[Row, Row]:
         spline, (nx, ny) = self.spline, self._normal(pose)
         u = spline.level(nx, ny, self.u)
         x, y, dx, dy, ddx, ddy = spline.at(u)
@@ -144,7 +144,7 @@ class OnCrest(NamedTuple):
         centre = pose.point(self.a, x + radius * inwards[0], y + radius * inwards[1])
         return _on_face(pose, self.a, (*centre, radius), self.b, self.face, margin)
 
-    def followed(self, pose: Pose) -> OnCrest:
+    def followed(self, pose: Configuration) -> OnCrest:
         return self._replace(u=self.spline.level(*self._normal(pose), self.u))
 
 
@@ -152,7 +152,7 @@ ContactPoint = OnFace | OnCorner | OnSpline | OnCrest
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Contact(Constraint):
+class Manifold(Constraint):
     """One point, or the two ends of where two faces lie on each other."""
 
     is_contact: ClassVar[bool] = True
@@ -162,7 +162,7 @@ class Contact(Constraint):
     features: tuple[tuple[bool, int], ...] = ()  # for each point, as `Feature.name` tells them apart
     kept_gaps: tuple[float, ...] = ()  # that its points had on closing; to take those out would cost energy
 
-    def rows(self, pose: Pose) -> Rows:
+    def rows(self, pose: Configuration) -> Rows:
         normals, tangents = zip(*[point.rows(pose) for point in self.points], strict=True)
         if self.kept_gaps:
             return [
@@ -170,7 +170,7 @@ class Contact(Constraint):
             ], tangents
         return normals, tangents
 
-    def followed(self, pose: Pose) -> Self:
+    def followed(self, pose: Configuration) -> Self:
         if isinstance(point := self.points[0], OnSpline | OnCrest):
             return replace(self, points=(point.followed(pose),))
         return self

@@ -12,23 +12,24 @@ def without_gain(
     masses: np.ndarray,
     groups: np.ndarray,
     before: np.ndarray,
-    work: np.ndarray | float,
+    work: np.ndarray,
     stopped: np.ndarray,
     after: np.ndarray,
-    lifting: np.ndarray | None = None,
+    is_lifted: np.ndarray | None = None,
 ) -> np.ndarray:
     """The velocities `after`, or as near to them from those without any rebound as the energy allows.
 
     All are by coordinate. `groups` numbers the bodies that act on each other, and each group is kept to its
     own energy. `work` is what applied forces have added. What has no mass is left alone.
-    `lifting` is the work of raising what had sunk in. What is nearly at rest need not pay for that.
+    A group that is nearly at rest need not pay for rising where a body `is_lifted` out of an overlap.
     """
     rebound = after - stopped
     spare = masses * (before - stopped) * (before + stopped) + 2 * work
     terms = spare, masses * stopped * rebound, masses * rebound * rebound, masses * stopped * stopped
     spare, linear, square, least = (np.bincount(groups, term)[groups] for term in terms)
-    if lifting is not None:
-        spare += np.maximum(2 * np.bincount(groups, lifting)[groups] - _MOST_PAID * least, 0.0)
+    if is_lifted is not None:
+        rise = -np.bincount(groups, work)[groups] * (np.bincount(groups, is_lifted)[groups] > 0)
+        spare += np.maximum(2 * rise - _MOST_PAID * least, 0.0)
     gains = (square + 2 * linear > spare + 1e-12 * (square + least)) & (masses > 0)
     if not gains.any():
         return after

@@ -12,8 +12,8 @@ from animc import portable_math
 from animc.bind.mechanics.results import CopyId
 from animc.geometry.collision import ropes, tracks
 from animc.geometry.collision.convex import Face, Vector
-from animc.simulate.mechanics.constraints import WORLD, Constraint, Pose, Row, Rows
-from animc.simulate.mechanics.contacts import Contact, OnFace, OnSpline
+from animc.simulate.mechanics.constraints import WORLD, Configuration, Constraint, Row, Rows
+from animc.simulate.mechanics.contacts import Manifold, OnFace, OnSpline
 
 _OFF_TRACK = 1e-3  # a bead that is so far from where it was, as a share of the track's size, has been moved
 
@@ -26,7 +26,7 @@ class Knot(NamedTuple):
     radius: float = 0.0  # signed, as in `ropes`
 
 
-class Stretch(NamedTuple):
+class RopeStretch(NamedTuple):
     """A straight part of a rope, whose length and direction can change."""
 
     start: Knot
@@ -35,15 +35,15 @@ class Stretch(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Span(Constraint):
+class Tether(Constraint):
     """A rod, or a rope between two things that can move. Its multiplier is its tension."""
 
-    stretches: tuple[Stretch, ...]  # the one at each end, which may be the same
+    stretches: tuple[RopeStretch, ...]  # the one at each end, which may be the same
     allowance: float  # the length that they may have together
     sign: float = 1.0  # -1 keeps them from getting any shorter instead
     gives_tension: bool = False  # whether it is the one that formulas read
 
-    def rows(self, pose: Pose) -> Rows:
+    def rows(self, pose: Configuration) -> Rows:
         q, v, sign = pose.q, pose.v, self.sign
         used = bending = 0.0
         ends = []
@@ -70,15 +70,15 @@ class Span(Constraint):
         ), ()
 
 
-def rod(name: CopyId, first: Knot, second: Knot, length: float) -> Span:
-    return Span(
+def rod(name: CopyId, first: Knot, second: Knot, length: float) -> Tether:
+    return Tether(
         a=first.frame,
         b=second.frame,
         sources=(name, name),
         scale=length / 10,
         kind="tension",
         is_unilateral=False,
-        stretches=(Stretch(first, second, (1.0, 0.0)),),
+        stretches=(RopeStretch(first, second, (1.0, 0.0)),),
         allowance=length,
         gives_tension=True,
     )
@@ -86,7 +86,7 @@ def rod(name: CopyId, first: Knot, second: Knot, length: float) -> Span:
 
 def rope(
     name: CopyId, knots: Sequence[Knot], length: float, starts: Sequence[Sequence[float]]
-) -> Iterator[Span]:
+) -> Iterator[Tether]:
     """A span for each part between pulleys with inertia, and one that stops each end short of its pulley.
 
     `starts` has the x and y of each knot at the start, and a pulley's rotation or the room that an end needs.
@@ -95,7 +95,7 @@ def rope(
     straight, last = ropes.stretches(circles), len(knots) - 1
     slack = length - ropes.length_of(circles)
     whole = replace(rod(name, knots[0], knots[-1], length), is_unilateral=True)
-    stretches = [Stretch(*ends, found[1:]) for ends, found in zip(pairwise(knots), straight, strict=True)]
+    stretches = [RopeStretch(*ends, found[1:]) for ends, found in zip(pairwise(knots), straight, strict=True)]
     cuts = [place for place, knot in enumerate(knots) if knot.frame or place in (0, last)]
     for start, end in pairwise(cuts):
         moving = sorted({start, end - 1})
@@ -119,7 +119,7 @@ def rope(
                 a=ends[0].frame,
                 b=ends[1].frame,
                 kind="normal",
-                stretches=(Stretch(*ends, (heading[0], heading[1])),),
+                stretches=(RopeStretch(*ends, (heading[0], heading[1])),),
                 allowance=min(abs(axle.radius) + starts[end][2], free / 2),
                 sign=-1.0,
                 gives_tension=False,
@@ -131,9 +131,9 @@ class Pin(Constraint):
     """A hinge."""
 
     points: tuple[Vector, Vector]  # in a, and in b
-    motor: int | None = None  # where its spin is in `Pose.motors`
+    motor: int | None = None  # where its spin is in `Configuration.motors`
 
-    def rows(self, pose: Pose) -> Rows:
+    def rows(self, pose: Configuration) -> Rows:
         q, v, a, b = pose.q, pose.v, self.a, self.b
         (ax, ay), (bx, by) = pose.turned(a, *self.points[0]), pose.turned(b, *self.points[1])
         points = x, y, other_x, other_y = q[a] + ax, q[a + 1] + ay, q[b] + bx, q[b + 1] + by
@@ -155,28 +155,28 @@ class Pin(Constraint):
 class Bead(Constraint):
     """A point of a on a track of b. With friction it takes two, each of which pushes from one side."""
 
-    choices: tuple[tracks.Track, ...]
-    track: tracks.Track
+    choices: tuple[tracks.SmoothTrack, ...]
+    track: tracks.SmoothTrack
     place: int  # which of its splines
     point: OnSpline
     end_restitution: float
 
-    def rows(self, pose: Pose) -> Rows:
+    def rows(self, pose: Configuration) -> Rows:
         normal, tangent = self.point.rows(pose)
         return (normal,), (tangent,)
 
-    def followed(self, pose: Pose) -> Self:
+    def followed(self, pose: Configuration) -> Self:
         return replace(self, point=self.point.followed(pose))
 
-    def _local(self, pose: Pose) -> Vector:
+    def _local(self, pose: Configuration) -> Vector:
         return pose.local(self.b, *pose.point(self.a, *self.point.centre))
 
-    def _moved(self, track: tracks.Track, place: int, u: float) -> Self:
+    def _moved(self, track: tracks.SmoothTrack, place: int, u: float) -> Self:
         return replace(
             self, track=track, place=place, point=self.point._replace(spline=track.splines[place], u=u)
         )
 
-    def threaded(self, pose: Pose, before: Bead | None) -> Self:
+    def threaded(self, pose: Configuration, before: Bead | None) -> Self:
         """Where it was `before`, unless it has been moved from there; else on the nearest point."""
         x, y = self._local(pose)
         if before:
@@ -185,7 +185,7 @@ class Bead(Constraint):
                 return self._moved(before.track, before.place, foot.u)
         return self._moved(*tracks.nearest(self.choices, x, y))
 
-    def relocated(self, pose: Pose) -> Self:
+    def relocated(self, pose: Configuration) -> Self:
         (x, y), splines, place, u, way = self._local(pose), self.track.splines, self.place, self.point.u, 0
         for _ in range(len(splines) + 1):
             spline = splines[place]
@@ -199,7 +199,7 @@ class Bead(Constraint):
             u = splines[place].first if way > 0 else splines[place].last
         return self._moved(self.track, place, u)
 
-    def stops(self, pose: Pose, near: float) -> Sequence[Constraint]:
+    def stops(self, pose: Configuration, near: float) -> Sequence[Constraint]:
         point, spline, found = self.point, self.point.spline, []
         for place, u, inwards in ((0, spline.first, 1), (len(self.track.splines) - 1, spline.last, -1)):
             if self.track.is_closed or self.place != place or point.side < 0:
@@ -209,7 +209,7 @@ class Bead(Constraint):
             if abs(point.u - u) * portable_math.hypot(*spline.at(u)[2:4]) <= near:
                 face = Face(x + ny * size, y - nx * size, nx, ny, 2 * size)
                 found.append(
-                    Contact(
+                    Manifold(
                         a=self.a,
                         b=self.b,
                         sources=self.sources,

@@ -12,7 +12,7 @@ from animc.bind.mechanics.results import CopyId
 from animc.geometry.collision import convex, shapes
 from animc.geometry.collision.convex import Convex, Vector
 from animc.geometry.collision.distance import separation
-from animc.geometry.collision.shapes import Contour, Shape
+from animc.geometry.collision.shapes import CollisionShape, Contour
 from animc.geometry.collision.splines import Spline
 
 _CHUNK = 0.55  # radians that one piece of a curved wall may turn
@@ -57,12 +57,12 @@ def part_of(hull: Convex, spline: Spline | None = None) -> Part:
     return Part(hull, bulge, (x, y, radius), sweep, spline)
 
 
-def solid_parts(shape: Shape, centre: Vector) -> list[Part]:
+def solid_parts(shape: CollisionShape, centre: Vector) -> list[Part]:
     """About the centre of mass."""
     return [part_of(piece.placed(-centre[0], -centre[1], 1.0, 0.0)) for piece in shapes.solids(shape)]
 
 
-def wall_parts(shape: Shape, is_hollow: bool) -> list[Part]:
+def wall_parts(shape: CollisionShape, is_hollow: bool) -> list[Part]:
     """A wall is only its outline, which bodies meet from either side. But a peg is quicker as a disc."""
     if shape.kind == "disc" and not is_hollow:
         return solid_parts(shape, (0.0, 0.0)) if shape.numbers[0] > 0 else []

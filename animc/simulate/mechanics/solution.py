@@ -9,7 +9,7 @@ from typing import NamedTuple
 from animc import portable_math
 from animc.bind.mechanics.results import CopyId, Reaction, ReactionKind
 from animc.simulate.mechanics.constraints import WORLD, Constraint, Row, Rows
-from animc.simulate.mechanics.joints import Span
+from animc.simulate.mechanics.joints import Tether
 
 _PARALLEL = 0.999  # the cosine above which two forces from one source are one
 
@@ -37,7 +37,7 @@ class Forces:
         return {
             span.sources[0]: max(load.normals[0], 0.0) if span.is_unilateral else load.normals[0]
             for load in self._loads
-            if isinstance(span := load.constraint, Span) and span.gives_tension
+            if isinstance(span := load.constraint, Tether) and span.gives_tension
         }
 
     @cached_property

@@ -16,7 +16,7 @@ from animc.expr.program import Program
 from animc.expr.state import TIME, Numbers, Roster, State, T
 from animc.simulate.mechanics import validation
 from animc.simulate.mechanics.apparatus import Apparatus, Assembler
-from animc.simulate.mechanics.constraints import Constraint, Pose
+from animc.simulate.mechanics.constraints import Configuration, Constraint
 from animc.simulate.mechanics.dynamics import Dynamics, Formulas
 from animc.simulate.mechanics.exact.proximity import Laps
 from animc.simulate.mechanics.exact.solver import ExactMotion, ExactSolver, Overwhelmed
@@ -135,7 +135,7 @@ class MechanicsStepper(ContinuousStepper):
         self._formulas.check(state)
         dynamics = self._dynamics(state, structure, hollow)
         y, size = dynamics.read(), dynamics.size
-        pose = Pose(y[:size].tolist(), y[size : 2 * size].tolist(), dynamics.applied(state)[1])
+        pose = Configuration(y[:size].tolist(), y[size : 2 * size].tolist(), dynamics.applied(state)[1])
         if (found := dynamics.apparatus.hollow_pegs(pose) | hollow) != hollow:
             dynamics, hollow = self._dynamics(state, structure, found), found
         apparatus, earlier = dynamics.apparatus, before.joints if before else ()

@@ -7,9 +7,9 @@ from collections.abc import Collection, Sequence
 from animc.bind.mechanics.results import CopyId
 from animc.diagnostics import AnimcError, InputError, RunError
 from animc.simulate.mechanics.apparatus import EDGES, Apparatus
-from animc.simulate.mechanics.constraints import Constraint, Pose
+from animc.simulate.mechanics.constraints import Configuration, Constraint
 from animc.simulate.mechanics.exact.proximity import Proximity
-from animc.simulate.mechanics.joints import Span
+from animc.simulate.mechanics.joints import Tether
 from animc.simulate.mechanics.pieces import scale_of
 
 _LENGTH_ERROR = 0.01  # up to these shares, the bodies are moved to fit, as a drawing is never exact
@@ -24,11 +24,11 @@ def _name(apparatus: Apparatus, copy: CopyId) -> str:
 
 
 def require_lengths(
-    apparatus: Apparatus, pose: Pose, joints: Sequence[Constraint], known: Collection[CopyId]
+    apparatus: Apparatus, pose: Configuration, joints: Sequence[Constraint], known: Collection[CopyId]
 ) -> None:
     """Of the rods and ropes that are not `known` yet."""
     for span in joints:
-        if isinstance(span, Span) and span.gives_tension and span.sources[0] not in known:
+        if isinstance(span, Tether) and span.gives_tension and span.sources[0] not in known:
             length, gap = 10 * span.scale, span.rows(pose)[0][0].gap
             if (-gap if span.is_unilateral else abs(gap)) > _LENGTH_ERROR * length:
                 message = f"this rod is {length:.4g} long, but its ends are {length - gap:.4g} apart"
@@ -38,7 +38,7 @@ def require_lengths(
                 raise InputError(message, apparatus.names[span.sources[0][0]].span, hint)
 
 
-def require_no_overlap(apparatus: Apparatus, pose: Pose) -> None:
+def require_no_overlap(apparatus: Apparatus, pose: Configuration) -> None:
     """Bodies that do not turn are pushed apart instead, as the particles of a gas start anywhere."""
     proximity, inverse = Proximity.of(apparatus), apparatus.inverse
     for pair in proximity.pairs(pose, set(apparatus.bodies), [0.0] * apparatus.size, {}):

@@ -110,7 +110,7 @@ def _impact(
         masses,
         np.zeros(len(masses), np.intp),
         np.array(before),
-        0.0,
+        0 * masses,
         np.array(stopped.result),
         np.array(after),
     ).tolist()

@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from animc.simulate.mechanics.constraints import SMOOTH, TOUCH, Constraint, Pose, Row, Rows
-from animc.simulate.mechanics.contacts import Contact, OnCorner
+from animc.simulate.mechanics.constraints import SMOOTH, TOUCH, Configuration, Constraint, Row, Rows
+from animc.simulate.mechanics.contacts import Manifold, OnCorner
 from animc.simulate.mechanics.dynamics import Dynamics
 from animc.simulate.mechanics.exact.impacts import Item, Scales, resolve_impacts, touching
 from animc.simulate.mechanics.exact.linear import LinearSystem
@@ -39,7 +39,7 @@ _PUSHES = 12  # rounds of pushing apart
 _LEAST_SPEED, _LEAST_ACCELERATION = 1e-4, 1e-8
 
 
-class Block(NamedTuple):
+class RestingBodies(NamedTuple):
     """Bodies that touch or are joined, and have come to rest under constant forces."""
 
     frames: frozenset[int]
@@ -50,13 +50,13 @@ class Block(NamedTuple):
 class Phase:
     constraints: Sequence[Constraint]  # on the bodies that are awake: all joints, and the closed contacts
     modes: Sequence[Mode]
-    resting: Sequence[Block]
+    resting: Sequence[RestingBodies]
     awake: frozenset[int]  # with the driven frames
     scales: Scales
     applied: tuple[list[float], Sequence[float]] | None  # if that is constant
     floors: Sequence[float]  # for each of `guards`, the value below which the phase has ended
     tolerances: Sequence[float]
-    closed: dict[Pair, list[Contact]]
+    closed: dict[Pair, list[Manifold]]
     sunk: dict[Pair, float]  # the gaps that are below 0 already
     laps: Laps
 
@@ -114,7 +114,7 @@ class PhaseStart:
     """Finds what touches, resolves the impacts, and decides what stays closed and what sticks."""
 
     def __init__(
-        self, dynamics: Dynamics, t: float, y: np.ndarray, resting: Sequence[Block], laps: Laps
+        self, dynamics: Dynamics, t: float, y: np.ndarray, resting: Sequence[RestingBodies], laps: Laps
     ) -> None:
         self._dynamics, self._apparatus, self._inverse = (
             dynamics,
@@ -133,7 +133,7 @@ class PhaseStart:
         self.hits: list[Constraint] = []
 
     def _move(self, q: list[float], v: list[float]) -> None:
-        self.pose = Pose(q, v, self._motors)
+        self.pose = Configuration(q, v, self._motors)
 
     def items(self, joints: Sequence[Constraint]) -> list[Item]:
         """The joints and contacts of all that is awake. It wakes what that touches."""
@@ -276,7 +276,7 @@ class PhaseStart:
         v, first, items = self.pose.v, [], []
         for constraint, rows in self._without_hops(every, scales):
             mode = self._first_mode(constraint, rows, scales, 0.0)
-            if isinstance(constraint, Contact) and False in mode.closed:
+            if isinstance(constraint, Manifold) and False in mode.closed:
                 if True not in mode.closed:
                     continue
                 constraint, mode = constraint.only(mode.closed), mode._replace(closed=(True,))
@@ -291,12 +291,12 @@ class PhaseStart:
             if self._largest(answer.result, frames) <= 1e-9 * scales.acceleration:
                 for frame in frames:
                     v[frame : frame + 3] = 0.0, 0.0, 0.0
-                self._resting.append(Block(frozenset(frames), answer.loads))
+                self._resting.append(RestingBodies(frozenset(frames), answer.loads))
                 self._awake.difference_update(frames)
                 return []
         kept: list[tuple[Constraint, Mode]] = []
         for (constraint, rows), mode in zip(items, modes, strict=True):
-            if not isinstance(constraint, Contact):
+            if not isinstance(constraint, Manifold):
                 kept.append((constraint, mode))
             elif count := mode.closed.count(True):
                 kept.append((constraint.only(mode.closed, rows[0]), mode._replace(closed=(True,) * count)))
@@ -315,9 +315,9 @@ class PhaseStart:
         ):
             floors.append(min(value, 0.0) - tolerance)
             tolerances.append(tolerance)
-        closed: dict[Pair, list[Contact]] = {}
+        closed: dict[Pair, list[Manifold]] = {}
         for contact in constraints:
-            if isinstance(contact, Contact) and contact.features:
+            if isinstance(contact, Manifold) and contact.features:
                 closed.setdefault(contact.pair, []).append(contact)
         gaps = {pair: self._proximity.clearance(pair, pose, closed.get(pair, ()))[0] for pair in self._pairs}
         for pair in (*(pair for pair, gap in gaps.items() if gap <= 0), *closed):

@@ -12,8 +12,8 @@ from animc.geometry.collision.convex import Convex
 from animc.geometry.collision.distance import Feature, manifolds, near_spline, separation
 from animc.simulate.contacts.broad_phase import pairs_among, pairs_between
 from animc.simulate.mechanics.apparatus import Apparatus
-from animc.simulate.mechanics.constraints import TOUCH, WORLD, Pose, pair_friction
-from animc.simulate.mechanics.contacts import Contact, ContactPoint, OnCorner, OnCrest, OnFace, OnSpline
+from animc.simulate.mechanics.constraints import TOUCH, WORLD, Configuration, pair_friction
+from animc.simulate.mechanics.contacts import ContactPoint, Manifold, OnCorner, OnCrest, OnFace, OnSpline
 from animc.simulate.mechanics.pieces import OTHER_LAP, Piece, scale_of
 
 Pair = tuple[int, int]  # of pieces; the first is part of a body
@@ -36,7 +36,9 @@ class Proximity:
     def of(apparatus: Apparatus) -> Proximity:
         return apparatus.cache.get(Proximity) or apparatus.cache.setdefault(Proximity, Proximity(apparatus))
 
-    def pairs(self, pose: Pose, awake: Collection[int], travel: Sequence[float], laps: Laps) -> list[Pair]:
+    def pairs(
+        self, pose: Configuration, awake: Collection[int], travel: Sequence[float], laps: Laps
+    ) -> list[Pair]:
         """Those that may touch while each coordinate changes by up to its `travel`; one must be `awake`."""
         pieces, boxes = self._pieces, []
         for place in self._moving:
@@ -78,7 +80,7 @@ class Proximity:
             and (one.frame, other.frame) not in self._hinged
         )
 
-    def _placed(self, pair: Pair, pose: Pose) -> tuple[Convex, Piece, float]:
+    def _placed(self, pair: Pair, pose: Configuration) -> tuple[Convex, Piece, float]:
         """The first piece in the frame of the second; the second; and their scale."""
         one, other = self._pieces[pair[0]], self._pieces[pair[1]]
         hull, q = one.part.hull, pose.q
@@ -93,7 +95,7 @@ class Proximity:
             scale_of(one, other),
         )
 
-    def clearance(self, pair: Pair, pose: Pose, closed: Collection[Contact]) -> tuple[float, float]:
+    def clearance(self, pair: Pair, pose: Configuration, closed: Collection[Manifold]) -> tuple[float, float]:
         """The gap, but for the `closed` contacts, and how far they may move before the next test."""
         placed, other, scale = self._placed(pair, pose)
         hull, spline = other.part.hull, other.part.spline
@@ -115,7 +117,7 @@ class Proximity:
             return _STRIDE * scale, _BLIND_STRIDE * scale
         return gap, min(max(gap, _STRIDE * scale), _BLIND_STRIDE * scale)
 
-    def contacts(self, pair: Pair, pose: Pose) -> Iterator[Contact]:
+    def contacts(self, pair: Pair, pose: Configuration) -> Iterator[Manifold]:
         """Where the two touch or overlap."""
         placed, other, scale = self._placed(pair, pose)
         one, near, spline = self._pieces[pair[0]], TOUCH * scale, other.part.spline
@@ -130,7 +132,7 @@ class Proximity:
         else:
             ways = manifolds(placed, other.part.hull, near, near)
         found = [
-            Contact(
+            Manifold(
                 a=one.frame,
                 b=other.frame,
                 sources=(other.owner, one.owner),

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from animc.simulate.mechanics.constraints import TOUCH, Constraint, Pose
+from animc.simulate.mechanics.constraints import TOUCH, Configuration, Constraint
 from animc.simulate.mechanics.dynamics import Dynamics
 from animc.simulate.mechanics.exact.crossings import first_failure, first_touch
 from animc.simulate.mechanics.exact.dense_output import Interpolant, dormand_prince
@@ -52,7 +52,7 @@ class Segment:
 
 
 class Instant(NamedTuple):
-    pose: Pose
+    pose: Configuration
     answer: Answer
     slope: np.ndarray | None
 
@@ -73,7 +73,7 @@ class PhaseMotion:
         if applied is None or (with_slope and self._has_others):
             state = dynamics.state(min(max(t, self._window[0]), self._window[1]), y, values)
             applied = applied or dynamics.applied(state)
-        pose = Pose(values[:size], values[size : 2 * size], applied[1])
+        pose = Configuration(values[:size], values[size : 2 * size], applied[1])
         items = [(constraint, constraint.rows(pose)) for constraint in self._constraints]
         answer = solve(self._inverse, items, self._phase.modes, applied[0], BIAS)
         if not with_slope:
@@ -81,17 +81,17 @@ class PhaseMotion:
         others = dynamics.other_slopes(state, self.forces(pose, answer)) if state and self._has_others else []
         return Instant(pose, answer, np.array(pose.v + answer.result + others))
 
-    def pose(self, t: float, y: np.ndarray) -> Pose:
+    def pose(self, t: float, y: np.ndarray) -> Configuration:
         dynamics, now = self._dynamics, min(max(t, self._window[0]), self._window[1])
         motors = (self._phase.applied or dynamics.applied(dynamics.state(now, y)))[1]
-        return Pose(y[: self._size].tolist(), y[self._size : 2 * self._size].tolist(), motors)
+        return Configuration(y[: self._size].tolist(), y[self._size : 2 * self._size].tolist(), motors)
 
-    def forces(self, pose: Pose, answer: Answer) -> Forces:
+    def forces(self, pose: Configuration, answer: Answer) -> Forces:
         loads = answer.loads + self._phase.resting_loads
         return Forces(self._dynamics.apparatus.ids, loads, pose.v, 100 * self._phase.scales.still)
 
     def corrected(
-        self, y: np.ndarray, pose: Pose, items: Sequence[Item], allowed: float, always: bool
+        self, y: np.ndarray, pose: Configuration, items: Sequence[Item], allowed: float, always: bool
     ) -> np.ndarray:
         """Without the drift off its constraints, if that is more than the `allowed` share of their scales.
 
@@ -110,7 +110,7 @@ class PhaseMotion:
         else:
             rows = [row for row, _ in closed]
             shift = LinearSystem(self._inverse, rows, rows).solve([0.0] * size, [row.gap for row in rows])[1]
-            pose = Pose(
+            pose = Configuration(
                 [place + more for place, more in zip(pose.q, shift, strict=True)], pose.v, pose.motors
             )
         return np.concatenate((pose.q, projected(self._inverse, items, phase.modes, pose.v), y[2 * size :]))
@@ -211,7 +211,7 @@ class PhaseMotion:
 
         def clearance(pair: Pair, share: float) -> tuple[float, float]:
             pose = poses.get(share) or poses.setdefault(
-                share, Pose(step.at(share)[:size].tolist(), first.pose.v)
+                share, Configuration(step.at(share)[:size].tolist(), first.pose.v)
             )
             return proximity.clearance(pair, pose, phase.closed.get(pair, ()))
 

@@ -11,7 +11,7 @@ import numpy as np
 from animc.simulate.mechanics.constraints import Constraint
 from animc.simulate.mechanics.dynamics import Dynamics
 from animc.simulate.mechanics.exact.modes import Jammed
-from animc.simulate.mechanics.exact.phases import Block, PhaseStart
+from animc.simulate.mechanics.exact.phases import PhaseStart, RestingBodies
 from animc.simulate.mechanics.exact.proximity import Laps
 from animc.simulate.mechanics.exact.segments import PhaseMotion, Segment, Window
 from animc.simulate.mechanics.solution import Forces
@@ -62,7 +62,7 @@ class ExactSolver:
         joints: Sequence[Constraint],
         laps: Laps,
         before: ExactMotion | None = None,
-        resting: Sequence[Block] = (),
+        resting: Sequence[RestingBodies] = (),
     ) -> ExactMotion:
         """A new phase, and its first segment."""
         dynamics, (window, stop) = self._dynamics, self._window(t)

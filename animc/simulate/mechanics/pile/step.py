@@ -13,7 +13,7 @@ import numpy as np
 
 from animc import portable_math
 from animc.simulate.mechanics import validation
-from animc.simulate.mechanics.constraints import Constraint, Pose, Rows
+from animc.simulate.mechanics.constraints import Configuration, Constraint, Rows
 from animc.simulate.mechanics.dynamics import Dynamics
 from animc.simulate.mechanics.energy import connected, without_gain
 from animc.simulate.mechanics.exact.proximity import Laps
@@ -65,15 +65,14 @@ class _Placing(NamedTuple):
     guess: np.ndarray  # of the whole impulses
     pushes: np.ndarray
     velocity: np.ndarray  # the mean over the step
-    recovery: np.ndarray  # at each contact point, the work of lifting what had sunk in
 
 
 def _frames(y: np.ndarray, size: int) -> Frames:
     return Frames(y[:size], y[size : 2 * size], *portable_math.sincos(y[2:size:3].copy()))
 
 
-def _pose(frames: Frames, motors: Sequence[float]) -> Pose:
-    return Pose(frames.q.tolist(), frames.v.tolist(), motors)
+def _pose(frames: Frames, motors: Sequence[float]) -> Configuration:
+    return Configuration(frames.q.tolist(), frames.v.tolist(), motors)
 
 
 class PileStep:
@@ -202,14 +201,13 @@ class PileStep:
             if ((travel := h * pieces.speeds(mean)) <= margin).all():
                 break
             margin = np.maximum(margin, 1.5 * travel + spare)
-        recovery = -2 / h * pushes[: layout.count] * np.minimum(gap[: layout.count], 0.0)
-        return _Placing(layout, rows, cone, guess[1], pushes, mean, recovery)
+        return _Placing(layout, rows, cone, guess[1], pushes, mean)
 
     def _velocities(
         self, placing: _Placing, rows: RowArrays, free: np.ndarray, applied: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
         """The whole impulses of the step, after which no closed contact approaches; and the velocities."""
-        layout, first, cone, guess, pushes, _, _ = placing
+        layout, first, cone, guess, pushes, _ = placing
         count, h, start = layout.normals, self._h, self._start
         is_closed = (
             (pushes[:count] > 0) | (rows.gap[:count] < _SLOP / 10 * layout.scale) | ~layout.is_unilateral
@@ -252,7 +250,8 @@ class PileStep:
         joined = is_movable[a] & is_movable[b]
         masses = masses * np.repeat(np.bincount(np.concatenate((a, b)), minlength=frames) > 0, 3)
         work = masses * applied * placing.velocity * self._h
-        lifted = np.where(is_movable[placing.layout.a], placing.layout.a, placing.layout.b)
-        lifting = np.bincount(3 * lifted, placing.recovery, self._size)
+        layout, is_lifted = placing.layout, np.zeros(self._size)
+        is_sunk = layout.points.gap < -_SLOP * layout.scale[: layout.count]
+        is_lifted[3 * layout.a[is_sunk]] = is_lifted[3 * layout.b[is_sunk]] = 1.0
         groups = np.repeat(connected(frames, a[joined], b[joined]), 3)
-        return without_gain(masses, groups, self._start.v, work, stopped, after, lifting)
+        return without_gain(masses, groups, self._start.v, work, stopped, after, is_lifted)
