@@ -1,4 +1,4 @@
-"""Measures how much faster than they play mechanisms are simulated, on one core, and beside pymunk if installed.
+"""Measures how fast mechanisms are simulated on one core, and beside pymunk if that is installed.
 
 python benchmarks/mechanics.py
 """
