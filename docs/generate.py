@@ -31,6 +31,7 @@ MEANINGS = {
     "sin cos tan": "Of an angle in radians.",
     "asin acos atan": "An angle in radians.",
     "atan2": "The angle of the point `[x, y]`, from -π to π.",
+    "len": "The number of items in a list.",
     "sinh cosh tanh": "The hyperbolic functions.",
     "sqrt exp ln log10": "The square root, e to a power, and the logarithms to base e and 10.",
     "abs sign": "The size of a number; and -1, 0 or 1.",

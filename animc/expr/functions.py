@@ -26,6 +26,7 @@ from animc.expr.values import (
     describe,
     elementwise,
     is_point,
+    nodes_of,
 )
 
 
@@ -91,6 +92,12 @@ def unit(value: Value) -> Value:
     return elementwise(lambda part: part / size.select(size, 1), value)
 
 
+def _len(value: Value) -> Node:
+    if not isinstance(value, tuple):
+        raise WrongKind(f"len needs a list, not {describe(value)}")
+    return next(nodes_of(value)).graph.number(len(value))
+
+
 def _cross(a: Value, b: Value) -> Node:
     (ax, ay), (bx, by) = as_point(a), as_point(b)
     return ax * by - ay * bx
@@ -131,6 +138,7 @@ FUNCTIONS: dict[str, Function] = {
     "radians": _from_nodes(lambda x: x * math.pi / 180),
     "degrees": _from_nodes(lambda x: x * 180 / math.pi),
     "length": Function("v", 1, 1, length),
+    "len": Function("list", 1, 1, _len),
     "unit": Function("v", 1, 1, unit),
     "dot": Function("a, b", 2, 2, dot),
     "cross": Function("a, b", 2, 2, _cross),

@@ -21,6 +21,7 @@ class Expr(NamedTuple):
 
     kind        value             parts
     number      the float
+    imaginary   the factor of i
     text, name  the string
     color       the Rgba
     unit        deg, rad, px, %   the quantity
@@ -30,6 +31,8 @@ class Expr(NamedTuple):
     not, negate                   the operand
     if                            value, condition, value, condition, ..., otherwise
     list                          the items
+    for         a name for each   the item, then for each clause what its name runs over, or its condition
+                clause; None for an `if`
     call        the function      the arguments
     member      the name          the owner
     index                         the list or object, and the index
@@ -64,7 +67,7 @@ def parse(formula: str) -> Expr:
         return Expr("number", 0, len(formula), float(formula))
     parser = _Parser(formula)
     try:
-        tree = parser.expression()
+        tree = parser.item()
     except RecursionError:
         raise FormulaError("this formula is nested too deeply", 0, len(formula)) from None
     if parser.next.kind != "end":
@@ -115,13 +118,38 @@ class _Parser:
             keyword = self.last
             parts.append(self.logic("or"))
             if not self.take("else"):
-                if self.next.kind in ("name", "number", "("):
+                if self.next.kind in ("name", "number", "imaginary", "(") and self.next.text != "for":
                     raise self.unexpected()
                 hint = 'write "a if condition else b"'
                 raise FormulaError('this "if" has no "else"', keyword.start, keyword.end, hint)
             parts.append(self.logic("or"))
         self.depth -= 1
         return self.joined("if", parts)
+
+    def take_word(self, word: str) -> bool:
+        """Takes `for` or `in`, which are plain names outside a comprehension."""
+        return self.next.text == word and self.take("name")
+
+    def item(self) -> Expr:
+        """An expression, or a comprehension without its brackets."""
+        parts = [self.expression()]
+        names: list[str | None] = []
+        outer_depth = self.depth
+        while True:
+            keyword = self.next
+            if self.take_word("for"):
+                name = self.next.text
+                if not (self.take("name") and self.take_word("in")):
+                    hint = "write it like sum(k^2 for k in range(1, 11))"
+                    raise FormulaError('"for" needs one name and then "in"', keyword.start, keyword.end, hint)
+                names.append(name)
+            elif names and self.take("if"):
+                names.append(None)
+            else:
+                self.depth = outer_depth
+                return self.joined("for", parts, tuple(names))
+            self.descend()
+            parts.append(self.logic("or"))
 
     def logic(self, keyword: str) -> Expr:
         parts: list[Expr] = []
@@ -144,7 +172,7 @@ class _Parser:
         while not parts or self.take(*level):
             if parts:
                 signs.append(self.last.kind)
-            parts.append(self.arithmetic("*", "/", "%") if "+" in level else self.power())
+            parts.append(self.arithmetic("*", "/", "//", "%", "@") if "+" in level else self.power())
         return self.joined("arithmetic", parts, tuple(signs))
 
     def prefixed(self, kind: str, rule: Callable[[], Expr]) -> Expr:
@@ -192,10 +220,10 @@ class _Parser:
 
     def atom(self) -> Expr:
         token = self.next
-        if self.take("number"):
+        if self.take("number", "imaginary"):
             if math.isinf(number := float(token.text)):
                 raise FormulaError("this number is too large", token.start, token.end)
-            return Expr("number", token.start, token.end, number)
+            return Expr(token.kind, token.start, token.end, number)
         if self.take("text"):
             return Expr("text", token.start, token.end, token.text)
         if self.take("color"):
@@ -220,18 +248,21 @@ class _Parser:
         hint = 'write "a if condition else b"' if token.kind == "if" else None
         if self.formula[token.start - 1 : token.end] == "<>":
             hint = 'write "!=" in place of "<>"'
-        elif self.formula[token.start - 1 : token.end] == "//":
-            hint = 'start a comment with " # "; to divide and round down, write floor(a/b)'
+        elif token.kind == "//":
+            hint = 'start a comment with " # "'
         raise FormulaError(f'expected a value, not "{token.text}"', token.start, token.end, hint)
 
     def items(self) -> tuple[Expr, ...]:
         opening = self.last
         items = []
         while self.next.kind != _CLOSING[opening.kind]:
-            items.append(self.expression())
+            items.append(self.item())
             if not self.take(","):
                 break
         self.close(opening)
+        if len(items) > 1 and (repeated := next((item for item in items if item.kind == "for"), None)):
+            hint = "put square brackets around it"
+            raise FormulaError('a "for" must be alone in its brackets', repeated.start, repeated.end, hint)
         return tuple(items)
 
     def close(self, opening: Token) -> None:

@@ -7,7 +7,7 @@ import unicodedata
 from typing import NamedTuple
 
 _NUMBER = re.compile(r"(?:[0-9]+(?:_[0-9]+)*\.?[0-9]*|\.[0-9]+)(?:[eE][-+−]?[0-9]+)?")
-_SIGN = re.compile(r"\*\*|<=|>=|==|!=|[-+*/%^<>()\[\],.°]")
+_SIGN = re.compile(r"\*\*|//|<=|>=|==|!=|[-+*/%@^<>()\[\],.°]")
 _HEX = re.compile(r"#\w*")
 _RAISED = re.compile("⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+")
 _FROM_RAISED = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
@@ -31,7 +31,7 @@ _HINTS = {
     "=": 'to compare, write "=="; to give a value, write only what follows the "="',
     "&": 'write "and"',
     "|": 'write "or", or abs(x) for |x|',
-    "!": 'write "not"; for a factorial, multiply it out',
+    "!": 'write "not"; for a factorial, write factorial(n)',
     "?": 'write "a if condition else b"',
     "√": "write sqrt(x)",
     "{": "group with round brackets",
@@ -50,7 +50,7 @@ class FormulaError(Exception):
 
 
 class Token(NamedTuple):
-    kind: str  # number, name, text, color, raised, end; or the sign or keyword itself
+    kind: str  # number, imaginary, name, text, color, raised, end; or the sign or keyword itself
     text: str
     start: int
     end: int
@@ -82,7 +82,10 @@ def _token_at(formula: str, start: int) -> Token:
     if first in _PASTED:
         return Token(_PASTED[first], first, start, start + 1)
     if found := _NUMBER.match(formula, start):
-        return Token("number", found[0].replace("−", "-"), start, found.end())
+        digits, end = found[0].replace("−", "-"), found.end()
+        if formula[end : end + 1] == "i" and not _continues_name(formula[end + 1 : end + 2] or " "):
+            return Token("imaginary", digits, start, end + 1)
+        return Token("number", digits, start, end)
     if found := _SIGN.match(formula, start):
         return Token("^" if found[0] == "**" else found[0], found[0], start, found.end())
     if found := _HEX.match(formula, start):

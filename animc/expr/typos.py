@@ -14,13 +14,14 @@ _DECIMAL_COMMA = regex(r"(?<![\w.,])([0-9]+),([0-9]+)(?![.,]?[0-9])")
 _GROUPED = regex(r"(?<![\w.,])[1-9][0-9]{0,2}([.,\s])[0-9]{3}(?:\1[0-9]{3})*(?![0-9])")
 _LIST = regex(r"\(?([-+]?[0-9.]+(?:[ ,]+[-+]?[0-9.]+)+)\)?")
 _UNIT = regex(r"[^\W\d]+(?:\^-?\d|[²³])?(?:/[^\W\d]+(?:\^\d|[²³])?)*")
+COMMENT_HINT = '"//" divides and rounds down; start a comment with " # "'
 _NO_UNITS = ("t", "x", "y", "e", "pi", "π")
 
 
 def unexpected(formula: str, tokens: list[Token], place: int) -> FormulaError:
     """The error for tokens[place], which cannot follow the value before it."""
     token, before = tokens[place], tokens[place - 1]
-    if token.kind in ("name", "number", "("):
+    if token.kind in ("name", "number", "imaginary", "("):
         message = f'a sign is missing before "{formula[token.start : token.end]}"'
         return FormulaError(message, before.start, token.end, _for_missing_sign(formula, tokens, place))
     if token.kind == ",":
@@ -33,6 +34,8 @@ def _for_missing_sign(formula: str, tokens: list[Token], place: int) -> str:
     token, before = tokens[place], tokens[place - 1]
     left, right = formula[before.start : before.end], formula[token.start : token.end]
     earlier = [one.kind for one in tokens[max(0, place - 3) : place - 1]]
+    if any(one.kind == "//" for one in tokens[:place]) and token.kind == "name" and before.kind == "name":
+        return COMMENT_HINT
     if call := _as_call(formula, tokens, place):
         return call
     if before.kind == token.kind == "number":

@@ -180,10 +180,12 @@ def arithmetic(sign: str, left: Value, right: Value) -> Value:
         raise WrongKind(message, "write the number as a point too, like [0, g]")
     if sign == "*" and lists == 2:
         raise WrongKind("two lists cannot be multiplied", "use dot(a, b) or cross(a, b)")
-    if (sign == "/" and isinstance(right, tuple)) or (sign == "^" and lists):
+    if (sign in ("/", "//") and isinstance(right, tuple)) or (sign == "^" and lists):
         raise WrongKind(
             f'"{sign}" needs a number here, not a list', "for the size of a vector, use length(v)"
         )
+    if sign == "//":
+        return elementwise(lambda a, b: (a / b).apply("floor"), left, right)
     return elementwise(power if sign == "^" else lambda a, b: a.apply(sign, b), left, right)
 
 

@@ -163,7 +163,6 @@ def test_a_function_that_is_missing_is_spelt_out(name, x, expected):
         ("=2*t", 'leave out the "="', "=="),
         ("9.81 // m/s", "start a comment", "*"),
         ("t =< 1", '"<="', "=="),
-        ("len([1, 2])", "length(v)", "ln"),
         ("2*rad", "define it", "red"),
     ],
 )

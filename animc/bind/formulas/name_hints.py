@@ -37,7 +37,6 @@ _FUNCTIONS = {
     "cbrt": "write sign(x)*abs(x)^(1/3)",
     "int": "write floor(x)",
     **dict.fromkeys(("norm", "mag"), "write length(v)"),
-    "len": "write length(v) for the size of a vector, or gas.count for the number of an object's copies",
     "hypot": "write length([x, y])",
     "mod": "write a % b",
     **dict.fromkeys(("uniform", "rand"), "write random(a, b)"),
@@ -76,6 +75,10 @@ def name_hint(name: str, formula: Formula, site: Site, functions: Collection[str
     known = [key for scope in site.scope.outwards() for key in scope.names]
     if isinstance(site.scope.find(name, function=True), UserFunction):
         return f"it is a function: write {name}(...)"
+    if f" // {name}" in formula.text and not did_you_mean(name, known):
+        from animc.expr.typos import COMMENT_HINT
+
+        return f"{COMMENT_HINT}; or {_DEFINE}"
     if hint := _hint_for_local(name, entity):
         return hint
     if name in functions:
