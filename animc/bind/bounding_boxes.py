@@ -68,12 +68,15 @@ class BoundingBox(Namespace):
 
     def member(self, name: str, site: Site) -> Value:
         left, top, right, bottom = self._nodes[:4]
+        space = site.scope.entity.space
         if name in _SIDES:
-            return self._nodes[_SIDES.index(name)]
+            return space.as_written(_SIDES.index(name) % 2, self._nodes[_SIDES.index(name)])
         if name in ("width", "height"):
+            if space.logs[name == "height"]:
+                raise WrongKind(f"along a logarithmic axis a box has no {name}", "read its sides instead")
             return abs(right - left if name == "width" else bottom - top)
         if name in ("center", "centre"):
-            return (left + right) / 2, (top + bottom) / 2
+            return space.as_written(0, (left + right) / 2), space.as_written(1, (top + bottom) / 2)
         near = None if "_" in name else did_you_mean(name, MEMBERS)  # "left" would not do for "top_left"
         raise WrongKind(f'a bbox has no "{name}"', near or f"it has {', '.join(MEMBERS)}")
 
@@ -249,7 +252,7 @@ def layout_nodes(entity: Entity) -> Iterator[Node]:
     """The formulas from which a stage is laid out, and which therefore cannot read a box."""
     if entity.inside or entity.spec.fills_area:
         records = [entity.part(StageKeys.view), entity.part(StageKeys.axes), *entity.parts(SeriesKeys.series)]
-        values = [entity.values.only(AreaKeys.area, SeriesKeys.x_label, SeriesKeys.y_label)]
+        values = [entity.values.only(AreaKeys.area, SeriesKeys.title, SeriesKeys.x_label, SeriesKeys.y_label)]
         values += [record.values.by_name() for record in records if record]
         bound = (value for named in values for name, value in named.items() if name != MEASURED_POINTS)
         yield from formula_nodes(entity.binding, bound)

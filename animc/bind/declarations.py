@@ -89,6 +89,11 @@ class Declarations:
             from animc.bind.steps import binder
 
             self.steps = binder.StepBinder(scene)
+        for stage in (one for one in scene.subtree() if any(one.spec.logs)):
+            from animc.bind.plots.log_scales import declare_log_scales
+
+            with binding.report.collecting():
+                declare_log_scales(stage)
         for inner in embedded_scenes(scene):
             with binding.report.collecting():
                 inner.plan.get()
@@ -195,8 +200,7 @@ class Declarations:
         if spec.samples:
             entity.samples = graph.population(entity.name, entity.copies, dynamic=True, sampled=True)
             entity.sample_slots = {name: graph.slot(name, entity.samples) for name in spec.samples}
-            names = {name: graph.read(slot) for name, slot in entity.sample_slots.items()}
-            sampled = entity.scope.inner(names, entity.samples)
+            sampled = entity.scope.inner(entity.sample_names(), entity.samples)
         declare_keys(entity, entity, entity.scope, skip=_BOUND_ELSEWHERE, sampled=sampled)
         if entity.local:
             declare_defined_keys(entity, skip=_BOUND_ELSEWHERE)

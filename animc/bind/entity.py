@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, cast
 
+from animc import portable_math
 from animc.bind.formulas.event_times import EventTime
 from animc.bind.lazy import Lazy, Resolver
 from animc.bind.physics.system import System
@@ -157,11 +158,13 @@ class Space:
 
     palette: Lazy[Palette]
     members: Lazy[Any]  # see mechanics/members.py
+    logs = False, False  # whether x and y are logarithmic; see plots/log_scales.py
 
     def __init__(self, stage: Entity) -> None:
         self.stage = stage
         spec, graph = stage.spec, stage.graph
         self.in_pixels = spec.get(StageKeys.view) is None
+        self.logs = (False, False) if self.in_pixels else spec.logs
         self.has_camera = False  # whether steps move its view, which only drawing knows of
         # How long a design pixel is along x and y. Only the layout knows, and it fills in these slots.
         self.px_slots: tuple[Slot, ...] = ()
@@ -200,6 +203,10 @@ class Space:
         written = self.written_range(axis)
         backwards = written is not None and (written[1] < written[0]).constant == 1
         return -1.0 if backwards != (axis == 1 and not self.in_pixels) else 1.0
+
+    def as_written(self, axis: int, coordinate: Node) -> Node:
+        """A coordinate of the view as formulas know it, which differs along a logarithmic axis."""
+        return coordinate.graph.call(portable_math.power, 10.0, coordinate) if self.logs[axis] else coordinate
 
     def resolve_px(self, value: Value, axis: int = 0) -> Any:
         """The value with each `px` in it replaced by the length of a design px along this axis."""
@@ -243,6 +250,7 @@ class Entity(BoundRecord[S]):
         self.removed: Slot | None = None  # 1 once it is removed, if it can be and has no copies of its own
         self.velocities: list[Slot] = []  # of its body and its second-order variables, which removal halts
         self.derived: dict[str, Callable[[], Value]] = {}  # what formulas can read besides its keys
+        self.as_written: dict[str, Lazy[Any]] = {}  # the keys that logarithmic axes have converted
         self.keys_read: set[str] = set()  # by formulas
         self.present: Node = parent.present if parent else self.graph.number(1)  # 0 once it is removed
         self.scope: Scope = NameScope(self, parent.scope_at(spec.span) if parent else None, self.copies)
@@ -300,6 +308,13 @@ class Entity(BoundRecord[S]):
     def names(self) -> dict[str, Any]:
         """What it defines itself: its model, and for an instance also its params and the ids in it."""
         return self.scope.names | self.local.names if self.local else self.scope.names
+
+    def sample_names(self) -> dict[str, Node]:
+        """What its sampled keys see, such as a curve's x."""
+        read = {name: self.graph.read(slot) for name, slot in self.sample_slots.items()}
+        return read | {
+            name: self.space.as_written(axis, read[name]) for axis, name in enumerate("xy") if name in read
+        }
 
     def target_keys(self) -> tuple[TargetKey, ...]:
         """The keys by which it names another object."""

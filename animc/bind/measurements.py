@@ -38,6 +38,9 @@ class MeasuredPoints(NamedTuple):
     t: np.ndarray
     x: np.ndarray
     y: np.ndarray
+    x_error: np.ndarray | None = None  # nan for a point that has none
+    y_error: np.ndarray | None = None
+    gaps: np.ndarray | None = None  # true where no line leads to a point
 
 
 class LinearInterpolator:

@@ -26,7 +26,12 @@ class StagedRun:
     @property
     def findings(self) -> list[Diagnostic]:
         """The warnings and notices that only the simulation could give."""
-        return [*self.run.record.findings, *aliased_series(self.run)]
+        found = [*self.run.record.findings, *aliased_series(self.run)]
+        if any(any(space.logs) for space in self.layout.spaces):
+            from animc.layout.log_warnings import off_log_axes
+
+            found += off_log_axes(self.run, self.layout)
+        return found
 
 
 def stage_takes(

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from animc import portable_math
 from animc.bind.entity import BoundRecord, Entity
 from animc.diagnostics import InputError
 from animc.evaluate.history import History, Samples
@@ -17,9 +18,19 @@ from animc.expr.program import Program
 from animc.expr.state import State, T, is_within
 from animc.geometry.boxes import FARTHEST_DATA, NOWHERE, box_of, union
 from animc.geometry.path import Box
-from animc.scenegraph.viewport import Range
+from animc.scenegraph.viewport import LOG_OF_ZERO, Range
 from animc.schema.keys import SignalKey
 from animc.schema.series import MEASURED_POINTS, SeriesKeys, SeriesSpec
+
+_LEAST_BAR = 0.3  # powers of ten: the height of the lowest bar on a logarithmic axis
+
+
+def _exponents(values: np.ndarray) -> np.ndarray:
+    return np.where(values <= 0, LOG_OF_ZERO, portable_math.log10(np.ascontiguousarray(values)))
+
+
+def _off_axis(values: np.ndarray) -> float | None:
+    return float(values.min()) if (values <= 0).any() else None
 
 
 class SeriesData:
@@ -30,6 +41,32 @@ class SeriesData:
 
     def __init__(self, plot: Entity, bound: BoundRecord[SeriesSpec], history: History) -> None:
         self.plot, self.bound, self.spec, self.history = plot, bound, bound.spec, history
+        self.logs = plot.spec.logs
+        self.floor = LOG_OF_ZERO if self.logs[1] else 0.0  # where y is 0
+
+    def charted(self, points: np.ndarray) -> np.ndarray:
+        """The points in the coordinates of the view, as all that a series gives is."""
+        if not any(self.logs):
+            return points
+        columns = zip(points.T, self.logs, strict=True)
+        return np.stack([_exponents(column) if log else column for column, log in columns], axis=1)
+
+    def box_around(self, points: np.ndarray) -> Box:
+        """Without those that a logarithmic axis has no place for."""
+        if any(self.logs):
+            points = points[~((points == LOG_OF_ZERO) & self.logs).any(axis=1)]
+        return box_of(points)
+
+    @cached_property
+    def dives(self) -> tuple[bool, ...]:
+        """For x and y: whether a logarithmic axis sends some of its ink off towards 0."""
+        drawn = np.concatenate([self.polyline(), self.marks()]) if any(self.logs) else np.empty((0, 2))
+        x, y = (drawn == LOG_OF_ZERO).any(axis=0).tolist()
+        return x and self.logs[0], (y or self.spec.style == "area") and self.logs[1]
+
+    def lowest_off_axis(self, axis: int) -> float | None:
+        """Its least value along a logarithmic axis, if that is 0 or less and so cannot be shown."""
+        return None
 
     def constant(self, key: SignalKey[Any, Any, Any]) -> Any:
         """A key's number or numbers, if it has the key."""
@@ -43,6 +80,10 @@ class SeriesData:
         """Points along all that it ever draws, so that the legend can avoid it."""
         return np.empty((0, 2))
 
+    def marks(self) -> np.ndarray:
+        """More points for the legend to avoid, which no line joins."""
+        return np.empty((0, 2))
+
 
 class _Sampled(SeriesData):
     """A series of one point over time, taken from the run's history."""
@@ -53,16 +94,27 @@ class _Sampled(SeriesData):
         super().__init__(plot, bound, history)
         self._track = history.track(point, plot.copies)
         self._program = Program([plot.graph.lift(node, plot.copies) for node in point])
+        self._charted: dict[int | None, Samples] = {}  # by the serial of the plot's copy
 
     def samples(self, state: State, row: int) -> Samples:
         copies = self.plot.copies
-        return self._track.of(int(state[copies.roster.index].serial[row]) if copies else None)
+        serial = int(state[copies.roster.index].serial[row]) if copies else None
+        samples = self._track.of(serial)
+        if any(self.logs) and serial not in self._charted:
+            self._charted[serial] = samples._replace(values=self.charted(samples.values))
+        return self._charted.get(serial, samples)
 
     def current_point(self, state: State, row: int) -> tuple[float, float] | None:
-        return of_rows(self._program.checked(state), row)
+        point = of_rows(self._program.checked(state), row)
+        return tuple(self.charted(np.array([point]))[0].tolist()) if any(self.logs) else point
 
     def polyline(self) -> np.ndarray:
-        return self._checked
+        return self.charted(self._checked)
+
+    def lowest_off_axis(self, axis: int) -> float | None:
+        """It may start from 0, as t does."""
+        values = self._checked[:, axis]
+        return _off_axis(values if self.plot.copies else values[(values != 0).argmax() :])
 
     @cached_property
     def _checked(self) -> np.ndarray:
@@ -73,7 +125,7 @@ class _Sampled(SeriesData):
 
     @cached_property
     def box(self) -> Box:  # type: ignore[override]
-        return box_of(self._checked)
+        return self.box_around(self.polyline())
 
 
 class TimeSeriesData(_Sampled):
@@ -81,7 +133,7 @@ class TimeSeriesData(_Sampled):
 
     def __init__(self, plot: Entity, bound: BoundRecord[SeriesSpec], history: History) -> None:
         super().__init__(plot, bound, history, (bound.values[SeriesSpec.x], bound.values[SeriesSpec.y]))
-        self.against_t = bound.values[SeriesSpec.x] is plot.graph.t
+        self.against_t = bound.values[SeriesSpec.x] is plot.graph.t and not self.logs[0]
         self.exact_ends = (history.run.last_t,) if self.against_t else ()
 
 
@@ -90,12 +142,37 @@ class MeasuredData(SeriesData):
 
     def __init__(self, plot: Entity, bound: BoundRecord[SeriesSpec], history: History) -> None:
         super().__init__(plot, bound, history)
-        t, x, y = bound.values[MEASURED_POINTS]
-        rows = (t <= history.run.last_t + 1e-9 * min(history.run.last_t, 1.0)).nonzero()[0]
-        self._samples = Samples(t[rows], np.stack([x, y], axis=1)[rows], np.zeros(len(rows), bool))
-        self.against_t = bool(np.array_equal(t, x))
-        self.box = box_of(self._samples.values)
+        found = bound.values[MEASURED_POINTS]
+        rows = (found.t <= history.run.last_t + 1e-9 * min(history.run.last_t, 1.0)).nonzero()[0]
+        self._written = points = np.stack([found.x, found.y], axis=1)[rows]
+        if self.spec.dotted and any(self.logs):
+            rows = rows[~((points <= 0) & self.logs).any(axis=1)]
+            points = np.stack([found.x, found.y], axis=1)[rows]
+        gaps = np.zeros(len(rows), bool) if found.gaps is None else found.gaps[rows]
+        self._samples = Samples(found.t[rows], self.charted(points), gaps)
+        self.against_t = bool(np.array_equal(found.t, found.x)) and not self.logs[0]
         self.exact_ends = (history.run.last_t,) if self.against_t else ()
+        # For x and y, if it has errors there: the lower and the upper end of each bar, nan where it has none.
+        self.error_bars: dict[int, tuple[np.ndarray, np.ndarray]] = {}
+        for axis, errors in enumerate((found.x_error, found.y_error)):
+            if errors is not None:
+                reach = np.where(np.arange(2) == axis, errors[rows, None], 0.0)
+                self.error_bars[axis] = self.charted(points - reach), self.charted(points + reach)
+        self.box = self.box_around(self.polyline() if not self.error_bars else self._with_bars(1))
+
+    def _with_bars(self, parts: int) -> np.ndarray:
+        """Its points, and each half of each error bar in so many parts."""
+        middles = self._samples.values
+        ends = [end for bar in self.error_bars.values() for end in bar]
+        inner = [middles + (end - middles) * (k / parts) for end in ends for k in range(1, parts)]
+        points = np.concatenate([middles, *ends, *inner])
+        return points[~np.isnan(points).any(axis=1)]
+
+    def lowest_off_axis(self, axis: int) -> float | None:
+        return _off_axis(self._written[:, axis])
+
+    def marks(self) -> np.ndarray:
+        return self._with_bars(4) if self.error_bars else super().marks()
 
     def samples(self, state: State, row: int) -> Samples:
         return self._samples
@@ -116,7 +193,9 @@ class BarData(_Sampled):
 
     @cached_property
     def box(self) -> Box:  # type: ignore[override]
-        return union(box_of(self._checked), (self.exact_ends[0], 0.0, self.exact_ends[1], 0.0))
+        box = self.box_around(self.polyline())
+        base, top = (box[1] - _LEAST_BAR, box[3]) if self.logs[1] else (0.0, 0.0)
+        return union(box, (self.exact_ends[0], base, self.exact_ends[1], top))
 
 
 class HistogramData(SeriesData):
@@ -131,7 +210,13 @@ class HistogramData(SeriesData):
             raise InputError(
                 "this range is empty", self.spec.where(SeriesSpec.range), "its two ends must differ"
             )
+        if self._written and self.logs[0]:
+            if min(self._written) <= 0:
+                message = "the x axis is logarithmic, so both ends of this range must be above 0"
+                raise InputError(message, self.spec.where(SeriesSpec.range), "write it like [0.1, 100]")
+            self._written = tuple(map(portable_math.log10, self._written))
         self._seen_range = [FARTHEST_DATA, -FARTHEST_DATA]
+        self._lowest, self._shortest = FARTHEST_DATA, FARTHEST_DATA  # of all values, and of all bars
         self._tallest = np.zeros(self._bins)
         self._reads_time = plot.graph.time.data in self._node.reads
         history.subscribe(
@@ -145,7 +230,15 @@ class HistogramData(SeriesData):
         assert each
         table = self._program.checked(state)[0]
         values = table[:, row if table.shape[1] > 1 else 0]
-        return values[each.rows_in(copies, state) == row] if copies and is_within(each, copies) else values
+        values = values[each.rows_in(copies, state) == row] if copies and is_within(each, copies) else values
+        if self.logs[0]:
+            self._lowest = float(values.min(initial=self._lowest))
+            return portable_math.log10(values[values > 0])
+        return values
+
+    def lowest_off_axis(self, axis: int) -> float | None:
+        self.history.replay()
+        return self._lowest if axis == 0 and self._lowest <= 0 else None
 
     def _rows(self, state: State) -> range:
         return range(self.plot.copies.size(state) if self.plot.copies else 1)
@@ -157,7 +250,9 @@ class HistogramData(SeriesData):
 
     def _observe_heights(self, state: State) -> None:
         for row in self._rows(state):
-            self._tallest = np.maximum(self._tallest, self.heights(state, row))
+            heights = self.heights(state, row)
+            self._tallest = np.maximum(self._tallest, heights)
+            self._shortest = float(heights[heights > 0].min(initial=self._shortest))
 
     @cached_property
     def ends(self) -> Range:
@@ -193,10 +288,19 @@ class HistogramData(SeriesData):
     def box(self) -> Box:  # type: ignore[override]
         low, high = self.ends
         self.history.replay()
+        if self.logs[1]:
+            shortest, tallest = (self._shortest, self._tallest.max()) if self._tallest.any() else (1.0, 1.0)
+            return low, portable_math.log10(shortest) - _LEAST_BAR, high, portable_math.log10(float(tallest))
         return low, 0.0, high, float(self._tallest.max())
 
+    def tops(self, state: State, row: int) -> np.ndarray:
+        """The heights, in the coordinates of the view."""
+        return _exponents(self.heights(state, row)) if self.logs[1] else self.heights(state, row)
+
     def polyline(self) -> np.ndarray:
-        heights = np.stack([0 * self._tallest, self._tallest * (self.box[3] > 0)] * 2, axis=1)
+        base = self.box[1]
+        tops = np.maximum(_exponents(self._tallest), base) if self.logs[1] else self._tallest
+        heights = np.stack([np.full(self._bins, base), tops] * 2, axis=1)
         heights[:, 2:] = heights[:, 1::-1]
         return np.stack([np.repeat(self.edges, 4)[2:-2], heights.reshape(-1)], axis=1)
 
@@ -211,7 +315,7 @@ class PlotData:
                 self.series.append(BarData(plot, bound, history, place))
             elif bound.spec.has(SeriesSpec.histogram):
                 self.series.append(HistogramData(plot, bound, history))
-            elif bound.spec.has(SeriesSpec.data):
+            elif MEASURED_POINTS in bound.values:
                 self.series.append(MeasuredData(plot, bound, history))
             else:
                 self.series.append(TimeSeriesData(plot, bound, history))
@@ -224,7 +328,8 @@ class PlotData:
 
     @property
     def box(self) -> Box:
-        floors = [(NOWHERE[0], 0.0, NOWHERE[2], 0.0) for series in self.series if series.spec.style == "area"]
+        areas = (series for series in self.series if series.spec.style == "area" and not series.logs[1])
+        floors = [(NOWHERE[0], 0.0, NOWHERE[2], 0.0) for _ in areas]
         return union(*(series.box for series in self.series), *floors, *self._run_boxes)
 
     @property

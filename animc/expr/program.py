@@ -173,7 +173,8 @@ def not_finite(node: Node, state: State, rows: Numbers = True, own_clocks: bool 
     elif any(np.any(np.abs(values[arg]) == NEVER) for arg in node.args):
         cause = "it uses the time of an event that never fires"
     else:
-        cause = _CAUSES.get(node.data[0] if node.op == "call" else node.op, "its value is too large")
+        operation = node.data[0] if node.op == "call" else node.op
+        cause = _CAUSES.get(operation) or getattr(operation, "cause", "its value is too large")
     formula = f'"{node.origin.text[:80]}"' if node.origin else "a formula"
     span = node.origin.span if node.origin else None
     if now is None:

@@ -13,8 +13,9 @@ from animc.bind.text_choices import can_change
 from animc.evaluate.round_numbers import round_sizes
 from animc.evaluate.text_templates import lay_out_plain
 from animc.expr.times import TIME_UNITS
-from animc.expr.values import Text
+from animc.expr.values import Text, TextTemplate
 from animc.geometry.path import Box
+from animc.layout.log_ticks import LogTick, log_ticks, rounded_to_ticks
 from animc.layout.memoized import memoized
 from animc.layout.text_size import largest_size, longest_word
 from animc.layout.tick_format import TickStep, numeral, time_unit, written_step
@@ -25,7 +26,8 @@ from animc.schema.stages import AxesSpec, StageKeys
 
 NUMBER_SIZE = 0.8  # as a share of the theme's font size
 # All in em of the numbers:
-LABEL_SIZE = 1.1
+LABEL_SIZE, _TITLE_SIZE = 1.1, 1.25
+TIP = 1.3  # how far the arrow of a cross axis reaches past the view
 TICK, GAP, DIGIT_HEIGHT, EDGE = 0.25, 0.35, 0.75, 0.8
 FADING = 0.35  # how far past the end of a moving axis a number takes to vanish
 _SPACING = (3.0, 2.2)  # the least from number to number along x and y, for comfortable spacing
@@ -51,11 +53,15 @@ class AxisLabel(NamedTuple):
 
 
 def _against_t(series: BoundRecord[SeriesSpec]) -> bool:
-    if series.spec.has(SeriesSpec.data):
-        t, x, _ = series.values[MEASURED_POINTS]
-        return bool((t == x).all())
+    if MEASURED_POINTS in series.values:
+        points = series.values[MEASURED_POINTS]
+        return bool((points.t == points.x).all())
     x = series.values[SeriesSpec.x]
     return series.spec.has(SeriesSpec.y) and x is x.graph.t
+
+
+def _letter(stage: Entity, name: str) -> Text:
+    return stage.binding.text(TextTemplate(((name,),), f"${name}$", stage.spec.span))
 
 
 class AxisLayout:
@@ -74,6 +80,10 @@ class AxisLayout:
         self.grid: bool = axes.spec.grid if axes else True
         self.bars = [series for series in stage.parts(SeriesKeys.series) if series.spec.has(SeriesSpec.bar)]
         series = stage.parts(SeriesKeys.series)
+        self.logs = stage.spec.logs
+        self.is_cross = bool(axes and axes.spec.style == "cross")
+        if self.is_cross and not series:
+            self._texts = [text or _letter(stage, name) for text, name in zip(self._texts, "xy", strict=True)]
         self._is_time_axis = (
             bool(series) and stage.root.spec.has(Document.simulate) and all(map(_against_t, series))
         )
@@ -85,6 +95,7 @@ class AxisLayout:
 
         # What `arrange` works out:
         self.labels: list[AxisLabel | None] = [None, None]
+        self.title: AxisLabel | None = None
         self.depths = [0.0, 0.0]  # of the numbers, across each axis
         self.name_size = self.em  # of the names under bars
         self.moves = [False, False]  # whether each axis changes during the video
@@ -103,6 +114,21 @@ class AxisLayout:
     def _widest(self, step: TickStep, ticks: range) -> float:
         numerals = (numeral(step, k, self.binding.language) for k in (*ticks[:3], *ticks[-3:]))
         return max((math.fsum(map(self._advance, text)) for text in numerals), default=0.0)
+
+    def width_of(self, number: str) -> float:
+        return self.em * math.fsum(map(self._advance, number))
+
+    def log_ticks(self, axis: int, ends: Range, length: float) -> list[LogTick]:
+        def room(number: str) -> float:
+            return 1.6 * self.em if axis else self.width_of(number) + self.em * _CLEARANCE[0]
+
+        return log_ticks((min(ends), max(ends)), length, self.em, room, self.binding.language)
+
+    def crossing(self, axis: int, ends: Range) -> float:
+        """Where the other axis crosses this one, as a share of the window: at 0, or else nearest to it."""
+        if self.logs[axis]:
+            return float(ends[0] > ends[1])
+        return min(max(ends[0] / (ends[0] - ends[1]), 0.0), 1.0)
 
     def _fits(self, axis: int, step: TickStep, ends: Range, length: float, comfortable: bool) -> bool:
         spacing = step.length * step.numbered * length / (ends[1] - ends[0])
@@ -165,6 +191,8 @@ class AxisLayout:
 
     def rounded(self, axis: int, ends: Range, length: float) -> Range:
         """The range, widened to the ticks that it will have, or to halfway where that would waste room."""
+        if self.logs[axis]:
+            return rounded_to_ticks(ends)
         waste = _MOST_WASTED * (ends[1] - ends[0])
         for step in self._candidates(axis, ends, length):
             (low, high), halves = step.around(ends), step._replace(size=step.size / 2).around(ends)
@@ -186,6 +214,10 @@ class AxisLayout:
             for place, (time, view) in enumerate(views):
                 if place and placements[place] == placements[place - 1]:
                     continue
+                if self.logs[axis]:
+                    ticks = self.log_ticks(axis, view.ends(axis), size_of(view.window)[axis])
+                    widest[axis] = max([widest[axis], *(self.width_of(tick.number) for tick in ticks)])
+                    continue
                 if self.stage.copies or not (changes and self._can_keep(axis, changes[-1][1], view)):
                     step = self.step(axis, view)
                     changes += [(time, step)] if not changes or step != changes[-1][1] else []
@@ -205,14 +237,39 @@ class AxisLayout:
         )
         overhang = 0.0 if self.bars else widest[0] / 2 + (FADING + 0.2) * em
         left, top, right = max(beside, overhang), 1.1 * em, max(1.2 * em, overhang)
+        if self.is_cross:
+            left, top, right, below = self._cross_margins([view for _, view in views], overhang)
+        if text := self.stage.values.get(SeriesKeys.title):
+            size, room = _TITLE_SIZE * em, window[0] + 1.6 * em
+            height = largest_size(self.binding, text, size, max_width=room)[1]
+            self.title = AxisLabel(text, size, room, height, upwards=False)
+            top += height + GAP * em
         cramped = max((left + right) / self._smallest[0], (top + below) / self._smallest[1]) > _MOST_MARGIN
         if cramped or (em > self._least_em and self._is_unreadable(largest)):
             self.em *= 0.9  # long numbers in a small plot
             return self.arrange(views)
         return left, top, right, below
 
+    def _cross_margins(self, views: list[Viewport], overhang: float) -> Box:
+        """Room for the tips with their names, and for the numbers of an axis that comes near the edge."""
+        em = self.em
+        margins = [max(overhang, EDGE * em), EDGE * em, max(overhang, EDGE * em), EDGE * em]
+        moves = bool(self.stage.inside and self.stage.inside.has_camera)
+        for view in views:
+            width, height = size_of(view.window)
+            inside = (1 - self.crossing(1, view.y)) * height, self.crossing(0, view.x) * width
+            for axis, ends in enumerate((view.x, view.y)):
+                needed = (TICK + GAP + EDGE) * em + self.depths[axis] - (0.0 if moves else inside[axis])
+                margins[3 - 3 * axis] = max(margins[3 - 3 * axis], needed)
+                label, side = self.labels[axis], axis + 2 * (ends[0] < ends[1])
+                name = GAP * em + label.thickness if label else 0.0
+                margins[side] = max(margins[side], (TIP + EDGE * 0.75) * em + name)
+        return margins[0], margins[1], margins[2], margins[3]
+
     def _is_unreadable(self, view: Viewport) -> bool:
         """Whether the x axis has room for fewer than two of its numbers."""
+        if self.logs[0]:
+            return sum(bool(one.number) for one in self.log_ticks(0, view.x, size_of(view.window)[0])) < 2
         step, ends = self.step(0, view), view.ends(0)
         return not self.bars and not self._steps[0] and len(step.numbered_within(ends)) < 2
 
@@ -228,6 +285,11 @@ class AxisLayout:
         text = self._texts[axis]
         if text is None:
             return None
+        if self.is_cross:  # its name is level, and its thickness is along the axis
+            size, room = LABEL_SIZE * self.em, length * 0.2 if axis == 0 else self._smallest[0] * 0.6
+            room = max(room, 1.01 * size * longest_word(self.binding, text))
+            extent = largest_size(self.binding, text, size, max_width=room)[axis]
+            return AxisLabel(text, size, room, min(extent, room), upwards=False)
         length += 1.6 * self.em  # it may reach into the margins
         for share in (LABEL_SIZE, 1.0, 0.8, 0.6, 0.4):
             size = share * self.em

@@ -138,9 +138,10 @@ class Legend:
         for series in contents.data.series:
             line = affine.points(series.polyline()).clip((left - 99, top - 99), (right + 99, bottom + 99))
             line = densified(line, self.em / 3, 50_000)[0]
-            yield line
+            yield from (line, affine.points(series.marks()))
             if series.spec.style == "area":
-                yield from (line + (affine.dy - line) * (0, share / 4) for share in range(1, 5))
+                floor = bottom if series.logs[1] else affine.dy
+                yield from (line + (floor - line) * (0, share / 4) for share in range(1, 5))
         yield affine.points(contents.extents.curves())
         yield affine.points(contents.extents.curves(view.ends(0)))
         shares = np.array([(across, down) for across in range(9) for down in range(9)]) / 8

@@ -273,7 +273,7 @@ def _row_key(space: Space) -> tuple[float | None, ...] | None:
     if stage.parent is None or stage.copies or ends is None:
         return None
     row = tuple(node.constant for node in (*stage.values[AreaKeys.area][1::2], *ends))
-    return None if None in row else row
+    return None if None in row or space.logs[1] else row
 
 
 def _bounces_by_px(space: Space) -> bool:

@@ -135,6 +135,11 @@ class ViewFit:
             _, low, _, high = contents.curve_box((min(seen), max(seen)))
             without_px = union(without_px, (NOWHERE[0], low, NOWHERE[2], high))
         data_range = _nonempty_ranges(without_px, self._stretched, (first.x, first.y))
+        if self.axes and self.axes.is_cross:
+            data_range = [
+                ends if log else _with_origin(ends)
+                for ends, log in zip(data_range, self.axes.logs, strict=True)
+            ]
         exact_ends = [{0.0, *contents.exact_ends()}, {0.0}] if contents.data.series else [()] * 2
 
         box, px = without_px, NO_PX
@@ -174,6 +179,8 @@ class ViewFit:
         padding = (high - low) * (_PADDING_WITH_AXES if self.axes else _PADDING)
         if not self.axes or high == low:
             return low - padding, high + padding
+        if self.axes.logs[axis]:
+            return self.axes.rounded(axis, (low, high), length)
         # An axis starts at zero, or ends with the run, even if a marker there hangs over.
         near = 1e-9 * (data_range[1] - data_range[0])
         start = next((end for end in exact_ends if abs(data_range[0] - end) <= near), low - padding)
@@ -199,6 +206,12 @@ def _nonempty_ranges(
         elif flat[axis]:
             ranges[axis] = high, high
     return ranges
+
+
+def _with_origin(ends: Range) -> Range:
+    """Unless the origin is so far off that the data would be left less than a third of the axis."""
+    low, high = min(ends[0], 0.0), max(ends[1], 0.0)
+    return (low, high) if high - low <= 3 * (ends[1] - ends[0]) else ends
 
 
 def _widened(ends: Range, length: float) -> Range:

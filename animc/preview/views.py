@@ -75,7 +75,7 @@ def _view(stage: Entity, viewport: Viewport, screen: Affine) -> View:
         "window": screen.box(viewport.window),
         "x": viewport.x,
         "y": viewport.y,
-    }
+    } | ({"logs": stage.spec.logs} if any(stage.spec.logs) else {})
 
 
 def _rows(entity: Entity, state: State, outer_row: int) -> list[int]:

@@ -8,6 +8,7 @@ from animc.geometry.path import Affine, Box
 
 Range = tuple[float, float]
 Size = tuple[float, float]
+LOG_OF_ZERO = -1000.0  # where 0 and less lie along a logarithmic axis: far out of any view
 
 
 class Viewport(NamedTuple):

@@ -68,6 +68,7 @@ class EntitySpec(ModelKeys):
     carries_terms: ClassVar[bool] = False  # as one of its items is shown, terms travel from the one before
     collider: ClassVar[Literal["disc", "cart"] | None] = None  # its shape as a colliding body
     is_wall: ClassVar[bool] = False  # even without `collide`
+    takes_log_axes: ClassVar[bool] = False  # its keys are places, or lengths that can be given in px
     shows_forces: ClassVar[bool] = False  # its shape follows the simulation, whatever its keys are
 
     usual_paint: ClassVar[DefaultPaint | None] = None  # see `default_paint`
@@ -154,6 +155,11 @@ class EntitySpec(ModelKeys):
     def stretched(self) -> bool:
         """For a stage: whether its view has different scales along x and y."""
         return False
+
+    @property
+    def logs(self) -> tuple[bool, bool]:
+        """For a stage: whether its x axis and its y axis are logarithmic."""
+        return False, False
 
     @property
     def has_axes(self) -> bool:

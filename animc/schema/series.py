@@ -54,6 +54,7 @@ class SeriesSpec(Spec):
 
 class SeriesKeys(Spec):
     series = Key[tuple[SeriesSpec, ...]](Many(RecordForm(SeriesSpec)), "What it shows.")
+    title = TextKey(TEXT, "Words above it.")
     x_label = TextKey(TEXT, "Words under the x axis.")
     y_label = TextKey(TEXT, "Words beside the y axis.")
 

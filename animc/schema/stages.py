@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import ClassVar
 
 from animc.color import Rgba
@@ -14,9 +15,10 @@ from animc.schema.forces import FORCE_TYPES, Force
 from animc.schema.forms import ByShape, Choice, Flag, ImageFile, Kind, Many, RecordForm, SignalForm, Typed
 from animc.schema.keys import Key, NumberKey, PairKey, SignalKey, TextKey
 from animc.schema.objects import ObjectSpec
-from animc.schema.spec import Spec
+from animc.schema.spec import Problem, Spec
 
 _STEP = SignalForm(Kind.NUMBER, constant=True, positive=True)
+_SCALE = Choice("linear", "log")
 
 
 class ViewSpec(Spec):
@@ -38,6 +40,16 @@ class AxesSpec(Spec):
         "From one x tick to the next, as a number or a time; by default a round one.",
     )
     y_step = NumberKey(_STEP, "From one y tick to the next.")
+    x_scale = Key[str](_SCALE, "With `log`, each power of ten takes the same length.", "linear")
+    y_scale = Key[str](_SCALE, "The same for y.", "linear")
+    style = Key[str](
+        Choice("frame", "cross"), "Along the edges, or through the origin with arrowheads.", "frame"
+    )
+
+    def problems(self) -> Iterator[Problem]:
+        for scale, step in ((AxesSpec.x_scale, AxesSpec.x_step), (AxesSpec.y_scale, AxesSpec.y_step)):
+            if self.get(scale) == "log" and self.has(step):
+                yield Problem(step, "a logarithmic axis has its ticks at powers of ten", f'remove "{step}"')
 
 
 class BackgroundImageSpec(Spec):
@@ -70,7 +82,11 @@ class StageKeys(ContainerKeys):
 
     @property
     def stretched(self) -> bool:
-        return isinstance(self.view, ViewSpec) and bool(self.view.stretch)
+        return any(self.logs) or (isinstance(self.view, ViewSpec) and bool(self.view.stretch))
+
+    @property
+    def logs(self) -> tuple[bool, bool]:
+        return (self.axes.x_scale == "log", self.axes.y_scale == "log") if self.axes else (False, False)
 
     @property
     def has_axes(self) -> bool:

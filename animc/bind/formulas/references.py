@@ -162,13 +162,14 @@ def own_value(entity: Entity, name: str) -> Value:
         return resolved(meaning)
     if name in entity.values.lazies:
         entity.keys_read.add(name)
-        return entity.values.lazies[name].get()
+        return entity.as_written.get(name, entity.values.lazies[name]).get()
     if name in entity.derived:
         return entity.derived[name]()
     if name in _OF_BODIES and not entity.is_body:
         raise WrongKind(f'"{entity.name}" is not a body, so it has no {name}', 'give it a "velocity"')
     if name in _PARTS:
-        return entity.values[_PARTS[name][0]][_PARTS[name][1]]
+        key, axis = _PARTS[name]
+        return entity.as_written.get(key, entity.values.lazies[key]).get()[axis]
     if name == "speed":
         return length(entity.values[ObjectSpec.velocity])
     if name in entity.spec.spans and name not in entity.spec.given:

@@ -14,6 +14,7 @@ from animc.bind.entity import BoundRecord, Entity, Scope, Site, Space
 from animc.bind.formulas.references import COPY_NAMES, Reference
 from animc.bind.formulas.signals import ANY, bind_keeping_px
 from animc.bind.lazy import Lazy
+from animc.bind.plots.log_scales import charted_range
 from animc.bind.records import bind_key
 from animc.bind.scope import NameScope, Namespace
 from animc.bind.steps.storyboard import SAME_TIME, Interval, TextChange, ViewChange
@@ -205,8 +206,7 @@ class Changes:
             if owner is entity and entity.parent and scope.find("self") is None:
                 names["self"] = _Earlier(owner, before, is_self=True)
         if key.form.sampled:
-            samples = {name: entity.graph.read(slot) for name, slot in entity.sample_slots.items()}
-            return scope.inner(names | samples, entity.samples)
+            return scope.inner(names | entity.sample_names(), entity.samples)
         return scope.inner(names)
 
     def _after(self, key: _ChangedKey, step: int) -> Value:
@@ -289,6 +289,7 @@ class Changes:
                     raise InputError("this range is empty", signal.span, "its two ends must differ")
                 if stage.binding.reads_bbox(ends):
                     raise InputError("a view cannot read a bbox", signal.span, 'use "zoom" to fit an object')
+                ends = charted_range(space, "xy".index(name), ends, signal.span)
                 changes = found.setdefault(space, [])
                 latest = changes[-1] if changes else ViewChange(None, None, self._interval(step))
                 if changes and latest.when.step == step:

@@ -30,6 +30,7 @@ _SIDESTEPS = 4
 class ArrowSpec(SegmentSpec, LabelledSpec):
     """An arrow."""
 
+    takes_log_axes = True
     usual_paint = ("stroke", "accent")
     stroke_weight = 4 / 3
     has_inside = False

@@ -36,6 +36,7 @@ _FLATNESS = 0.02  # output px
 class BraceSpec(SegmentSpec, LabelledSpec):
     """A curly brace between two points, or along one side of an object."""
 
+    takes_log_axes = True
     refused = (SegmentSpec.dash,)
     stroke_weight = 4 / 3
     has_inside = False

@@ -17,6 +17,7 @@ from animc.schema.stages import ContainerKeys
 class GroupSpec(ContainerKeys, LayoutKeys, ObjectSpec):
     """Objects that move, turn and fade together. Its colours and strokes are their defaults."""
 
+    takes_log_axes = True
     is_group = True
 
     @property

@@ -37,6 +37,8 @@ class StageBuilder(Builder[S]):
         self._axes: AxesBuilder | None = None
         self._resizes = any(side.varies for side in self.space.size)
         self._on_screen = {child: any(map(passes_axes, child.subtree())) for child in entity.children}
+        if (axes := entity.spec.get(StageKeys.axes)) and axes.style == "cross":  # no frame cuts them off
+            self._on_screen |= dict.fromkeys(filter(_is_marker, entity.children), True)
 
     def build(self, context: BuildContext) -> Iterable[SceneNode]:
         inside = self._inside(context)
@@ -134,6 +136,13 @@ def _filled(box: Box, value: Rgba | GradientValue | None, directions: tuple[floa
 
 def _outlined(box: Box, pen: Pen | None, reveal: float) -> list[SceneNode]:
     return drawn_on(PathNode(Path.boxes(box), None, pen, name="border"), reveal) if pen else []
+
+
+def _is_marker(entity: Entity) -> bool:
+    """Whether it is a dot, a word or the like, or a group of such."""
+    if entity.spec.is_group:
+        return all(map(_is_marker, entity.children))
+    return entity.spec.keeps_proportions
 
 
 def passes_axes(entity: Entity) -> bool:

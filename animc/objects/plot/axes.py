@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from animc import color
 from animc.color import Rgba
@@ -18,6 +18,7 @@ from animc.geometry.path import Affine, Box, Path
 from animc.layout.axis_ticks import DIGIT_HEIGHT, FADING, GAP, TICK, AxisLayout
 from animc.layout.text_placement import placed
 from animc.layout.tick_format import TickStep, numeral
+from animc.objects.plot.cross import Cross
 from animc.scenegraph.nodes import PathNode, SceneNode
 from animc.scenegraph.transform import Transform
 from animc.scenegraph.viewport import Range
@@ -29,6 +30,16 @@ if TYPE_CHECKING:
     from animc.text.layout import TextBlock
 
 _GRID_WIDTH, _SPINE_WIDTH = 1.25, 2.0  # px at 720p
+_MINOR = 0.5  # the opacity of the grid lines between the numbers of a logarithmic axis
+_Showing = tuple[TickStep, TickStep, float]  # see `AxisLayout.steps_at`
+
+
+class _Tick(NamedTuple):
+    where: float  # design px
+    line: float  # the opacity of its grid line
+    number: float  # and of its mark and its number
+    text: str
+    is_zero: bool = False
 
 
 class AxesBuilder:
@@ -39,6 +50,7 @@ class AxesBuilder:
         self._filler = TextFiller(stage.binding, stage.copies)
         self._filler.stabilize_numbers(run)
         texts = {axis: label.text for axis, label in zip("xy", axes.labels, strict=True) if label}
+        texts |= {"title": axes.title.text} if axes.title else {}
         texts |= {
             str(n): bar.values[SeriesSpec.label]
             for n, bar in enumerate(axes.bars)
@@ -52,19 +64,20 @@ class AxesBuilder:
     def nodes(self, frame: FrameContext, transform: Transform) -> list[SceneNode]:
         viewport, axes, row = transform.viewport, self._axes, transform.row
         state, memo, where = frame.state, frame.memo, (viewport.window, transform.screen)
+        cross = Cross.of(axes, viewport) if axes.is_cross else None
         grids: list[SceneNode] = []
         marks: list[SceneNode] = []
         for axis in (1,) if axes.bars else (1, 0):
-            showing = axes.steps_at(axis, viewport, state[TIME])
+            showing = None if axes.logs[axis] else axes.steps_at(axis, viewport, state[TIME])
             ends = viewport.y if axis else viewport.x
             grid, numbers = memo.get(
-                (self, axis, row), self._axis, axis, ends, *showing, *where, viewport.moved
+                (self, axis, row), self._axis, axis, ends, showing, *where, viewport.moved, cross
             )
             grids += grid
             marks += numbers
-        words = self._words(frame, transform)
+        words = self._words(frame, transform, cross)
         # The grid runs under the spines, and only the numbers of a scrolling x axis need come last.
-        return [*grids, *memo.get((self, "spines", row), self._spines, *where), *words, *marks]
+        return [*grids, *memo.get((self, "spines", row), self._spines, *where, cross), *words, *marks]
 
     def _thickness(self, width: float, screen: Affine) -> int:
         return max(1, round(width * self._unit * screen.xx))
@@ -73,19 +86,25 @@ class AxesBuilder:
         sides = screen.box(window)
         return sides if self._slides else tuple(math.floor(side + 0.5) for side in sides)
 
-    def _spines(self, window: Box, screen: Affine) -> list[SceneNode]:
+    def _spines(self, window: Box, screen: Affine, cross: Cross | None) -> list[SceneNode]:
         left, top, right, bottom = self._pixels(window, screen)
         width = self._thickness(_SPINE_WIDTH, screen)
+        if cross:
+            crisp = not (any(self._axes.moves) or self._slides or cross.moved)
+            arrows = cross.arrows(self._axes.em, screen, width, crisp)
+            return [PathNode(arrow, self._palette.ink) for arrow in arrows]
         left, bottom = left - width // 2, bottom + width // 2
         upright, level = (left, top, left + width, bottom - width), (left, bottom - width, right, bottom)
         return [PathNode(Path.boxes(upright, level), self._palette.muted)]
 
-    def _ticks(
-        self, axis: int, ends: Range, step: TickStep, other: TickStep, opacity: float, window: Box
-    ) -> Iterator[tuple[int, float, float, float]]:
-        """Each tick's k, its place in design px, and the opacity of its line and of its number."""
+    def _ticks(self, axis: int, ends: Range, showing: _Showing | None, window: Box) -> Iterator[_Tick]:
         start, stop, axes = window[axis], window[axis + 2], self._axes
         scale, fading = (stop - start) / (ends[1] - ends[0]), FADING * axes.em
+        if showing is None:
+            for place, text in axes.log_ticks(axis, ends, stop - start):
+                yield _Tick(start + (place - ends[0]) * scale, 1.0 if text else _MINOR, 1.0, text)
+            return
+        step, other, opacity = showing
         beyond = fading / abs(scale) if axes.moves[axis] else 0.0
         for k in step.within((min(ends) - beyond, max(ends) + beyond)):
             where = start + (step.at(k) - ends[0]) * scale
@@ -94,18 +113,19 @@ class AxesBuilder:
                 inside * (1.0 if k * step.size % (other.size * every) == 0 else opacity)
                 for every in (1, other.numbered)
             )
-            yield k, where, line, 0.0 if k % step.numbered else number
+            number = 0.0 if k % step.numbered else number
+            text = numeral(step, k, axes.binding.language) if number > 0 else ""
+            yield _Tick(where, line, number, text, is_zero=k == 0)
 
     def _axis(
         self,
         axis: int,
         ends: Range,
-        step: TickStep,
-        other: TickStep,
-        opacity: float,
+        showing: _Showing | None,
         window: Box,
         screen: Affine,
         moved: bool,
+        cross: Cross | None,
     ) -> tuple[list[SceneNode], list[SceneNode]]:
         """The grid lines across one axis, and its ticks and numbers."""
         axes, palette = self._axes, self._palette
@@ -126,46 +146,74 @@ class AxesBuilder:
                 low = whole + thickness // 2 - thickness if axis else whole - thickness // 2
             return (start, low, stop, low + thickness) if axis else (low, start, low + thickness, stop)
 
-        reach = max(2, round(TICK * em * screen.xx))
-        outside = (pixels[0] - reach, pixels[0]) if axis else (pixels[3], pixels[3] + reach)
-        for k, where, line, number in self._ticks(axis, ends, step, other, opacity, window):
-            middle = screen.point(where, where)[axis]
-            if axes.grid and line > 0:
-                shade = palette.grid if k else color.mix(palette.grid, palette.muted, 0.45)
-                lines[shade, line].append(bar(middle, _GRID_WIDTH, pixels[1 - axis], pixels[3 - axis]))
+        def across(place: float) -> float:
+            return screen.point(place, place)[1 - axis]
+
+        reach, away = max(2, round(TICK * em * screen.xx)), (TICK + GAP) * em
+        spine = cross.at[1 - axis] if cross else window[0] if axis else window[3]
+        base = round(across(spine)) if cross else pixels[0] if axis else pixels[3]
+        ink = palette.ink if cross else palette.muted
+        for where, line, number, text, is_zero in self._ticks(axis, ends, showing, window):
+            middle, length = screen.point(where, where)[axis], reach if text else reach // 2 + 1
+            stretches = [(pixels[1 - axis], pixels[3 - axis])]
             if number > 0:
-                ticks[palette.muted, number].append(bar(middle, _SPINE_WIDTH, *outside))
-                block = lay_out_plain(axes.binding, numeral(step, k, axes.binding.language), size=em)
+                sides = (length, length) if cross else (length, 0) if axis else (0, length)
+                if not (cross and cross.meets(axis, where)):
+                    ticks[ink, number].append(bar(middle, _SPINE_WIDTH, base - sides[0], base + sides[1]))
+            if text and not (cross and axis and is_zero and cross.at_origin):
+                block = lay_out_plain(axes.binding, text, size=em)
                 # Anchored at the middle of its digits.
                 anchor = 1.0 if axis else 0.5, (block.baseline - block.cap_height / 2) / block.height
-                away = (TICK + GAP) * em
-                at = (window[0] - away, where) if axis else (where, window[3] + away + DIGIT_HEIGHT * em / 2)
-                numbers.append(placed(block, at, palette.muted, anchor, screen, opacity=number))
+                size = (block.width, DIGIT_HEIGHT * em)
+                along = cross.beside(axis, where, size[axis] / 2 + GAP * em) if cross else where
+                at = (spine - away, along) if axis else (along, spine + away + DIGIT_HEIGHT * em / 2)
+                numbers.append(placed(block, at, ink, anchor, screen, opacity=number))
+                if cross:  # the grid line stops short of its number
+                    near, far = (
+                        spine + (-1 if axis else 1) * by for by in (0.0, away + size[1 - axis] + em / 5)
+                    )
+                    (first, last), gap = stretches[0], sorted(round(across(end)) for end in (near, far))
+                    stretches = [(first, min(gap[0], last)), (max(gap[1], first), last)]
+            if axes.grid and line > 0:
+                shade = color.mix(palette.grid, palette.muted, 0.45) if is_zero else palette.grid
+                lines[shade, line] += [bar(middle, _GRID_WIDTH, *one) for one in stretches if one[0] < one[1]]
         grid, marks = (
-            [PathNode(Path.boxes(*boxes), shade, opacity=share) for (shade, share), boxes in found.items()]
+            [
+                PathNode(Path.boxes(*boxes), shade, opacity=share)
+                for (shade, share), boxes in found.items()
+                if boxes
+            ]
             for found in (lines, ticks)
         )
         return [*grid], [*marks, *numbers]
 
-    def _words(self, frame: FrameContext, transform: Transform) -> Iterator[SceneNode]:
-        """The labels of the axes, and the names under bars."""
+    def _words(self, frame: FrameContext, transform: Transform, cross: Cross | None) -> Iterator[SceneNode]:
+        """The title, the labels of the axes, and the names under bars."""
         axes, (left, top, right, bottom) = self._axes, transform.viewport.window
-        em, away = axes.em, (TICK + GAP) * axes.em
+        em, away, area = axes.em, (TICK + GAP) * axes.em, transform.viewport.area
         for name, number in of_rows(self._texts(frame.state), transform.row).items():
-            upwards = False
-            if name.isdigit():
-                size, room, anchor = axes.name_size, axes.bar_width(right - left), "top"
-                at = left + (right - left) * (int(name) + 0.5) / len(axes.bars), bottom + TICK * em
-            else:
-                axis = "xy".index(name)
-                label = axes.labels[axis]
-                assert label
-                size, room, anchor, upwards = label.size, label.max_width, "center", label.upwards
-                out = away + axes.depths[axis] + GAP * em + label.thickness / 2
-                at = (left - out, (top + bottom) / 2) if axis else ((left + right) / 2, bottom + out)
+            label = None if name.isdigit() else axes.title if name == "title" else axes.labels[name == "y"]
+            size, room = (
+                (label.size, label.max_width) if label else (axes.name_size, axes.bar_width(right - left))
+            )
             block = self._filler.block(
                 number, frame.state, transform.row, size=size, max_width=room, align="center"
             )
+            if label is None:
+                anchor = "top"
+                at = left + (right - left) * (int(name) + 0.5) / len(axes.bars), bottom + TICK * em
+            elif name == "title":
+                taken = frame.layout.margins.reserved(axes.stage)[1]
+                anchor, at = "top", ((left + right) / 2, area[1] + taken + 2 * GAP * em)
+            elif cross:
+                anchor, at = (
+                    "center",
+                    cross.name_at(name == "y", em, (min(block.width, room), block.height), area),
+                )
+            else:
+                anchor, out = "center", away + axes.depths[name == "y"] + GAP * em + label.thickness / 2
+                at = (left - out, (top + bottom) / 2) if name == "y" else ((left + right) / 2, bottom + out)
+            upwards = bool(label and label.upwards)
             yield frame.memo.get(
                 (self, name, transform.row), self._word, block, at, room, anchor, upwards, transform.screen
             )

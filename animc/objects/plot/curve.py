@@ -25,6 +25,7 @@ from animc.schema.spec import Problem
 class CurveSpec(ObjectSpec):
     """The graph of `y` against `x`, or a `point` traced by `u`. It breaks at poles."""
 
+    takes_log_axes = True
     usual_paint = ("stroke", "accent")
     stroke_weight = 4 / 3
     is_curve = True

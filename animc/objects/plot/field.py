@@ -48,6 +48,7 @@ class _Scale(NamedTuple):
 class FieldSpec(ObjectSpec):
     """A vector field as arrows, or a colour map, as a formula of `x` and `y`."""
 
+    takes_log_axes = True
     stroke_weight = 5 / 6
 
     vector = PairKey(SignalForm(Kind.POINT, sampled=True), "The vector at each point.")

@@ -54,11 +54,14 @@ class PlotSpec(SeriesKeys, PanelSpec):
 
     def problems(self) -> Iterator[Problem]:
         yield from super().problems()
-        for key in filter(self.has, (PlotSpec.x_label, PlotSpec.y_label)):
+        for key in filter(self.has, (PlotSpec.x_label, PlotSpec.y_label, PlotSpec.title)):
             if not self.has_axes:
                 yield Problem(key, f'"{key}" has no effect without axes', 'remove either it or "axes: false"')
             elif self.axes and self.axes.has(key):
                 yield Problem(key, f'"{key}" is given here and in "axes"', "keep one of them")
+        if self.logs[0] and any(series.density for series in self.series):
+            message = '"density" has no meaning for bins that widen along a logarithmic x axis'
+            yield Problem(PlotSpec.axes, message, 'remove "density" or "x_scale"')
         bars = [series for series in self.series if series.has(SeriesSpec.bar)]
         if not bars:
             return
@@ -72,6 +75,10 @@ class PlotSpec(SeriesKeys, PanelSpec):
             )
         if self.axes and self.axes.has(AxesSpec.x_step):
             yield Problem(PlotSpec.axes, "bars have names under them, not numbers", 'remove "x_step"')
+        if self.logs[0]:
+            yield Problem(PlotSpec.axes, "bars have names under them, not numbers", 'remove "x_scale"')
+        if self.axes and self.axes.style == "cross":
+            yield Problem(PlotSpec.axes, "bars have no x axis to cross", 'remove "style"')
         if not self.has_axes and any(bar.has(SeriesSpec.label) for bar in bars):
             yield Problem(
                 PlotSpec.axes, "the labels of bars are written along the axes", 'remove "axes: false"'
@@ -145,7 +152,7 @@ class PlotBuilder(StageBuilder[PlotSpec]):
         for axis, ends in enumerate((viewport.x, viewport.y)):
             slack = 1e-6 * abs(ends[1] - ends[0])
             holds = (
-                box[axis] >= min(ends) - slack,
+                box[axis] >= min(ends) - slack and not series.dives[axis],
                 box[axis + 2] <= max(ends) + slack or (scrolls and not axis),
             )
             first, second = holds if ends[0] < ends[1] else holds[::-1]

@@ -143,7 +143,7 @@ class LineSeriesBuilder(_GrowingSeriesBuilder):
         if not len(path.points):
             return []
         nodes = [
-            *self._shade(path, affine.dy, style),
+            *self._shade(path, affine.yy * self.series.floor + affine.dy, style),
             *self._strokes(frame.memo, path, samples, transform, style),
         ]
         if present and style.width > 0:
@@ -270,7 +270,7 @@ class ColumnSeriesBuilder(SeriesBuilder):
         else:
             edges, heights = (
                 tuple(self.series.edges.tolist()),
-                self.series.heights(frame.state, transform.row).tolist(),
+                self.series.tops(frame.state, transform.row).tolist(),
             )
         return frame.memo.get((self, transform.row), self._columns, edges, heights, transform, style)
 
@@ -285,10 +285,13 @@ class ColumnSeriesBuilder(SeriesBuilder):
             if len(heights) > 1 and abs(sides[1] - sides[0]) > 8 * transform.zoom
             else 0.0
         )
+        base = transform.viewport.ends(1)[0] if self.series.logs[1] else 0.0
+        heights = [max(height - base, 0.0) for height in heights] if self.series.logs[1] else heights
+        floor = affine.yy * base + affine.dy
         boxes = [
-            (min(one, other) + gap, min(top, affine.dy), max(one, other) - gap, max(top, affine.dy))
+            (min(one, other) + gap, min(top, floor), max(one, other) - gap, max(top, floor))
             for one, other, height in zip(sides, sides[1:], heights, strict=False)
-            if (top := affine.yy * height * transform.reveal + affine.dy) != affine.dy
+            if (top := affine.yy * height * transform.reveal + floor) != floor
         ]
         return self._painted(np.clip(boxes, -_FARTHEST, _FARTHEST).tolist(), style) if boxes else []
 

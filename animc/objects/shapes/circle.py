@@ -29,6 +29,7 @@ _DOT_PLACE, _DOT_RADIUS, _HOLLOW = 0.68, 0.13, 0.82  # for a radius of 1; the la
 class CircleSpec(FilledSpec):
     """A disc."""
 
+    takes_log_axes = True
     collider = "disc"
     is_round = True
     radius = NumberKey(EXTENT, "Its radius.", "20px")

@@ -23,6 +23,7 @@ from animc.schema.keys import PairKey, Properties, Values
 class EllipseSpec(EnclosingSpec):
     """An ellipse."""
 
+    takes_log_axes = True
     enlargement = math.sqrt(2)
 
     size = PairKey(SIZE, "Its width and height.", "[60px, 40px]")

@@ -25,6 +25,8 @@ from animc.schema.keys import AnyKey, ArrayProperties, Key, Pair, PairKey, Prope
 class ImageSpec(AnchoredSpec):
     """An SVG, PNG, JPEG, WebP, GIF, AVIF, TIFF or BMP file. An animated one plays, unless it is an SVG."""
 
+    takes_log_axes = True
+
     file = Key[DecodedImage](ImageFile(), "The file, relative to the scene.", required=True)
     size = PairKey(SignalForm(Kind.ANY, least=0), "A width, or `[width, height]`; by default its own pixels.")
 

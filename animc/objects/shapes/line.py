@@ -21,6 +21,8 @@ from animc.schema.spec import Problem
 class LineSpec(SegmentSpec):
     """A straight line, or several joined."""
 
+    takes_log_axes = True
+
     points = PointsKey(SignalForm(Kind.POINTS), "The points that it joins, in place of `from` and `to`.")
 
     def problems(self) -> Iterator[Problem]:

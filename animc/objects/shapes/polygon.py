@@ -22,6 +22,8 @@ from animc.schema.spec import Problem
 class PolygonSpec(FilledSpec):
     """A polygon through `points`, or a regular one with its first corner towards +y."""
 
+    takes_log_axes = True
+
     points = PointsKey(SignalForm(Kind.POINTS), "Its corners, relative to `at`.")
     sides_ = NumberKey(corner_count(3), "The number of sides of a regular polygon.")
     radius = NumberKey(EXTENT, "From the middle to a corner of a regular polygon.", "30px")

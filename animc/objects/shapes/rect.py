@@ -21,6 +21,7 @@ from animc.schema.keys import ArrayProperties, NumberKey, PairKey, Properties, V
 class RectSpec(AnchoredSpec, EnclosingSpec):
     """A rectangle."""
 
+    takes_log_axes = True
     collider = "cart"
     size = PairKey(SIZE, "Its width and height; one number makes a square.", "40px")
     corner = NumberKey(EXTENT, "The radius of its corners.", "0")

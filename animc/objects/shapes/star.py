@@ -20,6 +20,8 @@ from animc.schema.keys import AnyKey, NumberKey, Properties, SignalKey, Values
 class StarSpec(FilledSpec):
     """A star with its first tip towards +y."""
 
+    takes_log_axes = True
+
     tips = NumberKey(corner_count(2), "The number of tips.", "5")
     radius = NumberKey(EXTENT, "From the middle to a tip.", "30px")
     inner_radius = NumberKey(EXTENT, "From the middle to a notch; by default half the radius.")

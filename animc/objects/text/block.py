@@ -37,6 +37,7 @@ _CORNER = 0.3  # em
 class BlockSpec(ObjectSpec):
     """An object that is set in type."""
 
+    takes_log_axes = True
     usual_paint = ("fill", "ink")
     stroke_is_halo = True
     noun: ClassVar[str] = "text"  # in messages

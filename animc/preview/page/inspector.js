@@ -41,7 +41,8 @@ function showPointer() {
   const view = info.views.findLast(({ window: [l, t, r, b] }) => l <= x && x <= r && t <= y && y <= b);
   if (!view) return;
   const [left, top, right, bottom] = view.window;
-  const point = [along(view.x, x - left, right - left, view.unit), along(view.y, y - top, bottom - top, view.unit)];
+  const [readX, readY] = [0, 1].map((axis) => (view.logs?.[axis] ? alongLog : along));
+  const point = [readX(view.x, x - left, right - left, view.unit), readY(view.y, y - top, bottom - top, view.unit)];
   pointer.textContent = [`[${point.join(", ")}]`, view.unit, view.name && `in ${view.name}`].filter(Boolean).join(" ");
 }
 
@@ -51,6 +52,11 @@ function along([first, last], pixels, length, unit) {
   const digits = unit === "px" ? 0 : Math.ceil(-Math.log10(Math.abs(pixel)) - 1e-6);
   const value = first + pixels * pixel;
   return digits < -3 || digits > 8 ? value.toExponential(3) : value.toFixed(Math.max(digits, 0));
+}
+
+// The ends of a logarithmic axis are powers of ten.
+function alongLog([first, last], pixels, length) {
+  return (10 ** (first + (pixels * (last - first)) / length)).toPrecision(4);
 }
 
 picture.addEventListener("pointermove", (event) => {
