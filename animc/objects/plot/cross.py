@@ -56,7 +56,7 @@ class Cross(NamedTuple):
         is_origin = self.at_origin and abs(offset) < _SAME
         if not is_origin and (abs(offset) >= clearance or not self._runs_among_numbers(1 - axis)):
             return where
-        side = math.copysign(1.0, offset) if abs(offset) >= _SAME else 1.0 if axis else -1.0
+        side = math.copysign(1.0, offset) if abs(offset) >= _SAME else -1.0
         return self.at[axis] + side * clearance
 
     def name_at(self, axis: int, em: float, size: Size, area: Box) -> tuple[float, float]:
