@@ -9,6 +9,7 @@ import numpy as np
 from animc.assets.table_numbers import NOT_AVAILABLE
 from animc.assets.table_times import TimeColumn
 from animc.assets.tables import Table, read_table
+from animc.assets.written_tables import WrittenTable
 from animc.diagnostics import InputError, Report
 from animc.expr.tokens import as_name
 from animc.schema.forms import Word
@@ -24,7 +25,7 @@ _OF_THE_TIME: dict[AnyKey, str] = {
 
 def with_readings(spec: DataSpec, report: Report) -> DataSpec:
     """Columns that are named are read at once, and the file's other columns when a formula uses them."""
-    if not spec.was_read(DataSpec.file):
+    if not (spec.was_read(DataSpec.file) or spec.was_read(DataSpec.rows)):
         return spec
     with report.collecting():
         table = _table(spec)
@@ -55,6 +56,19 @@ def _table(spec: DataSpec) -> Table:
     if decimal not in (None, ".", ",", "point", "comma"):
         hint = "write decimal: point or decimal: comma"
         raise InputError(f'"{decimal}" is not a decimal mark', spec.where(DataSpec.decimal), hint)
+    if spec.was_read(DataSpec.rows):
+        return WrittenTable(spec.rows, spec.where(DataSpec.rows), decimal)
+    if spec.file.data.startswith(b"PK\x03\x04"):
+        from animc.assets.spreadsheets import read_sheet
+
+        if encoding:
+            raise InputError("a workbook knows its encoding", spec.where(DataSpec.encoding), "remove this")
+        return read_sheet(spec.file, spec.sheet, decimal)
+    if spec.file.data.startswith(b"\xd0\xcf\x11\xe0"):
+        message = f'"{spec.file.path}" is an old workbook (.xls), or has a password'
+        raise InputError(message, spec.file.span, "save it as .xlsx or .ods, without a password")
+    if spec.sheet:
+        raise InputError("only an .xlsx or .ods workbook has sheets", spec.sheet.span, 'remove "sheet"')
     return read_table(spec.file.data, str(spec.file.path), decimal=decimal, encoding=encoding)
 
 
@@ -73,6 +87,13 @@ def _numbers(table: Table, heading: Word, report: Report) -> np.ndarray:
 
 def _note_gaps(table: Table, heading: Word, report: Report) -> None:
     index = table.index(*heading)
+    if table.hides_failures and "" in table.cells(index):
+        row = table.cells(index).index("")
+        report.warn(
+            f'row {table.line_of(row)} is skipped: "{heading.text}" is empty or has failed there',
+            table.cell_span(row, heading.text),
+            "the workbook has cells such as #DIV/0! or #N/A, which read as empty: mend or clear them",
+        )
     if rows := [row for row, cell in enumerate(table.cells(index)) if cell.lower() in NOT_AVAILABLE]:
         others = f", like {len(rows) - 1} more" if len(rows) > 1 else ""
         report.notice(

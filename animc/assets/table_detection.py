@@ -98,12 +98,12 @@ def _rows(text: str, at: int, separator: str) -> Iterator[TableRow]:
         after_gap = not cells
 
 
-def find_layout(source: Source, decimal: str | None) -> TableLayout:
+def find_layout(source: Source, decimal: str | None, separator: str | None = None) -> TableLayout:
     """Splits the text into a header and rows. `decimal` is the decimal mark, if the user gave one."""
     text = source.text
     declared = _DECLARED.match(text)
     start = declared.end() if declared else 0
-    separator = declared[1] if declared else _choose_separator(source, decimal)
+    separator = separator or (declared[1] if declared else _choose_separator(source, decimal))
     layout = _arrange(list(_rows(text, start, separator)), separator)
     if not layout.names:
         raise InputError(

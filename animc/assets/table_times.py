@@ -203,7 +203,9 @@ class TimeColumn:
             hint = "sort the rows by time, and keep each run in a file of its own"
             if is_stamped:
                 hint += "; where days pass or the clocks change, write times like 2026-03-01 14:05+01:00"
-            message = f"the time in row {span.line} goes back, from {cells[before]} to {cells[row]}"
+            message = (
+                f"the time in row {self._table.line_of(row)} goes back, from {cells[before]} to {cells[row]}"
+            )
             raise InputError(message, span, hint)
 
 

@@ -40,7 +40,7 @@ _ENCODING_HINT = (
 def read_table(data: bytes, name: str, *, decimal: str | None = None, encoding: str | None = None) -> Table:
     """`decimal` ("." or ",") and `encoding` are needed only where the file itself does not tell."""
     whole = Span(Source(name))
-    mark = {word: mark for mark, word in _MARK_NAMES.items()}.get(decimal or "", decimal)
+    mark = decimal_mark(decimal)
     if mark not in (None, *MARKS):
         raise InputError(f'"{decimal}" is not a decimal mark', whole, 'write decimal: "." or decimal: ","')
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
@@ -52,6 +52,10 @@ def read_table(data: bytes, name: str, *, decimal: str | None = None, encoding: 
     source = Source(name, _decode(data, name, encoding).text + "\n")
     refuse_control_characters(source)
     return Table(source, find_layout(source, mark), mark)
+
+
+def decimal_mark(written: str | None) -> str | None:
+    return {word: mark for mark, word in _MARK_NAMES.items()}.get(written or "", written)
 
 
 def _decode(data: bytes, name: str, encoding: str | None) -> Source:
@@ -88,6 +92,8 @@ class Table:
 
     In a table of numbers that has no header, the columns are named "1", "2" and so on.
     """
+
+    hides_failures = False  # whether an empty cell may be a formula that has failed
 
     def __init__(self, source: Source, layout: TableLayout, decimal: str | None) -> None:
         self._source, self._layout, self._decimal = source, layout, decimal
@@ -227,7 +233,7 @@ class Table:
         name = self._names[index] if index < len(self._names) else ""
         if not name or self._names.count(name) > 1:
             name = _references(index)[0]
-        return f'"{shorten(self._cell(row, index))}" in row {self._span(row, index).line}, column "{name}"'
+        return f'"{shorten(self._cell(row, index))}" in row {self.line_of(row)}, column "{name}"'
 
     def bad_cell(self, row: int, index: int, problem: str, hint: str) -> InputError:
         return InputError(f"{self.describe(row, index)} {problem}", self._span(row, index), hint)

@@ -78,6 +78,10 @@ class Declarations:
             with binding.report.collecting():
                 self._declare_param(word, param)
         declare_data(scene)
+        if scene.spec.fits:
+            from animc.bind.plots.fits import declare_fits
+
+            declare_fits(scene)
         self._declare(scene)
         declare_strings(scene)
         if diagrams := [one for one in scene.subtree() if one.spec.shows_forces]:

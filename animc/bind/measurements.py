@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import math
 from bisect import bisect_right
+from collections.abc import Mapping
 from functools import partial
 from typing import NamedTuple
 
@@ -12,18 +12,20 @@ import numpy as np
 from animc.bind.entity import BoundRecord, Entity, Scope, Site
 from animc.bind.formulas.signals import bind_signal
 from animc.bind.lazy import Lazy
-from animc.bind.scope import Namespace
+from animc.bind.plots.table_rows import evaluated
+from animc.bind.scope import Tabular
 from animc.diagnostics import InputError, did_you_mean
 from animc.expr.graph import Node
-from animc.expr.program import Program
-from animc.expr.state import Numbers, Slot, State, T
+from animc.expr.state import Numbers, Slot
 from animc.expr.times import TIME_UNITS
 from animc.expr.tokens import NAME_RULE, as_name
 from animc.expr.values import Value, WrongKind
 from animc.schema.document import Document
 from animc.schema.forms import Kind, SignalForm, Word
+from animc.schema.keys import NumberKey
 from animc.schema.series import MEASURED_POINTS, SeriesSpec
 from animc.schema.sources import DataSpec, Readings
+from animc.schema.spec import Spec
 
 _OFFSET = SignalForm(Kind.TIME, constant=True)
 _COORDINATE = SignalForm(Kind.NUMBER, follows_t=True)
@@ -68,7 +70,7 @@ class LinearInterpolator:
         return float(slopes) if isinstance(now, float) else slopes
 
 
-class Dataset(Namespace):
+class Dataset(Tabular):
     """A table under `data`, whose columns formulas read as functions of t."""
 
     def __init__(self, name: str, spec: DataSpec, scene: Entity) -> None:
@@ -105,6 +107,11 @@ class Dataset(Namespace):
         self.is_used = True
         return columns[name]() + self.offset.get().data
 
+    def rows_of(self, name: str) -> np.ndarray:
+        was_used, column = self.is_used, self.column(name)
+        self.is_used = was_used  # rows do not have to fall in the run
+        return column
+
     def hint_to_start_at_zero(self) -> str:
         """A hint with the keys that bring the first row to t = 0."""
         first = float(np.nanmin(self.readings.columns["t"]()))
@@ -120,7 +127,12 @@ class Dataset(Namespace):
 
     def member(self, name: str, site: Site) -> Value:
         if name not in self._interpolators:
-            values, times = self.column(name), self.column("t")
+            values = self.column(name)
+            try:
+                times = self.column("t")
+            except WrongKind as error:
+                by_rows = f"or read rows, as in {self.name}.{name}[0] or mean({self.name}.{name})"
+                raise WrongKind(error.message, f"{error.hint}; {by_rows}") from None
             filled = ~(np.isnan(times) | np.isnan(values))
             if not filled.any():
                 raise WrongKind(f'the column "{name}" of "{self.name}" holds no numbers')
@@ -148,7 +160,8 @@ def declare_points(series: BoundRecord[SeriesSpec], entity: Entity, stream: str)
     """Gives a series of measured data the value `points`, in place of `x` and `y`."""
     lazies = series.values.lazies
     has_y = lazies.pop(SeriesSpec.y, None) is not None
-    lazies.pop(SeriesSpec.x, None)
+    for key in (SeriesSpec.x, SeriesSpec.x_error, SeriesSpec.y_error):
+        lazies.pop(key, None)
     if has_y:
         compute = partial(_points, series, entity, stream)
         lazies[MEASURED_POINTS] = entity.lazy(f"{stream}points", series.spec.span, compute, once=True)
@@ -162,55 +175,108 @@ def dataset_named(word: Word, scope: Scope) -> Dataset:
     return found
 
 
-def _points(series: BoundRecord[SeriesSpec], entity: Entity, stream: str) -> MeasuredPoints:
-    spec, graph = series.spec, entity.graph
-    dataset = dataset_named(spec.given[SeriesSpec.data], entity.root.scope)
-    rows = graph.population(dataset.name, None, dynamic=True, sampled=True)
-    slots = {name: graph.slot(name, rows) for name in dataset.readings.columns if name != "t"}
-    scope = entity.scope.inner({name: graph.read(slot) for name, slot in slots.items()})
-    nodes: list[Node] = []
-    for axis in (SeriesSpec.x, SeriesSpec.y):
-        if (signal := spec.get(axis)) is None:
+class RowFormulas:
+    """The keys of a series or a fit that are formulas of a table's columns. Bind all, and then `select`."""
+
+    def __init__(self, dataset: Dataset, entity: Entity, spec: Spec, stream: str) -> None:
+        self._dataset, self._entity, self._spec, self._stream = dataset, entity, spec, stream
+        graph = entity.graph
+        self.population = graph.population(dataset.name, None, dynamic=True, sampled=True)
+        self._slots = {
+            name: graph.slot(name, self.population) for name in dataset.readings.columns if name != "t"
+        }
+        self.kept = np.empty(0, np.intp)  # the rows that are used
+        self.columns: dict[Slot, np.ndarray] = {}  # in those rows, with the times
+
+    def bind(self, key: NumberKey, more: Mapping[str, Slot] | None = None) -> Node:
+        """`more` are names that it sees besides the columns."""
+        graph, dataset, slots = self._entity.graph, self._dataset, {**self._slots, **(more or {})}
+        if (signal := self._spec.get(key)) is None:
             raise InputError([])  # that it is missing has been reported
-        nodes.append(bind_signal(signal, _COORDINATE, entity.site(stream + axis, True, scope)))
-        if nodes[-1].reads - {graph.t.data, *slots.values()}:
+        scope = self._entity.scope.inner({name: graph.read(slot) for name, slot in slots.items()})
+        node = bind_signal(signal, _COORDINATE, self._entity.site(self._stream + key, True, scope))
+        if node.reads - {graph.t.data, *slots.values()}:
+            self._entity.binding.changes.require_unchanged(node, signal.span)
+            hint = f"its columns are {', '.join(dataset.readings.columns)}"
+            hint += "; give the model a series of its own" if isinstance(self._spec, SeriesSpec) else ""
+            message = f'this can use only params and the columns of "{dataset.name}"'
+            raise InputError(message, self._spec.where(key), hint)
+        return node
+
+    def bind_error(self, key: NumberKey, of: Node) -> Node:
+        """A plain percentage is a share of the value that it is the error of."""
+        with self._entity.binding.resolver.noting_units() as units:
+            node = self.bind(key)
+        return node * abs(of) if "%" in units and not node.reads else node
+
+    def select(self, nodes: list[Node]) -> None:
+        """Keeps the rows from t = 0 on that have a number in each column that the nodes read."""
+        dataset, clock = self._dataset, self._entity.graph.t.data
+        reads = {slot for node in nodes for slot in node.reads}
+        columns = {slot: dataset.column(name) for name, slot in self._slots.items() if slot in reads}
+        if "t" in dataset.readings.columns or clock in reads or not columns:
+            if "t" not in dataset.readings.columns and not self._spec.has(SeriesSpec.x) and columns:
+                hint = f'give it an "x"; or {dataset.spec.hint_to_name("t", dataset.readings.headings)}'
+                raise WrongKind(f'"{dataset.name}" has no column "t"', hint)
+            times = dataset.column("t") if isinstance(self._spec, SeriesSpec) else dataset.rows_of("t")
+        else:
+            times = np.zeros_like(next(iter(columns.values())))
+        slack = min(_SAME_TIME, 1e-6 * np.nanmax(abs(times), initial=0.0))  # less for a table of nanoseconds
+        self.kept = np.flatnonzero((times >= -slack) & ~np.isnan([times, *columns.values()]).any(axis=0))
+        if not len(self.kept):
             hint = (
-                f"its columns are {', '.join(dataset.readings.columns)}; give the model a series of its own"
+                'a point needs a number in each column used, and a time of 0 or more, which "offset" shifts'
             )
+            if not (times >= -slack).any() and (times < 0).any():
+                hint = f"every row is before t = 0; {dataset.hint_to_start_at_zero()}"
             raise InputError(
-                f'this can use only params and the columns of "{dataset.name}"', spec.where(axis), hint
+                f'"{dataset.name}" has no points to show', self._spec.where(SeriesSpec.data), hint
             )
-    reads = nodes[0].reads | nodes[1].reads
-    columns = {slot: dataset.column(name) for name, slot in slots.items() if slot in reads}
-    if "t" in dataset.readings.columns or graph.t.data in reads or not columns:
-        times = dataset.column("t")
-    else:
-        times = np.zeros_like(next(iter(columns.values())))
+        self.columns = {slot: column[self.kept] for slot, column in columns.items()}
+        self.columns[clock] = np.maximum(times[self.kept], 0.0)
+
+    def values(self, key: NumberKey, node: Node, may_be_empty: bool = False) -> np.ndarray:
+        """With `may_be_empty`, it is nan in the rows where a column that it reads is empty."""
+        read = {
+            slot: self._dataset.column(name)[self.kept]
+            for name, slot in self._slots.items()
+            if slot in node.reads
+        }
+        values = evaluated([node], self.columns | read, len(self.kept))[0]
+        empty = np.isnan([np.zeros(len(values)), *read.values()]).any(axis=0)
+        self.require(
+            key, np.logical_or(~empty, may_be_empty), "has an empty cell", "fill it in, or delete the row"
+        )
+        self.require(
+            key, np.isfinite(values) | empty, "has no finite value", "guard it, as in 1/h if h != 0 else 0"
+        )
+        return np.where(empty, np.nan, values)
+
+    def require(self, key: NumberKey, holds: np.ndarray, problem: str, hint: str) -> None:
+        if len(bad := self.kept[~holds]):
+            message = f"this {problem} in row {self._dataset.readings.line_of(int(bad[0]))} of the data"
+            raise InputError(message, self._spec.where(key), hint)
+
+
+def _points(series: BoundRecord[SeriesSpec], entity: Entity, stream: str) -> MeasuredPoints:
+    spec = series.spec
+    dataset = dataset_named(spec.given[SeriesSpec.data], entity.root.scope)
+    rows = RowFormulas(dataset, entity, spec, stream)
+    x, y = rows.bind(SeriesSpec.x), rows.bind(SeriesSpec.y)
     dataset.is_plotted = True
-    return _evaluated(nodes, times, columns, series, dataset)
+    rows.select([x, y])
 
+    def errors(key: NumberKey, of: Node) -> np.ndarray | None:
+        if not spec.has(key):
+            return None
+        values = rows.values(key, rows.bind_error(key, of), may_be_empty=True)
+        rows.require(key, ~(values < 0), "is negative", "an error is a distance; write abs(...) around it")
+        return values
 
-def _evaluated(
-    nodes: list[Node],
-    times: np.ndarray,
-    columns: dict[Slot, np.ndarray],
-    series: BoundRecord[SeriesSpec],
-    dataset: Dataset,
-) -> MeasuredPoints:
-    slack = min(_SAME_TIME, 1e-6 * np.nanmax(abs(times), initial=0.0))  # less for a table of nanoseconds
-    kept = np.flatnonzero((times >= -slack) & ~np.isnan([times, *columns.values()]).any(axis=0))
-    if not len(kept):
-        hint = 'a point needs a number in each column used, and a time of 0 or more, which "offset" shifts'
-        if not (times >= -slack).any() and (times < 0).any():
-            hint = f"every row is before t = 0; {dataset.hint_to_start_at_zero()}"
-        raise InputError(f'"{dataset.name}" has no points to show', series.spec.where(SeriesSpec.data), hint)
-    state: State = [math.nan] * len(nodes[0].graph.slots)
-    state[T] = np.maximum(times[kept], 0.0)
-    for slot, column in columns.items():
-        state[slot.index] = column[kept]
-    x, y = (value + np.zeros(len(kept)) for value in Program(nodes, own_clocks=True, remember=False)(state))
-    for axis, values in ((SeriesSpec.x, x), (SeriesSpec.y, y)):
-        if len(bad := kept[~np.isfinite(values)]):
-            message = f"this has no finite value in row {dataset.readings.line_of(int(bad[0]))} of the data"
-            raise InputError(message, series.spec.where(axis), "guard it, as in 1/h if h != 0 else 0")
-    return MeasuredPoints(state[T], x, y)
+    return MeasuredPoints(
+        rows.columns[entity.graph.t.data],
+        rows.values(SeriesSpec.x, x),
+        rows.values(SeriesSpec.y, y),
+        errors(SeriesSpec.x_error, x),
+        errors(SeriesSpec.y_error, y),
+    )

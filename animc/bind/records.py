@@ -73,4 +73,8 @@ def declare_keys(
         bound.values.lazies[ROW_TEXTS] = entity.lazy("rows", spec.span, partial(spec.bound_rows, entity))
     if isinstance(spec, SeriesSpec) and spec.was_read(SeriesSpec.data):
         declare_points(cast("BoundRecord[SeriesSpec]", bound), entity, path)
+    elif isinstance(spec, SeriesSpec) and spec.was_read(SeriesSpec.fit):
+        from animc.bind.plots.fits import declare_curve
+
+        declare_curve(cast("BoundRecord[SeriesSpec]", bound), entity, path)
     return bound

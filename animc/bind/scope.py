@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
+import numpy as np
+
 from animc.diagnostics import InputError, Span
 from animc.expr.graph import Graph, Node
 from animc.expr.signal import Signal
@@ -39,6 +41,14 @@ class Namespace:
     def box(self, site: FormulaSite[Any]) -> BoxNodes:
         """As a target: see `TargetKey`."""
         raise WrongKind(f'"{self.name}" is not drawn, so it has no box', "name an object by its id")
+
+
+class Tabular(Namespace):
+    """A table, whose columns can also be read row by row."""
+
+    def rows_of(self, name: str) -> np.ndarray:
+        """A column, with nan for an empty cell."""
+        raise NotImplementedError
 
 
 class UserFunction(NamedTuple):

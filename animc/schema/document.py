@@ -200,6 +200,7 @@ _OF_A_SIMULATION = (
     Document.clock,
     Document.simulate,
     Document.data,
+    Document.fits,
     Document.checks,
     Document.steps,
 )

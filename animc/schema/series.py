@@ -18,6 +18,9 @@ class SeriesSpec(Spec):
     y = NumberKey(_PLOTTED, "What is plotted as time passes.")
     x = NumberKey(_PLOTTED, "What it is plotted against.", "t")
     data = Key[Word | None](Name(), "A table under `data`; then `y` and `x` name its columns.")
+    x_error = NumberKey(_PLOTTED, "With `data`: half the length of each point's level error bar.")
+    y_error = NumberKey(_PLOTTED, "The same upright: a column, a number, a formula, or a share such as `5%`.")
+    fit = Key[Word | None](Name(), "One of `fits`, drawn over the range of its data.")
     label = TextKey(TEXT, "Its name in the legend, or under its bar.")
     stroke = ColorKey(SignalForm(Kind.COLOR), "Its colour; by default the next accent.")
     stroke_width = NumberKey(STROKE_WIDTH, "By default the theme's.")
@@ -39,7 +42,8 @@ class SeriesSpec(Spec):
     bar = NumberKey(_PLOTTED, "A value shown as a bar, at the present instant.")
 
     def problems(self) -> Iterator[Problem]:
-        yield from self.one_of("a series", SeriesSpec.y, SeriesSpec.histogram, SeriesSpec.bar)
+        yield from self.one_of("a series", SeriesSpec.y, SeriesSpec.histogram, SeriesSpec.bar, SeriesSpec.fit)
+        yield from self.only_with(SeriesSpec.data, SeriesSpec.x_error, SeriesSpec.y_error)
         yield from self.only_with(
             SeriesSpec.y, SeriesSpec.x, SeriesSpec.data, SeriesSpec.style, SeriesSpec.window
         )

@@ -3,18 +3,31 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from animc.expr.signal import Signal
-from animc.schema.forms import AnyFile, Asset, Choice, Kind, Named, Plain, RecordForm, SignalForm, Word
+from animc.schema.forms import (
+    AnyFile,
+    Asset,
+    Choice,
+    Kind,
+    Many,
+    Name,
+    Named,
+    Plain,
+    RecordForm,
+    SignalForm,
+    Word,
+)
 from animc.schema.keys import Key, NumberKey
-from animc.schema.spec import Spec
+from animc.schema.spec import Problem, Spec
 
 if TYPE_CHECKING:
     import numpy as np
 
 Strings = tuple[tuple[Word, Signal], ...]
+_OF_ROWS = SignalForm(Kind.NUMBER, follows_t=True)
 _ABOUT_TIME = re.compile(r"(?i)time|date|zeit|datum|время|дата|時|日|זמן|שעה|תאריך|^t\b")
 
 
@@ -40,7 +53,13 @@ class Readings(NamedTuple):
 class DataSpec(Spec):
     """A table of measured data. Under the name `run`, `run.h` is its column `h` at `t`, interpolated."""
 
-    file = Key[Asset](AnyFile(), "A CSV, TSV or text file.", required=True)
+    file = Key[Asset](AnyFile(), "A CSV, TSV or text file, or an `.xlsx` or `.ods` workbook.")
+    sheet = Key[Word | None](
+        Plain(), "Of a workbook, by name or from 1; by default the first with any cells."
+    )
+    rows = Key[tuple[tuple[Word, tuple[Word, ...]], ...]](
+        Named(Many(Plain())), "In place of `file`: each column's values, as in `{F: [1, 2], x: [0.5, 1.1]}`."
+    )
     columns = Key[tuple[tuple[Word, Word], ...]](
         Named(Plain()),
         "A name for each column that you use, by heading, letter or number, as in `{t: Time (s), h: C}`; "
@@ -60,6 +79,10 @@ class DataSpec(Spec):
     )
     encoding = Key[Word | None](Plain(), "Such as `cp1252`, where the file leaves it in doubt.")
 
+    def problems(self) -> Iterator[Problem]:
+        yield from self.one_of("a table", DataSpec.file, DataSpec.rows)
+        yield from self.only_with(DataSpec.file, DataSpec.sheet, DataSpec.encoding)
+
     @property
     def readings(self) -> Readings | None:
         """None if the file could not be read."""
@@ -67,6 +90,8 @@ class DataSpec(Spec):
 
     def hint_to_add(self, entries: str) -> str:
         """A hint to give this table more keys, for which `run: drop.csv` has to be spelt out."""
+        if self.has(DataSpec.rows):
+            return f'beside "rows", write {entries}'
         if self.where(DataSpec.file) == self.span == self.file.span:
             return f"write the table as {{file: ...}} with {entries}"
         return f'beside "file", write {entries}'
@@ -85,9 +110,29 @@ class DataSpec(Spec):
         return f"name {what}: {how}" + ("" if likely else f"; the headings are {listed}")
 
 
+class FitSpec(Spec):
+    """A least-squares fit. Under the name `hooke`, its results are `hooke.k`, `hooke.k_error` and so on."""
+
+    data = Key[Word](Name(), "A table under `data`.", required=True)
+    x = NumberKey(_OF_ROWS, "A column, or a formula of columns.", "t")
+    y = NumberKey(_OF_ROWS, "What was measured: a column, or a formula of columns.", required=True)
+    y_error = NumberKey(_OF_ROWS, "The standard deviation of `y`: a column, a number or a formula.")
+    formula = NumberKey(_OF_ROWS, "What `y` should be, from the columns and the parameters.", required=True)
+    guess = Key[tuple[tuple[Word, Signal], ...]](
+        Named(SignalForm(Kind.NUMBER)), "Each parameter, with a value to start from.", required=True
+    )
+
+    def problems(self) -> Iterator[Problem]:
+        if self.was_read(FitSpec.guess) and not self.guess:
+            yield Problem(FitSpec.guess, "a fit needs a parameter", "write it like guess: {k: 1}")
+
+
 class SourceKeys(Spec):
     data = Key[tuple[tuple[Word, DataSpec], ...]](
         Named(RecordForm(DataSpec, short="file")), "Tables of measured data, each under a name."
+    )
+    fits = Key[tuple[tuple[Word, FitSpec], ...]](
+        Named(RecordForm(FitSpec)), "Formulas fitted to tables, each under a name."
     )
     strings = Key[tuple[tuple[Word, Strings], ...]](
         Named(Named(SignalForm(Kind.TEXT))), "For each language, named texts that any text shows as `{name}`."

@@ -27,6 +27,7 @@ from animc.schema.series import SeriesSpec
 DOT = 1.6  # the radius of a point, and of the tip of a line, in stroke widths
 _SHADE, _BINS = 0.22, 0.6  # the opacity under an area, and of a histogram
 _BAR_WIDTH = 0.62  # of its room
+_ERROR_WIDTH, _CAP = 0.55, 1.6  # in stroke widths: of an error bar's line, and half of its cap
 _FARTHEST = 1e9
 _STRETCH = PIECE_POINTS - 1  # segments
 _DISC = Prototype(outlines.ellipse(1.0, 1.0, 0.002), round=True)
@@ -256,6 +257,49 @@ class PointSeriesBuilder(_GrowingSeriesBuilder):
         return [dots(np.array([((box[0] + box[2]) / 2, (box[1] + box[3]) / 2)]), style)]
 
 
+class ErrorBarBuilder(_GrowingSeriesBuilder):
+    """Error bars with caps, beneath the points or the line of measured data."""
+
+    def __init__(self, series: MeasuredData, inner: SeriesBuilder) -> None:
+        super().__init__(series)
+        self._bars, self._inner = series.error_bars, inner
+
+    def nodes(self, frame: FrameContext, transform: Transform, style: SeriesStyle) -> list[SceneNode]:
+        shown = self.shown(self.series.samples(frame.state, transform.row), frame.state[T])
+        stop = shown.start + math.ceil((shown.stop - shown.start) * transform.reveal)
+        bars = frame.memo.get((self, transform.row), self._placed, shown.start, stop, transform.affine, style)
+        return [*bars, *self._inner.nodes(frame, transform, style)]
+
+    def _placed(self, start: int, stop: int, affine: Affine, style: SeriesStyle) -> list[SceneNode]:
+        return [
+            node
+            for axis, (lower, upper) in self._bars.items()
+            for node in _capped(
+                axis, affine.points(lower[start:stop]), affine.points(upper[start:stop]), style
+            )
+        ]
+
+    def swatch(self, box: Box, style: SeriesStyle) -> list[SceneNode]:
+        middle = np.array([((box[0] + box[2]) / 2, (box[1] + box[3]) / 2)])
+        reach = np.eye(2) * 0.62 * (box[3] - box[1])
+        bars = (_capped(axis, middle - reach[axis], middle + reach[axis], style) for axis in self._bars)
+        return [*(node for bar in bars for node in bar), *self._inner.swatch(box, style)]
+
+
+def _capped(axis: int, starts: np.ndarray, ends: np.ndarray, style: SeriesStyle) -> list[SceneNode]:
+    """Bars along an axis between these points. One that is nan, or has no length, is left out."""
+    drawn = np.abs(ends - starts)[:, axis] > 0
+    if style.width <= 0 or not drawn.any():
+        return []
+    starts, ends = (points[drawn].clip(-_FARTHEST, _FARTHEST) for points in (starts, ends))
+    cap = np.eye(2)[1 - axis] * _CAP * style.width
+    points = np.stack([starts, ends, starts - cap, starts + cap, ends - cap, ends + cap], axis=1).reshape(
+        -1, 2
+    )
+    path = Path(points, tuple(range(2, len(points) + 1, 2)), (False,) * (len(points) // 2))
+    return [PathNode(path, None, Pen(style.color, _ERROR_WIDTH * style.width, "sharp", ()))]
+
+
 class ColumnSeriesBuilder(SeriesBuilder):
     """A bar, or the bins of a histogram. With `stroke_width` or `dash` they are outlined."""
 
@@ -315,8 +359,13 @@ def series_builder(series: SeriesData, scale: tuple[float, float], stroke_width:
     if isinstance(series, BarData | HistogramData):
         return ColumnSeriesBuilder(series)
     assert isinstance(series, TimeSeriesData | MeasuredData)
-    return (
+    builder = (
         PointSeriesBuilder(series, scale, 2.8 * DOT * stroke_width)
         if series.spec.dotted
         else LineSeriesBuilder(series)
+    )
+    return (
+        ErrorBarBuilder(series, builder)
+        if isinstance(series, MeasuredData) and series.error_bars
+        else builder
     )
