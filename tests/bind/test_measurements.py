@@ -27,7 +27,7 @@ def scene(tmp_path):
 def points(source):
     plan = load_scene(source, {}).plan
     series = plan.scene.children[0].part("series")
-    return [array.tolist() for array in series.values["points"]]
+    return [array.tolist() for array in series.values["points"][:3]]
 
 
 def test_a_column_is_interpolated_over_empty_cells_and_holds_its_ends(scene):

@@ -12,6 +12,7 @@ from animc import color, limits
 from animc.bind.entity import Binding, Entity, Site
 from animc.bind.formulas.name_hints import function_hint
 from animc.bind.formulas.references import REDUCTIONS, enclosing, named_copies, not_removed, reduced_entities
+from animc.bind.plots.table_rows import column_named, over_rows
 from animc.bind.scope import UserFunction
 from animc.expr import random_draws, stateful_ops
 from animc.expr.functions import FUNCTIONS, Function, clamp
@@ -50,6 +51,12 @@ def bind_call(binder: ArgumentBinder, call: Expr) -> Value:
     name, arguments = call.value, call.parts
     if own := binder.site.scope.find(name, function=True):
         return _user_function(binder, name, own, arguments)
+    if (
+        name == "len"
+        and len(arguments) == 1
+        and (column := column_named(arguments[0], binder.site)) is not None
+    ):
+        return binder.graph.number(len(column))
     if name in REDUCTIONS and len(arguments) == 1:
         return _reduction(binder, name, arguments[0])
     if name in SITE_FUNCTIONS:
@@ -95,6 +102,8 @@ def _user_function(
 def _reduction(binder: ArgumentBinder, kind: str, argument: Expr) -> Value:
     over = named_copies(argument, binder.site)
     if over is None:
+        if of_rows := over_rows(kind, argument, binder.site, lambda site: binder.at(site).value(argument)):
+            return of_rows
         items = binder.value(argument)
         if not (isinstance(items, tuple) and items):
             hint = f"write {kind}(gas.speed) for an object with copies, or {kind}([a, b, c])"

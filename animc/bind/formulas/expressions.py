@@ -14,6 +14,7 @@ from animc.bind.formulas import calls
 from animc.bind.formulas.name_hints import name_hint
 from animc.bind.formulas.parts import PartReference, indexed, is_text, named_item
 from animc.bind.formulas.references import Reference, resolved
+from animc.bind.plots.table_rows import column_named, row_value
 from animc.bind.scope import Namespace
 from animc.bind.timing import duration_of
 from animc.diagnostics import InputError, Span
@@ -148,6 +149,8 @@ class FormulaBinder:
         raise WrongKind(f'{describe(base)} has no "{name}"', hint)
 
     def _index(self, tree: Expr) -> Value | Namespace:
+        if (column := column_named(tree.parts[0], self.site)) is not None:
+            return row_value(column, self.number(tree.parts[1]))
         base = self.value_or_namespace(tree.parts[0])
         if isinstance(base, Reference | PartReference):
             inner = tree.parts[1]

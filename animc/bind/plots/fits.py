@@ -30,6 +30,7 @@ from animc.schema.sources import FitSpec
 
 _GUESS = SignalForm(Kind.NUMBER, constant=True, follows_t=True)
 _CURVE_POINTS = 1025
+_POOR = 0.3  # a fit with a lower r2 may have settled in a false minimum, as that of a sine readily does
 
 
 class _Solved(NamedTuple):
@@ -123,6 +124,10 @@ class Fit(Namespace):
         results = _results(list(guesses), found, measured, sigma, weighted=bool(errors))
         if not all(map(math.isfinite, results.values())):
             raise self._failed(NoSolution(np.array(found.values)), list(guesses))
+        if results["r2"] < _POOR and not formula.reads <= {*slots.values()}:
+            message = f'the fit "{self.name}" explains little of the data: r2 is {results["r2"]:.2f}'
+            hint = "if the formula suits them, a nearer guess may find a better fit"
+            self._scene.binding.report.warn(message, spec.where(FitSpec.guess), hint)
         parameters = dict(zip(slots.values(), found.values, strict=True))
         return _Solved(results, x, formula, abscissa, parameters, columns)
 

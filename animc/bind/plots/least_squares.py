@@ -18,7 +18,8 @@ from animc.portable_math import total
 Model = Callable[[np.ndarray], tuple[np.ndarray, np.ndarray]]
 
 _EPSILON = 2.0**-52
-_FIRST_DAMPINGS = (1e-3, 1e2, 1e-12)  # tried in turn: the usual, a wary and a bold start
+# Tried in turn: the first damping, and whether guesses keep their signs, which keeps F/k off its pole.
+_STARTS = ((1e-3, False), (1e-3, True), (1e2, False), (1e-12, False))
 _MOST_DAMPING = 1e40
 _MOST_STEPS, _LEAST_STEPS, _WORK = 1000, 60, 2e7  # steps for one start, and numbers of the Jacobian in all
 _SETTLED = 1e-6  # the share of the residuals' length that a further step may still remove
@@ -103,10 +104,10 @@ def least_squares(model: Model, guess: list[float], size: float) -> LeastSquares
     """`size` is the length of the data, which tells how much of a residual is rounding."""
     start = _Linearised(np.array(guess), *model(np.array(guess)))
     rows = len(model(start.values)[0])
-    steps = int(min(max(_WORK / len(_FIRST_DAMPINGS) / (rows * len(guess)), _LEAST_STEPS), _MOST_STEPS))
+    steps = int(min(max(_WORK / len(_STARTS) / (rows * len(guess)), _LEAST_STEPS), _MOST_STEPS))
     failures = []
-    for damping in _FIRST_DAMPINGS:
-        found = _descended(model, start, damping, steps)
+    for damping, keeps_signs in _STARTS:
+        found = _descended(model, start, damping, steps, np.sign(start.values) * keeps_signs)
         if not found.dependent():
             found = _polished(model, found)
             rounding = 64 * _EPSILON * (size + norm(found.lengths * found.values))
@@ -128,7 +129,7 @@ def _tried(model: Model, values: np.ndarray, below: float) -> _Linearised | None
     return _Linearised(values, residuals, jacobian) if is_better else None
 
 
-def _descended(model: Model, here: _Linearised, damping: float, steps: int) -> _Linearised:
+def _descended(model: Model, here: _Linearised, damping: float, steps: int, signs: np.ndarray) -> _Linearised:
     """Nielsen's rule sets the damping. A column counts with the greatest length that it has had (Moré)."""
     longest, growth = here.lengths, 2.0
     for _ in range(steps):
@@ -136,7 +137,8 @@ def _descended(model: Model, here: _Linearised, damping: float, steps: int) -> _
             break
         longest = np.maximum(longest, here.lengths)
         step, expected = here.step(math.sqrt(damping) * np.where(longest > 0, longest / here.units, 1.0))
-        if there := _tried(model, here.values + step, here.residual):
+        values = here.values + step
+        if not (values * signs < 0).any() and (there := _tried(model, values, here.residual)):
             left = there.residual / here.residual
             gain = min(2 * (1 - left * left) / max(expected, 1e-300) - 1, 1.0)
             here, damping, growth = there, max(damping * max(1 / 3, 1 - gain * gain * gain), 1e-300), 2.0
