@@ -7,7 +7,7 @@ import io
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 
@@ -29,6 +29,8 @@ _FAILED_FORMULA = re.compile(rb"""\bt=["']e["']|value-type=["']error""")
 class Sheet(Table):
     """Its cells are text, as in any table. Those that the workbook holds as numbers have a decimal point."""
 
+    other_sheets: Sequence[str] = ()  # that could have been meant, if none was named
+
     def __init__(self, name: str, rows: list[list[object]], decimal: str | None) -> None:
         lines = ["\t".join(map(_text, row)).rstrip("\t") + "\n" for row in rows]
         source, start = Source(name, "".join(lines)), 0
@@ -42,6 +44,12 @@ class Sheet(Table):
         is_number = index < len(values) and type(values[index]) in (int, float)
         return self._cell(row, index) if is_number else super()._number(row, index)
 
+    def _listed_columns(self) -> str:
+        others = " or ".join(f'"{name}"' for name in self.other_sheets[:6])
+        return super()._listed_columns() + (
+            f'; for another sheet, add "sheet" with {others}' if others else ""
+        )
+
     @cached_property
     def _file_marks(self) -> set[str]:
         """True numbers say nothing about the mark in those that were typed as text."""
@@ -53,7 +61,7 @@ def read_sheet(file: Asset, sheet: Word | None, decimal: str | None) -> Sheet:
     with _refusing_damage(file):
         has_failures = _inspect(file)
         workbook = calamine.load_workbook(io.BytesIO(file.data))
-        for name in _candidates(workbook, sheet):
+        for name in (names := _candidates(workbook, sheet)):
             if (found := workbook.get_sheet_by_name(name)).end:
                 height, width = (last + 1 for last in found.end)
                 limits.require_within(height * width, limits.SHEET_CELLS, "cells", file.span, _SMALLER)
@@ -63,7 +71,7 @@ def read_sheet(file: Asset, sheet: Word | None, decimal: str | None) -> Sheet:
             what = f'the sheet "{sheet.text}"' if sheet else f'"{file.path}"'
             raise InputError(f"{what} is empty", sheet.span if sheet else file.span)
     table = Sheet(f"{file.path}[{name}]", rows, decimal_mark(decimal))
-    table.hides_failures = has_failures
+    table.hides_failures, table.other_sheets = has_failures, names[names.index(name) + 1 :]
     return table
 
 

@@ -206,11 +206,13 @@ class Table:
                 return places[0]
         if (index := self._by_place(wanted)) is not None:
             return index
-        listed = ", ".join(f'"{shorten(name)}"' for name in self.columns[:20])
         longer = [self._names[index] for index in self._starting_with(wanted)]
         hint = f'did you mean "{longer[0]}"?' if len(longer) == 1 else did_you_mean(wanted, self.titles)
         message = f'"{self._source.name}" has no column "{wanted}"'
-        raise InputError(message, span, hint or f"its columns are {listed}")
+        raise InputError(message, span, hint or self._listed_columns())
+
+    def _listed_columns(self) -> str:
+        return "its columns are " + ", ".join(f'"{shorten(name)}"' for name in self.columns[:20])
 
     def _starting_with(self, word: str) -> list[int]:
         """The columns whose heading is this word, in any capitals, and perhaps a unit."""

@@ -159,6 +159,9 @@ class MeasuredData(SeriesData):
                 reach = np.where(np.arange(2) == axis, errors[rows, None], 0.0)
                 self.error_bars[axis] = self.charted(points - reach), self.charted(points + reach)
         self.box = self.box_around(self.polyline() if not self.error_bars else self._with_bars(1))
+        if self.error_bars and self.box != NOWHERE:  # room for a bar that runs off, beyond its point
+            left, bottom = (self.box[axis] - _LEAST_BAR * self.dives[axis] for axis in (0, 1))
+            self.box = left, bottom, *self.box[2:]
 
     def _with_bars(self, parts: int) -> np.ndarray:
         """Its points, and each half of each error bar in so many parts."""

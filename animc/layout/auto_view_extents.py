@@ -30,7 +30,7 @@ from animc.geometry.path import Box
 from animc.layout.force_survey import ForceSurvey
 from animc.layout.pinned_text import objects_in
 from animc.layout.text_size import label_size
-from animc.scenegraph.viewport import Range, Size
+from animc.scenegraph.viewport import LOG_OF_ZERO, Range, Size
 from animc.schema.common_forms import ANCHORS
 from animc.schema.objects import ObjectSpec
 
@@ -302,5 +302,6 @@ class Extents:
                 state = with_px(state, self._unfixed, NO_PX)
                 for curve in curves:
                     found += curve.points(state, view or (0, 1)) if curve.varies or not n else []
-            self._curve_points[view] = np.concatenate(found)
+            points = np.concatenate(found)
+            self._curve_points[view] = points[points[:, 1] != LOG_OF_ZERO] if self._space.logs[1] else points
         return self._curve_points[view]

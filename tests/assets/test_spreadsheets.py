@@ -110,6 +110,8 @@ def test_a_sheet_is_picked_by_name_or_number(opened):
     assert [read(opened(sheets, keys), "run.F[0]") for keys in ("", "sheet: Two", "sheet: 2")] == [1, 2, 2]
     with pytest.raises(animc.AnimcError, match='no sheet "Three"'):
         opened(sheets, "sheet: Three")
+    with pytest.raises(animc.AnimcError, match='add "sheet" with "Two"'):
+        opened(sheets, "columns: {t: Time}")
 
 
 def test_dates_and_times(opened):

@@ -152,6 +152,8 @@ def _refuse(entity: Entity, forms: dict[AnyKey, SignalForm], has_points: bool, i
     if spec.samples:
         refused |= dict.fromkeys((ObjectSpec.at, *_TURNING, *entity.target_keys()), "change its formula")
         refused |= {_VECTOR: "the directions of arrows would mislead; use linear axes"}
+        if "u" in spec.samples:
+            refused[ObjectSpec.fill] = "it would close through the origin; use a polygon"
     elif has_points and not is_carried:
         refused |= dict.fromkeys(_TURNING, "change its points")
     for key, hint in refused.items():

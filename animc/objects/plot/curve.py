@@ -15,6 +15,7 @@ from animc.geometry.clipping import clip_polyline, grown
 from animc.geometry.path import Path
 from animc.geometry.simplification import simplified
 from animc.scenegraph.nodes import Extent, PathNode, SceneNode
+from animc.scenegraph.viewport import LOG_OF_ZERO
 from animc.schema.behaviour import CurveExtent
 from animc.schema.forms import Kind, SignalForm
 from animc.schema.keys import NumberKey, PairKey, Values
@@ -148,7 +149,8 @@ class CurveBuilder(Builder[CurveSpec]):
         affine = context.transform.affine
         if not self._is_graph:
             return np.array([(affine.dx, affine.dy)])
-        return affine.points(affine.inverse().points(points) * (1.0, 0.0))
+        floor = LOG_OF_ZERO if self.entity.space.logs[1] else 0.0
+        return affine.points(affine.inverse().points(points) * (1.0, 0.0) + (0.0, floor))
 
 
 def _unbroken(points: np.ndarray) -> list[np.ndarray]:

@@ -87,6 +87,15 @@ def test_the_automatic_range_holds_what_can_be_shown():
     assert y == pytest.approx(math.log10(3e23) - 10 * x, abs=1e-6)
 
 
+def test_a_fill_reaches_the_lower_edge():
+    scene = Staged("""
+        duration: 1
+        axes: {y_scale: log, grid: false}
+        view: {x: [0, 1], y: [0.01, 100]}
+        objects: [{type: curve, y: 10, fill: red}]""")
+    assert scene.frame()[int(scene.viewport().window[3]) - 5, 640].tolist() == [255, 0, 0]
+
+
 def test_a_step_moves_the_view():
     scene = Staged(f"{LOG_LOG}objects: [{{type: curve, y: x}}]\nsteps: [{{change: {{view.x: [10, 1e5]}}}}]")
     assert scene.viewport(float(scene.loaded.duration)).x == pytest.approx((1, 5))
