@@ -39,6 +39,9 @@ LIVE_COPIES = 200_000
 LABELLED_COPIES = 1_000  # of one object
 FREE_BODIES = 50  # whose forces one object draws, or its copies
 INTERACTING_COPIES = 5_000
+MATRIX_ROWS = 8  # for det and inverse
+MATRIX_PRODUCTS = 50_000  # multiplications in one `@`
+MAGNIFICATION = 100
 FIRINGS_PER_STEP = 200_000  # for one copy
 
 

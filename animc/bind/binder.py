@@ -13,6 +13,7 @@ from animc.bind.declarations import Declarations
 from animc.bind.embedded import embedded_slots
 from animc.bind.entity import Binding, BoundRecord, Entity
 from animc.bind.formulas.macros import share_macros
+from animc.bind.formulas.smoothing import NOT_SIMULATED
 from animc.bind.lazy import Lazy
 from animc.bind.lints import lint
 from animc.bind.physics.collision_worlds import collision_world_of
@@ -201,6 +202,8 @@ def _require_simulable(scene: Entity[Document]) -> None:
     binding, span = scene.binding, scene.spec.span
     _refuse_pauses(scene)
     _refuse_reading_solutions(scene)
+    if binding.smooth_marker:
+        refuse_reading(binding.system.nodes(), {binding.smooth_marker: NOT_SIMULATED}, span)
     binding.changes.refuse_reading(binding.system.nodes())
     forbidden = video_slots(scene)
     for check in scene.parts(Document.checks):

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 from animc.bind.drawn_keys import measured_keys, sampled_keys
 from animc.bind.entity import Entity, Site
+from animc.bind.group_matrices import matrix_of
 from animc.bind.lazy import Lazy
 from animc.bind.scope import Namespace
 from animc.bind.text_choices import formula_nodes
@@ -50,6 +51,11 @@ class BoxRequest:
     needs: tuple[BoxRequest, ...]  # all the boxes that it depends on, each after those that it needs
     part: ObjectPart | None = None
     labelled: bool = False  # whether it holds the labels whose place is known without a survey
+
+    def skips_matrix_of(self, group: Entity) -> bool:
+        """A matrix around both the target and its reader moves both alike, and may have no inverse."""
+        is_around = all(group in one.groups_around() for one in (self.target, self.reader))
+        return is_around and (self.rows is None or group.copies is not self.target.copies)
 
     @property
     def is_sampled(self) -> bool:
@@ -229,6 +235,7 @@ def _copy_nodes(entity: Entity) -> Iterator[Node]:
 def _group_nodes(group: Entity, at_origin: frozenset[Entity]) -> Iterator[Node]:
     keys = (ObjectSpec.rotation, ObjectSpec.scale, *([] if group in at_origin else [ObjectSpec.at]))
     yield from nodes_of(tuple(group.values.only(*keys).values()))
+    yield from nodes_of(matrix_of(group) or ())
     yield from _copy_nodes(group)
 
 

@@ -82,6 +82,7 @@ class Binding:
         self.parts_read: dict[tuple[Entity, ObjectPart], Span | None] = {}  # whose boxes formulas read
         self.changes = ChangeMarkers(self.graph)
         self.step_time_marker: Slot | None = None  # every value from the times of steps reads it
+        self.smooth_marker: Slot | None = None  # every value from smooth() reads it
         self._plain: dict[str, Text] = {}
 
     def video_time(self, seconds: float) -> Node:

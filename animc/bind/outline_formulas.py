@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from animc.bind.entity import Entity
+from animc.bind.group_matrices import against_matrix, matrix_of
 from animc.expr.graph import Node
 from animc.expr.values import Point, WrongKind, rotated
 from animc.schema.objects import CENTRE_OF_MASS, ObjectSpec
@@ -15,6 +16,9 @@ def origin(entity: Entity) -> Point:
         if group.spec.is_rigid:
             hint = f"move it out of the group; an end on it is written {{body: {group.name}, at: [0, 0]}}"
             raise WrongKind(f'"{entity.name}" is only a part of the body "{group.name}"', hint)
+        if matrix_of(group):
+            message = f'"{entity.name}" is in a group with a "matrix", so it cannot meet what is outside'
+            raise WrongKind(message, 'move it out of the group; for edges, you can also give it "bounds"')
         if any(
             map(group.spec.has, (ObjectSpec.rotation, ObjectSpec.spin, ObjectSpec.scale, ObjectSpec.rest_on))
         ):
@@ -79,6 +83,7 @@ def reach(entity: Entity, direction: Point) -> Node:
         direction = rotated(direction, -values[ObjectSpec.rotation])
     direction = direction[0] * scale[0], direction[1] * scale[1]
     if spec.is_group:
+        direction = against_matrix(entity, direction)
         reaches = [
             _along(child.values[ObjectSpec.at], direction) + reach(child, direction)
             for child in entity.children

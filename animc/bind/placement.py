@@ -38,7 +38,7 @@ def _declare_label(entity: Entity) -> None:
     lazies, span = entity.values.lazies, entity.spec.where(ObjectSpec.label)
     for record in entity.inner.get(ObjectSpec.label, ()):
         lazies[ObjectSpec.label] = record.values.lazies[LabelSpec.text]
-    if entity.spec.label_side and entity.spec.is_group:
+    if entity.spec.label_side and entity.spec.is_group and not entity.spec.merges:
         box = partial(target_box, entity, entity.site(ObjectSpec.label, follows_t=False))
         lazies[LABEL_BOX] = entity.lazy(LABEL_BOX, span, box)
 

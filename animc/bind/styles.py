@@ -150,6 +150,8 @@ def declare_defaults(entity: Entity, accents: Iterator[int]) -> None:
             lazies[key] = entity.lazy(key, spec.span, compute)
 
     if spec.default_paint:
+        if any(group.spec.merges for group in entity.groups_around()):
+            accents = iter([0])  # it is not drawn itself, so it uses up no colour
         for key in (fill,) if spec.stroke_is_halo else _INHERITED:
             owners = (
                 group for group in entity.groups_around() if group.spec.has(key) and key in group.values
@@ -163,7 +165,7 @@ def declare_defaults(entity: Entity, accents: Iterator[int]) -> None:
         elif key not in lazies and (key == stroke or stroke not in lazies or spec.stroke_is_halo):
             default(key, partial(_theme_color, entity, next(accents) if role == "accent" else None))
     theme = entity.binding.theme
-    if not spec.is_group:
+    if spec.merges or not spec.is_group:
         default(ObjectSpec.stroke_width, lambda: graph.number(theme.get().stroke_width * spec.stroke_weight))
     if spec.has(ObjectSpec.label) or spec.keys.get(_FONT_SIZE) is not ObjectSpec.font_size:
         default(_FONT_SIZE, lambda: graph.number(theme.get().font_size))

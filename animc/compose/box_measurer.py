@@ -16,6 +16,7 @@ import numpy as np
 from animc.bind.bounding_boxes import NO_BASELINE, BoxRequest, has_fixed_label
 from animc.bind.drawn_keys import measured_keys
 from animc.bind.entity import Entity
+from animc.bind.group_matrices import matrix_of
 from animc.compose.steps.text_changes import ChangingTexts
 from animc.compose.tree_builder import Frame, TreeBuilder, own_transform
 from animc.effects.instancing import instances_of
@@ -32,7 +33,7 @@ from animc.scenegraph.nodes import IDENTITY, GroupNode, PathNode, SceneNode
 from animc.scenegraph.parts import selection
 from animc.scenegraph.transform import Transform
 from animc.schema.keys import AnyKey, Properties
-from animc.schema.objects import PINNED_SCALE, ObjectSpec
+from animc.schema.objects import MATRIX, PINNED_SCALE, ObjectSpec
 from animc.simulate.run import Run
 
 _OPAQUE = (0.0, 0.0, 0.0, 1.0)
@@ -213,7 +214,10 @@ class _MeasuringFrame(Frame):
         props = self._evaluators.of(entity, (ObjectSpec.rotation, ObjectSpec.scale), self.state) | self._at(
             entity
         )
-        return own_transform(of_rows(props, row), outer)
+        inside = own_transform(of_rows(props, row), outer)
+        if matrix_of(entity) is None or self._request.skips_matrix_of(entity):
+            return inside
+        return inside.through(of_rows(self._evaluators.of(entity, (MATRIX,), self.state), row)[MATRIX])
 
     def _at(self, entity: Entity) -> dict[str, Any]:
         if entity in self._request.at_origin:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -19,7 +20,7 @@ from animc.evaluate.properties import of_rows
 from animc.expr.state import TIME, State
 from animc.expr.values import Color
 from animc.frame.builder import MOST_MEMOIZED, BuildContext, Builder
-from animc.frame.context import FrameContext
+from animc.frame.context import FrameContext, Lens
 from animc.frame.pose import Pose, PoseEvaluator
 from animc.geometry.path import Affine
 from animc.layout.pinned_groups import screen_coordinates
@@ -32,7 +33,7 @@ from animc.scenegraph.nodes import IDENTITY, GroupNode, InstancesNode, SceneNode
 from animc.scenegraph.paints import GradientValue, rgba
 from animc.scenegraph.transform import Transform
 from animc.schema.keys import Properties
-from animc.schema.objects import PINNED_SCALE, ObjectSpec, TrailSpec
+from animc.schema.objects import MATRIX, PINNED_SCALE, ObjectSpec, TrailSpec
 from animc.schema.stages import StageKeys
 from animc.simulate.run import Run
 
@@ -65,6 +66,7 @@ class TreeBuilder:
         # Those that look the same, with all that is in them, whenever they have the same transform.
         self.static = {one for one in entities if not any(map(self._changes, one.subtree()))}
         self.embedded: dict[Entity, TreeBuilder] = {}
+        self._lenses: dict[Entity, TreeBuilder] = {}
 
     def _changes(self, entity: Entity) -> bool:
         reads_frame = self.builders[entity].live and not entity.spec.is_group
@@ -90,6 +92,14 @@ class TreeBuilder:
     def twin(self) -> TreeBuilder:
         """Another like it, with a memo of its own."""
         return TreeBuilder(self.run, self.layout)
+
+    def behind(self, magnifier: Entity) -> TreeBuilder:
+        """The same with caches of its own, which the two scales would otherwise take from each other."""
+        if magnifier not in self._lenses:
+            own = self._lenses[magnifier] = copy.copy(self)
+            own.memo, own.embedded, own._lenses = Memo(), {}, {}
+            vars(own).pop("trails", None)
+        return self._lenses[magnifier]
 
     @property
     def period(self) -> tuple[float, float]:
@@ -166,6 +176,37 @@ class Frame(FrameContext):
         if entity not in self.shared.embedded:
             self.shared.embedded[entity] = TreeBuilder(entity.started.run, entity.started.layout)
         return self.shared.embedded[entity].tree(entity.own_time(self.state[TIME]), screen)
+
+    def shapes(self, entity: Entity, outer: Transform) -> list[list[SceneNode]]:
+        pose, rows, copies = self.pose(entity), self.rows(entity, outer.row), list[list[SceneNode]]()
+        for row in range(rows.start, rows.stop):
+            copies.append([])
+            if not (pose.props and of_rows(pose.opacity, row) > 0):
+                continue
+            props, around = pose.of_copy(row), outer._replace(row=row)
+            own = own_transform(props, around)
+            if entity.spec.is_group and not entity.spec.merges:
+                inside = own.through(props[MATRIX]) if MATRIX in props else own
+                copies[-1] += (
+                    node for one in entity.children for nodes in self.shapes(one, inside) for node in nodes
+                )
+            else:
+                copies[-1] += self.shared.builders[entity].measure(
+                    BuildContext(self, entity, props, around, own)
+                )
+        return copies
+
+    def magnified(self, magnifier: Entity, inside: Transform, lens: Lens) -> list[SceneNode]:
+        if self.shared.labels and self.shared.labels.markers is not None:
+            return []  # a survey must see each label once
+        trees, stage = self.shared.behind(magnifier), magnifier.space.stage
+        trees.memo = self.memo.keep((magnifier, "lens"), lens, Memo)  # nodes may depend on the lens
+        trees.memo.next_frame()
+        frame, builder = trees.frame(self.state[:], inside.screen), trees.builders[stage]
+        assert isinstance(builder, StageBuilder)
+        frame.lens = lens
+        context = BuildContext(frame, stage, frame.pose(stage).of_copy(inside.row), inside, inside)
+        return builder.contents(context, inside) if context.props or not stage.parent else []
 
     def nodes(self, entity: Entity, outer: Transform) -> Sequence[SceneNode]:
         if entity in self.shared.static and not self._only and outer.row == 0:

@@ -23,7 +23,7 @@ from animc.scenegraph.transform import Transform
 from animc.schema.document import Document
 from animc.schema.dynamics import EmitSpec
 from animc.schema.keys import ArrayProperties
-from animc.schema.objects import ObjectSpec
+from animc.schema.objects import MATRIX, ObjectSpec
 
 _MANY = 150  # copies; more are snapped to a quarter of a pixel
 _CLEAR = (0.0, 0.0, 0.0, 0.0)
@@ -133,6 +133,8 @@ class _Collector:
         if outer is None and self._grouped:
             opacity = (opacity > 0) * 1.0
         placement = self._placement(entity, props, outer, opacity, rows.stop - rows.start)
+        if entity.spec.merges or MATRIX in props or (entity.spec.is_point and self._transform.undistorted):
+            raise NotInstanceable
         if not entity.spec.is_group:
             yield self._copies_of_shape(entity, props, placement)
             return

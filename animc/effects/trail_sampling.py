@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from animc.bind.entity import Entity
+from animc.bind.group_matrices import through_matrix
 from animc.expr.graph import Node
 from animc.expr.program import Program
 from animc.expr.state import State, T, is_within
@@ -189,6 +190,7 @@ def _traced_point(entity: Entity) -> Point:
             frame.values[ObjectSpec.scale],
             frame.values[ObjectSpec.rotation],
         )
+        point = point if frame is entity else through_matrix(frame, point)
         point = point[0] * scale[0], point[1] * scale[1]
         point = point if rotation.constant == 0 else rotated(point, rotation)
         point = x + point[0], y + point[1]

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 from animc import portable_math
 from animc.expr import easing
 from animc.expr.graph import Node
+from animc.expr.linear import matrices
 from animc.expr.values import (
     Color,
     Point,
@@ -142,6 +143,9 @@ FUNCTIONS: dict[str, Function] = {
     "unit": Function("v", 1, 1, unit),
     "dot": Function("a, b", 2, 2, dot),
     "cross": Function("a, b", 2, 2, _cross),
+    "det": Function("M", 1, 1, matrices.determinant),
+    "inverse": Function("M", 1, 1, matrices.inverse),
+    "transpose": Function("M", 1, 1, matrices.transpose),
     "polar": Function("r, angle", 2, 2, polar),
     **{name: _from_numeric(function, "p") for name, function in easing.EASINGS.items()},
     "cubic_bezier": _from_numeric(easing.cubic_bezier, "a, b, c, d, p"),

@@ -17,6 +17,7 @@ from animc import limits, portable_math
 from animc.diagnostics import AnimcError, InputError, RunError
 from animc.expr import operations
 from animc.expr.graph import Node, walk
+from animc.expr.linear.undefined import no_value
 from animc.expr.state import NEVER, Numbers, Population, State, T
 
 _SMALL = 24  # up to this length, an array is quicker to map as floats
@@ -175,11 +176,14 @@ def not_finite(node: Node, state: State, rows: Numbers = True, own_clocks: bool 
     else:
         operation = node.data[0] if node.op == "call" else node.op
         cause = _CAUSES.get(operation) or getattr(operation, "cause", "its value is too large")
+    remedy = None
+    if node.op == "call" and node.data[0] is no_value:
+        cause, remedy = node.data[1][:2]
     formula = f'"{node.origin.text[:80]}"' if node.origin else "a formula"
     span = node.origin.span if node.origin else None
     if now is None:
-        return InputError(f"{formula} has no finite value: {cause}", span)
-    hint = "guard it, as in 1/x if x != 0 else 0; if the motion blows up, use a smaller dt"
+        return InputError(f"{formula} has no finite value: {cause}", span, remedy)
+    hint = remedy or "guard it, as in 1/x if x != 0 else 0; if the motion blows up, use a smaller dt"
     return RunError(f"{formula} has no finite value at t = {now:.6g}{copy}: {cause}", span, hint)
 
 

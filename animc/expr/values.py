@@ -179,7 +179,9 @@ def arithmetic(sign: str, left: Value, right: Value) -> Value:
         message = f'"{sign}" cannot join {describe(left)} and {describe(right)}'
         raise WrongKind(message, "write the number as a point too, like [0, g]")
     if sign == "*" and lists == 2:
-        raise WrongKind("two lists cannot be multiplied", "use dot(a, b) or cross(a, b)")
+        raise WrongKind(
+            "two lists cannot be multiplied", "use dot(a, b) or cross(a, b), or M @ v for a matrix"
+        )
     if (sign in ("/", "//") and isinstance(right, tuple)) or (sign == "^" and lists):
         raise WrongKind(
             f'"{sign}" needs a number here, not a list', "for the size of a vector, use length(v)"

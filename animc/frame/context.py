@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from animc.bind.entity import Entity
 from animc.color import Rgba
 from animc.expr.state import State
 from animc.frame.pose import Pose
-from animc.geometry.path import Affine
+from animc.geometry.path import Affine, Box
 from animc.layout.scene_layout import SceneLayout
 from animc.scenegraph.memo import Memo
 from animc.scenegraph.nodes import GroupNode, SceneNode
@@ -20,10 +21,18 @@ from animc.scenegraph.transform import Transform
 from animc.simulate.run import Run
 
 
+class Lens(NamedTuple):
+    """What a magnifier shows of a frame."""
+
+    factor: float
+    area: Box  # in output px
+
+
 class FrameContext(ABC):
     """Use it only during the call that it is passed to."""
 
     measuring = False  # whether it is built to measure a box, and not to be drawn
+    lens: Lens | None = None  # if it is built to be seen in a magnifier
 
     def __init__(self, run: Run, layout: SceneLayout, memo: Memo, state: State) -> None:
         self.run, self.layout, self.memo, self.state = run, layout, memo, state
@@ -51,6 +60,14 @@ class FrameContext(ABC):
     @abstractmethod
     def embedded_tree(self, entity: EmbeddedScene, screen: Affine) -> tuple[Rgba, GroupNode]:
         """The background colour and the tree of an inner scene. `screen` takes its design px to output px."""
+
+    @abstractmethod
+    def shapes(self, entity: Entity, outer: Transform) -> list[list[SceneNode]]:
+        """The outlines of each of its copies, whole and regardless of paint. One that is hidden has none."""
+
+    @abstractmethod
+    def magnified(self, magnifier: Entity, inside: Transform, lens: Lens) -> list[SceneNode]:
+        """All of the magnifier's scene or panel, with these coordinates."""
 
     def earlier_series(self, plot: Entity, inside: Transform) -> list[SceneNode]:
         """What a plot keeps of the runs before a `rerun`."""

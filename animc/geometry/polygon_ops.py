@@ -39,15 +39,22 @@ def union(contours: Contours, strictly_simple: bool = False, even_odd: bool = Fa
 
 def intersection(one: Rings, other: Rings) -> Rings:
     """What two results of `union` have in common."""
+    return _clipped(one, other, pyclipper.CT_INTERSECTION)
+
+
+def difference(one: Rings, other: Rings) -> Rings:
+    """What the first of two results of `union` covers, and the second does not."""
+    return _clipped(one, other, pyclipper.CT_DIFFERENCE) if len(other.ends) else one
+
+
+def _clipped(one: Rings, other: Rings, operation: int) -> Rings:
     clipper = pyclipper.Pyclipper()
     try:
         clipper.AddPaths(one.contours(), pyclipper.PT_SUBJECT)
         clipper.AddPaths(other.contours(), pyclipper.PT_CLIP)
     except pyclipper.ClipperException:  # one of them has no area
         return Rings.of([])
-    result = Rings.of(
-        clipper.Execute(pyclipper.CT_INTERSECTION, pyclipper.PFT_NONZERO, pyclipper.PFT_NONZERO)
-    )
+    result = Rings.of(clipper.Execute(operation, pyclipper.PFT_NONZERO, pyclipper.PFT_NONZERO))
     if uses_fma():
         correct(result, Rings.of(one.contours() + other.contours()))
     return result

@@ -16,6 +16,7 @@ import numpy as np
 
 from animc.bind import outline_formulas as symbolic
 from animc.bind.entity import Entity, Space
+from animc.bind.group_matrices import against_matrix, through_matrix
 from animc.bind.text_choices import TextRowsSpec, nodes_in
 from animc.evaluate.field_sampler import FieldSampler
 from animc.evaluate.history import History
@@ -66,6 +67,7 @@ def _in_stage(entity: Entity, point: Point) -> Point:
     """A point in the entity's own coordinates, in those of its scene or panel."""
     for one in (entity, *entity.groups_around()):
         at, scale = one.values[ObjectSpec.at], one.values[ObjectSpec.scale]
+        point = through_matrix(one, point)
         x, y = rotated((point[0] * scale[0], point[1] * scale[1]), one.values[ObjectSpec.rotation])
         point = at[0] + x, at[1] + y
     return point
@@ -78,6 +80,7 @@ def _reach(entity: Entity, side: tuple[int, int]) -> Node:
     for group in reversed(list(entity.groups_around())):
         x, y = rotated(direction, -group.values[ObjectSpec.rotation])
         direction = x * group.values[ObjectSpec.scale][0], y * group.values[ObjectSpec.scale][1]
+        direction = direction if entity.spec.is_point else against_matrix(group, direction)
     try:
         outline = symbolic.reach(entity, direction)
     except WrongKind:  # a polygon or star whose corners vary in number

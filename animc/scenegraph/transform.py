@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from animc import portable_math
@@ -11,6 +12,8 @@ from animc.geometry.path import Affine, Box, Path
 from animc.scenegraph.viewport import Viewport
 
 _FLATNESS = 0.02  # output px by which a flattened curve may stray
+_NUDGE, _LEAST_MATRIX = 1e-9, 1e-100
+_FARTHEST = 16  # sizes of the window that are searched where a matrix has nearly flattened the plane
 
 
 class Transform(NamedTuple):
@@ -23,6 +26,7 @@ class Transform(NamedTuple):
     screen: Affine  # from the design px that the viewport's boxes are in, to output px
     row: int = 0  # which copy of the innermost copied object
     reveal: float = 1.0  # the product of the `reveal` of the groups around
+    undistorted: Affine | None = None  # inside a group with a `matrix`: `rigid` as it would be without
 
     @staticmethod
     def inside(viewport: Viewport, screen: Affine, row: int = 0) -> Transform:
@@ -44,7 +48,33 @@ class Transform(NamedTuple):
         own = Affine(cos * scale[0], -sin * scale[1], sin * scale[0], cos * scale[1], *at)
         affine = self.affine.after(own)
         rigid = Affine(*self.rigid.after(own)[:4], affine.dx, affine.dy)
-        return Transform(affine, rigid, self.zoom * math.sqrt(abs(scale[0] * scale[1])), *self[3:])
+        zoom, undistorted = (
+            self.zoom * math.sqrt(abs(scale[0] * scale[1])),
+            self.undistorted and self.undistorted.after(own),
+        )
+        return Transform(affine, rigid, zoom, self.viewport, self.screen, self.row, self.reveal, undistorted)
+
+    def through(self, matrix: Sequence[tuple[float, float]]) -> Transform:
+        """The coordinates inside a group with this matrix.
+
+        One that is singular is changed by less than can be seen, so that there is always a way back.
+        """
+        (a, b), (c, d) = matrix
+        size = max(abs(a), abs(b), abs(c), abs(d))
+        if size < _LEAST_MATRIX:
+            a, b, c, d = _LEAST_MATRIX, 0.0, 0.0, _LEAST_MATRIX
+        elif abs(a * d - b * c) <= 1e-13 * (abs(a * d) + abs(b * c)):
+            a, b, c, d = a + _NUDGE * d, b - _NUDGE * c, c - _NUDGE * b, d + _NUDGE * a
+        own = Affine(a, b, c, d)
+        return self._replace(
+            affine=self.affine.after(own), rigid=self.rigid.after(own), undistorted=self.level
+        )
+
+    @property
+    def level(self) -> Affine:
+        """As `rigid`, for what a group's `matrix` moves but does not distort."""
+        plain = self.undistorted
+        return plain._replace(dx=self.rigid.dx, dy=self.rigid.dy) if plain else self.rigid
 
     @property
     def directions(self) -> tuple[float, float]:
@@ -54,9 +84,9 @@ class Transform(NamedTuple):
 
     @property
     def upright(self) -> Affine:
-        """As `rigid`, for text and images, which have y down and which the view never mirrors."""
+        """As `level`, for text, which have y down and which the view never mirrors."""
         across, down = self.directions
-        return self.rigid.after(Affine(across, 0, 0, down))
+        return self.level.after(Affine(across, 0, 0, down))
 
     @property
     def px(self) -> float:
@@ -70,7 +100,16 @@ class Transform(NamedTuple):
 
     def visible_part(self, affine: Affine) -> Box:
         """The box around the window, in the coordinates that `affine` takes to output px."""
-        return bounds(affine.inverse().points(Path.boxes(self.window).points))
+        corners = Path.boxes(self.window).points
+        box = bounds(affine.inverse().points(corners))
+        if self.undistorted is None:
+            return box
+        reach = _FARTHEST * float(abs(corners - (affine.dx, affine.dy)).max())
+        x, y = (reach / max(abs(p) + abs(q), 1e-300) for p, q in (affine[0:3:2], affine[1:4:2]))
+        left, top, right, bottom = (
+            min(max(side, -most), most) for side, most in zip(box, (x, y) * 2, strict=True)
+        )
+        return left, top, right, bottom
 
     def on_screen(self, box: Box) -> Box:
         """One of the viewport's boxes, in output px."""

@@ -59,9 +59,12 @@ class EntitySpec(ModelKeys):
     """The scene, or an object in it."""
 
     is_group: ClassVar[bool] = False  # its children are drawn in its own coordinates
+    merges: ClassVar[bool] = False  # a group that draws one shape in place of its children
     is_stage: ClassVar[bool] = False  # it has a view, as the scene, a panel and a plot do
     fills_area: ClassVar[bool] = False  # it covers its `area`, by default all of the stage around it
     is_round: ClassVar[bool] = False  # turning it does not change its outline
+    is_point: ClassVar[bool] = False  # in formulas, its id stands for its `at`
+    is_circular: ClassVar[bool] = False  # it lies on the circle of its `radius` about its `at`
     is_curve: ClassVar[bool] = False  # see `curve_extent`
     has_baseline: ClassVar[bool] = False  # beside another such object, it is aligned by that
     passes_axes: ClassVar[bool] = False  # it is not cut off at the window that axes leave

@@ -22,6 +22,7 @@ class Kind(Enum):
     POINT = "point"
     SIZE = "number or [x, y]"
     POINTS = "list of points"
+    MATRIX = "[[a, b], [c, d]]"
     RANGE = "[from, to]"
     ANGLES = "[from, to] angles"
     DASHES = "list of px"
@@ -31,6 +32,7 @@ class Kind(Enum):
     TEXT = "text"
     PER_COPY = "number for each copy"
     TARGET = "id"
+    PLACE = "point or id"
     ANY = "value"
 
 

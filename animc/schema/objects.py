@@ -33,6 +33,7 @@ from animc.schema.keys import (
     PaintKey,
     Pair,
     PairKey,
+    PointsKey,
     Properties,
     SignalKey,
     TargetKey,
@@ -308,6 +309,14 @@ class LayoutKeys(Spec):
     )
     area = AreaKey(AREA, "In place of `at`: pins it to the screen or panel. Lengths in it are then px.")
 
+
+class MatrixKeys(Spec):
+    matrix = PointsKey(
+        SignalForm(Kind.MATRIX), "Moves its objects, about `at`. Strokes, text and points keep their shape."
+    )
+
+
+MATRIX = MatrixKeys.matrix
 
 # Binding gives this to a pinned group: the factor by which it shrinks to fit. Its `at` is then in design px.
 PINNED_SCALE = NumberKey.named("pinned scale")

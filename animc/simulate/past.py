@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
@@ -14,6 +16,7 @@ from animc.simulate.clock import Clock
 from animc.simulate.replay import Replay
 
 _FEWEST_SAMPLES, _MOST_SAMPLES = 2048, 65_536  # in the grid of `along`, over the whole run
+_KEPT_SAMPLES = 96  # of one formula, by `sampled`
 
 
 class Past:
@@ -22,13 +25,31 @@ class Past:
     def __init__(self, replay: Replay, clock: Clock, dt: float, px_slots: list[Slot]) -> None:
         self._replay, self._clock, self._last_t, self._px = replay, clock, clock.last_t, px_slots
         self._tables: dict[Node, np.ndarray] = {}
+        self._samples: dict[tuple[Node, ...], dict[object, Any]] = {}
         steps = max(self._last_t / dt, 1)
         self._spacing = dt * math.ceil(steps / _MOST_SAMPLES) / math.ceil(_FEWEST_SAMPLES / steps)
 
     def state(self, t: float, present: State, with_time: bool = True) -> State:
         """The state at another t. The length of a px is taken from `present`."""
         t = min(max(t, 0.0), self._last_t)
-        state = self._replay.at(t, self._clock.time_of(t) if with_time else None)
+        return self._completed(self._replay.at(t, self._clock.time_of(t) if with_time else None), present)
+
+    def sampled(
+        self, nodes: tuple[Node, ...], time: float, present: State, read: Callable[[State], Any], keep: bool
+    ) -> Any:
+        """What `read` finds in the state at a video time. With `keep`, it depends only on the nodes."""
+        lengths = (present[slot.index] for slot in self._px if any(slot in node.reads for node in nodes))
+        key, kept = (time, *(np.asarray(px).tobytes() for px in lengths)), self._samples.setdefault(nodes, {})
+        found = kept.pop(key, None)
+        if found is None:
+            found = read(self._completed(self._replay.at(self._clock.t_at(time), time), present))
+        if keep:
+            kept[key] = found
+            if len(kept) > _KEPT_SAMPLES:
+                del kept[next(iter(kept))]
+        return found
+
+    def _completed(self, state: State, present: State) -> State:
         state[HISTORY] = self
         for slot in self._px:
             state[slot.index] = present[slot.index]

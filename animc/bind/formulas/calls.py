@@ -10,8 +10,10 @@ from typing import Any, Protocol
 
 from animc import color, limits
 from animc.bind.entity import Binding, Entity, Site
+from animc.bind.formulas.constructions import CONSTRUCTIONS
 from animc.bind.formulas.name_hints import function_hint
 from animc.bind.formulas.references import REDUCTIONS, enclosing, named_copies, not_removed, reduced_entities
+from animc.bind.formulas.smoothing import bind_smooth
 from animc.bind.plots.table_rows import column_named, over_rows
 from animc.bind.scope import UserFunction
 from animc.expr import random_draws, stateful_ops
@@ -226,6 +228,8 @@ SITE_FUNCTIONS = {
     "normal": Function("mean, sd", 0, 2, _normal),
     "choice": Function("a, b, ...", 1, math.inf, _choice),
     "noise": Function("x", 1, 1, _noise),
+    "smooth": Function("value, seconds", 2, 2, bind_smooth),
+    **CONSTRUCTIONS,
     "past": Function("formula, t0", 2, 2, _past),
     "rgb": Function("red, green, blue", 3, 4, _rgb),
     "rgba": Function("red, green, blue, alpha", 2, 4, _rgb),

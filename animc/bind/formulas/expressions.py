@@ -20,10 +20,12 @@ from animc.bind.timing import duration_of
 from animc.diagnostics import InputError, Span
 from animc.expr import values
 from animc.expr.graph import Node
+from animc.expr.linear import matrices
 from animc.expr.parser import Expr
 from animc.expr.signal import Formula, part_of
 from animc.expr.values import Color, Value, WrongKind, as_number, describe
 from animc.schema.document import Document
+from animc.schema.objects import ObjectSpec
 
 _CONSTANTS = {"pi": math.pi, "π": math.pi, "tau": math.tau, "e": math.e}
 _TRUTHS = {"true": 1.0, "false": 0.0}
@@ -56,11 +58,16 @@ class FormulaBinder:
             self.graph.origin = outer
 
     def value(self, tree: Expr) -> Value:
-        found = self.value_or_namespace(tree)
+        found = self._position(self.value_or_namespace(tree))
         if isinstance(found, Namespace):
             hint = f"read something of it, as in {found.example}"
             raise InputError(f'"{found.name}" is not a value', self.span(tree), hint)
         return found
+
+    def _position(self, found: Value | Namespace) -> Value | Namespace:
+        """A `point` stands for where it is."""
+        is_point = isinstance(found, Reference) and found.entity.spec.is_point
+        return found.member(ObjectSpec.at, self.site) if isinstance(found, Reference) and is_point else found
 
     def number(self, tree: Expr) -> Node:
         try:
@@ -107,7 +114,10 @@ class FormulaBinder:
     def _arithmetic(self, tree: Expr) -> Value:
         result = self.value(tree.parts[0])
         for sign, operand in zip(tree.value, tree.parts[1:], strict=True):
-            result = values.arithmetic(sign, result, self.value(operand))
+            other = self.value(operand)
+            result = (
+                matrices.product(result, other) if sign == "@" else values.arithmetic(sign, result, other)
+            )
         return result
 
     def _compare(self, tree: Expr) -> Value:
@@ -152,6 +162,8 @@ class FormulaBinder:
         if (column := column_named(tree.parts[0], self.site)) is not None:
             return row_value(column, self.number(tree.parts[1]))
         base = self.value_or_namespace(tree.parts[0])
+        if isinstance(base, Reference) and (base.rows is not None or not base.entity.copies):
+            base = self._position(base)
         if isinstance(base, Reference | PartReference):
             inner = tree.parts[1]
             is_unknown = inner.kind == "name" and not (

@@ -138,6 +138,10 @@ def _plain(signal: Signal, kind: Kind, site: Site) -> Value:
     match signal:
         case Formula() | Listed() | Polar() | WrittenGradient() if kind is Kind.TARGET:
             return _target(signal, site)
+        case Formula() if kind is Kind.PLACE:
+            with binder_for(signal, site).as_origin() as binder:
+                found = binder.value_or_namespace(signal.tree)
+                return found.box(site) if isinstance(found, Namespace) else found
         case Formula():
             return _per_copy(signal, site) if kind is Kind.PER_COPY else _formula(signal, site)
         case Listed() if kind is Kind.AREA:
@@ -231,6 +235,17 @@ def _of_kind(value: Value, kind: Kind) -> Value:
             if not (isinstance(value, tuple) and len(value) > 1 and all(map(values.is_point, value))):
                 raise WrongKind("expected a list of points", "write it as [[0, 0], [4, 0], [4, 3]]")
             return value
+        case Kind.MATRIX:
+            if not (isinstance(value, tuple) and len(value) == 2 and all(map(values.is_point, value))):
+                raise WrongKind(
+                    "expected a matrix of two rows and two columns", "write it as [[1, 1], [0, 1]]"
+                )
+            return value
+        case Kind.PLACE if isinstance(value, values.BoxNodes):
+            return value
+        case Kind.PLACE:
+            x, y = values.as_point(value)
+            return values.BoxNodes(x, y, x, y, y, x.graph.number(1))
         case Kind.DASHES:
             return tuple(map(values.as_number, value if isinstance(value, tuple) else (value, value)))
         case Kind.AREA:

@@ -10,6 +10,7 @@ from animc import limits
 from animc.bind import outline_formulas
 from animc.bind.entity import Entity
 from animc.bind.formulas.references import Reference
+from animc.bind.group_matrices import through_matrix
 from animc.bind.groups.pins import is_pinned
 from animc.bind.groups.slots import has_layout
 from animc.bind.mechanics.members import joined_by, members_of_space
@@ -108,6 +109,7 @@ def _in_stage(entity: Entity, point: Point) -> Point:
     """From the coordinates that its `at` is in."""
     for group in entity.groups_around():
         at, scale = group.values[ObjectSpec.at], group.values[ObjectSpec.scale]
+        point = through_matrix(group, point)
         x, y = rotated((point[0] * scale[0], point[1] * scale[1]), group.values[ObjectSpec.rotation])
         point = at[0] + x, at[1] + y
     return point

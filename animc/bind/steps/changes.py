@@ -160,6 +160,11 @@ class Changes:
         form = _changeable_form(entity, record, name, label, span)
         if name not in lazies and name == StageKeys.background and not entity.spec.has(StageKeys.background):
             lazies[name] = entity.lazy(name, span, partial(_paper_behind, entity))
+        if name not in lazies and form.kind is Kind.MATRIX:
+            if problem := next(entity.spec.replacing(matrix=None).problems(), None):
+                raise InputError(problem.message, span, problem.hint)
+            one, zero = entity.graph.number(1), entity.graph.number(0)
+            lazies[name] = entity.lazy(name, span, lambda: ((one, zero), (zero, one)))
         if name not in lazies:
             if form.kind is not Kind.PAINT or not entity.spec.default_paint:
                 raise InputError(f"{label} has no value to start from", span, f'write a "{name}" for it')

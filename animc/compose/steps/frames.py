@@ -104,7 +104,7 @@ class StepFrame(Frame):
         opacity: Numbers = 1.0
         reveal: Numbers = 1.0
         presences = [] if self._is_applied_to_node(entity) else [self.presence(entity)]
-        if entity.spec.is_group:  # each of its members is written in its own way
+        if entity.spec.is_group and not entity.spec.merges:  # each of its members is written in its own way
             presences = [one for one in presences if one.effect != "write"]
         else:
             groups = (group for group in entity.groups_around() if not self._has_parts(group))

@@ -32,6 +32,7 @@ class ArcSpec(LabelledSpec):
     """Part of a circle, as for marking an angle. With `fill`, a sector."""
 
     usual_paint = ("stroke", "ink")
+    is_circular = True
 
     radius = NumberKey(EXTENT, "Its radius.", "60px")
     angle = PairKey(SignalForm(Kind.ANGLES), "Where it begins and ends, either way round.", required=True)
@@ -89,12 +90,18 @@ class ArcBuilder(LabelledBuilder[ArcSpec]):
         sin, cos = portable_math.sincos(angle)
         x, y = affine._replace(dx=0.0, dy=0.0).point(cos, sin)
         scale = portable_math.hypot(x, y)
-        way, radius = (x / scale, y / scale), context.props[ArcSpec.radius] * scale
-        distance = _outside_circle(half, way, radius)
-        if sweep < 3:
-            between_legs = 0.7 * extent_along(half, way[::-1]) / max(portable_math.tan(sweep / 2), 1e-9)
-            distance = min(max(distance, between_legs), distance + radius / 2)
+        way, radius = (x / scale, y / scale) if scale else (1.0, 0.0), context.props[ArcSpec.radius] * scale
+        distance = label_distance(half, way, radius, sweep)
         return affine.dx + way[0] * distance, affine.dy + way[1] * distance
+
+
+def label_distance(half: Vector, way: Vector, radius: float, sweep: float) -> float:
+    """From the centre of an arc to the middle of its label, in output px."""
+    distance = _outside_circle(half, way, radius)
+    if sweep < 3:
+        between_legs = 0.7 * extent_along(half, way[::-1]) / max(portable_math.tan(sweep / 2), 1e-9)
+        distance = min(max(distance, between_legs), distance + radius / 2)
+    return distance
 
 
 def _outside_circle(half: Vector, way: Vector, radius: float) -> float:

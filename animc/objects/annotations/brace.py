@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from animc import portable_math
+from animc.expr.functions import length
 from animc.expr.graph import Node
 from animc.expr.values import Point, Value
 from animc.frame.builder import BuildContext
@@ -19,7 +20,7 @@ from animc.objects.text.label import LabelledBuilder, LabelledSpec, extent_along
 from animc.scenegraph.nodes import PathNode, SceneNode
 from animc.schema.common_forms import TARGET
 from animc.schema.forms import Choice
-from animc.schema.keys import AnyKey, Key, SignalKey, TargetKey, TextKey, Values
+from animc.schema.keys import AnyKey, Key, NumberKey, SignalKey, TargetKey, TextKey, Values
 from animc.schema.objects import BESIDE_KEYS, LABEL, SegmentSpec
 from animc.schema.spec import Problem
 
@@ -27,6 +28,8 @@ if TYPE_CHECKING:
     from animc.text.layout import TextBlock
 
 _SIDES = {"bottom": (0, 1), "top": (0, -1), "left": (-1, 0), "right": (1, 0)}  # on the screen, y down
+SIDE = Choice(*_SIDES)
+_LENGTH = NumberKey.named("length")  # for formulas to read
 _DEPTH = 12.0  # px at 720p from its ends to its tip, to which twice its thickness is added
 _CURL = 1.3  # how long each of its four curves is, for its height
 _HAIRLINE = 0.35  # its thickness at the ends and the tip, for that of its arms
@@ -34,9 +37,10 @@ _FLATNESS = 0.02  # output px
 
 
 class BraceSpec(SegmentSpec, LabelledSpec):
-    """A curly brace between two points, or along one side of an object."""
+    """A curly brace between two points, or along one side of an object. Formulas read its `.length`."""
 
     takes_log_axes = True
+    noun = "a brace"
     refused = (SegmentSpec.dash,)
     stroke_weight = 4 / 3
     has_inside = False
@@ -44,7 +48,7 @@ class BraceSpec(SegmentSpec, LabelledSpec):
 
     of = TargetKey(TARGET, "In place of `from` and `to`: it spans that object.")
     side = Key[str | None](
-        Choice(*_SIDES),
+        SIDE,
         "Where its tip points. By default down, or to the right of the way from `from` to `to`.",
     )
     label = TextKey(LABEL, "Words beyond its tip.")
@@ -57,18 +61,22 @@ class BraceSpec(SegmentSpec, LabelledSpec):
     def problems(self) -> Iterator[Problem]:
         # Unlike other types, it can keep a gap from two points.
         yield from (problem for problem in super().problems() if problem.key is not BraceSpec.gap)
-        yield from self.one_of("a brace", BraceSpec.to, BraceSpec.of)
-        yield from self.one_of("a brace", BraceSpec.of, BraceSpec.from_, needed=False)
-        yield from self.one_of("a brace", BraceSpec.stroke, BraceSpec.fill, needed=False)
+        yield from self.one_of(self.noun, BraceSpec.to, BraceSpec.of)
+        yield from self.one_of(self.noun, BraceSpec.of, BraceSpec.from_, needed=False)
+        yield from self.one_of(self.noun, BraceSpec.stroke, BraceSpec.fill, needed=False)
         if self.has(BraceSpec.dash):
-            yield Problem(BraceSpec.dash, "a brace cannot be dashed", 'remove "dash"')
+            yield Problem(BraceSpec.dash, f"{self.noun} cannot be dashed", 'remove "dash"')
 
     @property
     def completes(self) -> tuple[SignalKey[Any, Any, Any], ...]:
-        return (BraceSpec.at, BraceSpec.from_, BraceSpec.to) if self.was_read(BraceSpec.of) else ()
+        ends = (BraceSpec.at, BraceSpec.from_, BraceSpec.to) if self.was_read(BraceSpec.of) else ()
+        return (*ends, _LENGTH) if ends or self.was_read(BraceSpec.to) else ()
 
     def completed(self, key: AnyKey, written: Value | None, values: Values, px: Node) -> Value:
         """It runs anticlockwise along a side of the box, so that its tip points outwards."""
+        if key is _LENGTH:
+            (x0, y0), (x1, y1) = self.corners(values)
+            return length((x1 - x0, y1 - y0))
         left, top, right, bottom = values[BraceSpec.of][:4]
         corners = [(left, bottom), (right, bottom), (right, top), (left, top), (left, bottom)]
         first = ("bottom", "right", "top", "left").index(self.side or "bottom")

@@ -9,12 +9,35 @@ from animc.frame.builder import BuildContext, Builder
 from animc.scenegraph.nodes import SceneNode
 from animc.schema.common_forms import ANCHORS
 from animc.schema.keys import AnyKey, Pair
-from animc.schema.objects import BODY_KEYS, MOVING_KEYS, PINNED_SCALE, WALL_KEYS, LayoutKeys, ObjectSpec
+from animc.schema.objects import (
+    BODY_KEYS,
+    CONTACT_KEYS,
+    MATRIX,
+    MOVING_KEYS,
+    PINNED_SCALE,
+    WALL_KEYS,
+    LayoutKeys,
+    MatrixKeys,
+    ObjectSpec,
+)
 from animc.schema.spec import Problem
 from animc.schema.stages import ContainerKeys
 
+MEETING_KEYS = (ObjectSpec.collide, *CONTACT_KEYS)
 
-class GroupSpec(ContainerKeys, LayoutKeys, ObjectSpec):
+
+def members_of(group: ObjectSpec) -> Iterator[ObjectSpec]:
+    """At any depth."""
+    for one in group.get(ContainerKeys.objects):
+        yield one
+        yield from members_of(one) if one.is_group else ()
+
+
+def named(spec: ObjectSpec) -> str:
+    return f'"{spec.id.text}"' if spec.id else f"the object on line {spec.span.line}"
+
+
+class GroupSpec(ContainerKeys, LayoutKeys, MatrixKeys, ObjectSpec):
     """Objects that move, turn and fade together. Its colours and strokes are their defaults."""
 
     takes_log_axes = True
@@ -37,12 +60,24 @@ class GroupSpec(ContainerKeys, LayoutKeys, ObjectSpec):
         yield from (one for one in super().problems() if not (spaced and one.key is GroupSpec.gap))
         yield from self._layout_problems()
         yield from self._pin_problems()
+        yield from self._matrix_problems() if self.has(MATRIX) else ()
         for key in filter(self.has, MOVING_KEYS if self.holds_panel() else ()):
             yield Problem(
                 key,
                 f'a group that holds a panel or a plot cannot have "{key}"',
                 'place the panel with its "area", which can change over time',
             )
+
+    def _matrix_problems(self) -> Iterator[Problem]:
+        for key in filter(self.has, MEETING_KEYS):
+            yield Problem(key, f'a group with a "matrix" cannot have "{key}"', "remove one of them")
+        for one in members_of(self):
+            if one.is_wall or one.shows_forces or any(one.has(key) and one.get(key) for key in MEETING_KEYS):
+                message = f'{named(one)} collides or shows forces, so it cannot be in a group with a "matrix"'
+                yield Problem(MATRIX, message, "move it out of the group")
+            elif one.fills_area:
+                message = f'{named(one)} lies on the screen, so it cannot be in a group with a "matrix"'
+                yield Problem(MATRIX, message, "move it out of the group")
 
     def _layout_problems(self) -> Iterator[Problem]:
         yield from self.only_with(GroupSpec.layout, GroupSpec.align)
@@ -77,4 +112,6 @@ class GroupBuilder(Builder[GroupSpec]):
 
     def build(self, context: BuildContext) -> Iterable[SceneNode]:
         frame, inside = context.frame, context.transform._replace(reveal=context.reveal)
+        if MATRIX in context.props:
+            inside = inside.through(context.props[MATRIX])
         return [node for child in frame.children(self.entity) for node in frame.nodes(child, inside)]

@@ -36,7 +36,7 @@ class InstanceSpec(GroupSpec):
     def with_params(cls, params: Mapping[str, AnyKey]) -> type[InstanceSpec]:
         """The class of one defined type. A param is no attribute, as it may be named like one."""
         spec: type[InstanceSpec] = type("Instance", (cls,), {"param_names": tuple(params)})
-        spec.keys = {**params, **cls.keys}
+        spec.keys = {**params, **cls.keys, **params}
         return spec
 
     def get(self, key: Key[Any]) -> Any:

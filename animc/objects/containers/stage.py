@@ -8,6 +8,7 @@ from itertools import groupby
 from animc.bind.drawn_keys import measured_keys
 from animc.bind.entity import Entity
 from animc.color import Rgba
+from animc.effects.instancing import is_many
 from animc.effects.reveal import drawn_on
 from animc.expr.state import TIME
 from animc.expr.values import nodes_of
@@ -149,6 +150,8 @@ def passes_axes(entity: Entity) -> bool:
     """What is placed by `area` or by a box may lie beside the axes, so it is not cut to the window."""
     spec, binding = entity.spec, entity.binding
     if entity.inside or spec.has(AreaKeys.area) or spec.passes_axes:
+        return True
+    if spec.is_point and entity.parent is entity.space.stage and not is_many(entity):
         return True
     return bool(binding.boxes) and binding.reads_bbox(
         nodes_of(tuple(entity.values.only(*measured_keys(entity)).values()))

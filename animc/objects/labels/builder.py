@@ -85,7 +85,7 @@ class LabelBuilder:
         if ObjectSpec.font_size not in spec.label_keys:  # that is the size of its own text
             size = min(size, self._builder.theme.font_size)
         opacity = min(1.0, 2 * context.reveal - 1)
-        if size <= 0 or opacity <= 0 or (spec.is_group and not parts):
+        if size <= 0 or opacity <= 0 or ((spec.is_group or spec.is_point) and not parts):
             return None
         outer = context.outer
         window = outer.on_screen(outer.viewport.area) if self._on_screen else outer.window
@@ -109,7 +109,7 @@ class LabelBuilder:
 
     def _whole(self, context: BuildContext, parts: Sequence[SceneNode]) -> Sequence[SceneNode]:
         """Its nodes as they are laid out, so that the label stands still while they are revealed."""
-        if self.entity.spec.is_group:
+        if LABEL_BOX in self.entity.values:
             box: Box = of_rows(self._box(context.frame.state), context.row)[LABEL_BOX][:4]
             return [PathNode(Path.boxes(box), transform=context.outer.affine)]
         is_line = self._figure in (Figure.LINE, Figure.CURVE)

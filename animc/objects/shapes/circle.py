@@ -32,6 +32,7 @@ class CircleSpec(FilledSpec):
     takes_log_axes = True
     collider = "disc"
     is_round = True
+    is_circular = True
     radius = NumberKey(EXTENT, "Its radius.", "20px")
     mark = Key[bool | None](
         Flag(),

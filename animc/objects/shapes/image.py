@@ -58,7 +58,8 @@ class ImageBuilder(InstancedBuilder[ImageSpec]):
         if min(props[ImageSpec.size]) <= 0:
             return ()
         bitmap = self.bitmap_at(context.frame.state[TIME] - props.get(ImageSpec.start, 0.0))
-        placement = self._placement(props[ImageSpec.size], context.transform.upright)
+        upright = context.transform._replace(undistorted=None).upright  # a matrix does distort a picture
+        placement = self._placement(props[ImageSpec.size], upright)
         corners = Path.boxes((0, 0, *self.spec.file.size))
         behind, border = (
             paint(props.get(key), corners.points, placement) for key in (ImageSpec.fill, ImageSpec.stroke)

@@ -14,6 +14,7 @@ from animc.scenegraph.display_list import Bitmap, Prototype
 from animc.scenegraph.nodes import Extent, PathNode, SceneNode
 from animc.scenegraph.paints import paint
 from animc.scenegraph.transform import tolerance
+from animc.schema.behaviour import DefaultPaint
 from animc.schema.keys import Properties
 from animc.schema.objects import ObjectSpec
 
@@ -22,7 +23,7 @@ _EDGE = 2 / 3  # of the theme's stroke width
 
 
 class FilledSpec(ObjectSpec):
-    usual_paint = ("fill", "accent")
+    usual_paint: ClassVar[DefaultPaint] = ("fill", "accent")
 
 
 class OutlineBuilder(InstancedBuilder[S]):

@@ -1,0 +1,1 @@
+"""Matrices and plane geometry, as operations on the nodes of formulas."""

@@ -1,0 +1,1 @@
+"""The objects of school geometry: points and marked angles."""
