@@ -1,12 +1,13 @@
 title: The circumcircle, with ruler and compass
+theme: {font_size: 38}
 view: {x: [-5.6, 5.6], y: [-3.9, 3.5]}
 define:
   bisector:
     params: {P: [0, 0], Q: [1, 0]}
     model: {r: "0.62*distance(P, Q)"}
     objects:
-      - {type: circle, id: p, at: P, radius: r, stroke: muted, stroke_width: 1.5, opacity: 0.6}
-      - {type: circle, id: q, at: Q, radius: r, stroke: muted, stroke_width: 1.5, opacity: 0.6}
+      - {type: circle, id: p, at: P, radius: r, stroke: muted, stroke_width: 2}
+      - {type: circle, id: q, at: Q, radius: r, stroke: muted, stroke_width: 2}
       - {type: line, id: line, from: "intersect(p, q, 0)", to: "intersect(p, q, 1)", extend: true, stroke: accent1}
       - {type: angle, id: mark, points: [Q, "midpoint(P, Q)", line.from], radius: 26px, stroke: accent1}
 objects:
@@ -16,7 +17,7 @@ objects:
   - {type: circle, id: ring, at: M, radius: "distance(M, A)", stroke: accent2, stroke_width: 5}
   - {type: point, id: A, at: [-2.4, -1.3], label: {text: A, side: below_left}}
   - {type: point, id: B, at: [2.3, -1.5], label: {text: B, side: below_right}}
-  - {type: point, id: C, at: [-0.6, 2.6], label: {text: C, side: above}}
+  - {type: point, id: C, at: [-0.6, 2.6], label: {text: C, side: above_left}}
   - {type: point, id: M, at: "intersect(a.line, c.line)", fill: accent2, label: M}
 steps:
   - {say: Draw two circles of one size about A and B., show: [c.p, c.q]}

@@ -1,5 +1,6 @@
 title: A matrix moves the plane
 params: {M: [[1, 0], [0, 1]]}
+theme: {font_size: 38}
 view: {x: [-4.8, 4.8], y: [-2.7, 2.7]}
 objects:
   - type: group
@@ -11,10 +12,10 @@ objects:
       - {type: circle, radius: 1, stroke: accent3}
       - {type: arrow, to: [1, 0], stroke: accent1, stroke_width: 6, label: $\vec e_1$}
       - {type: arrow, to: [0, 1], stroke: accent2, stroke_width: 6, label: $\vec e_2$}
-  - {type: text, area: top_left, box: true, font_size: 36,
+  - {type: text, area: top_left, box: true,
      text: '$M = \begin{pmatrix} \val{M[0][0]:.1f} & \val{M[0][1]:.1f} \\
        \val{M[1][0]:.1f} & \val{M[1][1]:.1f} \end{pmatrix}$'}
-  - {type: text, area: top_right, box: true, font_size: 36, text: '$\det M = \val{det(M):.2f}$'}
+  - {type: text, area: top_right, box: true, text: '$\det M = \val{det(M):.2f}$'}
 steps:
   - {say: The columns of a matrix say where the two unit vectors go.}
   - {say: A shear keeps every area., change: {M: [[1, 1], [0, 1]]}, duration: 2.5}
