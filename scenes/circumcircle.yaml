@@ -4,10 +4,9 @@ view: {x: [-5.6, 5.6], y: [-3.9, 3.5]}
 define:
   bisector:
     params: {P: [0, 0], Q: [1, 0]}
-    model: {r: "0.62*distance(P, Q)"}
     objects:
-      - {type: circle, id: p, at: P, radius: r, stroke: muted, stroke_width: 2}
-      - {type: circle, id: q, at: Q, radius: r, stroke: muted, stroke_width: 2}
+      - {type: circle, id: p, at: P, radius: "0.62*distance(P, Q)", stroke: muted, stroke_width: 2}
+      - {type: circle, id: q, at: Q, radius: p.radius, stroke: muted, stroke_width: 2}
       - {type: line, id: line, from: "intersect(p, q, 0)", to: "intersect(p, q, 1)", extend: true, stroke: accent1}
       - {type: angle, id: mark, points: [Q, "midpoint(P, Q)", line.from], radius: 26px, stroke: accent1}
 objects:

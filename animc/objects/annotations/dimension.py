@@ -8,6 +8,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from animc.expr.functions import length
+from animc.expr.graph import Node
+from animc.expr.values import Point
 from animc.frame.builder import BuildContext
 from animc.geometry.arrowheads import arrow_corners, head_length, proportions
 from animc.geometry.path import Path
@@ -15,7 +18,7 @@ from animc.objects.annotations.brace import SIDE, BraceBuilder, BraceSpec
 from animc.objects.annotations.segment import segment_of
 from animc.objects.text.label import extent_along
 from animc.scenegraph.nodes import PathNode, SceneNode
-from animc.schema.keys import Key, TextKey
+from animc.schema.keys import Key, TextKey, Values
 from animc.schema.objects import LABEL
 
 if TYPE_CHECKING:
@@ -37,6 +40,11 @@ class DimensionSpec(BraceSpec):
         SIDE, "Where it stands. By default below, or to the right of the way from `from` to `to`."
     )
     label = TextKey(LABEL, "Words beside its middle.")
+
+    def reach(self, values: Values, direction: Point) -> Node:
+        """With room for its `gap`, on whichever side that is."""
+        reach, gap = super().reach(values, direction), values.get(DimensionSpec.gap)
+        return reach + length((gap[0] * direction[0], gap[1] * direction[1])) if gap else reach
 
 
 class DimensionBuilder(BraceBuilder):

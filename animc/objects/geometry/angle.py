@@ -29,6 +29,7 @@ from animc.schema.spec import Problem
 _MEASURE = NumberKey.named("angle")  # radians, for formulas to read
 _THREE = "write points: [A, B, C] for the angle at B"
 _RADIUS, _ARC_GAP = 44.0, 7.0  # px at 720p
+_NARROW = 0.7  # radians, below which the radius grows, so that the arc still shows
 _SQUARE = 0.6  # the side of the mark for a right angle, for the radius
 _RIGHT = 8.7e-4  # the largest cosine of a right angle: within 0.05°, it reads 90.0°
 _SHADE = 0.15  # the opacity of its inside
@@ -41,7 +42,7 @@ class AngleSpec(LabelledSpec):
     usual_paint = ("stroke", "accent")
 
     points = PointsKey(SignalForm(Kind.POINTS), "`[A, B, C]` for the angle at B.", required=True)
-    radius = NumberKey(EXTENT, "Of its arc. By default 44 px at 720p, and less between short arms.")
+    radius = NumberKey(EXTENT, "Of its arc. By default it suits the angle and its arms.")
     reflex = Key[bool](Flag(), "Marks the outside, which is more than 180°.", False)
     square = Key[bool](Flag(), "Whether a right angle is marked with a square.", True)
     arcs = NumberKey(
@@ -95,14 +96,14 @@ class AngleBuilder(LabelledBuilder[AngleSpec]):
         if not (min(one, other) > 1e-6 and max(one, other) < 1e100):
             return ()
         unit = self.theme.unit * transform.zoom
-        radius = min(_RADIUS * unit, 0.6 * min(one, other))
+        start = portable_math.atan2(first[1], first[0])
+        sweep = portable_math.atan2(first[0] * last[1] - first[1] * last[0], _dot(first, last))
+        sweep -= math.copysign(math.tau, sweep) * self.spec.reflex
+        radius = min(_RADIUS * unit * min(max(_NARROW / (abs(sweep) or 1), 1), 3), 0.6 * min(one, other))
         if AngleSpec.radius in props:
             radius = props[AngleSpec.radius] * transform.level.zoom
         if radius <= 0:
             return ()
-        start = portable_math.atan2(first[1], first[0])
-        sweep = portable_math.atan2(first[0] * last[1] - first[1] * last[0], _dot(first, last))
-        sweep -= math.copysign(math.tau, sweep) * self.spec.reflex
         if self._is_square(context):
             lines = [np.array([first, np.add(first, last), last]) * (_SQUARE * radius)]
             radius = portable_math.hypot(*lines[0][1].tolist())
