@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -154,6 +154,15 @@ class Report:
     def notice(self, message: str, span: Span | None = None, hint: str | None = None) -> None:
         """Something worth knowing about a result that may well be what was meant."""
         self.extend([Diagnostic(message, span, hint, "notice")])
+
+    def checkpoint(self) -> Callable[[], None]:
+        """A function that takes back all that is reported from now on."""
+        before = dict(self._found)
+
+        def take_back() -> None:
+            self._found = dict(before)
+
+        return take_back
 
     def extend(self, diagnostics: Iterable[Diagnostic]) -> None:
         self._found.update(dict.fromkeys(diagnostics))

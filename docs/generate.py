@@ -32,13 +32,23 @@ MEANINGS = {
     "asin acos atan": "An angle in radians.",
     "atan2": "The angle of the point `[x, y]`, from -π to π.",
     "len": "The number of items in a list.",
+    "prod": "The product of a list, or of the terms of a `for`.",
+    "range": "Numbers [for a `for`](formulas.md), without `stop`. Also `range(stop)` and `range(start, stop)`.",
+    "iterate": "`z` after `n` steps from `start`, each of which replaces it by `next`.",
+    "escape": "The number of such steps until the condition holds, or `n`.",
+    "derivative": "The exact slope at `x = at`; without `at`, at the `x` of the place where it stands.",
+    "integral": "The definite integral over `x`.",
+    "solve": "The `x` near `guess` where the formula is 0, or where an equation with `==` holds.",
+    "factorial binom gcd": "n!, n choose k, and the greatest common divisor.",
+    "erf": "The error function.",
+    "conj arg": "The conjugate of a complex number, and its angle from -π to π.",
     "sinh cosh tanh": "The hyperbolic functions.",
     "sqrt exp ln log10": "The square root, e to a power, and the logarithms to base e and 10.",
     "abs sign": "The size of a number; and -1, 0 or 1.",
     "floor ceil": "The next whole number down or up.",
     "round": "Halves go away from zero. `digits` is 0 if left out.",
     "min max": "The least or the greatest. With one argument, over its copies or its list.",
-    "sum mean": "Over the copies that `x` names, as in `mean(gas.speed)`, or over a list.",
+    "sum mean": "Over the copies that `x` names, as in `mean(gas.speed)`, a list, or the terms of a `for`.",
     "clamp": "`x`, kept between the two ends.",
     "lerp": "`a` at p = 0, `b` at p = 1, and in a straight line between and beyond.",
     "radians degrees": "From degrees to radians, and back.",
@@ -55,8 +65,8 @@ MEANINGS = {
     "randint": "A random whole number, with both ends.",
     "normal": "A random number from the bell curve; by default with mean 0 and sd 1.",
     "choice": "One of its arguments, at random.",
-    "noise": "Random from -1 to 1, but smooth, with about one wiggle to the unit of `x`.",
     "smooth": "Glides to each new value in that many seconds of video. Only in what is drawn.",
+    "noise": "Random from -1 to 1, but smooth, with about one wiggle to the unit. `y` may be left out.",
     "past": "What the formula was at that `t`. Only in what is drawn.",
     "rgb rgba": "A colour, with channels from 0 to 255 and alpha from 0 to 1. Also `rgba(red, 0.5)`.",
     "hsl hsla": "A colour as in CSS: `hsl(210, 80%, 50%)`.",
@@ -206,7 +216,11 @@ def _readable() -> Iterator[str]:
 def _functions() -> Iterator[str]:
     if missing := set(NAMES) - set(" ".join(MEANINGS).split()) - set(EASINGS):
         raise SystemExit(f"add a meaning for {', '.join(sorted(missing))} to docs/generate.py")
-    usage = dict.fromkeys(NAMES, "x") | {name: f.usage for name, f in (FUNCTIONS | SITE_FUNCTIONS).items()}
+    usage = (
+        dict.fromkeys(NAMES, "x")
+        | {"range": "start, stop, step"}
+        | {name: f.usage for name, f in (FUNCTIONS | SITE_FUNCTIONS).items()}
+    )
     rows = [
         [" ".join(f"`{name}({usage[name]})`" for name in names.split()), text]
         for names, text in MEANINGS.items()

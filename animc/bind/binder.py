@@ -39,7 +39,18 @@ from animc.schema.stages import StageKeys, ViewSpec
 
 def bind(document: Document, report: Report) -> Plan:
     """The plan of a scene. It raises with everything in the report, if that has any error."""
+    # That a variable with a real start is complex shows only in its equation, which needs it bound first.
+    complex_variables: set[int] = set()
+    take_back = report.checkpoint()
+    while (plan := _bind(document, report, complex_variables)) is None:
+        take_back()
+    return plan
+
+
+def _bind(document: Document, report: Report, complex_variables: set[int]) -> Plan | None:
+    """None if more variables turn out to be complex."""
     binding = Binding(document, report)
+    binding.complex_variables, known = complex_variables, len(complex_variables)
     declared = Declarations(binding, bind)
     scene = declared.scene
     entities = list(scene.subtree())
@@ -72,6 +83,9 @@ def bind(document: Document, report: Report) -> Plan:
     for item in declared.stateful:
         with attempt(item.entity.spec.span):
             item.add_to_system()
+    if len(complex_variables) > known:
+        unlink(scene)
+        return None
     for entity in entities:
         with attempt(entity.spec.span):
             add_copies(entity)

@@ -73,6 +73,7 @@ class Binding:
         self.event_times: list[EventTime] = []
         self.tweens: list[Tween] = []
         self.templates: list[TextTemplate] = []  # a Text is an index into these
+        self.complex_variables: set[int] = set()  # ids of the words of those that start real; see `bind`
         self.inlined = 0  # syntax nodes bound inside function calls, counted as nested calls multiply them
         self.box_marker = self.graph.slot("bbox", varies=False)  # every value from a bbox reads it
         self.boxes: dict[Hashable, BoxNodes] = {}  # see bounding_boxes.py

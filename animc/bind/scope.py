@@ -113,6 +113,8 @@ class FormulaSite(Generic[E]):
     firing: Node | None = None  # in an event: how often it has fired
     reducing: Population | None = None  # inside a reduction such as sum(): the copies reduced over
     calls: tuple[UserFunction, ...] = ()  # the functions that led here
+    rounds: tuple[Node, ...] = ()  # inside `for` and iterate(): which round of each, for random draws
+    written_out: int = 1  # how often `for` binds this place, counted as nested ones multiply it
     draws: Iterator[int] = field(default_factory=itertools.count)
 
     @property

@@ -9,6 +9,7 @@ import numpy as np
 
 from animc.bind.entity import BoundRecord, Entity
 from animc.expr.graph import Node
+from animc.expr.numbers.complex_numbers import Complex
 from animc.expr.program import Program
 from animc.expr.state import Numbers, Population, State
 from animc.expr.values import Color, GradientNodes, Text, Value, nodes_of
@@ -47,6 +48,8 @@ def _rebuilt(value: Value, numbers: Iterator[Numbers]) -> Any:
     """A value of the same shape, with the next numbers in place of its nodes."""
     if isinstance(value, Node | Text):
         return next(numbers)
+    if isinstance(value, Complex):
+        return next(numbers), next(numbers)
     if isinstance(value, GradientNodes):
         return GradientValue(_rebuilt(value.colors, numbers), next(numbers), value.radial)
     return tuple(_rebuilt(item, numbers) for item in (value.channels if isinstance(value, Color) else value))

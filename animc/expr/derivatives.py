@@ -2,33 +2,41 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Mapping
 from typing import Any
 
 from animc import portable_math
-from animc.expr import operations
+from animc.expr import easing, operations, random_draws
 from animc.expr.graph import Node, walk
+from animc.expr.numbers import noise
 from animc.expr.state import Slot
 from animc.expr.values import WrongKind
+from animc.portable_math import special
 
 _STEP = 2.0**-12  # of the differences that stand in where a function has no rule, as for an easing
-_STEPWISE = ("floor", "sign", "<", "<=", "==", "!=")
+STEPWISE = ("floor", "sign", "<", "<=", "==", "!=")
 
 # Each gives the slope of a function from its argument and its value.
 _SLOPES: dict[Any, Callable[[Node, Node], Node]] = {
     portable_math.sin: lambda x, _: x.graph.call(portable_math.cos, x),
     portable_math.cos: lambda x, _: -x.graph.call(portable_math.sin, x),
     portable_math.tan: lambda _, y: 1 + y * y,
-    portable_math.asin: lambda x, _: _reciprocal((1 - x * x).apply("sqrt")),
-    portable_math.acos: lambda x, _: -_reciprocal((1 - x * x).apply("sqrt")),
+    portable_math.asin: lambda x, _: _reciprocal(((1 - x) * (1 + x)).apply("sqrt")),
+    portable_math.acos: lambda x, _: -_reciprocal(((1 - x) * (1 + x)).apply("sqrt")),
     portable_math.atan: lambda x, _: _reciprocal(1 + x * x),
     portable_math.sinh: lambda x, _: x.graph.call(portable_math.cosh, x),
     portable_math.cosh: lambda x, _: x.graph.call(portable_math.sinh, x),
-    portable_math.tanh: lambda _, y: 1 - y * y,
+    portable_math.tanh: lambda x, _: _squared(_reciprocal(x.graph.call(portable_math.cosh, x))),
+    special.erf: lambda x, _: 2 / math.sqrt(math.pi) * x.graph.call(portable_math.exp, -(x * x)),
     portable_math.exp: lambda _, y: y,
     portable_math.ln: lambda x, _: _reciprocal(x),
     portable_math.log10: lambda x, _: _reciprocal(x * portable_math.ln(10.0)),
 }
+
+
+def _squared(node: Node) -> Node:
+    return node * node
 
 
 def _reciprocal(node: Node) -> Node:
@@ -37,22 +45,48 @@ def _reciprocal(node: Node) -> Node:
 
 def derivative(node: Node, rates: Mapping[Slot, Node]) -> Node:
     """How fast the node changes, given how fast some slots do. The others stand still; jumps count as 0."""
-    zero, found = node.graph.number(0), dict[Node, Node]()
-    for part in walk([node], lambda part: part.reads.isdisjoint(rates)):
-        if part.reads.isdisjoint(rates) or part.op in _STEPWISE:
-            found[part] = zero
-        elif part.op == "slot":
-            found[part] = rates[part.data]
-        else:
-            found[part] = _of_operation(part, [found[arg] for arg in part.args])
-    return found[node]
+    return Differentiator(rates).of(node)
+
+
+class Differentiator:
+    """With `exact`, easings and noise are written out. Otherwise differences keep their slopes finite."""
+
+    def __init__(self, rates: Mapping[Slot, Node], exact: bool = False) -> None:
+        self._rates, self.exact = rates, exact
+        self._found: dict[Node, Node] = {}
+
+    def also(self, rates: Mapping[Slot, Node]) -> Differentiator:
+        """One for which some new variables change too."""
+        wider = Differentiator({**self._rates, **rates}, self.exact)
+        wider._found = dict(self._found)
+        return wider
+
+    def changes(self, node: Node) -> bool:
+        return not node.reads.isdisjoint(self._rates)
+
+    def of(self, node: Node) -> Node:
+        zero, found = node.graph.number(0), self._found
+
+        def is_flat(part: Node) -> bool:
+            return part.op in STEPWISE or not self.changes(part)
+
+        for part in walk([node], lambda part: part in found or is_flat(part)):
+            if part in found:
+                continue
+            if is_flat(part):
+                found[part] = zero
+            elif part.op == "slot":
+                found[part] = self._rates[part.data]
+            else:
+                found[part] = _of_operation(part, [found[arg] for arg in part.args], self)
+        return found[node]
 
 
 def _times(change: Node, factor: Node) -> Node:
     return change if change.constant == 0 else change * factor
 
 
-def _of_operation(node: Node, changes: list[Node]) -> Node:
+def _of_operation(node: Node, changes: list[Node], rates: Differentiator) -> Node:
     args, graph = node.args, node.graph
     if args and all(change.constant == 0 for change in changes):
         return changes[0]
@@ -76,25 +110,37 @@ def _of_operation(node: Node, changes: list[Node]) -> Node:
         case "lift":
             return graph.lift(changes[0], node.copies)
         case "call":
-            return _of_call(node, changes)
+            return _of_call(node, changes, rates)
     raise WrongKind("the rate of change of this cannot be found, as it reads other copies or times")
 
 
-def _of_call(node: Node, changes: list[Node]) -> Node:
+def _of_call(node: Node, changes: list[Node], rates: Differentiator) -> Node:
     (function, fixed), args, graph = node.data, node.args, node.graph
-    if function in (operations.look_up, operations.count_reached):
+    if function in (operations.look_up, operations.count_reached, random_draws.of_numbers):
         return graph.number(0)
+    if function in (special.factorial, special.binom, special.gcd):
+        raise WrongKind(f"{function.__name__} is a function of whole numbers, so it has no derivative")
+    if rate := getattr(function, "rate", None):  # a loop
+        return rate(node, rates)
+    if function is portable_math.hypot:
+        # At 0 it has the corner of abs, but abs(z)^2 is smooth there.
+        size = node.select(node, 1)
+        return _times(changes[0], args[0] / size) + _times(changes[1], args[1] / size)
+    if rates.exact and (written := _written_out(function, fixed, args)):
+        return rates.of(written)
     if function is operations.pick:
         return graph.pick(args[0], changes[1:])
     if function in _SLOPES:
         return changes[0] * _SLOPES[function](args[0], node)
+    if function is easing.bezier_parameter:
+        return easing.bezier_parameter_rate(node, changes)
     if function is portable_math.atan2:
         y, x = args
         return (_times(changes[0], x) - _times(changes[1], y)) / (x * x + y * y)
     if function is portable_math.power:
         base, exponent = args
         by_base = _times(changes[0], exponent.select(exponent * graph.call(function, base, exponent - 1), 0))
-        return by_base + _times(changes[1], node * graph.call(portable_math.ln, base))
+        return by_base + _times(changes[1], node.select(node * graph.call(portable_math.ln, base), 0))
     if slope := getattr(function, "slope", None):
         return changes[0] * graph.call(slope, *args)
     total = graph.number(0)
@@ -102,6 +148,15 @@ def _of_call(node: Node, changes: list[Node]) -> Node:
         if change.constant != 0:
             total += change * graph.call(_difference, *args, fixed=(function, fixed, place))
     return total
+
+
+def _written_out(function: Callable[..., Any], fixed: tuple[Any, ...], args: tuple[Node, ...]) -> Node | None:
+    """The same function in operations that have rules."""
+    if function is random_draws.noise:
+        return noise.along_line(fixed[0], args[0])
+    if function is easing.cubic_bezier:
+        return easing.bezier_written_out(*args)
+    return function(*args) if function in easing.EASINGS.values() else None
 
 
 def _difference(function: Callable[..., Any], fixed: tuple[Any, ...], place: int, *args: Any) -> Any:

@@ -1,6 +1,7 @@
 """Easings: curves from (0, 0) to (1, 1) that shape the progress p of a tween, for floats or arrays.
 
-The named families follow Robert Penner's equations. Each is defined by its "in" curve alone.
+The named families follow Robert Penner's equations. Each is defined by its "in" curve alone. Given a node,
+an easing gives its operations, from which `derivative` finds its exact slope.
 """
 
 from __future__ import annotations
@@ -10,7 +11,9 @@ from math import nan, pi, tau
 
 import numpy as np
 
-from animc.portable_math import Values, clamp, cos, power, sqrt
+from animc import portable_math
+from animc.expr.graph import Node
+from animc.portable_math import Values, clamp
 
 Easing = Callable[[Values], Values]
 
@@ -20,13 +23,29 @@ _OVERSHOOT = 1.70158  # takes `back` 10% past its end
 def _where(condition: Values, then: Values, otherwise: Values) -> Values:
     if isinstance(condition, np.ndarray):
         return np.where(condition, then, otherwise)
+    if isinstance(condition, Node):
+        return condition.select(then, otherwise)
     return then if condition else otherwise
+
+
+def _cos(x: Values) -> Values:
+    return x.graph.call(portable_math.cos, x) if isinstance(x, Node) else portable_math.cos(x)
+
+
+def _sqrt(x: Values) -> Values:
+    return x.apply("sqrt") if isinstance(x, Node) else portable_math.sqrt(x)
+
+
+def _power_of_two(x: Values) -> Values:
+    return x.graph.call(portable_math.power, 2, x) if isinstance(x, Node) else portable_math.power(2.0, x)
 
 
 def _with_exact_ends(curve: Easing) -> Easing:
     """The curve with p clamped to 0..1, and exactly 0 and 1 at the ends."""
 
     def easing(p: Values) -> Values:
+        if isinstance(p, Node):
+            return (p < 0).select(0, (p > 1).select(1, curve(p)))
         p = clamp(p, 0.0, 1.0)
         if isinstance(p, np.ndarray):
             return np.where((p > 0.0) & (p < 1.0), curve(p), p)
@@ -49,7 +68,7 @@ def _in_out(curve: Easing) -> Easing:
 
 
 def _expo(p: Values) -> Values:
-    return power(2.0, 10.0 * (p - 1.0))
+    return _power_of_two(10.0 * (p - 1.0))
 
 
 def _back(overshoot: float) -> Easing:
@@ -57,7 +76,7 @@ def _back(overshoot: float) -> Easing:
 
 
 def _elastic(period: float) -> Easing:
-    return lambda p: _expo(p) * cos((p - 1.0) * tau / period)
+    return lambda p: _expo(p) * _cos((p - 1.0) * tau / period)
 
 
 def _bounce(p: Values) -> Values:
@@ -75,9 +94,9 @@ _IN_CURVES: dict[str, Easing] = {
     "_cubic": lambda p: p * p * p,
     "_quart": lambda p: p * p * p * p,
     "_quint": lambda p: p * p * p * p * p,
-    "_sine": lambda p: 1.0 - cos(p * (pi / 2)),
+    "_sine": lambda p: 1.0 - _cos(p * (pi / 2)),
     "_expo": _expo,
-    "_circ": lambda p: 1.0 - sqrt(1.0 - p * p),
+    "_circ": lambda p: 1.0 - _sqrt(1.0 - p * p),
     "_back": _back(_OVERSHOOT),
     "_elastic": _elastic(0.3),
     "_bounce": _bounce,
@@ -99,16 +118,37 @@ def cubic_bezier(a: Values, b: Values, c: Values, d: Values, p: Values) -> Value
     a, b, c, d = (x if isinstance(x, np.ndarray) else float(x) for x in (a, b, c, d))
     p = clamp(p, 0.0, 1.0)
     with np.errstate(all="ignore"):
-        # Bisection, because Newton's method fails where the curve stands upright.
-        linear, square, cube = _coefficients(a, c)
-        u, step = 0.0, 1.0
-        for _ in range(48):
-            step /= 2.0
-            trial = u + step
-            u = u + step * (trial * (linear + trial * (square + trial * cube)) <= p)
-        linear, square, cube = _coefficients(b, d)
-        eased = _where((p > 0.0) & (p < 1.0), u * (linear + u * (square + u * cube)), p)
+        u = bezier_parameter(*_coefficients(a, c), p)
+        eased = _where((p > 0.0) & (p < 1.0), _cubic(*_coefficients(b, d), u), p)
     return _where((a >= 0.0) & (a <= 1.0) & (c >= 0.0) & (c <= 1.0), eased, nan)
+
+
+def bezier_parameter(linear: Values, square: Values, cube: Values, p: Values) -> Values:
+    """Where the cubic is p. By bisection, because Newton's method fails where the curve stands upright."""
+    u, step = 0.0, 1.0
+    for _ in range(48):
+        step /= 2.0
+        trial = u + step
+        u = u + step * (trial * (linear + trial * (square + trial * cube)) <= p)
+    return u
+
+
+def bezier_parameter_rate(u: Node, changes: list[Node]) -> Node:
+    """The derivative of a node of `bezier_parameter`, from those of its arguments."""
+    linear, square, cube, _ = u.args
+    return (changes[3] - _cubic(changes[0], changes[1], changes[2], u)) / (
+        linear + u * (2 * square + 3 * u * cube)
+    )
+
+
+def bezier_written_out(*args: Node) -> Node:
+    a, b, c, d, p = args
+    u = p.graph.call(bezier_parameter, *_coefficients(a, c), p)
+    return (p < 0).select(0, (p > 1).select(1, _cubic(*_coefficients(b, d), u)))
+
+
+def _cubic(linear: Values, square: Values, cube: Values, u: Values) -> Values:
+    return u * (linear + u * (square + u * cube))
 
 
 def _coefficients(first: Values, second: Values) -> tuple[Values, Values, Values]:

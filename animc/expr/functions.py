@@ -15,6 +15,7 @@ from animc import portable_math
 from animc.expr import easing
 from animc.expr.graph import Node
 from animc.expr.linear import matrices
+from animc.expr.numbers.complex_numbers import Complex, argument
 from animc.expr.values import (
     Color,
     Point,
@@ -27,8 +28,10 @@ from animc.expr.values import (
     describe,
     elementwise,
     is_point,
+    joined,
     nodes_of,
 )
+from animc.portable_math import special
 
 
 class Function(NamedTuple):
@@ -99,6 +102,12 @@ def _len(value: Value) -> Node:
     return next(nodes_of(value)).graph.number(len(value))
 
 
+def _prod(value: Value) -> Value:
+    if not isinstance(value, tuple):
+        raise WrongKind(f"prod needs a list, not {describe(value)}", "write prod(k for k in range(1, 6))")
+    return reduce(lambda a, b: joined("*", a, b), value)
+
+
 def _cross(a: Value, b: Value) -> Node:
     (ax, ay), (bx, by) = as_point(a), as_point(b)
     return ax * by - ay * bx
@@ -110,7 +119,7 @@ def polar(radius: Value, angle: Value) -> Point:
 
 
 def _mix(a: Value, b: Value, p: Value | None = None) -> Value:
-    if not (isinstance(a, Node) or is_point(a)):
+    if not (isinstance(a, Node | Complex) or is_point(a)):
         a = as_color(a)
     share = as_number(p) if p is not None else None
     if isinstance(a, Color):
@@ -140,6 +149,13 @@ FUNCTIONS: dict[str, Function] = {
     "degrees": _from_nodes(lambda x: x * 180 / math.pi),
     "length": Function("v", 1, 1, length),
     "len": Function("list", 1, 1, _len),
+    "prod": Function("list", 1, 1, _prod),
+    "erf": _from_numeric(special.erf),
+    "factorial": _from_numeric(special.factorial, "n"),
+    "binom": _from_numeric(special.binom, "n, k"),
+    "gcd": _from_numeric(special.gcd, "a, b"),
+    "conj": _from_nodes(lambda z: z, "z"),
+    "arg": _from_nodes(lambda z: argument(Complex.of(z)), "z"),
     "unit": Function("v", 1, 1, unit),
     "dot": Function("a, b", 2, 2, dot),
     "cross": Function("a, b", 2, 2, _cross),

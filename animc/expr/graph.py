@@ -125,6 +125,7 @@ class Graph:
         self.slots: list[Slot] = []
         self.origin: Origin | None = None  # the formula being bound
         self.programs: dict[Any, Any] = {}  # see program_for
+        self.counters: list[Slot] = []  # see counter_at
         self._nodes: dict[tuple[Any, ...], Node] = {}
         self._proxy: Graph = weakref.proxy(self)
         self.t = self.read(self.slot("t"))

@@ -95,6 +95,11 @@ def pick(index: Numbers, *items: Numbers) -> Numbers:
     return picked
 
 
+def require_terms(count: Numbers) -> Numbers:
+    """The count, or nan if it is 0."""
+    return (count or math.nan) if isinstance(count, float) else np.where(count == 0, math.nan, count)
+
+
 def count_reached(times: tuple[float, ...], now: Numbers) -> Numbers:
     """How many of the sorted times are not after `now`."""
     if isinstance(now, float):

@@ -19,6 +19,7 @@ from animc.expr import operations
 from animc.expr.graph import Node, walk
 from animc.expr.linear.undefined import no_value
 from animc.expr.state import NEVER, Numbers, Population, State, T
+from animc.portable_math import special
 
 _SMALL = 24  # up to this length, an array is quicker to map as floats
 _CAUSES: dict[Any, str] = {
@@ -28,6 +29,10 @@ _CAUSES: dict[Any, str] = {
     portable_math.asin: "asin needs a value from -1 to 1",
     portable_math.acos: "acos needs a value from -1 to 1",
     portable_math.power: "this power is too large or has no real value",
+    special.factorial: "factorial needs a whole number from 0 to 170",
+    special.binom: "binom(n, k) needs a whole k, and a result that is not too large",
+    special.gcd: "gcd needs whole numbers, of 15 digits at most",
+    operations.require_terms: "there are no terms to take the mean, the least or the greatest of",
     operations.look_up: "the index is past the end of the list",
     operations.pick: "the index is past the end of the list",
 }
@@ -171,6 +176,10 @@ def not_finite(node: Node, state: State, rows: Numbers = True, own_clocks: bool 
             break
     if node.op in ("/", "%") and np.any((values[node.args[1]] == 0) & bad):
         cause = "it divides by zero"
+    elif node.op == "call" and hasattr(node.data[0], "failure"):  # a loop
+        *args, wrong = np.broadcast_arrays(*(values[arg] for arg in node.args), bad)
+        with np.errstate(all="ignore"):
+            cause = node.data[0].failure(*node.data[1], *(float(arg[wrong][0]) for arg in args))
     elif any(np.any(np.abs(values[arg]) == NEVER) for arg in node.args):
         cause = "it uses the time of an event that never fires"
     else:
@@ -184,6 +193,8 @@ def not_finite(node: Node, state: State, rows: Numbers = True, own_clocks: bool 
     if now is None:
         return InputError(f"{formula} has no finite value: {cause}", span, remedy)
     hint = remedy or "guard it, as in 1/x if x != 0 else 0; if the motion blows up, use a smaller dt"
+    if node.op == "call" and hasattr(node.data[0], "failure"):
+        hint = 'guard it with "if" where it has no value'
     return RunError(f"{formula} has no finite value at t = {now:.6g}{copy}: {cause}", span, hint)
 
 

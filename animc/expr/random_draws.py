@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import hashlib
 import math
+import struct
 from typing import Any
 
 import numpy as np
@@ -42,7 +43,21 @@ def uniform(key: int, serial: Words, firing: Values) -> Values:
 
 def normal(key: int, serial: Words, firing: Values) -> Values:
     """A draw with mean 0 and standard deviation 1 (Box and Muller's method)."""
-    bits = _draw(key, serial, firing)
+    return _gaussian(_draw(key, serial, firing))
+
+
+def of_numbers(is_normal: bool, key: int, *numbers: Values) -> Values:
+    """A uniform or normal draw that differs for each set of floats."""
+    bits = key
+    for number in numbers:
+        if isinstance(number, np.ndarray) and number.ndim:
+            bits = _hash(bits, (number + 0.0).view(np.uint64))
+        else:
+            bits = _hash(bits, int.from_bytes(struct.pack("<d", number + 0.0), "little"))
+    return _gaussian(bits) if is_normal else _fraction(bits)
+
+
+def _gaussian(bits: Words) -> Values:
     return sqrt(-2.0 * ln(1.0 - _fraction(bits))) * cos(math.tau * _fraction(_hash(bits, 0)))
 
 
@@ -59,6 +74,11 @@ def noise(key: int, x: Values) -> Values:
 def _noise_in_cell(key: int, cell: Words, along: Values) -> Values:
     left, right = _tangent(key, cell, along), _tangent(key, cell + 1, along - 1.0)
     return left + (right - left) * (along * along * along * (10.0 + along * (6.0 * along - 15.0)))
+
+
+def tangent(key: int, offset: float, knot: Values) -> Values:
+    """The line that `noise` follows at a whole number, at this distance from it."""
+    return _tangent(key, _words(knot), offset) if np.ndim(knot) or math.isfinite(knot) else math.nan
 
 
 def _tangent(key: int, knot: Words, offset: Values) -> Values:

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from animc import limits, portable_math
 from animc.diagnostics import InputError, Span
 from animc.expr.graph import Graph, Node
+from animc.expr.numbers.complex_numbers import Complex
 
 
 class WrongKind(Exception):
@@ -46,7 +47,7 @@ class GradientNodes:
     radial: bool
 
 
-Value = Node | tuple[Any, ...] | Color | Text | GradientNodes
+Value = Node | Complex | tuple[Any, ...] | Color | Text | GradientNodes
 Point = tuple[Node, Node]
 
 
@@ -71,6 +72,8 @@ class TextTemplate:
 def describe(value: Value) -> str:
     if isinstance(value, tuple):
         return "a point" if is_point(value) else f"a list of {len(value)}"
+    if isinstance(value, Complex):
+        return "a complex number"
     return {Node: "a number", Color: "a colour", Text: "text", GradientNodes: "a gradient"}[type(value)]
 
 
@@ -81,11 +84,19 @@ def is_point(value: Value) -> bool:
 def as_number(value: Value) -> Node:
     if not isinstance(value, Node):
         hint = "take its .x or .y, or its length(...)" if is_point(value) else None
+        hint = "take its .re or .im, or its abs(...)" if isinstance(value, Complex) else hint
         raise WrongKind(f"expected a number, not {describe(value)}", hint)
     return value
 
 
+def as_scalar(value: Value) -> Node | Complex:
+    return value if isinstance(value, Complex) else as_number(value)
+
+
 def as_point(value: Value) -> Point:
+    """A complex number is its place in the plane."""
+    if isinstance(value, Complex):
+        return value.re, value.im
     if not (isinstance(value, tuple) and is_point(value)):
         raise WrongKind(f"expected a point, not {describe(value)}", "write it as [x, y]")
     return value[0], value[1]
@@ -122,6 +133,8 @@ def nodes_of(value: Value) -> Iterator[Node]:
             yield item
         elif isinstance(item, tuple):
             pending += reversed(item)
+        elif isinstance(item, Complex):
+            pending += (item.im, item.re)
         elif isinstance(item, GradientNodes):
             pending += (item.angle, item.colors)
         else:
@@ -134,6 +147,9 @@ def map_nodes(function: Callable[..., Node], *values: Value) -> Any:
     if any(isinstance(value, Color) for value in values):
         return Color(tuple(map(function, *(as_color(value).channels for value in values))))
     alike: Any = values
+    if Complex in (kinds := set(map(type, values))) and kinds <= {Complex, Node}:
+        numbers = [Complex.of(value) for value in alike]
+        return Complex(function(*(z.re for z in numbers)), function(*(z.im for z in numbers)))
     for other in values[1:]:
         uneven = isinstance(first, tuple) and isinstance(other, tuple) and len(first) != len(other)
         if type(other) is not type(first) or uneven:
@@ -151,7 +167,55 @@ def map_nodes(function: Callable[..., Node], *values: Value) -> Any:
 
 def shaped_like(value: Value, model: Value) -> Any:
     """The value, which must have the model's shape. Three numbers become a colour where the model is one."""
-    return map_nodes(lambda node, _: node, value, model)
+    shaped = map_nodes(lambda node, _: node, value, model)
+    if is_wider(shaped, model):
+        raise WrongKind(f"{describe(value)} and {describe(model)} do not go together here")
+    return shaped
+
+
+def is_wider(value: Value, model: Value) -> bool:
+    """Whether the value is complex anywhere that the model is real."""
+    if isinstance(value, tuple) and isinstance(model, tuple):
+        return any(map(is_wider, value, model))
+    return isinstance(value, Complex) and isinstance(model, Node)
+
+
+def _has_complex(value: Value) -> bool:
+    return any(map(_has_complex, value)) if isinstance(value, tuple) else isinstance(value, Complex)
+
+
+def partwise(function: Callable[[Node], Node], value: Value) -> Any:
+    """Applies a linear function to each number, and to both parts of a complex one."""
+    return map_nodes(function, value) if _has_complex(value) else elementwise(function, value)
+
+
+def joined(op: str, left: Value, right: Value) -> Value:
+    """Two terms of a sum, a product, a least or a greatest as one, item by item if they are lists."""
+    if op in _OF_COMPLEX and (_has_complex(left) or _has_complex(right)):
+        return _complex_arithmetic(op, left, right)
+    return elementwise(lambda a, b: a.apply(op, b), left, right)
+
+
+_OF_COMPLEX = {
+    "+": Complex.__add__,
+    "-": Complex.__sub__,
+    "*": Complex.__mul__,
+    "/": Complex.__truediv__,
+    "^": Complex.__pow__,
+}
+
+
+def _complex_arithmetic(sign: str, left: Value, right: Value) -> Value:
+    if sign not in _OF_COMPLEX:
+        raise WrongKind(f'"{sign}" does not work on a complex number')
+    if isinstance(left, Node) and isinstance(right, Node):
+        return left.apply(sign, right)
+    if not (lengths := {len(side) for side in (left, right) if isinstance(side, tuple)}):
+        return _OF_COMPLEX[sign](Complex.of(as_scalar(left)), Complex.of(as_scalar(right)))
+    if len(lengths) > 1:
+        raise WrongKind(f"these lists differ in length: {' and '.join(map(str, sorted(lengths)))}")
+    sides = (side if isinstance(side, tuple) else (side,) * max(lengths) for side in (left, right))
+    return tuple(_complex_arithmetic(sign, a, b) for a, b in zip(*sides, strict=True))
 
 
 def elementwise(function: Callable[..., Node], *values: Value) -> Any:
@@ -169,14 +233,16 @@ def elementwise(function: Callable[..., Node], *values: Value) -> Any:
 
 def arithmetic(sign: str, left: Value, right: Value) -> Value:
     for operand in (left, right):
-        if not isinstance(operand, Node | tuple):
+        if not isinstance(operand, Node | Complex | tuple):
             hint = "blend colours with mix(a, b, 0.5)" if isinstance(operand, Color) else None
             raise WrongKind(f'"{sign}" does not work on {describe(operand)}', hint)
     lists = isinstance(left, tuple) + isinstance(right, tuple)
     if sign in ("+", "-") and lists == 1:
         if any(isinstance(operand, Node) and operand.constant == 0 for operand in (left, right)):
-            return elementwise(lambda a, b: a.apply(sign, b), left, right)
+            return joined(sign, left, right)
         message = f'"{sign}" cannot join {describe(left)} and {describe(right)}'
+        if isinstance(left, Complex) or isinstance(right, Complex):
+            raise WrongKind(message, "write [z.re, z.im] for a point, or p.x + p.y*1i for a complex number")
         raise WrongKind(message, "write the number as a point too, like [0, g]")
     if sign == "*" and lists == 2:
         raise WrongKind(
@@ -186,6 +252,8 @@ def arithmetic(sign: str, left: Value, right: Value) -> Value:
         raise WrongKind(
             f'"{sign}" needs a number here, not a list', "for the size of a vector, use length(v)"
         )
+    if _has_complex(left) or _has_complex(right):
+        return _complex_arithmetic(sign, left, right)
     if sign == "//":
         return elementwise(lambda a, b: (a / b).apply("floor"), left, right)
     return elementwise(power if sign == "^" else lambda a, b: a.apply(sign, b), left, right)

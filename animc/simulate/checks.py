@@ -10,7 +10,7 @@ from animc.bind.entity import BoundRecord
 from animc.diagnostics import Diagnostic
 from animc.expr.program import Program
 from animc.expr.state import State
-from animc.expr.values import Value, WrongKind, as_number, nodes_of, shaped_like
+from animc.expr.values import Value, WrongKind, as_number, map_nodes, nodes_of, shaped_like
 from animc.schema.document import CheckSpec, Document
 from animc.simulate.run import Run
 
@@ -51,11 +51,13 @@ def _at_one_time(check: BoundRecord, run: Run) -> Diagnostic | None:
         if CheckSpec.near not in values:
             true = Program([as_number(values[CheckSpec.expect])]).checked(state)[0]
             return None if true else Diagnostic(f"check failed: this is false at t = {t:.9g}", span)
-        shaped_like(values[CheckSpec.expect], values[CheckSpec.near])
+        # If only one of the two is complex, the other becomes so.
+        expected = map_nodes(lambda node, _: node, values[CheckSpec.expect], values[CheckSpec.near])
+        near = shaped_like(values[CheckSpec.near], expected)
     except WrongKind as error:
         raise error.at(span) from None
     found, wanted, (allowed,) = (
-        _numbers(values[key], state) for key in (CheckSpec.expect, CheckSpec.near, CheckSpec.within)
+        _numbers(value, state) for value in (expected, near, values[CheckSpec.within])
     )
     off = float(np.abs(found - wanted).max(initial=0.0))
     if off <= allowed:

@@ -10,6 +10,7 @@ from animc.bind.plan import Plan
 from animc.diagnostics import InputError
 from animc.expr import stateful_ops
 from animc.expr.graph import Node
+from animc.expr.numbers.complex_numbers import Complex
 from animc.expr.program import Program
 from animc.expr.state import Population, State
 from animc.expr.values import Color, Text, Value, is_point, nodes_of
@@ -61,7 +62,10 @@ class DataColumns:
                 left += width
             if len({part.ndim for part in parts}) > 1:
                 parts = list(np.broadcast_arrays(*(part.reshape(len(times), -1) for part in parts)))
-            arrays[text] = parts[0] if isinstance(value, Node) else np.stack(parts, axis=-1)
+            if isinstance(value, Complex):
+                arrays[text] = parts[0] + 1j * parts[1]
+            else:
+                arrays[text] = parts[0] if isinstance(value, Node) else np.stack(parts, axis=-1)
         return arrays
 
 
@@ -86,6 +90,8 @@ def _parts(value: Value) -> Iterator[tuple[str, Node]]:
     for place, node in enumerate(nodes_of(value)):
         if isinstance(value, Node):
             yield "", node
+        elif isinstance(value, Complex):
+            yield (".re", ".im")[place], node
         elif is_point(value) or isinstance(value, Color):
             yield f".{('xy' if is_point(value) else 'rgba')[place]}", node
         else:

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
 from dataclasses import replace
 from functools import reduce
-from typing import Any, Protocol
+from types import ModuleType
 
 from animc import color, limits
 from animc.bind.entity import Binding, Entity, Site
 from animc.bind.formulas.constructions import CONSTRUCTIONS
+from animc.bind.formulas.arguments import ArgumentBinder
 from animc.bind.formulas.name_hints import function_hint
 from animc.bind.formulas.references import REDUCTIONS, enclosing, named_copies, not_removed, reduced_entities
 from animc.bind.formulas.smoothing import bind_smooth
@@ -18,9 +18,10 @@ from animc.bind.plots.table_rows import column_named, over_rows
 from animc.bind.scope import UserFunction
 from animc.expr import random_draws, stateful_ops
 from animc.expr.functions import FUNCTIONS, Function, clamp
-from animc.expr.graph import Graph, Node
+from animc.expr.graph import Node
+from animc.expr.numbers import noise
+from animc.expr.numbers.complex_numbers import COMPLEX_FUNCTIONS, Complex
 from animc.expr.parser import Expr
-from animc.expr.signal import Formula
 from animc.expr.values import (
     Color,
     Value,
@@ -28,25 +29,12 @@ from animc.expr.values import (
     arithmetic,
     as_color,
     elementwise,
+    joined,
     map_nodes,
     nodes_of,
+    partwise,
 )
 from animc.schema.document import Document
-
-
-class ArgumentBinder(Protocol):
-    """What a call needs of the binder of the formula that it stands in."""
-
-    formula: Formula
-    site: Site
-    graph: Graph
-    entity: Entity
-    binding: Binding
-    bind_body: Callable[[Any, Site], Value]
-
-    def at(self, site: Site) -> ArgumentBinder: ...
-    def value(self, tree: Expr) -> Value: ...
-    def number(self, tree: Expr) -> Node: ...
 
 
 def bind_call(binder: ArgumentBinder, call: Expr) -> Value:
@@ -59,6 +47,10 @@ def bind_call(binder: ArgumentBinder, call: Expr) -> Value:
         and (column := column_named(arguments[0], binder.site)) is not None
     ):
         return binder.graph.number(len(column))
+    if name in (*REDUCTIONS, "prod", "len") and len(arguments) == 1 and (terms := _terms(binder, *arguments)):
+        return loops().reduced(binder, name, terms)
+    if name == "range":
+        return loops().listed_range(binder, call)
     if name in REDUCTIONS and len(arguments) == 1:
         return _reduction(binder, name, arguments[0])
     if name in SITE_FUNCTIONS:
@@ -68,12 +60,43 @@ def bind_call(binder: ArgumentBinder, call: Expr) -> Value:
         _require_arguments(name, FUNCTIONS[name], len(arguments))
         if name == "radians":
             binder.binding.resolver.units.add("angle")
+        if name in COMPLEX_FUNCTIONS:
+            return _maybe_complex(name, binder.value(arguments[0]))
         return FUNCTIONS[name].build(*map(binder.value, arguments))
     if name in REDUCTIONS:
         raise WrongKind(f"{name} takes one argument", f"write {name}(gas.speed) or {name}([a, b, c])")
     if binder.site.scope.find(name) is not None or name in ("pi", "π", "t", "e"):
         raise WrongKind(f'"{name}" is not a function', f"to multiply, write {name}*(...)")
     raise WrongKind(f'unknown function "{name}"', function_hint(name, binder.site, NAMES))
+
+
+def loops() -> ModuleType:
+    """Imported late, so that only the scenes that use it pay for it."""
+    from animc.bind.formulas import loops
+
+    return loops
+
+
+def _terms(binder: ArgumentBinder, argument: Expr) -> Expr | None:
+    """The comprehension or range that the argument is, in brackets or not."""
+    inner = argument.parts[0] if argument.kind == "list" and len(argument.parts) == 1 else argument
+    is_range = (argument.kind, argument.value) == ("call", "range")
+    if is_range and not binder.site.scope.find("range", function=True):
+        return argument
+    return inner if inner.kind == "for" else None
+
+
+def _maybe_complex(name: str, value: Value) -> Value:
+    if isinstance(value, Complex):
+        return COMPLEX_FUNCTIONS[name](value)
+    if isinstance(value, tuple) and name != "length":
+        return tuple(_maybe_complex(name, item) for item in value)
+    return FUNCTIONS[name].build(value)
+
+
+def _with_variable(name: str, usage: str, optional: int = 0) -> Function:
+    count = usage.count(",") + 1
+    return Function(usage, count - optional, count, lambda *given: getattr(loops(), name)(*given))
 
 
 def _require_arguments(name: str, function: Function, count: int) -> None:
@@ -110,14 +133,15 @@ def _reduction(binder: ArgumentBinder, kind: str, argument: Expr) -> Value:
         if not (isinstance(items, tuple) and items):
             hint = f"write {kind}(gas.speed) for an object with copies, or {kind}([a, b, c])"
             raise WrongKind(f"{kind} with one argument needs copies or a list", hint)
-        joined = reduce(lambda a, b: elementwise(lambda x, y: x.apply(_JOIN[kind], y), a, b), items)
-        return arithmetic("/", joined, binder.graph.number(len(items))) if kind == "mean" else joined
+        total = reduce(lambda a, b: joined(_JOIN[kind], a, b), items)
+        return arithmetic("/", total, binder.graph.number(len(items))) if kind == "mean" else total
     within = enclosing(over, binder.site.scope.copies)
     value = binder.at(replace(binder.site, reducing=over)).value(argument)
     if any(node.each not in (None, over) for node in nodes_of(value)):
         raise WrongKind("this reduction mixes two sets of copies")
     counted = not_removed(reduced_entities(argument, binder.site), over, binder.site)
-    return elementwise(lambda node: stateful_ops.reduce_where(counted, kind, node, over, within), value)
+    on_parts = partwise if kind in ("sum", "mean") else elementwise
+    return on_parts(lambda node: stateful_ops.reduce_where(counted, kind, node, over, within), value)
 
 
 _JOIN = {"sum": "+", "mean": "+", "min": "min", "max": "max"}
@@ -133,7 +157,12 @@ def _draw(binder: ArgumentBinder, normal: bool = False) -> Node:
     if copies and copies.sampled:
         copies = copies.parent
     key = random_draws.key(_seed(binder), *site.stream, next(site.draws))
-    return stateful_ops.draw(binder.graph, normal, key, copies, site.firing or binder.graph.number(0))
+    draw = stateful_ops.draw(
+        binder.graph, normal and not site.rounds, key, copies, site.firing or binder.graph.number(0)
+    )
+    if site.rounds:  # the one draw for the copy seeds another for each round
+        return binder.graph.call(random_draws.of_numbers, draw, *site.rounds, fixed=(normal, key))
+    return draw
 
 
 def _random(binder: ArgumentBinder, *arguments: Expr) -> Value:
@@ -169,8 +198,12 @@ def _choice(binder: ArgumentBinder, *arguments: Expr) -> Value:
     return map_nodes(lambda *nodes: binder.graph.pick(share * len(nodes), nodes), *options)
 
 
-def _noise(binder: ArgumentBinder, argument: Expr) -> Value:
+def _noise(binder: ArgumentBinder, argument: Expr, second: Expr | None = None) -> Value:
     key = random_draws.key(_seed(binder), "noise")
+    if second:
+        return elementwise(
+            lambda x, y: noise.in_plane(key, x, y), binder.value(argument), binder.value(second)
+        )
     return elementwise(
         lambda x: binder.graph.call(random_draws.noise, x, fixed=(key,)), binder.value(argument)
     )
@@ -227,9 +260,14 @@ SITE_FUNCTIONS = {
     "randint": Function("low, high", 2, 2, _randint),
     "normal": Function("mean, sd", 0, 2, _normal),
     "choice": Function("a, b, ...", 1, math.inf, _choice),
-    "noise": Function("x", 1, 1, _noise),
     "smooth": Function("value, seconds", 2, 2, bind_smooth),
     **CONSTRUCTIONS,
+    "noise": Function("x, y", 1, 2, _noise),
+    "iterate": _with_variable("iterate", "next, z, start, n"),
+    "escape": _with_variable("escape", "next, z, start, condition, n"),
+    "derivative": _with_variable("derivative", "formula, x, at", optional=1),
+    "integral": _with_variable("integral", "formula, x, from, to"),
+    "solve": _with_variable("solve", "formula, x, guess"),
     "past": Function("formula, t0", 2, 2, _past),
     "rgb": Function("red, green, blue", 3, 4, _rgb),
     "rgba": Function("red, green, blue, alpha", 2, 4, _rgb),
@@ -237,4 +275,4 @@ SITE_FUNCTIONS = {
     "hsla": Function("hue, saturation, lightness, alpha", 3, 4, _hsl),
     "colormap": Function("viridis, p", 2, 2, _colormap),
 }
-NAMES = (*FUNCTIONS, *SITE_FUNCTIONS, *REDUCTIONS)
+NAMES = (*FUNCTIONS, *SITE_FUNCTIONS, *REDUCTIONS, "range")

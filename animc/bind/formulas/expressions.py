@@ -21,6 +21,7 @@ from animc.diagnostics import InputError, Span
 from animc.expr import values
 from animc.expr.graph import Node
 from animc.expr.linear import matrices
+from animc.expr.numbers.complex_numbers import Complex
 from animc.expr.parser import Expr
 from animc.expr.signal import Formula, part_of
 from animc.expr.values import Color, Value, WrongKind, as_number, describe
@@ -89,6 +90,19 @@ class FormulaBinder:
     def _number(self, tree: Expr) -> Value:
         return self.graph.number(tree.value)
 
+    def _imaginary(self, tree: Expr) -> Value:
+        if self.site.scope.find("i") is not None:
+            number = self.formula.text[tree.start : tree.end - 1]
+            hint = f"to multiply, write {number}*i; for an imaginary number, give i another name"
+            raise WrongKind(f'"{number}i" is unclear here, since "i" is also a name', hint)
+        return Complex(self.graph.number(0), self.graph.number(tree.value))
+
+    def _for(self, tree: Expr) -> Value:
+        hint = (
+            "write sum(... for ...), with mean, min, max or prod in place of sum, or [... for ...] for a list"
+        )
+        raise WrongKind('a "for" cannot stand here', hint)
+
     def _text(self, tree: Expr) -> Value:
         return self.binding.plain_text(tree.value, self.span(tree))
 
@@ -96,6 +110,8 @@ class FormulaBinder:
         return values.color_of(self.graph, tree.value)
 
     def _list(self, tree: Expr) -> Value:
+        if tree.parts and tree.parts[0].kind == "for":
+            return calls.loops().listed(self, tree.parts[0])
         return values.list_of([self.value(part) for part in tree.parts], self.span(tree))
 
     def _unit(self, tree: Expr) -> Value:
@@ -109,7 +125,7 @@ class FormulaBinder:
         return values.elementwise(convert[tree.value], self.value(tree.parts[0]))
 
     def _negate(self, tree: Expr) -> Value:
-        return values.elementwise(Node.__neg__, self.value(tree.parts[0]))
+        return values.partwise(Node.__neg__, self.value(tree.parts[0]))
 
     def _arithmetic(self, tree: Expr) -> Value:
         result = self.value(tree.parts[0])
@@ -155,7 +171,10 @@ class FormulaBinder:
             return base.member(name, self.site)
         if isinstance(base, tuple) and name in ("x", "y", "z")[: len(base)]:
             return base["xyz".index(name)]
+        if isinstance(base, Complex | Node) and name in ("re", "im"):
+            return getattr(Complex.of(base), name)
         hint = "a point has .x and .y" if values.is_point(base) else None
+        hint = "it has .re and .im" if isinstance(base, Complex) else hint
         raise WrongKind(f'{describe(base)} has no "{name}"', hint)
 
     def _index(self, tree: Expr) -> Value | Namespace:

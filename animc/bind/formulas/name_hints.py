@@ -37,6 +37,12 @@ _FUNCTIONS = {
     "cbrt": "write sign(x)*abs(x)^(1/3)",
     "int": "write floor(x)",
     **dict.fromkeys(("norm", "mag"), "write length(v)"),
+    **dict.fromkeys(("integrate", "quad"), "write integral(x^2, x, 0, 3)"),
+    "diff": "write derivative(x^2, x, 3)",
+    **dict.fromkeys(("comb", "ncr", "choose"), "write binom(n, k)"),
+    "lcm": "write a*b/gcd(a, b)",
+    **dict.fromkeys(("re", "real", "im", "imag"), "write z.re or z.im"),
+    "complex": "write x + y*1i",
     "hypot": "write length([x, y])",
     "mod": "write a % b",
     **dict.fromkeys(("uniform", "rand"), "write random(a, b)"),
@@ -90,6 +96,10 @@ def name_hint(name: str, formula: Formula, site: Site, functions: Collection[str
         ids = [one.id for one in entity.root.subtree() if one.id]
         ids += [key for key in known if isinstance(site.scope.find(key), Reference)]  # those of a definition
         return did_you_mean(name, ids) or f'give the object that you mean "id: {name}"'
+    if name == "i":
+        return f"for the imaginary unit, write 1i; or {_DEFINE}"
+    if name in ("inf", "infinity"):
+        return "write a number that is large enough, such as 1e9"
     if name in COPY_NAMES:
         return COPY_NAMES[name]
     if name == "x" and stream.startswith("series"):

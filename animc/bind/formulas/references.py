@@ -241,7 +241,10 @@ def reduced_entities(tree: Expr, site: Site) -> list[Entity]:
                 continue
             if owner.entity.copies and not (part.value == "count" and owner.is_counted()):
                 named.append(owner.entity)
-        elif not (part.kind == "call" and part.value in REDUCTIONS and len(part.parts) == 1):
+        elif (
+            not (part.kind == "call" and part.value in REDUCTIONS and len(part.parts) == 1)
+            or part.parts[0].kind == "for"
+        ):
             pending += part.parts
     return [other for other in named if not is_within(site.scope.copies, other.copies)] or named
 

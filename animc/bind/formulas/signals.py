@@ -18,6 +18,7 @@ from animc.expr import easing, stateful_ops, values
 from animc.expr.functions import polar
 from animc.expr.graph import Node
 from animc.expr.keyframes import Ease, keyed, same_instant
+from animc.expr.numbers.complex_numbers import Complex
 from animc.expr.program import constant_value
 from animc.expr.signal import (
     Formula,
@@ -135,6 +136,10 @@ def _plain(signal: Signal, kind: Kind, site: Site) -> Value:
     """Binds any signal but keyframes."""
     if isinstance(signal, Formula) and signal.tree.kind == "list" and kind in (Kind.AREA, *_ITEM_KINDS):
         signal = Listed(tuple(signal._replace(tree=part) for part in signal.tree.parts), signal.span)
+    if isinstance(signal, Listed) and len(signal.items) == 1:
+        (item,) = signal.items
+        if isinstance(item, Formula) and item.tree.kind == "for":
+            signal = item._replace(tree=item.tree._replace(kind="list", value=None, parts=(item.tree,)))
     match signal:
         case Formula() | Listed() | Polar() | WrittenGradient() if kind is Kind.TARGET:
             return _target(signal, site)
@@ -200,14 +205,14 @@ def _area(signal: Listed, site: Site) -> Iterator[Node]:
         yield node * entity.space.size[position % 2] if "%" in units else node
 
 
-def _template_part(part: str | Placeholder | Latex, site: Site) -> Any:
+def _template_part(part: str | Placeholder | Latex, site: Site, in_maths: bool = False) -> Any:
     if isinstance(part, Latex):
-        return tuple(_template_part(inner, site) for inner in part.parts)
+        return tuple(_template_part(inner, site, in_maths=True) for inner in part.parts)
     if isinstance(part, str):
         return part
     value = bind_signal(part.formula, ANY, site)
     leaves = value if isinstance(value, tuple) else (value,)
-    if not all(isinstance(leaf, Node | Text) for leaf in leaves):
+    if not all(isinstance(leaf, Node | Text | Complex) for leaf in leaves):
         raise InputError(f"{describe(value)} cannot be shown as text", part.formula.span)
     is_text = any(isinstance(leaf, Text) for leaf in leaves)
     try:
@@ -215,7 +220,23 @@ def _template_part(part: str | Placeholder | Latex, site: Site) -> Any:
     except ValueError:
         message = f'the format "{part.format}" does not suit {describe(value)}'
         raise InputError(message, part.formula.span) from None
+    if any(isinstance(leaf, Complex) for leaf in leaves):
+        texts = tuple(_complex_text(Complex.of(values.as_scalar(z)), part, site, in_maths) for z in leaves)
+        return TemplateField(texts if isinstance(value, tuple) else texts[0], "")
     return TemplateField(value, part.format)
+
+
+def _complex_text(z: Complex, part: Placeholder, site: Site, in_maths: bool) -> Text:
+    """Such as 3 − 4i, with the format for each part. A part that is only the other's rounding shows as 0."""
+    re, im = ((abs(a) < 1e-14 * abs(b)).select(0, a) for a, b in ((z.re, z.im), (z.im, z.re)))
+    size = TemplateField(abs(im), part.format.replace("+", ""))
+
+    def with_sign(sign: str) -> Node:
+        parts = (TemplateField(re, part.format), f" {sign} ", size, "i")
+        template = TextTemplate((parts,) if in_maths else parts, part.formula.text, part.formula.span)
+        return site.scope.entity.binding.text(template).number
+
+    return Text((im < 0).select(with_sign("-" if in_maths else "−"), with_sign("+")))
 
 
 def _of_kind(value: Value, kind: Kind) -> Value:
@@ -232,6 +253,8 @@ def _of_kind(value: Value, kind: Kind) -> Value:
         case Kind.SIZE:
             return (value, value) if isinstance(value, Node) else values.as_point(value)
         case Kind.POINTS:
+            if isinstance(value, tuple):
+                value = tuple(values.as_point(item) if isinstance(item, Complex) else item for item in value)
             if not (isinstance(value, tuple) and len(value) > 1 and all(map(values.is_point, value))):
                 raise WrongKind("expected a list of points", "write it as [[0, 0], [4, 0], [4, 3]]")
             return value

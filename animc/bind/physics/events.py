@@ -17,7 +17,7 @@ from animc.expr.graph import Node
 from animc.expr.signal import Formula, Signal
 from animc.expr.state import NEVER, Slot, is_within
 from animc.expr.times import exact
-from animc.expr.values import Value, WrongKind, describe, nodes_of, shaped_like
+from animc.expr.values import Value, WrongKind, describe, is_wider, nodes_of, shaped_like
 from animc.schema.document import Document
 from animc.schema.dynamics import EventSpec
 from animc.schema.forms import SignalForm, Word
@@ -142,9 +142,9 @@ def _assignments(word: Word, signal: Signal, site: Site) -> Iterator[Assignment]
     try:
         value = shaped_like(value, target)
     except WrongKind:
-        raise InputError(
-            f"this is {describe(value)}, but {word.text} is {describe(target)}", signal.span
-        ) from None
+        hint = f"start it as a complex number, like {word.text}(0): 1 + 0i"
+        message = f"this is {describe(value)}, but {word.text} is {describe(target)}"
+        raise InputError(message, signal.span, hint if is_wider(value, target) else None) from None
     for node, part in zip(nodes_of(target), nodes_of(value), strict=True):
         slot = node.data
         which = row

@@ -14,10 +14,11 @@ from animc.bind.physics.system import Motion, Rate
 from animc.bind.scope import UserFunction
 from animc.diagnostics import InputError
 from animc.expr.graph import Node
+from animc.expr.numbers.complex_numbers import Complex
 from animc.expr.parser import Expr, parse
 from animc.expr.signal import Signal
 from animc.expr.tokens import FormulaError
-from animc.expr.values import Value, WrongKind, describe, is_point, map_nodes, nodes_of, shaped_like
+from animc.expr.values import Value, WrongKind, describe, is_point, is_wider, map_nodes, nodes_of, shaped_like
 from animc.schema.forms import Word
 
 _LEIBNIZ = re.compile(r"d(?P<second>\^?2|²)?(?P<name>\w+) ?/ ?dt(?:\^?2|²)?")
@@ -42,6 +43,8 @@ class Variable:
 
     def _make_slots(self) -> list[Value]:
         shape = self.starts[min(self.starts)].get() if self.starts else self.entity.graph.number(0)
+        if id(self.word) in self.entity.binding.complex_variables:
+            shape = _as_complex(shape)
         return [self._slots(self.name + "'" * primes, shape) for primes in range(max(1, self.order))]
 
     def _slots(self, name: str, shape: Value) -> Value:
@@ -77,6 +80,9 @@ class Variable:
         value = lazy.get() if lazy else zero
         if lazy is None or value is zero:
             return (zero for _ in nodes_of(shape))
+        if is_wider(value, shape):
+            self.entity.binding.complex_variables.add(id(self.word))  # the scene is then bound again
+            return (zero for _ in nodes_of(shape))
         try:
             return nodes_of(shaped_like(value, shape))
         except WrongKind:
@@ -85,7 +91,15 @@ class Variable:
             raise InputError(message, lazy.span, hint) from None
 
 
+def _as_complex(shape: Value) -> Value:
+    if isinstance(shape, tuple):
+        return tuple(map(_as_complex, shape))
+    return Complex.of(shape) if isinstance(shape, Node) else shape
+
+
 def _suffixes(shape: Value) -> list[str]:
+    if isinstance(shape, Complex):
+        return [".re", ".im"]
     if isinstance(shape, Node):
         return [""]
     return [".x", ".y"] if is_point(shape) else [f"[{n}]" for n, _ in enumerate(nodes_of(shape))]

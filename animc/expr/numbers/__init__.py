@@ -1,0 +1,1 @@
+"""Complex numbers, whole numbers and noise in the plane."""
