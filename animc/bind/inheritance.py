@@ -11,6 +11,7 @@ from animc.bind.strings import bind_text
 from animc.bind.styles import is_portrait
 from animc.diagnostics import InputError, Span
 from animc.expr.graph import Node
+from animc.expr.numbers.complex_numbers import Complex
 from animc.expr.program import constant_value
 from animc.expr.signal import Formula, Signal
 from animc.expr.values import Color, GradientNodes, TemplateField, Text, Value
@@ -92,6 +93,8 @@ def _as_literal(value: Value, span: Span) -> str:
     """A constant value as the text of a formula."""
     if isinstance(value, Node):
         return repr(_number(value, span))
+    if isinstance(value, Complex):
+        return f"{_as_literal(value.re, span)} + {_as_literal(value.im, span)}i"
     if isinstance(value, Color):
         return f"rgba({', '.join(_as_literal(channel, span) for channel in value.channels)})"
     if isinstance(value, Text | GradientNodes):

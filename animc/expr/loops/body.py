@@ -34,7 +34,7 @@ class Instruction(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Body:
+class LoopBody:
     """Equal bodies compare equal, so a loop that is written twice is computed once."""
 
     inputs: int  # the variables, then the captured values
@@ -83,7 +83,7 @@ class Body:
         return namespace.pop("run")
 
 
-def close(variables: Sequence[Node], outputs: Sequence[Node]) -> tuple[Body, list[Node]]:
+def close(variables: Sequence[Node], outputs: Sequence[Node]) -> tuple[LoopBody, list[Node]]:
     """The body that computes the outputs, and the values that it captures."""
     slots = {node.data for node in variables}
 
@@ -105,7 +105,7 @@ def close(variables: Sequence[Node], outputs: Sequence[Node]) -> tuple[Body, lis
         else:
             places[node] = inputs + len(instructions)
             instructions.append(Instruction(node.op, node.data, tuple(places[arg] for arg in node.args)))
-    return Body(inputs, tuple(instructions), tuple(places[node] for node in outputs)), captured
+    return LoopBody(inputs, tuple(instructions), tuple(places[node] for node in outputs)), captured
 
 
 def substituted(outputs: Sequence[Node], variables: Sequence[Node], values: Sequence[Node]) -> list[Node]:

@@ -11,7 +11,7 @@ from animc.diagnostics import Span
 from animc.expr.derivatives import STEPWISE, Differentiator
 from animc.expr.graph import Node, walk
 from animc.expr.loops import quadrature, roots
-from animc.expr.loops.body import Body, close, variable
+from animc.expr.loops.body import LoopBody, close, variable
 from animc.expr.loops.loop import Loop, of_lanes
 from animc.expr.state import Numbers
 from animc.expr.values import WrongKind
@@ -33,11 +33,11 @@ def root(x: Node, function: Node, guess: Node) -> Node:
     except WrongKind:  # the search needs none
         slope = x.graph.number(0)
     body, captured = close([x], [function, slope])
-    return Root(body, x.graph.span, x.data.name).nodes(1, guess, *captured)[0]
+    return Solution(body, x.graph.span, x.data.name).nodes(1, guess, *captured)[0]
 
 
 class _OfVariable(Loop):
-    def __init__(self, body: Body, span: Span | None, name: str) -> None:
+    def __init__(self, body: LoopBody, span: Span | None, name: str) -> None:
         super().__init__(body, span, name)
         self.name = name
 
@@ -64,11 +64,11 @@ class Integral(_OfVariable):
     def failure(self, place: int, *args: float) -> str:
         found = self._integrals(1, args)
         x = float(found.trouble[0])
-        where = f"{self.name} = {0 if abs(x) < 1e-40 * abs(args[1] - args[0]) else x:.6g}"
+        where = f"{self.name} = {0 if abs(x) < 1e-30 * abs(args[1] - args[0]) else x:.6g}"
         return {
             quadrature.UNDEFINED: f"what is integrated has no finite value near {where}",
             quadrature.UNBOUNDED: f"the integral diverges, or is too steep to compute, near {where}",
-            quadrature.ROUGH: f"the integral does not settle: it swings too often or is too rough near {where}",
+            quadrature.ROUGH: f"the integral does not settle: it swings or jumps too often near {where}",
         }.get(int(found.cause[0]), "the integral is too large")
 
     def rate(self, node: Node, rates: Differentiator) -> Node:
@@ -88,7 +88,7 @@ class Integral(_OfVariable):
         return total
 
 
-class Root(_OfVariable):
+class Solution(_OfVariable):
     """Its arguments are the guess, and what the body captures. The body gives the function and its slope."""
 
     def rounds(self, args: Sequence[Numbers]) -> float:

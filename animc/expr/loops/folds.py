@@ -13,7 +13,7 @@ from animc.diagnostics import Span
 from animc.expr import operations
 from animc.expr.derivatives import Differentiator
 from animc.expr.graph import Graph, Node, walk
-from animc.expr.loops.body import Body, NotPure, close, variable
+from animc.expr.loops.body import LoopBody, NotPure, close, variable
 from animc.expr.loops.iteration import iterate
 from animc.expr.loops.loop import Loop, counted, most
 from animc.expr.program import Program
@@ -63,7 +63,7 @@ def fold(op: str, name: str, over: Range, counter: Node, term: Node) -> Node:
 class Fold(Loop):
     """Its arguments are the range's length, start and step, and what the body captures."""
 
-    def __init__(self, body: Body, span: Span | None, op: str, name: str) -> None:
+    def __init__(self, body: LoopBody, span: Span | None, op: str, name: str) -> None:
         super().__init__(body, span, op, name)
         self.op, self.name = op, name
 

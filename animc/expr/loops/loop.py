@@ -18,7 +18,7 @@ from animc import limits
 from animc.diagnostics import Span
 from animc.expr.derivatives import Differentiator
 from animc.expr.graph import Node
-from animc.expr.loops.body import Body
+from animc.expr.loops.body import LoopBody
 from animc.expr.state import Numbers
 
 _OUTER_ROUNDS = ContextVar("outer_rounds", default=1.0)
@@ -52,7 +52,7 @@ class Loop:
 
     lanes_at_once = 16_384  # so that the arrays stay in the CPU's cache
 
-    def __init__(self, body: Body, span: Span | None, *settings: object) -> None:
+    def __init__(self, body: LoopBody, span: Span | None, *settings: object) -> None:
         self.body, self.span = body, span
         self._key = (type(self), body, *settings)
         self._latest: tuple[Sequence[Numbers], Sequence[Numbers]] | None = None

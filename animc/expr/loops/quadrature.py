@@ -155,7 +155,7 @@ def _refine(f: Integrand, owners: np.ndarray, table: np.ndarray, found: Integral
         split = ~(errors <= allowed[owners])
         narrow = (high - low < 1024 * _EPSILON * abs(cut)) | (round_ == _MOST_ROUNDS)
         if round_ >= _PATIENCE:  # beside 0, floats would allow a thousand rounds more
-            narrow |= (errors > 1e-4 * size[owners]) & (high - low < 1e-35 * reach[owners])
+            narrow |= (errors > 1e-3 * size[owners]) & (high - low < 1e-35 * reach[owners])
         causes = np.select([np.isnan(errors), split & narrow], [UNDEFINED, UNBOUNDED], 0)
         causes[(causes == 0) & split & (panels > limits.INTEGRAL_PANELS)[owners]] = ROUGH
         for cause in (ROUGH, UNBOUNDED, UNDEFINED):

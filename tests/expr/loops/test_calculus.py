@@ -1,0 +1,164 @@
+"""`derivative`, `integral` and `solve`, against closed forms."""
+
+import math
+import random
+
+import numpy as np
+import pytest
+
+from animc.expr.easing import EASINGS
+from tests.scenes import error, load, read, value
+
+
+@pytest.mark.parametrize(
+    ("formula", "expected"),
+    [
+        ("derivative(x^3, x, 2)", 12),
+        ("derivative(x^x, x, 2)", 4 * (1 + math.log(2))),
+        ("derivative(tanh(x), x, 30)", 4 * math.exp(-60)),
+        ("derivative(erf(x), x, 1)", 2 / math.sqrt(math.pi) / math.e),
+        ("derivative(1/r, r, 1e-15)", -1e30),
+        ("derivative(derivative(derivative(sin(2*x), x), x), x, 1)", -8 * math.cos(2)),
+        ("derivative(x*derivative(x + y, y, 1), x, 1)", 1),
+        ("derivative(sum(x^k/factorial(k) for k in range(40)), x, 0)", 1),
+        ("derivative(prod(x + k for k in range(30)), x, 0)", math.factorial(29)),
+        ("derivative(max(k*x for k in range(50)), x, 1)", 49),
+        ("derivative(iterate(a*x, x, a, 9), a, 2)", 10 * 2**9),
+        ("derivative(integral(exp(-a*x), x, -a, a), a, 1)", 4 * math.cosh(1) - 2 * math.sinh(1)),
+        ("derivative(derivative(solve(x^2 == a, x, 1), a), a, 4)", -1 / 32),
+        ("derivative(p.x*p.y^2, p, [3, 2])", [4, 12]),
+        ("derivative([cos(s), sin(s)], s, 0)", [0, 1]),
+        ("derivative(z^3, z, 1 + 1i)", 6j),
+        ("derivative(abs(x + 4i), x, 3)", 0.6),
+        ("derivative(ease_in_quint(x), x, 0.5)", 5 / 16),
+        ("derivative(cubic_bezier(1/3, 0, 2/3, 1, x), x, 0.25)", 1.125),
+    ],
+)
+def test_derivatives(formula, expected):
+    assert value(formula) == pytest.approx(expected, rel=2e-14, abs=0)
+
+
+def test_every_easing_and_noise_has_the_slope_that_differences_show():
+    scene = load("")
+    for call in [*(f"{name}(X)" for name in EASINGS), "noise(X)", "noise(X, 2*X)"]:
+        up, down, plain = (call.replace("X", x) for x in ("0.370001", "0.369999", "x"))
+        slope, difference = read(scene, f"[derivative({plain}, x, 0.37), ({up} - {down})/2e-6]")
+        assert slope == pytest.approx(difference, abs=1e-7), call
+
+
+@pytest.mark.parametrize(
+    ("formula", "expected"),
+    [
+        ("integral(x^2, x, 3, 0)", -9),
+        ("integral(1/x, x, 2, 2)", 0),
+        ("integral(exp(-x^2), x, -1e99, 1e99)", math.sqrt(math.pi)),
+        ("integral(exp(-(x - 1000)^2), x, -1e6, 1e6)", math.sqrt(math.pi)),
+        ("integral(x*exp(-(x/1e-10)^2), x, 0, 1)", 5e-21),
+        ("integral(x^3/(exp(x) - 1), x, 0, 1e9)", math.pi**4 / 15),
+        ("integral(3.986e14/r^2, r, 6.371e6, 1e30)", 3.986e14 / 6.371e6),
+        ("integral(1/sqrt(1 - x^2), x, -1, 1)", math.pi),
+        ("integral(ln(x), x, 0, 1)", -1),
+        ("integral(x^-0.9, x, 0, 1)", 10),
+        ("integral(sin(x)/x, x, -1, 1)", 2 * 0.946083070367183),
+        ("integral(sin(x), x, 0, 1000)", 1 - math.cos(1000)),
+        ("integral(floor(x), x, 0, 10.5)", 50),
+        ("integral(1 if x < 0.001 else 0, x, 0, 1)", 0.001),
+        ("integral(integral(x*y, y, 0, x), x, 0, 1)", 1 / 8),
+        ("integral(exp(1i*x), x, 0, pi/2)", 1 + 1j),
+        ("solve(cos(x) - x, x, 1)", 0.7390851332151607),
+        ("solve(sin(x), x, 1.5)", 0),
+        ("solve(sin(x), x, 1.6)", math.pi),
+        ("solve(tan(x) == x, x, 4.7)", 4.493409457909064),
+        ("solve(x^2 - 2*x + 1, x, 3)", 1),
+        ("solve(x - sin(x), x, 1)", 0),
+        ("solve((x - 1)*(x - 1.0001), x, 5)", 1.0001),
+        ("solve(ln(x) + 30, x, 1)", math.exp(-30)),
+        ("solve(sqrt(2 - x^2), x, 1)", math.sqrt(2)),
+        ("solve(x^2 - 1e60, x, 1)", 1e30),
+        ("solve(integral(exp(s), s, 0, x) == 1, x, 0)", math.log(2)),
+    ],
+)
+def test_integrals_and_roots(formula, expected):
+    assert value(formula) == pytest.approx(expected, rel=1e-9, abs=0)
+
+
+def test_at_any_scale():
+    chance, scene = random.Random(3), load("")
+    for _ in range(40):
+        size, unit = (10 ** chance.uniform(-30, 30) for _ in range(2))
+        a, b, w = chance.uniform(-9, 9), chance.uniform(-9, 9), chance.uniform(0.1, 30)
+        found = read(scene, f"integral({size}*(2 + cos({w}*x/{unit})), x, {a * unit}, {b * unit})")
+        exact = 2 * (b - a) + (math.sin(w * b) - math.sin(w * a)) / w
+        assert found == pytest.approx(size * unit * exact, rel=1e-9, abs=0)
+        found = read(scene, f"solve({size}*(exp(x/{unit}) - {w}), x, {a * unit})")
+        assert found == pytest.approx(unit * math.log(w), rel=1e-9, abs=0)
+
+
+def test_copies_have_the_same_bits_as_single_values():
+    formulas = [
+        "integral(sqrt(x)*cos(N*x), x, 0, 30*N)",
+        "solve(x^3 - N*x - 1, x, 2)",
+        "sum(sin(k*N) for k in range(9*N))",
+        "derivative(erf(x/3), x, N)",
+    ]
+    model = ", ".join(f"v{n}: '{text.replace('N', 'index')}'" for n, text in enumerate(formulas))
+    scene = load(f"objects: [{{type: circle, id: c, count: 8, model: {{{model}}}}}]")
+    for n, text in enumerate(formulas):
+        assert read(scene, f"c.v{n}") == [read(scene, text.replace("N", f"({k} + t)")) for k in range(8)]
+
+
+def test_in_a_model():
+    scene = load("""
+        model:
+          U(x): 2*x^2
+          x'': -derivative(U(x), x)
+          x(0): 1
+          a': solve(s^3 == t + 1, s, 1)
+          b': integral(2*s, s, 0, t)
+        """)
+    expected = [math.cos(2), 0.75 * (2 ** (4 / 3) - 1), 1 / 3]
+    assert read(scene, "[x, a, b]", 1) == pytest.approx(expected, rel=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("formula", "closed"),
+    [
+        ("solve(s^2 == x, s, 1)", "sqrt(x)"),
+        ("integral(1/s, s, 1, x)", "ln(x)"),
+        ("derivative(x^3/3, x)", "x^2"),
+    ],
+)
+def test_a_curve_is_that_of_the_closed_form_with_its_gap(formula, closed):
+    one, other = (
+        load(f"view: {{x: [-1, 5], y: [-2, 3]}}\nobjects: [{{type: curve, y: '{y}'}}]").frame(
+            0, size=(320, 180)
+        )
+        for y in (formula, closed)
+    )
+    assert np.abs(one.astype(int) - other).max() <= 8
+
+
+@pytest.mark.parametrize(
+    ("formula", "words"),
+    [
+        ("integral(1/x, x, -1, 1)", "diverges, or is too steep to compute, near x = 0"),
+        ("integral(1/(x - 0.3), x, 0, 1)", "near x = 0.3"),
+        ("integral(tan(x), x, 0, pi)", "near x = 1.5708"),
+        ("integral(sqrt(x), x, -1, 1)", "what is integrated has no finite value"),
+        ("integral(sin(x), x, 0, 1e7)", "does not settle"),
+        ("integral(x, x, 0, inf)", "large enough"),
+        ("integral(t, t, 0, 1)", "cannot be the variable"),
+        ("integral(x, 0, 1, x)", "name of its variable"),
+        *((f"solve({f}, x, 1)", "no root") for f in ("x^2 + 1e-30", "exp(-x)", "1/x", "floor(x) - 2.5")),
+        ("solve(tanh(x) - 1, x, 1)", "no root"),
+        ("solve(x > 2, x, 1)", "condition"),
+        ("derivative(ln(x), x, -1)", "logarithm"),
+        ("derivative(x^2, x)", "say where"),
+        ("derivative(factorial(x), x, 3)", "whole numbers"),
+        ("derivative(integral(1 if x < a else 0, x, 0, 1), a, 0.5)", "jump that moves"),
+    ],
+)
+def test_failures_are_named_and_located(formula, words):
+    found = error(f"model:\n  a(0): '{formula}'")
+    assert words in str(found)
+    assert found.diagnostics[0].span.line == 2
