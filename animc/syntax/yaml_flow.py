@@ -33,6 +33,7 @@ _FULL_WIDTH_SYNTAX = regex(r"[ -~]*+[，、：［］｛｝][ -~，、：［］�
 _MISSING_COMMA = regex(r"[\[{\"']|\w+: ")
 # Such a value may have colons of its own, which YAML would take for the key's.
 KEY_AND_ENCLOSED = regex(r"""[^\W\d][\w']*+ ++(?=[{"]|'(?!')|\[[^\[\]{}\n]*+\{)""")
+_FOR = regex(r"\s+for\s+\w+\s+in\b")
 _CLOSER = {"(": ")", "[": "]", "{": "}"}
 # Entries with nothing to change, which make up most of a long file, are passed over in one step.
 WORD = r"-?\.?\w[\w.*/+^°-]*+(?: [\w.*/+^°-]++)*+"
@@ -262,7 +263,12 @@ class FlowScanner:
         if text[at] in "&!":
             at = self._gap(self.anchor_or_tag(at), is_value=True)
         if text[at] in "[{":
-            return self.collection(at, depth + 1)
+            end = self.collection(at, depth + 1)
+            if text[at] == "[" and _FOR.match(text, end):  # a formula, as in [[k, k^2] for k in range(5)]
+                self._forget(at)
+                self.overwrite(at, mask(text[at:end]))
+                return self._plain(at, key)
+            return end
         if text[at] in "\"'":
             return self.quoted(at)
         if text[at] in typos.CURLY_QUOTES and (curly := _CURLY.match(text, at)):

@@ -8,9 +8,8 @@ from functools import reduce
 from types import ModuleType
 
 from animc import color, limits
-from animc.bind.entity import Binding, Entity, Site
-from animc.bind.formulas.constructions import CONSTRUCTIONS
 from animc.bind.formulas.arguments import ArgumentBinder
+from animc.bind.formulas.constructions import CONSTRUCTIONS
 from animc.bind.formulas.name_hints import function_hint
 from animc.bind.formulas.references import REDUCTIONS, enclosing, named_copies, not_removed, reduced_entities
 from animc.bind.formulas.smoothing import bind_smooth

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import reduce
@@ -11,6 +12,7 @@ from typing import Any
 from animc import limits
 from animc.bind.formulas.arguments import ArgumentBinder
 from animc.bind.formulas.references import Reference
+from animc.bind.plots.table_rows import column_named
 from animc.bind.scope import Namespace
 from animc.diagnostics import InputError
 from animc.expr import operations
@@ -85,6 +87,9 @@ def _source(binder: ArgumentBinder, tree: Expr) -> Range | tuple[Value, ...]:
     """What follows `in`."""
     if tree.kind == "call" and tree.value == "range" and not binder.site.scope.find("range", function=True):
         return _range(binder, tree)
+    if (column := column_named(tree, binder.site)) is not None:
+        filled, number = tuple(x for x in column.tolist() if not math.isnan(x)), binder.graph.number
+        return Range(number(0), number(1), number(len(filled)), filled)
     found = binder.value_or_namespace(tree)
     if isinstance(found, tuple):
         return found
@@ -113,7 +118,7 @@ def _each(
     binder = binder.at(replace(binder.site, written_out=written))
     for j in range(int(length)):
         if isinstance(source, Range):
-            yield _inside(_drawing_from(binder, draws), name, source.item(j), source.item(j))
+            yield _inside(_drawing_from(binder, draws), name, source.item(j), source.place(j))
         else:
             yield _inside(_drawing_from(binder, draws), name, source[j], graph.number(j))
 
@@ -182,8 +187,8 @@ class _Reduction:
         source, draws = _source(binder, tree), next(binder.site.draws)
         if isinstance(source, Range):
             counter = counter_at(graph, len(binder.site.rounds))
-            item = source.item(counter)
-            total, count = self.over(_inside(_drawing_from(binder, draws), name, item, item), rest)
+            inner = _inside(_drawing_from(binder, draws), name, source.item(counter), source.place(counter))
+            total, count = self.over(inner, rest)
             if found := self._folded(binder, name, source, counter, total, count):
                 return found
         parts = [self.over(inner, rest) for inner in _each(binder, name, source, draws, tree)]

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from animc.expr.graph import Node
+from animc.expr.numbers.complex_numbers import Complex
 from animc.expr.parser import Expr
 from animc.expr.program import program_for
 from animc.expr.state import HISTORY, TIME, Numbers, Population, State
@@ -52,7 +53,11 @@ def bind_smooth(binder: Any, formula: Expr, duration: Expr) -> Value:
 
 
 def _has_only_numbers(value: Value) -> bool:
-    return all(map(_has_only_numbers, value)) if isinstance(value, tuple) else isinstance(value, Node | Color)
+    return (
+        all(map(_has_only_numbers, value))
+        if isinstance(value, tuple)
+        else isinstance(value, Node | Complex | Color)
+    )
 
 
 def _smoothed(

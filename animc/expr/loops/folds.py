@@ -28,18 +28,23 @@ _SLACK = 1e-8  # of a step, so that rounding adds no term to range(0, 0.9, 0.3)
 
 
 class Range(NamedTuple):
-    """The numbers start + j*step, for whole j from 0 to below `length`."""
+    """The numbers start + j*step, for whole j from 0 to below `length`; or the rows of a column."""
 
     start: Node
     step: Node
     length: Node
+    column: tuple[float, ...] = ()
 
     @staticmethod
     def between(start: Node, stop: Node, step: Node) -> Range:
         return Range(start, step, (-(_SLACK - (stop - start) / step).apply("floor")).apply("max", 0))
 
-    def item(self, counter: Node | float) -> Node:
+    def place(self, counter: Node | float) -> Node:
         return self.start + self.step * counter
+
+    def item(self, counter: Node | float) -> Node:
+        place = self.place(counter)
+        return place.graph.call(operations.look_up, place, fixed=(self.column,)) if self.column else place
 
 
 def counter_at(graph: Graph, depth: int) -> Node:
@@ -57,7 +62,9 @@ def fold(op: str, name: str, over: Range, counter: Node, term: Node) -> Node:
     if length is not None and length <= _FEW and length * len(body.instructions) <= _WRITTEN_OUT:
         terms = [body.applied(graph.number(j), *captured)[0] for j in range(int(length))]
         return reduce(lambda a, b: a.apply(op, b), terms, graph.number(NEUTRAL[op]))
-    return Fold(body, graph.span, op, name).nodes(1, over.length, over.start, over.step, *captured)[0]
+    return Fold(body, graph.span, op, "row" if over.column else name).nodes(
+        1, over.length, over.start, over.step, *captured
+    )[0]
 
 
 class Fold(Loop):
@@ -113,9 +120,8 @@ def fold_in_state(op: str, over: Range, counter: Node, term: Node) -> Node:
     """Like `fold`, for a term that reads other copies or times by its counter. It is far slower."""
     graph = term.graph
     for node in walk([term]):
-        held = [item for item in node.data[1] if isinstance(item, Node)] if node.op == "stateful" else []
-        if any(counter.data in item.reads for item in held):
-            raise NotPure("past() cannot look back at this value", "give the range a fixed, short length")
+        if node.op == "stateful" and _holds(node.data[1], counter.data):
+            raise NotPure("this value cannot be looked back at", "give the range a fixed, short length")
     copies = graph.innermost(term.copies, over.length.copies)
     # Adding the length times zero gives the term a value for each copy that has a length of its own.
     term = (counter < over.length).select(term, NEUTRAL[op]) + 0 * over.length
@@ -123,6 +129,13 @@ def fold_in_state(op: str, over: Range, counter: Node, term: Node) -> Node:
     data = (_fold_in_state, (op, counter.data, programs, graph.span))
     length = graph.lift(over.length, copies)
     return graph.node("stateful", [length], data, copies, term.each, term.reads - {counter.data})
+
+
+def _holds(fixed: object, counter: Slot) -> bool:
+    """Whether an operation keeps a node that reads the counter, to compute it in an earlier state."""
+    if isinstance(fixed, tuple):
+        return any(_holds(item, counter) for item in fixed)
+    return isinstance(fixed, Node) and counter in fixed.reads
 
 
 def _fold_in_state(

@@ -139,6 +139,13 @@ def test_a_yaml_list_of_one_comprehension():
     assert read(scene, "q.points[2]") == [2, 4]
 
 
+def test_over_the_rows_of_a_table():
+    scene = load(f"data: {{run: {{rows: {{F: {list(range(100))}}}}}}}")
+    assert read(scene, "sum(x*t for x in run.F if x > 97)", 1) == 197
+    assert read(scene, "[2*x for x in run.F if x < 3]") == [0, 2, 4]
+    assert read(scene, "sum(run.F[i + 1] - run.F[i] for i in range(len(run.F) - 1))") == 99
+
+
 def test_draws_differ_by_term_and_copy_and_do_not_depend_on_the_length():
     def sums(formula):
         return read(
