@@ -1,0 +1,1 @@
+"""The lines that follow a vector field. Units are px."""
