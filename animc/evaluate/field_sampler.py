@@ -15,3 +15,4 @@ class FieldSampler(PointSampler):
         assert entity.samples
         super().__init__(nodes, entity.samples, entity.sample_slots)
         self.changing = is_changing(entity, nodes)
+        self.is_uniform = all(node.reads.isdisjoint(entity.sample_slots.values()) for node in nodes)

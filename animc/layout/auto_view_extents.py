@@ -32,6 +32,7 @@ from animc.layout.force_survey import ForceSurvey
 from animc.layout.pinned_text import objects_in
 from animc.layout.text_size import label_size
 from animc.scenegraph.viewport import LOG_OF_ZERO, Range, Size
+from animc.schema.behaviour import CurveExtent
 from animc.schema.common_forms import ANCHORS
 from animc.schema.objects import ObjectSpec
 
@@ -191,10 +192,13 @@ class _ObjectExtent:
 class _SampledCurve:
     """A curve, sampled at some instants of the video."""
 
-    def __init__(self, entity: Entity) -> None:
+    @staticmethod
+    def all_of(entity: Entity) -> list[_SampledCurve]:
+        samples = {name: entity.graph.read(slot) for name, slot in entity.sample_slots.items()}
+        return [_SampledCurve(entity, curve) for curve in entity.spec.curve_extents(entity.values, samples)]
+
+    def __init__(self, entity: Entity, curve: CurveExtent) -> None:
         self.entity, graph = entity, entity.graph
-        samples = {name: graph.read(slot) for name, slot in entity.sample_slots.items()}
-        curve = entity.spec.curve_extent(entity.values, samples)
         point, ends = _in_stage(entity, curve.point), curve.range or ()
         self.follows_view = not ends
         nodes = [_shown(entity), *ends]
@@ -258,7 +262,7 @@ class Extents:
             if (one.spec.fits_view and not one.spec.shows_forces)
             or (one.spec.is_group and one.spec.label_side)
         ]
-        curves = (_SampledCurve(entity) for entity in drawn if entity.spec.is_curve)
+        curves = (one for entity in drawn if entity.spec.is_curve for one in _SampledCurve.all_of(entity))
         outlines = (_ObjectExtent(entity) for entity in drawn if not entity.spec.is_curve)
         self._curves = [curve for curve in curves if not curve.reads_bbox]
         self._outlines = [outline for outline in outlines if not outline.reads_bbox]

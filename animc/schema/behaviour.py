@@ -247,3 +247,7 @@ class EntitySpec(ModelKeys):
     def curve_extent(self, values: Values, samples: Mapping[str, Node]) -> CurveExtent:
         """For a type that `is_curve`. `samples` has a node for each of its sample names."""
         raise NotImplementedError
+
+    def curve_extents(self, values: Values, samples: Mapping[str, Node]) -> list[CurveExtent]:
+        """The same, with any other curve that bounds what it draws."""
+        return [self.curve_extent(values, samples)]

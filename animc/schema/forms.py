@@ -25,6 +25,8 @@ class Kind(Enum):
     MATRIX = "[[a, b], [c, d]]"
     RANGE = "[from, to]"
     ANGLES = "[from, to] angles"
+    EQUATION = "equation"
+    LEVELS = "count or list of numbers"
     DASHES = "list of px"
     AREA = "[left, top, width, height]"
     COLOR = "colour"

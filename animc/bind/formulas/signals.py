@@ -141,6 +141,8 @@ def _plain(signal: Signal, kind: Kind, site: Site) -> Value:
         if isinstance(item, Formula) and item.tree.kind == "for":
             signal = item._replace(tree=item.tree._replace(kind="list", value=None, parts=(item.tree,)))
     match signal:
+        case Formula() if kind is Kind.EQUATION:
+            return _formula(_left_minus_right(signal), site)
         case Formula() | Listed() | Polar() | WrittenGradient() if kind is Kind.TARGET:
             return _target(signal, site)
         case Formula() if kind is Kind.PLACE:
@@ -173,6 +175,16 @@ def _plain(signal: Signal, kind: Kind, site: Site) -> Value:
 def _formula(formula: Formula, site: Site) -> Value:
     with binder_for(formula, site).as_origin() as binder:
         return binder.value(formula.tree)
+
+
+def _left_minus_right(equation: Formula) -> Formula:
+    tree = equation.tree
+    if tree.kind != "compare":
+        raise WrongKind('an equation has two sides, with "==" between them', "write it like x^2 + y^2 == 4")
+    if tree.value != ("==",):
+        hint = 'to shade a region, use "fill_to", or a field with a "fill" such as red if x < y else none'
+        raise WrongKind('an equation has one "==", and no other comparison', hint)
+    return equation._replace(tree=tree._replace(kind="arithmetic", value=("-",)))
 
 
 def _target(signal: Signal, site: Site) -> values.BoxNodes:
@@ -269,6 +281,8 @@ def _of_kind(value: Value, kind: Kind) -> Value:
         case Kind.PLACE:
             x, y = values.as_point(value)
             return values.BoxNodes(x, y, x, y, y, x.graph.number(1))
+        case Kind.LEVELS if isinstance(value, tuple):
+            return tuple(map(values.as_number, value))
         case Kind.DASHES:
             return tuple(map(values.as_number, value if isinstance(value, tuple) else (value, value)))
         case Kind.AREA:

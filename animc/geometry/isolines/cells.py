@@ -7,13 +7,12 @@ from itertools import combinations
 
 import numpy as np
 
-from animc.geometry.isolines.crossings import GridCrossings, SampledGrid
-from animc.geometry.isolines.search import ScalarField, lattice
+from animc.geometry.isolines.crossings import GridCrossings
+from animc.geometry.isolines.grid import SampledGrid
+from animc.geometry.isolines.search import ScalarField, flat_points, heights_at
+from animc.geometry.measure import distances
 
-_STENCIL = lattice(np.arange(-1.0, 2.0), np.arange(-1.0, 2.0))
-_DIFFERENCE = 0.002  # of a cell: the step of finite differences
-_NEWTON_STEPS = 14
-_LEVEL_SADDLE = 0.001  # of the change in f around a saddle, by which it may miss the level at a junction
+_DIFFERENCE = 1e-4  # px
 _MOST_BRANCHES = 12  # in one cell; more are too fine to tell apart
 
 Link = tuple[int, int]
@@ -42,7 +41,9 @@ def linked(
         across, down = column[entries[0]], row[entries[0]]
         if 0 < across < len(grid.xs) and 0 < down < len(grid.ys):
             own = entries % count
-            side = np.where(entries < count, 2 - found.axis[own], 3 * found.axis[own])  # clockwise from the top
+            side = np.where(
+                entries < count, 2 - found.axis[own], 3 * found.axis[own]
+            )  # clockwise from the top
             way = np.where(side < 2, 1, -1)
             around = np.lexsort((way * found.points[own, found.axis[own]], side))
             rings.append(own[around])
@@ -53,19 +54,29 @@ def linked(
 
     level = found.level[[ring[0] for ring in rings]]
     middles = np.array([_middle(found.points[ring].tolist()) for ring in rings])
-    saddles, heights, meet = _saddles(f, middles, np.array(boxes), levels[level], grid.cell)
+    saddles, is_flat = flat_points(f, middles, grid.cell)
+    corners = np.array(boxes)
+    is_flat &= ((saddles >= corners[:, :2]) & (saddles < corners[:, 2:])).all(axis=1)
+    saddles = np.where(is_flat[:, None], saddles, middles)
+    heights, slack = heights_at(f, saddles, grid.cell)
+    heights = heights - levels[level]
+    meet = (np.abs(heights) <= slack) & (is_flat | [len(ring) > 4 for ring in rings])
+    normals, used = np.zeros((count, 2)), np.concatenate(rings)
+    normals[used] = _normals(f, found.points[used])
     links: list[Link] = []
     junctions: list[int] = []
     for n, (ring, turn) in enumerate(zip(rings, turns, strict=True)):
-        own, half = ring.tolist(), len(ring) // 2
+        own, half, alternate = ring.tolist(), len(ring) // 2, bool((turn * np.roll(turn, 1) < 0).all())
         if len(own) % 2 == 0 and meet[n]:  # each branch runs straight on, so that its dashes do too
             for one, other in zip(own[:half], own[half:], strict=True):
                 links += (one, count + len(junctions)), (count + len(junctions), other)
                 junctions.append(n)
-        elif (turn * np.roll(turn, 1) < 0).all() and len(own) == 4:
-            links += _two_branches(found.points[ring].tolist(), own, (turn[0] > 0) == (heights[n] >= 0))
+        elif alternate and len(own) == 4 and is_flat[n]:  # the saddle's height tells which way they part
+            a, b, c, d = own
+            links += [(b, c), (d, a)] if (turn[0] > 0) == (heights[n] >= 0) else [(a, b), (c, d)]
         else:
-            links += _closest_fits(f, found.points, own, levels[level[n]])
+            best = _best_pairs(found.points[ring].tolist(), normals[ring].tolist(), alternate)
+            links += [(own[one], own[other]) for one, other in best]
     return (
         np.concatenate([found.points, saddles[junctions]]),
         np.append(found.level, level[junctions]),
@@ -74,9 +85,9 @@ def linked(
 
 
 def _middle(points: list[list[float]]) -> tuple[float, float]:
-    """Where the diagonals of four points meet, or else their mean."""
-    if len(points) == 4:
-        (ax, ay), (bx, by), (cx, cy), (dx, dy) = points
+    """Where two long diagonals meet, or else the mean of the points."""
+    if len(points) % 2 == 0:
+        (ax, ay), (bx, by), (cx, cy), (dx, dy) = (points[n * len(points) // 4] for n in range(4))
         if cross := (cx - ax) * (dy - by) - (cy - ay) * (dx - bx):
             share = ((bx - ax) * (dy - by) - (by - ay) * (dx - bx)) / cross
             return ax + share * (cx - ax), ay + share * (cy - ay)
@@ -84,47 +95,25 @@ def _middle(points: list[list[float]]) -> tuple[float, float]:
     return x, y
 
 
-def _saddles(
-    f: ScalarField, middles: np.ndarray, boxes: np.ndarray, level: np.ndarray, cell: float
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The point of each cell where f is flat, or else its middle; f - level there; and if branches meet."""
-    points, h = middles, _DIFFERENCE * cell
-    for _ in range(_NEWTON_STEPS):
-        v = f(points[:, None, None] + h * _STENCIL) - level[:, None, None]
-        v /= np.abs(v).max(axis=(1, 2), keepdims=True)
-        gx, gy = (v[:, 1, 2] - v[:, 1, 0]) / 2, (v[:, 2, 1] - v[:, 0, 1]) / 2
-        xx, yy = v[:, 1, 2] - 2 * v[:, 1, 1] + v[:, 1, 0], v[:, 2, 1] - 2 * v[:, 1, 1] + v[:, 0, 1]
-        xy = (v[:, 2, 2] - v[:, 2, 0] - v[:, 0, 2] + v[:, 0, 0]) / 4
-        step = h * np.stack([yy * gx - xy * gy, xx * gy - xy * gx], axis=1) / (xx * yy - xy * xy)[:, None]
-        lost = ~(np.abs(step) < 4 * cell).all(axis=1)
-        step[lost] = 0.0
-        points = points - step
-        if np.abs(step).max() < h / 100:
-            break
-    inside = ~lost & ((points >= boxes[:, :2]) & (points < boxes[:, 2:])).all(axis=1)
-    points = np.where(inside[:, None], points, middles)
-    v = f(points[:, None, None] + cell / 3 * _STENCIL) - level[:, None, None]
-    return points, v[:, 1, 1], inside & (np.abs(v[:, 1, 1]) <= _LEVEL_SADDLE * np.abs(v).max(axis=(1, 2)))
+def _normals(f: ScalarField, points: np.ndarray) -> np.ndarray:
+    """The direction of the slope of f at each point; 0 where it has none."""
+    slopes = np.stack([f(points + h) - f(points - h) for h in np.eye(2) * _DIFFERENCE], axis=1)
+    return np.nan_to_num(slopes / distances(slopes * 0, slopes)[:, None])
 
 
-def _two_branches(points: list[list[float]], ring: list[int], open_after_first: bool) -> list[Link]:
-    """`open_after_first`: whether the cell's middle is on the side of the level that follows the first."""
-    sides = [abs(p[0] - q[0]) + abs(p[1] - q[1]) for p, q in zip(points, [*points[1:], points[0]], strict=True)]
-    first, second = sides[0] + sides[2], sides[1] + sides[3]
-    if min(first, second) < 0.1 * max(first, second):  # the middle may miss a band so thin
-        open_after_first = first < second
-    a, b, c, d = ring
-    return [(b, c), (d, a)] if open_after_first else [(a, b), (c, d)]
+def _best_pairs(points: list[list[float]], normals: list[list[float]], alternate: bool) -> list[Link]:
+    """Pairs off the crossings around a cell, so that the chords follow the line's direction at their ends."""
 
+    def misfit(pair: Link) -> float:
+        dx, dy = (q - p for p, q in zip(points[pair[0]], points[pair[1]], strict=True))
+        across = (abs(dx * normals[n][0] + dy * normals[n][1]) for n in pair)
+        return math.fsum(across) / (math.sqrt(dx * dx + dy * dy) or 1.0)
 
-def _closest_fits(f: ScalarField, points: np.ndarray, ring: list[int], level: float) -> list[Link]:
-    """Pairs them off, first those whose chord keeps nearest to the level for its length."""
-    pairs = np.array(list(combinations(ring, 2)))
-    a, b = points[pairs[:, 0]], points[pairs[:, 1]]
-    misfit = np.abs(f((a + b) / 2) - level) / np.abs(a - b).max(axis=1)
-    free, links = set(ring), []
-    for one, other in pairs[np.argsort(misfit, kind="stable")].tolist():
-        if {one, other} <= free:
+    if alternate and len(points) == 4:
+        return min([(0, 1), (2, 3)], [(1, 2), (3, 0)], key=lambda pairs: misfit(pairs[0]) + misfit(pairs[1]))
+    free, links = set(range(len(points))), []
+    for one, other in sorted(combinations(range(len(points)), 2), key=misfit):
+        if {one, other} <= free and (not alternate or (other - one) % 2):
             free -= {one, other}
             links.append((one, other))
     return links

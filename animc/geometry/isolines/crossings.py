@@ -2,31 +2,22 @@
 
 from __future__ import annotations
 
-import math
 from typing import NamedTuple
 
 import numpy as np
 
 from animc.geometry import ragged
-from animc.geometry.isolines.search import ScalarField, domain_edges, lattice, peaks, roots
-from animc.geometry.path import Box
+from animc.geometry.isolines.grid import SampledGrid
+from animc.geometry.isolines.search import ScalarField, domain_edges, peaks, roots
 
-_SHIFTS = 0.3819660113, 0.7071067812  # of a cell, so that no round coordinate lies on the grid
+_FINER = np.arange(-9, 10) / 8  # cells from a peak among the samples, at which it is looked at again
 _REACH = 4.0  # how far a peak may top its sample, in the drops to that sample's neighbours
-_MOST_LOOPS = 64  # that are smaller than a cell; each adds a row and a column
-_TOUCHING = 1e-6  # of that drop, by which a peak may miss a level that it touches
+_TOUCHING = 1e-4  # px within which a peak that reaches a level only touches it
 _FEWEST_TOUCHES = 4  # fewer are chance, and no line
 
 
 class TooIntricate(Exception):
     """The lines cross the grid too often to be drawn."""
-
-
-class SampledGrid(NamedTuple):
-    xs: np.ndarray
-    ys: np.ndarray
-    values: np.ndarray  # by row and column
-    cell: float
 
 
 class GridCrossings(NamedTuple):
@@ -39,44 +30,12 @@ class GridCrossings(NamedTuple):
     rising: np.ndarray  # 1 where f rises along the axis, -1 where it falls, 0 where it only touches the level
 
 
-def sampled_grid(f: ScalarField, window: Box, cell: float, levels: np.ndarray) -> SampledGrid:
-    """A grid over the window and a margin, with a point inside each loop that would slip through it."""
-    xs, ys = (
-        window[n] + (np.arange(math.ceil((window[n + 2] - window[n]) / cell) + 4) - 1 - _SHIFTS[n]) * cell
-        for n in (0, 1)
-    )
-    points = lattice(xs, ys)
-    values = f(points)
-    (rows, columns), sign, _ = _turning_points(values, levels, 1)
-    inner = (rows > 0) & (rows < len(ys) - 1)
-    rows, columns, sign = rows[inner], columns[inner], sign[inner]
-    own = values[rows, columns]
-    tops = (sign * (own - values[rows - 1, columns]) > 0) & (sign * (own - values[rows + 1, columns]) >= 0)
-    if tops.any():
-        places, heights = peaks(f, points[rows[tops], columns[tops]], sign[tops], (cell, cell), 7)
-        hidden = places[levels.searchsorted(heights, "right") != levels.searchsorted(own[tops], "right")]
-        if len(hidden):
-            xs, ys = (ragged.distinct(np.append(old, hidden[:_MOST_LOOPS, n])) for n, old in enumerate((xs, ys)))
-            values = f(lattice(xs, ys))
-    return SampledGrid(xs, ys, values, cell)
-
-
-def _turning_points(
-    values: np.ndarray, levels: np.ndarray, axis: int
-) -> tuple[tuple[np.ndarray, np.ndarray], np.ndarray, np.ndarray]:
-    """The samples at which f turns along an axis of the array, near enough to a level to reach it unseen.
-
-    Gives their indices, 1 for a maximum or -1 for a minimum, and the drop to their neighbours.
-    """
-    steps = np.diff(values if axis else values.T, axis=1)
+def _turns(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """The row and column of each peak along a row, 1 for a maximum or else -1, and the drop beside it."""
+    steps = np.diff(rows, axis=1)
     before, after = steps[:, :-1], steps[:, 1:]
-    lines, places = (((before > 0) & (after <= 0)) | ((before < 0) & (after >= 0))).nonzero()
-    sign = np.sign(before[lines, places])
-    drop = np.maximum(np.abs(before[lines, places]), np.abs(after[lines, places]))
-    rows, columns = (lines, places + 1) if axis else (places + 1, lines)
-    own = values[rows, columns]
-    near = levels.searchsorted(own, "right") != levels.searchsorted(own + _REACH * sign * drop, "right")
-    return (rows[near], columns[near]), sign[near], drop[near]
+    at = (((before > 0) & (after <= 0)) | ((before < 0) & (after >= 0))).nonzero()
+    return at[0], at[1] + 1, np.sign(before[at]), np.maximum(np.abs(before[at]), np.abs(after[at]))
 
 
 def grid_crossings(f: ScalarField, grid: SampledGrid, levels: np.ndarray, most: int) -> GridCrossings:
@@ -101,14 +60,31 @@ def _along(
         return np.stack([others[line], place] if axis else [place, others[line]], axis=1)
 
     extra, touches = [], [np.empty((0, 2)), *[np.empty(0, np.intp)] * 4]
-    (line, index), sign, drop = _turning_points(table, levels, 1)
+    line, index, _, coarse = _turns(table)
     if len(line) > most:
         raise TooIntricate
     if len(line):
-        reach = (0.0, grid.cell) if axis else (grid.cell, 0.0)
-        places, heights = peaks(f, points_at(line, marks[index]), sign, reach, 6)
-        below, above = (levels.searchsorted(heights + side * _TOUCHING * drop) for side in (-1, 1))
-        touch = below != above
+        along = np.eye(2)[axis]
+        near = points_at(line, marks[index])[:, None] + _FINER[:, None] * grid.cell * along
+        values = f(near)
+        row, column, sign, drop = _turns(values)
+        own = values[row, column]
+        reaches = levels.searchsorted(own, "right") != levels.searchsorted(
+            own + _REACH * sign * drop, "right"
+        )
+        passed = levels.searchsorted(own, "right") != levels.searchsorted(table[line, index][row], "right")
+        keep = reaches | passed | (drop > coarse[row] / 4)  # one as sharp as that may be a pole
+        line, places, sign = line[row[keep]], near[row[keep], column[keep]], sign[keep]
+    if len(line):
+        places, heights = peaks(f, places, sign, tuple(along * grid.cell / 8), 7)
+        order = np.lexsort((places[:, axis], line))
+        apart = np.diff(places[order, axis]) > _TOUCHING
+        fresh = np.append(True, apart | (np.diff(line[order]) != 0) | (np.diff(sign[order]) != 0))
+        line, places, heights, sign = (part[order[fresh]] for part in (line, places, heights, sign))
+        beside = sign * (heights - f(places + np.array([-1, 1])[:, None, None] * _TOUCHING * along))
+        slack = np.nan_to_num(beside.min(axis=0))
+        below, above = (levels.searchsorted(heights + side * slack) for side in (-1, 1))
+        touch = (below < above) & (beside.max(axis=0) < 10 * slack)  # and is not at a jump
         extra.append((line[~touch], places[~touch, axis], heights[~touch]))
         touches = [places[touch], below[touch], below[touch] * 0 + axis, line[touch], below[touch] * 0]
     unknown = np.isnan(table)

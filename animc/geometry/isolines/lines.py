@@ -11,13 +11,15 @@ import numpy as np
 from animc.geometry import ragged
 from animc.geometry.clipping import bounds, clip_polyline, contains
 from animc.geometry.isolines.cells import chains, linked
-from animc.geometry.isolines.crossings import grid_crossings, sampled_grid
+from animc.geometry.isolines.crossings import grid_crossings
+from animc.geometry.isolines.grid import sampled_grid
 from animc.geometry.isolines.search import ScalarField, nearest_roots
 from animc.geometry.measure import distances
 from animc.geometry.path import Box
 
 _FLATNESS = 0.08  # px by which a chord may stray
-_SHORTEST = 0.1  # px of a chord that is still divided
+_SHORTEST = 0.002  # px of a chord that is still divided, as it may cut off a cusp
+_DIRECTED = 0.1  # px of a chord whose direction can be trusted
 _DIVISIONS = 9
 _END_STEPS = 14
 _MOST_CELLS = 400  # along a side
@@ -89,8 +91,11 @@ def _refined(
         found = middles + normals * np.nan_to_num(shift).clip(-1.0, 1.0)[:, None]
         real = smooth[bent] & (np.abs(f(found) - level[at]) < 0.02 * np.abs(middle))
         if len(hard := (~real).nonzero()[0]):
-            found[hard], real[hard], leaps = nearest_roots(f, middles[hard], normals[hard] * cell, level[at[hard]])
+            found[hard], real[hard], leaps = nearest_roots(
+                f, middles[hard], normals[hard] * cell, level[at[hard]]
+            )
             joined[at[hard[leaps | (np.isnan(middle[hard]) & ~real[hard])]]] = False
+        real &= distances(found, middles) > _FLATNESS / 4
         at, rough = at[real], np.zeros(len(points), bool)
         rough[at] = True
         points, level = np.insert(points, at + 1, found[real], axis=0), np.insert(level, at + 1, level[at])
@@ -131,7 +136,7 @@ def _extended(f: ScalarField, lines: list[Isoline], window: Box, cell: float) ->
 
 def _inward(points: np.ndarray) -> np.ndarray:
     """The first point far enough from the start to give a direction; or the start, if none is."""
-    return points[(np.abs(points[:8] - points[0]).max(axis=1) > _SHORTEST).argmax()]
+    return points[(np.abs(points - points[0]).max(axis=1) > _DIRECTED).argmax()]
 
 
 def _oriented(f: ScalarField, lines: list[Isoline]) -> list[Isoline]:
@@ -144,7 +149,9 @@ def _oriented(f: ScalarField, lines: list[Isoline]) -> list[Isoline]:
     found = []
     for line, vote in zip(lines, (votes[::2] + votes[1::2]).tolist(), strict=True):
         dx, dy = (line.points[-1] - line.points[0]).tolist()
-        points = _anchored(line.points) if line.closed else line.points[:: -1 if (vote or dx - dy / 7) < 0 else 1]
+        points = (
+            _anchored(line.points) if line.closed else line.points[:: -1 if (vote or dx - dy / 7) < 0 else 1]
+        )
         found.append(line._replace(points=points))
     return found
 
@@ -165,5 +172,8 @@ def _anchored(loop: np.ndarray) -> np.ndarray:
 def _clipped(line: Isoline, window: Box) -> Iterator[Isoline]:
     if contains(window, bounds(line.points)):
         yield line
-    else:
-        yield from (line._replace(points=part) for _, part in clip_polyline(line.points, window))
+        return
+    parts = [part for _, part in clip_polyline(line.points, window)]
+    if len(parts) > 1 and (parts[0][0] == parts[-1][-1]).all():  # a loop is not cut where it starts
+        parts = [np.concatenate([parts[-1], parts[0][1:]]), *parts[1:-1]]
+    yield from (line._replace(points=part) for part in parts)

@@ -1,4 +1,4 @@
-"""Finds roots, peaks and the edges of a domain, for many places at once."""
+"""Finds roots, peaks, saddles and the edges of a domain, for many places at once."""
 
 from __future__ import annotations
 
@@ -15,6 +15,9 @@ _PARTS = np.arange(17) / 16
 _ROUNDS = 9  # of dividing a bracket into those parts
 _EXACT = 0.005  # px
 _OFFSETS = np.arange(-4, 5) / 4
+_DIFFERENCE = 0.002  # of a cell: the step of finite differences
+_NEWTON_STEPS = 16
+_LEVEL_SADDLE = 0.001  # of the change in f around a saddle, by which it may miss the level at a junction
 _LADDER = np.array([0.0, 1 / 256, 1 / 64, 1 / 16, 1 / 8, 1 / 4, 1 / 2, 3 / 4, 1.0])
 
 
@@ -63,7 +66,12 @@ def _bracketed(
         values = np.column_stack([low, f(points[:, 1:-1]) - level[open_, None], high])
         past = np.where(low[:, None] >= 0, ~(values >= 0), ~(values < 0)).argmax(axis=1).clip(1, None)
         gap = np.abs(high - low)
-        a, b, low, high = points[rows, past - 1], points[rows, past], values[rows, past - 1], values[rows, past]
+        a, b, low, high = (
+            points[rows, past - 1],
+            points[rows, past],
+            values[rows, past - 1],
+            values[rows, past],
+        )
         found[open_] = between(a, b, np.nan_to_num(low / (low - high)))
         done = (np.abs(high - low) < 0.6 * gap) & (distances(a, b) < _EXACT)
         real[open_[done]] = True
@@ -91,7 +99,10 @@ def nearest_roots(
     rows = rank.any(axis=1).nonzero()[0]
     pick = rows, rank[rows].argmax(axis=1)
     swap = ~known[0][pick]
-    a, b = np.where(swap[:, None], ends[pick], starts[pick]), np.where(swap[:, None], starts[pick], ends[pick])
+    a, b = (
+        np.where(swap[:, None], ends[pick], starts[pick]),
+        np.where(swap[:, None], starts[pick], ends[pick]),
+    )
     at_a, at_b = np.where(swap, outer[pick], inner[pick]), np.where(swap, inner[pick], outer[pick])
     found, real, leaps = points.copy(), np.zeros(len(points), bool), np.zeros(len(points), bool)
     found[rows], real[rows] = roots(f, a, b, at_a, at_b, level[rows])
@@ -122,3 +133,33 @@ def peaks(
         best = np.where(np.isnan(values), -np.inf, values * sign[:, None]).argmax(axis=1)
         points, offsets = near[rows, best], offsets / 4
     return points, values[rows, best]
+
+
+_STENCIL = lattice(np.arange(-1.0, 2.0), np.arange(-1.0, 2.0))
+
+
+def flat_points(f: ScalarField, starts: np.ndarray, cell: float) -> tuple[np.ndarray, np.ndarray]:
+    """The point near each start where f has no slope, by Newton's method, and whether there is one."""
+    points, h = starts.copy(), _DIFFERENCE * cell
+    found, live = np.zeros(len(starts), bool), np.arange(len(starts))
+    for _ in range(_NEWTON_STEPS):
+        if not len(live):
+            break
+        v = f(points[live, None, None] + h * _STENCIL)
+        v = v - v[:, 1:2, 1:2]
+        v /= np.abs(v).max(axis=(1, 2), keepdims=True)
+        gx, gy = (v[:, 1, 2] - v[:, 1, 0]) / 2, (v[:, 2, 1] - v[:, 0, 1]) / 2
+        xx, yy = v[:, 1, 2] + v[:, 1, 0], v[:, 2, 1] + v[:, 0, 1]
+        xy = (v[:, 2, 2] - v[:, 2, 0] - v[:, 0, 2] + v[:, 0, 0]) / 4
+        step = h * np.stack([yy * gx - xy * gy, xx * gy - xy * gx], axis=1) / (xx * yy - xy * xy)[:, None]
+        points[live] -= step
+        size, near = np.abs(step).max(axis=1), np.abs(points[live] - starts[live]).max(axis=1) < 3 * cell
+        found[live] = near & (size < 2 * h)
+        live = live[near & (size > h / 100)]
+    return points, found
+
+
+def heights_at(f: ScalarField, points: np.ndarray, cell: float) -> tuple[np.ndarray, np.ndarray]:
+    """The value at each flat point, and how near a level must be to it for its branches to meet there."""
+    v = f(points[:, None, None] + cell / 3 * _STENCIL)
+    return v[:, 1, 1], _LEVEL_SADDLE * np.abs(v - v[:, 1:2, 1:2]).max(axis=(1, 2))

@@ -10,6 +10,7 @@ import numpy as np
 
 from animc import portable_math
 from animc.geometry.isolines.crossings import TooIntricate
+from animc.geometry.isolines.grid import SHIFTS
 from animc.geometry.isolines.search import lattice
 from animc.geometry.measure import distances
 from animc.geometry.path import Box
@@ -17,7 +18,6 @@ from animc.geometry.path import Box
 # From points to vectors, each with x and y on the last axis; nan where there is none.
 VectorField = Callable[[np.ndarray], np.ndarray]
 
-_SHIFTS = 0.3819660113, 0.7071067812  # of a cell, so that no round coordinate lies on the grid
 _MARGIN = np.cumsum(np.cumprod(np.full(36, 1.12)))  # cells beyond the window: about five times its width
 _FINER = (np.arange(13) - 6.0 + 0.137) / 4
 _ROUNDS = 9
@@ -36,7 +36,7 @@ class CriticalPoints(NamedTuple):
 
     @property
     def is_dipole(self) -> np.ndarray:
-        return self.moment.any(axis=1)
+        return np.asarray(self.moment.any(axis=1))
 
 
 def size_of(vectors: np.ndarray) -> np.ndarray:
@@ -71,8 +71,10 @@ def critical_points(field: VectorField, window: Box, cell: float, most: int) -> 
     """Those in the window and well beyond it, but no saddles. Raises TooIntricate for more than `most`."""
     marks = []
     for n in (0, 1):
-        inner = np.arange(math.ceil((window[n + 2] - window[n]) / cell) + 2) - _SHIFTS[n]
-        marks.append(window[n] + cell * np.concatenate([inner[0] - _MARGIN[::-1], inner, inner[-1] + _MARGIN]))
+        inner = np.arange(math.ceil((window[n + 2] - window[n]) / cell) + 2) - SHIFTS[n]
+        marks.append(
+            window[n] + cell * np.concatenate([inner[0] - _MARGIN[::-1], inner, inner[-1] + _MARGIN])
+        )
     xs, ys = marks
     rows, columns = (_windings(field(lattice(xs, ys))) > 0).nonzero()
     if len(rows) > 2 * most:

@@ -24,9 +24,8 @@ _DISTANT = 1e4  # window widths
 
 class Streamline(NamedTuple):
     points: np.ndarray  # from its seed; a loop ends with its first point again
-    sign: float = 1.0  # -1 if they run against the field
+    sign: float = 1.0  # -1 if they run against the field; 0 for an isoline, which has no seed
     opacity: float = 1.0
-    from_source: bool = False
 
 
 @np.errstate(all="ignore")
@@ -42,12 +41,17 @@ def streamlines(
         starts += _on_rim(field, count, window, either_way=not len(stops))
         sign = 1.0
     starts += _around_sources(found, sign, count / max(strongest, 1e-300), count, cell)
+    fanned = len(starts)
+    if total and abs(net) <= _NEUTRAL * total:
+        starts += _behind_sinks(found, count / max(strongest, 1e-300), cell)
     seeds = np.array([one.points[-1] for one in starts]).reshape(-1, 2)
     ways = traced(field, seeds, np.array([one.sign for one in starts]), stops, window, cell)
     lines = [
-        one._replace(points=np.concatenate([one.points[:-1], way])) for one, way in zip(starts, ways, strict=True)
+        one._replace(points=np.concatenate([one.points[:-1], way]))
+        for one, way in zip(starts, ways, strict=True)
     ]
-    return [*lines, *_loops(field, found, count, stops, window, cell)]
+    unmatched = [one for one in lines[fanned:] if not (one.points[-1] == stops).all(axis=1).any()]
+    return [*lines[:fanned], *unmatched, *_loops(field, found, count, stops, window, cell)]
 
 
 def _around_sources(
@@ -63,7 +67,15 @@ def _around_sources(
         facing = _facing(found, n, sign)
         ways = np.asarray(cos)[:, None] * facing + np.asarray(sin)[:, None] * turned(facing)
         for number, way in enumerate(ways):
-            yield Streamline(np.array([centre, centre + NEAR * cell * way]), sign, min(lines - number, 1.0), True)
+            yield Streamline(np.array([centre, centre + NEAR * cell * way]), sign, min(lines - number, 1.0))
+
+
+def _behind_sinks(found: CriticalPoints, density: float, cell: float) -> Iterator[Streamline]:
+    """With an odd number of lines, one leaves a dipole along its axis, and another must come in along it."""
+    for n in (found.flux < 0).nonzero()[0].tolist():
+        if round(-float(found.flux[n]) * density) % 2:
+            centre = found.points[n]
+            yield Streamline(np.array([centre, centre - NEAR * cell * _facing(found, n, -1.0)]), -1.0)
 
 
 def _facing(found: CriticalPoints, n: int, sign: float) -> np.ndarray:
@@ -89,9 +101,13 @@ def _on_rim(field: VectorField, count: int, window: Box, either_way: bool) -> It
     corners = Path.boxes(window).points
     sides = np.roll(corners, -1, axis=0) - corners
     edge = between(corners[:, None], (corners + sides)[:, None], _RIM)
-    inflow = np.nan_to_num(dot(field((edge[:, 1:] + edge[:, :-1]) / 2), turned(sides)[:, None])).ravel()
+    middles, inwards = (edge[:, 1:] + edge[:, :-1]) / 2, turned(sides)[:, None]
+    vectors = field(middles)
+    inflow, sign = np.nan_to_num(dot(vectors, inwards)).ravel(), 1.0
     net, total = math.fsum(inflow.tolist()), math.fsum(np.abs(inflow).tolist())
-    sign = -1.0 if either_way and net < -0.5 * total else 1.0
+    if either_way and abs(net) > 0.5 * total:  # a body in view is the source or the sink: space them by angle
+        sign, apart = math.copysign(1.0, net), size_of(middles - (corners[0] + corners[2]) / 2)
+        inflow = np.nan_to_num(dot(vectors, inwards) / size_of(vectors) / apart).ravel()
     flux = np.append(0.0, (sign * inflow).clip(0, None).cumsum())
     if flux[-1] > 0:
         rim = np.concatenate([edge[:, :-1].reshape(-1, 2), corners[:1]])
@@ -109,7 +125,9 @@ def _loops(
     for n in found.is_dipole.nonzero()[0].tolist():
         shares = np.arange(1, (count + 1) // 2 + 1) / ((count + 1) // 2)
         radii = reach * (0.06 + 0.9 * shares * shares * shares)
-        seeds += [found.points[n] + side * radius * turned(found.moment[n]) for radius in radii for side in (1, -1)]
+        seeds += [
+            found.points[n] + side * radius * turned(found.moment[n]) for radius in radii for side in (1, -1)
+        ]
         owners += [n] * (2 * len(radii))
     for n in vortices:
         others = found.points[[m for m in vortices if m != n]]

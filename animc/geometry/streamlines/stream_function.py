@@ -1,4 +1,4 @@
-"""The stream function of a field without sources. Its isolines are field lines with equal flux between them."""
+"""The stream function of a field without sources. Its isolines are the field lines."""
 
 from __future__ import annotations
 
@@ -9,7 +9,14 @@ import numpy as np
 from animc import portable_math
 from animc.geometry.isolines.search import ScalarField, lattice
 from animc.geometry.path import Box
-from animc.geometry.streamlines.critical_points import PROBE, CriticalPoints, VectorField, dot, size_of, turned
+from animc.geometry.streamlines.critical_points import (
+    PROBE,
+    CriticalPoints,
+    VectorField,
+    dot,
+    size_of,
+    turned,
+)
 
 _MISMATCH = 1e-3  # of the flux through the window, by which two ways of adding it up may differ
 _MARGIN = 3  # cells
@@ -27,7 +34,8 @@ def stream_function(
         return None
     vortices = list(zip(found.points, (found.swirl * PROBE).tolist(), strict=True))
     xs, ys = (
-        window[n] + (np.arange(math.ceil((window[n + 2] - window[n]) / cell) + 2 * _MARGIN + 2) - _MARGIN - 0.43) * cell
+        window[n]
+        + (np.arange(math.ceil((window[n + 2] - window[n]) / cell) + 2 * _MARGIN + 2) - _MARGIN - 0.43) * cell
         for n in (0, 1)
     )
     fine = lattice(*((marks[0] + np.arange(2 * len(marks) - 1) * cell / 2) for marks in (xs, ys)))

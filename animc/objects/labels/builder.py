@@ -21,11 +21,13 @@ from animc.objects.labels.subjects import figure_of, middle_of_fill, subject_of
 from animc.objects.text.label import LabelledSpec, clearance, label_node
 from animc.scenegraph.nodes import PathNode, SceneNode
 from animc.scenegraph.paints import GradientValue, rgba
+from animc.schema.keys import ValueKey
 from animc.schema.objects import ObjectSpec
 
 if TYPE_CHECKING:
     from animc.text.layout import TextBlock
 
+_FILL_TO = ValueKey.named("fill_to")
 _LEGIBLE = 3.0  # WCAG's contrast for large text
 _FADING = 0.4  # em by which an object has left the window when its label is gone
 _IN_LINE = 60  # ranks by which a label is less wanted left or right of a text
@@ -125,7 +127,9 @@ class LabelBuilder:
         subject, palette, half = label.subject, self._builder.palette, label.half
         middle, has_inside = subject.position(spot, half), self._figure is Figure.SHAPE
         is_inside_line = spot.way is None and self._figure in (Figure.LINE, Figure.CURVE)
-        if is_inside_line and (filled := middle_of_fill(parts, subject.window)):
+        if is_inside_line and (
+            filled := middle_of_fill(parts, subject.window, self.entity.spec.has(_FILL_TO))
+        ):
             middle, has_inside = filled, True
         fill, stroke = (_flat(context.props.get(key)) for key in (ObjectSpec.fill, ObjectSpec.stroke))
         spec = self.entity.spec

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
+from animc import portable_math
 from animc.frame.builder import BuildContext
 from animc.geometry.clipping import bounds, clip_polyline
 from animc.geometry.path import Box, Path
@@ -62,11 +63,18 @@ def subject_of(
     return Subject(figure, points, (x, y), margin, window, course, (affine.dx, affine.dy) if is_arc else None)
 
 
-def middle_of_fill(nodes: Iterable[SceneNode], window: Box) -> Vector | None:
+def middle_of_fill(nodes: Iterable[SceneNode], window: Box, by_area: bool = False) -> Vector | None:
     """For a line that has an inside, such as a sector or the area under a graph."""
     paths = (node.output_path for node in nodes if isinstance(node, PathNode) and node.fill)
     rings = [ring.clip(window[:2], window[2:]) for path in paths for ring, _ in path.contours() if len(ring)]
-    return _middle([max(rings, key=len)], window) if rings else None
+    return _middle([max(rings, key=_area if by_area else len)], window) if rings else None
+
+
+def _area(ring: np.ndarray) -> int:
+    """In whole steps of 1%, so that the first of two equal rings always wins."""
+    x, y = ring.T
+    twice = abs(math.fsum((x * np.roll(y, -1) - y * np.roll(x, -1)).tolist()))
+    return round(100 * float(portable_math.ln(1 + twice)))
 
 
 def _outlines(node: SceneNode) -> Iterator[np.ndarray]:

@@ -1,14 +1,14 @@
-"""The `field` object: arrows on a grid, and a map of colours."""
+"""The `field` object: arrows on a grid or field lines, contours, and a map of colours."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from animc import portable_math
+from animc import limits, portable_math
 from animc.bind.entity import Entity
 from animc.diagnostics import InputError
 from animc.evaluate.field_sampler import FieldSampler
@@ -22,9 +22,13 @@ from animc.scenegraph.display_list import Bitmap
 from animc.scenegraph.nodes import GroupNode, ImageNode, PathNode, SceneNode
 from animc.scenegraph.paints import rgba
 from animc.schema.forms import Kind, SignalForm
-from animc.schema.keys import ColorKey, NumberKey, PairKey
+from animc.schema.keys import ColorKey, NumberKey, PairKey, ValueKey
 from animc.schema.objects import ObjectSpec
 from animc.schema.spec import Problem
+
+if TYPE_CHECKING:
+    from animc.objects.plot.contours import Contours
+    from animc.objects.plot.field_lines import FieldLines
 
 _SPACING = 54.0  # px at 720p
 _LONGEST = 0.86  # of the spacing
@@ -46,15 +50,26 @@ class _Scale(NamedTuple):
 
 
 class FieldSpec(ObjectSpec):
-    """A vector field as arrows, or a colour map, as a formula of `x` and `y`."""
+    """A vector field as arrows or lines, contours, or a colour map, as a formula of `x` and `y`."""
 
     takes_log_axes = True
     stroke_weight = 5 / 6
 
     vector = PairKey(SignalForm(Kind.POINT, sampled=True), "The vector at each point.")
     fill = ColorKey(SignalForm(Kind.COLOR, sampled=True), "The colour at each point.")
-    stroke = ColorKey(SignalForm(Kind.COLOR, sampled=True), "The colour of the arrows.")
+    stroke = ColorKey(SignalForm(Kind.COLOR, sampled=True), "The colour of the arrows and lines.")
     spacing = NumberKey(SignalForm(Kind.LENGTH, positive=True), "The distance between arrows.")
+    lines = NumberKey(
+        SignalForm(Kind.NUMBER, constant=True, whole=True, least=1, most=limits.FIELD_LINES),
+        "Draws field lines in place of arrows: this many at the largest charge, or about this many in all.",
+    )
+    contours = NumberKey(
+        SignalForm(Kind.NUMBER, sampled=True), "Draws the lines along which this is constant."
+    )
+    levels = ValueKey(
+        SignalForm(Kind.LEVELS),
+        "The values of the contours, or about how many round ones to draw; by default 10.",
+    )
 
     @property
     def samples(self) -> tuple[str, ...]:
@@ -70,12 +85,15 @@ class FieldSpec(ObjectSpec):
             yield Problem(
                 key, f'a field fills the view, so it cannot have "{key}"', 'move its origin with "at"'
             )
-        if not (self.has(FieldSpec.vector) or self.has(FieldSpec.fill)):
-            yield Problem(None, 'a field needs "vector" or "fill"')
-        yield from self.only_with(
-            FieldSpec.vector, FieldSpec.spacing, FieldSpec.stroke, FieldSpec.stroke_width
-        )
-        if self.has(FieldSpec.dash):
+        if not (self.has(FieldSpec.vector) or self.has(FieldSpec.fill) or self.has(FieldSpec.contours)):
+            yield Problem(None, 'a field needs "vector" or "fill" or "contours"')
+        strokes = () if self.has(FieldSpec.contours) else (FieldSpec.stroke, FieldSpec.stroke_width)
+        yield from self.only_with(FieldSpec.vector, FieldSpec.spacing, FieldSpec.lines, *strokes)
+        yield from self.only_with(FieldSpec.contours, FieldSpec.levels)
+        yield from self.one_of("a field", FieldSpec.lines, FieldSpec.spacing, needed=False)
+        yield from self.not_a_switch(FieldSpec.lines, 'write how many, as in "lines: 12"')
+        yield from self.not_a_switch(FieldSpec.contours, 'write a formula, as in "contours: x^2 + y^2"')
+        if self.has(FieldSpec.dash) and not (self.has(FieldSpec.contours) or self.has(FieldSpec.lines)):
             yield Problem(FieldSpec.dash, "the arrows of a field cannot be dashed", "remove it")
 
 
@@ -93,7 +111,18 @@ class FieldBuilder(Builder[FieldSpec]):
             FieldSampler(entity, values[FieldSpec.stroke].channels) if FieldSpec.stroke in values else None
         )
         self._scale: _Scale | None = None
-        self.live = any(part and part.changing for part in (self._map, self._vector, self._colors))
+        self._contours: Contours | None = None
+        self._lines: FieldLines | None = None
+        if FieldSpec.contours in values:
+            from animc.objects.plot import contours
+
+            self._contours = contours.Contours(entity, FieldSpec.contours, FieldSpec.levels)
+        if self._vector and FieldSpec.lines in values:
+            from animc.objects.plot import field_lines
+
+            self._lines = field_lines.FieldLines(entity, self._vector, FieldSpec.lines)
+        samplers = self._map, self._vector, self._colors, self._contours and self._contours.sampler
+        self.live = any(part and part.changing for part in samplers)
 
     def build(self, context: BuildContext) -> Iterable[SceneNode]:
         if self._map and self._map.changing:
@@ -103,7 +132,13 @@ class FieldBuilder(Builder[FieldSpec]):
             yield context.frame.memo.keep(
                 (self, context.row), (transform, context.reveal), lambda: self._color_map(context, colors)
             )
-        if self._vector:
+        if self._contours:
+            yield from self._contours.nodes(context, self._colors, self.palette.muted)
+        if self._lines:
+            # Beside contours, they differ by colour and leave the dashes to those.
+            ink = self.palette.ink if self._contours else self.palette.muted
+            yield from self._lines.nodes(context, self._colors, ink, dashed=not self._contours)
+        elif self._vector:
             yield from self._arrows(context, self._vector)
 
     def measure(self, context: BuildContext) -> Iterable[SceneNode]:

@@ -1,0 +1,166 @@
+"""The field lines of a `field`, with their arrowheads."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from animc import limits
+from animc.bind.entity import Entity
+from animc.color import Rgba
+from animc.diagnostics import InputError
+from animc.evaluate.field_sampler import FieldSampler
+from animc.frame.builder import BuildContext
+from animc.geometry.arrowheads import BARB, NECK, head_length
+from animc.geometry.clipping import clip_polyline, grown
+from animc.geometry.isolines.crossings import TooIntricate
+from animc.geometry.measure import distances, interpolated, leading_part
+from animc.geometry.path import Affine, Path
+from animc.geometry.streamlines.critical_points import (
+    CriticalPoints,
+    VectorField,
+    critical_points,
+    size_of,
+    turned,
+)
+from animc.geometry.streamlines.seeding import Streamline, streamlines
+from animc.geometry.streamlines.stream_function import stream_function
+from animc.objects.plot.contours import traced_levels, usual_range
+from animc.objects.plot.plane import Plane, colored, path_of, surveyed_planes
+from animc.scenegraph.nodes import PathNode, SceneNode
+from animc.scenegraph.paints import rgba
+from animc.schema.keys import NumberKey
+from animc.schema.objects import ObjectSpec
+
+_HEAD_AT = 15.0  # cells from a charge to the arrowhead on its line
+_HEAD = np.array([(0.5, 0.0), (-0.5, BARB), (0.5 - NECK, 0.0), (-0.5, -BARB)])  # along and across
+
+
+class _Density(NamedTuple):
+    """How many lines a flux gets. It holds for the whole run, so lines change only as the field does."""
+
+    strongest: float  # the flux of the largest charge
+    levels: list[float] | None  # of the stream function, if the field has one throughout
+
+
+class FieldLines:
+    """All but the strokes is worked out in design px, so that the lines are the same at any size."""
+
+    def __init__(self, entity: Entity, vector: FieldSampler, key: NumberKey) -> None:
+        self._vector, self._key, self._where = vector, key, entity.spec.where(key)
+        self._densities: dict[int, _Density] = {}
+
+    def nodes(
+        self, context: BuildContext, colors: FieldSampler | None, usual: Rgba, dashed: bool
+    ) -> Iterable[SceneNode]:
+        make = partial(self._nodes, context, colors, usual, dashed)
+        if self._vector.changing or (colors and colors.changing):
+            return make()
+        return context.frame.memo.keep(
+            (self, context.row), (context.props, context.outer), lambda: tuple(make())
+        )
+
+    def _field(self, plane: Plane) -> VectorField:
+        linear = Affine(*(part / (plane.affine.zoom or 1.0) for part in plane.affine[:4]))
+        return lambda points: linear.points(np.moveaxis(plane.values(self._vector, points), 0, -1))
+
+    def _critical_points(self, plane: Plane) -> CriticalPoints:
+        try:
+            return critical_points(self._field(plane), plane.window, plane.cell, limits.FIELD_SOURCES)
+        except TooIntricate:
+            message = (
+                f"this field has more than {limits.FIELD_SOURCES} charges and vortices for lines to start at"
+            )
+            raise InputError(message, self._where, 'remove "lines" to get arrows') from None
+
+    def _density(self, context: BuildContext, count: int) -> _Density:
+        if count not in self._densities:
+            planes = list(surveyed_planes(context.entity, context.frame, self._vector.changing))
+            found = [self._critical_points(plane) for plane in planes]
+            strongest = max((float(np.abs(one.flux).max(initial=0.0)) for one in found), default=0.0)
+            streams, levels = [], None
+            for plane, points in zip(planes, found, strict=True):
+                if not (
+                    f := stream_function(self._field(plane), points, plane.window, plane.cell, check=True)
+                ):
+                    break
+                streams.append((f, plane))
+            else:
+                if ends := usual_range(streams):
+                    levels = [ends[0] + (ends[1] - ends[0]) * (n + 0.5) / count for n in range(count)]
+            self._densities[count] = _Density(strongest, levels)
+        return self._densities[count]
+
+    def lines(self, context: BuildContext) -> list[Streamline]:
+        """In output px."""
+        transform, count = context.transform, round(context.props[self._key])
+        density, screen = self._density(context, count), transform.screen
+        to_design = screen.inverse()
+        design = transform._replace(affine=to_design.after(transform.affine), screen=Affine())
+        plane = Plane.seen(context.entity, context.frame.state, design)
+        field, found = self._field(plane), self._critical_points(plane)
+        if density.levels and (f := stream_function(field, found, plane.window, plane.cell)):
+            lines = traced_levels(
+                context, lambda points: f(to_design.points(points)), density.levels, self._key
+            )
+            return [Streamline(line, 0.0) for line in lines]
+        traced = streamlines(field, found, count, density.strongest, plane.window, plane.cell)
+        return [line._replace(points=screen.points(line.points)) for line in traced if len(line.points) > 1]
+
+    def _nodes(
+        self, context: BuildContext, colors: FieldSampler | None, usual: Rgba, dashed: bool
+    ) -> Iterator[SceneNode]:
+        transform, width = context.transform, context.props[ObjectSpec.stroke_width] * context.transform.zoom
+        if width <= 0:
+            return
+        plane = Plane.seen(context.entity, context.frame.state, transform)
+        size = head_length(width, context.entity.binding.theme.get().unit * transform.zoom)
+        window, field = grown(plane.window, width), self._field(plane)
+        heads: list[tuple[np.ndarray, float, float]] = []
+        for line in self.lines(context):
+            pieces = [part for _, part in clip_polyline(line.points, window)]
+            paths = [leading_part(path_of(piece), context.reveal) for piece in pieces]
+            for color, own in colored(context, paths, colors, usual).items():
+                if own and (pen := context.pen(color)):
+                    pen = pen if dashed else replace(pen, dash=())
+                    yield PathNode(Path.joined(own), None, pen, opacity=line.opacity, name="line")
+            shown = min(max(4 * context.reveal - 3, 0.0), 1.0)
+            heads += [(at, shown * grown_to, line.opacity) for at, grown_to in _head_places(line, plane.cell)]
+        if not heads:
+            return
+        places = np.array([at for at, _, _ in heads])
+        with np.errstate(all="ignore"):
+            vectors = field(places)
+            ways = vectors / size_of(vectors)[:, None]
+        inks = plane.values(colors, places).T.tolist() if colors else [usual] * len(heads)
+        for (at, share, opacity), way, ink in zip(heads, ways, inks, strict=True):
+            if share > 0 and np.isfinite([*way, *ink]).all():
+                corners = at + size * share * (_HEAD[:, :1] * way + _HEAD[:, 1:] * turned(way))
+                yield PathNode(Path.polygon(corners, simple=True), rgba(ink), opacity=opacity, name="head")
+
+
+def _head_places(line: Streamline, cell: float) -> list[tuple[np.ndarray, float]]:
+    """Where its arrowheads are, each with its share of the full size. Both change smoothly with the line."""
+    points, near = line.points, _HEAD_AT * cell
+    travelled = np.append(0.0, distances(points[:-1], points[1:]).cumsum())
+    length = float(travelled[-1])
+    full = min(max(length / (4 * cell) - 1, 0.0), 1.0)
+    if (points[0] == points[-1]).all():
+        marks = (
+            [(0.0, full), (length / 2, full)]
+            if not line.sign
+            else [(length / 4, full), (0.75 * length, full)]
+        )
+    elif not line.sign:
+        marks = [(length / 2, full)]
+    else:
+        marks = [(min(length / 2, near), full), (length - near, min(max(length / near - 3.5, 0.0), 0.25) * 4)]
+        # A long line, such as a spiral, gets more.
+        marks += [(n * near, min(max(length / near - n - 3, 0.0), 1.0)) for n in (6, 12, 18)]
+    at = np.array([mark for mark, _ in marks])
+    places = np.stack([interpolated(at, travelled, column) for column in points.T], axis=1)
+    return [(place, share) for place, (_, share) in zip(places, marks, strict=True)]
