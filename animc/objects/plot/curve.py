@@ -165,7 +165,7 @@ class CurveBuilder(Builder[CurveSpec]):
         window, pieces = context.transform.window, _unbroken(self._sampled(context, start, end)[1])
         seen = [part for piece in pieces for _, part in clip_polyline(piece, window)] or pieces
         if self._other:
-            if CurveSpec.fill in context.props:
+            if context.frame.measuring or CurveSpec.fill in context.props:  # a label keeps to its own graph
                 others = _unbroken(self._sampled(context, start, end, self._other)[1])
                 seen += [part for piece in others for _, part in clip_polyline(piece, window)] or others
         elif seen and CurveSpec.fill in context.props:

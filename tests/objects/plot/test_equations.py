@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from animc import AnimcError
-from tests.objects.plot.lines import SCALE, VIEW, Drawing, exact, length, mismatch
+from tests.objects.plot.lines import SCALE, VIEW, Drawing, area, exact, farthest, length, mismatch
 
 S, TURN = np.linspace(0, 1, 300), np.linspace(0, 2 * np.pi, 401)
 WIDE, ANGLE = 20 * S - 10, np.linspace(-0.7, np.pi / 2 + 0.7, 500)
@@ -150,3 +150,19 @@ def test_mistakes_are_located(keys, top, message):
 def test_it_is_no_track():
     with pytest.raises(AnimcError, match='"equation" cannot be a wall, a track'):
         Drawing("type: curve, id: c, equation: x == y", "type: circle, radius: 0.2, track: c").lines()
+
+
+def test_on_log_axes_a_power_law_is_straight_and_the_area_follows():
+    top = "view: {x: [1, 1e4], y: [1, 1e4]}\naxes: {x_scale: log, y_scale: log}"
+    graph, *others = Drawing(
+        "type: curve, y: 1000/x, range: [10, 100], fill_to: 10",
+        "type: curve, equation: x*y == 1000, range: [10, 100]",
+        "type: field, contours: x*y, levels: [1000]",
+        top=top,
+    ).lines()
+    assert mismatch(others[:1], [graph]) < 0.1
+    assert farthest(graph, others[1:]) < 0.1
+    (ring,) = Drawing("type: curve, y: 1000/x, range: [10, 100], fill_to: 10", top=top).lines(name="fill")[:1]
+    assert area(ring) == pytest.approx(np.ptp(graph, axis=0).prod() / 2, rel=1e-3)
+    with pytest.raises(AnimcError, match="logarithmic"):
+        Drawing("type: field, vector: [1, 1], lines: 4", top=top)
