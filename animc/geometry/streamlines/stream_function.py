@@ -56,7 +56,7 @@ def stream_function(
     def value(points: np.ndarray) -> np.ndarray:
         total = _bicubic(table, (points[..., 0] - xs[0]) / cell, (points[..., 1] - ys[0]) / cell)
         for centre, strength in vortices:
-            away = (points - centre) / (window[2] - window[0])
+            away = points - centre
             total += strength / 2 * portable_math.ln(dot(away, away) + 1e-300)
         return total
 

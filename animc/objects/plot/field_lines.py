@@ -43,6 +43,7 @@ _HEAD = np.array([(0.5, 0.0), (-0.5, BARB), (0.5 - NECK, 0.0), (-0.5, -BARB)])  
 class _Density(NamedTuple):
     """How many lines a flux gets. It holds for the whole run, so lines change only as the field does."""
 
+    zoom: float  # the px for a unit at which flux is measured, however the camera zooms
     strongest: float  # the flux of the largest charge
     levels: list[float] | None  # of the stream function, if the field has one throughout
 
@@ -80,6 +81,8 @@ class FieldLines:
     def _density(self, context: BuildContext, count: int) -> _Density:
         if count not in self._densities:
             planes = list(surveyed_planes(context.entity, context.frame, self._vector.changing))
+            zoom = planes[0].affine.zoom if planes else 1.0
+            planes = [plane.magnified(zoom / plane.affine.zoom) for plane in planes]
             found = [self._critical_points(plane) for plane in planes]
             strongest = max((float(np.abs(one.flux).max(initial=0.0)) for one in found), default=0.0)
             streams, levels = [], None
@@ -92,7 +95,7 @@ class FieldLines:
             else:
                 if ends := usual_range(streams):
                     levels = [ends[0] + (ends[1] - ends[0]) * (n + 0.5) / count for n in range(count)]
-            self._densities[count] = _Density(strongest, levels)
+            self._densities[count] = _Density(zoom, strongest, levels)
         return self._densities[count]
 
     def lines(self, context: BuildContext) -> list[Streamline]:
@@ -102,14 +105,17 @@ class FieldLines:
         to_design = screen.inverse()
         design = transform._replace(affine=to_design.after(transform.affine), screen=Affine())
         plane = Plane.seen(context.entity, context.frame.state, design)
+        factor = density.zoom / plane.affine.zoom
+        plane, to_plane = plane.magnified(factor), Affine(factor, 0, 0, factor).after(to_design)
         field, found = self._field(plane), self._critical_points(plane)
         if density.levels and (f := stream_function(field, found, plane.window, plane.cell)):
             lines = traced_levels(
-                context, lambda points: f(to_design.points(points)), density.levels, self._key
+                context, lambda points: f(to_plane.points(points)), density.levels, self._key
             )
             return [Streamline(line, 0.0) for line in lines]
+        back = to_plane.inverse()
         traced = streamlines(field, found, count, density.strongest, plane.window, plane.cell)
-        return [line._replace(points=screen.points(line.points)) for line in traced if len(line.points) > 1]
+        return [line._replace(points=back.points(line.points)) for line in traced if len(line.points) > 1]
 
     def _nodes(
         self, context: BuildContext, colors: FieldSampler | None, usual: Rgba, dashed: bool

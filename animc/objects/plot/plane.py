@@ -19,7 +19,7 @@ from animc.frame.context import FrameContext
 from animc.geometry.path import Affine, Box, Path
 from animc.scenegraph.paints import rgba
 from animc.scenegraph.transform import Transform
-from animc.schema.objects import ObjectSpec
+from animc.schema.objects import MATRIX, ObjectSpec
 
 _CELL = 10.0  # px at 720p between the lines of the grid that is searched
 _SURVEYED_TIMES, _SURVEYED_COPIES = 10, 4
@@ -43,6 +43,13 @@ class Plane(NamedTuple):
         side = max(right - left, bottom - top)
         return Plane(state, transform.row, transform.affine, window, min(max(cell, side / 400), side / 24))
 
+    def magnified(self, factor: float) -> Plane:
+        """The same in px that are this many times finer."""
+        larger = Affine(factor, 0, 0, factor)
+        return Plane(
+            self.state, self.row, larger.after(self.affine), larger.box(self.window), self.cell * factor
+        )
+
     def values(self, sampler: FieldSampler, points: np.ndarray) -> np.ndarray:
         """A row for each of the sampler's nodes, with its values at these px; nan where it is not finite."""
         x, y = self.affine.inverse().points(points.reshape(-1, 2)).T
@@ -54,10 +61,9 @@ class Plane(NamedTuple):
 def surveyed_planes(entity: Entity, frame: FrameContext, changing: bool) -> Iterator[Plane]:
     """It at instants from all over the run, in design px, for what must be chosen once."""
     chain = [*reversed(list(entity.groups_around())), entity]
-    keys = ObjectSpec.at, ObjectSpec.rotation, ObjectSpec.scale
-    places = Evaluator(
-        {str(n): tuple(one.values.only(*keys).values()) for n, one in enumerate(chain)}, entity.copies
-    )
+    keys = ObjectSpec.at, ObjectSpec.rotation, ObjectSpec.scale, MATRIX
+    own = {str(n): tuple(one.values.only(*keys).values()) for n, one in enumerate(chain)}
+    places = Evaluator(own, entity.copies)
     seen = set()
     for state in sampled_states(frame.run, _SURVEYED_TIMES):
         count = entity.copies.size(state) if entity.copies else 1
@@ -65,8 +71,9 @@ def surveyed_planes(entity: Entity, frame: FrameContext, changing: bool) -> Iter
             stage = entity.space.stage.copies
             stage_row = int(entity.copies.rows_in(stage, state)[row]) if stage and entity.copies else 0
             transform = Transform.inside(frame.layout.enter(entity.space, state, stage_row), Affine(), row)
-            for at, rotation, scale in of_rows(places(state, False), row).values():
+            for at, rotation, scale, *matrix in of_rows(places(state, False), row).values():
                 transform = transform.moved(at, rotation, scale)
+                transform = transform.through(*matrix) if matrix else transform
             left, top, right, bottom = transform.window
             if (
                 transform.zoom > 0

@@ -124,3 +124,9 @@ def test_lines_end_on_a_conductor():
 def test_a_charge_in_a_uniform_field():
     lines = field("E([x, y]) + [0.2, 0]").lines()
     assert ends_at(lines, np.zeros(2)) == [12] and len(lines) >= 24
+
+
+def test_a_zooming_view_keeps_the_lines():
+    top = "view: {x: [-8 + 7*t, 8 - 7*t], y: [-4.5 + 4*t, 4.5 - 4*t]}"
+    drawing = Drawing("type: field, vector: '[x, y]/length([x, y])^3', lines: 10", top=top)
+    assert [ends_at(drawing.lines(t), np.zeros(2)) for t in (0, 0.5, 1)] == [[10]] * 3
