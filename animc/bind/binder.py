@@ -235,6 +235,8 @@ def _require_simulable(scene: Entity[Document]) -> None:
         )
         forbidden |= {event.t: problem, event.time: problem}
     forbidden |= embedded_slots(scene) | {binding.box_marker: NOT_IN_SIMULATION}
+    if binding.smooth_marker:
+        forbidden[binding.smooth_marker] = NOT_SIMULATED
     if binding.step_time_marker:
         forbidden[binding.step_time_marker] = NO_VIDEO_TIME, 'use "t"; a tween needs a "duration" of its own'
     for entity in scene.subtree() if binding.boxes else ():

@@ -30,7 +30,7 @@ def drawn_keys(entity: Entity) -> list[AnyKey]:
 def measured_keys(entity: Entity) -> list[AnyKey]:
     """Without paints, labels and effects."""
     paints = [key for key, form in _signals(entity) if form.kind in (Kind.COLOR, Kind.PAINT)]
-    left_out = (*paints, *entity.spec.label_keys, ObjectSpec.reveal, ObjectSpec.dash)
+    left_out = (*paints, *entity.spec.label_keys, *entity.spec.unmeasured, ObjectSpec.reveal, ObjectSpec.dash)
     return [key for key in drawn_keys(entity) if key not in left_out]
 
 

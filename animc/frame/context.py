@@ -27,6 +27,16 @@ class Lens(NamedTuple):
     factor: float
     area: Box  # in output px
 
+    def part_of(self, box: Box) -> Box:
+        """The part of a box in output px that shows. If none does, a px at its corner."""
+        left, top = max(box[0], self.area[0]), max(box[1], self.area[1])
+        right, bottom = min(box[2], self.area[2]), min(box[3], self.area[3])
+        return (
+            (left, top, right, bottom)
+            if left < right and top < bottom
+            else (*box[:2], box[0] + 1, box[1] + 1)
+        )
+
 
 class FrameContext(ABC):
     """Use it only during the call that it is passed to."""

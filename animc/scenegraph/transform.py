@@ -84,7 +84,7 @@ class Transform(NamedTuple):
 
     @property
     def upright(self) -> Affine:
-        """As `level`, for text, which have y down and which the view never mirrors."""
+        """As `level`, for text, which has y down and which the view never mirrors."""
         across, down = self.directions
         return self.level.after(Affine(across, 0, 0, down))
 

@@ -74,6 +74,8 @@ class EntitySpec(ModelKeys):
     takes_log_axes: ClassVar[bool] = False  # its keys are places, or lengths that can be given in px
     shows_forces: ClassVar[bool] = False  # its shape follows the simulation, whatever its keys are
 
+    unmeasured: ClassVar[tuple[str, ...]] = ()  # drawn keys that its bbox does not depend on
+
     usual_paint: ClassVar[DefaultPaint | None] = None  # see `default_paint`
     stroke_weight: ClassVar[float] = 1.0  # its default stroke width, in those of the theme
     has_inside: ClassVar[bool] = True  # if not, a `fill` colours its line, transparency and all

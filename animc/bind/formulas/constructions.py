@@ -60,6 +60,9 @@ def _of_object(binder: Any, found: Reference) -> EndlessLine | CircleNodes:
     def key(name: str) -> Any:
         return found.member(name, binder.site)
 
+    if any(entity.space.logs):
+        message = f'"{found.name}" stands on logarithmic axes, so it is no line or circle in their units'
+        raise WrongKind(message, "write a line as [A, B], or use solve()")
     if spec.is_circular:
         if entity.space.stage.spec.stretched:
             message = f'"{found.name}" is drawn round in a stretched view, so it is no circle in its units'

@@ -13,18 +13,19 @@ from typing import Any, NamedTuple
 
 from animc import portable_math
 from animc.bind.entity import Entity, Space
+from animc.bind.group_matrices import matrix_of
 from animc.diagnostics import InputError, Span
 from animc.expr.derivatives import derivative
 from animc.expr.graph import Node
 from animc.expr.state import Numbers
-from animc.expr.values import Point, Value
+from animc.expr.values import BoxNodes, Point, Value
 from animc.scenegraph.viewport import LOG_OF_ZERO
 from animc.schema.forms import Kind, SignalForm, signal_form
 from animc.schema.keys import AnyKey, PairKey
-from animc.schema.objects import BODY_KEYS, WALL_KEYS, AreaKeys, LayoutKeys, ObjectSpec, SegmentSpec
+from animc.schema.objects import BODY_KEYS, MATRIX, WALL_KEYS, AreaKeys, LayoutKeys, ObjectSpec, SegmentSpec
 from animc.schema.stages import StageKeys, ViewSpec
 
-_VECTOR, _SIZE, _RANGE = (PairKey.named(name) for name in ("vector", "size", "range"))
+_VECTOR, _SIZE, _RANGE, _OF = (PairKey.named(name) for name in ("vector", "size", "range", "of"))
 _TURNING = (ObjectSpec.rotation, ObjectSpec.scale)
 
 
@@ -105,6 +106,10 @@ def _charted(space: Space, axis: int, node: Node) -> Node:
 def _declare(entity: Entity, is_carried: bool) -> None:
     """`is_carried` holds inside a group that has a place of its own, from which all is measured in px."""
     spec = entity.spec
+    if spec.fills_area and _OF in spec.keys and _OF in entity.values:
+        _convert(entity, _OF, partial(_magnified_place, entity.space))
+    if isinstance(spec, SegmentSpec) and "length" not in spec.keys:  # it would count powers of ten
+        entity.values.lazies.pop("length", None)
     if spec.fills_area or (spec.is_group and spec.has(LayoutKeys.area)):
         return
     forms = {
@@ -157,7 +162,7 @@ def _refuse(entity: Entity, forms: dict[AnyKey, SignalForm], has_points: bool, i
     elif has_points and not is_carried:
         refused |= dict.fromkeys(_TURNING, "change its points")
     for key, hint in refused.items():
-        if key in spec.spans:
+        if key in spec.spans or (key == MATRIX and matrix_of(entity)):  # a step may have added that
             raise InputError(f'"{key}" does not work here, on logarithmic axes', spec.where(key), hint)
 
 
@@ -175,6 +180,14 @@ def _convert(entity: Entity, key: AnyKey, conversion: Callable[[Any], Value]) ->
 
 def _point(space: Space, point: Point) -> Point:
     return _charted(space, 0, point[0]), _charted(space, 1, point[1])
+
+
+def _magnified_place(space: Space, box: BoxNodes) -> BoxNodes:
+    """An object's box is measured as it is drawn, and only a point is as written."""
+    if space.stage.binding.reads_bbox([box.exists]):
+        return box
+    x, y = _point(space, (box.left, box.top))
+    return box._replace(left=x, top=y, right=x, bottom=y)
 
 
 def _relative(entity: Entity, key: AnyKey, value: Any) -> Value:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from animc import limits
 from animc.bind.entity import Entity, Space
 from animc.bind.steps.storyboard import Interval, StepTarget, Zoom
-from animc.bind.steps.targets import target_of, whole
+from animc.bind.steps.targets import drawn_target_of, target_of, whole
 from animc.bind.steps.visibility import ActionList, TextInStep
 from animc.diagnostics import InputError
 from animc.expr.signal import Formula
@@ -58,7 +58,7 @@ def _add_step(
 
 
 def morph_ends(scene: Entity[Document], spec: StepSpec) -> tuple[StepTarget, StepTarget]:
-    source, goal = (target_of(scene, item) for item in spec.morph)
+    source, goal = (drawn_target_of(scene, item) for item in spec.morph)
     for target in (source, goal):
         if (parent := target.entity.parent) and parent.copies:
             message = f'"{target.text}" lies in each copy of "{parent.copies.name}", so it cannot morph'
@@ -75,7 +75,7 @@ def zoom_of(scene: Entity[Document], spec: StepSpec, when: Interval) -> Zoom:
         if len(spec.zoom) > 1:
             raise InputError('"out" stands alone', first.span, "write zoom: out")
         return Zoom((), None, when)
-    targets = tuple(target_of(scene, item) for item in spec.zoom)
+    targets = tuple(drawn_target_of(scene, item) for item in spec.zoom)
     space = targets[0].entity.space
     if not all(_grows_with_view(target, space) for target in targets):
         return Zoom(targets, None, when)

@@ -20,7 +20,7 @@ from animc.bind.steps.actions import listed_actions, morph_ends, zoom_of
 from animc.bind.steps.changes import Changes
 from animc.bind.steps.speech import seconds_to_say
 from animc.bind.steps.storyboard import Highlight, Interval, Morph, Step, Storyboard
-from animc.bind.steps.targets import target_of
+from animc.bind.steps.targets import drawn_target_of
 from animc.bind.steps.timing import Advance, Pace, StepTiming, timings_of
 from animc.bind.steps.unseen import unseen_actions
 from animc.bind.steps.visibility import Action, VisibilityBuilder
@@ -237,7 +237,9 @@ class StepBinder:
             for item in spec.highlight:
                 with self._report.collecting():
                     highlights.append(
-                        Highlight(target_of(self._scene, item), number, float(step.start), float(step.end))
+                        Highlight(
+                            drawn_target_of(self._scene, item), number, float(step.start), float(step.end)
+                        )
                     )
             with self._report.collecting():
                 zooms += [zoom_of(self._scene, spec, self._interval(number))] if spec.zoom else []

@@ -29,6 +29,17 @@ def target_of(scene: Entity, signal: Signal) -> StepTarget:
     return resolve_target(scene, signal, signal.tree)
 
 
+def drawn_target_of(scene: Entity, signal: Signal) -> StepTarget:
+    """For what needs the target's own picture, as a highlight and a morph do."""
+    target = target_of(scene, signal)
+    if outer := next((group for group in target.entity.groups_around() if group.spec.merges), None):
+        message = f'"{target.text}" is only a part of a combine, and is not drawn itself'
+        raise InputError(
+            message, target.span, f'name the whole, "{outer.id}"' if outer.id else "name the whole"
+        )
+    return target
+
+
 def resolve_target(scene: Entity, formula: Formula, tree: Expr) -> StepTarget:
     """What a tree within the formula names."""
     binder = binder_for(formula, scene.site("steps", follows_t=False))

@@ -37,6 +37,7 @@ class MagnifierSpec(ObjectSpec):
     stroke_weight = 2 / 3
     fills_area = True
     passes_axes = True
+    unmeasured = ("of", "factor")
 
     of = TargetKey(SignalForm(Kind.PLACE), "The point or the object that it shows.", required=True)
     factor = NumberKey(

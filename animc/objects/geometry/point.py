@@ -12,7 +12,7 @@ from animc.expr.values import Value, color_of
 from animc.frame.builder import BuildContext
 from animc.geometry.clipping import contains, grown
 from animc.objects.shapes.circle import CircleBuilder, CircleSpec
-from animc.scenegraph.nodes import PathNode, SceneNode
+from animc.scenegraph.nodes import GroupNode, PathNode, SceneNode
 from animc.schema.common_forms import EXTENT
 from animc.schema.keys import AnyKey, ArrayProperties, Key, NumberKey, SignalKey, TextKey, Values
 from animc.schema.objects import LABEL, LabelSpec
@@ -68,7 +68,7 @@ class PointBuilder(CircleBuilder):
         middle = (transform.affine.dx, transform.affine.dy) * 2
         if self.entity.space.stage.spec.has_axes and not contains(grown(transform.window, 0.5), middle):
             return ()
-        return super().build(context)
+        return super().build(context) or (GroupNode(()),)  # without a dot, it still has its label
 
     def node(self, context: BuildContext) -> PathNode:
         return super().node(

@@ -148,9 +148,10 @@ class FieldBuilder(Builder[FieldSpec]):
         transform, entity = context.transform, self.entity
         left, top, right, bottom = transform.window
         still = entity.space.fixed and not colors.changing
-        cell = max(
-            (_STILL_CELL if still else _LIVE_CELL) * entity.binding.theme.get().unit * transform.screen.xx, 1
-        )
+        unit = transform.screen.xx
+        if lens := context.frame.lens:  # only what the magnifier shows, and as finely as all else
+            (left, top, right, bottom), unit = lens.part_of(transform.window), unit / lens.factor
+        cell = max((_STILL_CELL if still else _LIVE_CELL) * entity.binding.theme.get().unit * unit, 1)
         columns, rows = (max(1, math.ceil(side / cell)) for side in (right - left, bottom - top))
         placement = Affine((right - left) / columns, 0, 0, (bottom - top) / rows, left, top)
         x, y = _lattice(
@@ -203,7 +204,7 @@ class FieldBuilder(Builder[FieldSpec]):
     def _grid(self, context: BuildContext, spacing: float, reach: float) -> np.ndarray:
         """The middles of the arrows, in output px. One lies on the origin."""
         transform = context.transform
-        left, top, right, bottom = transform.visible_part(transform.rigid)
+        left, top, right, bottom = transform.visible_part(transform.level)
         if not spacing > 0 or (right - left) * (bottom - top) > _MOST_ARROWS * spacing * spacing:
             where = self.spec.where(FieldSpec.spacing)
             hint = 'give a larger "spacing"; it is in the units of the view, unless written like 50px'
@@ -212,7 +213,7 @@ class FieldBuilder(Builder[FieldSpec]):
             (math.floor(low / spacing) + np.arange(math.ceil((high - low) / spacing) + 2.0)) * spacing
             for low, high in ((left, right), (top, bottom))
         )
-        middles = np.stack(_lattice(transform.rigid, across, down), axis=1)
+        middles = np.stack(_lattice(transform.level, across, down), axis=1)
         # In a view that stands still, no arrow is cut by the edge. In one that moves, none may pop up.
         inset = reach if self.entity.space.fixed else -reach
         window = np.array(transform.window)

@@ -42,3 +42,27 @@ def test_in_a_panel():
 )
 def test_mistakes(keys, words):
     assert words in str(error(f"objects: [{{type: magnifier, {keys}}}]"))
+
+
+def test_a_colour_map_is_sampled_again():
+    cover = drawn(
+        'type: field, fill: "black if distance([x, y], [70, 150]) < 2 else white"',
+        f"{LENS}, of: [70, 150], stroke: none",
+    )
+    assert cover[:100, 200:].sum() == pytest.approx(math.pi * 1600, rel=0.02)
+    assert cover[50, 264:336].min() > 0.98 and cover[50, 343:].max() < 0.02
+
+
+def test_a_point_on_logarithmic_axes():
+    top = "view: {x: [1, 1e4], y: [1, 1e4]}\naxes: {x_scale: log, y_scale: log, grid: false}"
+    lens = "type: magnifier, of: [10, 100], factor: 4, area: [300, 20, 80, 80], stroke: none"
+    assert centroid(drawn("type: point, at: [10, 100]", lens, top=top)[20:100, 300:380]) == pytest.approx(
+        (40, 40), abs=0.1
+    )
+
+
+def test_it_may_show_what_is_placed_beside_it():
+    cover = drawn(
+        "type: circle, id: dot, below: m, radius: 2, fill: black", f"{LENS}, id: m, of: dot, stroke: none"
+    )
+    assert cover[:100, 200:].sum() == pytest.approx(math.pi * 1600, rel=0.002)

@@ -76,3 +76,9 @@ def test_extending_leaves_an_automatic_view_as_it_is():
 )
 def test_mistakes(keys, words):
     assert words in str(error(f"objects: [{{{keys}}}]"))
+
+
+def test_a_point_without_a_dot_keeps_its_label():
+    assert box(drawn("type: point, at: [200, 100], radius: 0, label: {text: A, side: left}"))[2] in range(
+        185, 200
+    )
