@@ -96,6 +96,16 @@ def test_a_fill_reaches_the_lower_edge():
     assert scene.frame()[int(scene.viewport().window[3]) - 5, 640].tolist() == [255, 0, 0]
 
 
+def test_a_magnifier_looks_at_the_point_as_written():
+    by_point, by_id = (
+        Staged(f"""duration: 1\n{LOG_LOG}objects:
+  - {{type: circle, id: dot, at: [2, 10], radius: 8px}}
+  - {{type: magnifier, of: {of}, factor: 3}}""").points(0)
+        for of in ("[2, 10]", "dot")
+    )
+    assert by_point == pytest.approx(by_id)
+
+
 def test_a_step_moves_the_view():
     scene = Staged(f"{LOG_LOG}objects: [{{type: curve, y: x}}]\nsteps: [{{change: {{view.x: [10, 1e5]}}}}]")
     assert scene.viewport(float(scene.loaded.duration)).x == pytest.approx((1, 5))
