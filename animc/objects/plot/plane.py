@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from animc.bind.entity import Entity
+from animc.bind.group_matrices import matrix_of
 from animc.color import Rgba
 from animc.evaluate.field_sampler import FieldSampler
 from animc.evaluate.properties import Evaluator, of_rows
@@ -19,7 +20,7 @@ from animc.frame.context import FrameContext
 from animc.geometry.path import Affine, Box, Path
 from animc.scenegraph.paints import rgba
 from animc.scenegraph.transform import Transform
-from animc.schema.objects import MATRIX, ObjectSpec
+from animc.schema.objects import ObjectSpec
 
 _CELL = 10.0  # px at 720p between the lines of the grid that is searched
 _SURVEYED_TIMES, _SURVEYED_COPIES = 10, 4
@@ -59,10 +60,20 @@ class Plane(NamedTuple):
 
 
 def surveyed_planes(entity: Entity, frame: FrameContext, changing: bool) -> Iterator[Plane]:
-    """It at instants from all over the run, in design px, for what must be chosen once."""
+    """It at instants from all over the run, in design px, for what must be chosen once.
+
+    While a matrix flattens the plane, far more of it shows than ever matters, so those instants are left out.
+    """
+    found = list(_seen_over_run(entity, frame, changing))
+    least = min((shrinkage for shrinkage, _ in found), default=1.0)
+    return (plane for shrinkage, plane in found if shrinkage <= 2 * max(least, 1.0))
+
+
+def _seen_over_run(entity: Entity, frame: FrameContext, changing: bool) -> Iterator[tuple[float, Plane]]:
+    """Each with about the most by which matrices shorten a length."""
     chain = [*reversed(list(entity.groups_around())), entity]
-    keys = ObjectSpec.at, ObjectSpec.rotation, ObjectSpec.scale, MATRIX
-    own = {str(n): tuple(one.values.only(*keys).values()) for n, one in enumerate(chain)}
+    keys = ObjectSpec.at, ObjectSpec.rotation, ObjectSpec.scale
+    own = {str(n): (*one.values.only(*keys).values(), *(matrix_of(one) or ())) for n, one in enumerate(chain)}
     places = Evaluator(own, entity.copies)
     seen = set()
     for state in sampled_states(frame.run, _SURVEYED_TIMES):
@@ -73,7 +84,7 @@ def surveyed_planes(entity: Entity, frame: FrameContext, changing: bool) -> Iter
             transform = Transform.inside(frame.layout.enter(entity.space, state, stage_row), Affine(), row)
             for at, rotation, scale, *matrix in of_rows(places(state, False), row).values():
                 transform = transform.moved(at, rotation, scale)
-                transform = transform.through(*matrix) if matrix else transform
+                transform = transform.through(matrix) if matrix else transform
             left, top, right, bottom = transform.window
             if (
                 transform.zoom > 0
@@ -81,7 +92,8 @@ def surveyed_planes(entity: Entity, frame: FrameContext, changing: bool) -> Iter
                 and (changing or transform not in seen)
             ):
                 seen.add(transform)
-                yield Plane.seen(entity, list(state), transform)
+                undone = transform.rigid.inverse().after(transform.level)
+                yield max(map(abs, undone[:4])), Plane.seen(entity, list(state), transform)
 
 
 def path_of(points: np.ndarray) -> Path:

@@ -80,3 +80,9 @@ def test_an_automatic_view_holds_what_is_moved():
 )
 def test_mistakes(keys, words):
     assert words in str(error(f"objects: [{{{keys}}}]"))
+
+
+def test_contours_keep_their_levels_though_the_plane_collapses_later():
+    field = "type: field, contours: x^2 + y^2, levels: 4"
+    cover = drawn(group("[[1, 0], [0, max(0, 1 - 20*t)]]", field))
+    assert cover.sum() == pytest.approx(drawn(group("[[1, 0], [0, 1]]", field)).sum()) and cover.sum() > 100
