@@ -24,6 +24,7 @@ SECTIONS = {
     " rc-circuit 5.5",
     "Heat and chance": "ideal-gas 5, heat-rod 0.6, decay 4.8",
     "Maths and algorithms": "unit-circle 4, tangent 4.8, fourier 7.5, monte-carlo 6, bubble-sort 5",
+    "Series, chance and iteration": "taylor-series 11, dice 11, mandelbrot 9.6",
     "Geometry": "circumcircle 16.5, linear-map 10",
     "In the lab": "hookes-law 5, resonance 13",
     "Particles": "aliens 2, stars 2, fountain 5, mixed-fountain 5, many-fountains 6, fireworks 3.5",

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from animc.bind.entity import Entity
 from animc.evaluate.properties import is_changing
-from animc.expr.graph import Node
+from animc.expr.graph import Node, walk
 from animc.expr.sampling import PointSampler
 
 
@@ -15,4 +15,6 @@ class FieldSampler(PointSampler):
         assert entity.samples
         super().__init__(nodes, entity.samples, entity.sample_slots)
         self.changing = is_changing(entity, nodes)
+        # An iteration can have detail at every scale, which a coarser grid of samples would blur.
+        self.is_fractal = any(node.op == "call" and hasattr(node.data[0], "iterates") for node in walk(nodes))
         self.is_uniform = all(node.reads.isdisjoint(entity.sample_slots.values()) for node in nodes)

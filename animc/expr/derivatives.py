@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from animc import portable_math
-from animc.expr import easing, operations, random_draws
+from animc.expr import easing, operations, random_draws, stateful_ops
 from animc.expr.graph import Node, walk
 from animc.expr.numbers import noise
 from animc.expr.state import Slot
@@ -48,6 +48,15 @@ def derivative(node: Node, rates: Mapping[Slot, Node]) -> Node:
     return Differentiator(rates).of(node)
 
 
+def tagged(node: Node, tag: Slot) -> Node:
+    """The same value, which changes at the rate that is given for the tag."""
+    return node.graph.combine("call", [node], (_tagged, (tag,)), reads=[tag])
+
+
+def _tagged(_: Slot, value: Any) -> Any:
+    return value
+
+
 class Differentiator:
     """With `exact`, easings and noise are written out. Otherwise differences keep their slopes finite."""
 
@@ -75,6 +84,9 @@ class Differentiator:
                 continue
             if is_flat(part):
                 found[part] = zero
+            elif part.op == "call" and part.data[0] is _tagged:
+                tag = part.data[1][0]
+                found[part] = self._rates[tag] if tag in self._rates else found[part.args[0]]
             elif part.op == "slot":
                 found[part] = self._rates[part.data]
             else:
@@ -111,6 +123,8 @@ def _of_operation(node: Node, changes: list[Node], rates: Differentiator) -> Nod
             return graph.lift(changes[0], node.copies)
         case "call":
             return _of_call(node, changes, rates)
+        case "stateful" if rates.exact and changes and (summed := stateful_ops.linear_like(node, changes[0])):
+            return summed
     raise WrongKind("the rate of change of this cannot be found, as it reads other copies or times")
 
 

@@ -77,6 +77,14 @@ def reduce_where(counted: Node, kind: str, node: Node, over: Population, within:
     return members.select(reduce(kind, counted.select(node, neutral), over, within), 0)
 
 
+def linear_like(node: Node, term: Node) -> Node | None:
+    """If the node is a sum or a mean over copies, the same of another term."""
+    if node.data[0] not in (_reduce, _reduce_pairs) or node.data[1][0] not in ("sum", "mean"):
+        return None
+    kind, over, within = node.data[1][:3]
+    return reduce(kind, term, over, within)
+
+
 def only_where(counted: Node, node: Node) -> Node:
     """A value for each copy, without the rows for which `counted` is false."""
     if counted.constant == 1:

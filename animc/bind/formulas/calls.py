@@ -48,6 +48,8 @@ def bind_call(binder: ArgumentBinder, call: Expr) -> Value:
         return binder.graph.number(len(column))
     if name in (*REDUCTIONS, "prod", "len") and len(arguments) == 1 and (terms := _terms(binder, *arguments)):
         return loops().reduced(binder, name, terms)
+    if name == "prod" and len(arguments) == 1 and column_named(arguments[0], binder.site) is not None:
+        return loops().reduced(binder, name, arguments[0])
     if name == "range":
         return loops().listed_range(binder, call)
     if name in REDUCTIONS and len(arguments) == 1:
@@ -63,7 +65,8 @@ def bind_call(binder: ArgumentBinder, call: Expr) -> Value:
             return _maybe_complex(name, binder.value(arguments[0]))
         return FUNCTIONS[name].build(*map(binder.value, arguments))
     if name in REDUCTIONS:
-        raise WrongKind(f"{name} takes one argument", f"write {name}(gas.speed) or {name}([a, b, c])")
+        hint = f"write {name}(gas.speed), {name}([a, b, c]) or {name}(k^2 for k in range(1, 11))"
+        raise WrongKind(f"{name} takes one argument", hint)
     if binder.site.scope.find(name) is not None or name in ("pi", "π", "t", "e"):
         raise WrongKind(f'"{name}" is not a function', f"to multiply, write {name}*(...)")
     raise WrongKind(f'unknown function "{name}"', function_hint(name, binder.site, NAMES))

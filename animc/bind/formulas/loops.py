@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import reduce
+from functools import partial, reduce
 from typing import Any
 
 from animc import limits
@@ -16,6 +16,7 @@ from animc.bind.plots.table_rows import column_named
 from animc.bind.scope import Namespace
 from animc.diagnostics import InputError
 from animc.expr import operations
+from animc.expr.derivatives import Differentiator, tagged
 from animc.expr.graph import Node
 from animc.expr.loops import calculus, iteration
 from animc.expr.loops.body import NotPure, substituted, variable
@@ -305,23 +306,35 @@ def derivative(binder: ArgumentBinder, formula: Expr, named: Expr, where: Expr |
         )
     at = binder.value(where or named)
     _require_numbers(at, "derivative")
-    x = map_nodes(lambda _: variable(binder.graph, name), at)
-    value = _inside(binder, name, x).value(formula)
-    _require_numbers(value, "derivative")
-    variables, places = list(nodes_of(x)), list(nodes_of(at))
-    heights = _like(value, substituted(list(nodes_of(value)), variables, places))
+    graph, places, draws = binder.graph, list(nodes_of(at)), next(binder.site.draws)
+
+    def bound(variables: list[Node]) -> Value:
+        value = _inside(_drawing_from(binder, draws), name, _like(at, variables)).value(formula)
+        _require_numbers(value, "derivative")
+        return value
+
+    try:
+        variables = [variable(graph, name) for _ in places]
+        tags, value = [node.data for node in variables], bound(variables)
+        placed: Callable[[list[Node]], list[Node]] = partial(substituted, variables=variables, values=places)
+        heights = placed(list(nodes_of(value)))
+    except NotPure:  # a sum over copies takes its shape from its terms, so they need the place itself
+        tags = [graph.slot(name, varies=False) for _ in places]
+        variables = list(map(tagged, places, tags))
+        value, placed = bound(variables), list
+        heights = list(nodes_of(value))
 
     def by(part: Value) -> Value:
         if isinstance(part, tuple):
             if not isinstance(value, Node):
                 raise WrongKind(f"the gradient is that of a number, not of {describe(value)}")
             return tuple(map(by, part))
-        slopes = [calculus.slope_by(next(nodes_of(part)), node) for node in nodes_of(value)]
+        rates = Differentiator({tags[variables.index(next(nodes_of(part)))]: graph.number(1)}, exact=True)
+        slopes = placed([rates.of(node) for node in nodes_of(value)])
         # Where the function has no value it has no slope, though the slope's formula may: ln(x) at -1.
-        found = _like(value, substituted(slopes, variables, places))
-        return map_nodes(lambda slope, height: slope + 0 * height, found, heights)
+        return _like(value, [slope + 0 * height for slope, height in zip(slopes, heights, strict=True)])
 
-    return by(x)
+    return by(_like(at, variables))
 
 
 def integral(binder: ArgumentBinder, formula: Expr, named: Expr, start: Expr, end: Expr) -> Value:

@@ -93,7 +93,10 @@ def close(variables: Sequence[Node], outputs: Sequence[Node]) -> tuple[LoopBody,
     inside = [node for node in walk(outputs, is_outside) if not is_outside(node) and node.op != "slot"]
     if any(node.op not in ("call", "lift", *operations.SOURCE) for node in inside):
         message = f'"{variables[0].data.name}" cannot be used here to read other copies, other times or boxes'
-        raise NotPure(message, 'to add up something over time, give it an equation under "model"')
+        hint = (
+            "read copies one by one, as in sum(q[k].x*s for k in range(q.count)); over time, use an equation"
+        )
+        raise NotPure(message, hint)
     used = [*(arg for node in inside for arg in node.args), *outputs]
     outside = list(dict.fromkeys(filter(is_outside, used)))
     captured = [node for node in outside if node.op != "constant"]

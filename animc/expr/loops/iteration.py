@@ -40,6 +40,8 @@ def escape(
 class Iteration(Loop):
     """Its arguments are the number of steps, the first state, and what the body captures."""
 
+    iterates = True
+
     def for_one(self, *args: float) -> Sequence[float]:
         width, step = len(self.body.outputs), self.body.on_floats
         steps, state, captured = args[0], args[1 : width + 1], args[width + 1 :]
@@ -84,6 +86,8 @@ class Iteration(Loop):
 
 class Escape(Loop):
     """Like Iteration. The body's last output is the condition, for the state that it was given."""
+
+    iterates = True
 
     def for_one(self, *args: float) -> Sequence[float]:
         width, step = len(self.body.outputs) - 1, self.body.on_floats

@@ -58,6 +58,9 @@ def _sums(samples: np.ndarray, closed: bool) -> tuple[np.ndarray, np.ndarray, np
     """The mean of f and of |f|, and the error of the first."""
     weights = _rule(closed)[1]
     sums, size = np.zeros((5, samples.shape[1])), total(abs(samples) * weights[:, 0])
+    if samples.shape[1] <= 64:  # the same sums in fewer calls
+        sums += total(weights * samples[:, None])
+        return sums[0], size, total(abs(sums[1:]))
     for weight, row in zip(weights, samples, strict=True):
         sums += weight * row
     return sums[0], size, total(abs(sums[1:]))

@@ -1,8 +1,8 @@
 """Finds the root near a guess, for many equations at once.
 
-Newton's method is trusted only while the function is nearly straight, since it may otherwise leap to a far
-root. Else both sides of the guess are searched at every scale, and the likely places narrowed down, the
-nearest first. Each result is tested, so that no pole, jump or tail that fades to 0 is taken for a root.
+Newton's method comes first. Where it fails, or may have leapt past a nearer root, both sides of the guess
+are searched at every scale, and the likely places narrowed down, the nearest first. Each result is tested,
+so that no pole, jump or tail that fades to 0 is taken for a root.
 """
 
 from __future__ import annotations
@@ -19,7 +19,8 @@ from animc.expr.state import Numbers
 # Gives f and its slope at x, whose last axis runs over the lanes named.
 Equation = Callable[[np.ndarray, np.ndarray], tuple[np.ndarray, np.ndarray]]
 
-_NEWTON_STEPS = 12
+_NEWTON_STEPS = 24
+_ON_THE_WAY = (0.07, 0.19, 0.34, 0.5, 0.63, 0.78, 0.91, 0.99)  # uneven, so that no period fits them all
 _MOST_TRIES = 24  # likely places for one root
 _SEARCHED_AT_ONCE = 256
 _PROBES = np.array([-8e-4, -1e-4, 1e-4, 8e-4])[:, None]  # as shares of the root's scale
@@ -30,24 +31,32 @@ def _where(condition: Any, yes: Numbers, no: Numbers) -> Numbers:
     return np.where(condition, yes, no) if isinstance(condition, np.ndarray) else yes if condition else no
 
 
+def _any(condition: Any) -> bool:
+    return bool(condition.any() if isinstance(condition, np.ndarray) else condition)
+
+
 def newton(f: Callable[[Numbers], tuple[Numbers, ...]], guess: Numbers) -> Numbers:
     """The root, or nan where it is not easily found. Floats and arrays give the same bits."""
-    x, (value, slope) = guess, f(guess)
-    at_root, first_slope = value == 0, _where(slope == 0, math.nan, slope)
-    going = abs(value / first_slope) > 0
+    x, (first, slope) = guess, f(guess)
+    value, going = first, (first != 0) & (abs(slope) > 0)
     for _ in range(_NEWTON_STEPS):
-        if not np.count_nonzero(going):
+        if not _any(going):
             break
         step = value / _where(going, slope, 1.0)
         x = _where(going, x - step, x)
         value, slope = f(x)
-        straight = (slope / first_slope > 0.5) & (slope / first_slope < 2.0)
-        x = _where(going, _where(straight, x, math.nan), x)
-        going = going & straight & (abs(step) > 1e-14 * abs(x)) & (value != 0)
+        going = going & (abs(step) > 1e-14 * abs(x)) & (value != 0) & (abs(slope) > 0)
     # Across a pole the sign changes too, but against the slope.
-    margin = 1e-10 * _where(x == 0, abs(guess), abs(x))
-    crosses = (f(x - margin)[0] / first_slope < 0) & (f(x + margin)[0] / first_slope > 0)
-    return _where(at_root, guess, _where(crosses, x, math.nan)) + 0.0
+    margin, rising = 1e-10 * _where(x == 0, abs(guess), abs(x)), _where(slope > 0, 1.0, -1.0)
+    good = (abs(slope) > 0) & (abs(value) <= abs(slope) * margin)
+    good = good & (f(x - margin)[0] * rising < 0) & (f(x + margin)[0] * rising > 0)
+    # No root seems nearer if f falls all the way to this one, and keeps its sign as far on the other side.
+    sign, before, far = _where(first > 0, 1.0, -1.0), abs(first), abs(x - guess) > 1000 * margin
+    for share in _ON_THE_WAY if _any(good & far) else ():
+        ahead, behind = (sign * f(guess + side * share * (x - guess))[0] for side in (1.0, -1.0))
+        is_clear = (ahead > 0) & (ahead < before) & ((behind > 0) | (behind != behind))
+        good, before = good & _where(far, is_clear, True), ahead
+    return _where(first == 0, guess, _where(good, x, math.nan)) + 0.0
 
 
 def find_roots(f: Equation, guess: np.ndarray) -> np.ndarray:

@@ -152,6 +152,7 @@ class FieldBuilder(Builder[FieldSpec]):
         if lens := context.frame.lens:  # only what the magnifier shows, and as finely as all else
             (left, top, right, bottom), unit = lens.part_of(transform.window), unit / lens.factor
         cell = max((_STILL_CELL if still else _LIVE_CELL) * entity.binding.theme.get().unit * unit, 1)
+        cell = 1 if still and colors.is_fractal else cell
         columns, rows = (max(1, math.ceil(side / cell)) for side in (right - left, bottom - top))
         placement = Affine((right - left) / columns, 0, 0, (bottom - top) / rows, left, top)
         x, y = _lattice(

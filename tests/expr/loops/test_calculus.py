@@ -107,6 +107,30 @@ def test_copies_have_the_same_bits_as_single_values():
         assert read(scene, f"c.v{n}") == [read(scene, text.replace("N", f"({k} + t)")) for k in range(8)]
 
 
+def test_the_derivative_of_a_sum_over_copies():
+    scene = load("""
+        model:
+          V(p): sum(1/length(p - q.at))
+          slope(x): derivative(V([x, 0]), x)
+          a': slope(t + 3)
+        objects:
+          - {type: circle, id: q, count: 2, at: [index, 0]}
+          - {type: circle, id: probe, count: 2, model: {E: '-derivative(V(p), p, [index + 2, 0])'}}
+        """)
+    assert read(scene, "probe.E.x") == pytest.approx([1 + 1 / 4, 1 / 4 + 1 / 9], rel=1e-15)
+    assert read(scene, "derivative(slope(x), x, 2)") == pytest.approx(2 + 2 / 8, rel=1e-15)
+    assert read(scene, "a", 1) == pytest.approx(1 / 4 - 1 / 2)
+    assert read(scene, "solve(sum(q[k].x - s for k in range(q.count)), s, 9)") == 0.5
+
+
+def test_the_nearest_root_of_a_wave():
+    scene = load(
+        "objects: [{type: circle, id: c, count: 2000, model: {g: 'random(-99, 99)', r: 'solve(sin(x), x, g)'}}]"
+    )
+    nearest = np.round(np.array(read(scene, "c.g")) / math.pi) * math.pi
+    assert read(scene, "c.r") == pytest.approx(nearest, abs=1e-12)
+
+
 def test_in_a_model():
     scene = load("""
         model:
@@ -145,7 +169,7 @@ def test_a_curve_is_that_of_the_closed_form_with_its_gap(formula, closed):
         ("integral(1/(x - 0.3), x, 0, 1)", "near x = 0.3"),
         ("integral(tan(x), x, 0, pi)", "near x = 1.5708"),
         ("integral(sqrt(x), x, -1, 1)", "what is integrated has no finite value"),
-        ("integral(sin(x), x, 0, 1e7)", "does not settle"),
+        ("integral(sin(x*x), x, 0, 1e3)", "does not settle"),
         ("integral(x, x, 0, inf)", "large enough"),
         ("integral(t, t, 0, 1)", "cannot be the variable"),
         ("integral(x, 0, 1, x)", "name of its variable"),

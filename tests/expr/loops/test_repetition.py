@@ -112,6 +112,23 @@ def test_a_step_changes_the_bound():
         assert (summed.frame(time, size=(160, 90)) == closed.frame(time, size=(160, 90))).all()
 
 
+def test_a_field_has_the_mandelbrot_set_in_every_pixel():
+    scene = load("""
+        view: {x: [-2.5, 1.5], y: [-1.125, 1.125]}
+        objects: [{type: field, fill: 'rgb(10*escape(z^2 + x + y*1i, z, 0, abs(z) > 2, 25), 0, 0)'}]
+        """)
+
+    def steps(c):
+        z, n = 0, 0
+        while abs(z) <= 2 and n < 25:
+            z, n = z * z + c, n + 1
+        return n
+
+    rows = [[complex(x + 0.5 - 1000, 450 - y - 0.5) * 4 / 1600 for x in range(1600)] for y in (200, 300)]
+    found = scene.frame(0, size=(1600, 900))[[200, 300], :, 0]
+    assert found.tolist() == [[10 * steps(c) for c in row] for row in rows]
+
+
 def test_in_equations_events_and_functions():
     scene = load("""
         model:
