@@ -22,7 +22,7 @@ def unexpected(formula: str, tokens: list[Token], place: int) -> FormulaError:
     """The error for tokens[place], which cannot follow the value before it."""
     token, before = tokens[place], tokens[place - 1]
     if token.text == "for" and [one.text for one in tokens[place + 2 : place + 3]] == ["in"]:
-        hint = "write sum(... for ...), or [... for ...] for a list"
+        hint: str | None = "write sum(... for ...), or [... for ...] for a list"
         return FormulaError('a "for" cannot stand here', token.start, token.end, hint)
     if token.kind in ("name", "number", "imaginary", "("):
         message = f'a sign is missing before "{formula[token.start : token.end]}"'

@@ -33,7 +33,7 @@ def root(x: Node, function: Node, guess: Node) -> Node:
     except WrongKind:  # the search needs none
         slope = x.graph.number(0)
     body, captured = close([x], [function, slope])
-    return Solution(body, x.graph.span, x.data.name).nodes(1, guess, *captured)[0]
+    return RootFinder(body, x.graph.span, x.data.name).nodes(1, guess, *captured)[0]
 
 
 class _OfVariable(Loop):
@@ -88,7 +88,7 @@ class Integral(_OfVariable):
         return total
 
 
-class Solution(_OfVariable):
+class RootFinder(_OfVariable):
     """Its arguments are the guess, and what the body captures. The body gives the function and its slope."""
 
     def rounds(self, args: Sequence[Numbers]) -> float:
