@@ -72,6 +72,8 @@ class Path:
     # A promise that no area is covered twice and holes run against their outlines, which spares
     # the search for overlaps. Without it the path is filled by the non-zero rule.
     simple: bool = False
+    # A promise that its one contour keeps clear of itself, as a field's lines do, which speeds up its stroke.
+    untangled: bool = False
 
     @staticmethod
     def polygon(points: np.ndarray, simple: bool = False) -> Path:

@@ -13,6 +13,7 @@ import numpy as np
 
 from animc.geometry.clipping import bounds, clip_polygons, clip_polyline, contains, grown
 from animc.geometry.dashing import dashes
+from animc.geometry.isolines.ribbons import ribbon
 from animc.geometry.measure import FARTHEST, distances
 from animc.geometry.path import Box, Path
 from animc.geometry.polygon_ops import MITRE_LIMIT, stroked, union
@@ -98,6 +99,8 @@ def stroke_region(
     radius = min(width, WIDEST_STROKE) / 2
     if path.simple and path.closed == (True,) and not dash and (ring := _convex_ring(path, radius, sharp)):
         return Stroke(Region(*clip_polygons(*ring, box)))
+    if path.untangled and not (dash or sharp) and (sides := ribbon(path.points, path.closed[0], radius)):
+        return Stroke(Region(*clip_polygons(*sides, box)))
     pattern = np.nan_to_num(dash * (1 + len(dash) % 2)).clip(0, 1e12) if dash else None
     lines, ink = None, 1.0
     if pattern is not None and pattern[1::2].any():

@@ -56,10 +56,13 @@ def _small_loops(
     sign = np.sign(own - values[1:-1, :-2])
     tops = (sign * (own - values[:-2, 1:-1]) > 0) & (sign * (own - values[1:-1, 2:]) >= 0)
     rows, columns = (index + 1 for index in (tops & (sign * (own - values[2:, 1:-1]) >= 0)).nonzero())
+    around = values[rows[:, None] + (0, 0, -1, 1), columns[:, None] + (-1, 1, 0, 0)]
+    top = values[rows, columns, None]
+    reached = levels.searchsorted(around, "right") != levels.searchsorted(top + 4 * (top - around), "right")
+    rows, columns, around = (part[reached.any(axis=1)] for part in (rows, columns, around))
     if not len(rows):
         return np.empty((0, 2))
     places, heights = peaks(f, points[rows, columns], sign[rows - 1, columns - 1], (cell, cell), 6)
-    around = values[rows[:, None] + (0, 0, -1, 1), columns[:, None] + (-1, 1, 0, 0)]
     enclosed = (levels.searchsorted(around, "right") != levels.searchsorted(heights, "right")[:, None]).all(
         axis=1
     )

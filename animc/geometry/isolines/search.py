@@ -43,7 +43,7 @@ def roots(
     share = low / (low - high)
     nearer = share < 0.5
     last, before = np.where(nearer, 0.0, 1.0), np.where(nearer, low, high)
-    for _ in range(3):  # the secant method, which settles nearly all
+    for _ in range(2):  # the secant method, which settles nearly all
         share = np.where(np.isnan(share), last, share).clip(0.0, 1.0)
         now = f(between(a, b, share)) - level
         step = np.where(now == before, 0.0, now * (share - last) / (now - before))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from animc import portable_math
-from animc.geometry.isolines.search import between
+from animc.geometry.isolines.search import between, domain_edges, lattice
 from animc.geometry.measure import interpolated
 from animc.geometry.path import Box, Path
 from animc.geometry.streamlines.critical_points import CriticalPoints, VectorField, dot, size_of, turned
@@ -37,15 +37,20 @@ def streamlines(
     sign = -1.0 if net < -_NEUTRAL * total else 1.0
     stops = found.points[(found.flux != 0) | found.is_dipole]
     starts: list[Streamline] = []
-    if not len(found.points) or (len(stops) and _has_background(field, window)):
-        starts += _on_rim(field, count, window, either_way=not len(stops))
+    if not len(found.points):
+        starts += _on_rim(field, count, window, either_way=True)
+        if not starts:
+            return list(_across_patch(field, count, window, cell))
+    elif len(stops) and _has_background(field, window):
+        starts += _on_rim(field, count, window, either_way=False)
         sign = 1.0
+    confined = len(starts)
     starts += _around_sources(found, sign, count / max(strongest, 1e-300), count, cell)
     fanned = len(starts)
     if total and abs(net) <= _NEUTRAL * total:
         starts += _behind_sinks(found, count / max(strongest, 1e-300), cell)
     seeds = np.array([one.points[-1] for one in starts]).reshape(-1, 2)
-    ways = traced(field, seeds, np.array([one.sign for one in starts]), stops, window, cell)
+    ways = traced(field, seeds, np.array([one.sign for one in starts]), stops, window, cell, confined)
     lines = [
         one._replace(points=np.concatenate([one.points[:-1], way]))
         for one, way in zip(starts, ways, strict=True)
@@ -116,6 +121,40 @@ def _on_rim(field: VectorField, count: int, window: Box, either_way: bool) -> It
             yield Streamline(seed[None], sign)
 
 
+def _across_patch(field: VectorField, count: int, window: Box, cell: float) -> Iterator[Streamline]:
+    """For a field that fills only a patch of the window, as between plates: evenly across its middle."""
+
+    def inside(points: np.ndarray) -> np.ndarray:
+        return np.where(size_of(field(points)) > 0, 1.0, np.nan)
+
+    grid = lattice(*(np.arange(window[n], window[n + 2], cell / 2) for n in (0, 1))).reshape(-1, 2)
+    patch = grid[inside(grid) > 0]
+    if not len(patch):
+        return
+    middle = patch[size_of(patch - (patch.min(axis=0) + patch.max(axis=0)) / 2).argmin()][None]
+    reach = np.array([[1.0], [-1.0]]) * (window[2] - window[0] + window[3] - window[1])
+    # The middle of its samples moves in steps, and that between its edges does not.
+    for across in (False, True):
+        way = field(middle) / size_of(field(middle))[:, None]
+        edges = domain_edges(
+            inside, middle.repeat(2, axis=0), middle + reach * (turned(way) if across else way)
+        )
+        middle = (edges[:1] + edges[1:]) / 2
+    seeds = between(edges[0], edges[1], (np.arange(count) + 0.5) / count)
+    yield from map(Streamline, _both_ways(field, seeds, np.empty((0, 2)), window, cell))
+
+
+def _both_ways(
+    field: VectorField, seeds: np.ndarray, stops: np.ndarray, window: Box, cell: float
+) -> list[np.ndarray]:
+    lines = traced(field, seeds, np.ones(len(seeds)), stops, window, cell)
+    unclosed = [k for k, line in enumerate(lines) if (line[0] != line[-1]).any()]
+    backward = traced(field, seeds[unclosed], -np.ones(len(unclosed)), stops, window, cell)
+    for k, back in zip(unclosed, backward, strict=True):
+        lines[k] = np.concatenate([back[:0:-1], lines[k]])
+    return lines
+
+
 def _loops(
     field: VectorField, found: CriticalPoints, count: int, stops: np.ndarray, window: Box, cell: float
 ) -> Iterator[Streamline]:
@@ -141,15 +180,10 @@ def _loops(
         owners += [n] * count
     if not seeds:
         return
-    starts = np.array(seeds)
-    forward = traced(field, starts, np.ones(len(starts)), stops, window, cell)
-    unclosed = [k for k, line in enumerate(forward) if (line[0] != line[-1]).any()]
-    backward = traced(field, starts[unclosed], -np.ones(len(unclosed)), stops, window, cell)
-    for k, back in zip(unclosed, backward, strict=True):
-        forward[k] = np.concatenate([back[:0:-1], forward[k]])
-    for k, (line, n) in enumerate(zip(forward, owners, strict=True)):
+    for line, n in zip(_both_ways(field, np.array(seeds), stops, window, cell), owners, strict=True):
         earlier = found.points[[m for m in vortices if m < n]]
-        if k in unclosed or not any(_encloses(line, point) for point in earlier):  # whose own loops are there
+        is_repeated = (line[0] == line[-1]).all() and any(_encloses(line, point) for point in earlier)
+        if not is_repeated:  # a loop around two vortices is left to the first
             yield Streamline(line)
 
 

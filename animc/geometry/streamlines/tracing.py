@@ -19,9 +19,18 @@ _FLATNESS = 0.05  # px
 
 @np.errstate(all="ignore")
 def traced(
-    field: VectorField, seeds: np.ndarray, signs: np.ndarray, stops: np.ndarray, window: Box, cell: float
+    field: VectorField,
+    seeds: np.ndarray,
+    signs: np.ndarray,
+    stops: np.ndarray,
+    window: Box,
+    cell: float,
+    confined: int = 0,
 ) -> list[np.ndarray]:
-    """A line from each seed, with the field or against it. It ends at one of the `stops`, or closes."""
+    """A line from each seed, with the field or against it. It ends at one of the `stops`, or closes.
+
+    The first `confined` of them also end once they have left the window.
+    """
     if not len(seeds):
         return []
     far = _FARTHEST * float(size_of(np.subtract([window[2:]], [window[:2]]))[0])
@@ -59,7 +68,7 @@ def traced(
             moved[caught], ends = stops[apart[caught].argmin(axis=1)], ends | caught
         knots.append((live[good], moved[good], onward[good]))
         points, k1 = np.where(good[:, None], moved, points), np.where(good[:, None], onward, k1)
-        going = ~ends & (step > _SHORTEST * cell) & (outside < far)
+        going = ~ends & (step > _SHORTEST * cell) & (outside < np.where(live < confined, cell, far))
         live, points, k1, step = live[going], points[going], k1[going], step[going]
         if not len(live):
             break

@@ -41,7 +41,9 @@ def traced_levels(
     plane = Plane.seen(context.entity, context.frame.state, context.transform)
     window = grown(plane.window, max(context.props[ObjectSpec.stroke_width], 0.0) * context.transform.zoom)
     try:
-        found = isolines(f, levels, window, plane.cell, limits.GRID_CROSSINGS)
+        found = isolines(
+            f, levels, window, plane.cell, limits.GRID_CROSSINGS
+        )
     except TooIntricate:
         hint = "show a smaller part of the plane" + ', or fewer "levels"' * (key == "contours")
         raise InputError(
@@ -113,10 +115,9 @@ class Contours:
     def _nodes(self, context: BuildContext, colors: FieldSampler | None, usual: Rgba) -> Iterator[SceneNode]:
         f = scalar_field(Plane.seen(context.entity, context.frame.state, context.transform), self.sampler)
         found = traced_levels(context, f, self.levels(context), self._formula)
-        lines = [leading_part(path_of(line), context.reveal) for line in found]
+        lines = [leading_part(path_of(line, untangled=True), context.reveal) for line in found]
         for color, paths in colored(context, lines, colors, usual).items():
             if pen := context.pen(color):
-                # One node each, since the search for overlaps in a stroke grows faster than its length.
                 yield from (PathNode(path, None, pen, name="contour") for path in paths)
 
 

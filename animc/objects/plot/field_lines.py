@@ -129,11 +129,11 @@ class FieldLines:
         heads: list[tuple[np.ndarray, float, float]] = []
         for line in self.lines(context):
             pieces = [part for _, part in clip_polyline(line.points, window)]
-            paths = [leading_part(path_of(piece), context.reveal) for piece in pieces]
+            paths = [leading_part(path_of(piece, untangled=True), context.reveal) for piece in pieces]
             for color, own in colored(context, paths, colors, usual).items():
-                if own and (pen := context.pen(color)):
+                if pen := context.pen(color):
                     pen = pen if dashed else replace(pen, dash=())
-                    yield PathNode(Path.joined(own), None, pen, opacity=line.opacity, name="line")
+                    yield from (PathNode(path, None, pen, opacity=line.opacity, name="line") for path in own)
             shown = min(max(4 * context.reveal - 3, 0.0), 1.0)
             heads += [(at, shown * grown_to, line.opacity) for at, grown_to in _head_places(line, plane.cell)]
         if not heads:

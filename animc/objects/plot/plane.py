@@ -96,10 +96,11 @@ def _seen_over_run(entity: Entity, frame: FrameContext, changing: bool) -> Itera
                 yield max(map(abs, undone[:4])), Plane.seen(entity, list(state), transform)
 
 
-def path_of(points: np.ndarray) -> Path:
+def path_of(points: np.ndarray, untangled: bool = False) -> Path:
     """A line, which is a loop if it ends with its first point again."""
     is_loop = len(points) > 3 and (points[0] == points[-1]).all()
-    return Path.polygon(points[:-1]) if is_loop else Path.polyline(points)
+    points = points[:-1] if is_loop else points
+    return Path(points, (len(points),), (bool(is_loop),), untangled=untangled)
 
 
 def colored(

@@ -130,3 +130,17 @@ def test_a_zooming_view_keeps_the_lines():
     top = "view: {x: [-8 + 7*t, 8 - 7*t], y: [-4.5 + 4*t, 4.5 - 4*t]}"
     drawing = Drawing("type: field, vector: '[x, y]/length([x, y])^3', lines: 10", top=top)
     assert [ends_at(drawing.lines(t), np.zeros(2)) for t in (0, 0.5, 1)] == [[10]] * 3
+
+
+def test_a_field_between_plates():
+    lines = field("[0, -1] if abs(x) < 3 and abs(y) < 1 else [0, 0]", 6).lines()
+    ends = sorted(line[[0, -1]].ravel().tolist() for line in lines)
+    assert np.array(ends) == pytest.approx(np.array([(x, 80, x, -80) for x in range(-200, 201, 80)]), abs=0.1)
+
+
+def test_the_quick_stroke_covers_what_the_general_one_does():
+    keys = "stroke: black, stroke_width: 6"
+    for shape, level in (("x^2 + 3*y^2", 9), ("y - sin(x) if abs(x) < 4 else sqrt(-1 - x^2)", 0)):
+        quick = Drawing(f"type: field, contours: '{shape}', levels: [{level}], {keys}").scene.frame()
+        general = Drawing(f"type: curve, equation: '({shape}) == {level}', {keys}").scene.frame()
+        assert np.abs(quick.astype(int) - general).max() < 40
