@@ -21,10 +21,11 @@ SECTIONS = {
     "Apparatus": "incline 6, atwood 13, rolling-race 4.2, loop 5, seesaw 6.5, dominoes 3.4,"
     " newtons-cradle 1.1, galton-board 16, mass-spectrometer 5.5",
     "Waves and fields": "bead-chain 1.4, standing-wave 0.2, doppler 3.6, interference 1, moving-charge 2,"
-    " rc-circuit 5.5",
+    " dipole 1, rc-circuit 5.5",
     "Heat and chance": "ideal-gas 5, heat-rod 0.6, decay 4.8",
-    "Maths and algorithms": "unit-circle 4, tangent 4.8, fourier 7.5, monte-carlo 6, bubble-sort 5",
     "Series, chance and iteration": "taylor-series 11, dice 11, mandelbrot 9.6",
+    "Maths and algorithms": "unit-circle 4, tangent 4.8, fourier 7.5, monte-carlo 6, bubble-sort 5,"
+    " area-between 13, gradient-descent 6",
     "Geometry": "circumcircle 16.5, linear-map 10",
     "In the lab": "hookes-law 5, resonance 13",
     "Particles": "aliens 2, stars 2, fountain 5, mixed-fountain 5, many-fountains 6, fireworks 3.5",

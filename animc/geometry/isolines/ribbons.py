@@ -17,7 +17,8 @@ def ribbon(points: np.ndarray, closed: bool, radius: float) -> tuple[np.ndarray,
     """The outline's points, and the end of each ring. None if the line bends too sharply anywhere."""
     apart = np.abs(points - np.roll(points, 1, axis=0)).max(axis=1) > _CLOSEST
     if not closed:
-        apart[0] = True
+        apart[apart.nonzero()[0][-1:]] = False  # the line's own end takes the place of the last
+        apart[[0, -1]] = True
     points = points[apart]
     if len(points) < 2 + closed:
         return None

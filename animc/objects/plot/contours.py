@@ -41,9 +41,7 @@ def traced_levels(
     plane = Plane.seen(context.entity, context.frame.state, context.transform)
     window = grown(plane.window, max(context.props[ObjectSpec.stroke_width], 0.0) * context.transform.zoom)
     try:
-        found = isolines(
-            f, levels, window, plane.cell, limits.GRID_CROSSINGS
-        )
+        found = isolines(f, levels, window, plane.cell, limits.GRID_CROSSINGS)
     except TooIntricate:
         hint = "show a smaller part of the plane" + ', or fewer "levels"' * (key == "contours")
         raise InputError(
