@@ -127,7 +127,10 @@ def _across_patch(field: VectorField, count: int, window: Box, cell: float) -> I
     def inside(points: np.ndarray) -> np.ndarray:
         return np.where(size_of(field(points)) > 0, 1.0, np.nan)
 
-    grid = lattice(*(np.arange(window[n], window[n + 2], cell / 2) for n in (0, 1))).reshape(-1, 2)
+    marks = (
+        window[n] + np.arange(math.ceil(2 * (window[n + 2] - window[n]) / cell)) * (cell / 2) for n in (0, 1)
+    )
+    grid = lattice(*marks).reshape(-1, 2)
     patch = grid[inside(grid) > 0]
     if not len(patch):
         return
