@@ -17,12 +17,13 @@ from animc.expr.graph import Node, walk
 from animc.expr.signal import Signal
 from animc.expr.values import WrongKind, nodes_of
 from animc.schema.document import Document
-from animc.schema.forces import ChargeForce
+from animc.schema.forces import ChargeForce, Magnetic
 from animc.schema.mechanics.apparatus import FreeBodySpec, HingeSpec, LinkSpec, PulleySpec, RopeSpec
 from animc.schema.mechanics.ends import EndSpec
 from animc.schema.objects import ObjectSpec
 from animc.schema.stages import StageKeys
 
+_FEW = 32
 _ONLY_SOLVED = (ObjectSpec.friction, ObjectSpec.rest_on)
 _JUMPS = ("<", "<=", "floor", "sign")
 
@@ -74,7 +75,7 @@ class Members:
         )
         if self.solves_collisions:
             solved.update(self.colliding)
-        solved.update(set(_crossing_fields(space)).difference(self.colliding))
+        solved.update(set(_charges_to_solve(space)).difference(self.colliding))
         self.bodies = [one for one in entities if one.is_body and one in solved]
         self._solved = set(self.bodies)
         self.solution = space.stage.graph.slot("the solved forces") if self.bodies or self.joints else None
@@ -123,8 +124,8 @@ def joined_by(joint: Entity) -> Iterator[Entity]:
     return _named(joint, map(spec.get, (HingeSpec.body, HingeSpec.to)), "body")
 
 
-def _crossing_fields(space: Space) -> Iterator[Entity]:
-    """The charges in a field with an edge. This solver finds when they cross it; fixed steps cannot."""
+def _charges_to_solve(space: Space) -> Iterator[Entity]:
+    """Fixed steps cannot find when a charge crosses a field's edge, and let its circling fall behind."""
     scene = space.stage.root
     for stage in () if scene.spec.has(Document.integrator) else space.stage.outwards():
         for force in (one.spec for one in stage.parts(StageKeys.forces) if isinstance(one.spec, ChargeForce)):
@@ -133,8 +134,19 @@ def _crossing_fields(space: Space) -> Iterator[Entity]:
                     if body.space is space and _is_solvable(body):
                         place = {node.data for node in body.values[ObjectSpec.at]}
                         parts = walk(list(nodes_of(field_at(body, stage, force))))
-                        if any(part.op in _JUMPS and not place.isdisjoint(part.reads) for part in parts):
+                        has_edge = any(
+                            part.op in _JUMPS and not place.isdisjoint(part.reads) for part in parts
+                        )
+                        if has_edge or (isinstance(force, Magnetic) and _is_few(body)):
                             yield body
+
+
+def _is_few(body: Entity) -> bool:
+    """A beam or a plasma is far quicker as arrays."""
+    own = body.own_copies
+    return body.copies is None or (
+        own is not None and own.parent is None and 0 < (constant_count(body) or 0) <= _FEW
+    )
 
 
 def _is_solvable(body: Entity) -> bool:

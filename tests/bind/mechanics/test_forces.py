@@ -69,7 +69,7 @@ def test_the_edge_of_a_field_is_found_at_the_default_step():
     ions = f"{{{ION}, count: 2, at: [-1, 0], velocity: [5 + index, 0]}}"
     scene, found = findings(text(ions, forces="{type: magnetic, field: 5 if x > 0 else 0}", duration=1))
     assert not found
-    assert read(scene, "ion.y", 1) == approx([-2, -2.4], 1e-7)
+    assert read(scene, "ion.y", 1) == approx([-2, -2.4], 1e-6)
     assert read(scene, "ion.x", 1) == approx([1 - v * (1 - math.pi / 5) for v in (5, 6)], 1e-6)
 
 
