@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any, TypeVar
@@ -93,7 +94,7 @@ class SpecReader:
             case forms.Plain():
                 return _word(node, "text")
             case forms.Name():
-                return _name(node, form.dotted)
+                return _name(node, form.dotted, form.indexed)
             case forms.FrameSize():
                 return self._frame_size(node)
             case forms.ImageFile():
@@ -251,13 +252,16 @@ def _word(node: Node, expected: str) -> Word:
     return Word(node.text, node.span)
 
 
-def _name(node: Node, dotted: bool) -> Word:
+def _name(node: Node, dotted: bool, indexed: bool = False) -> Word:
     word = _word(node, "a name")
-    names = [as_name(part) or "" for part in (word.text.split(".") if dotted else [word.text])]
+    text, bracket, index = word.text.partition("[") if indexed else (word.text, "", "")
+    if bracket and not re.fullmatch(r"[0-9]{1,9}\]", index):
+        raise InputError("expected the number of one copy", word.span, f'write it as "{text}[0]"')
+    names = [as_name(part) or "" for part in (text.split(".") if dotted else [text])]
     if not all(name and not name.endswith("'") for name in names):
         hint = "a name has letters, digits and _, begins with a letter, and is not and, or, not, if or else"
         raise InputError(f'"{word.text}" cannot be a name', word.span, hint)
-    return Word(".".join(names), word.span)
+    return Word(".".join(names) + bracket + index, word.span)
 
 
 def _path_data(word: Word) -> Any:

@@ -50,8 +50,8 @@ class BodyForce(Force):
     on_charges: ClassVar[bool] = False  # whether it acts on what has a `charge`, and not on what has a `mass`
 
     bodies = Key[tuple[Word, ...]](
-        Many(Name(dotted=True), or_one=True),
-        "The ids that it acts on; by default every body of the scene or panel.",
+        Many(Name(dotted=True, indexed=True), or_one=True),
+        "The ids that it acts on, or copies as in `ball[0]`; by default every body of the scene or panel.",
     )
 
 

@@ -84,8 +84,9 @@ class Plain(Form):
 class Name(Form):
     """A name that formulas can use, read as a Word."""
 
-    def __init__(self, dotted: bool = False) -> None:
+    def __init__(self, dotted: bool = False, indexed: bool = False) -> None:
         self.dotted = dotted  # it may be an id inside an instance, such as a.wheel
+        self.indexed = indexed  # it may end in the number of a copy, such as ball[2]
 
 
 class FrameSize(Form):

@@ -116,7 +116,7 @@ class Island:
             target = minimum(target, self.stepper.intervals.next_stop(now, step_end))
         if self._events.detector.events and any_true(now < until):
             # Only the whole step can tell whether a condition fires, even when less of it is wanted.
-            end = self.stepper.advance(state, target - now, target)
+            end = self.stepper.advance_smoothly(state, target - now, target)
             last_step = self.stepper.equations.last_step
             end = self._events.detector.first_crossing(state, end)
             arrived = end[T] <= until + self._slack

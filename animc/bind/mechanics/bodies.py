@@ -141,7 +141,9 @@ def tracked_start(entity: Entity, at: Point, velocity: Value) -> tuple[Point, Po
     return (x - origin[0], y - origin[1]), (speed * way[0], speed * way[1])
 
 
-def require_constant(entity: Entity, key: AnyKey, value: object) -> None:
+def require_constant(
+    entity: Entity, key: AnyKey, value: object, hint: str = "use only numbers and params here"
+) -> None:
     if changes(entity, value):
         message = f'in a mechanism, the "{key}" of "{entity.name}" must not change over time'
-        raise InputError(message, entity.spec.where(key), "use only numbers and params here")
+        raise InputError(message, entity.spec.where(key), hint)

@@ -11,13 +11,14 @@ from animc.bind.formulas.references import Reference
 from animc.bind.mechanics.members import changes, named
 from animc.bind.mechanics.outlines import DrivenFrames, own_mount, placement
 from animc.bind.mechanics.records import Attachment, JointRecord, Mount
-from animc.bind.mechanics.targets import named_object, neighbour, required_object
+from animc.bind.mechanics.targets import named_object, neighbour, require_off_rim, required_object
 from animc.bind.records import bind_key
 from animc.diagnostics import InputError, Span
 from animc.expr.graph import Node
 from animc.expr.signal import Formula, Signal
 from animc.expr.state import is_within
 from animc.expr.values import Point, map_nodes
+from animc.schema.mechanics.apparatus import RopeSpec
 from animc.schema.mechanics.ends import END_POINT, OWN_POINT, EndSpec
 from animc.schema.objects import ObjectSpec
 
@@ -81,6 +82,7 @@ def bind_end(joint: Entity, written: Signal | EndSpec) -> JointEnd:
     if isinstance(written, EndSpec):
         found, at = required_object(joint, written.body, "between"), written.get(EndSpec.at)
         assert at
+        require_off_rim(found, span)
         own = bind_key(joint, at, OWN_POINT, "between.at", scope)
         if changes(joint, own):
             hint = 'it is measured from the body\'s "at", and turns with the body; use numbers and params'
@@ -88,6 +90,8 @@ def bind_end(joint: Entity, written: Signal | EndSpec) -> JointEnd:
         return _on_object(joint, found, span, own)
     if other := neighbour(joint, written, "between"):
         spec = other.entity.spec
+        if isinstance(joint.spec, RopeSpec):
+            require_off_rim(other, span)
         if not (spec.is_body or spec.has(ObjectSpec.at)) and (
             spec.is_curve or any(key in spec.spans for key in _SPREAD_KEYS)
         ):

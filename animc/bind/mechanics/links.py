@@ -136,11 +136,20 @@ class Link:
                 )
 
     def _speed(self) -> Node:
-        """How fast a taut rope runs from its first end towards its second."""
+        """How fast the rope runs from its first end towards its second.
+
+        While it is slack, its ends disagree, and it runs only as fast as the one gives and the other takes.
+        """
         ends, starts = self._ends.get(), self._starts.get()
-        end, (x, y, radius), way = (
-            (ends[0], starts[3:6], 1) if ends[0].body else (ends[-1], starts[-6:-3], -1)
-        )
+        both = (ends[0], starts[3:6], 1), (ends[-1], starts[-6:-3], -1)
+        one, *others = (self._speed_at(*side) for side in both if side[0].body)
+        for other in others:
+            one = one.apply("min", other.apply("max", 0)).apply("max", other.apply("min", 0))
+        return one
+
+    @staticmethod
+    def _speed_at(end: JointEnd, pulley: Sequence[Node], way: int) -> Node:
+        x, y, radius = pulley
         dx, dy = minus((x, y), end.place)
         square = (dx * dx + dy * dy).apply("max", radius * radius)
         free = way * (square - radius * radius).apply("sqrt")  # as far as where it meets the pulley
@@ -165,7 +174,7 @@ class Link:
     def record(self, frames: DrivenFrames) -> JointRecord:
         entity, ends, starts = self.entity, self._ends.get(), self._starts.get()
         numbers = [entity.values[LinkSpec.length]]
-        require_constant(entity, LinkSpec.length, numbers[0])
+        require_constant(entity, LinkSpec.length, numbers[0], "to haul a load, move the other end instead")
         if not isinstance(entity.spec, RopeSpec):
             return joint_record(entity, "rod", ends, frames)._replace(numbers=tuple(numbers))
         for place, end in enumerate(ends):

@@ -11,6 +11,7 @@ from animc.expr.graph import Node
 from animc.expr.signal import Formula, Signal, Unreadable
 from animc.expr.state import is_within
 from animc.expr.values import WrongKind
+from animc.schema.mechanics.apparatus import PulleySpec
 from animc.schema.objects import ObjectSpec
 
 
@@ -68,16 +69,31 @@ def constant_count(entity: Entity) -> float | None:
 
 def _require_index(entity: Entity, found: Reference, span: Span) -> None:
     """A formula would take the nearest copy, and so join the wrong one."""
-    if found.index is None or (count := constant_count(found.entity)) is None:
+    if found.index is None:
         return
     graph, indices = entity.graph, [found.index]
     if entity.own_copies and (own := constant_count(entity)):
         index = graph.read(entity.own_copies.index)
         indices = [graph.replace(found.index, index, graph.number(end)) for end in (0, own - 1)]
     for index in indices:
-        if index.constant is not None and not 0 <= index.constant < count:
-            hint = f"its copies are numbered from 0 to {count - 1:g}"
-            raise InputError(f"there is no {found.name}[{index.constant:g}]", span, hint)
+        if index.constant is not None:
+            require_copy(found.entity, found.name, index.constant, span)
+
+
+def require_copy(entity: Entity, name: str, index: float, span: Span) -> None:
+    if (count := constant_count(entity)) is not None and not 0 <= index < count:
+        hint = f"its copies are numbered from 0 to {count - 1:g}"
+        raise InputError(f"there is no {name}[{index:g}]", span, hint)
+
+
+def require_off_rim(found: Reference, span: Span) -> None:
+    """What is tied to a pulley would follow it, but not turn it."""
+    if isinstance(found.entity.spec, PulleySpec):
+        hint = (
+            f'a rope passes it with "over: {found.name}"; its axle is {found.name}.at, '
+            'and a wheel with things tied to it is a circle with "rigid: true" and a "hinge"'
+        )
+        raise InputError("nothing can be tied to a pulley or wound on it", span, hint)
 
 
 def total_for_target(joint: Entity, found: Reference, value: Node) -> Node:

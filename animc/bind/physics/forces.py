@@ -10,7 +10,7 @@ from animc.bind import outline_formulas
 from animc.bind.entity import AppliedForce, BoundRecord, Entity, Site
 from animc.bind.formulas.references import Reference
 from animc.bind.formulas.signals import bind_keeping_px, bind_signal, binder_for
-from animc.bind.mechanics.targets import named_object, unknown_id
+from animc.bind.mechanics.targets import named_object, require_copy, require_off_rim, unknown_id
 from animc.bind.scope import Namespace
 from animc.diagnostics import InputError
 from animc.expr import stateful_ops
@@ -28,7 +28,7 @@ from animc.schema.forces import (
     Push,
     SpringForce,
 )
-from animc.schema.forms import Kind, SignalForm
+from animc.schema.forms import Kind, SignalForm, Word
 from animc.schema.keys import AnyKey, Values
 from animc.schema.mechanics.apparatus import LinkSpec
 from animc.schema.mechanics.ends import OWN_POINT, EndSpec
@@ -137,7 +137,10 @@ def _applied(body: Entity, stage: Entity, force: BoundRecord[Force]) -> Iterator
             if isinstance(spec, ChargeForce):
                 values["field"], down = field_at(body, stage, spec), down * body.space.direction(0)
             arm = outline_formulas.arm_to(body, values[Push.at]) if Push.at in values else None
-            yield AppliedForce(kind, spec.acceleration_of(_mass(body, absolute=False), values, down), arm)
+            x, y = spec.acceleration_of(_mass(body, absolute=False), values, down)
+            if (chosen := _chosen_copies(body, stage, spec)) is not None:
+                x, y = chosen.select(x, 0), chosen.select(y, 0)
+            yield AppliedForce(kind, (x, y), arm)
         elif isinstance(spec, PairForce):
             for member in members:
                 if member.space is body.space and (member is not body or _is_many(body)):
@@ -183,12 +186,8 @@ def members_of(stage: Entity, force: BodyForce) -> list[Entity]:
 
     if not force.bodies:
         return [entity for entity in stage.subtree() if entity is not stage and takes_part(entity)]
-    by_id = {entity.id: entity for entity in stage.root.subtree() if entity.id}
     members: list[Entity] = []
-    for word in force.bodies:
-        named = by_id.get(stage.full_name(word)) or by_id.get(word.text)
-        if named is None:
-            raise unknown_id(stage, word.text, word.span)
+    for word, named, _ in _named_by(stage, force):
         if not is_within(named.copies, stage.copies):
             message = f'the forces of a copied panel cannot act on "{word.text}", which is outside it'
             raise InputError(message, word.span, 'move the force to the "forces" of the scene')
@@ -199,6 +198,37 @@ def members_of(stage: Entity, force: BodyForce) -> list[Entity]:
             raise InputError(f'this force cannot act on "{word.text}"', word.span, hint)
         members += [entity for entity in found if entity not in members]
     return members
+
+
+def _named_by(stage: Entity, force: BodyForce) -> Iterator[tuple[Word, Entity, int | None]]:
+    """Each id in `bodies`, its object, and the number of the copy if it names just one."""
+    by_id = {entity.id: entity for entity in stage.root.subtree() if entity.id}
+    for written in force.bodies:
+        text, _, number = written.text.removesuffix("]").partition("[")
+        word, index = Word(text, written.span), int(number) if number else None
+        named = by_id.get(stage.full_name(word)) or by_id.get(text)
+        if named is None:
+            raise unknown_id(stage, text, word.span)
+        if index is not None:
+            if not named.own_copies:
+                raise InputError(f'"{text}" has no copies', word.span, f'write just "{text}"')
+            if isinstance(force, PairForce):
+                hint = f'write just "{text}", or make that copy an object of its own'
+                raise InputError("a force between bodies cannot single out one copy", word.span, hint)
+            require_copy(named, text, index, word.span)
+        yield word, named, index
+
+
+def _chosen_copies(body: Entity, stage: Entity, force: BodyForce) -> Node | None:
+    """Whether the force acts on each copy of one of its members; None if it does on all."""
+    chosen, around = None, list(body.outwards())
+    for _, named, index in _named_by(stage, force):
+        if named in around:
+            if index is None or named.own_copies is None:
+                return None
+            is_it = body.graph.read(named.own_copies.index).apply("==", index)
+            chosen = is_it if chosen is None else chosen.apply("max", is_it)
+    return chosen
 
 
 def _mass(entity: Entity, absolute: bool = True, own: Point | None = None) -> PointMass:
@@ -261,6 +291,7 @@ def _end(stage: Entity, written: Signal | EndSpec) -> _End:
         found, at = named_object(stage, written.body, "forces.between"), written.get(EndSpec.at)
         if found is None or at is None:
             raise InputError("expected the id of one object", written.where(EndSpec.body))
+        require_off_rim(found, written.span)
         own = found.entity.space.resolve_px(bind_keeping_px(at, OWN_POINT, site))
     elif isinstance(written, Formula):
         meaning = binder_for(written, site).value_or_namespace(written.tree)

@@ -55,11 +55,3 @@ def length_of(circles: Sequence[Circle]) -> float:
         for circle, before, after in zip(circles[1:], straight, straight[1:], strict=False)
     )
     return math.fsum((*(stretch[0] for stretch in straight), *around))
-
-
-def turned(circles: Sequence[Circle]) -> float:
-    """How far the last but one has turned, give or take a constant, while the last stays in place."""
-    straight = stretches(circles)
-    radius, arriving, leaving = circles[-2][2], straight[-2][1:], straight[-1][1:]
-    before = length_of(circles[:-1]) + abs(radius) * wrap(radius, arriving, leaving)
-    return -before / radius

@@ -108,7 +108,7 @@ class Assembler:
             made.reaches[piece.frame // 3] = max(made.reaches[piece.frame // 3], piece.part.sweep)
             if made.inverse[piece.frame]:
                 made.length = min(made.length, piece.part.hull.thickness)
-        made.pieces += _edge_pieces(made, edges)
+        made.pieces = [*pieces.with_patches(made.pieces, made.length), *_edge_pieces(made, edges)]
         motors = 0
         for joint in self.joints:
             made.names.setdefault(joint.of.identity, joint.of)

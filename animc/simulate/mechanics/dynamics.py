@@ -74,7 +74,6 @@ class Formulas:
             or (node.op in _JUMPING and reads(node.args[0] if node.args else node, changing))
             for node in walk(nodes)
         )
-        self.others_read_solution = any(reads(node, set(self.solutions)) for node in others.nodes)
 
     def check(self, state: State) -> None:
         """Raises the error of the formula that has no finite value, if there is one."""

@@ -7,17 +7,22 @@ from itertools import combinations, pairwise
 from math import inf
 from typing import NamedTuple
 
+import numpy as np
+
 from animc import portable_math
 from animc.bind.mechanics.results import CopyId
 from animc.geometry.collision import convex, shapes
-from animc.geometry.collision.convex import Convex, Vector
+from animc.geometry.collision.convex import Convex, Face, Vector
 from animc.geometry.collision.distance import separation
 from animc.geometry.collision.shapes import CollisionShape, Contour
 from animc.geometry.collision.splines import Spline
+from animc.simulate.contacts.broad_phase import pairs_among
 
 _CHUNK = 0.55  # radians that one piece of a curved wall may turn
 # On a wall that crosses itself, as a loop does, a body ignores what is so many radians from where it touched.
 OTHER_LAP = 4.7
+# A wall lies on another within these shares of its length and of a body's thickness, as numbers get rounded.
+_FLUSH_FOR_WALL, _FLUSH_FOR_BODY = 1e-3, 0.02
 _EDGE_SIZE = 1e6  # of the block that stands for an edge, as a multiple of the body's size
 
 
@@ -111,6 +116,66 @@ def _turns(parts: Sequence[Part]) -> Iterator[float]:
             normal = part.hull.faces[0][2:4]
             turn, before = turn + (_angle(before, normal) if before else 0.0), normal
         yield turn
+
+
+def with_patches(pieces: list[Piece], thinnest: float) -> list[Piece]:
+    """Where one straight wall lies along another, as a rough patch on a floor, the shorter is the surface.
+
+    `thinnest` is the least thickness of a body.
+    """
+    faces = {
+        place: piece.part.hull.faces[0]
+        for place, piece in enumerate(pieces)
+        if len(piece.part.hull.faces) == 2 and not piece.part.spline
+    }
+    if len({_surface(pieces[place]) for place in faces}) < 2:
+        return pieces
+    # Of two that are equally long, the later one is on top.
+    order, pieces = sorted(faces, key=lambda place: -faces[place].length), pieces[:]
+    x, y, radius = np.array([pieces[place].part.circle for place in order]).T
+    near = np.sort(pairs_among(np.array([x - radius, x + radius, y - radius, y + radius])), axis=0)
+    covers: dict[int, list[Vector]] = {}
+    for first, second in sorted(near.T.tolist()):
+        under, over = order[first], order[second]
+        if span := _covered(pieces[under], pieces[over], thinnest):
+            covers.setdefault(under, []).append(span)
+            pieces[over] = _along(pieces[over], pieces[under].part.hull.faces[0], *span)
+    return [
+        left
+        for place, piece in enumerate(pieces)
+        for left in (_uncovered(piece, covers[place]) if place in covers else (piece,))
+    ]
+
+
+def _surface(piece: Piece) -> tuple[Vector, float]:
+    return piece.friction, piece.restitution
+
+
+def _covered(under: Piece, over: Piece, thinnest: float) -> Vector | None:
+    """From where to where along one segment another lies on it."""
+    if (under.frame, under.layer) != (over.frame, over.layer) or _surface(under) == _surface(over):
+        return None
+    x, y, nx, ny, length = under.part.hull.faces[0]
+    ends = [(px - x, py - y) for px, py in over.part.hull.corners]
+    flush = min(_FLUSH_FOR_WALL * over.part.hull.faces[0].length, _FLUSH_FOR_BODY * thinnest)
+    if any(abs(px * nx + py * ny) > flush for px, py in ends):
+        return None
+    start, end = sorted(py * nx - px * ny for px, py in ends)
+    return (start, end) if min(end, length) - max(start, 0.0) > flush else None
+
+
+def _along(piece: Piece, face: Face, start: float, end: float) -> Piece:
+    """The piece, laid on that stretch of a face."""
+    hull = convex.convex([(face.x - face.ny * way, face.y + face.nx * way) for way in (start, end)])
+    return piece._replace(part=part_of(hull)._replace(turn=piece.part.turn))
+
+
+def _uncovered(piece: Piece, spans: Sequence[Vector]) -> Iterator[Piece]:
+    face, reached = piece.part.hull.faces[0], 0.0
+    for start, end in (*sorted(spans), (face.length, face.length)):
+        if start - reached > 1e-9 * face.length:
+            yield _along(piece, face, reached, start)
+        reached = max(reached, end)
 
 
 def edge_part(side: int, limit: float, size: float) -> Part:

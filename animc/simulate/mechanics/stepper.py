@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from math import inf
 from typing import Any
 
 import numpy as np
@@ -23,7 +24,7 @@ from animc.simulate.mechanics.exact.solver import ExactMotion, ExactSolver, Over
 from animc.simulate.mechanics.joints import Bead
 from animc.simulate.mechanics.pile.solver import PileMotion, PileSolver
 from animc.simulate.mechanics.pile.step import PileState
-from animc.simulate.ode.clock_batching import SharedClock
+from animc.simulate.ode.clock_batching import SAME_INSTANT, SharedClock
 from animc.simulate.ode.continuous_step import ContinuousStepper
 from animc.simulate.step_settings import StepSettings
 
@@ -173,7 +174,12 @@ class MechanicsStepper(ContinuousStepper):
             raise RunError(f"this moves too fast to be followed at t = {stop.t:.6g}", self._span, hint)
         return pile.begin(stop.t, PileState(stop.y, stop.joints, stop.laps))
 
-    def _stepped(self, state: State, h: Numbers, t: Numbers) -> State:
+    def advance_smoothly(self, state: State, h: Numbers, t: Numbers) -> State:
+        after = self._stepped(state, h, t, state[T] + SAME_INSTANT * self._dt)
+        return self._corrected(state, after, h if after[T] == t else after[T] - state[T], after[T])
+
+    def _stepped(self, state: State, h: Numbers, t: Numbers, pause_after: float = inf) -> State:
+        """It stops at the first end of a phase that is later than `pause_after`."""
         state = self.settled(state)
         memory: Memory = state[self._slot]
         if t <= state[T]:
@@ -182,7 +188,8 @@ class MechanicsStepper(ContinuousStepper):
         exact, hits = ExactSolver(dynamics, self.intervals), []
         if isinstance(motion, ExactMotion):
             try:
-                motion = exact.advance(motion, t)
+                motion = exact.advance(motion, t, pause_after, t - SAME_INSTANT * self._dt)
+                t = min(t, motion.segment.end)
             except Overwhelmed as stop:
                 motion = self._handed_over(dynamics, PileSolver(dynamics, self.intervals), stop)
         if isinstance(motion, PileMotion):

@@ -57,7 +57,9 @@ class ContinuousStepper:
     def advance(self, state: State, h: Numbers, t: Numbers | None = None) -> State:
         """The state h later. `t` is that time, where it is known more exactly than by adding."""
         t = state[T] + h if t is None else t
-        after = self._stepped(state, h, t)
+        return self._corrected(state, self._stepped(state, h, t), h, t)
+
+    def _corrected(self, state: State, after: State, h: Numbers, t: Numbers) -> State:
         after[T] = after[TIME] = t
         for collisions in self._collisions:
             if h > 0:
@@ -66,6 +68,10 @@ class ContinuousStepper:
             if any_true(state[contact.resting] != 0):
                 contact.hold(state, after, h)
         return after
+
+    def advance_smoothly(self, state: State, h: Numbers, t: Numbers) -> State:
+        """Like `advance`, but a mechanism stops at an impact, as a condition may hold only there."""
+        return self.advance(state, h, t)
 
     def is_finite(self, state: State) -> bool:
         return all(map(is_finite, map(state.__getitem__, self.equations.indices)))

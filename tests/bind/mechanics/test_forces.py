@@ -6,7 +6,7 @@ import pytest
 from pytest import approx
 
 from tests.apparatus import FLOOR, G, apparatus, over_time, text
-from tests.scenes import findings, load, read
+from tests.scenes import error, findings, load, read
 
 PLATE = "type: rect, id: plate, size: [2, 1], mass: 2"  # its inertia is 5/6
 ION = "type: circle, id: ion, radius: 0.1, mass: 2, charge: 2"
@@ -89,3 +89,27 @@ def test_a_spring_off_the_centre_of_mass_turns_the_body(keys, end):
     assert read(scene, "plate.center_of_mass") == approx([0, 0])
     assert read(scene, "plate.spin", 1e-4) == approx(1e-4 * 8 / (5 / 6), 1e-6)
     assert over_time(scene, "plate.kinetic_energy + coil.tension^2/8", 1, 11) == approx(8, 1e-7)
+
+
+@pytest.mark.parametrize(
+    ("bodies", "speeds"),
+    [("'b[1]'", [0, 2, 0]), ("['b[0]', 'b[2]']", [2, 0, 2]), ("['b[0]', b]", [2, 2, 2])],
+)
+def test_a_force_may_act_on_single_copies(bodies, speeds):
+    row = "{type: rect, id: b, count: 3, at: [0, index], size: 0.5, mass: 2}"
+    scene = apparatus(row, forces=f"{{type: push, force: [4, 0], bodies: {bodies}}}")
+    assert read(scene, "b.vx", 1) == approx(speeds)
+
+
+@pytest.mark.parametrize(
+    ("force", "words"),
+    [
+        ("type: gravity, bodies: 'b[3]'", "there is no b[3]"),
+        ("type: gravity, bodies: 'b[index]'", "the number of one copy"),
+        ("type: gravity, bodies: 'plate[0]'", "has no copies"),
+        ("type: attraction, bodies: ['b[0]', plate]", "cannot single out"),
+    ],
+)
+def test_a_copy_that_a_force_cannot_name(force, words):
+    row = "{type: rect, id: b, count: 3, at: [4, index], size: 0.5, mass: 2}"
+    assert words in str(error(text(row, f"{{{PLATE}}}", forces=f"{{{force}}}")))

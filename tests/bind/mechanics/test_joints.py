@@ -5,8 +5,8 @@ import math
 import pytest
 from pytest import approx
 
-from tests.apparatus import FLOOR, G, apparatus
-from tests.scenes import load, read
+from tests.apparatus import FLOOR, G, apparatus, text
+from tests.scenes import error, load, read
 
 WHEEL = "type: pulley, id: wheel, at: [0, 3], radius: 0.5"
 HEAVY = "type: rect, id: a, at: [-0.5, 0], size: 0.4, mass: 3"
@@ -162,3 +162,18 @@ def test_walls_and_anchors_that_accelerate_add_to_the_load(place, model):
         duration=1,
     )
     assert read(scene, "[box.normal.y, rod.tension]", 0.7) == approx([G + 2, 2 * (G + 2)])
+
+
+def test_a_slack_rope_does_not_turn_its_pulley():
+    table = "{type: ground, from: [-3, -1.2], to: [0, -1.2]}"
+    scene = apparatus(table, *machine(heavy=f"{HEAVY}, rigid: true", rope=ROPE.replace("a, b", "b, a")))
+    lands = math.sqrt(10 / G)
+    assert read(scene, "wheel.spin", 1) == approx(G / 5 / 0.5)
+    assert read(scene, "b.vy", lands + 0.1) > 0.5
+    assert read(scene, "[wheel.spin, wheel.rotation]", lands + 0.1) == approx([0, 2], abs=1e-3)
+
+
+@pytest.mark.parametrize("end", ["wheel", "{body: wheel, at: [-0.5, 0]}"])
+def test_a_rope_cannot_be_wound_on_a_pulley(end):
+    objects = machine(wheel=f"{WHEEL}, mass: 1", rope=f"type: rope, between: [a, {end}]")
+    assert "nothing can be tied to a pulley" in str(error(text(*objects)))

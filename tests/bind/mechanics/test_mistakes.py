@@ -87,7 +87,7 @@ def test_errors(objects, options, line, words):
     [
         ([BALL], {}, 'can fall through "floor"'),
         ([BALL, WHEEL, HOIST], {}, 'can fall through "floor"'),
-        ([BALL, WHEEL, "type: rope, between: [b, wheel]"], {}, '"over: wheel"'),
+        ([BALL, WHEEL, "type: rope, between: [b, [0.5, 5]]"], {}, '"over: wheel"'),
         ([ON], {"forces": ""}, "it stays as it is"),
         ([f"{ON}, friction: 0.3, velocity: [1, 0]"], {"forces": ""}, "it feels no friction"),
         ([f"{BALL}, rest_on: floor, friction: 0.3"], {}, "slides like a block"),

@@ -134,3 +134,10 @@ animc.load({"duration": 1, "objects": [{"type": "circle", "velocity": [1, 0], "c
 sys.exit(" ".join(name for name in sys.modules if "simulate.mechanics" in name or "geometry.collision" in name) or None)
 """
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+@pytest.mark.parametrize(("condition", "fall"), [("self.y <= 0.1", 1), ("self.y < 0.101", 0.999)])
+def test_an_event_sees_what_holds_only_around_a_bounce(condition, fall):
+    ball = "type: circle, id: ball, at: [0, 1.1], radius: 0.1, rigid: true, restitution: 0.8"
+    scene = apparatus(FLOOR, f"{{{ball}, events: [{{when: {condition}, set: {{self.vx: 1}}}}]}}", duration=1)
+    assert read(scene, "ball.x", 1) == approx(1 - (2 * fall / G) ** 0.5)

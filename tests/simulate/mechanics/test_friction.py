@@ -184,3 +184,12 @@ def test_a_table_on_redundant_legs_shares_its_weight():
     scene = apparatus(FLOOR, legs, top, duration=10)
     assert read(scene, "top.at", 10) == pytest.approx([0, 1.1], abs=1e-12)
     assert read(scene, "top.normal", 10) == pytest.approx([0, 6 * G], abs=1e-7)
+
+
+@pytest.mark.parametrize("ends", ["from: [3, 2], to: [6, 1]", "from: [5, 1.333], to: [2, 2.334]"])
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_rough_patch_on_a_smooth_ramp_takes_its_share_of_the_energy(ends, order):
+    walls = ["{type: ground, id: ramp, from: [0, 3], to: [9, 0]}", f"{{type: ground, {ends}, friction: 0.1}}"]
+    box = "{type: rect, id: box, at: [1, 4], size: 0.3, rest_on: ramp}"
+    first, last = over_time(apparatus(*walls[::order], box, duration=2.3), energy("box"), 2.3, 2)
+    assert first - last == pytest.approx(0.1 * G * 3, rel=1e-3)

@@ -90,10 +90,13 @@ class ExactSolver:
         self.hits += [frame for contact in start.hits for frame in (contact.a, contact.b)]
         return ExactMotion(segment, work + 1 + sum(len(one) for one in phase.closed.values()) * 2)
 
-    def advance(self, motion: ExactMotion, until: float) -> ExactMotion:
-        """The motion whose segment holds that time."""
+    def advance(
+        self, motion: ExactMotion, until: float, pause_after: float, pause_before: float
+    ) -> ExactMotion:
+        """The motion whose segment holds that time, or else ends a phase between the other two."""
         for _ in range(_MOST_SEGMENTS):
-            if motion.segment.end >= until:
+            end = motion.segment.end
+            if end >= until or (motion.segment.ends_phase and pause_after < end < pause_before):
                 return motion
             motion = self._next(motion)
         segment = motion.segment
