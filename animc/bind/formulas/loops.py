@@ -11,6 +11,7 @@ from typing import Any
 
 from animc import limits
 from animc.bind.formulas.arguments import ArgumentBinder
+from animc.bind.formulas.name_hints import INFINITY
 from animc.bind.formulas.references import Reference
 from animc.bind.plots.table_rows import column_named
 from animc.bind.scope import Namespace
@@ -21,6 +22,7 @@ from animc.expr.graph import Node
 from animc.expr.loops import calculus, iteration
 from animc.expr.loops.body import NotPure, substituted, variable
 from animc.expr.loops.folds import NEUTRAL, Range, counter_at, fold, fold_in_state
+from animc.expr.loops.quadrature import ENDLESS
 from animc.expr.numbers.complex_numbers import Complex
 from animc.expr.parser import Expr
 from animc.expr.values import (
@@ -337,11 +339,19 @@ def derivative(binder: ArgumentBinder, formula: Expr, named: Expr, where: Expr |
     return by(_like(at, variables))
 
 
+def _limit(binder: ArgumentBinder, tree: Expr) -> Node:
+    """A limit of an integral, which alone may be `inf` or `-inf`."""
+    inner = tree.parts[0] if tree.kind == "negate" else tree
+    if inner.kind == "name" and inner.value in INFINITY and binder.site.scope.find(inner.value) is None:
+        return binder.graph.number(ENDLESS if inner is tree else -ENDLESS)
+    return binder.number(tree)
+
+
 def integral(binder: ArgumentBinder, formula: Expr, named: Expr, start: Expr, end: Expr) -> Value:
     x = variable(binder.graph, _variable_name(binder, "integral", formula, named))
     value = _inside(binder, x.data.name, x).value(formula)
     _require_numbers(value, "integral")
-    ends = binder.number(start), binder.number(end)
+    ends = _limit(binder, start), _limit(binder, end)
     return map_nodes(lambda node: calculus.integral(x, node, *ends), value)
 
 

@@ -55,6 +55,7 @@ _EXPECTED = {
     "at": "write a point, such as [width/2, height/2]",
     "visible": "write true, false or a condition",
 }
+INFINITY = ("inf", "infinity")
 _NUMBERS = ("time", "dt", "duration", "width", "height", "pi", "tau", "true", "false")
 _COLORS = ("ink", "paper", "muted", "accent1", *color.NAMED)
 _PART_OF = {"x": "at", "y": "at", "vx": "velocity", "vy": "velocity", "speed": "velocity"}
@@ -98,8 +99,8 @@ def name_hint(name: str, formula: Formula, site: Site, functions: Collection[str
         return did_you_mean(name, ids) or f'give the object that you mean "id: {name}"'
     if name == "i":
         return f"for the imaginary unit, write 1i; or {_DEFINE}"
-    if name in ("inf", "infinity"):
-        return "write a number that is large enough, such as 1e9"
+    if name in INFINITY:
+        return "only a limit of an integral can be endless; here, write a number that is large enough"
     if name in COPY_NAMES:
         return COPY_NAMES[name]
     if name == "x" and stream.startswith("series"):

@@ -147,8 +147,8 @@ class Fit(Namespace):
             hint = "the data fix only a combination of them: write a number for one, or improve the guess"
             return InputError(message, self.spec.where(FitSpec.formula), hint)
         if last:
-            message, hint = f"{last} has no effect on this fit", "improve the guess, or remove it"
-            return InputError(message, self.spec.where(FitSpec.guess), hint)
+            hint = "guess values that bring the curve near the data, such as the place and width of a peak"
+            return InputError(f"{last} has no effect on this fit", self.spec.where(FitSpec.guess), hint)
         reached = ", ".join(
             f"{name} = {value:.3g}" for name, value in zip(names, failure.values, strict=True)
         )

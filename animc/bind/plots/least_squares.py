@@ -7,7 +7,8 @@ length of its column of the Jacobian, so it does not matter what units they are 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import islice, product
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +21,7 @@ Model = Callable[[np.ndarray], tuple[np.ndarray, np.ndarray]]
 _EPSILON = 2.0**-52
 # Tried in turn: the first damping, and whether guesses keep their signs, which keeps F/k off its pole.
 _STARTS = ((1e-3, False), (1e-3, True), (1e2, False), (1e-12, False))
+_RESCALED_STARTS = 3
 _MOST_DAMPING = 1e40
 _MOST_STEPS, _LEAST_STEPS, _WORK = 1000, 60, 2e7  # steps for one start, and numbers of the Jacobian in all
 _SETTLED = 1e-6  # the share of the residuals' length that a further step may still remove
@@ -78,6 +80,11 @@ class _Linearised:
         self.triangle, self.reachable = _triangular(jacobian / self.units[:, None], residuals)
         self.removable = norm(self.reachable)
 
+    def remainder(self) -> float:
+        """The length of the residuals after a full step, if the model were linear, but for rounding."""
+        share = self.removable / self.residual if self.residual else 0.0
+        return self.residual * math.sqrt(max(1 - share * share, 1e-12))
+
     def step(self, damping: np.ndarray) -> tuple[np.ndarray, float]:
         """The change of the parameters, and the share of the sum of squares that it should remove."""
         stacked = np.hstack([self.triangle, np.diag(damping)])
@@ -106,18 +113,35 @@ def least_squares(model: Model, guess: list[float], size: float) -> LeastSquares
     rows = len(model(start.values)[0])
     steps = int(min(max(_WORK / len(_STARTS) / (rows * len(guess)), _LEAST_STEPS), _MOST_STEPS))
     failures = []
-    for damping, keeps_signs in _STARTS:
-        found = _descended(model, start, damping, steps, np.sign(start.values) * keeps_signs)
+    for here, damping, keeps_signs in _attempts(model, start, steps):
+        found = _descended(model, here, damping, steps, np.sign(here.values) * keeps_signs)
         if not found.dependent():
             found = _polished(model, found)
             rounding = 64 * _EPSILON * (size + norm(found.lengths * found.values))
             if found.removable <= _SETTLED * found.residual + rounding and not found.dependent():
                 return LeastSquares(found.values.tolist(), found.deviations(), found.residual)
         failures.append(found)
-    best = min(failures, key=lambda one: one.residual)
+    best = min(failures[: len(_STARTS)], key=lambda one: one.residual)
     # A parameter that had an effect at first, and has lost it, has run away.
     has_run_away = len(best.dependent()) == 1 and not start.dependent()
     raise NoSolution(best.values, () if has_run_away else best.dependent())
+
+
+def _attempts(model: Model, start: _Linearised, trials: int) -> Iterator[tuple[_Linearised, float, bool]]:
+    """From the guess; then with one parameter at the powers of ten that promise most.
+
+    That mends a rate or a time in the wrong unit, where exp(-k*x) is 0 all over the data and shows no way.
+    """
+    for damping, keeps_signs in _STARTS:
+        yield start, damping, keeps_signs
+    count, others = len(start.values), []
+    factors = [float(f"1e{sign}{power}") for power in range(1, 31) for sign in "-+"]
+    for factor, k in islice(product(factors, np.flatnonzero(start.values)), trials):
+        there = _tried(model, start.values * np.where(np.arange(count) == k, factor, 1.0), math.inf)
+        if there and not there.dependent():
+            others.append(there)
+    for there in sorted(others, key=_Linearised.remainder)[:_RESCALED_STARTS]:
+        yield there, 1e-3, False
 
 
 def _tried(model: Model, values: np.ndarray, below: float) -> _Linearised | None:

@@ -12,6 +12,7 @@ from animc.expr.derivatives import STEPWISE, Differentiator
 from animc.expr.graph import Node, walk
 from animc.expr.loops import quadrature, roots
 from animc.expr.loops.body import LoopBody, close, variable
+from animc.expr.loops.landmarks import landmarks
 from animc.expr.loops.loop import Loop, of_lanes
 from animc.expr.state import Numbers
 from animc.expr.values import WrongKind
@@ -56,7 +57,8 @@ class Integral(_OfVariable):
 
     def _integrals(self, size: int, args: Sequence[Numbers]) -> quadrature.Integrals:
         start, end = np.full(size, args[0]), np.full(size, args[1])
-        return quadrature.integrate(lambda x, lanes: self.sampled(x, lanes, args[2:])[0], start, end)
+        marks = landmarks(self.body, size, args[2:])
+        return quadrature.integrate(lambda x, lanes: self.sampled(x, lanes, args[2:])[0], start, end, marks)
 
     def for_many(self, size: int, *args: Numbers) -> Sequence[np.ndarray]:
         return [self._integrals(size, args).values]
@@ -64,11 +66,12 @@ class Integral(_OfVariable):
     def failure(self, place: int, *args: float) -> str:
         found = self._integrals(1, args)
         x = float(found.trouble[0])
-        where = f"{self.name} = {0 if abs(x) < 1e-30 * abs(args[1] - args[0]) else x:.6g}"
+        where = f"{self.name} = {0 if abs(x) < 1e-30 * min(abs(args[1] - args[0]), 1) else x:.6g}"
         return {
             quadrature.UNDEFINED: f"what is integrated has no finite value near {where}",
             quadrature.UNBOUNDED: f"the integral diverges, or is too steep to compute, near {where}",
             quadrature.ROUGH: f"the integral does not settle: it swings or jumps too often near {where}",
+            quadrature.LASTING: "the integral diverges, or settles too slowly, towards infinity",
         }.get(int(found.cause[0]), "the integral is too large")
 
     def rate(self, node: Node, rates: Differentiator) -> Node:

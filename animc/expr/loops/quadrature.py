@@ -3,7 +3,8 @@
 A panel's error is judged by the last Chebyshev coefficients of its samples, and measured against the
 integral of |f|, so that no scale is special. The samples include the panel's ends, so a jump cannot hide
 beside one. Where an end has no value, Fejér's open rule is used: in x, and in the root of the distance from
-that end, which makes 1/sqrt(x) smooth. The better of the two counts.
+that end, which makes 1/sqrt(x) smooth. The better of the two counts. Panels also end at the formula's
+landmarks, so that a sample falls on each peak there. An endless range is cut off where f has faded.
 """
 
 from __future__ import annotations
@@ -23,6 +24,10 @@ Integrand = Callable[[np.ndarray, np.ndarray], np.ndarray]
 
 SAMPLES = 25  # in a panel
 _AIM, _ENOUGH = 1e-10, 1e-9  # errors, as shares of the integral of |f|
+_ENOUGH_AT_END = 1e-5  # where rounding spoils f beside an end, as in 1/sqrt(cos(x) - cos(a)) at a
+_NEGLIGIBLE = 1e-13  # a share of the integral
+ENDLESS = 1e300  # the limit that stands for infinity
+_HUGE = 1e30  # a limit that was probably meant to
 _EPSILON = 2.0**-52
 _PATIENCE, _MOST_ROUNDS = 40, 300
 _WIDE = 64.0  # a longer range may stand for an endless one, with all that matters in a small part
@@ -33,9 +38,10 @@ class Integrals(NamedTuple):
     values: np.ndarray  # nan where one failed
     trouble: np.ndarray  # the x where it did
     cause: np.ndarray  # one of those below
+    error: np.ndarray  # as a share of the integral of |f|
 
 
-UNDEFINED, UNBOUNDED, ROUGH = 1, 2, 3
+UNDEFINED, UNBOUNDED, ROUGH, LASTING = 1, 2, 3, 4
 # The rows of a table of panels. CUT is where the panel is to be split.
 _LOW, _HIGH, _VALUE, _SIZE, _ERROR, _CUT, _SPREAD = range(7)
 
@@ -105,26 +111,58 @@ def _between(f: Integrand, lanes: np.ndarray, cuts: np.ndarray) -> tuple[np.ndar
     return lanes[rows], _panels(f, lanes[rows], cuts[rows, columns], cuts[rows, columns + 1])
 
 
-def _even_cuts(low: np.ndarray, high: np.ndarray, panels: int) -> np.ndarray:
-    return np.column_stack((low[:, None] + (high - low)[:, None] * (np.arange(panels) / panels), high))
+def _even_cuts(low: np.ndarray, high: np.ndarray, marks: np.ndarray, panels: int) -> np.ndarray:
+    """With those marks that leave more than a sliver beside the ends."""
+    low, high, margin = low[:, None], high[:, None], 1e-13 * abs(marks)
+    inner = np.where((marks - margin > low) & (marks + margin < high), marks, low)
+    return np.sort(np.hstack((low + (high - low) * (np.arange(panels) / panels), inner, high)), axis=1) + 0.0
 
 
-def _searching_cuts(low: np.ndarray, high: np.ndarray, depth: int) -> np.ndarray:
-    """Cuts at every scale from 8^-depth up, around 0, where a function that dies away has its weight."""
+def _searching_cuts(low: np.ndarray, high: np.ndarray, marks: np.ndarray, depth: int) -> np.ndarray:
+    """Cuts at every scale from 8^-depth up, around 0 and the marks, where a peak has its weight."""
     reach = np.maximum(abs(low), abs(high))
     large = np.ldexp(1.0, np.arange(max(1, math.frexp(reach.max())[1])))
-    small = np.minimum(reach, 1.0)[:, None] * np.ldexp(1.0, -3 * np.arange(1, depth + 1))
-    ladder = np.hstack((small, np.tile(large, (len(low), 1))))
-    cuts = np.column_stack((_even_cuts(low, high, 16), ladder, -ladder, 0.0 * low))
+    shares = np.ldexp(1.0, -3 * np.arange(1, depth + 1))
+    ladder = np.hstack((np.minimum(reach, 1.0)[:, None] * shares, np.tile(large, (len(low), 1))))
+    marks = np.hstack([marks, *(marks * (1 + side * share) for share in shares[:10] for side in (-1, 1))])
+    cuts = np.column_stack((_even_cuts(low, high, marks, 16), ladder, -ladder))
     return np.sort(np.clip(cuts, low[:, None], high[:, None]), axis=1) + 0.0
 
 
-def integrate(f: Integrand, start: np.ndarray, end: np.ndarray) -> Integrals:
+def _fading_distance(f: Integrand, lanes: np.ndarray, origin: np.ndarray, way: float) -> np.ndarray:
+    """How far f counts, going that way, or inf. Much further out, overflow may leave it without a value."""
+    distances, columns = np.ldexp(1.1, np.arange(-140, 400)), np.arange(len(lanes))
+    weights = abs(f(origin + way * distances[:, None], lanes)) * distances[:, None]
+    counts = weights > _NEGLIGIBLE * np.fmax.reduce(weights)
+    counts[0] = True
+    beyond = np.minimum(len(distances) - counts[::-1].argmax(0), len(distances) - 1)
+    # A sudden 0 may be an overflow below the line of a fraction: far out, or before one above the line.
+    is_sudden = (weights[beyond, columns] == 0) & (beyond > 1)
+    overflows = is_sudden & ((weights[-1] != 0) | (distances[beyond] > _HUGE)) | np.isinf(weights).any(0)
+    reach = np.where(np.isnan(weights).all(0), distances[-1], distances[beyond])
+    return np.where(counts[-1] | overflows, math.inf, reach)
+
+
+def _cut_off(f: Integrand, limit: np.ndarray, other: np.ndarray, marks: np.ndarray, way: float) -> np.ndarray:
+    """The limit, brought in if it is huge and f has faded long before. `way` is 1 for the upper one."""
+    limit = limit.copy()
+    if len(lanes := np.flatnonzero((way * limit >= _HUGE) & (limit != other))):
+        origin = np.where(way * other < 0, 0.0, other)[lanes]
+        past_marks = 2 * abs(marks[lanes]).max(1)
+        reach = np.maximum(way * origin + _fading_distance(f, lanes, origin, way), past_marks)
+        limit[lanes] = way * np.minimum(reach, way * limit[lanes])
+    return limit
+
+
+def integrate(f: Integrand, start: np.ndarray, end: np.ndarray, marks: np.ndarray) -> Integrals:
+    """`marks` has a row of landmarks for each lane."""
     count, low, high = len(start), np.minimum(start, end), np.maximum(start, end)
-    found = Integrals(np.where(low == high, 0.0, math.nan), low.copy(), np.zeros(count, int))
-    wanted = np.isfinite(high - low) & (low < high)
+    low, high = _cut_off(f, low, high, marks, -1.0), _cut_off(f, high, low, marks, 1.0)
+    is_endless = (np.maximum(-low, high) >= ENDLESS) & (low < high)
+    found = Integrals(np.where(low == high, 0.0, math.nan), low.copy(), LASTING * is_endless, np.zeros(count))
+    wanted = (low < high) & ~is_endless
     if len(lanes := np.flatnonzero(wanted & (high - low <= _WIDE))):
-        owners, table = _between(f, lanes, _even_cuts(low[lanes], high[lanes], 4))
+        owners, table = _between(f, lanes, _even_cuts(low[lanes], high[lanes], marks[lanes], 4))
         value, size, error, spread = (
             np.bincount(owners, table[row], count) for row in (_VALUE, _SIZE, _ERROR, _SPREAD)
         )
@@ -134,19 +172,32 @@ def integrate(f: Integrand, start: np.ndarray, end: np.ndarray) -> Integrals:
         found.values[easy] = value[easy]
         wanted &= ~easy
     if len(lanes := np.flatnonzero(wanted)):
-        _refine(f, *_between(f, lanes, _searching_cuts(low[lanes], high[lanes], 0)), found)
+        _refine(f, *_between(f, lanes, _searching_cuts(low[lanes], high[lanes], marks[lanes], 0)), found)
     # Small scales come last, since rounding spoils a formula such as (1 - cos(x))/x^2 there.
     if len(lanes := np.flatnonzero(wanted & (found.values == 0))):
         found.values[lanes] = math.nan
-        _refine(f, *_between(f, lanes, _searching_cuts(low[lanes], high[lanes], 40)), found)
-    return found._replace(values=np.where(end < start, -found.values, found.values) + 0.0)
+        _refine(f, *_between(f, lanes, _searching_cuts(low[lanes], high[lanes], marks[lanes], 40)), found)
+    at_end = np.minimum(found.trouble - low, high - found.trouble) <= 1e-3 * (high - low)
+    values = np.where(found.error <= np.where(at_end, _ENOUGH_AT_END, _ENOUGH), found.values, math.nan)
+    return found._replace(values=np.where(end < start, -values, values) + 0.0)
+
+
+def _forgive_slivers(owners: np.ndarray, table: np.ndarray, count: int) -> None:
+    """A stretch without values does not count if it is too short to, as where exp(x) - 1 rounds to 0."""
+    if (lost := np.isnan(table[_ERROR])).any():
+        width, peak = table[_HIGH] - table[_LOW], np.zeros(count)
+        np.fmax.at(peak, owners, table[_SIZE] / width)
+        size = np.bincount(owners, table[_SIZE], count)
+        table[_ERROR, lost & (width * peak[owners] < 100 * _NEGLIGIBLE * size[owners])] = 0.0
 
 
 def _refine(f: Integrand, owners: np.ndarray, table: np.ndarray, found: Integrals) -> None:
-    """Splits the worst panels until each lane is done or hopeless, and keeps its best value that will do."""
+    """Splits the worst panels until each lane is done or hopeless, and keeps its best value that may do."""
     count = len(found.values)
-    best, reach = np.full(count, _ENOUGH), np.bincount(owners, table[_HIGH] - table[_LOW], count)
+    best, reach = found.error, np.bincount(owners, table[_HIGH] - table[_LOW], count)
+    best[owners] = _ENOUGH_AT_END
     for round_ in range(_MOST_ROUNDS + 1):
+        _forgive_slivers(owners, table, count)
         value, size, error = (np.bincount(owners, table[row], count) for row in (_VALUE, _SIZE, _ERROR))
         panels = np.bincount(owners, minlength=count)
         share = np.where(error == 0, 0.0, error / size)

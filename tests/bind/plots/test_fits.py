@@ -78,6 +78,20 @@ def test_a_reciprocal_is_found_from_far_off(k):
     assert [result("k"), result("c") * k] == pytest.approx([k, 0.5], rel=1e-10)
 
 
+@pytest.mark.parametrize("unit", [1e-9, 1, 1e3, 1e9])
+def test_a_decay_is_found_from_a_guess_in_the_wrong_unit(unit):
+    xs, ys = [100 * n * unit for n in range(1, 7)], [900 * math.exp(-n / 2) for n in range(1, 7)]
+    result = fitted(xs, ys, "N*exp(-l*x)", {"N": 1, "l": 1})
+    assert [result("N"), result("l") * unit] == pytest.approx([900, 0.005], rel=1e-9)
+    result = fitted(xs, [y + 20 for y in ys], "c + N*exp(-x/T)", {"c": 0, "N": 1, "T": 1})
+    assert [result("c"), result("T") / unit] == pytest.approx([20, 200], rel=1e-9)
+
+
+def test_a_peak_that_is_guessed_far_from_the_data():
+    with pytest.raises(animc.AnimcError, match="bring the curve near the data"):
+        fitted([1950, 1960, 1970, 1980], [1, 5, 4, 1], "a*exp(-(x - m)^2/50)", {"a": 1, "m": 1})
+
+
 def test_a_false_minimum_is_pointed_out():
     xs = [n / 5 for n in range(50)]
     with pytest.warns(UserWarning, match="explains little"):

@@ -56,6 +56,17 @@ def test_every_easing_and_noise_has_the_slope_that_differences_show():
         ("integral(x*exp(-(x/1e-10)^2), x, 0, 1)", 5e-21),
         ("integral(x^3/(exp(x) - 1), x, 0, 1e9)", math.pi**4 / 15),
         ("integral(3.986e14/r^2, r, 6.371e6, 1e30)", 3.986e14 / 6.371e6),
+        ("integral(exp(-x^2), x, inf, -inf)", -math.sqrt(math.pi)),
+        ("integral(exp(-x^2), x, -inf, 1e5)", math.sqrt(math.pi)),
+        ("integral(x^20*exp(-x), x, 0, inf)", math.factorial(20)),
+        ("integral(x^-1.2, x, 1, inf)", 5),
+        ("integral(x^2*exp(x)/(exp(x) - 1)^2, x, 0, inf)", math.pi**2 / 3),
+        ("integral(4*r^2/5.29e-11^3*exp(-2*r/5.29e-11), r, 0, inf)", 1),
+        ("integral(exp(-x^2) + exp(-(x - 1e4)^2), x, -inf, inf)", 2 * math.sqrt(math.pi)),
+        ("integral(exp(-((x - 656e-9)/1e-11)^2), x, 0, 1)", 1e-11 * math.sqrt(math.pi)),
+        ("integral(1 + exp(-(1e4*x - 53e3)^2), x, 0, 10)", 10 + 1e-4 * math.sqrt(math.pi)),
+        ("integral((x - 333)^2*exp(-1e4*(x - 333)^2), x, -1000, 1000)", 5e-7 * math.sqrt(math.pi)),
+        ("integral(1 if 300 < x < 301 else 0, x, 0, 1000)", 1),
         ("integral(1/sqrt(1 - x^2), x, -1, 1)", math.pi),
         ("integral(ln(x), x, 0, 1)", -1),
         ("integral(x^-0.9, x, 0, 1)", 10),
@@ -82,6 +93,29 @@ def test_integrals_and_roots(formula, expected):
     assert value(formula) == pytest.approx(expected, rel=1e-9, abs=0)
 
 
+@pytest.mark.parametrize("kelvin", [2.725, 5772, 1e7])
+def test_plancks_law_gives_stefans(kelvin):
+    scene = load(f"""
+        model:
+          h: 6.62607015e-34
+          c: 299792458
+          kT: 1.380649e-23*{kelvin}
+          by_length: integral(2*pi*h*c^2/s^5/(exp(h*c/(s*kT)) - 1), s, 0, inf)
+          by_frequency: integral(2*pi*h*f^3/c^2/(exp(h*f/kT) - 1), f, 0, 1e30)
+        """)
+    expected = [5.670374419184e-8 * kelvin**4] * 2
+    assert read(scene, "[by_length, by_frequency]") == pytest.approx(expected, rel=1e-9, abs=0)
+
+
+@pytest.mark.parametrize("amplitude", [0.001, 0.01, 0.05, 1, 3.14])
+def test_the_period_of_a_pendulum_is_that_by_gausss_mean(amplitude):
+    a, b = 1.0, math.cos(amplitude / 2)
+    for _ in range(12):
+        a, b = (a + b) / 2, math.sqrt(a * b)
+    found = value(f"4*integral(1/sqrt(2*(cos(x) - cos({amplitude}))), x, 0, {amplitude})")
+    assert found == pytest.approx(math.tau / a, rel=1e-7)
+
+
 def test_at_any_scale():
     chance, scene = random.Random(3), load("")
     for _ in range(40):
@@ -97,6 +131,7 @@ def test_at_any_scale():
 def test_copies_have_the_same_bits_as_single_values():
     formulas = [
         "integral(sqrt(x)*cos(N*x), x, 0, 30*N)",
+        "integral(exp(-(x - 90*N)^2), x, -inf, N^3)",
         "solve(x^3 - N*x - 1, x, 2)",
         "sum(sin(k*N) for k in range(9*N))",
         "derivative(erf(x/3), x, N)",
@@ -170,7 +205,14 @@ def test_a_curve_is_that_of_the_closed_form_with_its_gap(formula, closed):
         ("integral(tan(x), x, 0, pi)", "near x = 1.5708"),
         ("integral(sqrt(x), x, -1, 1)", "what is integrated has no finite value"),
         ("integral(sin(x*x), x, 0, 1e3)", "does not settle"),
-        ("integral(x, x, 0, inf)", "large enough"),
+        *(
+            (f"integral({f}, x, 1, inf)", "towards infinity")
+            for f in ("1/x", "sin(x)", "exp(x)", "x^3/(1 + x^4)", "(1 + x^4)^-0.25")
+        ),
+        ("integral(sqrt(-x), x, 1, inf)", "what is integrated has no finite value"),
+        ("integral(sqrt(x)*exp(-x^2), x, -inf, inf)", "what is integrated has no finite value"),
+        ("integral(sqrt(1 - x), x, 0, 1.0001)", "near x = 1"),
+        ("sum(1/k^2 for k in range(1, inf))", "large enough"),
         ("integral(t, t, 0, 1)", "cannot be the variable"),
         ("integral(x, 0, 1, x)", "name of its variable"),
         *((f"solve({f}, x, 1)", "no root") for f in ("x^2 + 1e-30", "exp(-x)", "1/x", "floor(x) - 2.5")),
