@@ -87,12 +87,11 @@ def _numbers(table: Table, heading: Word, report: Report) -> np.ndarray:
 
 def _note_gaps(table: Table, heading: Word, report: Report) -> None:
     index = table.index(*heading)
-    if table.hides_failures and "" in table.cells(index):
-        row = table.cells(index).index("")
+    if span := table.hidden_failure(index):
         report.warn(
-            f'row {table.line_of(row)} is skipped: "{heading.text}" is empty or has failed there',
-            table.cell_span(row, heading.text),
-            "the workbook has cells such as #DIV/0! or #N/A, which read as empty: mend or clear them",
+            f'row {span.line} is skipped: "{heading.text}" is empty or has failed there',
+            span,
+            "cells such as #DIV/0!, and formulas saved without a value, read as empty: mend or clear them",
         )
     if rows := [row for row, cell in enumerate(table.cells(index)) if cell.lower() in NOT_AVAILABLE]:
         others = f", like {len(rows) - 1} more" if len(rows) > 1 else ""

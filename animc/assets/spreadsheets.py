@@ -16,20 +16,24 @@ import python_calamine as calamine
 from animc import limits
 from animc.assets.table_detection import find_layout
 from animc.assets.tables import Table, decimal_mark
-from animc.diagnostics import InputError, Source, did_you_mean
+from animc.diagnostics import InputError, Source, Span, did_you_mean
 from animc.schema.forms import Asset, Word
 
 _SMALLER = "copy the table to a new workbook, and use that"
 _XLSX_CELL = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Z]{1,7})(\d{1,12})["'][^<>]*(?<!/)>""")
 _ODS_TAG = re.compile(rb"<table:(table|table-row|(?:covered-)?table-cell)(?=[\s/>])([^<>]*)>")
 _REPEATED = re.compile(rb"""-repeated=["'](\d{1,12})""")
-_FAILED_FORMULA = re.compile(rb"""\bt=["']e["']|value-type=["']error""")
+# One with an error, or one that a script wrote and no spreadsheet program has computed.
+_FAILED_FORMULA = re.compile(
+    rb"""\bt=["']e["']|value-type=["']error|(?<!t="str")><f>[^<]*</f>(?:<v ?/>|<v></v>)?</c>"""
+)
 
 
 class Sheet(Table):
     """Its cells are text, as in any table. Those that the workbook holds as numbers have a decimal point."""
 
     other_sheets: Sequence[str] = ()  # that could have been meant, if none was named
+    has_failures = False  # whether any formula of the workbook has no value
 
     def __init__(self, name: str, rows: list[list[object]], decimal: str | None) -> None:
         lines = ["\t".join(map(_text, row)).rstrip("\t") + "\n" for row in rows]
@@ -38,6 +42,17 @@ class Sheet(Table):
         for line, row in zip(lines, rows, strict=True):
             self._values[start], start = row, start + len(line)
         super().__init__(source, find_layout(source, decimal, "\t"), decimal)
+
+    def hidden_failure(self, index: int) -> Span | None:
+        if not (self.has_failures and len(self)):
+            return None
+        if "" in (cells := self.cells(index)):
+            return self._span(cells.index(""), index)
+        # A row in which all has failed is no row of the table.
+        first = self.line_of(0) - 1
+        lines = enumerate(self._values.values(), 1)
+        blank = (line for line, row in lines if line >= first and all(cell == "" for cell in row))
+        return next((Span(self._source, line, 1) for line in blank), None)
 
     def _number(self, row: int, index: int) -> str | None:
         values = self._values[self._layout.rows[row].start]
@@ -62,7 +77,7 @@ def read_sheet(file: Asset, sheet: Word | None, decimal: str | None) -> Sheet:
         has_failures = _inspect(file)
         workbook = calamine.load_workbook(io.BytesIO(file.data))
         for name in (names := _candidates(workbook, sheet)):
-            if (found := workbook.get_sheet_by_name(name)).end:
+            if (found := workbook.get_sheet_by_name(name, load_merged_cells=False)).end:
                 height, width = (last + 1 for last in found.end)
                 limits.require_within(height * width, limits.SHEET_CELLS, "cells", file.span, _SMALLER)
                 rows: list[list[object]] = list(map(list, found.to_python(skip_empty_area=False)))
@@ -71,7 +86,7 @@ def read_sheet(file: Asset, sheet: Word | None, decimal: str | None) -> Sheet:
             what = f'the sheet "{sheet.text}"' if sheet else f'"{file.path}"'
             raise InputError(f"{what} is empty", sheet.span if sheet else file.span)
     table = Sheet(f"{file.path}[{name}]", rows, decimal_mark(decimal))
-    table.hides_failures, table.other_sheets = has_failures, names[names.index(name) + 1 :]
+    table.has_failures, table.other_sheets = has_failures, names[names.index(name) + 1 :]
     return table
 
 

@@ -93,8 +93,6 @@ class Table:
     In a table of numbers that has no header, the columns are named "1", "2" and so on.
     """
 
-    hides_failures = False  # whether an empty cell may be a formula that has failed
-
     def __init__(self, source: Source, layout: TableLayout, decimal: str | None) -> None:
         self._source, self._layout, self._decimal = source, layout, decimal
         self._names = [_canonical(name) for name in layout.names]
@@ -157,6 +155,10 @@ class Table:
             return [None] * len(self)
         plain = (self._number(row, index) for row in range(len(self)))
         return [text if text and math.isfinite(float(text)) else None for text in plain]
+
+    def hidden_failure(self, index: int) -> Span | None:
+        """The first empty cell of a column that may hold a formula without a value. Text files have none."""
+        return None
 
     def line_of(self, row: int) -> int:
         return self._span(row, 0).line

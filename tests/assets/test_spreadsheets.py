@@ -1,10 +1,15 @@
 import io
 import random
 import zipfile
+from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
 import animc
+from animc.cli.main import main
+from tests.batch.course import Here, rendered
+from tests.preview.previews import previewing
 from tests.scenes import read
 
 MAIN = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
@@ -98,11 +103,15 @@ def opened(tmp_path, write):
     return load
 
 
+def showing(book):
+    circle = "{type: circle, at: [48, 27], radius: 'run.r[0]'}"
+    return f"{{duration: 0.1, size: 96x54, data: {{run: {book.name}}}, objects: [{circle}]}}"
+
+
 def test_titles_and_units_are_read_as_in_a_text_file(opened):
     rows = [['Free "fall'], [], ["t", "h"], ["ms", "m"], [0, 1.234], [500, 1.602e-19]]
     scene = opened({"Empty": [], "Drop": rows})
     assert read(scene, "[run.t[1], run.h[0], run.h[1], len(run.h)]") == [0.5, 1.234, 1.602e-19, 2]
-    assert any("lab." in name for name in scene._scene.files.contents)  # which batches and the preview watch
 
 
 def test_a_sheet_is_picked_by_name_or_number(opened):
@@ -136,13 +145,61 @@ def test_text_that_could_be_two_numbers_is_not_guessed(opened):
     assert read(opened(sheets, "decimal: comma"), "sum(run.F)") == 1.734
 
 
-def test_a_failed_formula_is_not_skipped_in_silence(opened):
-    failed = Typed(
-        't="e"><v>#DIV/0!</v>',
-        'office:value-type="string" office:string-value="" calcext:value-type="error">',
-    )
+FAILED = Typed(
+    't="e"><v>#DIV/0!</v>', 'office:value-type="string" office:string-value="" calcext:value-type="error">'
+)
+
+
+@pytest.mark.parametrize(
+    ("rows", "line"),
+    [
+        ([[1, 1], [2, FAILED], [3, 3]], 3),
+        ([[FAILED, FAILED], [1, 1], [3, 3]], 2),
+        ([[1, 1], [FAILED, FAILED], [3, 3]], 3),
+        ([[1, 1], [3, 3], [FAILED, FAILED]], 4),
+    ],
+)
+def test_a_failed_formula_is_not_skipped_in_silence(opened, rows, line):
+    with pytest.warns(UserWarning, match=f"row {line} is skipped"):
+        opened({"S": [["F", "x"], *rows]}, more="model: {total: sum(run.x)}")
+
+
+@pytest.mark.parametrize("write", [xlsx])
+def test_nor_is_one_that_was_never_computed(opened):
     with pytest.warns(UserWarning, match="row 3 is skipped"):
-        opened({"S": [["F", "x"], [1, 1], [2, failed], [3, 3]]}, "columns: {x: x}")
+        opened({"S": [["F", "x"], [1, 1], [2, Typed("><f>2*A3</f><v/>", "")]]}, "columns: {x: x}")
+
+
+@pytest.mark.slow
+def test_batches_and_goldens_notice_a_changed_workbook(tmp_path, monkeypatch, write):
+    def passes(*options):
+        return CliRunner().invoke(main, ["test", "--jobs", "1", "scene.yaml", *options]).exit_code == 0
+
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("animc.batch.dispatch.ProcessPool", Here)
+    book = Path(f"lab.{write.__name__}")
+    Path("scene.yaml").write_text(showing(book), encoding="utf-8")
+    Path("b.yaml").write_text("jobs: [{scene: scene.yaml, to: out/a.png}]", encoding="utf-8")
+    book.write_bytes(write({"S": [["r"], [10]]}))
+    assert [rendered("b.yaml"), rendered("b.yaml")] == [["a.png"], []]
+    assert passes("--update")
+    assert passes()
+    book.write_bytes(write({"S": [["r"], [20]]}))
+    assert rendered("b.yaml") == ["a.png"]
+    assert not passes()
+
+
+@pytest.mark.slow
+def test_the_preview_follows_a_workbook_through_a_save(tmp_path):
+    book = tmp_path / "lab.xlsx"
+    book.write_bytes(xlsx({"S": [["r"], [10]]}))
+    with previewing(tmp_path, showing(book)) as preview:
+        before, changed = preview.frame(0, 96)[1], xlsx({"S": [["r"], [20]]})
+        book.write_bytes(changed[:200])
+        assert "cannot be read" in preview.until(lambda status: status["error"])["error"]
+        book.write_bytes(changed)
+        preview.until(lambda status: not status["error"])
+        assert preview.frame(0, 96)[1] != before
 
 
 def test_a_far_cell_is_refused_before_memory_runs_out(opened, write):

@@ -11,6 +11,7 @@ from pathlib import Path
 from click.testing import CliRunner
 
 from animc.cli.main import main
+from animc.executor import InProcess
 
 THROW = """\
 title: Throw
@@ -20,6 +21,15 @@ params: {alpha: 50°, name: {text: you}}
 objects:
   - {type: circle, radius: 6, at: [10 + 300*t*cos(alpha), 50 - 200*t*sin(alpha)], fill: tomato}
 """
+
+
+class Here(InProcess):
+    """Stands in for the process pool."""
+
+    def __init__(self, cores): ...
+
+    def run(self, *arguments):
+        super().run(*arguments[:5])
 
 
 def write(folder, **files):

@@ -9,9 +9,19 @@ from PIL import Image
 
 import animc
 from animc.diagnostics import RunError
-from animc.executor import InProcess
 from animc.parallel.pool import ProcessPool
-from tests.batch.course import THROW, batch, contents, give_voice, manifest, rendered, start, wait_for, write
+from tests.batch.course import (
+    THROW,
+    Here,
+    batch,
+    contents,
+    give_voice,
+    manifest,
+    rendered,
+    start,
+    wait_for,
+    write,
+)
 
 pytestmark = pytest.mark.slow
 
@@ -39,13 +49,6 @@ def course(tmp_path, monkeypatch):
 @pytest.fixture
 def no_workers(monkeypatch):
     """Spares the start of processes where they are beside the point."""
-
-    class Here(InProcess):
-        def __init__(self, cores): ...
-
-        def run(self, *arguments):
-            super().run(*arguments[:5])
-
     monkeypatch.setattr("animc.batch.dispatch.ProcessPool", Here)
 
 
