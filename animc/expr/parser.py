@@ -200,6 +200,9 @@ class _Parser:
                 kind, value = "member", self.last.text
             elif self.take("["):
                 kind, parts = "index", (tree, self.expression())
+                if self.next.kind == ",":
+                    hint = "for an entry of a matrix, write M[0][1]"
+                    raise FormulaError("an index is one number", self.next.start, self.next.end, hint)
                 self.close(token)
             elif self.take("raised"):
                 exponent = Expr("number", token.start, token.end, float(token.text))

@@ -34,6 +34,7 @@ _HINTS = {
     "!": 'write "not"; for a factorial, write factorial(n)',
     "?": 'write "a if condition else b"',
     "√": "write sqrt(x)",
+    "∞": "as a limit of an integral, write inf",
     "{": "group with round brackets",
     ";": "separate values with commas",
 }

@@ -53,6 +53,8 @@ def _for_missing_sign(formula: str, tokens: list[Token], place: int) -> str:
     if earlier[-1:] in (["^"], ["/"]) or earlier == ["^", "-"]:
         where = "below the line" if earlier[-1] == "/" else "in the exponent"
         return f"{hint}, with round brackets around all that belongs {where}"
+    if before.kind == "number" and right in ("i", "j"):
+        return f"{hint}; for an imaginary number, write {left}i"
     if before.kind == "number" and right in _PREFIXES:
         return f"{hint}; for a power of ten, write {left}e{_PREFIXES[right]}"
     if before.kind == "number" and right not in _NO_UNITS and (unit := _UNIT.match(formula, token.start)):

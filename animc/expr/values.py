@@ -249,9 +249,10 @@ def arithmetic(sign: str, left: Value, right: Value) -> Value:
             "two lists cannot be multiplied", "use dot(a, b) or cross(a, b), or M @ v for a matrix"
         )
     if (sign in ("/", "//") and isinstance(right, tuple)) or (sign == "^" and lists):
-        raise WrongKind(
-            f'"{sign}" needs a number here, not a list', "for the size of a vector, use length(v)"
-        )
+        hint = "for the size of a vector, use length(v); for each item, write [x^2 for x in list]"
+        if any(isinstance(side, tuple) and side and isinstance(side[0], tuple) for side in (left, right)):
+            hint = "for a matrix, write M @ M or inverse(M)"
+        raise WrongKind(f'"{sign}" needs a number here, not a list', hint)
     if _has_complex(left) or _has_complex(right):
         return _complex_arithmetic(sign, left, right)
     if sign == "//":

@@ -37,6 +37,8 @@ def test_a_model_follows_its_matrix():
         ("2 @ [1, 2]", "not a number"),
         ("det([[1, 2], [3]])", "differ in length"),
         ("det([[1, 2]])", "square"),
+        ("[[1, 2], [3, 4]]^-1", "M @ M or inverse"),
+        ("[[1, 2], [3, 4]][0,1]", "an index is one number"),
         (f"det({np.eye(9).tolist()})", "the limit is 8"),
     ],
 )

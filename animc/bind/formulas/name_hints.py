@@ -40,6 +40,11 @@ _FUNCTIONS = {
     **dict.fromkeys(("integrate", "quad"), "write integral(x^2, x, 0, 3)"),
     "diff": "write derivative(x^2, x, 3)",
     **dict.fromkeys(("comb", "ncr", "choose"), "write binom(n, k)"),
+    "erfc": "write 1 - erf(x)",
+    "gamma": "write integral(s^(x - 1)*exp(-s), s, 0, inf)",
+    "inv": "write inverse(M)",
+    "trace": "write M[0][0] + M[1][1]",
+    **dict.fromkeys(("std", "stdev"), "write sqrt(sum((v - mean(L))^2 for v in L)/(len(v for v in L) - 1))"),
     "lcm": "write a*b/gcd(a, b)",
     **dict.fromkeys(("re", "real", "im", "imag"), "write z.re or z.im"),
     "complex": "write x + y*1i",
@@ -69,6 +74,8 @@ def function_hint(name: str, site: Site, built_in: Collection[str]) -> str:
         for key, meaning in scope.names.items()
         if isinstance(meaning, UserFunction)
     ]
+    if name.endswith("'") and name[:-1] in own:
+        return f"for the slope at 2, write derivative({name[:-1]}(x), x, 2)"
     return (
         did_you_mean(name, own)
         or _FUNCTIONS.get(name.lower())
@@ -88,6 +95,8 @@ def name_hint(name: str, formula: Formula, site: Site, functions: Collection[str
         return f"{COMMENT_HINT}; or {_DEFINE}"
     if hint := _hint_for_local(name, entity):
         return hint
+    if stream.startswith("fits.") and stream.endswith(".formula") and name == formula.text:
+        return 'write the formula out, such as a*x + b, and list its parameters under "guess"'
     if name in functions:
         return f"it is a function: write {name}(...); or, for a value of your own, {_DEFINE}"
     if stream == "area" and entity.spec.given.get(AreaKeys.area) is formula and formula.tree.kind != "list":

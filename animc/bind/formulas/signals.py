@@ -225,7 +225,8 @@ def _template_part(part: str | Placeholder | Latex, site: Site, in_maths: bool =
     value = bind_signal(part.formula, ANY, site)
     leaves = value if isinstance(value, tuple) else (value,)
     if not all(isinstance(leaf, Node | Text | Complex) for leaf in leaves):
-        raise InputError(f"{describe(value)} cannot be shown as text", part.formula.span)
+        hint = "show its entries one by one, as in {M[0][1]}" if isinstance(leaves[0], tuple) else None
+        raise InputError(f"{describe(value)} cannot be shown as text", part.formula.span, hint)
     is_text = any(isinstance(leaf, Text) for leaf in leaves)
     try:
         format("" if is_text else 0 if part.format[-1:] in tuple("bdoxX") else 0.0, part.format)

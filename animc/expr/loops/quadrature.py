@@ -38,7 +38,8 @@ class Integrals(NamedTuple):
     values: np.ndarray  # nan where one failed
     trouble: np.ndarray  # the x where it did
     cause: np.ndarray  # one of those below
-    error: np.ndarray  # as a share of the integral of |f|
+    size: np.ndarray  # the integral of |f|
+    error: np.ndarray  # as a share of that
 
 
 UNDEFINED, UNBOUNDED, ROUGH, LASTING = 1, 2, 3, 4
@@ -119,14 +120,27 @@ def _even_cuts(low: np.ndarray, high: np.ndarray, marks: np.ndarray, panels: int
 
 
 def _searching_cuts(low: np.ndarray, high: np.ndarray, marks: np.ndarray, depth: int) -> np.ndarray:
-    """Cuts at every scale from 8^-depth up, around 0 and the marks, where a peak has its weight."""
+    """Cuts at every scale from 8^-depth up, around 0, where a function that dies away has its weight."""
     reach = np.maximum(abs(low), abs(high))
     large = np.ldexp(1.0, np.arange(max(1, math.frexp(reach.max())[1])))
-    shares = np.ldexp(1.0, -3 * np.arange(1, depth + 1))
-    ladder = np.hstack((np.minimum(reach, 1.0)[:, None] * shares, np.tile(large, (len(low), 1))))
-    marks = np.hstack([marks, *(marks * (1 + side * share) for share in shares[:10] for side in (-1, 1))])
+    small = np.minimum(reach, 1.0)[:, None] * np.ldexp(1.0, -3 * np.arange(1, depth + 1))
+    ladder = np.hstack((small, np.tile(large, (len(low), 1))))
     cuts = np.column_stack((_even_cuts(low, high, marks, 16), ladder, -ladder))
     return np.sort(np.clip(cuts, low[:, None], high[:, None]), axis=1) + 0.0
+
+
+def _surrounded(
+    f: Integrand, lanes: np.ndarray, low: np.ndarray, high: np.ndarray, marks: np.ndarray
+) -> np.ndarray:
+    """The marks, with ever closer ones beside them, for a peak that is 0 in its middle: x^2*exp(-x^2).
+
+    There are none beside an end or a place without a value, since rounding may spoil f there.
+    """
+    inside = (marks > low[:, None]) & (marks < high[:, None])
+    inside &= np.isfinite(f(np.where(inside, marks, low[:, None]).T, lanes)).T
+    scales = np.where(marks == 0, np.minimum(high - low, 1.0)[:, None], marks) * inside
+    offsets = [math.ldexp(side, -3 * depth) for depth in range(1, 10) for side in (-1, 1)]
+    return np.hstack([marks, *(marks + scales * offset for offset in offsets)])
 
 
 def _fading_distance(f: Integrand, lanes: np.ndarray, origin: np.ndarray, way: float) -> np.ndarray:
@@ -159,7 +173,8 @@ def integrate(f: Integrand, start: np.ndarray, end: np.ndarray, marks: np.ndarra
     count, low, high = len(start), np.minimum(start, end), np.maximum(start, end)
     low, high = _cut_off(f, low, high, marks, -1.0), _cut_off(f, high, low, marks, 1.0)
     is_endless = (np.maximum(-low, high) >= ENDLESS) & (low < high)
-    found = Integrals(np.where(low == high, 0.0, math.nan), low.copy(), LASTING * is_endless, np.zeros(count))
+    values = np.where(low == high, 0.0, math.nan)
+    found = Integrals(values, low.copy(), LASTING * is_endless, np.zeros(count), np.zeros(count))
     wanted = (low < high) & ~is_endless
     if len(lanes := np.flatnonzero(wanted & (high - low <= _WIDE))):
         owners, table = _between(f, lanes, _even_cuts(low[lanes], high[lanes], marks[lanes], 4))
@@ -169,16 +184,18 @@ def integrate(f: Integrand, start: np.ndarray, end: np.ndarray, marks: np.ndarra
         # In a very short range the rounding of x shows, and no splitting helps.
         rounding = 4 * _EPSILON * np.maximum(abs(low), abs(high)) * spread
         easy = (size > 0) & np.isfinite(size + rounding) & (error <= _AIM * size + rounding)
-        found.values[easy] = value[easy]
+        found.values[easy], found.size[easy] = value[easy], size[easy]
         wanted &= ~easy
-    if len(lanes := np.flatnonzero(wanted)):
-        _refine(f, *_between(f, lanes, _searching_cuts(low[lanes], high[lanes], marks[lanes], 0)), found)
     # Small scales come last, since rounding spoils a formula such as (1 - cos(x))/x^2 there.
-    if len(lanes := np.flatnonzero(wanted & (found.values == 0))):
-        found.values[lanes] = math.nan
-        _refine(f, *_between(f, lanes, _searching_cuts(low[lanes], high[lanes], marks[lanes], 40)), found)
+    for depth in (0, 40):
+        if len(lanes := np.flatnonzero(wanted)):
+            found.values[lanes], ends = math.nan, (low[lanes], high[lanes])
+            cuts = _searching_cuts(*ends, _surrounded(f, lanes, *ends, marks[lanes]), depth)
+            _refine(f, *_between(f, lanes, cuts), found)
+            wanted &= (found.values == 0) & (found.size == 0)
     at_end = np.minimum(found.trouble - low, high - found.trouble) <= 1e-3 * (high - low)
-    values = np.where(found.error <= np.where(at_end, _ENOUGH_AT_END, _ENOUGH), found.values, math.nan)
+    values[abs(values) <= 16 * _EPSILON * found.size] = 0.0  # areas that cancel but for rounding
+    values[found.error > np.where(at_end, _ENOUGH_AT_END, _ENOUGH)] = math.nan
     return found._replace(values=np.where(end < start, -values, values) + 0.0)
 
 
@@ -202,7 +219,7 @@ def _refine(f: Integrand, owners: np.ndarray, table: np.ndarray, found: Integral
         panels = np.bincount(owners, minlength=count)
         share = np.where(error == 0, 0.0, error / size)
         better = (panels > 0) & (share <= best) & np.isfinite(size)
-        found.values[better], best[better] = value[better], share[better]
+        found.values[better], found.size[better], best[better] = value[better], size[better], share[better]
         low, high, errors, cut = table[[_LOW, _HIGH, _ERROR, _CUT]]
         # Only the worst are split, or the noise beside a pole would use up the panels.
         allowed = np.maximum(_AIM * size, np.where(np.isfinite(error), error / 2, 0.0)) / panels

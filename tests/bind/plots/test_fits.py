@@ -144,6 +144,7 @@ def test_x_stands_for_the_abscissa_where_no_column_has_that_name():
         ("formula: F/k, guess: {k: 0}", "no finite value or slope in row 1"),
         ("formula: a*F, guess: {a: 1, b: 1}", 'does not use "b"'),
         ("formula: a*F + b, guess: {a: 1}", 'unknown name "b"'),
+        ("formula: linear, guess: {a: 1}", "write the formula out"),
         ("formula: a*x, guess: {a: 1}", "meant to predict"),
         ("formula: a*F, guess: {a: 1}, y_error: F - 1", "not above 0 in row 1"),
         ("formula: a*F, guess: {a: f.a}", "depends on itself"),

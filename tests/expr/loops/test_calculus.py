@@ -51,6 +51,8 @@ def test_every_easing_and_noise_has_the_slope_that_differences_show():
     [
         ("integral(x^2, x, 3, 0)", -9),
         ("integral(1/x, x, 2, 2)", 0),
+        ("integral(sin(x), x, 0, 2*pi)", 0),
+        ("integral(x*exp(-x^2), x, -inf, inf)", 0),
         ("integral(exp(-x^2), x, -1e99, 1e99)", math.sqrt(math.pi)),
         ("integral(exp(-(x - 1000)^2), x, -1e6, 1e6)", math.sqrt(math.pi)),
         ("integral(x*exp(-(x/1e-10)^2), x, 0, 1)", 5e-21),
@@ -166,6 +168,10 @@ def test_the_nearest_root_of_a_wave():
     assert read(scene, "c.r") == pytest.approx(nearest, abs=1e-12)
 
 
+def test_a_prime_on_a_function_points_to_derivative():
+    assert "write derivative(f(x), x, 2)" in str(error("model:\n  f(x): x^2\n  a: f'(2)"))
+
+
 def test_in_a_model():
     scene = load("""
         model:
@@ -220,6 +226,7 @@ def test_a_curve_is_that_of_the_closed_form_with_its_gap(formula, closed):
         ("solve(x > 2, x, 1)", "condition"),
         ("derivative(ln(x), x, -1)", "logarithm"),
         ("derivative(x^2, x)", "say where"),
+        ("integral(exp(-x), x, 0, ∞)", "write inf"),
         ("derivative(factorial(x), x, 3)", "whole numbers"),
         ("derivative(integral(1 if x < a else 0, x, 0, 1), a, 0.5)", "jump that moves"),
     ],
