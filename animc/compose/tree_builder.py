@@ -21,6 +21,7 @@ from animc.expr.state import TIME, State
 from animc.expr.values import Color
 from animc.frame.builder import MOST_MEMOIZED, BuildContext, Builder
 from animc.frame.context import FrameContext, Lens
+from animc.frame.cutting import cut_children, cut_to_window, is_plotted_point
 from animc.frame.pose import Pose, PoseEvaluator
 from animc.geometry.path import Affine
 from animc.layout.pinned_groups import screen_coordinates
@@ -63,6 +64,8 @@ class TreeBuilder:
         self.labels = _labels(self.builders)
         self.evaluators = {one: PoseEvaluator(one, self.builders[one].drawn_values()) for one in entities}
         self.many = {one for one in entities if any(map(is_many, one.subtree()))}
+        cutting = (one for one in entities if one.spec.is_group and cut_children(one))
+        self.partly_cut = {group for one in cutting for group in (one, *one.groups_around())}
         # Those that look the same, with all that is in them, whenever they have the same transform.
         self.static = {one for one in entities if not any(map(self._changes, one.subtree()))}
         self.embedded: dict[Entity, TreeBuilder] = {}
@@ -216,7 +219,10 @@ class Frame(FrameContext):
         return self.trail_nodes(entity, outer) + self.copies(entity, outer)
 
     def trail_nodes(self, host: Entity, outer: Transform) -> list[SceneNode]:
-        return [node for trail in self.shared.trails[host] for node in trail.nodes(self, outer)]
+        trails = self.shared.trails[host]
+        nodes = [node for trail in trails for node in trail.nodes(self, outer)]
+        is_line = isinstance(trails[0], Trail)  # strobe pictures are points themselves
+        return cut_to_window(self, host, outer, nodes) if is_line and is_plotted_point(host) else nodes
 
     def copies(self, entity: Entity, outer: Transform) -> list[SceneNode]:
         """A node for each copy that shows, or one node of instances for them all."""
@@ -239,7 +245,7 @@ class Frame(FrameContext):
         many, labels = entity in self.shared.many, self.shared.labels
         if labels and entity in labels.holders and not (many and labels.markers is not None):
             return None  # a survey does not look at the labels of so many
-        if rows.stop - rows.start <= (0 if many else _FEW):
+        if rows.stop - rows.start <= (0 if many else _FEW) or entity in self.shared.partly_cut:
             return None
         return instances_of(self, self.shared.builders, entity, outer, rows, snapped=many)
 

@@ -15,7 +15,9 @@ from animc.evaluate.properties import of_rows
 from animc.expr.state import TIME, Numbers
 from animc.frame.builder import Builder
 from animc.frame.context import FrameContext
+from animc.frame.cutting import RIM, is_plotted_point
 from animc.frame.instanced_builder import InstancedBuilder
+from animc.geometry.clipping import grown
 from animc.geometry.path import Affine, Path
 from animc.scenegraph.display_list import Instances, Prototype
 from animc.scenegraph.paints import GradientValue
@@ -186,6 +188,10 @@ class _Collector:
         builder = self._builders[entity]
         if not (isinstance(builder, InstancedBuilder) and builder.can_instance(props, self._stretched)):
             raise NotInstanceable
+        if is_plotted_point(entity):
+            (left, top, right, bottom), x, y = grown(self._transform.window, RIM), placement.x, placement.y
+            within = (left <= x) & (x <= right) & (top <= y) & (y <= bottom)
+            placement = placement._replace(opacity=placement.opacity * within)
         fill, stroke = props.get(ObjectSpec.fill, _CLEAR), props.get(ObjectSpec.stroke, _CLEAR)
         (across, down), radius = props[ObjectSpec.scale], builder.disc_radius(props)
         radial = radius is not None and isinstance(fill, GradientValue) and fill.radial

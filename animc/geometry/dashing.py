@@ -9,9 +9,15 @@ import numpy as np
 from animc.geometry.measure import distances, interpolated
 
 
-def dashes(points: np.ndarray, pattern: np.ndarray, phase: float) -> Iterator[np.ndarray]:
-    """The dashes of a line that starts `phase` into a pattern of an even number of lengths."""
-    travelled = np.concatenate([[phase], distances(points[:-1], points[1:])]).cumsum()
+def dashes(
+    points: np.ndarray, pattern: np.ndarray, phase: float, steps: np.ndarray | None = None
+) -> Iterator[np.ndarray]:
+    """The dashes of a line that starts `phase` into a pattern of an even number of lengths.
+
+    `steps` is how far each segment advances the pattern, by default its length.
+    """
+    steps = distances(points[:-1], points[1:]) if steps is None else steps
+    travelled = np.concatenate([[phase], steps]).cumsum()
     marks = np.concatenate([[0.0], pattern]).cumsum()
     laps = np.arange(int(travelled[-1] / marks[-1]) + 1) * marks[-1]
     spans = (laps[:, None] + marks[:-1]).reshape(-1, 2).clip(phase, travelled[-1])

@@ -17,10 +17,10 @@ from animc.effects.morph.gliding import faded
 from animc.effects.morph.transition import morphed
 from animc.evaluate.properties import of_rows
 from animc.expr.state import TIME, State
+from animc.frame.cutting import passes_axes
 from animc.geometry.path import Affine
 from animc.layout.camera import Camera, CameraStop, Ranges
 from animc.layout.scene_layout import SceneLayout
-from animc.objects.containers.stage import passes_axes
 from animc.objects.plot.plot import PlotBuilder
 from animc.scenegraph.nodes import IDENTITY, GroupNode, InstancesNode, SceneNode
 from animc.scenegraph.parts import selection

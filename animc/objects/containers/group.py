@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
+from animc.bind.entity import Entity
 from animc.expr.values import Value
 from animc.frame.builder import BuildContext, Builder
+from animc.frame.cutting import cut_children, cut_to_window
 from animc.scenegraph.nodes import SceneNode
 from animc.schema.common_forms import ANCHORS
 from animc.schema.keys import AnyKey, Pair
@@ -107,6 +109,10 @@ class GroupBuilder(Builder[GroupSpec]):
     spec_type = GroupSpec
     live = True
 
+    def __init__(self, entity: Entity[GroupSpec]) -> None:
+        super().__init__(entity)
+        self._cut = cut_children(entity)
+
     def drawn_values(self) -> dict[str, Value]:
         return super().drawn_values() | self.entity.values.only(PINNED_SCALE)
 
@@ -114,4 +120,8 @@ class GroupBuilder(Builder[GroupSpec]):
         frame, inside = context.frame, context.transform._replace(reveal=context.reveal)
         if MATRIX in context.props:
             inside = inside.through(context.props[MATRIX])
-        return [node for child in frame.children(self.entity) for node in frame.nodes(child, inside)]
+        nodes: list[SceneNode] = []
+        for child in frame.children(self.entity):
+            own = frame.nodes(child, inside)
+            nodes += cut_to_window(frame, child, inside, own) if child in self._cut else own
+        return nodes

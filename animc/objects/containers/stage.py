@@ -3,17 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable
-from itertools import groupby
+from itertools import groupby, takewhile
 
-from animc.bind.drawn_keys import measured_keys
 from animc.bind.entity import Entity
 from animc.color import Rgba
-from animc.effects.instancing import is_many
 from animc.effects.reveal import drawn_on
 from animc.expr.state import TIME
-from animc.expr.values import nodes_of
 from animc.frame.builder import BuildContext, Builder, S
 from animc.frame.context import FrameContext
+from animc.frame.cutting import passes_axes
 from animc.geometry.clipping import grown
 from animc.geometry.path import Affine, Box, Path
 from animc.objects.plot.axes import AxesBuilder
@@ -22,7 +20,7 @@ from animc.scenegraph.nodes import GroupNode, ImageNode, PathNode, SceneNode
 from animc.scenegraph.paints import GradientValue, paint
 from animc.scenegraph.transform import Transform
 from animc.scenegraph.viewport import centered, size_of
-from animc.schema.objects import AreaKeys, ObjectSpec
+from animc.schema.objects import ObjectSpec
 from animc.schema.stages import BackgroundImageSpec, StageKeys
 
 _AXES_BY = 0.3  # the share of a panel's reveal in which its axes fade in
@@ -37,9 +35,11 @@ class StageBuilder(Builder[S]):
         self.space = entity.inside
         self._axes: AxesBuilder | None = None
         self._resizes = any(side.varies for side in self.space.size)
-        self._on_screen = {child: any(map(passes_axes, child.subtree())) for child in entity.children}
-        if (axes := entity.spec.get(StageKeys.axes)) and axes.style == "cross":  # no frame cuts them off
-            self._on_screen |= dict.fromkeys(filter(_is_marker, entity.children), True)
+        self._on_screen = {child: passes_axes(child) for child in entity.children}
+        # The numbers of axes that cross lie over the last line, and under the cards and dots that follow it.
+        self._over_numbers: set[Entity] = set()
+        if (axes := entity.spec.get(StageKeys.axes)) and axes.style == "cross":
+            self._over_numbers.update(takewhile(lambda one: not _draws_lines(one), entity.children[::-1]))
 
     def build(self, context: BuildContext) -> Iterable[SceneNode]:
         inside = self._inside(context)
@@ -60,16 +60,20 @@ class StageBuilder(Builder[S]):
     def contents(self, context: BuildContext, inside: Transform, clip: bool = True) -> list[SceneNode]:
         """With `clip`, its objects are cut to its window."""
         frame, viewport, objects = context.frame, inside.viewport, list[SceneNode]()
-        for batch, (on_screen, children) in enumerate(
-            groupby(frame.children(self.entity), self._on_screen.get)
-        ):
+        axes, numbers = self._axes_nodes(frame, inside)
+        batches = groupby(
+            frame.children(self.entity), lambda one: (self._on_screen[one], one in self._over_numbers)
+        )
+        for batch, ((on_screen, over_numbers), children) in enumerate(batches):
+            if over_numbers:
+                objects, numbers = objects + numbers, []
             nodes = [node for child in children for node in frame.nodes(child, inside)]
             box = inside.on_screen(viewport.area if on_screen else viewport.window)
             objects += [self.group(frame, inside, batch, nodes, box)] if clip else nodes
         return [
             *self._background(context, inside),
-            *self._axes_nodes(frame, inside),
-            *self.over_axes(frame, inside, objects),
+            *axes,
+            *self.over_axes(frame, inside, objects + numbers),
             *self._border(context, inside),
         ]
 
@@ -95,15 +99,18 @@ class StageBuilder(Builder[S]):
             lambda: GroupNode(children, clip, name=name, opacity=opacity),
         )
 
-    def _axes_nodes(self, frame: FrameContext, inside: Transform) -> list[SceneNode]:
+    def _axes_nodes(self, frame: FrameContext, inside: Transform) -> tuple[list[SceneNode], list[SceneNode]]:
+        """What lies under all objects, and the numbers that lie among them."""
         if self._axes is None and (axes := frame.layout.view_fit(self.space).axes):
             self._axes = AxesBuilder(axes, frame.run)
         if self._axes is None:
-            return []
+            return [], []
         opacity = min(1.0, inside.reveal / _AXES_BY)
-        return [
-            self.group(frame, inside, "axes", self._axes.nodes(frame, inside), name="axes", opacity=opacity)
-        ]
+        under, among = (
+            [self.group(frame, inside, ("axes", layer), nodes, name="axes", opacity=opacity)] if nodes else []
+            for layer, nodes in enumerate(self._axes.nodes(frame, inside))
+        )
+        return [*under], [*among]
 
     def _border(self, context: BuildContext, inside: Transform) -> list[SceneNode]:
         """A panel's `stroke`, just inside its area."""
@@ -139,20 +146,10 @@ def _outlined(box: Box, pen: Pen | None, reveal: float) -> list[SceneNode]:
     return drawn_on(PathNode(Path.boxes(box), None, pen, name="border"), reveal) if pen else []
 
 
-def _is_marker(entity: Entity) -> bool:
-    """Whether it is a dot, a word or the like, or a group of such."""
-    if entity.spec.is_group:
-        return all(map(_is_marker, entity.children))
-    return entity.spec.keeps_proportions
-
-
-def passes_axes(entity: Entity) -> bool:
-    """What is placed by `area` or by a box may lie beside the axes, so it is not cut to the window."""
-    spec, binding = entity.spec, entity.binding
-    if entity.inside or spec.has(AreaKeys.area) or spec.passes_axes:
+def _draws_lines(entity: Entity) -> bool:
+    spec = entity.spec
+    if entity.part(ObjectSpec.trail):
         return True
-    if spec.is_point and entity.parent is entity.space.stage and not is_many(entity):
-        return True
-    return bool(binding.boxes) and binding.reads_bbox(
-        nodes_of(tuple(entity.values.only(*measured_keys(entity)).values()))
-    )
+    if spec.is_group and not spec.merges:
+        return any(map(_draws_lines, entity.children))
+    return ObjectSpec.stroke in entity.values and not (spec.stroke_is_halo or spec.fills_area)

@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from animc.effects.instancing import is_many
 from animc.expr.graph import Node
 from animc.expr.signal import Latex, WrittenText
 from animc.expr.values import Value, color_of
 from animc.frame.builder import BuildContext
+from animc.frame.cutting import RIM, is_plotted_point
 from animc.geometry.clipping import contains, grown
 from animc.objects.shapes.circle import CircleBuilder, CircleSpec
 from animc.scenegraph.nodes import GroupNode, PathNode, SceneNode
 from animc.schema.common_forms import EXTENT
-from animc.schema.keys import AnyKey, ArrayProperties, Key, NumberKey, SignalKey, TextKey, Values
+from animc.schema.keys import AnyKey, Key, NumberKey, SignalKey, TextKey, Values
 from animc.schema.objects import LABEL, LabelSpec
 
 _RADIUS = 2.0  # stroke widths
@@ -63,10 +63,9 @@ class PointBuilder(CircleBuilder):
         return values
 
     def build(self, context: BuildContext) -> Iterable[SceneNode]:
-        """Axes do not cut it, so it goes as a whole when its middle leaves them."""
         transform = context.transform
         middle = (transform.affine.dx, transform.affine.dy) * 2
-        if self.entity.space.stage.spec.has_axes and not contains(grown(transform.window, 0.5), middle):
+        if is_plotted_point(self.entity) and not contains(grown(transform.window, RIM), middle):
             return ()
         return super().build(context) or (GroupNode(()),)  # without a dot, it still has its label
 
@@ -74,6 +73,3 @@ class PointBuilder(CircleBuilder):
         return super().node(
             context._replace(transform=context.transform._replace(rigid=context.transform.level))
         )
-
-    def can_instance(self, props: ArrayProperties, stretched: bool) -> bool:
-        return is_many(self.entity) or not self.entity.space.stage.spec.has_axes

@@ -14,8 +14,8 @@ from animc.effects.instancing import is_many
 from animc.evaluate.properties import Evaluator, is_changing, of_rows
 from animc.evaluate.text_templates import TextFiller
 from animc.frame.builder import BuildContext, Builder
+from animc.frame.cutting import passes_axes
 from animc.geometry.path import Box, Path
-from animc.objects.containers.stage import passes_axes
 from animc.objects.labels.spots import Figure, Spot, Subject, Vector, spots_for
 from animc.objects.labels.subjects import figure_of, middle_of_fill, subject_of
 from animc.objects.text.label import LabelledSpec, clearance, label_node
@@ -72,7 +72,7 @@ class LabelBuilder:
             entity, [*nodes_in(entity.binding, text), *(entity.values.get(LABEL_BOX) or ())]
         )
         self._filler = TextFiller(entity.binding, entity.copies)
-        self._on_screen = any(map(passes_axes, [entity, *entity.groups_around()][-1].subtree()))
+        self._on_screen = passes_axes(entity)
 
     def copy_key(self, row: int) -> int:
         """Copies that come and go share one side. Others each have their own."""
@@ -97,7 +97,7 @@ class LabelBuilder:
             return None
         opacity *= 1 - subject.distance_out() / (_FADING * size * zoom)
         if subject.course:
-            opacity *= min(1.0, float(subject.course.travelled[-1]) / (_SHORTEST * zoom))
+            opacity *= min(1.0, subject.course.length / (_SHORTEST * zoom))
         self._filler.stabilize_numbers(frame.run)
         block = self._filler.block(
             props[ObjectSpec.label], frame.state, context.row, size=size, align="center"

@@ -33,6 +33,10 @@ _ARROW_SHARES = (0.75, 0.5, 0.25)
 _SIN, _COS = portable_math.sincos(np.arange(32) * (math.tau / 32))
 _FEW_CORNERS = 12  # up to which each edge is tested exactly
 _NEARBY = np.arange(-8, 9) / 8  # shares of a label's reach, along a line
+_CLOSE = np.arange(-64, 65) / 64  # the same, more finely
+_SWEEP, _FIRST = 5.6, 0.97  # radians for a whole share, and the share that lies to the right: none on an axis
+_OUT = 0.8  # of the way from the middle of a box to its edge
+_ABOUT = 1.0  # px by which places are about as near as each other
 _ROUNDING = 0.6  # of a label's half height: letters do not fill its corners
 _SIDESTEP = 3.0  # px sideways for each px that the window's edge pushes a label towards its object
 
@@ -100,8 +104,61 @@ class Course(NamedTuple):
     def around(self, share: float, reach: float) -> np.ndarray:
         """Points from that far before a share of the way to that far after it, with it in their middle."""
         middle = interpolated(np.array([share * self.marks[-1]]), self.marks, self.travelled)
-        places = middle + reach * _NEARBY
+        return self._between_ends(middle + reach * _NEARBY)
+
+    @property
+    def length(self) -> float:
+        return float(self.travelled[-1])
+
+    def at(self, places: np.ndarray) -> np.ndarray:
+        """The points this far along. A loop goes round again."""
+        is_loop = self.length > 0 and (self.points[0] == self.points[-1]).all()
+        return self._between_ends(places % self.length if is_loop else places)
+
+    def _between_ends(self, places: np.ndarray) -> np.ndarray:
         return np.stack([interpolated(places, self.travelled, column) for column in self.points.T], axis=1)
+
+    def nearest(self, point: np.ndarray) -> tuple[float, float]:
+        """How far it is from a point, and how far along it that is."""
+        (dx, dy), (x, y) = np.diff(self.points, axis=0).T, (point - self.points[:-1]).T
+        shares = ((x * dx + y * dy) / np.maximum(dx * dx + dy * dy, 1e-300)).clip(0, 1)
+        places = self.travelled[:-1] + shares * np.diff(self.travelled)
+        far = distances(self._between_ends(places), point)
+        return float(far.min()), float(places[far.argmin()])
+
+
+class Branches(NamedTuple):
+    """Lines with no beginning and no order, which may split and join, as those of an equation do.
+
+    A share is a direction from the middle of their box, and names the nearest place to a point out that way.
+    """
+
+    courses: list[Course]
+    box: Box
+
+    @staticmethod
+    def through(pieces: list[np.ndarray]) -> Branches:
+        return Branches([Course.through([piece]) for piece in pieces], bounds(np.concatenate(pieces)))
+
+    @property
+    def length(self) -> float:
+        return math.fsum(course.length for course in self.courses)
+
+    def around(self, share: float, reach: float) -> np.ndarray:
+        (left, top, right, bottom), (sin, cos) = self.box, portable_math.sincos(_SWEEP * (_FIRST - share))
+        aim = (
+            np.array([left + right + _OUT * cos * (right - left), top + bottom - _OUT * sin * (bottom - top)])
+            / 2
+        )
+        course, (_, middle) = min(
+            ((course, course.nearest(aim)) for course in self.courses), key=lambda found: found[1][0]
+        )
+        # The nearest place leaps from chord to chord, so take the mean of all that are about as near.
+        places = middle + reach * _CLOSE
+        far = distances(course.at(places), aim)
+        weights = (far.min() + _ABOUT - far).clip(0, None)
+        middle = math.fsum((places * weights).tolist()) / math.fsum(weights.tolist())
+        return course.at(middle + reach * _NEARBY)
 
 
 class Subject(NamedTuple):
@@ -112,7 +169,7 @@ class Subject(NamedTuple):
     middle: Vector
     margin: float  # half the width of its stroke
     window: Box  # which the label stays in
-    course: Course | None = None
+    course: Course | Branches | None = None
     pivot: Vector | None = None  # the centre of an arc, from which "across" points away
 
     def position(self, spot: Spot, half: Vector) -> Vector:

@@ -11,14 +11,16 @@ from animc import portable_math
 from animc.frame.builder import BuildContext
 from animc.geometry.clipping import bounds, clip_polyline
 from animc.geometry.path import Box, Path
-from animc.objects.labels.spots import Course, Figure, Subject, Vector
+from animc.objects.labels.spots import Branches, Course, Figure, Subject, Vector
 from animc.objects.text.label import LabelledSpec
 from animc.scenegraph.nodes import GroupNode, ImageNode, PathNode, SceneNode, TextNode
 from animc.schema.behaviour import EntitySpec
 from animc.schema.keys import ValueKey
 from animc.schema.objects import ObjectSpec, SegmentSpec
 
-_POINTS, _AROUND, _VECTOR, _Y = map(ValueKey.named, ("points", "around", "vector", "y"))
+_POINTS, _AROUND, _VECTOR, _Y, _EQUATION = map(
+    ValueKey.named, ("points", "around", "vector", "y", "equation")
+)
 _FARTHEST = 1e9  # output px
 _MOST_POINTS = 1024
 
@@ -55,8 +57,8 @@ def subject_of(
         if not ((inner > window[:2]) & (inner < window[2:])).all(axis=1).any():
             return None
     seen = [part for piece in pieces for _, part in clip_polyline(piece, window)] or pieces
-    course = Course.through(seen, spec.has(_Y))
-    if not course.travelled[-1] > 1e-6:
+    course = Branches.through(seen) if spec.has(_EQUATION) else Course.through(seen, spec.has(_Y))
+    if not course.length > 1e-6:
         return None
     x, y = course.around(0.5, 0.0)[0].tolist()
     is_arc = figure is Figure.LINE and isinstance(spec, LabelledSpec)

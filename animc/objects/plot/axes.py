@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from animc import color
@@ -19,6 +20,7 @@ from animc.layout.axis_ticks import DIGIT_HEIGHT, FADING, GAP, TICK, AxisLayout
 from animc.layout.text_placement import placed
 from animc.layout.tick_format import TickStep, numeral
 from animc.objects.plot.cross import Cross
+from animc.objects.text.label import plate
 from animc.scenegraph.nodes import PathNode, SceneNode
 from animc.scenegraph.transform import Transform
 from animc.scenegraph.viewport import Range
@@ -31,6 +33,7 @@ if TYPE_CHECKING:
 
 _GRID_WIDTH, _SPINE_WIDTH = 1.25, 2.0  # px at 720p
 _MINOR = 0.5  # the opacity of the grid lines between the numbers of a logarithmic axis
+_PLATE = 0.15  # em around a number in which lines are faint
 _Showing = tuple[TickStep, TickStep, float]  # see `AxisLayout.steps_at`
 
 
@@ -61,23 +64,26 @@ class AxesBuilder:
         areas = [outer.values[AreaKeys.area] for outer in stage.outwards() if outer.parent and outer.inside]
         self._slides = any(node.varies for area in areas for node in area)
 
-    def nodes(self, frame: FrameContext, transform: Transform) -> list[SceneNode]:
+    def nodes(self, frame: FrameContext, transform: Transform) -> tuple[list[SceneNode], list[SceneNode]]:
+        """What lies under the objects, and what lies over their lines: the numbers of axes that cross."""
         viewport, axes, row = transform.viewport, self._axes, transform.row
         state, memo, where = frame.state, frame.memo, (viewport.window, transform.screen)
         cross = Cross.of(axes, viewport) if axes.is_cross else None
         grids: list[SceneNode] = []
         marks: list[SceneNode] = []
+        raised: list[SceneNode] = []
         for axis in (1,) if axes.bars else (1, 0):
             showing = None if axes.logs[axis] else axes.steps_at(axis, viewport, state[TIME])
             ends = viewport.y if axis else viewport.x
-            grid, numbers = memo.get(
+            grid, ticks, numbers = memo.get(
                 (self, axis, row), self._axis, axis, ends, showing, *where, viewport.moved, cross
             )
             grids += grid
-            marks += numbers
+            marks += ticks
+            (raised if cross else marks).extend(numbers)
         words = self._words(frame, transform, cross)
         # The grid runs under the spines, and only the numbers of a scrolling x axis need come last.
-        return [*grids, *memo.get((self, "spines", row), self._spines, *where, cross), *words, *marks]
+        return [*grids, *memo.get((self, "spines", row), self._spines, *where, cross), *words, *marks], raised
 
     def _thickness(self, width: float, screen: Affine) -> int:
         return max(1, round(width * self._unit * screen.xx))
@@ -126,8 +132,8 @@ class AxesBuilder:
         screen: Affine,
         moved: bool,
         cross: Cross | None,
-    ) -> tuple[list[SceneNode], list[SceneNode]]:
-        """The grid lines across one axis, and its ticks and numbers."""
+    ) -> tuple[list[SceneNode], list[SceneNode], list[SceneNode]]:
+        """The grid lines across one axis, its ticks, and its numbers."""
         axes, palette = self._axes, self._palette
         pixels, em, crisp = (
             self._pixels(window, screen),
@@ -167,7 +173,12 @@ class AxesBuilder:
                 size = (block.width, DIGIT_HEIGHT * em)
                 along = cross.beside(axis, where, size[axis] / 2 + GAP * em) if cross else where
                 at = (spine - away, along) if axis else (along, spine + away + DIGIT_HEIGHT * em / 2)
-                numbers.append(placed(block, at, ink, anchor, screen, opacity=number))
+                node = placed(block, at, ink, anchor, screen, opacity=number)
+                if cross and (letters := node.ink_bounds()):
+                    numbers.append(
+                        replace(plate(letters, _PLATE * em * screen.xx, palette.paper), opacity=number)
+                    )
+                numbers.append(node)
                 if cross:  # the grid line stops short of its number
                     near, far = (
                         spine + (-1 if axis else 1) * by for by in (0.0, away + size[1 - axis] + em / 5)
@@ -185,7 +196,7 @@ class AxesBuilder:
             ]
             for found in (lines, ticks)
         )
-        return [*grid], [*marks, *numbers]
+        return [*grid], [*marks], numbers
 
     def _words(self, frame: FrameContext, transform: Transform, cross: Cross | None) -> Iterator[SceneNode]:
         """The title, the labels of the axes, and the names under bars."""

@@ -18,12 +18,15 @@ from animc.evaluate.field_sampler import FieldSampler
 from animc.frame.builder import BuildContext
 from animc.geometry.clipping import grown
 from animc.geometry.isolines.crossings import TooIntricate
+from animc.geometry.isolines.dashes import steady_dashes
 from animc.geometry.isolines.lines import isolines
 from animc.geometry.isolines.search import ScalarField, lattice, peaks
-from animc.geometry.measure import leading_part
+from animc.geometry.measure import distances, leading_part
 from animc.geometry.path import Path
+from animc.geometry.regions import FINEST_DASH_PERIOD, MOST_DASHES
 from animc.geometry.simplification import simplified
 from animc.objects.plot.plane import Plane, colored, path_of, surveyed_planes
+from animc.scenegraph.display_list import Pen
 from animc.scenegraph.nodes import PathNode, SceneNode
 from animc.schema.keys import AnyKey, NumberKey, Pair, ValueKey
 from animc.schema.objects import ObjectSpec
@@ -48,6 +51,20 @@ def traced_levels(
             "these lines lie too close together to be drawn", context.entity.spec.where(key), hint
         ) from None
     return [simplified(line.points) for line in found]
+
+
+def stroked(context: BuildContext, path: Path, pen: Pen, changing: bool) -> tuple[Path, Pen]:
+    """What to draw for isolines. If they change, that is their dashes, so that these hold still."""
+    period = math.fsum(pen.dash)
+    if not changing or period < FINEST_DASH_PERIOD:
+        return path, pen
+    lines = [np.concatenate([points, points[:closed]]) for points, closed in path.contours()]
+    length = math.fsum(step for line in lines for step in distances(line[:-1], line[1:]).tolist())
+    if length / period * len(pen.dash) / 2 > MOST_DASHES:
+        return path, pen
+    pattern, affine = np.array(pen.dash * (1 + len(pen.dash) % 2)), context.transform.affine
+    found = (dash for line in lines for dash in steady_dashes(line, pattern, (affine.dx, affine.dy)))
+    return Path.joined([Path.polyline(dash) for dash in found]), Pen(pen.paint, pen.width, "sharp")
 
 
 def scalar_field(plane: Plane, sampler: FieldSampler) -> ScalarField:
@@ -116,7 +133,9 @@ class Contours:
         lines = [leading_part(path_of(line, untangled=True), context.reveal) for line in found]
         for color, paths in colored(context, lines, colors, usual).items():
             if pen := context.pen(color):
-                yield from (PathNode(path, None, pen, name="contour") for path in paths)
+                for path in paths:
+                    drawn, own = stroked(context, path, pen, self.sampler.changing)
+                    yield PathNode(drawn, None, own, name="contour")
 
 
 @np.errstate(all="ignore")

@@ -179,11 +179,14 @@ class CurveBuilder(Builder[CurveSpec]):
 
     def _drawn_solutions(self, context: BuildContext) -> list[SceneNode]:
         """Its branches are revealed side by side."""
+        from animc.objects.plot.contours import stroked
+
         lines, window = self._solutions(context), context.transform.window
         extent = Path.joined(lines).points.clip(window[:2], window[2:])
         if not lines or not (pen := context.pen(context.paint_over(CurveSpec.stroke, extent))):
             return []
         path = Path.joined([leading_part(line, context.reveal) for line in lines])
+        path, pen = stroked(context, path, pen, self._sampler.changing)
         return [PathNode(path, None, pen, extent=Extent(extent))]
 
     def _area_between(

@@ -117,11 +117,12 @@ def label_node(
             )
         parts.append(text := placed(label, (0.0, 0.0), fill, screen=screen, colors=colors))
         if on_fill is None and _is_on_paper(entity) and (ink := text.ink_bounds()):
-            parts.insert(0, _plate(ink, _PLATE * size * zoom, entity.space.palette.get().paper))
+            parts.insert(0, plate(ink, _PLATE * size * zoom, entity.space.palette.get().paper))
     return GroupNode(tuple(parts), opacity=opacity, name="label", decoration=True)
 
 
-def _plate(letters: Box, margin: float, paper: Rgba) -> SceneNode:
+def plate(letters: Box, margin: float, paper: Rgba) -> SceneNode:
+    """What lies under some letters, so that lines do not strike them out."""
     left, top, right, bottom = letters
     path = outlines.rounded_rect(
         right - left + 2 * margin, bottom - top + 2 * margin, 2 * margin, 2 * margin, 0.05

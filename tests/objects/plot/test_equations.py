@@ -4,7 +4,17 @@ import numpy as np
 import pytest
 
 from animc import AnimcError
-from tests.objects.plot.lines import SCALE, VIEW, Drawing, area, exact, farthest, length, mismatch
+from tests.objects.plot.lines import (
+    SCALE,
+    VIEW,
+    Drawing,
+    area,
+    exact,
+    farthest,
+    length,
+    mismatch,
+    with_middles,
+)
 
 S, TURN = np.linspace(0, 1, 300), np.linspace(0, 2 * np.pi, 401)
 WIDE, ANGLE = 20 * S - 10, np.linspace(-0.7, np.pi / 2 + 0.7, 500)
@@ -102,6 +112,32 @@ def test_dashes_and_the_label_move_smoothly(equation):
     boxes = np.array([drawing.label(t) for t in times])
     assert np.abs(np.diff(boxes, axis=0)).max() < 5
     assert (boxes >= 0).all() and (boxes[:, 2:] <= (1280, 720)).all()
+
+
+@pytest.mark.parametrize(
+    "equation",
+    [
+        "x^2 - y^2 == 0.5 - t",  # the branches change partners
+        "(x^2 + y^2)^2 - 18*(x^2 - y^2) == 20*(t - 0.5)",  # two loops join
+        "x^2 + y^2 == (4.25 + t/2)^2",  # the edge of the view cuts a loop
+    ],
+)
+def test_dashes_and_the_label_hold_still_as_lines_split_and_join(equation):
+    curve = Drawing(f"type: curve, equation: '{equation}', dash: 10, label: f")
+    contour = Drawing(f"type: field, contours: '{equation.replace('==', '- (')})', levels: [0], dash: 10")
+    times = 0.485, 0.515
+    assert np.abs(curve.label(times[0]) - curve.label(times[1])).max() < 3
+    for drawing in (curve, contour):
+        before, after = (drawing.lines(t) for t in times)
+        points = with_middles(before)
+        assert farthest(points[np.hypot(*points.T) > 100], after) < 4  # shifted dashes would give 5
+
+
+def test_the_dashes_of_a_changing_line_have_their_length():
+    dashes = Drawing("type: curve, equation: x^2 + y^2 == (3 + t)^2, dash: [12, 6]").lines()
+    assert 12 <= np.median([length([dash]) for dash in dashes]) < 13
+    assert length(dashes) == pytest.approx(2 * np.pi * 240 * 12 / 18, rel=0.03)
+    assert np.hypot(*np.vstack(dashes).T) == pytest.approx(240, abs=0.3)
 
 
 def test_reveal_draws_each_branch_from_the_left():
