@@ -133,6 +133,8 @@ class ViewFit:
         if first.y is None:
             seen = [end for one in self.samples for end in one.x or _nonempty_ranges(without_px, True)[0]]
             _, low, _, high = contents.curve_box((min(seen), max(seen)))
+            if self.axes and any(self.axes.logs) and low < high:
+                high += (high - low) * _PADDING_WITH_AXES  # or the edge would halve the plateau of a filter
             without_px = union(without_px, (NOWHERE[0], low, NOWHERE[2], high))
         data_range = _nonempty_ranges(without_px, self._stretched, (first.x, first.y))
         if self.axes and self.axes.is_cross:

@@ -142,3 +142,12 @@ def test_what_is_left_out_is_named(keys, expected):
 )
 def test_mistakes(text, expected):
     assert expected in str(error(text))
+
+
+@pytest.mark.parametrize(
+    ("y_scale", "gain"), [("y_scale: log", "1/sqrt(1 + x^2)"), ("", "-10*log10(1 + x^2)")]
+)
+def test_the_plateau_of_a_filter_lies_clear_of_the_top(y_scale, gain):
+    plot = f"type: plot, axes: {{x_scale: log, {y_scale}}}, view: {{x: [1e-10, 1e10]}}"
+    scene = Staged(f"duration: 1\nobjects: [{{{plot}, objects: [{{type: curve, y: {gain}}}]}}]")
+    assert 4 < scene.points(0)[:, 1].min() - scene.viewport().window[1] < 100
