@@ -1,5 +1,6 @@
 """Features that meet: copies and panels, events and clocks, px and views."""
 
+import numpy as np
 import pytest
 from pytest import approx
 
@@ -132,6 +133,42 @@ def test_newer_copies_draw_on_top():
     assert load(f"size: 8x8\nobjects: [{dots}]").frame(0.95)[4, 4, 0] == 180
 
 
+SQUARE = "view: {x: [-4, 4], y: [-4, 4]}"
+GEOMETRY = [
+    "type: point, at: [1, 1], radius: 0.5",
+    "type: angle, points: [[3, 0], [0, 0], [1, 3]], radius: 2",
+    "type: dimension, from: [-3, 1], to: [3, 2]",
+    "type: brace, from: [-3, 1], to: [3, 2]",
+    "type: line, from: [0, 1], to: [1, 2], extend: true",
+    "type: curve, equation: x^2 + y^2 == 4 + t, dash: 8",
+    "type: curve, y: x^2, fill_to: 3, range: [-2, 2]",
+    "type: field, contours: x*y, levels: 4",
+    "type: field, vector: [x, y], lines: 6",
+    "type: combine, mode: difference, objects: [{type: circle, radius: 3}, {type: rect, size: 2}]",
+    "type: group, matrix: [[1, 1], [0, 1]], objects: [{type: circle, radius: 2, fill: red}]",
+]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("keys", GEOMETRY)
+def test_geometry_looks_the_same_as_a_copy_in_a_group_in_a_panel_and_after_a_step(keys):
+    def picture(text):
+        scene = load(f"size: 96x96\ntheme: {{stroke_width: 2}}\n{text}")
+        return scene.frame(scene.duration).astype(int)
+
+    one = f"id: it, {keys.replace('+ t', '+ min(t, 0)')}" + ", stroke: red" * ("matrix" not in keys)
+    plain, empty = picture(f"{SQUARE}\nobjects: [{{{one}}}]"), picture(SQUARE)
+    assert (plain != empty).any(axis=2).sum() > 50
+    for text in (
+        f"{SQUARE}\nobjects: [{{{one}, count: 2, visible: index == 1}}]",
+        f"{SQUARE}\nobjects: [{{type: group, objects: [{{{one}}}]}}]",
+        f"objects: [{{type: panel, {SQUARE}, objects: [{{{one}}}]}}]",
+        f"{SQUARE}\nobjects: [{{{one}}}]\nsteps: [{{show: it}}, {{highlight: it}}, {{wait: 1}}]",
+    ):
+        assert np.abs(picture(text) - plain).max() <= 8, text
+    assert (picture(f"{SQUARE}\nobjects: [{{{one}}}]\nsteps: [{{hide: it}}]") == empty).all()
+
+
 def test_waiting_for_an_exact_value_is_warned_of():
     with pytest.warns(UserWarning, match="may step past"):
         load("model: {y'': -1, y(0): 1}\nevents: [{when: y == 0, stop: true}]")
@@ -169,7 +206,7 @@ def test_objects_that_double_are_refused():
         ("objects: [{type: text, text: A, size: 9}]", "font_size"),
         ("objects: [{type: text, text: '$v = {t:.1f}$'}]", r"\val{t:.1f}"),
         ("objects: [{type: plot, y: t}]", "series: [{y: ...}]"),
-        ("objects: [{type: plot, title: A}]", "area: top"),
+        ("objects: [{type: panel, title: A}]", "area: top"),
         ("objects: [{type: plot, series: [t]}]", "{y: ...}"),
         ("objects: [{type: plot, series: [{y: x^2}]}]", "type: curve"),
         ("objects: [{type: plot, area: [0, 0, 0.5, 1]}]", "write 50%"),
