@@ -15,7 +15,7 @@ objects:
      label: {text: '$a = \val{a:.0f}$', side: above_left}}
   - {type: circle, id: right, at: [b, g(b)], radius: 8px, fill: ink,
      label: {text: '$b = \val{b:.0f}$', side: right}}
-  - {type: text, id: result, at: [6.4, 1.9], font_size: 36, box: true,
+  - {type: text, id: result, at: [8.8, 1.7], anchor: right, font_size: 34, box: true,
      text: '$\displaystyle\int_a^b (f - g)\,dx = \val{A:.2f}$'}
 steps:
   - {say: Here are the graphs of two functions., show: [upper, lower]}

@@ -1,11 +1,11 @@
 title: The circumcircle, with ruler and compass
 theme: {font_size: 38}
-view: {x: [-5.6, 5.6], y: [-3.9, 3.5]}
+view: {x: [-5.6, 5.6], y: [-4.2, 3.4]}
 define:
   bisector:
     params: {P: [0, 0], Q: [1, 0]}
     objects:
-      - {type: circle, id: p, at: P, radius: "0.62*distance(P, Q)", stroke: muted, stroke_width: 2}
+      - {type: circle, id: p, at: P, radius: "0.58*distance(P, Q)", stroke: muted, stroke_width: 2}
       - {type: circle, id: q, at: Q, radius: p.radius, stroke: muted, stroke_width: 2}
       - {type: line, id: line, from: "intersect(p, q, 0)", to: "intersect(p, q, 1)", extend: true, stroke: accent1}
       - {type: angle, id: mark, points: [Q, "midpoint(P, Q)", line.from], radius: 26px, stroke: accent1}

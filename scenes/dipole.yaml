@@ -15,7 +15,7 @@ objects:
     stroke: accent3
     dash: [9, 7]
   - {type: field, vector: "E([x, y])", lines: 16, stroke: ink}
-  - {type: circle, id: q, count: 2, charge: 1 - 2*index, at: -self.charge * arm, radius: 0.32,
+  - {type: circle, id: q, count: 2, charge: 1 - 2*index, at: -self.charge * arm, radius: 26px,
      fill: accent2 if index == 0 else accent1, stroke: paper}
   - {type: text, text: +, at: -arm, bold: true, font_size: 40, fill: paper}
   - {type: text, text: −, at: arm, bold: true, font_size: 40, fill: paper}

@@ -18,7 +18,7 @@ objects:
       - {fit: hooke, label: '$s = F/k + c$', stroke: accent2}
       - {data: run, x: F, y: s, x_error: 0.08, y_error: 0.5, label: measured, stroke: accent1}
     objects:
-      - {type: text, start: 3, fade: 0.5, at: [3.3, 4], font_size: 40, fill: accent2,
+      - {type: text, start: 3, fade: 0.5, at: [4.3, 3], anchor: right, font_size: 40, fill: accent2,
          text: '$k = (\val{hooke.k:.1f} \pm \val{hooke.k_error:.1f})$ N/m'}
 checks:
   - {expect: 100/hooke.k, near: 'sum((run.F - mean(run.F))*run.s) / sum((run.F - mean(run.F))^2)'}

@@ -14,8 +14,8 @@ objects:
   - {type: line, count: 40, from: orbit(index + 1), to: orbit(index + 2), stroke: accent1, stroke_width: 1.5}
   - {type: circle, count: 40, at: orbit(index + 2), radius: 3px, fill: white}
   - {type: circle, at: c, radius: 7px, fill: accent2}
-  - {type: text, area: top_left, font_size: 44, text: '$z \to z^2 + c$'}
-  - {type: text, area: bottom_left, text: '$c = \val{c:.2f}$'}
+  - {type: text, area: top_left, font_size: 44, fill: white, text: '$z \to z^2 + c$'}
+  - {type: text, area: bottom_left, fill: white, text: '$c = \val{c:.2f}$'}
 checks:
   - {at: 0, expect: '[escapes(1), escapes(-2), escapes(1i)]', near: '[3, n, n]'}
   - always: escapes(c) == n
