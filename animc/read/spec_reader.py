@@ -37,6 +37,13 @@ _WORD_AND_NUMBER = regex(r"\w+ +[0-9]")  # which no formula starts with
 _SIZE = regex(r"([0-9]+)\s*[x×х*]\s*([0-9]+)")
 
 
+def _entry_for(node: Node, spec: type[Spec]) -> str | None:
+    """What a lone word may be short for, as "cross" is for "style: cross"."""
+    word = node.text if isinstance(node, Scalar) else None
+    choices = ((name, key.form) for name, key in spec.keys.items() if isinstance(key.form, forms.Choice))
+    return next((f"{name}: {word}" for name, form in choices if word in form.words), None)
+
+
 class SpecReader:
     """Reads the values of one file, and the files that it names."""
 
@@ -49,7 +56,7 @@ class SpecReader:
         if not isinstance(node, Mapping):
             refuse_missing_colon(node, spec.keys)
             keys = list(spec.keys)[:3]
-            hint = f"write it like {{{keys[0]}: ...}}"
+            hint = f"write it like {{{_entry_for(node, spec) or f'{keys[0]}: ...'}}}"
             raise unexpected(node, f"a mapping with keys such as {', '.join(keys)}", hint)
         refuse_split_entries(node)
         given: dict[str, Any] = {}

@@ -195,6 +195,8 @@ def test_objects_that_double_are_refused():
             "which is outside it",
         ),
         ("params: {who: Anna}", "{text: Anna}"),
+        ("axes: cross", "{style: cross}"),
+        ("axes: log", "{x_scale: log}"),
         ("params: {R: 10k}", "10e3"),
         ("params: {dt: 1}", "is a setting"),
         ("params: {a: {value: 1, min: 2, max: 0}}", "swap them"),

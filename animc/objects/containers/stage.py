@@ -148,7 +148,7 @@ def _outlined(box: Box, pen: Pen | None, reveal: float) -> list[SceneNode]:
 
 def _draws_lines(entity: Entity) -> bool:
     spec = entity.spec
-    if entity.part(ObjectSpec.trail):
+    if entity.part(ObjectSpec.trail) or spec.samples:  # curves and fields
         return True
     if spec.is_group and not spec.merges:
         return any(map(_draws_lines, entity.children))

@@ -84,6 +84,7 @@ def test_a_dot_on_the_rim_is_whole_and_lines_end_there(style, dot):
     ("over", "shows"),
     [
         ("{type: curve, y: -0.14, stroke_width: 60, stroke: red}", True),
+        ("{type: field, fill: 'red if y < 0 else none'}", True),
         ("{type: rect, size: 9, fill: red}", False),
     ],
 )
