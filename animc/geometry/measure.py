@@ -17,6 +17,11 @@ def distances(start: np.ndarray, end: np.ndarray) -> np.ndarray:
     return longer * np.sqrt(1 + ratio * ratio)
 
 
+def arc_lengths(points: np.ndarray) -> np.ndarray:
+    """How far each point of a polyline is from its start, along it."""
+    return np.append(0.0, distances(points[:-1], points[1:]).cumsum())
+
+
 def interpolated(places: np.ndarray, marks: np.ndarray, values: np.ndarray) -> np.ndarray:
     """`np.interp` with the same bits on every CPU. numpy's own uses fused multiply-add on some."""
     places, spans = places.clip(marks[0], marks[-1]), np.diff(marks)

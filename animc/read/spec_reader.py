@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any, TypeVar
@@ -34,6 +33,7 @@ from animc.syntax.typos import colon_missing
 S = TypeVar("S", bound=Spec)
 
 _WORD_AND_NUMBER = regex(r"\w+ +[0-9]")  # which no formula starts with
+_COPY_NUMBER = regex(r"[0-9]{1,9}\]")
 _SIZE = regex(r"([0-9]+)\s*[x×х*]\s*([0-9]+)")
 
 
@@ -262,7 +262,7 @@ def _word(node: Node, expected: str) -> Word:
 def _name(node: Node, dotted: bool, indexed: bool = False) -> Word:
     word = _word(node, "a name")
     text, bracket, index = word.text.partition("[") if indexed else (word.text, "", "")
-    if bracket and not re.fullmatch(r"[0-9]{1,9}\]", index):
+    if bracket and not _COPY_NUMBER.fullmatch(index):
         raise InputError("expected the number of one copy", word.span, f'write it as "{text}[0]"')
     names = [as_name(part) or "" for part in (text.split(".") if dotted else [text])]
     if not all(name and not name.endswith("'") for name in names):

@@ -23,7 +23,7 @@ from animc.schema.mechanics.ends import EndSpec
 from animc.schema.objects import ObjectSpec
 from animc.schema.stages import StageKeys
 
-_FEW = 32
+_FEW = 32  # copies; as many as the exact solver moves at once
 _ONLY_SOLVED = (ObjectSpec.friction, ObjectSpec.rest_on)
 _JUMPS = ("<", "<=", "floor", "sign")
 

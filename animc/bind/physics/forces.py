@@ -221,6 +221,8 @@ def _named_by(stage: Entity, force: BodyForce) -> Iterator[tuple[Word, Entity, i
 
 def _chosen_copies(body: Entity, stage: Entity, force: BodyForce) -> Node | None:
     """Whether the force acts on each copy of one of its members; None if it does on all."""
+    if not any(word.text.endswith("]") for word in force.bodies):  # looking ids up walks the whole scene
+        return None
     chosen, around = None, list(body.outwards())
     for _, named, index in _named_by(stage, force):
         if named in around:

@@ -14,7 +14,7 @@ import numpy as np
 
 from animc import portable_math
 from animc.geometry.dashing import dashes
-from animc.geometry.measure import distances, interpolated
+from animc.geometry.measure import arc_lengths, interpolated
 
 _WAYS = 3  # of stripes, of which a line takes the most nearly square; so dashes vary by 15%
 _TURN = 0.1  # radians, so that no line at a round angle lies just between two of them
@@ -37,7 +37,7 @@ def _runs(points: np.ndarray) -> Iterator[tuple[np.ndarray, int]]:
     """The stretches that keep to one way of stripes. Their ends do not depend on where the corners lie."""
     if len(points) < 2:
         return
-    travelled = np.append(0.0, distances(points[:-1], points[1:]).cumsum())
+    travelled = arc_lengths(points)
     dx, dy = np.diff(points, axis=0).T
     # A chord points as the curve does at its middle. Whole headings are where the stripes change.
     headings = (portable_math.atan2(dy, dx) - _TURN) * (_WAYS / math.pi) + 0.5

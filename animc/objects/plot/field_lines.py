@@ -18,7 +18,7 @@ from animc.frame.builder import BuildContext
 from animc.geometry.arrowheads import BARB, NECK, head_length
 from animc.geometry.clipping import clip_polyline, grown
 from animc.geometry.isolines.crossings import TooIntricate
-from animc.geometry.measure import distances, interpolated, leading_part
+from animc.geometry.measure import arc_lengths, interpolated, leading_part
 from animc.geometry.path import Affine, Path
 from animc.geometry.streamlines.critical_points import (
     CriticalPoints,
@@ -152,7 +152,7 @@ class FieldLines:
 def _head_places(line: Streamline, cell: float) -> list[tuple[np.ndarray, float]]:
     """Where its arrowheads are, each with its share of the full size. Both change smoothly with the line."""
     points, near = line.points, _HEAD_AT * cell
-    travelled = np.append(0.0, distances(points[:-1], points[1:]).cumsum())
+    travelled = arc_lengths(points)
     length = float(travelled[-1])
     full = min(max(length / (4 * cell) - 1, 0.0), 1.0)
     if (points[0] == points[-1]).all():

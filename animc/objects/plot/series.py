@@ -15,7 +15,7 @@ from animc.evaluate.series_data import BarData, HistogramData, MeasuredData, Ser
 from animc.expr.state import T
 from animc.frame.context import FrameContext
 from animc.geometry import decimation, outlines
-from animc.geometry.measure import distances, leading_part
+from animc.geometry.measure import arc_lengths, distances, leading_part
 from animc.geometry.path import Affine, Box, Path
 from animc.geometry.regions import PIECE_POINTS
 from animc.scenegraph.display_list import Instances, Pen, Prototype
@@ -83,7 +83,7 @@ def _part(path: Path, start: int, stop: int) -> Path:
 
 def _lengths_along(same: _Identical, scale: tuple[float, float]) -> np.ndarray:
     pixels = same.samples.values * scale
-    return np.append(0.0, distances(pixels[:-1], pixels[1:]).cumsum())
+    return arc_lengths(pixels)
 
 
 class _GrowingSeriesBuilder(SeriesBuilder):
