@@ -99,6 +99,7 @@ _WORDS = {
     forms.ImageFile: "file",
     forms.FontFile: "file",
     forms.AnyFile: "file",
+    forms.CodeFile: "file",
     forms.PathData: "SVG path",
     forms.DefinedTypes: "by name: [a definition](own-parts.md)",
     forms.Unread: "value",

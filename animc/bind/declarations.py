@@ -186,7 +186,7 @@ class Declarations:
             inner = (
                 EmbeddedScene(child, self.binding, entity, place, self._bind_inner)
                 if isinstance(child, EmbeddedSceneSpec)
-                else Entity(child, self.binding, entity, place)
+                else Entity(child.settled_in(spec), self.binding, entity, place)
             )
             entity.children.append(inner)
             self._declare(inner)

@@ -23,6 +23,10 @@ class TextRowsSpec:
     def bound_rows(self, entity: Entity) -> TextRows:
         raise NotImplementedError
 
+    def items(self, entity: Entity, text: Text | None) -> Iterable[int]:
+        """The numbers of the parts that `next` shows in turn, while its `text` key, if any, is this."""
+        return range(len(entity.values[ROW_TEXTS]) - 1)
+
     def estimated_size(self, entity: Entity, font_size: float, longest: float | None) -> tuple[float, float]:
         """In design px and without its box, before the simulation has run."""
         raise NotImplementedError

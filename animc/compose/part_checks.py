@@ -76,6 +76,8 @@ def _all_texts(run: Run, entity: Entity) -> Iterator[State]:
 def _why_missing(entity: Entity, part: ObjectPart, node: SceneNode) -> tuple[str, str | None]:
     name = entity.name if part.item is None else f"{entity.name}[{part.item}]"
     if part.item is not None and not occurrences(node, ObjectPart(item=part.item)):
+        if (items := {item for _, item in leaves(node) if item is not None}) and 0 not in items:
+            return f'"{entity.name}" has no line {part.item}', f"it shows {min(items)} to {max(items)}"
         count = 0
         while occurrences(node, ObjectPart(item=count)):
             count += 1

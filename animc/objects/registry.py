@@ -37,6 +37,7 @@ _BUILDERS = {
     "text": "text.text.TextBuilder",
     "derivation": "text.derivation.DerivationBuilder",
     "table": "text.table.TableBuilder",
+    "code": "text.code.CodeBuilder",
     "group": "containers.group.GroupBuilder",
     "combine": "containers.combine.CombineBuilder",
     "magnifier": "containers.magnifier.MagnifierBuilder",

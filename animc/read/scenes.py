@@ -62,7 +62,7 @@ class SceneReader(SpecReader):
         if isinstance(spec, EmbeddedSceneSpec) and "file" in spec.given:
             return spec.replacing(opener=self._open_inner)
         if isinstance(spec, StepSpec):
-            return completed_step(spec)
+            return completed_step(spec, self.folder, self.files)
         if isinstance(spec, SaySpec):
             return with_recorded_seconds(spec)
         return super().with_file_contents(spec)

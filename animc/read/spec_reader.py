@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any, TypeVar
 
+from animc import limits
 from animc.diagnostics import InputError, Report, Span, did_you_mean
 from animc.expr.signal import Formula, Signal, part_of
 from animc.expr.tokens import as_name
@@ -22,6 +23,7 @@ from animc.read.signal_reader import (
     truth_of,
     unexpected,
 )
+from animc.read.source_code import read_code, read_source_file
 from animc.schema import forms
 from animc.schema.forms import Kind, Word
 from animc.schema.sources import DataSpec
@@ -92,6 +94,11 @@ class SpecReader:
 
     def read(self, form: forms.Form, node: Node) -> Any:
         match form:
+            case forms.CodeText():
+                return read_code(node)
+            case forms.CodeFile():
+                data = self.files.read(self.path(node), node.span, limits.CODE_BYTES)
+                return read_source_file(forms.Asset(self.path(node), data, node.span))
             case forms.SignalForm():
                 return read_signal(node, form.kind, self.report)
             case forms.Choice():

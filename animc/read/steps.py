@@ -2,44 +2,51 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
+from pathlib import Path
+from typing import Any
 
 from animc import limits
 from animc.diagnostics import InputError, Report, did_you_mean
-from animc.expr.signal import Signal
 from animc.expr.tokens import as_name
-from animc.read.signal_reader import is_signal, read_ease, read_signal
+from animc.read.files import Files
+from animc.read.signal_reader import is_signal, read_ease
+from animc.read.spec_reader import SpecReader
 from animc.schema.document import SETTINGS, Document
-from animc.schema.forms import Kind, Word
+from animc.schema.forms import Form, Word
 from animc.schema.steps import NewValue, SaySpec, StepSpec
 from animc.syntax.nodes import Mapping, Node, Scalar, Sequence
 
 _LONGEST_RECORDING = 3600  # s
 
 
-def completed_step(step: StepSpec) -> StepSpec:
-    values = (value for key, (node, _) in step.change for value in _new_values(key, node))
+def completed_step(step: StepSpec, folder: Path, files: Files) -> StepSpec:
+    values = (
+        value
+        for key, (node, _) in step.change
+        for value in _new_values(key, node, partial(_read, folder, files))
+    )
     step = step.replacing(new_values=tuple(values))
     if step.ease:
         step = step.replacing(easing=read_ease(Scalar(*step.ease)))
     return step
 
 
-def _new_values(key: Word, node: Node) -> Iterator[NewValue]:
+def _new_values(key: Word, node: Node, read: Callable[[Node, Form], Any]) -> Iterator[NewValue]:
     """TOML nests `box.fill = "red"`, and people nest `box: {fill: red}`. Both are joined up again."""
     if isinstance(node, Mapping) and node.entries and not (is_signal(node) or "gradient" in node.entries):
         for name, entry in node.entries.items():
-            yield from _new_values(Word(f"{key.text}.{name}", entry.key.span), entry.value)
+            yield from _new_values(Word(f"{key.text}.{name}", entry.key.span), entry.value, read)
     else:
-        yield NewValue(key, partial(_read, node))
+        yield NewValue(key, partial(read, node))
 
 
-def _read(node: Node, kind: Kind) -> Signal:
+def _read(folder: Path, files: Files, node: Node, form: Form) -> Any:
     report = Report()
-    signal = read_signal(node, kind, report)
+    value = SpecReader(folder, files, report).read(form, node)
     report.raise_errors()
-    return signal
+    return value
 
 
 def with_recorded_seconds(say: SaySpec) -> SaySpec:

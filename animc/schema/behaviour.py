@@ -7,7 +7,7 @@ before any frame exists. What is drawn is measured on the scene tree instead.
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, cast
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, Self, cast
 
 from animc.diagnostics import Instantiation
 from animc.expr.graph import Node
@@ -85,6 +85,10 @@ class EntitySpec(ModelKeys):
     def default_paint(self) -> DefaultPaint | None:
         """Where it has no colour of its own: the key that gets one, and the theme's colour for it."""
         return self.usual_paint
+
+    def settled_in(self, parent: EntitySpec) -> Self:
+        """With the keys filled in that follow from its others, or from what stands beside it."""
+        return self
 
     @property
     def instantiation(self) -> Instantiation | None:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
 from animc.diagnostics import Span
+from animc.expr.signal import WrittenText
 
 
 class Kind(Enum):
@@ -123,6 +124,22 @@ class Asset(NamedTuple):
 
 class AnyFile(Form):
     """A path, read as an Asset."""
+
+
+class CodeText(SignalForm):
+    """Text with no markup: braces and dollars are shown as typed."""
+
+    def __init__(self) -> None:
+        super().__init__(Kind.TEXT)
+
+
+class SourceFile(NamedTuple):
+    name: str
+    text: WrittenText
+
+
+class CodeFile(AnyFile):
+    """A path, read as a SourceFile."""
 
 
 class Deferred(NamedTuple):

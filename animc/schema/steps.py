@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import cache, cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from animc.diagnostics import Source, Span
 from animc.expr.signal import Formula, Signal
@@ -16,6 +16,7 @@ from animc.schema.forms import (
     ByShape,
     Choice,
     Deferred,
+    Form,
     Kind,
     Many,
     Name,
@@ -46,7 +47,7 @@ class NewValue(NamedTuple):
     """One entry of `change`. How its value is read depends on the key, which only binding can look up."""
 
     key: Word
-    read: Callable[[Kind], Signal]
+    read: Callable[[Form], Any]
 
 
 class SaySpec(Spec):

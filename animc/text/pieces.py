@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
+
+from animc.lazy_regex import regex
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,13 @@ class LineStart(Words):
     @property
     def marker(self) -> str:
         return self.text[:-1]
+
+
+@dataclass(frozen=True)
+class CodeWords(Words):
+    """A line of source code. Its names are whole words, with their digits and underscores."""
+
+    TOKEN: ClassVar = regex(r"(?s)\d+\.\d\w*|\w+|.")
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from animc.text.characters import NEWLINE, as_drawn, is_invisible, original_offsets
 from animc.text.fonts import Family
 from animc.text.paragraph import Paragraph
-from animc.text.pieces import LineStart, Maths, SourceRange, Words
+from animc.text.pieces import CodeWords, LineStart, Maths, SourceRange, Words
 from animc.text.words import split_words
 
 # What a search passes over. Beside maths, that is also LaTeX's spaces, and dollars, which the pieces lack.
@@ -38,6 +38,7 @@ class SourceMap:
         self._family = family
         self._is_maths = [isinstance(piece, Maths) for piece in pieces]
         self._markers = {n for n, piece in enumerate(pieces) if isinstance(piece, LineStart)}
+        self._is_code = any(isinstance(piece, CodeWords) for piece in pieces)
         self._given = [piece.latex if isinstance(piece, Maths) else piece.text for piece in pieces]
         self._normalised = [as_drawn(text) for text in self._given]
         self._ranges = list(self._cluster_ranges(paragraphs))
@@ -104,7 +105,7 @@ class SourceMap:
 
     def _split(self, text: str, in_maths: bool) -> list[str]:
         if not in_maths:
-            return split_words(text)
+            return CodeWords.TOKEN.findall(text) if self._is_code else split_words(text)
         from animc.text.maths.formula import split_formula
 
         return split_formula(text, self._family)

@@ -27,7 +27,7 @@ from animc.expr.parser import Expr
 from animc.expr.signal import Formula
 from animc.expr.values import Color, Text, Value, WrongKind, color_of, describe, map_nodes, shaped_like
 from animc.schema.document import Document
-from animc.schema.forms import Kind, SignalForm, signal_form
+from animc.schema.forms import CodeFile, Kind, SignalForm, signal_form
 from animc.schema.objects import TURNING_KEYS, AreaKeys, ObjectSpec
 from animc.schema.stages import StageKeys, ViewSpec
 from animc.schema.steps import NewValue
@@ -151,6 +151,9 @@ class Changes:
             record, path, names = record.inner[names[0]][0], [*path, names[0]], names[1:]
         if record is entity and names[0] in _COORDINATES and names[0] not in entity.spec.keys:
             names = [ObjectSpec.at, *names]
+        if (file := record.spec.keys.get(names[0])) and isinstance(file.form, CodeFile):
+            text = entry.value.read(file.form).text  # another file is another text
+            entry, names = entry._replace(value=entry.value._replace(read=lambda _: text)), ["text"]
         name, lazies = names[0], record.values.lazies
         if names[1:] in (["x"], ["y"]):
             entry = entry._replace(axis=_COORDINATES[names[1]])
@@ -218,7 +221,7 @@ class Changes:
         value, entity = key.before[step].get(), key.entity
         for entry in (entry for entry in key.entries if entry.step == step):
             form = key.form if entry.axis is None else SignalForm(Kind.NUMBER)
-            signal, scope = entry.value.read(form.kind), self._scope(key, step)
+            signal, scope = entry.value.read(form), self._scope(key, step)
             stream = f"steps[{step}].{key.path}" + ("" if entry.axis is None else f".{'xy'[entry.axis]}")
             if form.kind is Kind.ANY or (key.is_param and entry.axis is not None):  # params keep their px
                 new = bind_keeping_px(signal, form, entity.site(stream, False, scope))
@@ -288,7 +291,7 @@ class Changes:
             with self._scene.binding.report.collecting():
                 stage, form = space.stage, ViewSpec.keys[name].form
                 assert isinstance(form, SignalForm)
-                signal = value.read(Kind.RANGE)
+                signal = value.read(SignalForm(Kind.RANGE))
                 ends: tuple[Node, Node] = bind_key(stage, signal, form, f"steps[{step}].view.{name}")
                 if ends[0].apply("==", ends[1]).constant:
                     raise InputError("this range is empty", signal.span, "its two ends must differ")

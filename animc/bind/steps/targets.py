@@ -10,7 +10,7 @@ from animc.bind.formulas.references import Reference
 from animc.bind.formulas.signals import binder_for
 from animc.bind.lazy import Lazy
 from animc.bind.steps.storyboard import StepTarget
-from animc.bind.text_choices import ROW_TEXTS, item_count
+from animc.bind.text_choices import TextRowsSpec, item_count
 from animc.diagnostics import InputError, Span, did_you_mean
 from animc.expr.parser import Expr
 from animc.expr.signal import Formula, Signal, Unreadable
@@ -112,7 +112,9 @@ def parts_of(target: StepTarget, text: Lazy[Text] | None) -> list[StepTarget] | 
         names = enumerate(entity.item_names.get())
         return [target._replace(part=ObjectPart(item=n), text=f"{target.text}.{name}") for n, name in names]
     if entity.spec.has_items:
-        rows = entity.values.get(ROW_TEXTS)  # the first is that of headings
-        items = range(len(rows) - 1 if rows else item_count(entity.binding, text.get()) if text else 0)
+        if isinstance(entity.spec, TextRowsSpec):
+            items = entity.spec.items(entity, text.get() if text else None)
+        else:
+            items = range(item_count(entity.binding, text.get()) if text else 0)
         return [target._replace(part=ObjectPart(item=n), text=f"{target.text}[{n}]") for n in items]
     return None

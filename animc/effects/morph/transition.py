@@ -8,6 +8,7 @@ from difflib import SequenceMatcher
 
 from animc.effects.morph.blending import blended_affine, blended_box, lerp, ramp, rotation, smoothstep
 from animc.effects.morph.gliding import faded, glided
+from animc.effects.morph.lines import paired_lines
 from animc.effects.morph.reading import tokens_of
 from animc.effects.morph.shapes import MOST_CONTOURS, can_morph, morphed_shape
 from animc.effects.morph.text import morphed_text
@@ -208,6 +209,8 @@ def _paired_children(a: Sequence[SceneNode], b: Sequence[SceneNode]) -> list[_Pa
 def _by_role(nodes: Sequence[SceneNode]) -> dict[str, list[int]]:
     roles: dict[str, list[int]] = {}
     for n, node in enumerate(nodes):
+        if isinstance(node, TextNode) and node.only == ():  # such as a line that is scrolled out of view
+            continue
         role = f"decoration {node.name}" if node.decoration else "text" if any(_texts(node)) else "shape"
         roles.setdefault(role, []).append(n)
     return roles
@@ -231,5 +234,8 @@ def _paired_texts(a: Sequence[SceneNode], b: Sequence[SceneNode]) -> Iterator[tu
         ]
         for nodes in (a, b)
     )
+    if all(node.name == "line" for node in (*a, *b)):
+        yield from paired_lines(tuple(ones), tuple(others))
+        return
     for _, i, i_end, j, j_end in SequenceMatcher(None, ones, others, autojunk=False).get_opcodes():
         yield from zip(range(i, i_end), range(j, j_end), strict=False)

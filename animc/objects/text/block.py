@@ -106,7 +106,7 @@ class Setting(NamedTuple):
     @property
     def longest(self) -> float | None:
         """The longest line that fits, if it is pinned."""
-        return _longest_in(self.room, self.affine) - 2 * self.padding[0] if self.room else None
+        return longest_in(self.room, self.affine) - 2 * self.padding[0] if self.room else None
 
 
 class BlockBuilder(ReadingBuilder[B]):
@@ -193,6 +193,12 @@ class BlockBuilder(ReadingBuilder[B]):
             left, right = (right - column - margin, right) if across else (left, left + column + margin)
         return transform.on_screen((left + margin, top + margin, right - margin, bottom - margin))
 
+    def room_beside_others(self, context: BuildContext) -> Box:
+        """As for a pinned group: what cannot wrap as text does shrinks to keep off axes and titles."""
+        left, top = context.outer.viewport.area[:2]
+        room = self.entity.binding.pinned_groups().room(self.entity, context.frame.state)
+        return context.outer.on_screen(Affine(dx=left, dy=top).box(room))
+
     def _box_nodes(
         self, context: BuildContext, box: Properties, size: Size, affine: Affine
     ) -> list[SceneNode]:
@@ -232,7 +238,7 @@ def _unmoved(context: BuildContext) -> Transform:
     return outer.moved((0.0, 0.0), context.props[BlockSpec.rotation], context.props[BlockSpec.scale])
 
 
-def _longest_in(room: Box, affine: Affine) -> float:
+def longest_in(room: Box, affine: Affine) -> float:
     """The longest line of text that fits, however it is turned."""
     sides = (room[2] - room[0], affine.xx), (room[3] - room[1], affine.yx)
     return min(side / abs(step) for side, step in sides if step)

@@ -161,12 +161,7 @@ class RowsBuilder(BlockBuilder[R]):
         return nodes
 
     def room(self, context: BuildContext) -> Box:
-        """As for a pinned group: it cannot wrap as text does, so it shrinks to keep off axes and titles."""
-        if self.spec.pin is None:
-            return super().room(context)
-        left, top = context.outer.viewport.area[:2]
-        room = self.entity.binding.pinned_groups().room(self.entity, context.frame.state)
-        return context.outer.on_screen(Affine(dx=left, dy=top).box(room))
+        return self.room_beside_others(context) if self.spec.pin else super().room(context)
 
     def _letters(
         self, context: BuildContext, cell: PlacedCell, affine: Affine, fill: Paint | None
