@@ -31,6 +31,7 @@ class EventSpec(Spec):
         Many(Named(_EQUATION, dotted=True), or_one=True),
         "New values: a mapping assigns all at once, a list of mappings in order.",
     )
+    together = Key[bool](Flag(), "Of copies: all of them read before any is set, as in an automaton.", False)
     remove = Key[bool](Flag(), "Removes the object or copy.", False)
     stop = Key[bool](Flag(), "`t` goes no further.", False)
     pause = NumberKey(SignalForm(Kind.TIME, follows_t=True, least=0), "Holds `t` for this long in the video.")

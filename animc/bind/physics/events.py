@@ -60,6 +60,9 @@ def bind_event(entity: Entity, spec: EventSpec, place: int) -> Event:
         if isinstance(key.form, SignalForm) and key in spec.given:
             with report.collecting():
                 values[key] = bind_signal(spec.given[key], key.form, site(key))
+    if spec.together and not entity.copies:
+        hint = 'put the event on the object with "count" or "emit", or remove this'
+        report.error('"together" is for an event of copies', spec.where(EventSpec.together), hint)
     steps = []
     for number, entries in enumerate(spec.set):
         assignments: list[Assignment] = []
@@ -69,6 +72,8 @@ def bind_event(entity: Entity, spec: EventSpec, place: int) -> Event:
                 if {(new.slot, new.row) for new in fresh} & {(old.slot, old.row) for old in assignments}:
                     hint = 'keep one, or write "set" as a list, whose items are assigned in order'
                     raise InputError(f'this sets "{word.text}" a second time', word.span, hint)
+                if spec.together and entity.copies:
+                    _require_own(entity, word, fresh)
                 assignments += fresh
         steps.append(tuple(assignments))
     if spec.remove:
@@ -83,7 +88,9 @@ def bind_event(entity: Entity, spec: EventSpec, place: int) -> Event:
     event = Event(
         name, spec.span, entity.copies, firings, guard=values.get(EventSpec.if_), steps=tuple(steps)
     )
-    event = event._replace(stop=spec.stop, pause=values.get(EventSpec.pause), id=event_id)
+    event = event._replace(
+        stop=spec.stop, pause=values.get(EventSpec.pause), id=event_id, together=spec.together
+    )
     if EventSpec.when in values:
         if tests_one_instant(entity, values[EventSpec.when]):
             hint = 'write < or > in place of ==, as in y < 0; for a time, write "at"'
@@ -105,6 +112,16 @@ def bind_event(entity: Entity, spec: EventSpec, place: int) -> Event:
     if EventSpec.every in values:
         return event._replace(timer=_repeating(entity, spec, values[EventSpec.every], firings))
     raise InputError([])  # what is wrong with its trigger has been reported
+
+
+def _require_own(entity: Entity, word: Word, assignments: list[Assignment]) -> None:
+    """Of several copies that set one variable at once, all but one would be lost."""
+    if any(one.row or one.slot.copies is not entity.copies for one in assignments):
+        hint = (
+            f"let each read the others, as in v: {entity.id or 'cell'}[index - 1].v, and count with sum(...)"
+        )
+        message = f'copies that fire "together" set only their own variables, and "{word.text}" is not one'
+        raise InputError(message, word.span, hint)
 
 
 def _repeating(entity: Entity, spec: EventSpec, interval: Node, firings: Slot) -> Timer:

@@ -96,6 +96,7 @@ class Event(NamedTuple):
     stop: bool = False
     pause: Node | None = None
     id: str | None = None
+    together: bool = False  # its copies fire at once, even if they read each other
 
     @property
     def logged(self) -> bool:

@@ -51,7 +51,7 @@ class _CompiledEvent:
             for slot in node.reads
         )
         sets_others = any(p.row or p.slot.copies is not event.copies for step in event.steps for p in step)
-        self.one_by_one = event.copies is not None and (reads_copies or sets_others)
+        self.one_by_one = event.copies is not None and not event.together and (reads_copies or sets_others)
 
     def assign(self, state: State, rows: Mask) -> State:
         for step, program in self.steps:
