@@ -28,7 +28,7 @@ from animc.schema import forms
 from animc.schema.forms import Kind, Word
 from animc.schema.sources import DataSpec
 from animc.schema.spec import Spec
-from animc.syntax.nodes import Mapping, MappingEntry, Node, Scalar, Sequence
+from animc.syntax.nodes import Mapping, MappingEntry, Node, PythonImage, Scalar, Sequence
 from animc.syntax.split_calls import refuse_split_entries, refuse_split_items
 from animc.syntax.typos import colon_missing
 
@@ -174,6 +174,10 @@ class SpecReader:
     def _image(self, node: Node) -> Any:
         from animc.assets.images import decode_image
 
+        if isinstance(node, PythonImage):
+            from animc.assets.python_images import image_from_python
+
+            return image_from_python(node.picture, node.span, self.report)
         path = self.path(node)
         if path not in self._images:
             data = self.files.read(path, node.span)

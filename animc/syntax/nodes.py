@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from animc.diagnostics import Span
 
@@ -14,6 +14,13 @@ class Scalar:
     text: str
     span: Span  # inside any quotes; its length is len(text) only if the text stands there verbatim
     quoted: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class PythonImage(Scalar):
+    """An array or a Pillow image, which a Python program gives in place of a file's name."""
+
+    picture: object = field(default=None, compare=False)
 
 
 @dataclass(frozen=True, slots=True)

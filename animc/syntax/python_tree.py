@@ -11,7 +11,7 @@ from typing import Any
 
 from animc.diagnostics import InputError, Report, Source, Span
 from animc.syntax import typos
-from animc.syntax.nodes import Broken, Mapping, MappingEntry, Node, Scalar, Sequence
+from animc.syntax.nodes import Broken, Mapping, MappingEntry, Node, PythonImage, Scalar, Sequence
 
 _LISTS = (list, tuple, range)
 _LARGEST_BITS = 1024  # of a float
@@ -19,7 +19,38 @@ _LARGEST_BITS = 1024  # of a float
 
 def read_python(value: object, name: str, report: Report) -> Node:
     _measure(value, 1, {}, Span(Source(name)))
+    if isinstance(value, abc.Mapping) and isinstance(tables := value.get("data"), abc.Mapping):
+        value = {**value, "data": {key: _written_out(table) for key, table in tables.items()}}
     return _node(value, name, report)
+
+
+def _written_out(table: object) -> object:
+    """A dictionary of arrays is short for `rows`. In either, nan and None are empty cells."""
+    if not (isinstance(table, abc.Mapping) and table):
+        return table
+    if any(map(_is_column, table.values())):
+        table = {"rows": table}
+    if not isinstance(rows := table.get("rows"), abc.Mapping):
+        return table
+    return {**table, "rows": {key: _cells(one) if _is_column(one) else one for key, one in rows.items()}}
+
+
+def _is_column(value: Any) -> bool:
+    return isinstance(value, _LISTS) or bool(_is_numpy(value) and value.shape)
+
+
+def _cells(column: Any) -> list[object]:
+    if _is_numpy(column):
+        # Dates are read from their text. As numbers, they would count in a unit that is lost.
+        column = (column.astype(str) if column.dtype.kind in "mM" else column).tolist()
+    return [
+        "" if cell is None or cell != cell else int(cell) if cell is True or cell is False else cell
+        for cell in column
+    ]
+
+
+def _is_picture(key: object, value: Any) -> bool:
+    return key in ("file", "image") and (hasattr(value, "getbands") or (_is_numpy(value) and value.ndim > 1))
 
 
 def _is_numpy(value: object) -> bool:
@@ -44,7 +75,9 @@ def _measure(value: Any, depth: int, known: dict[int, tuple[int, int] | None], s
         is_mapping = isinstance(value, abc.Mapping)
         nodes, levels = 1 + len(value) * (1 + is_mapping), 0
         typos.check_nodes(nodes, span)
-        for child in value.values() if is_mapping else value:
+        for child in (
+            (one for key, one in value.items() if not _is_picture(key, one)) if is_mapping else value
+        ):
             child_nodes, child_levels = _measure(child, depth + 1, known, span)
             nodes, levels = nodes + child_nodes - 1, max(levels, child_levels)
             if child_levels:
@@ -76,7 +109,13 @@ def _mapping(value: abc.Mapping[Any, Any], span: Span, report: Report) -> Mappin
             path = span.source.name + (f".{name}" if name.isidentifier() else f"[{name!r}]")
             if name in entries:
                 raise InputError(f'duplicate key "{name}"', span, "keep one of them")
-            entries[name] = MappingEntry(Scalar(name, Span(Source(path))), _node(item, path, report))
+            own = Span(Source(path))
+            node = (
+                PythonImage("<image>", own, picture=item)
+                if _is_picture(key, item)
+                else _node(item, path, report)
+            )
+            entries[name] = MappingEntry(Scalar(name, own), node)
     return Mapping(entries, span)
 
 

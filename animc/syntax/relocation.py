@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from animc.diagnostics import Source, Span
-from animc.syntax.nodes import Broken, Mapping, MappingEntry, Node, Scalar, Sequence
+from animc.syntax.nodes import Broken, Mapping, MappingEntry, Node, PythonImage, Scalar, Sequence
 
 N = TypeVar("N", bound=Node)
 
@@ -25,6 +25,8 @@ def relocated(root: N, change: Callable[[Source], Source]) -> N:
         return copies[id(node)]
 
     def copy_at(node: Node, span: Span) -> Node:
+        if isinstance(node, PythonImage):
+            return PythonImage(node.text, span, picture=node.picture)
         if isinstance(node, Scalar):
             return Scalar(node.text, span, node.quoted)
         if isinstance(node, Sequence):
