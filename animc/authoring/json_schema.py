@@ -45,7 +45,7 @@ def scene_schema() -> Json:
     """Draft 7, which both yaml-language-server and Taplo read."""
     builder = _Builder()
     root = builder.mapping(Document)
-    root["anyOf"] = [*({"required": [key]} for key in ("duration", "steps", "parts")), _STYLE_FILE]
+    root["anyOf"] = [*({"required": [key]} for key in ("duration", "steps", "parts", "data")), _STYLE_FILE]
     root["allOf"] = [_either({"required": ["define"]}, {"required": ["include"]}, _ONLY_BUILT_IN)]
     builder.definitions["built_in_only"] = {"allOf": [_reference("object"), _ONLY_BUILT_IN]}
     return {

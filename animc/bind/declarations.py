@@ -78,6 +78,10 @@ class Declarations:
             with binding.report.collecting():
                 self._declare_param(word, param)
         declare_data(scene)
+        if scene.spec.has_records:
+            from animc.bind.programs.playback import declare_playbacks
+
+            declare_playbacks(scene)
         if scene.spec.fits:
             from animc.bind.plots.fits import declare_fits
 

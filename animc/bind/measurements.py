@@ -13,7 +13,7 @@ from animc.bind.entity import BoundRecord, Entity, Scope, Site
 from animc.bind.formulas.signals import bind_signal
 from animc.bind.lazy import Lazy
 from animc.bind.plots.table_rows import evaluated
-from animc.bind.scope import Tabular
+from animc.bind.scope import Dynamic, Tabular
 from animc.diagnostics import InputError, did_you_mean
 from animc.expr.graph import Node
 from animc.expr.state import Numbers, Slot
@@ -150,6 +150,8 @@ def declare_data(scene: Entity[Document]) -> None:
         with scene.binding.report.collecting():
             if (name := as_name(word.text)) is None:
                 raise InputError(f'"{word.text}" cannot be the name of a table', word.span, NAME_RULE)
+            if spec.is_record:
+                continue  # see programs/playback.py
             dataset, record = Dataset(name, spec, scene), BoundRecord(spec)
             scene.scope.define(name, dataset, word.span)
             record.values.lazies[DataSpec.offset] = dataset.offset
@@ -169,6 +171,9 @@ def declare_points(series: BoundRecord[SeriesSpec], entity: Entity, stream: str)
 
 def dataset_named(word: Word, scope: Scope) -> Dataset:
     if not isinstance(found := scope.names.get(word.text), Dataset):
+        if isinstance(found, Dynamic):
+            hint = f'read its variables in formulas, as in {word.text}.x, or use the type "variables"'
+            raise InputError(f'"{word.text}" is the record of a program, and not a table', word.span, hint)
         known = [name for name, meaning in scope.names.items() if isinstance(meaning, Dataset)]
         hint = did_you_mean(word.text, known) or f"add data: {{{word.text}: {{file: ...}}}} to the scene"
         raise InputError(f'there is no data called "{word.text}"', word.span, hint)

@@ -51,6 +51,48 @@ class Tabular(Namespace):
         raise NotImplementedError
 
 
+class Dynamic(Namespace):
+    """A value whose kind may change as t runs, as in a traced program. See programs/recorded.py."""
+
+    def as_value(self, site: FormulaSite[Any]) -> Value:
+        """As an ordinary number, text or list."""
+        raise WrongKind(f'"{self.name}" is not a value', f"read something of it, as in {self.example}")
+
+    def as_text(self, site: FormulaSite[Any]) -> Value:
+        return self.as_value(site)
+
+    def in_text(self, site: FormulaSite[Any], number_format: str) -> tuple[Value, str]:
+        """What a template's field shows, and the format that is left to apply."""
+        return self.as_value(site), number_format
+
+    def item(self, key: Value | Dynamic, site: FormulaSite[Any]) -> Dynamic:
+        raise NotImplementedError
+
+    def contains(self, key: Value | Dynamic, site: FormulaSite[Any]) -> Node:
+        raise NotImplementedError
+
+
+class Comparable(Dynamic):
+    """One that is a value itself, and not only a holder of others."""
+
+    def compared(self, sign: str, other: Value | Dynamic, site: FormulaSite[Any]) -> Node:
+        raise NotImplementedError
+
+    def is_none(self) -> Node:
+        raise NotImplementedError
+
+    def truth(self) -> Node:
+        raise NotImplementedError
+
+    def reduced(self, kind: str) -> Node:
+        """Its len, sum, mean, min or max."""
+        raise NotImplementedError
+
+    def chosen(self, condition: Node, other: Dynamic) -> Comparable | None:
+        """`self if condition else other`, where that can stay dynamic."""
+        raise NotImplementedError
+
+
 class UserFunction(NamedTuple):
     parameters: tuple[str, ...]
     body: Signal

@@ -31,6 +31,7 @@ COMMANDS = {
     "preview": "Show a scene in the browser, and follow its changes.",
     "sheet": "Put frames with their times on one page.",
     "new": "Write a commented scene to start from.",
+    "trace": "Run a Python program, and record it for a scene to show.",
     "schema": "Print the JSON Schema of scene files, for editors.",
 }
 

@@ -127,7 +127,7 @@ class _Parser:
         return self.joined("if", parts)
 
     def take_word(self, word: str) -> bool:
-        """Takes `for` or `in`, which are plain names outside a comprehension."""
+        """Takes `for` or `in`, which are plain names where a value may stand."""
         return self.next.text == word and self.take("name")
 
     def item(self) -> Expr:
@@ -161,10 +161,19 @@ class _Parser:
         if self.take("not"):
             return self.prefixed("not", self.comparison)
         parts, signs = [self.arithmetic("+", "-")], []
-        while self.take(*_COMPARISONS):
-            signs.append(self.last.kind)
+        while sign := self.last.kind if self.take(*_COMPARISONS) else self.membership():
+            signs.append(sign)
             parts.append(self.arithmetic("+", "-"))
         return self.joined("compare", parts, tuple(signs))
+
+    def membership(self) -> str | None:
+        """Takes `in` or `not in` if a list may follow. In "5 in" it is more likely a unit."""
+        negated = self.next.kind == "not"
+        word, *following = self.tokens[self.position + negated : self.position + negated + 2]
+        if (word.kind, word.text) != ("name", "in") or following[0].kind not in ("name", "[", "("):
+            return None
+        self.position += 1 + negated
+        return "not in" if negated else "in"
 
     def arithmetic(self, *level: str) -> Expr:
         parts: list[Expr] = []

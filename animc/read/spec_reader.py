@@ -79,7 +79,12 @@ class SpecReader:
 
     def with_file_contents(self, spec: Any) -> Any:
         """Completes a spec whose file can only be read once its other keys are known, such as a table."""
-        if isinstance(spec, DataSpec):
+        if isinstance(spec, DataSpec) and spec.is_record:
+            from animc.assets.traces import read_record
+
+            with self.report.collecting():
+                return spec.replacing(record=read_record(spec.file))
+        elif isinstance(spec, DataSpec):
             from animc.assets.measurements import with_readings
 
             return with_readings(spec, self.report)

@@ -24,7 +24,7 @@ from animc.schema.forms import (
 from animc.schema.golden import TestKeys
 from animc.schema.keys import Key, NumberKey, PairKey, SignalKey, ValueKey
 from animc.schema.lesson import LessonKeys
-from animc.schema.sources import SourceKeys
+from animc.schema.sources import DataSpec, SourceKeys
 from animc.schema.spec import Problem, Spec
 from animc.schema.stages import StageKeys
 from animc.schema.steps import StepKeys
@@ -83,7 +83,7 @@ class CheckSpec(Spec):
 
 
 class Document(StageKeys, EntitySpec, SourceKeys, StepKeys, LessonKeys, TestKeys):
-    """A scene file. It needs `duration`, `steps` or `parts`, and nothing else."""
+    """A scene file. It needs `duration`, `steps`, `parts` or a program's record, and nothing else."""
 
     version = Key[Word | None](Plain(), "The version of the format, which is 1.")
     title = Key[Word | None](Plain(), "Metadata; it is not drawn.")
@@ -93,7 +93,8 @@ class Document(StageKeys, EntitySpec, SourceKeys, StepKeys, LessonKeys, TestKeys
         "[1280, 720]",
     )
     duration = NumberKey(
-        _SPAN_OF_TIME, "Seconds of video, pauses included. With `steps` or `parts`, by default their sum."
+        _SPAN_OF_TIME,
+        "Seconds of video, pauses included. By default the sum of `steps` or `parts`, or a record's length.",
     )
     fps = NumberKey(SignalForm(Kind.NUMBER, constant=True, positive=True), "Frame k shows time k/fps.", "30")
     hold = NumberKey(
@@ -146,11 +147,20 @@ class Document(StageKeys, EntitySpec, SourceKeys, StepKeys, LessonKeys, TestKeys
     def has_captions(self) -> bool:
         return bool(self.captions) or self.speaks
 
+    @property
+    def _lasts_as_its_records(self) -> bool:
+        return self.has_records and not any(
+            map(self.has, (Document.steps, Document.clock, Document.simulate))
+        )
+
     def get(self, key: Key[Any]) -> Any:
         if key == Document.objects and self.steps:
             return (*super().get(key), *self.shown_objects)
         if key != Document.duration or self.was_read(key):
             return super().get(key)
+        if self._lasts_as_its_records and not self.has(Document.duration):
+            lengths = ", ".join(f"{word.text}.trace.length" for word, spec in self.data if spec.is_record)
+            return Formula.read(f"max([{lengths}])", self.where(Document.data))
         # A lesson is bound once with this placeholder, to find what its parts inherit.
         is_lesson = self.has(Document.parts) and not self.has(Document.duration)
         return Formula.read("1", self.span) if is_lesson else Unreadable(self.span)
@@ -169,7 +179,12 @@ class Document(StageKeys, EntitySpec, SourceKeys, StepKeys, LessonKeys, TestKeys
                     yield Problem(
                         key, f'"{key}" has no effect without {needed}', f"add {needed}, or remove it"
                     )
-        if not any(map(self.has, (Document.duration, Document.parts, Document.steps))):
+        is_unread = any(spec.has(DataSpec.file) and not spec.was_read(DataSpec.file) for _, spec in self.data)
+        if not (
+            any(map(self.has, (Document.duration, Document.parts, Document.steps)))
+            or self._lasts_as_its_records
+            or is_unread  # it may be a record
+        ):
             hint = "add duration. Seconds of video, pauses included."
             if self.has(Document.define) and not self.has(Document.objects):
                 hint = f'this file only defines types: name it under "include" in a scene, or {hint}'

@@ -26,6 +26,8 @@ from animc.schema.spec import Problem, Spec
 if TYPE_CHECKING:
     import numpy as np
 
+    from animc.tracing.record import ProgramRecord
+
 Strings = tuple[tuple[Word, Signal], ...]
 _OF_ROWS = SignalForm(Kind.NUMBER, follows_t=True)
 _ABOUT_TIME = re.compile(r"(?i)time|date|zeit|datum|время|дата|時|日|זמן|שעה|תאריך|^t\b")
@@ -51,9 +53,19 @@ class Readings(NamedTuple):
 
 
 class DataSpec(Spec):
-    """A table of measured data. Under the name `run`, `run.h` is its column `h` at `t`, interpolated."""
+    """A table of measured data. Under the name `run`, `run.h` is its column `h` at `t`, interpolated.
 
-    file = Key[Asset](AnyFile(), "A CSV, TSV or text file, or an `.xlsx` or `.ods` workbook.")
+    Or a record from `animc trace`; then `run.h` is the program's variable `h`.
+    """
+
+    file = Key[Asset](
+        AnyFile(), "A CSV, TSV or text file, an `.xlsx` or `.ods` workbook, or a `.json` record."
+    )
+    rate = NumberKey(
+        SignalForm(Kind.NUMBER, constant=True, positive=True),
+        "Of a record: its steps in a second of `t`.",
+        "2",
+    )
     sheet = Key[Word | None](
         Plain(), "Of a workbook, by name or from 1; by default the first with any cells."
     )
@@ -82,6 +94,28 @@ class DataSpec(Spec):
     def problems(self) -> Iterator[Problem]:
         yield from self.one_of("a table", DataSpec.file, DataSpec.rows)
         yield from self.only_with(DataSpec.file, DataSpec.sheet, DataSpec.encoding)
+        if self.is_record:
+            for key in self.keys.values():
+                if self.has(key) and key not in (DataSpec.file, DataSpec.rate, DataSpec.offset):
+                    yield Problem(
+                        key, f'"{key}" is for tables, and not for the record of a program', "remove it"
+                    )
+        elif self.has(DataSpec.rate) and (self.was_read(DataSpec.file) or self.has(DataSpec.rows)):
+            hint = 'a table plays by its column "t"; a record is a .json file from "animc trace"'
+            yield Problem(DataSpec.rate, '"rate" is for the record of a program', hint)
+
+    @property
+    def is_record(self) -> bool:
+        """Whether its file is meant as the record of a program."""
+        if not self.was_read(DataSpec.file):
+            return False
+        suffix = self.file.path.suffix.lower()
+        return suffix in (".json", ".py") or b'"animc trace"' in self.file.data[:64]
+
+    @property
+    def record(self) -> ProgramRecord | None:
+        """None if the file could not be read."""
+        return self.given.get("record")
 
     @property
     def readings(self) -> Readings | None:
@@ -129,7 +163,8 @@ class FitSpec(Spec):
 
 class SourceKeys(Spec):
     data = Key[tuple[tuple[Word, DataSpec], ...]](
-        Named(RecordForm(DataSpec, short="file")), "Tables of measured data, each under a name."
+        Named(RecordForm(DataSpec, short="file")),
+        "Tables of measured data and records of programs, each under a name.",
     )
     fits = Key[tuple[tuple[Word, FitSpec], ...]](
         Named(RecordForm(FitSpec)), "Formulas fitted to tables, each under a name."
@@ -141,3 +176,7 @@ class SourceKeys(Spec):
         Plain(),
         "A code such as `de`. It picks the strings and the decimal mark; by default the first listed.",
     )
+
+    @property
+    def has_records(self) -> bool:
+        return any(spec.is_record for _, spec in self.data)

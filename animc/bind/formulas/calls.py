@@ -14,7 +14,7 @@ from animc.bind.formulas.name_hints import function_hint
 from animc.bind.formulas.references import REDUCTIONS, enclosing, named_copies, not_removed, reduced_entities
 from animc.bind.formulas.smoothing import bind_smooth
 from animc.bind.plots.table_rows import column_named, over_rows
-from animc.bind.scope import UserFunction
+from animc.bind.scope import Comparable, UserFunction
 from animc.expr import random_draws, stateful_ops
 from animc.expr.functions import FUNCTIONS, Function, clamp
 from animc.expr.graph import Node
@@ -48,6 +48,8 @@ def bind_call(binder: ArgumentBinder, call: Expr) -> Value:
         return binder.graph.number(len(column))
     if name in (*REDUCTIONS, "prod", "len") and len(arguments) == 1 and (terms := _terms(binder, *arguments)):
         return loops().reduced(binder, name, terms)
+    if name in (*REDUCTIONS, "len") and len(arguments) == 1 and (whole := _recorded(binder, *arguments)):
+        return whole.reduced(name)
     if name == "prod" and len(arguments) == 1 and column_named(arguments[0], binder.site) is not None:
         return loops().reduced(binder, name, arguments[0])
     if name == "range":
@@ -77,6 +79,16 @@ def loops() -> ModuleType:
     from animc.bind.formulas import loops
 
     return loops
+
+
+def _recorded(binder: ArgumentBinder, argument: Expr) -> Comparable | None:
+    """The argument, if it is a traced program's list, whose length may change."""
+    if not binder.entity.root.spec.has_records or argument.kind not in ("member", "index", "name"):
+        return None
+    if named_copies(argument, binder.site) or column_named(argument, binder.site) is not None:
+        return None
+    found = binder.value_or_namespace(argument)
+    return found if isinstance(found, Comparable) else None
 
 
 def _terms(binder: ArgumentBinder, argument: Expr) -> Expr | None:

@@ -15,7 +15,7 @@ from animc.bind.formulas.name_hints import name_hint
 from animc.bind.formulas.parts import PartReference, indexed, is_text, named_item
 from animc.bind.formulas.references import Reference, resolved
 from animc.bind.plots.table_rows import column_named, row_value
-from animc.bind.scope import Namespace
+from animc.bind.scope import Comparable, Dynamic, Namespace
 from animc.bind.timing import duration_of
 from animc.diagnostics import InputError, Span
 from animc.expr import values
@@ -24,14 +24,16 @@ from animc.expr.linear import matrices
 from animc.expr.numbers.complex_numbers import Complex
 from animc.expr.parser import Expr
 from animc.expr.signal import Formula, part_of
-from animc.expr.values import Color, Value, WrongKind, as_number, describe
+from animc.expr.values import Color, Text, Value, WrongKind, as_number, describe
 from animc.schema.document import Document
 from animc.schema.objects import ObjectSpec
 
 _CONSTANTS = {"pi": math.pi, "π": math.pi, "tau": math.tau, "e": math.e}
 _TRUTHS = {"true": 1.0, "false": 0.0}
 SCENE_NAMES = ("dt", "duration", "width", "height")
+_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
 _MOST_INLINED = limits.NODES // 5  # binding a piece costs far more than reading a node
+_Side = tuple[Value | Dynamic, Expr]  # of a comparison
 
 
 class FormulaBinder:
@@ -59,8 +61,19 @@ class FormulaBinder:
             self.graph.origin = outer
 
     def value(self, tree: Expr) -> Value:
+        return self._ordinary(self._operand(tree), tree)
+
+    def _ordinary(self, found: Value | Dynamic, tree: Expr, as_text: bool = False) -> Value:
+        if not isinstance(found, Dynamic):
+            return found
+        try:
+            return found.as_text(self.site) if as_text else found.as_value(self.site)
+        except WrongKind as error:
+            raise error.at(self.span(tree)) from None
+
+    def _operand(self, tree: Expr) -> Value | Dynamic:
         found = self._position(self.value_or_namespace(tree))
-        if isinstance(found, Namespace):
+        if isinstance(found, Namespace) and not isinstance(found, Dynamic):
             hint = f"read something of it, as in {found.example}"
             raise InputError(f'"{found.name}" is not a value', self.span(tree), hint)
         return found
@@ -73,6 +86,13 @@ class FormulaBinder:
     def number(self, tree: Expr) -> Node:
         try:
             return as_number(self.value(tree))
+        except WrongKind as error:
+            raise error.at(self.span(tree)) from None
+
+    def _condition(self, tree: Expr) -> Node:
+        found = self._operand(tree)
+        try:
+            return found.truth() if isinstance(found, Comparable) else as_number(self._ordinary(found, tree))
         except WrongKind as error:
             raise error.at(self.span(tree)) from None
 
@@ -137,27 +157,52 @@ class FormulaBinder:
         return result
 
     def _compare(self, tree: Expr) -> Value:
-        operands = [self.value(part) for part in tree.parts]
-        return reduce(Node.__and__, map(values.compare, tree.value, operands, operands[1:]))
+        sides = [(self._operand(part), part) for part in tree.parts]
+        return reduce(Node.__and__, map(self._relation, tree.value, sides, sides[1:]))
+
+    def _relation(self, sign: str, left: _Side, right: _Side) -> Node:
+        if sign in ("in", "not in"):
+            found = self._is_in(left, right)
+            return found if sign == "in" else ~found
+        for (one, _), (other, tree), way in ((left, right, sign), (right, left, _MIRRORED[sign])):
+            if isinstance(one, Comparable):
+                is_none = tree.kind == "name" and tree.value.lower() == "none" and isinstance(other, Color)
+                if is_none and sign in ("==", "!="):
+                    return one.is_none() if sign == "==" else ~one.is_none()
+                return one.compared(way, other, self.site)
+        return values.compare(sign, self._ordinary(*left), self._ordinary(*right))
+
+    def _is_in(self, item: _Side, whole: _Side) -> Node:
+        items, tree = whole
+        if isinstance(items, Dynamic):
+            return items.contains(item[0], self.site)
+        if not isinstance(items, tuple):
+            raise WrongKind(f'"in" needs a list after it, not {describe(items)}', "write it like k in [1, 2]")
+        return reduce(Node.__or__, (self._relation("==", item, (one, tree)) for one in items))
 
     def _and(self, tree: Expr) -> Value:
-        return reduce(Node.__and__, map(self.number, tree.parts))
+        return reduce(Node.__and__, map(self._condition, tree.parts))
 
     def _or(self, tree: Expr) -> Value:
-        return reduce(Node.__or__, map(self.number, tree.parts))
+        return reduce(Node.__or__, map(self._condition, tree.parts))
 
     def _not(self, tree: Expr) -> Value:
-        return ~self.number(tree.parts[0])
+        return ~self._condition(tree.parts[0])
 
-    def _if(self, tree: Expr) -> Value:
-        parts = [
-            self.number(part) if position % 2 else self.value(part)
+    def _if(self, tree: Expr) -> Value | Dynamic:
+        parts: list[Any] = [
+            self._condition(part) if position % 2 else self._operand(part)
             for position, part in enumerate(tree.parts)
         ]
+        as_text = any(isinstance(part, Text) for part in parts)
         result = parts.pop()
         while parts:
-            condition = as_number(parts.pop())
-            result = values.map_nodes(condition.select, parts.pop(), result)
+            condition, first = parts.pop(), parts.pop()
+            if not as_text and isinstance(first, Comparable) and (either := first.chosen(condition, result)):
+                result = either
+            else:
+                branches = (self._ordinary(branch, tree, as_text) for branch in (first, result))
+                result = values.map_nodes(condition.select, *branches)
         return result
 
     def _call(self, tree: Expr) -> Value:
@@ -181,6 +226,8 @@ class FormulaBinder:
         if (column := column_named(tree.parts[0], self.site)) is not None:
             return row_value(column, self.number(tree.parts[1]))
         base = self.value_or_namespace(tree.parts[0])
+        if isinstance(base, Dynamic):
+            return base.item(self._operand(tree.parts[1]), self.site)
         if isinstance(base, Reference) and (base.rows is not None or not base.entity.copies):
             base = self._position(base)
         if isinstance(base, Reference | PartReference):

@@ -14,7 +14,7 @@ from animc.bind.formulas.arguments import ArgumentBinder
 from animc.bind.formulas.name_hints import INFINITY
 from animc.bind.formulas.references import Reference
 from animc.bind.plots.table_rows import column_named
-from animc.bind.scope import Namespace
+from animc.bind.scope import Dynamic, Namespace
 from animc.diagnostics import InputError
 from animc.expr import operations
 from animc.expr.derivatives import Differentiator, tagged
@@ -94,6 +94,7 @@ def _source(binder: ArgumentBinder, tree: Expr) -> Range | tuple[Value, ...]:
         filled, number = tuple(x for x in column.tolist() if not math.isnan(x)), binder.graph.number
         return Range(number(0), number(1), number(len(filled)), filled)
     found = binder.value_or_namespace(tree)
+    found = found.as_value(binder.site) if isinstance(found, Dynamic) else found
     if isinstance(found, tuple):
         return found
     hint = "to count, write range(n)"

@@ -11,7 +11,7 @@ from typing import Any
 from animc.bind.entity import Site, Tween
 from animc.bind.formulas.expressions import FormulaBinder
 from animc.bind.formulas.references import named_copies, not_removed, reduced_entities
-from animc.bind.scope import Namespace
+from animc.bind.scope import Dynamic, Namespace
 from animc.bind.timing import duration_of, end_of_t
 from animc.diagnostics import InputError, Span, did_you_mean
 from animc.expr import easing, stateful_ops, values
@@ -148,6 +148,7 @@ def _plain(signal: Signal, kind: Kind, site: Site) -> Value:
         case Formula() if kind is Kind.PLACE:
             with binder_for(signal, site).as_origin() as binder:
                 found = binder.value_or_namespace(signal.tree)
+                found = found.as_value(site) if isinstance(found, Dynamic) else found
                 return found.box(site) if isinstance(found, Namespace) else found
         case Formula():
             return _per_copy(signal, site) if kind is Kind.PER_COPY else _formula(signal, site)
@@ -175,6 +176,17 @@ def _plain(signal: Signal, kind: Kind, site: Site) -> Value:
 def _formula(formula: Formula, site: Site) -> Value:
     with binder_for(formula, site).as_origin() as binder:
         return binder.value(formula.tree)
+
+
+def dynamic_value(signal: Signal, site: Site) -> Dynamic | None:
+    """The signal as a traced program's value, if it is one."""
+    if not (site.scope.entity.root.spec.has_records and isinstance(signal, Formula)):
+        return None
+    if signal.tree.kind not in ("name", "member", "index", "if"):
+        return None
+    with binder_for(signal, site).as_origin() as binder:
+        found = binder.value_or_namespace(signal.tree)
+    return found if isinstance(found, Dynamic) else None
 
 
 def _left_minus_right(equation: Formula) -> Formula:
@@ -222,7 +234,12 @@ def _template_part(part: str | Placeholder | Latex, site: Site, in_maths: bool =
         return tuple(_template_part(inner, site, in_maths=True) for inner in part.parts)
     if isinstance(part, str):
         return part
-    value = bind_signal(part.formula, ANY, site)
+    if recorded := dynamic_value(part.formula, site):
+        with binder_for(part.formula, site).as_origin():
+            value, left = recorded.in_text(site, part.format)
+        part = part._replace(format=left)
+    else:
+        value = bind_signal(part.formula, ANY, site)
     leaves = value if isinstance(value, tuple) else (value,)
     if not all(isinstance(leaf, Node | Text | Complex) for leaf in leaves):
         hint = "show its entries one by one, as in {M[0][1]}" if isinstance(leaves[0], tuple) else None
