@@ -100,6 +100,7 @@ _WORDS = {
     forms.FontFile: "file",
     forms.AnyFile: "file",
     forms.CodeFile: "file",
+    forms.ListOr: "list",
     forms.PathData: "SVG path",
     forms.DefinedTypes: "by name: [a definition](own-parts.md)",
     forms.Unread: "value",

@@ -117,6 +117,8 @@ class _Builder:
                 return {"type": "string"}
             case forms.FrameSize():
                 return _either({"enum": ["720p", "1080p", "4k"]}, {"type": ["string", "array"]})
+            case forms.ListOr():
+                return _either(self._form(form.listed), _SCALAR)
             case forms.Unread():
                 return {}
             case forms.DefinedTypes():

@@ -12,9 +12,9 @@ from animc.bind.measurements import declare_points
 from animc.bind.strings import bind_text
 from animc.bind.text_choices import ROW_TEXTS, TextRowsSpec
 from animc.expr.signal import Signal, Unreadable
-from animc.expr.values import Color
-from animc.schema.common_forms import MARKDOWN_TEXT, PIECE_COLORS
-from animc.schema.forms import Kind, SignalForm, Word, signal_form
+from animc.expr.values import Value
+from animc.schema.common_forms import MARKDOWN_TEXT, NAMED_POINTS, PIECE_COLORS
+from animc.schema.forms import Kind, Named, PerItem, SignalForm, Word, signal_form
 from animc.schema.keys import AnyKey, Key
 from animc.schema.series import SeriesSpec
 from animc.schema.spec import Spec
@@ -23,21 +23,30 @@ R = TypeVar("R", bound=Spec)
 _MARKDOWN = Key[bool].named("markdown")
 
 
+class PerItemSpec:
+    """What binding asks of a type that has keys of the form PerItem."""
+
+    def bound_items(self, entity: Entity, signal: Signal, form: PerItem, stream: str, scope: Scope) -> Value:
+        raise NotImplementedError
+
+
 def bind_key(
     entity: Entity, signal: Signal, form: SignalForm, stream: str, scope: Scope | None = None
 ) -> Any:
     """`stream` is the key's path in its entity, which seeds its random draws."""
+    if isinstance(form, PerItem) and isinstance(entity.spec, PerItemSpec):
+        return entity.spec.bound_items(entity, signal, form, stream, scope or entity.scope)
     if form.kind is Kind.TEXT:
         markdown = form is MARKDOWN_TEXT and entity.spec.get(_MARKDOWN)
         return bind_text(signal, form, stream, scope or entity.scope, markdown)
     return bind_signal(signal, form, entity.site(stream, form.follows_t, scope))
 
 
-def bind_colors(
+def bind_named(
     entity: Entity, pieces: Iterable[tuple[Word, Signal]], form: SignalForm, stream: str, scope: Scope
-) -> tuple[Color, ...]:
-    """The colours of a `colors` mapping, in the order in which they are written."""
-    return tuple(bind_key(entity, color, form, f"{stream}.{piece.text}", scope) for piece, color in pieces)
+) -> tuple[Any, ...]:
+    """The values of a mapping such as `colors`, in the order in which they are written."""
+    return tuple(bind_key(entity, value, form, f"{stream}.{piece.text}", scope) for piece, value in pieces)
 
 
 def declare_keys(
@@ -59,9 +68,10 @@ def declare_keys(
         if isinstance(value, Signal) and (form := signal_form(key.form)):
             compute = partial(bind_key, entity, value, form, stream, sampled if form.sampled else scope)
             bound.values.lazies[name] = entity.lazy(stream, spec.where(key), compute)
-        elif key.form is PIECE_COLORS and value:
-            colors = partial(bind_colors, entity, value, SignalForm(Kind.COLOR), stream, scope)
-            bound.values.lazies[name] = entity.lazy(stream, spec.where(key), colors)
+        elif key.form in (PIECE_COLORS, NAMED_POINTS) and value:
+            each: Any = cast(Named, key.form).item
+            named = partial(bind_named, entity, value, each, stream, scope)
+            bound.values.lazies[name] = entity.lazy(stream, spec.where(key), named)
         elif isinstance(value, Spec):
             bound.inner[name] = (declare_keys(BoundRecord(value), entity, scope, f"{stream}."),)
         elif type(value) is tuple and value and isinstance(value[0], Spec):

@@ -9,7 +9,7 @@ from typing import Any
 
 from animc import color
 from animc.bind.entity import BoundRecord, Entity, Space
-from animc.bind.records import bind_colors, bind_key, declare_keys
+from animc.bind.records import bind_key, bind_named, declare_keys
 from animc.color import Rgba
 from animc.diagnostics import InputError
 from animc.expr.values import Color, GradientNodes, Value, color_of
@@ -93,7 +93,7 @@ def declare_theme_colors(scene: Entity[Document]) -> None:
 
     def compute() -> tuple[Color, ...]:
         form = SignalForm(Kind.COLOR, constant=True)
-        colors = bind_colors(scene, spec.colors, form, THEME_COLORS, scene.scope)
+        colors = bind_named(scene, spec.colors, form, THEME_COLORS, scene.scope)
         for (_, signal), value in zip(spec.colors, colors, strict=True):
             if _rgba(value) is None:
                 raise InputError("a theme is made of plain numbers and colours", signal.span)

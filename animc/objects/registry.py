@@ -38,6 +38,7 @@ _BUILDERS = {
     "derivation": "text.derivation.DerivationBuilder",
     "table": "text.table.TableBuilder",
     "code": "text.code.CodeBuilder",
+    "network": "networks.network.NetworkBuilder",
     "group": "containers.group.GroupBuilder",
     "combine": "containers.combine.CombineBuilder",
     "magnifier": "containers.magnifier.MagnifierBuilder",

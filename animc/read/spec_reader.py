@@ -136,6 +136,8 @@ class SpecReader:
                 return self._record(form, node)
             case forms.Typed():
                 return self._typed(form, node)
+            case forms.ListOr():
+                return self.read(form.listed if isinstance(node, Sequence) else form.otherwise, node)
             case forms.ByShape():
                 is_mapping = isinstance(node, Mapping) and (
                     form.marker is None or form.marker in node.entries

@@ -26,6 +26,7 @@ STROKE_WIDTH = SignalForm(Kind.PIXELS, least=0)
 TEXT = SignalForm(Kind.TEXT)
 MARKDOWN_TEXT = SignalForm(Kind.TEXT)  # which is Markdown if its object has `markdown: true`
 PIECE_COLORS = Named(SignalForm(Kind.COLOR))  # pieces of text, each with its colour
+NAMED_POINTS = Named(SignalForm(Kind.POINT, constant=True))
 FONT_SIZE = SignalForm(Kind.PIXELS, least=0)
 SIZE = SignalForm(Kind.SIZE, least=0)
 TARGET = SignalForm(Kind.TARGET)

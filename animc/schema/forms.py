@@ -71,6 +71,10 @@ class SignalForm(Form):
         self.hint = hint
 
 
+class PerItem(SignalForm):
+    """A signal that is bound for each item of its object, such as a network's nodes. Its value is a list."""
+
+
 class Choice(Form):
     """One of some words; with `otherwise`, anything else is read by that form."""
 
@@ -197,6 +201,13 @@ class ByShape(Form):
 
     def __init__(self, mapping: Form, otherwise: Form, marker: str | None = None) -> None:
         self.mapping, self.otherwise, self.marker = mapping, otherwise, marker
+
+
+class ListOr(Form):
+    """One form for a list, and another for the rest."""
+
+    def __init__(self, listed: Many, otherwise: Form) -> None:
+        self.listed, self.otherwise = listed, otherwise
 
 
 _SIZE = SignalForm(Kind.SIZE, constant=True, least=1, whole=True)

@@ -250,7 +250,7 @@ class Changes:
         values = [key.first.get(), *(after.get() for after in key.after.values())]
         intervals = [self._interval(step) for step in key.after]
         now = binding.changes.time_for(key.label, key.entries[0].value.key.span, key.is_param)
-        if isinstance(values[0], Text) or key.form.kind is Kind.BOOLEAN:
+        if isinstance(values[0], Text) or key.form.kind in (Kind.BOOLEAN, Kind.TEXT):
             middles = tuple((when.start + when.end) / 2 - SAME_TIME for when in intervals)
             place = graph.call(operations.count_reached, now, fixed=(middles,))
             value = map_nodes(lambda *nodes: graph.pick(place, nodes), *values)

@@ -121,14 +121,14 @@ def label_node(
     return GroupNode(tuple(parts), opacity=opacity, name="label", decoration=True)
 
 
-def plate(letters: Box, margin: float, paper: Rgba) -> SceneNode:
+def plate(letters: Box, margin: float, paper: Rgba, opacity: float = _PLATE_OPACITY) -> SceneNode:
     """What lies under some letters, so that lines do not strike them out."""
     left, top, right, bottom = letters
     path = outlines.rounded_rect(
         right - left + 2 * margin, bottom - top + 2 * margin, 2 * margin, 2 * margin, 0.05
     )
     middle = Affine(1, 0, 0, 1, (left + right) / 2, (top + bottom) / 2)
-    return PathNode(path, (*paper[:3], _PLATE_OPACITY), None, middle)
+    return PathNode(path, (*paper[:3], opacity), None, middle)
 
 
 def _is_on_paper(entity: Entity) -> bool:
