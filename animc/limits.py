@@ -36,6 +36,7 @@ TRACE_ITEMS = 2_000  # in one stored value with those inside it, or characters i
 RECORD_BYTES = 20 * 1024 * 1024
 RECORDED_TEXTS = 5_000  # different values that one field of a text shows, other than numbers
 ARRAY_ITEMS = 500
+VARIABLES = 100  # that one object shows at once
 FIT_ROWS = 100_000
 FIT_PARAMETERS = 20
 SIDE_PX = 8192

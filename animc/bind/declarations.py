@@ -79,15 +79,17 @@ class Declarations:
                 self._declare_param(word, param)
         declare_data(scene)
         if scene.spec.has_records:
-            from animc.bind.programs.playback import declare_playbacks
+            from animc.bind.programs import playback
 
-            declare_playbacks(scene)
+            playback.declare_playbacks(scene)
         if scene.spec.fits:
             from animc.bind.plots.fits import declare_fits
 
             declare_fits(scene)
         self._declare(scene)
         declare_strings(scene)
+        if scene.spec.has_records:
+            playback.warn_of_stale_records(scene)
         if diagrams := [one for one in scene.subtree() if one.spec.shows_forces]:
             from animc.bind.mechanics.free_bodies import declare_diagrams
 
@@ -205,11 +207,12 @@ class Declarations:
             styles.declare_theme_colors(self.scene)
             return
         sampled = None
+        skip = (*_BOUND_ELSEWHERE, *spec.declared_by_itself(entity))
         if spec.samples:
             entity.samples = graph.population(entity.name, entity.copies, dynamic=True, sampled=True)
             entity.sample_slots = {name: graph.slot(name, entity.samples) for name in spec.samples}
             sampled = entity.scope.inner(entity.sample_names(), entity.samples)
-        declare_keys(entity, entity, entity.scope, skip=_BOUND_ELSEWHERE, sampled=sampled)
+        declare_keys(entity, entity, entity.scope, skip=skip, sampled=sampled)
         if entity.local:
             declare_defined_keys(entity, skip=_BOUND_ELSEWHERE)
         for key in spec.completes:

@@ -246,6 +246,8 @@ class Entity(BoundRecord[S]):
         self.copies: Population | None = self.own_copies or outer  # those, or the innermost ones around it
         self.samples: Population | None = None  # for a curve or a field, whose names are `sample_slots`
         self.sample_slots: dict[str, Slot] = {}
+        self.sample_extras: dict[str, Any] = {}  # more names for its sampled keys, made from those
+        self.contents: Any = None  # what its type has `declared_by_itself`
         self.birth: Node = parent.birth if parent else self.graph.number(0)
         self.life: Slot | None = None
         self.death: Slot | None = None  # of its own copies, if they can die
@@ -311,9 +313,10 @@ class Entity(BoundRecord[S]):
         """What it defines itself: its model, and for an instance also its params and the ids in it."""
         return self.scope.names | self.local.names if self.local else self.scope.names
 
-    def sample_names(self) -> dict[str, Node]:
+    def sample_names(self) -> dict[str, Any]:
         """What its sampled keys see, such as a curve's x."""
         read = {name: self.graph.read(slot) for name, slot in self.sample_slots.items()}
+        read |= self.sample_extras
         return read | {
             name: self.space.as_written(axis, read[name]) for axis, name in enumerate("xy") if name in read
         }

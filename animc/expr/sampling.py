@@ -28,16 +28,20 @@ class PointSampler:
         count = len(next(iter(names.values())))
         batch = max(1, _PAIRS // max([16, *(copies.size(state) for copies in self._populations)]))
         results = np.empty((len(self._program.outputs), count))
-        copies, state = self._samples.parent, list(state)
-        serial = state[copies.roster.index].serial[row] if copies else np.uint64(0)
         for start in range(0, count, batch):
-            part = slice(start, min(start + batch, count))
-            size = part.stop - start
-            # All points have their copy's serial, so that a random number is drawn once for the copy.
-            state[self._samples.roster.index] = Roster(np.full(size, serial), np.full(size, row))
-            state[self._samples.index.index] = np.zeros(size)
-            for name, slot in self._slots.items():
-                state[slot.index] = names[name][part]
-            for result, column in zip(results, self._program(state), strict=True):
+            part = slice(start, start + batch)
+            inside = self.state_at(state, row, **{name: column[part] for name, column in names.items()})
+            for result, column in zip(results, self._program(inside), strict=True):
                 result[part] = column
         return results
+
+    def state_at(self, state: State, row: int, **names: np.ndarray) -> State:
+        """A copy of the state that holds these points."""
+        copies, state, size = self._samples.parent, list(state), len(next(iter(names.values())))
+        serial = state[copies.roster.index].serial[row] if copies else np.uint64(0)
+        # All points have their copy's serial, so that a random number is drawn once for the copy.
+        state[self._samples.roster.index] = Roster(np.full(size, serial), np.full(size, row))
+        state[self._samples.index.index] = np.zeros(size)
+        for name, slot in self._slots.items():
+            state[slot.index] = names[name]
+        return state

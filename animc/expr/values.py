@@ -12,6 +12,8 @@ from animc.diagnostics import InputError, Span
 from animc.expr.graph import Graph, Node
 from animc.expr.numbers.complex_numbers import Complex
 
+NO_ITEM = -1.5e308  # pads a list whose length steps change
+
 
 class WrongKind(Exception):
     """A type error in a formula. The caller that knows its place in the file converts it with `at`."""
@@ -122,6 +124,13 @@ def list_of(items: Sequence[Value], span: Span | None) -> tuple[Value, ...]:
     size = sum(1 for _ in islice(nodes_of(tuple(items)), limits.NODES + 1))
     limits.require_within(size, limits.NODES, "numbers in a list", span)
     return tuple(items)
+
+
+def padded(lists: Sequence[tuple[Value, ...]], graph: Graph) -> list[tuple[Value, ...]]:
+    """Lists of numbers and texts, each made as long as the longest with NO_ITEM."""
+    longest, gap = max(lists, key=len), graph.number(NO_ITEM)
+    gaps = tuple(Text(gap) if isinstance(item, Text) else gap for item in longest)
+    return [(*items, *gaps[len(items) :]) for items in lists]
 
 
 def nodes_of(value: Value) -> Iterator[Node]:

@@ -39,6 +39,8 @@ _BUILDERS = {
     "table": "text.table.TableBuilder",
     "code": "text.code.CodeBuilder",
     "network": "networks.network.NetworkBuilder",
+    "array": "programs.array.ArrayBuilder",
+    "variables": "programs.variables.VariablesBuilder",
     "group": "containers.group.GroupBuilder",
     "combine": "containers.combine.CombineBuilder",
     "magnifier": "containers.magnifier.MagnifierBuilder",

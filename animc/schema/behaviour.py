@@ -90,6 +90,10 @@ class EntitySpec(ModelKeys):
         """With the keys filled in that follow from its others, or from what stands beside it."""
         return self
 
+    def declared_by_itself(self, entity: Any) -> tuple[AnyKey, ...]:
+        """Declares the keys that their forms alone cannot bind, and returns them."""
+        return ()
+
     @property
     def instantiation(self) -> Instantiation | None:
         """For an instance of a defined type: what marks the spans of all that its definition wrote."""

@@ -28,6 +28,7 @@ class Kind(Enum):
     ANGLES = "[from, to] angles"
     EQUATION = "equation"
     LEVELS = "count or list of numbers"
+    ITEMS = "list of numbers or words"
     DASHES = "list of px"
     AREA = "[left, top, width, height]"
     COLOR = "colour"

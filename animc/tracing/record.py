@@ -18,6 +18,7 @@ those that have gone. One that has gone may be given a last value. Line 0 is the
 from __future__ import annotations
 
 import math
+import re
 import zlib
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
@@ -36,8 +37,8 @@ _BRACKETS = {
 
 
 def checksum_of(source: str) -> str:
-    """Of a program's lines, whatever ends them."""
-    lines = "\n".join(line.rstrip() for line in source.rstrip().splitlines())
+    """Of a program's lines, whatever ends them. A listing has spaces for form feeds and the like."""
+    lines = "\n".join(re.sub(r"\s", " ", line).rstrip() for line in source.rstrip().split("\n"))
     return f"{zlib.crc32(lines.encode('utf-8', 'replace')):08x}"
 
 

@@ -258,6 +258,9 @@ class FormulaBinder:
             raise WrongKind(f'unknown name "{name}"', name_hint(name, self.formula, self.site, calls.NAMES))
         return resolved(found)
 
+    def is_built_in(self, name: str) -> bool:
+        return self._built_in(name) is not None
+
     def _built_in(self, name: str) -> Value | Namespace | None:
         if name == "t":
             return self.graph.t

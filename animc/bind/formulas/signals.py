@@ -8,6 +8,7 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
+from animc import limits
 from animc.bind.entity import Site, Tween
 from animc.bind.formulas.expressions import FormulaBinder
 from animc.bind.formulas.references import named_copies, not_removed, reduced_entities
@@ -152,6 +153,8 @@ def _plain(signal: Signal, kind: Kind, site: Site) -> Value:
                 return found.box(site) if isinstance(found, Namespace) else found
         case Formula():
             return _per_copy(signal, site) if kind is Kind.PER_COPY else _formula(signal, site)
+        case Listed() if kind is Kind.ITEMS:
+            return _items(signal, site)
         case Listed() if kind is Kind.AREA:
             return tuple(_area(signal, site))
         case Listed():
@@ -219,6 +222,24 @@ def _per_copy(formula: Formula, site: Site) -> Node:
     if site.scope.copies:  # each copy of the plot finds its own values by their rows
         return node
     return stateful_ops.only_where(not_removed(reduced_entities(formula.tree, site), over, site), node)
+
+
+def _items(signal: Listed, site: Site) -> tuple[Value, ...]:
+    """If one word means nothing, as in [a, e, red], all words but the scene's own names are text."""
+    words = {
+        place: binder_for(item, site)
+        for place, item in enumerate(signal.items)
+        if isinstance(item, Formula) and item.tree.kind == "name" and site.scope.find(item.tree.value) is None
+    }
+    if all(binder.is_built_in(binder.formula.tree.value) for binder in words.values()):
+        words = {}
+    binding = site.scope.entity.binding
+    return tuple(
+        binding.plain_text(words[place].formula.text.strip(), item.span)
+        if place in words
+        else bind_keeping_px(item, ANY, site)
+        for place, item in enumerate(signal.items)
+    )
 
 
 def _area(signal: Listed, site: Site) -> Iterator[Node]:
@@ -301,6 +322,13 @@ def _of_kind(value: Value, kind: Kind) -> Value:
             return values.BoxNodes(x, y, x, y, y, x.graph.number(1))
         case Kind.LEVELS if isinstance(value, tuple):
             return tuple(map(values.as_number, value))
+        case Kind.ITEMS:
+            if not (isinstance(value, tuple) and all(isinstance(item, Node | Text) for item in value)):
+                hint = "write it as [3, 1, 2] or [A, B, C]; for each row of a table, use a copy"
+                raise WrongKind(f"expected a list of numbers or words, not {describe(value)}", hint)
+            if len(value) > limits.ARRAY_ITEMS:
+                raise WrongKind(f"{len(value):,} items in an array: the limit is {limits.ARRAY_ITEMS:,}")
+            return value
         case Kind.DASHES:
             return tuple(map(values.as_number, value if isinstance(value, tuple) else (value, value)))
         case Kind.AREA:

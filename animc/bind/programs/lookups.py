@@ -44,6 +44,8 @@ class ValueLookups:
 
     def __init__(self, record: ProgramRecord) -> None:
         self.values = record.values
+        self._texts: dict[str, Compound] = {}
+        self._characters: dict[str, int] = {}
         self._places: dict[int, dict[Hashable, int]] = {}
 
     def stored(self, code: float) -> Any:
@@ -70,9 +72,20 @@ class ValueLookups:
             self._places[code] = {self.plain(one): n for n, one in enumerate(value.keys or value.items)}
         return self._places[code]
 
-    def item(self, code: float, key: Any) -> float:
+    def container(self, code: float) -> Compound | None:
+        """What takes an index. A text is a list of its characters, which get codes when first needed."""
         value = self.stored(code)
-        if not isinstance(value, Compound):
+        if not isinstance(value, str):
+            return value if isinstance(value, Compound) else None
+        if value not in self._texts:
+            for character in (one for one in value if one not in self._characters):
+                self._characters[character] = len(self.values)
+                self.values.append(character)
+            self._texts[value] = Compound("list", tuple(map(self._characters.__getitem__, value)))
+        return self._texts[value]
+
+    def item(self, code: float, key: Any) -> float:
+        if (value := self.container(code)) is None:
             return math.nan
         if value.keys:
             place = self.places(int(code)).get(key)

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import math
 
+import numpy as np
+
 from animc.bind.entity import BoundRecord, Entity, Scope, Site
 from animc.bind.formulas.signals import bind_signal
 from animc.bind.programs.lookups import Pointwise, ValueLookups
@@ -15,10 +17,10 @@ from animc.expr.graph import Node
 from animc.expr.tokens import as_name
 from animc.expr.values import Text, Value, WrongKind
 from animc.schema.document import Document
-from animc.schema.forms import SignalForm, Word
+from animc.schema.forms import SignalForm, SourceFile, Word
 from animc.schema.keys import NumberKey
 from animc.schema.sources import DataSpec
-from animc.tracing.record import ProgramRecord
+from animc.tracing.record import ProgramRecord, checksum_of
 
 _SLACK = 1e-7  # of a step, so that rounding does not make one start a frame late
 _OF_THE_TRACE = ("line", "depth", "length", "step", "function")
@@ -61,6 +63,11 @@ class Playback(Dynamic):
         values, t = self.settings.values, self._scene.graph.t
         position = (t - values[DataSpec.offset]) * values[DataSpec.rate] + _SLACK
         return position.apply("floor").apply("max", 0).apply("min", len(self.record) - 1)
+
+    def middle_of(self, steps: np.ndarray) -> np.ndarray:
+        """A t within each of these steps."""
+        values = self.settings.values
+        return values[DataSpec.offset].data + (steps + 0.5) / values[DataSpec.rate].data
 
     def member(self, name: str, site: Site) -> Value | Namespace:
         return _Progress(self) if name == "trace" else self.variable(name)
@@ -148,6 +155,17 @@ def declare_playbacks(scene: Entity[Document]) -> None:
                 playback = Playback(name, spec, scene)
                 scene.scope.define(name, playback, word.span)
                 scene.inner[Document.data] = (*scene.parts(Document.data), playback.settings)
+
+
+def warn_of_stale_records(scene: Entity[Document]) -> None:
+    """A listing of a program that has been edited since it was traced would have the wrong lines marked."""
+    records = [spec.record for _, spec in scene.spec.data if spec.record]
+    for entity in scene.subtree():
+        if isinstance(file := entity.spec.given.get("file"), SourceFile):
+            checksums = {record.checksum for record in records if record.program == file.name}
+            if checksums and checksum_of(file.text.text) not in checksums:
+                message = f"{file.name} has changed since it was traced, so the record may not fit it"
+                scene.binding.report.warn(message, entity.spec.where("file"), f"run: animc trace {file.name}")
 
 
 def playbacks_in(scope: Scope) -> list[Playback]:

@@ -81,7 +81,12 @@ class Recorded(Comparable):
     def compounds(self) -> list[Compound]:
         return self.lookups.compounds(self.codes)
 
-    def _described(self) -> str:
+    @cached_property
+    def containers(self) -> list[Compound]:
+        """The same, and its texts as lists of characters."""
+        return [one for one in map(self.lookups.container, self.codes) if one is not None]
+
+    def described(self) -> str:
         return f"{self.name} is {self.record.written(self.codes[-1], 40)}" if self.codes else self.name
 
     def _call(self, function: Callable[..., float], *others: Node, cause: str = "") -> Node:
@@ -99,11 +104,16 @@ class Recorded(Comparable):
         hint = f'show it in a text, as in "{{{self.name}}}"'
         if self.compounds:
             hint = f"read an item, as in {self.name}[k], or len({self.name}); or {hint}"
-        raise WrongKind(f"{self._described()}, which is no number, text or list of a fixed length", hint)
+        raise WrongKind(f"{self.described()}, which is no number, text or list of a fixed length", hint)
 
     def as_number(self) -> Node:
         cause = f"{self.name} is missing, infinite or no number then"
         return self._call(self.lookups.number, cause=cause)
+
+    def number_at(self, place: int) -> Node:
+        """An item as a number, or nan."""
+        number, item = self.lookups.number, self.lookups.item
+        return self._call(lambda code: number(item(code, place)))
 
     def as_text(self, site: Site, number_format: str = "") -> Text:
         binding, graph = site.scope.entity.binding, site.graph
@@ -135,7 +145,7 @@ class Recorded(Comparable):
 
     def reduced(self, kind: str) -> Node:
         if not (self.compounds or (kind == "len" and any(isinstance(one, str) for one in self.possible))):
-            raise WrongKind(f"{self._described()}, so it has no {kind}")
+            raise WrongKind(f"{self.described()}, so it has no {kind}")
         function = self.lookups.length if kind == "len" else partial(self.lookups.reduced, kind)
         return self._call(function, cause=f"{self.name} has no {kind} then")
 
@@ -147,34 +157,34 @@ class Recorded(Comparable):
             return found
         if name in ("x", "y") and self.compounds and not any(one.keys for one in self.compounds):
             return self.item(site.graph.number("xy".index(name)), site)
-        hint = did_you_mean(name, sorted(map(str, attributes))) or self._described()
+        hint = did_you_mean(name, sorted(map(str, attributes))) or self.described()
         if any(one.kind == "dict" for one in self.compounds):
             hint = f'for a key of a mapping, write {self.name}["{name}"]'
         raise WrongKind(f'{self.name} has no "{name}"', hint)
 
     def item(self, key: Value | Dynamic, site: Site) -> Recorded:
-        if not self.compounds:
-            raise WrongKind(f"{self._described()}, so it takes no index")
+        if not self.containers:
+            raise WrongKind(f"{self.described()}, so it takes no index")
         keys = {code for one in self.compounds for code in one.keys}
         nodes, read = self._operand(key, [self.record.values[code] for code in keys] or [0], site)
         look_up = self.lookups.item
         code = self._call(lambda code, *numbers: look_up(code, read(*numbers)), *nodes)
         if any(node.constant is None for node in nodes):
             codes: set[int] = set()
-            for one in self.compounds:
+            for one in self.containers:
                 codes.update(one.items)
             return self._like(f"{self.name}[…]", code, codes)
         wanted = read(*(node.data for node in nodes))
         codes = {int(found) for one in self.codes if (found := look_up(one, wanted)) == found}
         written = f"{wanted:g}" if isinstance(wanted, float) else f'"{wanted}"'
         if not codes and not site.scope.entity.spec.samples:  # the nodes of a network need not all occur
-            raise WrongKind(f"{self.name} never has an item {written}", f"at last, {self._described()}")
+            raise WrongKind(f"{self.name} never has an item {written}", f"at last, {self.described()}")
         return self._like(f"{self.name}[{written}]", code, codes)
 
     def contains(self, key: Value | Dynamic, site: Site) -> Node:
         inside = {code for one in self.compounds for code in one.keys or one.items}
         if not (self.compounds or any(isinstance(value, str) for value in self.possible)):
-            raise WrongKind(f"{self._described()}, so nothing is in it")
+            raise WrongKind(f"{self.described()}, so nothing is in it")
         nodes, read = self._operand(key, [self.record.values[code] for code in inside], site)
         contains = self.lookups.contains
         return self._call(lambda code, *numbers: contains(code, read(*numbers)), *nodes)

@@ -12,10 +12,11 @@ from animc.expr.values import Value, map_nodes, nodes_of
 
 def marked(node: Node, marker: Slot) -> Node:
     """The same value. It counts as reading the marker, and so does all that is made from it."""
-    return node.graph.combine("call", [node], (_same, ()), reads=[marker])
+    # With the marker among its data, it is not shared with the same value under another marker.
+    return node.graph.combine("call", [node], (_same, (marker,)), reads=[marker])
 
 
-def _same(value: Numbers) -> Numbers:
+def _same(_: Slot, value: Numbers) -> Numbers:
     return value
 
 
@@ -24,12 +25,22 @@ class ChangeMarkers:
         self._graph = graph
         self._is_param: dict[Slot, bool] = {}
         self._first: dict[Node, Node] = {}
+        self._intervals: dict[Slot, list[tuple[float, float]]] = {}
 
     def time_for(self, name: str, span: Span, is_param: bool) -> Node:
         """The video time, for the signal of one key or param that steps change."""
         marker = self._graph.slot(name, varies=False, span=span)
         self._is_param[marker] = is_param
         return marked(self._graph.time, marker)
+
+    def note_intervals(self, time: Node, intervals: list[tuple[float, float]]) -> None:
+        """`time` is from `time_for`, and the intervals are the video times in which its signal moves."""
+        self._intervals |= dict.fromkeys(time.reads.intersection(self._is_param), intervals)
+
+    def intervals_of(self, nodes: Iterable[Node]) -> list[tuple[float, float]]:
+        """When steps change any of the nodes, in order."""
+        read = {slot for node in nodes for slot in node.reads}
+        return sorted({one for slot in read for one in self._intervals.get(slot, ())})
 
     def note_first(self, signal: Value, first: Value) -> None:
         self._first.update(zip(nodes_of(signal), nodes_of(self.at_first(first)), strict=False))

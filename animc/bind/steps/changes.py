@@ -25,7 +25,17 @@ from animc.expr.graph import Node
 from animc.expr.keyframes import Ease, keyed
 from animc.expr.parser import Expr
 from animc.expr.signal import Formula
-from animc.expr.values import Color, Text, Value, WrongKind, color_of, describe, map_nodes, shaped_like
+from animc.expr.values import (
+    Color,
+    Text,
+    Value,
+    WrongKind,
+    color_of,
+    describe,
+    map_nodes,
+    padded,
+    shaped_like,
+)
 from animc.schema.document import Document
 from animc.schema.forms import CodeFile, Kind, SignalForm, signal_form
 from animc.schema.objects import TURNING_KEYS, AreaKeys, ObjectSpec
@@ -232,15 +242,14 @@ class Changes:
                     if not (isinstance(value, tuple) and len(value) == 2):
                         raise InputError(f"{key.label} is not a point", entry.value.key.span)
                     new = (value[0], new) if entry.axis else (new, value[1])
-                new = shaped_like(new, value)
+                new = new if key.form.kind is Kind.ITEMS else shaped_like(new, value)
             except WrongKind:
                 hint = 'give it a value of the same kind, or "morph" into another object'
                 message = f"{key.label} is {describe(value)}, so it cannot change to {describe(new)}"
                 raise InputError(message, signal.span, hint) from None
             if entry.copy is not None and entity.copies:
-                new = map_nodes(
-                    entity.graph.read(entity.copies.index).apply("==", entry.copy).select, new, value
-                )
+                both = padded([new, value], entity.graph) if key.form.kind is Kind.ITEMS else (new, value)
+                new = map_nodes(entity.graph.read(entity.copies.index).apply("==", entry.copy).select, *both)
             value = new
         return value
 
@@ -250,7 +259,10 @@ class Changes:
         values = [key.first.get(), *(after.get() for after in key.after.values())]
         intervals = [self._interval(step) for step in key.after]
         now = binding.changes.time_for(key.label, key.entries[0].value.key.span, key.is_param)
-        if isinstance(values[0], Text) or key.form.kind in (Kind.BOOLEAN, Kind.TEXT):
+        binding.changes.note_intervals(now, [(when.start, when.end) for when in intervals])
+        if key.form.kind is Kind.ITEMS:
+            values = padded(values, graph)
+        if isinstance(values[0], Text) or key.form.kind in (Kind.BOOLEAN, Kind.TEXT, Kind.ITEMS):
             middles = tuple((when.start + when.end) / 2 - SAME_TIME for when in intervals)
             place = graph.call(operations.count_reached, now, fixed=(middles,))
             value = map_nodes(lambda *nodes: graph.pick(place, nodes), *values)

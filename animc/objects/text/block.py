@@ -91,6 +91,7 @@ class BlockSpec(ObjectSpec):
                 )
 
 
+PLACING_KEYS = (BlockSpec.at, BlockSpec.area, BlockSpec.anchor, BlockSpec.trail, *BODY_KEYS, *BESIDE_KEYS)
 B = TypeVar("B", bound=BlockSpec)
 
 
@@ -223,12 +224,7 @@ def _pin(label: Entity[BlockSpec]) -> str | None:
     spec = label.spec
     if spec.pin:
         return spec.pin
-    unplaced = not any(
-        map(
-            spec.has,
-            (BlockSpec.at, BlockSpec.area, BlockSpec.anchor, BlockSpec.trail, *BODY_KEYS, *BESIDE_KEYS),
-        )
-    )
+    unplaced = not any(map(spec.has, PLACING_KEYS))
     return "center" if unplaced and label.space.in_pixels and label.parent is label.space.stage else None
 
 

@@ -24,7 +24,7 @@ from animc.frame.builder import BuildContext
 from animc.geometry.outlines import rounded_rect
 from animc.geometry.path import Affine, Box, Path
 from animc.layout.pinned_text import MARGIN
-from animc.objects.text.block import BlockBuilder, BlockSpec, Setting, longest_in
+from animc.objects.text.block import PLACING_KEYS, BlockBuilder, BlockSpec, Setting, longest_in
 from animc.objects.text.scrolling import ScrollPlan
 from animc.scenegraph.nodes import GroupNode, PathNode, SceneNode, TextNode
 from animc.scenegraph.paints import GradientValue, rgba
@@ -33,7 +33,6 @@ from animc.scenegraph.viewport import Size
 from animc.schema.behaviour import EntitySpec, TextExtent
 from animc.schema.forms import CodeFile, CodeText, Flag, Kind, Plain, SignalForm, SourceFile, Word
 from animc.schema.keys import AnyKey, Key, NumberKey, PairKey, TextKey, Values
-from animc.schema.objects import BESIDE_KEYS, BODY_KEYS
 from animc.schema.spec import Problem
 from animc.schema.stages import ContainerKeys
 from animc.schema.text_box import TextBoxSpec
@@ -54,7 +53,6 @@ _LEGIBLE = 12.0  # px at 720p
 _MOST_SURVEYED = 20_000  # instants at which the marker is read, to plan the scrolling
 _MARKER_TINT = 0.16
 _ACCENTS: dict[Role, int] = {"keyword": 0, "number": 1, "string": 2, "builtin": 3, "definition": 5}
-_PLACING = (BlockSpec.at, BlockSpec.area, BlockSpec.anchor, BlockSpec.trail, *BODY_KEYS, *BESIDE_KEYS)
 
 
 class CodeSpec(BlockSpec, TextRowsSpec):
@@ -86,7 +84,7 @@ class CodeSpec(BlockSpec, TextRowsSpec):
     def settled_in(self, parent: EntitySpec) -> Self:
         """With no place, it is pinned to the left, or alone to the middle."""
         spec = self.replacing(text=self.file.text) if self.file else self
-        if parent.is_stage and not any(map(self.has, _PLACING)):
+        if parent.is_stage and not any(map(self.has, PLACING_KEYS)):
             listings = [one for one in parent.get(ContainerKeys.objects) if isinstance(one, CodeSpec)]
             others = [one for one in parent.get(ContainerKeys.objects) if one not in listings]
             is_alone = not parent.has_axes and all(one.pin in ("top", "bottom") for one in others)

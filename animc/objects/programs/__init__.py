@@ -1,0 +1,1 @@
+"""What shows the data of a program: arrays and variables."""

@@ -1,0 +1,273 @@
+"""Where an array's values and pointers are in a frame, while they glide from change to change.
+
+The list is sampled on a fixed grid of video times, and each change in the last moments is eased in. So a
+frame needs only the time, and not the frames before it.
+"""
+
+from __future__ import annotations
+
+import math
+from bisect import bisect_right
+from collections.abc import Hashable, Iterator
+from functools import cached_property
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from animc.bind.entity import Entity
+from animc.bind.plots.table_rows import evaluated
+from animc.bind.programs.items import BoundItems, ItemKeys
+from animc.bind.programs.playback import playbacks_in
+from animc.bind.programs.recorded import shown
+from animc.bind.text_choices import choices_of, literal_text
+from animc.effects.morph.blending import smoothstep
+from animc.evaluate.properties import is_changing, of_rows
+from animc.expr import operations
+from animc.expr.graph import Node
+from animc.expr.program import Program, not_finite
+from animc.expr.state import HISTORY, TIME, State
+from animc.expr.values import NO_ITEM, Text, nodes_of
+from animc.objects.programs.moves import Arrangement, origins, values_aside
+from animc.text.numerals import format_number
+
+_SAMPLES_A_SECOND = 60
+_JUST_BEFORE = 1e-6  # s
+_LONGEST_LABEL = 24  # characters
+
+
+class ArrayItem(NamedTuple):
+    label: str
+    number: float  # nan if it is none
+
+
+class Tile(NamedTuple):
+    """One value, as it is drawn. Places count in items from the first."""
+
+    item: ArrayItem
+    slot: int | None  # its index; None if it is not in the list just now
+    x: float
+    raised: float = 0.0  # 1 while it is set aside
+    swerve: float = 0.0  # from -1 to 1, to pass the others
+    opacity: float = 1.0
+
+
+class PointerPlace(NamedTuple):
+    name: str
+    x: float
+    opacity: float
+
+
+class _Moment(NamedTuple):
+    arrangement: Arrangement
+    pointers: tuple[float | None, ...]
+
+
+class _Change(NamedTuple):
+    before: _Moment
+    after: _Moment
+    left: float  # the share of its way that is still to go
+    is_jump: bool  # and not one sample of a value that changes all the time
+
+
+class ArrayContents:
+    """An array's list and pointers at any one instant."""
+
+    def __init__(self, entity: Entity) -> None:
+        bound: BoundItems = entity.contents
+        self.entity, self.recorded = entity, bound.recorded.get()
+        self.items: tuple[Node | Text, ...] = entity.values[ItemKeys.values]
+        self.pointers: dict[str, Node] = bound.pointers.values.by_name()
+        self._playback = None
+        if self.recorded:
+            record = self.recorded.record
+            self._playback = next(one for one in playbacks_in(entity.root.scope) if one.record is record)
+        own = [self.recorded.code, self._playback.step] if self.recorded and self._playback else None
+        self.nodes = (*self.pointers.values(), *(own or nodes_of(self.items)))
+        self._program = Program([node.graph.lift(node, entity.copies) for node in self.nodes])
+
+    def item(self, key: Any) -> ArrayItem:
+        binding = self.entity.binding
+        if self.recorded:
+            label, number = (
+                shown(self.recorded.record, key, binding.language),
+                self.recorded.lookups.number(key),
+            )
+        elif isinstance(key, str):
+            label, number = key, math.nan
+        else:
+            is_whole = key == math.floor(key) and abs(key) < 1e15
+            label, number = format_number(key if is_whole else float(f"{key:.4g}"), "", binding.language), key
+        cut = label if len(label) <= _LONGEST_LABEL else label[: _LONGEST_LABEL - 1] + "…"
+        return ArrayItem(cut, number if math.isfinite(number) else math.nan)
+
+    def _words(self, template: float) -> str:
+        return literal_text(self.entity.binding.templates[int(template)])
+
+    def known_keys(self) -> list[Hashable]:
+        """Of the values that it may show, as far as that can be told without running the scene."""
+        if self.recorded:
+            return sorted({code for one in self.recorded.containers for code in one.items})
+        keys: list[Hashable] = []
+        for item in self.items:
+            if isinstance(item, Text):
+                keys += map(self._words, choices_of(self.entity.binding, item))
+            elif item.op == "call" and item.data[0] is operations.look_up:
+                keys += [number for number in item.data[1][0] if number != NO_ITEM]
+            elif item.constant not in (None, NO_ITEM):
+                keys.append(item.constant)
+        return keys
+
+    def numbers_in(self, state: State) -> tuple[Any, ...]:
+        return self._program(state)
+
+    def moment(self, numbers: tuple[Any, ...], row: int) -> _Moment:
+        numbers, count = of_rows(numbers, row), len(self.pointers)
+        if self.recorded:
+            code, step = numbers[count:]
+            starts, aside = self._detours
+            whole = self.recorded.lookups.container(code)
+            arrangement = Arrangement(
+                whole.items if whole else (), aside.get(bisect_right(starts, step) - 1, ())
+            )
+        else:
+            present = (pair for pair in zip(self.items, numbers[count:], strict=True) if pair[1] != NO_ITEM)
+            keys = (
+                self._words(n) if isinstance(item, Text) else n for item, n in present if math.isfinite(n)
+            )
+            arrangement = Arrangement(tuple(keys))
+        # Just outside the list is where a loop ends, or a search fails.
+        length = len(arrangement.items)
+        return _Moment(arrangement, tuple(x if -1 <= x <= length else None for x in numbers[:count]))
+
+    def require_finite(self, state: State, numbers: tuple[Any, ...], row: int) -> None:
+        count = len(self.pointers)
+        for node, column in () if self.recorded else zip(self.nodes[count:], numbers[count:], strict=True):
+            if not math.isfinite(of_rows(column, row)):
+                raise not_finite(node, state)
+
+    @cached_property
+    def _detours(self) -> tuple[list[int], dict[int, Any]]:
+        """The steps at which a recorded list changes, and what is aside from each on."""
+        recorded, playback, graph = self.recorded, self._playback, self.entity.graph
+        if not (recorded and playback and recorded.code.reads == {graph.t.data}):
+            return [], {}
+        times = playback.middle_of(np.arange(len(recorded.record)))
+        codes = np.nan_to_num(evaluated([recorded.code], {graph.t.data: times}, len(times))[0], nan=-1)
+        starts = np.flatnonzero(np.diff(codes, prepend=-2))
+        lists = (None if code < 0 else recorded.lookups.container(code) for code in codes[starts].tolist())
+        return starts.tolist(), values_aside([one.items if one else () for one in lists])
+
+    @property
+    def sets_aside(self) -> bool:
+        return bool(self._detours[1])
+
+
+class ArrayMotion:
+    def __init__(self, contents: ArrayContents) -> None:
+        self._contents, entity = contents, contents.entity
+        self.intervals = entity.binding.changes.intervals_of(contents.nodes)
+        self.is_changing = is_changing(entity, contents.nodes)
+        # Copies that come and go have no lasting rows to look back at.
+        self._glides = self.is_changing and not (
+            entity.copies and any(one.dynamic for one in entity.copies.lineage())
+        )
+        self._key = (entity.graph.read(entity.sample_slots["index"]), *contents.nodes)
+
+    def settled(self, state: State) -> State:
+        """The state as if the step that is changing the array had finished doing so."""
+        for start, end in self.intervals:
+            if start <= state[TIME] < end:
+                return _at_time(state, end)
+        return state
+
+    def at(self, state: State, row: int, glide: float) -> tuple[tuple[Tile, ...], tuple[PointerPlace, ...]]:
+        contents, settled = self._contents, self.settled(state)
+        numbers = contents.numbers_in(settled)
+        contents.require_finite(settled, numbers, row)
+        now = contents.moment(numbers, row)
+        changes = list(self._changes(state, row, glide, now))[::-1] if self._glides and glide else []
+        return tuple(self._tiles(now, changes)), tuple(self._pointers(now, changes))
+
+    def _changes(self, state: State, row: int, glide: float, now: _Moment) -> Iterator[_Change]:
+        """Those that are still being eased in, oldest first."""
+        contents, time = self._contents, state[TIME]
+        first = max(math.floor((time - glide) * _SAMPLES_A_SECOND), 0)
+        times = {n / _SAMPLES_A_SECOND for n in range(first, math.floor(time * _SAMPLES_A_SECOND) + 1)}
+        lengths = {start: end - start for start, end in self.intervals if start <= time < end + glide}
+        times = {one for one in times if all(abs(one - start) > _JUST_BEFORE for start in lengths)}
+        times |= {one for start in lengths for one in (start - 2 * _JUST_BEFORE, start)}
+        keep = not contents.entity.binding.reads_bbox(contents.nodes)
+
+        def numbers_at(when: float) -> tuple[Any, ...]:
+            if when < 0:  # before a first step, which has no earlier frame
+                return contents.numbers_in(_at_time(state, when))
+            return state[HISTORY].sampled(
+                self._key, when, state, lambda then: contents.numbers_in(self.settled(then)), keep
+            )
+
+        moments = [(when, contents.moment(numbers_at(when), row)) for when in sorted(times) if when < time]
+        for (_, before), (when, after) in pairwise([*moments, (time, now)]):
+            left = 1 - smoothstep((time - when) / (lengths[when] or 1e-9 if when in lengths else glide))
+            if left and before != after:
+                yield _Change(before, after, left, bool(contents.recorded) or when in lengths)
+
+    def _tiles(self, now: _Moment, changes: list[_Change]) -> Iterator[Tile]:
+        """`changes` has the newest first."""
+        item, final = self._contents.item, now.arrangement
+        tiles = [
+            Tile(item(key), entry if entry < len(final.items) else None, final.place(entry))
+            for entry, key in enumerate(final.entries)
+        ]
+        tiles = [tile._replace(raised=float(tile.slot is None)) for tile in tiles]
+        entries: list[int | None] = list(range(len(tiles)))  # what each tile was, after the change in hand
+        for (before, _), (after, _), left, is_jump in changes:
+            if before == after:
+                continue
+            sources, old, new = origins(before, after), before.entries, after.entries
+            ways = {e: after.place(e) - before.place(s) for e, s in enumerate(sources) if s is not None}
+            crosses = min([0, *ways.values()]) < 0 < max([0, *ways.values()])
+            for number, entry in enumerate(entries):
+                if entry is None:
+                    continue
+                tile, source = tiles[number], sources[entry]
+                entries[number] = source
+                if source is None:
+                    tiles[number] = tile._replace(opacity=tile.opacity * (1 - left))
+                    continue
+                way, rise = ways[entry], (entry >= len(after.items)) - (source >= len(before.items))
+                if way and not rise and (crosses or (after.aside and abs(way) > 1)):
+                    tile = tile._replace(swerve=tile.swerve + math.copysign(_hump(left), way))
+                if is_jump and old[source] != new[entry]:  # a bar grows to its new value
+                    growth = item(new[entry]).number - item(old[source]).number
+                    if not math.isnan(growth):
+                        tile = tile._replace(item=tile.item._replace(number=tile.item.number - growth * left))
+                # It rises at once and comes down late, so that it passes over the others.
+                lag = left * left * left if rise > 0 else 1 - (1 - left) * (1 - left) * (1 - left)
+                tiles[number] = tile._replace(x=tile.x - way * left, raised=tile.raised - rise * lag)
+            for gone in sorted(set(range(len(old))) - set(sources)):
+                raised = float(gone >= len(before.items))
+                yield Tile(item(old[gone]), None, before.place(gone), raised, opacity=left)
+        yield from sorted(tiles, key=lambda tile: tile.x != tile.slot)  # what moves is in front
+
+    def _pointers(self, now: _Moment, changes: list[_Change]) -> Iterator[PointerPlace]:
+        for number, name in enumerate(self._contents.pointers):
+            x = now.pointers[number]
+            opacity = float(x is not None)
+            for change in changes:
+                before, after = change.before.pointers[number], change.after.pointers[number]
+                opacity -= ((after is not None) - (before is not None)) * change.left
+                x = before if x is None else x
+                if x is not None and before is not None and after is not None:
+                    x -= (after - before) * change.left
+            if x is not None and opacity > 0:
+                yield PointerPlace(name, x, min(opacity, 1.0))
+
+
+def _at_time(state: State, time: float) -> State:
+    return [*state[:TIME], time, *state[TIME + 1 :]]
+
+
+def _hump(share: float) -> float:
+    """From 0 to 1 and back, steeply at both ends."""
+    return math.sqrt(4 * share * (1 - share))

@@ -1,0 +1,127 @@
+"""What arrays and variables share: with no place of their own, they stand in a column beside any listing."""
+
+from __future__ import annotations
+
+import math
+from typing import Self, TypeVar
+
+from animc.bind.entity import Binding, Entity
+from animc.bind.text_choices import ROW_TEXTS, TextRowsSpec
+from animc.evaluate.text_templates import style_of
+from animc.frame.builder import BuildContext
+from animc.geometry.path import Affine, Box
+from animc.layout.pinned_text import MARGIN
+from animc.layout.text_size import text_size
+from animc.objects.text.block import PLACING_KEYS, BlockBuilder, BlockSpec, Setting
+from animc.schema.behaviour import EntitySpec, TextExtent
+from animc.schema.keys import Properties, Values
+from animc.schema.stages import ContainerKeys
+from animc.text.errors import TextError
+from animc.text.layout import TextBlock, lay_out
+from animc.text.paragraph import has_leftward_letters
+from animc.text.pieces import CodeWords
+
+_GAP = 36.0  # px at 720p between two of them
+_GROWTH = 1.6, 1.2  # where there is room: alone on the stage, and beside something
+_KEPT_BLOCKS = 4096
+
+
+class StackedSpec(BlockSpec, TextRowsSpec):
+    """An object that shows a program's data."""
+
+    colors = None  # type: ignore[assignment]
+
+    @property
+    def is_stacked(self) -> bool:
+        return self.given.get("is_stacked", False)
+
+    def settled_in(self, parent: EntitySpec) -> Self:
+        if not parent.is_stage or any(map(self.has, PLACING_KEYS)):
+            return self
+        others = [one for one in parent.get(ContainerKeys.objects) if not isinstance(one, StackedSpec)]
+        is_alone = not parent.has_axes and all(one.pin in ("top", "bottom") for one in others)
+        has_right = any(one.pin == "right" for one in others)
+        return self.replacing(
+            area="center" if is_alone else "left" if has_right else "right", is_stacked=True
+        )
+
+    def text_extent(self, values: Values) -> TextExtent:
+        return TextExtent(values[ROW_TEXTS][1][0], values[BlockSpec.font_size], None, self.anchor)
+
+
+class Lettering:
+    """Lays out a program's values, at a size of 1."""
+
+    def __init__(self, binding: Binding, spec: BlockSpec, mono: bool) -> None:
+        self._style = style_of(binding, size=1.0, mono=mono, bold=spec.bold, font=spec.font)
+        self._blocks: dict[str, TextBlock] = {}
+
+    def __call__(self, words: str) -> TextBlock:
+        if words not in self._blocks:
+            if len(self._blocks) > _KEPT_BLOCKS:
+                self._blocks.clear()
+            self._blocks[words] = self._laid_out(words)
+        return self._blocks[words]
+
+    def _laid_out(self, words: str) -> TextBlock:
+        """A character that cannot be drawn is shown by its escape, as a program's data is no mistake."""
+        words = "".join(char if char.isprintable() else ascii(char)[1:-1] for char in words)
+        while True:
+            try:
+                return lay_out((CodeWords(_in_code_order(words)),), self._style)
+            except TextError as error:
+                if not error.culprit or error.culprit.isascii() or error.culprit not in words:
+                    raise
+                words = words.replace(error.culprit, ascii(error.culprit)[1:-1])
+
+
+def _in_code_order(words: str) -> str:
+    """A mark after each Hebrew or Arabic string keeps the items of a list from left to right."""
+    return "\u200e" + words.replace("'", "\u200e'") if has_leftward_letters(words) else words
+
+
+def _growth(entity: Entity) -> float:
+    return 1.0 if entity.spec.has(BlockSpec.font_size) else _GROWTH[entity.spec.pin != "center"]
+
+
+S = TypeVar("S", bound=StackedSpec)
+
+
+class StackedBuilder(BlockBuilder[S]):
+    def __init__(self, entity: Entity[S]) -> None:
+        super().__init__(entity, [])
+        self._sizes: dict[Entity, tuple[float, float]] = {}
+
+    def setting(self, context: BuildContext, box: Properties | None) -> Setting:
+        setting = super().setting(context, box)
+        if not self.spec.is_stacked:
+            return setting
+        growth = _growth(self.entity)
+        return setting._replace(anchor=(0.5, 0.5), affine=setting.affine.after(Affine(growth, 0, 0, growth)))
+
+    def room(self, context: BuildContext) -> Box:
+        if self.spec.pin is None:
+            return super().room(context)
+        left, top, right, bottom = self.room_beside_others(context)
+        if not self.spec.is_stacked:
+            return left, top, right, bottom
+        zoom, unit = context.outer.zoom, self.theme.unit
+        stage = context.outer.on_screen(context.outer.viewport.area)
+        middle, margin = (stage[0] + stage[2]) / 2, MARGIN * unit * zoom
+        if self.spec.pin == "right":
+            left = max(left, middle + margin / 2)
+        elif self.spec.pin == "left":
+            right = min(right, middle - margin / 2)
+        if not self._sizes:
+            beside = self.entity.space.stage.children
+            stack = (one for one in beside if isinstance(one.spec, StackedSpec) and one.spec.is_stacked)
+            self._sizes = {one: text_size(one, None) for one in stack}
+        gap = _GAP * unit * zoom
+        heights = [
+            high * min(zoom * _growth(one), (right - left) / wide)
+            for one, (wide, high) in self._sizes.items()
+        ]
+        total = math.fsum(heights) + gap * (len(heights) - 1)
+        shrunk, place = min(1.0, (bottom - top) / total), list(self._sizes).index(self.entity)
+        top = (top + bottom - shrunk * total) / 2 + shrunk * (math.fsum(heights[:place]) + gap * place)
+        return left, top, right, top + shrunk * heights[place]
