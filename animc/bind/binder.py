@@ -140,6 +140,8 @@ def _settings(scene: Entity[Document]) -> Settings:
     cause, hint = Document.duration, "lower the duration or fps"
     if not spec.has(cause):
         cause, hint = Document.steps, 'make the steps shorter; a long run needs a "speed", such as "3 days"'
+        if not spec.has(cause) and spec.has_records:
+            cause, hint = Document.data, 'give the record a higher "rate", or write a "duration"'
     limits.require_within(frames - 1e-6, limits.FRAMES, "frames", spec.where(cause), hint)
     if not (spec.has(Document.clock) or spec.has_runs or can_end_early(scene)):  # or only the run can tell
         end = Document.simulate if spec.has(Document.simulate) else Document.duration

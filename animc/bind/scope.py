@@ -54,6 +54,10 @@ class Tabular(Namespace):
 class Dynamic(Namespace):
     """A value whose kind may change as t runs, as in a traced program. See programs/recorded.py."""
 
+    @property
+    def ever_exists(self) -> bool:
+        return True
+
     def as_value(self, site: FormulaSite[Any]) -> Value:
         """As an ordinary number, text or list."""
         raise WrongKind(f'"{self.name}" is not a value', f"read something of it, as in {self.example}")

@@ -26,6 +26,7 @@ from typing import Any, NamedTuple
 
 FORMAT = "animc trace"
 RECORD_VERSION = 1
+TOO_LARGE = "too large to record"
 SEQUENCES = ("list", "tuple", "set")
 _BRACKETS = {
     "list": ("[", "]"),

@@ -13,6 +13,7 @@ from itertools import chain
 from typing import Any
 
 from animc import limits
+from animc.tracing.record import TOO_LARGE
 
 _DEEPEST = 12  # containers inside one another
 _LARGEST_BITS = 1000  # of an integer, which a float can still hold
@@ -67,7 +68,7 @@ class Snapshots:
         return code
 
     def _large(self, value: Any) -> int:
-        return self._other(f"<{type(value).__name__} too large to record>")
+        return self._other(f"<{type(value).__name__} {TOO_LARGE}>")
 
     def _other(self, description: str) -> int:
         return self._code(("other", description))

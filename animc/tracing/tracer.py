@@ -20,7 +20,6 @@ from animc import limits
 from animc.tracing.snapshots import Snapshots, is_data
 
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp)
-_SPARE_BYTES = 1 << 20  # of a record, for its last step
 _SPARE_FRAMES = 300  # for the tracer and for libraries
 MOST_ROUNDS = 10_000_000  # of comprehensions and lambdas within one step
 
@@ -84,8 +83,6 @@ class _Tracer:
                 self._lines[-1] = line
                 if self._steps >= self._most_steps:
                     self.stop("steps")
-                if self._bytes > limits.RECORD_BYTES - _SPARE_BYTES:
-                    self.stop("size")
                 name = frame.f_code.co_name.replace("<module>", "")
                 self.step(line, len(self._lines) - 1, name, {**frame.f_globals, **frame.f_locals})
         elif event == "return":
@@ -105,11 +102,14 @@ class _Tracer:
         self._pending.append(["step", [line, depth, function, dict(changed), gone]])
         self._visible, self._last_values, self._rounds = now, {}, 0
         self._steps += 1
-        self._write()
+        text = self._taken()
+        if self._bytes + len(text) > limits.RECORD_BYTES:  # a record is shorter than its log
+            self.stop("size")
+        self._write(text)
 
     def end(self, reason: str, message: str = "", line: int | None = None) -> None:
         self._pending.append(["ending", {"reason": reason, "message": message, "line": line}])
-        self._write()
+        self._write(self._taken())
 
     def stop(self, reason: str) -> NoReturn:
         """Ends the process, as the program might catch an exception."""
@@ -119,9 +119,12 @@ class _Tracer:
                 stream.flush()
         os._exit(0)
 
-    def _write(self) -> None:
+    def _taken(self) -> str:
         text = "".join(json.dumps(entry, separators=(",", ":")) + "\n" for entry in self._pending)
         self._pending.clear()
+        return text
+
+    def _write(self, text: str) -> None:
         if os.getpid() == self._process:  # and not one that the program has forked
             self._bytes += self._log.write(text.encode("ascii"))
             self._log.flush()

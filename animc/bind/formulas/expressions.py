@@ -32,6 +32,7 @@ _CONSTANTS = {"pi": math.pi, "π": math.pi, "tau": math.tau, "e": math.e}
 _TRUTHS = {"true": 1.0, "false": 0.0}
 SCENE_NAMES = ("dt", "duration", "width", "height")
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
+_ITEM_HINTS = {"number": "indices start at 0", "text": "spell the key as the program does"}
 _MOST_INLINED = limits.NODES // 5  # binding a piece costs far more than reading a node
 _Side = tuple[Value | Dynamic, Expr]  # of a comparison
 
@@ -227,7 +228,12 @@ class FormulaBinder:
             return row_value(column, self.number(tree.parts[1]))
         base = self.value_or_namespace(tree.parts[0])
         if isinstance(base, Dynamic):
-            return base.item(self._operand(tree.parts[1]), self.site)
+            key = tree.parts[1]
+            item = base.item(self._operand(key), self.site)
+            if key.kind in _ITEM_HINTS and not item.ever_exists:
+                written = self.formula.text[key.start : key.end]
+                raise WrongKind(f"{base.name} never has an item {written}", _ITEM_HINTS[key.kind])
+            return item
         if isinstance(base, Reference) and (base.rows is not None or not base.entity.copies):
             base = self._position(base)
         if isinstance(base, Reference | PartReference):

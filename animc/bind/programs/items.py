@@ -65,6 +65,7 @@ class BoundItems:
         found = dynamic_value(self._signal, self._entity.site("values", False))
         if not isinstance(found, Recorded):
             return None
+        found.require_stored()
         if not found.containers or any(one.keys for one in found.containers):
             hint = 'to show any value, use the type "variables"'
             raise WrongKind(f"{found.described()}, and an array shows a list or a text", hint)

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from animc.expr.state import Numbers
-from animc.tracing.record import Compound, ProgramRecord
+from animc.tracing.record import Compound, ProgramRecord, Unstored
 
 ABSENT = type("Absent", (), {})()
 _ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
@@ -133,8 +133,13 @@ class ValueLookups:
         return [value for code in codes if isinstance(value := self.values[code], Compound)]
 
 
-def compared(sign: str, left: Any, right: Any) -> bool:
+def compared(sign: str, left: Any, right: Any) -> float:
     """What is absent equals nothing, and what Python cannot order is neither less nor greater."""
+    for one, other in ((left, right), (right, left)):
+        if isinstance(one, Unstored):  # only its description is known, such as Light.RED
+            if sign not in ("==", "!=") or is_number(other):
+                return math.nan
+            return (other in (one, one.description)) == (sign == "==")
     if sign in ("==", "!="):
         return (left is not ABSENT and left == right) == (sign == "==")
     try:

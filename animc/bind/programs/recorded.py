@@ -35,7 +35,7 @@ from animc.expr import operations
 from animc.expr.graph import Node
 from animc.expr.values import Text, Value, WrongKind, describe
 from animc.text.numerals import MINUS, format_number
-from animc.tracing.record import Compound, ProgramRecord
+from animc.tracing.record import TOO_LARGE, Compound, ProgramRecord, Unstored
 
 _LONGEST = 200  # characters of a list or a mapping in a text
 _Operand = tuple[list[Node], Callable[..., Any]]  # nodes, and what makes a Python value of their numbers
@@ -89,11 +89,21 @@ class Recorded(Comparable):
     def described(self) -> str:
         return f"{self.name} is {self.record.written(self.codes[-1], 40)}" if self.codes else self.name
 
+    @property
+    def ever_exists(self) -> bool:
+        return bool(self.codes)
+
+    def require_stored(self) -> None:
+        """Or it would seem empty at the steps where it is too large."""
+        if any(isinstance(one, Unstored) and TOO_LARGE in one.description for one in self.possible):
+            message = f"{self.name} grows too large to record: the limit is {limits.TRACE_ITEMS:,} items"
+            raise WrongKind(message, "trace the program with less data")
+
     def _call(self, function: Callable[..., float], *others: Node, cause: str = "") -> Node:
         return self.code.graph.call(Pointwise(function, cause), self.code, *others)
 
     def as_value(self, site: Site) -> Value:
-        if any(map(is_number, self.possible)):
+        if any(map(is_number, self.possible)) or not self.codes:
             return self.as_number()
         if any(isinstance(value, str) for value in self.possible):
             return self.as_text(site)
@@ -144,7 +154,8 @@ class Recorded(Comparable):
         return self._call(self.lookups.truth)
 
     def reduced(self, kind: str) -> Node:
-        if not (self.compounds or (kind == "len" and any(isinstance(one, str) for one in self.possible))):
+        self.require_stored()
+        if self.codes and not (self.containers if kind == "len" else self.compounds):
             raise WrongKind(f"{self.described()}, so it has no {kind}")
         function = self.lookups.length if kind == "len" else partial(self.lookups.reduced, kind)
         return self._call(function, cause=f"{self.name} has no {kind} then")
@@ -163,7 +174,8 @@ class Recorded(Comparable):
         raise WrongKind(f'{self.name} has no "{name}"', hint)
 
     def item(self, key: Value | Dynamic, site: Site) -> Recorded:
-        if not self.containers:
+        self.require_stored()
+        if self.codes and not self.containers:
             raise WrongKind(f"{self.described()}, so it takes no index")
         keys = {code for one in self.compounds for code in one.keys}
         nodes, read = self._operand(key, [self.record.values[code] for code in keys] or [0], site)
@@ -177,13 +189,12 @@ class Recorded(Comparable):
         wanted = read(*(node.data for node in nodes))
         codes = {int(found) for one in self.codes if (found := look_up(one, wanted)) == found}
         written = f"{wanted:g}" if isinstance(wanted, float) else f'"{wanted}"'
-        if not codes and not site.scope.entity.spec.samples:  # the nodes of a network need not all occur
-            raise WrongKind(f"{self.name} never has an item {written}", f"at last, {self.described()}")
         return self._like(f"{self.name}[{written}]", code, codes)
 
     def contains(self, key: Value | Dynamic, site: Site) -> Node:
         inside = {code for one in self.compounds for code in one.keys or one.items}
-        if not (self.compounds or any(isinstance(value, str) for value in self.possible)):
+        self.require_stored()
+        if self.codes and not self.containers:
             raise WrongKind(f"{self.described()}, so nothing is in it")
         nodes, read = self._operand(key, [self.record.values[code] for code in inside], site)
         contains = self.lookups.contains
@@ -199,7 +210,7 @@ class Recorded(Comparable):
             return compared(sign, plain(code), read(*numbers))
 
         is_recorded = isinstance(other, Recorded)
-        return self._call(holds, *nodes)
+        return self._call(holds, *nodes, cause=f"the record has only a description of {self.name} then")
 
     def is_none(self) -> Node:
         stored = self.lookups.stored
