@@ -32,6 +32,10 @@ FILES = {
     "course.yaml": "jobs: [{scene: throw.yaml, to: outputs/a.gif}]",
     "orbit.yaml": "duration: 1\nmodel: {E: t}",
     "drop.csv": "Time (s),y\n3,10\n3.5,8.8\n4,5.1\n",
+    **{
+        name: (ROOT / "scenes/programs" / name).read_text(encoding="utf-8")
+        for name in ("quicksort.py", "quicksort.trace.json")
+    },
     "pupils.csv": "name,alpha\nGroup A,30\n",
 }
 AROUND_A_FRAGMENT = "\nduration: 1\nevents: [{id: landing, at: 0.5}]\n"

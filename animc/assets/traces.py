@@ -56,20 +56,21 @@ def _require(holds: object) -> None:
 def _values(entries: list[Any]) -> list[Any]:
     _require(type(entries) is list)
     values: list[Any] = []
-    for entry in entries:
+    # A value may hold only earlier ones, so none holds itself. Looking codes up also shares their objects.
+    earlier: dict[int, int] = {}
+    for code, entry in enumerate(entries):
         if type(entry) is not list:
             _require(type(entry) is not dict and (type(entry) is not int or entry.bit_length() < 1024))
             values.append(entry)
         elif entry[0] in ("float", "other"):
             values.append(float(str(entry[1])) if entry[0] == "float" else Unstored(str(entry[1])))
         else:
-            values.append(_compound(entry[0], tuple(entry[1:]), values))
+            values.append(_compound(entry[0], tuple(map(earlier.__getitem__, entry[1:])), values))
+        earlier[code] = code
     return values
 
 
 def _compound(kind: str, codes: tuple[int, ...], earlier: list[Any]) -> Compound:
-    """It may hold only earlier values, so none holds itself."""
-    _require(not codes or (set(map(type, codes)) == {int} and min(codes) >= 0 and max(codes) < len(earlier)))
     if kind in SEQUENCES:
         return Compound(kind, codes)
     class_name, codes = (str(earlier[codes[0]]), codes[1:]) if kind == "object" else ("", codes)

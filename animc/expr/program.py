@@ -185,7 +185,7 @@ def not_finite(node: Node, state: State, rows: Numbers = True, own_clocks: bool 
     else:
         operation = node.data[0] if node.op == "call" else node.op
         cause = _CAUSES.get(operation) or getattr(operation, "cause", "its value is too large")
-    remedy = None
+    remedy = getattr(node.data[0], "remedy", None) if node.op == "call" else None
     if node.op == "call" and node.data[0] is no_value:
         cause, remedy = node.data[1][:2]
     formula = f'"{node.origin.text[:80]}"' if node.origin else "a formula"

@@ -41,13 +41,14 @@ class Snapshots:
     def __init__(self, emit: Callable[[Any], None]) -> None:
         self._emit = emit
         self._codes: dict[Hashable, int] = {}
-        self._entries: list[Any] = []
         self._known: dict[bytes, int] = {}
         self._known_bytes = 0
         self._too_large: set[int] = set()  # ids; such a value is not worth serialising
         self._room = 0
 
     def code_of(self, value: Any) -> int:
+        if type(value) is int and value.bit_length() <= _LARGEST_BITS:  # most are
+            return self._code(value)
         key = None
         if type(value) in (list, dict, tuple, set):
             if len(value) > limits.TRACE_ITEMS:
@@ -74,16 +75,15 @@ class Snapshots:
         return self._code(("other", description))
 
     def _code(self, entry: Any) -> int:
-        key = entry if type(entry) is tuple else (type(entry), repr(entry))
+        key = entry if type(entry) in (tuple, int) else repr(entry)  # which tells 1 from 1.0 and True
         if key not in self._codes:
-            self._codes[key] = len(self._entries)
-            self._entries.append(entry)
+            self._codes[key] = len(self._codes)
             self._emit(entry)
         return self._codes[key]
 
     def _walk(self, value: Any, around: tuple[int, ...]) -> int:
         kind = type(value)
-        if value is None or kind is bool:
+        if value is None or kind is bool or (kind is int and value.bit_length() <= _LARGEST_BITS):
             return self._code(value)
         if issubclass(kind, Enum):
             return self._other(f"{kind.__name__}.{value._name_}")

@@ -20,6 +20,7 @@ from animc import limits
 from animc.tracing.snapshots import Snapshots, is_data
 
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp)
+_as_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 _SPARE_FRAMES = 300  # for the tracer and for libraries
 MOST_ROUNDS = 10_000_000  # of comprehensions and lambdas within one step
 
@@ -120,7 +121,7 @@ class _Tracer:
         os._exit(0)
 
     def _taken(self) -> str:
-        text = "".join(json.dumps(entry, separators=(",", ":")) + "\n" for entry in self._pending)
+        text = "".join(_as_json(entry) + "\n" for entry in self._pending)
         self._pending.clear()
         return text
 

@@ -19,7 +19,7 @@ from animc.schema.forms import Kind, Named, SignalForm, Word
 from animc.schema.keys import Key, NumberKey, ValueKey
 from animc.schema.spec import Spec
 
-ITEMS = SignalForm(Kind.ITEMS)
+ITEMS = SignalForm(Kind.ITEMS, sampled=True)  # as its builder evaluates it, at many times
 POINTER = SignalForm(Kind.NUMBER)
 
 

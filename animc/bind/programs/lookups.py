@@ -23,6 +23,8 @@ _KEPT = 4096  # values in a cache
 class Pointwise:
     """A function of floats, for `Graph.call`. `cause` explains a result that is not finite."""
 
+    remedy = "guard it with a condition, as in run.d[k] if k in run.d else 0, or min(run.d[k], 99) for ∞"
+
     def __init__(self, function: Callable[..., float], cause: str = "") -> None:
         self._function = function
         self.cause = cause or "the record has no such value then"

@@ -86,6 +86,10 @@ class Recorded(Comparable):
         """The same, and its texts as lists of characters."""
         return [one for one in map(self.lookups.container, self.codes) if one is not None]
 
+    @cached_property
+    def item_codes(self) -> set[int]:
+        return set().union(*(one.items for one in self.containers))
+
     def described(self) -> str:
         return f"{self.name} is {self.record.written(self.codes[-1], 40)}" if self.codes else self.name
 
@@ -180,12 +184,10 @@ class Recorded(Comparable):
         keys = {code for one in self.compounds for code in one.keys}
         nodes, read = self._operand(key, [self.record.values[code] for code in keys] or [0], site)
         look_up = self.lookups.item
-        code = self._call(lambda code, *numbers: look_up(code, read(*numbers)), *nodes)
+        cause = f"{self.name} has no such item then"
+        code = self._call(lambda code, *numbers: look_up(code, read(*numbers)), *nodes, cause=cause)
         if any(node.constant is None for node in nodes):
-            codes: set[int] = set()
-            for one in self.containers:
-                codes.update(one.items)
-            return self._like(f"{self.name}[…]", code, codes)
+            return self._like(f"{self.name}[…]", code, self.item_codes)
         wanted = read(*(node.data for node in nodes))
         codes = {int(found) for one in self.codes if (found := look_up(one, wanted)) == found}
         written = f"{wanted:g}" if isinstance(wanted, float) else f'"{wanted}"'

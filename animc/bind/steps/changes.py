@@ -223,7 +223,7 @@ class Changes:
                 names[owner.id] = _Earlier(owner, before)
             if owner is entity and entity.parent and scope.find("self") is None:
                 names["self"] = _Earlier(owner, before, is_self=True)
-        if key.form.sampled:
+        if key.form.sampled and key.form.kind is not Kind.ITEMS:
             return scope.inner(names | entity.sample_names(), entity.samples)
         return scope.inner(names)
 

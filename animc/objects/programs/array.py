@@ -19,7 +19,7 @@ from animc.effects.morph.blending import ramp
 from animc.evaluate.field_sampler import FieldSampler
 from animc.evaluate.value_ranges import sampled_states
 from animc.expr.program import not_finite
-from animc.expr.values import Text, Value
+from animc.expr.values import Text
 from animc.frame.builder import BuildContext
 from animc.geometry.outlines import rounded_rect
 from animc.geometry.path import Affine, Path
@@ -59,7 +59,8 @@ class ArraySpec(StackedSpec, ItemKeys):
     noun = "an array"
     usual_paint = None  # type: ignore[assignment]
     stroke_weight = 2 / 3
-    unmeasured = ("values", "glide")
+    unmeasured = ("glide",)
+    has_items = True
 
     style = Key[str](Choice("boxes", "bars"), "Bars are as high as their numbers.", "boxes")
     fill = ColorKey(
@@ -97,6 +98,9 @@ class ArraySpec(StackedSpec, ItemKeys):
         if self.style == "bars" and keys and all(math.isnan(contents.item(key).number) for key in keys):
             raise InputError("bars need numbers, and this list has none", where, 'remove "style: bars"')
         return (), (binding.plain_text("", None),)
+
+    def items(self, entity: Entity, text: Text | None) -> Iterable[int]:
+        return range(len(entity.values[ItemKeys.values]))
 
     def estimated_size(self, entity: Entity, font_size: float, longest: float | None) -> Size:
         contents = ArrayContents(entity)
@@ -171,9 +175,6 @@ class ArrayBuilder(StackedBuilder[ArraySpec]):
         self.live = self.live or self._motion.is_changing or bool(self._fill and self._fill.changing)
         self.live = self.live or bool(entity.copies)  # whose values are not among the properties
 
-    def drawn_values(self) -> dict[str, Value]:
-        return {key: value for key, value in super().drawn_values().items() if key != ItemKeys.values}
-
     def _surveyed(self, run: Run) -> _Layout:
         if self._layout is None:
             contents, copies = self._contents, self.entity.copies
@@ -190,12 +191,12 @@ class ArrayBuilder(StackedBuilder[ArraySpec]):
     def read(self, context: BuildContext) -> Any:
         """Its tiles, its pointers, the colour of each item, and the properties of its box."""
         state = context.frame.state
-        if context.frame.measuring:
-            return (), (), (), self.read_box(context)
-        tiles, pointers = self._motion.at(state, context.row, context.props[ArraySpec.glide])
+        is_drawn = not context.frame.measuring  # an item's box is that of its place
+        glide = context.props[ArraySpec.glide] if is_drawn else 0.0
+        tiles, pointers = self._motion.at(state, context.row, glide)
         count = sum(tile.slot is not None for tile in tiles)
         fills: list[Rgba] = [(0.0, 0.0, 0.0, 0.0)] * count
-        if self._fill and count:
+        if self._fill and count and is_drawn:
             state = self._motion.settled(state)
             channels = self._fill(state, context.row, index=np.arange(float(count)))
             if not np.isfinite(channels).all():

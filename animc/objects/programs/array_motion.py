@@ -107,7 +107,7 @@ class ArrayContents:
     def known_keys(self) -> list[Hashable]:
         """Of the values that it may show, as far as that can be told without running the scene."""
         if self.recorded:
-            return sorted({code for one in self.recorded.containers for code in one.items})
+            return [*sorted(self.recorded.item_codes)]
         keys: list[Hashable] = []
         for item in self.items:
             if isinstance(item, Text):
