@@ -206,7 +206,12 @@ class ArrayMotion:
                 self._key, when, state, lambda then: contents.numbers_in(self.settled(then)), keep
             )
 
-        moments = [(when, contents.moment(numbers_at(when), row)) for when in sorted(times) if when < time]
+        moments, latest = [], None
+        for when in sorted(one for one in times if one < time):
+            numbers = numbers_at(when)
+            if contents.entity.copies or numbers != latest:
+                moments.append((when, contents.moment(numbers, row)))
+            latest = numbers
         for (_, before), (when, after) in pairwise([*moments, (time, now)]):
             left = 1 - smoothstep((time - when) / (lengths[when] or 1e-9 if when in lengths else glide))
             if left and before != after:
