@@ -26,7 +26,7 @@ SECTIONS = {
     "Series, chance and iteration": "taylor-series 11, dice 11, mandelbrot 9.6",
     "Maths and algorithms": "unit-circle 4, tangent 4.8, fourier 7.5, monte-carlo 6, bubble-sort 5,"
     " area-between 13, gradient-descent 6",
-    "Traced programs": "quicksort 7.15, binary-search 9.2",
+    "Traced programs": "quicksort 5.98, binary-search 9.2",
     "Geometry": "circumcircle 16.5, linear-map 10",
     "In the lab": "hookes-law 5, resonance 13",
     "Particles": "aliens 2, stars 2, fountain 5, mixed-fountain 5, many-fountains 6, fireworks 3.5",

@@ -14,7 +14,7 @@ from animc.bind.formulas.references import Reference, resolved
 from animc.bind.inheritance import Inheritance
 from animc.bind.lazy import Lazy
 from animc.bind.plan import Plan
-from animc.bind.scope import Namespace, UserFunction
+from animc.bind.scope import Comparable, Namespace, UserFunction
 from animc.diagnostics import InputError, Report, did_you_mean
 from animc.expr.graph import Node
 from animc.expr.program import Program, constant_value
@@ -91,6 +91,8 @@ class EmbeddedScene(Entity[EmbeddedSceneSpec], Namespace):
 
     def exported(self, found: Any) -> Any:
         """A value or an object of the inner scene, as the outer one sees it."""
+        if isinstance(found, Comparable):
+            found = found.as_value(self.plan.get().scene.site("outside", follows_t=False))
         if isinstance(found, Namespace):
             return EmbeddedReference(self, found)
         if isinstance(found, Text):

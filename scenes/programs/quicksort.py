@@ -16,5 +16,5 @@ def quicksort(a, low, high):
         quicksort(a, p + 1, high)
 
 
-a = [7, 2, 9, 1, 8, 5]
+a = [7, 2, 9, 1, 5]
 quicksort(a, 0, len(a) - 1)

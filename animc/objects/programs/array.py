@@ -66,6 +66,7 @@ class ArraySpec(StackedSpec, ItemKeys):
     fill = ColorKey(
         SignalForm(Kind.COLOR, sampled=True),
         "The colour of each item, which may read `index` and `value`; `none` leaves it plain.",
+        "none",
     )
     stroke = ColorKey(SignalForm(Kind.COLOR), "The outline of the boxes.")
     indices = Key[bool](Flag(), "Whether the items are numbered, from 0.", True)
@@ -169,8 +170,8 @@ class ArrayBuilder(StackedBuilder[ArraySpec]):
         self._contents = ArrayContents(entity)
         self._motion = ArrayMotion(self._contents)
         self._lettering = Lettering(entity.binding, self.spec, mono=False)
-        fill = entity.values.get(ArraySpec.fill)
-        self._fill = FieldSampler(entity, fill.channels) if fill else None
+        fill = entity.values[ArraySpec.fill].channels
+        self._fill = None if fill[3].constant == 0 else FieldSampler(entity, fill)
         self._layout: _Layout | None = None
         self.live = self.live or self._motion.is_changing or bool(self._fill and self._fill.changing)
         self.live = self.live or bool(entity.copies)  # whose values are not among the properties

@@ -13,6 +13,7 @@ from animc.assets.traces import read_record
 from animc.cli.main import main
 from animc.diagnostics import InputError
 from animc.evaluate.text_templates import TextFiller
+from animc.expr.program import Program
 from animc.schema.forms import Asset
 from tests.compose.staged import Staged
 from tests.scenes import error, read, value
@@ -124,6 +125,12 @@ def test_a_storyboard_runs_it_and_a_simulation_reads_it():
     one = staged(PROGRAM, "model: {s': len(run.a), s(0): 0}\nchecks: [{expect: s, near: 28, within: 0.01}]\nsteps: [{run: {until: run.u == 'A'}}, {run: 4}]")  # fmt: skip
     assert one.loaded.plan.storyboard.steps[0].timing.t_to == pytest.approx(4, abs=1e-6)
     assert not list(one.loaded.failed_checks())
+
+
+def test_an_inner_scenes_variables_are_read_from_outside():
+    text = "duration: 8\nobjects: [{type: scene, id: s, file: inner.yaml}]"
+    one = Staged(text, inner_yaml="data: {run: run.json}", run_json=traced(PROGRAM).text)
+    assert Program([one.loaded.plan.formula("s.run.i")])(one.run.shown_at(3.0)) == (-1,)
 
 
 def test_a_listing_that_has_changed_since_is_warned_of():

@@ -118,6 +118,14 @@ def test_a_step_moves_values_over_its_whole_length(key):
     assert places(one, 2.5) == [("1", 0.5, 0), ("2", 0.5, 0), ("3", 2, 0)]
 
 
+def test_a_step_can_give_a_plain_array_a_fill():
+    one = Staged(
+        "objects: [{type: array, id: r, values: [4, 5]}]\nsteps: [{change: {r.fill: red if value == 5 else none}}]"
+    )
+    plain = drawn(one, 0, "cell")[0].fill
+    assert [cell.fill for cell in drawn(one, 1, "cell")] == [plain, (255, 0, 0, 1)]
+
+
 def test_steps_push_and_pop_words():
     one = Staged("objects: [{type: array, id: q, values: [A, e]}]\nsteps: [{change: {q.values: [A, e, B]}}, {change: {q.values: [e, B]}}]")  # fmt: skip
     assert [[label for label, *_ in places(one, time)] for time in (1, 2)] == [["A", "B", "e"], ["B", "e"]]
