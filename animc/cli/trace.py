@@ -12,7 +12,7 @@ from animc.cli.messages import say
 from animc.diagnostics import Diagnostic, InputError
 
 if TYPE_CHECKING:
-    from animc.tracing.session import Traced
+    from animc.tracing.session import TraceResult
 
 _EXAMPLES = """\b
 Examples:
@@ -70,7 +70,7 @@ def command(
     click.echo(output)
 
 
-def _early_end(traced: Traced, program: Path, timeout: float) -> Diagnostic:
+def _early_end(traced: TraceResult, program: Path, timeout: float) -> Diagnostic:
     from animc.tracing.tracer import MOST_ROUNDS
 
     reason, message, line = traced.ending

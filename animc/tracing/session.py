@@ -29,7 +29,7 @@ class Ending(NamedTuple):
     line: int | None = None
 
 
-class Traced(NamedTuple):
+class TraceResult(NamedTuple):
     text: str  # of the record
     steps: int  # lines that were about to run
     ending: Ending
@@ -37,7 +37,7 @@ class Traced(NamedTuple):
 
 def trace(
     program: Path, arguments: Sequence[str] = (), most_steps: int = limits.TRACE_STEPS, timeout: float = 60.0
-) -> Traced:
+) -> TraceResult:
     """`timeout` is the seconds that one step may take. The program has this process's terminal."""
     source = _checked_source(program)
     with tempfile.TemporaryDirectory(prefix="animc-trace-", ignore_cleanup_errors=True) as folder:
@@ -75,7 +75,7 @@ def trace(
     }
     values, listed = (",\n".join(entries[kind]) for kind in ("value", "step"))
     text = f'{json.dumps(heading)[:-1]},\n"values": [\n{values}\n],\n"steps": [\n{listed}\n]}}\n'
-    return Traced(text, len(steps) - (ending.reason == "finished"), ending)
+    return TraceResult(text, len(steps) - (ending.reason == "finished"), ending)
 
 
 def _checked_source(program: Path) -> str:

@@ -23,7 +23,7 @@ from animc.expr.values import Text
 from animc.frame.builder import BuildContext
 from animc.geometry.outlines import rounded_rect
 from animc.geometry.path import Affine, Path
-from animc.objects.programs.array_motion import ArrayContents, ArrayMotion, PointerPlace, Tile
+from animc.objects.programs.array_motion import ArrayContents, ArrayMotion, ArrayTile, PointerPlace
 from animc.objects.programs.stacked import Lettering, StackedBuilder, StackedSpec
 from animc.scenegraph.display_list import Pen
 from animc.scenegraph.nodes import GroupNode, PathNode, SceneNode, TextNode
@@ -243,7 +243,7 @@ class ArrayBuilder(StackedBuilder[ArraySpec]):
         place = Affine(size, 0, 0, size, x - size * block.width / 2, y - size * block.height / 2)
         return TextNode(block, ink, affine.after(place), name="text")
 
-    def _tile(self, tile: Tile, fill: Rgba | None, look: _Look) -> SceneNode:
+    def _tile(self, tile: ArrayTile, fill: Rgba | None, look: _Look) -> SceneNode:
         palette, layout, is_bar = self.palette, look.layout, self.spec.style == "bars"
         plain = color.mix(palette.paper, palette.accents[0], 0.55 if is_bar else _TINT)
         inside = color.mix(plain, (*fill[:3], 1.0), fill[3]) if fill else plain
@@ -254,7 +254,7 @@ class ArrayBuilder(StackedBuilder[ArraySpec]):
             parts = parts[:1]
         return GroupNode(tuple(parts), opacity=opacity, item=tile.slot)
 
-    def _box_of(self, tile: Tile, inside: Rgba, look: _Look) -> list[SceneNode]:
+    def _box_of(self, tile: ArrayTile, inside: Rgba, look: _Look) -> list[SceneNode]:
         layout, palette, width = look.layout, self.palette, look.layout.pitch - _GAP
         swerve = min(max(tile.swerve, -1.0), 1.0)
         x, y = layout.x(tile.x), layout.top + _BOX / 2 - tile.raised * _RAISED - swerve * _SWERVE
@@ -266,7 +266,7 @@ class ArrayBuilder(StackedBuilder[ArraySpec]):
             self._letters(tile.item.label, x, y, size, ink, look.affine),
         ]
 
-    def _bar(self, tile: Tile, inside: Rgba, look: _Look) -> list[SceneNode]:
+    def _bar(self, tile: ArrayTile, inside: Rgba, look: _Look) -> list[SceneNode]:
         layout, number = look.layout, 0.0 if math.isnan(tile.item.number) else tile.item.number
         x, half = layout.x(tile.x), 0.42 * layout.pitch
         end = layout.zero - math.copysign(max(abs(number) * layout.scale, 0.06), number)

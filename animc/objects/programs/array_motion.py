@@ -28,7 +28,7 @@ from animc.expr.graph import Node
 from animc.expr.program import Program, not_finite
 from animc.expr.state import HISTORY, TIME, State
 from animc.expr.values import NO_ITEM, Text, nodes_of
-from animc.objects.programs.moves import Arrangement, origins, values_aside
+from animc.objects.programs.moves import ListVersion, origins, values_aside
 from animc.text.numerals import format_number
 
 _SAMPLES_A_SECOND = 60
@@ -41,7 +41,7 @@ class ArrayItem(NamedTuple):
     number: float  # nan if it is none
 
 
-class Tile(NamedTuple):
+class ArrayTile(NamedTuple):
     """One value, as it is drawn. Places count in items from the first."""
 
     item: ArrayItem
@@ -59,7 +59,7 @@ class PointerPlace(NamedTuple):
 
 
 class _Moment(NamedTuple):
-    arrangement: Arrangement
+    arrangement: ListVersion
     pointers: tuple[float | None, ...]
 
 
@@ -127,7 +127,7 @@ class ArrayContents:
             code, step = numbers[count:]
             starts, aside = self._detours
             whole = self.recorded.lookups.container(code)
-            arrangement = Arrangement(
+            arrangement = ListVersion(
                 whole.items if whole else (), aside.get(bisect_right(starts, step) - 1, ())
             )
         else:
@@ -135,7 +135,7 @@ class ArrayContents:
             keys = (
                 self._words(n) if isinstance(item, Text) else n for item, n in present if math.isfinite(n)
             )
-            arrangement = Arrangement(tuple(keys))
+            arrangement = ListVersion(tuple(keys))
         # Just outside the list is where a loop ends, or a search fails.
         length = len(arrangement.items)
         return _Moment(arrangement, tuple(x if -1 <= x <= length else None for x in numbers[:count]))
@@ -181,7 +181,9 @@ class ArrayMotion:
                 return _at_time(state, end)
         return state
 
-    def at(self, state: State, row: int, glide: float) -> tuple[tuple[Tile, ...], tuple[PointerPlace, ...]]:
+    def at(
+        self, state: State, row: int, glide: float
+    ) -> tuple[tuple[ArrayTile, ...], tuple[PointerPlace, ...]]:
         contents, settled = self._contents, self.settled(state)
         numbers = contents.numbers_in(settled)
         contents.require_finite(settled, numbers, row)
@@ -217,11 +219,11 @@ class ArrayMotion:
             if left and before != after:
                 yield _Change(before, after, left, bool(contents.recorded) or when in lengths)
 
-    def _tiles(self, now: _Moment, changes: list[_Change]) -> Iterator[Tile]:
+    def _tiles(self, now: _Moment, changes: list[_Change]) -> Iterator[ArrayTile]:
         """`changes` has the newest first."""
         item, final = self._contents.item, now.arrangement
         tiles = [
-            Tile(item(key), entry if entry < len(final.items) else None, final.place(entry))
+            ArrayTile(item(key), entry if entry < len(final.items) else None, final.place(entry))
             for entry, key in enumerate(final.entries)
         ]
         tiles = [tile._replace(raised=float(tile.slot is None)) for tile in tiles]
@@ -252,7 +254,7 @@ class ArrayMotion:
                 tiles[number] = tile._replace(x=tile.x - way * left, raised=tile.raised - rise * lag)
             for gone in sorted(set(range(len(old))) - set(sources)):
                 raised = float(gone >= len(before.items))
-                yield Tile(item(old[gone]), None, before.place(gone), raised, opacity=left)
+                yield ArrayTile(item(old[gone]), None, before.place(gone), raised, opacity=left)
         yield from sorted(tiles, key=lambda tile: tile.x != tile.slot)  # what moves is in front
 
     def _pointers(self, now: _Moment, changes: list[_Change]) -> Iterator[PointerPlace]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 _LONGEST_DETOUR = 500  # changes of a list, between its losing a value and having it back
 
 
-class Arrangement(NamedTuple):
+class ListVersion(NamedTuple):
     """A list at one moment. Its *entries* are the items, and after them the values that are `aside`."""
 
     items: tuple[Hashable, ...]
@@ -26,7 +26,7 @@ class Arrangement(NamedTuple):
 
 
 def values_aside(versions: Sequence[tuple[int, ...]]) -> dict[int, tuple[tuple[int, int], ...]]:
-    """`Arrangement.aside` for the successive versions of a list, where there are any.
+    """`ListVersion.aside` for the successive versions of a list, where there are any.
 
     A swap through a temporary, an insertion and a merge all lose values for a while, and end with those that
     they began with, in another order. Any other overwritten value is gone for good.
@@ -61,7 +61,7 @@ def values_aside(versions: Sequence[tuple[int, ...]]) -> dict[int, tuple[tuple[i
     return found
 
 
-def origins(before: Arrangement, after: Arrangement) -> list[int | None]:
+def origins(before: ListVersion, after: ListVersion) -> list[int | None]:
     """For each entry after a change, the entry that it comes from; None if it is new.
 
     Two come from the same one where a value is copied.

@@ -56,11 +56,11 @@ class VariablesSpec(StackedSpec):
     calls = Key[bool](Flag(), "Whether a heading lists the calls that are under way.", True)
 
     def bound_rows(self, entity: Entity) -> TextRows:
-        VariableTable(entity)
+        VariableRows(entity)
         return (), (entity.binding.plain_text("", None),)
 
     def estimated_size(self, entity: Entity, font_size: float, longest: float | None) -> Size:
-        width, height = VariableTable(entity).size
+        width, height = VariableRows(entity).size
         padding = 0.0 if self.has(VariablesSpec.box) else 2 * _PADDING
         return (width + padding) * font_size * _SIZE, (height + padding) * font_size * _SIZE
 
@@ -71,7 +71,7 @@ class VariableRow(NamedTuple):
     is_new: bool
 
 
-class VariableTable:
+class VariableRows:
     """What it says at each step. Its size, in em, holds every step."""
 
     def __init__(self, entity: Entity) -> None:
@@ -176,7 +176,7 @@ class VariablesBuilder(StackedBuilder[VariablesSpec]):
 
     def __init__(self, entity: Entity[VariablesSpec]) -> None:
         super().__init__(entity)
-        self._table = VariableTable(entity)
+        self._table = VariableRows(entity)
         self._step = Program([self._table.playback.step])
         self.live = self.live or is_changing(entity, self._step.outputs)
 

@@ -7,8 +7,8 @@ import pytest
 import animc
 from animc.objects.programs.array import stacked_rows
 from animc.objects.programs.array_motion import ArrayContents, ArrayMotion
-from animc.objects.programs.moves import Arrangement, origins, values_aside
-from animc.objects.programs.variables import VariableTable
+from animc.objects.programs.moves import ListVersion, origins, values_aside
+from animc.objects.programs.variables import VariableRows
 from animc.scenegraph.nodes import TextNode
 from animc.scenegraph.parts import leaves
 from tests.compose.staged import Staged, overlap
@@ -55,7 +55,7 @@ def drawn(one, time, name):
     ],
 )
 def test_values_come_from_where_they_were(before, after, expected):
-    assert origins(Arrangement(tuple(before)), Arrangement(tuple(after))) == expected
+    assert origins(ListVersion(tuple(before)), ListVersion(tuple(after))) == expected
 
 
 def test_in_any_insertion_sort_just_the_key_is_aside_and_no_value_appears_from_nowhere():
@@ -73,7 +73,7 @@ def test_in_any_insertion_sort_just_the_key_is_aside_and_no_value_appears_from_n
             if tuple(a) != versions[-1]:
                 versions, keys = [*versions, tuple(a)], [*keys, None]
         aside = values_aside(versions)
-        states = [Arrangement(one, aside.get(n, ())) for n, one in enumerate(versions)]
+        states = [ListVersion(one, aside.get(n, ())) for n, one in enumerate(versions)]
         assert [[value for value, _ in one.aside] for one in states] == [
             [key] * (key is not None) for key in keys
         ]
@@ -230,7 +230,7 @@ def test_mistakes_with_records_are_named(text, expected):
 
 def test_variables_show_what_exists_and_mark_what_is_new():
     one = staged(SWAP, "objects: [{type: variables, id: v, of: run, columns: 10}]")
-    table = VariableTable(one.loaded.plan.scene.children[0])
+    table = VariableRows(one.loaded.plan.scene.children[0])
     assert table.rows(0) == ()
     assert table.rows(6) == (("a", "[8, 5, 5,…", False), ("kept", "3", False), ("i", "0", True))
     assert [table.heading(step) for step in (5, 6)] == ["program.py", "f"]
