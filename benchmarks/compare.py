@@ -1,8 +1,8 @@
 """Renders the same pictures with animc and its peers, each as a whole process, and prints a table.
 
-    python benchmarks/compare.py --peers PYTHON [--runs 3] [WORKLOAD]...
+    python benchmarks/compare.py [--peers PYTHON] [--release CHECKOUT] [--runs 3] [WORKLOAD]...
 
-PYTHON has manim, matplotlib, skia-python and imageio-ffmpeg. Without it, only animc and the floor are timed.
+PYTHON has manim, matplotlib, skia-python and imageio-ffmpeg. CHECKOUT is another version of animc.
 It needs Linux or macOS, which report what a process and its children used.
 """
 
@@ -15,10 +15,11 @@ import subprocess
 import sys
 import tempfile
 import time
-from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 from pathlib import Path
 from typing import NamedTuple
+
+from fidelity import psnr
 
 HERE = Path(__file__).resolve().parent
 PEERS = {"Manim": "with_manim.py", "matplotlib": "with_matplotlib.py", "Skia script": "with_skia.py"}
@@ -31,13 +32,17 @@ class Workload(NamedTuple):
     seconds: int
     width: int
     fps: int
+    peers: tuple[str, ...] = tuple(PEERS)
+    pause: int = 0  # s after each step of a storyboard
 
 
 WORKLOADS = {
     "lesson": Workload("lesson", ".mp4", 5, 1920, 60),
     "stars": Workload("stars", ".mp4", 5, 1920, 60),
     "fountain": Workload("fountain", ".mp4", 5, 1920, 60),
-    "lesson-gif": Workload("lesson", ".gif", 10, 960, 25),
+    "storyboard": Workload("storyboard", ".mp4", 60, 1920, 30, ("Manim",), pause=3),
+    "long-pauses": Workload("storyboard", ".mp4", 465, 1920, 30, (), pause=30),
+    "lesson-gif": Workload("lesson", ".gif", 10, 960, 25, ("Manim", "matplotlib")),
 }
 
 
@@ -48,79 +53,64 @@ class Cost(NamedTuple):
     size: float  # kB
 
 
-def measure(commands: list[list[str]], outputs: list[Path]) -> Cost:
-    """Runs the commands side by side, one for each core."""
-
-    def run(command: list[str]) -> tuple[float, float]:
-        with subprocess.Popen(command, stdout=subprocess.DEVNULL, cwd=outputs[0].parent) as process:
-            _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            sys.exit(f"failed: {' '.join(command)}")
-        return usage.ru_utime + usage.ru_stime, usage.ru_maxrss * _RSS_BYTES / 1e6
-
-    began = time.perf_counter()
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        cpu, memory = zip(*pool.map(run, commands), strict=True)
-    return Cost(
-        time.perf_counter() - began, sum(cpu), max(memory), sum(p.stat().st_size for p in outputs) / 1e3
-    )
+class Contestant(NamedTuple):
+    command: list[str]
+    frames: list[str]  # the command that prints what it draws
+    layout: str  # of those frames
+    module_path: str = ""
 
 
-def write_raw_chunks(name: str, folder: Path) -> None:
-    """The frames as the encoder gets them, and beside each chunk its ffmpeg command."""
-    import imageio_ffmpeg
-
-    from animc.encode.codecs import H264
-    from animc.encode.video.ffmpeg import allocator_settings
-    from animc.encode.video.yuv import YuvFrame
-    from animc.pipeline.loaded_scene import load_scene
-    from animc.render.chunks import video_chunks
-
-    work = WORKLOADS[name]
-    size = work.width, work.width * 9 // 16
-    draw, yuv = load_scene(HERE / f"{work.scene}.yaml", {}).frame_pipeline(size, True), YuvFrame(size, False)
-    for frames in video_chunks(work.seconds * work.fps):
-        raw = folder / f"{frames.start}.yuv"
-        with raw.open("wb") as file:
-            for frame in frames:
-                file.write(yuv.update(draw(Fraction(frame, work.fps))))
-        source = f"-v error -y -f rawvideo -pix_fmt yuv420p -s {size[0]}x{size[1]} -r {work.fps} -threads 1"
-        command = [
-            "env",
-            *map("=".join, allocator_settings(yuv.nbytes).items()),
-            imageio_ffmpeg.get_ffmpeg_exe(),
-            *source.split(),
-            "-i",
-            raw.name,
-            *H264.arguments("normal", None),
-        ]
-        raw.with_suffix(".txt").write_text("\n".join([*command, f"{raw.stem}.mp4"]), encoding="utf-8")
+def measure(who: Contestant, output: Path) -> Cost:
+    environment, began = {**os.environ, "PYTHONPATH": who.module_path}, time.perf_counter()
+    with subprocess.Popen(
+        who.command, stdout=subprocess.DEVNULL, cwd=output.parent, env=environment
+    ) as process:
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"failed: {' '.join(who.command)}")
+    cpu, memory = usage.ru_utime + usage.ru_stime, usage.ru_maxrss * _RSS_BYTES / 1e6
+    return Cost(time.perf_counter() - began, cpu, memory, output.stat().st_size / 1e3)
 
 
-def contestants(name: str, peers: str | None, folder: Path) -> dict[str, tuple[list[list[str]], list[Path]]]:
-    work = WORKLOADS[name]
-    out = folder / f"out{work.suffix}"
-    seconds, width, fps = map(str, work[2:])
-    options = ["-o", str(out), "--duration", seconds, "--size", width, "--fps", fps, "--quiet"]
-    found = {
-        "animc": (
-            [[sys.executable, "-m", "animc", "render", str(HERE / f"{work.scene}.yaml"), *options]],
-            [out],
+def luma_psnr(who: Contestant, output: Path, width: int) -> float:
+    """Luma alone, as each renderer halves the chroma in its own way."""
+    with subprocess.Popen(who.frames, stdout=subprocess.PIPE, cwd=output.parent) as drawing:
+        assert drawing.stdout
+        return psnr(output, drawing.stdout, who.layout, width)[0]
+
+
+def encoder_arguments(work: Workload) -> list[str]:
+    """Ours, with x264 free to use all cores and to place its key frames."""
+    from animc.encode.codecs import H264, LONGEST_GROUP, Encoding
+    from animc.encode.video.x264 import x264_arguments
+
+    encoding = Encoding(H264, (work.width, work.width * 9 // 16), Fraction(work.fps))
+    *others, parameters = x264_arguments(encoding, False, work.seconds * work.fps)
+    return [*others, f"{parameters}:keyint={LONGEST_GROUP}", "-threads", "0"]
+
+
+def contestants(
+    work: Workload, peers: str | None, release: str | None, folder: Path
+) -> dict[Path, Contestant]:
+    """By the file that each writes, which is named after it."""
+    scene, (seconds, width, fps) = str(HERE / f"{work.scene}.yaml"), map(str, work[2:5])
+    keys = [f"pause={work.pause}"] if work.pause else [f"duration={seconds}"]
+    options = ["--size", width, "--fps", fps, "--quiet", "--set", *keys]
+    frames = [sys.executable, str(HERE / "fidelity.py"), scene, width, fps, seconds, *keys]
+    found = {}
+    for who, checkout in ("animc", str(HERE.parent)), ("The release", None if work.pause else release):
+        if checkout:
+            out = folder / f"{who}{work.suffix}"
+            command = [sys.executable, "-m", "animc", "render", scene, "-o", str(out), *options]
+            found[out] = Contestant(command, frames, "yuv420p", checkout)
+    for who in work.peers if peers else ():
+        out, script = (
+            folder / f"{who}{work.suffix}",
+            [str(peers), str(HERE / "peers" / PEERS[who]), work.scene],
         )
-    }
-    if work.suffix == ".mp4":
-        # In a process of its own, as a child is credited with the memory of the one that starts it.
-        subprocess.run([sys.executable, __file__, "--raw", str(folder), name], check=True)
-        os.sync()  # or the disk is still busy with the frames during the first runs
-        chunks = sorted(folder.glob("*.txt"))
-        commands = [chunk.read_text(encoding="utf-8").split("\n") for chunk in chunks]
-        found["the encoder alone"] = commands, [chunk.with_suffix(".mp4") for chunk in chunks]
-    for peer, script in PEERS.items():
-        if peers and (work.suffix == ".mp4" or peer != "Skia script"):
-            found[peer] = (
-                [[peers, str(HERE / "peers" / script), work.scene, str(out), seconds, width, fps]],
-                [out],
-            )
+        settings = encoder_arguments(work) if who == "Skia script" else []
+        command = [*script, str(out), seconds, width, fps, *settings]
+        found[out] = Contestant(command, [*script, "-", seconds, width, fps], "rgba")
     return found
 
 
@@ -128,28 +118,27 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("workloads", nargs="*", metavar="WORKLOAD", help=", ".join(WORKLOADS))
     parser.add_argument("--peers", metavar="PYTHON", type=os.path.abspath)
+    parser.add_argument("--release", metavar="CHECKOUT", type=os.path.abspath)
     parser.add_argument("--runs", type=int, default=3)
-    parser.add_argument("--raw", type=Path, help=argparse.SUPPRESS)
+    parser.add_argument("--no-psnr", action="store_true", help="which draws each picture once more")
     options = parser.parse_args()
-    if options.raw:
-        write_raw_chunks(options.workloads[0], options.raw)
-        return
-    print("| Workload | Renderer | Wall s | CPU s | Peak MB | kB | Wall ÷ animc's | animc's size ÷ its |")
+    print("| Workload | Renderer | Wall s | CPU s | Peak MB | kB | PSNR, dB | Wall ÷ animc's |")
     print("|---|---|--:|--:|--:|--:|--:|--:|")
     for name in options.workloads or WORKLOADS:
+        work = WORKLOADS[name]
         with tempfile.TemporaryDirectory() as folder:
-            entries = contestants(name, options.peers, Path(folder))
-            rounds = [{who: measure(*entry) for who, entry in entries.items()} for _ in range(options.runs)]
-        medians = {
-            who: Cost(*map(statistics.median, zip(*(r[who] for r in rounds), strict=True))) for who in entries
-        }
-        ours = medians["animc"]
-        for who, cost in medians.items():
-            figures = f"{cost.wall:.2f} | {cost.cpu:.2f} | {cost.memory:.0f} | {cost.size:,.0f}"
-            print(
-                f"| {name} | {who} | {figures} | {cost.wall / ours.wall:.2f} | {ours.size / cost.size:.2f} |",
-                flush=True,
-            )
+            entries = contestants(work, options.peers, options.release, Path(folder))
+            rounds = [[measure(who, out) for out, who in entries.items()] for _ in range(options.runs)]
+            medians = [
+                Cost(*map(statistics.median, zip(*own, strict=True))) for own in zip(*rounds, strict=True)
+            ]
+            for (out, who), cost in zip(entries.items(), medians, strict=True):
+                is_measured = work.suffix == ".mp4" and work.seconds <= 60 and not options.no_psnr
+                fidelity = f"{luma_psnr(who, out, work.width):.1f}" if is_measured else ""
+                figures = (
+                    f"{cost.wall:.2f} | {cost.cpu:.2f} | {cost.memory:.0f} | {cost.size:,.0f} | {fidelity}"
+                )
+                print(f"| {name} | {out.stem} | {figures} | {cost.wall / medians[0].wall:.2f} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -86,6 +86,9 @@ class FakeScene:
     def simulate(self):
         pass
 
+    def changes(self, times):
+        return np.ones(times.count, bool)
+
     def flat_colors(self):
         return [PAPER, INK]
 

@@ -16,7 +16,7 @@ from animc.diagnostics import AnimcError, RunError
 from animc.encode.png import FrameNumbering
 from animc.files.interrupts import uninterrupted
 from animc.parallel.pool import ProcessPool
-from animc.render.chunks import video_chunks
+from animc.render.chunks import chunk_count
 from animc.render.formats import SEQUENCE
 from animc.render.outputs import require_writable_output
 
@@ -84,7 +84,7 @@ class Dispatcher:
         return replace(task, job=replace(task.job, targets=tuple(targets)))
 
     def _chunks(self, task: JobTask) -> int:
-        return len(video_chunks(self._workloads[task.number].longest_video))
+        return chunk_count(self._workloads[task.number].longest_video)
 
     def _folder(self, task: JobTask) -> Path:
         return self._state.scratch / str(task.number)

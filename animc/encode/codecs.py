@@ -7,11 +7,13 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from fractions import Fraction
 from typing import Literal
 
 Quality = Literal["low", "normal", "high"]
 
-ENCODER_THREADS = 3
+TAGS = "setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709:range=tv"
+LONGEST_GROUP = 250  # frames from one key frame to the next
 X264_CRF: Mapping[Quality, int] = {"low": 24, "normal": 18, "high": 14}
 
 
@@ -25,31 +27,46 @@ class Codec:
     muxer: str
     nanoseconds_per_pixel: float
     """Rough CPU time for a quiet picture. It decides how many processes are worth starting."""
+    busy_cores: int = 2
+    """How many one encoder keeps busy."""
     needs_even_size: bool = False
     full_chroma: bool = False
     """4:4:4 at 10 bits, converted by ffmpeg, in place of our own 4:2:0."""
 
-    def arguments(self, quality: Quality, crf: int | None) -> list[str]:
-        chosen = f"{self.encoder} {self.efforts[quality]} -threads {ENCODER_THREADS}".split()
-        return chosen if crf is None else [*chosen, "-crf", str(crf)]
+    @property
+    def chunk_format(self) -> str:
+        """A bare H.264 stream can have frames put in, and joins by concatenation."""
+        return "h264" if self == H264 else self.container
+
+    def arguments(self, quality: Quality) -> list[str]:
+        return f"{self.encoder} {self.efforts[quality]}".split()
+
+
+@dataclass(frozen=True)
+class Encoding:
+    """How one video's picture is encoded."""
+
+    codec: Codec
+    size: tuple[int, int]
+    fps: Fraction
+    alpha: bool = False
+    quality: Quality = "normal"
+    crf: int | None = None  # of H.264, where a size budget has chosen one
 
 
 H264 = Codec(
     container="mp4",
-    encoder="-c:v libx264 -bf 0 -x264-params cpu-independent=1:stitchable=1:chromaloc=1",
-    efforts={
-        "low": f"-preset superfast -crf {X264_CRF['low']}",  # ultrafast would leave the High profile
-        "normal": f"-preset veryfast -crf {X264_CRF['normal']}",
-        "high": f"-preset medium -rc-lookahead 10 -crf {X264_CRF['high']}",  # looking further costs memory
-    },
+    encoder="-c:v libx264 -threads 1",  # see video/x264.py for the rest
+    efforts={"low": "-preset superfast", "normal": "-preset veryfast", "high": "-preset medium"},
     muxer="-movflags +faststart",
-    nanoseconds_per_pixel=5,
+    nanoseconds_per_pixel=2.5,
+    busy_cores=1,
     needs_even_size=True,
 )
 
 VP9 = Codec(
     container="webm",
-    encoder="-c:v libvpx-vp9 -b:v 0 -auto-alt-ref 0 -lag-in-frames 0 -row-mt 1 -g 240",
+    encoder="-c:v libvpx-vp9 -b:v 0 -auto-alt-ref 0 -lag-in-frames 0 -row-mt 1 -g 240 -threads 3",
     efforts={
         "low": "-deadline realtime -cpu-used 8 -crf 34",
         "normal": "-deadline good -cpu-used 5 -crf 26",
@@ -61,7 +78,7 @@ VP9 = Codec(
 
 PRORES = Codec(
     container="mov",
-    encoder="-c:v prores_ks -profile:v 4 -vendor apl0",
+    encoder="-c:v prores_ks -profile:v 4 -vendor apl0 -threads 3",
     # A fixed quantiser spares the search for one, which is most of the work.
     efforts={"low": "-qscale:v 9", "normal": "-qscale:v 4", "high": "-qscale:v 1"},
     muxer="-movflags +faststart",

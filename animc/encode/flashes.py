@@ -9,7 +9,7 @@ import math
 from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import lru_cache
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 import numpy as np
 
@@ -50,7 +50,7 @@ def edge_color(samples: bytes) -> str:
 
 def first_flashing(samples: Callable[[], Iterable[bytes]], fps: Fraction) -> int | None:
     """The index of the first frame at which a large area has flashed more than three times in a second."""
-    cells = (np.frombuffer(each, np.uint32) for each in samples())
+    cells = (np.frombuffer(each, np.uint32) for each, _ in groupby(samples()))
     if all(np.count_nonzero(old != new) <= _LARGE_AREA for old, new in pairwise(cells)):
         return None  # a cell turns only in a frame in which it changes
     brightness, redness = _Swings(_LUMINANCE_STEP, fps), _Swings(_RED_STEP, fps)

@@ -150,6 +150,7 @@ class MeasuredData(SeriesData):
             points = np.stack([found.x, found.y], axis=1)[rows]
         gaps = np.zeros(len(rows), bool) if found.gaps is None else found.gaps[rows]
         self._samples = Samples(found.t[rows], self.charted(points), gaps)
+        self.last_t = float(found.t[rows].max(initial=0.0))  # when its last point appears
         self.against_t = bool(np.array_equal(found.t, found.x)) and not self.logs[0]
         self.exact_ends = (history.run.last_t,) if self.against_t else ()
         # For x and y, if it has errors there: the lower and the upper end of each bar, nan where it has none.

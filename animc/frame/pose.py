@@ -33,7 +33,7 @@ class Pose(NamedTuple):
 class PoseEvaluator:
     def __init__(self, entity: Entity, values: Mapping[str, Value]) -> None:
         """`values` are those of its keys that its builder reads."""
-        self._opacity = Program([entity.graph.lift(_opacity(entity), entity.copies)])
+        self._opacity = Program([entity.graph.lift(opacity_of(entity), entity.copies)])
         self._props = Evaluator(values, entity.copies)
         nodes = [*self._opacity.outputs, *nodes_of(tuple(values.values()))]
         self.changes = is_changing(entity, nodes) or bool(entity.copies and entity.copies.dynamic)
@@ -46,7 +46,7 @@ class PoseEvaluator:
         return Pose(opacity, self._props(state, opacity > 0) if shows else {})
 
 
-def _opacity(entity: Entity) -> Node:
+def opacity_of(entity: Entity) -> Node:
     if entity.parent is None:
         return entity.graph.number(1)
     present = entity.present

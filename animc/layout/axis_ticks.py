@@ -330,6 +330,10 @@ class AxisLayout:
             other, to_change = changes[place + 1][1], changes[place + 1][0] - time
         return step, other, to_change / _CROSSFADE
 
+    def crossfades(self) -> list[tuple[float, float]]:
+        """From when to when in the video ticks fade out and in."""
+        return [(time - _CROSSFADE, time + _CROSSFADE) for axis in self._changes for time, _ in axis[1:]]
+
     def _can_show(self, axis: int, step: TickStep, view: Viewport) -> bool:
         """A camera can jump between the times for which the steps were settled."""
         ends, length = view.ends(axis), size_of(view.window)[axis]

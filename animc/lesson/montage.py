@@ -9,8 +9,11 @@ from fractions import Fraction
 from functools import lru_cache, partial
 from typing import NamedTuple
 
+import numpy as np
+
 from animc.bind.plan import Plan
 from animc.compose.composer import Composer
+from animc.compose.frame_times import FrameTimes
 from animc.compose.title_cards import title_card
 from animc.geometry.path import Path
 from animc.lesson.parts import DisplayLists, PartScene, PlacedPart
@@ -62,6 +65,18 @@ class Montage:
         else:
             before = _background(self._composer, self._opaque)
         return _cross_fade(before, picture, float(progress * progress * (3 - 2 * progress)))
+
+
+def montage_changes(parts: Sequence[PlacedPart[PartScene]], times: FrameTimes) -> np.ndarray:
+    """The mask of a lesson's frames."""
+    mask = np.zeros(times.count, bool)
+    for part in parts:
+        frames, own = times.between(part.start, part.end)
+        if own.count:
+            mask[frames] |= part.scene.picture_changes(own)
+        for start, seconds in (part.card_start, _FADE_SECONDS), (part.start, _FADE_SECONDS), (part.end, 0):
+            mask[times.during(start, start + seconds)] = True
+    return mask
 
 
 def _background(composer: Composer, opaque: bool) -> DisplayList:

@@ -186,6 +186,12 @@ class Narration:
             for cue in track.cues_at(track.start + to_microseconds(float(time - track.start)))
         ]
 
+    def cue_edges(self, start: Fraction, end: Fraction) -> list[Fraction]:
+        """The times at which captions come or go, in the parts that play between these times."""
+        tracks = (track for track in self._tracks if track.start <= end and start <= track.end)
+        edges = (edge for track in tracks for cue in track.cues for edge in (cue.start, cue.end))
+        return [edge for edge in edges if start - 1 <= edge <= end]
+
     def cues(self) -> list[Cue]:
         """All captions, in order of time."""
         return sorted((cue for track in self._tracks for cue in track.cues), key=lambda cue: cue.start)

@@ -9,10 +9,13 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any, Generic, Protocol, TypeVar
 
+import numpy as np
+
 from animc import limits
 from animc.bind.entity import BoundRecord
 from animc.bind.inheritance import Inheritance
 from animc.bind.plan import Plan
+from animc.compose.frame_times import FrameTimes
 from animc.diagnostics import InputError, Report
 from animc.read.files import Files, resolve_path
 from animc.read.includes import with_includes
@@ -74,6 +77,8 @@ class PartScene(Protocol):
         """Gives that of each take. It simulates at the first call, and does not keep the scene alive."""
 
     def display_lists(self, size: tuple[int, int], opaque: bool) -> DisplayLists: ...
+
+    def picture_changes(self, times: FrameTimes) -> np.ndarray: ...
 
 
 SceneT = TypeVar("SceneT", bound=PartScene, covariant=True)

@@ -4,13 +4,21 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
+from typing import TYPE_CHECKING
+
+import numpy as np
 
 from animc.bind.plan import Plan
+from animc.compose.frame_times import FrameTimes
 from animc.compose.staging import StagedRun, stage_takes
 from animc.pipeline.warning_log import WarningLog
 from animc.simulate.record import RunRecord
 from animc.simulate.run import Run
+
+if TYPE_CHECKING:
+    from animc.compose.motion import Motion
 
 
 class LazyRun:
@@ -22,6 +30,7 @@ class LazyRun:
         self._plans, self._log = plans, log
         self._starts = [plan.storyboard.start for plan in plans[1:] if plan.storyboard]
         self._takes: list[StagedRun] = []
+        self._motions: list[Motion] = []
 
     def runs(self) -> list[Run]:
         return [take.run for take in self.takes()]
@@ -36,3 +45,18 @@ class LazyRun:
     def take_number(self, time: Fraction | float) -> int:
         """Of the take that is on screen at a video time."""
         return bisect_right(self._starts, time + 1e-9)
+
+    def changes(self, times: FrameTimes) -> np.ndarray:
+        """The mask of these frames. Those past the duration show the picture at the duration."""
+        from animc.compose.motion import Motion
+
+        self._motions = self._motions or [Motion(take.run, take.layout) for take in self.takes()]
+        mask, duration = np.zeros(times.count, bool), self._plans[0].settings.duration
+        edges = [Fraction(0), *(min(start, duration) for start in self._starts), duration]
+        for motion, start, end in zip(self._motions, edges, edges[1:], strict=False):
+            frames, own = times.between(start, end)
+            if own.count:
+                mask[frames] = motion.changes(replace(own, start=own.start + start))
+        for edge in edges[1:]:
+            mask[times.during(edge, edge)] = True
+        return mask

@@ -8,6 +8,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from animc.bind.binder import bind
 from animc.bind.embedded import embedded_scenes
 from animc.bind.entity import Entity
@@ -15,6 +17,7 @@ from animc.bind.inheritance import Inheritance
 from animc.bind.plan import Plan
 from animc.bind.steps.timing import StepTiming
 from animc.compose.composer import Composer
+from animc.compose.frame_times import FrameTimes
 from animc.compose.staging import StagedRun, check_texts, prepare_embedded
 from animc.compose.tree_builder import is_transparent
 from animc.diagnostics import Diagnostic, InputError, Report
@@ -267,6 +270,23 @@ class LoadedScene:
 
         overlay, narration = CaptionOverlay(self.plan, size), self.narration
         return FramePipeline(lambda time: overlay.over(display_lists(time), narration.cues_at(time)))
+
+    def picture_changes(self, times: FrameTimes) -> np.ndarray:
+        """The mask of these frames, without captions."""
+        if not self.parts:
+            return self.lazy_run.changes(times)
+        from animc.lesson.montage import montage_changes
+
+        mask, last = montage_changes(self.parts, times), self.plan.settings.duration
+        mask[times.during(last, last)] = True
+        return mask
+
+    def changes(self, times: FrameTimes) -> np.ndarray:
+        mask = self.picture_changes(times)
+        if self.narration.draws_captions:
+            for edge in self.narration.cue_edges(times.start, times.start + times.count / times.fps):
+                mask[times.during(edge, edge)] = True
+        return mask
 
     def flat_colors(self) -> Sequence[Rgb]:
         colors = (color for scene in self._with_parts() for color in _colors(scene.plan.scene))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import shutil
 import tempfile
 import time
 from collections.abc import Callable
@@ -14,7 +15,7 @@ from pathlib import Path
 import numpy as np
 
 from animc.encode import flashes
-from animc.encode.codecs import ENCODER_THREADS
+from animc.encode.codecs import H264, LONGEST_GROUP
 from animc.encode.png import write_png
 from animc.executor import Advance, Executor, InProcess
 from animc.render.formats import SEQUENCE, STEP_DECK
@@ -23,7 +24,6 @@ from animc.render.settings import RenderSettings
 
 # Each chunk opens with a key frame: at 120 frames a chunk a quiet video grows by 20%, at 30 by 175%.
 _UNSPLIT_FRAMES = 160
-_LONGEST_CHUNK = 250
 _SEQUENCE_CHUNK = 8
 
 _WORKER_START_SECONDS = 0.4
@@ -45,23 +45,32 @@ class Chunk:
 class Encoded:
     """A chunk's result. `files` is empty unless the chunk had no folder to write to."""
 
-    flash_samples: bytes
+    flash_samples: dict[int, bytes]  # of the frames that were drawn
     files: dict[str, bytes]
 
 
-def video_chunks(count: int) -> list[range]:
-    """Equal frame ranges that depend only on the count. An even number of them keeps two cores busy."""
-    parts = 1 if count < _UNSPLIT_FRAMES else 2 * math.ceil(count / (2 * _LONGEST_CHUNK))
-    return [range(start, end) for start, end in pairwise(count * n // parts for n in range(parts + 1))]
+def chunk_count(frames: int) -> int:
+    """For so many frames to encode. An even number keeps two cores busy."""
+    return 1 if frames < _UNSPLIT_FRAMES else 2 * math.ceil(frames / (2 * LONGEST_GROUP))
 
 
-def sequence_chunks(count: int) -> list[range]:
-    return [range(start, min(count, start + _SEQUENCE_CHUNK)) for start in range(0, count, _SEQUENCE_CHUNK)]
+def video_chunks(source: FrameSource, frames: range) -> list[range]:
+    """Ranges of about equal work, which depend only on the scene and the settings."""
+    is_h264 = source.settings.format.codec == H264  # The others encode repeats too.
+    work = [each.start for each in source.stretches(frames)] if is_h264 else frames
+    parts = chunk_count(len(work))
+    starts = (work[len(work) * n // parts] for n in range(parts))
+    return [range(*ends) for ends in pairwise([*starts, frames.stop])]
+
+
+def sequence_chunks(source: FrameSource) -> list[range]:
+    starts = source.drawn[::_SEQUENCE_CHUNK].tolist()
+    return [range(*ends) for ends in pairwise([*starts, source.settings.count])]
 
 
 def file_name(settings: RenderSettings, first_frame: int) -> str:
     codec = settings.format.codec
-    return f"{first_frame}.{codec.container if codec else 'png'}"
+    return f"{first_frame}.{codec.chunk_format if codec else 'png'}"
 
 
 def poster_name(first_frame: int) -> str:
@@ -83,7 +92,10 @@ def encode_chunks(
     """
 
     def collect(chunk: Chunk, encoded: Encoded) -> None:
-        record(chunk.frames.start, encoded.flash_samples)
+        for index, samples in encoded.flash_samples.items():
+            record(index, samples)
+        for _ in range(len(chunk.frames) - len(encoded.flash_samples)):  # Workers report only what they draw.
+            advance()
         for name, content in encoded.files.items():
             (folder / name).write_bytes(content)
 
@@ -106,21 +118,18 @@ def encode_chunk(source: FrameSource, chunk: Chunk, advance: Advance) -> Encoded
             encoded = encode_chunk(source, replace(chunk, folder=Path(folder)), advance)
             return replace(encoded, files={path.name: path.read_bytes() for path in Path(folder).iterdir()})
 
-    settings, samples = source.settings, bytearray()
+    settings, samples = source.settings, {}
     if settings.format.codec:
         with ExitStack() as unfinished:
             return _feed_encoder(source, chunk.frames, chunk.folder, advance, unfinished)
-    for index in chunk.frames:
-        frame = source.frame(index)
-        write_png(
-            chunk.folder / file_name(settings, index),
-            frame,
-            alpha=settings.transparent,
-            quality=settings.quality,
-        )
-        samples += flashes.sample(frame)
+    for first, *repeats in source.stretches(chunk.frames):
+        frame, path = source.frame(first), chunk.folder / file_name(settings, first)
+        write_png(path, frame, alpha=settings.transparent, quality=settings.quality)
+        for index in repeats:
+            shutil.copyfile(path, chunk.folder / file_name(settings, index))
+        samples[first] = flashes.sample(frame)
         advance()
-    return Encoded(bytes(samples), {})
+    return Encoded(samples, {})
 
 
 def _feed_encoder(
@@ -131,31 +140,22 @@ def _feed_encoder(
 
     from animc.encode.video.writer import VideoPlugin
 
-    settings, samples = source.settings, bytearray()
-    video = imageio.imopen(
-        folder / file_name(settings, frames.start),
-        "w",
-        plugin=VideoPlugin,
-        codec=settings.format.codec,
-        size=settings.size,
-        fps=settings.fps,
-        alpha=settings.transparent,
-        quality=settings.quality,
-        crf=settings.crf,
-    )
+    settings, samples, stretches = source.settings, {}, source.stretches(frames)
+    path, encoding = folder / file_name(settings, frames.start), settings.encoding
+    video = imageio.imopen(path, "w", plugin=VideoPlugin, encoding=encoding, count=len(frames))
     assert isinstance(video, VideoPlugin)
     unfinished.enter_context(video)
-    source.expect(frames)
+    source.expect(stretch.start for stretch in stretches)
     if settings.format == STEP_DECK and any(frames.start == clip.start for clip in settings.clips):
         poster = source.frame(frames.start)
         write_png(folder / poster_name(frames.start), poster, alpha=False, quality=settings.quality)
-    for index in frames:
-        frame = source.frame(index)
-        video.write(frame, source.changed)
-        samples += flashes.sample(frame)
+    for stretch in stretches:
+        frame = source.frame(stretch.start)
+        video.write(frame, source.changed, len(stretch))
+        samples[stretch.start] = flashes.sample(frame)
         advance()
     video.end_input()
-    return Encoded(bytes(samples), {})
+    return Encoded(samples, {})
 
 
 def choose_executor(source: FrameSource, chunks: int, jobs: int) -> Executor:
@@ -173,9 +173,9 @@ def choose_executor(source: FrameSource, chunks: int, jobs: int) -> Executor:
     # With 2% of the pixels changing, x264 takes twice its time for a quiet picture; with 25%, over thrice.
     encoding = pixels * codec.nanoseconds_per_pixel * min(1 + 5 * math.sqrt(moving), 3.5) if codec else 0
     on_all_cores = (drawing + encoding) / jobs
-    in_one_process = max(drawing, encoding / (ENCODER_THREADS - 1), on_all_cores)
+    in_one_process = max(drawing, encoding / (codec.busy_cores if codec else 1), on_all_cores)
     processes = min(jobs, chunks, math.ceil(in_one_process / on_all_cores))
-    saved = settings.count * (in_one_process - max(on_all_cores, in_one_process / processes))
+    saved = len(source.drawn) * (in_one_process - max(on_all_cores, in_one_process / processes))
     if saved < _WORKER_START_SECONDS:
         return InProcess()
 
@@ -186,13 +186,11 @@ def choose_executor(source: FrameSource, chunks: int, jobs: int) -> Executor:
 
 def _try_drawing(source: FrameSource) -> tuple[float, float]:
     """The seconds to draw a typical frame with warm caches, and the share of its pixels that change."""
-    settings = source.settings
-    before_hold = math.floor((source.scene.duration - settings.start) * settings.fps)
-    middle = max(0, min(settings.count, before_hold)) // 2
-    source.expect([middle, middle + 1])  # which lets the first frame keep its backdrop
-    source.frame(middle)
+    middle = source.drawn.take(len(source.drawn) // 2 + np.arange(4), mode="clip").tolist()
+    source.expect(middle[:2])  # which lets the first frame keep its backdrop
+    source.frame(middle[0])
     timings, samples = [], []
-    for index in middle + 2, middle + 3:
+    for index in middle[2:]:
         began = time.perf_counter()
         samples.append(np.frombuffer(flashes.sample(source.frame(index)), np.uint32))
         timings.append(time.perf_counter() - began)

@@ -62,30 +62,23 @@ def slide_contents(
     return contents
 
 
-def chunks_of_slides(settings: RenderSettings) -> list[list[range]]:
-    """For each slide, the frame ranges that are encoded by themselves."""
-    return [
-        [frames[part.start : part.stop] for part in chunks.video_chunks(len(frames))]
-        for frames in settings.clips
-    ]
-
-
 def finished_slides(
-    settings: RenderSettings, contents: Sequence[SlideContent], samples: SampleLog, folder: Path
+    settings: RenderSettings,
+    of_slides: Sequence[Sequence[range]],
+    contents: Sequence[SlideContent],
+    samples: SampleLog,
+    folder: Path,
 ) -> Iterator[VideoSlide]:
-    """Joins the chunks in the folder into a clip for each slide."""
-    assert settings.format.codec
-    for ranges, content in zip(chunks_of_slides(settings), contents, strict=True):
-        parts = [(chunks.file_name(settings, each.start), len(each) / settings.fps) for each in ranges]
-        clip = folder / parts[0][0]
+    """Joins the chunks in the folder into a clip for each slide. `of_slides` has their frames."""
+    for ranges, content in zip(of_slides, contents, strict=True):
+        parts = [(chunks.file_name(settings, each.start), len(each)) for each in ranges]
+        clip = folder / f"clip-{ranges[0].start}.mp4"
         # A page shows captions itself, and some browsers would show a track's as well.
         track = content.captions if settings.format is STEP_DECK else ()
-        if parts[1:] or content.sound or track:
-            clip = folder / f"clip-{parts[0][0]}"
-            extras = VideoExtras(subtitles=track, sound=content.sound, language=content.language)
-            mux(parts, clip, settings.format.codec, False, extras, meanwhile=lambda: None)
-            for name, _ in parts:
-                (folder / name).unlink()
+        extras = VideoExtras(subtitles=track, sound=content.sound, language=content.language)
+        mux(parts, clip, settings.encoding, extras, meanwhile=lambda: None)
+        for name, _ in parts:
+            (folder / name).unlink()
         poster = folder / chunks.poster_name(ranges[0].start)
         yield VideoSlide(
             clip,

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Protocol
 if TYPE_CHECKING:
     import numpy as np
 
+    from animc.compose.frame_times import FrameTimes
     from animc.lesson.narration import Narration
     from animc.lesson.outline import Section
     from animc.lesson.parts import DisplayLists
@@ -64,6 +65,9 @@ class Renderable(Protocol):
 
     def flat_colors(self) -> Sequence[Rgb]:
         """The constant colours that the scene names, which a palette should keep exact."""
+
+    def changes(self, times: FrameTimes) -> np.ndarray:
+        """For each of these frames, whether it may differ from the one before. It draws none of them."""
 
     def display_lists(self, size: tuple[int, int], opaque: bool) -> DisplayLists:
         """Its pictures without captions."""

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from animc import limits
 from animc.diagnostics import InputError, Report
-from animc.encode.codecs import H264, Quality
+from animc.encode.codecs import H264, Encoding, Quality
 from animc.encode.video.h264_levels import MOST_FPS, H264Level
 from animc.render.formats import (
     DECK,
@@ -74,6 +74,12 @@ class RenderSettings:
 
     def with_slides(self, slides: tuple[SlideSpan, ...], fps: Fraction) -> RenderSettings:
         return replace(self, slides=slides, fps=fps, count=sum(slide.count(fps) for slide in slides))
+
+    @property
+    def encoding(self) -> Encoding:
+        """Of a video."""
+        assert self.format.codec
+        return Encoding(self.format.codec, self.size, self.fps, self.transparent, self.quality, self.crf)
 
     @property
     def stored_size(self) -> tuple[int, int]:

@@ -44,17 +44,13 @@ def _encode_chunks(job: WriteJob, frame_ranges: list[range], folder: Path) -> No
 
 def _write_video(job: WriteJob) -> None:
     settings = job.source.settings
-    assert settings.format.codec
-    frame_ranges = chunks.video_chunks(settings.count)
+    frame_ranges = chunks.video_chunks(job.source, range(settings.count))
     _encode_chunks(job, frame_ranges, job.path.parent)
-    parts = [
-        (chunks.file_name(settings, frames.start), len(frames) / settings.fps) for frames in frame_ranges
-    ]
+    parts = [(chunks.file_name(settings, frames.start), len(frames)) for frames in frame_ranges]
     mux(
         parts,
         job.path,
-        settings.format.codec,
-        settings.transparent,
+        settings.encoding,
         replace(job.extras, title=job.extras.title or job.source.scene.title),
         meanwhile=lambda: job.samples.first_flashing,
     )
@@ -62,7 +58,7 @@ def _write_video(job: WriteJob) -> None:
 
 def _write_sequence(job: WriteJob) -> None:
     job.path.mkdir()
-    _encode_chunks(job, chunks.sequence_chunks(job.source.settings.count), job.path)
+    _encode_chunks(job, chunks.sequence_chunks(job.source), job.path)
 
 
 def _write_still(job: WriteJob) -> None:
@@ -130,8 +126,9 @@ def _write_video_deck(job: WriteJob) -> None:
     from animc.encode.web_deck import write_web_deck
 
     scene, settings, folder = job.source.scene, job.source.settings, job.path.parent
-    _encode_chunks(job, [frames for ranges in decks.chunks_of_slides(settings) for frames in ranges], folder)
-    slides = list(decks.finished_slides(settings, job.slides, job.samples, folder))
+    of_slides = [chunks.video_chunks(job.source, clip) for clip in settings.clips]
+    _encode_chunks(job, [frames for ranges in of_slides for frames in ranges], folder)
+    slides = list(decks.finished_slides(settings, of_slides, job.slides, job.samples, folder))
     if settings.format is formats.STEP_DECK:
         write_deck(job.path, slides, scene.title or scene.name)
     else:

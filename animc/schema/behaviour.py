@@ -110,6 +110,11 @@ class EntitySpec(ModelKeys):
         return ()
 
     @property
+    def plays(self) -> bool:
+        """Whether its picture follows a clock other than through its keys. Then no frame counts as still."""
+        return False
+
+    @property
     def has_items(self) -> bool:
         """Whether `id[0]` names an item, a line or a row of it."""
         return False

@@ -1,4 +1,7 @@
-"""usage: with_manim.py lesson|stars|fountain OUT.mp4|OUT.gif [SECONDS [WIDTH [FPS]]]"""
+"""usage: with_manim.py lesson|stars|fountain|storyboard OUT.mp4|OUT.gif|- SECONDS WIDTH FPS
+
+`-` prints the frames as RGBA. Typeset maths is kept in the current folder: only a first run pays for LaTeX.
+"""
 
 import shutil
 import sys
@@ -10,7 +13,7 @@ import numpy as np
 import workloads as w
 
 name, out, *rest = sys.argv[1:]
-seconds, width, fps = [*map(int, rest), *(w.SECONDS, w.WIDTH, w.FPS)[len(rest) :]]
+seconds, width, fps = map(int, rest)
 
 
 def lesson(scene, clock):
@@ -61,8 +64,47 @@ def fountain(scene, clock):
     scene.add(m.VGroup(*discs).add_updater(update))
 
 
+def storyboard(scene):
+    title = m.Text("Completing the square", font_size=48).move_to((0, 3.7, 0))
+    steps = ["x^2 - 2x - 3 = 0", "x^2 - 2x = 3", "x^2 - 2x + 1 = 4", "( x - 1 )^2 = 4", r"x - 1 = \pm 2"]
+    lines = m.VGroup(*(m.MathTex(*step.split(), font_size=60) for step in [*steps, r"x \in \{ -1 , 3 \}"]))
+    lines.arrange(m.DOWN, buff=0.45).move_to((-4, -0.4, 0))
+    axes = m.Axes((-3, 5), (-5, 5), 7, 6.5, tips=False).add_coordinates().move_to((4, -0.5, 0))
+    lift = m.ValueTracker(0)
+    curve = m.always_redraw(
+        lambda: axes.plot(lambda x: (x - 1) ** 2 - 4 + lift.get_value(), (-1.9, 3.9), color=w.PALETTE[1])
+    )
+    roots = m.VGroup(*(m.Dot(axes.c2p(x, 0), 0.1, color=w.PALETTE[0]) for x in (-1, 3)))
+    motions = [
+        lambda: m.Write(title),
+        lambda: m.Write(lines[0]),
+        lambda: m.Create(axes),
+        lambda: m.Create(curve),
+        *(lambda n=n: m.TransformMatchingTex(lines[n].copy(), lines[n + 1]) for n in range(5)),
+        lambda: m.FadeIn(roots),
+        lambda: m.Indicate(lines[5]),
+        lambda: m.FadeOut(roots),
+        lambda: lift.animate.set_value(1),
+        lambda: lift.animate.set_value(0),
+        lambda: m.FadeIn(roots),
+    ]
+    for motion in motions:
+        scene.play(motion(), run_time=1)
+        scene.wait(seconds / len(motions) - 1, frozen_frame=True)
+
+
+def print_frame(frame, num_frames=1, repeat=1):
+    for _ in range(num_frames * repeat):
+        sys.stdout.buffer.write(frame.tobytes())
+
+
 class Peer(m.Scene):
     def construct(self):
+        if out == "-":
+            self.renderer.file_writer.write_frame = print_frame
+        if name == "storyboard":
+            storyboard(self)
+            return
         clock = m.ValueTracker(0)
         {"lesson": lesson, "stars": stars, "fountain": fountain}[name](self, clock)
         self.play(clock.animate.set_value(seconds), run_time=seconds, rate_func=m.linear)
@@ -72,10 +114,12 @@ with tempfile.TemporaryDirectory() as media:
     settings = {
         "pixel_width": width, "pixel_height": width * 9 // 16, "frame_rate": fps,
         "frame_width": 16, "frame_height": 9, "background_color": w.BACKGROUND,
-        "media_dir": media, "format": out.rsplit(".", 1)[1], "disable_caching": True,
+        "media_dir": media, "tex_dir": "tex",
+        "format": Path(out).suffix[1:] or "mp4", "disable_caching": True,
         "verbosity": "ERROR", "progress_bar": "none",
     }  # fmt: skip
     with m.tempconfig(settings):
         Peer().render()
-    made = [p for p in Path(media).rglob("*." + settings["format"]) if "partial" not in str(p)]
-    shutil.move(made[0], out)
+    if out != "-":
+        made = [p for p in Path(media).rglob("*." + settings["format"]) if "partial" not in str(p)]
+        shutil.move(made[0], out)

@@ -1,4 +1,7 @@
-"""usage: with_matplotlib.py lesson|stars|fountain OUT.mp4|OUT.gif [SECONDS [WIDTH [FPS]]]"""
+"""usage: with_matplotlib.py lesson|stars|fountain OUT.mp4|OUT.gif|- SECONDS WIDTH FPS
+
+`-` prints the frames as RGBA.
+"""
 
 import sys
 
@@ -15,7 +18,7 @@ matplotlib.use("agg")
 matplotlib.rcParams["animation.ffmpeg_path"] = imageio_ffmpeg.get_ffmpeg_exe()
 
 name, out, *rest = sys.argv[1:]
-seconds, width, fps = [*map(int, rest), *(w.SECONDS, w.WIDTH, w.FPS)[len(rest) :]]
+seconds, width, fps = map(int, rest)
 figure = plt.figure(figsize=(16, 9), dpi=width / 16, facecolor=w.BACKGROUND)
 stage = figure.add_axes((0, 0, 1, 1), xlim=(-8, 8), ylim=(-4.5, 4.5))
 stage.set_axis_off()
@@ -55,4 +58,9 @@ else:
         discs.set(offsets=np.c_[x, y], facecolors=fill, edgecolors=edge)
 
 
-FuncAnimation(figure, update, frames=seconds * fps).save(out, fps=fps, writer="ffmpeg")
+if out == "-":
+    for frame in range(seconds * fps):
+        update(frame)
+        figure.savefig(sys.stdout.buffer, format="rgba")
+else:
+    FuncAnimation(figure, update, frames=seconds * fps).save(out, fps=fps, writer="ffmpeg")

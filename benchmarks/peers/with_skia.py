@@ -1,6 +1,6 @@
-"""usage: with_skia.py lesson|stars|fountain OUT.mp4|none [SECONDS [WIDTH [FPS]]]
+"""usage: with_skia.py lesson|stars|fountain OUT.mp4|- SECONDS WIDTH FPS [ENCODER ARGUMENT]...
 
-What an expert would write by hand: Skia piped to x264 at preset veryfast. `none` only draws.
+What an expert would write by hand: Skia piped to ffmpeg. `-` prints the frames as RGBA.
 """
 
 import subprocess
@@ -12,7 +12,7 @@ import skia
 import workloads as w
 
 name, out, *rest = sys.argv[1:]
-seconds, width, fps = [*map(int, rest), *(w.SECONDS, w.WIDTH, w.FPS)[len(rest) :]]
+(seconds, width, fps), x264 = map(int, rest[:3]), rest[3:]
 height, unit = width * 9 // 16, width / 16
 pixels = np.zeros((height, width, 4), np.uint8)
 surface = skia.Surface(pixels, colorType=skia.kBGRA_8888_ColorType, alphaType=skia.kPremul_AlphaType)
@@ -67,10 +67,9 @@ def fountain(t):
             canvas.drawCircle(px, py, unit / 12, brush)
 
 
-encoder = None if out == "none" else subprocess.Popen(
+encoder = None if out == "-" else subprocess.Popen(
     [imageio_ffmpeg.get_ffmpeg_exe(), "-v", "error", "-y", "-f", "rawvideo", "-pix_fmt", "bgr0",
-     "-s", f"{width}x{height}", "-r", str(fps), "-i", "-", "-c:v", "libx264",
-     "-preset", "veryfast", "-crf", "20", "-pix_fmt", "yuv420p", out],
+     "-s", f"{width}x{height}", "-r", str(fps), "-i", "-", *x264, "-pix_fmt", "yuv420p", out],
     stdin=subprocess.PIPE,
 )  # fmt: skip
 for frame in range(seconds * fps):
@@ -78,6 +77,8 @@ for frame in range(seconds * fps):
     {"lesson": lesson, "stars": stars, "fountain": fountain}[name](frame / fps)
     if encoder:
         encoder.stdin.write(pixels.data)
+    else:
+        sys.stdout.buffer.write(pixels[..., [2, 1, 0, 3]].tobytes())
 if encoder:
     encoder.stdin.close()
     sys.exit(encoder.wait())

@@ -18,7 +18,7 @@ from animc.bind.steps.storyboard import (
 from animc.compose.steps.presence import HIDDEN, SHOWN, ObjectPresence, Presence
 from animc.compose.steps.text_changes import ChangingTexts
 
-_MARKING = 0.25  # s for a highlight to come
+MARKING = 0.25  # s for a highlight to come
 _UNMARKING = 0.15  # s for it to go, as the next step begins; so the last picture of its own step has it
 
 
@@ -77,7 +77,7 @@ class StepEffects:
             if time >= end - SAME_TIME:
                 strength, when = 1 - (time - end) / _UNMARKING, end - JUST_BEFORE
             else:
-                strength, when = (time - start) / (_MARKING * min(1.0, end - start) or _MARKING), time
+                strength, when = (time - start) / (MARKING * min(1.0, end - start) or MARKING), time
             if strength > 0:
                 yield Mark(target, min(strength, 1.0), when)
 

@@ -36,7 +36,6 @@ class YuvFrame:
         self._rows, self._cells = rows, columns // wide
         blocks = rows * columns
         self._planes = np.empty(blocks * (10 if alpha else 6), np.uint8)
-        self.nbytes = len(self._planes)
         # In these views an entry is a cell's samples in one row.
         self._luma = self._planes[: 4 * blocks].view(f"u{2 * wide}")
         self._chroma = self._planes[4 * blocks : 6 * blocks].view(f"u{wide}").reshape(2, -1)
@@ -44,6 +43,7 @@ class YuvFrame:
         self._half_cell = np.dtype(f"V{8 * wide}")
         self._padded = None if self.size == size else np.empty((2 * rows, 2 * columns, 4), np.uint8)
         self._previous: np.ndarray | None = None
+        self.is_new = True  # whether the last frame differed from the one before it
 
     def update(self, frame: np.ndarray, changed: Sequence[Box] | None = None) -> np.ndarray:
         """The planes of this (height, width, 4) frame. The next call overwrites them.
@@ -55,6 +55,7 @@ class YuvFrame:
             self._previous = pairs.copy()
             self._convert_rows(pairs, slice(0, self._rows))
             return self._planes
+        self.is_new = False
         halves, previous = (each.reshape(-1).view(self._half_cell) for each in (pairs, self._previous))
         places: list[np.ndarray] = []
         picked: list[np.ndarray] = []
@@ -64,6 +65,7 @@ class YuvFrame:
                 band = rows, slice(None), slice(cells.start * self._wide, cells.stop * self._wide)
                 differs = (pairs[band] != self._previous[band]).view(self._chroma.dtype)
                 found = ((differs[:, 0] | differs[:, 1]) != 0).reshape(-1).nonzero()[0]
+                self.is_new |= len(found) > 0
                 if len(found) > _DENSE_SHARE * len(differs) * self._cells:
                     self._previous[rows] = pairs[rows]
                     self._convert_rows(pairs, rows)

@@ -31,6 +31,10 @@ class ImageSpec(AnchoredSpec):
     size = PairKey(SignalForm(Kind.ANY, least=0), "A width, or `[width, height]`; by default its own pixels.")
 
     @property
+    def plays(self) -> bool:
+        return self.file.animated
+
+    @property
     def keeps_proportions(self) -> bool:
         return True
 
