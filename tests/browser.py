@@ -23,7 +23,7 @@ def is_local(url):
     return parts.scheme in ("data", "blob") or parts.hostname in ("127.0.0.1", "::1", "localhost")
 
 
-def _do_without(what):
+def do_without(what):
     if os.environ.get("CI"):
         pytest.fail(f"{what} is not installed, and CI must run the browser tests")
     pytest.skip(f"{what} is not installed")
@@ -33,11 +33,11 @@ def _do_without(what):
 def browser():
     executable = shutil.which("chromium")
     if executable is None:
-        _do_without("chromium")
+        do_without("chromium")
     try:
         from playwright.sync_api import sync_playwright
     except ImportError:
-        _do_without("playwright")
+        do_without("playwright")
     with sync_playwright() as playwright:
         chromium = playwright.chromium.launch(executable_path=executable, headless=True, args=FLAGS)
         yield chromium

@@ -14,7 +14,7 @@ Quality = Literal["low", "normal", "high"]
 
 TAGS = "setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709:range=tv"
 LONGEST_GROUP = 250  # frames from one key frame to the next
-X264_CRF: Mapping[Quality, int] = {"low": 24, "normal": 18, "high": 14}
+X264_CRF: Mapping[Quality, float] = {"low": 24, "normal": 18, "high": 13.5}
 
 
 @dataclass(frozen=True)
@@ -52,12 +52,17 @@ class Encoding:
     alpha: bool = False
     quality: Quality = "normal"
     crf: int | None = None  # of H.264, where a size budget has chosen one
+    has_pauses: bool = True  # whether any frames before the last picture are known to be repeats
 
 
 H264 = Codec(
     container="mp4",
     encoder="-c:v libx264 -threads 1",  # see video/x264.py for the rest
-    efforts={"low": "-preset superfast", "normal": "-preset veryfast", "high": "-preset medium"},
+    efforts={
+        "low": "-preset superfast -partitions p8x8,i8x8,i4x4",
+        "normal": "-preset veryfast",
+        "high": "-preset faster -subq 6",
+    },
     muxer="-movflags +faststart",
     nanoseconds_per_pixel=2.5,
     busy_cores=1,

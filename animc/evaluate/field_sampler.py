@@ -7,7 +7,9 @@ from collections.abc import Sequence
 from animc.bind.entity import Entity
 from animc.evaluate.properties import is_changing
 from animc.expr.graph import Node, walk
+from animc.expr.program import Program
 from animc.expr.sampling import PointSampler
+from animc.expr.state import State
 
 
 class FieldSampler(PointSampler):
@@ -18,3 +20,22 @@ class FieldSampler(PointSampler):
         # An iteration can have detail at every scale, which a coarser grid of samples would blur.
         self.is_fractal = any(node.op == "call" and hasattr(node.data[0], "iterates") for node in walk(nodes))
         self.is_uniform = all(node.reads.isdisjoint(entity.sample_slots.values()) for node in nodes)
+        self._inputs = _inputs(entity, nodes) if self.changing else Program([])
+
+    def inputs(self, state: State) -> object:
+        """While it stays equal, so do all samples. That spares a curve whose param seldom changes."""
+        return self._inputs(state) if self._inputs else object()
+
+
+def _inputs(entity: Entity, nodes: Sequence[Node]) -> Program | None:
+    """The single numbers that the formulas read, unless they also read copies or other times."""
+
+    def is_single(node: Node) -> bool:
+        return not (node.copies or node.each)
+
+    found = walk(nodes, is_single)
+    if any(
+        node.op == "stateful" or node.copies is not entity.samples for node in found if not is_single(node)
+    ):
+        return None
+    return Program([node for node in found if is_single(node) and node.varies])

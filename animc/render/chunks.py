@@ -141,7 +141,8 @@ def _feed_encoder(
     from animc.encode.video.writer import VideoPlugin
 
     settings, samples, stretches = source.settings, {}, source.stretches(frames)
-    path, encoding = folder / file_name(settings, frames.start), settings.encoding
+    path = folder / file_name(settings, frames.start)
+    encoding = replace(settings.encoding, has_pauses=bool(source.drawn[-1] >= len(source.drawn)))
     video = imageio.imopen(path, "w", plugin=VideoPlugin, encoding=encoding, count=len(frames))
     assert isinstance(video, VideoPlugin)
     unfinished.enter_context(video)

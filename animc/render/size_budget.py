@@ -86,7 +86,7 @@ def _relative_size(settings: RenderSettings) -> float:
     return power(area, 0.6) * frames * ln(float(settings.colors)) * (1 if settings.dither else 0.9)
 
 
-def _crf(settings: RenderSettings) -> int:
+def _crf(settings: RenderSettings) -> float:
     return X264_CRF[settings.quality] if settings.crf is None else settings.crf
 
 
@@ -104,7 +104,7 @@ def _ladder(settings: RenderSettings) -> Iterator[RenderSettings]:
     best = settings
     for level, fps, share in stages:
         if settings.format.codec is H264:
-            for crf in range(_crf(settings) + 1, level + 1):
+            for crf in range(int(_crf(settings)) + 1, level + 1):
                 yield (settings := replace(settings, crf=crf))
         elif settings.format is GIF and level < settings.colors:
             yield (settings := replace(settings, colors=level, dither=settings.dither and level > 64))

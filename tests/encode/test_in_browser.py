@@ -88,3 +88,16 @@ def test_a_webm_shows_the_page_through_it(page, tmp_path):
         shot = np.asarray(Image.open(io.BytesIO(page.screenshot())).convert("RGB"))
         # Without a GPU, Chromium shows a strong blue a little weaker than ffmpeg decodes it.
         assert (np.abs(shot[16, [16, 48, 80]] - np.array(expected)) <= (3, 3, 9)).all()
+
+
+def test_a_video_seeks_into_its_pauses_and_out_of_them(page, tmp_path):
+    squares = [(RED, 0, 12), (BLUE, 12, 31), (GREEN, 31, 40)]
+    objects = [
+        {"type": "rect", "size": 200, "fill": list(color), "start": a, "end": b} for color, a, b in squares
+    ]
+    file = animc.load({"size": "96x32", "duration": 40, "objects": objects}).render(tmp_path / "a.mp4").path
+    show(page, tmp_path, f'<video src="{file.name}" muted style="display:block"></video>')
+    for time, expected in (29.01, BLUE), (5.01, RED), (39.51, GREEN), (11.91, RED), (12.11, BLUE):
+        assert page.evaluate(SEEK, time) == pytest.approx(40, abs=2e-3)
+        shot = np.asarray(Image.open(io.BytesIO(page.screenshot())).convert("RGB"))
+        assert (np.abs(shot[16, 48] - np.array(expected)) <= (4, 4, 9)).all()

@@ -53,7 +53,7 @@ def test_each_clip_begins_where_the_last_ended_and_rests_on_its_complete_picture
     result = rendered(load_lesson(tmp_path, STEPS), tmp_path / "a.pptx")
     slides = list(read_video_slides(result.path))
     assert ends(tmp_path, slides) == pytest.approx([0, 100, 100, 200, 200, 40], abs=3)
-    assert frames(tmp_path, slides[0])[:, 0, 0, 0].tolist() == pytest.approx([0, 29, 57, 86, 100], abs=3)
+    assert frames(tmp_path, slides[0])[:, 0, 0, 0].tolist() == pytest.approx([0, 29, 57, 86, 100], abs=5)
     assert [Image.open(io.BytesIO(slide.poster)).getpixel((0, 0))[0] for slide in slides] == [0, 100, 200]
     assert [(slide.title, slide.words, slide.color) for slide in slides] == [
         ("A <b> & title", "", "640000"),

@@ -92,7 +92,7 @@ def test_an_interrupted_render_leaves_nothing(tmp_path, old, victim, name, words
     )
 
     def encoders():
-        return [pid for pid in descendants(process.pid) if b"rawvideo" in program(pid)]
+        return [pid for pid in descendants(process.pid) if b"libx264" in program(pid)]
 
     wait_for(lambda: len(encoders()) == 2)
     family = descendants(process.pid)
@@ -109,7 +109,7 @@ def test_workers_end_when_their_parent_is_killed(tmp_path):
     process = start(
         tmp_path, "render(FakeScene(slow, duration=600), [Output(Path('a.mp4'))], executor=ProcessPool(1))"
     )
-    wait_for(lambda: any(b"rawvideo" in program(pid) for pid in descendants(process.pid)))
+    wait_for(lambda: any(b"libx264" in program(pid) for pid in descendants(process.pid)))
     family = descendants(process.pid)
     process.kill()
     process.communicate()

@@ -27,7 +27,7 @@ class H264Chunk:
         self._key_interval = -(-count // -(-count // LONGEST_GROUP))  # equal groups
         self._ffmpeg: Ffmpeg | None = None
         self._stream = b""  # from an encoder that has finished
-        self._with_crf = encoding.crf is not None
+        self._with_crf = x264.needs_crf(encoding)
         self._places: list[int] = []  # of the frames that were fed
         self._next = self._first_fed = 0  # the next frame's place; the present encoder's first in `_places`
         self._changed_since_key = False
@@ -36,8 +36,9 @@ class H264Chunk:
     def write(self, planes: np.ndarray, is_new: bool, count: int) -> None:
         """`count` frames of one picture, which may be the same as the last."""
         self._changed_since_key |= is_new
+        needs_all = x264.references(self._encoding) > 1 and self._next + count < self._count
         for place in range(self._next, self._next + count):
-            if is_new or self._unsettled or (self._changed_since_key and self._takes_key(place)):
+            if is_new or needs_all or self._unsettled or (self._changed_since_key and self._takes_key(place)):
                 self._feed(planes, place, is_new)
                 is_new = False
         self._next += count
@@ -56,7 +57,7 @@ class H264Chunk:
         is_key = fed == 0 or self._takes_key(place)
         self._changed_since_key &= not is_key
         if self._with_crf:
-            self._unsettled = x264.LOOKAHEAD if is_new or is_key else self._unsettled - 1
+            self._unsettled = x264.LOOKAHEAD if is_new or is_key else max(self._unsettled - 1, 0)
         else:
             self._unsettled = 0 if is_key else -fed % x264.REFRESH
 
@@ -120,7 +121,7 @@ def _skip_frame(encoding: Encoding) -> bytes:
     grey = bytes([128]) * (encoding.size[0] * encoding.size[1] * 3 // 2)
     with tempfile.TemporaryDirectory(prefix="animc-") as folder:
         path = Path(folder) / "grey.h264"
-        with _start(path, encoding, x264.x264_arguments(encoding, False, 2)) as ffmpeg:
+        with _start(path, encoding, x264.x264_arguments(encoding, x264.needs_crf(encoding), 2)) as ffmpeg:
             for tick in range(2):
                 _send(ffmpeg, memoryview(grey), tick)
         return list(coded_frames(path.read_bytes()))[1]

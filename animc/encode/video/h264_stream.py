@@ -30,16 +30,19 @@ def with_repeats(
     then copied, with the frames that refined it, so that a player can seek in a long pause.
     """
     group: list[bytes] = []  # from the last key frame on
-    number = 0
+    number, last = 0, frames[0]
     for frame, place, end in zip(frames, places, [*places[1:], count], strict=True):
         group = [frame] if _is_key(frame) else [*group, frame]
         waiting = [frame]
+        # A copy must be whole before the next frame refers to it, so the last may have to come early.
+        due = range(place - place % key_interval + key_interval, min(end, count - 1), key_interval)
+        copies = {min(index, end - len(group) - 1) for index in due}
         for index in range(place, end):
-            if index > place and index % key_interval == 0 and index + len(group) < end:
+            if index in copies and not waiting and not _is_key(last):
                 waiting = group[::-1]
-            following = waiting.pop() if waiting else skip()
-            number = 0 if _is_key(following) else (number + 1) % _NUMBERS
-            yield following if _is_key(following) else _numbered(following, number)
+            last = waiting.pop() if waiting else skip()
+            number = 0 if _is_key(last) else (number + 1) % _NUMBERS
+            yield last if _is_key(last) else _numbered(last, number)
 
 
 def _is_key(frame: bytes) -> bool:

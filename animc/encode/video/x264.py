@@ -18,26 +18,35 @@ REFRESH = (
     10  # With a constant quantiser, one frame in so many is finer, which clears what fades leave behind.
 )
 
-_QP_AT_60_FPS: Mapping[Quality, int] = {"low": 30, "normal": 27, "high": 22}
+_QP_AT_60_FPS: Mapping[Quality, int] = {"low": 30, "normal": 27}
 _QP_FOR_DOUBLE_FPS = 2.4  # as with CRF, a frame that shows for longer gets more bits
 _REFRESH_GAIN = 6  # QP
 _KEY_RATIO = 2.5  # makes key frames 8 QP finer; x264 lets no frame be finer than they are
 
-# With one reference and no weights, a repeated frame can go anywhere. Key frames are forced from outside.
-_STRUCTURE = "bframes=0:ref=1:weightp=0:scenecut=0:keyint=infinite"
+# Without B-frames and weights, a repeated frame can be put in. Key frames are forced from outside.
+_STRUCTURE = "bframes=0:weightp=0:scenecut=0:keyint=infinite"
 _ALWAYS = f"cpu-independent=1:stitchable=1:chromaloc=1:force-cfr=1:{_STRUCTURE}"
-_GENTLE_STEP = 6  # levels of luma
-_SHADED_SHARE = 0.25
-_SPACING = 8  # px between the samples that are compared
+_GENTLE_STEP = 6  # levels of luma, from one macroblock to the next
+_SHADED_SHARE = 0.1  # A translucent crowd has 3% of gentle steps, and a photograph 18% or more.
+_MACROBLOCK = 16  # px
+
+
+def needs_crf(encoding: Encoding) -> bool:
+    """Whatever the picture. At high quality no one quantiser suits both plots and crowds."""
+    return encoding.crf is not None or encoding.quality not in _QP_AT_60_FPS
+
+
+def references(encoding: Encoding) -> int:
+    """More than one makes a slow pan far smaller, but then no frame can be put in before another."""
+    return 3 if encoding.quality == "high" and not encoding.has_pauses else 1
 
 
 def is_shaded(luma: np.ndarray) -> bool:
     """Whether much of the picture changes in gentle steps. A drawing is flat, with sharp edges."""
-    samples = luma[::_SPACING, ::_SPACING].astype(np.int16)
-    far = max(1, min(samples.shape) // 16)  # a faint gradient has wide, flat bands
-    corner = samples[:-far, :-far]
-    steps = np.maximum(abs(samples[far:, :-far] - corner), abs(samples[:-far, far:] - corner))
-    return np.count_nonzero((steps > 0) & (steps <= _GENTLE_STEP * far)) > _SHADED_SHARE * steps.size
+    samples = luma[::_MACROBLOCK, ::_MACROBLOCK].astype(np.int16)
+    corner = samples[:-1, :-1]
+    steps = np.maximum(abs(samples[1:, :-1] - corner), abs(samples[:-1, 1:] - corner))
+    return bool(np.count_nonzero((steps > 0) & (steps <= _GENTLE_STEP)) > _SHADED_SHARE * steps.size)
 
 
 def x264_arguments(encoding: Encoding, with_crf: bool, most_frames: int) -> list[str]:
@@ -53,5 +62,5 @@ def x264_arguments(encoding: Encoding, with_crf: bool, most_frames: int) -> list
             f"{n},{n},q={qp - _REFRESH_GAIN}" for n in range(REFRESH, most_frames + REFRESH + 1, REFRESH)
         )
         rate = f"qp={qp}:ipratio={_KEY_RATIO}:zones={zones}"
-    parameters = f"{_ALWAYS}:fps={fps.numerator}/{fps.denominator}:{rate}"
+    parameters = f"{_ALWAYS}:ref={references(encoding)}:fps={fps.numerator}/{fps.denominator}:{rate}"
     return [*encoding.codec.arguments(encoding.quality), "-x264-params", parameters]

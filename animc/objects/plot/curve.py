@@ -208,6 +208,13 @@ class CurveBuilder(Builder[CurveSpec]):
         return [PathNode(path, fill, extent=Extent(visible), name="fill")] if fill else []
 
     def build(self, context: BuildContext) -> Iterable[SceneNode]:
+        if not self.live or context.row:
+            return self._nodes(context)
+        read = [sampler.inputs(context.frame.state) for sampler in (self._sampler, self._other) if sampler]
+        inputs = read, context.props, context.outer
+        return context.frame.memo.keep((self, "nodes"), inputs, lambda: tuple(self._nodes(context)))
+
+    def _nodes(self, context: BuildContext) -> Iterable[SceneNode]:
         if self._implicit:
             return self._drawn_solutions(context)
         start, end, revealed = self._range(context)
