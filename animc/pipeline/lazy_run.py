@@ -18,7 +18,7 @@ from animc.simulate.record import RunRecord
 from animc.simulate.run import Run
 
 if TYPE_CHECKING:
-    from animc.compose.motion import Motion
+    from animc.compose.change_forecast import ChangeForecast
 
 
 class LazyRun:
@@ -30,7 +30,7 @@ class LazyRun:
         self._plans, self._log = plans, log
         self._starts = [plan.storyboard.start for plan in plans[1:] if plan.storyboard]
         self._takes: list[StagedRun] = []
-        self._motions: list[Motion] = []
+        self._forecasts: list[ChangeForecast] = []
 
     def runs(self) -> list[Run]:
         return [take.run for take in self.takes()]
@@ -48,15 +48,15 @@ class LazyRun:
 
     def changes(self, times: FrameTimes) -> np.ndarray:
         """The mask of these frames. Those past the duration show the picture at the duration."""
-        from animc.compose.motion import Motion
+        from animc.compose.change_forecast import ChangeForecast
 
-        self._motions = self._motions or [Motion(take.run, take.layout) for take in self.takes()]
+        self._forecasts = self._forecasts or [ChangeForecast(take.run, take.layout) for take in self.takes()]
         mask, duration = np.zeros(times.count, bool), self._plans[0].settings.duration
         edges = [Fraction(0), *(min(start, duration) for start in self._starts), duration]
-        for motion, start, end in zip(self._motions, edges, edges[1:], strict=False):
+        for forecast, start, end in zip(self._forecasts, edges, edges[1:], strict=False):
             frames, own = times.between(start, end)
             if own.count:
-                mask[frames] = motion.changes(replace(own, start=own.start + start))
+                mask[frames] = forecast.changes(replace(own, start=own.start + start))
         for edge in edges[1:]:
             mask[times.during(edge, edge)] = True
         return mask

@@ -29,7 +29,7 @@ from animc.simulate.run import Run
 _BLOCK_NUMBERS = 1 << 21  # that one evaluation of the formulas may hold
 
 
-class Motion:
+class ChangeForecast:
     """Of one take. A picture depends on the two clocks, `t` and `time`, in three ways.
 
     Steps and fading ticks move it at known times. The simulation, trails and their kin move it whenever a
