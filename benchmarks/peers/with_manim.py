@@ -102,6 +102,7 @@ class Peer(m.Scene):
     def construct(self):
         if out == "-":
             self.renderer.file_writer.write_frame = print_frame
+            self.renderer.file_writer.finish = sys.stdout.flush
         if name == "storyboard":
             storyboard(self)
             return
