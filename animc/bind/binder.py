@@ -89,6 +89,11 @@ def _bind(document: Document, report: Report, complex_variables: set[int]) -> Pl
     for entity in entities:
         with attempt(entity.spec.span):
             add_copies(entity)
+    for grid in binding.grids.values():
+        from animc.bind.grids.equations import add_grid
+
+        with attempt(grid.spec.span):
+            add_grid(grid)
     _add_events(entities, attempt)
     storyboard = None
     with attempt(document.where(Document.steps)):
@@ -166,7 +171,12 @@ def _add_events(entities: list[Entity], attempt: Callable[[Span], Any]) -> None:
     for entity in entities:
         for place, event in enumerate(entity.spec.events):
             with attempt(event.span):
-                written.append(bind_event(entity, event, place))
+                if entity.cells:
+                    from animc.bind.grids.events import bind_grid_event
+
+                    written += bind_grid_event(entity, event, place)
+                else:
+                    written.append(bind_event(entity, event, place))
         if entity.is_body:
             with attempt(entity.spec.where(ObjectSpec.edges)):
                 edges += edge_events(entity)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from animc.bind import styles
 from animc.bind.definitions.instances import declare_defined_keys, declare_local_names
 from animc.bind.embedded import EmbeddedScene, SceneBinder, embedded_scenes
-from animc.bind.entity import Binding, BoundRecord, Entity
+from animc.bind.entity import Binding, BoundRecord, Entity, Scope
 from animc.bind.formulas.event_times import EventTime
 from animc.bind.formulas.references import Reference
 from animc.bind.formulas.signals import ANY, bind_keeping_px
@@ -31,7 +31,7 @@ from animc.expr.values import Color, Value, describe, nodes_of
 from animc.schema.document import SETTINGS, Document, ParamSpec
 from animc.schema.embedded import EmbeddedSceneSpec
 from animc.schema.forms import Kind, SignalForm, Word
-from animc.schema.keys import AnyKey
+from animc.schema.keys import AnyKey, Key
 from animc.schema.mechanics.apparatus import HingeSpec, LinkSpec, PulleySpec
 from animc.schema.objects import ObjectSpec
 from animc.schema.stages import ContainerKeys
@@ -48,6 +48,7 @@ _BOUND_ELSEWHERE = (
     ObjectSpec.count,
     Document.theme,
     Document.steps,
+    Key.named("fixed"),  # of a grid
 )
 
 
@@ -177,6 +178,11 @@ class Declarations:
                         entity if isinstance(entity, EmbeddedScene) else Reference(entity),
                         word.span,
                     )
+        keys_scope = entity.scope
+        if spec.has_cells:
+            from animc.bind.grids.declaration import declare_cells
+
+            keys_scope = declare_cells(entity)
         self.stateful += declare_model(entity)
         for event in spec.events:
             if event.id:
@@ -186,7 +192,7 @@ class Declarations:
                     self.binding.event_times.append(time)
         if spec.is_group:
             enter_group(entity)
-        self._declare_keys(entity)
+        self._declare_keys(entity, keys_scope)
         declare_force_ids(entity)
         for place, child in enumerate(spec.get(ContainerKeys.objects)):
             inner = (
@@ -199,20 +205,20 @@ class Declarations:
         if spec.is_group:
             complete_group(entity)
 
-    def _declare_keys(self, entity: Entity) -> None:
+    def _declare_keys(self, entity: Entity, scope: Scope) -> None:
         spec, graph, lazies = entity.spec, entity.graph, entity.values.lazies
         if entity.parent is None:
             declare_keys(entity, entity, entity.scope, skip=_BOUND_ELSEWHERE)
             declare_time_scale(self.scene)
             styles.declare_theme_colors(self.scene)
             return
-        sampled = None
+        sampled = entity.scope if entity.cells else None
         skip = (*_BOUND_ELSEWHERE, *spec.declared_by_itself(entity))
         if spec.samples:
             entity.samples = graph.population(entity.name, entity.copies, dynamic=True, sampled=True)
             entity.sample_slots = {name: graph.slot(name, entity.samples) for name in spec.samples}
             sampled = entity.scope.inner(entity.sample_names(), entity.samples)
-        declare_keys(entity, entity, entity.scope, skip=skip, sampled=sampled)
+        declare_keys(entity, entity, scope, skip=skip, sampled=sampled)
         if entity.local:
             declare_defined_keys(entity, skip=_BOUND_ELSEWHERE)
         for key in spec.completes:

@@ -84,6 +84,7 @@ class Binding:
         self.changes = ChangeMarkers(self.graph)
         self.step_time_marker: Slot | None = None  # every value from the times of steps reads it
         self.smooth_marker: Slot | None = None  # every value from smooth() reads it
+        self.grids: dict[Population, Entity] = {}  # by their cells
         self._plain: dict[str, Text] = {}
 
     def video_time(self, seconds: float) -> Node:
@@ -226,6 +227,8 @@ class Entity(BoundRecord[S]):
     space: Space  # where its own `at` is measured; for the scene, its inside
     applied: Lazy[list[AppliedForce]]  # on a body: all but the forces of contacts and joints
     diagram: Lazy[Any]  # if it `shows_forces`; see mechanics/free_bodies.py
+    cells: Population | None = None  # of a grid
+    lattice: Lazy[Any] | None = None  # of a grid; see grids/declaration.py
     item_names: Lazy[tuple[str, ...]] | None = None  # if its items have names, as in fbd.weight
 
     def __init__(self, spec: S, binding: Binding, parent: Entity | None, place: int = 0) -> None:

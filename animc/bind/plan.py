@@ -7,14 +7,15 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from animc.bind.entity import Binding, Entity
-from animc.bind.formulas.references import named_copies
+from animc.bind.formulas.references import named_copies, named_grid
 from animc.bind.formulas.signals import ANY, bind_signal
 from animc.bind.steps.storyboard import Storyboard
 from animc.diagnostics import InputError, Source, Span
+from animc.expr import stateful_ops
 from animc.expr.graph import Node, walk
 from animc.expr.signal import Formula
 from animc.expr.state import Slot
-from animc.expr.values import Value, WrongKind, nodes_of
+from animc.expr.values import Value, WrongKind, map_nodes, nodes_of
 from animc.schema.document import Document
 from animc.schema.dynamics import EventSpec
 
@@ -53,7 +54,10 @@ class Plan:
         formula = Formula.read(text, Span(Source("the formula asked for", text), 1, 1, len(text)))
         site = self.scene.site("column", follows_t=True)
         try:
-            value = bind_signal(formula, ANY, replace(site, reducing=named_copies(formula.tree, site)))
+            over = named_copies(formula.tree, site) or named_grid(formula.tree, site)
+            value = bind_signal(formula, ANY, replace(site, reducing=over))
+            if over and over.is_grid:
+                value = map_nodes(lambda node: stateful_ops.each(node, over), value)
         except WrongKind as error:
             raise error.at(formula.span) from None
         refuse_reading(nodes_of(value), video_slots(self.scene), formula.span)

@@ -48,6 +48,26 @@ def derivative(node: Node, rates: Mapping[Slot, Node]) -> Node:
     return Differentiator(rates).of(node)
 
 
+def reads_elsewhere(node: Node) -> bool:
+    """Whether the node's own operation reads other copies, cells or times."""
+    return node.op in ("stateful", "each", "item")
+
+
+def partial_derivative(node: Node, part: Node) -> Node:
+    """By one of its parts: a variable, or one that `reads_elsewhere`. All others of those stand still.
+
+    It is 0 where a function has no derivative, as those of whole numbers change only in jumps.
+    """
+    zero = node.graph.number(0)
+    rates = Differentiator(dict.fromkeys(part.reads, zero))
+    rates._found = dict.fromkeys(filter(reads_elsewhere, walk([node], reads_elsewhere)), zero)
+    rates._found[part] = node.graph.number(1)
+    try:
+        return rates.of(node)
+    except WrongKind:
+        return zero
+
+
 def tagged(node: Node, tag: Slot) -> Node:
     """The same value, which changes at the rate that is given for the tag."""
     return node.graph.combine("call", [node], (_tagged, (tag,)), reads=[tag])

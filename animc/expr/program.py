@@ -201,6 +201,9 @@ def not_finite(node: Node, state: State, rows: Numbers = True, own_clocks: bool 
 def _which_copy(copies: Population | None, state: State, bad: Numbers) -> str:
     if copies is None or copies.sampled or np.ndim(bad) != 1:
         return ""
+    if copies.is_grid:
+        row, column = divmod(int(state[copies.index.index][bad][0]), copies.columns)
+        return f" (column {column}, row {row})"
     return f" (index {state[copies.index.index][bad][0]:.0f})"
 
 

@@ -34,7 +34,10 @@ class Slot:
 
 
 class Population:
-    """The copies of one object, or the points at which a curve or a field is sampled."""
+    """The copies of one object, the points at which a curve or a field is sampled, or a grid's cells."""
+
+    is_grid = False
+    columns = 0  # of a grid
 
     def __init__(
         self,

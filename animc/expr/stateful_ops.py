@@ -32,7 +32,7 @@ def draw(graph: Graph, normal: bool, key: int, copies: Population | None, firing
 
 def _draw(state: State, normal: bool, key: int, copies: Population, firing: Numbers) -> np.ndarray:
     roster, generator = state[copies.roster_index], random_draws.normal if normal else random_draws.uniform
-    if isinstance(firing, np.ndarray):
+    if isinstance(firing, np.ndarray) or copies.is_grid:  # whose memo lasts for the whole run
         return generator(key, roster.serial, firing)
     if (draw := (normal, key, firing)) not in roster.memo:  # both parts of a vector may need it
         roster.memo[draw] = generator(key, roster.serial, firing)

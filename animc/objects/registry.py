@@ -34,6 +34,7 @@ _BUILDERS = {
     "free_body": "mechanics.free_body.FreeBodyBuilder",
     "curve": "plot.curve.CurveBuilder",
     "field": "plot.field.FieldBuilder",
+    "grid": "plot.grid.GridBuilder",
     "text": "text.text.TextBuilder",
     "derivation": "text.derivation.DerivationBuilder",
     "table": "text.table.TableBuilder",

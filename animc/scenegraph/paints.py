@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -52,3 +52,15 @@ def paint(value: Rgba | GradientValue | None, points: np.ndarray, affine: Affine
     length = max(float(along.max()) - start, 1e-12)
     frame = Affine(cos * length, -sin * length, sin * length, cos * length, cos * start, sin * start)
     return Gradient(colors, affine.after(frame))
+
+
+def pixels_of(channels: Iterable[Any], rows: int, columns: int) -> np.ndarray:
+    """A bitmap's pixels from the channels of a colour, each a number or a flat array. With a nan it is clear."""
+    pixels, unknown = np.empty((rows * columns, 4), np.uint8), np.False_
+    for place, channel in enumerate(channels):
+        levels = np.clip(channel * 255 if place == 3 else channel, 0, 255) + 0.5
+        if (missing := np.isnan(levels)).any():
+            levels, unknown = np.where(missing, 0.0, levels), unknown | missing
+        pixels[:, place] = levels
+    pixels[unknown] = 0
+    return pixels.reshape(rows, columns, 4)

@@ -66,6 +66,7 @@ class EntitySpec(ModelKeys):
     is_point: ClassVar[bool] = False  # in formulas, its id stands for its `at`
     is_circular: ClassVar[bool] = False  # it lies on the circle of its `radius` about its `at`
     is_curve: ClassVar[bool] = False  # see `curve_extent`
+    has_cells: ClassVar[bool] = False  # each of which has its model
     has_baseline: ClassVar[bool] = False  # beside another such object, it is aligned by that
     passes_axes: ClassVar[bool] = False  # it is not cut off at the window that axes leave
     carries_terms: ClassVar[bool] = False  # as one of its items is shown, terms travel from the one before

@@ -70,11 +70,15 @@ class DataColumns:
 
 
 def _all_state(plan: Plan) -> Iterator[tuple[str, Value]]:
-    """The name and value of each variable. Copies that come and go give only their count."""
+    """The name and value of each variable. Copies that come and go give their count, and cells a summary."""
     system, graph = plan.binding.system, plan.binding.graph
     for slot in system.shown:
         if slot.copies is None:
             yield slot.name, graph.read(slot)
+        elif slot.copies.is_grid:
+            cells = stateful_ops.each(graph.read(slot), slot.copies)
+            for kind in ("min", "mean", "max"):
+                yield f"{kind}({slot.name})", stateful_ops.reduce(kind, cells, slot.copies, None)
         elif not slot.copies.dynamic:
             yield slot.name, stateful_ops.each(graph.read(slot), slot.copies)
     for copies in system.copies:

@@ -46,7 +46,11 @@ class Island:
         self._clocks = clocks or SharedClock()
         self.sources, self._spawner, self._slack = sources, spawner, SAME_INSTANT * dt
         kind = ContinuousStepper
-        if system.mechanisms:
+        if system.grids:
+            from animc.simulate.grids.stepper import GridStepper
+
+            kind = GridStepper
+        elif system.mechanisms:
             from animc.simulate.mechanics.stepper import MechanicsStepper
 
             kind = MechanicsStepper

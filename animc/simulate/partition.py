@@ -46,7 +46,7 @@ class _UnionFind:
 def partition(system: System, spawner: Spawner) -> list[IslandPlan]:
     """The islands, each after its `sources`."""
     groups = _UnionFind(_changing_slots(system, spawner))
-    for item in (*system.variable_groups, *system.rates, *system.motions, *system.events):
+    for item in (*system.variable_groups, *system.rates, *system.motions, *system.events, *system.grids):
         groups.join(slots_in(item))
     for collision_world in (*system.collision_worlds, *system.mechanisms):
         groups.join(slots_in(collision_world))
@@ -94,6 +94,8 @@ def _changing_slots(system: System, spawner: Spawner) -> Iterable[Slot]:
     for mechanism in system.mechanisms:
         yield mechanism.solution
         yield from (slot for body in mechanism.bodies for slot in body.variables)
+    for grid in system.grids:
+        yield from grid.variables
     for event in system.events:
         yield from (part.slot for step in event.steps for part in step)
         records = (event, event.condition, event.timer, event.contact)
@@ -121,6 +123,9 @@ def _island_plans(
         owner.system.collision_worlds.append(collision_world)
     for mechanism in system.mechanisms:
         parts[groups.find(mechanism.solution)].system.mechanisms.append(mechanism)
+    for grid in system.grids:
+        for root in groups.roots(grid.variables):
+            parts[root].system.grids.append(grid)
     born_with: dict[IslandPlan, list[Node]] = {part: [] for part in parts.values()}
     for copies in system.copies:
         if copies.population.dynamic:
@@ -133,7 +138,7 @@ def _island_plans(
             ]
     for part in parts.values():
         own = part.system
-        nodes = [*nodes_in([own.rates, own.motions, own.events]), *born_with[part]]
+        nodes = [*nodes_in([own.rates, own.motions, own.events, own.grids]), *born_with[part]]
         rosters = {
             slot.copies for node in nodes for slot in node.reads if slot.copies and slot is slot.copies.roster
         }
@@ -155,6 +160,7 @@ def _independent_population(
         or len(populations) > 1
         or system.collision_worlds
         or system.mechanisms
+        or system.grids
         or not (system.events or system.copies)
     ):
         return None

@@ -19,6 +19,7 @@ class StepSettings:
     switch_width: float = 0.0  # the uncertainty of each of those times
     scales: dict[int, float] = field(default_factory=dict)  # typical sizes for `adaptive`, by slot; default 1
     most_tries: int | None = None  # a cap on the trial steps of `adaptive`, in place of limits.STEPS
+    horizon: float = 0.0  # the t that the run is sure to reach, by which a grid foresees too many steps
 
     @staticmethod
     def written(settings: Settings) -> StepSettings:

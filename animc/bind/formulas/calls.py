@@ -91,6 +91,17 @@ def _recorded(binder: ArgumentBinder, argument: Expr) -> Comparable | None:
     return found if isinstance(found, Comparable) else None
 
 
+def _grids() -> ModuleType:
+    from animc.bind.grids import functions
+
+    return functions
+
+
+def _of_cells(name: str, usage: str, optional: int = 0) -> Function:
+    count = usage.count(",") + 1
+    return Function(usage, count - optional, count, lambda *given: getattr(_grids(), name)(*given))
+
+
 def _terms(binder: ArgumentBinder, argument: Expr) -> Expr | None:
     """The comprehension or range that the argument is, in brackets or not."""
     inner = argument.parts[0] if argument.kind == "list" and len(argument.parts) == 1 else argument
@@ -141,6 +152,8 @@ def _user_function(
 def _reduction(binder: ArgumentBinder, kind: str, argument: Expr) -> Value:
     over = named_copies(argument, binder.site)
     if over is None:
+        if binder.binding.grids and (of_cells := _grids().over_cells(binder, kind, argument)):
+            return of_cells
         if of_rows := over_rows(kind, argument, binder.site, lambda site: binder.at(site).value(argument)):
             return of_rows
         items = binder.value(argument)
@@ -282,6 +295,12 @@ SITE_FUNCTIONS = {
     "derivative": _with_variable("derivative", "formula, x, at", optional=1),
     "integral": _with_variable("integral", "formula, x, from, to"),
     "solve": _with_variable("solve", "formula, x, guess"),
+    "laplace": _of_cells("laplace", "u"),
+    "gradient": _of_cells("gradient", "u"),
+    "neighbors": _of_cells("neighbors", "u"),
+    "neighbours": _of_cells("neighbors", "u"),
+    "shift": _of_cells("shift", "u, columns, rows", optional=1),
+    "sample": _of_cells("sample", "grid.u, point"),
     "past": Function("formula, t0", 2, 2, _past),
     "rgb": Function("red, green, blue", 3, 4, _rgb),
     "rgba": Function("red, green, blue, alpha", 2, 4, _rgb),

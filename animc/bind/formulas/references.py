@@ -15,7 +15,7 @@ from animc.expr.functions import length
 from animc.expr.graph import Node
 from animc.expr.parser import Expr
 from animc.expr.state import Population, is_within
-from animc.expr.values import BoxNodes, Value, WrongKind, map_nodes
+from animc.expr.values import BoxNodes, Value, WrongKind, map_nodes, nodes_of
 from animc.schema.objects import ObjectSpec
 
 REDUCTIONS = ("sum", "mean", "min", "max")
@@ -127,6 +127,8 @@ class Reference(Namespace):
         if name == "bbox" and name not in self.entity.names:
             return BoundingBox(self.name, self.box(site))
         copies, rows, reader = self.entity.copies, self.rows, site.scope.copies
+        if self.entity.cells:
+            return self._of_cells(name, site)
         if copies is None:
             return own_value(self.entity, name)
         if rows is not None:
@@ -145,6 +147,15 @@ class Reference(Namespace):
         if not is_within(reader, copies):
             hint = f"read one, as in {self.name}[0].{name}, or all, as in mean({self.name}.{name})"
             raise WrongKind(f'"{self.name}" has many copies', hint)
+        return value
+
+    def _of_cells(self, name: str, site: Site) -> Value:
+        value, cells, written = own_value(self.entity, name), self.entity.cells, f"{self.name}.{name}"
+        if cells not in (site.reducing, site.scope.copies) and any(node.copies for node in nodes_of(value)):
+            assert self.entity.lattice
+            point = "[x, y]" if self.entity.lattice.get().axes[1:] else "x"
+            hint = f"read it at a point, as in sample({written}, {point}), or in all, as in mean({written})"
+            raise WrongKind(f'"{self.name}" has many cells', hint)
         return value
 
     def is_counted(self) -> bool:
@@ -247,6 +258,16 @@ def reduced_entities(tree: Expr, site: Site) -> list[Entity]:
         ):
             pending += part.parts
     return [other for other in named if not is_within(site.scope.copies, other.copies)] or named
+
+
+def named_grid(tree: Expr, site: Site) -> Population | None:
+    """The cells that the formula names, outside any `sample` or reduction of its own."""
+    if tree.kind == "member" and (owner := _object_named(tree.parts[0], site)):
+        return owner.entity.cells
+    parts = tree.parts
+    if tree.kind == "call" and (tree.value == "sample" or (tree.value in REDUCTIONS and len(parts) == 1)):
+        parts = parts[1:]
+    return next(filter(None, (named_grid(part, site) for part in parts)), None)
 
 
 def _object_named(tree: Expr, site: Site) -> Reference | None:

@@ -68,7 +68,7 @@ def bind_event(entity: Entity, spec: EventSpec, place: int) -> Event:
         assignments: list[Assignment] = []
         for word, signal in entries:
             with report.collecting():
-                fresh = list(_assignments(word, signal, site(f"set[{number}].{word.text}")))
+                fresh = list(assignments_of(word, signal, site(f"set[{number}].{word.text}")))
                 if {(new.slot, new.row) for new in fresh} & {(old.slot, old.row) for old in assignments}:
                     hint = 'keep one, or write "set" as a list, whose items are assigned in order'
                     raise InputError(f'this sets "{word.text}" a second time', word.span, hint)
@@ -141,7 +141,7 @@ def _repeating(entity: Entity, spec: EventSpec, interval: Node, firings: Slot) -
     return Timer(due, following, is_alive(entity))
 
 
-def _assignments(word: Word, signal: Signal, site: Site) -> Iterator[Assignment]:
+def assignments_of(word: Word, signal: Signal, site: Site) -> Iterator[Assignment]:
     try:
         target, row = _target(Formula.read(word.text, word.span), site)
     except WrongKind as error:
@@ -164,6 +164,9 @@ def _assignments(word: Word, signal: Signal, site: Site) -> Iterator[Assignment]
         raise InputError(message, signal.span, hint if is_wider(value, target) else None) from None
     for node, part in zip(nodes_of(target), nodes_of(value), strict=True):
         slot = node.data
+        if slot.copies and slot.copies.is_grid and slot.copies is not own:
+            hint = f'put the event on "{slot.copies.name}" itself; it can read all that is outside'
+            raise InputError("only a grid's own events can set its cells", word.span, hint)
         which = row
         if row is None and slot.copies not in (None, own):
             which = stateful_ops.row(graph, slot.copies)

@@ -17,6 +17,7 @@ from animc.expr.graph import Node
 from animc.expr.numbers.complex_numbers import Complex
 from animc.expr.parser import Expr, parse
 from animc.expr.signal import Signal
+from animc.expr.state import Slot
 from animc.expr.tokens import FormulaError
 from animc.expr.values import Value, WrongKind, describe, is_point, is_wider, map_nodes, nodes_of, shaped_like
 from animc.schema.forms import Word
@@ -49,8 +50,14 @@ class Variable:
 
     def _slots(self, name: str, shape: Value) -> Value:
         suffixes = iter(_suffixes(shape))
-        graph = self.entity.graph
-        return map_nodes(lambda _: graph.read(self.entity.slot(name + next(suffixes), self.word.span)), shape)
+        entity, span = self.entity, self.word.span
+
+        def slot(name: str) -> Slot:
+            if entity.cells:
+                return entity.graph.slot(f"{entity.name}.{name}", entity.cells, span=span)
+            return entity.slot(name, span)
+
+        return map_nodes(lambda _: entity.graph.read(slot(name + next(suffixes))), shape)
 
     def add_to_system(self) -> None:
         entity, system = self.entity, self.entity.binding.system

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from animc.bind.mechanics.records import Mechanism
 from animc.diagnostics import Span
 from animc.expr.graph import Node
 from animc.expr.state import Population, Slot
+
+if TYPE_CHECKING:
+    from animc.expr.grids.lattice import Lattice
 
 
 def nodes_in(item: Any) -> Iterator[Node]:
@@ -144,6 +147,25 @@ class CollisionWorld(NamedTuple):
     walls: tuple[WallSegment, ...]
 
 
+class HeldCells(NamedTuple):
+    """An entry of a grid's `fixed`."""
+
+    span: Span
+    where: Node
+    values: tuple[tuple[Slot, Node], ...]
+
+
+class Grid(NamedTuple):
+    """Its equations and events are among all the others."""
+
+    name: str
+    span: Span
+    cells: Population
+    lattice: Lattice
+    variables: tuple[Slot, ...]
+    held: tuple[HeldCells, ...]
+
+
 @dataclass
 class System:
     """All that the simulation steps."""
@@ -155,6 +177,7 @@ class System:
     copies: list[Copies] = field(default_factory=list)  # outer ones first
     collision_worlds: list[CollisionWorld] = field(default_factory=list)
     mechanisms: list[Mechanism] = field(default_factory=list)
+    grids: list[Grid] = field(default_factory=list)
     variable_groups: list[tuple[Slot, ...]] = field(default_factory=list)  # each of one point or one body
     shown: list[Slot] = field(default_factory=list)  # the variables that users know by name
 
@@ -166,4 +189,4 @@ class System:
 
     def nodes(self) -> Iterator[Node]:
         stepped = self.rates, self.motions, self.events, self.copies, self.collision_worlds, self.mechanisms
-        return nodes_in([*self.starts.values(), *stepped])
+        return nodes_in([*self.starts.values(), *stepped, self.grids])

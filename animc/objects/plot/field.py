@@ -20,7 +20,7 @@ from animc.geometry.arrowheads import arrow_corners, head_length, proportions
 from animc.geometry.path import Affine, Path
 from animc.scenegraph.display_list import Bitmap
 from animc.scenegraph.nodes import GroupNode, ImageNode, PathNode, SceneNode
-from animc.scenegraph.paints import rgba
+from animc.scenegraph.paints import pixels_of, rgba
 from animc.schema.forms import Kind, SignalForm
 from animc.schema.keys import ColorKey, NumberKey, PairKey, ValueKey
 from animc.schema.objects import ObjectSpec
@@ -158,16 +158,8 @@ class FieldBuilder(Builder[FieldSpec]):
         x, y = _lattice(
             transform.affine.inverse().after(placement), np.arange(columns) + 0.5, np.arange(rows) + 0.5
         )
-        channels = colors(context.frame.state, transform.row, x=x, y=y)
-        channels[3] *= 255
-        unknown = np.isnan(channels).any(axis=0)
-        if unknown.any():
-            channels[:, unknown] = 0.0
-        pixels = np.empty((rows * columns, 4), np.uint8)
-        pixels.T[:] = channels.clip(0, 255, out=channels) + 0.5
-        return ImageNode(
-            Bitmap(pixels.reshape(rows, columns, 4)), placement, opacity=context.reveal, name="map"
-        )
+        pixels = pixels_of(colors(context.frame.state, transform.row, x=x, y=y), rows, columns)
+        return ImageNode(Bitmap(pixels), placement, opacity=context.reveal, name="map")
 
     def _arrows(self, context: BuildContext, vector: FieldSampler) -> list[SceneNode]:
         transform, state, unit = context.transform, context.frame.state, self.theme.unit

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from animc.bind.plan import Plan
+from animc.bind.timing import can_end_early
 from animc.expr.times import exact
 from animc.schema.document import STEPS_A_SECOND, Document
 from animc.simulate.accuracy.attempt import Attempt, is_guarded
@@ -26,7 +27,9 @@ def simulate(plan: Plan, given: dict[int, float]) -> Run:
     # `adaptive` would spend dozens of tries on each of many switches, only to be simulated again.
     is_dense = is_adaptive and len(switches.times) > last_t / stepping.dt
     is_brief = switches.brief_condition or (switches.brief_term and (is_dense or not is_guarded(plan)))
-    if is_brief or plan.binding.system.mechanisms:
+    if plan.binding.system.grids and not can_end_early(plan.scene):
+        stepping = replace(stepping, horizon=last_t)
+    if is_brief or plan.binding.system.mechanisms or plan.binding.system.grids:
         stepping = switches.added_to(stepping)
     attempt = Attempt(plan, given, stepping, switches)
     if not is_guarded(plan):

@@ -35,7 +35,8 @@ class _CompiledEvent:
 
     def __init__(self, event: Event, own_clocks: bool) -> None:
         def compiled(*nodes: Node) -> Program:
-            return Program([node.graph.lift(node, event.copies) for node in nodes], own_clocks)
+            lifted = [node.graph.lift(node, event.copies) for node in nodes] if event.copies else nodes
+            return Program(lifted, own_clocks)
 
         self.event = event
         self.guard = compiled(event.guard) if event.guard else None
@@ -65,6 +66,9 @@ class _CompiledEvent:
 def _write(state: State, part: Assignment, value: Numbers, row: Numbers, rows: Mask, event: Event) -> None:
     """Stores one assignment. `rows` are the firing copies, and `row` is the target if it is another copy."""
     index = part.slot.index
+    if part.slot.copies and part.slot.copies.is_grid:
+        state[index] = value if isinstance(value, np.ndarray) else np.full(len(state[index]), value)
+        return
     if row is None and part.slot.copies is event.copies:
         state[index] = where(rows, value, state[index])
         return

@@ -22,7 +22,7 @@ class Spawner:
     """Builds the first state, and keeps all arrays of a population in step as its copies come and go."""
 
     def __init__(self, system: System, graph: Graph) -> None:
-        self._graph, self._copies = graph, system.copies
+        self._graph, self._copies, self._grids = graph, system.copies, system.grids
         self._starts = {slot: graph.lift(start, slot.copies) for slot, start in system.starts.items()}
         self._programs: dict[tuple[Slot, bool], Program] = {}
         self._counts = {
@@ -49,6 +49,12 @@ class Spawner:
             for slot in columns:
                 state[slot.index] = np.empty(0)
         new_rows: NewRows = {None: True}
+        for grid in self._grids:
+            from animc.expr.grids.lattice import CellRoster
+
+            state[grid.cells.roster_index] = CellRoster(grid.lattice.size)
+            state[grid.cells.index.index] = np.arange(float(grid.lattice.size))
+            new_rows[grid.cells] = np.ones(grid.lattice.size, bool)
         self._add_counted(state, None, new_rows)
         self.initialize(state, new_rows)
         return state

@@ -1,0 +1,129 @@
+"""Hands a grid to the simulation: its fixed cells, and its equations with what an absorbing rim adds."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import cast
+
+from animc import limits
+from animc.bind.entity import Entity
+from animc.bind.formulas.signals import bind_signal
+from animc.bind.physics.events import assignments_of
+from animc.bind.physics.system import Grid, HeldCells, System
+from animc.diagnostics import InputError
+from animc.expr.derivatives import Differentiator, partial_derivative
+from animc.expr.graph import Node, walk
+from animc.expr.grids.absorption import OutgoingPacket, OutgoingWave
+from animc.expr.grids.lattice import Lattice
+from animc.expr.grids.stencils import Laplace
+from animc.expr.state import Slot
+from animc.expr.values import WrongKind, nodes_of
+from animc.schema.document import Document
+from animc.schema.forms import SignalForm
+from animc.schema.grids.keys import FixedSpec, GridSpec
+
+
+def add_grid(grid: Entity) -> None:
+    """It comes after all variables are in the system."""
+    assert grid.cells and grid.lattice
+    system, lattice, span = grid.binding.system, grid.lattice.get(), grid.spec.where(GridSpec.cells)
+    cells = lattice.size + sum(other.lattice.size for other in system.grids)
+    limits.require_within(cells, limits.GRID_CELLS, "cells in all grids", span, "use fewer")
+    _require_whole_keys(grid)
+    variables = tuple(slot for slot in system.starts if slot.copies is grid.cells)
+    limits.require_within(
+        len(variables) * lattice.size, limits.GRID_NUMBERS, "numbers in this grid", span, "use fewer cells"
+    )
+    system.grids.append(Grid(grid.name, span, grid.cells, lattice, variables, tuple(_held_cells(grid))))
+    _warn_of_signs(grid, lattice)
+    if lattice.boundary == "absorb" and not grid.binding.report.failed:
+        _absorb(grid, lattice)
+    scene = grid.root.spec
+    if scene.integrator != "rk4" and any(slot.copies is grid.cells for slot, _ in _equations(system)):
+        message = f'"integrator" has no effect on "{grid.name}": a grid takes its own steps'
+        hint = 'to show a scheme of your own, write it as an event with "every: dt"'
+        grid.binding.report.warn(message, scene.where(Document.integrator), hint)
+
+
+def _equations(system: System) -> list[tuple[Slot, Node]]:
+    """Each variable with its highest derivative."""
+    return [*system.rates, *((motion.position, motion.acceleration) for motion in system.motions)]
+
+
+def _require_whole_keys(grid: Entity) -> None:
+    for record in grid.records():
+        for key, value in record.values.by_name().items():
+            if key != GridSpec.fill and any(node.copies for node in nodes_of(value)):
+                hint = 'only "fill" differs from cell to cell; it may be partly clear, as in rgba(red, u)'
+                raise InputError(f'"{key}" is for the grid as a whole', record.spec.where(key), hint)
+
+
+def _held_cells(grid: Entity) -> Iterator[HeldCells]:
+    graph, system = grid.graph, grid.binding.system
+    velocities = {motion.position: motion.velocity for motion in system.motions}
+    rates = {graph.t.data: graph.number(1)} | {
+        slot: rate
+        for slot, rate in (*system.rates, *((slot, graph.read(v)) for slot, v in velocities.items()))
+        if slot.copies is not grid.cells
+    }
+    for place, fixed in enumerate(grid.spec.get(GridSpec.fixed)):
+        if not (fixed.was_read(FixedSpec.where_) and fixed.was_read(FixedSpec.set)):
+            continue
+        form, path = cast(SignalForm, FixedSpec.where_.form), f"fixed[{place}]"
+        where = bind_signal(fixed.given[FixedSpec.where_], form, grid.site(f"{path}.where", True))
+        values: dict[Slot, Node] = {}
+        for word, signal in fixed.set:
+            for part in assignments_of(word, signal, grid.site(f"{path}.set.{word.text}", True)):
+                if part.slot.copies is not grid.cells:
+                    hint = "name a variable of the grid's own model"
+                    raise InputError(f'"{word.text}" does not belong to the cells', word.span, hint)
+                values[part.slot] = part.value
+        for slot in [slot for slot in values if slot in velocities]:  # a cell that is let go moves on
+            try:
+                values.setdefault(velocities[slot], Differentiator(rates).of(values[slot]))
+            except WrongKind:
+                values.setdefault(velocities[slot], graph.number(0))
+        yield HeldCells(fixed.where(FixedSpec.where_), where, tuple(values.items()))
+
+
+def _factor(grid: Entity, lattice: Lattice, equation: Node, slot: Slot) -> Node | None:
+    """What multiplies the variable's `laplace` in the equation, if that has it."""
+    assert grid.cells
+    term = Laplace(lattice).of(grid.graph.read(slot), grid.cells)
+    factor = partial_derivative(equation, term)
+    return None if factor.constant == 0 else factor
+
+
+def _warn_of_signs(grid: Entity, lattice: Lattice) -> None:
+    for slot, equation in _equations(grid.binding.system):
+        factor = _factor(grid, lattice, equation, slot) if slot.copies is grid.cells else None
+        stencils = [node for node in walk([equation]) if node.op == "stateful" and node.varies]
+        if factor and (factor < 0).constant and len(stencils) == 1:
+            message = f"laplace has a negative factor here, so the finest ripples of {slot.name} will explode"
+            hint = "heat is u': D*laplace(u), and waves are u'': c^2*laplace(u)"
+            grid.binding.report.warn(message, equation.origin.span if equation.origin else slot.span, hint)
+
+
+def _absorb(grid: Entity, lattice: Lattice) -> None:
+    graph, system, cells = grid.graph, grid.binding.system, grid.cells
+    before = _equations(system)
+    for place, (position, velocity, acceleration) in enumerate(system.motions):
+        if position.copies is cells and (squared := _factor(grid, lattice, acceleration, position)):
+            values = graph.read(position), graph.read(velocity), squared
+            term = graph.combine("stateful", values, (OutgoingWave(lattice), ()))
+            system.motions[place] = system.motions[place]._replace(acceleration=acceleration + term)
+    for place, (re, im) in enumerate(zip(system.rates, system.rates[1:], strict=False)):
+        if not (re.slot.copies is cells and re.slot.name.endswith(".re")):
+            continue
+        if factor := _factor(grid, lattice, im.rate, re.slot):
+            values = graph.read(re.slot), graph.read(im.slot), factor
+            real, imaginary = (
+                graph.combine("stateful", values, (OutgoingPacket(lattice, n), ())) for n in (0, 1)
+            )
+            system.rates[place] = re._replace(rate=re.rate - factor * imaginary)
+            system.rates[place + 1] = im._replace(rate=im.rate + factor * real)
+    if _equations(system) == before:
+        hint = "it needs u'': c^2*laplace(u), or psi': 1i*laplace(psi). To let heat out, write \"zero\""
+        raise InputError(
+            "this grid has no waves for its rim to absorb", grid.spec.where(GridSpec.boundary), hint
+        )

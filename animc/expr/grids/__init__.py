@@ -1,0 +1,1 @@
+"""The operations that read other cells of a grid."""

@@ -1,0 +1,1 @@
+"""Steps the equations of grids."""

@@ -1,0 +1,143 @@
+"""How long a step of a grid may be. It follows from bounds on the eigenvalues of the equations' Jacobian."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+import numpy as np
+
+from animc import portable_math
+from animc.expr.derivatives import Differentiator, partial_derivative, reads_elsewhere
+from animc.expr.graph import Node, walk
+from animc.expr.grids.stencils import Stencil
+from animc.expr.program import Program
+from animc.expr.state import Numbers, Slot, State
+from animc.expr.values import WrongKind
+
+# The most that a step times a rate may be.
+_STABLE = 2.5  # for any pattern; RK4 is stable in the left half of a disc of radius 2.61
+_ACCURATE = 0.125  # for a smooth one, whose rate the size of the cells does not make wrong anyway
+_FORCED = 0.5  # for a sine of t
+_SQUARINGS = 10  # the bound is then too high by the 1024th root of the ratio between the variables' units
+
+
+class _Term(NamedTuple):
+    """A bound on a derivative: a number times the largest values of some nodes."""
+
+    gain: float
+    factors: tuple[Node, ...]
+
+
+class StepRate(NamedTuple):
+    steps: float  # in a unit of t
+    cause: Node | Slot | None  # the variable that needs them, or the sine
+    is_spatial: bool  # whether larger cells would need fewer
+
+
+class StepControl:
+    """Finds the rate for a state: once and for all if the equations are linear, with constant factors."""
+
+    def __init__(self, equations: Sequence[tuple[Slot, Node]], held: Sequence[Node]) -> None:
+        self._slots = [slot for slot, _ in equations]
+        nodes = [node for _, node in equations]
+        self._any, self._smooth = (
+            [
+                (row, column, term)
+                for row, node in enumerate(nodes)
+                for column, slot in enumerate(self._slots)
+                if slot in node.reads
+                for term in _terms(node, slot, is_smooth)
+            ]
+            for is_smooth in (False, True)
+        )
+        self._sines = _frequencies([*nodes, *held])
+        factors = [node for _, _, term in (*self._any, *self._smooth) for node in term.factors]
+        self._nodes = list(dict.fromkeys([*factors, *self._sines.values()]))
+        self._program = Program(self._nodes)
+        self.varies = any(node.varies for node in self._nodes)
+        self._last: tuple[list[float], StepRate] | None = None
+
+    def rate(self, state: State) -> StepRate:
+        if self._last and not self.varies:
+            return self._last[1]
+        sizes = list(map(_largest, self._program(state)))
+        if not (self._last and self._last[0] == sizes):
+            self._last = sizes, self._rate(dict(zip(self._nodes, sizes, strict=True)))
+        return self._last[1]
+
+    def _rate(self, sizes: dict[Node, float]) -> StepRate:
+        rates = [StepRate(sizes[frequency] / _FORCED, sine, False) for sine, frequency in self._sines.items()]
+        for terms, most in ((self._any, _STABLE), (self._smooth, _ACCURATE)):
+            bounds = np.zeros((len(self._slots),) * 2)
+            for row, column, term in terms:
+                bounds[row, column] += math.prod((sizes[node] for node in term.factors), start=term.gain)
+            radius, row = _spectral_radius(bounds)
+            rates.append(StepRate(radius / most, self._slots[row], terms is self._any))
+        return max(rates, key=lambda rate: rate.steps)
+
+
+def _terms(node: Node, slot: Slot, is_smooth: bool) -> list[_Term]:
+    """Their sum bounds how much the node changes with the variable, in any cells or in all alike."""
+    variable = node.graph.read(slot)
+    if is_smooth:  # the weights of a stencil then add up, and may cancel those of the cell itself
+        node = _without_stencils(node, slot)
+    terms = [_Term(1.0, (partial_derivative(node, variable),))]
+    for reader in walk([node], reads_elsewhere):
+        if reads_elsewhere(reader) and slot in reader.reads:
+            gain = getattr(reader.data[0], "gain", 1.0) if reader.op == "stateful" else 1.0
+            factor = partial_derivative(node, reader)
+            for source in reader.args[:1] if gain else ():
+                inner = _terms(source, slot, is_smooth)
+                terms += [_Term(gain * term.gain, (factor, *term.factors)) for term in inner]
+    return [term for term in terms if all(factor.constant != 0 for factor in term.factors)]
+
+
+def _without_stencils(node: Node, slot: Slot) -> Node:
+    """The node as it would be if the variable were the same in all cells nearby."""
+    graph = node.graph
+    while True:
+        readers = (part for part in walk([node], reads_elsewhere) if part.op == "stateful")
+        stencil = next((n for n in readers if isinstance(n.data[0], Stencil) and slot in n.reads), None)
+        if stencil is None:
+            return node
+        weight = stencil.data[0].weight
+        node = graph.replace(node, stencil, weight * stencil.args[0] if weight else graph.number(0))
+
+
+def _frequencies(nodes: Sequence[Node]) -> dict[Node, Node]:
+    """How fast the angle of each sine and cosine of t turns."""
+    found = {}
+    for node in walk(nodes):
+        is_sine = node.op == "call" and node.data[0] in (portable_math.sin, portable_math.cos)
+        if is_sine and node.graph.t.data in node.reads:
+            with suppress(WrongKind):
+                found[node] = Differentiator({node.graph.t.data: node.graph.number(1)}).of(node.args[0])
+    return found
+
+
+def _largest(values: Numbers) -> float:
+    """The largest finite size. A slope may be infinite where its formula is fine, as that of sqrt at 0."""
+    sizes = np.abs(values)
+    largest = float(np.max(sizes, initial=0.0))
+    return largest if math.isfinite(largest) else float(np.max(sizes, initial=0.0, where=np.isfinite(sizes)))
+
+
+def _spectral_radius(matrix: np.ndarray) -> tuple[float, int]:
+    """A close upper bound, for a matrix with no negative entry, and the row that has most to do with it.
+
+    It is the root of the norm of a high power, as LAPACK would give other bits on other machines.
+    """
+    radius = 1.0
+    for squarings in range(_SQUARINGS + 1):
+        norm = float(portable_math.total(matrix, 1).max())
+        if not 0 < norm < math.inf:
+            return (0.0 if norm == 0 else math.inf), int(matrix.max(axis=1).argmax())
+        scaled = matrix / norm
+        matrix = np.array([portable_math.total(row[:, None] * scaled) for row in scaled])
+        for _ in range(squarings):
+            norm = math.sqrt(norm)
+        radius *= norm
+    return radius, int(scaled.diagonal().argmax())
