@@ -41,7 +41,7 @@ if TYPE_CHECKING:
     from animc.bind.mechanics.links import Link
     from animc.bind.steps.binder import StepBinder
 
-_BOUND_ELSEWHERE = (
+_BOUND_ELSEWHERE: tuple[AnyKey, ...] = (
     Document.objects,
     Document.events,
     ObjectSpec.emit,

@@ -14,7 +14,7 @@ from animc.raster import colors, pillow_bridge
 from animc.raster.byte_cache import MEGABYTE, ByteCache
 from animc.raster.pillow_bridge import PixelBox
 from animc.raster.scalable import Renderings
-from animc.scenegraph.display_list import Bitmap, ScalableBitmap
+from animc.scenegraph.display_list import Bitmap, CellBitmap, ScalableBitmap
 
 STRIP = 1 << 21  # pixels of a bitmap that are premultiplied at a time
 # Whole blocks are averaged first, which is quick, leaving at least this much for the smooth filter.
@@ -63,6 +63,9 @@ class Bitmaps:
         # One axis at a time, because versions of Pillow differ in which they round first. A triangle
         # filter cannot overshoot, so no colour comes to exceed its alpha.
         triangle = Image.Resampling.BILINEAR
+        if isinstance(bitmap, CellBitmap):  # widening costs the most for each pixel, so it goes first
+            image = image.resize((width, image.height), triangle, (from_x, 0, to_x, image.height))
+            return pillow_bridge.words(image.resize((width, height), triangle, (0, from_y, width, to_y)))
         image = image.resize((image.width, height), triangle, (0, from_y, image.width, to_y))
         return pillow_bridge.words(image.resize((width, height), triangle, (from_x, 0, to_x, height)))
 

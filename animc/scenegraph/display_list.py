@@ -60,6 +60,10 @@ class Bitmap:
         return self.pixels.shape[1], self.pixels.shape[0]
 
 
+class CellBitmap(Bitmap):
+    """A pixel for each cell of a grid. It is enlarged anew in each frame, so in the order that is quicker."""
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class ScalableBitmap(Bitmap):
     """A drawing that the rasterizer asks for at the size that it needs. Its `pixels` are only a thumbnail."""

@@ -55,7 +55,7 @@ def paint(value: Rgba | GradientValue | None, points: np.ndarray, affine: Affine
 
 
 def pixels_of(channels: Iterable[Any], rows: int, columns: int) -> np.ndarray:
-    """A bitmap's pixels from the channels of a colour, each a number or a flat array. With a nan it is clear."""
+    """A bitmap's pixels from a colour's channels, each a number or a flat array. A nan makes one clear."""
     pixels, unknown = np.empty((rows * columns, 4), np.uint8), np.False_
     for place, channel in enumerate(channels):
         levels = np.clip(channel * 255 if place == 3 else channel, 0, 255) + 0.5

@@ -10,7 +10,7 @@ from animc.bind.scope import NameScope
 from animc.diagnostics import InputError
 from animc.expr.graph import Node
 from animc.expr.grids.lattice import Lattice, LatticeAxis
-from animc.expr.values import Point, describe, is_point
+from animc.expr.values import Point, describe, is_point, nodes_of
 from animc.schema.grids.keys import CORNERS, GridRangeSpec, GridSpec
 
 _PLACES = ("x", "y", "column", "row")
@@ -72,8 +72,9 @@ def _axis(grid: Entity, number: int, count: int) -> LatticeAxis:
     if ends is None:
         ends = (grid.graph.number(0), space.size[number]) if space.in_pixels else space.written_range(number)
     # The simulation keeps the view that is written, whatever steps do to it.
-    known = [grid.binding.changes.at_first(end).constant for end in ends or ()]
-    if not known or None in known:
+    first = nodes_of(grid.binding.changes.at_first(ends or ()))
+    known = [end.data for end in first if end.op == "constant"]
+    if len(known) < 2:
         hint = f'write "range: {{{key}: [0, 10]}}" for the grid, or give the view a fixed {key}'
         raise InputError(f"this grid needs a fixed range of {key}", span, hint)
     axis = LatticeAxis(count, min(known), max(known))

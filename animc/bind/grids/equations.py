@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import cast
 
 from animc import limits
@@ -107,21 +108,28 @@ def _warn_of_signs(grid: Entity, lattice: Lattice) -> None:
 def _absorb(grid: Entity, lattice: Lattice) -> None:
     graph, system, cells = grid.graph, grid.binding.system, grid.cells
     before = _equations(system)
-    for place, (position, velocity, acceleration) in enumerate(system.motions):
-        if position.copies is cells and (squared := _factor(grid, lattice, acceleration, position)):
-            values = graph.read(position), graph.read(velocity), squared
-            term = graph.combine("stateful", values, (OutgoingWave(lattice), ()))
-            system.motions[place] = system.motions[place]._replace(acceleration=acceleration + term)
-    for place, (re, im) in enumerate(zip(system.rates, system.rates[1:], strict=False)):
-        if not (re.slot.copies is cells and re.slot.name.endswith(".re")):
-            continue
-        if factor := _factor(grid, lattice, im.rate, re.slot):
-            values = graph.read(re.slot), graph.read(im.slot), factor
-            real, imaginary = (
-                graph.combine("stateful", values, (OutgoingPacket(lattice, n), ())) for n in (0, 1)
+
+    def absorbing(equation: Node, stencil: Laplace, *values: Node) -> Node:
+        assert cells
+        plain = Laplace(lattice).of(values[0], cells)
+        return graph.replace(equation, plain, graph.combine("stateful", values, (stencil, ())))
+
+    for place, motion in enumerate(system.motions):
+        position, velocity, equation = motion
+        if position.copies is cells and (squared := _factor(grid, lattice, equation, position)):
+            slowness = (squared > 0).select(graph.number(1) / squared.apply("sqrt"), 0)
+            values = graph.read(position), graph.read(velocity), slowness
+            system.motions[place] = motion._replace(
+                acceleration=absorbing(equation, OutgoingWave(lattice), *values)
             )
-            system.rates[place] = re._replace(rate=re.rate - factor * imaginary)
-            system.rates[place + 1] = im._replace(rate=im.rate + factor * real)
+    for place, (re, im) in enumerate(pairwise(system.rates[:])):
+        is_complex = re.slot.copies is cells and re.slot.name.endswith(".re")
+        if is_complex and (factor := _factor(grid, lattice, im.rate, re.slot)):
+            real, imaginary, sign = graph.read(re.slot), graph.read(im.slot), factor.apply("sign")
+            for offset, rate in enumerate((re, im)):
+                equation = absorbing(rate.rate, OutgoingPacket(lattice, 0), real, imaginary, sign)
+                equation = absorbing(equation, OutgoingPacket(lattice, 1), imaginary, real, sign)
+                system.rates[place + offset] = rate._replace(rate=equation)
     if _equations(system) == before:
         hint = "it needs u'': c^2*laplace(u), or psi': 1i*laplace(psi). To let heat out, write \"zero\""
         raise InputError(

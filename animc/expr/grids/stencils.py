@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,8 +11,6 @@ from animc.expr.graph import Node
 from animc.expr.grids.lattice import Lattice, lines
 from animc.expr.state import Numbers, Population, State
 
-_ABSORBING_GAIN = 1.5  # allows for what `absorption.py` adds at the rim
-
 
 @dataclass(frozen=True)
 class Stencil:
@@ -19,10 +18,12 @@ class Stencil:
 
     lattice: Lattice
 
-    def __call__(self, _: State, values: Numbers) -> np.ndarray:
-        return self.applied(self.lattice.table(values)).reshape(-1)
+    def __call__(self, state: State, *values: Numbers) -> np.ndarray:
+        return self.applied(self.lattice.table(values[0])).reshape(-1)
 
     def of(self, node: Node, cells: Population) -> Node:
+        if node.copies is None:
+            node = node + 0 * node.graph.read(cells.index)
         return node.graph.combine("stateful", [node], (self, ()), cells, (cells.roster,))
 
     def applied(self, table: np.ndarray) -> np.ndarray:
@@ -43,15 +44,24 @@ class Stencil:
         """How many rows away it reads."""
         return 1
 
+    @property
+    def reading(self) -> int:
+        """How many of its first arguments it reads in other cells."""
+        return 1
+
+    def _past_rim(self, given: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The lines before the first and after the last. With `zero`, the rim lies halfway to those."""
+        if self.lattice.boundary == "zero":
+            return -given[0], -given[-1]
+        return (given[-1], given[0]) if self.lattice.boundary == "wrap" else (given[0], given[-1])
+
     def _both_sides(self, table: np.ndarray, axis: int, join: np.ufunc) -> np.ndarray:
-        """`join` of the next cell and the one before. `zero` mirrors with the other sign, to 0 at the rim."""
+        """`join` of the next cell and the one before."""
         result, step = np.empty(table.shape), table.shape[1] if axis else 1
         flat = table.reshape(-1)  # one run is quickest; it is wrong only at the rims
         join(flat[2 * step :], flat[: max(0, len(flat) - 2 * step)], out=result.reshape(-1)[step:-step])
-        given, joined, boundary = lines(table, axis), lines(result, axis), self.lattice.boundary
-        before, after = (given[-1], given[0]) if boundary == "wrap" else (given[0], given[-1])
-        if boundary == "zero":
-            before, after = -before, -after
+        given, joined = lines(table, axis), lines(result, axis)
+        before, after = self._past_rim(given)
         if len(given) == 1:
             joined[0] = join(after, before)
         else:
@@ -61,20 +71,28 @@ class Stencil:
 
 class Laplace(Stencil):
     def applied(self, table: np.ndarray) -> np.ndarray:
-        twice, parts = table + table, []
-        for number, axis in enumerate(self.lattice.axes):
-            part = self._both_sides(table, number, np.add)
-            part -= twice
-            part *= 1 / (axis.spacing * axis.spacing)
-            parts.append(part)
-        return np.add(*parts, out=parts[0]) if parts[1:] else parts[0]
+        """The mean of the neighbours less the cell, all in one array, as memory is what takes the time."""
+        result, weights = self._both_sides(table, 0, np.add), self._weights()
+        if weights[1:]:
+            if weights[0] != weights[1]:
+                result *= weights[0] / weights[1]
+            before, after = self._past_rim(table)
+            result[1:] += table[:-1]
+            result[0] += before
+            result[:-1] += table[1:]
+            result[-1] += after
+        total = 2 * math.fsum(weights)
+        result *= weights[-1] / total
+        result -= table
+        result *= total
+        return result
+
+    def _weights(self) -> list[float]:
+        return [1 / (axis.spacing * axis.spacing) for axis in self.lattice.axes]
 
     @property
     def gain(self) -> float:
-        gain = 0.0
-        for axis in self.lattice.axes:
-            gain += 4 / (axis.spacing * axis.spacing)
-        return gain * (_ABSORBING_GAIN if self.lattice.boundary == "absorb" else 1.0)
+        return 4 * math.fsum(self._weights())
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from animc.expr.program import Program
 from animc.frame.builder import BuildContext, ReadingBuilder
 from animc.geometry.clipping import bounds
 from animc.geometry.path import Affine, Path
-from animc.scenegraph.display_list import Bitmap
+from animc.scenegraph.display_list import CellBitmap
 from animc.scenegraph.nodes import ImageNode, PathNode, SceneNode
 from animc.scenegraph.paints import pixels_of
 from animc.schema.grids.keys import GridSpec
@@ -58,7 +58,7 @@ class GridBuilder(ReadingBuilder[GridSpec]):
             placement = self._placement(context)
             if not self.spec.smooth:
                 pixels, placement = _crisp(pixels, placement, context)
-            yield ImageNode(Bitmap(pixels), placement, opacity=context.reveal, name="map")
+            yield ImageNode(CellBitmap(pixels), placement, opacity=context.reveal, name="map")
         if GridSpec.stroke in context.props:
             yield self._frame(context)
 
@@ -75,7 +75,7 @@ class GridBuilder(ReadingBuilder[GridSpec]):
 
 
 def _crisp(pixels: np.ndarray, placement: Affine, context: BuildContext) -> tuple[np.ndarray, Affine]:
-    """The cells that show, each as a block about as large as on the screen, so that only edges are blended."""
+    """The cells that show, each as a block of about its size on screen, so that only edges are blended."""
     window, lens = context.transform.window, context.frame.lens
     seen = bounds(placement.inverse().points(Path.boxes(lens.part_of(window) if lens else window).points))
     xx, xy, yx, yy, _, _ = placement

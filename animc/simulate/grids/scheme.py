@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from animc.bind.physics.system import Grid, HeldCells
 from animc.expr.graph import Node
 from animc.expr.program import Program
 from animc.expr.state import Numbers, Slot, State, T
+from animc.simulate.grids.bands import BAND_CELLS, Bands, margin_for
 from animc.simulate.ode.clock_batching import at_time
 
 
@@ -46,13 +48,17 @@ class _Holder:
 class GridScheme:
     def __init__(self, equations: Sequence[tuple[Slot, Node]], grids: Sequence[Grid]) -> None:
         self._indices = [slot.index for slot, _ in equations]
-        self._slopes = Program([node.graph.lift(node, slot.copies) for slot, node in equations])
+        scaled = [_factored(node.graph.lift(node, slot.copies)) for slot, node in equations]
+        self._factors, self._slopes = [factor for factor, _ in scaled], Program([node for _, node in scaled])
         self._holders = [_Holder(grid, held) for grid in grids for held in grid.held]
         self._held = sorted({index for holder in self._holders for index in holder.indices})
         self.changed = sorted({*self._indices, *self._held})  # the slots that a step writes
+        is_large = len(grids) == 1 and grids[0].lattice.size >= 2 * BAND_CELLS
+        margin = margin_for(grids[0], equations, stages=4) if is_large else None
+        self._bands = None if margin is None else Bands(grids[0], margin)
 
     def held(self, state: State, fresh: Sequence[int] = ()) -> State:
-        """The state with the fixed cells at their values. It writes into the `fresh` arrays, and no others."""
+        """The state with the fixed cells at their values. Only the `fresh` arrays are changed in place."""
         state = state[:]
         for index in self._held:
             if index not in fresh:
@@ -62,6 +68,11 @@ class GridScheme:
         return state
 
     def step(self, state: State, h: float) -> State:
+        if self._bands:
+            return self._bands.stepped(state, partial(self._rk4, h=h), self.changed)
+        return self._rk4(state, h)
+
+    def _rk4(self, state: State, h: float) -> State:
         slopes = self._slopes.run
         first = slopes(state)
         second = slopes(self._moved(state, h / 2, h / 2, first))
@@ -71,8 +82,8 @@ class GridScheme:
 
     def _moved(self, state: State, h: float, factor: float, slopes: Sequence[Numbers]) -> State:
         stage = at_time(state, state[T] + h)
-        for index, slope in zip(self._indices, slopes, strict=True):
-            value = slope * factor
+        for index, slope, own in zip(self._indices, slopes, self._factors, strict=True):
+            value = slope * (factor * own)
             value += state[index]
             stage[index] = value
         return self.held(stage, self._indices) if self._holders else stage
@@ -86,6 +97,14 @@ class GridScheme:
             for holder in self._holders:
                 holder.require_finite(stage)
             self._slopes.checked(stage)
+
+
+def _factored(node: Node) -> tuple[float, Node]:
+    """A constant factor and the rest. It is multiplied into the step, which spares a pass over the cells."""
+    for factor, rest in (node.args, node.args[::-1]) if node.op == "*" else ():
+        if factor.constant is not None:
+            return factor.constant, rest
+    return 1.0, node
 
 
 def _weighted(first: Numbers, second: Numbers, third: Numbers, fourth: Numbers) -> Numbers:

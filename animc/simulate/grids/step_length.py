@@ -89,7 +89,7 @@ def _terms(node: Node, slot: Slot, is_smooth: bool) -> list[_Term]:
         if reads_elsewhere(reader) and slot in reader.reads:
             gain = getattr(reader.data[0], "gain", 1.0) if reader.op == "stateful" else 1.0
             factor = partial_derivative(node, reader)
-            for source in reader.args[:1] if gain else ():
+            for source in reader.args[:1]:
                 inner = _terms(source, slot, is_smooth)
                 terms += [_Term(gain * term.gain, (factor, *term.factors)) for term in inner]
     return [term for term in terms if all(factor.constant != 0 for factor in term.factors)]
