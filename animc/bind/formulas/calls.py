@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
 from functools import reduce
 from types import ModuleType
@@ -11,7 +12,14 @@ from animc import color, limits
 from animc.bind.formulas.arguments import ArgumentBinder
 from animc.bind.formulas.constructions import CONSTRUCTIONS
 from animc.bind.formulas.name_hints import function_hint
-from animc.bind.formulas.references import REDUCTIONS, enclosing, named_copies, not_removed, reduced_entities
+from animc.bind.formulas.references import (
+    REDUCTIONS,
+    enclosing,
+    named_copies,
+    named_grid,
+    not_removed,
+    reduced_entities,
+)
 from animc.bind.formulas.smoothing import bind_smooth
 from animc.bind.plots.table_rows import column_named, over_rows
 from animc.bind.scope import Comparable, UserFunction
@@ -87,6 +95,8 @@ def _recorded(binder: ArgumentBinder, argument: Expr) -> Comparable | None:
         return None
     if named_copies(argument, binder.site) or column_named(argument, binder.site) is not None:
         return None
+    if named_grid(argument, binder.site):
+        return None
     found = binder.value_or_namespace(argument)
     return found if isinstance(found, Comparable) else None
 
@@ -95,11 +105,6 @@ def _grids() -> ModuleType:
     from animc.bind.grids import functions
 
     return functions
-
-
-def _of_cells(name: str, usage: str, optional: int = 0) -> Function:
-    count = usage.count(",") + 1
-    return Function(usage, count - optional, count, lambda *given: getattr(_grids(), name)(*given))
 
 
 def _terms(binder: ArgumentBinder, argument: Expr) -> Expr | None:
@@ -119,9 +124,9 @@ def _maybe_complex(name: str, value: Value) -> Value:
     return FUNCTIONS[name].build(value)
 
 
-def _with_variable(name: str, usage: str, optional: int = 0) -> Function:
+def _late(module: Callable[[], ModuleType], name: str, usage: str, optional: int = 0) -> Function:
     count = usage.count(",") + 1
-    return Function(usage, count - optional, count, lambda *given: getattr(loops(), name)(*given))
+    return Function(usage, count - optional, count, lambda *given: getattr(module(), name)(*given))
 
 
 def _require_arguments(name: str, function: Function, count: int) -> None:
@@ -290,17 +295,17 @@ SITE_FUNCTIONS = {
     "smooth": Function("value, seconds", 2, 2, bind_smooth),
     **CONSTRUCTIONS,
     "noise": Function("x, y", 1, 2, _noise),
-    "iterate": _with_variable("iterate", "next, z, start, n"),
-    "escape": _with_variable("escape", "next, z, start, condition, n"),
-    "derivative": _with_variable("derivative", "formula, x, at", optional=1),
-    "integral": _with_variable("integral", "formula, x, from, to"),
-    "solve": _with_variable("solve", "formula, x, guess"),
-    "laplace": _of_cells("laplace", "u"),
-    "gradient": _of_cells("gradient", "u"),
-    "neighbors": _of_cells("neighbors", "u"),
-    "neighbours": _of_cells("neighbors", "u"),
-    "shift": _of_cells("shift", "u, columns, rows", optional=1),
-    "sample": _of_cells("sample", "grid.u, point"),
+    "iterate": _late(loops, "iterate", "next, z, start, n"),
+    "escape": _late(loops, "escape", "next, z, start, condition, n"),
+    "derivative": _late(loops, "derivative", "formula, x, at", optional=1),
+    "integral": _late(loops, "integral", "formula, x, from, to"),
+    "solve": _late(loops, "solve", "formula, x, guess"),
+    "laplace": _late(_grids, "laplace", "u"),
+    "gradient": _late(_grids, "gradient", "u"),
+    "neighbors": _late(_grids, "neighbors", "u"),
+    "neighbours": _late(_grids, "neighbors", "u"),
+    "shift": _late(_grids, "shift", "u, columns, rows", optional=1),
+    "sample": _late(_grids, "sample", "grid.u, point"),
     "past": Function("formula, t0", 2, 2, _past),
     "rgb": Function("red, green, blue", 3, 4, _rgb),
     "rgba": Function("red, green, blue, alpha", 2, 4, _rgb),

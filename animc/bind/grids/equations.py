@@ -16,7 +16,7 @@ from animc.expr.derivatives import Differentiator, partial_derivative
 from animc.expr.graph import Node, walk
 from animc.expr.grids.absorption import OutgoingPacket, OutgoingWave
 from animc.expr.grids.lattice import Lattice
-from animc.expr.grids.stencils import Laplace
+from animc.expr.grids.stencils import CentralDifference, Laplace, Stencil
 from animc.expr.state import Slot
 from animc.expr.values import WrongKind, nodes_of
 from animc.schema.document import Document
@@ -37,6 +37,7 @@ def add_grid(grid: Entity) -> None:
     )
     system.grids.append(Grid(grid.name, span, grid.cells, lattice, variables, tuple(_held_cells(grid))))
     _warn_of_signs(grid, lattice)
+    _warn_of_bare_gradients(grid, lattice)
     if lattice.boundary == "absorb" and not grid.binding.report.failed:
         _absorb(grid, lattice)
     scene = grid.root.spec
@@ -98,11 +99,29 @@ def _factor(grid: Entity, lattice: Lattice, equation: Node, slot: Slot) -> Node 
 def _warn_of_signs(grid: Entity, lattice: Lattice) -> None:
     for slot, equation in _equations(grid.binding.system):
         factor = _factor(grid, lattice, equation, slot) if slot.copies is grid.cells else None
-        stencils = [node for node in walk([equation]) if node.op == "stateful" and node.varies]
-        if factor and (factor < 0).constant and len(stencils) == 1:
+        if factor and (factor < 0).constant and len(_changing_stencils([equation])) == 1:
             message = f"laplace has a negative factor here, so the finest ripples of {slot.name} will explode"
             hint = "heat is u': D*laplace(u), and waves are u'': c^2*laplace(u)"
             grid.binding.report.warn(message, equation.origin.span if equation.origin else slot.span, hint)
+
+
+def _warn_of_bare_gradients(grid: Entity, lattice: Lattice) -> None:
+    """Central differences damp nothing, and the zigzags that a rim throws back grow with each return."""
+    equations = [node for slot, node in _equations(grid.binding.system) if slot.copies is grid.cells]
+    stencils = _changing_stencils(equations)
+    if (
+        stencils
+        and lattice.boundary != "wrap"
+        and all(isinstance(n.data[0], CentralDifference) for n in stencils)
+    ):
+        message = "with gradient alone, what reaches the rim comes back as zigzags that grow"
+        hint = "write \"boundary: wrap\", add a little laplace(u), or write a wave as u'': c^2*laplace(u)"
+        origin = stencils[0].origin
+        grid.binding.report.warn(message, origin.span if origin else grid.spec.span, hint)
+
+
+def _changing_stencils(equations: list[Node]) -> list[Node]:
+    return [n for n in walk(equations) if n.op == "stateful" and n.varies and isinstance(n.data[0], Stencil)]
 
 
 def _absorb(grid: Entity, lattice: Lattice) -> None:

@@ -83,7 +83,7 @@ def shift(binder: ArgumentBinder, argument: Expr, *offsets: Expr) -> Value:
     def make(lattice: Lattice) -> Stencil:
         whole = [int(s) for s in steps if s is not None and s == int(s) and abs(s) <= limits.GRID_CELLS]
         if len(whole) < len(steps):
-            hint = "write shift(u, 1, 0) for the next column; for any other place, use sample()"
+            hint = "write shift(u, 1, 0), or sum(shift(u, k, 0) for k in [-1, 1]); sample() reads any place"
             raise WrongKind("shift needs whole numbers of cells, which do not change", hint)
         if len(lattice.axes) == 1 and whole[1]:
             raise WrongKind("this grid has one dimension, and so no other rows", "write shift(u, 1)")

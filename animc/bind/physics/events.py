@@ -60,7 +60,7 @@ def bind_event(entity: Entity, spec: EventSpec, place: int) -> Event:
         if isinstance(key.form, SignalForm) and key in spec.given:
             with report.collecting():
                 values[key] = bind_signal(spec.given[key], key.form, site(key))
-    if spec.together and not entity.copies:
+    if spec.together and not (entity.copies or entity.cells):
         hint = 'put the event on the object with "count" or "emit", or remove this'
         report.error('"together" is for an event of copies', spec.where(EventSpec.together), hint)
     steps = []

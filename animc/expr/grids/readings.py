@@ -46,7 +46,7 @@ def _sample(_: State, lattice: Lattice, values: Numbers, *point: Numbers) -> Num
     """Linear between the centres of the cells. Outside the range it is as at the rim, unless that wraps."""
     table, wraps = lattice.table(values), lattice.boundary == "wrap"
     for axis in range(len(point)):
-        table = _with_margins(table, axis, wraps)
+        table = _with_margins(table, axis, lattice.boundary)
     (column, across), *rest = (_place(axis, at, wraps) for axis, at in zip(lattice.axes, point, strict=True))
     row, up = rest[0] if rest else (0, None)
 
@@ -67,16 +67,16 @@ def _place(axis: LatticeAxis, at: Numbers, wraps: bool) -> tuple[Numbers, Number
     return cell, place - cell
 
 
-def _with_margins(table: np.ndarray, axis: int, wraps: bool) -> np.ndarray:
-    """With one more cell at both ends. It goes on with the lesser of the last two slopes, so no jump does."""
+def _with_margins(table: np.ndarray, axis: int, boundary: str) -> np.ndarray:
+    """With one more cell at both ends. A slope goes on: the lesser of the last two, so that no jump does."""
     given = lines(table, axis)
 
     def beyond(ends: np.ndarray) -> np.ndarray:
-        if len(ends) < 3:
+        if len(ends) < 3 or boundary == "free":
             return ends[0]
         last, inner = ends[0] - ends[1], ends[1] - ends[2]
         slope = np.where(abs(last) < abs(inner), last, inner)
         return ends[0] + np.where(np.sign(last) == np.sign(inner), slope, 0.0)
 
-    first, last = (given[-1], given[0]) if wraps else (beyond(given), beyond(given[::-1]))
+    first, last = (given[-1], given[0]) if boundary == "wrap" else (beyond(given), beyond(given[::-1]))
     return np.concatenate([lines(first[None], axis), table, lines(last[None], axis)], axis=1 - axis)

@@ -21,7 +21,7 @@ from animc.simulate.ode.switch_times import SmoothIntervals
 from animc.simulate.step_settings import StepSettings
 
 _OVERSHOOT = 1.1  # by which a step may turn out too long at its end; the rates leave that much room
-_MOST_HALVINGS = 12
+_BRIEF = 40  # steps, for which a rate may be past the limit, as when a square root passes through 0
 _HUGE = 1e100
 
 
@@ -43,6 +43,8 @@ class GridStepper(ContinuousStepper):
         self._scheme = GridScheme(equations, part.grids)
         held = list(nodes_in([grid.held for grid in part.grids]))
         self._control = StepControl(equations, held) if equations else None
+        self._cells = sum(grid.lattice.size for grid in part.grids)
+        self._most_steps = min(limits.STEPS, limits.CELL_STEPS // self._cells)
         self._has_fixed_cells = bool(held)
         self._step = self._subdivided
 
@@ -57,54 +59,61 @@ class GridStepper(ContinuousStepper):
     def _subdivided(self, state: State, h: float) -> State:
         if self._control is None or not h > 0:
             return self._scheme.step(state, h)
+        if self._control.varies:
+            return self._followed(self._control, state, h)
         rate = self._control.rate(state)
-        self._require_few_steps(rate, state)
-        if not self._control.varies:
-            parts = max(1, math.ceil(h * rate.steps))
-            for _ in range(parts):
-                state = self._scheme.step(state, h / parts)
-            return state
-        while h > 0:
-            size = h / max(1, math.ceil(h * rate.steps))
-            for halvings in range(_MOST_HALVINGS + 1):
-                size /= 2 if halvings else 1
-                after = self._scheme.step(state, size)
-                rate, finite = self._control.rate(after), self.is_finite(after)
-                if finite and size * rate.steps <= _OVERSHOOT:
-                    break
-            if not finite:
-                raise self.failure(state, size)
-            self._require_few_steps(rate, after)
-            state, h = after, h - size
+        if rate.steps * self._length(state) > self._most_steps:
+            raise self._too_many_steps(rate, state)
+        parts = max(1, math.ceil(h * rate.steps))
+        for _ in range(parts):
+            state = self._scheme.step(state, h / parts)
         return state
 
-    def _require_few_steps(self, rate: StepRate, state: State) -> None:
-        """Refuses a rate at which the whole run would take too many steps."""
-        cells = sum(grid.lattice.size for grid in self._grids)
-        most = min(limits.STEPS, limits.CELL_STEPS // cells)
-        seconds = max(self._stepping.horizon, state[T], float(self._stepping.dt))
-        if rate.steps * seconds <= most:
-            return
+    def _followed(self, control: StepControl, state: State, h: float) -> State:
+        """For rates that change: each step must suit the rate at its end too."""
+        rate, shortest = control.rate(state), self._length(state) / self._most_steps
+        too_long, first = 0, (rate, state)  # the steps in a row that should be shorter still, and their start
+        while h > 0:
+            size = h / max(1, math.ceil(h * min(rate.steps, 1 / shortest)))
+            while True:
+                after = self._scheme.step(state, size)
+                next_rate, finite = control.rate(after), self.is_finite(after)
+                if size <= shortest or (finite and size * next_rate.steps <= _OVERSHOOT):
+                    break
+                size /= 2
+            first = first if too_long else (rate, state)
+            too_long = too_long + 1 if size * rate.steps > _OVERSHOOT else 0
+            if too_long > (_BRIEF if finite else 0):
+                raise self._too_many_steps(*first)
+            if not finite:
+                raise self.failure(state, size)
+            state, rate, h = after, next_rate, h - size
+        return state
+
+    def _length(self, state: State) -> float:
+        """How long the run is, at the least."""
+        return max(self._stepping.horizon, state[T], float(self._stepping.dt))
+
+    def _too_many_steps(self, rate: StepRate, state: State) -> InputError:
         if isinstance(rate.cause, Slot):
             name, span = rate.cause.name.removesuffix(".re").removesuffix(".im").rstrip("'"), rate.cause.span
+            name = name.rpartition(".")[2] if name.startswith("objects[") else name
         else:
             origin = rate.cause.origin if rate.cause else None
             name, span = "this", origin.span if origin else self._grids[0].span
-        steps = rate.steps * seconds
+        seconds = self._length(state)
         since = f" from t = {shown_time(state[T])}" if state[T] else ""
-        count = f"{steps:,.0f}" if steps < 1e12 else "far too many"
+        count = f"{rate.steps * seconds:,.0f}" if rate.steps * seconds < 1e12 else "far too many"
         message = (
             f"{name} changes so fast{since} that {shown_time(seconds)} would take {count} steps:"
-            f" the limit is {most:,} for {cells:,} cells"
+            f" the limit is {self._most_steps:,} for {self._cells:,} cells"
         )
         hint = "it may grow without bound there; check the equation and its signs"
         if not since and math.isfinite(rate.steps):
-            shorter = shown_time(min(most / 2, 2000) / rate.steps, 1)
-            hint = (
-                f'show a shorter time, as with "simulate: {shorter}"'
-                + ", or use fewer cells" * rate.is_spatial
-            )
-        raise InputError(message, span, hint)
+            shorter = shown_time(min(self._most_steps / 2, 2000) / rate.steps, 1)
+            hint = f'show a shorter time, as with "simulate: {shorter}"'
+            hint += ", or use fewer cells" * rate.is_spatial
+        return InputError(message, span, hint)
 
     def is_finite(self, state: State) -> bool:
         return all(is_finite(state[index]) for index in self._scheme.changed)

@@ -69,6 +69,11 @@ def test_reductions_run_over_the_cells_from_inside_too():
     assert list(scene.data(at=0)) == ["t", "min(g.u)", "mean(g.u)", "max(g.u)"]
 
 
+def test_a_sum_may_run_over_offsets():
+    scene = load(text("model: {u(0): 1, n: 'sum(shift(u, i) for i in [-2, -1, 0, 1, 2])'}", cells="6"))
+    assert read(scene, "g.n") == [3, 4, 5, 5, 4, 3]
+
+
 def test_a_users_own_name_hides_a_function_of_grids():
     assert read(load("model: {shift(a): a + 1, sample: 2, gradient: 3}"), "shift(sample*gradient)") == 7
 

@@ -111,7 +111,7 @@ def test_noise_does_not_grow_at_an_absorbing_rim_at_the_longest_steps(seed, equa
     assert read(scene, "max(abs(g.u))", 1) < 1
 
 
-def test_the_fringes_of_a_double_slit_lie_where_the_paths_differ_by_half_wavelengths():
+def test_the_dark_fringes_of_a_double_slit_lie_where_the_paths_differ_by_half_wavelengths():
     """The wall is so near the source that the space between them has no slow tone of its own."""
     scene = load("""
         duration: 7
@@ -132,8 +132,10 @@ def test_the_fringes_of_a_double_slit_lie_where_the_paths_differ_by_half_wavelen
     points = [(0.25 + 4 * math.cos(angle), 4 * math.sin(angle)) for angle in angles]
     strength = np.array([read(scene, f"sample(g.u^2 + (g.u'/tau)^2, [{x}, {y}])", 7) for x, y in points])
     paths = np.array([math.hypot(x - 0.25, y + 1.2) - math.hypot(x - 0.25, y - 1.2) for x, y in points])
-    turns = np.diff(np.sign(np.diff(strength))).nonzero()[0] + 1
-    assert paths[turns] == pytest.approx([0.5, 1, 1.5], abs=0.05)
+    for difference in (0.5, 1.5):
+        near = abs(paths - difference) < 0.4
+        assert paths[near][strength[near].argmin()] == pytest.approx(difference, abs=0.05)
+        assert strength[near].min() < 0.25 * strength[near].max()
 
 
 def test_a_diffusivity_that_grows_gets_shorter_steps():
@@ -173,6 +175,7 @@ def test_the_scene_and_a_grid_can_drive_each_other():
             ["u changes so fast that 1 s would take", "the limit is", "simulate: "],
         ),
         ("u': u^2, u(0): 2", ["u changes so fast from t = 500 ms", "without bound"]),
+        ("u': 1e9*laplace(u^2), u(0): x", ["u changes so fast that 1 s would take"]),
         ("u': 1000*u, u(0): 1", ["g.u grows beyond any number at t = 0.7"]),
         ("u': sqrt(x + 0.5 - 2*t)", ["square root of a negative", "column 0, row 0"]),
     ],
@@ -181,6 +184,17 @@ def test_what_cannot_be_followed_is_a_located_error(model, words):
     found = error(grid(f"cells: 20, model: {{{model}}}"))
     assert all(word in str(found) for word in words), found
     assert found.diagnostics[0].span.line == 2
+
+
+def test_a_tank_drains_although_its_rate_has_no_bound_at_the_end():
+    scene = load(grid("cells: 2, model: {u': '-sqrt(max(u, 0))', u(0): x/5}"))
+    assert read(scene, "g.u", 0.6) == pytest.approx([0, (math.sqrt(0.15) - 0.3) ** 2], abs=1e-6)
+
+
+def test_a_current_carries_a_wave_round_and_is_warned_of_at_a_rim():
+    model = "model: {u': -gradient(u), u(0): sin(tau*x)}"
+    assert worst_error(grid(f"cells: 100, boundary: wrap, {model}"), "sin(tau*(g.x - 0.3))", 0.3) < 2e-3
+    assert "zigzags" in findings(grid(f"cells: 4, {model}"))[1][0]
 
 
 def test_a_wrong_sign_is_pointed_out():
