@@ -57,10 +57,11 @@ def _ramp(name: str, channel: int) -> tuple[np.ndarray, np.ndarray]:
 def colormap_channel(name: str, channel: int, p: Values) -> Values:
     """Red (0), green (1) or blue (2) of a colour map at p, which is clamped to 0..1."""
     levels, rises = _ramp(name, channel)
-    place = clamp(p, 0.0, 1.0) * (len(levels) - 1)
-    if isinstance(place, np.ndarray):
+    if isinstance(p, np.ndarray):
+        place = p.clip(0.0, 1.0) * (len(levels) - 1)  # the sign of a zero is lost in the sum
         rows = np.fmax(place, 0.0).astype(np.intp)  # fmax gives nan a row
-        return levels[rows] + (place - rows) * rises[rows]
+        return levels.take(rows) + (place - rows) * rises.take(rows)
+    place = clamp(p, 0.0, 1.0) * (len(levels) - 1)
     row = int(place) if place == place else 0
     return levels.item(row) + (place - row) * rises.item(row)
 

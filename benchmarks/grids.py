@@ -39,8 +39,8 @@ def frame_ms(seconds: int = 10) -> tuple[float, float]:
     start, scene = time.process_time(), tank(320, 180, seconds)
     scene.data("t", at=0)
     simulated = time.process_time()
-    for frame in range(seconds * FPS):
-        scene.frame(frame / FPS, size=(1280, 720))
+    for _ in scene.frames(size=(1280, 720)):
+        pass
     return (simulated - start) / seconds / FPS * 1000, (
         time.process_time() - simulated
     ) / seconds / FPS * 1000
@@ -53,7 +53,7 @@ def step_ms() -> list[float]:
     for _ in range(7):
         rounds.append([])
         for run, (columns, rows) in zip(runs, SIZES, strict=True):
-            state, steps = run.at(0.0), min(50, 1 + 2_000_000 // (columns * rows))
+            state, steps = run.at(0.0), min(70, 1 + 4_000_000 // (columns * rows))
             start = time.process_time()
             for step in range(steps):
                 state = run.world.step(state, step, run.world.time_of(step + 1), EventLog())

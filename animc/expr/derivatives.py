@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from typing import Any
 
 from animc import portable_math
@@ -66,6 +67,17 @@ def partial_derivative(node: Node, part: Node) -> Node:
         return rates.of(node)
     except WrongKind:
         return zero
+
+
+def frequencies(nodes: Iterable[Node]) -> dict[Node, Node]:
+    """How fast the angle of each sine and cosine of t turns."""
+    found = {}
+    for node in walk(nodes):
+        is_sine = node.op == "call" and node.data[0] in (portable_math.sin, portable_math.cos)
+        if is_sine and node.graph.t.data in node.reads:
+            with suppress(WrongKind):
+                found[node] = Differentiator({node.graph.t.data: node.graph.number(1)}).of(node.args[0])
+    return found
 
 
 def tagged(node: Node, tag: Slot) -> Node:

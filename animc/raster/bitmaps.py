@@ -19,6 +19,7 @@ from animc.scenegraph.display_list import Bitmap, CellBitmap, ScalableBitmap
 STRIP = 1 << 21  # pixels of a bitmap that are premultiplied at a time
 # Whole blocks are averaged first, which is quick, leaving at least this much for the smooth filter.
 SMOOTH_SHRINK = 1.5
+_BAND = 1 << 16  # levels that are blended at a time, so that they stay in the cache
 
 
 class Scaled(NamedTuple):
@@ -63,9 +64,9 @@ class Bitmaps:
         # One axis at a time, because versions of Pillow differ in which they round first. A triangle
         # filter cannot overshoot, so no colour comes to exceed its alpha.
         triangle = Image.Resampling.BILINEAR
-        if isinstance(bitmap, CellBitmap):  # widening costs the most for each pixel, so it goes first
+        if isinstance(bitmap, CellBitmap) and height >= to_y - from_y:
             image = image.resize((width, image.height), triangle, (from_x, 0, to_x, image.height))
-            return pillow_bridge.words(image.resize((width, height), triangle, (0, from_y, width, to_y)))
+            return _heightened(pillow_bridge.words(image), from_y, to_y, height)
         image = image.resize((image.width, height), triangle, (0, from_y, image.width, to_y))
         return pillow_bridge.words(image.resize((width, height), triangle, (from_x, 0, to_x, height)))
 
@@ -89,6 +90,24 @@ class Bitmaps:
         # Wholly past an edge, the box is narrower than what has to be repeated to reach it.
         margins = np.array([(top - box[1], box[3] - bottom), (left - box[0], box[2] - right)]).clip(0)
         return np.pad(part, margins, mode="edge")[: box[3] - box[1], : box[2] - box[0]]
+
+
+def _heightened(pixels: np.ndarray, start: float, end: float, height: int) -> np.ndarray:
+    """That many rows from the span, each a linear blend of the nearest two. Pillow takes twice as long."""
+    places = ((start + (np.arange(height) + 0.5) * ((end - start) / height)) * 256 - 127.5).astype(np.intp)
+    rows, weights = np.divmod(places.clip(0, 256 * (len(pixels) - 1)), 256)
+    levels = pixels.view(np.uint8).astype(np.uint16)
+    # A fall wraps round as a rise, and back again in the sum.
+    bases, rises = (levels << 8) + 128, np.diff(levels, axis=0, append=levels[-1:])
+    result, step = np.empty((height, levels.shape[1]), np.uint8), 1 + _BAND // levels.shape[1]
+    for top in range(0, height, step):
+        band = slice(top, top + step)
+        blend = rises[rows[band]]
+        blend *= weights[band, None].astype(np.uint16)
+        blend += bases[rows[band]]
+        blend >>= 8
+        result[band] = blend
+    return result.view(np.uint32)
 
 
 def _span(start: float, end: float, count: int, size: int) -> tuple[int, int, int, float, float]:

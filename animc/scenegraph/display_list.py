@@ -61,7 +61,7 @@ class Bitmap:
 
 
 class CellBitmap(Bitmap):
-    """A pixel for each cell of a grid. It is enlarged anew in each frame, so in the order that is quicker."""
+    """A pixel for each cell of a grid. It is enlarged anew in each frame, and so by a quicker method."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)

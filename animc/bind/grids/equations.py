@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import cast
@@ -12,7 +13,7 @@ from animc.bind.formulas.signals import bind_signal
 from animc.bind.physics.events import assignments_of
 from animc.bind.physics.system import Grid, HeldCells, System
 from animc.diagnostics import InputError
-from animc.expr.derivatives import Differentiator, partial_derivative
+from animc.expr.derivatives import Differentiator, frequencies, partial_derivative
 from animc.expr.graph import Node, walk
 from animc.expr.grids.absorption import OutgoingPacket, OutgoingWave
 from animc.expr.grids.lattice import Lattice
@@ -22,6 +23,8 @@ from animc.expr.values import WrongKind, nodes_of
 from animc.schema.document import Document
 from animc.schema.forms import SignalForm
 from animc.schema.grids.keys import FixedSpec, GridSpec
+
+_FEW_CELLS = 6  # in a wavelength; with so many, waves are 5% too slow
 
 
 def add_grid(grid: Entity) -> None:
@@ -38,6 +41,7 @@ def add_grid(grid: Entity) -> None:
     system.grids.append(Grid(grid.name, span, grid.cells, lattice, variables, tuple(_held_cells(grid))))
     _warn_of_signs(grid, lattice)
     _warn_of_bare_gradients(grid, lattice)
+    _warn_of_short_waves(grid, lattice, system.grids[-1])
     if lattice.boundary == "absorb" and not grid.binding.report.failed:
         _absorb(grid, lattice)
     scene = grid.root.spec
@@ -118,6 +122,23 @@ def _warn_of_bare_gradients(grid: Entity, lattice: Lattice) -> None:
         hint = "write \"boundary: wrap\", add a little laplace(u), or write a wave as u'': c^2*laplace(u)"
         origin = stencils[0].origin
         grid.binding.report.warn(message, origin.span if origin else grid.spec.span, hint)
+
+
+def _warn_of_short_waves(grid: Entity, lattice: Lattice, bound: Grid) -> None:
+    """Of sources with a constant frequency, where waves have one speed."""
+    spacing = max((axis.spacing for axis in lattice.axes if axis.cells > _FEW_CELLS), default=0.0)
+    for slot, _, equation in grid.binding.system.motions:
+        factor = _factor(grid, lattice, equation, slot) if slot.copies is grid.cells else None
+        if not (factor and (factor > 0).constant):
+            continue
+        sources = [value for held in bound.held for target, value in held.values if target is slot]
+        for sine, frequency in frequencies([equation, *sources]).items():
+            per_cell = abs(frequency.constant or 0.0) * spacing / math.sqrt(factor.data) / math.tau
+            if per_cell * _FEW_CELLS > 1:
+                message = f"these waves are only {1 / per_cell:.2g} cells long, too few to carry them rightly"
+                hint = f"use {math.ceil(12 * per_cell):g} times as many cells each way, or a lower frequency"
+                grid.binding.report.warn(message, sine.origin.span if sine.origin else slot.span, hint)
+                return
 
 
 def _changing_stencils(equations: list[Node]) -> list[Node]:

@@ -13,7 +13,7 @@ from animc.expr.graph import Node, walk
 from animc.expr.grids.stencils import Stencil
 from animc.expr.state import Slot, State
 
-BAND_CELLS = 48_000
+BAND_CELLS = 56_000
 _LEAST_HEIGHT = 4  # of a band, in its margins
 
 
@@ -46,6 +46,7 @@ class Bands:
     def __init__(self, grid: Grid, margin: int) -> None:
         lattice = grid.lattice
         self._roster, self._size = grid.cells.roster_index, lattice.size
+        self.finite: list[np.ndarray] = []  # the last results, if they were found so while in the cache
         self._arrays = [slot.index for slot in (grid.cells.index, *grid.variables)]
         count = max(1, min(lattice.size // BAND_CELLS, lattice.rows // max(1, _LEAST_HEIGHT * margin)))
         cuts = [lattice.rows * n // count * lattice.columns for n in range(count + 1)]
@@ -66,7 +67,7 @@ class Bands:
 
     def stepped(self, state: State, step: Callable[[State], State], changed: Sequence[int]) -> State:
         """`changed` are the slots that `step` writes."""
-        roster = state[self._roster]
+        roster, is_finite = state[self._roster], True
         whole = {index: np.empty(self._size) for index in self._arrays if index in changed}
         for cells, read, own in self._bands:
             band, key = state[:], (cells.start, cells.stop, own.start, own.stop)
@@ -75,7 +76,9 @@ class Bands:
                 band[index] = state[index][read]
             band = step(band)
             for index, array in whole.items():
+                is_finite = is_finite and bool(np.isfinite(band[index][own]).all())
                 array[cells] = band[index][own]
+        self.finite = list(whole.values()) if is_finite else []
         for index in (self._roster, *self._arrays):
             band[index] = whole.get(index, state[index])
         return band

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 
 import numpy as np
 
 from animc.bind.physics.system import Grid, HeldCells
 from animc.expr.graph import Node
-from animc.expr.program import Program
+from animc.expr.program import Program, is_finite
 from animc.expr.state import Numbers, Slot, State, T
 from animc.simulate.grids.bands import BAND_CELLS, Bands, margin_for
 from animc.simulate.ode.clock_batching import at_time
@@ -52,7 +52,7 @@ class GridScheme:
         self._factors, self._slopes = [factor for factor, _ in scaled], Program([node for _, node in scaled])
         self._holders = [_Holder(grid, held) for grid in grids for held in grid.held]
         self._held = sorted({index for holder in self._holders for index in holder.indices})
-        self.changed = sorted({*self._indices, *self._held})  # the slots that a step writes
+        self._changed = sorted({*self._indices, *self._held})  # the slots that a step writes
         is_large = len(grids) == 1 and grids[0].lattice.size >= 2 * BAND_CELLS
         margin = margin_for(grids[0], equations, stages=4) if is_large else None
         self._bands = None if margin is None else Bands(grids[0], margin)
@@ -69,7 +69,7 @@ class GridScheme:
 
     def step(self, state: State, h: float) -> State:
         if self._bands:
-            return self._bands.stepped(state, partial(self._rk4, h=h), self.changed)
+            return self._bands.stepped(state, partial(self._rk4, h=h), self._changed)
         return self._rk4(state, h)
 
     def _rk4(self, state: State, h: float) -> State:
@@ -78,15 +78,19 @@ class GridScheme:
         second = slopes(self._moved(state, h / 2, h / 2, first))
         third = slopes(self._moved(state, h / 2, h / 2, second))
         fourth = slopes(self._moved(state, h, h, third))
-        return self._moved(state, h, h / 6, list(map(_weighted, first, second, third, fourth)))
+        return self._moved(state, h, h / 6, map(_weighted, first, second, third, fourth))
 
-    def _moved(self, state: State, h: float, factor: float, slopes: Sequence[Numbers]) -> State:
+    def _moved(self, state: State, h: float, factor: float, slopes: Iterable[Numbers]) -> State:
         stage = at_time(state, state[T] + h)
         for index, slope, own in zip(self._indices, slopes, self._factors, strict=True):
             value = slope * (factor * own)
             value += state[index]
             stage[index] = value
         return self.held(stage, self._indices) if self._holders else stage
+
+    def is_finite(self, state: State) -> bool:
+        known = set(map(id, self._bands.finite)) if self._bands else set()
+        return all(id(state[index]) in known or is_finite(state[index]) for index in self._changed)
 
     def require_finite(self, state: State, h: float) -> None:
         """Raises the error of the first formula that has no value in a step from this state."""

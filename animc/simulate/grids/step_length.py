@@ -4,18 +4,16 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 
 from animc import portable_math
-from animc.expr.derivatives import Differentiator, partial_derivative, reads_elsewhere
+from animc.expr.derivatives import frequencies, partial_derivative, reads_elsewhere
 from animc.expr.graph import Node, walk
 from animc.expr.grids.stencils import Stencil
 from animc.expr.program import Program
 from animc.expr.state import Numbers, Slot, State
-from animc.expr.values import WrongKind
 
 # The most that a step times a rate may be.
 _STABLE = 2.5  # for any pattern; RK4 is stable in the left half of a disc of radius 2.61
@@ -53,7 +51,7 @@ class StepControl:
             ]
             for is_smooth in (False, True)
         )
-        self._sines = _frequencies([*nodes, *held])
+        self._sines = frequencies([*nodes, *held])
         factors = [node for _, _, term in (*self._any, *self._smooth) for node in term.factors]
         self._nodes = list(dict.fromkeys([*factors, *self._sines.values()]))
         self._program = Program(self._nodes)
@@ -105,17 +103,6 @@ def _without_stencils(node: Node, slot: Slot) -> Node:
             return node
         weight = stencil.data[0].weight
         node = graph.replace(node, stencil, weight * stencil.args[0] if weight else graph.number(0))
-
-
-def _frequencies(nodes: Sequence[Node]) -> dict[Node, Node]:
-    """How fast the angle of each sine and cosine of t turns."""
-    found = {}
-    for node in walk(nodes):
-        is_sine = node.op == "call" and node.data[0] in (portable_math.sin, portable_math.cos)
-        if is_sine and node.graph.t.data in node.reads:
-            with suppress(WrongKind):
-                found[node] = Differentiator({node.graph.t.data: node.graph.number(1)}).of(node.args[0])
-    return found
 
 
 def _largest(values: Numbers) -> float:

@@ -10,7 +10,6 @@ import numpy as np
 from animc import limits
 from animc.bind.physics.system import System, nodes_in
 from animc.diagnostics import AnimcError, InputError, RunError
-from animc.expr.program import is_finite
 from animc.expr.state import Numbers, Slot, State, T
 from animc.expr.times import shown_time
 from animc.simulate.grids.scheme import GridScheme
@@ -116,7 +115,7 @@ class GridStepper(ContinuousStepper):
         return InputError(message, span, hint)
 
     def is_finite(self, state: State) -> bool:
-        return all(is_finite(state[index]) for index in self._scheme.changed)
+        return self._scheme.is_finite(state)
 
     def failure(self, state: State, h: Numbers) -> AnimcError:
         largest = max(self._slots, key=lambda slot: float(np.max(np.abs(state[slot.index]), initial=0.0)))

@@ -23,6 +23,12 @@ def test_smooth_cells_blend_between_their_centres():
     assert row[10:70] == pytest.approx(3 * (np.arange(10, 70) + 0.5), abs=1)
 
 
+def test_smooth_cells_blend_from_row_to_row_whether_they_rise_or_fall():
+    column = picture("objects: [{type: grid, cells: [1, 4], fill: 'rgb(240 - 6*y, 6*y, 0)'}]")[5:35, 40]
+    rising = 6 * (np.arange(5, 35) + 0.5)
+    assert column[:, :2] == pytest.approx(np.column_stack([240 - rising, rising]), abs=1)
+
+
 def test_a_close_view_of_a_crisp_grid_shows_a_sharp_corner():
     grid = BOARD.replace("[4, 2]", "[1000, 1000], range: {x: [0, 1000], y: [0, 1000]}")
     pixels = picture(f"view: {{x: [499.9, 500.1], y: [499.95, 500.05]}}\nobjects: [{grid}]")[..., 1]
@@ -57,6 +63,7 @@ objects:
     assert pixels[20, [20, 60], 1].tolist() == [50, 100]
 
 
+@pytest.mark.slow
 def test_steps_run_it_change_its_colours_and_run_it_again():
     text = """
 params: {k: 100}

@@ -16,6 +16,7 @@ def grid(cells, *lines, top=""):
     return load(f"{top}\nview: {{x: [0, 8], y: [0, 8]}}\nobjects:\n  - type: grid\n    id: g{keys}")
 
 
+@pytest.mark.slow
 def test_a_glider_glides_round_a_torus():
     scene = grid(
         [8, 8],

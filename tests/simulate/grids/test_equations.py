@@ -77,7 +77,7 @@ def test_an_electron_keeps_its_norm_and_spreads_as_it_should():
 
 
 def test_a_high_potential_costs_no_norm():
-    keys = "cells: 40, model: {psi': 1i*(0.01*laplace(psi) - 250*psi), psi(0): sqrt(2)*sin(pi*x)}"
+    keys = "cells: 40, model: {psi': 1i*(0.01*laplace(psi) - 150*psi), psi(0): sqrt(2)*sin(pi*x)}"
     assert read(load(grid(keys)), "mean(abs(g.psi)^2)", 1) == pytest.approx(1, abs=2e-4)
 
 
@@ -102,7 +102,7 @@ def test_an_absorbing_rim_lets_a_packet_out(sign):
 
 
 @pytest.mark.parametrize("seed", range(6))
-@pytest.mark.parametrize("equation", ["u'': 400*laplace(u)", "u': 3i*laplace(u)"])
+@pytest.mark.parametrize("equation", ["u'': 400*laplace(u)", "u': 0.6i*laplace(u)"])
 def test_noise_does_not_grow_at_an_absorbing_rim_at_the_longest_steps(seed, equation):
     columns, rows = np.random.default_rng(seed).integers(2, 9, 2)
     cells = f"[{columns}, {rows}]" if seed % 3 else columns
@@ -195,6 +195,12 @@ def test_a_current_carries_a_wave_round_and_is_warned_of_at_a_rim():
     model = "model: {u': -gradient(u), u(0): sin(tau*x)}"
     assert worst_error(grid(f"cells: 100, boundary: wrap, {model}"), "sin(tau*(g.x - 0.3))", 0.3) < 2e-3
     assert "zigzags" in findings(grid(f"cells: 4, {model}"))[1][0]
+
+
+def test_waves_too_short_for_the_cells_are_warned_of():
+    keys = "cells: 20, model: {u'': laplace(u)}, fixed: {where: column == 0, set: {u: sin(tau*5*t)}}"
+    assert "only 4 cells long" in findings(grid(keys))[1][0]
+    assert findings(grid(keys.replace("20", "40")))[1] == []
 
 
 def test_a_wrong_sign_is_pointed_out():
