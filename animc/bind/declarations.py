@@ -31,7 +31,7 @@ from animc.expr.values import Color, Value, describe, nodes_of
 from animc.schema.document import SETTINGS, Document, ParamSpec
 from animc.schema.embedded import EmbeddedSceneSpec
 from animc.schema.forms import Kind, SignalForm, Word
-from animc.schema.keys import AnyKey, Key
+from animc.schema.keys import AnyKey
 from animc.schema.mechanics.apparatus import HingeSpec, LinkSpec, PulleySpec
 from animc.schema.objects import ObjectSpec
 from animc.schema.stages import ContainerKeys
@@ -41,14 +41,13 @@ if TYPE_CHECKING:
     from animc.bind.mechanics.links import Link
     from animc.bind.steps.binder import StepBinder
 
-_BOUND_ELSEWHERE: tuple[AnyKey, ...] = (
+_BOUND_ELSEWHERE = (
     Document.objects,
     Document.events,
     ObjectSpec.emit,
     ObjectSpec.count,
     Document.theme,
     Document.steps,
-    Key.named("fixed"),  # of a grid
 )
 
 

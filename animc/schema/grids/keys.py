@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import Any
 
 from animc.expr.signal import Listed
 from animc.expr.values import Point
 from animc.schema.dynamics import Entries, EventSpec
 from animc.schema.forms import Choice, Flag, Kind, Many, Named, RecordForm, SignalForm
-from animc.schema.keys import ColorKey, Key, NumberKey, PairKey, PointsKey, ValueKey, Values
+from animc.schema.keys import AnyKey, ColorKey, Key, NumberKey, PairKey, PointsKey, ValueKey, Values
 from animc.schema.objects import MATERIAL_KEYS, MOVING_KEYS, ObjectSpec
 from animc.schema.spec import Problem, Spec
 
@@ -70,6 +71,9 @@ class GridSpec(ObjectSpec):
     @property
     def fits_view(self) -> bool:
         return self.has(GridSpec.fill)
+
+    def declared_by_itself(self, entity: Any) -> tuple[AnyKey, ...]:
+        return (GridSpec.fixed,)  # it is bound for the cells, with the equations
 
     def corners(self, values: Values) -> list[Point]:
         return list(values[CORNERS])
