@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from animc.bind.embedded import embedded_scenes
 from animc.bind.entity import Entity
@@ -39,7 +41,9 @@ class ChangeForecast:
     def __init__(self, run: Run, layout: SceneLayout) -> None:
         self._run, entities = run, list(run.plan.scene.subtree())
         self._motions = list(_motions(run, layout))
-        signals, opaque = _signals(run, entities)
+        hidden = [entity.spec.hidden_motion(entity) for entity in entities]
+        self._glide = max(each.glide for each in hidden)
+        signals, opaque = _signals(run, entities, [node for each in hidden for node in each.formulas])
         clocks = {slot.index for node in opaque for slot in node.reads}
         self._program, self._block = (
             Program(signals, own_clocks=True),
@@ -47,11 +51,20 @@ class ChangeForecast:
         )
         # Up to these readings of each clock, any change of it shows.
         self._live_t = NEVER if T in clocks or not run.world.is_static else _live_t(entities, layout)
-        self._live_time = NEVER if TIME in clocks else _live_time(run, entities)
+        self._live_time = (
+            NEVER if TIME in clocks or any(each.plays for each in hidden) else _live_time(run, entities)
+        )
 
     def changes(self, times: FrameTimes) -> np.ndarray:
         """The mask of frames that all belong to this take."""
-        seconds = times.seconds
+        if not self._glide:
+            return self._changes(times)
+        reach = math.ceil(self._glide * times.fps) + 2  # frames
+        mask = self._changes(FrameTimes(times.start - reach / times.fps, times.fps, times.count + 2 * reach))
+        return sliding_window_view(mask, 2 * reach + 1).any(axis=1)
+
+    def _changes(self, times: FrameTimes) -> np.ndarray:
+        seconds = times.seconds.clip(0.0, float(self._run.plan.settings.duration))
         t = np.array([self._run.clock.t_at(time) for time in seconds.tolist()], float)
         mask = _runs_below(t, self._live_t) | _runs_below(seconds, self._live_time)
         for start, end in self._motions:
@@ -109,17 +122,17 @@ def _live_t(entities: list[Entity], layout: SceneLayout) -> float:
 def _live_time(run: Run, entities: list[Entity]) -> float:
     backgrounds = (entity.spec.get(StageKeys.background) for entity in entities if entity.inside)
     images = (each.image for each in backgrounds if isinstance(each, BackgroundImageSpec))
-    if any(entity.spec.plays for entity in entities) or any(image.animated for image in images):
+    if any(image.animated for image in images):
         return NEVER
     insets = embedded_scenes(run.plan.scene)
     return max((float(inset.plan.get().settings.duration) for inset in insets), default=-NEVER)
 
 
-def _signals(run: Run, entities: list[Entity]) -> tuple[list[Node], list[Node]]:
+def _signals(run: Run, entities: list[Entity], hidden: list[Node]) -> tuple[list[Node], list[Node]]:
     """The last nodes that depend on the clocks alone, and those that read a clock where it cannot be seen."""
     binding = run.plan.binding
     values = [tuple(record.values.by_name().values()) for entity in entities for record in entity.records()]
-    roots = [*_nodes_in([*values, binding.templates]), *map(opacity_of, entities)]
+    roots = [*_nodes_in([*values, binding.templates]), *map(opacity_of, entities), *hidden]
     clocks = {binding.graph.t, binding.graph.time}
     plain: set[Node] = set()
     used, opaque = list(roots), []

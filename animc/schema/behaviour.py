@@ -55,6 +55,14 @@ class CollisionOutline(NamedTuple):
         return CollisionOutline(kind, tuple(node for point in points for node in point))
 
 
+class HiddenMotion(NamedTuple):
+    """What changes an object's picture, besides its keys."""
+
+    formulas: tuple[Node, ...] = ()
+    glide: float = 0.0  # s of video before and after any change, in which it may move
+    plays: bool = False  # all the time, as an animated image does
+
+
 class EntitySpec(ModelKeys):
     """The scene, or an object in it."""
 
@@ -110,10 +118,9 @@ class EntitySpec(ModelKeys):
         """The names that its `sampled` keys see, such as a curve's x."""
         return ()
 
-    @property
-    def plays(self) -> bool:
-        """Whether its picture follows a clock other than through its keys. Then no frame counts as still."""
-        return False
+    def hidden_motion(self, entity: Any) -> HiddenMotion:
+        """A frame is not drawn if no key changes, so a type that moves otherwise must say how."""
+        return HiddenMotion()
 
     @property
     def has_items(self) -> bool:

@@ -30,6 +30,7 @@ from animc.scenegraph.nodes import GroupNode, PathNode, SceneNode, TextNode
 from animc.scenegraph.paints import rgba
 from animc.scenegraph.transform import tolerance
 from animc.scenegraph.viewport import Size
+from animc.schema.behaviour import HiddenMotion
 from animc.schema.forms import Choice, Flag, Kind, SignalForm
 from animc.schema.keys import AnyKey, ColorKey, Key, NumberKey
 from animc.schema.spec import Problem
@@ -99,6 +100,10 @@ class ArraySpec(StackedSpec, ItemKeys):
         if self.style == "bars" and keys and all(math.isnan(contents.item(key).number) for key in keys):
             raise InputError("bars need numbers, and this list has none", where, 'remove "style: bars"')
         return (), (binding.plain_text("", None),)
+
+    def hidden_motion(self, entity: Entity) -> HiddenMotion:
+        glide = entity.values[ArraySpec.glide].constant
+        return HiddenMotion(ArrayContents(entity).nodes, 1.0 if glide is None else glide)
 
     def items(self, entity: Entity, text: Text | None) -> Iterable[int]:
         return range(len(entity.values[ItemKeys.values]))

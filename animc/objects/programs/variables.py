@@ -24,6 +24,7 @@ from animc.objects.programs.stacked import Lettering, StackedBuilder, StackedSpe
 from animc.objects.text.block import block_paint
 from animc.scenegraph.nodes import GroupNode, PathNode, SceneNode, TextNode
 from animc.scenegraph.viewport import Size
+from animc.schema.behaviour import HiddenMotion
 from animc.schema.forms import Flag, Kind, Many, Name, Plain, SignalForm, Word
 from animc.schema.keys import Key, NumberKey
 from animc.schema.text_box import TextBoxSpec
@@ -58,6 +59,9 @@ class VariablesSpec(StackedSpec):
     def bound_rows(self, entity: Entity) -> TextRows:
         VariableRows(entity)
         return (), (entity.binding.plain_text("", None),)
+
+    def hidden_motion(self, entity: Entity) -> HiddenMotion:
+        return HiddenMotion((playback_named(self.of, entity.root.scope).step,))
 
     def estimated_size(self, entity: Entity, font_size: float, longest: float | None) -> Size:
         width, height = VariableRows(entity).size

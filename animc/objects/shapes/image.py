@@ -17,6 +17,7 @@ from animc.objects.shapes.boxed import AnchoredSpec
 from animc.scenegraph.display_list import Bitmap, Prototype, Sprite
 from animc.scenegraph.nodes import GroupNode, ImageNode, PathNode, SceneNode
 from animc.scenegraph.paints import paint
+from animc.schema.behaviour import HiddenMotion
 from animc.schema.decoded_image import DecodedImage
 from animc.schema.forms import ImageFile, Kind, SignalForm
 from animc.schema.keys import AnyKey, ArrayProperties, Key, Pair, PairKey, Properties, SignalKey, Values
@@ -30,9 +31,8 @@ class ImageSpec(AnchoredSpec):
     file = Key[DecodedImage](ImageFile(), "The file, relative to the scene.", required=True)
     size = PairKey(SignalForm(Kind.ANY, least=0), "A width, or `[width, height]`; by default its own pixels.")
 
-    @property
-    def plays(self) -> bool:
-        return self.file.animated
+    def hidden_motion(self, entity: Entity) -> HiddenMotion:
+        return HiddenMotion(plays=self.file.animated)
 
     @property
     def keeps_proportions(self) -> bool:
