@@ -258,6 +258,7 @@ class Entity(BoundRecord[S]):
         self.velocities: list[Slot] = []  # of its body and its second-order variables, which removal halts
         self.derived: dict[str, Callable[[], Value]] = {}  # what formulas can read besides its keys
         self.as_written: dict[str, Lazy[Any]] = {}  # the keys that logarithmic axes have converted
+        self.parts_named: set[ObjectPart] = set()  # by formulas and steps
         self.keys_read: set[str] = set()  # by formulas
         self.present: Node = parent.present if parent else self.graph.number(1)  # 0 once it is removed
         self.scope: Scope = NameScope(self, parent.scope_at(spec.span) if parent else None, self.copies)

@@ -86,7 +86,7 @@ def _check_template(
         if isinstance(part, tuple):
             piece: Any = Maths("".join(item if isinstance(item, str) else r"\val{0}" for item in part))
         elif isinstance(part, str) and not drawable.issuperset(part):
-            piece = Words(part)
+            piece = Words(_telling_lines(part))
         else:
             continue
         for _ in range(_MOST_GLYPHS):
@@ -101,3 +101,13 @@ def _check_template(
                 if not (isinstance(piece, Words) and error.culprit and error.culprit in piece.text):
                     break
                 piece = Words(piece.text.replace(error.culprit, ""))
+
+
+def _telling_lines(words: str) -> str:
+    """Without the lines that have only ASCII characters of those before them, as most of a listing's do."""
+    seen, kept = set[str](), []
+    for line in words.split("\n"):
+        if not (line.isascii() and seen.issuperset(line)):
+            seen.update(line)
+            kept.append(line)
+    return "\n".join(kept)

@@ -30,6 +30,8 @@ def read_source_file(file: Asset) -> SourceFile:
         raise InputError(f'line {line} of "{file.path}" is not UTF-8 text', file.span, hint) from None
     if "\0" in text:
         raise InputError(f'"{file.path}" is not UTF-8 text', file.span, hint)
+    if not text.strip():
+        raise InputError(f'"{file.path}" is empty', file.span, "save the program in it")
     return SourceFile(file.path.name, _as_typed(text, file.span, f'"{file.path}"'))
 
 

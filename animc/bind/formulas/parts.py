@@ -15,6 +15,7 @@ from animc.scenegraph.parts import ObjectPart
 class PartReference(Namespace):
     def __init__(self, owner: Reference, part: ObjectPart, name: str) -> None:
         self.owner, self.part, self.name = owner, part, name
+        owner.entity.parts_named.add(part)
 
     @property
     def example(self) -> str:

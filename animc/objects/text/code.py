@@ -236,8 +236,7 @@ class CodeBuilder(BlockBuilder[CodeSpec]):
         self.live = self.live or bool(marker and is_changing(entity, [marker]))
         self._listing = Listing(entity)
         self._marks: dict[int, list[tuple[float, float]]] = {}
-        # A piece is counted, and a line is looked for, also among those that are scrolled out of view.
-        self._has_parts = bool(entity.binding.parts_read or entity.root.spec.steps)
+        self._named: dict[float, set[int]] = {}
 
     def read(self, context: BuildContext) -> Any:
         """Its setting, and how far it is scrolled."""
@@ -349,10 +348,11 @@ class CodeBuilder(BlockBuilder[CodeSpec]):
         listing, text = self._listing, context.props[CodeSpec.text]
         lines, (first, last) = listing.lines(text), listing.widest_stretch
         every = range(first, min(last, len(lines)) + 1)
-        visible = [n for n in every if window.opacity(n)]
+        near = range(math.floor(window.top), math.ceil(window.top + window.rows))
+        visible = [n for n in near if n in every and window.opacity(n)]
         front = context.reveal * sum(len(lines[n - 1].roles) + 1 for n in visible)  # in characters
         nodes: list[SceneNode] = []
-        for number in every if self._has_parts else visible:
+        for number in sorted({*visible, *self._named_lines(context.frame.run, text, every)}):
             line, opacity = lines[number - 1], window.opacity(number)
             block = listing.block(line.words, text)
             at = partial(_at, affine, window.y(number) - block.height / 2)
@@ -384,6 +384,22 @@ class CodeBuilder(BlockBuilder[CodeSpec]):
             parts = written_on(letters, 1.0 if context.reveal >= 1 else share) if block.inks else [letters]
             nodes.append(GroupNode(tuple(parts), item=number, name="line"))
         return nodes
+
+    def _named_lines(self, run: Run, text: float, every: range) -> set[int]:
+        """Those that a part may lie in. They are found, and their pieces counted, even while out of view."""
+        if text not in self._named:
+            story, lines = run.plan.storyboard, self._listing.lines(text)
+            own = story.visibility.get(self.entity) if story else None
+            parts = {*self.entity.parts_named, *(one.target.part for one in (own.parts if own else ()))}
+            items = {part.item for part in parts if part}
+            pieces = {"".join(part.piece.split()) for part in parts if part and part.piece}
+
+            def is_named(number: int) -> bool:
+                words = lines[number - 1].words.text.replace(" ", "")
+                return number in items or any(one in words or not (one + words).isascii() for one in pieces)
+
+            self._named[text] = {*every[:1], *every[-1:], *filter(is_named, every)} if parts else set()
+        return self._named[text]
 
     def _colored(
         self, context: BuildContext, line: CodeLine, block: TextBlock, affine: Affine, palette: Palette
