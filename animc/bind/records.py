@@ -14,7 +14,7 @@ from animc.bind.text_choices import ROW_TEXTS, TextRowsSpec
 from animc.expr.signal import Signal, Unreadable
 from animc.expr.values import Value
 from animc.schema.common_forms import MARKDOWN_TEXT, NAMED_POINTS, PIECE_COLORS
-from animc.schema.forms import Kind, Named, PerItem, SignalForm, Word, signal_form
+from animc.schema.forms import Kind, PerItem, SignalForm, Word, signal_form
 from animc.schema.keys import AnyKey, Key
 from animc.schema.series import SeriesSpec
 from animc.schema.spec import Spec
@@ -69,7 +69,7 @@ def declare_keys(
             compute = partial(bind_key, entity, value, form, stream, sampled if form.sampled else scope)
             bound.values.lazies[name] = entity.lazy(stream, spec.where(key), compute)
         elif key.form in (PIECE_COLORS, NAMED_POINTS) and value:
-            each: Any = cast(Named, key.form).item
+            each: Any = key.form.item
             named = partial(bind_named, entity, value, each, stream, scope)
             bound.values.lazies[name] = entity.lazy(stream, spec.where(key), named)
         elif isinstance(value, Spec):

@@ -28,7 +28,7 @@ class TextSizes(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Arrangement:
+class NetworkArrangement:
     """In radii of a node, which differ along x and y where the nodes are ellipses."""
 
     points: np.ndarray
@@ -67,11 +67,11 @@ def _inside(room: Size, network: Network, sizes: TextSizes) -> Size:
     return round(max(room[0] - across, room[0] / 2, 1.0), 2), round(max(room[1] - down, room[1] / 2, 1.0), 2)
 
 
-def arranged(network: Network, points: np.ndarray, sizes: TextSizes) -> Arrangement:
+def arranged(network: Network, points: np.ndarray, sizes: TextSizes) -> NetworkArrangement:
     lines = routes(network.topology, points)
     weights, labels = (np.array(own).reshape(-1, 2) for own in sizes)
     middles, ways = text_places(network.topology, points, lines, weights, labels)
     texts = np.concatenate([middles, beside(points, ways, labels)]), np.concatenate([weights, labels])
     middle, half = (one[texts[1][:, 0] > 0] for one in texts)
     every = np.concatenate([points - 1, points + 1, middle - half, middle + half, *lines])
-    return Arrangement(points, lines, middles, ways, (*every.min(0).tolist(), *every.max(0).tolist()))
+    return NetworkArrangement(points, lines, middles, ways, (*every.min(0).tolist(), *every.max(0).tolist()))

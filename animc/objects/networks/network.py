@@ -31,8 +31,9 @@ from animc.geometry.path import Affine, Box, Path
 from animc.layout.pinned_text import MARGIN
 from animc.layout.text_placement import placed
 from animc.lazy_regex import regex
-from animc.objects.networks.arrangement import Arrangement, TextSizes, arranged, laid_out, scaled_into
+from animc.objects.networks.arrangement import NetworkArrangement, TextSizes, arranged, laid_out, scaled_into
 from animc.objects.networks.spec import NetworkSpec
+from animc.objects.programs.stacked import height_under_figure
 from animc.objects.text.label import plate
 from animc.scenegraph.display_list import Pen
 from animc.scenegraph.nodes import GroupNode, PathNode, SceneNode
@@ -59,7 +60,7 @@ _MATHS = regex(r"\$([^$]+)\$")
 
 
 class _Placement(NamedTuple):
-    arrangement: Arrangement
+    arrangement: NetworkArrangement
     affine: Affine  # from its radii to output px
     em: float  # in output px
     zoom: float  # output px for a px of its strokes
@@ -140,7 +141,9 @@ class NetworkBuilder(ReadingBuilder[NetworkSpec]):
             low = max(low + taken[axis], middle if anchor == 1 else low)
             high = min(high - taken[axis + 2], middle if anchor == 0 else high)
             ends.append((low + margin, high - margin))
-        return ends[0][0], ends[1][0], ends[0][1], ends[1][1]
+        inputs = self.entity.space.stage, self.spec.given.get("fills_side"), bottom - top
+        under = context.frame.memo.get((self, "under"), height_under_figure, *inputs)
+        return ends[0][0], ends[1][0], ends[0][1], ends[1][1] - (under and under + margin)
 
     def _placement(self, context: BuildContext) -> _Placement:
         props, network, memo = context.props, self._network, context.frame.memo
@@ -159,7 +162,7 @@ class NetworkBuilder(ReadingBuilder[NetworkSpec]):
             )
             written = tuple(by_name[name] for name in network.names), context.outer.viewport.scale
 
-        def arrange() -> Arrangement:
+        def arrange() -> NetworkArrangement:
             if written is None:
                 return arranged(network, laid_out(network, self.spec.layout, sizes, free), sizes)
             points = np.array(written[0]) * written[1] / radii

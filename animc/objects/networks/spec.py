@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, Self
+
+import numpy as np
 
 from animc.bind.entity import Entity, Scope
 from animc.bind.records import PerItemSpec, bind_key
 from animc.diagnostics import InputError, did_you_mean
-from animc.expr.signal import Formula, Signal
+from animc.expr.graph import Node
+from animc.expr.parser import Expr
+from animc.expr.signal import Formula, Signal, part_of
 from animc.expr.values import Point, Value, map_nodes
+from animc.geometry.networks.structure import least_distance
 from animc.lazy_regex import regex
 from animc.objects.networks.links import Network, recorded_network, written_network
 from animc.schema.behaviour import EntitySpec
@@ -21,6 +26,7 @@ from animc.schema.spec import Problem
 from animc.schema.stages import ContainerKeys
 
 _NUMBER = regex(r"[-−]?(?:0|[1-9][0-9]{0,14})(?:[.,][0-9]+)?")
+_VIEW_MARGIN = 0.12  # of the span of its positions, that an automatic view leaves for nodes and labels
 _OF_LINKS = PerItem(Kind.COLOR)
 _PLACING = (ObjectSpec.at, *BESIDE_KEYS)
 
@@ -64,10 +70,17 @@ class NetworkSpec(ObjectSpec, PerItemSpec):
 
     @property
     def fits_view(self) -> bool:
-        return self.has(NetworkSpec.positions) and not self.has(NetworkSpec.area)
+        return not self.has(NetworkSpec.area)
 
     def corners(self, values: Values) -> list[Point]:
-        return list(values[NetworkSpec.positions]) if self.fits_view else []
+        return list(values.get(NetworkSpec.positions) or ()) if self.fits_view else []
+
+    def reach(self, values: Values, direction: Point) -> Node:
+        ahead, behind = (
+            super().reach(values, direction),
+            super().reach(values, (-direction[0], -direction[1])),
+        )
+        return ahead + (ahead + behind) * _VIEW_MARGIN
 
     def problems(self) -> Iterator[Problem]:
         for key in filter(self.has, self.refused):
@@ -83,7 +96,8 @@ class NetworkSpec(ObjectSpec, PerItemSpec):
             return self
         others = (one for one in parent.get(ContainerKeys.objects) if not isinstance(one, NetworkSpec))
         areas = [one.settled_in(parent).get(AreaKeys.area) for one in others]
-        return self.replacing(area="right" if "left" in areas else "left" if "right" in areas else "center")
+        side = "right" if "left" in areas else "left" if "right" in areas else "center"
+        return self.replacing(area=side, fills_side=side)
 
     def network(self, entity: Entity) -> Network:
         if not self.was_read(NetworkSpec.links):
@@ -112,6 +126,10 @@ class NetworkSpec(ObjectSpec, PerItemSpec):
     def bound_items(self, entity: Entity, signal: Signal, form: PerItem, stream: str, scope: Scope) -> Value:
         network, plain = self.network(entity), SignalForm(form.kind)
         nodes = _values(entity, network.names)
+        if isinstance(signal, Formula):
+            _require_known_names(signal, signal.tree, network.names, form is _OF_LINKS, scope)
+        if form is NetworkSpec.fill.form:
+            self._warn_of_overlaps(entity)
         if form is not _OF_LINKS:
             scopes = (scope.inner({"node": node}) for node in nodes)
             return tuple(
@@ -124,6 +142,42 @@ class NetworkSpec(ObjectSpec, PerItemSpec):
             both = [scope.inner(own | {"tail": nodes[tail], "head": nodes[head]}) for tail, head in ways]
             colors.append(_either_way(entity, signal, plain, f"{stream}[{n}]", both))
         return tuple(colors)
+
+    def _warn_of_overlaps(self, entity: Entity) -> None:
+        """Small numbers are likely where there is no view, in which they are px."""
+        if not (self.positions and self.fits_view and entity.space.in_pixels):
+            return
+        points = [(x.constant or 0.0, y.constant or 0.0) for x, y in entity.values[NetworkSpec.positions]]
+        size = entity.values[NetworkSpec.font_size].constant or 0.0
+        if least_distance(np.array(points)) < size:
+            hint = 'positions are px here; add "area: center" to scale them up, or a "view"'
+            entity.binding.report.warn("some of these nodes overlap", self.where(NetworkSpec.positions), hint)
+
+
+def _require_known_names(
+    formula: Formula, tree: Expr, names: Sequence[str], of_links: bool, scope: Scope
+) -> None:
+    """A misspelt name would never be equal, and so go unnoticed."""
+    own, span = (
+        ("tail", "head") if of_links else ("node",),
+        part_of(formula.span, formula.text, tree.start, tree.end),
+    )
+    if tree.kind == "name" and tree.value not in own and scope.find(tree.value) is None:
+        if tree.value in ("node", "tail", "head"):
+            hint = '"fill" and "label" read node, and "stroke" reads tail and head'
+            raise InputError(f'unknown name "{tree.value}"', span, hint)
+        if tree.value in names and tree.value.isupper():
+            raise InputError(
+                f'unknown name "{tree.value}"', span, f'put quotes around a node, as in "{tree.value}"'
+            )
+    if tree.kind == "compare" and any(part.kind == "name" and part.value in own for part in tree.parts):
+        sides = (one for part in tree.parts for one in (part.parts if part.kind == "list" else (part,)))
+        if unknown := next(
+            (one.value for one in sides if one.kind == "text" and one.value not in names), None
+        ):
+            raise InputError(f'the network has no node "{unknown}"', span, did_you_mean(unknown, names))
+    for part in tree.parts if tree.kind != "for" else ():
+        _require_known_names(formula, part, names, of_links, scope)
 
 
 def _values(entity: Entity, words: tuple[str, ...]) -> list[Value]:

@@ -23,6 +23,7 @@ from animc.text.pieces import CodeWords
 
 _GAP = 36.0  # px at 720p between two of them
 _GROWTH = 1.6, 1.2  # where there is room: alone on the stage, and beside something
+_UNDER_A_FIGURE = 0.35  # of the height of the stage, the most that they take from a network beside them
 _KEPT_BLOCKS = 4096
 
 
@@ -81,7 +82,24 @@ def _in_code_order(words: str) -> str:
 
 
 def _growth(entity: Entity) -> float:
-    return 1.0 if entity.spec.has(BlockSpec.font_size) else _GROWTH[entity.spec.pin != "center"]
+    is_fixed = entity.spec.has(BlockSpec.font_size) or _is_under_figure(entity)
+    return 1.0 if is_fixed else _GROWTH[entity.spec.pin != "center"]
+
+
+def _stack_in(stage: Entity) -> list[Entity]:
+    return [one for one in stage.children if isinstance(one.spec, StackedSpec) and one.spec.is_stacked]
+
+
+def _is_under_figure(entity: Entity) -> bool:
+    """Whether something that fills its room, such as a network, has been put on the same side."""
+    return any(one.spec.given.get("fills_side") == entity.spec.pin for one in entity.space.stage.children)
+
+
+def height_under_figure(stage: Entity, side: str | None, stage_height: float) -> float:
+    """What the column on that side takes at the bottom, in design px."""
+    gap = _GAP * stage.binding.theme.get().unit
+    heights = [text_size(one, None)[1] + gap for one in _stack_in(stage) if one.spec.pin == side]
+    return min(max(math.fsum(heights) - gap, 0.0), _UNDER_A_FIGURE * stage_height)
 
 
 S = TypeVar("S", bound=StackedSpec)
@@ -113,9 +131,10 @@ class StackedBuilder(BlockBuilder[S]):
         elif self.spec.pin == "left":
             right = min(right, middle - margin / 2)
         if not self._sizes:
-            beside = self.entity.space.stage.children
-            stack = (one for one in beside if isinstance(one.spec, StackedSpec) and one.spec.is_stacked)
-            self._sizes = {one: text_size(one, None) for one in stack}
+            self._sizes = {one: text_size(one, None) for one in _stack_in(self.entity.space.stage)}
+        if _is_under_figure(self.entity):
+            inputs = self.entity.space.stage, self.spec.pin, (stage[3] - stage[1]) / zoom
+            top = bottom - zoom * context.frame.memo.get((self, "height"), height_under_figure, *inputs)
         gap = _GAP * unit * zoom
         heights = [
             high * min(zoom * _growth(one), (right - left) / wide)
