@@ -15,7 +15,7 @@ DOCS = Path(__file__).resolve().parent
 WIDTH, COLUMNS = 320, 3
 # Each scene, with the video time of its picture.
 SECTIONS = {
-    "Storyboards": "range-formula 30, completing-the-square 22, slide 12",
+    "Storyboards": "range-formula 30, completing-the-square 22, slide 12, game-loop 19",
     "Mechanics": "oblique-throw 3, vertical-throw 4, damped-spring 6, pendulum 3.3, double-pendulum 7.2,"
     " kepler 8.5, figure-eight 3.8, euler-vs-rk4 7, galperin 6",
     "Apparatus": "incline 6, atwood 13, rolling-race 4.2, loop 5, seesaw 6.5, dominoes 3.4,"
@@ -27,7 +27,7 @@ SECTIONS = {
     "Series, chance and iteration": "taylor-series 11, dice 11, mandelbrot 9.6",
     "Maths and algorithms": "unit-circle 4, tangent 4.8, fourier 7.5, monte-carlo 6, bubble-sort 5,"
     " area-between 13, gradient-descent 6",
-    "Traced programs": "quicksort 5.98, binary-search 9.2",
+    "Traced programs": "quicksort 5.98, binary-search 9.2, dijkstra 20",
     "Geometry": "circumcircle 16.5, linear-map 10",
     "In the lab": "hookes-law 5, resonance 13",
     "Particles": "aliens 2, stars 2, fountain 5, mixed-fountain 5, many-fountains 6, fireworks 3.5",
