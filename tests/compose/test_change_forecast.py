@@ -85,6 +85,10 @@ CASES = {
     "an inset": (0.7, "duration: 4\nobjects: [{type: scene, file: inner.yaml}]"),
     "ticks that fade": (0.5, "duration: 4\naxes: true\n"
         "view: {x: [0, {from: 1, to: 40, start: 1, duration: 0.1}], y: [0, 1]}"),
+    "a listing that scrolls": (0.5, "duration: 4\nobjects: [{type: code, marker: 1 if t < 2 else 50, text: \""
+        + "x\\n" * 60 + '"}]'),
+    "a network": (0.9, "duration: 4\nobjects: [{type: network, links: [[1, 2]], label: '{node*floor(t/2)}',"
+        " fill: red if node < t else blue}]"),
     "captions": (0.7, PLAIN + "captions: [{text: One, start: 1, end: 2}, {text: Two, start: 3}]"),
     "steps": (0.5, VIEW + "params: {a: 1}\nobjects: [{type: circle, id: c, radius: a}, {type: text, id: e, text: A}]\n"
         f"steps: [{{show: [c, e], stagger: 1}}, {WAIT}, {{highlight: e, wait: 1}}, {WAIT}, {{change: {{a: 2}}}},"

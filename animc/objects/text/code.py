@@ -25,12 +25,12 @@ from animc.geometry.outlines import rounded_rect
 from animc.geometry.path import Affine, Box, Path
 from animc.layout.pinned_text import MARGIN
 from animc.objects.text.block import PLACING_KEYS, BlockBuilder, BlockSpec, Setting, longest_in
-from animc.objects.text.scrolling import ScrollPlan
+from animc.objects.text.scrolling import SCROLL_SECONDS, ScrollPlan
 from animc.scenegraph.nodes import GroupNode, PathNode, SceneNode, TextNode
 from animc.scenegraph.paints import GradientValue, rgba
 from animc.scenegraph.transform import tolerance
 from animc.scenegraph.viewport import Size
-from animc.schema.behaviour import EntitySpec, TextExtent
+from animc.schema.behaviour import EntitySpec, HiddenMotion, TextExtent
 from animc.schema.forms import CodeFile, CodeText, Flag, Kind, Plain, SignalForm, SourceFile, Word
 from animc.schema.keys import AnyKey, Key, NumberKey, PairKey, TextKey, Values
 from animc.schema.spec import Problem
@@ -96,6 +96,10 @@ class CodeSpec(BlockSpec, TextRowsSpec):
         if self.language:
             return language_names().get(self.language.text.strip().lower())
         return language_of_file(self.file.name, self.file.text.text) if self.file else "Python"
+
+    def hidden_motion(self, entity: Entity) -> HiddenMotion:
+        marker = entity.values.get(CodeSpec.marker)
+        return HiddenMotion(glide=SCROLL_SECONDS if marker and marker.varies else 0.0)
 
     def text_extent(self, values: Values) -> TextExtent:
         return TextExtent(values[CodeSpec.text], values[CodeSpec.font_size], None, self.anchor)
@@ -279,7 +283,9 @@ class CodeBuilder(BlockBuilder[CodeSpec]):
         if row not in self._marks:
             marker, copies = self.entity.values[CodeSpec.marker], self.entity.copies
             program, marks = Program([marker.graph.lift(marker, copies)]), list[tuple[float, float]]()
-            for state in video_states(run, float(run.plan.settings.fps), _MOST_SURVEYED):
+            # A scroll must stay within the glide that `hidden_motion` gives, however long the video is.
+            most = max(_MOST_SURVEYED, math.ceil(2 * run.plan.settings.duration / SCROLL_SECONDS) + 1)
+            for state in video_states(run, float(run.plan.settings.fps), most):
                 line = of_rows(program(state)[0], row) if not copies or row < copies.size(state) else 0.0
                 if not marks or (line != marks[-1][1] and state[TIME] > marks[-1][0]):
                     marks.append((state[TIME], line))

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from animc.effects.morph.blending import lerp, smoothstep
 
-_GLIDE = 0.5  # s
+SCROLL_SECONDS = 0.5
 _CONTEXT = 2  # lines that stay in view on each side of the marker
 
 
@@ -40,7 +40,7 @@ class ScrollPlan:
         for jump in (place, place + 1):
             if 0 < jump < len(times):
                 following = times[jump + 1] if jump + 1 < len(times) else math.inf
-                length = min(_GLIDE, times[jump] - times[jump - 1], following - times[jump])
+                length = min(SCROLL_SECONDS, times[jump] - times[jump - 1], following - times[jump])
                 if abs(time - times[jump]) < length / 2:
                     return lerp(tops[jump - 1], tops[jump], smoothstep((time - times[jump]) / length + 0.5))
         return tops[place]
