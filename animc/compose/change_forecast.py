@@ -40,7 +40,7 @@ class ChangeForecast:
 
     def __init__(self, run: Run, layout: SceneLayout) -> None:
         self._run, entities = run, list(run.plan.scene.subtree())
-        self._motions = list(_motions(run, layout))
+        self._motions = np.reshape(list(_motions(run, layout)), (-1, 2))
         hidden = [entity.spec.hidden_motion(entity) for entity in entities]
         self._glide = max(each.glide for each in hidden)
         signals, opaque = _signals(run, entities, [node for each in hidden for node in each.formulas])
@@ -67,7 +67,10 @@ class ChangeForecast:
         seconds = times.seconds.clip(0.0, float(self._run.plan.settings.duration))
         t = np.array([self._run.clock.t_at(time) for time in seconds.tolist()], float)
         mask = _runs_below(t, self._live_t) | _runs_below(seconds, self._live_time)
-        for start, end in self._motions:
+        # A deck asks for each slide by itself, so far motions must cost nothing.
+        (starts, ends), margin = self._motions.T, 2 / float(times.fps)
+        is_near = (ends >= times.seconds[0] - margin) & (starts <= times.seconds[-1] + margin)
+        for start, end in self._motions[is_near].tolist():
             mask[times.during(start, end)] = True
         for first in range(0, times.count, self._block + 1) if self._program.outputs else ():
             if len(frames := (~mask[first : first + self._block + 1]).nonzero()[0] + first):
@@ -132,7 +135,9 @@ def _signals(run: Run, entities: list[Entity], hidden: list[Node]) -> tuple[list
     """The last nodes that depend on the clocks alone, and those that read a clock where it cannot be seen."""
     binding = run.plan.binding
     values = [tuple(record.values.by_name().values()) for entity in entities for record in entity.records()]
-    roots = [*_nodes_in([*values, binding.templates]), *map(opacity_of, entities), *hidden]
+    views = list(story.view_changes.values()) if (story := run.plan.storyboard) else []
+    boxes = list(binding.boxes)  # The key of a box has the formula that picks its copy.
+    roots = [*_nodes_in([*values, binding.templates, views, boxes]), *map(opacity_of, entities), *hidden]
     clocks = {binding.graph.t, binding.graph.time}
     plain: set[Node] = set()
     used, opaque = list(roots), []

@@ -71,6 +71,10 @@ CASES = {
         " {type: text, text: '{sum(c.x)}'}]"),
     "a placed text": (0.7, PLAIN + f"objects: [{{type: circle, id: c, radius: {RAMP}}},"
         " {type: text, text: A, below: c}]"),
+    "the box of a changing copy": (0.8, PLAIN + "objects: [{type: circle, id: c, count: 4, at: [index, 0]},"
+        " {type: rect, at: ['c[floor(t)].bbox.left', 1]}]"),
+    "a view that a step sets moving": (0.3, VIEW + "objects: [{type: circle}]\n"
+        f"steps: [{{change: {{view.x: [floor(time) - 8, 4]}}}}, {WAIT}]"),
     "smooth": (0, PLAIN + "objects: [{type: circle, at: ['smooth(floor(t/2), 1)', 0]}]"),
     "the past": (0, PLAIN + "model: {a: floor(t/2)}\nobjects: [{type: circle, at: ['past(a, t - 1)', 0]}]"),
     "a trail": (0, PLAIN + f"objects: [{{type: circle, radius: 0.1, at: [{RAMP}, 0], trail: {{length: 1}}}}]"),

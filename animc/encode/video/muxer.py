@@ -17,6 +17,7 @@ from animc.encode.video.subtitles import TimedText, one_at_a_time, srt, vtt
 
 REPEATABLE = ("-fflags", "+bitexact", "-flags:v", "+bitexact")
 _BARE_STREAM = ("-f", "h264", "-probesize", "32", "-i", "pipe:0")  # Probing on would decode more frames.
+_BLOCK_BYTES = 1 << 20  # A chunk with a long pause can take hundreds of megabytes.
 # Ticks a second. ffmpeg times a bare stream in 1/1,200,000 s, which must round to the right tick.
 _COARSEST_TIMESCALE, _FINEST_TIMESCALE = 10_000, 250_000
 
@@ -106,7 +107,9 @@ def mux(
     output = [*REPEATABLE, *codec.muxer.split(), "-f", codec.container, f"file:{path.name}"]
     with Ffmpeg(["-xerror", *inputs, *streams, *output], path.parent) as ffmpeg:
         for name, _ in chunks if is_bare else ():
-            ffmpeg.feed(memoryview((path.parent / name).read_bytes()))
+            with (path.parent / name).open("rb") as chunk:
+                while block := chunk.read(_BLOCK_BYTES):
+                    ffmpeg.feed(memoryview(block))
         ffmpeg.end_input()
         meanwhile()
     if language and codec.container == "mov":
