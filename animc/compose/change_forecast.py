@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from animc.bind.embedded import embedded_scenes
 from animc.bind.entity import Entity
@@ -23,6 +23,7 @@ from animc.expr.state import NEVER, TIME, T
 from animc.expr.values import Color, GradientNodes, Text, TextTemplate, nodes_of
 from animc.frame.pose import opacity_of
 from animc.layout.scene_layout import SceneLayout
+from animc.schema.behaviour import GLIDE_SAMPLES
 from animc.schema.objects import ObjectSpec
 from animc.schema.series import SeriesKeys, SeriesSpec
 from animc.schema.stages import BackgroundImageSpec, StageKeys
@@ -57,11 +58,16 @@ class ChangeForecast:
 
     def changes(self, times: FrameTimes) -> np.ndarray:
         """The mask of frames that all belong to this take."""
-        if not self._glide:
-            return self._changes(times)
-        reach = math.ceil(self._glide * times.fps) + 2  # frames
-        mask = self._changes(FrameTimes(times.start - reach / times.fps, times.fps, times.count + 2 * reach))
-        return sliding_window_view(mask, 2 * reach + 1).any(axis=1)
+        mask = self._changes(times)
+        if self._glide:
+            # A glide can follow a change that is undone before the next frame, so look where it looks.
+            reach, seconds = self._glide + 2 / GLIDE_SAMPLES, times.seconds
+            first = math.floor((seconds[0] - reach) * GLIDE_SAMPLES)
+            count = math.ceil((seconds[-1] + reach) * GLIDE_SAMPLES) - first + 1
+            samples = FrameTimes(Fraction(first, GLIDE_SAMPLES), Fraction(GLIDE_SAMPLES), count)
+            changes = samples.seconds[1:][self._changes(samples)[1:]]
+            mask[1:] |= changes.searchsorted(seconds[:-1] - reach) < changes.searchsorted(seconds[1:] + reach)
+        return mask
 
     def _changes(self, times: FrameTimes) -> np.ndarray:
         seconds = times.seconds.clip(0.0, float(self._run.plan.settings.duration))

@@ -55,6 +55,9 @@ class CollisionOutline(NamedTuple):
         return CollisionOutline(kind, tuple(node for point in points for node in point))
 
 
+GLIDE_SAMPLES = 60  # a second of video, at which what glides looks for changes
+
+
 class HiddenMotion(NamedTuple):
     """What changes an object's picture, besides its keys."""
 

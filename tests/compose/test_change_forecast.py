@@ -75,6 +75,8 @@ CASES = {
         " {type: rect, at: ['c[floor(t)].bbox.left', 1]}]"),
     "a view that a step sets moving": (0.3, VIEW + "objects: [{type: circle}]\n"
         f"steps: [{{change: {{view.x: [floor(time) - 8, 4]}}}}, {WAIT}]"),
+    "a glide after a change between frames": (0.5, "duration: 4\nobjects: [{type: array, values: [1, 2, 3],"
+        " pointers: {i: 2 if t > 2.01 and t < 2.04 else 0}, glide: 0.8}]"),
     "smooth": (0, PLAIN + "objects: [{type: circle, at: ['smooth(floor(t/2), 1)', 0]}]"),
     "the past": (0, PLAIN + "model: {a: floor(t/2)}\nobjects: [{type: circle, at: ['past(a, t - 1)', 0]}]"),
     "a trail": (0, PLAIN + f"objects: [{{type: circle, radius: 0.1, at: [{RAMP}, 0], trail: {{length: 1}}}}]"),

@@ -29,9 +29,9 @@ from animc.expr.program import Program, not_finite
 from animc.expr.state import HISTORY, TIME, State
 from animc.expr.values import NO_ITEM, Text, nodes_of
 from animc.objects.programs.moves import ListVersion, origins, values_aside
+from animc.schema.behaviour import GLIDE_SAMPLES
 from animc.text.numerals import format_number
 
-_SAMPLES_A_SECOND = 60
 _JUST_BEFORE = 1e-6  # s
 _LONGEST_LABEL = 24  # characters
 
@@ -194,8 +194,8 @@ class ArrayMotion:
     def _changes(self, state: State, row: int, glide: float, now: _Moment) -> Iterator[_Change]:
         """Those that are still being eased in, oldest first."""
         contents, time = self._contents, state[TIME]
-        first = max(math.floor((time - glide) * _SAMPLES_A_SECOND), 0)
-        times = {n / _SAMPLES_A_SECOND for n in range(first, math.floor(time * _SAMPLES_A_SECOND) + 1)}
+        first = max(math.floor((time - glide) * GLIDE_SAMPLES), 0)
+        times = {n / GLIDE_SAMPLES for n in range(first, math.floor(time * GLIDE_SAMPLES) + 1)}
         lengths = {start: end - start for start, end in self.intervals if start <= time < end + glide}
         times = {one for one in times if all(abs(one - start) > _JUST_BEFORE for start in lengths)}
         times |= {one for start in lengths for one in (start - 2 * _JUST_BEFORE, start)}
