@@ -180,7 +180,10 @@ def own_value(entity: Entity, name: str) -> Value:
         raise WrongKind(f'"{entity.name}" is not a body, so it has no {name}', 'give it a "velocity"')
     if name in _PARTS:
         key, axis = _PARTS[name]
-        return entity.as_written.get(key, entity.values.lazies[key]).get()[axis]
+        point = entity.as_written.get(key, entity.values.lazies[key]).get()
+        if isinstance(point, Node):  # A key that reads itself in another copy is first taken for a number.
+            raise WrongKind(f'"{key}" is not a point')
+        return point[axis]
     if name == "speed":
         return length(entity.values[ObjectSpec.velocity])
     if name in entity.spec.spans and name not in entity.spec.given:

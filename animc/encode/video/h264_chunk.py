@@ -62,7 +62,7 @@ class H264Chunk:
             self._unsettled = 0 if is_key else -fed % x264.REFRESH
 
     def _turns_shaded(self, planes: np.ndarray, place: int) -> bool:
-        """It is asked only now and then, and never where a key frame would be next to another."""
+        """It is asked only now and then, and never next to a key frame from another encoder."""
         is_due = len(self._places) % x264.REFRESH == 0 and not self._takes_key(place - 1)
         return not self._with_crf and is_due and place < self._count - 1 and self._is_shaded(planes)
 

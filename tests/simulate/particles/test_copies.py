@@ -217,3 +217,11 @@ def test_noise_is_smooth_and_bounded():
     noise = load("duration: 20").data("noise(t)", every=0.01)["noise(t)"]
     assert 0.3 < np.abs(noise).max() <= 1
     assert np.abs(np.diff(noise, 2)).max() < 0.01
+
+
+def test_a_position_may_follow_from_a_coordinate_of_the_copy_before():
+    scene = load("""
+        duration: 1
+        objects: [{type: circle, id: c, count: 3, at: ['c[index - 1].x + 2 if index else 1', 0]}]
+    """)
+    assert read(scene, "c.x") == [1, 3, 5]
