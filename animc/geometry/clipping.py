@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 
 from animc.geometry import ragged
 from animc.geometry.measure import FARTHEST
 from animc.geometry.path import Box
+
+_FEW = 8  # segments that are quicker to cut as floats than as arrays
 
 
 def grown(box: Box, margin: float) -> Box:
@@ -40,7 +43,7 @@ def clip_polygons(points: np.ndarray, ends: np.ndarray, box: Box) -> tuple[np.nd
         points, ends = points[known].clip(-FARTHEST, FARTHEST), _recounted(ends, known)
     for axis, limit, beyond in _sides(box):
         outside = beyond(points[:, axis], limit)
-        if not outside.any():
+        if not np.count_nonzero(outside):
             continue
         following = ragged.successors(ends)
         crosses = outside != outside[following]
@@ -62,12 +65,15 @@ def clip_polyline(points: np.ndarray, box: Box) -> Iterator[tuple[int, np.ndarra
     start, end = points[index], points[index + 1]
     for axis, limit, beyond in _sides(box):
         enters, leaves = beyond(start[:, axis], limit), beyond(end[:, axis], limit)
-        if not (enters.any() or leaves.any()):
+        if not np.count_nonzero(enters | leaves):
             continue
-        seen = ~(enters & leaves)
-        index, start, end, enters, leaves = index[seen], start[seen], end[seen], enters[seen], leaves[seen]
-        start[enters] = _crossings(start[enters], end[enters], axis, limit)
-        end[leaves] = _crossings(start[leaves], end[leaves], axis, limit)
+        if np.count_nonzero(hidden := enters & leaves):
+            index, start, end, enters, leaves = (
+                column[~hidden] for column in (index, start, end, enters, leaves)
+            )
+        for cut, beyond_it in (start, enters), (end, leaves):
+            if len(rows := beyond_it.nonzero()[0]):
+                cut[rows] = _crossings(start.take(rows, axis=0), end.take(rows, axis=0), axis, limit)
     if not len(index):
         return
     broken = (index[1:] != index[:-1] + 1) | (start[1:] != end[:-1]).any(axis=1)
@@ -87,14 +93,34 @@ def _recounted(ends: np.ndarray, counts: np.ndarray) -> np.ndarray:
 
 def _crossings(start: np.ndarray, end: np.ndarray, axis: int, limit: float) -> np.ndarray:
     """Where segments cross the line on which coordinate `axis` equals `limit`."""
+    if len(start) <= _FEW:
+        pairs = zip(start.tolist(), end.tolist(), strict=True)
+        return np.array([_crossing(one, other, axis, limit) for one, other in pairs], float).reshape(-1, 2)
     swap = (np.abs(start[:, axis] - limit) > np.abs(end[:, axis] - limit))[:, None]
     near, far = np.where(swap, end, start), np.where(swap, start, end)
     u0, v0, u1, v1 = near[:, axis], near[:, 1 - axis], far[:, axis], far[:, 1 - axis]
     v = v0 + (limit - u0) / (u1 - u0) * (v1 - v0)
-    # Between two very distant ends, rounding can swallow the answer; fractions cannot.
-    for i in (np.abs(v0) > 1e9 + 1e3 * np.abs(v)).nonzero()[0]:
-        a0, b0, a1, b1 = (Fraction(float(column[i])) for column in (u0, v0, u1, v1))
-        v[i] = float(b0 + (Fraction(limit) - a0) / (a1 - a0) * (b1 - b0))
-    near[:, axis] = limit
-    near[:, 1 - axis] = np.minimum(np.maximum(v, np.minimum(v0, v1)), np.maximum(v0, v1))
-    return near
+    crossings = np.empty_like(near)
+    crossings[:, axis] = limit
+    crossings[:, 1 - axis] = np.minimum(np.maximum(v, np.minimum(v0, v1)), np.maximum(v0, v1))
+    for i in _is_swallowed(v, v0).nonzero()[0]:
+        crossings[i] = _crossing(near[i].tolist(), far[i].tolist(), axis, limit)
+    return crossings
+
+
+def _crossing(near: list[float], far: list[float], axis: int, limit: float) -> tuple[float, float]:
+    """One row of `_crossings`, with the same bits."""
+    if abs(near[axis] - limit) > abs(far[axis] - limit):
+        near, far = far, near
+    u0, v0, u1, v1 = near[axis], near[1 - axis], far[axis], far[1 - axis]
+    v = v0 + (limit - u0) / (u1 - u0) * (v1 - v0)
+    if _is_swallowed(v, v0):
+        a0, b0, a1, b1 = map(Fraction, (u0, v0, u1, v1))
+        v = float(b0 + (Fraction(limit) - a0) / (a1 - a0) * (b1 - b0))
+    v = min(max(v, min(v0, v1)), max(v0, v1))
+    return (v, limit) if axis else (limit, v)
+
+
+def _is_swallowed(value: Any, start: Any) -> Any:
+    """Between two very distant ends, rounding can swallow the answer; fractions cannot."""
+    return abs(start) > 1e9 + 1e3 * abs(value)

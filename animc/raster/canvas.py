@@ -34,6 +34,7 @@ from animc.scenegraph.display_list import (
 )
 
 KEPT_BYTES = 20 * MEGABYTE  # of patches, for items that stay the same from frame to frame
+_WORKING_BYTES = 8 * MEGABYTE
 
 _Key = tuple[Item, PixelBox]
 
@@ -42,6 +43,9 @@ class Canvas:
     """Draws frames. What it caches between them changes the speed, never the pixels."""
 
     def __init__(self) -> None:
+        # glibc keeps freed memory up to twice the largest block that was ever freed. Without this one, it
+        # hands the arrays of each batch back to the system, and page faults take a quarter of the time.
+        np.empty(_WORKING_BYTES, np.uint8)
         self._bitmaps = Bitmaps()
         self._strokes = LongStrokes()
         self._instances = InstanceRasterizer(self._bitmaps, self._strokes)

@@ -8,7 +8,8 @@ of whole numbers, so a layer's coverage does not depend on which others share it
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -20,8 +21,15 @@ FILL, STROKE = 0, 1  # a layer's two channels; a contour's slot is 2 * layer + c
 BATCH_OUTLINE = 12_000  # px of outline in a batch whose arrays still fit the CPU's cache
 
 _ONE = 1 << 16  # a whole pixel, as a length and as an area
-_CHANGE_BITS = 18  # a change is sorted as one number: its cell, its channel, then its size plus _ONE
+_CHANGE_BITS = 25  # a change is sorted as one number: its cell, its channel, then its size plus _BIAS
+_BIAS = 1 << (_CHANGE_BITS - 1)
+_MOST_MERGED = 64  # edges in one change, so that it stays below _BIAS
+_WORTH_MERGING = 1500  # points
 _MOST_SORTED = 1 << 20  # px of outline; more is summed in a plane, to bound the memory
+_SPARSEST_PLANE = 8  # cells for each px of outline; with more, sorting is quicker
+_SLIVER = 1 / (_ONE * 16)  # px; the width that an upright piece is given
+
+_Changes = tuple[np.ndarray, np.ndarray]  # twice the cell plus the channel, and the change in signed area
 
 
 class Runs(NamedTuple):
@@ -62,40 +70,96 @@ def cover_regions(regions: Sequence[Region], slots: Sequence[int], layers: int) 
 
 def cover(points: np.ndarray, ends: np.ndarray, slots: np.ndarray, layers: int) -> Runs:
     """The coverage of closed contours, already clipped, that do not overlap within a slot."""
-    slot = slots.repeat(ragged.sizes(ends))
-    layer = slot >> 1
-    x, y = np.rint(points[:, 0] * _ONE) / _ONE, np.rint(points[:, 1] * _ONE) / _ONE
-    boxes = _boxes(x, y, layer, layers)
+    sizes = ragged.sizes(ends)
+    if not sizes.all():
+        ends, slots, sizes = ends[sizes > 0], slots[sizes > 0], sizes[sizes > 0]
+    starts, layer = ends - sizes, slots >> 1
+    ends_of_edges = np.empty((2, 2, len(points)))  # start and end, each with x and y
+    start, end = ends_of_edges
+    np.multiply(points.T, _ONE, out=start)
+    np.rint(start, out=start)
+    start *= 1 / _ONE
+    end[:, :-1] = start[:, 1:]
+    end[:, ends - 1] = start[:, starts]
+
+    boxes = _boxes(start, starts, layer, layers)
     left, top, right, bottom = boxes.T
     width = right - left
     offsets = np.zeros(layers + 1, np.int64)
     (width * (bottom - top)).cumsum(out=offsets[1:])
+    # For each contour: the doubled number of cell (0, 0) with the channel, and of a row.
+    numbering = np.array(
+        [2 * (offsets[:-1] - top * width - left)[layer] + (slots & 1), 2 * width[layer]], float
+    )
+    contour = np.arange(len(sizes)).repeat(sizes)
 
-    following = ragged.successors(ends)
-    edge = (y != y[following]).nonzero()[0]  # level edges change nothing
-    following, layer = following[edge], layer[edge]
-    # For each edge: its ends, then the doubled number of cell (0, 0) with the channel, and of a row.
-    origin = 2 * (offsets[:-1] - top * width - left)[layer] + (slot[edge] & 1)
-    edges = x[edge], y[edge], x[following], y[following], origin, 2 * width[layer]
+    sloping = start[1] != end[1]  # level edges change nothing
+    merged: list[_Changes] = []
+    if len(points) > _WORTH_MERGING:
+        short, changes = _short_edges(start, end, contour, numbering)
+        sloping &= ~short
+        merged.append(changes)
+    edge = sloping.nonzero()[0]
+    edges = [*ends_of_edges.reshape(4, -1).take(edge, axis=1), *numbering.take(contour[edge], axis=1)]
     outline = np.abs(edges[2] - edges[0]) + np.abs(edges[3] - edges[1]) + 1
-    if len(edge) and outline.cumsum()[-1] > _MOST_SORTED:
-        cells, sums = _summed_in_plane(edges, outline, offsets)
+    length = int(outline.astype(np.int64).sum())
+    channels = [bool((slots & 1 == channel).any()) for channel in (FILL, STROKE)]
+    if length > _MOST_SORTED or length * _SPARSEST_PLANE > offsets[-1]:
+        batches = ragged.batches(outline, 4 * BATCH_OUTLINE)
+        parts = (_changes([column[batch] for column in edges]) for batch in batches)
+        cells, areas = _summed_in_plane(chain(merged, parts), offsets, channels)
     else:
-        cells, sums = _summed_in_order(edges, offsets)
-
-    fill = sums.astype(np.int32)
-    stroke = ((sums - fill) >> 32).astype(np.int32)
-    return Runs(boxes, cells.searchsorted(offsets), cells[1:] - cells[:-1], _level(fill), _level(stroke))
+        cells, areas = _summed_in_order([*merged, _changes(edges)], offsets, channels)
+    fill, stroke = (np.zeros(len(cells) - 1, np.uint8) if area is None else _level(area) for area in areas)
+    return Runs(boxes, cells.searchsorted(offsets), cells[1:] - cells[:-1], fill, stroke)
 
 
-def _boxes(x: np.ndarray, y: np.ndarray, layer: np.ndarray, layers: int) -> np.ndarray:
+def _boxes(points: np.ndarray, starts: np.ndarray, layer: np.ndarray, layers: int) -> np.ndarray:
+    """`points` are a row of x and one of y, and `starts` and `layer` are those of each contour."""
     sides = np.empty((4, layers))
     sides[:2], sides[2:] = np.inf, -np.inf
-    for side, extreme, values in zip(sides, (np.minimum,) * 2 + (np.maximum,) * 2, (x, y, x, y), strict=True):
-        extreme.at(side, layer, values)
+    for side, extreme, values in zip(
+        sides, (np.minimum,) * 2 + (np.maximum,) * 2, (*points, *points), strict=True
+    ):
+        extreme.at(side, layer, extreme.reduceat(values, starts))
     sides[:, sides[0] == np.inf] = 0
     np.floor(sides[:2], out=sides[:2])
     return np.ceil(sides).astype(np.int64).T
+
+
+def _short_edges(
+    start: np.ndarray, end: np.ndarray, contour: np.ndarray, numbering: np.ndarray
+) -> tuple[np.ndarray, _Changes]:
+    """Which edges stay within one cell, as most in a round cap do, and their changes.
+
+    They need no cutting, and those that follow each other in a cell are added up at once.
+    """
+    low, high = np.minimum(start, end), np.maximum(start, end)
+    cell = np.floor(low)
+    width = high[0] - low[0]
+    np.ceil(high, out=high)
+    high -= cell
+    short = (high[0] == 1) & (high[1] == 1)
+    height = (end[1] - start[1]) * (short * float(_ONE))
+    width.clip(_SLIVER, np.inf, out=width)
+    in_first = np.rint(height / width * width * (cell[0] + 1 - low[0] - 0.5 * width))
+
+    apart = np.ones(len(short) + 1, bool)
+    moved = cell[:, 1:] != cell[:, :-1]
+    apart[1:-1] = moved[0] | moved[1] | (short[1:] != short[:-1]) | (contour[1:] != contour[:-1])
+    apart[::_MOST_MERGED] = True
+    groups = apart.nonzero()[0]
+    wanted = short.take(groups[:-1]).nonzero()[0]
+    firsts, lasts = groups.take(wanted), groups.take(wanted + 1) - 1
+    sums = in_first.cumsum()  # exact, as these are whole numbers
+    in_first = sums.take(lasts) - sums.take(firsts) + in_first.take(firsts)
+    height = (end[1].take(lasts) - start[1].take(firsts)) * _ONE
+    (x, y), (origin, stride) = cell.take(firsts, axis=1), numbering.take(contour[firsts], axis=1)
+    place = (origin + y * stride + 2 * x).astype(np.int64)
+    return short, (
+        np.concatenate([place, place + 2]),
+        np.concatenate([in_first, height - in_first]).astype(np.int32),
+    )
 
 
 def _row_pieces(edges: Sequence[np.ndarray]) -> tuple[np.ndarray, ...]:
@@ -103,80 +167,102 @@ def _row_pieces(edges: Sequence[np.ndarray]) -> tuple[np.ndarray, ...]:
     x0, y0, x1, y1, origin, stride = edges
     first_row = np.floor(np.minimum(y0, y1))
     rows = (np.ceil(np.maximum(y0, y1)) - first_row).astype(np.intp)
-    edge = np.arange(len(rows)).repeat(rows)
-    row = ragged.ranges(first_row.astype(np.int64), rows)
-    slope, x0, y0, y1 = ((x1 - x0) / (y1 - y0) * _ONE)[edge], (x0 * _ONE)[edge], y0[edge], y1[edge]
-    above = row.astype(float)
-    below = above + 1
-    enters, leaves = np.minimum(np.maximum(y0, above), below), np.minimum(np.maximum(y1, above), below)
-    height = (leaves - enters) * _ONE
-    enters, leaves = np.rint(x0 + (enters - y0) * slope), np.rint(x0 + (leaves - y0) * slope)
-    low, high = np.minimum(enters, leaves) * (1 / _ONE), np.maximum(enters, leaves) * (1 / _ONE)
-    return origin[edge] + row * stride[edge], low, high, height
+    slope = (x1 - x0) / (y1 - y0) * _ONE
+    table = np.array([first_row - (rows.cumsum() - rows), slope, x0 * _ONE, y0, y1, origin, stride])
+    table = _repeated(table, rows)
+    above, slope, x0, y0, _, origin, stride = table
+    above += np.arange(len(above), dtype=float)
+    ends = table[3:5]  # where the edge enters the row and where it leaves: first y, and then x
+    ends = np.maximum(ends, above)
+    np.minimum(ends, above + 1, out=ends)
+    height = (ends[1] - ends[0]) * _ONE
+    ends -= y0
+    ends *= slope
+    ends += x0
+    np.rint(ends, out=ends)
+    ends *= 1 / _ONE
+    return origin + above * stride, np.minimum(*ends), np.maximum(*ends), height
 
 
-def _changes(edges: Sequence[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
-    """Twice the cell plus the channel, and by how much the signed area there exceeds the cell's before."""
+def _repeated(table: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """Each column so many times. `repeat` is slow where the counts are small and uneven."""
+    if counts.sum() > 8 * len(counts):
+        return table.repeat(counts, axis=1)
+    return table.take(np.arange(len(counts)).repeat(counts), axis=1, mode="wrap")
+
+
+def _changes(edges: Sequence[np.ndarray]) -> _Changes:
+    """By how much the signed area in cells exceeds that in the cell before."""
     row_start, low, high, height = _row_pieces(edges)
     # A piece changes the cells from its low end to the first that lies wholly beyond it. That may be
     # the first cell of the next row, which is where the sum has to be back at zero.
     first, last = np.floor(low), np.ceil(high)
-    width = np.maximum(high - low, 1 / (_ONE * 16))  # an upright piece is given a sliver
+    width = (high - low).clip(_SLIVER, np.inf)
     rate = height / width
     room = first + 1 - low
     inside = np.minimum(room, width)
     in_first = np.rint(rate * inside * (room - 0.5 * inside))
     in_last = height - in_first
+    first_cell = row_start + 2 * first
+    cells = last - first
 
     # Between the ends of a flat piece the area grows steadily. Taking differences of rounded areas
     # makes the changes add up to the height exactly.
-    flat = (last - first > 1).nonzero()[0]
-    between = (last - first)[flat].astype(np.intp) - 1
+    flat = (cells > 1).nonzero()[0]
+    between = cells.take(flat).astype(np.intp) - 1
     stops = between.cumsum()
-    tail = (high - last)[flat] + 1
-    in_last[flat] = np.rint(0.5 * rate[flat] * tail * tail)
-    piece = flat.repeat(between)
-    step = ragged.ranges(np.ones_like(between), between)
-    area = np.rint(rate[piece] * (room[piece] + (step - 0.5)))
-    area[stops - 1] = height[flat] - in_last[flat]
+    starts = stops - between
+    rate, tail = rate.take(flat), (high - last).take(flat) + 1
+    in_last[flat] = in_tail = np.rint(0.5 * rate * tail * tail)
+    step, rate, room, cell = _repeated(
+        np.array([1.0 - starts, rate, room.take(flat), first_cell.take(flat)]), between
+    )
+    step += np.arange(len(step), dtype=float)
+    area = np.rint(rate * (room + (step - 0.5)))
+    area[stops - 1] = height.take(flat) - in_tail
     before = np.empty_like(area)
     before[1:] = area[:-1]
-    before[stops - between] = in_first[flat]
-
-    first_cell = row_start + 2 * first.astype(np.int64)
-    places = [first_cell, row_start + 2 * last.astype(np.int64), first_cell[piece] + 2 * step]
-    changes = np.concatenate([in_first, in_last, area - before], dtype=np.int64, casting="unsafe")
-    return np.concatenate(places), changes
+    before[starts] = in_first.take(flat)
+    places = np.concatenate([first_cell, first_cell + 2 * cells, cell + 2 * step])
+    return places.astype(np.int64), np.concatenate([in_first, in_last, area - before]).astype(np.int32)
 
 
-def _summed_in_order(edges: Sequence[np.ndarray], offsets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The cells where runs start (and the last one ends), and each run's two areas in one number."""
-    places, changes = _changes(edges)
-    places <<= _CHANGE_BITS
-    places += changes
-    keys = np.concatenate([places, offsets << (_CHANGE_BITS + 1)])
-    keys += _ONE
+def _summed_in_order(
+    parts: list[_Changes], offsets: np.ndarray, channels: list[bool]
+) -> tuple[np.ndarray, list[np.ndarray | None]]:
+    """The cells where runs start (and the last one ends), and the runs' areas in the channels in use."""
+    keys = np.concatenate([*(places for places, _ in parts), 2 * offsets])
+    keys <<= _CHANGE_BITS
+    keys += np.concatenate([*(changes for _, changes in parts), np.zeros(len(offsets), np.int32)]) + _BIAS
     keys.sort()  # equal keys are interchangeable, so any sort gives the same result
     cells = keys >> (_CHANGE_BITS + 1)
-    changes = (keys & ((1 << _CHANGE_BITS) - 1)) - _ONE
-    changes <<= (keys >> (_CHANGE_BITS - 5)) & 32
     last = (cells[1:] != cells[:-1]).nonzero()[0]
-    return np.concatenate([cells[last], offsets[-1:]]), changes.cumsum()[last]
+    cells = np.concatenate([cells.take(last), offsets[-1:]])
+    changes = (keys & ((1 << _CHANGE_BITS) - 1)) - _BIAS
+    if not all(channels):
+        areas = changes.cumsum().take(last).astype(np.int32)
+        return cells, [areas if used else None for used in channels]
+    changes <<= (keys >> (_CHANGE_BITS - 5)) & 32  # so that one sum serves both
+    sums = changes.cumsum().take(last)
+    fill = sums.astype(np.int32)
+    return cells, [fill, ((sums - fill) >> 32).astype(np.int32)]
 
 
 def _summed_in_plane(
-    edges: Sequence[np.ndarray], outline: np.ndarray, offsets: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    plane = np.zeros(offsets[-1] + 1, np.int64)
+    parts: Iterable[_Changes], offsets: np.ndarray, channels: list[bool]
+) -> tuple[np.ndarray, list[np.ndarray | None]]:
+    plane = np.zeros((offsets[-1] + 1, 2), np.int32)
     starts = np.zeros(len(plane), bool)
     starts[offsets] = True
-    for batch in ragged.batches(outline, 4 * BATCH_OUTLINE):
-        places, changes = _changes([column[batch] for column in edges])
-        np.add.at(plane, places >> 1, changes << ((places & 1) << 5))
+    for places, changes in parts:
+        np.add.at(plane.reshape(-1), places, changes)
         starts[places >> 1] = True
     cells = starts.nonzero()[0]
-    return cells, plane[cells[:-1]].cumsum()
+    steps = plane.take(cells[:-1], axis=0).T
+    return cells, [
+        step.cumsum(dtype=np.int32) if used else None for step, used in zip(steps, channels, strict=True)
+    ]
 
 
 def _level(area: np.ndarray) -> np.ndarray:
-    return ((np.minimum(np.abs(area), _ONE) * 255 + _ONE // 2) >> 16).astype(np.uint8)
+    return ((np.abs(area).clip(0, _ONE) * 255 + _ONE // 2) >> 16).astype(np.uint8)

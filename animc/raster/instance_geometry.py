@@ -17,7 +17,7 @@ from animc.geometry.measure import FARTHEST, distances
 from animc.geometry.outlines import unit_disc
 from animc.geometry.path import Affine, Path
 from animc.geometry.polygon_ops import MITRE_LIMIT
-from animc.geometry.regions import Region, fill_region, stroke_region
+from animc.geometry.regions import NOTHING, Region, fill_region, stroke_region
 from animc.raster.byte_cache import MEGABYTE, ByteCache
 from animc.raster.coverage import BATCH_OUTLINE, FILL, STROKE, Runs, cover
 from animc.raster.pillow_bridge import PixelBox
@@ -27,6 +27,9 @@ from animc.scenegraph.display_list import Prototype, Sprite
 DISC_TOLERANCE = 0.025  # px
 WIDTH_STEPS = 256  # in each doubling of a template's stroke width, which is then right to 0.2%
 _FILL_TEMPLATE_REACH = 1024.0  # px; overlaps are resolved at this size, whatever the prototype's own
+_BATCHED_OUTLINE = 16 * BATCH_OUTLINE  # px of instances, by a generous estimate
+_PREPARED_OUTLINE = 128 * BATCH_OUTLINE  # px of instances whose templates are held at once
+_POWERS = 4096  # more than a float has exponents
 
 
 class PrototypeInfo(NamedTuple):
@@ -68,15 +71,42 @@ class InstanceArrays(NamedTuple):
         return np.stack([*linear, a * dx - b * dy + self.x, b * dx + a * dy + self.y], axis=1)
 
 
-class _Copies(NamedTuple):
-    """Scaled copies of templates, one for each of some instances."""
+class _Copies:
+    """Scaled copies of templates, one for each of some instances, whose rows ascend."""
 
-    templates: list[Region]
-    template: np.ndarray
-    instance: np.ndarray
-    scale: np.ndarray
-    channel: int
-    reverse: bool = False  # mirrored, which turns a disc into a hole
+    def __init__(
+        self,
+        templates: list[Region],
+        template: np.ndarray,
+        instance: np.ndarray,
+        scale: np.ndarray,
+        channel: int,
+    ) -> None:
+        self.instance, self._scale, self._channel = instance, scale, channel
+        points, ends = zip(NOTHING, *templates, strict=True)
+        counts = np.array([list(map(len, points)), list(map(len, ends))])
+        firsts = counts.cumsum(axis=1) - counts
+        self._points = np.concatenate(points).T.copy()
+        self._sizes = ragged.sizes(np.concatenate(ends) + firsts[0].repeat(counts[1]))
+        # Where each copy's points and contours start in those, and how many they are.
+        self._ranges = np.concatenate([firsts, counts]).take(template + 1, axis=1)
+
+    def placed(self, batch: slice, placements: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Rows of x and y for a batch of instances, and the size and slot of each contour.
+
+        `placements` has rows of cosine, sine, x and y for all instances.
+        """
+        own = slice(*self.instance.searchsorted((batch.start, batch.stop)).tolist())
+        instance, (first_point, first_contour, counts, contours) = self.instance[own], self._ranges[:, own]
+        u, v = self._points.take(ragged.ranges(first_point, counts), axis=1, mode="wrap")
+        placements = placements.take(instance, axis=1)
+        placements[:2] *= self._scale[own]
+        placements = placements.repeat(counts, axis=1)
+        a, b, x, y = placements
+        x += a * u - b * v
+        y += b * u + a * v
+        slots = 2 * (instance - batch.start) + self._channel
+        return placements[2:], self._sizes[ragged.ranges(first_contour, contours)], slots.repeat(contours)
 
 
 class InstanceGeometry:
@@ -101,34 +131,47 @@ class InstanceGeometry:
         return PrototypeInfo(prototype, *known)
 
     def coverage(
-        self, infos: Sequence[PrototypeInfo], instances: InstanceArrays, clip: PixelBox | None
-    ) -> Runs:
-        """One layer for each instance, none of which may be a sprite."""
-        kinds, kind = np.unique(instances.prototype, return_inverse=True)
-        used = [infos[index] for index in kinds.tolist()]
-        disc = np.array([info.is_disc for info in used])[kind]
-        reach = np.array([info.reach for info in used])[kind]
-        copies = _disc_copies(instances, disc, reach * instances.size) if disc.any() else []
+        self,
+        infos: Sequence[PrototypeInfo],
+        instances: InstanceArrays,
+        reach: np.ndarray,
+        clip: PixelBox | None,
+    ) -> Iterator[tuple[slice, Runs]]:
+        """Batches of the instances, with a layer for each. None may be a sprite. `reach` is in px."""
+        for part in ragged.batches(_outline(infos, instances, reach), _PREPARED_OUTLINE):
+            for batch, runs in self._covered(infos, instances.take(part), reach[part], clip):
+                yield slice(part.start + batch.start, part.start + batch.stop), runs
+
+    def _covered(
+        self,
+        infos: Sequence[PrototypeInfo],
+        instances: InstanceArrays,
+        reach: np.ndarray,
+        clip: PixelBox | None,
+    ) -> Iterator[tuple[slice, Runs]]:
+        disc = np.array([info.is_disc for info in infos])[instances.prototype]
+        extent = np.array([info.reach for info in infos])[instances.prototype]
+        copies = _disc_copies(instances, disc, extent * instances.size) if disc.any() else []
         if not disc.all():
-            copies += self._path_copies(used, kind, instances, ~disc, reach)
+            copies += self._path_copies(infos, instances, ~disc, extent)
+        copies = [each for each in copies if len(each.instance)] or copies[:1]
         sine, cosine = portable_math.sincos(instances.angle)
-        placed = [_placed(each, instances, sine, cosine) for each in copies if len(each.instance)]
-        if not placed:
-            return cover(np.empty((0, 2)), np.empty(0, np.intp), np.empty(0, np.intp), len(kind))
-        points, sizes, slots = map(np.concatenate, zip(*placed, strict=True))
-        ends = sizes.cumsum()
-        if clip is not None:
-            points, ends = clip_polygons(points, ends, clip)
-        return cover(points, ends, slots, len(kind))
+        placements = np.array([cosine, sine, instances.x, instances.y])
+        for batch in ragged.batches(_outline(infos, instances, reach), _BATCHED_OUTLINE):
+            rows, sizes, slots = zip(*(each.placed(batch, placements) for each in copies), strict=True)
+            points, ends = np.concatenate(rows, axis=1).T, np.concatenate(sizes).cumsum()
+            if clip is not None:
+                points, ends = clip_polygons(points, ends, clip)
+            yield batch, cover(points, ends, np.concatenate(slots), batch.stop - batch.start)
 
     def _path_copies(
         self,
-        infos: list[PrototypeInfo],
-        kind: np.ndarray,
+        infos: Sequence[PrototypeInfo],
         instances: InstanceArrays,
         chosen: np.ndarray,
         reach: np.ndarray,
     ) -> list[_Copies]:
+        kind = instances.prototype
         filled = (chosen & (instances.fill != 0) & (reach > 0)).nonzero()[0]
         kinds, template = np.unique(kind[filled], return_inverse=True)
         fills = [self._fill(infos[index]) for index in kinds.tolist()]
@@ -138,13 +181,14 @@ class InstanceGeometry:
         stroked = (chosen & (instances.width > 0)).nonzero()[0]
         size = instances.size[stroked]
         mantissa, exponent = np.frexp(size)
-        nominal = np.ldexp(1.0, exponent - (mantissa == 0.5))
+        power = exponent - (mantissa == 0.5)
+        nominal = np.ldexp(1.0, power)
         mantissa, exponent = np.frexp(instances.width[stroked] * (nominal / size))
         width = np.ldexp(np.rint(mantissa * 2 * WIDTH_STEPS) / (2 * WIDTH_STEPS), exponent)
-        keys = list(zip(kind[stroked].tolist(), nominal.tolist(), width.tolist(), strict=True))
-        numbers = {key: number for number, key in enumerate(dict.fromkeys(keys))}
-        strokes = [self._stroke(infos[index], scale, pen) for index, scale, pen in numbers]
-        template = np.array([numbers[key] for key in keys], np.intp)
+        keys = kind[stroked] * _POWERS + power + 1j * width
+        _, rows, template = np.unique(keys, return_index=True, return_inverse=True)
+        used = zip(kind[stroked[rows]].tolist(), nominal[rows].tolist(), width[rows].tolist(), strict=True)
+        strokes = [self._stroke(infos[index], scale, pen) for index, scale, pen in used]
         return [*copies, _Copies(strokes, template, stroked, size / nominal, STROKE)]
 
     def _fill(self, info: PrototypeInfo) -> Region:
@@ -177,12 +221,10 @@ def are_sprites(infos: Sequence[PrototypeInfo], instances: InstanceArrays) -> np
     return np.array([isinstance(info.prototype.shape, Sprite) for info in infos])[instances.prototype]
 
 
-def outline_batches(
-    infos: Sequence[PrototypeInfo], instances: InstanceArrays, reach: np.ndarray
-) -> Iterator[slice]:
-    """Slices of the instances, each with about as much outline as fits the CPU's cache."""
+def _outline(infos: Sequence[PrototypeInfo], instances: InstanceArrays, reach: np.ndarray) -> np.ndarray:
+    """About how many px of outline each instance has."""
     outline = 6 * reach + np.array([info.points for info in infos])[instances.prototype] + 16
-    return ragged.batches(outline * np.where(instances.width > 0, 3, 1), 2 * BATCH_OUTLINE)
+    return outline * np.where(instances.width > 0, 3, 1)
 
 
 def _measure(prototype: Prototype) -> tuple[float, float, int]:
@@ -204,38 +246,22 @@ def _measure(prototype: Prototype) -> tuple[float, float, int]:
 def _disc_copies(instances: InstanceArrays, chosen: np.ndarray, radius: np.ndarray) -> list[_Copies]:
     half = instances.width / 2
     stroked = chosen & (half > 0)
-    rings = [
-        (chosen & (instances.fill != 0), radius, FILL, False),
-        (stroked, radius + half, STROKE, False),
-        (stroked & (radius > half), radius - half, STROKE, True),
+    rings = [  # a mirrored disc is a hole
+        (chosen & (instances.fill != 0), radius, FILL, 1.0),
+        (stroked, radius + half, STROKE, 1.0),
+        (stroked & (radius > half), radius - half, STROKE, -1.0),
     ]
     # The corners of a polygon with a disc's area stick out by radius * (pi / sides)^2 / 3.
     wanted = math.pi * np.sqrt(np.where(chosen, radius + half, 0.0) / (3 * DISC_TOLERANCE))
     sides, template = np.unique(np.ceil(wanted / 8).clip(2).astype(np.intp) * 8, return_inverse=True)
-    templates = [Region(unit_disc(number), np.array([number])) for number in sides.tolist()]
+    discs = [unit_disc(number) for number in sides.tolist()]
     return [
-        _Copies(templates, template[rows], rows.nonzero()[0], scale[rows], channel, reverse)
-        for rows, scale, channel, reverse in rings
+        _Copies(
+            [Region(disc * (1.0, mirror), np.array([len(disc)])) for disc in discs],
+            template[rows],
+            rows.nonzero()[0],
+            scale[rows],
+            channel,
+        )
+        for rows, scale, channel, mirror in rings
     ]
-
-
-def _placed(
-    copies: _Copies, instances: InstanceArrays, sine: np.ndarray, cosine: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The points of the copies, and the size and slot of each of their contours."""
-    templates, template, instance, scale, channel, reverse = copies
-    point_counts = np.array([len(region.points) for region in templates])
-    contour_counts = np.array([len(region.ends) for region in templates])
-    counts, contours = point_counts[template], contour_counts[template]
-    index = ragged.ranges((point_counts.cumsum() - point_counts)[template], counts)
-    u, v = np.concatenate([region.points for region in templates]).T.take(index, axis=1)
-    if reverse:
-        v = -v
-    a, b = (scale * cosine[instance]).repeat(counts), (scale * sine[instance]).repeat(counts)
-    points = np.empty((len(index), 2))
-    points[:, 0] = a * u - b * v + instances.x[instance].repeat(counts)
-    points[:, 1] = b * u + a * v + instances.y[instance].repeat(counts)
-    ends = np.concatenate([region.ends for region in templates])
-    sizes = ragged.sizes(ends + (point_counts.cumsum() - point_counts).repeat(contour_counts))
-    sizes = sizes[ragged.ranges((contour_counts.cumsum() - contour_counts)[template], contours)]
-    return points, sizes, (2 * instance + channel).repeat(contours)

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, tee
 
 import numpy as np
 
@@ -25,7 +25,6 @@ from animc.raster.instance_geometry import (
     InstanceGeometry,
     PrototypeInfo,
     are_sprites,
-    outline_batches,
 )
 from animc.raster.layers import faded_groups
 from animc.raster.long_strokes import LongStrokes
@@ -33,7 +32,7 @@ from animc.raster.pillow_bridge import PixelBox
 from animc.raster.shapes import flat_words, run_patches, shape_patches
 from animc.raster.sprite_cache import SpriteCache
 from animc.raster.sprites import sprite_patches, warped
-from animc.raster.surface import Patch, PlacedTiles, Tile
+from animc.raster.surface import Patch, Tile
 from animc.scenegraph.display_list import Instances, Pen, Shape, Sprite
 
 CACHED, PATHS, SPRITES, SINGLE = range(4)
@@ -96,7 +95,7 @@ class InstanceRasterizer:
             part, routes = instances.take(chunk), route[chunk]
             if item.groups is None and (routes == CACHED).all():
                 box = _bounds(part, reach[chunk] + TILE_MARGIN)
-                yield [PlacedTiles(*self.sprite_cache.tiles_for(infos, part), box)]
+                yield self.sprite_cache.patches(infos, part, box)
                 continue
             paths, single = routes == PATHS, routes == SINGLE
             made = {
@@ -140,9 +139,8 @@ class InstanceRasterizer:
     def _paths(
         self, infos: list[PrototypeInfo], instances: InstanceArrays, reach: np.ndarray, clip: PixelBox
     ) -> Iterator[list[Patch]]:
-        for batch in outline_batches(infos, instances, reach):
+        for batch, runs in self._geometry.coverage(infos, instances, reach, clip):
             part = instances.take(batch)
-            runs = self._geometry.coverage(infos, part, clip)
             yield from run_patches(runs, flat_words(runs, part.fill, part.stroke, part.opacity))
 
     def _sprites(
@@ -168,24 +166,32 @@ class InstanceRasterizer:
         rows: np.ndarray,
         clip: PixelBox,
     ) -> Iterator[list[Patch]]:
-        for instance, numbers in enumerate(instances.placements(Affine()).tolist()):
-            info, placement, row = infos[instances.prototype[instance]], Affine(*numbers), rows[instance]
-            shape, opacity = info.prototype.shape, instances.opacity[instance] / 255
-            if isinstance(shape, Sprite):
-                sprite = Sprite(shape.bitmap, placement.after(shape.placement), opacity)
-                yield list(sprite_patches(sprite, clip, self._bitmaps))
-                continue
-            width = float(instances.width[instance])
-            if info.is_disc:
-                radius = info.reach * instances.size[instance]
-                path = _huge_disc(placement.dx, placement.dy, radius, width, clip)
-            else:
-                with np.errstate(all="ignore"):
-                    path = shape.transformed(placement)
-            pen = Pen(_rgba(item.stroke[row]), width, "round" if info.is_disc else info.prototype.pen_style)
-            yield from shape_patches(
-                [(Shape(path, _rgba(item.fill[row]), pen, opacity), clip)], self._strokes
-            )
+        # Shapes are covered in batches, and so are made ahead of their turn.
+        drawn, ahead = tee(_items(infos, instances, item, rows, clip))
+        shapes = shape_patches(((each, clip) for each in ahead if isinstance(each, Shape)), self._strokes)
+        for each in drawn:
+            yield next(shapes) if isinstance(each, Shape) else sprite_patches(each, clip, self._bitmaps)
+
+
+def _items(
+    infos: list[PrototypeInfo], instances: InstanceArrays, item: Instances, rows: np.ndarray, clip: PixelBox
+) -> Iterator[Shape | Sprite]:
+    """Each instance as an item of its own. `rows` are theirs in `item`."""
+    for instance, numbers in enumerate(instances.placements(Affine()).tolist()):
+        info, placement, row = infos[instances.prototype[instance]], Affine(*numbers), rows[instance]
+        shape, opacity = info.prototype.shape, instances.opacity[instance] / 255
+        if isinstance(shape, Sprite):
+            yield Sprite(shape.bitmap, placement.after(shape.placement), opacity)
+            continue
+        width = float(instances.width[instance])
+        if info.is_disc:
+            radius = info.reach * instances.size[instance]
+            path = _huge_disc(placement.dx, placement.dy, radius, width, clip)
+        else:
+            with np.errstate(all="ignore"):
+                path = shape.transformed(placement)
+        pen = Pen(_rgba(item.stroke[row]), width, "round" if info.is_disc else info.prototype.pen_style)
+        yield Shape(path, _rgba(item.fill[row]), pen, opacity)
 
 
 def _bounds(instances: InstanceArrays, reach: np.ndarray) -> Box:

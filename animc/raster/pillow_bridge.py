@@ -6,7 +6,8 @@ or misbehave, the public ones give the same pixels more slowly.
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -23,6 +24,24 @@ def source(pixels: np.ndarray, width: int, height: int) -> Source:
     if DIRECT:
         return Image.core.map_buffer(pixels, (width, height), "raw", 0, ("RGBa", 0, 1))
     return Image.frombytes("RGBa", (width, height), pixels.tobytes())
+
+
+def paste_each(paste: Paste, pixels: np.ndarray, boxes: np.ndarray) -> None:
+    """Pastes the images that lie end to end in `pixels`, each into its box."""
+    widths, heights = (boxes[:, 2:] - boxes[:, :2]).T
+    areas = widths * heights
+    starts, across, down, *sides = np.array([areas.cumsum() - areas, widths, heights, *boxes.T])[:, areas > 0]
+    sizes = zip(across.tolist(), down.tolist(), strict=True)
+    images: Iterable[Source]
+    if DIRECT:
+        data, layout = repeat(pixels.tobytes()), repeat(("RGBa", 0, 1))  # bytes are quicker to map
+        images = map(Image.core.map_buffer, data, sizes, repeat("raw"), (4 * starts).tolist(), layout)
+    else:
+        images = (
+            source(pixels[start : start + w * h], w, h) for start, (w, h) in zip(starts, sizes, strict=True)
+        )
+    for each, box in zip(images, zip(*(side.tolist() for side in sides), strict=True), strict=True):
+        paste(each, box, each)
 
 
 def paster(buffer: np.ndarray, width: int, height: int, offset: int, stride: int) -> Paste:

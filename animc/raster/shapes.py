@@ -19,6 +19,7 @@ from animc.raster.surface import ALWAYS_TILED, Patch, Scatter, Tile, pixels_touc
 from animc.scenegraph.display_list import Gradient, Paint, Shape
 
 CLEAR = (0.0, 0.0, 0.0, 0.0)
+_BATCHED_OUTLINE = 4 * BATCH_OUTLINE  # px around the boxes of shapes
 
 
 class _Outlined(NamedTuple):
@@ -50,7 +51,7 @@ def shape_patches(shapes: Iterable[tuple[Shape, PixelBox]], strokes: LongStrokes
         left, top, right, bottom = outlined.box or (0, 0, 0, 0)
         sides = 2 * (right - left + bottom - top)
         outline += sides + len(outlined.fill.points) + len(outlined.stroke.points) + 1
-        if outline > BATCH_OUTLINE:
+        if outline > _BATCHED_OUTLINE:
             yield from _painted(batch, strokes)
             batch, outline = [], 0
     if batch:
@@ -59,6 +60,10 @@ def shape_patches(shapes: Iterable[tuple[Shape, PixelBox]], strokes: LongStrokes
 
 def flat_words(runs: Runs, fill: np.ndarray, stroke: np.ndarray, opacity: np.ndarray) -> np.ndarray:
     """The word of each run, from each layer's fill word, stroke word and opacity level."""
+    if not fill.any():  # a stroke alone is shaded as a fill is
+        return colors.shaded(
+            runs.spread(colors.lanes(stroke)), runs.stroke, None, runs.stroke, runs.spread(opacity)
+        )
     stroke_lanes = runs.spread(colors.lanes(stroke)) if stroke.any() else None
     fill_lanes = runs.spread(colors.lanes(fill))
     return colors.shaded(fill_lanes, runs.fill, stroke_lanes, runs.stroke, runs.spread(opacity))

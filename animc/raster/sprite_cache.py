@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from animc.geometry import ragged
+from animc.geometry.path import Box
 from animc.raster import colors
 from animc.raster.bitmaps import Bitmaps
 from animc.raster.byte_cache import MEGABYTE, ByteCache
@@ -23,17 +24,18 @@ from animc.raster.instance_geometry import (
     InstanceGeometry,
     PrototypeInfo,
     are_sprites,
-    outline_batches,
 )
 from animc.raster.shapes import flat_words
 from animc.raster.sprites import warped
-from animc.raster.surface import Tile
+from animc.raster.surface import Atlas, Patch, PlacedTiles, Tile
 from animc.scenegraph.display_list import Sprite
 
 PHASES = 4  # places within a pixel, along each axis
 SIZE_STEP = 1 / 8  # px at the prototype's farthest point, at most
 TURN_STEP = 1 / 2  # likewise
 WIDTH_STEP = 1 / 16  # px
+_MASK_TRAITS = 5  # the first so many of a tile's traits settle its mask
+_SAMPLE = 32  # one in so many instances tells whether their masks are cached
 _RUN = np.dtype([("length", np.uint16), ("fill", np.uint8), ("stroke", np.uint8)])
 _NO_TILE = np.zeros(1, np.uint32), (0, 0, 1, 1)
 
@@ -45,39 +47,66 @@ class _Mask(NamedTuple):
     data: bytes  # the runs of a path, or the words of a sprite
 
 
+class _Snapped(NamedTuple):
+    instances: InstanceArrays  # each within the pixel (0, 0)
+    traits: np.ndarray  # a row for each, which settles its tile
+    reach: np.ndarray
+    x: np.ndarray  # the whole pixels by which it is to be moved
+    y: np.ndarray
+
+
 class SpriteCache:
     def __init__(self, geometry: InstanceGeometry, bitmaps: Bitmaps) -> None:
         self._geometry, self._bitmaps = geometry, bitmaps
         self.masks: ByteCache[_Mask] = ByteCache(12 * MEGABYTE)
         self.tiles: ByteCache[Tile] = ByteCache(32 * MEGABYTE)
 
+    def patches(self, infos: Sequence[PrototypeInfo], instances: InstanceArrays, box: Box) -> list[Patch]:
+        """The instances in turn. `box` is around all that they cover."""
+        snapped = _snap(infos, instances)
+        if _is_full(self.masks) and not are_sprites(infos, instances).any():
+            sample = _as_keys(snapped.traits[::_SAMPLE, :_MASK_TRAITS])
+            if 2 * list(map(self.masks.get, sample)).count(None) > len(sample):
+                return list(self._uncached(infos, snapped, sample))
+        return [PlacedTiles(*self._tiles(infos, snapped), box)]
+
+    def _uncached(
+        self, infos: Sequence[PrototypeInfo], snapped: _Snapped, sample: list[bytes]
+    ) -> Iterator[Patch]:
+        """The same pixels for shapes that hardly recur. Only a sample is cached, to notice when they do."""
+        instances, moves = snapped.instances, np.array([snapped.x, snapped.y] * 2).T
+        for batch, runs in self._geometry.coverage(infos, instances, snapped.reach, None):
+            layers = np.arange(-batch.start % _SAMPLE, len(runs.boxes), _SAMPLE)
+            for layer, mask in zip(layers.tolist(), _masks_of(runs, layers), strict=True):
+                self.masks.put(sample[(batch.start + layer) // _SAMPLE], mask, len(mask.data))
+            words = flat_words(runs, instances.fill[batch], instances.stroke[batch], instances.opacity[batch])
+            yield Atlas(words.repeat(runs.length), runs.boxes + moves[batch])
+
     def tiles_for(
         self, infos: Sequence[PrototypeInfo], instances: InstanceArrays
     ) -> tuple[list[Tile], np.ndarray, np.ndarray]:
         """Each instance's tile, and the whole pixels by which it is to be moved."""
-        reach = np.array([info.reach for info in infos])[instances.prototype] * instances.size
-        x, y = np.rint(instances.x * PHASES).astype(np.int64), np.rint(instances.y * PHASES).astype(np.int64)
-        instances = _snapped(instances, reach)._replace(x=x % PHASES / PHASES, y=y % PHASES / PHASES)
-        rows = np.empty((len(x), 8))  # doubles hold all of these exactly
-        rows[:, 0] = np.array([info.serial for info in infos])[instances.prototype]
-        rows[:, 1] = (x % PHASES * PHASES + y % PHASES) * 2 + (instances.fill != 0)
-        for column, values in enumerate(instances[3:], start=2):
-            rows[:, column] = values
+        return self._tiles(infos, _snap(infos, instances))
+
+    def _tiles(
+        self, infos: Sequence[PrototypeInfo], snapped: _Snapped
+    ) -> tuple[list[Tile], np.ndarray, np.ndarray]:
+        instances, rows, reach, x, y = snapped
         keys = _as_keys(rows)
         tiles: list[Any] = list(map(self.tiles.get, keys))
         if not all(tiles):
             missing = {keys[row]: row for row, tile in enumerate(tiles) if tile is None}
             chosen = np.array(list(missing.values()))
             wanted = instances.take(chosen)
-            masks = self._masks_for(infos, wanted, _as_keys(rows[chosen, :5]), reach[chosen])
+            masks = self._masks_for(infos, wanted, _as_keys(rows[chosen, :_MASK_TRAITS]), reach[chosen])
             new_keys = list(missing)
             made = {new_keys[row]: tile for row, tile in _colored(infos, wanted, masks)}
             # When a full cache mostly misses, colours hardly recur, and a sample is all that pays.
-            thrashing = 4 * len(made) > 3 * len(tiles) and 10 * self.tiles.used > 9 * self.tiles.budget
+            thrashing = 4 * len(made) > 3 * len(tiles) and _is_full(self.tiles)
             for key in new_keys[:: 8 if thrashing else 1]:
                 self.tiles.put(key, made[key], made[key].nbytes)
             tiles = [tile or made[key] for tile, key in zip(tiles, keys, strict=True)]
-        return tiles, x // PHASES, y // PHASES
+        return tiles, x, y
 
     def _masks_for(
         self, infos: Sequence[PrototypeInfo], instances: InstanceArrays, keys: list[bytes], reach: np.ndarray
@@ -106,16 +135,41 @@ class SpriteCache:
             for row, (words, box) in zip(rows.tolist(), warps, strict=True):
                 yield row, _Mask(box, words.tobytes())
         paths = (~is_sprite).nonzero()[0]
-        for batch in outline_batches(infos, instances.take(paths), reach[paths]):
-            runs = self._geometry.coverage(infos, instances.take(paths[batch]), None)
-            packed = np.empty(len(runs.length), _RUN)
-            packed["length"], packed["fill"], packed["stroke"] = runs.length, runs.fill, runs.stroke
-            data, first = packed.tobytes(), (runs.first * _RUN.itemsize).tolist()
-            for layer, (row, box) in enumerate(zip(paths[batch].tolist(), runs.boxes.tolist(), strict=True)):
-                yield row, _Mask(box, data[first[layer] : first[layer + 1]])
+        for batch, runs in self._geometry.coverage(infos, instances.take(paths), reach[paths], None):
+            yield from zip(paths[batch].tolist(), _masks_of(runs, np.arange(len(runs.boxes))), strict=True)
 
 
-def _snapped(instances: InstanceArrays, reach: np.ndarray) -> InstanceArrays:
+def _masks_of(runs: Runs, layers: np.ndarray) -> list[_Mask]:
+    counts = runs.first[layers + 1] - runs.first[layers]
+    own = slice(None) if len(layers) == len(runs.boxes) else ragged.ranges(runs.first[layers], counts)
+    packed = np.empty(counts.sum(), _RUN)
+    packed["length"], packed["fill"], packed["stroke"] = runs.length[own], runs.fill[own], runs.stroke[own]
+    data, stops = packed.tobytes(), (counts.cumsum() * _RUN.itemsize).tolist()
+    return [
+        _Mask(box, data[start:stop])
+        for box, start, stop in zip(runs.boxes[layers].tolist(), [0, *stops], stops, strict=False)
+    ]
+
+
+def _is_full(cache: ByteCache[Any]) -> bool:
+    return 10 * cache.used > 9 * cache.budget
+
+
+def _snap(infos: Sequence[PrototypeInfo], instances: InstanceArrays) -> _Snapped:
+    reach = np.array([info.reach for info in infos])[instances.prototype] * instances.size
+    x, y = np.rint(instances.x * PHASES).astype(np.int64), np.rint(instances.y * PHASES).astype(np.int64)
+    whole_x, whole_y = x // PHASES, y // PHASES
+    x, y = x - whole_x * PHASES, y - whole_y * PHASES
+    instances = _in_steps(instances, reach)._replace(x=x / PHASES, y=y / PHASES)
+    traits = np.empty((len(x), 8))  # doubles hold all of these exactly
+    traits[:, 0] = np.array([info.serial for info in infos])[instances.prototype]
+    traits[:, 1] = (x * PHASES + y) * 2 + (instances.fill != 0)
+    for column, values in enumerate(instances[3:], start=2):
+        traits[:, column] = values
+    return _Snapped(instances, traits, reach, whole_x, whole_y)
+
+
+def _in_steps(instances: InstanceArrays, reach: np.ndarray) -> InstanceArrays:
     """Steps are powers of two, so that round sizes, widths and quarter turns stay exact."""
     share = np.minimum(SIZE_STEP / np.maximum(reach, SIZE_STEP), 1 / 32)
     size_step = np.ldexp(0.5, np.frexp(instances.size * share)[1])

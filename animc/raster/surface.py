@@ -122,7 +122,7 @@ class Scatter(NamedTuple):
         """Where the pixels lie in the surface's buffer."""
         index = self.y * surface.stride + self.x
         index += surface.offset - surface.box[1] * surface.stride - surface.box[0]
-        return index
+        return index.astype(np.intp, copy=False)
 
     def onto(self, surface: Surface) -> None:
         count = len(self.pixels)
@@ -154,4 +154,23 @@ class PlacedTiles(NamedTuple):
             paste(source, (x + left, y + top, x + right, y + bottom), source)
 
 
-Patch = Tile | Block | Scatter | PlacedTiles
+class Atlas(NamedTuple):
+    """Many tiles whose pixels lie end to end, in the order in which they are pasted."""
+
+    pixels: np.ndarray
+    boxes: np.ndarray  # (tiles, 4); they may be empty, and may stick out of the surface
+
+    @property
+    def nbytes(self) -> int:
+        return self.pixels.nbytes + self.boxes.nbytes
+
+    @property
+    def box(self) -> PixelBox:
+        left, top, right, bottom = self.boxes.T
+        return int(left.min()), int(top.min()), int(right.max()), int(bottom.max())
+
+    def onto(self, surface: Surface) -> None:
+        pillow_bridge.paste_each(surface.paste, self.pixels, self.boxes - surface.box[:2] * 2)
+
+
+Patch = Tile | Block | Scatter | PlacedTiles | Atlas

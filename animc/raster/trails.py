@@ -6,27 +6,23 @@ and crossings are no darker than the rest.
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from animc.geometry import ragged
-from animc.geometry.clipping import bounds, contains
-from animc.geometry.measure import interpolated
-from animc.geometry.regions import FINEST_DASH_PERIOD
 from animc.raster import colors
 from animc.raster.pillow_bridge import PixelBox
-from animc.raster.surface import Scatter
+from animc.raster.surface import Scatter, Tile
+from animc.raster.trail_fragments import SIDE_BITS, Fragments, SegmentScan
+from animc.raster.trail_plane import TrailPlane, worth_a_plane
 from animc.scenegraph.display_list import Segments, TrailStroke
 
-_BATCH = 1 << 15  # pixels tried at a time
 _MOST_FRAGMENTS = 1 << 21  # fragments gathered before the weaker ones are dropped
-_WIDEST = 4096.0  # px
 # A fragment is one integer. From the top bit down: its batch, y, x, level and segment number. So a sort
 # brings the fragments of a pixel together, with the strongest last.
-_SIDE_BITS, _LEVEL_BITS = 14, 8
+_LEVEL_BITS = 8
 _MOST_PREFETCHED = 1 << 18  # px; it also keeps the fields of a fragment within 63 bits
 
 
@@ -48,7 +44,7 @@ class _Pixels(NamedTuple):
         return merged.scattered()
 
     def scattered(self) -> Scatter:
-        return Scatter(self.words, self.place & ((1 << _SIDE_BITS) - 1), self.place >> _SIDE_BITS)
+        return Scatter(self.words, self.place & ((1 << SIDE_BITS) - 1), self.place >> SIDE_BITS)
 
     def _compare(self, later: _Pixels) -> tuple[np.ndarray, np.ndarray, _Pixels]:
         """The winning words at its own places; where to insert the pixels that it lacks; and those."""
@@ -63,7 +59,7 @@ class _Pixels(NamedTuple):
         return words, index[new], _Pixels(later.place[new], later.words[new])
 
 
-_NO_PIXELS = _Pixels(np.empty(0, np.int64), np.empty(0, np.uint32))
+_NO_PIXELS = _Pixels(np.empty(0, np.int32), np.empty(0, np.uint32))
 
 
 class _Prefix(NamedTuple):
@@ -75,7 +71,7 @@ class _Prefix(NamedTuple):
 
 
 class TrailPatch(NamedTuple):
-    patch: Scatter
+    patch: Scatter | Tile
     identity: Hashable
     changed: list[PixelBox]  # two frames' patches of one identity differ only in the boxes of either
 
@@ -97,7 +93,7 @@ class TrailRasterizer:
             segments = _joined([trail.segments[-1] for trail in group])
             if (room := room - _area_bound(segments)) > 0:
                 counts = [len(trail.segments[-1].width) for trail in group]
-                rasterized = _rasterize_batches(segments, counts, dash, clip)
+                rasterized = _rasterize_batches(SegmentScan(segments, dash, clip), counts)
                 self._prefetched.update(zip([(trail, clip) for trail in group], rasterized, strict=True))
 
     def end_frame(self) -> None:
@@ -113,11 +109,16 @@ class TrailRasterizer:
             if known and older[: len(known.segments)] == known.segments:
                 done, pixels, identity = known
             for segments in older[len(done) :]:
-                pixels = pixels.under(more := _rasterize(segments, trail.dash, clip))
+                pixels = pixels.under(more := _rasterize(SegmentScan(segments, trail.dash, clip), clip))
                 added.append(more.scattered().box)
             self._prefixes[key] = _Prefix(older, pixels, identity)
-        newest = self._prefetched.get((trail, clip)) or _rasterize(trail.segments[-1], trail.dash, clip)
         level = 255 if trail.opacity >= 1 else int(colors.levels(np.array(trail.opacity)))
+        if not (newest := self._prefetched.get((trail, clip))):
+            scan = SegmentScan(trail.segments[-1], trail.dash, clip)
+            plane = TrailPlane(scan, clip) if not older and worth_a_plane(scan, clip) else None
+            if plane and (tile := plane.tile(level)):
+                return TrailPatch(tile, identity, [])
+            newest = _of_plane(plane) if plane else _rasterize(scan, clip)
         patch = pixels.scattered_under(newest) if len(pixels.place) else newest.scattered()
         if level < 255:
             patch = patch._replace(pixels=colors.faded(patch.pixels, level))
@@ -139,31 +140,44 @@ def _area_bound(segments: Segments) -> float:
     )
 
 
-def _rasterize(segments: Segments, dash: tuple[float, ...], clip: PixelBox) -> _Pixels:
-    return _rasterize_batches(segments, [len(segments.width)], dash, clip)[0]
+def _rasterize(scan: SegmentScan, clip: PixelBox) -> _Pixels:
+    if worth_a_plane(scan, clip):
+        return _of_plane(TrailPlane(scan, clip))
+    return _rasterize_batches(scan, [len(scan.words)])[0]
 
 
-def _rasterize_batches(
-    segments: Segments, counts: list[int], dash: tuple[float, ...], clip: PixelBox
-) -> list[_Pixels]:
+def _of_plane(plane: TrailPlane) -> _Pixels:
+    places, words = zip(*((y << SIDE_BITS | x, words) for x, y, words in plane.covered()), strict=True)
+    return _Pixels(np.concatenate(places), np.concatenate(words))
+
+
+def _rasterize_batches(scan: SegmentScan, counts: list[int]) -> list[_Pixels]:
     """The pixels of each batch. The batches lie end to end, with `counts` segments in each."""
-    number_bits = len(segments.width).bit_length()
+    number_bits = len(scan.words).bit_length()
     place_shift = number_bits + _LEVEL_BITS
-    firsts = np.arange(len(counts) + 1) << (place_shift + 2 * _SIDE_BITS)
-    labels = firsts[:-1].repeat(counts) + np.arange(len(segments.width))
-    found, waiting = [_NO_PIXELS.place], 0
-    for keys in _fragments(segments, labels, number_bits, dash, clip):
-        found.append(keys)
-        waiting += len(keys)
+    firsts = np.arange(len(counts) + 1) << (place_shift + 2 * SIDE_BITS)
+    labels = firsts[:-1].repeat(counts) + np.arange(len(scan.words))
+    found, waiting = [np.empty(0, np.int64)], 0
+    for fragments in scan.fragments():
+        found.append(_sort_keys(fragments, labels, number_bits))
+        waiting += len(found[-1])
         if waiting > _MOST_FRAGMENTS:
             found, waiting = [_max_per_pixel(found, place_shift)], 0
     keys = _max_per_pixel(found, place_shift)
-    opaque = colors.premultiplied(np.concatenate([segments.color, np.ones((len(segments.color), 1))], axis=1))
-    words = colors.faded(opaque.take(keys & ((1 << number_bits) - 1)), keys >> number_bits & 255)
-    place = keys >> place_shift & ((1 << 2 * _SIDE_BITS) - 1)
+    words = colors.faded(scan.words.take(keys & ((1 << number_bits) - 1)), keys >> number_bits & 255)
+    place = (keys >> place_shift & ((1 << 2 * SIDE_BITS) - 1)).astype(np.int32)
     return [
         _Pixels(place[start:stop], words[start:stop]) for start, stop in pairwise(keys.searchsorted(firsts))
     ]
+
+
+def _sort_keys(fragments: Fragments, labels: np.ndarray, number_bits: int) -> np.ndarray:
+    """`labels` hold each segment's batch and number."""
+    number, steep, column, top, level = fragments
+    across = SIDE_BITS * steep
+    place = (top + np.arange(len(level), dtype=np.int32)[:, None]) << (SIDE_BITS - across) | column << across
+    keys = (place.astype(np.int64) << _LEVEL_BITS | level) << number_bits | labels[number]
+    return keys.take((level > 0).reshape(-1).nonzero()[0])
 
 
 def _max_per_pixel(found: list[np.ndarray], place_shift: int) -> np.ndarray:
@@ -173,92 +187,3 @@ def _max_per_pixel(found: list[np.ndarray], place_shift: int) -> np.ndarray:
     last = np.ones(len(keys), bool)
     last[:-1] = place[1:] != place[:-1]
     return keys[last]
-
-
-@np.errstate(all="ignore")
-def _clipped(segments: Segments, clip: PixelBox) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The segments that come near the box: their numbers, their radii, and (4, 2, n) values at their ends."""
-    ends = np.array([segments.x, segments.y, segments.alpha, segments.travelled])
-    radius = np.minimum(segments.width, _WIDEST) / 2
-    valid = len(radius) and radius.min() > 0 and np.isfinite(ends).all()
-    if valid and contains(clip, bounds(ends[:2].reshape(2, -1).T)):
-        ends[:, 1] = ends[:, 0] + (ends[:, 1] - ends[:, 0])  # rounded as below, where others are cut
-        return np.arange(len(radius)), radius, ends
-    low = np.array(clip[:2], float)[:, None] - (radius + 1)
-    high = np.array(clip[2:], float)[:, None] + (radius + 1)
-    start, moved = ends[:2, 0], ends[:2, 1] - ends[:2, 0]
-    to_low, to_high = (low - start) / moved, (high - start) / moved
-    enters = np.maximum(np.minimum(to_low, to_high).max(axis=0), 0.0)
-    leaves = np.minimum(np.maximum(to_low, to_high).min(axis=0), 1.0)
-    rows = ((enters <= leaves) & (radius > 0)).nonzero()[0]
-    ends, shares = ends.take(rows, axis=2), np.stack([enters[rows], leaves[rows]])
-    ends = ends[:, :1] + (ends[:, 1:] - ends[:, :1]) * shares
-    ends[:2] = ends[:2].clip(low[:, None, rows], high[:, None, rows])  # against rounding, from very far away
-    return rows, radius[rows], np.nan_to_num(ends)
-
-
-def _fragments(
-    segments: Segments, labels: np.ndarray, number_bits: int, dash: tuple[float, ...], clip: PixelBox
-) -> Iterator[np.ndarray]:
-    """The sort keys of all fragments. Each segment is scanned along its longer axis, u."""
-    number, radius, (x, y, alpha, travelled) = _clipped(segments, clip)
-    if not len(number):
-        return
-    alpha = alpha * np.minimum(2 * radius, 1.0) * 255  # a hairline is a paler line of one px
-    reach = np.maximum(radius, 0.5) + 0.5
-    steep = np.abs(y[1] - y[0]) > np.abs(x[1] - x[0])
-    u, v = np.where(steep, np.stack([y, x]), np.stack([x, y]))
-    du, dv = u[1] - u[0], v[1] - v[0]
-    length = np.sqrt(du * du + dv * dv)
-    dot = length < 1e-6
-    length[dot], du[dot], dv[dot] = 1e-6, 1e-6, 0.0
-    box = np.where(steep, np.array(clip)[[1, 0, 3, 2], None], np.array(clip)[:, None])
-    first = np.maximum(np.ceil(u.min(axis=0) - reach - 0.5), box[0]).astype(np.int64)
-    columns = (np.minimum(np.floor(u.max(axis=0) + reach + 0.5), box[2]).astype(np.int64) - first).clip(0)
-    half = reach * length / np.abs(du)  # of the covered part of a column
-    rise = np.where(dot, 0.0, (alpha[1] - alpha[0]) / length)
-    constants = np.array([du / length, dv / length, length, reach, alpha[1], rise], np.float32)
-    u_shift, v_shift = (number_bits + _LEVEL_BITS + _SIDE_BITS * is_y for is_y in (steep, ~steep))
-    tallest, label = np.minimum(np.floor(2 * half) + 1, 1 << _SIDE_BITS).astype(np.int64), labels[number]
-
-    for batch in ragged.batches(columns * (2 * half + 1), _BATCH):
-        segment = np.arange(batch.start, batch.stop).repeat(columns[batch])
-        column = ragged.ranges(first[batch], columns[batch])
-        along_u, start_v = column + 0.5 - u[0, segment], v[0, segment]
-        top = np.ceil(start_v + along_u * (dv / du)[segment] - half[segment] - 0.5).astype(np.int64)
-        top = np.maximum(top, box[1, segment])
-        rows = np.arange(tallest[batch].max())[:, None]
-        cos, sin, span, outer, end_alpha, slope = constants.take(segment, axis=1)
-        off_u = along_u.astype(np.float32)
-        off_v = (top + 0.5 - start_v).astype(np.float32) + rows.astype(np.float32)
-        along, aside = off_u * cos + off_v * sin, off_v * cos - off_u * sin
-        beyond = along - np.minimum(np.maximum(along, 0), span)
-        cover = np.minimum(outer - np.sqrt(aside * aside + beyond * beyond), 1)
-        # The alpha goes on falling behind a segment's start, or its round end would show as a bead.
-        cover *= np.maximum(end_alpha + slope * np.minimum(along - span, 0), 0)
-        if dash:
-            pace = ((travelled[1] - travelled[0]) / length)[segment]
-            cover *= _dashed(travelled[0, segment] + along * pace, dash).astype(np.float32)
-        level = (np.minimum(cover, 255) + np.float32(0.5)).astype(np.int32)
-        covered = (level > 0) & (rows < np.minimum(box[3, segment] - top, tallest[segment]))
-        row, each = np.divmod(covered.reshape(-1).nonzero()[0], len(segment) or 1)
-        base = column << u_shift[segment] | label[segment]
-        yield (
-            base[each]
-            | (top[each] + row) << v_shift[segment][each]
-            | level[row, each].astype(np.int64) << number_bits
-        )
-
-
-def _dashed(travelled: np.ndarray, dash: tuple[float, ...]) -> np.ndarray:
-    """The share of the px around each place that a dash covers."""
-    pattern = np.array([0.0, *dash * (1 + len(dash) % 2)]).clip(0, 1e12)
-    marks, on_length = pattern.cumsum(), (pattern * (np.arange(len(pattern)) % 2)).cumsum()
-    if marks[-1] < FINEST_DASH_PERIOD:
-        return np.full(travelled.shape, on_length[-1] / marks[-1])
-
-    def dashed_before(place: np.ndarray) -> np.ndarray:
-        periods = np.floor(place / marks[-1])
-        return periods * on_length[-1] + interpolated(place - periods * marks[-1], marks, on_length)
-
-    return dashed_before(travelled + 0.5) - dashed_before(travelled - 0.5)
