@@ -81,6 +81,7 @@ class Binding:
         self.measure_box: Callable[[], Callable[[Any, State], tuple[Numbers, ...]] | None] = lambda: None
         self.pinned_groups: Callable[[], Any] = lambda: None  # as weak; see layout/pinned_groups.py
         self.parts_read: dict[tuple[Entity, ObjectPart], Span | None] = {}  # whose boxes formulas read
+        self.pair_tables: dict[tuple[int, int], Node | None] = {}  # see physics/forces.py
         self.changes = ChangeMarkers(self.graph)
         self.step_time_marker: Slot | None = None  # every value from the times of steps reads it
         self.smooth_marker: Slot | None = None  # every value from smooth() reads it

@@ -10,6 +10,7 @@ from typing import Any
 from animc import portable_math
 from animc.expr import easing, operations, random_draws, stateful_ops
 from animc.expr.graph import Node, walk
+from animc.expr.loops.pair_tables import is_tabulated, written_out
 from animc.expr.numbers import noise
 from animc.expr.state import Slot
 from animc.expr.values import WrongKind
@@ -111,7 +112,7 @@ class Differentiator:
         def is_flat(part: Node) -> bool:
             return part.op in STEPWISE or not self.changes(part)
 
-        for part in walk([node], lambda part: part in found or is_flat(part)):
+        for part in walk([node], lambda part: part in found or is_flat(part) or is_tabulated(part)):
             if part in found:
                 continue
             if is_flat(part):
@@ -119,6 +120,8 @@ class Differentiator:
             elif part.op == "call" and part.data[0] is _tagged:
                 tag = part.data[1][0]
                 found[part] = self._rates[tag] if tag in self._rates else found[part.args[0]]
+            elif is_tabulated(part):
+                found[part] = self.of(written_out(part))
             elif part.op == "slot":
                 found[part] = self._rates[part.data]
             else:

@@ -18,6 +18,7 @@ from animc.diagnostics import AnimcError, InputError, RunError
 from animc.expr import operations
 from animc.expr.graph import Node, walk
 from animc.expr.linear.undefined import no_value
+from animc.expr.loops.pair_tables import is_tabulated, written_out
 from animc.expr.state import NEVER, Numbers, Population, State, T
 from animc.portable_math import special
 
@@ -169,11 +170,13 @@ def not_finite(node: Node, state: State, rows: Numbers = True, own_clocks: bool 
     bad = ~np.isfinite(values[node]) & rows
     now = float(np.broadcast_to(state[T], np.shape(bad))[bad].min()) if state else None
     copy = _which_copy(node.copies, state, bad)
-    while (source := _bad_argument(node, values, bad)) is not None:
+    while not is_tabulated(node) and (source := _bad_argument(node, values, bad)) is not None:
         parent, (node, bad) = node, source
         if node.op == "slot":
             node = parent
             break
+    if is_tabulated(node):
+        return not_finite(written_out(node), state, bad, own_clocks)
     if node.op in ("/", "%") and np.any((values[node.args[1]] == 0) & bad):
         cause = "it divides by zero"
     elif node.op == "call" and hasattr(node.data[0], "failure"):  # a loop

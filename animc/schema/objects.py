@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any, ClassVar, cast
 
 from animc.expr.graph import Node
@@ -182,7 +183,7 @@ class ObjectSpec(EntitySpec):
     )
     emit = Key[EmitSpec | None](RecordForm(EmitSpec), "Makes copies over time.")
 
-    @property
+    @cached_property
     def is_body(self) -> bool:
         moves = self.is_rigid or any(self.has(key) for key in BODY_KEYS if key is not ObjectSpec.rigid)
         return moves and not self.is_wall

@@ -7,7 +7,7 @@ from functools import partial
 from animc.bind import outline_formulas
 from animc.bind.entity import Entity
 from animc.bind.mechanics.members import members_of_space
-from animc.bind.physics.forces import applied_forces
+from animc.bind.physics.forces import applied_forces, total_acceleration
 from animc.expr.functions import dot
 from animc.expr.graph import Node
 from animc.expr.values import Point, Value, WrongKind
@@ -34,8 +34,7 @@ def _times_mass(body: Entity, vector: Point) -> Point:
 def _weight(body: Entity) -> Point:
     x = y = body.graph.number(0)
     for carrier in (body, *(group for group in body.groups_around() if group.is_body)):
-        for force in applied_forces(carrier, Gravity, Attraction):
-            x, y = x + force.acceleration[0], y + force.acceleration[1]
+        x, y = total_acceleration((x, y), applied_forces(carrier, Gravity, Attraction))
     return _times_mass(body, (x, y))
 
 

@@ -10,7 +10,7 @@ from animc.bind.formulas.signals import mentions
 from animc.bind.lazy import Lazy
 from animc.bind.mechanics.members import members_of_space
 from animc.bind.mechanics.quantities import declare_quantities
-from animc.bind.physics.forces import applied_forces
+from animc.bind.physics.forces import PairForces, applied_forces, one_by_one, total_acceleration
 from animc.bind.physics.system import Motion, Rate
 from animc.bind.records import bind_key
 from animc.diagnostics import InputError
@@ -43,10 +43,12 @@ class Body:
             entity.declare(HITS, lambda: entity.graph.read(entity.slot("hits")))
         if ObjectSpec.spin in lazies or spec.is_rigid:
             entity.declare(ObjectSpec.spin, self._spin)
+        where = spec.where(ObjectSpec.acceleration)
+        forces = entity.lazy("acceleration", where, self._applied)
         lazies[ObjectSpec.acceleration] = entity.lazy(
-            "acceleration", spec.where(ObjectSpec.acceleration), self._acceleration
+            "acceleration", where, partial(self._acceleration, forces)
         )
-        entity.applied = entity.lazy("acceleration", spec.where(ObjectSpec.acceleration), self._applied)
+        entity.applied = entity.lazy("acceleration", where, lambda: list(one_by_one(forces.get())))
         declare_quantities(entity)
         bounces = spec.get(ObjectSpec.collide) or spec.bounces_off_edges
         is_inelastic = spec.is_rigid or (any(map(spec.has, CONTACT_KEYS)) and not bounces)
@@ -68,15 +70,13 @@ class Body:
             return spin
         return self.entity.graph.read(self.entity.slot("spin"))
 
-    def _applied(self) -> list[AppliedForce]:
+    def _applied(self) -> list[AppliedForce | PairForces]:
         own = self.written.get(ObjectSpec.acceleration)
         return [*([AppliedForce("acceleration", own.get())] if own else []), *applied_forces(self.entity)]
 
-    def _acceleration(self) -> Point:
-        entity = self.entity
-        x = y = entity.graph.number(0)
-        for force in entity.applied.get():
-            x, y = x + force.acceleration[0], y + force.acceleration[1]
+    def _acceleration(self, forces: Lazy[list[AppliedForce | PairForces]]) -> Point:
+        entity, zero = self.entity, self.entity.graph.number(0)
+        x, y = total_acceleration((zero, zero), forces.get())
         if (members := members_of_space(entity)).solves(entity):
             mass = entity.values[ObjectSpec.mass]
             x, y = x + members.result(entity, "all", 0) / mass, y + members.result(entity, "all", 1) / mass

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import compress, groupby
 from typing import Any, NamedTuple
 
 from animc import limits
@@ -15,9 +16,11 @@ from animc.bind.scope import Namespace
 from animc.diagnostics import InputError
 from animc.expr import stateful_ops
 from animc.expr.graph import Node
+from animc.expr.loops.body import close, variable
+from animc.expr.loops.pair_tables import PairSum, pair_table
 from animc.expr.signal import Formula, Signal
 from animc.expr.state import is_within
-from animc.expr.values import Point, Value, WrongKind, map_nodes
+from animc.expr.values import Point, Value, WrongKind, map_nodes, nodes_of
 from animc.schema.forces import (
     BodyForce,
     ChargeForce,
@@ -34,6 +37,8 @@ from animc.schema.mechanics.apparatus import LinkSpec
 from animc.schema.mechanics.ends import OWN_POINT, EndSpec
 from animc.schema.objects import ObjectSpec
 from animc.schema.stages import StageKeys
+
+_MANY_PAIRS = 256  # of single objects; fewer are quicker as floats than in a table
 
 
 class _End(NamedTuple):
@@ -85,7 +90,32 @@ def declare_force_ids(stage: Entity) -> None:
                 )
 
 
-def applied_forces(body: Entity, *only: type[Force]) -> Iterator[AppliedForce]:
+class PairForces(NamedTuple):
+    """What many single objects add to a body's acceleration, by one force."""
+
+    kind: str
+    pulls: PairSum
+
+
+def total_acceleration(start: Point, forces: Iterable[AppliedForce | PairForces]) -> Point:
+    x, y = start
+    for force in forces:
+        if isinstance(force, PairForces):
+            x, y = force.pulls.added_to((x, y))
+        else:
+            x, y = x + force.acceleration[0], y + force.acceleration[1]
+    return x, y
+
+
+def one_by_one(forces: Iterable[AppliedForce | PairForces]) -> Iterator[AppliedForce]:
+    for force in forces:
+        if isinstance(force, PairForces):
+            yield from (AppliedForce(force.kind, (x, y)) for x, y in force.pulls.terms())
+        else:
+            yield force
+
+
+def applied_forces(body: Entity, *only: type[Force]) -> Iterator[AppliedForce | PairForces]:
     """What each force of the scene, or of those types, adds to the body's acceleration."""
     for stage in body.root.subtree():
         for force in stage.parts(StageKeys.forces):
@@ -116,7 +146,7 @@ def field_at(body: Entity, stage: Entity, force: ChargeForce) -> Value:
     return bind_signal(signal, key.form, stage.site("forces.field", True, scope))
 
 
-def _applied(body: Entity, stage: Entity, force: BoundRecord[Force]) -> Iterator[AppliedForce]:
+def _applied(body: Entity, stage: Entity, force: BoundRecord[Force]) -> Iterator[AppliedForce | PairForces]:
     spec, kind = force.spec, _name(force)
     values: Any = {name: body.space.resolve_px(value) for name, value in force.values.by_name().items()}
     if isinstance(spec, SpringForce):
@@ -142,9 +172,43 @@ def _applied(body: Entity, stage: Entity, force: BoundRecord[Force]) -> Iterator
                 x, y = chosen.select(x, 0), chosen.select(y, 0)
             yield AppliedForce(kind, (x, y), arm)
         elif isinstance(spec, PairForce):
-            for member in members:
-                if member.space is body.space and (member is not body or _is_many(body)):
-                    yield AppliedForce(kind, _pair(spec, body, member, values))
+            members = [member for member in members if member.space is body.space]
+            singles = {one: column for column, one in enumerate(one for one in members if not one.copies)}
+            tables, key = body.binding.pair_tables, (id(force), id(body.space))
+            if key not in tables:
+                tables[key] = _pair_table(spec, list(singles), values)
+            table = tables[key] if body in singles else None
+            for is_single, run in groupby(members, singles.__contains__):
+                if table and is_single:
+                    row, columns = (
+                        [one for one in singles if one.is_body].index(body),
+                        [singles[one] for one in run],
+                    )
+                    yield PairForces(kind, PairSum(table, row, columns[0], columns[-1] + 1))
+                else:
+                    others = (member for member in run if member is not body or _is_many(body))
+                    yield from (AppliedForce(kind, _pair(spec, body, other, values)) for other in others)
+
+
+def _pair_table(force: PairForce, singles: list[Entity], values: Values) -> Node | None:
+    """The force on each body among them from each of the others, or None if they are few."""
+    bodies = [column for column, one in enumerate(singles) if one.is_body]
+    if len(bodies) * len(singles) < _MANY_PAIRS:
+        return None
+    limits.require_within(
+        len(singles), limits.INTERACTING_COPIES, "objects that act on each other", force.span
+    )
+    graph = singles[0].graph
+    stand_ins = [_mapped(lambda _: variable(graph), _mass(singles[0])) for _ in range(2)]
+    present = variable(graph)
+    pull = [present.select(part, 0) for part in force.acceleration_of(stand_ins[0], stand_ins[1], values)]
+    own, other = list(nodes_of(tuple(stand_ins[0]))), [*nodes_of(tuple(stand_ins[1])), present]
+    # Only what the law reads is handed in, or an attraction would seem to depend on velocities.
+    used = [[any(node.data in part.reads for part in pull) for node in nodes] for nodes in (own, other)]
+    law, shared = close([*compress(own, used[0]), *compress(other, used[1])], pull)
+    known = [[*nodes_of(tuple(_mass(one))), one.present] for one in singles]
+    rows = [list(compress(known[column], used[0])) for column in bodies]
+    return pair_table(law, rows, [list(compress(nodes, used[1])) for nodes in known], shared, bodies)
 
 
 def _is_many(entity: Entity) -> bool:

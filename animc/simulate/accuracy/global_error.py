@@ -17,6 +17,7 @@ import numpy as np
 from animc import portable_math
 from animc.diagnostics import AnimcError, Diagnostic
 from animc.expr.graph import Node, walk
+from animc.expr.loops.pair_tables import is_tabulated
 from animc.expr.state import TIME, Numbers, Slot, State, T
 from animc.simulate.accuracy.chatter import can_chatter, find_chatter
 from animc.simulate.accuracy.local_error import LocalErrorEstimate
@@ -188,7 +189,11 @@ def _has_distances(stepper: ContinuousStepper) -> bool:
     equations = stepper.equations
     positions = set(equations.slots[: equations.positions])
     return any(
-        (node.op == "sqrt" or (node.op == "call" and node.data[0] is portable_math.power))
+        (
+            node.op == "sqrt"
+            or is_tabulated(node)
+            or (node.op == "call" and node.data[0] is portable_math.power)
+        )
         and not node.reads.isdisjoint(positions)
         for node in walk(equations.nodes)
     )

@@ -15,6 +15,7 @@ import numpy as np
 
 from animc import portable_math
 from animc.expr.graph import Node, walk
+from animc.expr.loops.pair_tables import is_tabulated
 from animc.expr.state import TIME, Numbers, State, T
 from animc.simulate.accuracy.copy_errors import CopyErrors
 from animc.simulate.accuracy.rounding_noise import step_noise
@@ -182,7 +183,8 @@ def _is_smooth(stepper: ContinuousStepper) -> bool:
     def is_smooth(node: Node) -> bool:
         deciding = node.args[0] if node.op == "select" else node
         is_wave = node.op == "call" and node.data[0] in (portable_math.sin, portable_math.cos)
-        return node.op in _SMOOTH or is_wave or changing.isdisjoint(slot.index for slot in deciding.reads)
+        is_plain = node.op in _SMOOTH or is_wave or is_tabulated(node)
+        return is_plain or changing.isdisjoint(slot.index for slot in deciding.reads)
 
     system = stepper.system
     if system.copies or system.collision_worlds:
