@@ -7,9 +7,12 @@ With words, only the cases whose names hold one of them are run. Each case has a
 
 from __future__ import annotations
 
+import math
 import multiprocessing
+import random
 import statistics
 import sys
+import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
 from fractions import Fraction
@@ -20,6 +23,7 @@ from animc.pipeline.loaded_scene import load_scene
 
 SIZE, FPS = (1920, 1080), 60
 SCENES = Path(__file__).resolve().parents[1] / "scenes"
+READINGS = Path(tempfile.gettempdir(), "animc-benchmark", "readings.csv")
 WARM_UP = 30  # frames drawn before the timed ones
 
 
@@ -52,6 +56,19 @@ def series(seconds: int) -> Case:
     return Case(scene(seconds + 3, plot), seconds)
 
 
+def measured(style: str, **keys: Any) -> Case:
+    """20,000 noisy readings in 10 s, of which 15,000 have appeared."""
+    series = {"data": "run", "y": "h", "style": style, **keys}
+    return Case(scene(10, {"type": "plot", "series": [series]}, data={"run": str(READINGS)}), 7, 30)
+
+
+def write_readings() -> None:
+    noise = random.Random(1)
+    rows = (f"{n / 2000},{math.sin(n / 2000) + noise.gauss(0, 0.2):.4f}\n" for n in range(20_000))
+    READINGS.parent.mkdir(exist_ok=True)
+    READINGS.write_text("t,h\n" + "".join(rows), encoding="utf-8")
+
+
 def particles(count: int, duration: int = 6, **keys: Any) -> dict[str, Any]:
     """That many are alive from 3 s on."""
     particle = {
@@ -78,6 +95,17 @@ GAS = {
 }
 PARTS = [{"type": "circle", "radius": 8}, {"type": "rect", "size": [20, 4], "fill": "black"}]
 GLOW = {"gradient": ["orange", "none"], "radial": True}
+LONG_LINES = {
+    "type": "line",
+    "count": 42,
+    "at": ["45*index + t", 540],
+    "from": [-3000, -1500],
+    "to": [3000, 1500],
+}
+BODIES = [
+    {"type": "circle", "at": [60 + n * 733 % 1800, 60 + n * 401 % 960], "radius": 9, "mass": 10}
+    for n in range(100)
+]
 CASES = {
     "ball": Case(scene(3, {"type": "circle", "at": [99, 99], "velocity": [500, 300], "edges": "bounce"}), 0),
     "damped-spring": Case(SCENES / "damped-spring.yaml", 5, target=8),
@@ -89,6 +117,11 @@ CASES = {
     "strobe of 120 s": trail(120, {"every": 0.05}),
     "series of 5 s": series(5),
     "series of 120 s": series(120),
+    "measured line": measured("line"),
+    "measured points": measured("points"),
+    "scrolling points": measured("points", window=1),
+    "42 long lines": Case(scene(2, LONG_LINES), 0, 30),
+    "100 written bodies": Case(scene(2, *BODIES, forces=[{"type": "attraction", "softening": 5}]), 0, 30),
     "2,000 particles": Case(particles(2_000), 3, target=12),
     "20,000 particles": Case(particles(20_000), 3, 30, target=100),
     "2,000 lines": Case(particles(2_000, type="line", to="self.velocity / 20"), 3, 30),
@@ -110,6 +143,8 @@ def peak_megabytes() -> float | None:
 
 
 def measure(case: Case) -> Result:
+    if isinstance(case.scene, dict) and "data" in case.scene:
+        write_readings()
     loaded = load_scene(case.scene, {})
     began = time.process_time()
     run = loaded.run

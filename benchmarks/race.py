@@ -56,9 +56,16 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=3)
     options = parser.parse_intermixed_args()
     checkouts = options.other.resolve(), ROOT
+    known = (checkouts[0] / "benchmarks" / "drawing.py").read_text(
+        encoding="utf-8"
+    )  # it may have fewer cases
     cases: dict[str, Callable[[Path], tuple[float, float]]] = {
         **{f"{name}, CPU s": partial(command, name) for name in COMMANDS},
-        **{f"{name}, ms": partial(frame, name) for name in CASES if "minute" not in name},
+        **{
+            f"{name}, ms": partial(frame, name)
+            for name in CASES
+            if f'"{name}"' in known and "minute" not in name
+        },
     }
     print(f"{'':28}{'other':>8}{'this':>8}{'ratio':>7}{'other MB':>10}{'this MB':>9}")
     for name, case in cases.items():

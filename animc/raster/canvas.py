@@ -14,6 +14,7 @@ from animc.raster.backdrop import LayeredFrame
 from animc.raster.bitmaps import Bitmaps
 from animc.raster.byte_cache import ENTRY_BYTES, MEGABYTE
 from animc.raster.damage import Damage, union
+from animc.raster.growing_crowds import GrowingCrowds
 from animc.raster.instances import InstanceRasterizer
 from animc.raster.layers import faded_layer
 from animc.raster.long_strokes import LongStrokes
@@ -21,8 +22,8 @@ from animc.raster.pillow_bridge import PixelBox
 from animc.raster.prefetch import prefetched_patches
 from animc.raster.shapes import shape_bounds, shape_patches
 from animc.raster.sprites import sprite_bounds, sprite_patches
-from animc.raster.surface import Patch, Surface, pixels_touched
-from animc.raster.trails import TrailRasterizer
+from animc.raster.surface import Block, Patch, Surface, pixels_touched
+from animc.raster.trails.rasterizer import TrailRasterizer
 from animc.scenegraph.display_list import (
     Accumulation,
     Group,
@@ -34,7 +35,7 @@ from animc.scenegraph.display_list import (
 )
 
 KEPT_BYTES = 20 * MEGABYTE  # of patches, for items that stay the same from frame to frame
-_WORKING_BYTES = 8 * MEGABYTE
+_WORKING_BYTES = 16 * MEGABYTE
 
 _Key = tuple[Item, PixelBox]
 
@@ -49,6 +50,7 @@ class Canvas:
         self._bitmaps = Bitmaps()
         self._strokes = LongStrokes()
         self._instances = InstanceRasterizer(self._bitmaps, self._strokes)
+        self._crowds = GrowingCrowds(self._instances)
         self._trails, self._accumulations = TrailRasterizer(), AccumulationCache()
         self._surface = self._backdrop = Surface.blank((0, 0, 1, 1))
         self._backdrop_key: object = None
@@ -94,6 +96,7 @@ class Canvas:
         self._draw(frame.items, self._surface)
         self._seen_before = {}
         self._trails.end_frame()
+        self._crowds.end_frame()
 
         if colors.alphas(color)[0] < 255:
             self._straighten(pixels)
@@ -134,7 +137,10 @@ class Canvas:
             item, box = key
             if box != target.box:
                 target = surface.window(box)
-            if kept:
+            if isinstance(item, Instances) and self._crowds.draw(item, target):
+                if target.buffer is self._surface.buffer:
+                    self._new_damage.add(key, Block(target.pixels, box), target)
+            elif kept:
                 for patch in kept[0]:
                     self._composite(key, patch, target)
                 self._seen[key] = kept

@@ -55,6 +55,11 @@ def faded(words: np.ndarray, level: int | np.ndarray) -> np.ndarray:
     return result
 
 
+def shades(word: np.uint32) -> np.ndarray:
+    """The word faded to each level."""
+    return faded(np.full(256, word), np.arange(256))
+
+
 def shaded(
     fill: np.ndarray,
     fill_cover: np.ndarray,

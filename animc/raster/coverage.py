@@ -20,7 +20,8 @@ from animc.geometry.regions import Region
 FILL, STROKE = 0, 1  # a layer's two channels; a contour's slot is 2 * layer + channel
 BATCH_OUTLINE = 12_000  # px of outline in a batch whose arrays still fit the CPU's cache
 
-_ONE = 1 << 16  # a whole pixel, as a length and as an area
+_ONE_BITS = 16
+_ONE = 1 << _ONE_BITS  # a whole pixel, as a length and as an area
 _CHANGE_BITS = 25  # a change is sorted as one number: its cell, its channel, then its size plus _BIAS
 _BIAS = 1 << (_CHANGE_BITS - 1)
 _MOST_MERGED = 64  # edges in one change, so that it stays below _BIAS
@@ -74,15 +75,15 @@ def cover(points: np.ndarray, ends: np.ndarray, slots: np.ndarray, layers: int) 
     if not sizes.all():
         ends, slots, sizes = ends[sizes > 0], slots[sizes > 0], sizes[sizes > 0]
     starts, layer = ends - sizes, slots >> 1
-    ends_of_edges = np.empty((2, 2, len(points)))  # start and end, each with x and y
-    start, end = ends_of_edges
-    np.multiply(points.T, _ONE, out=start)
-    np.rint(start, out=start)
-    start *= 1 / _ONE
+    scaled = np.multiply(points.T, _ONE, order="C")  # a row of x and one of y, in whole numbers
+    np.rint(scaled, out=scaled)
+    boxes = _boxes(scaled, starts, layer, layers)
+    is_near = np.abs(boxes).max(initial=0) < 1 << (30 - _ONE_BITS)
+    start, end = ends_of_edges = np.empty((2, *scaled.shape), np.int32 if is_near else np.int64)
+    start[:] = scaled
     end[:, :-1] = start[:, 1:]
     end[:, ends - 1] = start[:, starts]
 
-    boxes = _boxes(start, starts, layer, layers)
     left, top, right, bottom = boxes.T
     width = right - left
     offsets = np.zeros(layers + 1, np.int64)
@@ -100,7 +101,10 @@ def cover(points: np.ndarray, ends: np.ndarray, slots: np.ndarray, layers: int) 
         sloping &= ~short
         merged.append(changes)
     edge = sloping.nonzero()[0]
-    edges = [*ends_of_edges.reshape(4, -1).take(edge, axis=1), *numbering.take(contour[edge], axis=1)]
+    edges = [
+        *ends_of_edges.reshape(4, -1).take(edge, axis=1) * (1 / _ONE),
+        *numbering.take(contour[edge], axis=1),
+    ]
     outline = np.abs(edges[2] - edges[0]) + np.abs(edges[3] - edges[1]) + 1
     length = int(outline.astype(np.int64).sum())
     channels = [bool((slots & 1 == channel).any()) for channel in (FILL, STROKE)]
@@ -123,6 +127,7 @@ def _boxes(points: np.ndarray, starts: np.ndarray, layer: np.ndarray, layers: in
     ):
         extreme.at(side, layer, extreme.reduceat(values, starts))
     sides[:, sides[0] == np.inf] = 0
+    sides *= 1 / _ONE
     np.floor(sides[:2], out=sides[:2])
     return np.ceil(sides).astype(np.int64).T
 
@@ -135,14 +140,18 @@ def _short_edges(
     They need no cutting, and those that follow each other in a cell are added up at once.
     """
     low, high = np.minimum(start, end), np.maximum(start, end)
-    cell = np.floor(low)
-    width = high[0] - low[0]
-    np.ceil(high, out=high)
-    high -= cell
-    short = (high[0] == 1) & (high[1] == 1)
-    height = (end[1] - start[1]) * (short * float(_ONE))
-    width.clip(_SLIVER, np.inf, out=width)
-    in_first = np.rint(height / width * width * (cell[0] + 1 - low[0] - 0.5 * width))
+    cell = low >> _ONE_BITS
+    within = (high - 1) >> _ONE_BITS == cell
+    short = within[0] & within[1]
+    height = ((end[1] - start[1]) * short.astype(np.int32)).astype(float)
+    width = (high[0] - low[0]).astype(float).clip(_SLIVER * _ONE, np.inf)
+    in_first = height / width
+    in_first *= width
+    width *= -0.5
+    width += (_ONE - (low[0] & (_ONE - 1))).astype(float)  # from the edge's middle to the next cell
+    in_first *= width
+    in_first *= 1 / _ONE
+    np.rint(in_first, out=in_first)
 
     apart = np.ones(len(short) + 1, bool)
     moved = cell[:, 1:] != cell[:, :-1]
@@ -151,9 +160,9 @@ def _short_edges(
     groups = apart.nonzero()[0]
     wanted = short.take(groups[:-1]).nonzero()[0]
     firsts, lasts = groups.take(wanted), groups.take(wanted + 1) - 1
-    sums = in_first.cumsum()  # exact, as these are whole numbers
-    in_first = sums.take(lasts) - sums.take(firsts) + in_first.take(firsts)
-    height = (end[1].take(lasts) - start[1].take(firsts)) * _ONE
+    # Only short edges have a height, so each group's sum starts where that of the one before ends.
+    in_first = ragged.sizes(in_first.cumsum().take(lasts))
+    height = end[1].take(lasts) - start[1].take(firsts)
     (x, y), (origin, stride) = cell.take(firsts, axis=1), numbering.take(contour[firsts], axis=1)
     place = (origin + y * stride + 2 * x).astype(np.int64)
     return short, (
@@ -168,12 +177,10 @@ def _row_pieces(edges: Sequence[np.ndarray]) -> tuple[np.ndarray, ...]:
     first_row = np.floor(np.minimum(y0, y1))
     rows = (np.ceil(np.maximum(y0, y1)) - first_row).astype(np.intp)
     slope = (x1 - x0) / (y1 - y0) * _ONE
-    table = np.array([first_row - (rows.cumsum() - rows), slope, x0 * _ONE, y0, y1, origin, stride])
-    table = _repeated(table, rows)
+    table = _repeated([first_row - (rows.cumsum() - rows), slope, x0 * _ONE, y0, y1, origin, stride], rows)
     above, slope, x0, y0, _, origin, stride = table
     above += np.arange(len(above), dtype=float)
-    ends = table[3:5]  # where the edge enters the row and where it leaves: first y, and then x
-    ends = np.maximum(ends, above)
+    ends = np.maximum(table[3:5], above)  # where it enters the row and where it leaves: first y, and then x
     np.minimum(ends, above + 1, out=ends)
     height = (ends[1] - ends[0]) * _ONE
     ends -= y0
@@ -184,8 +191,9 @@ def _row_pieces(edges: Sequence[np.ndarray]) -> tuple[np.ndarray, ...]:
     return origin + above * stride, np.minimum(*ends), np.maximum(*ends), height
 
 
-def _repeated(table: np.ndarray, counts: np.ndarray) -> np.ndarray:
+def _repeated(rows: list[np.ndarray], counts: np.ndarray) -> np.ndarray:
     """Each column so many times. `repeat` is slow where the counts are small and uneven."""
+    table = np.array(rows)
     if counts.sum() > 8 * len(counts):
         return table.repeat(counts, axis=1)
     return table.take(np.arange(len(counts)).repeat(counts), axis=1, mode="wrap")
@@ -209,22 +217,30 @@ def _changes(edges: Sequence[np.ndarray]) -> _Changes:
     # Between the ends of a flat piece the area grows steadily. Taking differences of rounded areas
     # makes the changes add up to the height exactly.
     flat = (cells > 1).nonzero()[0]
-    between = cells.take(flat).astype(np.intp) - 1
+    tail = (high - last).take(flat) + 1
+    in_tail = np.rint(0.5 * rate.take(flat) * tail * tail)
+    rest = in_last.take(flat) - in_tail  # it goes to the last cell but one, less what those before it take
+    in_last[flat] = in_tail
+    last_cell = first_cell + 2 * cells
+
+    long = (cells.take(flat) > 2).nonzero()[0]
+    piece = flat.take(long)
+    between = cells.take(piece).astype(np.intp) - 2
     stops = between.cumsum()
     starts = stops - between
-    rate, tail = rate.take(flat), (high - last).take(flat) + 1
-    in_last[flat] = in_tail = np.rint(0.5 * rate * tail * tail)
-    step, rate, room, cell = _repeated(
-        np.array([1.0 - starts, rate, room.take(flat), first_cell.take(flat)]), between
-    )
+    table = [1.0 - starts, rate.take(piece), room.take(piece), first_cell.take(piece)]
+    step, rate, room, cell = _repeated(table, between)
     step += np.arange(len(step), dtype=float)
     area = np.rint(rate * (room + (step - 0.5)))
-    area[stops - 1] = height.take(flat) - in_tail
     before = np.empty_like(area)
     before[1:] = area[:-1]
-    before[starts] = in_first.take(flat)
-    places = np.concatenate([first_cell, first_cell + 2 * cells, cell + 2 * step])
-    return places.astype(np.int64), np.concatenate([in_first, in_last, area - before]).astype(np.int32)
+    before[starts] = begun = in_first.take(piece)
+    rest[long] -= area.take(stops - 1) - begun
+    places = np.concatenate(
+        [first_cell, last_cell, last_cell.take(flat) - 2, cell + 2 * step], dtype=np.int64, casting="unsafe"
+    )
+    changes = np.concatenate([in_first, in_last, rest, area - before], dtype=np.int32, casting="unsafe")
+    return places, changes
 
 
 def _summed_in_order(
@@ -251,17 +267,18 @@ def _summed_in_order(
 def _summed_in_plane(
     parts: Iterable[_Changes], offsets: np.ndarray, channels: list[bool]
 ) -> tuple[np.ndarray, list[np.ndarray | None]]:
-    plane = np.zeros((offsets[-1] + 1, 2), np.int32)
-    starts = np.zeros(len(plane), bool)
+    both = all(channels)
+    plane, starts = np.zeros((offsets[-1] + 1) << both, np.int32), np.zeros(offsets[-1] + 1, bool)
     starts[offsets] = True
     for places, changes in parts:
-        np.add.at(plane.reshape(-1), places, changes)
-        starts[places >> 1] = True
+        cells = places >> 1
+        np.add.at(plane, places if both else cells, changes)
+        starts[cells] = True
     cells = starts.nonzero()[0]
-    steps = plane.take(cells[:-1], axis=0).T
-    return cells, [
-        step.cumsum(dtype=np.int32) if used else None for step, used in zip(steps, channels, strict=True)
-    ]
+    if both:
+        return cells, list(plane.reshape(-1, 2).take(cells[:-1], axis=0).T.cumsum(axis=1, dtype=np.int32))
+    areas = plane.take(cells[:-1]).cumsum(dtype=np.int32)
+    return cells, [areas if used else None for used in channels]
 
 
 def _level(area: np.ndarray) -> np.ndarray:

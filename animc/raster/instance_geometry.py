@@ -27,7 +27,7 @@ from animc.scenegraph.display_list import Prototype, Sprite
 DISC_TOLERANCE = 0.025  # px
 WIDTH_STEPS = 256  # in each doubling of a template's stroke width, which is then right to 0.2%
 _FILL_TEMPLATE_REACH = 1024.0  # px; overlaps are resolved at this size, whatever the prototype's own
-_BATCHED_OUTLINE = 16 * BATCH_OUTLINE  # px of instances, by a generous estimate
+_BATCHED_OUTLINE = 20 * BATCH_OUTLINE  # px of instances, by a generous estimate
 _PREPARED_OUTLINE = 128 * BATCH_OUTLINE  # px of instances whose templates are held at once
 _POWERS = 4096  # more than a float has exponents
 
@@ -184,8 +184,9 @@ class InstanceGeometry:
         power = exponent - (mantissa == 0.5)
         nominal = np.ldexp(1.0, power)
         mantissa, exponent = np.frexp(instances.width[stroked] * (nominal / size))
-        width = np.ldexp(np.rint(mantissa * 2 * WIDTH_STEPS) / (2 * WIDTH_STEPS), exponent)
-        keys = kind[stroked] * _POWERS + power + 1j * width
+        steps = np.rint(mantissa * 2 * WIDTH_STEPS)
+        width = np.ldexp(steps / (2 * WIDTH_STEPS), exponent)
+        keys = ((kind[stroked] * _POWERS + power) * _POWERS + exponent) * (4.0 * WIDTH_STEPS) + steps
         _, rows, template = np.unique(keys, return_index=True, return_inverse=True)
         used = zip(kind[stroked[rows]].tolist(), nominal[rows].tolist(), width[rows].tolist(), strict=True)
         strokes = [self._stroke(infos[index], scale, pen) for index, scale, pen in used]
@@ -224,7 +225,7 @@ def are_sprites(infos: Sequence[PrototypeInfo], instances: InstanceArrays) -> np
 def _outline(infos: Sequence[PrototypeInfo], instances: InstanceArrays, reach: np.ndarray) -> np.ndarray:
     """About how many px of outline each instance has."""
     outline = 6 * reach + np.array([info.points for info in infos])[instances.prototype] + 16
-    return outline * np.where(instances.width > 0, 3, 1)
+    return outline * np.where((instances.width > 0) & (instances.fill != 0), 4, 2)
 
 
 def _measure(prototype: Prototype) -> tuple[float, float, int]:

@@ -19,6 +19,7 @@ from animc.geometry.outlines import ellipse
 from animc.geometry.path import Affine, Box, Path
 from animc.raster import colors
 from animc.raster.bitmaps import Bitmaps
+from animc.raster.coverage import Runs
 from animc.raster.instance_geometry import (
     DISC_TOLERANCE,
     InstanceArrays,
@@ -32,15 +33,17 @@ from animc.raster.pillow_bridge import PixelBox
 from animc.raster.shapes import flat_words, run_patches, shape_patches
 from animc.raster.sprite_cache import SpriteCache
 from animc.raster.sprites import sprite_patches, warped
-from animc.raster.surface import Patch, Tile
+from animc.raster.surface import Atlas, Patch, Tile
 from animc.scenegraph.display_list import Instances, Pen, Shape, Sprite
 
 CACHED, PATHS, SPRITES, SINGLE = range(4)
 SMALL_REACH = 48.0  # px from an instance's origin, for cached tiles and for sprites in batches
+ATLAS_REACH = 24.0  # px, for paths that are pasted as one patch
+FEW = 32  # paths that are patches of their own, so that the frame between them is known not to change
 TILE_MARGIN = 3.0  # px beyond its reach that snapping and a sprite's soft edge stay within
 BATCHED_REACH = 2048.0  # px, for paths in batches
 BATCHED_WIDTH = 32.0  # px; wider strokes would show the steps between templates
-CHUNK_PIXELS = 1 << 22  # of small instances, made before any of them is pasted
+CHUNK_PIXELS = 1 << 23  # of small instances, made before any of them is pasted
 SMALLEST = 1e-100  # sizes and widths below this count as this, to keep their ratios finite
 
 
@@ -53,6 +56,15 @@ class InstanceRasterizer:
     def bounds(self, item: Instances, clip: PixelBox) -> Box | None:
         _, instances, reach, _ = self._visible(item, clip)
         return _bounds(instances, reach + 1) if len(reach) else None
+
+    def tiled_reach(self, item: Instances) -> float | None:
+        """How far any instance reaches, if all are paths so small that their patches are tiles."""
+        infos = [self._geometry.info(prototype) for prototype in item.prototypes]
+        if not all(isinstance(info.prototype.shape, Path) for info in infos):
+            return None
+        size, width = float(np.abs(item.size).max()), max(float(item.stroke_width.max()), 0.0)
+        reach = max(info.reach * size + width / 2 * info.mitre for info in infos)
+        return reach + TILE_MARGIN if reach <= SMALL_REACH and width <= BATCHED_WIDTH else None
 
     def patches(self, item: Instances, clip: PixelBox) -> Iterator[Patch]:
         infos, instances, reach, rows = self._visible(item, clip)
@@ -95,7 +107,15 @@ class InstanceRasterizer:
             part, routes = instances.take(chunk), route[chunk]
             if item.groups is None and (routes == CACHED).all():
                 box = _bounds(part, reach[chunk] + TILE_MARGIN)
-                yield self.sprite_cache.patches(infos, part, box)
+                yield from ([patch] for patch in self.sprite_cache.patches(infos, part, box))
+                continue
+            if (
+                item.groups is None
+                and len(routes) > FEW
+                and ((routes == PATHS) & (reach[chunk] <= ATLAS_REACH)).all()
+            ):
+                for runs, words in self._shaded(infos, part, reach[chunk], clip):
+                    yield [Atlas(words.repeat(runs.length), runs.boxes)]
                 continue
             paths, single = routes == PATHS, routes == SINGLE
             made = {
@@ -139,9 +159,16 @@ class InstanceRasterizer:
     def _paths(
         self, infos: list[PrototypeInfo], instances: InstanceArrays, reach: np.ndarray, clip: PixelBox
     ) -> Iterator[list[Patch]]:
+        for runs, words in self._shaded(infos, instances, reach, clip):
+            yield from run_patches(runs, words)
+
+    def _shaded(
+        self, infos: list[PrototypeInfo], instances: InstanceArrays, reach: np.ndarray, clip: PixelBox
+    ) -> Iterator[tuple[Runs, np.ndarray]]:
+        """The runs of each batch of paths, and their words."""
         for batch, runs in self._geometry.coverage(infos, instances, reach, clip):
             part = instances.take(batch)
-            yield from run_patches(runs, flat_words(runs, part.fill, part.stroke, part.opacity))
+            yield runs, flat_words(runs, part.fill, part.stroke, part.opacity)
 
     def _sprites(
         self, infos: list[PrototypeInfo], instances: InstanceArrays, clip: PixelBox

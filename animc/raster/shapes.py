@@ -19,6 +19,7 @@ from animc.raster.surface import ALWAYS_TILED, Patch, Scatter, Tile, pixels_touc
 from animc.scenegraph.display_list import Gradient, Paint, Shape
 
 CLEAR = (0.0, 0.0, 0.0, 0.0)
+_WORTH_A_TABLE = 4000  # runs of one colour
 _BATCHED_OUTLINE = 4 * BATCH_OUTLINE  # px around the boxes of shapes
 
 
@@ -60,13 +61,14 @@ def shape_patches(shapes: Iterable[tuple[Shape, PixelBox]], strokes: LongStrokes
 
 def flat_words(runs: Runs, fill: np.ndarray, stroke: np.ndarray, opacity: np.ndarray) -> np.ndarray:
     """The word of each run, from each layer's fill word, stroke word and opacity level."""
-    if not fill.any():  # a stroke alone is shaded as a fill is
-        return colors.shaded(
-            runs.spread(colors.lanes(stroke)), runs.stroke, None, runs.stroke, runs.spread(opacity)
-        )
-    stroke_lanes = runs.spread(colors.lanes(stroke)) if stroke.any() else None
-    fill_lanes = runs.spread(colors.lanes(fill))
-    return colors.shaded(fill_lanes, runs.fill, stroke_lanes, runs.stroke, runs.spread(opacity))
+    opacity = runs.spread(opacity)
+    if fill.any() and stroke.any():
+        fill, stroke = runs.spread(colors.lanes(fill)), runs.spread(colors.lanes(stroke))
+        return colors.shaded(fill, runs.fill, stroke, runs.stroke, opacity)
+    words, cover = (stroke, runs.stroke) if stroke.any() else (fill, runs.fill)
+    if len(cover) > _WORTH_A_TABLE and (words == words[0]).all():
+        return colors.shades(words[0]).take((cover * opacity + 127) // 255, mode="wrap")
+    return colors.shaded(runs.spread(colors.lanes(words)), cover, None, cover, opacity)
 
 
 def run_patches(runs: Runs, words: np.ndarray) -> Iterator[list[Patch]]:

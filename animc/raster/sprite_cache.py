@@ -8,7 +8,7 @@ only in colour or opacity then need no geometry.
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -35,7 +35,7 @@ SIZE_STEP = 1 / 8  # px at the prototype's farthest point, at most
 TURN_STEP = 1 / 2  # likewise
 WIDTH_STEP = 1 / 16  # px
 _MASK_TRAITS = 5  # the first so many of a tile's traits settle its mask
-_SAMPLE = 32  # one in so many instances tells whether their masks are cached
+_SAMPLE = 64  # one in so many instances tells whether their masks are cached
 _RUN = np.dtype([("length", np.uint16), ("fill", np.uint8), ("stroke", np.uint8)])
 _NO_TILE = np.zeros(1, np.uint32), (0, 0, 1, 1)
 
@@ -61,13 +61,13 @@ class SpriteCache:
         self.masks: ByteCache[_Mask] = ByteCache(12 * MEGABYTE)
         self.tiles: ByteCache[Tile] = ByteCache(32 * MEGABYTE)
 
-    def patches(self, infos: Sequence[PrototypeInfo], instances: InstanceArrays, box: Box) -> list[Patch]:
+    def patches(self, infos: Sequence[PrototypeInfo], instances: InstanceArrays, box: Box) -> Iterable[Patch]:
         """The instances in turn. `box` is around all that they cover."""
         snapped = _snap(infos, instances)
         if _is_full(self.masks) and not are_sprites(infos, instances).any():
             sample = _as_keys(snapped.traits[::_SAMPLE, :_MASK_TRAITS])
             if 2 * list(map(self.masks.get, sample)).count(None) > len(sample):
-                return list(self._uncached(infos, snapped, sample))
+                return self._uncached(infos, snapped, sample)
         return [PlacedTiles(*self._tiles(infos, snapped), box)]
 
     def _uncached(

@@ -166,8 +166,8 @@ class Atlas(NamedTuple):
 
     @property
     def box(self) -> PixelBox:
-        left, top, right, bottom = self.boxes.T
-        return int(left.min()), int(top.min()), int(right.max()), int(bottom.max())
+        sides = self.boxes.T.copy()
+        return (*sides[:2].min(axis=1).tolist(), *sides[2:].max(axis=1).tolist())
 
     def onto(self, surface: Surface) -> None:
         pillow_bridge.paste_each(surface.paste, self.pixels, self.boxes - surface.box[:2] * 2)

@@ -15,8 +15,8 @@ import numpy as np
 from animc.raster import colors
 from animc.raster.pillow_bridge import PixelBox
 from animc.raster.surface import Scatter, Tile
-from animc.raster.trail_fragments import SIDE_BITS, Fragments, SegmentScan
-from animc.raster.trail_plane import TrailPlane, worth_a_plane
+from animc.raster.trails.fragments import SIDE_BITS, Fragments, SegmentScan
+from animc.raster.trails.plane import TrailPlane, worth_a_plane
 from animc.scenegraph.display_list import Segments, TrailStroke
 
 _MOST_FRAGMENTS = 1 << 21  # fragments gathered before the weaker ones are dropped

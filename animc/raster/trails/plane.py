@@ -9,7 +9,7 @@ import numpy as np
 from animc.raster import colors
 from animc.raster.pillow_bridge import PixelBox
 from animc.raster.surface import Tile
-from animc.raster.trail_fragments import SegmentScan
+from animc.raster.trails.fragments import SegmentScan
 
 _NUMBER_BITS = 23  # a pixel holds its level and then its segment's number, in 31 bits
 _SPARSEST = 12  # pixels of the plane for each that is tried; with more, sorting is quicker
@@ -27,10 +27,10 @@ class TrailPlane:
         width, height = right - left, bottom - top
         # With one colour, it does not matter which segment is the strongest, and a pixel is just a level.
         self._words, self._one_color = scan.words, bool((scan.words == scan.words[0]).all())
-        self._shades = colors.faded(scan.words[:1].repeat(256), np.arange(256))
+        self._shades = colors.shades(scan.words[0])
         # A pixel outside the clip has level 0, so it does no harm where it lands, even in the spare rows.
         spare = min(scan.tallest, height) + 2
-        plane = np.zeros(width * (height + spare), np.uint8 if self._one_color else np.int32)
+        plane: np.ndarray = np.zeros(width * (height + spare), np.uint8 if self._one_color else np.int32)
         for number, steep, column, start, level in scan.fragments():
             keys = level if self._one_color else level.astype(np.int32) << _NUMBER_BITS | number
             flat = int(steep.searchsorted(np.int32(1)))

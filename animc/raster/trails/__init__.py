@@ -1,0 +1,1 @@
+"""Trails, which are shaded by distance and not by covered area."""
