@@ -107,9 +107,10 @@ def cover(points: np.ndarray, ends: np.ndarray, slots: np.ndarray, layers: int) 
     ]
     outline = np.abs(edges[2] - edges[0]) + np.abs(edges[3] - edges[1]) + 1
     length = int(outline.astype(np.int64).sum())
-    channels = [bool((slots & 1 == channel).any()) for channel in (FILL, STROKE)]
+    strokes = int(np.count_nonzero(slots & STROKE))
+    channels = [strokes < len(slots), strokes > 0]  # whether each is in use
     if length > _MOST_SORTED or length * _SPARSEST_PLANE > offsets[-1]:
-        batches = ragged.batches(outline, 4 * BATCH_OUTLINE)
+        batches = ragged.batches(outline, 4 * BATCH_OUTLINE) if length > BATCH_OUTLINE else [slice(None)]
         parts = (_changes([column[batch] for column in edges]) for batch in batches)
         cells, areas = _summed_in_plane(chain(merged, parts), offsets, channels)
     else:
@@ -205,7 +206,7 @@ def _changes(edges: Sequence[np.ndarray]) -> _Changes:
     # A piece changes the cells from its low end to the first that lies wholly beyond it. That may be
     # the first cell of the next row, which is where the sum has to be back at zero.
     first, last = np.floor(low), np.ceil(high)
-    width = (high - low).clip(_SLIVER, np.inf)
+    width = np.maximum(high - low, _SLIVER)
     rate = height / width
     room = first + 1 - low
     inside = np.minimum(room, width)
@@ -282,4 +283,4 @@ def _summed_in_plane(
 
 
 def _level(area: np.ndarray) -> np.ndarray:
-    return ((np.abs(area).clip(0, _ONE) * 255 + _ONE // 2) >> 16).astype(np.uint8)
+    return ((np.minimum(np.abs(area), _ONE) * 255 + _ONE // 2) >> 16).astype(np.uint8)

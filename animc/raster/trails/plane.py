@@ -48,8 +48,8 @@ class TrailPlane:
         plane, width = self._plane.reshape(-1), self._plane.shape[1]
         for first in range(0, len(plane), 4 * colors.BAND):
             band = plane[first : first + 4 * colors.BAND]
-            index = (band >= (1 if self._one_color else 1 << _NUMBER_BITS)).nonzero()[0]
-            keys, index = band.take(index), index.astype(np.int32) + first
+            found = (band >= (1 if self._one_color else 1 << _NUMBER_BITS)).nonzero()[0]
+            keys, index = band.take(found), found.astype(np.int32) + first
             if self._one_color:
                 words = self._shades.take(keys)
             else:
