@@ -89,12 +89,12 @@ def _bind(document: Document, report: Report, complex_variables: set[int]) -> Pl
     for entity in entities:
         with attempt(entity.spec.span):
             add_copies(entity)
+    _add_events(entities, attempt)
     for grid in binding.grids.values():
         from animc.bind.grids.equations import add_grid
 
         with attempt(grid.spec.span):
             add_grid(grid)
-    _add_events(entities, attempt)
     storyboard = None
     with attempt(document.where(Document.steps)):
         if steps := declared.steps:

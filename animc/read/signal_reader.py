@@ -68,10 +68,10 @@ def read_flag(node: Node) -> bool:
     return truth
 
 
-def read_choice(node: Node, words: Collection[str]) -> str:
+def read_choice(node: Node, words: Collection[str], hint: str | None = None) -> str:
     if isinstance(node, Scalar) and as_word(node.text) in words:
         return as_word(node.text)
-    hint = did_you_mean(node.text, words) if isinstance(node, Scalar) else None
+    hint = (did_you_mean(node.text, words) if isinstance(node, Scalar) else None) or hint
     raise unexpected(
         node, f"one of {', '.join(words)}" if len(words) > 1 else f"{next(iter(words))} or a mapping", hint
     )

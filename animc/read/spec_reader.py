@@ -167,7 +167,7 @@ class SpecReader:
             )
             if not is_word:
                 return self.read(form.otherwise, node)
-        return read_choice(node, form.words)
+        return read_choice(node, form.words, form.hint)
 
     def _frame_size(self, node: Node) -> Signal:
         if not isinstance(node, Scalar):

@@ -79,8 +79,9 @@ class PerItem(SignalForm):
 class Choice(Form):
     """One of some words; with `otherwise`, anything else is read by that form."""
 
-    def __init__(self, *words: str, otherwise: Form | None = None) -> None:
+    def __init__(self, *words: str, otherwise: Form | None = None, hint: str | None = None) -> None:
         self.words, self.otherwise = words, otherwise
+        self.hint = hint  # for what is like none of the words
 
 
 class Flag(Form):

@@ -55,6 +55,7 @@ VIEW = "view: {x: [-4, 4], y: [-2, 2]}\n"
 PLAIN = f"duration: 4\n{VIEW}"
 RAMP = "{from: 0, to: 1, start: 1, duration: 1}"
 WAIT = "{wait: 2}"
+GRID = "{type: grid, id: g, cells: [8, 4],"
 
 # Each with the least share of its frames that must be known to be still.
 CASES = {
@@ -95,6 +96,14 @@ CASES = {
         + "x\\n" * 60 + '"}]'),
     "a network": (0.9, "duration: 4\nobjects: [{type: network, links: [[1, 2]], label: '{node*floor(t/2)}',"
         " fill: red if node < t else blue}]"),
+    "a still grid": (0.9, PLAIN + f"objects: [{GRID} fill: 'colormap(magma, x)'}}]"),
+    "a grid's colours": (0, PLAIN + f"model: {{a: {RAMP}}}\nobjects: [{GRID} fill: 'colormap(magma, laplace(a*x^2))'}}]"),
+    "fixed cells": (0, PLAIN + f"objects: [{GRID} model: {{u(0): 0}}, fixed: {{where: x < t, set: {{u: t/4}}}},"
+        " fill: 'colormap(magma, u)'}]"),
+    "a sampled grid": (0.7, PLAIN + f"model: {{a: {RAMP}}}\nobjects: [{GRID} model: {{u: a*x}}, fill: none}},"
+        " {type: curve, y: 'sample(g.u, [x, 0])'}]"),
+    "a grid in steps": (0.4, VIEW + f"params: {{k: 1}}\nobjects: [{GRID} model: {{u': 1, u(0): x}},"
+        f" fill: 'colormap(magma, k*u)'}}]\nsteps: [{{run: 1}}, {WAIT}, {{change: {{k: 0.3}}}}, {WAIT}]"),
     "captions": (0.7, PLAIN + "captions: [{text: One, start: 1, end: 2}, {text: Two, start: 3}]"),
     "steps": (0.5, VIEW + "params: {a: 1}\nobjects: [{type: circle, id: c, radius: a}, {type: text, id: e, text: A}]\n"
         f"steps: [{{show: [c, e], stagger: 1}}, {WAIT}, {{highlight: e, wait: 1}}, {WAIT}, {{change: {{a: 2}}}},"

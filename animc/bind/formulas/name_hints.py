@@ -109,6 +109,8 @@ def name_hint(name: str, formula: Formula, site: Site, functions: Collection[str
         ids = [one.id for one in entity.root.subtree() if one.id]
         ids += [key for key in known if isinstance(site.scope.find(key), Reference)]  # those of a definition
         return did_you_mean(name, ids) or f'give the object that you mean "id: {name}"'
+    if entity.cells and (name.startswith(("nabla", "Δ")) or name.endswith(("_x", "_xx"))):
+        return f"for derivatives in space, write gradient(u) or laplace(u); or {_DEFINE}"
     if name == "i":
         return f"for the imaginary unit, write 1i; or {_DEFINE}"
     if name in INFINITY:

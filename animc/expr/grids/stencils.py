@@ -21,10 +21,10 @@ class Stencil:
     def __call__(self, state: State, *values: Numbers) -> np.ndarray:
         return self.applied(self.lattice.table(values[0])).reshape(-1)
 
-    def of(self, node: Node, cells: Population) -> Node:
-        if node.copies is None:
-            node = node + 0 * node.graph.read(cells.index)
-        return node.graph.combine("stateful", [node], (self, ()), cells, (cells.roster,))
+    def of(self, node: Node, cells: Population, *factors: Node) -> Node:
+        graph = node.graph
+        values = [part if part.copies else part + 0 * graph.read(cells.index) for part in (node, *factors)]
+        return graph.combine("stateful", values, (self, ()), cells, (cells.roster,))
 
     def applied(self, table: np.ndarray) -> np.ndarray:
         raise NotImplementedError
@@ -69,6 +69,10 @@ class Stencil:
         return result
 
 
+def stencil_of(node: Node) -> Stencil | None:
+    return node.data[0] if node.op == "stateful" and isinstance(node.data[0], Stencil) else None
+
+
 class Laplace(Stencil):
     def applied(self, table: np.ndarray) -> np.ndarray:
         """The mean of the neighbours less the cell, all in one array, as memory is what takes the time."""
@@ -109,6 +113,35 @@ class CentralDifference(Stencil):
     @property
     def gain(self) -> float:
         return 1 / self.lattice.axes[self.axis].spacing
+
+
+@dataclass(frozen=True)
+class Conduction(Stencil):
+    """The slope of k times the slope of u, along one axis, from what flows between adjacent cells.
+
+    Two central differences would skip every other cell, and let the wrong amount through the rim.
+    """
+
+    axis: int
+
+    def __call__(self, state: State, *values: Numbers) -> np.ndarray:
+        """The values are u and k."""
+        u, k = (lines(self.lattice.table(value), self.axis) for value in values)
+        before, after = self._past_rim(u)
+        outer = (k[-1:], k[:1]) if self.lattice.boundary == "wrap" else (k[:1], k[-1:])
+        k = np.concatenate([outer[0], k, outer[1]])
+        flow = np.diff(u, axis=0, prepend=before[None], append=after[None]) * (k[1:] + k[:-1])
+        return lines(np.diff(flow, axis=0) * (self.gain / 8), self.axis).reshape(-1)
+
+    @property
+    def gain(self) -> float:
+        """For k = 1."""
+        spacing = self.lattice.axes[self.axis].spacing
+        return 4 / (spacing * spacing)
+
+    @property
+    def reading(self) -> int:
+        return 2
 
 
 @dataclass(frozen=True)

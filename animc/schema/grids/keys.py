@@ -14,6 +14,10 @@ from animc.schema.objects import MATERIAL_KEYS, MOVING_KEYS, ObjectSpec
 from animc.schema.spec import Problem, Spec
 
 _RANGE = SignalForm(Kind.RANGE, constant=True, follows_t=True)
+_RIMS = (
+    "zero is clamped, free is loose or insulated, wrap is periodic, and absorb is open. For another value, or"
+    ' for one side alone, write "fixed: {where: column == 0, set: {u: 20}}"'
+)
 CORNERS = PointsKey.named("corners")  # binding adds it: of the range, if that has two dimensions
 
 
@@ -54,7 +58,7 @@ class GridSpec(ObjectSpec):
     )
     range = Key[GridRangeSpec | None](RecordForm(GridRangeSpec), "What it covers; by default the view.")
     boundary = Key[str](
-        Choice("zero", "free", "wrap", "absorb"),
+        Choice("zero", "free", "wrap", "absorb", hint=_RIMS),
         "At the rim: values are 0, have no slope, go on from the other side, or waves leave.",
         "zero",
     )

@@ -10,7 +10,7 @@ import numpy as np
 from animc.bind.physics.system import Grid
 from animc.expr.derivatives import reads_elsewhere
 from animc.expr.graph import Node, walk
-from animc.expr.grids.stencils import Stencil
+from animc.expr.grids.stencils import stencil_of
 from animc.expr.state import Slot, State
 
 BAND_CELLS = 56_000
@@ -23,7 +23,7 @@ def margin_for(grid: Grid, equations: Sequence[tuple[Slot, Node]], stages: int) 
         (slot, node) for entry in grid.held for slot, value in entry.values for node in (entry.where, value)
     ]
     nodes = walk(node for _, node in (*equations, *held))
-    stencils = {node for node in nodes if node.op == "stateful" and isinstance(node.data[0], Stencil)}
+    stencils = set(filter(stencil_of, nodes))
     if any(reads_elsewhere(n) and n.args and n.args[0].copies is grid.cells for n in set(nodes) - stencils):
         return None
     of_slots: dict[Slot, int] = {}
@@ -50,9 +50,8 @@ class Bands:
         self._arrays = [slot.index for slot in (grid.cells.index, *grid.variables)]
         count = max(1, min(lattice.size // BAND_CELLS, lattice.rows // max(1, _LEAST_HEIGHT * margin)))
         cuts = [lattice.rows * n // count * lattice.columns for n in range(count + 1)]
-        self._bands: list[
-            tuple[slice, slice | np.ndarray, slice]
-        ] = []  # its cells, those read, its place there
+        # Of each: its cells, those that it reads, and its place among those.
+        self._bands: list[tuple[slice, slice | np.ndarray, slice]] = []
         for start, stop in pairwise(cuts if count > 1 else ()):
             first, last = start - margin * lattice.columns, stop + margin * lattice.columns
             read: slice | np.ndarray = slice(max(first, 0), last)

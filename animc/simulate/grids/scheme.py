@@ -8,7 +8,8 @@ from functools import partial
 import numpy as np
 
 from animc.bind.physics.system import Grid, HeldCells
-from animc.expr.graph import Node
+from animc.expr.derivatives import reads_elsewhere
+from animc.expr.graph import Node, walk
 from animc.expr.program import Program, is_finite
 from animc.expr.state import Numbers, Slot, State, T
 from animc.simulate.grids.bands import BAND_CELLS, Bands, margin_for
@@ -23,6 +24,12 @@ class _Holder:
         self._where = Program([held.where])
         self.indices = [slot.index for slot, _ in held.values]
         self._values = Program([node for _, node in held.values])
+        # Values that change are worked out for the held cells alone, unless they read other cells.
+        nodes = walk(self._values.outputs)
+        is_local = not (self._moves or any(map(reads_elsewhere, nodes)))
+        reads = {slot.index for node in nodes for slot in node.reads if slot.copies is grid.cells}
+        self._narrows = is_local and any(node.copies and node.varies for node in nodes)
+        self._arrays = sorted(reads - {self._roster})
 
     def cells(self, state: State) -> np.ndarray:
         roster = state[self._roster]
@@ -35,9 +42,17 @@ class _Holder:
 
     def hold(self, state: State) -> None:
         cells = self.cells(state)
-        values = [value[cells] if isinstance(value, np.ndarray) else value for value in self._values(state)]
-        for index, value in zip(self.indices, values, strict=True):
+        for index, value in zip(self.indices, self._values_in(cells, state), strict=True):
             state[index][cells] = value
+
+    def _values_in(self, cells: np.ndarray, state: State) -> Sequence[Numbers]:
+        if not self._narrows:
+            return [value[cells] if isinstance(value, np.ndarray) else value for value in self._values(state)]
+        part, roster, key = state[:], state[self._roster], ("roster", *self._where.outputs)
+        part[self._roster] = roster.memo.get(key) or roster.memo.setdefault(key, roster[cells])
+        for index in self._arrays:
+            part[index] = state[index][cells]
+        return self._values(part)
 
     def require_finite(self, state: State) -> None:
         chosen = self._where.checked(state)[0] != 0

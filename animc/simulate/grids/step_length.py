@@ -4,21 +4,25 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from contextlib import suppress
+from functools import lru_cache, reduce
+from operator import add, mul
 from typing import NamedTuple
 
 import numpy as np
 
 from animc import portable_math
-from animc.expr.derivatives import frequencies, partial_derivative, reads_elsewhere
+from animc.expr.derivatives import derivative, frequencies, partial_derivative, reads_elsewhere
 from animc.expr.graph import Node, walk
-from animc.expr.grids.stencils import Stencil
+from animc.expr.grids.stencils import Conduction, Shift, stencil_of
 from animc.expr.program import Program
 from animc.expr.state import Numbers, Slot, State
+from animc.expr.values import WrongKind
 
 # The most that a step times a rate may be.
 _STABLE = 2.5  # for any pattern; RK4 is stable in the left half of a disc of radius 2.61
 _ACCURATE = 0.125  # for a smooth one, whose rate the size of the cells does not make wrong anyway
-_FORCED = 0.5  # for a sine of t
+_FORCED = 0.5  # for a sine or a pulse of t
 _SQUARINGS = 10  # the bound is then too high by the 1024th root of the ratio between the variables' units
 
 
@@ -31,7 +35,7 @@ class _Term(NamedTuple):
 
 class StepRate(NamedTuple):
     steps: float  # in a unit of t
-    cause: Node | Slot | None  # the variable that needs them, or the sine
+    cause: Node | Slot | None  # the variable that needs them, or the sine or pulse
     is_spatial: bool  # whether larger cells would need fewer
 
 
@@ -51,30 +55,43 @@ class StepControl:
             ]
             for is_smooth in (False, True)
         )
-        self._sines = frequencies([*nodes, *held])
+        self._forcings = frequencies([*nodes, *held]) | _pulses([*nodes, *held])
         factors = [node for _, _, term in (*self._any, *self._smooth) for node in term.factors]
-        self._nodes = list(dict.fromkeys([*factors, *self._sines.values()]))
+        self._nodes = list(dict.fromkeys([*factors, *self._forcings.values()]))
         self._program = Program(self._nodes)
         self.varies = any(node.varies for node in self._nodes)
-        self._last: tuple[list[float], StepRate] | None = None
+        self._lasting: StepRate | None = None
 
     def rate(self, state: State) -> StepRate:
-        if self._last and not self.varies:
-            return self._last[1]
-        sizes = list(map(_largest, self._program(state)))
-        if not (self._last and self._last[0] == sizes):
-            self._last = sizes, self._rate(dict(zip(self._nodes, sizes, strict=True)))
-        return self._last[1]
+        if self._lasting:
+            return self._lasting
+        rate = self._rate(dict(zip(self._nodes, map(_largest, self._program(state)), strict=True)))
+        self._lasting = None if self.varies else rate
+        return rate
 
     def _rate(self, sizes: dict[Node, float]) -> StepRate:
-        rates = [StepRate(sizes[frequency] / _FORCED, sine, False) for sine, frequency in self._sines.items()]
+        rates = [StepRate(sizes[rate] / _FORCED, source, False) for source, rate in self._forcings.items()]
         for terms, most in ((self._any, _STABLE), (self._smooth, _ACCURATE)):
-            bounds = np.zeros((len(self._slots),) * 2)
+            bounds = [[0.0] * len(self._slots) for _ in self._slots]
             for row, column, term in terms:
-                bounds[row, column] += math.prod((sizes[node] for node in term.factors), start=term.gain)
-            radius, row = _spectral_radius(bounds)
+                bounds[row][column] += math.prod((sizes[node] for node in term.factors), start=term.gain)
+            rounded = _rounded_up if self.varies else float
+            radius, row = _spectral_radius(tuple(tuple(map(rounded, line)) for line in bounds))
             rates.append(StepRate(radius / most, self._slots[row], terms is self._any))
         return max(rates, key=lambda rate: rate.steps)
+
+
+def _pulses(nodes: Sequence[Node]) -> dict[Node, Node]:
+    """One over the width in t of each Gaussian, which a step must not pass over."""
+    found = {}
+    for node in walk(nodes):
+        if node.op == "call" and node.data[0] is portable_math.exp:
+            clock = {node.graph.t.data: node.graph.number(1)}
+            with suppress(WrongKind):
+                bend = derivative(derivative(node.args[0], clock), clock)
+                if bend.constant != 0 and not bend.varies:
+                    found[node] = bend.apply("abs").apply("sqrt")
+    return found
 
 
 def _terms(node: Node, slot: Slot, is_smooth: bool) -> list[_Term]:
@@ -87,18 +104,28 @@ def _terms(node: Node, slot: Slot, is_smooth: bool) -> list[_Term]:
         if reads_elsewhere(reader) and slot in reader.reads:
             gain = getattr(reader.data[0], "gain", 1.0) if reader.op == "stateful" else 1.0
             factor = partial_derivative(node, reader)
-            for source in reader.args[:1]:
+            for source, *others in _sources(reader):
                 inner = _terms(source, slot, is_smooth)
-                terms += [_Term(gain * term.gain, (factor, *term.factors)) for term in inner]
+                terms += [_Term(gain * term.gain, (factor, *others, *term.factors)) for term in inner]
     return [term for term in terms if all(factor.constant != 0 for factor in term.factors)]
+
+
+def _sources(reader: Node) -> list[tuple[Node, ...]]:
+    """Each value that it reads elsewhere, and what multiplies that."""
+    stencil = stencil_of(reader)
+    if not isinstance(stencil, Conduction):
+        return [(source,) for source in reader.args[:1]]
+    assert reader.copies
+    u, k = reader.args
+    following = Shift(stencil.lattice, (0,) * stencil.axis + (1,)).of(u, reader.copies)
+    return [(u, k), (k, following - u)]
 
 
 def _without_stencils(node: Node, slot: Slot) -> Node:
     """The node as it would be if the variable were the same in all cells nearby."""
     graph = node.graph
     while True:
-        readers = (part for part in walk([node], reads_elsewhere) if part.op == "stateful")
-        stencil = next((n for n in readers if isinstance(n.data[0], Stencil) and slot in n.reads), None)
+        stencil = next((n for n in walk([node], reads_elsewhere) if stencil_of(n) and slot in n.reads), None)
         if stencil is None:
             return node
         weight = stencil.data[0].weight
@@ -112,19 +139,27 @@ def _largest(values: Numbers) -> float:
     return largest if math.isfinite(largest) else float(np.max(sizes, initial=0.0, where=np.isfinite(sizes)))
 
 
-def _spectral_radius(matrix: np.ndarray) -> tuple[float, int]:
+def _rounded_up(bound: float) -> float:
+    """By 3% at most, so that bounds that drift keep their cached radius for many steps."""
+    share, exponent = math.frexp(bound)
+    return math.ldexp(math.ceil(share * 64) / 64, exponent) if bound < 1e300 else bound
+
+
+@lru_cache(maxsize=256)
+def _spectral_radius(rows: tuple[tuple[float, ...], ...]) -> tuple[float, int]:
     """A close upper bound, for a matrix with no negative entry, and the row that has most to do with it.
 
     It is the root of the norm of a high power, as LAPACK would give other bits on other machines.
     """
-    radius = 1.0
+    matrix, radius, places = [list(row) for row in rows], 1.0, range(len(rows))
     for squarings in range(_SQUARINGS + 1):
-        norm = float(portable_math.total(matrix, 1).max())
+        norm = max(reduce(add, row) for row in matrix)
         if not 0 < norm < math.inf:
-            return (0.0 if norm == 0 else math.inf), int(matrix.max(axis=1).argmax())
-        scaled = matrix / norm
-        matrix = np.array([portable_math.total(row[:, None] * scaled) for row in scaled])
+            return (0.0 if norm == 0 else math.inf), max(places, key=lambda n: max(matrix[n]))
+        scaled = [[entry / norm for entry in row] for row in matrix]
+        columns = list(zip(*scaled, strict=True))
+        matrix = [[math.fsum(map(mul, row, column)) for column in columns] for row in scaled]
         for _ in range(squarings):
             norm = math.sqrt(norm)
         radius *= norm
-    return radius, int(scaled.diagonal().argmax())
+    return radius, max(places, key=lambda n: scaled[n][n])

@@ -96,6 +96,8 @@ U = "model: {u': laplace(u)}"
         (text("range: {x: [1, 1]}"), "this range is empty"),
         (text("fill: red", cells="4"), "one dimension draws nothing"),
         ("objects: [{type: grid, cells: [2, 2]}]", 'needs "fill"'),
+        (text("boundary: periodic"), "wrap is periodic"),
+        (text("model: {u': nabla^2*u}"), "gradient(u) or laplace(u)"),
         (text("count: 2"), 'a grid cannot have "count"'),
         (text("velocity: [1, 0]"), 'a grid cannot have "velocity"'),
         ("objects: [{type: group, count: 2, objects: [{type: grid, cells: 2}]}]", "inside what has copies"),

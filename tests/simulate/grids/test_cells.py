@@ -73,6 +73,12 @@ def test_fixed_cells_hold_from_the_start_and_move_on_when_let_go():
     assert read(scene, "g.u", 1) == pytest.approx([3, 5])
 
 
+def test_fixed_cells_may_each_have_a_changing_value_of_their_own():
+    grid = "cells: 4, model: {u(0): 0, v(0): x, r: random()}, fixed: {where: x > 2, set: {u: v*t + r}}"
+    scene = load(f"view: {{x: [0, 4], y: [0, 1]}}\nobjects: [{{type: grid, id: g, {grid}}}]")
+    assert read(scene, "g.u - (g.x > 2)*(g.x + g.r)", 1) == pytest.approx([0] * 4)
+
+
 def test_fixed_cells_outlast_events_and_follow_a_body():
     scene = grid(
         8,

@@ -205,3 +205,39 @@ def test_waves_too_short_for_the_cells_are_warned_of():
 
 def test_a_wrong_sign_is_pointed_out():
     assert "negative factor" in findings(grid("cells: 4, model: {u': -laplace(u)}"))[1][0]
+
+
+@pytest.mark.parametrize(("boundary", "shape"), [("zero", "sin(pi*x)"), ("free", "cos(pi*x)")])
+def test_the_gradient_of_a_gradient_obeys_the_rim(boundary, shape):
+    keys = f"cells: 40, boundary: {boundary}, model: {{u': gradient(0.1*gradient(u)), u(0): {shape}}}"
+    exact = f"{math.exp(-0.1 * math.pi**2)}*{shape.replace('x', 'g.x')}"
+    assert worst_error(grid(keys), exact, 1) < 3e-4
+
+
+def test_two_metals_in_series_carry_the_same_flow():
+    model = "model: {k: 1 if x < 0.5 else 4, u': gradient(k*gradient(u))}"
+    held = "fixed: [{where: column == 0, set: {u: 1}}, {where: column == 29, set: {u: 0}}]"
+    scene, warnings = findings(grid(f"cells: 30, {model}, {held}", "duration: 0.4"))
+    left, right = read(scene, "[sample(gradient(g.u), 0.25), sample(gradient(g.u), 0.75)]", 0.4)
+    assert left / right == pytest.approx(4, rel=1e-3) and not warnings
+
+
+@pytest.mark.parametrize("boundary", ["free", "wrap"])
+def test_a_plate_of_mixed_metals_keeps_its_heat(boundary):
+    model = "u(0): random(), q: (0.01 + 0.1*random())*gradient(u), u': gradient(q.x).x + gradient(q.y).y"
+    scene = load(grid(f"cells: [9, 7], boundary: {boundary}, model: {{{model}}}"))
+    assert read(scene, "mean(g.u)", 1) == pytest.approx(read(scene, "mean(g.u)"), rel=1e-12)
+    assert read(scene, "max(g.u) - min(g.u)", 1) < 0.1
+
+
+def test_a_drift_in_a_potential_ends_in_boltzmanns_distribution():
+    model = "model: {u(0): 1, u': laplace(u) + gradient(u*gradient(3*x))}"
+    scene = load(grid(f"cells: 20, boundary: free, {model}"))
+    assert read(scene, "g.u", 1) == pytest.approx(
+        [3 * math.exp(-3 * x) / (1 - math.exp(-3)) for x in read(scene, "g.x")], rel=0.01
+    )
+
+
+def test_a_gaussian_pulse_is_followed_whatever_the_dt():
+    keys = "cells: 4, boundary: free, model: {u': 0.01*laplace(u) + exp(-((t - 0.52)/0.01)^2)}"
+    assert read(load(grid(keys, "dt: 1/10")), "mean(g.u)", 1) == pytest.approx(0.01 * math.sqrt(math.pi))
