@@ -10,9 +10,10 @@ objects:
     cells: [200, 160]
     range: {y: [-6, 6]}  # past the picture, as a rim returns more of the waves that graze it
     boundary: absorb
-    model: {u'': 'c^2*laplace(u) + (column == 2)*(1800*cos(tau*c/wavelength*t)*min(2*t, 1))'}
-    fixed: [{where: abs(x - 2.5) < 0.1 and abs(abs(y) - d/2) > 0.2, set: {u: 0}}]
-    fill: mix(#04142e, #6fd3ff, 0.5 + u*(0.22 if x < 2.5 else 0.45 + x/10))  # stronger where they have spread
+    model: {u'': c^2*laplace(u)}
+    fixed: [{where: x < 2.4, set: {u: sin(tau*(c*t - x)/wavelength) if x < c*t else 0}},  # a plane wave comes in
+            {where: abs(x - 2.5) < 0.1 and abs(abs(y) - d/2) > 0.2, set: {u: 0}}]  # the wall with its slits
+    fill: mix(#04142e, #6fd3ff, 0.5 + u*(0.4 if x < 2.5 else 0.5 + x/8))  # stronger where they have spread
   - {type: rect, count: 3, at: [2.5, (index - 1)*(d/2 + 2.7)], size: [0.2, d - 0.4 if index == 1 else 5], fill: white}
   - {type: text, area: top_right, text: 'Strong waves where $d \sin\alpha = n\,\lambda$', box: true}
 checks: [{expect: 'sample(tank.u, [9, 1])', near: 'sample(tank.u, [9, -1])', within: 1e-9}]
