@@ -38,7 +38,7 @@ _BUILDERS = {
     "text": "text.text.TextBuilder",
     "derivation": "text.derivation.DerivationBuilder",
     "table": "text.table.TableBuilder",
-    "code": "text.code.CodeBuilder",
+    "code": "listings.listing.CodeBuilder",
     "network": "networks.network.NetworkBuilder",
     "array": "programs.array.ArrayBuilder",
     "variables": "programs.variables.VariablesBuilder",

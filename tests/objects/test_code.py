@@ -12,7 +12,7 @@ import animc
 from animc import color
 from animc.compose.composer import Composer
 from animc.effects.morph.lines import paired_lines
-from animc.objects.text.scrolling import ScrollPlan
+from animc.objects.listings.scrolling import ScrollPlan
 from animc.scenegraph.nodes import TextNode
 from animc.scenegraph.parts import ObjectPart, leaves, occurrences
 from tests.scenes import error, findings, load, read

@@ -33,6 +33,7 @@ from animc.layout.text_placement import placed
 from animc.lazy_regex import regex
 from animc.objects.networks.arrangement import NetworkArrangement, TextSizes, arranged, laid_out, scaled_into
 from animc.objects.networks.spec import NetworkSpec
+from animc.objects.programs.sides import shared_room, shares_stage
 from animc.objects.programs.stacked import height_under_figure
 from animc.objects.text.label import plate
 from animc.scenegraph.display_list import Pen
@@ -141,9 +142,11 @@ class NetworkBuilder(ReadingBuilder[NetworkSpec]):
             low = max(low + taken[axis], middle if anchor == 1 else low)
             high = min(high - taken[axis + 2], middle if anchor == 0 else high)
             ends.append((low + margin, high - margin))
-        inputs = self.entity.space.stage, self.spec.given.get("fills_side"), bottom - top
+        room = ends[0][0], ends[1][0], ends[0][1], ends[1][1]
+        left, top, right, bottom = shared_room(context, room, 1.0) if shares_stage(self.entity) else room
+        inputs = self.entity.space.stage, self.spec.given.get("side"), bottom - top
         under = context.frame.memo.get((self, "under"), height_under_figure, *inputs)
-        return ends[0][0], ends[1][0], ends[0][1], ends[1][1] - (under and under + margin)
+        return left, top, right, bottom - (under and under + margin)
 
     def _placement(self, context: BuildContext) -> _Placement:
         props, network, memo = context.props, self._network, context.frame.memo

@@ -17,11 +17,15 @@ from animc.expr.values import Point, Value, map_nodes
 from animc.geometry.networks.structure import least_distance
 from animc.lazy_regex import regex
 from animc.objects.networks.links import Network, recorded_network, written_network
+from animc.objects.programs.sides import (
+    SideSpec,
+    side_of,
+)
 from animc.schema.behaviour import EntitySpec
 from animc.schema.common_forms import AREA, FONT_SIZE, NAMED_POINTS
 from animc.schema.forms import Choice, Flag, Kind, ListOr, Many, PerItem, Plain, SignalForm, Word
 from animc.schema.keys import AnyKey, AreaKey, Key, NumberKey, Pair, SignalKey, ValueKey, Values
-from animc.schema.objects import BESIDE_KEYS, BODY_KEYS, MATERIAL_KEYS, AreaKeys, ObjectSpec
+from animc.schema.objects import BESIDE_KEYS, BODY_KEYS, MATERIAL_KEYS, ObjectSpec
 from animc.schema.spec import Problem
 from animc.schema.stages import ContainerKeys
 
@@ -31,7 +35,7 @@ _OF_LINKS = PerItem(Kind.COLOR)
 _PLACING = (ObjectSpec.at, *BESIDE_KEYS)
 
 
-class NetworkSpec(ObjectSpec, PerItemSpec):
+class NetworkSpec(ObjectSpec, PerItemSpec, SideSpec):
     """Nodes and the links between them: a graph, a tree or an automaton."""
 
     stroke_weight = 7 / 6
@@ -90,14 +94,18 @@ class NetworkSpec(ObjectSpec, PerItemSpec):
         for key in filter(self.has, _PLACING):
             yield from self.one_of("a network", key, NetworkSpec.area, needed=False)
 
+    @property
+    def is_unplaced(self) -> bool:
+        return not any(map(self.has, (*_PLACING, NetworkSpec.area, NetworkSpec.positions)))
+
     def settled_in(self, parent: EntitySpec) -> Self:
         """With no place, it takes the stage, or the half of it that something at a side leaves."""
-        if not parent.is_stage or any(map(self.has, (*_PLACING, NetworkSpec.area, NetworkSpec.positions))):
+        if not (parent.is_stage and self.is_unplaced):
             return self
         others = (one for one in parent.get(ContainerKeys.objects) if not isinstance(one, NetworkSpec))
-        areas = [one.settled_in(parent).get(AreaKeys.area) for one in others]
+        areas = [side_of(one.settled_in(parent)) for one in others]
         side = "right" if "left" in areas else "left" if "right" in areas else "center"
-        return self.replacing(area=side, fills_side=side)
+        return self.on_side(side, parent).replacing(fills_side=True)
 
     def network(self, entity: Entity) -> Network:
         if not self.was_read(NetworkSpec.links):

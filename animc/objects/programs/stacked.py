@@ -10,11 +10,17 @@ from animc.bind.text_choices import ROW_TEXTS, TextRowsSpec
 from animc.evaluate.text_templates import style_of
 from animc.frame.builder import BuildContext
 from animc.geometry.path import Affine, Box
-from animc.layout.pinned_text import MARGIN
-from animc.layout.text_size import text_size
-from animc.objects.text.block import PLACING_KEYS, BlockBuilder, BlockSpec, Setting
+from animc.layout.text_size import label_size, text_size
+from animc.objects.programs.sides import (
+    SideSpec,
+    is_alone_with,
+    side_of,
+    side_room,
+)
+from animc.objects.text.block import BlockBuilder, BlockSpec, Setting
 from animc.schema.behaviour import EntitySpec, TextExtent
 from animc.schema.keys import Properties, Values
+from animc.schema.objects import ObjectSpec
 from animc.schema.stages import ContainerKeys
 from animc.text.errors import TextError
 from animc.text.layout import TextBlock, lay_out
@@ -23,28 +29,25 @@ from animc.text.pieces import CodeWords
 
 _GAP = 36.0  # px at 720p between two of them
 _GROWTH = 1.6, 1.2  # where there is room: alone on the stage, and beside something
-_UNDER_A_FIGURE = 0.35  # of the height of the stage, the most that they take from a network beside them
+_UNDER_A_FIGURE = 0.4  # of the height of their side, the most that they take from a network beside them
 _KEPT_BLOCKS = 4096
 
 
-class StackedSpec(BlockSpec, TextRowsSpec):
+class StackedSpec(BlockSpec, TextRowsSpec, SideSpec):
     """An object that shows a program's data."""
 
     colors = None  # type: ignore[assignment]
 
     @property
     def is_stacked(self) -> bool:
-        return self.given.get("is_stacked", False)
+        return "side" in self.given
 
     def settled_in(self, parent: EntitySpec) -> Self:
-        if not parent.is_stage or any(map(self.has, PLACING_KEYS)):
+        if not (parent.is_stage and self.is_unplaced):
             return self
-        others = [one for one in parent.get(ContainerKeys.objects) if not isinstance(one, StackedSpec)]
-        is_alone = not parent.has_axes and all(one.pin in ("top", "bottom") for one in others)
-        has_right = any(one.pin == "right" for one in others)
-        return self.replacing(
-            area="center" if is_alone else "left" if has_right else "right", is_stacked=True
-        )
+        has_right = any(one.pin == "right" for one in parent.get(ContainerKeys.objects))
+        is_alone = is_alone_with(StackedSpec, parent)
+        return self.on_side("center" if is_alone else "left" if has_right else "right", parent)
 
     def text_extent(self, values: Values) -> TextExtent:
         return TextExtent(values[ROW_TEXTS][1][0], values[BlockSpec.font_size], None, self.anchor)
@@ -83,7 +86,12 @@ def _in_code_order(words: str) -> str:
 
 def _growth(entity: Entity) -> float:
     is_fixed = entity.spec.has(BlockSpec.font_size) or _is_under_figure(entity)
-    return 1.0 if is_fixed else _GROWTH[entity.spec.pin != "center"]
+    return 1.0 if is_fixed else _GROWTH[side_of(entity.spec) != "center"]
+
+
+def _over(entity: Entity) -> float:
+    """The height that its label takes above it, in design px."""
+    return label_size(entity)[1] if ObjectSpec.label in entity.values else 0.0
 
 
 def _stack_in(stage: Entity) -> list[Entity]:
@@ -92,14 +100,17 @@ def _stack_in(stage: Entity) -> list[Entity]:
 
 def _is_under_figure(entity: Entity) -> bool:
     """Whether something that fills its room, such as a network, has been put on the same side."""
-    return any(one.spec.given.get("fills_side") == entity.spec.pin for one in entity.space.stage.children)
+    others = (one.spec for one in entity.space.stage.children if one.spec.given.get("fills_side"))
+    return side_of(entity.spec) in map(side_of, others)
 
 
-def height_under_figure(stage: Entity, side: str | None, stage_height: float) -> float:
+def height_under_figure(stage: Entity, side: object, room_height: float) -> float:
     """What the column on that side takes at the bottom, in design px."""
     gap = _GAP * stage.binding.theme.get().unit
-    heights = [text_size(one, None)[1] + gap for one in _stack_in(stage) if one.spec.pin == side]
-    return min(max(math.fsum(heights) - gap, 0.0), _UNDER_A_FIGURE * stage_height)
+    heights = [
+        text_size(one, None)[1] + _over(one) + gap for one in _stack_in(stage) if side_of(one.spec) == side
+    ]
+    return min(max(math.fsum(heights) - gap, 0.0), _UNDER_A_FIGURE * room_height)
 
 
 S = TypeVar("S", bound=StackedSpec)
@@ -120,27 +131,26 @@ class StackedBuilder(BlockBuilder[S]):
     def room(self, context: BuildContext) -> Box:
         if self.spec.pin is None:
             return super().room(context)
-        left, top, right, bottom = self.room_beside_others(context)
+        room = self.room_beside_others(context)
         if not self.spec.is_stacked:
-            return left, top, right, bottom
-        zoom, unit = context.outer.zoom, self.theme.unit
-        stage = context.outer.on_screen(context.outer.viewport.area)
-        middle, margin = (stage[0] + stage[2]) / 2, MARGIN * unit * zoom
-        if self.spec.pin == "right":
-            left = max(left, middle + margin / 2)
-        elif self.spec.pin == "left":
-            right = min(right, middle - margin / 2)
+            return room
+        zoom, unit, (left, top, right, bottom) = context.outer.zoom, self.theme.unit, side_room(context, room)
         if not self._sizes:
             self._sizes = {one: text_size(one, None) for one in _stack_in(self.entity.space.stage)}
         if _is_under_figure(self.entity):
-            inputs = self.entity.space.stage, self.spec.pin, (stage[3] - stage[1]) / zoom
+            inputs = self.entity.space.stage, side_of(self.spec), (bottom - top) / zoom
             top = bottom - zoom * context.frame.memo.get((self, "height"), height_under_figure, *inputs)
         gap = _GAP * unit * zoom
         heights = [
             high * min(zoom * _growth(one), (right - left) / wide)
             for one, (wide, high) in self._sizes.items()
         ]
-        total = math.fsum(heights) + gap * (len(heights) - 1)
-        shrunk, place = min(1.0, (bottom - top) / total), list(self._sizes).index(self.entity)
-        top = (top + bottom - shrunk * total) / 2 + shrunk * (math.fsum(heights[:place]) + gap * place)
+        labels, place = [zoom * _over(one) for one in self._sizes], list(self._sizes).index(self.entity)
+        total, fixed = (
+            math.fsum(heights) + gap * (len(heights) - 1),
+            math.fsum(labels),
+        )  # labels do not shrink
+        shrunk = min(1.0, max(bottom - top - fixed, 1.0) / total)
+        top = (top + bottom - shrunk * total - fixed) / 2 + math.fsum(labels[: place + 1])
+        top += shrunk * (math.fsum(heights[:place]) + gap * place)
         return left, top, right, top + shrunk * heights[place]

@@ -5,11 +5,31 @@ from __future__ import annotations
 import math
 from bisect import bisect_right
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from animc.effects.morph.blending import lerp, smoothstep
+from animc.objects.listings.source import PITCH
 
 SCROLL_SECONDS = 0.5
 _CONTEXT = 2  # lines that stay in view on each side of the marker
+
+
+class ListingWindow(NamedTuple):
+    """The lines that show: `rows` of them, from `top`. While they move, these are fractions."""
+
+    first: float
+    last: float
+    rows: float
+    top: float
+
+    def opacity(self, line: float) -> float:
+        """A line fades as it leaves, and is gone before it is half out."""
+        outside = max(self.top - line, line - (self.top + self.rows - 1), 0.0)
+        return max(1 - outside / 0.45, 0.0)
+
+    def y(self, line: float) -> float:
+        """The middle of a line, in em from the top."""
+        return (line - self.top + 0.5) * PITCH
 
 
 class ScrollPlan:
