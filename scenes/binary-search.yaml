@@ -1,6 +1,5 @@
 title: Binary search
 data: {run: {file: programs/binary_search.trace.json, rate: 1.5}}  # from: animc trace programs/binary_search.py
-fps: 20
 objects:
   - {type: code, file: programs/binary_search.py, marker: run.trace.line}
   - type: array

@@ -1,7 +1,6 @@
 # The record comes from: animc trace programs/dijkstra.py
 title: Dijkstra's algorithm
 data: {run: {file: programs/dijkstra.trace.json, rate: 2.5}}
-fps: 5  # nothing glides
 objects:
   - {type: code, file: programs/dijkstra.py, lines: [11, 20], marker: run.trace.line}
   - type: network

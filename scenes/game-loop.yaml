@@ -1,5 +1,5 @@
 title: The game loop
-fps: 20
+fps: 60
 dt: 1/480
 params: {timed: false}
 define:

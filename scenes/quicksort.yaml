@@ -1,6 +1,5 @@
 title: Quicksort
 data: {run: {file: programs/quicksort.trace.json, rate: 3}}  # from: animc trace programs/quicksort.py
-fps: 20
 objects:
   - {type: code, file: programs/quicksort.py, marker: run.trace.line}
   - type: array

@@ -88,8 +88,6 @@ class Declarations:
             declare_fits(scene)
         self._declare(scene)
         declare_strings(scene)
-        if scene.spec.has_records:
-            playback.warn_of_stale_records(scene)
         if diagrams := [one for one in scene.subtree() if one.spec.shows_forces]:
             from animc.bind.mechanics.free_bodies import declare_diagrams
 

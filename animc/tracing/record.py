@@ -84,6 +84,20 @@ class ProgramRecord:
     def __len__(self) -> int:
         return len(self.lines)
 
+    def awaited(self, name: str) -> Callable[[float], bool]:
+        """Tells of a step whether a local variable is still to be set. Any value is then another call's."""
+        history, depths = self.variables[name], self.depths
+        steps = [step for step, exists in zip(history.steps, history.exists, strict=True) if exists]
+        functions, first = {self.functions[step] for step in steps if depths[step]}, history.steps[0]
+        is_late = first > 0 and 0 < depths[first] <= depths[first - 1]  # it is no global, and no argument
+
+        def is_awaited(step: float) -> bool:
+            if step < first and is_late:
+                return True
+            return self.functions[int(step)] in functions and not history.exists_at(step)
+
+        return is_awaited
+
     def written(self, code: int, longest: int, number: Callable[[float], str] = repr) -> str:
         """The value as Python writes it, cut to so many characters."""
         text = ""

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import marshal
 import math
+import os
+import sys
 import types
 from collections import deque
 from collections.abc import Callable, Hashable, Iterable
@@ -38,13 +40,14 @@ def is_data(name: object, value: object) -> bool:
 class Snapshots:
     """Gives each different value a code, and passes its entry to `emit` when it first occurs."""
 
-    def __init__(self, emit: Callable[[Any], None]) -> None:
-        self._emit = emit
+    def __init__(self, emit: Callable[[Any], None], folder: str) -> None:
+        self._emit, self._folder = emit, folder  # the program's
         self._codes: dict[Hashable, int] = {}
         self._known: dict[bytes, int] = {}
         self._known_bytes = 0
         self._too_large: set[int] = set()  # ids; such a value is not worth serialising
         self._room = 0
+        self._has_array = False
 
     def code_of(self, value: Any) -> int:
         if type(value) is int and value.bit_length() <= _LARGEST_BITS:  # most are
@@ -58,13 +61,14 @@ class Snapshots:
                     key = marshal.dumps(value, 2)
             if key in self._known:
                 return self._known[key]
-        self._room = limits.TRACE_ITEMS
+        self._room, self._has_array = limits.TRACE_ITEMS, False
         try:
             code = self._walk(value, ())
         except _TooLarge:
             self._too_large.add(id(value))
             return self._large(value)
-        if key and self._known_bytes < _KEPT_BYTES:
+        # marshal keeps only the bytes of a numpy array, and not its type or shape.
+        if key and not self._has_array and self._known_bytes < _KEPT_BYTES:
             self._known[key], self._known_bytes = code, self._known_bytes + len(key)
         return code
 
@@ -105,14 +109,20 @@ class Snapshots:
         if kind.__module__ == "numpy" and hasattr(kind, "tolist"):
             if value.size > self._room:
                 raise _TooLarge
+            self._has_array = True
             return self._walk(value.tolist(), around)
-        if kind.__module__ == "__main__":
+        if self._is_own(kind):
             pairs = chain.from_iterable(_attributes(value))
             return self._code(("object", self._code(kind.__name__), *self._all(pairs, around)))
         if kind.__name__ in _SELF_DESCRIBING:
             with suppress(ValueError):  # too many digits
                 return self._other(f"{value!s:.100}")
         return self._other(f"<{kind.__name__}>")
+
+    def _is_own(self, kind: type) -> bool:
+        """Whether the program defines the class, or a file beside it."""
+        file = getattr(sys.modules.get(kind.__module__), "__file__", None)
+        return kind.__module__ == "__main__" or os.path.dirname(file or "") == self._folder
 
     def _container(self, name: str, base: Any, value: Any, around: tuple[int, ...]) -> int:
         if name == "dict":

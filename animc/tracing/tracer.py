@@ -51,7 +51,9 @@ class _Tracer:
     def __init__(self, path: str, tree: ast.Module, log: BinaryIO, most_steps: int) -> None:
         self._path, self._statements, self._log, self._most_steps = path, _Statements(tree), log, most_steps
         self._pending: list[Any] = []
-        self._snapshots = Snapshots(lambda entry: self._pending.append(["value", entry]))
+        self._snapshots = Snapshots(
+            lambda entry: self._pending.append(["value", entry]), os.path.dirname(path)
+        )
         self._visible: dict[str, int] = {}
         self._last_values: dict[str, int] = {}  # of the functions that have returned since the last step
         self._lines: list[int] = []  # for each call that is under way, its latest statement
@@ -150,12 +152,14 @@ def main() -> None:
             failure = error
         was_traced = sys.gettrace() == tracer.on_call
         sys.settrace(None)
+        if isinstance(failure, SystemExit) and not isinstance(failure.code, int | None):
+            sys.stderr.write(f"{failure.code}\n")  # as Python does with sys.exit("a reason")
         if isinstance(failure, KeyboardInterrupt):
             tracer.stop("interrupted")
         elif failure is not None and not isinstance(failure, SystemExit):
             calls = traceback.walk_tb(failure.__traceback__)
             lines = [line for frame, line in calls if frame.f_code.co_filename == path]
-            message = traceback.format_exception_only(failure)[-1].strip()
+            message = next(one for one in traceback.format_exception_only(failure) if one[0] != " ").strip()
             tracer.end("exception", message[:300], lines[-1] if lines else None)
         elif was_traced:
             tracer.step(0, 0, "", dict(vars(module)))

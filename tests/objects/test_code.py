@@ -16,6 +16,7 @@ from animc.objects.listings.scrolling import ScrollPlan
 from animc.scenegraph.nodes import TextNode
 from animc.scenegraph.parts import ObjectPart, leaves, occurrences
 from tests.scenes import error, findings, load, read
+from tests.tracing.programs import traced
 
 SHORT = "x = 1\n\nfor x1 in max_x:\n    x += 1.5"
 LONG = "\n".join(f"x = {n}" for n in range(1, 121))
@@ -149,6 +150,43 @@ def test_a_long_one_scrolls_smoothly_and_keeps_its_marker_in_view():
         assert node.bounds()[1] >= 28 - 1e-6 and lines_of(node)[1 + 17 * second].transform.zoom >= 21
     tops = [min(lines_of(drawn(scene, 1.7 + n / 20))) for n in range(13)]
     assert tops == sorted(tops) and len(set(tops)) > 5
+
+
+@pytest.mark.parametrize("action", ["highlight: 'c[90]'", "highlight: 'c[\"x\"][89]'", "zoom: 'c[\"90\"]'"])
+def test_it_scrolls_to_what_a_step_points_at_and_back(action):
+    scene = load(text_of(LONG, "marker: 2", f"steps: [{{wait: 1}}, {{{action}, duration: 2}}, {{zoom: c}}]"))
+    shown = [lines_of(drawn(scene, time)) for time in (0.5, 2.0, 3.9)]
+    assert [(2 in lines, 90 in lines) for lines in shown] == [(True, False), (False, True), (True, False)]
+
+
+def boxes_of(text, *names):
+    scene = load(text)
+    return [
+        [read(scene, f"{name}.bbox.{side}") for side in ("left", "top", "right", "bottom")] for name in names
+    ]
+
+
+def test_two_stand_side_by_side_unless_they_take_turns():
+    text = text_of(SHORT) + "  - {type: code, id: d, text: y = 2}\n"
+    first, second = boxes_of(text, "c", "d")
+    assert first[2] < 640 < second[0]
+    assert read(load(text + "steps: [{morph: [c, d]}]"), "c.bbox.center") == pytest.approx([640, 360])
+
+
+@pytest.mark.parametrize("other", ["type: array, values: [1, 2]", "type: network, links: [[A, B], [B, C]]"])
+def test_wide_code_takes_more_than_half_and_the_top_of_an_upright_picture(other):
+    code, beside = boxes_of(text_of("x" * 70) + f"  - {{id: d, {other}}}", "c", "d")
+    assert 750 < code[2] < beside[0]
+    code, under = boxes_of(text_of("x" * 70, top="size: [720, 1280]") + f"  - {{id: d, {other}}}", "c", "d")
+    assert code[2] - code[0] == pytest.approx(720 - 2 * 28) and code[3] < under[1]
+
+
+def test_a_marker_that_follows_another_program_gets_a_warning(tmp_path):
+    (tmp_path / "run.json").write_text(traced("x = 1").text, encoding="ascii")
+    (tmp_path / "b.py").write_text("y = 2", encoding="utf-8")
+    code = {"type": "code", "file": tmp_path / "b.py", "marker": "run.trace.line"}
+    with pytest.warns(match="follows a record of program.py, and this is b.py"):
+        animc.load({"data": {"run": {"file": tmp_path / "run.json"}}, "objects": [code]})
 
 
 def test_pieces_are_counted_also_where_they_are_out_of_view():

@@ -154,3 +154,22 @@ def test_bad_input_is_named_and_writes_nothing(content, options, expected, tmp_p
         Path("bad.py").write_bytes(content)
     result = CliRunner().invoke(main, ["trace", "bad.py", *options])
     assert result.exit_code == 2 and expected in result.stderr and not list(tmp_path.glob("*.json"))
+
+
+@pytest.mark.slow
+def test_a_neighbours_class_is_recorded_and_the_reason_of_an_exit_is_printed(tmp_path, capfd):
+    (tmp_path / "pile.py").write_text("class Pile:\n    def __init__(s): s.items = [7]", encoding="utf-8")
+    (tmp_path / "a.py").write_text("import pile, sys\np = pile.Pile()\nsys.exit('no more')", encoding="utf-8")
+    assert json.loads(trace(tmp_path / "a.py").text)["values"][:4] == ["Pile", "items", 7, ["list", 2]]
+    assert "no more" in capfd.readouterr().err
+
+
+@pytest.mark.slow
+def test_arrays_with_the_same_bytes_are_told_apart():
+    record = record_of("import numpy as np\na = [np.zeros(2)]\nb = [np.zeros((2, 1))]")
+    assert variables_at(record, -1) == {"a": "[[0.0, 0.0]]", "b": "[[[0.0], [0.0]]]"}
+
+
+def test_an_exception_with_a_note_is_named():
+    result = traced("error = ValueError('odd')\nerror.add_note('see above')\nraise error")
+    assert result.ending.message == "ValueError: odd"

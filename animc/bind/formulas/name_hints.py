@@ -11,6 +11,7 @@ from animc.bind.scope import UserFunction
 from animc.diagnostics import did_you_mean
 from animc.expr.signal import Formula
 from animc.schema.common_forms import ANCHORS, TARGET
+from animc.schema.document import Document
 from animc.schema.forms import Kind, SignalForm
 from animc.schema.objects import AreaKeys, ObjectSpec
 
@@ -111,6 +112,9 @@ def name_hint(name: str, formula: Formula, site: Site, functions: Collection[str
         return did_you_mean(name, ids) or f'give the object that you mean "id: {name}"'
     if entity.cells and (name.startswith(("nabla", "Δ")) or name.endswith(("_x", "_xx"))):
         return f"for derivatives in space, write gradient(u) or laplace(u); or {_DEFINE}"
+    for word, table in entity.root.spec.get(Document.data):
+        if table.record and name in table.record.variables:
+            return f"for the program's variable, write {word.text}.{name}"
     if name == "i":
         return f"for the imaginary unit, write 1i; or {_DEFINE}"
     if name in INFINITY:

@@ -68,6 +68,8 @@ class BoundItems:
         found.require_stored()
         if not found.containers or any(one.keys for one in found.containers):
             hint = 'to show any value, use the type "variables"'
+            if keys := next((one.keys for one in found.containers if one.kind == "dict" and one.keys), None):
+                hint = f"pick an item, as in {found.name}[{found.record.written(keys[0], 20)}]; or, {hint}"
             raise WrongKind(f"{found.described()}, and an array shows a list or a text", hint)
         return found
 

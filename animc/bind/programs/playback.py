@@ -17,10 +17,10 @@ from animc.expr.graph import Node
 from animc.expr.tokens import as_name
 from animc.expr.values import Text, Value, WrongKind
 from animc.schema.document import Document
-from animc.schema.forms import SignalForm, SourceFile, Word
+from animc.schema.forms import SignalForm, Word
 from animc.schema.keys import NumberKey
 from animc.schema.sources import DataSpec
-from animc.tracing.record import ProgramRecord, checksum_of
+from animc.tracing.record import ProgramRecord
 
 _SLACK = 1e-7  # of a step, so that rounding does not make one start a frame late
 _OF_THE_TRACE = ("line", "depth", "length", "step", "function")
@@ -87,6 +87,7 @@ class Playback(Dynamic):
             self._variables[name] = Recorded(
                 f"{self.name}.{name}", self.record, self._lookups, code, set(history.codes)
             )
+            self._variables[name].variable = name
         return self._variables[name]
 
     def exists(self, name: str) -> Node:
@@ -155,17 +156,6 @@ def declare_playbacks(scene: Entity[Document]) -> None:
                 playback = Playback(name, spec, scene)
                 scene.scope.define(name, playback, word.span)
                 scene.inner[Document.data] = (*scene.parts(Document.data), playback.settings)
-
-
-def warn_of_stale_records(scene: Entity[Document]) -> None:
-    """A listing of a program that has been edited since it was traced would have the wrong lines marked."""
-    records = [spec.record for _, spec in scene.spec.data if spec.record]
-    for entity in scene.subtree():
-        if isinstance(file := entity.spec.given.get("file"), SourceFile):
-            checksums = {record.checksum for record in records if record.program == file.name}
-            if checksums and checksum_of(file.text.text) not in checksums:
-                message = f"{file.name} has changed since it was traced, so the record may not fit it"
-                scene.binding.report.warn(message, entity.spec.where("file"), f"run: animc trace {file.name}")
 
 
 def playbacks_in(scope: Scope) -> list[Playback]:

@@ -55,9 +55,9 @@ def shown(record: ProgramRecord, code: int, language: str | None, number_format:
     return record.written(code, _LONGEST, short_float)
 
 
-def short_float(value: float) -> str:
-    """As Python writes it, to six digits."""
-    return repr(float(f"{value:.6g}") if abs(value) < 1e5 else float(f"{value:.12g}"))
+def short_float(value: float, digits: int = 6) -> str:
+    """As Python writes it, but rounded. Up to twelve digits are kept, so that no whole ones turn to zeros."""
+    return repr(float(f"{value:.{digits if abs(value) < 10 ** (digits - 1) else max(digits, 12)}g}"))
 
 
 class Recorded(Comparable):
@@ -67,10 +67,11 @@ class Recorded(Comparable):
         self.name, self.record, self.lookups = name, record, lookups
         self.code, self.codes = code, sorted(codes)
         self.may_be_absent = False
+        self.variable: str | None = None  # that it is, or is a part of
 
     def _like(self, name: str, code: Node, codes: Collection[int]) -> Recorded:
         other = Recorded(name, self.record, self.lookups, code, codes)
-        other.may_be_absent = True
+        other.may_be_absent, other.variable = True, self.variable
         return other
 
     @cached_property
@@ -221,7 +222,9 @@ class Recorded(Comparable):
     def chosen(self, condition: Node, other: Dynamic) -> Recorded | None:
         if not (isinstance(other, Recorded) and other.record is self.record):
             return None
-        return self._like(self.name, condition.select(self.code, other.code), {*self.codes, *other.codes})
+        either = self._like(self.name, condition.select(self.code, other.code), {*self.codes, *other.codes})
+        either.variable = None
+        return either
 
     def _operand(self, value: Value | Dynamic, among: list[Any], site: Site) -> _Operand:
         """`among` are the values that it is to be matched with."""

@@ -21,10 +21,7 @@ from animc.objects.listings.marks import LineMarks
 from animc.objects.listings.scrolling import ListingWindow, ScrollPlan
 from animc.objects.listings.source import GUTTER_GAP, PADDING, PITCH, Listing
 from animc.objects.listings.spec import CodeSpec
-from animc.objects.programs.sides import (
-    shares_stage,
-    side_room,
-)
+from animc.objects.programs.sides import CODE_GROWTH, shares_stage, side_room
 from animc.objects.text.block import BlockBuilder, Setting, longest_in
 from animc.scenegraph.nodes import GroupNode, PathNode, SceneNode, TextNode
 from animc.scenegraph.paints import GradientValue, rgba
@@ -36,7 +33,6 @@ from animc.text.layout import TextBlock
 from animc.text.pieces import CodeWords
 
 _LEAST_BEFORE_SCROLLING = 0.7  # of the default size; a listing that would have to shrink further scrolls
-_GROWTH = 1.3  # where it has no place of its own, and there is room
 
 
 class CodeBuilder(BlockBuilder[CodeSpec]):
@@ -48,7 +44,7 @@ class CodeBuilder(BlockBuilder[CodeSpec]):
         self.live = self.live or bool(marker and is_changing(entity, [marker]))
         self._listing = Listing(entity)
         self._marks = LineMarks(entity, self._listing)
-        self._growth = _GROWTH if shares_stage(entity) and not self.spec.has(CodeSpec.font_size) else 1.0
+        self._growth = CODE_GROWTH if shares_stage(entity) and not self.spec.has(CodeSpec.font_size) else 1.0
         self._named: dict[float, set[int]] = {}
 
     def read(self, context: BuildContext) -> Any:

@@ -7,8 +7,10 @@ from collections.abc import Iterable, Iterator
 from typing import Self
 
 from animc.bind.entity import Entity
+from animc.bind.programs.playback import playbacks_in
 from animc.bind.text_choices import TextRows, choices_of
 from animc.diagnostics import InputError, did_you_mean
+from animc.expr.graph import walk
 from animc.expr.values import Text
 from animc.objects.listings.scrolling import SCROLL_SECONDS
 from animc.objects.listings.source import PADDING, PITCH, Listing, ListingKeys
@@ -21,6 +23,7 @@ from animc.schema.behaviour import EntitySpec, HiddenMotion, TextExtent
 from animc.schema.keys import AnyKey, Values
 from animc.schema.spec import Problem
 from animc.text.code import language_names
+from animc.tracing.record import checksum_of
 
 _LEGIBLE = 12.0  # px at 720p
 
@@ -70,7 +73,23 @@ class CodeSpec(ListingKeys):
             message = f"line {marker:g} cannot be marked, as the listing shows lines {first} to {last}"
             entity.binding.report.warn(message, self.where(CodeSpec.marker), "write 0 for no marker")
         self._warn_if_illegible(entity, listing)
+        self._warn_if_stale(entity)
         return (), (entity.values[CodeSpec.text],)
+
+    def _warn_if_stale(self, entity: Entity) -> None:
+        """With the record of an earlier version, or of another program, the wrong lines would be marked."""
+        if not self.file:
+            return
+        name, marker = self.file.name, entity.values.get(CodeSpec.marker)
+        playbacks = [one for one in playbacks_in(entity.root.scope) if one.spec.record]
+        records = [one.record for one in playbacks if one.record.program == name]
+        message = f"{name} has changed since it was traced, so the record may not fit it"
+        if not records and marker and self.lexed_as == "Python":
+            read = set(walk([marker]))
+            records = [one.record for one in playbacks if one.step in read]
+            message = f"the marker follows a record of {records and records[0].program}, and this is {name}"
+        if records and checksum_of(self.file.text.text) not in {one.checksum for one in records}:
+            entity.binding.report.warn(message, self.where(CodeSpec.file), f"run: animc trace {name}")
 
     def _warn_if_illegible(self, entity: Entity, listing: Listing) -> None:
         width, height = (side.constant for side in entity.space.size)

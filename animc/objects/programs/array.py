@@ -50,6 +50,7 @@ _NAME, _NAME_ROW = 0.75, 0.95
 _BAR_LABEL = 0.7
 
 _TINT = 0.14
+_AWAITED = 0.2  # the opacity of a list that is not yet set
 _SURVEYED = 64  # instants at which values that only the run knows are read
 _MEASURED = 16  # of the longest labels
 
@@ -70,7 +71,9 @@ class ArraySpec(StackedSpec, ItemKeys):
         "none",
     )
     stroke = ColorKey(SignalForm(Kind.COLOR), "The outline of the boxes.")
-    indices = Key[bool](Flag(), "Whether the items are numbered, from 0.", True)
+    indices = Key[bool | None](
+        Flag(), "Whether the items are numbered, from 0; by default, unless it is a set."
+    )
     glide = NumberKey(
         SignalForm(Kind.TIME, constant=True, least=0, most=1),
         "Seconds of video that a move takes. One that a step's `change` makes takes as long as the step.",
@@ -132,6 +135,12 @@ class _Layout(NamedTuple):
         return self.first + place * self.pitch
 
 
+def _has_indices(spec: ArraySpec, contents: ArrayContents) -> bool:
+    if spec.indices is not None:
+        return spec.indices
+    return not contents.recorded or any(one.kind != "set" for one in contents.recorded.containers)
+
+
 def _layout(spec: ArraySpec, contents: ArrayContents, keys: list[Hashable], lettering: Lettering) -> _Layout:
     items, count = list(map(contents.item, keys)), len(contents.items)
     longest = sorted({item.label for item in items}, key=lambda label: (-len(label), label))[:_MEASURED]
@@ -152,7 +161,7 @@ def _layout(spec: ArraySpec, contents: ArrayContents, keys: list[Hashable], lett
         bottom = top + _BARS + label * (low < 0)
     names = [lettering(name).width * _NAME for name in contents.pointers]
     margin = pitch / 2 + max([pitch, *names]) / 2 if names else 0.0  # for one just outside the list
-    under = bottom + _INDEX_ROW * spec.indices
+    under = bottom + _INDEX_ROW * _has_indices(spec, contents)
     height = under + (_TIP + 0.1 + _NAME_ROW * len(names) if names else 0.0)
     width, first = count * pitch + 2 * margin, margin + pitch / 2
     return _Layout(width, height, first, pitch, top, zero, scale, bottom, under + 0.1, has_labels)
@@ -195,7 +204,7 @@ class ArrayBuilder(StackedBuilder[ArraySpec]):
         return self._layout
 
     def read(self, context: BuildContext) -> Any:
-        """Its tiles, its pointers, the colour of each item, and the properties of its box."""
+        """Its tiles, its pointers, the colour of each item, its opacity, and the properties of its box."""
         state = context.frame.state
         is_drawn = not context.frame.measuring  # an item's box is that of its place
         glide = context.props[ArraySpec.glide] if is_drawn else 0.0
@@ -208,7 +217,8 @@ class ArrayBuilder(StackedBuilder[ArraySpec]):
             if not np.isfinite(channels).all():
                 self._raise_for_fill(state, context.row, channels)
             fills = list(map(rgba, channels.T.tolist()))
-        return tiles, pointers, fills, self.read_box(context)
+        opacity = _AWAITED if self._contents.is_awaited(state, context.row) else 1.0
+        return tiles, pointers, fills, opacity, self.read_box(context)
 
     def _raise_for_fill(self, state: Any, row: int, channels: np.ndarray) -> None:
         assert self._fill
@@ -217,7 +227,7 @@ class ArrayBuilder(StackedBuilder[ArraySpec]):
         raise not_finite(self.entity.values[ArraySpec.fill].channels[channel], state)
 
     def build_from(self, context: BuildContext, reading: Any) -> Iterable[SceneNode]:
-        (tiles, pointers, fills, box), props, memo = reading, context.props, context.frame.memo
+        (tiles, pointers, fills, opacity, box), props, memo = reading, context.props, context.frame.memo
         size, layout = props[ArraySpec.font_size], self._surveyed(context.frame.run)
         if size <= 0:
             return ()
@@ -240,7 +250,8 @@ class ArrayBuilder(StackedBuilder[ArraySpec]):
         nodes.append(
             memo.get((*key, "pointers"), self._pointers, pointers, look._replace(opacity=context.reveal))
         )
-        return [*behind, GroupNode(tuple(nodes), box=affine.box((0.0, 0.0, layout.width, layout.height)))]
+        whole = affine.box((0.0, 0.0, layout.width, layout.height))
+        return [*behind, GroupNode(tuple(nodes), opacity=opacity, box=whole)]
 
     def _letters(self, words: str, x: float, y: float, size: float, ink: Rgba, affine: Affine) -> TextNode:
         """Centred on a point."""
@@ -288,7 +299,7 @@ class ArrayBuilder(StackedBuilder[ArraySpec]):
         layout, nodes = look.layout, []
         needed = self._lettering(str(len(self._contents.items))).width * _INDEX + 0.25
         every = next((n for n in (1, 2, 5, 10, 20) if n * layout.pitch >= needed), 50)
-        for index in range(0, count * self.spec.indices, every):
+        for index in range(0, count * _has_indices(self.spec, self._contents), every):
             x, y = layout.x(index), layout.indices + _INDEX_ROW / 2 + 0.05
             letters = self._letters(str(index), x, y, _INDEX, self.palette.muted, look.affine)
             nodes.append(PathNode(letters.path, letters.fill, None, letters.transform))

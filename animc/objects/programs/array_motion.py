@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import math
 from bisect import bisect_right
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from functools import cached_property
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -120,6 +120,15 @@ class ArrayContents:
 
     def numbers_in(self, state: State) -> tuple[Any, ...]:
         return self._program(state)
+
+    def is_awaited(self, state: State, row: int) -> bool:
+        """Whether the running call has yet to set the variable that it shows."""
+        return bool(self._awaited and self._awaited(of_rows(self.numbers_in(state), row)[-1]))
+
+    @cached_property
+    def _awaited(self) -> Callable[[float], bool] | None:
+        recorded = self.recorded
+        return recorded.record.awaited(recorded.variable) if recorded and recorded.variable else None
 
     def moment(self, numbers: tuple[Any, ...], row: int) -> _Moment:
         numbers, count = of_rows(numbers, row), len(self.pointers)

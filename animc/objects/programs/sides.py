@@ -21,6 +21,7 @@ from animc.schema.objects import AreaKeys, ObjectSpec
 from animc.schema.spec import Spec
 from animc.schema.stages import ContainerKeys
 
+CODE_GROWTH = 1.3  # of a listing in a shared stage, where there is room
 _MOST_FOR_CODE = 0.62, 0.5  # of the width, and of the height of an upright stage
 _SHRUNK = 0.75  # of its font size; code takes more than half the width only to stay this large
 
@@ -95,7 +96,7 @@ def shared_room(context: BuildContext, room: Box, zoom: float) -> Box:
         sizes = context.frame.memo.keep(
             (entity.space.stage, "listings"), (), lambda: [text_size(one, None) for one in listings]
         )
-        share = _share_of_code(sizes, (size_of(room)[0] / zoom, size_of(room)[1] / zoom), axis)
+        share = _share_of_code(sizes, (size_of(room)[0] / zoom, size_of(room)[1] / zoom), axis, gap / zoom)
         room = _stretch(room, axis, *((0.0, share) if side == "left" else (share, 1.0)), gap)
         axis = 1
     if entity in listings and not any(_leaves(one, context) for one in listings):
@@ -104,12 +105,13 @@ def shared_room(context: BuildContext, room: Box, zoom: float) -> Box:
     return room
 
 
-def _share_of_code(sizes: list[Size], room: Size, axis: int) -> float:
+def _share_of_code(sizes: list[Size], room: Size, axis: int, gap: float) -> float:
     if len(sizes) != 1 or min(room) <= 0:
         return 0.5
     wide, high = sizes[0]
-    wanted = 1.2 * high * min(room[0] / wide, 1.0) / room[1] if axis else max(_SHRUNK * wide / room[0], 0.5)
-    return min(wanted, _MOST_FOR_CODE[axis])
+    if axis:
+        return min((high * min(room[0] / wide, CODE_GROWTH) + gap) / (room[1] + gap), _MOST_FOR_CODE[1])
+    return min(max(_SHRUNK * wide / room[0], 0.5), _MOST_FOR_CODE[0])
 
 
 def _leaves(entity: Entity, context: BuildContext) -> bool:

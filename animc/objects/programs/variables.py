@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import accumulate
 from typing import Any, NamedTuple
 
@@ -54,6 +54,11 @@ class VariablesSpec(StackedSpec):
         "The most characters of a value; a longer one is cut.",
         "40",
     )
+    digits = NumberKey(
+        SignalForm(Kind.NUMBER, constant=True, whole=True, least=1, most=17),
+        "Of floats; 17 gives all that Python prints. A rounded value has ≈ in place of =.",
+        "6",
+    )
     calls = Key[bool](Flag(), "Whether a heading lists the calls that are under way.", True)
 
     def bound_rows(self, entity: Entity) -> TextRows:
@@ -73,6 +78,13 @@ class VariableRow(NamedTuple):
     name: str
     value: str
     is_new: bool
+    is_rounded: bool
+
+
+def _whole(entity: Entity, key: NumberKey) -> int:
+    if (number := entity.values[key].constant) is None:
+        raise InputError(f'"{key}" must be the same for all copies', entity.spec.where(key))
+    return round(number)
 
 
 class VariableRows:
@@ -92,9 +104,8 @@ class VariableRows:
                 raise error.at(word.span) from None
         names = [word.text for word in spec.names] or list(record.variables)
         self._histories = {name: record.variables[name] for name in names}
-        if (columns := entity.values[VariablesSpec.columns].constant) is None:
-            raise InputError('"columns" must be the same for all copies', spec.where(VariablesSpec.columns))
-        self._columns = round(columns)
+        self._columns = _whole(entity, VariablesSpec.columns)
+        self._float = partial(short_float, digits=_whole(entity, VariablesSpec.digits))
         self.has_heading = spec.calls and any(record.depths)
         hint = 'choose some, as in "names: [i, total]"'
         limits.require_within(self._most_rows, limits.VARIABLES, "variables at once", spec.span, hint)
@@ -110,13 +121,14 @@ class VariableRows:
                 name,
                 self._written(one.code_at(step)),
                 not one.exists_at(step - 1) or one.code_at(step - 1) != one.code_at(step),
+                self._written(one.code_at(step)) != self._record.written(one.code_at(step), self._columns),
             )
             for name, one in self._histories.items()
             if one.exists_at(step)
         )
 
     def _written(self, code: int) -> str:
-        return self._record.written(code, self._columns, short_float)
+        return self._record.written(code, self._columns, self._float)
 
     def heading(self, step: int) -> str:
         """The calls from the outermost on, as many as fit. One that repeats is counted."""
@@ -211,7 +223,7 @@ class VariablesBuilder(StackedBuilder[VariablesSpec]):
             return node if context.reveal >= 1 else replace(node, opacity=context.reveal)
 
         nodes = [letters(heading, 0.0, 0, palette.muted, _HEADING)] if heading else []
-        for row, (name, value, is_new) in enumerate(rows, table.has_heading):
+        for row, (name, value, is_new, is_rounded) in enumerate(rows, table.has_heading):
             if is_new:
                 band = Path.boxes((-padding / size, row * _PITCH, width + padding / size, (row + 1) * _PITCH))
                 tint = (*accent[:3], _TINT * context.reveal)
@@ -219,7 +231,7 @@ class VariablesBuilder(StackedBuilder[VariablesSpec]):
             marked = legible_on(color.mix(palette.paper, accent, _TINT), accent) if is_new else ink
             nodes += [
                 letters(name, table.names_width - table.lettering(name).width, row, ink),
-                letters("=", table.names_width + table.column, row, palette.muted),
+                letters("≈" if is_rounded else "=", table.names_width + table.column, row, palette.muted),
                 letters(value, table.names_width + 3 * table.column, row, marked),
             ]
         return [*behind, GroupNode(tuple(nodes), box=affine.box(whole))]

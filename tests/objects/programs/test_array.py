@@ -216,6 +216,7 @@ def test_mistakes_are_named(keys, expected):
             "objects: [{type: array, id: r, values: run.a}]\nsteps: [{change: {r.values: [1]}}]",
             "follow a program",
         ),
+        ("objects: [{type: array, values: run.a, pointers: {i: i}}]", "write run.i"),
         ("objects: [{type: variables, of: rnu}]", 'did you mean "run"'),
         ("objects: [{type: variables, of: run, names: [kpet]}]", 'did you mean "kept"'),
         ("objects: [{type: table, data: run}]", "and not a table"),
@@ -232,11 +233,52 @@ def test_variables_show_what_exists_and_mark_what_is_new():
     one = staged(SWAP, "objects: [{type: variables, id: v, of: run, columns: 10}]")
     table = VariableRows(one.loaded.plan.scene.children[0])
     assert table.rows(0) == ()
-    assert table.rows(6) == (("a", "[8, 5, 5,…", False), ("kept", "3", False), ("i", "0", True))
+    assert table.rows(6) == (
+        ("a", "[8, 5, 5,…", False, False),
+        ("kept", "3", False, False),
+        ("i", "0", True, False),
+    )
     assert [table.heading(step) for step in (5, 6)] == ["program.py", "f"]
     trees = [tree_at(one, time).part("v") for time in (0.0, 6.5)]
     assert trees[0].bounds() == trees[1].bounds()
     assert sum(isinstance(leaf, TextNode) for leaf, _ in leaves(trees[1])) == 1 + 3 * 3
+
+
+@pytest.mark.parametrize(("digits", "value", "sign"), [(6, "0.3", "≈"), (17, "0.30000000000000004", "=")])
+def test_a_rounded_float_is_not_called_equal(digits, value, sign):
+    one = staged("x = 0.1 + 0.2\ny = 0.1", f"objects: [{{type: variables, of: run, digits: {digits}}}]")
+    texts = [leaf.block.pieces[0].text for leaf in drawn(one, 2.5, "") if isinstance(leaf, TextNode)]
+    assert texts == ["x", sign, value, "y", "=", "0.1"]
+
+
+HALVES = """
+    def f(a):
+        if a:
+            rest = a[1:]
+            f(rest)
+    f([1])
+    seen = {2, 1}
+"""
+
+
+def test_a_list_is_pale_until_the_running_call_has_set_it():
+    one = staged(
+        HALVES, "objects: [{type: array, id: r, values: run.rest}, {type: array, id: a, values: run.a}]"
+    )
+    lines = one.loaded.plan.scene.spec.data[0][1].record.lines
+    assert lines == [1, 5, 2, 3, 4, 2, 6, 0]
+
+    def pale(name):
+        groups = [tree_at(one, step + 0.5).part(name).children[-1] for step in range(len(lines))]
+        return [step for step, group in enumerate(groups) if group.opacity < 1]
+
+    assert (pale("r"), pale("a")) == ([0, 1, 2, 3, 5], [])
+
+
+@pytest.mark.parametrize(("keys", "count"), [("", 0), (", indices: true", 2)])
+def test_a_set_has_no_indices(keys, count):
+    one = staged(HALVES, f"objects: [{{type: array, id: s, values: run.seen{keys}}}]")
+    assert len(tree_at(one, 7.5).part("s").part("indices").children) == count
 
 
 def test_a_character_that_no_font_has_is_shown_by_its_escape():
