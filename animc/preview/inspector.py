@@ -10,6 +10,7 @@ from animc.bind.entity import Entity
 from animc.bind.formulas.references import live_count
 from animc.bind.lazy import Lazy
 from animc.compose.staging import StagedRun
+from animc.expr import stateful_ops
 from animc.expr.graph import Node
 from animc.expr.program import Program
 from animc.expr.state import T
@@ -58,13 +59,23 @@ def _values_of(entity: Entity) -> Iterator[tuple[str, Value]]:
         return
     for name, meaning in entity.names.items():
         if isinstance(meaning, Lazy) and (isinstance(value := meaning.get(), Node) or is_point(value)):
-            yield prefix + name, entity.space.resolve_px(value)
+            yield from _summarised(prefix + name, entity.space.resolve_px(value))
     if entity.is_body:
         yield from (
             (prefix + key, entity.values[key])
             for key in (ObjectSpec.at, ObjectSpec.velocity)
             if key in entity.values
         )
+
+
+def _summarised(name: str, value: Value) -> Iterator[tuple[str, Value]]:
+    """The value itself, or for one of a grid's cells, its least, mean and greatest."""
+    cells = next((node.copies for node in nodes_of(value) if node.copies), None)
+    if cells is None:
+        yield name, value
+    elif isinstance(value, Node):
+        for kind in ("min", "mean", "max"):
+            yield f"{kind}({name})", stateful_ops.reduce(kind, stateful_ops.each(value, cells), cells, None)
 
 
 def _finite(numbers: tuple[Any, ...]) -> list[float | None]:

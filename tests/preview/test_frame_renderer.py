@@ -205,3 +205,14 @@ def test_a_frame_that_cannot_be_drawn_spoils_no_other(project):
     for numbers in ([29, 30, 31, 32], [31, 32]):
         for number, frame in zip(numbers, renderer.frames(numbers, 64).info["frames"], strict=False):
             assert ("error" in frame) == (number > 30)
+
+
+def test_a_grid_is_inspected_by_its_least_mean_and_greatest_values(tmp_path):
+    path = tmp_path / "grid.yaml"
+    model = "{k: 2, u': k, u(0): x, slope: gradient(u), psi(0): 1i*x}"
+    grid = f"{{type: grid, id: g, cells: [4, 2], model: {model}, fill: red}}"
+    path.write_text(f"duration: 1\nview: {{x: [0, 4], y: [0, 2]}}\nobjects: [{grid}]", encoding="utf-8")
+    renderer = FrameRenderer(path, {})
+    renderer.load({}, None)
+    values = dict(renderer.frame(0, 64).info["values"])
+    assert [values[name] for name in ("g.k", "min(g.u)", "mean(g.u)", "max(g.u)")] == [[2], [0.5], [2], [3.5]]
