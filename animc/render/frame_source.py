@@ -74,20 +74,11 @@ class FrameSource:
 
     @cached_property
     def _pipeline(self) -> DrawFrame:
-        _let_the_allocator_keep_memory()
         return self.scene.frame_pipeline(self.settings.size, not self.settings.transparent)
 
     def _time(self, index: int) -> Fraction:
         drawn = int(self.drawn[self.drawn.searchsorted(index, "right") - 1])
         return min(self.settings.time_of(drawn), self.scene.duration)
-
-
-def _let_the_allocator_keep_memory() -> None:
-    """glibc hands freed memory back to the system until it has once seen a large block freed.
-
-    Until then every temporary array costs page faults, which makes converting a busy frame 4x slower.
-    """
-    np.empty(16 << 20, np.uint8)
 
 
 class SampleLog:
