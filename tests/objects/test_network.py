@@ -11,6 +11,7 @@ from animc.compose.composer import Composer
 from animc.scenegraph.nodes import TextNode
 from animc.scenegraph.parts import leaves
 from tests.scenes import error, findings, load, read
+from tests.tracing.programs import staged
 
 LINKS = "links: [[A, B, 4], [C, B, 2.5], [C, A, 1]]"
 RED, BLUE = (255, 0, 0, 1), (0, 0, 255, 1)
@@ -191,3 +192,11 @@ def test_it_works_with_the_rest(keys, top):
 def test_a_character_that_no_font_has_is_located():
     with pytest.raises(animc.AnimcError, match=r"(?s)no font has.*scene.yaml:2"):
         load(text_of("links: [[\u1b05, B]]")).frame(size=64)
+
+
+def test_a_missing_child_is_no_node():
+    one = staged(
+        "tree = {'A': ['B', None], 'B': [None, None]}", "objects: [{type: network, links: run.tree}]"
+    )
+    entity = one.loaded.plan.scene.children[0]
+    assert entity.spec.network(entity).names == ("A", "B")

@@ -103,6 +103,8 @@ def _coded_rows(record: ProgramRecord, code: int) -> tuple[bool, list[tuple[int,
     def ends(own: Compound) -> Iterator[tuple[int, ...]]:
         yield from zip(own.keys, own.items, strict=False)
         for item in () if own.keys else own.items:
+            if record.values[item] is None:  # a missing child in a tree
+                continue
             if not isinstance(record.values[item], Compound):
                 yield (item,)
                 continue
