@@ -27,8 +27,6 @@ class Codec:
     muxer: str
     nanoseconds_per_pixel: float
     """Rough CPU time for a quiet picture. It decides how many processes are worth starting."""
-    busy_cores: int = 2
-    """How many one encoder keeps busy."""
     needs_even_size: bool = False
     full_chroma: bool = False
     """4:4:4 at 10 bits, converted by ffmpeg, in place of our own 4:2:0."""
@@ -57,15 +55,14 @@ class Encoding:
 
 H264 = Codec(
     container="mp4",
-    encoder="-c:v libx264 -threads 1",  # see video/x264.py for the rest
+    encoder="-c:v libx264 -threads 2",  # see video/x264.py for the rest
     efforts={
         "low": "-preset superfast -partitions p8x8,i8x8,i4x4",
         "normal": "-preset veryfast",
         "high": "-preset faster -subq 6",
     },
     muxer="-movflags +faststart",
-    nanoseconds_per_pixel=2.5,
-    busy_cores=1,
+    nanoseconds_per_pixel=3,
     needs_even_size=True,
 )
 

@@ -27,6 +27,7 @@ _UNSPLIT_FRAMES = 160
 _SEQUENCE_CHUNK = 8
 
 _WORKER_START_SECONDS = 0.4
+_ENCODER_CORES = 2  # that one encoder keeps busy
 _FEED_NANOSECONDS_PER_PIXEL = 1.5
 _PNG_NANOSECONDS_PER_PIXEL = 20
 _GIF_NANOSECONDS_PER_PIXEL = 3  # at the least
@@ -174,7 +175,7 @@ def choose_executor(source: FrameSource, chunks: int, jobs: int) -> Executor:
     # With 2% of the pixels changing, x264 takes twice its time for a quiet picture; with 25%, over thrice.
     encoding = pixels * codec.nanoseconds_per_pixel * min(1 + 5 * math.sqrt(moving), 3.5) if codec else 0
     on_all_cores = (drawing + encoding) / jobs
-    in_one_process = max(drawing, encoding / (codec.busy_cores if codec else 1), on_all_cores)
+    in_one_process = max(drawing, encoding / _ENCODER_CORES, on_all_cores)
     processes = min(jobs, chunks, math.ceil(in_one_process / on_all_cores))
     saved = len(source.drawn) * (in_one_process - max(on_all_cores, in_one_process / processes))
     if saved < _WORKER_START_SECONDS:

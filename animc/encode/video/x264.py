@@ -21,7 +21,8 @@ REFRESH = (
 _QP_AT_60_FPS: Mapping[Quality, int] = {"low": 30, "normal": 27}
 _QP_FOR_DOUBLE_FPS = 2.4  # as with CRF, a frame that shows for longer gets more bits
 _REFRESH_GAIN = 6  # QP
-_KEY_RATIO = 2.5  # makes key frames 8 QP finer; x264 lets no frame be finer than they are
+_KEY_RATIO = 2  # makes key frames as fine, which they must be: x264 lets no frame be finer
+_SEARCH = "me=dia:subme=1:partitions=p8x8"  # A closer search takes 15% longer, for 5% of the size.
 
 # Without B-frames and weights, a repeated frame can be put in. Key frames are forced from outside.
 _STRUCTURE = "bframes=0:weightp=0:scenecut=0:keyint=infinite"
@@ -61,6 +62,6 @@ def x264_arguments(encoding: Encoding, with_crf: bool, most_frames: int) -> list
         zones = "/".join(
             f"{n},{n},q={qp - _REFRESH_GAIN}" for n in range(REFRESH, most_frames + REFRESH + 1, REFRESH)
         )
-        rate = f"qp={qp}:ipratio={_KEY_RATIO}:zones={zones}"
+        rate = f"{_SEARCH}:qp={qp}:ipratio={_KEY_RATIO}:zones={zones}"
     parameters = f"{_ALWAYS}:ref={references(encoding)}:fps={fps.numerator}/{fps.denominator}:{rate}"
     return [*encoding.codec.arguments(encoding.quality), "-x264-params", parameters]
