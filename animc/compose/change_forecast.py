@@ -11,9 +11,9 @@ import numpy as np
 
 from animc.bind.embedded import embedded_scenes
 from animc.bind.entity import Entity
+from animc.bind.steps.storyboard import MARKING
 from animc.bind.text_choices import fields_of
 from animc.compose.frame_times import FrameTimes, differs
-from animc.compose.steps.effects import MARKING
 from animc.diagnostics import AnimcError
 from animc.evaluate.series_data import MeasuredData, TimeSeriesData
 from animc.expr.graph import Node, walk

@@ -43,6 +43,7 @@ class ProcessPool:
     processes: int
     includes_caller: bool = False
     """Whether the calling process counts as one of them, and works while the others start."""
+    spare: SpareWorker | None = None
     shares_disk = True
 
     def run(
@@ -85,8 +86,8 @@ class ProcessPool:
                 crashed.stop()
                 crashed.wait()
                 if waiting:
-                    workers.append(_Worker(waiting, events))
-                    workers[-1].send_shared(pickle.dumps((work, shared), pickle.HIGHEST_PROTOCOL))
+                    workers.append(_Worker())
+                    workers[-1].begin(pickle.dumps((work, shared), pickle.HIGHEST_PROTOCOL), waiting, events)
 
         def advance_here() -> None:
             advance()
@@ -97,10 +98,10 @@ class ProcessPool:
         try:
             for _ in range(min(self.processes, len(tasks)) - self.includes_caller):
                 with uninterrupted():
-                    workers.append(_Worker(waiting, events))
+                    workers.append((self.spare and self.spare.take()) or _Worker())
             packed_shared = pickle.dumps((work, shared), pickle.HIGHEST_PROTOCOL) if workers else b""
             for worker in workers:
-                worker.send_shared(packed_shared)
+                worker.begin(packed_shared, waiting, events)
             del packed_shared
             while self.includes_caller and (taken := _take(waiting)):
                 handle(DONE, (taken[0], work(shared, taken[0], advance_here)))
@@ -116,6 +117,27 @@ class ProcessPool:
                     worker.wait()
 
 
+class SpareWorker:
+    """A process that starts on an idle core, before it is known whether a pool will need it."""
+
+    def __init__(self) -> None:
+        self._worker: _Worker | None = None
+
+    def start(self) -> None:
+        with uninterrupted(), suppress(RunError):  # A pool reports that for itself.
+            self._worker = _Worker()
+
+    def take(self) -> _Worker | None:
+        worker, self._worker = self._worker, None
+        return worker
+
+    def close(self) -> None:
+        with uninterrupted():
+            if worker := self.take():
+                worker.stop()
+                worker.wait()
+
+
 def _take(waiting: deque[Task]) -> tuple[Task] | None:
     try:
         return (waiting.popleft(),)
@@ -126,8 +148,7 @@ def _take(waiting: deque[Task]) -> tuple[Task] | None:
 class _Worker:
     """A process, and the thread that hands it tasks and turns its answers into events."""
 
-    def __init__(self, waiting: deque[Any], events: SimpleQueue[_Event]) -> None:
-        self._waiting, self._events = waiting, events
+    def __init__(self) -> None:
         self._ready = False
         try:
             # In a process group of its own, it hears of Ctrl-C only from us, and its children can be found.
@@ -152,7 +173,8 @@ class _Worker:
         self._threads = [threading.Thread(target=self._stderr_tail.extend, args=[self._errors], daemon=True)]
         self._threads[0].start()
 
-    def send_shared(self, packed_shared: bytes) -> None:
+    def begin(self, packed_shared: bytes, waiting: deque[Any], events: SimpleQueue[_Event]) -> None:
+        self._waiting, self._events = waiting, events
         thread = threading.Thread(target=self._feed_tasks, args=[[packed_shared]], daemon=True)
         thread.start()
         self._threads.append(thread)

@@ -18,7 +18,15 @@ from animc.gc_tuning import collect_garbage_rarely, starting_up
 
 READY, ADVANCED, DONE, FAILED = "ready", "advanced", "done", "failed"
 _LENGTH_BYTES = 8
-_USUALLY_NEEDED = ("numpy", "animc.pipeline.loaded_scene", "animc.render.frame_pipeline")
+_USUALLY_NEEDED = (
+    "numpy",
+    "animc.pipeline.loaded_scene",
+    "animc.render.frame_pipeline",
+    "animc.render.chunks",
+    "animc.syntax.yaml_tree",
+    "imageio.v3",
+    "animc.text.layout",
+)
 
 
 def command() -> list[str]:

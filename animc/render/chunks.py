@@ -5,32 +5,23 @@ from __future__ import annotations
 import math
 import shutil
 import tempfile
-import time
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
 
-import numpy as np
-
 from animc.encode import flashes
 from animc.encode.codecs import H264, LONGEST_GROUP
 from animc.encode.png import write_png
 from animc.executor import Advance, Executor, InProcess
-from animc.render.formats import SEQUENCE, STEP_DECK
+from animc.render.formats import STEP_DECK
 from animc.render.frame_source import FrameSource
 from animc.render.settings import RenderSettings
 
 # Each chunk opens with a key frame: at 120 frames a chunk a quiet video grows by 20%, at 30 by 175%.
 _UNSPLIT_FRAMES = 160
 _SEQUENCE_CHUNK = 8
-
-_WORKER_START_SECONDS = 0.4
-_ENCODER_CORES = 2  # that one encoder keeps busy
-_FEED_NANOSECONDS_PER_PIXEL = 1.5
-_PNG_NANOSECONDS_PER_PIXEL = 20
-_GIF_NANOSECONDS_PER_PIXEL = 3  # at the least
 
 
 @dataclass(frozen=True)
@@ -158,42 +149,3 @@ def _feed_encoder(
         advance()
     video.end_input()
     return Encoded(samples, {})
-
-
-def choose_executor(source: FrameSource, chunks: int, jobs: int) -> Executor:
-    """A pool only where it saves more than it costs. The choice never changes the bytes.
-
-    One process already keeps several cores busy, as its encoder runs beside it on threads of its own.
-    """
-    if min(jobs, chunks) < 2:
-        return InProcess()
-    settings = source.settings
-    codec, pixels = settings.format.codec, math.prod(settings.size) * 1e-9
-    drawing, moving = _try_drawing(source)
-    packing = _PNG_NANOSECONDS_PER_PIXEL if settings.format is SEQUENCE else _GIF_NANOSECONDS_PER_PIXEL
-    drawing += pixels * (_FEED_NANOSECONDS_PER_PIXEL if codec else packing)
-    # With 2% of the pixels changing, x264 takes twice its time for a quiet picture; with 25%, over thrice.
-    encoding = pixels * codec.nanoseconds_per_pixel * min(1 + 5 * math.sqrt(moving), 3.5) if codec else 0
-    on_all_cores = (drawing + encoding) / jobs
-    in_one_process = max(drawing, encoding / _ENCODER_CORES, on_all_cores)
-    processes = min(jobs, chunks, math.ceil(in_one_process / on_all_cores))
-    saved = len(source.drawn) * (in_one_process - max(on_all_cores, in_one_process / processes))
-    if saved < _WORKER_START_SECONDS:
-        return InProcess()
-
-    from animc.parallel.pool import ProcessPool
-
-    return ProcessPool(processes, includes_caller=True)
-
-
-def _try_drawing(source: FrameSource) -> tuple[float, float]:
-    """The seconds to draw a typical frame with warm caches, and the share of its pixels that change."""
-    middle = source.drawn.take(len(source.drawn) // 2 + np.arange(4), mode="clip").tolist()
-    source.expect(middle[:2])  # which lets the first frame keep its backdrop
-    source.frame(middle[0])
-    timings, samples = [], []
-    for index in middle[2:]:
-        began = time.perf_counter()
-        samples.append(np.frombuffer(flashes.sample(source.frame(index)), np.uint32))
-        timings.append(time.perf_counter() - began)
-    return min(timings), float(np.mean(samples[0] != samples[1]))

@@ -22,6 +22,7 @@ from animc.render.outputs import Output, require_writable_output
 from animc.render.renderable import Renderable
 from animc.render.result import Rendered
 from animc.render.settings import RenderPlan, RenderSettings, plan_outputs
+from animc.render.workers import spare_worker
 
 __all__ = ["Output", "Progress", "Rendered", "prepare", "render"]
 
@@ -245,7 +246,10 @@ class _Render:
 
         again = f" (try {self._attempts} to fit)" if self._attempts > 1 else ""
         self._progress.start(self._plan.path.name + again, settings.count)
-        with closing(SampleLog(self._scratch / "samples", settings)) as samples:
+        with (
+            closing(SampleLog(self._scratch / "samples", settings)) as samples,
+            spare_worker(settings, 1 if self._executor else self._jobs) as spare,
+        ):
             if settings.count > 1:
                 self._scene.simulate()
             source = FrameSource(self._scene, settings)
@@ -259,6 +263,7 @@ class _Render:
                 self._extras,
                 on_written,
                 self._slides,
+                spare,
             )
             try:
                 writers.write(job)

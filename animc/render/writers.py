@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from animc.encode.clip import Clip
 from animc.encode.png import write_png
@@ -12,6 +13,10 @@ from animc.encode.video.muxer import VideoExtras, mux
 from animc.executor import Advance, Executor
 from animc.render import chunks, decks, formats
 from animc.render.frame_source import FrameSource, SampleLog
+from animc.render.workers import choose_executor
+
+if TYPE_CHECKING:
+    from animc.parallel.pool import SpareWorker
 
 
 @dataclass(frozen=True)
@@ -29,6 +34,7 @@ class WriteJob:
     on_written: Callable[[int, int], None]
     """Called with the frames and the bytes written so far, by a writer that knows them."""
     slides: Sequence[decks.SlideContent] = ()
+    spare: SpareWorker | None = None
 
 
 def write(job: WriteJob) -> None:
@@ -36,7 +42,7 @@ def write(job: WriteJob) -> None:
 
 
 def _encode_chunks(job: WriteJob, frame_ranges: list[range], folder: Path) -> None:
-    executor = job.executor or chunks.choose_executor(job.source, len(frame_ranges), job.processes)
+    executor = job.executor or choose_executor(job.source, len(frame_ranges), job.processes, job.spare)
     chunks.encode_chunks(
         job.source, frame_ranges, folder, executor, job.advance, job.samples.record, overlap=job.processes > 1
     )
@@ -88,7 +94,7 @@ def _write_gif(job: WriteJob) -> None:
 
     settings = job.source.settings
     chunk_count = 1 if settings.transparent else settings.count // CHUNK_FRAMES
-    executor = job.executor or chunks.choose_executor(job.source, chunk_count, job.processes)
+    executor = job.executor or choose_executor(job.source, chunk_count, job.processes, job.spare)
     write_gif(
         job.path,
         _clip(job),

@@ -153,7 +153,7 @@ def test_a_video_prefetches_its_frames_even_after_timing_some(tmp_path, monkeypa
     monkeypatch.setattr(
         Canvas, "prefetch", lambda self, frames: prefetch(self, prefetched.extend(frames) or frames)
     )
-    monkeypatch.setattr("animc.render.chunks._WORKER_START_SECONDS", 1e9)
+    monkeypatch.setattr("animc.render.workers._WORKER_START_SECONDS", 1e9)
     scene = {
         "size": [64, 36],
         "duration": 6,

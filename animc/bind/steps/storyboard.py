@@ -17,6 +17,7 @@ from animc.schema.steps import StepSpec
 
 SAME_TIME = 1e-9  # s
 JUST_BEFORE = 1e-6  # s; so long before a step begins, nothing of it shows, such as a rerun or a jump
+MARKING = 0.25  # s for a highlight to come
 
 
 class Step(NamedTuple):

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from animc.bind.entity import Entity
 from animc.bind.steps.storyboard import (
     JUST_BEFORE,
+    MARKING,
     SAME_TIME,
     Highlight,
     Morph,
@@ -18,7 +19,6 @@ from animc.bind.steps.storyboard import (
 from animc.compose.steps.presence import HIDDEN, SHOWN, ObjectPresence, Presence
 from animc.compose.steps.text_changes import ChangingTexts
 
-MARKING = 0.25  # s for a highlight to come
 _UNMARKING = 0.15  # s for it to go, as the next step begins; so the last picture of its own step has it
 
 
