@@ -24,6 +24,7 @@ import numpy as np
 from fidelity import psnr, write_frames
 
 from animc.encode.codecs import H264, Encoding, Quality
+from animc.encode.video.ffmpeg import allocator_settings
 from animc.encode.video.h264_chunk import H264Chunk
 from animc.encode.video.muxer import VideoExtras, mux
 
@@ -69,7 +70,8 @@ def as_now(raw: Path, fps: int, quality: Quality, out: Path) -> None:
 def as_released(raw: Path, fps: int, quality: Quality, out: Path) -> None:
     source = f"-v error -y -f rawvideo -pix_fmt yuv420p -s {SIZE[0]}x{SIZE[1]} -r {fps} -i".split()
     encoder = f"-c:v libx264 -bf 0 -x264-params cpu-independent=1:stitchable=1 {RELEASED[quality]} -threads 3"
-    subprocess.run([imageio_ffmpeg.get_ffmpeg_exe(), *source, raw, *encoder.split(), out], check=True)
+    command = [imageio_ffmpeg.get_ffmpeg_exe(), *source, str(raw), *encoder.split(), str(out)]
+    subprocess.run(command, check=True, env={**os.environ, **allocator_settings(SIZE[0] * SIZE[1] * 3 // 2)})
 
 
 def measure(encode: Callable[[Path], None], raw: Path, out: Path) -> tuple[float, int, float]:

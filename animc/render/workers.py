@@ -19,7 +19,8 @@ from animc.render.settings import RenderSettings
 if TYPE_CHECKING:
     from animc.parallel.pool import SpareWorker
 
-_SPARE_PIXELS = 100_000_000  # in all frames; a smaller output seldom needs a worker
+# In all frames. A smaller output seldom needs a worker.
+_SPARE_PIXELS, _SPARE_VIDEO_PIXELS = 100_000_000, 1_000_000_000
 _WORKER_START_SECONDS = 0.4
 _ENCODER_CORES = 2  # that one encoder keeps busy
 _FEED_NANOSECONDS_PER_PIXEL = 1.5
@@ -31,7 +32,8 @@ _GIF_NANOSECONDS_PER_PIXEL = 3  # at the least
 def spare_worker(settings: RenderSettings, jobs: int) -> Iterator[SpareWorker | None]:
     """For a large output, a worker starts while the scene is simulated and tried."""
     is_shared = settings.format.codec or settings.format in (GIF, DECK, SEQUENCE)
-    if jobs < 2 or not is_shared or settings.count * math.prod(settings.size) < _SPARE_PIXELS:
+    least = _SPARE_VIDEO_PIXELS if settings.format.codec else _SPARE_PIXELS
+    if jobs < 2 or not is_shared or settings.count * math.prod(settings.size) < least:
         yield None
         return
     from animc.parallel.pool import SpareWorker
