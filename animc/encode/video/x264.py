@@ -18,15 +18,16 @@ REFRESH = (
     10  # With a constant quantiser, one frame in so many is finer, which clears what fades leave behind.
 )
 
-_QP_AT_60_FPS: Mapping[Quality, int] = {"low": 30, "normal": 27}
+_QP_AT_60_FPS: Mapping[Quality, int] = {"low": 29, "normal": 27}
 _QP_FOR_DOUBLE_FPS = 2.4  # as with CRF, a frame that shows for longer gets more bits
 _REFRESH_GAIN = 6  # QP
 _KEY_RATIO = 2  # makes key frames as fine, which they must be: x264 lets no frame be finer
+_DEAD_ZONE = 24  # x264's is 21; it saves the bytes that the finer colour takes
 _SEARCH = "me=dia:subme=1:partitions=p8x8"  # A closer search takes 15% longer, for 5% of the size.
 
 # Without B-frames and weights, a repeated frame can be put in. Key frames are forced from outside.
 _STRUCTURE = "bframes=0:weightp=0:scenecut=0:keyint=infinite"
-_ALWAYS = f"cpu-independent=1:stitchable=1:chromaloc=1:force-cfr=1:{_STRUCTURE}"
+_ALWAYS = f"cpu-independent=1:stitchable=1:chromaloc=1:chroma-qp-offset=-1:force-cfr=1:{_STRUCTURE}"
 _GENTLE_STEP = 6  # levels of luma, from one macroblock to the next
 _SHADED_SHARE = 0.1  # A translucent crowd has 3% of gentle steps, and a photograph 18% or more.
 _MACROBLOCK = 16  # px
@@ -62,6 +63,6 @@ def x264_arguments(encoding: Encoding, with_crf: bool, most_frames: int) -> list
         zones = "/".join(
             f"{n},{n},q={qp - _REFRESH_GAIN}" for n in range(REFRESH, most_frames + REFRESH + 1, REFRESH)
         )
-        rate = f"{_SEARCH}:qp={qp}:ipratio={_KEY_RATIO}:zones={zones}"
+        rate = f"{_SEARCH}:deadzone-inter={_DEAD_ZONE}:qp={qp}:ipratio={_KEY_RATIO}:zones={zones}"
     parameters = f"{_ALWAYS}:ref={references(encoding)}:fps={fps.numerator}/{fps.denominator}:{rate}"
     return [*encoding.codec.arguments(encoding.quality), "-x264-params", parameters]
