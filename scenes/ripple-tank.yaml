@@ -2,7 +2,7 @@ title: Ripples pass two slits
 duration: 5.5
 dt: 1/30
 theme: dark
-params: {d: {value: 2.4, min: 1, max: 4}, wavelength: {value: 0.9, min: 0.7, max: 1.6}, c: 3}
+params: {d: {value: 2.4, min: 1, max: 4}, wavelength: {value: 0.9, min: 0.7, max: 1.6}, c: {value: 3, min: 1, max: 4}}
 view: {x: [0, 14.4], y: [-4.05, 4.05]}
 objects:
   - type: grid

@@ -1,7 +1,7 @@
 title: An electron tunnels
 duration: 4
 simulate: 3e-14
-params: {d: {value: 0.3, min: 0.1, max: 1}, hbar: 1.0546e-34, m: 9.109e-31, eV: 1.602e-19}
+model: {d: 0.3, hbar: 1.0546e-34, m: 9.109e-31, eV: 1.602e-19}
 view: {x: [-14, 14], y: [-0.95, 1.2], stretch: true}
 axes: {x_label: $x$ in nm, y_label: '$|\psi|$ and $\mathrm{Re}\,\psi$', grid: false}
 objects:

@@ -40,6 +40,7 @@ class ChangeForecast:
     """
 
     def __init__(self, run: Run, layout: SceneLayout) -> None:
+        layout.watch(run)
         self._run, entities = run, list(run.plan.scene.subtree())
         self._motions = np.reshape(list(_motions(run, layout)), (-1, 2))
         hidden = [entity.spec.hidden_motion(entity) for entity in entities]

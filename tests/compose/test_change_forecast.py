@@ -140,3 +140,13 @@ EXAMPLES = [
 @pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.stem)
 def test_the_examples_stand_still_where_that_is_foretold(path):
     assert not moments_that_move(load_scene(path, {}), fps=10, start=0, every=8)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.stem)
+def test_a_forecast_changes_no_pixel(path):
+    """It comes before any frame, and must not settle a layout that lacks the run."""
+    plain, foretold = load_scene(path, {}), load_scene(path, {})
+    still_stretches(foretold, fps=2)
+    frames = (scene.frame_pipeline(SIZE, True)(scene.duration / 2) for scene in (plain, foretold))
+    assert np.array_equal(*frames)

@@ -54,7 +54,7 @@ def digest(image):
 
 def wait_until_encoding(process):
     deadline = time.monotonic() + 300
-    while not any(name.endswith(".mp4") for at, _, names in os.walk(".") if at != "." for name in names):
+    while not any(name.endswith(".h264") for at, _, names in os.walk(".") if at != "." for name in names):
         assert process.poll() is None and time.monotonic() < deadline
         time.sleep(0.05)
 

@@ -16,6 +16,7 @@ from animc.raster.canvas import Canvas
 from animc.render.render import Output, render
 from tests.browser import do_without
 from tests.fake_scene import FakeScene, clock, decode, ffmpeg, read_clock, timestamps
+from tests.scenes import load
 
 pytestmark = pytest.mark.slow
 
@@ -131,3 +132,10 @@ def test_the_bytes_do_not_depend_on_the_workers(tmp_path, story):
         render(story(15), [Output(tmp_path / name)], executor=each)[0] for name, each in executors.items()
     ]
     assert done[0].path.read_bytes() == done[1].path.read_bytes()
+
+
+def test_a_video_shows_the_frames_that_stills_do(tmp_path):
+    text = "duration: 1\nsize: 320x180\nmodel: {y': 30}\nobjects: [{type: plot, series: [{y: y}]}]"
+    done = load(text).render(tmp_path / "a.mp4")
+    difference = decode(done.path, done.size)[20, ..., :3] - load(text).frame(20 / 30)[..., :3].astype(float)
+    assert np.abs(difference).mean() < 1.5

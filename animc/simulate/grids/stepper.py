@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import math
+import weakref
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -45,7 +47,7 @@ class GridStepper(ContinuousStepper):
         self._cells = sum(grid.lattice.size for grid in part.grids)
         self._most_steps = min(limits.STEPS, limits.CELL_STEPS // self._cells)
         self._has_fixed_cells = bool(held)
-        self._step = self._subdivided
+        self._step = partial(GridStepper._subdivided, weakref.proxy(self))  # which makes no cycle
 
     def settled(self, state: State) -> State:
         if not self._has_fixed_cells:

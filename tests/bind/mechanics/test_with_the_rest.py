@@ -1,5 +1,6 @@
 """Mechanisms together with events, models, steps, other files and the commands."""
 
+import filecmp
 import gc
 import subprocess
 import sys
@@ -110,7 +111,7 @@ def test_the_inspector_reads_a_solved_body():
 def test_two_workers_render_the_same_file(tmp_path):
     for jobs in (1, 2):
         load(EVERYTHING.replace("duration: 0.5", "duration: 2")).render(tmp_path / f"{jobs}.gif", jobs=jobs)
-    assert (tmp_path / "1.gif").read_bytes() == (tmp_path / "2.gif").read_bytes()
+    assert filecmp.cmp(tmp_path / "1.gif", tmp_path / "2.gif", shallow=False)
 
 
 @pytest.mark.slow
