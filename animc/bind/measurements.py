@@ -27,7 +27,6 @@ from animc.schema.series import MEASURED_POINTS, SeriesSpec
 from animc.schema.sources import DataSpec, Readings
 from animc.schema.spec import Spec
 
-_OFFSET = SignalForm(Kind.TIME, constant=True)
 _COORDINATE = SignalForm(Kind.NUMBER, follows_t=True)
 _SAME_TIME = 1e-9  # s
 _UNIX_TIMES = (0.9e9, 4e9)  # s since 1970, from 1998 to 2096
@@ -70,25 +69,29 @@ class LinearInterpolator:
         return float(slopes) if isinstance(now, float) else slopes
 
 
+def data_setting(scene: Entity, name: str, spec: DataSpec, key: NumberKey) -> Lazy[Node]:
+    """A number of an entry under `data`, which must be a constant."""
+
+    def bind() -> Node:
+        signal = spec.get(key)
+        assert signal and isinstance(key.form, SignalForm)
+        node = bind_signal(signal, key.form, scene.site(f"data.{name}.{key}", follows_t=True))
+        if node.constant is None:
+            raise InputError(f'"{key}" must be known before the simulation runs', spec.where(key))
+        return node
+
+    return scene.lazy(f"{name}.{key}", spec.where(key), bind)
+
+
 class Dataset(Tabular):
     """A table under `data`, whose columns formulas read as functions of t."""
 
     def __init__(self, name: str, spec: DataSpec, scene: Entity) -> None:
         self.name, self.spec, self._scene = name, spec, scene
-        self.offset: Lazy[Node] = scene.lazy(f"{name}.offset", spec.where(DataSpec.offset), self._bind_offset)
+        self.offset = data_setting(scene, name, spec, DataSpec.offset)
         self._interpolators: dict[str, LinearInterpolator] = {}
         self.is_used = False  # whether anything reads its times
         self.is_plotted = False  # whether a series shows its points
-
-    def _bind_offset(self) -> Node:
-        site = self._scene.site(f"data.{self.name}.offset", follows_t=True)
-        assert self.spec.offset
-        offset = bind_signal(self.spec.offset, _OFFSET, site)
-        if offset.constant is None:
-            raise InputError(
-                '"offset" must be known before the simulation runs', self.spec.where(DataSpec.offset)
-            )
-        return offset
 
     @property
     def readings(self) -> Readings:

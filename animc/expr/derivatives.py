@@ -77,7 +77,7 @@ def frequencies(nodes: Iterable[Node]) -> dict[Node, Node]:
         is_sine = node.op == "call" and node.data[0] in (portable_math.sin, portable_math.cos)
         if is_sine and node.graph.t.data in node.reads:
             with suppress(WrongKind):
-                found[node] = Differentiator({node.graph.t.data: node.graph.number(1)}).of(node.args[0])
+                found[node] = derivative(node.args[0], {node.graph.t.data: node.graph.number(1)})
     return found
 
 

@@ -10,8 +10,8 @@ from animc.bind.entity import Entity
 from animc.bind.formulas.references import live_count
 from animc.bind.lazy import Lazy
 from animc.compose.staging import StagedRun
-from animc.expr import stateful_ops
 from animc.expr.graph import Node
+from animc.expr.grids.readings import summary
 from animc.expr.program import Program
 from animc.expr.state import T
 from animc.expr.values import Value, is_point, nodes_of
@@ -74,8 +74,7 @@ def _summarised(name: str, value: Value) -> Iterator[tuple[str, Value]]:
     if cells is None:
         yield name, value
     elif isinstance(value, Node):
-        for kind in ("min", "mean", "max"):
-            yield f"{kind}({name})", stateful_ops.reduce(kind, stateful_ops.each(value, cells), cells, None)
+        yield from summary(name, value, cells)
 
 
 def _finite(numbers: tuple[Any, ...]) -> list[float | None]:

@@ -63,6 +63,10 @@ class Palette(NamedTuple):
         }
         return {"paper": self.paper, "ink": self.ink, "muted": self.muted, **accents}
 
+    def ink_on(self, fill: Rgba) -> Rgba:
+        """Its ink or its paper, whichever stands out more from that colour."""
+        return max(self.ink, self.paper, key=lambda one: color.contrast(one, fill))
+
 
 class Theme(NamedTuple):
     palette: Palette

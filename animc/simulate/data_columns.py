@@ -10,6 +10,7 @@ from animc.bind.plan import Plan
 from animc.diagnostics import InputError
 from animc.expr import stateful_ops
 from animc.expr.graph import Node
+from animc.expr.grids.readings import summary
 from animc.expr.numbers.complex_numbers import Complex
 from animc.expr.program import Program
 from animc.expr.state import Population, State
@@ -76,9 +77,7 @@ def _all_state(plan: Plan) -> Iterator[tuple[str, Value]]:
         if slot.copies is None:
             yield slot.name, graph.read(slot)
         elif slot.copies.is_grid:
-            cells = stateful_ops.each(graph.read(slot), slot.copies)
-            for kind in ("min", "mean", "max"):
-                yield f"{kind}({slot.name})", stateful_ops.reduce(kind, cells, slot.copies, None)
+            yield from summary(slot.name, graph.read(slot), slot.copies)
         elif not slot.copies.dynamic:
             yield slot.name, stateful_ops.each(graph.read(slot), slot.copies)
     for copies in system.copies:

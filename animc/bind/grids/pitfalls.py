@@ -61,7 +61,9 @@ def _required(condition: Node) -> list[Node]:
 def _missed_cells(entity: Entity, grid: Grid) -> _Findings:
     """As `x == 0` does, since no centre lies on the rim, nor in the middle of an even number of cells."""
     system, (x, *_) = entity.binding.system, grid.lattice.axes
-    conditions = [(part, held.span) for held in grid.held for part in _required(held.where)]
+    conditions: list[tuple[Node, Span | None]] = [
+        (part, held.span) for held in grid.held for part in _required(held.where)
+    ]
     places = {node for name in "xy" for node in nodes_in([entity.derived[name]()]) if node.copies}
     formulas = [
         equations_of(entity),
@@ -70,7 +72,7 @@ def _missed_cells(entity: Entity, grid: Grid) -> _Findings:
         system.events,
     ]
     conditions += [
-        (node, node.origin.span if node.origin else grid.span)
+        (node, _span(node, grid.span))
         for node in walk(nodes_in(formulas))
         if node.op == "==" and not places.isdisjoint(node.args)
     ]

@@ -7,7 +7,7 @@ import math
 import numpy as np
 
 from animc.bind.entity import BoundRecord, Entity, Scope, Site
-from animc.bind.formulas.signals import bind_signal
+from animc.bind.measurements import data_setting
 from animc.bind.programs.lookups import Pointwise, ValueLookups
 from animc.bind.programs.recorded import Recorded
 from animc.bind.scope import Dynamic, Namespace
@@ -17,8 +17,7 @@ from animc.expr.graph import Node
 from animc.expr.tokens import as_name
 from animc.expr.values import Text, Value, WrongKind
 from animc.schema.document import Document
-from animc.schema.forms import SignalForm, Word
-from animc.schema.keys import NumberKey
+from animc.schema.forms import Word
 from animc.schema.sources import DataSpec
 from animc.tracing.record import ProgramRecord
 
@@ -33,19 +32,9 @@ class Playback(Dynamic):
         self.name, self.spec, self._scene = name, spec, scene
         self.settings = BoundRecord(spec)
         for key in (DataSpec.rate, DataSpec.offset):
-            self.settings.values.lazies[key] = scene.lazy(
-                f"{name}.{key}", spec.where(key), lambda key=key: self._constant(key)
-            )
+            self.settings.values.lazies[key] = data_setting(scene, name, spec, key)
         self._variables: dict[str, Recorded] = {}
         self._lookups: ValueLookups | None = None
-
-    def _constant(self, key: NumberKey) -> Node:
-        signal = self.spec.get(key)
-        assert signal and isinstance(key.form, SignalForm)
-        node = bind_signal(signal, key.form, self._scene.site(f"data.{self.name}.{key}", follows_t=True))
-        if node.constant is None:
-            raise InputError(f'"{key}" must be known before the simulation runs', self.spec.where(key))
-        return node
 
     @property
     def record(self) -> ProgramRecord:

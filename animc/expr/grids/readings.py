@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from animc import portable_math
+from animc.expr import stateful_ops
 from animc.expr.graph import Node
 from animc.expr.grids.lattice import Lattice, LatticeAxis, lines
 from animc.expr.state import Numbers, Population, State
@@ -32,6 +33,12 @@ class CellReduction:
         if self.kind in ("min", "max"):
             return float(table.min() if self.kind == "min" else table.max()) + 0.0
         return portable_math.total(table.reshape(-1)) / (self.lattice.size if self.kind == "mean" else 1)
+
+
+def summary(name: str, node: Node, cells: Population) -> Iterator[tuple[str, Node]]:
+    """The least, mean and greatest of a value of the cells, each with its heading."""
+    for kind in ("min", "mean", "max"):
+        yield f"{kind}({name})", stateful_ops.reduce(kind, stateful_ops.each(node, cells), cells, None)
 
 
 def sample(lattice: Lattice, node: Node, point: Sequence[Node]) -> Node:

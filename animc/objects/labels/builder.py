@@ -137,7 +137,7 @@ class LabelBuilder:
         behind = None
         if on_fill and fill and not spec.is_hollow:
             behind = under = color.mix(palette.paper, (*fill[:3], 1.0), fill[3])
-            ink = max(palette.ink, palette.paper, key=lambda one: color.contrast(one, under))
+            ink = palette.ink_on(under)
         else:
             own = (fill, stroke) if has_inside else (stroke, fill)
             ink = _legible(() if self._figure is Figure.AREA else own, palette.ink, palette.paper)

@@ -257,7 +257,7 @@ class NetworkBuilder(ReadingBuilder[NetworkSpec]):
         middle, palette = place.arrangement.points[number], self.palette
         affine = place.affine.after(Affine(1, 0, 0, 1, *middle.tolist()))
         seen = color.mix(palette.paper, (*fill[:3], 1.0), fill[3])
-        ink = max(palette.ink, palette.paper, key=lambda one: color.contrast(one, seen))
+        ink = palette.ink_on(seen)
         rim = Pen(palette.ink, self.theme.stroke_width * place.zoom * 2 / 3)
         disc = PathNode(outlines.ellipse(1, 1, tolerance(affine)), fill if fill[3] else None, rim, affine)
         return GroupNode((disc, self._text(place, self._names[number], middle, ink)), name="node")

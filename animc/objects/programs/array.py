@@ -275,7 +275,7 @@ class ArrayBuilder(StackedBuilder[ArraySpec]):
         swerve = min(max(tile.swerve, -1.0), 1.0)
         x, y = layout.x(tile.x), layout.top + _BOX / 2 - tile.raised * _RAISED - swerve * _SWERVE
         outline = rounded_rect(width, _BOX, _CORNER, _CORNER, tolerance(look.affine))
-        ink = max(palette.ink, palette.paper, key=lambda one: color.contrast(one, inside))
+        ink = palette.ink_on(inside)
         size = min(1.0, (width - 0.3) / max(self._lettering(tile.item.label).width, 1e-9))
         return [
             PathNode(outline, inside, look.pen, look.affine.after(Affine(dx=x, dy=y)), name="cell"),

@@ -20,6 +20,7 @@ from animc.bind.plots.table_rows import evaluated
 from animc.bind.programs.items import BoundItems, ItemKeys
 from animc.bind.programs.playback import playbacks_in
 from animc.bind.programs.recorded import shown
+from animc.bind.steps.storyboard import JUST_BEFORE
 from animc.bind.text_choices import choices_of, literal_text
 from animc.effects.morph.blending import smoothstep
 from animc.evaluate.properties import is_changing, of_rows
@@ -32,7 +33,6 @@ from animc.objects.programs.moves import ListVersion, origins, values_aside
 from animc.schema.behaviour import GLIDE_SAMPLES
 from animc.text.numerals import format_number
 
-_JUST_BEFORE = 1e-6  # s
 _LONGEST_LABEL = 24  # characters
 
 
@@ -206,8 +206,8 @@ class ArrayMotion:
         first = max(math.floor((time - glide) * GLIDE_SAMPLES), 0)
         times = {n / GLIDE_SAMPLES for n in range(first, math.floor(time * GLIDE_SAMPLES) + 1)}
         lengths = {start: end - start for start, end in self.intervals if start <= time < end + glide}
-        times = {one for one in times if all(abs(one - start) > _JUST_BEFORE for start in lengths)}
-        times |= {one for start in lengths for one in (start - 2 * _JUST_BEFORE, start)}
+        times = {one for one in times if all(abs(one - start) > JUST_BEFORE for start in lengths)}
+        times |= {one for start in lengths for one in (start - 2 * JUST_BEFORE, start)}
         keep = not contents.entity.binding.reads_bbox(contents.nodes)
 
         def numbers_at(when: float) -> tuple[Any, ...]:

@@ -116,16 +116,14 @@ class VariableRows:
         return Lettering(self._entity.binding, self._spec, mono=True)
 
     def rows(self, step: int) -> tuple[VariableRow, ...]:
-        return tuple(
-            VariableRow(
-                name,
-                self._written(one.code_at(step)),
-                not one.exists_at(step - 1) or one.code_at(step - 1) != one.code_at(step),
-                self._written(one.code_at(step)) != self._record.written(one.code_at(step), self._columns),
-            )
-            for name, one in self._histories.items()
-            if one.exists_at(step)
-        )
+        return tuple(self._row(name, step) for name, one in self._histories.items() if one.exists_at(step))
+
+    def _row(self, name: str, step: int) -> VariableRow:
+        history = self._histories[name]
+        code = history.code_at(step)
+        is_new = not history.exists_at(step - 1) or history.code_at(step - 1) != code
+        value = self._written(code)
+        return VariableRow(name, value, is_new, value != self._record.written(code, self._columns))
 
     def _written(self, code: int) -> str:
         return self._record.written(code, self._columns, self._float)
