@@ -24,6 +24,7 @@ from animc.raster.shapes import shape_bounds, shape_patches
 from animc.raster.sprites import sprite_bounds, sprite_patches
 from animc.raster.surface import Block, Patch, Surface, pixels_touched
 from animc.raster.trails.rasterizer import TrailRasterizer
+from animc.scenegraph.depth import DepthGroup
 from animc.scenegraph.display_list import (
     Accumulation,
     Group,
@@ -177,7 +178,13 @@ class Canvas:
         self._kept_bytes += nbytes
         return kept, nbytes
 
-    def _patches(self, item: Sprite | Instances | Group | Accumulation, clip: PixelBox) -> Iterable[Patch]:
+    def _patches(
+        self, item: Sprite | Instances | Group | Accumulation | DepthGroup, clip: PixelBox
+    ) -> Iterable[Patch]:
+        if isinstance(item, DepthGroup):
+            from animc.raster.depth.rasterizer import depth_patches
+
+            return depth_patches(item, clip)
         if isinstance(item, Sprite):
             return sprite_patches(item, clip, self._bitmaps)
         if isinstance(item, Instances):
@@ -207,7 +214,7 @@ class Canvas:
             return sprite_bounds(item)
         if isinstance(item, Instances):
             return self._instances.bounds(item, clip)
-        if isinstance(item, TrailStroke | Accumulation):
+        if isinstance(item, TrailStroke | Accumulation | DepthGroup):
             return clip
         box = _group_clip(item, clip)
         return self._extent(item.items, box) if box else None

@@ -2,6 +2,11 @@
 
 A point is x and y in output px, and a depth that grows away from the viewer. Depth is on the scale of px, and
 is linear along any straight line on the screen. Colours are straight RGBA from 0 to 1, with their shading.
+
+A point that is not finite is a hole: no triangle or segment that ends there is drawn.
+
+The light lines on a surface are its `MeshLines`, and not Polylines: they cost little, stay on the faces, and are
+hidden with them. Polylines are for edges, outlines and curves.
 """
 
 from __future__ import annotations
@@ -12,15 +17,25 @@ import numpy as np
 
 
 @dataclass(frozen=True, eq=False, repr=False)
+class MeshLines:
+    """Lines on a mesh, wherever one of two coordinates is a whole number. They keep the faces' opacity."""
+
+    coordinates: np.ndarray  # (n, 2), at the mesh's points; a constant 0.5 gives no lines
+    color: tuple[float, float, float, float]
+    width: float
+
+
+@dataclass(frozen=True, eq=False, repr=False)
 class Mesh:
     """Triangles that share their corners, with colours that are interpolated between those."""
 
     points: np.ndarray  # (n, 3)
     triangles: np.ndarray  # (m, 3), indices into `points`
     colors: np.ndarray  # (n, 4)
-    back_colors: np.ndarray | None = (
-        None  # for triangles that run clockwise on the screen; by default the same
-    )
+    # For triangles that run clockwise on the screen; by default the same.
+    back_colors: np.ndarray | None = None
+    lines: MeshLines | None = None
+    closed: bool = False  # a solid seen from outside: if it is opaque, its back faces are skipped
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -52,4 +67,15 @@ class DepthGroup:
     """Primitives that are drawn by depth at each place. Of those at the same depth, the last is on top."""
 
     primitives: tuple[Primitive, ...]
-    opacity: float = 1.0
+    opacity: float = 1.0  # of all as a whole
+    fades: tuple[float, ...] = ()  # a factor on the alpha of each primitive; by default 1
+
+
+def places(primitive: Primitive) -> tuple[np.ndarray, np.ndarray]:
+    """The x and y of its points but for holes, and how far it reaches around each, without strokes."""
+    if isinstance(primitive, Balls):
+        points, radii = primitive.centers, primitive.radii
+    else:
+        points, radii = primitive.points, np.zeros(len(primitive.points))
+    finite = np.isfinite(points).all(axis=1) & np.isfinite(radii)
+    return points[finite, :2], radii[finite]

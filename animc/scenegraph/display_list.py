@@ -14,6 +14,7 @@ import numpy as np
 
 from animc.color import Rgba
 from animc.geometry.path import Affine, Box, Path
+from animc.scenegraph.depth import DepthGroup
 
 
 @dataclass(frozen=True)
@@ -155,7 +156,7 @@ class Accumulation:
     opacity: float = 1.0
 
 
-Item = Shape | Sprite | Instances | Group | TrailStroke | Accumulation
+Item = Shape | Sprite | Instances | Group | TrailStroke | Accumulation | DepthGroup
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -7,8 +7,10 @@ from dataclasses import replace
 from itertools import chain
 from typing import Any
 
+from animc.scenegraph.depth import DepthGroup, Primitive
 from animc.scenegraph.display_list import Accumulation, Gradient, Group, Item, Shape, Sprite
 from animc.scenegraph.nodes import (
+    DepthNode,
     GroupNode,
     ImageNode,
     InstancesNode,
@@ -66,7 +68,39 @@ def _group(node: GroupNode) -> Items:
         return (Accumulation(tuple(map(emit, node.children))),)
     children = node.children
     items = emit(children[0]) if len(children) == 1 else tuple(chain.from_iterable(map(emit, children)))
+    if node.by_depth:
+        items = _gathered(items)
     return (Group(items, 1.0, node.clip),) if node.clip and items else items
+
+
+def _gathered(items: Items) -> Items:
+    """One item for all that has depth, and over it the rest."""
+    found: list[tuple[Primitive, float]] = []
+    flat = _without_depth(items, 1.0, found)
+    if not found:
+        return flat
+    primitives, fades = zip(*found, strict=True)
+    return (DepthGroup(primitives, fades=fades), *flat)
+
+
+def _without_depth(items: Items, opacity: float, found: list[tuple[Primitive, float]]) -> Items:
+    """Moves primitives to `found`, each with its opacity. What has a clip of its own is another stage."""
+    flat: list[Item] = []
+    for item in items:
+        before = len(found)
+        if isinstance(item, DepthGroup):
+            fades = item.fades or (1.0,) * len(item.primitives)
+            found += zip(item.primitives, (fade * item.opacity * opacity for fade in fades), strict=True)
+        elif isinstance(item, Group) and item.clip is None:
+            rest = _without_depth(item.items, opacity * item.opacity, found)
+            flat += (item,) if len(found) == before else _faded(rest, item.opacity)
+        elif isinstance(item, Accumulation):
+            layers = tuple(_without_depth(layer, opacity * item.opacity, found) for layer in item.layers)
+            if len(found) == before or any(layers):
+                flat.append(item if len(found) == before else replace(item, layers=layers))
+        else:
+            flat.append(item)
+    return tuple(flat)
 
 
 _EMITTERS: dict[type[SceneNode], Callable[[Any], Items]] = {
@@ -75,5 +109,6 @@ _EMITTERS: dict[type[SceneNode], Callable[[Any], Items]] = {
     ImageNode: lambda node: (Sprite(node.bitmap, node.transform),),
     InstancesNode: lambda node: (node.instances,),
     TrailNode: lambda node: (node.stroke,),
+    DepthNode: lambda node: (DepthGroup(node.primitives),),
     GroupNode: _group,
 }

@@ -17,6 +17,7 @@ from animc.color import Rgba
 from animc.geometry.boxes import union
 from animc.geometry.clipping import bounds, grown
 from animc.geometry.path import Affine, Box, Path
+from animc.scenegraph.depth import Polylines, Primitive, places
 from animc.scenegraph.display_list import Bitmap, Instances, Paint, Pen, Sprite, TrailStroke
 
 if TYPE_CHECKING:
@@ -202,6 +203,27 @@ class TrailNode(SceneNode):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
+class DepthNode(SceneNode):
+    """Things in space, which hide each other and those of other such nodes in a group that is `by_depth`."""
+
+    primitives: tuple[Primitive, ...]
+
+    def bounds(self, to: Affine = IDENTITY) -> Box | None:
+        across, down = portable_math.hypot(to.xx, to.xy), portable_math.hypot(to.yx, to.yy)
+        boxes = []
+        for points, radii in map(places, self.primitives):
+            if len(points):
+                centers, reach = to.points(points), radii[:, None] * (across, down)
+                boxes.append(bounds(np.concatenate([centers - reach, centers + reach])))
+        return enclosing(boxes)
+
+    def ink_bounds(self) -> Box | None:
+        box = self.bounds()
+        widths = [each.width for each in self.primitives if isinstance(each, Polylines)]
+        return box and grown(box, max(widths, default=0.0) / 2)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
 class GroupNode(SceneNode):
     """Nodes that are drawn in order, and fade as a whole."""
 
@@ -209,6 +231,7 @@ class GroupNode(SceneNode):
     clip: Box | None = None  # in output px
     box: Box | None = None  # its bounds in output px, where they are not those of its children
     accumulates: bool = False  # from frame to frame it mostly only gains children, as strobe pictures do
+    by_depth: bool = False  # all DepthNodes within are drawn together, beneath all else that is within
 
     def bounds(self, to: Affine = IDENTITY) -> Box | None:
         if self.box:

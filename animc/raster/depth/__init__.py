@@ -1,0 +1,1 @@
+"""Draws meshes, lines and balls so that nearer things hide farther ones."""
