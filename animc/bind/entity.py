@@ -163,6 +163,7 @@ class Space:
     palette: Lazy[Palette]
     members: Lazy[Any]  # see mechanics/members.py
     logs = False, False  # whether x and y are logarithmic; see plots/log_scales.py
+    has_depth = False  # whether its view has z; then `px` is for the picture, which has the scale of x
 
     def __init__(self, stage: Entity) -> None:
         self.stage = stage
@@ -172,10 +173,12 @@ class Space:
         self.has_camera = False  # whether steps move its view, which only drawing knows of
         # How long a design pixel is along x and y. Only the layout knows, and it fills in these slots.
         self.px_slots: tuple[Slot, ...] = ()
+        self.has_depth = spec.has_depth
         if not self.in_pixels:
-            self.px_slots = tuple(graph.slot("px", stage.copies) for _ in range(2 if spec.stretched else 1))
+            count = 3 if self.has_depth else 2 if spec.stretched else 1
+            self.px_slots = tuple(graph.slot("px", stage.copies) for _ in range(count))
         lengths = [graph.read(slot) for slot in self.px_slots] or [graph.number(1)]
-        self.px: Point = lengths[0], lengths[-1]
+        self.px: Point = lengths[0], lengths[0 if self.has_depth else -1]
 
     @property
     def size(self) -> Point:
@@ -187,11 +190,13 @@ class Space:
 
     def written_range(self, axis: int) -> Point | None:
         view = self.stage.part(StageKeys.view)
-        return view.values.get(ViewSpec.y if axis else ViewSpec.x) if view else None
+        return view.values.get((ViewSpec.x, ViewSpec.y, ViewSpec.z)[axis]) if view else None
 
     @property
     def fixed(self) -> bool:
         """Whether the scale is known before the simulation and stays as it is."""
+        if self.has_depth:  # it depends on all the directions that it is seen from
+            return False
         ranges = [self.written_range(axis) for axis in (0, 1)]
         nodes = [node for pair in ranges if pair for node in pair] + list(self.size)
         return (
@@ -216,10 +221,18 @@ class Space:
         """The value with each `px` in it replaced by the length of a design px along this axis."""
         graph = self.stage.graph
 
+        length = graph.read(self.px_slots[axis]) if self.has_depth else self.px[min(axis, 1)]
+
         def resolve(node: Node) -> Node:
-            return graph.replace(node, graph.px, self.px[axis]) if graph.px.data in node.reads else node
+            return graph.replace(node, graph.px, length) if graph.px.data in node.reads else node
 
         return map_nodes(resolve, value)
+
+    def resolve_points(self, value: Any) -> Any:
+        """The same for a point or a list of points, with each number along its own axis."""
+        if isinstance(value[0], Node):
+            return tuple(self.resolve_px(node, axis) for axis, node in enumerate(value))
+        return tuple(map(self.resolve_points, value))
 
 
 class Entity(BoundRecord[S]):

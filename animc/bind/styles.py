@@ -164,6 +164,8 @@ def declare_defaults(entity: Entity, accents: Iterator[int]) -> None:
             default(key, lambda: _outline_for(entity, entity.values[fill]))
         elif key not in lazies and (key == stroke or stroke not in lazies or spec.stroke_is_halo):
             default(key, partial(_theme_color, entity, next(accents) if role == "accent" else None))
+    if entity.space.has_depth and (spec.is_group or not spec.faces_viewer):
+        default(ObjectSpec.axis, lambda: (graph.number(0), graph.number(0), graph.number(1)))
     theme = entity.binding.theme
     if spec.merges or not spec.is_group:
         default(ObjectSpec.stroke_width, lambda: graph.number(theme.get().stroke_width * spec.stroke_weight))

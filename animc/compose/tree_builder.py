@@ -243,6 +243,8 @@ class Frame(FrameContext):
 
     def instances(self, entity: Entity, outer: Transform, rows: slice) -> Instances | None:
         many, labels = entity in self.shared.many, self.shared.labels
+        if outer.space:
+            return None
         if labels and entity in labels.holders and not (many and labels.markers is not None):
             return None  # a survey does not look at the labels of so many
         if rows.stop - rows.start <= (0 if many else _FEW) or entity in self.shared.partly_cut:
@@ -279,7 +281,10 @@ def own_transform(props: Properties, outer: Transform) -> Transform:
         fit = props[PINNED_SCALE]
         outer = screen_coordinates(outer).moved(props[ObjectSpec.at], 0.0, (fit, fit))
         return outer.moved((0.0, 0.0), props[ObjectSpec.rotation], props[ObjectSpec.scale])
-    return outer.moved(props[ObjectSpec.at], props[ObjectSpec.rotation], props[ObjectSpec.scale])
+    at, rotation, scale = props[ObjectSpec.at], props[ObjectSpec.rotation], props[ObjectSpec.scale]
+    if outer.space:
+        return outer.placed(at, rotation, props.get(ObjectSpec.axis), scale)
+    return outer.moved(at, rotation, scale)
 
 
 def _object_node(entity: Entity, parts: tuple[SceneNode, ...], opacity: float) -> SceneNode:

@@ -24,10 +24,12 @@ from animc.expr.values import (
     as_color,
     as_number,
     as_point,
+    as_triple,
     blend,
     describe,
     elementwise,
     is_point,
+    is_triple,
     joined,
     nodes_of,
 )
@@ -108,7 +110,11 @@ def _prod(value: Value) -> Value:
     return reduce(lambda a, b: joined("*", a, b), value)
 
 
-def _cross(a: Value, b: Value) -> Node:
+def _cross(a: Value, b: Value) -> Value:
+    """A number for two flat vectors. With one in space, the other may be flat too, and has z = 0."""
+    if is_triple(a) or is_triple(b):
+        (ax, ay, az), (bx, by, bz) = as_triple(a), as_triple(b)
+        return ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx
     (ax, ay), (bx, by) = as_point(a), as_point(b)
     return ax * by - ay * bx
 

@@ -13,6 +13,7 @@ from animc.expr.graph import Graph, Node
 from animc.expr.numbers.complex_numbers import Complex
 
 NO_ITEM = -1.5e308  # pads a list whose length steps change
+ADD_Z = 'for three dimensions, add "z" to the view, as in view: {x: [-2, 2], y: [-2, 2], z: [-2, 2]}'
 
 
 class WrongKind(Exception):
@@ -100,8 +101,23 @@ def as_point(value: Value) -> Point:
     if isinstance(value, Complex):
         return value.re, value.im
     if not (isinstance(value, tuple) and is_point(value)):
-        raise WrongKind(f"expected a point, not {describe(value)}", "write it as [x, y]")
+        hint = f"write it as [x, y]; {ADD_Z}" if is_triple(value) else "write it as [x, y]"
+        raise WrongKind(f"expected a point, not {describe(value)}", hint)
     return value[0], value[1]
+
+
+def is_triple(value: Value) -> bool:
+    return isinstance(value, tuple) and len(value) == 3 and all(isinstance(item, Node) for item in value)
+
+
+def as_triple(value: Value) -> tuple[Node, ...]:
+    """A point in space. One of two numbers has z = 0."""
+    if isinstance(value, tuple) and is_triple(value):
+        return value
+    if not (isinstance(value, Complex) or is_point(value)):
+        raise WrongKind(f"expected a point, not {describe(value)}", "write it as [x, y, z]")
+    x, y = as_point(value)
+    return x, y, x.graph.number(0)
 
 
 def as_color(value: Value) -> Color:

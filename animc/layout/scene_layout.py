@@ -28,7 +28,7 @@ from animc.layout.view_fit import ViewContents, ViewFit, ViewSample
 from animc.scenegraph.viewport import Range, Viewport
 from animc.schema.objects import AreaKeys, ObjectSpec
 from animc.schema.series import SeriesKeys
-from animc.schema.stages import StageKeys
+from animc.schema.stages import StageKeys, ViewSpec
 from animc.simulate.run import Run
 
 _CAMERA_RATE, _MOST_CAMERA_SAMPLES = 30, 2048  # a second, and in all; not the fps, which must not matter
@@ -82,7 +82,7 @@ class SceneLayout:
         stages = (one.space.stage for one in run.plan.scene.subtree() if one.spec.shows_forces)
         self.force_surveys = {stage: ForceSurvey(stage, run, without_px) for stage in dict.fromkeys(stages)}
         for space in self.spaces:
-            if is_automatic(space) or SeriesKeys.series in space.stage.spec.keys:
+            if (is_automatic(space) and not space.has_depth) or SeriesKeys.series in space.stage.spec.keys:
                 history = history_of(run)
                 self._contents[space] = ViewContents(
                     Extents(space, self._unfixed, history, self.force_surveys.get(space.stage)),
@@ -112,13 +112,18 @@ class SceneLayout:
     def enter(self, space: Space, state: State, row: int = 0, with_camera: bool = True) -> Viewport:
         """Returns the space's viewport, and writes the length of its px into the state."""
         viewport = self._constant_viewports.get(space)
+        if space.has_depth:
+            from animc.layout.space.fit import space_viewport
+
+            written = of_rows(self._evaluators[space](state), row)
+            viewport = space_viewport(self._sample(space, state, row).area, written)
         if viewport is None:
             viewport = self.view_fit(space).viewport(self._sample(space, state, row))
             if not self._changes(space):
                 self._constant_viewports[space] = viewport
         if with_camera and space in self._cameras:
             viewport = self._through_camera(space, state, row, viewport)
-        for slot, scale in zip(space.px_slots, viewport.scale, strict=False):
+        for slot, scale in zip(space.px_slots, viewport.scales, strict=False):
             state[slot.index] = (
                 1 / abs(scale) if slot.copies is None else state[slot.copies.index.index] * 0 + 1 / abs(scale)
             )
@@ -196,7 +201,7 @@ class SceneLayout:
     def _own_fit(self, space: Space) -> tuple[ViewFit, bool]:
         """Its fit regardless of its neighbours, and whether it has room for the legend above the window."""
         stage = space.stage
-        if not (stage.spec.has_axes or is_automatic(space)):
+        if space.has_depth or not (stage.spec.has_axes or is_automatic(space)):
             return ViewFit(space, ()), False
         contents = None if space.fixed else self._contents.get(space)
         fit = ViewFit(space, self._samples(space), contents, self.margins.reserved(stage))
@@ -293,7 +298,11 @@ def _written(space: Space) -> dict[str, Any]:
     """The space's area, the height around it and its written ranges, as formulas."""
     stage, zero = space.stage, space.stage.graph.number(0)
     area = stage.values[AreaKeys.area] if stage.parent else (zero, zero, *space.size)
-    ranges = {name: space.written_range(axis) for axis, name in enumerate("xy")}
+    ranges: dict[str, Any] = {name: space.written_range(axis) for axis, name in enumerate("xyz")}
+    if space.has_depth and (view := stage.part(StageKeys.view)):
+        ranges["angles"] = tuple(
+            view.values.only(ViewSpec.azimuth, ViewSpec.elevation, ViewSpec.perspective).values()
+        )
     return {"area": area, "around": stage.space.size[1:]} | {
         name: ends for name, ends in ranges.items() if ends
     }

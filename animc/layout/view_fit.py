@@ -69,7 +69,7 @@ class ViewFit:
         self.margins = NO_MARGINS
         self.axes: AxisLayout | None = None
         self._fitted: tuple[Range, Range] = (0.0, 1.0), (0.0, 1.0)
-        if not space.stage.spec.has_axes:
+        if space.has_depth or not space.stage.spec.has_axes:
             self._fit()
             return
         widths, heights = zip(*(size_of(inset(one.area, self._reserved)) for one in samples), strict=True)

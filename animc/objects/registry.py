@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from importlib import import_module
-from typing import Any
+from typing import Any, ClassVar
 
 from animc.bind.entity import Entity
 from animc.frame.builder import Builder
@@ -50,28 +50,45 @@ _BUILDERS = {
     "scene": "containers.scene.EmbeddedSceneBuilder",
 }
 
+# What a type is in a view with z, where the reader looks here instead. Its spec derives from `InSpace`
+# (schema/space.py), and mostly from the flat type's spec too. A type may be only here.
+_IN_SPACE = {
+    "group": "containers.group.GroupBuilder",
+}
+# These are the same there, and face the viewer. All other types are refused.
+_FACING = ("text", "derivation", "table", "code", "image", "magnifier", "panel", "plot", "scene")
+
 
 class ObjectTypes(Mapping[str, type[EntitySpec]]):
     """The spec class of each type."""
 
-    def __init__(self) -> None:
-        self._builders: dict[type[EntitySpec], type[Builder[Any]]] = {}
+    _builders: ClassVar[dict[type[EntitySpec], type[Builder[Any]]]] = {}
+
+    def __init__(self, paths: Mapping[str, str]) -> None:
+        self._paths = paths
 
     def __getitem__(self, name: str) -> type[EntitySpec]:
-        module, _, class_name = _BUILDERS[name].rpartition(".")
+        module, _, class_name = self._paths[name].rpartition(".")
         builder: type[Builder[Any]] = getattr(import_module(f"animc.objects.{module}"), class_name)
         self._builders[builder.spec_type] = builder
         return builder.spec_type
 
+    def __contains__(self, name: object) -> bool:
+        return name in self._paths
+
     def __iter__(self) -> Iterator[str]:
-        return iter(_BUILDERS)
+        return iter(self._paths)
 
     def __len__(self) -> int:
-        return len(_BUILDERS)
+        return len(self._paths)
 
     def builder_for(self, entity: Entity) -> Builder:
         spec_type = next(base for base in type(entity.spec).__mro__ if base in self._builders)
         return self._builders[spec_type](entity)
 
 
-OBJECT_TYPES = ObjectTypes()
+OBJECT_TYPES = ObjectTypes(
+    _BUILDERS | _IN_SPACE | _BUILDERS
+)  # all of them, each as it is in a flat view if it can be
+FLAT_TYPES = ObjectTypes(_BUILDERS)
+SPACE_TYPES = ObjectTypes(_IN_SPACE | {name: _BUILDERS[name] for name in _FACING})

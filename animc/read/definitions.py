@@ -188,7 +188,7 @@ def _param_name(word: Scalar, others: dict[str, AnyKey]) -> str:
     name = as_name(word.text)
     if name is None or name.endswith("'"):
         raise InputError(f'"{word.text}" cannot be the name of a param', word.span, NAME_RULE)
-    if name in GroupSpec.keys and name != GroupSpec.matrix:  # a param hides that key
+    if name in GroupSpec.keys and name not in (GroupSpec.matrix, GroupSpec.axis):  # a param hides those
         hint = f'rename it; or remove it, as every instance takes "{name}" already'
         if name in (*CONTACT_KEYS, GroupSpec.inertia):
             other = "mu" if name == GroupSpec.friction else f"my_{name}"

@@ -5,7 +5,8 @@ from __future__ import annotations
 import unicodedata
 from collections.abc import Collection
 
-from animc.diagnostics import did_you_mean
+from animc.diagnostics import InputError, Span, did_you_mean
+from animc.expr.values import ADD_Z
 from animc.schema.objects import ObjectSpec
 from animc.schema.spec import Spec
 from animc.spelling import probably_meant
@@ -70,6 +71,14 @@ _MISPLACED_KEYS = {
     "motor": ("rigid", "that goes on its hinge, as in {type: hinge, body: wheel, motor: 2}"),
     "force": ("rigid", 'add {type: push, force: [5, 0], bodies: box} to the "forces" of the scene'),
     **dict.fromkeys(("fixed", "static"), ("rigid", 'what has "collide: true" and is no body stays in place')),
+}
+_INSTEAD_IN_SPACE = {
+    "circle": 'use a "sphere", or a "curve" with point: [cos(u), sin(u), 0] and range: [0, 2*pi]',
+    "rect": 'use a "cuboid", or a "polygon" with four points',
+    **dict.fromkeys(
+        ("rod", "rope", "hinge", "pulley"), 'joints are flat; use a "spring" force, or a "model"'
+    ),
+    "ground": 'give the body "edges: bounce", and draw the floor as a "polygon"',
 }
 _NOT_FORCES = {
     "friction": 'friction is a key of a body or a ground, as in "friction: 0.3"',
@@ -170,3 +179,11 @@ def _synonym(name: str, spec: type[Spec], known: list[str]) -> str | None:
     if "fill" in ours and paint:
         ours = (paint[0], *ours)
     return next((key for key in ours if key in known), None)
+
+
+def misplaced_type(name: str, span: Span, in_space: bool, types: list[str]) -> InputError:
+    """For a type that exists only in flat views, or only in those with z. `types` do exist there."""
+    if not in_space:
+        return InputError(f'a "{name}" needs three dimensions', span, ADD_Z)
+    hint = _INSTEAD_IN_SPACE.get(name) or f"put it in a panel of its own; these work: {', '.join(types)}"
+    return InputError(f'a view with "z" cannot hold a "{name}"', span, hint)

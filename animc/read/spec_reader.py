@@ -10,10 +10,11 @@ from animc import limits
 from animc.diagnostics import InputError, Report, Span, did_you_mean
 from animc.expr.signal import Formula, Signal, part_of
 from animc.expr.tokens import as_name
+from animc.expr.values import ADD_Z
 from animc.lazy_regex import regex
-from animc.objects.registry import OBJECT_TYPES
+from animc.objects.registry import FLAT_TYPES, OBJECT_TYPES, SPACE_TYPES
 from animc.read.files import Files, resolve_path
-from animc.read.key_hints import key_hint, type_hint
+from animc.read.key_hints import key_hint, misplaced_type, type_hint
 from animc.read.signal_reader import (
     as_word,
     is_signal,
@@ -26,8 +27,10 @@ from animc.read.signal_reader import (
 from animc.read.source_code import read_code, read_source_file
 from animc.schema import forms
 from animc.schema.forms import Kind, Word
+from animc.schema.objects import LayoutKeys, ObjectSpec
 from animc.schema.sources import DataSpec
-from animc.schema.spec import Spec
+from animc.schema.spec import Problem, Spec
+from animc.schema.stages import StageKeys, ViewSpec
 from animc.syntax.nodes import Mapping, MappingEntry, Node, PythonImage, Scalar, Sequence
 from animc.syntax.split_calls import refuse_split_entries, refuse_split_items
 from animc.syntax.typos import colon_missing
@@ -52,6 +55,7 @@ class SpecReader:
     def __init__(self, folder: Path, files: Files, report: Report) -> None:
         self.folder, self.files, self.report = folder, files, report
         self._images: dict[Path, Any] = {}
+        self.in_space = False  # whether the objects that it is reading are in a view with z
 
     def record(self, spec: type[S], node: Node, also: tuple[str, ...] = ()) -> S:
         """Reads a mapping as a spec. `also` names keys that the caller has read, such as `type`."""
@@ -63,7 +67,8 @@ class SpecReader:
         refuse_split_entries(node)
         given: dict[str, Any] = {}
         spans = {}
-        mistyped = False
+        mistyped, around = False, self.in_space
+        self.in_space = _holds_space(spec, node, around)
         for name, entry in node.entries.items():
             if name in spec.keys:
                 spans[name] = entry.key.span
@@ -72,6 +77,7 @@ class SpecReader:
             elif name not in also:
                 mistyped = True
                 self.report.error(f'unknown key "{name}"', entry.key.span, key_hint(name, spec, node.entries))
+        self.in_space = around
         result = spec(given, node.span, spans)
         if not mistyped:  # what seems to be missing is probably the mistyped key
             self._report_problems(result)
@@ -94,8 +100,16 @@ class SpecReader:
         for key in spec.keys.values():
             if key.required and not spec.has(key):
                 self.report.error(f'"{key.name}" is missing', spec.span, f"add {key.name}. {key.doc}")
-        for problem in spec.problems():
+        for problem in (*spec.problems(), *self._dimension_problems(spec)):
             self.report.error(problem.message, spec.where(problem.key), problem.hint)
+
+    def _dimension_problems(self, spec: Spec) -> Iterator[Problem]:
+        if isinstance(spec, ObjectSpec) and self.in_space:
+            from animc.schema.space import problems_in_space
+
+            yield from problems_in_space(spec)
+        elif isinstance(spec, ObjectSpec) and spec.has(ObjectSpec.axis):
+            yield Problem(ObjectSpec.axis, 'a flat view has no "axis" to turn about', ADD_Z)
 
     def read(self, form: forms.Form, node: Node) -> Any:
         match form:
@@ -244,7 +258,21 @@ class SpecReader:
             raise
         if as_word(word.text) in defined:
             return self.instance(as_word(word.text), node)
+        if not form.types:
+            classes = SPACE_TYPES if self.in_space else FLAT_TYPES
+        if as_word(word.text) not in classes:
+            if "id" in node.entries and isinstance(written := node.entries["id"].value, Scalar):
+                self.report.unread_ids.add(as_name(written.text) or written.text)
+            raise misplaced_type(as_word(word.text), word.span, self.in_space, list(classes))
         return self.record(classes[as_word(word.text)], node, also=("type",))
+
+
+def _holds_space(spec: type[Spec], node: Mapping, around: bool) -> bool:
+    """Whether the objects in this mapping are in a view with z. A pinned group lies on the screen."""
+    if issubclass(spec, StageKeys):
+        view = node.entries[StageKeys.view].value if StageKeys.view in node.entries else None
+        return isinstance(view, Mapping) and ViewSpec.z in view.entries
+    return around and not (issubclass(spec, LayoutKeys) and LayoutKeys.area in node.entries)
 
 
 def _type_of(node: Mapping, noun: str, types: list[str]) -> Word:

@@ -4,12 +4,17 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
 
 from animc import portable_math
 from animc.geometry.clipping import bounds
 from animc.geometry.path import Affine, Box, Path
 from animc.scenegraph.viewport import Viewport
+
+if TYPE_CHECKING:
+    from animc.scenegraph.projection import Placement
 
 _FLATNESS = 0.02  # output px by which a flattened curve may stray
 _NUDGE, _LEAST_MATRIX = 1e-9, 1e-100
@@ -17,7 +22,11 @@ _FARTHEST = 16  # sizes of the window that are searched where a matrix has nearl
 
 
 class Transform(NamedTuple):
-    """The maps from an object's coordinates to output px, with what else it inherits from its parents."""
+    """The maps from an object's coordinates to output px, with what else it inherits from its parents.
+
+    In a view with `z`, `space` has the maps of three dimensions. The flat ones are then for what faces the
+    viewer: they have their origin where the object's own is seen, with x to the right and y up.
+    """
 
     affine: Affine  # to output px
     rigid: Affine  # the same for what does not stretch with the view, which is measured by its x scale
@@ -27,13 +36,38 @@ class Transform(NamedTuple):
     row: int = 0  # which copy of the innermost copied object
     reveal: float = 1.0  # the product of the `reveal` of the groups around
     undistorted: Affine | None = None  # inside a group with a `matrix`: `rigid` as it would be without
+    space: Placement | None = None
 
     @staticmethod
     def inside(viewport: Viewport, screen: Affine, row: int = 0) -> Transform:
         """The coordinates of a stage that is seen through this viewport."""
         across, down = viewport.scale
         rigid = viewport.affine._replace(yy=math.copysign(across, down))
-        return Transform(screen.after(viewport.affine), screen.after(rigid), screen.xx, viewport, screen, row)
+        flat = Transform(screen.after(viewport.affine), screen.after(rigid), screen.xx, viewport, screen, row)
+        if viewport.projection is None:
+            return flat
+        from animc.scenegraph.projection import Placement
+
+        return flat._replace(space=Placement.of_view(viewport.projection, flat.affine))
+
+    @property
+    def placement(self) -> Placement:
+        """`space`, for a builder that is only used there."""
+        assert self.space
+        return self.space
+
+    def placed(
+        self, at: Sequence[float], rotation: float, axis: Sequence[float] | None, scale: Sequence[float]
+    ) -> Transform:
+        """As `moved`, in space. What has no `axis` faces the viewer, and turns on the screen."""
+        space = self.placement.moved(at, rotation if axis else 0.0, axis or (0.0, 0.0, 1.0), scale)
+        x, y, _ = space.project(np.array(space.to_eye.shift)).tolist()
+        size = sorted(map(abs, scale))[1]  # so that flattening or stretching one way leaves strokes alone
+        flat = self.moved(
+            (0.0, 0.0), 0.0 if axis else rotation, (size, size) if axis else (scale[0], scale[1])
+        )
+        affine = flat.affine._replace(dx=x, dy=y)
+        return flat._replace(affine=affine, rigid=affine, space=space)
 
     def entering(self, viewport: Viewport) -> Transform:
         """The coordinates inside a panel that lies here."""
@@ -52,13 +86,17 @@ class Transform(NamedTuple):
             self.zoom * math.sqrt(abs(scale[0] * scale[1])),
             self.undistorted and self.undistorted.after(own),
         )
-        return Transform(affine, rigid, zoom, self.viewport, self.screen, self.row, self.reveal, undistorted)
+        return Transform(
+            affine, rigid, zoom, self.viewport, self.screen, self.row, self.reveal, undistorted, self.space
+        )
 
     def through(self, matrix: Sequence[tuple[float, float]]) -> Transform:
         """The coordinates inside a group with this matrix.
 
         One that is singular is changed by less than can be seen, so that there is always a way back.
         """
+        if self.space:
+            return self._replace(space=self.space.distorted(matrix))
         (a, b), (c, d) = matrix
         size = max(abs(a), abs(b), abs(c), abs(d))
         if size < _LEAST_MATRIX:

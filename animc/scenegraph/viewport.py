@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from animc.geometry.path import Affine, Box
+
+if TYPE_CHECKING:
+    from animc.scenegraph.projection import Projection
 
 Range = tuple[float, float]
 Size = tuple[float, float]
@@ -19,12 +22,20 @@ class Viewport(NamedTuple):
     x: Range  # the coordinates at the window's left and right
     y: Range  # and at its top and bottom
     moved: bool = False  # by a step, from where its axes were laid out
+    projection: Projection | None = None  # of a view with z; then x and y are those of its picture
 
     @property
     def scale(self) -> tuple[float, float]:
         """Design px for a unit along x and y, negative where the coordinate runs against the screen's."""
         left, top, right, bottom = self.window
         return (right - left) / (self.x[1] - self.x[0]), (bottom - top) / (self.y[1] - self.y[0])
+
+    @property
+    def scales(self) -> tuple[float, ...]:
+        """As `scale`, but in space along the world's three axes."""
+        if self.projection is None:
+            return self.scale
+        return tuple(self.scale[0] * factor for factor in self.projection.stretch)
 
     @property
     def affine(self) -> Affine:

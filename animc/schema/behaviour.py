@@ -86,6 +86,8 @@ class EntitySpec(ModelKeys):
     takes_log_axes: ClassVar[bool] = False  # its keys are places, or lengths that can be given in px
     shows_forces: ClassVar[bool] = False  # its shape follows the simulation, whatever its keys are
 
+    faces_viewer: ClassVar[bool] = True  # in a view with z; see `InSpace`
+
     unmeasured: ClassVar[tuple[str, ...]] = ()  # drawn keys that its bbox does not depend on
 
     usual_paint: ClassVar[DefaultPaint | None] = None  # see `default_paint`
@@ -183,6 +185,11 @@ class EntitySpec(ModelKeys):
     @property
     def stretched(self) -> bool:
         """For a stage: whether its view has different scales along x and y."""
+        return False
+
+    @property
+    def has_depth(self) -> bool:
+        """For a stage: whether its view has z."""
         return False
 
     @property

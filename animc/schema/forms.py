@@ -61,6 +61,7 @@ class SignalForm(Form):
         constant: bool = False,  # it may differ between copies, but not over time
         follows_t: bool = False,  # it belongs to the simulation and not to the video
         sampled: bool = False,  # it sees the sample names of its object, such as a curve's x
+        in_depth: bool = False,  # a size that has three numbers in a view with z
         least: float | None = None,
         most: float | None = None,
         positive: bool = False,
@@ -69,7 +70,7 @@ class SignalForm(Form):
     ) -> None:
         self.kind, self.constant, self.follows_t, self.sampled = kind, constant, follows_t, sampled
         self.least, self.most, self.positive, self.whole = least, most, positive, whole
-        self.hint = hint
+        self.hint, self.in_depth = hint, in_depth
 
 
 class PerItem(SignalForm):

@@ -86,6 +86,8 @@ class SignalKey(Key[Written], Generic[Written, Bound, Now]):
 Pair = tuple[float, float]
 NumberKey = SignalKey[Signal | None, Node, float]
 PairKey = SignalKey[Signal | None, Point, Pair]  # a point, a size or a range
+Triple = tuple[float, float, float]
+TripleKey = SignalKey[Signal | None, tuple[Node, Node, Node], Triple]  # a point or a size in a view with z
 PointsKey = SignalKey[Signal | None, tuple[Point, ...], tuple[Pair, ...]]
 NumbersKey = SignalKey[Signal | None, tuple[Node, ...], tuple[float, ...]]
 AreaKey = SignalKey[Signal | str | None, tuple[Node, ...], Box]  # left, top, width, height

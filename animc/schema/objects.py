@@ -39,6 +39,7 @@ from animc.schema.keys import (
     SignalKey,
     TargetKey,
     TextKey,
+    TripleKey,
     Values,
 )
 from animc.schema.spec import Problem, Spec
@@ -122,7 +123,8 @@ class ObjectSpec(EntitySpec):
         "From that object. At 720p: 16 px, 8 for `around` and `of`, and 24 in a `layout`.",
     )
     rotation = NumberKey(SignalForm(Kind.ANGLE), "Turns it about `at`, +x towards +y.", "0")
-    scale = PairKey(SignalForm(Kind.SIZE), "Magnifies it about `at`, strokes and all.", "1")
+    axis = TripleKey(POINT, "In a view with `z`: the direction that `rotation` turns about; by default z.")
+    scale = PairKey(SignalForm(Kind.SIZE, in_depth=True), "Magnifies it about `at`, strokes and all.", "1")
     opacity = NumberKey(SHARE, "From 0 to 1, for the object as a whole.", "1")
     visible = NumberKey(SignalForm(Kind.BOOLEAN), "Whether it is drawn.", "true")
     fill = PaintKey(PAINT, "The inside: a colour, `none` or `{gradient: [red, blue], angle: 90°}`.")

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from animc.color import Rgba
-from animc.expr.signal import Signal
+from animc.expr.signal import Formula, Signal
 from animc.expr.values import Color, GradientNodes
 from animc.scenegraph.paints import GradientValue
 from animc.schema.common_forms import PAINT, TEXT
@@ -26,7 +26,30 @@ class ViewSpec(Spec):
 
     x = PairKey(SignalForm(Kind.RANGE), "From left to right. A signal here moves the camera.")
     y = PairKey(SignalForm(Kind.RANGE), "From bottom to top.")
-    stretch = Key[bool | None](Flag(), "Keeps both ranges, where otherwise one widens to keep circles round.")
+    z = PairKey(
+        Choice("auto", otherwise=SignalForm(Kind.RANGE)),
+        "Makes it a space of three dimensions, with z up. `auto` fits all that happens.",
+    )
+    azimuth = NumberKey(SignalForm(Kind.ANGLE), "With `z`: where it is seen from, from +x towards +y.", "30°")
+    elevation = NumberKey(SignalForm(Kind.ANGLE), "With `z`: how far above the plane of x and y.", "25°")
+    perspective = NumberKey(
+        SignalForm(Kind.NUMBER, least=0, most=3),
+        "With `z`: `false` is a parallel projection. A number is its strength, where `true` is 1.",
+        "true",
+    )
+    stretch = Key[bool | None](
+        Flag(),
+        "Keeps both ranges, where otherwise one widens to keep circles round. With `z` the box is a cube; "
+        "by default only ranges of very different sizes are stretched.",
+    )
+
+    def get(self, key: Key[Any]) -> Any:
+        value = super().get(key)
+        is_auto = key in ("x", "y") and isinstance(value, Formula) and value.text.strip() == "auto"
+        return None if is_auto and self.has(ViewSpec.z) else value
+
+    def problems(self) -> Iterator[Problem]:
+        yield from self.only_with(ViewSpec.z, ViewSpec.azimuth, ViewSpec.elevation, ViewSpec.perspective)
 
 
 class AxesSpec(Spec):
@@ -83,6 +106,10 @@ class StageKeys(ContainerKeys):
     @property
     def stretched(self) -> bool:
         return any(self.logs) or (isinstance(self.view, ViewSpec) and bool(self.view.stretch))
+
+    @property
+    def has_depth(self) -> bool:
+        return isinstance(self.view, ViewSpec) and self.view.has(ViewSpec.z)
 
     @property
     def logs(self) -> tuple[bool, bool]:

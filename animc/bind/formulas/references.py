@@ -15,7 +15,7 @@ from animc.expr.functions import length
 from animc.expr.graph import Node
 from animc.expr.parser import Expr
 from animc.expr.state import Population, is_within
-from animc.expr.values import BoxNodes, Value, WrongKind, map_nodes, nodes_of
+from animc.expr.values import ADD_Z, BoxNodes, Value, WrongKind, map_nodes, nodes_of
 from animc.schema.objects import ObjectSpec
 
 REDUCTIONS = ("sum", "mean", "min", "max")
@@ -27,6 +27,8 @@ COPY_NAMES = {
 _PARTS = {
     "x": (ObjectSpec.at, 0),
     "y": (ObjectSpec.at, 1),
+    "z": (ObjectSpec.at, 2),
+    "vz": (ObjectSpec.velocity, 2),
     "vx": (ObjectSpec.velocity, 0),
     "vy": (ObjectSpec.velocity, 1),
 }
@@ -34,6 +36,7 @@ _OF_BODIES = (
     "velocity",
     "vx",
     "vy",
+    "vz",
     "speed",
     "acceleration",
     "weight",
@@ -183,12 +186,15 @@ def own_value(entity: Entity, name: str) -> Value:
         point = entity.as_written.get(key, entity.values.lazies[key]).get()
         if isinstance(point, Node):  # A key that reads itself in another copy is first taken for a number.
             raise WrongKind(f'"{key}" is not a point')
+        if axis == len(point):
+            raise WrongKind(f'"{entity.name}" is in a flat view, so it has no "{name}"', ADD_Z)
         return point[axis]
     if name == "speed":
         return length(entity.values[ObjectSpec.velocity])
     if name in entity.spec.spans and name not in entity.spec.given:
         raise InputError([])  # its value could not be read, and that has been reported
-    known = [*entity.names, *entity.values.lazies, *entity.derived, *_PARTS, "speed", "bbox"]
+    parts = (name for name in _PARTS if "z" not in name or entity.space.has_depth)
+    known = [*entity.names, *entity.values.lazies, *entity.derived, *parts, "speed", "bbox"]
     hint = did_you_mean(name, known) or 'define it in the object\'s "model"'
     if entity.local and entity.local.names and not did_you_mean(name, known):
         hint = f"its definition gives it {', '.join(entity.local.names)}"

@@ -12,6 +12,7 @@ from animc import limits
 from animc.bind.entity import Site, Tween
 from animc.bind.formulas.expressions import FormulaBinder
 from animc.bind.formulas.references import named_copies, not_removed, reduced_entities
+from animc.bind.formulas.space_values import in_space
 from animc.bind.scope import Dynamic, Namespace
 from animc.bind.timing import duration_of, end_of_t
 from animc.diagnostics import InputError, Span, did_you_mean
@@ -63,6 +64,8 @@ def bind_signal(signal: Signal, form: SignalForm, site: Site) -> Any:
     value, space, graph = bind_keeping_px(signal, form, site), site.scope.entity.space, site.graph
     if form.kind in _IN_PIXELS:
         value = values.map_nodes(lambda node: graph.replace(node, graph.px, graph.number(1)), value)
+    elif form.kind in (Kind.POINT, Kind.POINTS) and site_in_space(site):
+        value = space.resolve_points(value)
     elif form.kind is Kind.POINTS:
         value = tuple((space.resolve_px(x), space.resolve_px(y, axis=1)) for x, y in value)
     elif values.is_point(value) and form.kind not in (Kind.RANGE, Kind.ANGLES):
@@ -82,6 +85,13 @@ def bind_signal(signal: Signal, form: SignalForm, site: Site) -> Any:
         if is_setting and any(node.op != "constant" for node in nodes_of(value)):
             raise InputError(f'"{key}" must be known before the simulation runs', signal.span)
     return value
+
+
+def site_in_space(site: Site) -> bool:
+    """Whether points have three numbers there. A stage's forces and events are about what is inside it."""
+    entity = site.scope.entity
+    inside = entity.inside if site.stream[1].startswith(("forces", "events")) else None
+    return (inside or entity.space).has_depth
 
 
 def _refuse_percent(signal: Signal) -> None:
@@ -107,7 +117,8 @@ def bind_keeping_px(signal: Signal, form: SignalForm, site: Site) -> Any:
         if form is ANY and isinstance(signal, Formula) and signal.tree.kind == "number":
             return site.graph.number(signal.tree.value)  # long lists are mostly these
         with resolver.noting_units() as units:
-            value = _of_kind(_plain(signal, form.kind, site), form.kind)
+            value = _plain(signal, form.kind, site)
+            value = (site_in_space(site) and in_space(value, form)) or _of_kind(value, form.kind)
         for node in dict.fromkeys(nodes_of(value)):
             if (number := constant_value(node)) is not None:
                 _require_in_range(number, form, "angle" in units)
@@ -307,7 +318,9 @@ def _of_kind(value: Value, kind: Kind) -> Value:
             if isinstance(value, tuple):
                 value = tuple(values.as_point(item) if isinstance(item, Complex) else item for item in value)
             if not (isinstance(value, tuple) and len(value) > 1 and all(map(values.is_point, value))):
-                raise WrongKind("expected a list of points", "write it as [[0, 0], [4, 0], [4, 3]]")
+                is_deep = isinstance(value, tuple) and any(map(values.is_triple, value))
+                hint = values.ADD_Z if is_deep else "write it as [[0, 0], [4, 0], [4, 3]]"
+                raise WrongKind("expected a list of points" + " of two numbers" * is_deep, hint)
             return value
         case Kind.MATRIX:
             if not (isinstance(value, tuple) and len(value) == 2 and all(map(values.is_point, value))):

@@ -1,0 +1,54 @@
+"""What the object types of a view with `z` share."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from animc.expr.graph import Node
+from animc.schema.keys import AnyKey, Values
+from animc.schema.objects import CONTACT_KEYS, ObjectSpec
+from animc.schema.spec import Problem, Spec
+
+Vector = tuple[Node, ...]  # of three
+_MEETING = (ObjectSpec.collide, *CONTACT_KEYS, ObjectSpec.inertia)
+
+
+class SpaceExtent(NamedTuple):
+    """Something that an automatic view must show: a ball about a point in the object's own coordinates."""
+
+    point: Vector
+    radius: Node | None = None  # in units of x
+    # For each sample name that the point reads, the range to survey. None is the view's own, for x or y.
+    ranges: Mapping[str, tuple[Node, Node] | None] = {}
+
+
+class InSpace(ObjectSpec):
+    """The first base of a type that has depth, as in `class SpaceLineSpec(InSpace, LineSpec)`.
+
+    Its keys of the kinds POINT and POINTS have three numbers, as have sizes that are `in_depth`. Its builder
+    finds its maps in `context.transform.placement`. objects/registry.py says which types exist in space.
+    """
+
+    faces_viewer = False
+
+    def space_extents(self, values: Values, samples: Mapping[str, Node]) -> list[SpaceExtent]:
+        """`samples` has a node for each of its sample names. By default, its `corners` or its origin."""
+        zero = values[ObjectSpec.rotation].graph.number(0)
+        corners: list[Vector] = [*self.corners(values)] or [(zero, zero, zero)]
+        return [SpaceExtent(point) for point in corners]
+
+
+def is_written(spec: Spec, key: AnyKey) -> bool:
+    """Other than as `false`, or as a param of a defined type."""
+    return spec.has(key) and spec.given.get(key) is not False
+
+
+def problems_in_space(spec: ObjectSpec) -> Iterator[Problem]:
+    """The keys of any object that a view with z has no use for."""
+    for key in (key for key in _MEETING if is_written(spec, key)):
+        hint = 'bodies and forces work there; for a bounce, write "edges: bounce" or an event'
+        yield Problem(key, f'nothing collides in a view with "z", so "{key}" does not work there', hint)
+    if spec.faces_viewer and not spec.is_group and spec.has(ObjectSpec.axis):
+        hint = 'remove it; "rotation" turns it on the screen'
+        yield Problem(ObjectSpec.axis, 'this always faces the viewer, so it has no "axis"', hint)
