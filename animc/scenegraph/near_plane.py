@@ -63,6 +63,7 @@ def _cut_mesh(mesh: Mesh, room: np.ndarray) -> Mesh:
         triangles=triangles.reshape(-1, 3),
         colors=extended(mesh.colors),
         back_colors=None if mesh.back_colors is None else extended(mesh.back_colors),
+        lines=mesh.lines and replace(mesh.lines, coordinates=extended(mesh.lines.coordinates)),
     )
 
 
