@@ -63,6 +63,7 @@ FREE_BODIES = 50  # whose forces one object draws, or its copies
 INTERACTING_COPIES = 5_000
 MATRIX_ROWS = 8  # for det and inverse
 MATRIX_PRODUCTS = 50_000  # multiplications in one `@`
+DEPTH_LAYERS = 200  # times that the faces, strokes and balls of a view in space may cover it
 MAGNIFICATION = 100
 FIRINGS_PER_STEP = 200_000  # for one copy
 

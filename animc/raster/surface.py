@@ -125,14 +125,16 @@ class Scatter(NamedTuple):
         return index.astype(np.intp, copy=False)
 
     def onto(self, surface: Surface) -> None:
-        count = len(self.pixels)
-        if not count:
-            return
-        index = self.indices(surface)
-        row = surface.buffer.take(index)
-        source = pillow_bridge.source(self.pixels, count, 1)
-        pillow_bridge.paster(row, count, 1, 0, count)(source, (0, 0, count, 1), source)
-        surface.buffer[index] = row
+        if len(self.pixels):
+            composite_at(surface.buffer, self.indices(surface), self.pixels)
+
+
+def composite_at(buffer: np.ndarray, index: np.ndarray, pixels: np.ndarray) -> None:
+    """Lays pixels over those at some places in a buffer, none of them twice."""
+    count, row = len(pixels), buffer.take(index)
+    source = pillow_bridge.source(pixels, count, 1)
+    pillow_bridge.paster(row, count, 1, 0, count)(source, (0, 0, count, 1), source)
+    buffer[index] = row
 
 
 class PlacedTiles(NamedTuple):

@@ -5,8 +5,8 @@ is linear along any straight line on the screen. Colours are straight RGBA from 
 
 A point that is not finite is a hole: no triangle or segment that ends there is drawn.
 
-The light lines on a surface are its `MeshLines`, and not Polylines: they cost little, stay on the faces, and are
-hidden with them. Polylines are for edges, outlines and curves.
+The light lines on a surface are its `MeshLines`, and not Polylines: they cost little, stay on the faces,
+and are hidden with them. Polylines are for edges, outlines and curves.
 """
 
 from __future__ import annotations
@@ -62,9 +62,12 @@ class Balls:
 Primitive = Mesh | Polylines | Balls
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, repr=False)
 class DepthGroup:
-    """Primitives that are drawn by depth at each place. Of those at the same depth, the last is on top."""
+    """Primitives that are drawn by depth at each place. Of those at the same depth, the last is on top.
+
+    Groups of the very same primitives are equal, so a still picture is kept while the text over it changes.
+    """
 
     primitives: tuple[Primitive, ...]
     opacity: float = 1.0  # of all as a whole

@@ -1,106 +1,92 @@
-"""Draws a DepthGroup: every primitive is cut into fragments, which are sorted by depth at each sample."""
+"""Draws a DepthGroup, in bands of rows that bound the memory."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from animc import limits
+from animc.diagnostics import InputError
+from animc.raster import colors
+from animc.raster.depth.balls import Discs
+from animc.raster.depth.band_painter import BandPainter
+from animc.raster.depth.faces import Faces
+from animc.raster.depth.scanning import Band, Footprints, batches
+from animc.raster.depth.shading import Shader
+from animc.raster.depth.strokes import Strokes
+from animc.raster.layers import faded_layer
 from animc.raster.pillow_bridge import PixelBox
 from animc.raster.surface import Patch, Tile
 from animc.scenegraph.depth import Balls, DepthGroup, Mesh, Polylines
 
-_SAMPLES = 2
-_Fragments = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]  # x, y, depth, colour
+_BAND_WORK = 400_000  # pixels of faces
+_FRAGMENT_WORK = 6  # a pixel of a stroke or a ball takes the memory of this many
+_ALL_LEADS = 0.01  # px by which the last primitive lies nearer than the first, so that it wins a tie
+_SMALL_PICTURE = 1_000_000  # pixels; a smaller one may have as much drawn in it as this
 
 
 def depth_patches(group: DepthGroup, clip: PixelBox) -> Iterator[Patch]:
-    parts = []
-    for each, fade in zip(group.primitives, group.fades or (1.0,) * len(group.primitives), strict=True):
-        with np.errstate(all="ignore"):
-            x, y, z, color = (
-                _mesh(each, clip)
-                if isinstance(each, Mesh)
-                else _balls(each, clip)
-                if isinstance(each, Balls)
-                else _lines(each, clip)
-            )
-        parts.append((x, y, z, color * (1, 1, 1, fade)))
-    if not parts:
-        return
-    x, y, z, color = (np.concatenate(each)[::-1] for each in zip(*parts, strict=True))
-    width, height = clip[2] - clip[0], clip[3] - clip[1]
-    pixel = ((y // _SAMPLES - clip[1]) * width + (x // _SAMPLES - clip[0])).astype(int)
-    sample = pixel * _SAMPLES**2 + (y % _SAMPLES * _SAMPLES + x % _SAMPLES).astype(int)
-    order = np.lexsort((np.round(z * 64), sample))
-    sample, pixel, color = sample[order], pixel[order], color[order].clip(0, 1)
-    through = np.ones(len(sample))
-    at = np.flatnonzero(np.diff(sample, prepend=-1))
-    following = np.append(np.diff(sample) == 0, False)
-    while len(at := at[following[at]] + 1):
-        through[at] = through[at - 1] * (1 - color[at - 1, 3])
-    weight = through * color[:, 3] * (255 * group.opacity / _SAMPLES**2)
-    image = np.empty((width * height, 4), np.uint8)
-    for channel in range(4):
-        image[:, channel] = (
-            np.bincount(pixel, weight * (color[:, channel] if channel < 3 else 1), len(image)) + 0.5
+    count = len(group.primitives)
+    every = zip(group.primitives, group.fades or (1.0,) * count, strict=True)
+    shown = [
+        (each, min(fade, 1.0), _ALL_LEADS * n / count) for n, (each, fade) in enumerate(every) if fade > 0
+    ]
+    meshes = [(each, fade, lead) for each, fade, lead in shown if isinstance(each, Mesh)]
+    lines = [
+        (each, fade, lead) for each, fade, lead in shown if isinstance(each, Polylines) and each.width > 0
+    ]
+    rounds = [(each, fade, lead) for each, fade, lead in shown if isinstance(each, Balls)]
+    dots, balls = ([each for each in rounds if each[0].shaded == shaded] for shaded in (False, True))
+
+    faces = Faces(meshes, clip) if meshes else None
+    shading = (faces, Shader(faces)) if faces else None
+    flat: list[Strokes | Discs] = [Strokes(lines)] if lines else []
+    flat += [Discs(dots)] if dots else []
+    spheres = [Discs(balls)] if balls else []
+    work = [(each.footprints, _FRAGMENT_WORK) for each in (*flat, *spheres)]
+    opacity = int(colors.levels(np.array(group.opacity)))
+    for band in _bands([*work, (faces.footprints, 1)] if faces else work, clip):
+        marks, fragments = [each.marks(band) for each in flat], [each.fragments(band) for each in spheres]
+        layer = BandPainter(band, shading, marks, fragments).paint()
+        yield (
+            Tile.of(layer.pixels.reshape(-1), band)
+            if faces and opacity == 255
+            else faded_layer(layer, opacity)
         )
-    yield Tile.of(image.view(np.uint32)[:, 0], clip)
 
 
-def _samples(low: np.ndarray, high: np.ndarray, clip: PixelBox) -> tuple[np.ndarray, ...]:
-    good = np.isfinite(low + high).all(axis=1)[:, None]
-    low, high = (
-        np.where(good, np.ceil(side[:, :2].clip(clip[:2], clip[2:]) * _SAMPLES - 0.5), 0).astype(int)
-        for side in (low, high)
+def _bands(work: Sequence[tuple[Footprints, int]], clip: PixelBox) -> Iterator[Band]:
+    """Bands with about equal work, each as wide as what lies in it. Footprints come with their work for a pixel."""
+    if not work:
+        return
+    parts = [
+        np.array([*each, np.full(len(each.left), weight)])[:, each.touching(clip)] for each, weight in work
+    ]
+    *sides, row_width, weight = np.concatenate(parts, axis=1)
+    left, top, right, bottom = (
+        whole(side.clip(clip[axis], clip[axis + 2])).astype(np.intp)
+        for side, whole, axis in zip(sides, (np.floor, np.floor, np.ceil, np.ceil), (0, 1, 0, 1), strict=True)
     )
-    width, height = (high - low).T
-    count = width * height
-    owner = np.arange(len(count)).repeat(count)
-    row, column = np.divmod(np.arange(len(owner)) - (count.cumsum() - count)[owner], width[owner])
-    x, y = column + low[owner, 0], row + low[owner, 1]
-    return owner, x, y, (x + 0.5) / _SAMPLES + 1e-7, (y + 0.5) / _SAMPLES + 3e-8
+    row_width = np.ceil(np.minimum(row_width, right - left))  # whole numbers add up exactly
+    _require_drawable(float((row_width * (bottom - top)).sum()), clip)
+    row_work = (row_width + 2 * _FRAGMENT_WORK) * weight
+    changes = np.bincount(top, row_work, clip[3] + 1) - np.bincount(bottom, row_work, clip[3] + 1)
+    for rows in batches(changes.cumsum()[clip[1] : clip[3]] + (clip[2] - clip[0]) / 2, _BAND_WORK):
+        first, stop = rows.start + clip[1], rows.stop + clip[1]
+        inside = (top < stop) & (bottom > first)
+        if inside.any():
+            first, stop = max(first, int(top[inside].min())), min(stop, int(bottom[inside].max()))
+            band = Band(int(left[inside].min()), first, int(right[inside].max()), stop)
+            if band.size:
+                yield band
 
 
-def _mesh(mesh: Mesh, clip: PixelBox) -> _Fragments:
-    corners = mesh.points[mesh.triangles]
-    owner, x, y, px, py = _samples(corners.min(axis=1), corners.max(axis=1), clip)
-    dx, dy = corners[owner, :, 0].T - px, corners[owner, :, 1].T - py
-    weights = np.array([dx[i - 2] * dy[i - 1] - dx[i - 1] * dy[i - 2] for i in range(3)])
-    area = weights[0] + weights[1] + weights[2]
-    weights /= area
-    inside = (weights >= 0).all(axis=0)
-    weights, index = weights[:, inside], mesh.triangles[owner[inside]].T
-
-    def mixed(values: np.ndarray) -> np.ndarray:
-        a, b, c = (values[index[i]] * weights[i][:, None] for i in range(3))
-        return a + b + c
-
-    color = mixed(mesh.colors)
-    if mesh.back_colors is not None:
-        color = np.where(area[inside, None] > 0, mixed(mesh.back_colors), color)
-    return x[inside], y[inside], mixed(mesh.points[:, 2:])[:, 0], color
-
-
-def _balls(balls: Balls, clip: PixelBox) -> _Fragments:
-    owner, x, y, px, py = _samples(
-        balls.centers - balls.radii[:, None], balls.centers + balls.radii[:, None], clip
-    )
-    (cx, cy, cz), radius = balls.centers[owner].T, balls.radii[owner]
-    height = np.sqrt(radius * radius - (px - cx) * (px - cx) - (py - cy) * (py - cy))
-    color, inside = balls.colors[owner].astype(float), height > 0
-    if balls.shaded:
-        color[:, :3] *= (0.6 + 0.4 * height / radius)[:, None]
-    return x[inside], y[inside], (cz - height)[inside], color[inside]
-
-
-def _lines(lines: Polylines, clip: PixelBox) -> _Fragments:
-    first = np.delete(np.arange(len(lines.points)), np.cumsum(lines.sizes) - 1)
-    a, b, reach = lines.points[first], lines.points[first + 1], lines.width / 2
-    owner, x, y, px, py = _samples(np.minimum(a, b) - reach, np.maximum(a, b) + reach, clip)
-    (dx, dy, dz), px, py = (b - a)[owner].T, px - a[owner, 0], py - a[owner, 1]
-    along = np.nan_to_num((px * dx + py * dy) / (dx * dx + dy * dy)).clip(0, 1)
-    px, py = px - along * dx, py - along * dy
-    inside = px * px + py * py < reach * reach
-    z = a[owner, 2] + along * dz - 2 * reach - 2
-    return x[inside], y[inside], z[inside], lines.colors[first[owner[inside]]]
+def _require_drawable(covered: float, clip: PixelBox) -> None:
+    layers = covered / max(Band(*clip).size, _SMALL_PICTURE)
+    if layers > limits.DEPTH_LAYERS:
+        raise InputError(
+            f"the objects in space cover their view {layers:,.0f} times over: the limit is {limits.DEPTH_LAYERS}",
+            None,
+            "use fewer or smaller objects, or a smoother surface",
+        )
