@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from animc.bind.entity import Entity
 from animc.evaluate.properties import is_changing
 from animc.expr.graph import Node, walk
@@ -21,6 +23,11 @@ class FieldSampler(PointSampler):
         self.is_fractal = any(node.op == "call" and hasattr(node.data[0], "iterates") for node in walk(nodes))
         self.is_uniform = all(node.reads.isdisjoint(entity.sample_slots.values()) for node in nodes)
         self._inputs = _inputs(entity, nodes) if self.changing else Program([])
+        self._px = [slot.index for slot in entity.space.px_slots if slot in self.reads]
+
+    def px_lengths(self, state: State) -> list[object]:
+        """Those that it reads. They change with the view, which `inputs` leaves out."""
+        return [np.ravel(state[index]).tolist() for index in self._px]
 
     def inputs(self, state: State) -> object:
         """While it stays equal, so do all samples. That spares a curve whose param seldom changes."""

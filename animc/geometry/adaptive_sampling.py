@@ -6,8 +6,6 @@ from collections.abc import Callable
 
 import numpy as np
 
-from animc.geometry.path import Box
-
 _FIRST_STEPS = 509  # a prime, so that round periods and round singular points fall between samples
 _SPLIT = np.arange(9) / 8
 _LEVELS = 10
@@ -18,21 +16,23 @@ _FAR = 1e12  # px
 
 
 def sample_curve(
-    points_at: Callable[[np.ndarray], np.ndarray], start: float, end: float, window: Box
+    points_at: Callable[[np.ndarray], np.ndarray], start: float, end: float, window: tuple[float, ...]
 ) -> tuple[np.ndarray, np.ndarray]:
     """Samples the curve, and returns each parameter as a share of `start` to `end`, and its point.
 
     Points are in px, and nan at each break. Only the parts near `window` are refined.
+    In space, that has three least and three greatest coordinates.
     """
+    axes = len(window) // 2
 
     def sampled(shares: np.ndarray) -> np.ndarray:
         points = points_at((start * (1 - shares) + end * shares).ravel())
         points[~np.isfinite(points).all(axis=1)] = np.nan
-        return points.clip(-_FAR, _FAR).reshape(*shares.shape, 2)
+        return points.clip(-_FAR, _FAR).reshape(*shares.shape, axes)
 
     shares = np.arange(_FIRST_STEPS + 1)[None] / _FIRST_STEPS  # each row is one stretch, evenly divided
     points = sampled(shares)
-    found = [(shares.ravel(), points.reshape(-1, 2))]
+    found = [(shares.ravel(), points.reshape(-1, axes))]
     for most in _MOST_SPLITS:
         rough, lengths = _rough_steps(points, window)
         rows, steps = rough.nonzero()
@@ -42,23 +42,24 @@ def sample_curve(
         rows, steps = rows[longest], steps[longest]
         shares = shares[rows, steps, None] * (1 - _SPLIT) + shares[rows, steps + 1, None] * _SPLIT
         points = sampled(shares)
-        found.append((shares[:, 1:-1].ravel(), points[:, 1:-1].reshape(-1, 2)))
+        found.append((shares[:, 1:-1].ravel(), points[:, 1:-1].reshape(-1, axes)))
     else:  # a step that is still long, however finely it is cut, is a jump or a pole
         rough, lengths = _rough_steps(points, window)
         gaps = ((shares[:, :-1] + shares[:, 1:]) / 2)[rough & (lengths > _LEAST_JUMP)]
-        found.append((gaps, np.full((len(gaps), 2), np.nan)))
+        found.append((gaps, np.full((len(gaps), axes), np.nan)))
     shares, points = (np.concatenate(column) for column in zip(*found, strict=True))
     order = np.argsort(shares, kind="stable")
     return shares[order], points[order]
 
 
-def _rough_steps(points: np.ndarray, window: Box) -> tuple[np.ndarray, np.ndarray]:
+def _rough_steps(points: np.ndarray, window: tuple[float, ...]) -> tuple[np.ndarray, np.ndarray]:
     """Which steps between neighbours need dividing, and the length of each."""
     steps = np.diff(points, axis=1)
     lengths = np.abs(steps).max(axis=2)
     bends = _either_side(np.abs(np.diff(steps, axis=1)).max(axis=2), 1)
     first, second = points[:, :-1], points[:, 1:]
-    beyond = np.maximum(window[:2] - np.fmax(first, second), np.fmin(first, second) - window[2:]).max(axis=2)
+    low, high = window[: points.shape[2]], window[points.shape[2] :]
+    beyond = np.maximum(low - np.fmax(first, second), np.fmin(first, second) - high).max(axis=2)
     # A chord strays by an eighth of the second difference. Next to a gap that is nan, and counts as rough.
     rough = ~(bends <= 8 * _FLATNESS) & (lengths > _FLATNESS) & ~(beyond > bends)
     # The edge of a gap is sought only while the curve still moves: closer in, rounding errors take over.

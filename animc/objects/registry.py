@@ -53,6 +53,22 @@ _BUILDERS = {
 # What a type is in a view with z, where the reader looks here instead. Its spec derives from `InSpace`
 # (schema/space.py), and mostly from the flat type's spec too. A type may be only here.
 _IN_SPACE = {
+    "sphere": "space.sphere.SphereBuilder",
+    "cuboid": "space.cuboid.CuboidBuilder",
+    "cylinder": "space.cylinder.CylinderBuilder",
+    "cone": "space.cylinder.ConeBuilder",
+    "surface": "space.surface.SurfaceBuilder",
+    "curve": "space.curve.SpaceCurveBuilder",
+    "field": "space.field.SpaceFieldBuilder",
+    "point": "space.segments.SpacePointBuilder",
+    "line": "space.segments.SpaceLineBuilder",
+    "spring": "space.segments.SpaceSpringBuilder",
+    "arrow": "space.arrow.SpaceArrowBuilder",
+    "polygon": "space.flat_shapes.SpacePolygonBuilder",
+    "circle": "space.flat_shapes.SpaceCircleBuilder",
+    "ellipse": "space.flat_shapes.SpaceEllipseBuilder",
+    "rect": "space.flat_shapes.SpaceRectBuilder",
+    "arc": "space.flat_shapes.SpaceArcBuilder",
     "group": "containers.group.GroupBuilder",
 }
 # These are the same there, and face the viewer. All other types are refused.

@@ -64,3 +64,8 @@ def pixels_of(channels: Iterable[Any], rows: int, columns: int) -> np.ndarray:
         pixels[:, place] = levels
     pixels[unknown] = 0
     return pixels.reshape(rows, columns, 4)
+
+
+def unit_colors(channels: np.ndarray) -> np.ndarray:
+    """Rows of RGBA as formulas give them, with every channel from 0 to 1."""
+    return (channels / (255.0, 255.0, 255.0, 1.0)).clip(0.0, 1.0)

@@ -21,7 +21,7 @@ from animc.schema.keys import NumberKey, PairKey
 from animc.schema.objects import SegmentSpec
 from animc.schema.spec import Problem
 
-_RADIUS = 20.0  # px at 720p
+SPRING_RADIUS = 20.0  # px at 720p
 _TILT = 0.36  # how wide a turn looks, for its height
 _FLATNESS = 0.08  # output px
 
@@ -50,7 +50,7 @@ class SpringBuilder(Builder[SpringSpec]):
         px = (
             props[SpringSpec.radius] / transform.px
             if SpringSpec.radius in props
-            else _RADIUS * self.theme.unit
+            else SPRING_RADIUS * self.theme.unit
         )
         radius = max(px, 0.0) * transform.zoom
         lead = min(radius, length / 8)  # the straight piece at each end

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -14,6 +14,8 @@ from animc.diagnostics import InputError
 from animc.evaluate.field_sampler import FieldSampler
 from animc.evaluate.properties import Evaluator, of_rows
 from animc.evaluate.value_ranges import sampled_states
+from animc.expr.state import State
+from animc.scenegraph.viewport import Viewport
 from animc.frame.builder import BuildContext, Builder
 from animc.frame.context import FrameContext
 from animc.geometry.arrowheads import arrow_corners, head_length, proportions
@@ -38,11 +40,24 @@ _SURVEYED_TIMES, _SURVEYED_COPIES, _SURVEYED_SIDE = 12, 4, 24
 _STEEP = 3.0  # a field whose strong parts exceed its median by more is compressed
 
 
-class _Scale(NamedTuple):
+class ArrowScale(NamedTuple):
     """How strength turns into length. It holds for the whole run, so arrows change only as the field does."""
 
     full: float  # the strength of the longest arrow
     compressed: bool  # length goes as the root of strength, or an inverse square would be nearly all dots
+
+    @staticmethod
+    def suiting(surveys: Iterable[np.ndarray]) -> ArrowScale:
+        """For the strongest of these sets of strengths."""
+        strongest = np.zeros(1)
+        for strength in surveys:
+            strength = np.sort(strength[np.isfinite(strength) & (strength > 0)])
+            if len(strength) and _quantile(strength, 0.9) > _quantile(strongest, 0.9):
+                strongest = strength
+        if not strongest[-1]:
+            return ArrowScale(1.0, False)
+        steep = _quantile(strongest, 0.97) > _STEEP * _quantile(strongest, 0.5)
+        return ArrowScale(_quantile(strongest, 0.85 if steep else 1.0), steep)
 
     def shares(self, strength: np.ndarray) -> np.ndarray:
         share = np.minimum(strength, self.full) / self.full
@@ -110,7 +125,7 @@ class FieldBuilder(Builder[FieldSpec]):
         self._colors = (
             FieldSampler(entity, values[FieldSpec.stroke].channels) if FieldSpec.stroke in values else None
         )
-        self._scale: _Scale | None = None
+        self._scale: ArrowScale | None = None
         self._contours: Contours | None = None
         self._lines: FieldLines | None = None
         if FieldSpec.contours in values:
@@ -220,31 +235,32 @@ def _lattice(affine: Affine, across: np.ndarray, down: np.ndarray) -> tuple[np.n
     return x.ravel(), y.ravel()
 
 
-def _surveyed(entity: Entity, vector: FieldSampler, frame: FrameContext) -> _Scale:
-    """The scale that suits the field when it is at its strongest."""
-    offsets = [outer.values[FieldSpec.at] for outer in (entity, *entity.groups_around())]
-    origins = Evaluator({str(n): at for n, at in enumerate(offsets)}, entity.copies)
+def _surveyed(entity: Entity, vector: FieldSampler, frame: FrameContext) -> ArrowScale:
     shares = (np.arange(_SURVEYED_SIDE) + 0.5) / _SURVEYED_SIDE
-    strongest = np.zeros(1)
-    for state in sampled_states(frame.run, _SURVEYED_TIMES):
-        count = entity.copies.size(state) if entity.copies else 1
-        for row in range(0, count, max(1, count // _SURVEYED_COPIES)):
-            stage = entity.space.stage.copies
-            stage_row = int(entity.copies.rows_in(stage, state)[row]) if stage and entity.copies else 0
-            view = frame.layout.enter(entity.space, state, stage_row)
+
+    def strengths() -> Iterator[np.ndarray]:
+        for state, row, view, offsets in surveyed_views(entity, frame):
             left, top = view.x[0], view.y[0]
-            for x, y in of_rows(origins(state, False), row).values():
+            for x, y in offsets:
                 left, top = left - x, top - y
             window = Affine(view.x[1] - view.x[0], 0, 0, view.y[1] - view.y[0], left, top)
             x, y = _lattice(window, shares, shares)
-            strength = portable_math.hypot(*vector(state, row, x=x, y=y))
-            strength = np.sort(strength[np.isfinite(strength) & (strength > 0)])
-            if len(strength) and _quantile(strength, 0.9) > _quantile(strongest, 0.9):
-                strongest = strength
-    if not strongest[-1]:
-        return _Scale(1.0, False)
-    steep = _quantile(strongest, 0.97) > _STEEP * _quantile(strongest, 0.5)
-    return _Scale(_quantile(strongest, 0.85 if steep else 1.0), steep)
+            yield portable_math.hypot(*vector(state, row, x=x, y=y))
+
+    return ArrowScale.suiting(strengths())
+
+
+def surveyed_views(field: Entity, frame: FrameContext) -> Iterator[tuple[State, int, Viewport, list[Any]]]:
+    """Some instants and copies, each with its view, and the `at` of the field and of the groups around it."""
+    offsets = [outer.values[FieldSpec.at] for outer in (field, *field.groups_around())]
+    origins = Evaluator({str(n): at for n, at in enumerate(offsets)}, field.copies)
+    for state in sampled_states(frame.run, _SURVEYED_TIMES):
+        count = field.copies.size(state) if field.copies else 1
+        for row in range(0, count, max(1, count // _SURVEYED_COPIES)):
+            stage = field.space.stage.copies
+            stage_row = int(field.copies.rows_in(stage, state)[row]) if stage and field.copies else 0
+            view = frame.layout.enter(field.space, state, stage_row)
+            yield state, row, view, list(of_rows(origins(state, False), row).values())
 
 
 def _quantile(ordered: np.ndarray, share: float) -> float:

@@ -1,0 +1,107 @@
+"""Cuts meshes and lines in space: at a box, or after a share of them."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from animc.geometry.solids.faces import Faces, edges_of, from_corner
+from animc.geometry.solids.vectors import norms
+from animc.geometry.ragged import ranges
+
+_SLACK = 1e-9  # of the box, so that what lies in one of its sides stays
+
+
+def faces_where(faces: Faces, excess: np.ndarray) -> Faces:
+    """The part where a value, given at the points and linear between them, is at most 0."""
+    outside = excess > 0
+    if not outside.any():
+        return faces
+    beyond = outside[faces.triangles]
+    count = beyond[:, 0].astype(np.int8) + beyond[:, 1] + beyond[:, 2]
+    crossing = (count == 1) | (count == 2)
+    triangles, tip_stays = faces.triangles[crossing], count[crossing] == 2
+    ends, edges = edges_of(triangles)
+    # Measured from the end that stays, as the other may be very far away.
+    near, far = np.where(outside[ends[:, :1]], ends[:, ::-1], ends).T
+    is_cut = outside[far] & ~outside[near]
+    near, far = near[is_cut], far[is_cut]
+    share = (excess[near] / (excess[near] - excess[far]))[:, None]
+    points, normals, places = (
+        np.concatenate([table, table[near] + (table[far] - table[near]) * share]) for table in faces[:3]
+    )
+    tip = (beyond[crossing] != tip_stays[:, None]).argmax(axis=1)
+    a, b, c = from_corner(triangles, tip)
+    ab, _, ca = from_corner((len(faces.points) - 1 + is_cut.cumsum())[edges], tip)
+    pieces = (
+        faces.triangles[count == 0],
+        np.stack([a, ab, ca], axis=1)[tip_stays],
+        np.stack([ab, b, c, ab, c, ca], axis=1)[~tip_stays].reshape(-1, 3),
+    )
+    return Faces(points, normals, places, np.concatenate(pieces)).compacted()
+
+
+def faces_in_box(faces: Faces, low: np.ndarray, high: np.ndarray) -> Faces:
+    slack = (high - low) * _SLACK
+    for axis in range(3):
+        faces = faces_where(faces, faces.points[:, axis] - (high[axis] + slack[axis]))
+        faces = faces_where(faces, (low[axis] - slack[axis]) - faces.points[:, axis])
+    return faces
+
+
+@np.errstate(all="ignore")
+def spans_in_box(
+    starts: np.ndarray, ends: np.ndarray, low: np.ndarray, high: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The shares of each segment at which it enters and leaves. It misses unless the first is smaller."""
+    slack, steps = (high - low) * _SLACK, ends - starts
+    to_low, to_high = (low - slack - starts) / steps, (high + slack - starts) / steps
+    enters, leaves = np.minimum(to_low, to_high).max(axis=1), np.maximum(to_low, to_high).min(axis=1)
+    return np.maximum(enters, 0.0), np.minimum(leaves, 1.0)
+
+
+@np.errstate(all="ignore")
+def line_in_box(table: np.ndarray, low: np.ndarray, high: np.ndarray) -> np.ndarray:
+    """The parts of a line inside, with a row of nan at each break. Columns after x, y and z go along."""
+    points = table[:, :3]
+    if not ((points < low) | (points > high)).any():
+        return table
+    enters, leaves = spans_in_box(points[:-1], points[1:], low, high)
+    seen = (enters < leaves).nonzero()[0]
+    enters, leaves, starts, ends = enters[seen, None], leaves[seen, None], table[seen], table[seen + 1]
+    rows = np.stack(
+        [starts * np.nan, starts + (ends - starts) * enters, starts + (ends - starts) * leaves], axis=1
+    )
+    kept = np.ones((len(seen), 3), bool)
+    kept[1:, :2] = ((np.diff(seen) > 1) | (enters[1:, 0] > 0))[:, None]
+    return rows[kept][1:]
+
+
+def line_until(table: np.ndarray, marks: np.ndarray, goal: float) -> np.ndarray:
+    """The start of a line, up to where the ascending marks of its points reach the goal."""
+    count = int(marks.searchsorted(goal))
+    if count in (0, len(marks)):
+        return table[:count]
+    share = (goal - marks[count - 1]) / (marks[count] - marks[count - 1])
+    return np.concatenate([table[:count], [table[count - 1] + (table[count] - table[count - 1]) * share]])
+
+
+def leading_line(table: np.ndarray, share: float) -> np.ndarray:
+    """The first share of a line by length. Breaks count for nothing."""
+    if share >= 1 or len(table) < 2:
+        return table
+    travelled = np.append(0.0, np.nan_to_num(norms(np.diff(table[:, :3], axis=0))).cumsum())
+    return line_until(table, travelled, share * travelled[-1])
+
+
+def level_lines(faces: Faces, values: np.ndarray) -> np.ndarray:
+    """Segments along which a value is a whole number, each as its two ends and a row of nan."""
+    order = np.argsort(values[faces.triangles], axis=1, kind="stable")
+    corners = np.take_along_axis(faces.triangles, order, axis=1)
+    first, stop = (np.ceil(values[corners[:, n]]).astype(np.intp) for n in (0, 2))
+    level, (low, middle, high) = ranges(first, stop - first), corners.repeat(stop - first, axis=0).T
+    is_early = level < values[middle]
+    rows = np.full((len(level), 3, 3), np.nan)
+    for end, (a, b) in enumerate([(low, high), np.where(is_early, (low, middle), (middle, high))]):
+        share = (level - values[a]) / (values[b] - values[a])
+        rows[:, end] = faces.points[a] + (faces.points[b] - faces.points[a]) * share[:, None]
+    return rows.reshape(-1, 3)

@@ -1,0 +1,1 @@
+"""The object types of a view with `z`."""

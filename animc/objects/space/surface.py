@@ -1,0 +1,209 @@
+"""The `surface` object: the graph of a function of two variables, or a surface that two parameters trace."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
+from typing import Any, ClassVar
+
+import numpy as np
+
+from animc import color, limits
+from animc.bind.entity import Entity
+from animc.diagnostics import InputError
+from animc.effects.space_lines import strokes
+from animc.evaluate.field_sampler import FieldSampler
+from animc.expr.graph import Node
+from animc.expr.values import Color, Value, color_of, nodes_of
+from animc.frame.builder import BuildContext
+from animc.geometry.solids.cutting import faces_in_box, faces_where, level_lines
+from animc.geometry.solids.faces import Faces
+from animc.geometry.solids.surfaces import sample_surface
+from animc.geometry.solids.vectors import units
+from animc.geometry.space.affine import Affine3
+from animc.objects.space.box import PixelBox3
+from animc.objects.space.builder import DrawnInSpace, SampledBuilder, projected
+from animc.objects.space.copies import Copies
+from animc.scenegraph.depth import Mesh, MeshLines, Primitive
+from animc.scenegraph.lighting import shaded
+from animc.scenegraph.nodes import SceneNode
+from animc.scenegraph.paints import unit_colors
+from animc.schema.forms import Kind, RecordForm, SignalForm
+from animc.schema.keys import AnyKey, ColorKey, Key, NumberKey, PairKey, TripleKey, Values
+from animc.schema.space import SpaceExtent
+from animc.schema.spec import Problem, Spec
+
+_RANGE = SignalForm(Kind.RANGE)
+_RANGES = PairKey.named("first range"), PairKey.named("second range")  # binding adds those that are written
+_COLOR_SCALE = 24.0  # px that the whole range of a channel counts as, when the surface is refined
+_TINT = 0.3  # of white in the theme's accent, since a large area of it is heavy
+_MESH_OPACITY = 0.28
+_MAP_SHADING = 0.6  # for a `fill` that varies, whose colours carry meaning
+
+
+class SurfaceRangeSpec(Spec):
+    """What a surface covers."""
+
+    x = PairKey(_RANGE, "For `z`; by default the view's.")
+    y = PairKey(_RANGE, "For `z`; by default the view's.")
+    u = PairKey(_RANGE, "For `point`; by default 0 to 1.")
+    v = PairKey(_RANGE, "For `point`; by default 0 to 1.")
+
+
+class SurfaceSpec(DrawnInSpace):
+    """In a view with `z`: the graph of `z`, or a `point` traced by `u` and `v`. It breaks at poles and jumps."""
+
+    usual_paint = ("fill", "accent")
+    stroke_is_halo = True
+    stroke_weight = 1 / 3
+    refused = (DrawnInSpace.dash,)
+
+    z = NumberKey(SignalForm(Kind.NUMBER, sampled=True), "A formula of `x` and `y`.")
+    point = TripleKey(SignalForm(Kind.POINT, sampled=True), "A formula of `u` and `v`.")
+    range = Key[SurfaceRangeSpec | None](RecordForm(SurfaceRangeSpec), "Of `x` and `y`, or of `u` and `v`.")
+    fill = ColorKey(
+        SignalForm(Kind.COLOR, sampled=True),
+        "A colour, or a formula of `x`, `y` and `z`, and with `point` of `u` and `v`. `none` leaves the mesh.",
+    )
+    stroke = ColorKey(SignalForm(Kind.COLOR), "The colour of its mesh; `none` removes that.")
+    mesh = PairKey(
+        SignalForm(Kind.SIZE, least=0, most=1000, whole=True),
+        "How many strips the lines of its mesh divide each range into.",
+        "12",
+    )
+    resolution = PairKey(
+        SignalForm(Kind.SIZE, constant=True, least=1, whole=True),
+        "The cells along each range. Those in which it bends are divided further.",
+        "48",
+    )
+
+    @property
+    def parameters(self) -> str:
+        return "uv" if self.has(SurfaceSpec.point) else "xy"
+
+    @property
+    def samples(self) -> tuple[str, ...]:
+        """No more than it needs, as they hide the scene's own names."""
+        return tuple(dict.fromkeys(self.parameters + "xyz" * self.has(SurfaceSpec.fill)))
+
+    @property
+    def follows_view(self) -> bool:
+        return self.parameters == "xy" and not all(self._has_range(name) for name in "xy")
+
+    def _has_range(self, name: str) -> bool:
+        return bool(self.range and name in self.range.given)
+
+    def declared_by_itself(self, entity: Any) -> tuple[AnyKey, ...]:
+        for key, name in zip(_RANGES, self.parameters, strict=True):
+            if self._has_range(name):
+                compute = partial(_written_range, entity, name)
+                entity.values.lazies[key] = entity.lazy(key, self.where(SurfaceSpec.range), compute)
+        return ()
+
+    def problems(self) -> Iterator[Problem]:
+        yield from super().problems()
+        yield from self.one_of("a surface", SurfaceSpec.z, SurfaceSpec.point)
+        if self.has(SurfaceSpec.dash):
+            yield Problem(SurfaceSpec.dash, "the mesh of a surface cannot be dashed", "remove it")
+        first, second = self.parameters
+        for name in (name for name in "xyuv" if self._has_range(name) and name not in self.parameters):
+            message = f'a surface with "{"z" if first == "x" else "point"}" has no range of "{name}"'
+            yield Problem(SurfaceSpec.range, message, f"write range: {{{first}: [0, 1], {second}: [0, 1]}}")
+
+    def traced(self, values: Values, samples: Mapping[str, Node]) -> tuple[Node, ...]:
+        return values.get(SurfaceSpec.point) or (samples["x"], samples["y"], values[SurfaceSpec.z])
+
+    def space_extents(self, values: Values, samples: Mapping[str, Node]) -> list[SpaceExtent]:
+        number = values[SurfaceSpec.rotation].graph.number
+        usual = (number(0), number(1)) if self.parameters == "uv" else None
+        ranges = {name: values.get(key) or usual for key, name in zip(_RANGES, self.parameters, strict=True)}
+        return [SpaceExtent(self.traced(values, samples), ranges=ranges)]
+
+
+def _written_range(surface: Entity, name: str) -> Value:
+    return surface.inner[SurfaceSpec.range][0].values[SurfaceRangeSpec.keys[name]]  # type: ignore[index]
+
+
+class SurfaceBuilder(SampledBuilder[SurfaceSpec]):
+    spec_type = SurfaceSpec
+
+    def __init__(self, entity: Entity[SurfaceSpec]) -> None:
+        super().__init__(entity)
+        values, slots = entity.values, entity.sample_slots
+        point = self.spec.traced(values, {name: entity.graph.read(slot) for name, slot in slots.items()})
+        for name in (name for name in slots if name not in self.spec.parameters):
+            if any(slots[name] in node.reads for node in point):
+                key, (first, second) = "z" if SurfaceSpec.z in values else "point", self.spec.parameters
+                hint = f'write it with {first} and {second}; if the scene has a "{name}" of its own, rename that'
+                raise InputError(f'a surface\'s "{key}" cannot read "{name}"', self.spec.where(key), hint)
+        self._points, fill = FieldSampler(entity, point), FieldSampler(entity, values[SurfaceSpec.fill].channels)
+        self._colors = None if fill.is_uniform else fill
+        self._samplers = [one for one in (self._points, self._colors) if one]
+        self.live = any(one.changing for one in self._samplers)
+        across, along = (node.constant or 1 for node in values[SurfaceSpec.resolution])
+        count = values[SurfaceSpec.count].constant if SurfaceSpec.count in values else None
+        where = self.spec.where(SurfaceSpec.resolution if self.spec.has(SurfaceSpec.resolution) else SurfaceSpec.count)
+        hint = 'give it a lower "resolution"; each cell has two faces, and is divided further where it bends'
+        limits.require_within(2 * across * along * (count or 1), limits.FACES, "faces", where, hint)
+
+    def drawn_values(self) -> dict[str, Value]:
+        own, values = self.entity.values, super().drawn_values()
+        fill = own[SurfaceSpec.fill]
+        if not any(one.spec.has(SurfaceSpec.fill) for one in (self.entity, *self.entity.groups_around())):
+            tint = _TINT * (color.luminance(self.palette.paper) > 0.5)
+            fill = Color((*(part + (255 - part) * tint for part in fill.channels[:3]), fill.channels[3]))
+        return values | own.only(*_RANGES) | ({} if self._colors else {SurfaceSpec.fill: fill})
+
+    def sampled_nodes(self, context: BuildContext, copy: Copies) -> list[SceneNode]:
+        (box, to_eye), props, frame = PixelBox3.around(context.transform), context.props, context.frame
+        read = [(one.inputs(frame.state), one.px_lengths(frame.state)) for one in self._samplers]
+        inputs = box, [props.get(key) for key in _RANGES], read
+        faces = frame.memo.keep((self, context.row, "faces"), inputs, lambda: self._sampled(context, box))
+        if copy.reveal[0] < 1:
+            faces = faces_where(faces, faces.places[:, 0] - copy.reveal[0])
+        return projected(copy, self._drawn(copy, faces, to_eye)) if len(faces.triangles) else []
+
+    def _sampled(self, context: BuildContext, box: PixelBox3) -> Faces:
+        state, names, colors = context.frame.state, self.spec.parameters, self._colors
+        usual = [(0.0, 1.0)] * 2 if names == "uv" else box.own_ranges()[:2].tolist()
+        ranges = [context.props.get(key, ends) for key, ends in zip(_RANGES, usual, strict=True)]
+
+        def table_at(places: np.ndarray, colored: bool = False) -> np.ndarray:
+            given = dict.fromkeys("xyz", places[:, 0])
+            for name, (start, end), share in zip(names, ranges, places.T, strict=True):
+                given[name] = start * (1 - share) + end * share
+            own = self._points(state, context.row, **given)
+            points = np.stack(box.from_own.point(own), axis=1)
+            if not (colored and colors):
+                return points
+            channels = colors(state, context.row, **given | dict(zip("xyz", own, strict=True)))
+            return np.column_stack([points, unit_colors(channels.T) * _COLOR_SCALE])
+
+        across, along = (max(round(cells), 1) for cells in context.props[SurfaceSpec.resolution])
+        with_colors = partial(table_at, colored=True) if colors else None
+        return faces_in_box(sample_surface(table_at, (across, along), *box.ends, with_colors), *box.ends)
+
+    def _drawn(self, copy: Copies, faces: Faces, to_eye: Affine3) -> Iterable[Primitive]:
+        props, stroke = copy.props, copy.colors(SurfaceSpec.stroke)
+        fill = faces.places[:, 2:] / _COLOR_SCALE if self._colors else copy.colors(SurfaceSpec.fill)
+        width, strips = props[SurfaceSpec.stroke_width] * float(copy.zoom[0]), np.rint(props[SurfaceSpec.mesh])
+        if fill is None:
+            if SurfaceSpec.stroke not in props:
+                stroke = unit_colors(np.array([self.palette.muted]))
+            return () if stroke is None else strokes(to_eye.points(_wires(faces, strips)), stroke, width)
+        if SurfaceSpec.stroke not in props:
+            stroke = unit_colors(np.array([(*min(self.palette[:2], key=color.luminance)[:3], _MESH_OPACITY)]))
+        lines = None
+        if stroke is not None and width > 0 and strips.any():
+            red, green, blue, alpha = stroke[0].tolist()
+            coordinates = np.where(strips > 0, faces.places[:, :2] * strips, 0.5)
+            lines = MeshLines(coordinates, (red, green, blue, alpha), width)
+        normals, strength = units(to_eye.vectors(faces.normals)), _MAP_SHADING if self._colors else 1.0
+        front, back = (shaded(fill, side, strength) for side in (normals, -normals))
+        return [Mesh(to_eye.points(faces.points), faces.triangles, front, back, lines)]
+
+
+def _wires(faces: Faces, strips: np.ndarray) -> np.ndarray:
+    """The lines of its mesh. Those at the ends of a range lie a little inside, so that they cross its faces."""
+    places = (faces.places[:, :2] * (1 + 2e-6) - 1e-6) * strips
+    return np.concatenate([level_lines(faces, places[:, n]) for n in range(2)])
