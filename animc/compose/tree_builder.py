@@ -28,7 +28,6 @@ from animc.layout.pinned_groups import screen_coordinates
 from animc.layout.scene_layout import SceneLayout
 from animc.objects.containers.stage import StageBuilder
 from animc.objects.registry import OBJECT_TYPES
-from animc.scenegraph.display_list import Instances
 from animc.scenegraph.memo import Memo
 from animc.scenegraph.nodes import IDENTITY, GroupNode, InstancesNode, SceneNode
 from animc.scenegraph.paints import GradientValue, rgba
@@ -85,7 +84,8 @@ class TreeBuilder:
                 is_strobe = record.spec.has(TrailSpec.every)
                 copied = [group for group in entity.groups_around() if group.own_copies]
                 host = copied[-1] if copied and (is_strobe or entity in self.many) else entity
-                trail = Strobe(entity, self.run) if is_strobe else Trail(entity, host, self.run, self.layout)
+                line = _trail_type(entity)
+                trail = Strobe(entity, self.run) if is_strobe else line(entity, host, self.run, self.layout)
                 trails.setdefault(host, []).append(trail)
         return trails
 
@@ -128,6 +128,14 @@ class TreeBuilder:
             return flat or (0.0, 0.0, 0.0, 0.0), GroupNode(tuple(nodes))
         paper = self.root.theme.palette.paper
         return (*color.mix(paper, flat or paper, flat[3] if flat else 0.0)[:3], 1.0), GroupNode(tuple(nodes))
+
+
+def _trail_type(entity: Entity) -> type[Trail]:
+    if not entity.space.has_depth:
+        return Trail
+    from animc.effects.space_trails import SpaceTrail
+
+    return SpaceTrail
 
 
 def _labels(builders: dict[Entity, Builder[Any]]) -> Labels | None:
@@ -230,8 +238,8 @@ class Frame(FrameContext):
         if not pose.props:
             return []
         rows = self.rows(entity, outer.row)
-        if entity.own_copies and (instances := self.instances(entity, outer, rows)):
-            return [InstancesNode(instances, name=entity.id or "")] if len(instances.x) else []
+        if entity.own_copies and (crowd := self.instances(entity, outer, rows)) is not None:
+            return crowd
         nodes = []
         for row in range(rows.start, rows.stop):
             if (opacity := of_rows(pose.opacity, row)) > 0:
@@ -241,15 +249,20 @@ class Frame(FrameContext):
                 )
         return nodes
 
-    def instances(self, entity: Entity, outer: Transform, rows: slice) -> Instances | None:
+    def instances(self, entity: Entity, outer: Transform, rows: slice) -> list[SceneNode] | None:
+        """One node for all those copies, or none if none shows. None if they must be drawn one by one."""
         many, labels = entity in self.shared.many, self.shared.labels
-        if outer.space:
-            return None
         if labels and entity in labels.holders and not (many and labels.markers is not None):
             return None  # a survey does not look at the labels of so many
         if rows.stop - rows.start <= (0 if many else _FEW) or entity in self.shared.partly_cut:
             return None
-        return instances_of(self, self.shared.builders, entity, outer, rows, snapped=many)
+        if outer.space:
+            from animc.objects.space.crowds import crowd_of
+
+            return crowd_of(self, self.shared.builders, entity, outer, rows)
+        if (instances := instances_of(self, self.shared.builders, entity, outer, rows, snapped=many)) is None:
+            return None
+        return [InstancesNode(instances, name=entity.id or "")] if len(instances.x) else []
 
     def copy(self, entity: Entity, props: Properties, opacity: float, outer: Transform) -> SceneNode:
         """One copy. If nothing about it has changed, it is the same node as in the frame before."""

@@ -28,5 +28,7 @@ def strokes(
         own = np.concatenate([[False], joins & (widths == width), [False]])
         first, last = (own[1:] != own[:-1]).nonzero()[0].reshape(-1, 2).T
         kept = (own[:-1] | own[1:]).nonzero()[0]
-        found.append(Polylines(points.take(kept, axis=0), last + 1 - first, colors.take(kept, axis=0), width, dash))
+        found.append(
+            Polylines(points.take(kept, axis=0), last + 1 - first, colors.take(kept, axis=0), width, dash)
+        )
     return found

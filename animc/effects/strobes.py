@@ -87,7 +87,7 @@ class Strobe:
 
     def _in_sight(self, frame: FrameContext, stage: Transform, count: int) -> np.ndarray:
         """Which pictures the camera may see. Each may be sized in units or in px, so both are allowed for."""
-        if self.entity.space.stage.copies:
+        if self.entity.space.stage.copies or stage.space:
             return np.ones(count, bool)
         if len(self._reaches) < count:
             more = [self._reach(frame, number) for number in range(len(self._reaches), count)]

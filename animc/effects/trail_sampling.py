@@ -7,7 +7,8 @@ so the steps up to some t are the same whichever frames came before.
 from __future__ import annotations
 
 import math
-from typing import NamedTuple
+from functools import reduce
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -16,13 +17,14 @@ from animc.bind.group_matrices import through_matrix
 from animc.expr.graph import Node
 from animc.expr.program import Program
 from animc.expr.state import State, T, is_within
-from animc.expr.values import Color, GradientNodes, Point, color_of, rotated
+from animc.expr.values import Color, GradientNodes, color_of, rotated
 from animc.geometry.ragged import distinct
 from animc.layout.scene_layout import SceneLayout
 from animc.schema.objects import ObjectSpec, TrailSpec
 from animc.simulate.run import Run
 
 _RATE = 120  # samples in a second of video
+_RATE_IN_SPACE = 240  # where orbits wind quickly, and are looked at for long
 _SPARSEST_RATE = 24  # unless memory demands less
 _QUICK_STEPS = 30_000  # on screen at once; beyond it samples are spread out, down to the sparsest rate
 _MOST_STEPS = 400_000
@@ -34,13 +36,15 @@ _MANY = 16  # copies
 # The rows of a table of samples. X_PX and Y_PX are the px in a unit of the view at that instant.
 X, Y, WHEN, BIRTH, FIRINGS, X_PX, Y_PX = range(7)
 STYLE = slice(7, 12)
+Z, Z_PX = 12, 13  # only in space
+STEP_PLACES = [X, Y, 4]  # the rows of a step's end that hold x, y and z
 
 
 class TrailSteps(NamedTuple):
     """One column for each step. Those of one copy are together, and in order."""
 
     serial: np.ndarray  # of its copy
-    start: np.ndarray  # rows of x, y, t and the px travelled
+    start: np.ndarray  # rows of x, y, t and the px travelled; in space then z
     end: np.ndarray
     style: np.ndarray  # rows of r, g, b, alpha and width
 
@@ -78,11 +82,23 @@ class TrailPath:
     def __init__(self, entity: Entity, run: Run, layout: SceneLayout, length: float, measured: bool) -> None:
         self._entity, self._run, self._layout, self._measured = entity, run, layout, measured
         point = _traced_point(entity)
-        nodes = [*point, entity.graph.t, entity.birth, _firings(entity, point), *_style(entity)]
+        nodes = [
+            *point[:2],
+            entity.graph.t,
+            entity.birth,
+            _firings(entity, point),
+            *_style(entity),
+            *point[2:],
+        ]
         self._program = Program([entity.graph.lift(node, entity.copies) for node in nodes])
         self._reads_time = any(entity.graph.time.data in node.reads for node in nodes)
         self._spaces = [outer.inside for outer in entity.outwards() if outer.inside and outer is not entity]
-        self._scale: tuple[float, float] | None = None
+        self._scale: tuple[float, ...] | None = None
+        self._keeps_scale = all(space.fixed for space in self._spaces)
+        if entity.space.has_depth:  # a camera that turns keeps its scale
+            ranges = [node for axis in range(3) for node in entity.space.written_range(axis) or ()]
+            reads_px = any(not node.reads.isdisjoint(entity.space.px_slots) for node in nodes)
+            self._keeps_scale = not (reads_px or any(node.varies for node in ranges))
         population = max(len(serials(entity, state)) for state in run.record.checkpoints)
         self._interval = self._choose_interval(population, length)
         self._times = np.arange(int(run.last_t / self._interval) + 2) * self._interval
@@ -107,7 +123,7 @@ class TrailPath:
             ages = (state[T] - state[entity.birth.data.index] for state in run.record.checkpoints)
             oldest = max(float(age.max(initial=0.0)) for age in ages) + run.record.stride * dt
         seconds = population * min(length, oldest)
-        wanted = pace / _RATE
+        wanted = pace / (_RATE_IN_SPACE if entity.space.has_depth else _RATE)
         if all(slot.index < 2 for node in self._program.outputs[:2] for slot in node.reads):
             wanted /= 2  # a formula of time may be far quicker than anything that dt resolves
         wanted = max(wanted, min(seconds / _QUICK_STEPS, pace / _SPARSEST_RATE), seconds / _MOST_STEPS)
@@ -141,12 +157,13 @@ class TrailPath:
         )
         scale = self._scale
         if scale is None:
-            scale = [self._layout.enter(space, state, with_camera=False) for space in reversed(self._spaces)][
-                -1
-            ].scale
-            self._scale = scale if all(space.fixed for space in self._spaces) else None
+            # A scale that is kept is that of the start, whichever frame comes first.
+            seen = self._run.shown_at(0.0)[:] if self._keeps_scale and self._entity.space.has_depth else state
+            views = [self._layout.enter(space, seen, with_camera=False) for space in reversed(self._spaces)]
+            scale = views[-1].scales
+            self._scale = scale if self._keeps_scale else None
         values = self._program(state)
-        values = (*values[:X_PX], *scale, *values[X_PX:])
+        values = (*values[:X_PX], *scale[:2], *values[X_PX:], *scale[2:])
         serial = serials(self._entity, state)
         if self._entity.copies is None:
             return _Sample(serial, np.array(values, float)[:, None])
@@ -178,12 +195,16 @@ class TrailPath:
         return steps, scale
 
 
-def _traced_point(entity: Entity) -> Point:
+def _traced_point(entity: Entity) -> tuple[Node, ...]:
     """Its `at`, or the end of a line that moves while `at` does not, in the coordinates of the stage."""
     values = entity.values
     point, frames = values[ObjectSpec.at], list(entity.groups_around())
     if (end := entity.spec.moving_end(values)) and not any(node.varies for node in point):
         point, frames = end, [entity, *frames]
+    if entity.space.has_depth:
+        from animc.bind.space_formulas import in_parent
+
+        return reduce(lambda inner, frame: in_parent(frame, inner), frames, cast("tuple[Node, ...]", point))
     for frame in frames:
         (x, y), scale, rotation = (
             frame.values[ObjectSpec.at],
@@ -197,9 +218,9 @@ def _traced_point(entity: Entity) -> Point:
     return point
 
 
-def _firings(entity: Entity, point: Point) -> Node:
+def _firings(entity: Entity, point: tuple[Node, ...]) -> Node:
     """How often an event that may put it elsewhere has fired."""
-    count, reads = entity.graph.number(0), point[0].reads | point[1].reads
+    count, reads = entity.graph.number(0), {slot for node in point for slot in node.reads}
     for event in entity.binding.system.events:
         moves = any(part.slot in reads for step in event.steps for part in step)
         walks = event.timer is not None and not entity.is_body
@@ -239,7 +260,11 @@ def _between(
     before, after = table[:, :-1], table[:, 1:]
     moved = after[: WHEN + 1] - before[: WHEN + 1]
     across, down = moved[X] * after[X_PX], moved[Y] * after[Y_PX]
-    length = np.sqrt(across * across + down * down)
+    square, has_z = across * across + down * down, len(table) > Z
+    if has_z:
+        up = (after[Z] - before[Z]) * after[Z_PX]
+        square += up * up
+    length = np.sqrt(square)
     same = serial[1:] == serial[:-1]
     expected = np.full(len(length), math.inf)
     expected[1:] = np.where(same[:-1], length[:-1] / moved[WHEN, :-1] * moved[WHEN, 1:], math.inf)
@@ -248,14 +273,17 @@ def _between(
     sound = np.isfinite(length) & np.isfinite(after[STYLE]).all(axis=0)
     kept = (same & sound & (before[WHEN] >= since) & ~put_elsewhere & ~leaps).nonzero()[0]
 
-    start, end = np.zeros((2, 4, len(kept)))
+    start, end = np.zeros((2, 4 + has_z, len(kept)))
     start[:3], end[:3] = before[:3].take(kept, axis=1), after[:3].take(kept, axis=1)
+    if has_z:
+        start[4], end[4] = before[Z, kept], after[Z, kept]
     # A copy that was born between two samples is followed back to its birth.
     early = (start[WHEN] - before[BIRTH, kept]) / moved[WHEN, kept]
     early = np.where((expected[kept] == math.inf) & (early < 8), early, 0.0)
-    start[:3] -= (end[:3] - start[:3]) * early
+    start -= (end - start) * early
     steps = TrailSteps(serial[kept], start, end, after[STYLE].take(kept, axis=1))
-    return steps, after[X_PX : Y_PX + 1].take(kept, axis=1), length[kept] * (1 + early)
+    scale = after[[X_PX, Y_PX, Z_PX]] if has_z else after[X_PX : Y_PX + 1]
+    return steps, scale.take(kept, axis=1), length[kept] * (1 + early)
 
 
 def _measure(steps: TrailSteps, lengths: np.ndarray, before: _Distances) -> _Distances:
@@ -274,11 +302,14 @@ def _measure(steps: TrailSteps, lengths: np.ndarray, before: _Distances) -> _Dis
 @np.errstate(all="ignore")
 def _merged(steps: TrailSteps, scale: np.ndarray, stray: float) -> TrailSteps:
     """Neighbours that go straight on at a steady speed become one step."""
+    rows = STEP_PLACES if len(scale) == 3 else slice(2)
     for _ in range(4):
         serial, start, end, style = steps
         one, other = slice(0, -1, 2), slice(1, None, 2)
         share = (end[WHEN, one] - start[WHEN, one]) / (end[WHEN, other] - start[WHEN, one])
-        off = (start[:2, one] + (end[:2, other] - start[:2, one]) * share - end[:2, one]) * scale[:, one]
+        off = (start[rows, one] + (end[rows, other] - start[rows, one]) * share - end[rows, one]) * scale[
+            :, one
+        ]
         joins = (serial[one] == serial[other]) & (end[WHEN, one] == start[WHEN, other])
         joins &= (np.abs(off) < stray).all(axis=0)
         joins &= (np.abs(style[:, one] - style[:, other]) <= _SAME_STYLE).all(axis=0)

@@ -46,7 +46,7 @@ def fades(entity: Entity) -> bool:
     return trail.has(TrailSpec.length) if trail.fade is None else trail.fade
 
 
-class _Copies(NamedTuple):
+class TrailCopies(NamedTuple):
     """The copies whose trails show."""
 
     serial: np.ndarray  # ascending
@@ -90,21 +90,33 @@ class Trail:
         births = self._birth(state)[0] + np.zeros(len(serial))
         now, stage = state[T], Transform.inside(transform.viewport, transform.screen)
         tails = births[rows] if self._length == math.inf else np.full(len(rows), now - self._length)
-        copies = _Copies(serial[rows], opacities[rows] / strongest, tails)
+        copies = TrailCopies(serial[rows], opacities[rows] / strongest, tails)
 
         first, last = path.chunk_at(max(now - self._length, births.min())), path.chunk_at(now)
         path.forget_before(first)
+        return self._drawn(frame, stage._replace(row=transform.row), copies, range(first, last), strongest)
+
+    def _drawn(
+        self,
+        frame: FrameContext,
+        stage: Transform,
+        copies: TrailCopies,
+        finished_chunks: range,
+        opacity: float,
+    ) -> list[SceneNode]:
+        state, path, now = frame.state, self._path, frame.state[T]
+        first, last = finished_chunks.start, finished_chunks.stop
         older: tuple[Segments, ...] = ()
         if self._length == math.inf and not self._fades:
             inputs = stage, copies.serial.tobytes(), copies.opacity.tobytes()
-            finished = frame.memo.keep((self, transform.row), inputs, _Finished)
+            finished = frame.memo.keep((self, stage.row), inputs, _Finished)
             if 0 < finished.chunks <= last:
                 first, older = finished.chunks, finished.segments
             if chunks := self._in_sight(first, last, stage):
                 older = (*older, self._segments(chunks, copies, stage, now))
             finished.chunks, finished.segments, first = last, older, last
         newest = self._segments([*self._in_sight(first, last, stage), path.latest(state)], copies, stage, now)
-        stroke = TrailStroke((*older, newest), dash_of(self._dash(state)["dash"], stage.zoom), strongest)
+        stroke = TrailStroke((*older, newest), dash_of(self._dash(state)["dash"], stage.zoom), opacity)
         return [TrailNode(stroke, name="trail", decoration=True)]
 
     def _opacities(self, frame: FrameContext, transform: Transform) -> np.ndarray:
@@ -136,9 +148,17 @@ class Trail:
         seen &= (bottom > min(y) - margin / abs(down)) & (top < max(y) + margin / abs(down))
         return [self._path.chunk(number) for number in seen.nonzero()[0].tolist()]
 
+    def _segments(
+        self, chunks: list[TrailSteps], copies: TrailCopies, stage: Transform, now: float
+    ) -> Segments:
+        ends, style, alpha = self._shown(TrailSteps.joined(chunks), copies, now)
+        with np.errstate(all="ignore"):
+            x, y = stage.affine.points(ends[:2].T).T
+        return Segments(x, y, alpha, ends[3] * stage.zoom, style[:3].T, style[4] * stage.zoom)
+
     @np.errstate(all="ignore")
-    def _segments(self, chunks: list[TrailSteps], copies: _Copies, stage: Transform, now: float) -> Segments:
-        steps = TrailSteps.joined(chunks)
+    def _shown(self, steps: TrailSteps, copies: TrailCopies, now: float) -> tuple[np.ndarray, ...]:
+        """Of the steps that show: the table of both their ends, their styles, and the alpha at both ends."""
         row = copies.serial.searchsorted(steps.serial).clip(max=len(copies.serial) - 1)
         kept = ((copies.serial[row] == steps.serial) & (steps.end[WHEN] > copies.tail[row])).nonzero()[0]
         (_, start, end, style), row = steps.only(kept), row[kept]
@@ -148,8 +168,7 @@ class Trail:
         alpha = np.clip(style[3], 0.0, 1.0) * copies.opacity[row] + np.zeros((2, 1))
         if self._fades:
             alpha *= np.clip((ends[WHEN] - tail) / np.maximum(now - tail, 1e-300), 0.0, 1.0)
-        x, y = stage.affine.points(ends[:2].T).T
-        return Segments(x, y, alpha, ends[3] * stage.zoom, style[:3].T, style[4] * stage.zoom)
+        return ends, style, alpha
 
 
 def _box(steps: TrailSteps) -> tuple[float, ...]:

@@ -19,7 +19,6 @@ from animc.evaluate.properties import of_rows
 from animc.expr.state import TIME, Numbers, State
 from animc.frame.pose import Pose
 from animc.geometry.path import Affine
-from animc.scenegraph.display_list import Instances
 from animc.scenegraph.nodes import GroupNode, SceneNode
 from animc.scenegraph.transform import Transform
 from animc.schema.keys import Properties
@@ -144,7 +143,7 @@ class StepFrame(Frame):
         )
         return moves or self._has_parts(entity) or entity in self.effects.texts
 
-    def instances(self, entity: Entity, outer: Transform, rows: slice) -> Instances | None:
+    def instances(self, entity: Entity, outer: Transform, rows: slice) -> list[SceneNode] | None:
         if entity in self.effects.touched and any(map(self.needs_nodes, entity.subtree())):
             return None
         return super().instances(entity, outer, rows)
@@ -251,7 +250,7 @@ class TargetFrame(StepFrame):
             )
         return pose
 
-    def instances(self, entity: Entity, outer: Transform, rows: slice) -> Instances | None:
+    def instances(self, entity: Entity, outer: Transform, rows: slice) -> list[SceneNode] | None:
         is_crowd = entity in self.shared.many and entity not in self._path[1:] and self._target.copy is None
         return super().instances(entity, outer, rows) if is_crowd else None
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
+from animc.geometry.ragged import ranges
 from animc.geometry.solids.faces import Faces, edges_of, from_corner
 from animc.geometry.solids.vectors import norms
-from animc.geometry.ragged import ranges
 
 _SLACK = 1e-9  # of the box, so that what lies in one of its sides stays
 

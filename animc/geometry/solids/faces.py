@@ -20,7 +20,9 @@ class Faces(NamedTuple):
     @staticmethod
     def joined(parts: Sequence[Faces]) -> Faces:
         starts = np.cumsum([0, *(len(part.points) for part in parts)])
-        shifted = (part._replace(triangles=part.triangles + n) for part, n in zip(parts, starts, strict=False))
+        shifted = (
+            part._replace(triangles=part.triangles + n) for part, n in zip(parts, starts, strict=False)
+        )
         return Faces(*map(np.concatenate, zip(*shifted, strict=True)))
 
     def compacted(self) -> Faces:
@@ -29,7 +31,9 @@ class Faces(NamedTuple):
         used[self.triangles] = True
         if used.all():
             return self
-        return Faces(self.points[used], self.normals[used], self.places[used], (used.cumsum() - 1)[self.triangles])
+        return Faces(
+            self.points[used], self.normals[used], self.places[used], (used.cumsum() - 1)[self.triangles]
+        )
 
 
 @lru_cache(maxsize=32)

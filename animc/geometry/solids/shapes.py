@@ -34,7 +34,8 @@ def _revolved(profile: np.ndarray, sides: int) -> Faces:
     places, triangles = grid_of(sides, len(profile) - 1)
     circle, up = unit_circle(sides), np.array([0.0, 0.0, 1.0])
     points, normals = (
-        (profile[:, n, None, None] * circle + profile[:, n + 1, None, None] * up).reshape(-1, 3) for n in (0, 2)
+        (profile[:, n, None, None] * circle + profile[:, n + 1, None, None] * up).reshape(-1, 3)
+        for n in (0, 2)
     )
     on_axis = (profile[:, 0] == 0).repeat(sides + 1)
     return Faces(points, normals, places, triangles[on_axis[triangles].sum(axis=1) < 2])
@@ -52,7 +53,9 @@ def unit_frustum(sides: int, top: float, capped: bool = True, fine: bool = True)
     """From radius 1 at z = 0 to radius `top` at z = 1: a cylinder, a cone or what lies between."""
     # Towards a tip the triangles grow thin, and their colours would show as streaks without more rings.
     heights = np.array([0.0, 1.0] if top == 1 or not fine else [0.0, 0.5, 0.75, 0.9, 0.97, 1.0])
-    side = np.stack([1 + (top - 1) * heights, heights, np.ones_like(heights), np.full_like(heights, 1 - top)], axis=1)
+    side = np.stack(
+        [1 + (top - 1) * heights, heights, np.ones_like(heights), np.full_like(heights, 1 - top)], axis=1
+    )
     caps = [[(0, 0, 0, -1), (1, 0, 0, -1)], *([[(top, 1, 0, 1), (0, 1, 0, 1)]] if top else [])]
     return Faces.joined([_revolved(np.array(one, float), sides) for one in (side, *(caps if capped else ()))])
 
@@ -71,7 +74,9 @@ def unit_cube() -> Faces:
         for sign in (1.0, -1.0):
             face = np.column_stack([np.full(4, sign / 2), (places - 0.5) * (sign, 1.0)])
             normals = np.tile((sign, 0.0, 0.0), (4, 1))
-            parts.append(Faces(np.roll(face, axis, axis=1), np.roll(normals, axis, axis=1), places, triangles))
+            parts.append(
+                Faces(np.roll(face, axis, axis=1), np.roll(normals, axis, axis=1), places, triangles)
+            )
     return Faces.joined(parts)
 
 

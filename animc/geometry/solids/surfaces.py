@@ -81,7 +81,9 @@ def _sampled(points_at: PointsAt, places: np.ndarray) -> np.ndarray:
     return points.clip(-_FAR, _FAR)
 
 
-def _is_rough(a: np.ndarray, middle: np.ndarray, b: np.ndarray, low: np.ndarray, high: np.ndarray) -> np.ndarray:
+def _is_rough(
+    a: np.ndarray, middle: np.ndarray, b: np.ndarray, low: np.ndarray, high: np.ndarray
+) -> np.ndarray:
     """Whether each edge bends within the box, or meets a hole."""
     rough = ~(largest((a + b) / 2 - middle) <= _FLATNESS)
     some = rough.nonzero()[0]
@@ -125,7 +127,9 @@ def _breaks(sampled: PointsAt, ends: np.ndarray) -> tuple[np.ndarray, np.ndarray
         places[:, -1] = ends[:, 1]
         points = sampled(places.reshape(-1, 2)).reshape(len(ends), len(_PARTS), -1)
         missing = np.isnan(points[..., 0])
-        lengths = np.where(missing[:, 1:] != missing[:, :-1], np.inf, np.fmax(largest(np.diff(points, axis=1)), 0.0))
+        lengths = np.where(
+            missing[:, 1:] != missing[:, :-1], np.inf, np.fmax(largest(np.diff(points, axis=1)), 0.0)
+        )
         step = lengths.argmax(axis=1)
         rows = (lengths.max(axis=1) > _LEAST_JUMP).nonzero()[0]
         which, ends = which[rows], places[rows[:, None], step[rows, None] + np.arange(2)]
@@ -139,7 +143,10 @@ def _parted(triangles: np.ndarray, limits: np.ndarray) -> np.ndarray:
     first = np.where(count == 2, is_broken.argmin(axis=1) + 1, is_broken.argmax(axis=1))
     a, b, c = from_corner(triangles, first)
     # `ab` is the last point on the way from a to b, and `ba` the last on the way back.
-    (ab, bc, ca), (ba, cb, ac) = from_corner(limits + backwards, first), from_corner(limits + ~backwards, first)
+    (ab, bc, ca), (ba, cb, ac) = (
+        from_corner(limits + backwards, first),
+        from_corner(limits + ~backwards, first),
+    )
     patterns = ((a, ab, c, ba, b, c), (ba, b, bc, a, ab, cb, a, cb, c), (a, ab, ac, ba, b, bc, cb, c, ca))
     return np.concatenate([triangles[count == 0], _by_count(patterns, count)])
 

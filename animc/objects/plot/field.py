@@ -15,7 +15,6 @@ from animc.evaluate.field_sampler import FieldSampler
 from animc.evaluate.properties import Evaluator, of_rows
 from animc.evaluate.value_ranges import sampled_states
 from animc.expr.state import State
-from animc.scenegraph.viewport import Viewport
 from animc.frame.builder import BuildContext, Builder
 from animc.frame.context import FrameContext
 from animc.geometry.arrowheads import arrow_corners, head_length, proportions
@@ -23,6 +22,7 @@ from animc.geometry.path import Affine, Path
 from animc.scenegraph.display_list import Bitmap
 from animc.scenegraph.nodes import GroupNode, ImageNode, PathNode, SceneNode
 from animc.scenegraph.paints import pixels_of, rgba
+from animc.scenegraph.viewport import Viewport
 from animc.schema.forms import Kind, SignalForm
 from animc.schema.keys import ColorKey, NumberKey, PairKey, ValueKey
 from animc.schema.objects import ObjectSpec

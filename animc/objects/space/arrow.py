@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 
@@ -62,7 +62,9 @@ class SpaceArrowBuilder(ArrowBuilder, SpaceBuilder[Any]):
         down -= max(head - portable_math.hypot(across, down), 0.0)
         seen = portable_math.hypot(across, down)
         way = (across / seen, down / seen) if seen else (0.0, -1.0)
-        opacity = min(1.0, float(norms(ends[1] - ends[0])) / (8 * zoom)) * min(1.0, max(0.0, 4 * context.reveal - 3))
+        opacity = min(1.0, float(norms(ends[1] - ends[0])) / (8 * zoom)) * min(
+            1.0, max(0.0, 4 * context.reveal - 3)
+        )
         color = rgba(props[ArrowSpec.stroke]) or self.palette.ink
         middle = self._label_position(context, reading, (tip_x, tip_y), way, head)
         return [*nodes, self.label_node(context, reading, middle, color, opacity)]
@@ -82,7 +84,13 @@ def arrows(
     shown = ((lengths > 1e-6) & (lengths < 1e100) & (widths > 0)).nonzero()[0]
     if not len(shown):
         return
-    copies, tails, tips, lengths, widths = copies.only(shown), tails[shown], tips[shown], lengths[shown], widths[shown]
+    copies, tails, tips, lengths, widths = (
+        copies.only(shown),
+        tails[shown],
+        tips[shown],
+        lengths[shown],
+        widths[shown],
+    )
     ways, nearness = units(tips - tails), copies.placement.magnification(tips)
     widths, heads = proportions(lengths * nearness, widths, head_length(widths, unit * copies.zoom))
     cone = unit_frustum(sides_for(_BARB * float(heads.max())), 0.0, fine=False)
@@ -90,5 +98,9 @@ def arrows(
     heads = (heads / nearness)[:, None]
     necks, axes = tips - ways * heads, frames_along(ways) * (heads * (_BARB, _BARB, 1.0))[..., None]
     # Dashes count from the head.
-    yield from copies._replace(reveal=np.ones(len(shown))).lines(np.stack([necks, tails], axis=1), shaft_colors[shown], widths)
-    yield copies._replace(origins=necks, axes=axes).mesh(cone, head_colors[shown], closed=True, strength=_SHADING)
+    yield from copies._replace(reveal=np.ones(len(shown))).lines(
+        np.stack([necks, tails], axis=1), shaft_colors[shown], widths
+    )
+    yield copies._replace(origins=necks, axes=axes).mesh(
+        cone, head_colors[shown], closed=True, strength=_SHADING
+    )

@@ -27,14 +27,20 @@ class PixelBox3(NamedTuple):
         """The box of an object with these coordinates, and the map from the box to the eye."""
         stage = Transform.inside(transform.viewport, transform.screen)
         view = stage.placement.projection
-        sides = [abs((high - low) * factor) for (low, high), factor in zip(view.ranges, view.stretch, strict=True)]
+        sides = [
+            abs((high - low) * factor) for (low, high), factor in zip(view.ranges, view.stretch, strict=True)
+        ]
         # A power of two, so that a camera that comes nearer seldom changes it.
         scale = math.ldexp(1.0, math.frexp(min(abs(stage.affine.xx), _LARGEST / max(sides)))[1])
         x, y, z = view.middle
-        to_box = Affine3.scaling([scale * factor for factor in view.stretch]).after(Affine3(shift=(-x, -y, -z)))
+        to_box = Affine3.scaling([scale * factor for factor in view.stretch]).after(
+            Affine3(shift=(-x, -y, -z))
+        )
         to_world = Affine3.scaling([1 / (scale * factor) for factor in view.stretch], view.middle)
         x, y, z = (side * scale / 2 for side in sides)
-        return PixelBox3(to_box.after(transform.placement.to_world), (x, y, z)), stage.placement.to_eye.after(to_world)
+        return PixelBox3(to_box.after(transform.placement.to_world), (x, y, z)), stage.placement.to_eye.after(
+            to_world
+        )
 
     @property
     def ends(self) -> tuple[np.ndarray, np.ndarray]:

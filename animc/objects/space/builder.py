@@ -43,7 +43,9 @@ class SpaceBuilder(Builder[S]):
         super().__init__(entity)
         for key in (ObjectSpec.fill, ObjectSpec.stroke):
             if isinstance(entity.values.get(key), GradientNodes):
-                hint = 'give it one colour; a "surface" can take a formula, as in "fill: colormap(viridis, z)"'
+                hint = (
+                    'give it one colour; a "surface" can take a formula, as in "fill: colormap(viridis, z)"'
+                )
                 raise InputError('a gradient does not work in a view with "z"', self.spec.where(key), hint)
 
     def primitives(self, copies: Copies) -> Iterable[Primitive]:

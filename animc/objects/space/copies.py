@@ -129,7 +129,9 @@ class Copies(NamedTuple):
         """The same faces for each copy, lit. `colors` has a row for each copy."""
         count, carriers = len(faces.points), cofactors(self.axes)
         triangles = faces.triangles + (np.arange(self.size) * count)[:, None, None]
-        if (mirrored := dots(carriers[:, 0], self.axes[:, 0]) < 0).any():  # so that the outside stays in front
+        if (
+            mirrored := dots(carriers[:, 0], self.axes[:, 0]) < 0
+        ).any():  # so that the outside stays in front
             carriers[mirrored] *= -1
             triangles[mirrored] = triangles[mirrored][..., ::-1]
         normals = np.nan_to_num(units(combined(faces.normals, carriers[:, None])))
@@ -137,7 +139,9 @@ class Copies(NamedTuple):
         points = self.placed(faces.points).reshape(-1, 3)
         return Mesh(points, triangles.reshape(-1, 3), front, back, closed=closed)
 
-    def lines(self, points: np.ndarray, colors: np.ndarray, widths: np.ndarray | None = None) -> list[Polylines]:
+    def lines(
+        self, points: np.ndarray, colors: np.ndarray, widths: np.ndarray | None = None
+    ) -> list[Polylines]:
         """Strokes through (k, n, 3) points in the eye's coordinates, as far as they are revealed."""
         if widths is None:
             widths = self.numbers(ObjectSpec.stroke_width) * self.zoom

@@ -14,24 +14,38 @@ from animc.frame.context import FrameContext
 from animc.geometry.ragged import ranges
 from animc.objects.space.builder import SpaceBuilder
 from animc.objects.space.copies import Copies
-from animc.scenegraph.nodes import SceneNode
+from animc.scenegraph.nodes import GroupNode, SceneNode
 from animc.scenegraph.transform import Transform
 from animc.schema.objects import MATRIX, ObjectSpec
 
 
 @np.errstate(all="ignore")
 def crowd_of(
-    frame: FrameContext, builders: Mapping[Entity, Builder[Any]], entity: Entity, outer: Transform, rows: slice
+    frame: FrameContext,
+    builders: Mapping[Entity, Builder[Any]],
+    entity: Entity,
+    outer: Transform,
+    rows: slice,
 ) -> list[SceneNode] | None:
     """None if the copies in those rows must be drawn one by one."""
-    waiting = [(entity, np.arange(rows.start, rows.stop), Copies.at(outer, {}).only(np.zeros(rows.stop - rows.start, np.intp)))]
+    waiting = [
+        (
+            entity,
+            np.arange(rows.start, rows.stop),
+            Copies.at(outer, {}).only(np.zeros(rows.stop - rows.start, np.intp)),
+        )
+    ]
     shapes: list[tuple[SpaceBuilder[Any], Copies]] = []
     while waiting:
         one, own, around = waiting.pop()
         pose, builder = frame.pose(one), builders[one]
         if not pose.props:
             continue
-        if ObjectSpec.axis not in pose.props or MATRIX in pose.props or (one is not entity and frame.has_trail(one)):
+        if (
+            ObjectSpec.axis not in pose.props
+            or MATRIX in pose.props
+            or (one is not entity and frame.has_trail(one))
+        ):
             return None
         opacity = of_rows(pose.opacity, own)
         copies = around.entered(of_rows(pose.props, own), opacity)
@@ -46,10 +60,13 @@ def crowd_of(
             shapes.append((builder, copies))
         else:
             return None
-    return [node for builder, copies in shapes for node in builder.nodes(copies)]
+    nodes = tuple(node for builder, copies in shapes for node in builder.nodes(copies))
+    return [GroupNode(nodes, name=entity.id or "")] if nodes else []
 
 
-def _inside(frame: FrameContext, child: Entity, rows: np.ndarray, group: Copies) -> tuple[Entity, np.ndarray, Copies]:
+def _inside(
+    frame: FrameContext, child: Entity, rows: np.ndarray, group: Copies
+) -> tuple[Entity, np.ndarray, Copies]:
     """A child's rows within these rows of its group, and the coordinates that each of them is in."""
     if child.own_copies is None:
         return child, rows, group

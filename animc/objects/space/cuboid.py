@@ -12,10 +12,9 @@ from animc.geometry.solids.shapes import cube_edges, unit_cube
 from animc.objects.space.copies import Copies
 from animc.objects.space.solid import SolidBuilder, SolidSpec, sized
 from animc.scenegraph.depth import Primitive
+from animc.schema.common_forms import POINT
 from animc.schema.forms import Kind, SignalForm
 from animc.schema.keys import TripleKey, Values
-from animc.schema.objects import SegmentSpec
-from animc.schema.common_forms import POINT
 from animc.schema.spec import Problem
 
 
@@ -37,7 +36,9 @@ class CuboidSpec(SolidSpec):
         """Two opposite corners, as formulas or as numbers."""
         if self.has(CuboidSpec.to):
             return values[CuboidSpec.from_], values[CuboidSpec.to]
-        return tuple(side / -2 for side in values[CuboidSpec.size]), tuple(side / 2 for side in values[CuboidSpec.size])
+        return tuple(side / -2 for side in values[CuboidSpec.size]), tuple(
+            side / 2 for side in values[CuboidSpec.size]
+        )
 
     def corners(self, values: Values) -> list[Any]:
         return list(product(*zip(*self.diagonal(values), strict=True)))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any, ClassVar
 
 import numpy as np
@@ -64,7 +64,10 @@ class SpaceCurveBuilder(SampledBuilder[SpaceCurveSpec]):
         if reveal < 1:
             line = line_until(line, np.fmax.accumulate(np.nan_to_num(line[:, 3])), reveal)
         zoom = context.transform.zoom
-        width, dash = copy.props[CurveSpec.stroke_width] * zoom, dash_of(copy.props.get(CurveSpec.dash, ()), zoom)
+        width, dash = (
+            copy.props[CurveSpec.stroke_width] * zoom,
+            dash_of(copy.props.get(CurveSpec.dash, ()), zoom),
+        )
         return projected(copy, strokes(to_eye.points(line[:, :3]), colors, width, dash))
 
     def _sampled(self, context: BuildContext, box: PixelBox3, ends: Any) -> np.ndarray:
@@ -77,4 +80,8 @@ class SpaceCurveBuilder(SampledBuilder[SpaceCurveSpec]):
         start, end = ends or ((0.0, 1.0) if self.spec.has(CurveSpec.point) else box.own_ranges()[0].tolist())
         low, high = box.ends
         shares, points = sample_curve(points_at, start, end, (*low * _COARSER, *high * _COARSER))
-        return line_in_box(np.column_stack([points / _COARSER, shares]), low, high) if start != end else np.empty((0, 4))
+        return (
+            line_in_box(np.column_stack([points / _COARSER, shares]), low, high)
+            if start != end
+            else np.empty((0, 4))
+        )

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any, TypeVar
 
 import numpy as np
 
 from animc.expr.functions import length
-from animc.expr.graph import Node
 from animc.geometry.solids.shapes import frustum_outline, frustum_rims, sides_for, unit_frustum
 from animc.geometry.solids.vectors import frames_along, norms, units
 from animc.objects.space.copies import Copies
@@ -18,7 +17,6 @@ from animc.schema.common_forms import EXTENT, POINT
 from animc.schema.forms import Flag, Kind, SignalForm
 from animc.schema.keys import Key, NumberKey, TripleKey, Values
 from animc.schema.objects import ObjectSpec
-from animc.schema.space import SpaceExtent
 from animc.schema.spec import Problem
 
 
@@ -41,7 +39,11 @@ class CylinderSpec(SolidSpec):
     def ends(self, values: Any) -> tuple[Any, Any]:
         """The middles of its base and its top, as formulas or as numbers."""
         x, y, z = base = values[CylinderSpec.from_]
-        return base, values[CylinderSpec.to] if self.has(CylinderSpec.to) else (x, y, z + values[CylinderSpec.height])
+        return base, values[CylinderSpec.to] if self.has(CylinderSpec.to) else (
+            x,
+            y,
+            z + values[CylinderSpec.height],
+        )
 
     def radii(self, values: Any) -> tuple[Any, Any]:
         return values[CylinderSpec.radius], values[CylinderSpec.radius]
@@ -80,7 +82,9 @@ class CylinderBuilder(SolidBuilder[C]):
 
     def _taper(self, copies: Copies) -> float:
         """The smaller radius over the larger."""
-        small, large = sorted(max(float(np.ravel(radius)[0]), 0.0) for radius in self.spec.radii(copies.props))
+        small, large = sorted(
+            max(float(np.ravel(radius)[0]), 0.0) for radius in self.spec.radii(copies.props)
+        )
         return small / large if large else 1.0
 
     def can_batch(self, props: Any) -> bool:
@@ -89,7 +93,10 @@ class CylinderBuilder(SolidBuilder[C]):
         return is_one_shape and super().can_batch(props)
 
     def shaped(self, copies: Copies) -> Copies:
-        (base, top), radii = map(copies.vectors, self.spec.ends(copies.props)), copies.vectors(self.spec.radii(copies.props))
+        (base, top), radii = (
+            map(copies.vectors, self.spec.ends(copies.props)),
+            copies.vectors(self.spec.radii(copies.props)),
+        )
         widens = radii[:, 1:] > np.maximum(radii[:, :1], 0.0)
         base, way = np.where(widens, top, base), np.where(widens, base - top, top - base)
         height, radius = norms(way), radii.max(axis=1)

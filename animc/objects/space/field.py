@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import ClassVar
 
 import numpy as np
@@ -11,7 +11,6 @@ import numpy as np
 from animc.bind.entity import Entity
 from animc.diagnostics import InputError
 from animc.evaluate.field_sampler import FieldSampler
-from animc.evaluate.value_ranges import sampled_states
 from animc.frame.builder import BuildContext
 from animc.geometry.solids.vectors import largest, norms, units
 from animc.objects.plot.field import ArrowScale, FieldSpec, surveyed_views
@@ -21,7 +20,6 @@ from animc.objects.space.builder import DrawnInSpace, SampledBuilder, projected
 from animc.objects.space.copies import Copies
 from animc.scenegraph.nodes import SceneNode
 from animc.scenegraph.paints import unit_colors
-from animc.schema.objects import ObjectSpec
 from animc.schema.spec import Problem
 
 _ALONG_A_SIDE = 5  # arrows; more hide each other
@@ -56,7 +54,9 @@ class SpaceFieldBuilder(SampledBuilder[SpaceFieldSpec]):
         super().__init__(entity)
         values = entity.values
         self._vector = FieldSampler(entity, values[FieldSpec.vector])
-        self._colors = FieldSampler(entity, values[FieldSpec.stroke].channels) if FieldSpec.stroke in values else None
+        self._colors = (
+            FieldSampler(entity, values[FieldSpec.stroke].channels) if FieldSpec.stroke in values else None
+        )
         self.live = self._vector.changing or bool(self._colors and self._colors.changing)
         self._scale: ArrowScale | None = None
 
@@ -70,7 +70,11 @@ class SpaceFieldBuilder(SampledBuilder[SpaceFieldSpec]):
         spacing = np.sort(norms(np.array(placement.to_eye.columns) * steps[:, None]))[1]
         lengths = _LONGEST * spacing * copy.reveal[0] * self._scale.shares(norms(vectors))
         halves = units(placement.to_eye.vectors(units(vectors))) * lengths[:, None] / 2
-        colors = unit_colors(self._colors(state, row, **names).T if self._colors else np.tile(self.palette.muted, (len(places), 1)))
+        colors = unit_colors(
+            self._colors(state, row, **names).T
+            if self._colors
+            else np.tile(self.palette.muted, (len(places), 1))
+        )
         depth = float(np.abs(np.array(to_eye.rows[2]) * box.half).cumsum()[-1])
         haze = _HAZE * (0.5 + middles[:, 2:] / (2 * depth)).clip(0.0, 1.0)
         colors[:, :3] += (np.array(self.palette.paper[:3]) / 255 - colors[:, :3]) * haze
@@ -78,14 +82,18 @@ class SpaceFieldBuilder(SampledBuilder[SpaceFieldSpec]):
         copies = copy.only(np.zeros(len(shown), np.intp))
         middles, halves, colors = middles[shown], halves[shown], colors[shown]
         unit = self.theme.unit * 0.7
-        return projected(copies, arrows(self, copies, middles - halves, middles + halves, colors, colors, unit))
+        return projected(
+            copies, arrows(self, copies, middles - halves, middles + halves, colors, colors, unit)
+        )
 
     def _lattice(self, context: BuildContext, box: PixelBox3) -> tuple[np.ndarray, np.ndarray]:
         """The places of the arrows in its own coordinates, and their spacing along each axis."""
         low, high = box.own_ranges().T
         if (spacing := context.props.get(FieldSpec.spacing)) is None:
             sizes = norms(np.array(box.from_own.columns))  # a flat box has fewer layers
-            counts = np.maximum(np.rint(_ALONG_A_SIDE * (high - low) * sizes / ((high - low) * sizes).max()), 1)
+            counts = np.maximum(
+                np.rint(_ALONG_A_SIDE * (high - low) * sizes / ((high - low) * sizes).max()), 1
+            )
             steps = (high - low) / counts
             first = low + steps / 2
         else:

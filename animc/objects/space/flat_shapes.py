@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from typing import Any, ClassVar
 
 import numpy as np
 
 from animc import portable_math
-from animc.bind.entity import Entity, S
+from animc.bind.entity import S
 from animc.expr.graph import Node
 from animc.frame.builder import BuildContext
 from animc.geometry import outlines
 from animc.geometry.solids.polygons import polygon_faces
-from animc.geometry.solids.shapes import BREAK, sides_for, unit_circle
+from animc.geometry.solids.shapes import sides_for, unit_circle
 from animc.objects.annotations.arc import ArcBuilder, ArcSpec, label_distance
 from animc.objects.shapes.circle import CircleSpec
 from animc.objects.shapes.ellipse import EllipseSpec
@@ -29,7 +29,6 @@ from animc.scenegraph.nodes import SceneNode
 from animc.scenegraph.paints import rgba
 from animc.schema.keys import Values
 from animc.schema.objects import ObjectSpec
-from animc.schema.space import SpaceExtent
 from animc.schema.spec import Problem
 
 _SHADING = 0.6  # a flat shape has one tone, which should stay near its colour
@@ -103,7 +102,11 @@ class SpacePolygonBuilder(FlatBuilder[SpacePolygonSpec]):
     alike = (PolygonSpec.points, PolygonSpec.sides_)
 
     def shaped(self, copies: Copies) -> Copies:
-        return copies if PolygonSpec.points in copies.props else sized(copies, copies.numbers(PolygonSpec.radius))
+        return (
+            copies
+            if PolygonSpec.points in copies.props
+            else sized(copies, copies.numbers(PolygonSpec.radius))
+        )
 
     def rim(self, copies: Copies) -> np.ndarray:
         if points := copies.props.get(PolygonSpec.points):

@@ -10,7 +10,6 @@ import numpy as np
 
 from animc import portable_math
 from animc.expr.graph import Node
-from animc.expr.values import Value
 from animc.frame.builder import BuildContext
 from animc.geometry.solids.cutting import spans_in_box
 from animc.geometry.solids.shapes import sides_for
@@ -43,10 +42,18 @@ class SpacePointBuilder(SpaceBuilder[Any], PointBuilder):
         fill, stroke = copies.colors(PointSpec.fill), copies.colors(PointSpec.stroke)
         rim = 0.0 if stroke is None else copies.numbers(PointSpec.stroke_width) * copies.zoom * copies.reveal
         towards = copies.placement.to_viewer(copies.origins)
-        for colors, size, lift in ((stroke, radii + rim / 2, 0.0), (fill, radii - rim / 2, 2 * rim + radii * (stroke is not None))):
+        for colors, size, lift in (
+            (stroke, radii + rim / 2, 0.0),
+            (fill, radii - rim / 2, 2 * rim + radii * (stroke is not None)),
+        ):
             if colors is not None:
                 centers = copies.origins + towards * (_LIFT * radii + lift)[:, None]
-                yield Balls(centers, np.maximum(size, 0.0) / copies.placement.magnification(centers), colors, shaded=False)
+                yield Balls(
+                    centers,
+                    np.maximum(size, 0.0) / copies.placement.magnification(centers),
+                    colors,
+                    shaded=False,
+                )
 
 
 class SpaceLineSpec(DrawnInSpace, LineSpec):
@@ -83,7 +90,10 @@ def _extended(copies: Copies, ends: np.ndarray) -> np.ndarray:
 
 class SpaceSpringSpec(DrawnInSpace, SpringSpec):
     def space_extents(self, values: Values, samples: Mapping[str, Node]) -> list[SpaceExtent]:
-        return [one._replace(radius=values.get(SpringSpec.radius)) for one in super().space_extents(values, samples)]
+        return [
+            one._replace(radius=values.get(SpringSpec.radius))
+            for one in super().space_extents(values, samples)
+        ]
 
 
 class SpaceSpringBuilder(SpaceBuilder[SpaceSpringSpec]):
@@ -94,9 +104,14 @@ class SpaceSpringBuilder(SpaceBuilder[SpaceSpringSpec]):
         if (colors := copies.colors(SpringSpec.stroke)) is None:
             return ()
         props, to_eye = copies.props, copies.placement.projection.turn
-        ends = copies.placed(np.stack([copies.vectors(props[key]) for key in (SpringSpec.from_, SpringSpec.to)], axis=1))
+        ends = copies.placed(
+            np.stack([copies.vectors(props[key]) for key in (SpringSpec.from_, SpringSpec.to)], axis=1)
+        )
         radius = copies.px_of(props.get(SpringSpec.radius, SPRING_RADIUS * self.theme.unit * copies.view.px))
-        coils, sides = min(max(round(props[SpringSpec.coils]), 1), 1000), max(sides_for(float(radius.max())), 16)
+        coils, sides = (
+            min(max(round(props[SpringSpec.coils]), 1), 1000),
+            max(sides_for(float(radius.max())), 16),
+        )
         self.require_faces(copies.size * coils * sides)
         # The coil is oriented in the world, so that it does not turn with the camera.
         world = np.array(to_eye.columns) * (1.0, -1.0, -1.0)

@@ -42,7 +42,9 @@ class SphereSpec(SolidSpec):
         return values[SphereSpec.radius]
 
     def space_extents(self, values: Values, samples: Mapping[str, Node]) -> list[SpaceExtent]:
-        return [one._replace(radius=values[SphereSpec.radius]) for one in super().space_extents(values, samples)]
+        return [
+            one._replace(radius=values[SphereSpec.radius]) for one in super().space_extents(values, samples)
+        ]
 
 
 class SphereBuilder(SolidBuilder[SphereSpec]):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from animc.diagnostics import InputError
 from animc.effects.space_lines import strokes
 from animc.evaluate.field_sampler import FieldSampler
 from animc.expr.graph import Node
-from animc.expr.values import Color, Value, color_of, nodes_of
+from animc.expr.values import Color, Value
 from animc.frame.builder import BuildContext
 from animc.geometry.solids.cutting import faces_in_box, faces_where, level_lines
 from animc.geometry.solids.faces import Faces
@@ -134,15 +134,22 @@ class SurfaceBuilder(SampledBuilder[SurfaceSpec]):
         for name in (name for name in slots if name not in self.spec.parameters):
             if any(slots[name] in node.reads for node in point):
                 key, (first, second) = "z" if SurfaceSpec.z in values else "point", self.spec.parameters
-                hint = f'write it with {first} and {second}; if the scene has a "{name}" of its own, rename that'
+                hint = (
+                    f'write it with {first} and {second}; if the scene has a "{name}" of its own, rename that'
+                )
                 raise InputError(f'a surface\'s "{key}" cannot read "{name}"', self.spec.where(key), hint)
-        self._points, fill = FieldSampler(entity, point), FieldSampler(entity, values[SurfaceSpec.fill].channels)
+        self._points, fill = (
+            FieldSampler(entity, point),
+            FieldSampler(entity, values[SurfaceSpec.fill].channels),
+        )
         self._colors = None if fill.is_uniform else fill
         self._samplers = [one for one in (self._points, self._colors) if one]
         self.live = any(one.changing for one in self._samplers)
         across, along = (node.constant or 1 for node in values[SurfaceSpec.resolution])
         count = values[SurfaceSpec.count].constant if SurfaceSpec.count in values else None
-        where = self.spec.where(SurfaceSpec.resolution if self.spec.has(SurfaceSpec.resolution) else SurfaceSpec.count)
+        where = self.spec.where(
+            SurfaceSpec.resolution if self.spec.has(SurfaceSpec.resolution) else SurfaceSpec.count
+        )
         hint = 'give it a lower "resolution"; each cell has two faces, and is divided further where it bends'
         limits.require_within(2 * across * along * (count or 1), limits.FACES, "faces", where, hint)
 
@@ -186,7 +193,10 @@ class SurfaceBuilder(SampledBuilder[SurfaceSpec]):
     def _drawn(self, copy: Copies, faces: Faces, to_eye: Affine3) -> Iterable[Primitive]:
         props, stroke = copy.props, copy.colors(SurfaceSpec.stroke)
         fill = faces.places[:, 2:] / _COLOR_SCALE if self._colors else copy.colors(SurfaceSpec.fill)
-        width, strips = props[SurfaceSpec.stroke_width] * float(copy.zoom[0]), np.rint(props[SurfaceSpec.mesh])
+        width, strips = (
+            props[SurfaceSpec.stroke_width] * float(copy.zoom[0]),
+            np.rint(props[SurfaceSpec.mesh]),
+        )
         if fill is None:
             if SurfaceSpec.stroke not in props:
                 stroke = unit_colors(np.array([self.palette.muted]))
