@@ -14,12 +14,12 @@ _LARGEST_HEAD = 0.6  # of the whole arrow
 Numbers = Any  # a float, or an array with one for each arrow
 
 
-def head_length(width: float, unit: float) -> float:
+def head_length(width: Numbers, unit: Numbers) -> Numbers:
     """For a shaft of this width. `unit` is a px at 720p: a thin arrow still needs a head that shows."""
-    return 3.25 * width + min(7 * unit, 5 * width)
+    return 3.25 * width + (np.minimum if np.ndim(width) else min)(7 * unit, 5 * width)
 
 
-def proportions(length: Numbers, width: float, head: float) -> tuple[Numbers, Numbers]:
+def proportions(length: Numbers, width: Numbers, head: Numbers) -> tuple[Numbers, Numbers]:
     """The width and the head of arrows that may be too short for them. The head shrinks first."""
     fitting = np.minimum(head, _LARGEST_HEAD * length)
     return np.minimum(width, 0.36 * fitting), fitting

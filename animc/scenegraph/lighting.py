@@ -13,7 +13,7 @@ _SHEEN, _GLOSS = 0.16, 0.2
 
 
 def tones(x: np.ndarray, y: np.ndarray, z: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """For these unit normals: a colour from 0 to 1 is lit by multiplying by the first and adding the second."""
+    """A colour from 0 to 1 is lit by multiplying by the first and adding the second. Normals are units."""
     lit = np.maximum(x * _LIGHT[0] + y * _LIGHT[1] + z * _LIGHT[2] + _WRAP, 0.0) / (1 + _WRAP)
     gloss = np.maximum(x * _HALFWAY[0] + y * _HALFWAY[1] + z * _HALFWAY[2], 0.0)
     for _ in range(4):

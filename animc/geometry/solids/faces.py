@@ -10,7 +10,7 @@ import numpy as np
 
 
 class Faces(NamedTuple):
-    """A triangle runs anticlockwise as seen from where its normals point. A sharp edge has its points twice."""
+    """Triangles run anticlockwise as seen from where the normals point. Sharp edges have points twice."""
 
     points: np.ndarray  # (n, 3)
     normals: np.ndarray  # (n, 3)

@@ -152,7 +152,7 @@ def _parted(triangles: np.ndarray, limits: np.ndarray) -> np.ndarray:
 
 
 def _with_normals(sampled: PointsAt, faces: Faces) -> Faces:
-    """Normals come from the formula, just inside a triangle. So they agree across a seam, and exist at a pole."""
+    """Normals come from the formula, just inside a triangle, so they agree at seams and exist at poles."""
     points, _, places, triangles = faces
     a, b, c = (points.take(corner, axis=0) for corner in triangles.T)
     flat = units(crosses(b - a, c - a))

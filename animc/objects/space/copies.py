@@ -1,4 +1,4 @@
-"""The copies of an object in space as arrays, with the primitives that they make. A lone object is one copy."""
+"""The copies of an object in space as arrays, and their primitives. A lone object is one copy."""
 
 from __future__ import annotations
 
@@ -119,7 +119,7 @@ class Copies(NamedTuple):
         return combined(points, self.axes[:, None]) + self.origins[:, None]
 
     def viewers(self) -> Iterator[tuple[np.ndarray, float]]:
-        """The viewer in each copy's coordinates, as a vector over a weight. That is 0 if it is endlessly far."""
+        """The viewer in each copy's coordinates, as a vector over a weight, which is 0 at infinity."""
         convergence, axes = self.placement.convergence, self.axes
         minors = crosses(axes[:, (1, 2, 0)], axes[:, (2, 0, 1)])
         ways = dots(minors, (-self.origins * convergence - (0.0, 0.0, 1.0))[:, None])

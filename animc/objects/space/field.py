@@ -32,7 +32,7 @@ _NO_MAP = 'use a "surface", whose "fill" can be a formula of x, y and z'
 
 class SpaceFieldSpec(DrawnInSpace, FieldSpec):
     flat_keys: ClassVar = {
-        "lines": 'remove it for arrows; for a line, let a "point" with a "trail" follow the field in a "model"',
+        "lines": 'remove it for arrows, or let a "point" with a "trail" follow the field in a "model"',
         "fill": f'colour the arrows with "stroke", or {_NO_MAP}',
         "contours": _NO_MAP,
         "levels": _NO_MAP,

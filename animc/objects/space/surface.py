@@ -51,7 +51,7 @@ class SurfaceRangeSpec(Spec):
 
 
 class SurfaceSpec(DrawnInSpace):
-    """In a view with `z`: the graph of `z`, or a `point` traced by `u` and `v`. It breaks at poles and jumps."""
+    """In space: the graph of `z`, or a `point` traced by `u` and `v`. It breaks at poles and jumps."""
 
     usual_paint = ("fill", "accent")
     stroke_is_halo = True
@@ -63,7 +63,7 @@ class SurfaceSpec(DrawnInSpace):
     range = Key[SurfaceRangeSpec | None](RecordForm(SurfaceRangeSpec), "Of `x` and `y`, or of `u` and `v`.")
     fill = ColorKey(
         SignalForm(Kind.COLOR, sampled=True),
-        "A colour, or a formula of `x`, `y` and `z`, and with `point` of `u` and `v`. `none` leaves the mesh.",
+        "A colour, or a formula of `x`, `y` and `z`, and of `u` and `v`. `none` leaves only the mesh.",
     )
     stroke = ColorKey(SignalForm(Kind.COLOR), "The colour of its mesh; `none` removes that.")
     mesh = PairKey(
@@ -214,6 +214,6 @@ class SurfaceBuilder(SampledBuilder[SurfaceSpec]):
 
 
 def _wires(faces: Faces, strips: np.ndarray) -> np.ndarray:
-    """The lines of its mesh. Those at the ends of a range lie a little inside, so that they cross its faces."""
+    """The lines of its mesh. The outermost lie a little inside, so that they cross its faces."""
     places = (faces.places[:, :2] * (1 + 2e-6) - 1e-6) * strips
     return np.concatenate([level_lines(faces, places[:, n]) for n in range(2)])
