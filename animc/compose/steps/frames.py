@@ -162,7 +162,12 @@ class StepFrame(Frame):
         for share, effect in applied:
             pivot = None
             if SegmentSpec.from_ in props and SegmentSpec.from_.name in entity.spec.keys:
-                pivot = own_transform(props, outer).affine.point(*props[SegmentSpec.from_])
+                inside, start = own_transform(props, outer), props[SegmentSpec.from_]
+                pivot = (
+                    inside.space.on_screen(np.array(start)).tolist()[:2]
+                    if inside.space
+                    else inside.affine.point(*start)
+                )
             node = GroupNode(tuple(entering(node, share, effect, self.unit(outer), pivot)), name=node.name)
         if entity.spec.is_group and whole.effect == "write" and isinstance(node, GroupNode):
             share = min(max(whole.share, 0.0), 1.0)

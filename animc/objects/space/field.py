@@ -26,11 +26,12 @@ _ALONG_A_SIDE = 5  # arrows; more hide each other
 _LONGEST = 0.72  # of the spacing
 _MOST_ARROWS = 10_000
 _SURVEYED_SIDE = 8
-_HAZE = 0.6  # of the paper's colour in the farthest arrows, so that the layers can be told apart
+_HAZE = 0.75  # of the paper's colour in the farthest arrows, so that the layers can be told apart
 _NO_MAP = 'use a "surface", whose "fill" can be a formula of x, y and z'
 
 
 class SpaceFieldSpec(DrawnInSpace, FieldSpec):
+    stroke_weight = 1.0
     flat_keys: ClassVar = {
         "lines": 'remove it for arrows, or let a "point" with a "trail" follow the field in a "model"',
         "fill": f'colour the arrows with "stroke", or {_NO_MAP}',
@@ -73,7 +74,7 @@ class SpaceFieldBuilder(SampledBuilder[SpaceFieldSpec]):
         colors = unit_colors(
             self._colors(state, row, **names).T
             if self._colors
-            else np.tile(self.palette.muted, (len(places), 1))
+            else np.tile(self.palette.ink, (len(places), 1))
         )
         depth = float(np.abs(np.array(to_eye.rows[2]) * box.half).cumsum()[-1])
         haze = _HAZE * (0.5 + middles[:, 2:] / (2 * depth)).clip(0.0, 1.0)

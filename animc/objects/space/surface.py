@@ -10,6 +10,7 @@ import numpy as np
 
 from animc import color, limits
 from animc.bind.entity import Entity
+from animc.color import Rgba
 from animc.diagnostics import InputError
 from animc.effects.space_lines import strokes
 from animc.evaluate.field_sampler import FieldSampler
@@ -27,7 +28,7 @@ from animc.objects.space.copies import Copies
 from animc.scenegraph.depth import Mesh, MeshLines, Primitive
 from animc.scenegraph.lighting import shaded
 from animc.scenegraph.nodes import SceneNode
-from animc.scenegraph.paints import unit_colors
+from animc.scenegraph.paints import rgba, unit_colors
 from animc.schema.forms import Kind, RecordForm, SignalForm
 from animc.schema.keys import AnyKey, ColorKey, Key, NumberKey, PairKey, TripleKey, Values
 from animc.schema.space import SpaceExtent
@@ -37,7 +38,7 @@ _RANGE = SignalForm(Kind.RANGE)
 _RANGES = PairKey.named("first range"), PairKey.named("second range")  # binding adds those that are written
 _COLOR_SCALE = 24.0  # px that the whole range of a channel counts as, when the surface is refined
 _TINT = 0.3  # of white in the theme's accent, since a large area of it is heavy
-_MESH_OPACITY = 0.28
+_DARK_MESH, _LIGHT_MESH, _MESH_ON_MAP = (10, 20, 35, 0.33), (255, 255, 255, 0.33), (140, 140, 140, 0.5)
 _MAP_SHADING = 0.6  # for a `fill` that varies, whose colours carry meaning
 
 
@@ -202,7 +203,9 @@ class SurfaceBuilder(SampledBuilder[SurfaceSpec]):
                 stroke = unit_colors(np.array([self.palette.muted]))
             return () if stroke is None else strokes(to_eye.points(_wires(faces, strips)), stroke, width)
         if SurfaceSpec.stroke not in props:
-            stroke = unit_colors(np.array([(*min(self.palette[:2], key=color.luminance)[:3], _MESH_OPACITY)]))
+            stroke = unit_colors(
+                np.array([_MESH_ON_MAP if self._colors else _mesh_on(props[SurfaceSpec.fill])])
+            )
         lines = None
         if stroke is not None and width > 0 and strips.any():
             red, green, blue, alpha = stroke[0].tolist()
@@ -211,6 +214,11 @@ class SurfaceBuilder(SampledBuilder[SurfaceSpec]):
         normals, strength = units(to_eye.vectors(faces.normals)), _MAP_SHADING if self._colors else 1.0
         front, back = (shaded(fill, side, strength) for side in (normals, -normals))
         return [Mesh(to_eye.points(faces.points), faces.triangles, front, back, lines)]
+
+
+def _mesh_on(fill: Rgba) -> Rgba:
+    """Dark, but light on a dark fill. It passes smoothly from one to the other while a fill changes."""
+    return color.mix(_LIGHT_MESH, _DARK_MESH, (color.luminance(rgba(fill)) - 0.06) / 0.03)
 
 
 def _wires(faces: Faces, strips: np.ndarray) -> np.ndarray:

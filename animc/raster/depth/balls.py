@@ -9,9 +9,8 @@ import numpy as np
 from animc.raster.depth.fragments import Fragments, Marks
 from animc.raster.depth.scanning import FARTHEST, Band, Footprints, fractions, usable
 from animc.scenegraph.depth import Balls
+from animc.scenegraph.lighting import lit
 
-_LIGHT = (-0.36, -0.48, 0.8)  # towards it: to the right, down and to the viewer
-_AMBIENT, _DIFFUSE, _GLOSS = 0.5, 0.55, 0.25
 _STEEPEST = 3.0  # px of depth for a px, where the rim turns away
 _BALL_STEP = 1e-8  # px by which each lies nearer than the one before
 
@@ -64,14 +63,12 @@ class Discs:
             each.take(shown) for each in (ball, pixel, right, below, cover, radius, height, z)
         )
 
-        lit = ((right * _LIGHT[0] + below * _LIGHT[1] + height * _LIGHT[2]) / radius).clip(0, 1)
-        gloss = lit * lit
-        for _ in range(3):
-            gloss *= gloss
-        color = self._colors.take(ball, axis=1)
-        color[:3] *= (_AMBIENT + _DIFFUSE * lit) * cover
-        color[:3] += _GLOSS * gloss * cover
-        np.minimum(color[:3], cover, out=color[:3])
+        color, distance = (
+            self._colors.take(ball, axis=1),
+            np.maximum(radius, np.sqrt(right * right + below * below)),
+        )
+        color[:3] = lit(color[:3], right / distance, below / distance, -height / distance)
+        color[:3] *= cover
         color[3] = cover
         height = np.maximum(height, np.maximum(radius, 1) / _STEEPEST)
         return Fragments(pixel, z, right / height, below / height, color)
