@@ -206,12 +206,12 @@ def _require_order(entity: Entity) -> None:
 def _require_window(stage: Entity) -> None:
     """Refuses a view or an area that is empty."""
     assert stage.inside
-    for axis in (0, 1):
+    for axis in (0, 1, 2):
         written, view = stage.inside.written_range(axis), stage.part(StageKeys.view)
         if view and written and written[0].apply("==", written[1]).constant:
             raise InputError(
                 "this range is empty",
-                view.spec.where(ViewSpec.y if axis else ViewSpec.x),
+                view.spec.where((ViewSpec.x, ViewSpec.y, ViewSpec.z)[axis]),
                 "its two ends must differ",
             )
     if any((side <= 0).constant for side in stage.inside.size):

@@ -14,7 +14,7 @@ from animc.bind.steps.change_markers import ChangeMarkers, marked
 from animc.diagnostics import Report, Span
 from animc.expr.graph import Graph, Node
 from animc.expr.state import Numbers, Population, Slot, State
-from animc.expr.values import BoxNodes, Point, Text, TextTemplate, Value, map_nodes
+from animc.expr.values import BoxNodes, Point, Text, TextTemplate, Value, Vector, map_nodes
 from animc.scenegraph.parts import ObjectPart
 from animc.schema.behaviour import EntitySpec
 from animc.schema.document import Document
@@ -55,7 +55,7 @@ class AppliedForce(NamedTuple):
     """One force on a body, divided by its mass."""
 
     kind: str  # its type, or "acceleration" for that key
-    acceleration: Point
+    acceleration: Vector
     arm: Point | None = None  # from the centre of mass to where it acts
 
 
@@ -86,6 +86,7 @@ class Binding:
         self.step_time_marker: Slot | None = None  # every value from the times of steps reads it
         self.smooth_marker: Slot | None = None  # every value from smooth() reads it
         self.grids: dict[Population, Entity] = {}  # by their cells
+        self.has_depth = False  # whether any view has z, so that three numbers may be a point
         self._plain: dict[str, Text] = {}
 
     def video_time(self, seconds: float) -> Node:
@@ -174,6 +175,7 @@ class Space:
         # How long a design pixel is along x and y. Only the layout knows, and it fills in these slots.
         self.px_slots: tuple[Slot, ...] = ()
         self.has_depth = spec.has_depth
+        stage.binding.has_depth |= self.has_depth
         if not self.in_pixels:
             count = 3 if self.has_depth else 2 if spec.stretched else 1
             self.px_slots = tuple(graph.slot("px", stage.copies) for _ in range(count))
@@ -187,6 +189,11 @@ class Space:
             return self.stage.values[Document.size]
         _, _, width, height = self.stage.values[AreaKeys.area]
         return width, height
+
+    @property
+    def zero(self) -> Vector:
+        """With as many numbers as its points have."""
+        return (self.stage.graph.number(0),) * (3 if self.has_depth else 2)
 
     def written_range(self, axis: int) -> Point | None:
         view = self.stage.part(StageKeys.view)

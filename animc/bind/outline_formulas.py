@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from animc.bind.entity import Entity
 from animc.bind.group_matrices import against_matrix, matrix_of
 from animc.expr.graph import Node
-from animc.expr.values import Point, WrongKind, rotated
+from animc.expr.values import Point, Vector, WrongKind, rotated
 from animc.schema.objects import CENTRE_OF_MASS, ObjectSpec
 
 
-def origin(entity: Entity) -> Point:
-    """Where the origin of the entity's coordinates lies."""
-    x = y = entity.graph.number(0)
+def origin(entity: Entity) -> Any:
+    """Where the origin of the entity's coordinates lies. In a view with z, this and `position` have three."""
+    found: Vector = (entity.graph.number(0),) * (3 if entity.space.has_depth else 2)
     for group in entity.groups_around():
         if group.spec.is_rigid:
             hint = f"move it out of the group; an end on it is written {{body: {group.name}, at: [0, 0]}}"
@@ -24,13 +26,12 @@ def origin(entity: Entity) -> Point:
         ):
             hint = 'move it out of the group; for edges, you can also give it "bounds" of its own'
             raise WrongKind("inside a turned or scaled group, an object cannot meet what is outside", hint)
-        x, y = x + group.values[ObjectSpec.at][0], y + group.values[ObjectSpec.at][1]
-    return x, y
+        found = tuple(map(Node.__add__, found, group.values[ObjectSpec.at]))
+    return found
 
 
-def position(entity: Entity) -> Point:
-    (x, y), (at_x, at_y) = origin(entity), entity.values[ObjectSpec.at]
-    return x + at_x, y + at_y
+def position(entity: Entity) -> Any:
+    return tuple(map(Node.__add__, origin(entity), entity.values[ObjectSpec.at]))
 
 
 def mass_offset(entity: Entity) -> Point | None:
@@ -41,9 +42,9 @@ def mass_offset(entity: Entity) -> Point | None:
     return rotated(own, entity.values[ObjectSpec.rotation])
 
 
-def centre_of_mass(entity: Entity) -> Point:
-    (x, y), offset = position(entity), mass_offset(entity)
-    return (x + offset[0], y + offset[1]) if offset else (x, y)
+def centre_of_mass(entity: Entity) -> Any:
+    at, offset = position(entity), mass_offset(entity)
+    return (at[0] + offset[0], at[1] + offset[1]) if offset else at
 
 
 def arm_to(entity: Entity, own: Point) -> Point | None:
@@ -51,6 +52,8 @@ def arm_to(entity: Entity, own: Point) -> Point | None:
     offset = mass_offset(entity)
     if all(part.constant == 0 for part in own):
         return offset and (-offset[0], -offset[1])
+    if entity.space.has_depth:
+        raise WrongKind('in a view with "z", a force acts at the middle of a body', 'remove its "at"')
     scale = entity.values[ObjectSpec.scale]
     x, y = rotated((own[0] * scale[0], own[1] * scale[1]), entity.values[ObjectSpec.rotation])
     return (x - offset[0], y - offset[1]) if offset else (x, y)

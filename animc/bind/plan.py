@@ -83,6 +83,8 @@ def video_slots(scene: Entity[Document]) -> dict[Slot, tuple[str, str]]:
             message = "in a moving or automatic view, the simulation cannot use px"
             if entity.copies:
                 message = "in a copied panel with a view, the simulation cannot use px"
+            elif entity.inside.has_depth:
+                message = 'in a view with "z", the simulation cannot use px'
             hint = "give this size in the view's units; a size that is left out is in px too"
             unknown |= dict.fromkeys(entity.inside.px_slots, (message, hint))
     # While the two clocks agree, an object's keys on `time` can be read as if they were on `t`.

@@ -52,6 +52,7 @@ class GradientNodes:
 
 Value = Node | Complex | tuple[Any, ...] | Color | Text | GradientNodes
 Point = tuple[Node, Node]
+Vector = tuple[Node, ...]  # of two numbers, or three in a view with z
 
 
 @dataclass(frozen=True)
@@ -115,9 +116,25 @@ def as_triple(value: Value) -> tuple[Node, ...]:
     if isinstance(value, tuple) and is_triple(value):
         return value
     if not (isinstance(value, Complex) or is_point(value)):
-        raise WrongKind(f"expected a point, not {describe(value)}", "write it as [x, y, z]")
+        hint = (
+            "to blend two points, use lerp(a, b, p)" if isinstance(value, Color) else "write it as [x, y, z]"
+        )
+        raise WrongKind(f"expected a point, not {describe(value)}", hint)
     x, y = as_point(value)
     return x, y, x.graph.number(0)
+
+
+def item_suffixes(value: Value, in_space: bool) -> list[str]:
+    """For the names of its numbers, such as ".x" or "[3]". Three are a point only in a scene with a space."""
+    is_place = is_point(value) or (in_space and is_triple(value))
+    return [f".{'xyz'[place]}" if is_place else f"[{place}]" for place, _ in enumerate(nodes_of(value))]
+
+
+def alike(one: Value, other: Value) -> tuple[Value, Value]:
+    """Beside a point in space, a flat one has z = 0."""
+    if (is_triple(one) and is_point(other)) or (is_point(one) and is_triple(other)):
+        return as_triple(one), as_triple(other)
+    return one, other
 
 
 def as_color(value: Value) -> Color:

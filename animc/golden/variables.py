@@ -17,7 +17,7 @@ from animc.expr.graph import Node
 from animc.expr.program import Program
 from animc.expr.state import Population, State
 from animc.expr.tokens import as_name
-from animc.expr.values import Text, is_point, nodes_of
+from animc.expr.values import Text, item_suffixes, nodes_of
 from animc.golden.inputs import part_label
 from animc.pipeline.loaded_scene import LoadedScene
 from animc.simulate.run import Run
@@ -157,10 +157,9 @@ def _variables(plan: Plan) -> Iterator[tuple[str, Node]]:
             if name.endswith("'") or not isinstance(derived, Lazy) or isinstance(derived.get(), Text):
                 continue
             value = entity.space.resolve_px(derived.get())
-            for place, node in enumerate(nodes_of(value)):
-                part = "" if value is node else f".{'xy'[place]}" if is_point(value) else f"[{place}]"
+            for part, node in zip(item_suffixes(value, plan.binding.has_depth), nodes_of(value), strict=True):
                 if node.reads.isdisjoint(of_drawing):
-                    yield derived.name + part, node
+                    yield derived.name + ("" if value is node else part), node
 
 
 def _are_few(copies: Population, state: State) -> bool:

@@ -47,12 +47,12 @@ def with_px(state: State, spaces: list[Space], px: Size) -> State:
     """A copy of the state in which a px has this length in each of the spaces."""
     state = state[:]
     for space in spaces:
-        for slot, length in zip(space.px_slots, px, strict=False):
+        for slot, length in zip(space.px_slots, (*px, px[0]), strict=False):
             state[slot.index] = np.full(slot.copies.size(state), length) if slot.copies else length
     return state
 
 
-def _shown(entity: Entity) -> Node:
+def shown_formula(entity: Entity) -> Node:
     """Whether the entity is drawn, as a formula."""
     shown = entity.present
     for one in entity.outwards():
@@ -99,7 +99,7 @@ class _ObjectExtent:
     """One object with its copies, and the states in which it is furthest towards each side."""
 
     def __init__(self, entity: Entity) -> None:
-        self.entity, shown = entity, _shown(entity)
+        self.entity, shown = entity, shown_formula(entity)
         reaches = [shown.select(_reach(entity, side), -FARTHEST_DATA) for side in _SIDES]
         self.program = Program([entity.graph.lift(node, entity.copies) for node in reaches])
         self._text = entity.spec.text_extent(entity.values)
@@ -161,7 +161,14 @@ class _ObjectExtent:
             return None
         wrap = text.max_width / entity.space.px[0] if text.max_width else zero
         at = _in_stage(entity, text.point or (zero, zero))
-        nodes = text.text.number, _shown(entity), *at, text.font_size, wrap, *entity.values[ObjectSpec.scale]
+        nodes = (
+            text.text.number,
+            shown_formula(entity),
+            *at,
+            text.font_size,
+            wrap,
+            *entity.values[ObjectSpec.scale],
+        )
         program = Program([entity.graph.lift(node, entity.copies) for node in nodes])
         return TextFiller(entity.binding, entity.copies), program
 
@@ -201,7 +208,7 @@ class _SampledCurve:
         self.entity, graph = entity, entity.graph
         point, ends = _in_stage(entity, curve.point), curve.range or ()
         self.follows_view = not ends
-        nodes = [_shown(entity), *ends]
+        nodes = [shown_formula(entity), *ends]
         self.reads_bbox = entity.binding.reads_bbox([*nodes, *point])
         self._outer = Program([graph.lift(node, entity.copies) for node in nodes])
         self._sampler = FieldSampler(entity, point)

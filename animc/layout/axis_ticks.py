@@ -60,7 +60,7 @@ def _against_t(series: BoundRecord[SeriesSpec]) -> bool:
     return series.spec.has(SeriesSpec.y) and x is x.graph.t
 
 
-def _letter(stage: Entity, name: str) -> Text:
+def letter(stage: Entity, name: str) -> Text:
     return stage.binding.text(TextTemplate(((name,),), f"${name}$", stage.spec.span))
 
 
@@ -83,7 +83,7 @@ class AxisLayout:
         self.logs = stage.spec.logs
         self.is_cross = bool(axes and axes.spec.style == "cross")
         if self.is_cross and not series:
-            self._texts = [text or _letter(stage, name) for text, name in zip(self._texts, "xy", strict=True)]
+            self._texts = [text or letter(stage, name) for text, name in zip(self._texts, "xy", strict=True)]
         self._is_time_axis = (
             bool(series) and stage.root.spec.has(Document.simulate) and all(map(_against_t, series))
         )

@@ -148,7 +148,7 @@ def _plot_ranges(stage: Entity) -> Iterator[Range]:
     if stage.spec.has_axes or is_automatic(stage.inside):
         yield 0.0, math.inf
     for panel in objects_in(stage):
-        if panel.inside and panel.spec.has_axes:
+        if panel.inside and (panel.spec.has_axes or panel.spec.has_depth):
             start, _, across, _ = (node.constant for node in panel.values[AreaKeys.area])
             yield (0.0, math.inf) if start is None or across is None else (start, start + across)
 
@@ -159,5 +159,6 @@ def _free_width(plots: list[Range], side: int, width: float) -> float:
 
 
 def is_automatic(space: Space) -> bool:
-    """Whether a range of its view is left to be fitted."""
-    return not space.in_pixels and not (space.written_range(0) and space.written_range(1))
+    """Whether a range of its view is left to be fitted. A view with z is always fitted to its room."""
+    is_written = space.in_pixels or (space.written_range(0) and space.written_range(1))
+    return space.has_depth or not is_written

@@ -5,7 +5,7 @@ from __future__ import annotations
 import weakref
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from animc.bind.entity import Entity, Space
 from animc.bind.plan import Plan
@@ -31,6 +31,9 @@ from animc.schema.series import SeriesKeys
 from animc.schema.stages import StageKeys, ViewSpec
 from animc.simulate.run import Run
 
+if TYPE_CHECKING:
+    from animc.layout.space.survey import SpaceSurvey
+
 _CAMERA_RATE, _MOST_CAMERA_SAMPLES = 30, 2048  # a second, and in all; not the fps, which must not matter
 _MOST_ROWS = 32  # copies of a panel that are looked at for its margins
 
@@ -52,6 +55,7 @@ class SceneLayout:
         self._run: Run | None = None
         self._contents: dict[Space, ViewContents] = {}
         self.force_surveys: dict[Entity, ForceSurvey] = {}  # by stage
+        self._surveys: dict[Space, list[SpaceSurvey]] = {}  # of a view with z, in all takes
         self._fits: dict[Space, ViewFit] = {}
         self._constant_viewports: dict[Space, Viewport] = {}
         story = plan.storyboard
@@ -82,7 +86,12 @@ class SceneLayout:
         stages = (one.space.stage for one in run.plan.scene.subtree() if one.spec.shows_forces)
         self.force_surveys = {stage: ForceSurvey(stage, run, without_px) for stage in dict.fromkeys(stages)}
         for space in self.spaces:
-            if (is_automatic(space) and not space.has_depth) or SeriesKeys.series in space.stage.spec.keys:
+            if space.has_depth:
+                from animc.layout.space import fit, survey
+
+                if fit.needs_survey(space):
+                    self._surveys[space] = [survey.SpaceSurvey(space, history_of(run), without_px)]
+            elif is_automatic(space) or SeriesKeys.series in space.stage.spec.keys:
                 history = history_of(run)
                 self._contents[space] = ViewContents(
                     Extents(space, self._unfixed, history, self.force_surveys.get(space.stage)),
@@ -95,6 +104,10 @@ class SceneLayout:
         for surveys in zip(*(layout.force_surveys.values() for layout in layouts), strict=True):
             ForceSurvey.share_scale(surveys)
         for spaces in zip(*(layout.spaces for layout in layouts), strict=True):
+            surveyed = [layout._surveys.get(space, []) for layout, space in zip(layouts, spaces, strict=True)]
+            together = [one[0] for one in surveyed if one]
+            for shared in surveyed:
+                shared[:] = together
             pairs = [
                 (layout, space)
                 for layout, space in zip(layouts, spaces, strict=True)
@@ -112,14 +125,9 @@ class SceneLayout:
     def enter(self, space: Space, state: State, row: int = 0, with_camera: bool = True) -> Viewport:
         """Returns the space's viewport, and writes the length of its px into the state."""
         viewport = self._constant_viewports.get(space)
-        if space.has_depth:
-            from animc.layout.space.fit import space_viewport
-
-            written = of_rows(self._evaluators[space](state), row)
-            viewport = space_viewport(self._sample(space, state, row).area, written)
         if viewport is None:
             viewport = self.view_fit(space).viewport(self._sample(space, state, row))
-            if not self._changes(space):
+            if not self.changes(space):
                 self._constant_viewports[space] = viewport
         if with_camera and space in self._cameras:
             viewport = self._through_camera(space, state, row, viewport)
@@ -182,7 +190,7 @@ class SceneLayout:
     def _aligned_y(self, space: Space) -> Range | None:
         """The y over a panel's whole height that matches a plot beside it with the same written range."""
         stage, row = space.stage, _row_key(space)
-        if stage.spec.has_axes or row is None or _bounces_by_px(space):
+        if stage.spec.has_axes or space.has_depth or row is None or _bounces_by_px(space):
             return None
         plot = next((other for other in self._neighbours(space) if _row_key(other) == row), None)
         if plot is None:
@@ -193,15 +201,20 @@ class SceneLayout:
     def _neighbours(self, space: Space) -> Iterator[Space]:
         """The plots and other panels with axes in the same scene or panel."""
         for other in self.spaces:
-            stage = other.stage
-            if stage.parent and stage.space is space.stage.space and stage.spec.has_axes and not stage.copies:
+            stage, is_plot = other.stage, other.stage.spec.has_axes and not other.has_depth
+            if stage.parent and stage.space is space.stage.space and is_plot and not stage.copies:
                 yield other
 
     @memoized
     def _own_fit(self, space: Space) -> tuple[ViewFit, bool]:
         """Its fit regardless of its neighbours, and whether it has room for the legend above the window."""
         stage = space.stage
-        if space.has_depth or not (stage.spec.has_axes or is_automatic(space)):
+        if space.has_depth:
+            from animc.layout.space.fit import SpaceFit
+
+            surveys, reserved = self._surveys.get(space, ()), self.margins.reserved(stage)
+            return SpaceFit(space, self._samples(space), surveys, reserved), False
+        if not (stage.spec.has_axes or is_automatic(space)):
             return ViewFit(space, ()), False
         contents = None if space.fixed else self._contents.get(space)
         fit = ViewFit(space, self._samples(space), contents, self.margins.reserved(stage))
@@ -221,7 +234,7 @@ class SceneLayout:
         fit = self.view_fit(space)
         return Legend(self._run, contents, fit, fit.samples or self._samples(space), self._own_fit(space)[1])
 
-    def _changes(self, space: Space) -> bool:
+    def changes(self, space: Space) -> bool:
         """Whether its viewport can differ from frame to frame or from copy to copy."""
         contents = self._contents.get(space)
         scrolls = contents and contents.data.window and not space.written_range(0)
@@ -233,7 +246,7 @@ class SceneLayout:
         copies = space.stage.copies
         if space.fixed:
             return [self._fixed_sample(space)]
-        if not self._changes(space):
+        if not self.changes(space):
             return [self._sample(space, [0.0, 0.0], 0)]
         assert self._run, "no run is watched"
         samples = []
@@ -257,15 +270,25 @@ class SceneLayout:
         x, y = _ranges(space, written, state)
         if x is None and space in self._contents:
             x = self.plot_data(space).scrolled(state)
-        return ViewSample(
-            state[TIME], self.margins.area(space.stage, written["area"], written["around"][0]), x, y
-        )
+        area = self.margins.area(space.stage, written["area"], written["around"][0])
+        return ViewSample(state[TIME], area, x, y, written.get("z"), written.get("angles", (0.0, 0.0, 0.0)))
+
+    def sample_at(self, space: Space, time: float) -> ViewSample:
+        """Of a space without copies, at any time of the video."""
+        assert self._run
+        nodes = (node for value in self._written[space].values() for node in value)
+        if any(slot.varies and slot.index not in (T, TIME) for node in nodes for slot in node.reads):
+            state = self._run.shown_at(time)
+        else:  # which spares a replay
+            state = self._run.at(0.0)
+            state[T], state[TIME] = self._run.clock.t_at(time), time
+        return self._sample(space, with_px(state, self._unfixed, NO_PX), 0)
 
 
 def _ranges(space: Space, evaluated: dict[str, Any], state: State) -> tuple[Any, Any]:
     """Those of x and y, or None where there is none."""
     x, y = evaluated.get("x"), evaluated.get("y")
-    for low, high in filter(None, (x, y)):
+    for low, high in filter(None, (x, y, evaluated.get("z"))):
         if not max(1 / FARTHEST_DATA, 1e-15 * abs(high)) < abs(high - low) < FARTHEST_DATA:
             message = f"the view is empty or endless at t = {state[T]:.6g}"
             raise RunError(message, space.stage.spec.where(StageKeys.view), "its two ends must differ")

@@ -26,6 +26,12 @@ class ViewSample(NamedTuple):
     area: Box
     x: Range | None
     y: Range | None
+    z: Range | None = None
+    camera: tuple[float, float, float] = (0.0, 0.0, 0.0)  # with z: azimuth, elevation and perspective
+
+    @property
+    def ranges(self) -> tuple[Range | None, ...]:
+        return self.x, self.y, self.z
 
 
 class ViewContents(NamedTuple):

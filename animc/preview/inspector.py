@@ -14,7 +14,7 @@ from animc.expr.graph import Node
 from animc.expr.grids.readings import summary
 from animc.expr.program import Program
 from animc.expr.state import T
-from animc.expr.values import Value, is_point, nodes_of
+from animc.expr.values import Value, is_point, is_triple, nodes_of
 from animc.pipeline.loaded_scene import LoadedScene
 from animc.preview.angles import angle_names
 from animc.preview.views import ViewLocator
@@ -58,7 +58,8 @@ def _values_of(entity: Entity) -> Iterator[tuple[str, Value]]:
             yield f"{prefix}count", live_count(entity, None)
         return
     for name, meaning in entity.names.items():
-        if isinstance(meaning, Lazy) and (isinstance(value := meaning.get(), Node) or is_point(value)):
+        value = meaning.get() if isinstance(meaning, Lazy) else ()
+        if isinstance(value, Node) or is_point(value) or (entity.binding.has_depth and is_triple(value)):
             yield from _summarised(prefix + name, entity.space.resolve_px(value))
     if entity.is_body:
         yield from (

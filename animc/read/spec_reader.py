@@ -26,11 +26,12 @@ from animc.read.signal_reader import (
 )
 from animc.read.source_code import read_code, read_source_file
 from animc.schema import forms
+from animc.schema.dynamics import BoundsSpec
 from animc.schema.forms import Kind, Word
 from animc.schema.objects import LayoutKeys, ObjectSpec
 from animc.schema.sources import DataSpec
 from animc.schema.spec import Problem, Spec
-from animc.schema.stages import StageKeys, ViewSpec
+from animc.schema.stages import AxesSpec, StageKeys, ViewSpec
 from animc.syntax.nodes import Mapping, MappingEntry, Node, PythonImage, Scalar, Sequence
 from animc.syntax.split_calls import refuse_split_entries, refuse_split_items
 from animc.syntax.typos import colon_missing
@@ -108,6 +109,10 @@ class SpecReader:
             from animc.schema.space import problems_in_space
 
             yield from problems_in_space(spec)
+        elif isinstance(spec, AxesSpec):
+            yield from spec.dimension_problems(self.in_space)
+        elif isinstance(spec, BoundsSpec) and spec.has(BoundsSpec.z) and not self.in_space:
+            yield Problem(BoundsSpec.z, 'a flat view has no bounds along "z"', ADD_Z)
         elif isinstance(spec, ObjectSpec) and spec.has(ObjectSpec.axis):
             yield Problem(ObjectSpec.axis, 'a flat view has no "axis" to turn about', ADD_Z)
 

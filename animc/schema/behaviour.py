@@ -212,6 +212,11 @@ class EntitySpec(ModelKeys):
         return False
 
     @property
+    def is_height_map(self) -> bool:
+        """Whether it is the graph of a z over x and y, whose unit need not be theirs."""
+        return "z" in self.keys and "y" in self.samples and "z" in self.spans and not self.param_defaults
+
+    @property
     def pin(self) -> str | None:
         """The name of the edge or corner of its stage that it is pinned to."""
         return None

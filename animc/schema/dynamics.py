@@ -87,6 +87,7 @@ class BoundsSpec(Spec):
 
     x = PairKey(SignalForm(Kind.RANGE, constant=True, follows_t=True), "Left and right.")
     y = PairKey(SignalForm(Kind.RANGE, constant=True, follows_t=True), "The lower and the higher y.")
+    z = PairKey(SignalForm(Kind.RANGE, constant=True, follows_t=True), "In a view with `z`: bottom and top.")
 
     def problems(self) -> Iterator[Problem]:
         if not self.spans:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from animc.expr.functions import dot, length, unit
 from animc.expr.graph import Node
-from animc.expr.values import Point, as_point
+from animc.expr.values import Value, Vector, as_point, as_triple, is_triple
+from animc.geometry.space.affine import cross
 from animc.schema.forms import Kind, Many, Name, SignalForm, Word
 from animc.schema.keys import Key, NumberKey, PairKey, ValueKey, Values
 from animc.schema.mechanics.ends import BETWEEN
@@ -18,7 +19,8 @@ _VECTOR = SignalForm(Kind.POINT, follows_t=True, hint='it has a direction: write
 _NORMAL_FIELD = SignalForm(
     Kind.NUMBER,
     follows_t=True,
-    hint="write one number: above 0 it points out of the screen, and below 0 into it",
+    hint="write one number: above 0 it points out of the screen, and below 0 into it; "
+    'a vector needs "z" in the view',
 )
 _LENGTH = SignalForm(Kind.LENGTH, follows_t=True, least=0)
 
@@ -26,18 +28,26 @@ _LENGTH = SignalForm(Kind.LENGTH, follows_t=True, least=0)
 class PointMass(NamedTuple):
     """What a force may know of a body."""
 
-    at: Point
-    velocity: Point
+    at: Vector
+    velocity: Vector
     mass: Node
     charge: Node
 
 
-def _scaled(vector: Point, factor: Node) -> Point:
-    return vector[0] * factor, vector[1] * factor
+def _scaled(vector: Any, factor: Node) -> Vector:
+    return tuple(part * factor for part in vector)
 
 
-def _from_to(start: Point, end: Point) -> Point:
-    return end[0] - start[0], end[1] - start[1]
+def _from_to(start: Vector, end: Vector) -> Vector:
+    return tuple(map(Node.__sub__, end, start))
+
+
+def _for_body(vector: Value, body: PointMass) -> Vector:
+    """With as many numbers as the body's place has. One force may act in both kinds of view."""
+    if len(body.at) == 3:
+        return as_triple(vector)
+    lies_flat = isinstance(vector, tuple) and is_triple(vector) and vector[2].constant == 0
+    return as_point(vector[:2] if isinstance(vector, tuple) and lies_flat else vector)
 
 
 class Force(Spec):
@@ -60,7 +70,7 @@ class FieldForce(BodyForce):
 
     moves_groups_whole: ClassVar[bool] = False  # then a body in a group that it acts on is left out
 
-    def acceleration_of(self, body: PointMass, values: Values, down: float) -> Point:
+    def acceleration_of(self, body: PointMass, values: Values, down: float) -> Vector:
         """`down` is 1 where y points down the screen, and -1 where it points up."""
         raise NotImplementedError
 
@@ -75,7 +85,7 @@ class PairForce(BodyForce):
         """The body's acceleration towards the other at distance 1."""
         raise NotImplementedError
 
-    def acceleration_of(self, body: PointMass, other: PointMass, values: Values) -> Point:
+    def acceleration_of(self, body: PointMass, other: PointMass, values: Values) -> Vector:
         offset = _from_to(body.at, other.at)
         squared = dot(offset, offset) + values[PairForce.softening] * values[PairForce.softening]
         return _scaled(
@@ -89,12 +99,17 @@ class Gravity(FieldForce):
     moves_groups_whole = True
 
     acceleration = ValueKey(
-        SignalForm(Kind.ANY, follows_t=True), "A vector, or a number for straight down the screen.", "9.81"
+        SignalForm(Kind.ANY, follows_t=True),
+        "A vector, or a number for straight down: along -z in a view with `z`.",
+        "9.81",
     )
 
-    def acceleration_of(self, body: PointMass, values: Values, down: float) -> Point:
+    def acceleration_of(self, body: PointMass, values: Values, down: float) -> Vector:
         given = values[Gravity.acceleration]
-        return (given.graph.number(0), given * down) if isinstance(given, Node) else as_point(given)
+        if not isinstance(given, Node):
+            return _for_body(given, body)
+        zero = given.graph.number(0)
+        return (zero, zero, -given) if len(body.at) == 3 else (zero, given * down)
 
 
 class Drag(FieldForce):
@@ -107,7 +122,7 @@ class Drag(FieldForce):
         if not (self.has(Drag.linear) or self.has(Drag.quadratic)):
             yield Problem(None, 'drag needs "linear" or "quadratic"')
 
-    def acceleration_of(self, body: PointMass, values: Values, down: float) -> Point:
+    def acceleration_of(self, body: PointMass, values: Values, down: float) -> Vector:
         quadratic = values[Drag.quadratic]
         resistance = values[Drag.linear] + (
             0 if quadratic.constant == 0 else quadratic * length(body.velocity)
@@ -124,9 +139,8 @@ class Push(FieldForce):
         "Where it acts on a rigid body, in the body's own coordinates; by default at the centre of mass.",
     )
 
-    def acceleration_of(self, body: PointMass, values: Values, down: float) -> Point:
-        x, y = values[Push.force]
-        return x / body.mass, y / body.mass
+    def acceleration_of(self, body: PointMass, values: Values, down: float) -> Vector:
+        return tuple(part / body.mass for part in _for_body(values[Push.force], body))
 
 
 class ChargeForce(FieldForce):
@@ -139,21 +153,29 @@ class ChargeForce(FieldForce):
 class Electric(ChargeForce):
     """The force q·E on every charge."""
 
-    field = PairKey(_VECTOR, "A vector, which may depend on `x`, `y` and `t`.", required=True)
+    field = PairKey(_VECTOR, "A vector, which may depend on `x`, `y`, `z` and `t`.", required=True)
 
-    def acceleration_of(self, body: PointMass, values: Values, down: float) -> Point:
-        return _scaled(values[Electric.field], body.charge / body.mass)
+    def acceleration_of(self, body: PointMass, values: Values, down: float) -> Vector:
+        return _scaled(_for_body(values[Electric.field], body), body.charge / body.mass)
 
 
 class Magnetic(ChargeForce):
     """The force q·v×B on every charge."""
 
-    field = NumberKey(_NORMAL_FIELD, "Out of the screen; it may depend on `x`, `y` and `t`.", required=True)
+    field = ValueKey(
+        _NORMAL_FIELD,
+        "Out of the screen, or in a view with `z` a vector. It may depend on `x`, `y`, `z` and `t`.",
+        required=True,
+    )
 
-    def acceleration_of(self, body: PointMass, values: Values, down: float) -> Point:
+    def acceleration_of(self, body: PointMass, values: Values, down: float) -> Vector:
         """`down` is here 1 where the turn from +x to +y is clockwise."""
+        field = values[Magnetic.field]
+        if len(body.at) == 3:
+            along_z = (field.graph.number(0),) * 2 + (field,) if isinstance(field, Node) else field
+            return _scaled(cross(body.velocity, as_triple(along_z)), body.charge / body.mass)
         vx, vy = body.velocity
-        return _scaled((vy, -vx), -down * values[Magnetic.field] * (body.charge / body.mass))
+        return _scaled((vy, -vx), -down * field * (body.charge / body.mass))
 
 
 class SpringForce(Force):
@@ -171,12 +193,12 @@ class SpringForce(Force):
         if self.was_read(SpringForce.between) and len(self.between) != 2:
             yield Problem(SpringForce.between, "a spring has two ends", "for example between: [ball, [0, 2]]")
 
-    def force_on(self, end: PointMass, other: PointMass, values: Values) -> Point:
-        return _scaled(as_point(unit(_from_to(end.at, other.at))), self.tension(end, other, values))
+    def force_on(self, end: PointMass, other: PointMass, values: Values) -> Vector:
+        return _scaled(unit(_from_to(end.at, other.at)), self.tension(end, other, values))
 
     def tension(self, end: PointMass, other: PointMass, values: Values) -> Node:
         offset = _from_to(end.at, other.at)
-        along = as_point(unit(offset))
+        along = unit(offset)
         tension = values[SpringForce.stiffness] * (length(offset) - values[SpringForce.length])
         if values[SpringForce.damping].constant != 0:
             tension += values[SpringForce.damping] * dot(_from_to(end.velocity, other.velocity), along)

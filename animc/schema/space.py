@@ -6,11 +6,12 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from animc.expr.graph import Node
+from animc.expr.values import Vector
+from animc.schema.dynamics import EdgesSpec
 from animc.schema.keys import AnyKey, Values
 from animc.schema.objects import CONTACT_KEYS, ObjectSpec
 from animc.schema.spec import Problem, Spec
 
-Vector = tuple[Node, ...]  # of three
 _MEETING = (ObjectSpec.collide, *CONTACT_KEYS, ObjectSpec.inertia)
 
 
@@ -49,6 +50,10 @@ def problems_in_space(spec: ObjectSpec) -> Iterator[Problem]:
     for key in (key for key in _MEETING if is_written(spec, key)):
         hint = 'bodies and forces work there; for a bounce, write "edges: bounce" or an event'
         yield Problem(key, f'nothing collides in a view with "z", so "{key}" does not work there', hint)
+    for side in ("left", "right") if isinstance(spec.edges, EdgesSpec) else ():
+        if spec.edges.has(EdgesSpec.keys[side]):  # type: ignore[union-attr]
+            hint = 'name "bottom" and "top", which are along z, or write one word for all six sides'
+            yield Problem(ObjectSpec.edges, f'a space has no "{side}", as that depends on the camera', hint)
     if spec.faces_viewer and not spec.is_group and spec.has(ObjectSpec.axis):
         hint = 'remove it; "rotation" turns it on the screen'
         yield Problem(ObjectSpec.axis, 'this always faces the viewer, so it has no "axis"', hint)

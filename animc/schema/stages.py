@@ -7,8 +7,9 @@ from typing import Any, ClassVar
 
 from animc.color import Rgba
 from animc.expr.signal import Formula, Signal
-from animc.expr.values import Color, GradientNodes
+from animc.expr.values import ADD_Z, Color, GradientNodes, nodes_of
 from animc.scenegraph.paints import GradientValue
+from animc.schema.behaviour import HiddenMotion
 from animc.schema.common_forms import PAINT, TEXT
 from animc.schema.decoded_image import DecodedImage
 from animc.schema.forces import FORCE_TYPES, Force
@@ -17,6 +18,7 @@ from animc.schema.keys import Key, NumberKey, PairKey, SignalKey, TextKey
 from animc.schema.objects import ObjectSpec
 from animc.schema.spec import Problem, Spec
 
+AXES_FADE = 0.25  # s in which a number fades, as the camera of a view with z takes or gives its room
 _STEP = SignalForm(Kind.NUMBER, constant=True, positive=True)
 _SCALE = Choice("linear", "log")
 
@@ -57,12 +59,14 @@ class AxesSpec(Spec):
 
     x_label = TextKey(TEXT, "Words under the x axis.")
     y_label = TextKey(TEXT, "Words beside the y axis.")
+    z_label = TextKey(TEXT, "Words beside the z axis, in a view with `z`.")
     grid = Key[bool](Flag(), "Whether grid lines are drawn.", True)
     x_step = NumberKey(
         SignalForm(Kind.TIME, constant=True, positive=True),
         "From one x tick to the next, as a number or a time; by default a round one.",
     )
     y_step = NumberKey(_STEP, "From one y tick to the next.")
+    z_step = NumberKey(_STEP, "From one z tick to the next.")
     x_scale = Key[str](_SCALE, "With `log`, each power of ten takes the same length.", "linear")
     y_scale = Key[str](_SCALE, "The same for y.", "linear")
     style = Key[str](
@@ -73,6 +77,14 @@ class AxesSpec(Spec):
         for scale, step in ((AxesSpec.x_scale, AxesSpec.x_step), (AxesSpec.y_scale, AxesSpec.y_step)):
             if self.get(scale) == "log" and self.has(step):
                 yield Problem(step, "a logarithmic axis has its ticks at powers of ten", f'remove "{step}"')
+
+    def dimension_problems(self, has_depth: bool) -> Iterator[Problem]:
+        for key in filter(self.has, () if has_depth else (AxesSpec.z_label, AxesSpec.z_step)):
+            yield Problem(key, "a flat view has no z axis", ADD_Z)
+        for scale in (AxesSpec.x_scale, AxesSpec.y_scale) if has_depth else ():
+            if self.get(scale) == "log":
+                hint = "draw log10(...) of the value, and say so in the label of the axis"
+                yield Problem(scale, 'the axes of a view with "z" cannot be logarithmic', hint)
 
 
 class BackgroundImageSpec(Spec):
@@ -111,9 +123,16 @@ class StageKeys(ContainerKeys):
     def has_depth(self) -> bool:
         return isinstance(self.view, ViewSpec) and self.view.has(ViewSpec.z)
 
+    def hidden_motion(self, entity: Any) -> HiddenMotion:
+        view = entity.part(StageKeys.view) if self.has_depth and self.has_axes else None
+        values = (*view.values.by_name().values(), entity.inside.size) if view else ()
+        return HiddenMotion(glide=AXES_FADE * any(node.varies for node in nodes_of(values)))
+
     @property
     def logs(self) -> tuple[bool, bool]:
-        return (self.axes.x_scale == "log", self.axes.y_scale == "log") if self.axes else (False, False)
+        if self.axes is None or self.has_depth:
+            return False, False
+        return self.axes.x_scale == "log", self.axes.y_scale == "log"
 
     @property
     def has_axes(self) -> bool:

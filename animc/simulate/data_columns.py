@@ -14,7 +14,7 @@ from animc.expr.grids.readings import summary
 from animc.expr.numbers.complex_numbers import Complex
 from animc.expr.program import Program
 from animc.expr.state import Population, State
-from animc.expr.values import Color, Text, Value, is_point, nodes_of
+from animc.expr.values import Color, Text, Value, is_point, is_triple, nodes_of
 from animc.simulate.run import Run
 
 
@@ -40,7 +40,7 @@ class DataColumns:
         return [
             _of_copy(text + suffix, node.each, row) if node.each else text + suffix
             for text, value in self.values
-            for suffix, node in _parts(value)
+            for suffix, node in _parts(value, next(nodes_of(value)).graph is None)
             for row in (_copy_numbers(node.each, state) if node.each else [""])
         ]
 
@@ -88,15 +88,17 @@ def _all_state(plan: Plan) -> Iterator[tuple[str, Value]]:
             )
 
 
-def _parts(value: Value) -> Iterator[tuple[str, Node]]:
+def _parts(value: Value, in_space: bool) -> Iterator[tuple[str, Node]]:
     """Each node of a value with the suffix of its column, such as ".x"."""
     for place, node in enumerate(nodes_of(value)):
         if isinstance(value, Node):
             yield "", node
         elif isinstance(value, Complex):
             yield (".re", ".im")[place], node
-        elif is_point(value) or isinstance(value, Color):
-            yield f".{('xy' if is_point(value) else 'rgba')[place]}", node
+        elif isinstance(value, Color):
+            yield f".{'rgba'[place]}", node
+        elif is_point(value) or (in_space and is_triple(value)):
+            yield f".{'xyz'[place]}", node
         else:
             yield f"[{place}]", node
 

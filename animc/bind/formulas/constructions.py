@@ -8,21 +8,24 @@ from typing import Any, NamedTuple
 from animc.bind.entity import Entity
 from animc.bind.formulas.references import Reference
 from animc.bind.steps.change_markers import marked
-from animc.expr.functions import Function, length
+from animc.expr.functions import Function, dot, length
 from animc.expr.graph import Node
 from animc.expr.linear import intersections
 from animc.expr.linear.intersections import CircleNodes, Crossings, EndlessLine
 from animc.expr.linear.undefined import undefined_if
 from animc.expr.parser import Expr
 from animc.expr.values import (
-    Point,
     Value,
+    Vector,
     WrongKind,
+    alike,
     arithmetic,
     as_number,
     as_point,
+    as_triple,
     describe,
     is_point,
+    is_triple,
     rotated,
 )
 from animc.schema.keys import ValueKey
@@ -33,8 +36,13 @@ _POINTS, _RADIUS, _VECTOR = map(ValueKey.named, ("points", "radius", "vector"))
 _GUARD = 'show what needs it only while it exists, with "visible: intersects(a, b)"'
 
 
+class _SpaceLine(NamedTuple):
+    start: Vector
+    end: Vector
+
+
 class _Operand(NamedTuple):
-    figure: EndlessLine | CircleNodes | Value
+    figure: EndlessLine | _SpaceLine | CircleNodes | Value
     entity: Entity | None = None
 
 
@@ -46,6 +54,8 @@ def _operand(binder: Any, tree: Expr) -> _Operand:
             return _Operand(found.member(ObjectSpec.at, binder.site), found.entity)  # type: ignore[arg-type]
         return _Operand(_of_object(binder, found), found.entity)
     value = found if isinstance(found, tuple) else binder.value(tree)
+    if isinstance(value, tuple) and len(value) == 2 and any(map(is_triple, value)):
+        return _Operand(_SpaceLine(*map(as_triple, value)))
     if isinstance(value, tuple) and len(value) == 2 and is_point(value[0]):
         if is_point(value[1]):
             return _Operand(EndlessLine(*value))
@@ -53,7 +63,7 @@ def _operand(binder: Any, tree: Expr) -> _Operand:
     return _Operand(value)
 
 
-def _of_object(binder: Any, found: Reference) -> EndlessLine | CircleNodes:
+def _of_object(binder: Any, found: Reference) -> EndlessLine | _SpaceLine | CircleNodes:
     """In the coordinates that its `at` is in."""
     entity, spec = found.entity, found.entity.spec
 
@@ -63,7 +73,7 @@ def _of_object(binder: Any, found: Reference) -> EndlessLine | CircleNodes:
     if any(entity.space.logs):
         message = f'"{found.name}" stands on logarithmic axes, so it is no line or circle in their units'
         raise WrongKind(message, "write a line as [A, B], or use solve()")
-    if spec.is_circular:
+    if spec.is_circular and not entity.space.has_depth:
         if entity.space.stage.spec.stretched:
             message = f'"{found.name}" is drawn round in a stretched view, so it is no circle in its units'
             raise WrongKind(message, "write the circle as [centre, radius]")
@@ -83,6 +93,10 @@ def _of_object(binder: Any, found: Reference) -> EndlessLine | CircleNodes:
     else:
         start = key(SegmentSpec.from_)
         ends = start, arithmetic("+", start, key(_VECTOR)) if spec.has(_VECTOR) else key(SegmentSpec.to)
+    if entity.space.has_depth:
+        from animc.bind.space_formulas import in_parent
+
+        return _SpaceLine(*(in_parent(entity, end, key) for end in ends))
     at, scale = key(ObjectSpec.at), key(ObjectSpec.scale)
     turned = (rotated((x * scale[0], y * scale[1]), key(ObjectSpec.rotation)) for x, y in ends)
     return EndlessLine(*((at[0] + x, at[1] + y) for x, y in turned))
@@ -107,7 +121,7 @@ def _coordinates(entity: Entity) -> Entity:
     return next(moving, entity.space.stage)
 
 
-def _existing(binder: Any, point: Point, failures: dict[str, Node], hint: str) -> Point:
+def _existing(binder: Any, point: Vector, failures: dict[str, Node], hint: str) -> Vector:
     nodes: tuple[Node, ...] = point
     for cause, holds in reversed(failures.items()):
         nodes = undefined_if(holds, nodes, cause, hint)
@@ -115,11 +129,11 @@ def _existing(binder: Any, point: Point, failures: dict[str, Node], hint: str) -
         # A constant is checked at once. Marked, it is a mistake only where it is used, as one that moves is.
         marker = binder.graph.slot("no intersection", varies=False)
         nodes = tuple(marked(node, marker) for node in nodes)
-    return nodes[0], nodes[1]
+    return nodes
 
 
 def _vector(value: Any) -> Value:
-    if isinstance(value, EndlessLine | CircleNodes):
+    if isinstance(value, EndlessLine | _SpaceLine | CircleNodes):
         raise WrongKind("expected a point, not a line or a circle", "a circle's centre is its .at")
     if not isinstance(value, tuple):
         raise WrongKind(f"expected a point, not {describe(value)}", "write it as [x, y]")
@@ -127,11 +141,17 @@ def _vector(value: Any) -> Value:
 
 
 def _midpoint(binder: Any, *trees: Expr) -> Value:
-    a, b = (_vector(one.figure) for one in _operands(binder, *trees))
+    a, b = alike(*(_vector(one.figure) for one in _operands(binder, *trees)))
     return arithmetic("/", arithmetic("+", a, b), binder.graph.number(2))
 
 
-def _foot_on(binder: Any, point: Any, line: Any) -> Point:
+def _foot_on(binder: Any, point: Any, line: Any) -> Vector:
+    if isinstance(line, _SpaceLine) or (isinstance(line, EndlessLine) and is_triple(point)):
+        start, end = map(as_triple, line)
+        way = arithmetic("-", end, start)
+        share = dot(arithmetic("-", as_triple(_vector(point)), start), way) / dot(way, way)
+        foot: Any = arithmetic("+", start, arithmetic("*", way, share))
+        return _existing(binder, foot, {intersections.NO_DIRECTION: ~dot(way, way)}, "keep them apart")
     if not isinstance(line, EndlessLine):
         raise WrongKind("the second argument must be a line", "name one by its id, or write [A, B]")
     nearest = intersections.foot(as_point(_vector(point)), line)
@@ -144,14 +164,16 @@ def _foot(binder: Any, *trees: Expr) -> Value:
 
 def _distance(binder: Any, *trees: Expr) -> Value:
     a, b = (one.figure for one in _operands(binder, *trees))
-    a, b = (b, a) if isinstance(a, EndlessLine) else (a, b)
-    other = _foot_on(binder, a, b) if isinstance(b, EndlessLine) else _vector(b)
-    return length(arithmetic("-", _vector(a), other))
+    a, b = (b, a) if isinstance(a, EndlessLine | _SpaceLine) else (a, b)
+    other = _foot_on(binder, a, b) if isinstance(b, EndlessLine | _SpaceLine) else _vector(b)
+    return length(arithmetic("-", *alike(_vector(a), other)))
 
 
 def _crossings(binder: Any, *trees: Expr) -> Crossings:
     operands = _operands(binder, *trees)
     a, b = (one.figure for one in operands)
+    if isinstance(a, _SpaceLine) or isinstance(b, _SpaceLine):
+        raise WrongKind("intersections are found only in a flat view", "write the equation, and use solve()")
     if isinstance(a, EndlessLine) and isinstance(b, EndlessLine):
         return intersections.of_lines(a, b)
     if isinstance(a, CircleNodes) and isinstance(b, CircleNodes):

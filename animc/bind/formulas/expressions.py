@@ -152,6 +152,8 @@ class FormulaBinder:
         result = self.value(tree.parts[0])
         for sign, operand in zip(tree.value, tree.parts[1:], strict=True):
             other = self.value(operand)
+            if sign in "+-" and self.entity.binding.has_depth:
+                result, other = values.alike(result, other)
             result = (
                 matrices.product(result, other) if sign == "@" else values.arithmetic(sign, result, other)
             )

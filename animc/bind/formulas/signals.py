@@ -62,9 +62,11 @@ def bind_signal(signal: Signal, form: SignalForm, site: Site) -> Any:
     if form.kind in (Kind.POINT, Kind.LENGTH) and site.scope.entity.space.in_pixels:
         _refuse_percent(signal)
     value, space, graph = bind_keeping_px(signal, form, site), site.scope.entity.space, site.graph
+    is_deep = form.kind in (Kind.POINT, Kind.POINTS) and site_in_space(site)
+    is_deep |= form.kind is Kind.ANY and space.has_depth and values.is_triple(value)
     if form.kind in _IN_PIXELS:
         value = values.map_nodes(lambda node: graph.replace(node, graph.px, graph.number(1)), value)
-    elif form.kind in (Kind.POINT, Kind.POINTS) and site_in_space(site):
+    elif is_deep:
         value = space.resolve_points(value)
     elif form.kind is Kind.POINTS:
         value = tuple((space.resolve_px(x), space.resolve_px(y, axis=1)) for x, y in value)
@@ -88,10 +90,11 @@ def bind_signal(signal: Signal, form: SignalForm, site: Site) -> Any:
 
 
 def site_in_space(site: Site) -> bool:
-    """Whether points have three numbers there. A stage's forces and events are about what is inside it."""
+    """Whether points have three numbers there. A stage's forces are for all that is inside it."""
     entity = site.scope.entity
-    inside = entity.inside if site.stream[1].startswith(("forces", "events")) else None
-    return (inside or entity.space).has_depth
+    if entity.binding.has_depth and entity.inside and site.stream[1].startswith("forces"):
+        return any(one.spec.has_depth for one in entity.subtree())
+    return entity.space.has_depth
 
 
 def _refuse_percent(signal: Signal) -> None:

@@ -10,7 +10,7 @@ from animc.bind.mechanics.members import members_of_space
 from animc.bind.physics.forces import applied_forces, total_acceleration
 from animc.expr.functions import dot
 from animc.expr.graph import Node
-from animc.expr.values import Point, Value, WrongKind
+from animc.expr.values import Point, Value, Vector, WrongKind
 from animc.schema.forces import Attraction, Gravity
 from animc.schema.objects import ObjectSpec
 
@@ -27,15 +27,15 @@ def declare_quantities(body: Entity) -> None:
     }
 
 
-def _times_mass(body: Entity, vector: Point) -> Point:
-    return vector[0] * body.values[ObjectSpec.mass], vector[1] * body.values[ObjectSpec.mass]
+def _times_mass(body: Entity, vector: Vector) -> Vector:
+    return tuple(part * body.values[ObjectSpec.mass] for part in vector)
 
 
-def _weight(body: Entity) -> Point:
-    x = y = body.graph.number(0)
+def _weight(body: Entity) -> Vector:
+    total = body.space.zero
     for carrier in (body, *(group for group in body.groups_around() if group.is_body)):
-        x, y = total_acceleration((x, y), applied_forces(carrier, Gravity, Attraction))
-    return _times_mass(body, (x, y))
+        total = total_acceleration(total, applied_forces(carrier, Gravity, Attraction))
+    return _times_mass(body, total)
 
 
 def _kinetic_energy(body: Entity) -> Node:
@@ -47,14 +47,15 @@ def _kinetic_energy(body: Entity) -> Node:
 
 
 def _center_of_mass(body: Entity) -> Point:
-    (x, y), offset = body.values[ObjectSpec.at], outline_formulas.mass_offset(body)
-    return (x + offset[0], y + offset[1]) if offset else (x, y)
+    at, offset = body.values[ObjectSpec.at], outline_formulas.mass_offset(body)
+    return (at[0] + offset[0], at[1] + offset[1]) if offset else at
 
 
 def _of_contacts(body: Entity, what: str) -> Value:
     members = members_of_space(body)
     if not members.solves(body):
         hint = 'give it "rigid: true", a "friction" (which may be 0), "rest_on" or a "track"'
+        hint = 'nothing collides in a view with "z"' if body.space.has_depth else hint
         raise WrongKind(f'the forces of contacts on "{body.name}" are not worked out', hint)
     if what == "slipping":
         return members.result(body, what)

@@ -15,15 +15,15 @@ from animc.bind.physics.system import Motion, Rate
 from animc.bind.records import bind_key
 from animc.diagnostics import InputError
 from animc.expr.graph import Node
-from animc.expr.values import Point, nodes_of
+from animc.expr.values import Vector, nodes_of
 from animc.schema.forms import Kind, SignalForm
 from animc.schema.keys import AnyKey, SignalKey
 from animc.schema.objects import CONTACT_KEYS, HITS, TURNING_KEYS, ObjectSpec
 
 _SPEED_OR_VELOCITY = SignalForm(Kind.ANY, follows_t=True)
 _PARTS: dict[AnyKey, tuple[str, ...]] = {
-    ObjectSpec.at: ("x", "y"),
-    ObjectSpec.velocity: ("vx", "vy"),
+    ObjectSpec.at: ("x", "y", "z"),
+    ObjectSpec.velocity: ("vx", "vy", "vz"),
     ObjectSpec.rotation: ("rotation",),
 }
 
@@ -61,7 +61,8 @@ class Body:
 
     def _variables(self, key: AnyKey) -> Node | tuple[Node, ...]:
         entity = self.entity
-        nodes = tuple(entity.graph.read(entity.slot(name, entity.spec.where(key))) for name in _PARTS[key])
+        names = _PARTS[key][: len(entity.space.zero)]
+        nodes = tuple(entity.graph.read(entity.slot(name, entity.spec.where(key))) for name in names)
         return nodes if len(nodes) > 1 else nodes[0]
 
     def _spin(self) -> Node:
@@ -74,18 +75,18 @@ class Body:
         own = self.written.get(ObjectSpec.acceleration)
         return [*([AppliedForce("acceleration", own.get())] if own else []), *applied_forces(self.entity)]
 
-    def _acceleration(self, forces: Lazy[list[AppliedForce | PairForces]]) -> Point:
-        entity, zero = self.entity, self.entity.graph.number(0)
-        x, y = total_acceleration((zero, zero), forces.get())
+    def _acceleration(self, forces: Lazy[list[AppliedForce | PairForces]]) -> Vector:
+        entity = self.entity
+        total = total_acceleration(entity.space.zero, forces.get())
         if (members := members_of_space(entity)).solves(entity):
             mass = entity.values[ObjectSpec.mass]
-            x, y = x + members.result(entity, "all", 0) / mass, y + members.result(entity, "all", 1) / mass
-        return x, y
+            return tuple(part + members.result(entity, "all", axis) / mass for axis, part in enumerate(total))
+        return total
 
     def _starts(self) -> dict[str, Any]:
         """The starting value of each key that is a variable."""
         entity, spec, zero = self.entity, self.entity.spec, self.entity.graph.number(0)
-        starts: dict[str, Any] = {ObjectSpec.velocity: (zero, zero), ObjectSpec.spin: zero}
+        starts: dict[str, Any] = {ObjectSpec.velocity: entity.space.zero, ObjectSpec.spin: zero}
         for key in (*self.keys, *[ObjectSpec.spin] * spec.is_rigid):
             with entity.binding.report.collecting():
                 self._require_starting_value(key)

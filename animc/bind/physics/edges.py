@@ -31,6 +31,9 @@ class Side(NamedTuple):
 
 
 def sides_of(body: Entity) -> Iterator[Side]:
+    if body.space.has_depth:
+        yield from _sides_in_space(body)
+        return
     for name, action in body.spec.edge_actions.items():
         axis = int(name in ("top", "bottom"))
         outward = body.space.direction(axis) * (1 if name in ("right", "bottom") else -1)
@@ -38,13 +41,24 @@ def sides_of(body: Entity) -> Iterator[Side]:
         yield Side(name, action, axis, outward, one.apply("min", other), one.apply("max", other))
 
 
+def _sides_in_space(body: Entity) -> Iterator[Side]:
+    """The bottom and the top are along z. One word for `edges` is for the four walls as well."""
+    actions, every = body.spec.edge_actions, body.spec.get(ObjectSpec.edges)
+    for axis, names in enumerate((("low x", "high x"), ("low y", "high y"), ("bottom", "top"))):
+        for name, outward in zip(names, (-1.0, 1.0), strict=True):
+            if (action := every if isinstance(every, str) else actions.get(name, "none")) != "none":
+                one, other = _bounds(body, axis)
+                yield Side(name, action, axis, outward, one.apply("min", other), one.apply("max", other))
+
+
 def _bounds(body: Entity, axis: int) -> Point:
     space, written = body.space, body.part(ObjectSpec.bounds)
-    if written and (bounds := written.values.get(BoundsSpec.y if axis else BoundsSpec.x)):
+    if written and (bounds := written.values.get((BoundsSpec.x, BoundsSpec.y, BoundsSpec.z)[axis])):
         return bounds
     ends = (body.graph.number(0), space.size[axis]) if space.in_pixels else space.written_range(axis)
     if ends is None or any(end.varies for end in ends):
-        hint = "say where the edges are, as in bounds: {x: [0, 10], y: [0, 5]}"
+        depth = ", z: [0, 5]" * space.has_depth
+        hint = f"say where the edges are, as in bounds: {{x: [0, 10], y: [0, 5]{depth}}}"
         raise WrongKind('with a moving or automatic view, "edges" needs "bounds"', hint)
     offset = outline_formulas.origin(body)[axis]
     return ends[0] - offset, ends[1] - offset
@@ -61,7 +75,7 @@ def bounce_limits(body: Entity) -> tuple[Node, ...]:
 
 def edge_events(body: Entity) -> Iterator[Event]:
     sides = list(sides_of(body))
-    for axis in (0, 1):
+    for axis in (0, 1, 2):
         _require_room(body, [side for side in sides if side.axis == axis and side.action == "bounce"])
     has_solver = body.spec.get(ObjectSpec.collide) or members_of_space(body).solves(body)
     for side in sides:
@@ -85,6 +99,10 @@ def _require_room(body: Entity, walls: list[Side]) -> None:
 
 
 def _reach(body: Entity, axis: int, sign: float) -> Node:
+    if body.space.has_depth:
+        from animc.bind import space_formulas
+
+        return space_formulas.reach(body, axis, sign)
     along, across = body.graph.number(sign), body.graph.number(0)
     return outline_formulas.reach(body, (across, along) if axis else (along, across))
 

@@ -17,7 +17,7 @@ from animc.expr.graph import Node
 from animc.expr.signal import Formula, Signal
 from animc.expr.state import NEVER, Slot, is_within
 from animc.expr.times import exact
-from animc.expr.values import Value, WrongKind, describe, is_wider, nodes_of, shaped_like
+from animc.expr.values import Value, WrongKind, alike, describe, is_wider, nodes_of, shaped_like
 from animc.schema.document import Document
 from animc.schema.dynamics import EventSpec
 from animc.schema.forms import SignalForm, Word
@@ -157,7 +157,7 @@ def assignments_of(word: Word, signal: Signal, site: Site) -> Iterator[Assignmen
         raise InputError(f'"{word.text}" is not a variable, so it cannot be set', word.span, hint)
     value = bind_signal(signal, ANY, site)
     try:
-        value = shaped_like(value, target)
+        value = shaped_like(alike(value, target)[0] if binding.has_depth else value, target)
     except WrongKind:
         hint = f"start it as a complex number, like {word.text}(0): 1 + 0i"
         message = f"this is {describe(value)}, but {word.text} is {describe(target)}"
@@ -189,7 +189,7 @@ def _target(formula: Formula, site: Site) -> tuple[Value, Node | None]:
         raise WrongKind(f'"{owner.name}" has many copies', hint)
     target = own_value(owner.entity, members.pop())
     for name in reversed(members):
-        if not (isinstance(target, tuple) and name in ("x", "y")):
+        if not (isinstance(target, tuple) and name in ("x", "y", "z")[: len(target)]):
             raise WrongKind(f'{describe(target)} has no "{name}"')
-        target = target["xy".index(name)]
+        target = target["xyz".index(name)]
     return target, owner.rows

@@ -20,12 +20,24 @@ from animc.expr.loops.body import close, variable
 from animc.expr.loops.pair_tables import PairSum, pair_table
 from animc.expr.signal import Formula, Signal
 from animc.expr.state import is_within
-from animc.expr.values import Point, Value, WrongKind, map_nodes, nodes_of
+from animc.expr.values import (
+    ADD_Z,
+    Point,
+    Value,
+    Vector,
+    WrongKind,
+    describe,
+    is_point,
+    is_triple,
+    map_nodes,
+    nodes_of,
+)
 from animc.schema.forces import (
     BodyForce,
     ChargeForce,
     FieldForce,
     Force,
+    Magnetic,
     PairForce,
     PointMass,
     Push,
@@ -39,6 +51,7 @@ from animc.schema.objects import ObjectSpec
 from animc.schema.stages import StageKeys
 
 _MANY_PAIRS = 256  # of single objects; fewer are quicker as floats than in a table
+_FIELD_IN_SPACE = SignalForm(Kind.ANY, follows_t=True)
 
 
 class _End(NamedTuple):
@@ -97,20 +110,20 @@ class PairForces(NamedTuple):
     pulls: PairSum
 
 
-def total_acceleration(start: Point, forces: Iterable[AppliedForce | PairForces]) -> Point:
-    x, y = start
+def total_acceleration(start: Vector, forces: Iterable[AppliedForce | PairForces]) -> Vector:
+    total = start
     for force in forces:
         if isinstance(force, PairForces):
-            x, y = force.pulls.added_to((x, y))
+            total = tuple(force.pulls.added_to(total))
         else:
-            x, y = x + force.acceleration[0], y + force.acceleration[1]
-    return x, y
+            total = tuple(map(Node.__add__, total, force.acceleration))
+    return total
 
 
 def one_by_one(forces: Iterable[AppliedForce | PairForces]) -> Iterator[AppliedForce]:
     for force in forces:
         if isinstance(force, PairForces):
-            yield from (AppliedForce(force.kind, (x, y)) for x, y in force.pulls.terms())
+            yield from (AppliedForce(force.kind, tuple(term)) for term in force.pulls.terms())
         else:
             yield force
 
@@ -140,10 +153,14 @@ def field_at(body: Entity, stage: Entity, force: ChargeForce) -> Value:
     if (signal := force.get(key)) is None:
         raise InputError([])  # reported when the file was read
     scope = stage.scope_at(force.span).inner(
-        dict(zip("xy", outline_formulas.centre_of_mass(body), strict=True)), body.copies
+        dict(zip("xyz", outline_formulas.centre_of_mass(body), strict=False)), body.copies
     )
     assert isinstance(key.form, SignalForm)
-    return bind_signal(signal, key.form, stage.site("forces.field", True, scope))
+    form = _FIELD_IN_SPACE if body.space.has_depth and isinstance(force, Magnetic) else key.form
+    field = bind_signal(signal, form, stage.site("forces.field", True, scope))
+    if form is _FIELD_IN_SPACE and not (isinstance(field, Node) or is_point(field) or is_triple(field)):
+        raise InputError(f"expected a vector, not {describe(field)}", signal.span, "write it as [0, 0, B]")
+    return field
 
 
 def _applied(body: Entity, stage: Entity, force: BoundRecord[Force]) -> Iterator[AppliedForce | PairForces]:
@@ -154,11 +171,11 @@ def _applied(body: Entity, stage: Entity, force: BoundRecord[Force]) -> Iterator
         for end, other in (ends, ends[::-1]):
             if end.entity is body and end.own:
                 present = other.present & end.present
-                x, y = (
+                pull = tuple(
                     _on_end(present.select(part, 0), end)
                     for part in spec.force_on(end.mass, other.mass, values)
                 )
-                yield AppliedForce(kind, (x, y), outline_formulas.arm_to(body, end.own))
+                yield AppliedForce(kind, pull, outline_formulas.arm_to(body, end.own))
     elif isinstance(spec, BodyForce) and body in (members := members_of(stage, spec)):
         if isinstance(spec, FieldForce):
             if spec.moves_groups_whole and any(group in members for group in body.groups_around()):
@@ -167,10 +184,13 @@ def _applied(body: Entity, stage: Entity, force: BoundRecord[Force]) -> Iterator
             if isinstance(spec, ChargeForce):
                 values["field"], down = field_at(body, stage, spec), down * body.space.direction(0)
             arm = outline_formulas.arm_to(body, values[Push.at]) if Push.at in values else None
-            x, y = spec.acceleration_of(_mass(body, absolute=False), values, down)
+            try:
+                pull = spec.acceleration_of(_mass(body, absolute=False), values, down)
+            except WrongKind as error:
+                raise error.at(spec.span) from None
             if (chosen := _chosen_copies(body, stage, spec)) is not None:
-                x, y = chosen.select(x, 0), chosen.select(y, 0)
-            yield AppliedForce(kind, (x, y), arm)
+                pull = tuple(chosen.select(part, 0) for part in pull)
+            yield AppliedForce(kind, pull, arm)
         elif isinstance(spec, PairForce):
             members = [member for member in members if member.space is body.space]
             singles = {one: column for column, one in enumerate(one for one in members if not one.copies)}
@@ -300,19 +320,20 @@ def _chosen_copies(body: Entity, stage: Entity, force: BodyForce) -> Node | None
 def _mass(entity: Entity, absolute: bool = True, own: Point | None = None) -> PointMass:
     """The entity as a point: its centre of mass, or one in its own coordinates."""
     values, zero = entity.values, entity.graph.number(0)
-    x, y = outline_formulas.centre_of_mass(entity) if absolute else values[ObjectSpec.at]
-    vx, vy = values[ObjectSpec.velocity] if entity.is_body else (zero, zero)
+    at = outline_formulas.centre_of_mass(entity) if absolute else values[ObjectSpec.at]
+    velocity = values[ObjectSpec.velocity] if entity.is_body else entity.space.zero
     if own and (arm := outline_formulas.arm_to(entity, own)):
         spin = values.get(ObjectSpec.spin) or zero
-        x, y, vx, vy = x + arm[0], y + arm[1], vx - spin * arm[1], vy + spin * arm[0]
-    return PointMass((x, y), (vx, vy), values[ObjectSpec.mass], values[ObjectSpec.charge])
+        at = at[0] + arm[0], at[1] + arm[1]
+        velocity = velocity[0] - spin * arm[1], velocity[1] + spin * arm[0]
+    return PointMass(at, velocity, values[ObjectSpec.mass], values[ObjectSpec.charge])
 
 
 def _mapped(function: Callable[[Node], Node], mass: PointMass) -> PointMass:
     return PointMass(*map_nodes(function, tuple(mass)))
 
 
-def _pair(force: PairForce, body: Entity, other: Entity, values: Values) -> Point:
+def _pair(force: PairForce, body: Entity, other: Entity, values: Values) -> Vector:
     """The body's acceleration due to another entity, summed over that one's copies."""
     over = other.copies
     if over is None or not _is_many(other):
@@ -343,6 +364,14 @@ def _ends(stage: Entity, force: SpringForce) -> list[_End]:
             ends.append(_end(stage, written))
         except WrongKind as error:
             raise error.at(written.span) from None
+    held = {len(end.mass.at) for end in ends if end.entity}
+    if len(held) > 1 or any(held == {2} and end.mass.at[2:] and end.mass.at[2].constant != 0 for end in ends):
+        raise InputError("one end of this spring is in a flat view, and one is not", force.span, ADD_Z)
+    if held == {2}:  # a fixed end has three numbers wherever the scene also has a space
+        ends = [
+            end._replace(mass=end.mass._replace(at=end.mass.at[:2], velocity=end.mass.velocity[:2]))
+            for end in ends
+        ]
     return ends
 
 
@@ -367,7 +396,7 @@ def _end(stage: Entity, written: Signal | EndSpec) -> _End:
         return _End(mass, found.present(), found.entity, found.rows, own)
     assert not isinstance(written, EndSpec)
     point = bind_signal(written, SignalForm(Kind.POINT), site)
-    return _End(PointMass(point, (zero, zero), zero, zero), stage.graph.number(1))
+    return _End(PointMass(point, (zero,) * len(point), zero, zero), stage.graph.number(1))
 
 
 def _on_end(force: Node, end: _End) -> Node:

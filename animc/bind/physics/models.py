@@ -19,7 +19,17 @@ from animc.expr.parser import Expr, parse
 from animc.expr.signal import Signal
 from animc.expr.state import Slot
 from animc.expr.tokens import FormulaError
-from animc.expr.values import Value, WrongKind, describe, is_point, is_wider, map_nodes, nodes_of, shaped_like
+from animc.expr.values import (
+    Value,
+    WrongKind,
+    alike,
+    describe,
+    is_wider,
+    item_suffixes,
+    map_nodes,
+    nodes_of,
+    shaped_like,
+)
 from animc.schema.forms import Word
 
 _LEIBNIZ = re.compile(r"d(?P<second>\^?2|²)?(?P<name>\w+) ?/ ?dt(?:\^?2|²)?")
@@ -49,7 +59,7 @@ class Variable:
         return [self._slots(self.name + "'" * primes, shape) for primes in range(max(1, self.order))]
 
     def _slots(self, name: str, shape: Value) -> Value:
-        suffixes = iter(_suffixes(shape))
+        suffixes = iter(_suffixes(shape, self.entity.binding.has_depth))
         entity, span = self.entity, self.word.span
 
         def slot(name: str) -> Slot:
@@ -91,7 +101,9 @@ class Variable:
             self.entity.binding.complex_variables.add(id(self.word))  # the scene is then bound again
             return (zero for _ in nodes_of(shape))
         try:
-            return nodes_of(shaped_like(value, shape))
+            return nodes_of(
+                shaped_like(alike(value, shape)[0] if self.entity.binding.has_depth else value, shape)
+            )
         except WrongKind:
             hint = None if self.starts else f"say what it starts as, like {self.name}(0): [0, 0]"
             message = f"this is {describe(value)}, but {self.name} is {describe(shape)}"
@@ -104,12 +116,12 @@ def _as_complex(shape: Value) -> Value:
     return Complex.of(shape) if isinstance(shape, Node) else shape
 
 
-def _suffixes(shape: Value) -> list[str]:
+def _suffixes(shape: Value, in_space: bool) -> list[str]:
     if isinstance(shape, Complex):
         return [".re", ".im"]
     if isinstance(shape, Node):
         return [""]
-    return [".x", ".y"] if is_point(shape) else [f"[{n}]" for n, _ in enumerate(nodes_of(shape))]
+    return list(item_suffixes(shape, in_space))
 
 
 def declare_model(entity: Entity) -> list[Variable]:

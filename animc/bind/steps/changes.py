@@ -26,10 +26,12 @@ from animc.expr.keyframes import Ease, keyed
 from animc.expr.parser import Expr
 from animc.expr.signal import Formula
 from animc.expr.values import (
+    ADD_Z,
     Color,
     Text,
     Value,
     WrongKind,
+    alike,
     color_of,
     describe,
     map_nodes,
@@ -42,7 +44,7 @@ from animc.schema.objects import TURNING_KEYS, AreaKeys, ObjectSpec
 from animc.schema.stages import StageKeys, ViewSpec
 from animc.schema.steps import NewValue
 
-_COORDINATES = {"x": 0, "y": 1}
+_COORDINATES = {"x": 0, "y": 1, "z": 2}
 _CYCLE_HINT = (
     "a new value may use the one before by its own name, as in k: k + 1, but not through another key"
 )
@@ -127,7 +129,9 @@ class Changes:
             raise InputError(
                 f'which key of "{entity.name}" is to change?', span, f"write {value.key.text}.{key}"
             )
-        if names[0] == StageKeys.view and entity.inside:
+        if names == [StageKeys.view] and entity.spec.has_depth:
+            raise InputError("which key of the view is to change?", span, "write view.azimuth: 90°")
+        if names[0] == StageKeys.view and entity.inside and not entity.inside.has_depth:
             self._declare_view(step, value, entity.inside, names[1:])
         else:
             self._declare_key(_Entry(step, value, copy, None), entity, names)
@@ -150,7 +154,8 @@ class Changes:
         if space.in_pixels:
             raise InputError("there is no view to change", value.key.span, 'add a "view", or use "zoom"')
         if names not in (["x"], ["y"]):
-            raise InputError('of a view, "x" and "y" can change', value.key.span, "write view.x: [0, 5]")
+            hint = ADD_Z if names and names[0] in ("z", "azimuth", "elevation") else "write view.x: [0, 5]"
+            raise InputError('of a view, "x" and "y" can change', value.key.span, hint)
         space.has_camera = True
         self._views.append((space, step, names[0], value))
 
@@ -165,7 +170,7 @@ class Changes:
             text = entry.value.read(file.form).text  # another file is another text
             entry, names = entry._replace(value=entry.value._replace(read=lambda _: text)), ["text"]
         name, lazies = names[0], record.values.lazies
-        if names[1:] in (["x"], ["y"]):
+        if names[1:] in (["x"], ["y"], ["z"]):
             entry = entry._replace(axis=_COORDINATES[names[1]])
         elif len(names) > 1:
             raise InputError(f'"{entity.name}" has no "{".".join(names[:2])}" to change', span)
@@ -176,8 +181,10 @@ class Changes:
         if name not in lazies and form.kind is Kind.MATRIX:
             if problem := next(entity.spec.replacing(matrix=None).problems(), None):
                 raise InputError(problem.message, span, problem.hint)
-            one, zero = entity.graph.number(1), entity.graph.number(0)
-            lazies[name] = entity.lazy(name, span, lambda: ((one, zero), (zero, one)))
+            one, zero, axes = entity.graph.number(1), entity.graph.number(0), range(len(entity.space.zero))
+            lazies[name] = entity.lazy(
+                name, span, lambda: tuple(tuple(one if a == b else zero for b in axes) for a in axes)
+            )
         if name not in lazies:
             if form.kind is not Kind.PAINT or not entity.spec.default_paint:
                 raise InputError(f"{label} has no value to start from", span, f'write a "{name}" for it')
@@ -228,20 +235,24 @@ class Changes:
         return scope.inner(names)
 
     def _after(self, key: _ChangedKey, step: int) -> Value:
+        new: Any
         value, entity = key.before[step].get(), key.entity
         for entry in (entry for entry in key.entries if entry.step == step):
             form = key.form if entry.axis is None else SignalForm(Kind.NUMBER)
             signal, scope = entry.value.read(form), self._scope(key, step)
-            stream = f"steps[{step}].{key.path}" + ("" if entry.axis is None else f".{'xy'[entry.axis]}")
+            stream = f"steps[{step}].{key.path}" + ("" if entry.axis is None else f".{'xyz'[entry.axis]}")
             if form.kind is Kind.ANY or (key.is_param and entry.axis is not None):  # params keep their px
                 new = bind_keeping_px(signal, form, entity.site(stream, False, scope))
             else:
                 new = bind_key(entity, signal, form, stream, scope)
             try:
                 if entry.axis is not None:
-                    if not (isinstance(value, tuple) and len(value) == 2):
+                    if not (isinstance(value, tuple) and len(value) in (2, 3)):
                         raise InputError(f"{key.label} is not a point", entry.value.key.span)
-                    new = (value[0], new) if entry.axis else (new, value[1])
+                    if entry.axis == len(value):
+                        raise InputError(f"{key.label} has no z", entry.value.key.span, ADD_Z)
+                    new = (*value[: entry.axis], new, *value[entry.axis + 1 :])
+                new = alike(new, value)[0] if entity.binding.has_depth else new
                 new = new if key.form.kind is Kind.ITEMS else shaped_like(new, value)
             except WrongKind:
                 hint = 'give it a value of the same kind, or "morph" into another object'
@@ -355,6 +366,10 @@ def _changeable_form(
         and entity.is_body
         and (key is ObjectSpec.at or (key is ObjectSpec.rotation and turns))
     )
+    if isinstance(spec, ViewSpec) and form and name not in record.values.lazies:
+        raise InputError(
+            f"{label} is fitted, so a step cannot change it", span, f'write a range for "{name}"'
+        )
     if of_body or (form and form.follows_t):
         hint = 'an event can "set" where a body is, and "rerun" starts again with other params'
         raise InputError(f"{label} belongs to the simulation, so a step cannot change it", span, hint)

@@ -1,18 +1,193 @@
-"""Fits a view with `z` to its part of the screen."""
+"""Fits a view with `z` once for the whole video, so that its scale holds while the camera turns."""
 
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
+from animc.bind.entity import Space
+from animc.geometry.path import Box
+from animc.layout.pinned_text import objects_in
+from animc.layout.space.axes import NUMBER_SIZE, SpaceAxes
+from animc.layout.space.box_view import BoxView, on_axis
+from animc.layout.space.proportions import Proportions, fitted_ranges, spans_of
+from animc.layout.space.survey import Sighting, SpaceSurvey
+from animc.layout.view_fit import ViewFit, ViewSample
 from animc.scenegraph.projection import Projection
-from animc.scenegraph.viewport import Viewport, size_of
+from animc.scenegraph.viewport import Range, Size, Viewport, inset, size_of
+from animc.schema.stages import StageKeys, ViewSpec
+
+_DISTANCE = 5.0  # from the viewer to the middle of the box, in half its diagonals, with `perspective: true`
+_MARGIN = 18.0  # px at 720p around all that is fitted
+_MOST_VIEWS = 90  # that are looked at; more are thinned out by their likeness
+_ROUNDS = 3  # of choosing the ticks for a scale, and the scale for their numbers
 
 
-def space_viewport(area: Any, written: dict[str, Any]) -> Viewport:
-    ranges = tuple(written.get(name, (-5.0, 5.0)) for name in "xyz")
-    radius = math.sqrt(math.fsum((high - low) ** 2 for low, high in ranges)) / 2
-    azimuth, elevation, perspective = written["angles"]
-    projection = Projection(ranges, (1.0, 1.0, 1.0), azimuth, elevation, perspective / (5 * radius))
-    x, y = (radius * side / min(size_of(area)) for side in size_of(area))
-    return Viewport(area, area, (-x, x), (y, -y), projection=projection)
+def needs_survey(space: Space) -> bool:
+    """Axes that cross leave the corners of their box empty, so they are fitted by what is in it."""
+    axes = space.stage.spec.get(StageKeys.axes)
+    return bool(axes and axes.style == "cross") or not all(map(space.written_range, range(3)))
+
+
+class SpaceFit(ViewFit):
+    """`surveys` are those of all takes, if it `needs_survey`."""
+
+    def __init__(
+        self, space: Space, samples: Sequence[ViewSample], surveys: Sequence[SpaceSurvey], reserved: Box
+    ) -> None:
+        super().__init__(space, samples, None, reserved)
+        stage, view = space.stage, space.stage.spec.get(StageKeys.view)
+        assert isinstance(view, ViewSpec)
+        self._stretch, theme = view.stretch, stage.binding.theme.get()
+        self._margin = _MARGIN * theme.unit
+        self._has_graph = any(one.space is space and one.spec.is_height_map for one in objects_in(stage))
+        self._ranges, sightings = self._surveyed(surveys)
+        spans = {tuple(spans_of(self._ranges_of(sample))) for sample in samples}
+        self._proportions = Proportions.suiting(list(spans), view.stretch, self._has_graph)
+        views = _distinct([self.projection(sample) for sample in samples])
+        rooms = [size_of(self._room(sample.area)) for sample in samples]
+        # An area that opens from nothing is laid out for when it is half open.
+        width, height = (max(min(sides), max(sides) / 2) for sides in zip(*rooms, strict=True))
+
+        self.space_axes: SpaceAxes | None = None
+        if stage.spec.has_axes:
+            em = min(NUMBER_SIZE * theme.font_size, min(width, height) / 17)
+            self.space_axes = SpaceAxes(stage, em, len({self._ranges_of(one) for one in samples}) > 1)
+        axes = self.space_axes
+        is_open = axes.is_cross if axes else not any(map(space.written_range, range(3)))
+        shows_box = not (is_open and sightings) or any(survey.is_filled for survey in surveys)
+        contents = np.concatenate([_outline(one, sightings, shows_box) for one in views])
+        self._outline, self._placed = contents, dict[Size, tuple[float, float, float]]()
+        scale = self._scale_and_middle((width, height))[0]
+        for _ in range(_ROUNDS if axes else 0):
+            assert axes
+            words = [_of_axes(axes, one, scale) for one in views]
+            self._outline, self._placed = np.concatenate([contents, *words]), {}
+            before, scale = scale, self._scale_and_middle((width, height))[0]
+            if abs(before - scale) < 0.01 * before:
+                break
+
+    def _surveyed(self, surveys: Sequence[SpaceSurvey]) -> tuple[list[Range], list[Sighting]]:
+        ends = [[end for one in self.samples for end in one.ranges[axis] or ()] for axis in range(3)]
+        written = [(min(own), max(own)) if own else None for own in ends]
+        has_axes = self._space.stage.spec.has_axes
+        axes = self._space.stage.spec.get(StageKeys.axes)
+
+        def fitted(sightings: list[Sighting], written: list[Range | None]) -> list[Range]:
+            balls = np.concatenate([np.empty((0, 4)), *(one.balls for one in sightings)])
+            if axes and axes.style == "cross" and len(balls):
+                balls = np.concatenate([balls, _origin_near(balls)])
+            return fitted_ranges(balls, written, self._stretch, self._has_graph, has_axes)
+
+        sightings = [one for survey in surveys for one in survey.bounded]
+        ranges = fitted(sightings, written)
+        if graphs := [one for survey in surveys for one in survey.graphs(ranges[0], ranges[1])]:
+            ranges = fitted(sightings + graphs, [*ranges[:2], written[2]])
+        return ranges, [one for one in sightings + graphs if len(one.balls)]
+
+    def _ranges_of(self, sample: ViewSample) -> tuple[Range, ...]:
+        return tuple(own or fitted for own, fitted in zip(sample.ranges, self._ranges, strict=True))
+
+    def projection(self, sample: ViewSample) -> Projection:
+        ranges, (azimuth, elevation, perspective) = self._ranges_of(sample), sample.camera
+        spans, shared = spans_of(ranges), self._proportions.shared
+        half = self._proportions.half_sides(spans)
+        unit = 2 * half[0] / spans[0]
+        x, y, z = (
+            math.copysign(
+                1.0 if 0 in shared and axis in shared else 2 * half[axis] / spans[axis] / unit,
+                high - low,
+            )
+            for axis, (low, high) in enumerate(ranges)
+        )
+        return Projection(
+            ranges, (x, y, z), azimuth, elevation, min(max(perspective, 0.0), 3.0) / _DISTANCE * unit
+        )
+
+    def _room(self, area: Box) -> Box:
+        left, top, right, bottom = (side + self._margin for side in self._reserved)
+        return inset(area, (left, top, right, bottom))
+
+    def _scale_and_middle(self, room: Size) -> tuple[float, float, float]:
+        """Design px for half the box's diagonal, and where its middle lies from that of the room."""
+        if room not in self._placed:
+            places, offsets = self._outline[:, :4].T, self._outline[:, 4:].T
+
+            def sides(scale: float) -> list[float]:
+                reach = places * scale + offsets
+                return [*reach[:2].min(axis=1).tolist(), *reach[2:].max(axis=1).tolist()]
+
+            low, high = 0.1 * min(room), 4 * max(room)  # words too large for the room cannot be helped
+            for _ in range(20):
+                left, top, right, bottom = sides(scale := (low + high) / 2)
+                low, high = (
+                    (scale, high) if right - left <= room[0] and bottom - top <= room[1] else (low, scale)
+                )
+            left, top, right, bottom = sides(low)
+            self._placed = {room: (low, -(left + right) / 2, -(top + bottom) / 2)}
+        return self._placed[room]
+
+    def scale(self, area: Box) -> float:
+        return self._scale_and_middle(size_of(self._room(area)))[0]
+
+    def viewport(self, sample: ViewSample) -> Viewport:
+        area, room, projection = sample.area, self._room(sample.area), self.projection(sample)
+        scale, across, down = self._scale_and_middle(size_of(room))
+        x, y = (room[0] + room[2]) / 2 + across, (room[1] + room[3]) / 2 + down
+        scale *= BoxView.of(projection).unit
+        ranges = (
+            ((area[0] - x) / scale, (area[2] - x) / scale),
+            ((y - area[1]) / scale, (y - area[3]) / scale),
+        )
+        return Viewport(area, area, *ranges, projection=projection)
+
+
+def _origin_near(balls: np.ndarray) -> np.ndarray:
+    """A ball that takes each axis to 0, unless that would leave the rest less than a third of it."""
+    low, high = (balls[:, :3] - balls[:, 3:]).min(axis=0), (balls[:, :3] + balls[:, 3:]).max(axis=0)
+    is_near = np.maximum(high, 0) - np.minimum(low, 0) <= 3 * (high - low).max()
+    return np.array([[*np.where(is_near, 0.0, balls[0, :3]), 0.0]])
+
+
+def _distinct(projections: list[Projection]) -> list[BoxView]:
+    """One of each kind, where kinds grow coarser until there are few."""
+    views, grain = list(map(BoxView.of, dict.fromkeys(projections))), 0.01
+    while len(views) > _MOST_VIEWS:
+        kinds: dict[Any, BoxView] = {}
+        for view in views:
+            numbers = view.projection.azimuth % math.tau, view.projection.elevation % math.tau, *view.half
+            kinds.setdefault(tuple(round(number / grain) for number in (*numbers, view.convergence)), view)
+        views, grain = list(kinds.values()), grain * 1.5
+    return views
+
+
+def _outline(view: BoxView, sightings: list[Sighting], with_corners: bool) -> np.ndarray:
+    """Rows of a box that is multiplied by the scale, and a box in design px that is added to it."""
+    x, y = view.seen(np.array(view.corners).T)
+    rows = [np.stack([x, y, x, y, *np.zeros((4, 8))], axis=1)] if with_corners else []
+    for balls, (width, height) in sightings:
+        places = [view.place(axis, balls[:, axis]).clip(-side, side) for axis, side in enumerate(view.half)]
+        x, y = view.seen(places)
+        radius = (balls[:, 3] * view.unit).clip(0, max(view.half)) * view.magnification(
+            view.turn.vector(places)[2]
+        )
+        words = np.tile([-width, -height, width, height], (len(x), 1))
+        table = np.column_stack([x - radius, y - radius, x + radius, y + radius, words])
+        rows.append(table[[*table[:, :2].argmin(axis=0), *table[:, 2:4].argmax(axis=0)]])
+    return np.concatenate(rows)
+
+
+def _of_axes(axes: SpaceAxes, view: BoxView, scale: float) -> np.ndarray:
+    """The same for the numbers and titles, and for the lines of a cross."""
+    marks = [mark for mark in axes.marks(view, scale) if mark.rail.side]
+    rows = [
+        (*word.root, *word.root, *box) for word in axes.words(view, scale, marks) for box in word.boxes(0.0)
+    ]
+    ends = [on_axis(axis, by * view.half[axis], axes.crossing(view)) for axis in range(3) for by in (-1, 1)]
+    if axes.is_cross and axes.grid:
+        ends += [on_axis(2, axes.crossing(view)[2], corner) for corner in view.corners]
+    rows += [(*view.seen(end), *view.seen(end), 0.0, 0.0, 0.0, 0.0) for end in ends]
+    return np.array(rows)

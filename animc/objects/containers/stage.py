@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable
 from itertools import groupby, takewhile
+from typing import TYPE_CHECKING
 
 from animc.bind.entity import Entity
 from animc.color import Rgba
@@ -23,6 +24,9 @@ from animc.scenegraph.viewport import centered, size_of
 from animc.schema.objects import ObjectSpec
 from animc.schema.stages import BackgroundImageSpec, StageKeys
 
+if TYPE_CHECKING:
+    from animc.objects.plot.space_axes import SpaceAxesBuilder
+
 _AXES_BY = 0.3  # the share of a panel's reveal in which its axes fade in
 
 
@@ -33,7 +37,7 @@ class StageBuilder(Builder[S]):
         super().__init__(entity)
         assert entity.inside
         self.space = entity.inside
-        self._axes: AxesBuilder | None = None
+        self._axes: AxesBuilder | SpaceAxesBuilder | None = None
         self._resizes = any(side.varies for side in self.space.size)
         self._on_screen = {child: passes_axes(child) for child in entity.children}
         # The numbers of axes that cross lie over the last line, and under the cards and dots that follow it.
@@ -61,9 +65,16 @@ class StageBuilder(Builder[S]):
         """With `clip`, its objects are cut to its window."""
         frame, viewport, objects = context.frame, inside.viewport, list[SceneNode]()
         axes, numbers = self._axes_nodes(frame, inside)
-        batches = groupby(
-            frame.children(self.entity), lambda one: (self._on_screen[one], one in self._over_numbers)
-        )
+        children: Iterable[Entity] = frame.children(self.entity)
+        if self.space.has_depth:
+            held = (*numbers, *(node for child in children for node in frame.nodes(child, inside)))
+            area = inside.on_screen(viewport.area) if clip else None
+            under = [self.group(frame, inside, "under", axes, area)]
+            whole = frame.memo.keep(
+                (self, "space", inside.row), (held, area), lambda: GroupNode(held, area, by_depth=True)
+            )
+            return [*self._background(context, inside), *under, whole, *self._border(context, inside)]
+        batches = groupby(children, lambda one: (self._on_screen[one], one in self._over_numbers))
         for batch, ((on_screen, over_numbers), children) in enumerate(batches):
             if over_numbers:
                 objects, numbers = objects + numbers, []
@@ -101,6 +112,13 @@ class StageBuilder(Builder[S]):
 
     def _axes_nodes(self, frame: FrameContext, inside: Transform) -> tuple[list[SceneNode], list[SceneNode]]:
         """What lies under all objects, and the numbers that lie among them."""
+        if self._axes is None and self.space.has_depth and self.spec.has_axes:
+            from animc.layout.space.fit import SpaceFit
+            from animc.objects.plot.space_axes import SpaceAxesBuilder
+
+            fit = frame.layout.view_fit(self.space)
+            assert isinstance(fit, SpaceFit)
+            self._axes = SpaceAxesBuilder(self.entity, fit, frame)
         if self._axes is None and (axes := frame.layout.view_fit(self.space).axes):
             self._axes = AxesBuilder(axes, frame.run)
         if self._axes is None:
