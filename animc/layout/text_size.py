@@ -81,7 +81,7 @@ def text_size(label: Entity, room: float | None) -> Size:
     if box := label.text_box:
         written = box.values.get(TextBoxSpec.padding)
         padding = 0.4 * size if written is None else written.constant or 0.0
-    across, down = (abs(node.constant or 1.0) for node in values[ObjectSpec.scale])
+    across, down = (abs(node.constant or 1.0) for node in values[ObjectSpec.scale][:2])
     return (wide + 2.5 * padding) * across, (high + 2 * padding) * down
 
 

@@ -40,7 +40,7 @@ class DataColumns:
         return [
             _of_copy(text + suffix, node.each, row) if node.each else text + suffix
             for text, value in self.values
-            for suffix, node in _parts(value, next(nodes_of(value)).graph is None)
+            for suffix, node in _parts(value, run.plan.binding.has_depth)
             for row in (_copy_numbers(node.each, state) if node.each else [""])
         ]
 
