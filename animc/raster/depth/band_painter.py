@@ -91,18 +91,16 @@ class BandPainter:
     ) -> None:
         x, y = self._band.place(start)
         for some in batches(length, colors.BAND):
-            run, step = counted(np.zeros_like(length[some]), length[some])
-            words = shader.words(face[some], x[some] + 0.5, y[some] + 0.5, run, step)
-            step += start[some].take(run)
+            pixel, words = shader.runs(face[some], x[some] + 0.5, y[some] + 0.5, start[some], length[some])
             if over:
-                composite_at(self._surface.buffer, step, words)
+                composite_at(self._surface.buffer, pixel, words)
             else:
-                self._surface.buffer[step] = words
+                self._surface.buffer[pixel] = words
 
     def _paint_pixels(self, face: np.ndarray, pixel: np.ndarray) -> None:
         if not (len(face) or self._marks or self._balls):
             return
-        fragments = self._fragments(face, pixel, (0.0, 0.0), _PIXEL)
+        fragments = self._fragments(face, pixel, None)
         if fragments is None:
             return
         order = front_to_back(fragments.pixel, fragments.z, self._band.size)
@@ -120,27 +118,29 @@ class BandPainter:
         if self._meshes:
             face, pixel, mask = samples.covered(self._meshes[0], pixels, self._band)
         self._surface.buffer[pixels] = 0
-        # A face is shaded where it is: the middle of the pixel may lie outside it.
-        x, y = samples.centroids(mask)
-        if fragments := self._fragments(face, pixel, (x, y), _SAMPLED):
+        if fragments := self._fragments(face, pixel, mask):
             mask = np.append(mask, np.full(len(fragments.pixel) - len(mask), samples.ALL))
-            order = sorted_order(fragments.pixel, self._band.size)
-            self._write(fragments, order, samples.shares(fragments, mask, self._band).take(order))
+            order = sorted_order(fragments.pixel, self._band.size)[::-1]
+            self._write(fragments, order, samples.shares(fragments, mask, order))
 
-    def _fragments(
-        self, face: np.ndarray, pixel: np.ndarray, shaded_at: tuple[np.ndarray | float, ...], in_pass: int
-    ) -> Fragments | None:
-        """Those of these faces, and then all others in the pixels of a pass. None if there are none."""
+    def _fragments(self, face: np.ndarray, pixel: np.ndarray, mask: np.ndarray | None) -> Fragments | None:
+        """Those of these faces, and then all others in the pixels of the pass: the third if there are masks."""
         parts, marks, balls = [], self._marks, self._balls
+        in_pass = _PIXEL if mask is None else _SAMPLED
         if self._meshes or in_pass == _SAMPLED:
             marks = [each.take((self._pass.take(each.pixel) == in_pass).nonzero()[0]) for each in marks]
             balls = [each.take((self._pass.take(each.pixel) == in_pass).nonzero()[0]) for each in balls]
         if self._meshes and len(face):
             faces, shader = self._meshes
             x, y = (each + 0.5 for each in self._band.place(pixel))
-            color = shader.colors(face, x + shaded_at[0], y + shaded_at[1])
-            beneath = Fragments(pixel, *faces.planes(face, x, y), color)
-            parts = [beneath, *(settled(each, beneath, face, faces, self._band) for each in marks)]
+            # A face is shaded where it is: the middle of the pixel may lie outside it.
+            color = shader.colors(face, *((x, y) if mask is None else samples.centroids(mask) + (x, y)))
+            cover = np.ones(len(face)) if mask is None else np.bitwise_count(mask) / samples.SAMPLES
+            parts = [Fragments(pixel, *faces.planes(face, x, y), color)]
+            for each in marks:
+                fragments, doubtful = settled(each, parts[0], face, cover, faces, self._band)
+                self._pass[doubtful] = _SAMPLED
+                parts.append(fragments)
         else:
             parts = [each.fragments() for each in marks]
         parts = [each for each in parts + balls if len(each.pixel)]

@@ -86,6 +86,7 @@ class Faces:
         self.depths = self.ramps(self._corners[2] - _FACE_STEP * np.arange(len(kept)))
         corner_colors = colors.take(color_indices.take(kept, axis=1), axis=1)
         self.colors = self.ramps(corner_colors)
+        self.nearest = self._corners[2].min(axis=0) - _FACE_STEP * len(kept)
         self.opaque = (corner_colors[3] >= 1).all(axis=0)
 
     def __len__(self) -> int:
@@ -147,8 +148,8 @@ class Faces:
         return Edges(*(each.reshape(-1) for each in self.edges)).take(order.take(first[~inner]))
 
     @cached_property
-    def sag(self) -> np.ndarray:
-        """About how many px each face is from the curved surface that it stands for."""
+    def curvature(self) -> tuple[np.ndarray, np.ndarray]:
+        """About how many px each face is from the curved surface that it stands for, and that one's radius."""
         across, down = self.depths.across, self.depths.down
         scale = np.sign(self._area) / np.sqrt(1 + across * across + down * down)
         corner, count = self.indices.reshape(-1), self._points.shape[1]
@@ -159,7 +160,9 @@ class Faces:
         sides = self._corners[:, _NEXT] - self._corners
         # An arc that turns by an angle is an eighth of that times its length from its chord. Twice that is safe.
         sag = abs(_dot(normals[:, _NEXT] - normals, sides)).max(axis=0) / 4
-        return np.asarray(np.minimum(sag, _MOST_SAG * np.sqrt(_dot(sides, sides).max(axis=0))))
+        square = _dot(sides, sides).max(axis=0)
+        sag = np.minimum(sag, _MOST_SAG * np.sqrt(square))
+        return sag, square / np.maximum(4 * sag, 1e-9)
 
 
 def _dot(a: np.ndarray, b: np.ndarray) -> np.ndarray:

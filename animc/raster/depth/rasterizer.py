@@ -20,7 +20,7 @@ from animc.raster.pillow_bridge import PixelBox
 from animc.raster.surface import Patch, Tile
 from animc.scenegraph.depth import Balls, DepthGroup, Mesh, Polylines
 
-_BAND_WORK = 400_000  # pixels of faces
+_BAND_WORK = 1_000_000  # pixels of faces
 _FRAGMENT_WORK = 6  # a pixel of a stroke or a ball takes the memory of this many
 _ALL_LEADS = 0.01  # px by which the last primitive lies nearer than the first, so that it wins a tie
 _SMALL_PICTURE = 1_000_000  # pixels; a smaller one may have as much drawn in it as this

@@ -6,19 +6,23 @@ import numpy as np
 
 from animc.raster.depth.faces import Faces
 from animc.raster.depth.fragments import Fragments
-from animc.raster.depth.ordering import front_to_back, sorted_order, transmitted
+from animc.raster.depth.ordering import Planes, front_to_back, sorted_order, transmitted
 from animc.raster.depth.scanning import Band, batches, counted, first_pixel, run_starts
 
 SAMPLES = 32
 ALL = np.uint32(2**SAMPLES - 1)
-# A lattice with one sample in each of 32 rows and 32 columns, from the middle of the pixel. They run downwards.
-_X = (np.arange(SAMPLES) * 7 + 3) % SAMPLES / SAMPLES + (0.5 / SAMPLES - 0.5)
+# A sample in each of 32 rows and 32 columns, placed by search so that no straight edge is off by over 6%.
+_PLACES = "31 16 7 22 4 12 25 18 0 10 28 5 17 24 11 29 21 3 14 8 27 20 1 15 9 23 30 2 19 6 26 13"
+_X = np.array(_PLACES.split(), float) / SAMPLES + (0.5 / SAMPLES - 0.5)  # from the middle of the pixel
 _Y = np.arange(SAMPLES) / SAMPLES + (0.5 / SAMPLES - 0.5)
 _ABOVE = ((1 << np.arange(SAMPLES + 1)) - 1).astype(np.uint32)  # the masks of the first n samples
 _BITS = np.arange(256)[:, None] >> np.arange(8) & 1
 # For each byte of a mask and each value, the sums of its samples' x and y. They are exact in any order.
 _SUMS = np.array([(_BITS * part.reshape(-1, 1, 8)).sum(axis=2) for part in (_X, _Y)])
+_COLUMNS = np.array([_X, _Y], np.float32)[..., None]
+_BIT_VALUES = (1 << np.arange(8)).astype(np.uint8)[:, None]
 _BLOCK = 8  # px
+_FEW = 24  # fragments in a pixel; with more, sorting its samples is quicker than comparing all pairs
 _BATCH = 2048  # fragments, whose samples fit in the CPU's cache
 
 
@@ -31,8 +35,10 @@ def covered(faces: Faces, pixels: np.ndarray, band: Band) -> tuple[np.ndarray, n
     left, right = edges.extent(y, y + 1)
     reached = (edges.bottom >= y) & (edges.top <= y + 1)
     left, right = np.where(reached, left, np.inf), np.where(reached, right, -np.inf)
+    # For each pixel of the band, how many of the given ones precede it.
+    before = np.arange(len(pixels) + 1, dtype=np.int32).repeat(np.diff(pixels, prepend=-1, append=band.size))
     first, stop = (
-        pixels.searchsorted(band.index(first_pixel(side, band.left, band.right), y))
+        before.take(band.index(first_pixel(side, band.left, band.right), y)).astype(np.intp)
         for side in (left.min(axis=0) - 0.5, right.max(axis=0) + 0.5)
     )
     row, pixel = counted(first, stop - first)
@@ -45,23 +51,26 @@ def covered(faces: Faces, pixels: np.ndarray, band: Band) -> tuple[np.ndarray, n
         start, top, bottom, slope = (each[side].take(row) for each in edges[:4])
         heights = _ABOVE.take(first_pixel((bottom - y) * SAMPLES, 0, SAMPLES))
         heights ^= _ABOVE.take(first_pixel((top - y) * SAMPLES, 0, SAMPLES))
-        offset = start + (y + 0.5 - top) * slope - (x + 0.5)
-        beside = np.where(offset < 0, ALL, np.uint32(0))
-        cut = ((2 * abs(offset) < 1 + abs(slope)) & (heights != 0)).nonzero()[0]
-        beside[cut] = _right_of(offset.take(cut), slope.take(cut))
-        mask ^= beside & heights
+        mask ^= heights & _half_planes(x + 0.5 - (start + (y + 0.5 - top) * slope), 1.0, -slope, heights != 0)
     kept = mask.nonzero()[0]
     return face.take(row.take(kept)), pixel.take(kept), mask.take(kept)
 
 
-def _right_of(offset: np.ndarray, slope: np.ndarray) -> np.ndarray:
-    """The masks of the samples to the right of lines, which pass the middle row of a pixel at an offset."""
-    masks = np.empty(len(offset), np.uint32)
-    for start in range(0, len(masks), _BATCH):
-        some = slice(start, start + _BATCH)
-        line = slope[some, None] * _Y
-        line += offset[some, None]
-        masks[some] = np.packbits((line <= _X).reshape(-1), bitorder="little").view(np.uint32)
+def _half_planes(
+    middle: np.ndarray, across: np.ndarray | float, down: np.ndarray, wanted: np.ndarray | bool = True
+) -> np.ndarray:
+    """The masks of the samples at which linear functions are positive. `middle` is their value in the middle."""
+    masks = (middle > 0) * ALL
+    scale = abs(across) + abs(down)
+    cut = ((2 * abs(middle) < scale) & wanted).nonzero()[0]
+    parts = np.array([np.broadcast_to(each, len(middle)).take(cut) for each in (middle, across, down)])
+    parts = (parts / scale.take(cut)).astype(np.float32)
+    for start in range(0, len(cut), _BATCH):
+        offset, right, below = parts[:, start : start + _BATCH]
+        values = right * _COLUMNS[0]
+        values += below * _COLUMNS[1]
+        bits = (values > -offset).view(np.uint8).reshape(4, 8, -1) * _BIT_VALUES
+        masks[cut[start : start + _BATCH]] = np.bitwise_or.reduce(bits, axis=1).T.copy().view(np.uint32)[:, 0]
     return masks
 
 
@@ -86,29 +95,67 @@ def centroids(mask: np.ndarray) -> np.ndarray:
     return np.asarray((a + b + c + d) / np.bitwise_count(mask))
 
 
-def shares(fragments: Fragments, mask: np.ndarray, band: Band) -> np.ndarray:
-    """How much of its pixel each fragment shows in."""
+def shares(fragments: Fragments, mask: np.ndarray, order: np.ndarray) -> np.ndarray:
+    """How much of its pixel each fragment shows in. `order` sorts them by pixel, with the last on top."""
+    mask, planes, alpha = mask.take(order), fragments.planes.take(order), fragments.color[3].take(order)
     count = np.bitwise_count(mask).astype(np.intp)
-    result = count / SAMPLES
-    if not len(mask):
-        return result
-    order = sorted_order(fragments.pixel, band.size)[::-1]
+    result = count.astype(float)
     first = run_starts(fragments.pixel.take(order)).nonzero()[0]
     sizes = np.diff(first, append=len(order))
     # Most pixels are on a plain outline, where no part lies over another.
-    joint = np.bitwise_count(np.bitwise_or.reduceat(mask.take(order), first))
-    overlaid = (np.add.reduceat(count.take(order), first) > joint).nonzero()[0]
-    first, sizes = first.take(overlaid), sizes.take(overlaid)
-    for batch in batches(sizes, _BATCH):
-        pixel, some = counted(first[batch], sizes[batch])
-        some = order.take(some)
-        z, across, down = (each[:, None] for each in fragments.planes.take(some))
-        entry = np.unpackbits(mask.take(some).view(np.uint8), bitorder="little").view(bool).nonzero()[0]
-        owner = entry // SAMPLES
-        sample = entry + ((pixel - np.arange(len(some))) * SAMPLES).take(owner)
-        depth = (z + across * _X + down * _Y).take(entry)
-        ranked = front_to_back(sample, depth, len(sizes[batch]) * SAMPLES)
-        owner = owner.take(ranked)
-        light = transmitted(sample.take(ranked), fragments.color[3].take(some).take(owner))
-        result[some] = np.bincount(owner, light, len(some)) / SAMPLES
-    return result
+    overlaid = np.add.reduceat(count, first) > np.bitwise_count(np.bitwise_or.reduceat(mask, first))
+    for method, chosen, cost in (
+        (_by_pairs, overlaid & (sizes <= _FEW), sizes * sizes // 2),
+        (_by_samples, overlaid & (sizes > _FEW), sizes * SAMPLES),
+    ):
+        own_first, own_sizes = first[chosen], sizes[chosen]
+        for batch in batches(cost[chosen], _BATCH * SAMPLES):
+            pixel, some = counted(own_first[batch], own_sizes[batch])
+            result[some] = method(pixel, mask.take(some), planes.take(some), alpha.take(some))
+    return result / SAMPLES
+
+
+def _by_pairs(pixel: np.ndarray, mask: np.ndarray, planes: Planes, alpha: np.ndarray) -> np.ndarray:
+    """For fragments in pixels numbered from 0, the sums of the light that comes from their samples."""
+    following = np.arange(1, len(pixel) + 1)
+    one, other = counted(following, np.bincount(pixel).cumsum().take(pixel) - following)
+    shared = mask.take(one) & mask.take(other)
+    meeting = (shared != 0).nonzero()[0]
+    one, other, shared = one.take(meeting), other.take(meeting), shared.take(meeting)
+    in_front = shared & _half_planes(*(each.take(other) - each.take(one) for each in planes))
+    behind, veil = np.append(other, one), np.append(one, other)
+    veiled, clear = np.append(in_front, shared ^ in_front), 1 - alpha.take(veil)
+
+    opaque, hidden = (clear <= 0) & (veiled != 0), np.zeros_like(mask)
+    np.bitwise_or.at(hidden, behind[opaque], veiled[opaque])
+    mask = mask & ~hidden
+    dimmed = ((veiled & mask.take(behind)) != 0).nonzero()[0]
+    dimmed = dimmed.take(sorted_order(behind.take(dimmed), len(mask)))
+    veiled, clear = veiled.take(dimmed), clear.take(dimmed)
+    counts = np.bincount(behind.take(dimmed), minlength=len(mask))
+    stops = counts.cumsum()
+
+    # Each translucent veil in turn splits a fragment into the part behind it and the rest.
+    total = np.where(counts == 0, np.bitwise_count(mask), 0.0)
+    owner = counts.nonzero()[0]
+    mask, light, turn = mask.take(owner), np.ones(len(owner)), (stops - counts).take(owner)
+    while len(owner):
+        part = mask & veiled.take(turn)
+        mask, light = np.append(part, mask ^ part), np.append(light * clear.take(turn), light)
+        owner, turn = np.append(owner, owner), np.append(turn, turn) + 1
+        done = turn == stops.take(owner)
+        np.add.at(total, owner[done], light[done] * np.bitwise_count(mask[done]))
+        going = (~done & (mask != 0)).nonzero()[0]
+        owner, mask, light, turn = (each.take(going) for each in (owner, mask, light, turn))
+    return total
+
+
+def _by_samples(pixel: np.ndarray, mask: np.ndarray, planes: Planes, alpha: np.ndarray) -> np.ndarray:
+    """As `_by_pairs`."""
+    z, across, down = (each[:, None] for each in planes)
+    entry = np.unpackbits(mask.view(np.uint8), bitorder="little").view(bool).nonzero()[0]
+    owner = entry // SAMPLES
+    sample = entry + ((pixel - np.arange(len(pixel))) * SAMPLES).take(owner)
+    ranked = front_to_back(sample, (z + across * _X + down * _Y).take(entry), int(pixel[-1] + 1) * SAMPLES)
+    owner = owner.take(ranked)
+    return np.bincount(owner, transmitted(sample.take(ranked), alpha.take(owner)), len(pixel))

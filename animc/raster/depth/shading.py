@@ -6,12 +6,12 @@ import numpy as np
 
 from animc.raster import colors
 from animc.raster.depth.faces import Faces
-from animc.raster.depth.scanning import fractions
+from animc.raster.depth.scanning import counted, fractions
 from animc.scenegraph.depth import MeshLines
 
 LONGEST_RUN = 64  # px, over which the rounding of a colour's step stays below an eighth of a level
 _LANE = 255 * 256  # a full channel, as 16 bits whose upper byte is its level
-_SHIFTS = np.arange(0, 64, 16)[:, None]
+_WHOLE, _OPAQUE = 2.0**32, 255 << 24
 _CLOSEST, _CLEAR = 1.5, 4.0  # px between mesh lines at which they vanish, and from which on they show in full
 
 
@@ -36,15 +36,16 @@ class Shader:
         self._line_color, width = fractions(styles[:3]), styles[4]
         self._line_lanes = _packed(np.rint(np.vstack([self._line_color, np.ones(len(faces))]) * 255))
         # A line's alpha is `peak - fall * distance`, with the distance in its coordinate, but at most `most`.
-        self._peak, self._fall, self._most, self._across = (
-            each.astype(np.float32)
-            for each in (
-                strength * (width + 1) / 2,
-                strength * spacing,
-                strength * np.minimum(width, 1),
-                ramps.across.clip(-1, 1),
-            )
-        )
+        self._peak, self._fall = strength * (width + 1) / 2, strength * spacing
+        self._most = strength * np.minimum(width, 1)
+        # Along runs, the fractions of both coordinates are the 32-bit halves of one number, which wrap round.
+        self._turns = _fractions_packed(ramps.across)
+        reach = np.minimum((width + 1) / 2 / spacing, 0.499) * (strength > 0) * _WHOLE
+        self._reach = reach.astype(np.int32).T.copy().view(np.int64)[:, 0]
+        self._levels = [
+            (each * 255).astype(np.float32).T.reshape(-1)
+            for each in (self._peak, self._fall / _WHOLE, self._most)
+        ]
 
     def colors(self, face: np.ndarray, x: np.ndarray, y: np.ndarray) -> np.ndarray:
         """(4, n) channels from 0 to 1."""
@@ -57,50 +58,55 @@ class Shader:
             color[:3] += (self._line_color.take(face, axis=1) * color[3] - color[:3]) * np.maximum(one, other)
         return color
 
-    def words(
-        self, face: np.ndarray, x: np.ndarray, y: np.ndarray, run: np.ndarray, step: np.ndarray
-    ) -> np.ndarray:
-        """For runs that start at places in faces, the pixels that are `step` px along their `run`."""
+    def runs(
+        self, face: np.ndarray, x: np.ndarray, y: np.ndarray, start: np.ndarray, length: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The numbers and the words of the pixels in runs, which start at places in faces."""
         offsets = self._faces.offsets(face, x, y)
-        first = self._faces.colors.at(face, offsets).clip(0, 1)
+        first = self._faces.colors.at(face, offsets)
+        first.clip(0, 1, out=first)
         first *= _LANE
         first += 128
-        lanes = self._steps.take(face).take(run)
-        lanes *= step
-        lanes += _packed(first).take(run)
-        channels = lanes.view(np.uint16)
+        run, pixel = counted(start, length)
+
+        def along(first: np.ndarray, step: np.ndarray) -> np.ndarray:
+            values = step.take(run)
+            values *= pixel
+            values += (first - step * start).take(run)  # what overflows here does so above too
+            return values
+
+        channels = along(_packed(first), self._steps.take(face)).view(np.uint16)
         channels >>= 8
         words = channels.astype(np.uint8).view(np.uint32)
         if self._lined.take(face).any():
-            self._add_lines(words, face, self._coordinates.at(face, offsets), run, step.astype(np.float32))
-        return words
+            places = along(_fractions_packed(self._coordinates.at(face, offsets)), self._turns.take(face))
+            self._add_lines(words, places.view(np.int32), face.take(run))
+        return pixel, words
 
-    def _add_lines(
-        self, words: np.ndarray, face: np.ndarray, coordinates: np.ndarray, run: np.ndarray, step: np.ndarray
-    ) -> None:
-        first = (coordinates - np.rint(coordinates)).astype(np.float32)
-        alphas = []
-        for axis in range(2):
-            across, fall, peak = (
-                each[axis].take(face).take(run) for each in (self._across, self._fall, self._peak)
-            )
-            across *= step
-            across += first[axis].take(run)
-            across -= np.rint(across)
-            fall *= np.abs(across, out=across)
-            peak -= fall
-            alphas.append(peak)
-        on = (np.maximum(*alphas) > 0).nonzero()[0]
-        face = face.take(run.take(on))
-        one, other = (np.minimum(alphas[axis].take(on), self._most[axis].take(face)) for axis in range(2))
-        level = (np.maximum(one, other) * np.float32(255) + np.float32(0.5)).astype(np.uint64)
-        beneath, line = words.take(on), self._line_lanes.take(face).view(np.uint64)
-        if (alpha := colors.alphas(beneath)).min(initial=255) < 255:
-            line = colors.lanes(colors.divided(line * alpha))
-        words[on] = colors.divided(colors.lanes(beneath) * (255 - level) + line * level)
+    def _add_lines(self, words: np.ndarray, places: np.ndarray, face: np.ndarray) -> None:
+        """`places` has two numbers for each word: how far it is from a line of either kind."""
+        distances = np.abs(places, out=places).view(np.uint32)
+        on = (distances < self._reach.take(face).view(np.uint32)).nonzero()[0]
+        pixel = on >> 1
+        face = face.take(pixel)
+        line = 2 * face + (on & 1)
+        peak, fall, most = (each.take(line) for each in self._levels)
+        level = np.minimum(peak - fall * distances.take(on).astype(np.float32), most) + np.float32(0.5)
+        crossing = (pixel[1:] == pixel[:-1]).nonzero()[0]
+        level[crossing] = level[crossing + 1] = np.maximum(level[crossing], level[crossing + 1])
+        level = level.astype(np.uint8).astype(np.uint64)
+        beneath, ink = words.take(pixel), self._line_lanes.take(face).view(np.uint64)
+        if beneath.min(initial=_OPAQUE) < _OPAQUE:
+            ink = colors.lanes(colors.divided(ink * colors.alphas(beneath)))
+        words[pixel] = colors.divided(colors.lanes(beneath) * (255 - level) + ink * level)
+
+
+def _fractions_packed(pairs: np.ndarray) -> np.ndarray:
+    low, high = ((pairs - np.rint(pairs)) * _WHOLE).astype(np.int64)
+    return np.asarray(low + (high << 32))
 
 
 def _packed(channels: np.ndarray) -> np.ndarray:
     """Four channels in one number, so that one addition steps them all. Negative ones borrow from the next."""
-    red, green, blue, alpha = channels.astype(np.int64) << _SHIFTS
-    return np.asarray(red + green + blue + alpha)
+    red, green, blue, alpha = channels.astype(np.int64)
+    return np.asarray(red + (green << 16) + (blue << 32) + (alpha << 48))
