@@ -10,7 +10,6 @@ import numpy as np
 
 from animc import color, limits
 from animc.bind.entity import Entity
-from animc.color import Rgba
 from animc.diagnostics import InputError
 from animc.effects.space_lines import strokes
 from animc.evaluate.field_sampler import FieldSampler
@@ -38,7 +37,7 @@ _RANGE = SignalForm(Kind.RANGE)
 _RANGES = PairKey.named("first range"), PairKey.named("second range")  # binding adds those that are written
 _COLOR_SCALE = 24.0  # px that the whole range of a channel counts as, when the surface is refined
 _TINT = 0.3  # of white in the theme's accent, since a large area of it is heavy
-_DARK_MESH, _LIGHT_MESH, _MESH_ON_MAP = (10, 20, 35, 0.33), (255, 255, 255, 0.33), (140, 140, 140, 0.5)
+_DARK_MESH, _LIGHT_MESH = (0.04, 0.08, 0.14, 0.33), (1.0, 1.0, 1.0, 0.3)
 _MAP_SHADING = 0.6  # for a `fill` that varies, whose colours carry meaning
 
 
@@ -203,9 +202,7 @@ class SurfaceBuilder(SampledBuilder[SurfaceSpec]):
                 stroke = unit_colors(np.array([self.palette.muted]))
             return () if stroke is None else strokes(to_eye.points(_wires(faces, strips)), stroke, width)
         if SurfaceSpec.stroke not in props:
-            stroke = unit_colors(
-                np.array([_MESH_ON_MAP if self._colors else _mesh_on(props[SurfaceSpec.fill])])
-            )
+            stroke = _mesh_on(fill)
         lines = None
         if stroke is not None and width > 0 and strips.any():
             red, green, blue, alpha = stroke[0].tolist()
@@ -216,9 +213,10 @@ class SurfaceBuilder(SampledBuilder[SurfaceSpec]):
         return [Mesh(to_eye.points(faces.points), faces.triangles, front, back, lines)]
 
 
-def _mesh_on(fill: Rgba) -> Rgba:
+def _mesh_on(fill: np.ndarray) -> np.ndarray:
     """Dark, but light on a dark fill. It passes smoothly from one to the other while a fill changes."""
-    return color.mix(_LIGHT_MESH, _DARK_MESH, (color.luminance(rgba(fill)) - 0.06) / 0.03)
+    mean = rgba((fill.cumsum(axis=0)[-1] * (255 / len(fill))).tolist())
+    return np.array([color.mix(_LIGHT_MESH, _DARK_MESH, (color.luminance(mean) - 0.08) / 0.01)])
 
 
 def _wires(faces: Faces, strips: np.ndarray) -> np.ndarray:
