@@ -243,4 +243,4 @@ def test_every_type_can_be_shown_in_every_way(effect):
 def test_mistakes_are_named_and_located(written, words):
     with pytest.raises(AnimcError) as caught:
         load(text_of(f"{{type: {written}}}")).frame()
-    assert words in str(caught.value) and ":5:" in str(caught.value)
+    assert words in str(caught.value) and ":4:" in str(caught.value)
