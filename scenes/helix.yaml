@@ -11,7 +11,7 @@ objects:
   - {type: sphere, id: p, at: [0, 0, r], velocity: [-across, along, 0], mass: m, charge: q, radius: 13px,
      fill: accent2, trail: {stroke_width: 4}}
   - {type: arrow, at: p.at, vector: p.velocity*1e-7, stroke: accent1, label: $\vec v$}
-  - {type: arrow, at: p.at, vector: 0.7*r*unit(p.acceleration), stroke: accent4, label: $\vec F$}
+  - {type: arrow, at: p.at, vector: "0.7*r*unit(cross(p.velocity, [0, B, 0]))", stroke: accent4, label: $\vec F$}
   - {type: text, area: top_left, font_size: 36, text: '$\vec F = q\,\vec v \times \vec B$',
      colors: {\vec F: accent4, \vec v: accent1, \vec B: accent3}}
   - {type: text, area: top_right, text: '$r = \dfrac{m v_\perp}{qB} = \val{100*r:.2f}$ cm'}

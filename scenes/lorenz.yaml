@@ -4,7 +4,7 @@ duration: 16
 simulate: 24
 dt: 0.005
 params: {rho: {value: 28, min: 10, max: 30}}
-view: {x: [-22, 22], y: [-28, 28], z: [0, 50], azimuth: -75° + 4°*time, elevation: 15°}
+view: {x: [-22, 22], y: [-28, 28], z: [0, 50], azimuth: -80° + 3°*time, elevation: 15°}
 axes: true
 objects:
   - type: sphere

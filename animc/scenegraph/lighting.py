@@ -10,7 +10,7 @@ import numpy as np
 # Unit vectors in the eye's coordinates: right, down and away.
 _LIGHT = (-0.48, -0.64, -0.6)
 _HALFWAY = (-0.268328, -0.357771, -0.894427)  # between the light and the viewer
-_AMBIENT, _DIFFUSE, _FACING = 0.5, 0.42, 0.13
+_AMBIENT, _DIFFUSE, _FACING = 0.54, 0.38, 0.13
 _WRAP = 0.4  # how far the light reaches round into the shadow
 _DEEPENING = 0.5
 _SHEEN, _GLOSS = 0.16, 0.2

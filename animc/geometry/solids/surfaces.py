@@ -21,7 +21,7 @@ _LEVELS = 4
 _MOST_SPLITS = 12_000  # in all; what needs more is too rough to gain from them
 _FAR = 1e9  # px
 _PARTS, _ROUNDS = np.arange(9) / 8, 8  # of the search along an edge
-_NUDGE = 1 / 128  # of a triangle's sides
+_INSET, _PROBE = 1 / 64, 1 / 2048  # of a triangle's sides: where a normal is found, and across how much
 _CREASE = 0.97  # the cosine between a face and the normal at its corner, below which it gets its own
 
 
@@ -62,7 +62,7 @@ def sample_surface(
         triangles = _split(triangles[~whole], added[~whole])
         ends, edges = edges_of(triangles)
     if count:
-        broken, sides = _breaks(sampled, places[ends[rough]])
+        broken, sides = _outermost_breaks(sampled, places[ends[rough]])
         limits = np.full(len(ends), -1)
         limits[rough.nonzero()[0][broken]] = len(places) + 2 * np.arange(len(sides))
         sides = sides.reshape(-1, 2)
@@ -114,6 +114,14 @@ def _by_count(patterns: tuple[tuple[np.ndarray, ...], ...], count: np.ndarray) -
     )
 
 
+def _outermost_breaks(sampled: PointsAt, ends: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """As `_breaks`. An edge that grazes a rim crosses it twice, and loses all between."""
+    which, sides = _breaks(sampled, ends)
+    again, further = _breaks(sampled, np.stack([ends[which], sides], axis=2).reshape(-1, 2, 2))
+    sides.reshape(-1, 2)[again] = further[:, 0]
+    return which, sides
+
+
 def _breaks(sampled: PointsAt, ends: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Which edges meet a hole or a jump, and the places just before and after it.
 
@@ -163,8 +171,8 @@ def _with_normals(sampled: PointsAt, faces: Faces) -> Faces:
     def normals_at(corners: np.ndarray) -> np.ndarray:
         face, first = np.divmod(corners, 3)
         here, after, before = places[:, :2].take(from_corner(triangles[face], first), axis=0)
-        one, other = (after - here) * _NUDGE, (before - here) * _NUDGE
-        here = here + one + other
+        one, other = after - here, before - here
+        here, one, other = here + (one + other) * _INSET, one * _PROBE, other * _PROBE
         p, q, r = sampled(np.concatenate([here, here + one, here + other])).reshape(3, -1, 3)
         found = units(crosses(q - p, r - p))
         # A triangle that straddles a jump too small to be cut would have a normal that is far off.

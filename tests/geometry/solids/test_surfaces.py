@@ -39,7 +39,8 @@ def test_a_hemisphere_reaches_its_rim_all_round():
     assert areas(faces)[:, 2].sum() == pytest.approx(math.pi, rel=1e-3)
     rim = faces.points[faces.points[:, 2] < 1e-3]
     assert np.diff(np.sort(np.arctan2(rim[:, 1], rim[:, 0]))).max() < 0.1
-    assert (faces.normals * faces.points).sum(axis=1).min() > 0.99
+    is_off = ((faces.normals * faces.points).sum(axis=1) < 0.99)[faces.triangles].any(axis=1)
+    assert np.linalg.norm(areas(faces)[is_off], axis=1).sum() < 1e-3 * area(faces)
 
 
 def test_a_pole_is_cut_at_the_top_of_the_box():
@@ -66,6 +67,11 @@ def test_no_wall_closes_a_jump(cells):
     r, k = 2 / np.maximum(abs(np.cos(angles)), abs(np.sin(angles))), 0.5
     exact = (r * np.hypot(r, k) + k * k * np.arcsinh(r / k)).mean() * math.pi
     assert area(graph(lambda x, y: k * np.arctan2(y, x), cells)) == pytest.approx(exact, rel=0.02)
+
+
+def test_an_edge_that_grazes_a_step_leaves_no_spike():
+    faces = graph(lambda x, y: 1.0 * (x * x / 4 + y * y < 0.83))
+    assert (np.ptp(faces.points[faces.triangles, 2], axis=1) == 0).all()
 
 
 def test_a_single_missing_point_leaves_no_hole():

@@ -2,6 +2,7 @@
 
 import math
 from fractions import Fraction
+from functools import lru_cache
 
 import numpy as np
 import pytest
@@ -22,6 +23,11 @@ def text_of(*objects, view=ABOVE, more=""):
     return f"size: 320x240\nview: {view}\nobjects:\n" + "".join(f"  - {one}\n" for one in objects) + more
 
 
+@lru_cache(maxsize=1)
+def display_lists(scene):
+    return scene._scene.display_lists(scene.size, True)
+
+
 def primitives(scene, time=0):
     def inside(items):
         for item in items:
@@ -30,7 +36,7 @@ def primitives(scene, time=0):
             elif isinstance(item, Group):
                 yield from inside(item.items)
 
-    return list(inside(scene._scene.display_lists(scene.size, True)(Fraction(time)).items))
+    return list(inside(display_lists(scene)(Fraction(time)).items))
 
 
 class Seen:
@@ -44,7 +50,9 @@ class Seen:
         return [one for one in self.all if isinstance(one, kind)]
 
     def points(self, kind=Mesh | Polylines | Balls):
-        points = np.concatenate([one.centers if isinstance(one, Balls) else one.points for one in self.of(kind)])
+        points = np.concatenate(
+            [one.centers if isinstance(one, Balls) else one.points for one in self.of(kind)]
+        )
         return (points - self.origin) * (1, -1, -1) / self.unit
 
     def box(self, kind=Mesh | Polylines | Balls):
@@ -110,7 +118,9 @@ def test_no_side_of_a_solid_is_dark_and_its_faces_differ():
 
 
 def test_a_mirrored_solid_keeps_its_outside():
-    plain, mirrored = (load(text_of(f"{{type: cone, radius: 1, height: 2, scale: {s}}}")).frame() for s in (1, [-1, 1, 1]))
+    plain, mirrored = (
+        load(text_of(f"{{type: cone, radius: 1, height: 2, scale: {s}}}")).frame() for s in (1, [-1, 1, 1])
+    )
     assert abs(plain.astype(int) - mirrored).max() <= 8
 
 
@@ -123,7 +133,9 @@ def test_a_fill_may_be_a_formula_and_its_borders_are_sharp():
 
 
 def test_a_surface_has_a_mesh_unless_its_stroke_is_none():
-    assert Seen("{type: surface, z: x, mesh: [4, 6]}").all[0].lines.coordinates.max(axis=0) == pytest.approx([4, 6])
+    assert Seen("{type: surface, z: x, mesh: [4, 6]}").all[0].lines.coordinates.max(axis=0) == pytest.approx(
+        [4, 6]
+    )
     assert Seen("{type: surface, z: x, stroke: none}").all[0].lines is None
 
 
@@ -133,7 +145,9 @@ def test_a_graph_leaves_the_names_u_and_v_to_the_scene():
 
 
 def test_formulas_and_ranges_follow_t_and_steps():
-    assert Seen("{type: surface, z: t*x, range: {x: [0, t]}}", time=0.5).box()[1] == pytest.approx([0.5, 2, 0.25])
+    assert Seen("{type: surface, z: t*x, range: {x: [0, t]}}", time=0.5).box()[1] == pytest.approx(
+        [0.5, 2, 0.25]
+    )
     steps = "steps: [{change: {s.z: -x, s.range.x: [0, 2]}}]"
     seen = Seen("{type: surface, id: s, z: x, range: {x: [0, 1]}}", more=steps, time=1.5)
     assert seen.box() == pytest.approx(np.array([(0, -2, -2), (2, 2, 0)]))
@@ -192,16 +206,20 @@ def test_a_trail_follows_the_way_in_space():
 
 
 def test_a_trail_is_the_same_whichever_frames_came_before():
-    text = text_of("{type: point, count: 2, at: [cos(9*t), index, 2*t], trail: true}", view=f"{{{BOX}, azimuth: t}}")
+    text = text_of(
+        "{type: point, count: 2, at: [cos(9*t), index, 2*t], trail: true}", view=f"{{{BOX}, azimuth: t}}"
+    )
     scene = load(text)
     for time in (0.3, 0.9, 0.1):
         primitives(scene, time)
-    assert np.array_equal(primitives(scene, 0.7)[0].points, primitives(load(text), 0.7)[0].points)
-    assert len(primitives(scene, 0.7)[0].sizes) == 2
+    trail = primitives(scene, 0.7)[0]
+    assert len(trail.sizes) == 2 and np.array_equal(trail.points, primitives(load(text), 0.7)[0].points)
 
 
 def test_a_trail_runs_through_the_groups_around_it():
-    group = "{type: group, rotation: pi*t, axis: [1, 0, 0], objects: [{type: point, at: [0, 1, 0], trail: true}]}"
+    group = (
+        "{type: group, rotation: pi*t, axis: [1, 0, 0], objects: [{type: point, at: [0, 1, 0], trail: true}]}"
+    )
     assert Seen(group, time=0.5).points(Polylines)[-1] == pytest.approx([0, 0, 1], abs=1e-9)
 
 
@@ -212,7 +230,12 @@ def test_strobe_pictures_stand_in_space():
 
 @pytest.mark.parametrize("effect", ["draw", "fade", "grow", "slide"])
 def test_every_type_can_be_shown_in_every_way(effect):
-    objects = ("sphere, radius: 0.5", "cuboid, at: [1, 1, 1]", "surface, z: x, resolution: 4", "arrow, to: [2, 0, 0]")
+    objects = (
+        "sphere, radius: 0.5",
+        "cuboid, at: [1, 1, 1]",
+        "surface, z: x, resolution: 4",
+        "arrow, to: [2, 0, 0]",
+    )
     written = (f"{{id: o{n}, type: {one}}}" for n, one in enumerate(objects))
     scene = load(text_of(*written, more=f"steps: [{{show: [o0, o1, o2, o3], effect: {effect}}}]"))
     inks = [(255 - scene.frame(time).astype(int)).sum() for time in (0, 0.5, 1.5)]
