@@ -127,7 +127,7 @@ def joined_by(joint: Entity) -> Iterator[Entity]:
 def _charges_to_solve(space: Space) -> Iterator[Entity]:
     """Fixed steps cannot find when a charge crosses a field's edge, and let its circling fall behind."""
     scene = space.stage.root
-    for stage in () if scene.spec.has(Document.integrator) else space.stage.outwards():
+    for stage in () if space.has_depth or scene.spec.has(Document.integrator) else space.stage.outwards():
         for force in (one.spec for one in stage.parts(StageKeys.forces) if isinstance(one.spec, ChargeForce)):
             with scene.binding.report.collecting(), suppress(WrongKind):  # the force reports that itself
                 for body in members_of(stage, force):
