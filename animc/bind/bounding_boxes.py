@@ -20,6 +20,7 @@ from animc.expr.graph import Node, walk
 from animc.expr.state import NEVER, Numbers, Population, State, is_within
 from animc.expr.values import BoxNodes, Value, WrongKind, nodes_of
 from animc.scenegraph.parts import ObjectPart
+from animc.schema.keys import AnyKey
 from animc.schema.objects import AreaKeys, ObjectSpec
 from animc.schema.series import MEASURED_POINTS, SeriesKeys, SeriesSpec
 from animc.schema.stages import StageKeys
@@ -51,10 +52,12 @@ class BoxRequest:
     needs: tuple[BoxRequest, ...]  # all the boxes that it depends on, each after those that it needs
     part: ObjectPart | None = None
     labelled: bool = False  # whether it holds the labels whose place is known without a survey
+    center: bool = False  # its first three numbers are then its middle, as a point of a view with z
 
     def skips_matrix_of(self, group: Entity) -> bool:
         """A matrix around both the target and its reader moves both alike, and may have no inverse."""
         is_around = all(group in one.groups_around() for one in (self.target, self.reader))
+        is_around &= not group.space.has_depth  # where the picture is measured, and the matrix changes that
         return is_around and (self.rows is None or group.copies is not self.target.copies)
 
     @property
@@ -75,6 +78,13 @@ class BoundingBox(Namespace):
     def member(self, name: str, site: Site) -> Value:
         left, top, right, bottom = self._nodes[:4]
         space = site.scope.entity.space
+        if space.has_depth and name in _SIDES:
+            hint = (
+                'read its "center", "width" or "height", or place text with "below", "left_of" and the like'
+            )
+            raise WrongKind(f'in a view with "z", the {name} of a box is no coordinate', hint)
+        if space.has_depth and name in ("center", "centre"):
+            return _center_in_space(self._nodes)
         if name in _SIDES:
             return space.as_written(_SIDES.index(name) % 2, self._nodes[_SIDES.index(name)])
         if name in ("width", "height"):
@@ -144,6 +154,15 @@ def with_labels(box: BoxNodes) -> BoxNodes:
     return _requested(request.target, request.reader, *where, labelled=True)
 
 
+def _center_in_space(box: BoxNodes) -> Value:
+    source = next(node for node in walk([box.left]) if node.op == "stateful" and node.data[0] is _measure)
+    if box.left.each:
+        raise WrongKind('in a view with "z", a reduction cannot read the center of a bbox', 'read "at"')
+    asked: BoxRequest = source.data[1][0]
+    where = asked.copies, asked.shared, asked.rows, asked.at_origin, asked.part
+    return tuple(_requested(asked.target, asked.reader, *where, center=True)[:3])
+
+
 def has_fixed_label(entity: Entity) -> bool:
     return ObjectSpec.label in entity.values and entity.spec.label_side != "auto"
 
@@ -151,7 +170,8 @@ def has_fixed_label(entity: Entity) -> bool:
 def _unmoved(target: Entity, groups: set[Entity]) -> frozenset[Entity]:
     """The groups, unless something in the target is tied to the screen, and does not move with them."""
     on_screen = any(
-        one.spec.is_curve or not (one.spec.fits_view or one.spec.is_group) for one in _measured(target)
+        one.spec.is_curve or one.space.has_depth or not (one.spec.fits_view or one.spec.is_group)
+        for one in _measured(target)
     )
     return frozenset(() if on_screen else groups)
 
@@ -172,6 +192,7 @@ def _requested(
     at_origin: frozenset[Entity],
     part: ObjectPart | None = None,
     labelled: bool = False,
+    center: bool = False,
 ) -> BoxNodes:
     binding, graph = target.binding, target.graph
 
@@ -185,7 +206,9 @@ def _requested(
             node.data[1][0] for node in walk(inputs) if node.op == "stateful" and node.data[0] is _measure
         ]
         needs = list(dict.fromkeys(each for needed in needs for each in (*needed.needs, needed)))
-        request = BoxRequest(target, reader, copies, shared, rows, at_origin, tuple(needs), part, labelled)
+        request = BoxRequest(
+            target, reader, copies, shared, rows, at_origin, tuple(needs), part, labelled, center
+        )
         # The measurer sets the lengths of a px, and curves their sample names.
         px = {slot for one in target.root.subtree() if one.inside for slot in one.inside.px_slots}
         reads = {
@@ -194,7 +217,7 @@ def _requested(
         box = graph.node("stateful", (), (_measure, (request,)), copies, reads=reads | {binding.box_marker})
         return BoxNodes(*(graph.node("item", (box,), n, copies) for n in range(len(BoxNodes._fields))))
 
-    key = target, reader.parent or reader, copies, shared, rows, at_origin, part, labelled
+    key = target, reader.parent or reader, copies, shared, rows, at_origin, part, labelled, center
     if key not in binding.boxes:
         lazy = Lazy(binding.resolver, f"{target.name}.bbox", graph.span, bind, cycle_hint=_CYCLE_HINT)
         with binding.resolver.noting_units() as units:
@@ -233,7 +256,8 @@ def _copy_nodes(entity: Entity) -> Iterator[Node]:
 
 
 def _group_nodes(group: Entity, at_origin: frozenset[Entity]) -> Iterator[Node]:
-    keys = (ObjectSpec.rotation, ObjectSpec.scale, *([] if group in at_origin else [ObjectSpec.at]))
+    keys: list[AnyKey] = [ObjectSpec.rotation, ObjectSpec.axis, ObjectSpec.scale]
+    keys += [] if group in at_origin else [ObjectSpec.at]
     yield from nodes_of(tuple(group.values.only(*keys).values()))
     yield from nodes_of(matrix_of(group) or ())
     yield from _copy_nodes(group)

@@ -216,7 +216,7 @@ class Space:
 
     def direction(self, axis: int) -> float:
         """1 if the coordinate grows rightwards or downwards on the screen, else -1."""
-        written = self.written_range(axis)
+        written = None if self.has_depth else self.written_range(axis)  # there it is that of the picture
         backwards = written is not None and (written[1] < written[0]).constant == 1
         return -1.0 if backwards != (axis == 1 and not self.in_pixels) else 1.0
 

@@ -165,6 +165,10 @@ class _MeasuringFrame(Frame):
             nodes = [selected.outline for node in nodes for selected in selection(node, part)]
             exists = exists and bool(nodes)
         target, to = GroupNode(tuple(nodes)), coordinates.affine.inverse()
+        if self._request.center:
+            from animc.scenegraph.silhouettes import middle_of
+
+            return *coordinates.placement.unprojected(middle_of(target)), 0.0, NO_BASELINE, float(exists)
         least_x, least_y, most_x, most_y = target.bounds(to) or (0.0, 0.0, 0.0, 0.0)
         across, down = coordinates.directions
         left, right = (least_x, most_x) if across > 0 else (most_x, least_x)
@@ -211,9 +215,9 @@ class _MeasuringFrame(Frame):
         )
         if entity.inside:
             return outer.entering(self.layout.enter(entity.inside, self.state, row))
-        props = self._evaluators.of(entity, (ObjectSpec.rotation, ObjectSpec.scale), self.state) | self._at(
-            entity
-        )
+        props = self._evaluators.of(
+            entity, (ObjectSpec.rotation, ObjectSpec.axis, ObjectSpec.scale), self.state
+        ) | self._at(entity)
         inside = own_transform(of_rows(props, row), outer)
         if matrix_of(entity) is None or self._request.skips_matrix_of(entity):
             return inside
@@ -286,4 +290,6 @@ class _MeasuringFrame(Frame):
         if parts:
             return parts
         bare = Path.polyline(np.array(entity.spec.bare_points(props)))
+        if context.transform.space:
+            return (PathNode(Path.polyline(context.transform.seen(bare.points))),)
         return (PathNode(bare, transform=context.transform.affine),)

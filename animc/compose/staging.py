@@ -55,8 +55,10 @@ def stage_takes(
         from animc.compose.steps.zooms import zoomed_ranges
 
         zoomed = {step: ranges for take in takes for step, ranges in zoomed_ranges(take.run, take.layout)}
+        anchors = {step: one for take in takes for step, one in take.layout.zoom_anchors.items()}
         for take in takes:
             take.layout.zoomed.update(zoomed.items())
+            take.layout.zoom_anchors.update(anchors)
             take.measurer.forget()
     return takes
 

@@ -295,7 +295,7 @@ def own_transform(props: Properties, outer: Transform) -> Transform:
         outer = screen_coordinates(outer).moved(props[ObjectSpec.at], 0.0, (fit, fit))
         return outer.moved((0.0, 0.0), props[ObjectSpec.rotation], props[ObjectSpec.scale])
     at, rotation, scale = props[ObjectSpec.at], props[ObjectSpec.rotation], props[ObjectSpec.scale]
-    if outer.space:
+    if outer.space and len(at) == 3:  # what is beside a box has its place in the picture
         return outer.placed(at, rotation, props.get(ObjectSpec.axis), scale)
     return outer.moved(at, rotation, scale)
 

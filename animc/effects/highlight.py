@@ -12,8 +12,17 @@ from animc.geometry.boxes import union
 from animc.geometry.clipping import grown
 from animc.geometry.outlines import rounded_rect
 from animc.geometry.path import Affine, Box, Path
+from animc.scenegraph.depth import Balls, Polylines, Primitive
 from animc.scenegraph.display_list import Pen
-from animc.scenegraph.nodes import GroupNode, InstancesNode, PathNode, SceneNode, TextNode, enclosing
+from animc.scenegraph.nodes import (
+    DepthNode,
+    GroupNode,
+    InstancesNode,
+    PathNode,
+    SceneNode,
+    TextNode,
+    enclosing,
+)
 from animc.scenegraph.parts import ObjectPart, Selected, occurrences
 
 _INK = (255.0, 208.0, 20.0, 1.0)
@@ -65,6 +74,8 @@ def _marks(node: SceneNode, unit: float) -> Iterator[SceneNode]:
                 stroke_width=table.stroke_width + width / 2,
             )
         )
+    elif isinstance(node, DepthNode):
+        yield from _glow_behind(node, width)
     elif isinstance(node, GroupNode) and not node.box:
         for child in node.children:
             yield from () if child.decoration else _marks(child, unit)
@@ -73,6 +84,27 @@ def _marks(node: SceneNode, unit: float) -> Iterator[SceneNode]:
         yield PathNode(
             Path.boxes(grown(box, -width / 4) if is_panel else box), None, Pen(_INK, width / (1 + is_panel))
         )
+
+
+def _glow_behind(node: DepthNode, width: float) -> Iterator[SceneNode]:
+    """Around the outline of what has depth. A line has its own glow just behind it, wherever it runs."""
+    from animc.scenegraph.silhouettes import depth_range, outline
+
+    def ink(count: int) -> np.ndarray:
+        return np.tile(np.divide(_INK, (255, 255, 255, 1)), (count, 1))
+
+    farthest, glows = (depth_range(node) or (0.0, 0.0))[1], list[Primitive]()
+    for one in node.primitives:
+        if isinstance(one, Polylines):
+            behind = one.points + (0.0, 0.0, 2 * (width + one.width))
+            glows.append(Polylines(behind, one.sizes, ink(len(behind)), one.width + width))
+        elif isinstance(one, Balls):
+            behind = one.centers + np.outer(2 * one.radii + width, (0.0, 0.0, 1.0))
+            glows.append(Balls(behind, one.radii + width / 2, ink(len(behind)), shaded=False))
+        elif len(ends := outline(one).reshape(-1, 2)):
+            behind = np.column_stack([ends, np.full(len(ends), farthest + 2 * width)])
+            glows.append(Polylines(behind, np.full(len(ends) // 2, 2), ink(len(ends)), width))
+    yield DepthNode(tuple(glows))
 
 
 def _marks_of_part(root: SceneNode, part: ObjectPart, unit: float) -> Iterator[SceneNode]:

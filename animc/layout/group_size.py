@@ -33,7 +33,7 @@ class GroupSizer:
 
     def size(self, entity: Entity, room: float) -> Size:
         """Of one copy, with its texts wrapped to fit this width if they can."""
-        wider, higher = (abs(_at_start(node) or 1.0) for node in entity.values[ObjectSpec.scale])
+        wider, higher = (abs(_at_start(node) or 1.0) for node in entity.values[ObjectSpec.scale][:2])
         if entity in self._sizes:
             return self._sizes[entity]
         if wraps(entity):
@@ -117,7 +117,7 @@ def _box(entity: Entity) -> Box:
         across, down = entity.spec.anchor_shares
         return -across * width, -down * height, (1 - across) * width, (1 - down) * height
     if entity.spec.is_group:
-        wider, higher = (abs(_at_start(node) or 1.0) for node in entity.values[ObjectSpec.scale])
+        wider, higher = (abs(_at_start(node) or 1.0) for node in entity.values[ObjectSpec.scale][:2])
         boxes = []
         for child in entity.children:
             x, y = (_at_start(node) or 0.0 for node in child.values[ObjectSpec.at])

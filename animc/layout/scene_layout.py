@@ -32,6 +32,7 @@ from animc.schema.stages import StageKeys, ViewSpec
 from animc.simulate.run import Run
 
 if TYPE_CHECKING:
+    from animc.layout.space.box_view import ZoomAnchor
     from animc.layout.space.survey import SpaceSurvey
 
 _CAMERA_RATE, _MOST_CAMERA_SAMPLES = 30, 2048  # a second, and in all; not the fps, which must not matter
@@ -62,6 +63,7 @@ class SceneLayout:
         self._cameras = {space: Camera(story, space) for space in self.spaces if story and space.has_camera}
         self._changed_views: dict[int, Evaluator] = {}  # by the id of a ViewChange
         self.zoomed: dict[int | None, Ranges] = {}  # what each `zoom` shows, by step, once that is measured
+        self.zoom_anchors: dict[int | None, ZoomAnchor] = {}  # for those in a view with z
         self.margins = PinnedTextMargins(caption_height)
         self._pinned_groups = PinnedGroups(self.margins, partial(SceneLayout.enter, weakref.proxy(self)))
 
@@ -140,7 +142,8 @@ class SceneLayout:
     def _through_camera(self, space: Space, state: State, row: int, viewport: Viewport) -> Viewport:
         def at_rest(stop: CameraStop) -> Ranges:
             if stop.zoom in self.zoomed:
-                return self.zoomed[stop.zoom]
+                (x, y), projection = self.zoomed[stop.zoom], viewport.projection
+                return self.zoom_anchors[stop.zoom].followed(x, y, projection) if projection else (x, y)
             if stop.change is None:
                 return viewport.x, (viewport.y[1], viewport.y[0])
             if id(stop.change) not in self._changed_views:

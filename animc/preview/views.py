@@ -69,6 +69,9 @@ class ViewLocator:
 
 
 def _view(stage: Entity, viewport: Viewport, screen: Affine) -> View:
+    if projection := viewport.projection:  # a place on the screen is then no one point
+        camera = [math.degrees(projection.azimuth), math.degrees(projection.elevation)]
+        return {"name": stage.id or "", "window": screen.box(viewport.window), "camera": camera}
     return {
         "name": stage.id or "",
         "unit": "px" if stage.spec.get(StageKeys.view) is None else "",

@@ -73,8 +73,6 @@ _MISPLACED_KEYS = {
     **dict.fromkeys(("fixed", "static"), ("rigid", 'what has "collide: true" and is no body stays in place')),
 }
 _INSTEAD_IN_SPACE = {
-    "circle": 'use a "sphere", or a "curve" with point: [cos(u), sin(u), 0] and range: [0, 2*pi]',
-    "rect": 'use a "cuboid", or a "polygon" with four points',
     **dict.fromkeys(
         ("rod", "rope", "hinge", "pulley"), 'joints are flat; use a "spring" force, or a "model"'
     ),

@@ -115,6 +115,13 @@ class Placement(NamedTuple):
         """The same for points in its own coordinates."""
         return self.project(self.to_eye.points(points))
 
+    def unprojected(self, point: Triple) -> Triple:
+        """From output px and depth to its own coordinates."""
+        x, y, depth = point
+        factor = max(1 - depth * self.convergence, 1e-9)
+        eye = (x - self.center[0]) / factor, (y - self.center[1]) / factor, depth / factor
+        return self.to_eye.inverse().point(eye)
+
     def to_viewer(self, eye: np.ndarray) -> np.ndarray:
         """Unit vectors from these points, in the eye's coordinates."""
         way = -eye * self.convergence - (0.0, 0.0, 1.0)

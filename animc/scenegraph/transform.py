@@ -56,18 +56,24 @@ class Transform(NamedTuple):
         assert self.space
         return self.space
 
+    def seen(self, points: np.ndarray) -> np.ndarray:
+        """Points of two or three numbers, in output px."""
+        if self.space and points.shape[-1] == 3:
+            return self.space.on_screen(points)[..., :2]
+        return self.affine.points(points)
+
     def placed(
         self, at: Sequence[float], rotation: float, axis: Sequence[float] | None, scale: Sequence[float]
     ) -> Transform:
         """As `moved`, in space. What has no `axis` faces the viewer, and turns on the screen."""
         space = self.placement.moved(at, rotation if axis else 0.0, axis or (0.0, 0.0, 1.0), scale)
-        x, y, _ = space.project(np.array(space.to_eye.shift)).tolist()
+        x, y, _ = space.project(origin := np.array(space.to_eye.shift)).tolist()
         size = sorted(map(abs, scale))[1]  # so that flattening or stretching one way leaves strokes alone
         flat = self.moved(
             (0.0, 0.0), 0.0 if axis else rotation, (size, size) if axis else (scale[0], scale[1])
         )
-        affine = flat.affine._replace(dx=x, dy=y)
-        return flat._replace(affine=affine, rigid=affine, space=space)
+        affine, shows = flat.affine._replace(dx=x, dy=y), axis or space.in_front(origin)
+        return flat._replace(affine=affine, rigid=affine, zoom=flat.zoom if shows else 0.0, space=space)
 
     def entering(self, viewport: Viewport) -> Transform:
         """The coordinates inside a panel that lies here."""

@@ -9,7 +9,7 @@ from animc.expr.graph import Node
 from animc.expr.values import Vector
 from animc.schema.dynamics import EdgesSpec
 from animc.schema.keys import AnyKey, Values
-from animc.schema.objects import CONTACT_KEYS, ObjectSpec
+from animc.schema.objects import BESIDE_KEYS, CONTACT_KEYS, LayoutKeys, ObjectSpec
 from animc.schema.spec import Problem, Spec
 
 _MEETING = (ObjectSpec.collide, *CONTACT_KEYS, ObjectSpec.inertia)
@@ -54,6 +54,20 @@ def problems_in_space(spec: ObjectSpec) -> Iterator[Problem]:
         if spec.edges.has(EdgesSpec.keys[side]):  # type: ignore[union-attr]
             hint = 'name "bottom" and "top", which are along z, or write one word for all six sides'
             yield Problem(ObjectSpec.edges, f'a space has no "{side}", as that depends on the camera', hint)
+    for key in filter(spec.has, BESIDE_KEYS):
+        if spec.is_group or not spec.faces_viewer:
+            yield Problem(
+                key, f'in a view with "z", "{key}" places only text and images', 'place it with "at"'
+            )
+        elif spec.has(ObjectSpec.trail):
+            yield Problem(
+                ObjectSpec.trail, f'what "{key}" places has no way through space', 'place it with "at"'
+            )
+    if spec.is_group and spec.has(LayoutKeys.layout) and not spec.has(LayoutKeys.area):
+        hint = 'pin it to the screen, as in "area: top_left"'
+        yield Problem(
+            LayoutKeys.layout, 'a row or a column is flat, so a view with "z" has no place for it', hint
+        )
     if spec.faces_viewer and not spec.is_group and spec.has(ObjectSpec.axis):
         hint = 'remove it; "rotation" turns it on the screen'
         yield Problem(ObjectSpec.axis, 'this always faces the viewer, so it has no "axis"', hint)

@@ -174,6 +174,9 @@ def own_value(entity: Entity, name: str) -> Value:
         meaning = copied.scope.names.get(name) if copied else None
     if meaning is not None and not isinstance(meaning, UserFunction):
         return resolved(meaning)
+    if name in ("at", "x", "y", "z") and entity.space.has_depth and entity.target_keys():
+        hint = f"read {entity.name}.bbox.center"
+        raise WrongKind(f'"{entity.name}" is placed on the screen, so it has no "{name}" in space', hint)
     if name in entity.values.lazies:
         entity.keys_read.add(name)
         return entity.as_written.get(name, entity.values.lazies[name]).get()

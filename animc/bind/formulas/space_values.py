@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from animc.expr.graph import Node
-from animc.expr.values import Value, WrongKind, as_triple, describe, is_point, is_triple
+from animc.expr.values import BoxNodes, Value, WrongKind, as_triple, describe, is_point, is_triple
 from animc.schema.forms import Kind, SignalForm
 
 
 def in_space(value: Value, form: SignalForm) -> Value | None:
     """The value with three numbers to a point. None for a kind that is the same as in a flat view."""
-    if form.kind is Kind.POINT:
+    if form.kind is Kind.POINT or (form.kind is Kind.PLACE and not isinstance(value, BoxNodes)):
         return as_triple(value)
     if form.kind is Kind.POINTS:
         if not (isinstance(value, tuple) and len(value) > 1) or isinstance(value[0], Node):

@@ -102,7 +102,8 @@ class StepTreeBuilder(TreeBuilder):
 def _stays_in_its_layer(morph: Morph) -> bool:
     """Whether it can be drawn where its goal is. Otherwise a group could fade it, or a window cut it."""
     source, goal = morph.source.entity, morph.goal.entity
-    is_alike = not goal.space.stage.spec.has_axes or passes_axes(source) == passes_axes(goal)
+    is_cut = goal.space.stage.spec.has_axes and not goal.space.has_depth
+    is_alike = not is_cut or passes_axes(source) == passes_axes(goal)
     return source.parent is goal.parent and is_alike
 
 
@@ -150,7 +151,10 @@ class _WholeFrame(StepFrame):
 
     def copies(self, entity: Entity, outer: Transform) -> list[SceneNode]:
         nodes = super().copies(entity, outer)
-        if not (entity in self._marks and nodes and isinstance(nodes[0], InstancesNode)):
+        if not (entity in self._marks and nodes):
+            return nodes
+        in_space = outer.space and len(nodes) == 1 and not self.needs_nodes(entity)  # as one group
+        if not (in_space or isinstance(nodes[0], InstancesNode)):
             return nodes
         pose, rows = self.pose(entity), self.rows(entity, outer.row)
         for target, strength, _ in self._marks[entity]:

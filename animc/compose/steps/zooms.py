@@ -14,7 +14,7 @@ from animc.geometry.boxes import union
 from animc.geometry.path import Box
 from animc.layout.camera import Ranges
 from animc.layout.scene_layout import SceneLayout
-from animc.scenegraph.nodes import IDENTITY, enclosing
+from animc.scenegraph.nodes import IDENTITY, GroupNode, SceneNode, enclosing
 from animc.scenegraph.parts import selection
 from animc.scenegraph.transform import Transform
 from animc.scenegraph.viewport import inset, size_of
@@ -36,6 +36,7 @@ def zoomed_ranges(run: Run, layout: SceneLayout) -> Iterator[tuple[int, Ranges]]
 
 def _ranges(trees: StepTreeBuilder, zoom: Zoom) -> Ranges:
     state, boxes, outer = trees.run.shown_at(max(zoom.when.end - JUST_BEFORE, zoom.when.start)), [], None
+    drawn: list[SceneNode] = []
     for target in zoom.targets:
         frame = TargetFrame(trees, trees.effects, state, None, target)
         nodes = frame.built(IDENTITY)
@@ -45,11 +46,19 @@ def _ranges(trees: StepTreeBuilder, zoom: Zoom) -> Ranges:
             message = f"{target.text} is not drawn in this step, so there is nothing to zoom to"
             raise InputError(message, target.span, "check that it exists, and is visible, by then")
         boxes.append(box)
+        drawn += nodes
         outer = frame.outer
     assert outer
     if zoom.space is None:
         return _of_picture(trees, union(*boxes))
-    return _of_view(trees, zoom, union(*boxes), Transform.inside(outer.viewport, outer.screen))
+    stage = Transform.inside(outer.viewport, outer.screen)
+    if stage.space:
+        from animc.layout.space.box_view import ZoomAnchor
+        from animc.scenegraph.silhouettes import middle_of
+
+        anchor = stage.space.unprojected(middle_of(GroupNode(tuple(drawn))))
+        trees.layout.zoom_anchors[zoom.when.step] = ZoomAnchor(anchor, stage.space.projection)
+    return _of_view(trees, zoom, union(*boxes), stage)
 
 
 def _fitted(box: Box, room: Box, most: float) -> tuple[float, float, float]:
@@ -76,7 +85,7 @@ def _of_picture(trees: StepTreeBuilder, box: Box) -> Ranges:
 def _of_view(trees: StepTreeBuilder, zoom: Zoom, box: Box, stage: Transform) -> Ranges:
     assert zoom.space
     window = room = stage.window
-    if not zoom.space.stage.spec.has_axes:  # whose margins make room already
+    if stage.space or not zoom.space.stage.spec.has_axes:  # whose margins make room already
         room = inset(window, trees.layout.margins.reserved(zoom.space.stage))
     is_dot = len(zoom.targets) == 1 and _is_sized_in_px(zoom.targets[0])
     factor, x, y = _fitted(box, room, _FOR_A_DOT if is_dot else 1e12)

@@ -145,12 +145,13 @@ class SpaceAxes:
         raise AssertionError
 
     def steps(self, view: BoxView, scale: float) -> list[TickStep]:
-        """Where x and y have one unit, the grid on the floor is square."""
+        """Where axes have one unit, their grid is square."""
         ranges = [(min(ends), max(ends)) for ends in view.projection.ranges]
         steps = [self.step(axis, ranges[axis], round(2 * view.half[axis] * scale, 3)) for axis in range(3)]
-        if abs(view.projection.stretch[1]) == 1 and not any(self._written[:2]):
-            shared = max(steps[:2])
-            steps[:2] = [shared if len(shared.within(ranges[n])) >= 3 else steps[n] for n in (0, 1)]
+        alike = [n for n in range(3) if abs(view.projection.stretch[n]) == 1 and not self._written[n]]
+        shared = max((steps[n] for n in alike), default=None)
+        for n in alike:
+            steps[n] = shared if shared and len(shared.within(ranges[n])) >= 3 else steps[n]
         return steps
 
     def crossing(self, view: BoxView) -> Triple:
@@ -173,9 +174,7 @@ class SpaceAxes:
             signs = min(corners, key=lambda one: round(view.seen(_edge(view, one))[0], 9))
             outwards = view.way(signs)
         else:
-            nearer = view.turn.rows[2][1 - axis] + _SLACK * view.turn.rows[0][1 - axis]
-            from_above = view.facing(2, -1.0) >= -_SLACK
-            signs = on_axis(1 - axis, 1.0 if (nearer > 0) == from_above else -1.0, (0.0, 0.0, -1.0))
+            signs = _outer_edge(view, 1 - axis)
             outwards = view.way(signs)
         normal = self._course(view, Rail(axis, signs, 1.0)).normal
         return Rail(axis, signs, 1.0 if _dot(normal, outwards) >= 0 else -1.0)
@@ -292,6 +291,19 @@ class SpaceAxes:
             and one[1] < other[3] + down
             and other[1] < one[3] + down
         )
+
+
+def _outer_edge(view: BoxView, across: int) -> Triple:
+    """Of the level edges at either end of an axis, one on the box's outline: the lowest, or the right one."""
+
+    def rank(signs: Triple) -> tuple[bool, float, float]:
+        is_outline = (view.facing(across, signs[across]) > _SLACK) != (view.facing(2, signs[2]) > -_SLACK)
+        x, y = view.seen(_edge(view, signs))
+        return is_outline, -signs[2], round(y + x / 4, 9)
+
+    return max(
+        (on_axis(across, side, (0.0, 0.0, level)) for side in (1.0, -1.0) for level in (-1.0, 1.0)), key=rank
+    )
 
 
 def _strides(step: TickStep) -> Iterator[int]:

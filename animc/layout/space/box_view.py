@@ -63,6 +63,21 @@ class BoxView(NamedTuple):
         return self.half[axis] * self.convergence - side * self.turn.rows[2][axis]
 
 
+class ZoomAnchor(NamedTuple):
+    """The point that a zoom keeps where it is on the screen, however the camera turns after it."""
+
+    point: Triple
+    projection: Projection  # in which the zoom was measured
+
+    def followed(self, x: Flat, y: Flat, projection: Projection) -> tuple[Flat, Flat]:
+        """The ranges of the picture that were measured, for another projection."""
+        then, now = views = BoxView.of(self.projection), BoxView.of(projection)
+        before, after = (one.seen([one.place(*part) for part in enumerate(self.point)]) for one in views)
+        left, right = ((end * then.unit + (after[0] - before[0])) / now.unit for end in x)
+        bottom, top = ((end * then.unit - (after[1] - before[1])) / now.unit for end in y)
+        return (left, right), (bottom, top)
+
+
 def on_axis(axis: int, along: float, through: Any = (0.0, 0.0, 0.0)) -> Triple:
     """A place with one of its numbers replaced."""
     x, y, z = (along if index == axis else part for index, part in enumerate(through))

@@ -149,7 +149,9 @@ class _Sampled:
                 best = (sign * near[:, axis]).argmax()
                 around = {
                     name: tuple(
-                        np.clip(places[name][best] + share * (b - a) * np.array([-1, 1]), min(a, b), max(a, b))
+                        np.clip(
+                            places[name][best] + share * (b - a) * np.array([-1, 1]), min(a, b), max(a, b)
+                        )
                     )
                     for name, (a, b) in ranges.items()
                 }
@@ -184,7 +186,7 @@ class SpaceSurvey:
             one for one in objects_in(space.stage) if one.space is space and not one.spec.has(AreaKeys.area)
         ]
         self.is_filled = any(one.spec.samples and not one.spec.fits_view for one in drawn)  # as by a field
-        for entity in (one for one in drawn if one.spec.fits_view):
+        for entity in (one for one in drawn if one.spec.fits_view and not one.target_keys()):
             extents = extents_of(entity)
             sampled = (_Sampled(entity, extent) for extent in extents if extent.ranges)
             self._sampled += [one for one in sampled if not reads_bbox(one.nodes)]

@@ -76,6 +76,8 @@ class MagnifierBuilder(Builder[MagnifierSpec]):
     def build(self, context: BuildContext) -> Iterable[SceneNode]:
         frame, outer, area = context.frame, context.outer, self._area(context)
         of, (width, height) = context.props[MagnifierSpec.of], size_of(area)
+        if len(of) == 3:  # a point in space
+            of = (*outer.affine.inverse().point(*outer.seen(np.array(of)).tolist()),) * 2 + (0.0, 1.0)
         target = Extent.of_box((of[0], of[1], of[2], of[3])).bounds(outer.affine)
         if frame.lens or target is None or min(width, height) < 1 or not of[_EXISTS]:
             return ()

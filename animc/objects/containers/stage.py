@@ -37,7 +37,8 @@ class StageBuilder(Builder[S]):
         super().__init__(entity)
         assert entity.inside
         self.space = entity.inside
-        self._axes: AxesBuilder | SpaceAxesBuilder | None = None
+        self._axes: AxesBuilder | None = None
+        self._space_axes: SpaceAxesBuilder | None = None
         self._resizes = any(side.varies for side in self.space.size)
         self._on_screen = {child: passes_axes(child) for child in entity.children}
         # The numbers of axes that cross lie over the last line, and under the cards and dots that follow it.
@@ -64,17 +65,13 @@ class StageBuilder(Builder[S]):
     def contents(self, context: BuildContext, inside: Transform, clip: bool = True) -> list[SceneNode]:
         """With `clip`, its objects are cut to its window."""
         frame, viewport, objects = context.frame, inside.viewport, list[SceneNode]()
-        axes, numbers = self._axes_nodes(frame, inside)
-        children: Iterable[Entity] = frame.children(self.entity)
         if self.space.has_depth:
-            held = (*numbers, *(node for child in children for node in frame.nodes(child, inside)))
-            area = inside.on_screen(viewport.area) if clip else None
-            under = [self.group(frame, inside, "under", axes, area)]
-            whole = frame.memo.keep(
-                (self, "space", inside.row), (held, area), lambda: GroupNode(held, area, by_depth=True)
-            )
-            return [*self._background(context, inside), *under, whole, *self._border(context, inside)]
-        batches = groupby(children, lambda one: (self._on_screen[one], one in self._over_numbers))
+            held = self._in_space(frame, inside, inside.on_screen(viewport.area) if clip else None)
+            return [*self._background(context, inside), *held, *self._border(context, inside)]
+        axes, numbers = self._axes_nodes(frame, inside)
+        batches = groupby(
+            frame.children(self.entity), lambda one: (self._on_screen[one], one in self._over_numbers)
+        )
         for batch, ((on_screen, over_numbers), children) in enumerate(batches):
             if over_numbers:
                 objects, numbers = objects + numbers, []
@@ -87,6 +84,21 @@ class StageBuilder(Builder[S]):
             *self.over_axes(frame, inside, objects + numbers),
             *self._border(context, inside),
         ]
+
+    def _in_space(self, frame: FrameContext, inside: Transform, clip: Box | None) -> list[SceneNode]:
+        """The far walls of the axes, and over them all else in one group that is drawn by depth."""
+        objects = tuple(node for child in frame.children(self.entity) for node in frame.nodes(child, inside))
+        under, among = list[SceneNode](), list[SceneNode]()
+        if self.spec.has_axes:
+            from animc.objects.plot.space_axes import SpaceAxesBuilder
+
+            self._space_axes = self._space_axes or SpaceAxesBuilder(self.entity, frame)
+            under, among = self._named_axes(frame, inside, self._space_axes.nodes(frame, inside, objects))
+        held = (*among, *objects)
+        whole = frame.memo.keep(
+            (self, "space", inside.row), (held, clip), lambda: GroupNode(held, clip, by_depth=True)
+        )
+        return [self.group(frame, inside, "under", under, clip), whole]
 
     def over_axes(self, frame: FrameContext, inside: Transform, objects: list[SceneNode]) -> list[SceneNode]:
         """All that lies over the axes. A plot adds its series and its legend."""
@@ -112,21 +124,19 @@ class StageBuilder(Builder[S]):
 
     def _axes_nodes(self, frame: FrameContext, inside: Transform) -> tuple[list[SceneNode], list[SceneNode]]:
         """What lies under all objects, and the numbers that lie among them."""
-        if self._axes is None and self.space.has_depth and self.spec.has_axes:
-            from animc.layout.space.fit import SpaceFit
-            from animc.objects.plot.space_axes import SpaceAxesBuilder
-
-            fit = frame.layout.view_fit(self.space)
-            assert isinstance(fit, SpaceFit)
-            self._axes = SpaceAxesBuilder(self.entity, fit, frame)
         if self._axes is None and (axes := frame.layout.view_fit(self.space).axes):
             self._axes = AxesBuilder(axes, frame.run)
         if self._axes is None:
             return [], []
+        return self._named_axes(frame, inside, self._axes.nodes(frame, inside))
+
+    def _named_axes(
+        self, frame: FrameContext, inside: Transform, layers: tuple[list[SceneNode], list[SceneNode]]
+    ) -> tuple[list[SceneNode], list[SceneNode]]:
         opacity = min(1.0, inside.reveal / _AXES_BY)
         under, among = (
             [self.group(frame, inside, ("axes", layer), nodes, name="axes", opacity=opacity)] if nodes else []
-            for layer, nodes in enumerate(self._axes.nodes(frame, inside))
+            for layer, nodes in enumerate(layers)
         )
         return [*under], [*among]
 

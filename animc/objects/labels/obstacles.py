@@ -12,8 +12,17 @@ from animc.color import Rgba
 from animc.geometry import ragged
 from animc.geometry.clipping import clip_polygons
 from animc.geometry.path import Box, Path
+from animc.scenegraph.depth import Mesh
 from animc.scenegraph.display_list import Gradient, Instances, Paint
-from animc.scenegraph.nodes import GroupNode, InstancesNode, PathNode, SceneNode, TextNode, TrailNode
+from animc.scenegraph.nodes import (
+    DepthNode,
+    GroupNode,
+    InstancesNode,
+    PathNode,
+    SceneNode,
+    TextNode,
+    TrailNode,
+)
 
 # What a label costs for each cell of these that it covers.
 TEXT, _LINE, _PICTURE, _FILL = 12, 16, 3, 2
@@ -54,6 +63,8 @@ class Obstacles:
             for part in node.stroke.segments:
                 start, end = (np.stack([part.x[n], part.y[n]], axis=1) for n in (0, 1))
                 self._add_lines(start, end, clip, _LINE * opacity * node.stroke.opacity * part.alpha[0])
+        elif isinstance(node, DepthNode):
+            self._add_depth(node, clip, opacity)
         elif isinstance(node, InstancesNode):
             self._add_instances(node.instances, clip, opacity)
         elif not isinstance(node, GroupNode) and (box := node.bounds()):
@@ -117,6 +128,20 @@ class Obstacles:
         inside = winding.cumsum(axis=1)[:, :-1] != 0
         part = self._areas[top : top + inside.shape[0], left : left + inside.shape[1]]
         np.maximum(part, inside * weight, out=part)
+
+    def _add_depth(self, node: DepthNode, clip: Box, opacity: float) -> None:
+        from animc.scenegraph.silhouettes import outline
+
+        for primitive in node.primitives:
+            alpha, segments = (
+                float(primitive.colors[:, 3].max(initial=0.0)),
+                outline(primitive).clip(-1e9, 1e9),
+            )
+            self._add_lines(segments[:, 0], segments[:, 1], clip, _LINE * opacity * alpha)
+            if isinstance(primitive, Mesh) and len(segments):  # the edges of its faces stand for its inside
+                edges = primitive.points[primitive.triangles[:, :2], :2]
+                edges = edges[np.isfinite(edges).all(axis=(1, 2))].clip(-1e9, 1e9)
+                self._add_lines(edges[:, 0], edges[:, 1], clip, _PICTURE * opacity * alpha)
 
     def _add_instances(self, table: Instances, clip: Box, opacity: float) -> None:
         for number, prototype in enumerate(table.prototypes):

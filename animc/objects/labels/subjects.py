@@ -13,7 +13,7 @@ from animc.geometry.clipping import bounds, clip_polyline
 from animc.geometry.path import Box, Path
 from animc.objects.labels.spots import Branches, Course, Figure, Subject, Vector
 from animc.objects.text.label import LabelledSpec
-from animc.scenegraph.nodes import GroupNode, ImageNode, PathNode, SceneNode, TextNode
+from animc.scenegraph.nodes import DepthNode, GroupNode, ImageNode, PathNode, SceneNode, TextNode
 from animc.schema.behaviour import EntitySpec
 from animc.schema.keys import ValueKey
 from animc.schema.objects import ObjectSpec, SegmentSpec
@@ -49,9 +49,12 @@ def subject_of(
     margin = max(props.get(ObjectSpec.stroke_width, 0.0), 0.0) * context.transform.zoom / 2 * stroked
     points = points[:: len(points) // _MOST_POINTS + 1]
     if figure in (Figure.SHAPE, Figure.AREA):
+        pieces = [Path.boxes(bounds(points)).points] if context.transform.space else pieces  # in no order
         return Subject(figure, points, _middle(pieces, window), margin, window)
     if figure in (Figure.SEGMENT, Figure.ARROW):
-        pieces = [affine.points(np.array(spec.bare_points(props), float)).clip(-_FARTHEST, _FARTHEST)]
+        pieces = [
+            context.transform.seen(np.array(spec.bare_points(props), float)).clip(-_FARTHEST, _FARTHEST)
+        ]
     if figure is Figure.CURVE and not ((points > window[:2]) & (points < window[2:])).all(axis=1).any():
         inner = (points[1:] + points[:-1]) / 2  # what is out of sight is measured as lying on the edge
         if not ((inner > window[:2]) & (inner < window[2:])).all(axis=1).any():
@@ -90,6 +93,10 @@ def _outlines(node: SceneNode) -> Iterator[np.ndarray]:
     elif isinstance(node, ImageNode):
         height, width = node.bitmap.pixels.shape[:2]
         yield node.transform.points(Path.boxes((0, 0, width, height)).points)
+    elif isinstance(node, DepthNode):
+        from animc.scenegraph.silhouettes import pieces
+
+        yield from (piece for primitive in node.primitives for piece in pieces(primitive))
     elif isinstance(node, GroupNode) and not node.box:
         for child in node.children:
             yield from _outlines(child)

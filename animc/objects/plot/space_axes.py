@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,26 +16,33 @@ from animc.color import Rgba
 from animc.evaluate.properties import Evaluator, of_rows
 from animc.evaluate.text_colors import cluster_colors
 from animc.evaluate.text_templates import TextFiller, lay_out_plain
-from animc.expr.state import TIME
 from animc.frame.context import FrameContext
 from animc.geometry.path import Affine, Path
 from animc.layout.space.axes import TICK, Mark, Rail, SpaceAxes, Word
 from animc.layout.space.box_view import BoxView, on_axis
 from animc.layout.space.fit import SpaceFit
 from animc.layout.text_placement import placed
+from animc.objects.plot.space_fades import MarkFades
 from animc.scenegraph.depth import Mesh, Polylines, Primitive
 from animc.scenegraph.display_list import Pen
-from animc.scenegraph.nodes import DepthNode, PathNode, SceneNode
+from animc.scenegraph.nodes import DepthNode, GroupNode, PathNode, SceneNode
+from animc.scenegraph.silhouettes import transmission
 from animc.scenegraph.transform import Transform
-from animc.schema.behaviour import GLIDE_SAMPLES
-from animc.schema.stages import AXES_FADE
 
 _GRID_WIDTH, _SPINE_WIDTH = 1.25, 2.0  # px at 720p
 _TINTS = (0.2, 0.2, 0.36)  # of the grid's colour, in the two kinds of wall and in the floor
 _EDGE_ON = 0.12  # the sine below which a wall fades, as its lines crowd together
 _HEAD_LENGTH, _HEAD_RADIUS, _HEAD_SIDES = 0.85, 0.27, 12  # em, em, and a count
-_RATE = GLIDE_SAMPLES // 2  # a second, at which it is asked what shows
-_MOST_KEPT = 64  # of those answers
+_PROBES = (
+    -0.9,
+    -0.6,
+    -0.3,
+    0.0,
+    0.3,
+    0.6,
+    0.9,
+)  # em along an axis, at which it is asked whether it is hidden
+_HALO, _HALO_OPACITY = 0.22, 0.55  # around the words of a cross, in em
 
 
 class _Sight(NamedTuple):
@@ -48,19 +56,30 @@ class _Sight(NamedTuple):
         points = self.screen.points(np.array([self.view.seen(place) for place in places]) * self.scale)
         return Path.polygon(points, simple=True) if closed else Path.polyline(points)
 
+    def points(self, places: Any) -> np.ndarray:
+        """In output px, with their depth."""
+        right, up, near = self.view.turn.vector(list(np.array(places).T))
+        factor = self.view.magnification(near) * self.scale
+        flat = self.screen.points(np.stack([right * factor, -up * factor], axis=1))
+        return np.column_stack([flat, -near * factor * self.screen.xx])
+
 
 class SpaceAxesBuilder:
-    def __init__(self, stage: Entity, fit: SpaceFit, frame: FrameContext) -> None:
-        assert stage.inside and fit.space_axes
-        self._space, self._fit, self._axes = stage.inside, fit, fit.space_axes
+    def __init__(self, stage: Entity, frame: FrameContext) -> None:
+        assert stage.inside
+        fit = frame.layout.view_fit(stage.inside)
+        assert isinstance(fit, SpaceFit) and fit.space_axes
+        self._fit, self._axes = fit, fit.space_axes
         self._palette, self._unit = stage.inside.palette.get(), stage.binding.theme.get().unit
         self._filler = TextFiller(stage.binding, stage.copies)
         self._filler.stabilize_numbers(frame.run)
         self._titles = Evaluator(dict(zip("xyz", self._axes.titles, strict=True)), stage.copies)
-        self._moves = frame.layout.changes(stage.inside) and not stage.copies
-        self._shown: dict[int, frozenset[Mark]] = {}
+        moves = frame.layout.changes(stage.inside) and not stage.copies
+        self._fades = MarkFades(stage.inside, fit) if moves else None
 
-    def nodes(self, frame: FrameContext, transform: Transform) -> tuple[list[SceneNode], list[SceneNode]]:
+    def nodes(
+        self, frame: FrameContext, transform: Transform, objects: tuple[SceneNode, ...]
+    ) -> tuple[list[SceneNode], list[SceneNode]]:
         """What lies under the objects, and what lies among them by its depth."""
         axes, viewport, row = self._axes, transform.viewport, transform.row
         assert viewport.projection
@@ -68,63 +87,58 @@ class SpaceAxesBuilder:
         screen = transform.screen.after(Affine(dx=viewport.affine.dx, dy=viewport.affine.dy))
         sight = _Sight(view, viewport.scale[0] / view.unit, screen)
         marks = frame.memo.get((self, "marks", row), axes.marks, view, self._fit.scale(viewport.area))
-        opacities = self._opacities(frame, marks) if self._moves else (1.0,) * len(marks)
+        opacities = self._fades.opacities(frame, view, marks) if self._fades else (1.0,) * len(marks)
         titles = tuple(
             self._filler.block(
                 number, frame.state, row, size=axes.title_size, max_width=axes.longest_title, align="center"
             )
             for number in of_rows(self._titles(frame.state), row).values()
         )
-        return frame.memo.get(
-            (self, row), self._nodes, sight, tuple(zip(marks, opacities, strict=True)), titles
-        )
-
-    def _opacities(self, frame: FrameContext, marks: list[Mark]) -> tuple[float, ...]:
-        """Each fades out before the camera takes its room away, and in after it has given it."""
-        time, last = frame.state[TIME], math.floor(frame.run.plan.settings.duration * _RATE)
-        reach = math.ceil(AXES_FADE * _RATE)
-        opacities = [1.0] * len(marks)
-        for number in range(
-            max(math.floor(time * _RATE) - reach, 0), min(math.ceil(time * _RATE) + reach, last) + 1
-        ):
-            share = max(abs(number / _RATE - time) - 1 / _RATE, 0.0) / (AXES_FADE - 1 / _RATE)
-            if share < 1:
-                shown = self._shown_at(frame, number)
-                opacities = [
-                    own if mark in shown else min(own, share)
-                    for mark, own in zip(marks, opacities, strict=True)
-                ]
-        return tuple(opacities)
-
-    def _shown_at(self, frame: FrameContext, number: int) -> frozenset[Mark]:
-        if number not in self._shown:
-            if len(self._shown) >= _MOST_KEPT:
-                del self._shown[next(iter(self._shown))]
-            sample = frame.layout.sample_at(self._space, number / _RATE)
-            view, scale = BoxView.of(self._fit.projection(sample)), self._fit.scale(sample.area)
-            self._shown[number] = frozenset(frame.memo.get((self, "near"), self._axes.marks, view, scale))
-        return self._shown[number]
+        shown = tuple(pair for pair in zip(marks, opacities, strict=True) if pair[1] > 0)
+        return frame.memo.get((self, row), self._nodes, sight, shown, titles, objects * axes.is_cross)
 
     def _nodes(
-        self, sight: _Sight, marks: tuple[tuple[Mark, float], ...], titles: tuple[Any, ...]
+        self,
+        sight: _Sight,
+        marks: tuple[tuple[Mark, float], ...],
+        titles: tuple[Any, ...],
+        objects: tuple[SceneNode, ...],
     ) -> tuple[list[SceneNode], list[SceneNode]]:
-        axes = self._axes
-        lines = [
-            (mark.rail.axis, mark.value, share) for mark, share in marks if not mark.rail.side and share > 0
-        ]
-        spoken = [(mark, share) for mark, share in marks if mark.rail.side and share > 0]
-        words = axes.words(sight.view, sight.scale, [mark for mark, _ in spoken])
+        axes, view = self._axes, sight.view
+        lines = [(mark.rail.axis, mark.value, share) for mark, share in marks if not mark.rail.side]
+        spoken = [(mark, share) for mark, share in marks if mark.rail.side]
+        spoken = self._unhidden(sight, spoken, objects) if objects and spoken else spoken
+        words = axes.words(view, sight.scale, [mark for mark, _ in spoken])
         texts = [self._text(sight, *one, word, titles) for one, word in zip(spoken, words, strict=True)]
         if not axes.is_cross:
             return [*self._walls(sight, lines), *self._spines(sight, spoken, words), *texts], []
-        floor = axes.crossing(sight.view)[2]
-        seen = abs(sight.view.turn.rows[2][2] - floor * sight.view.convergence)
-        grid = self._grid(sight, 2, floor, lines, min(seen / _EDGE_ON, 1.0))
-        names = [text for text, (mark, _) in zip(texts, spoken, strict=True) if mark.value is None]
-        arrows = DepthNode(
-            tuple(_arrows(axes, sight, lines, self._palette.ink, self._width(sight, _SPINE_WIDTH)))
-        )
-        return [*grid, *(text for text in texts if text not in names)], [arrows, *names]
+        floor = axes.crossing(view)[2]
+        seen = abs(view.turn.rows[2][2] - floor * view.convergence)
+        arrows = _arrows(axes, sight, lines, self._palette.ink, self._width(sight, _SPINE_WIDTH))
+        return [*self._grid(sight, 2, floor, lines, min(seen / _EDGE_ON, 1.0))], [
+            DepthNode(tuple(arrows)),
+            *texts,
+        ]
+
+    def _unhidden(
+        self, sight: _Sight, spoken: list[tuple[Mark, float]], objects: tuple[SceneNode, ...]
+    ) -> list[tuple[Mark, float]]:
+        """A word of a cross shows as much as the stretch of its axis beside it does."""
+        axes, view, places = self._axes, sight.view, []
+        for mark, _ in spoken:
+            axis = mark.rail.axis
+            along = (
+                axes.tip(view, axis, sight.scale)[axis]
+                if mark.value is None
+                else view.place(axis, mark.value)
+            )
+            places += [
+                on_axis(axis, along + by * axes.em / sight.scale, axes.crossing(view)) for by in _PROBES
+            ]
+        points = sight.points(places) - (0.0, 0.0, axes.em * sight.screen.xx / 4)  # it may lie on a surface
+        shares = transmission(GroupNode(objects), points).reshape(len(spoken), -1).tolist()
+        seen = [min(1.5 * math.fsum(own) / len(own), 1.0) for own in shares]
+        return [(mark, share * own) for (mark, share), own in zip(spoken, seen, strict=True) if own > 0]
 
     def _width(self, sight: _Sight, px: float) -> float:
         return max(px * self._unit * sight.screen.xx, 0.8)
@@ -194,12 +208,14 @@ class SpaceAxesBuilder:
             )
             colors = cluster_colors(axes.stage, block, palette=palette)
             about = about.after(Affine(shrink, 0, 0, shrink))
-            return placed(block, (0.0, 0.0), palette.ink, "center", about, opacity=opacity, colors=colors)
-        block = lay_out_plain(axes.stage.binding, mark.text, size=axes.em)
-        anchor = 0.5, (block.baseline - block.cap_height / 2) / block.height  # the middle of its digits
-        return placed(
-            block, (0.0, 0.0), palette.ink if axes.is_cross else palette.muted, anchor, about, opacity=opacity
-        )
+            node = placed(block, (0.0, 0.0), palette.ink, "center", about, opacity=opacity, colors=colors)
+        else:
+            block = lay_out_plain(axes.stage.binding, mark.text, size=axes.em)
+            anchor = 0.5, (block.baseline - block.cap_height / 2) / block.height  # the middle of its digits
+            ink = palette.ink if axes.is_cross else palette.muted
+            node = placed(block, (0.0, 0.0), ink, anchor, about, opacity=opacity)
+        halo = Pen((*palette.paper[:3], _HALO_OPACITY), _HALO * axes.em * sight.screen.xx)
+        return replace(node, halo=halo) if axes.is_cross else node
 
 
 def _arrows(axes: SpaceAxes, sight: _Sight, lines: list[Any], ink: Rgba, width: float) -> Iterator[Primitive]:
@@ -207,12 +223,9 @@ def _arrows(axes: SpaceAxes, sight: _Sight, lines: list[Any], ink: Rgba, width: 
     view, crossing, em = sight.view, axes.crossing(sight.view), axes.em / sight.scale
 
     def drawn(places: Any, shares: Any) -> tuple[np.ndarray, np.ndarray]:
-        right, up, near = view.turn.vector(list(np.array(places).T))
-        factor = view.magnification(near) * sight.scale
-        flat = sight.screen.points(np.stack([right * factor, -up * factor], axis=1))
-        colors = np.outer(np.ones(len(flat)), (ink[0] / 255, ink[1] / 255, ink[2] / 255, ink[3]))
+        colors = np.tile(np.divide(ink, (255, 255, 255, 1)), (len(places), 1))
         colors[:, 3] *= shares
-        return np.column_stack([flat, -near * factor * sight.screen.xx]), colors
+        return sight.points(places), colors
 
     ends, shares = [], []
     sin, cos = portable_math.sincos(np.arange(_HEAD_SIDES) * (math.tau / _HEAD_SIDES))

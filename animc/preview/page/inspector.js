@@ -40,6 +40,11 @@ function showPointer() {
   const [x, y] = [spot.x * info.width, spot.y * info.height];
   const view = info.views.findLast(({ window: [l, t, r, b] }) => l <= x && x <= r && t <= y && y <= b);
   if (!view) return;
+  if (view.camera) {
+    const [azimuth, elevation] = view.camera.map((angle) => Math.round(angle));
+    pointer.textContent = `azimuth ${azimuth}°, elevation ${elevation}°${view.name && ` in ${view.name}`}`;
+    return;
+  }
   const [left, top, right, bottom] = view.window;
   const [readX, readY] = [0, 1].map((axis) => (view.logs?.[axis] ? alongLog : along));
   const point = [readX(view.x, x - left, right - left, view.unit), readY(view.y, y - top, bottom - top, view.unit)];
