@@ -96,7 +96,7 @@ def _glow_behind(node: DepthNode, width: float) -> Iterator[SceneNode]:
     farthest, glows = (depth_range(node) or (0.0, 0.0))[1], list[Primitive]()
     for one in node.primitives:
         if isinstance(one, Polylines):
-            behind = one.points + (0.0, 0.0, 2 * (width + one.width))
+            behind = np.add(one.points, (0.0, 0.0, 2 * (width + one.width)))
             glows.append(Polylines(behind, one.sizes, ink(len(behind)), one.width + width))
         elif isinstance(one, Balls):
             behind = one.centers + np.outer(2 * one.radii + width, (0.0, 0.0, 1.0))

@@ -42,7 +42,7 @@ _PROBES = (
     0.6,
     0.9,
 )  # em along an axis, at which it is asked whether it is hidden
-_HALO, _HALO_OPACITY = 0.22, 0.55  # around the words of a cross, in em
+_HALO, _HALO_OPACITY = 0.26, 0.85  # around the words of a cross, in em
 
 
 class _Sight(NamedTuple):

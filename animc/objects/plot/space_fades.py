@@ -24,7 +24,7 @@ class _Sample(NamedTuple):
 
 
 class MarkFades:
-    """It looks at the camera a little before and after a frame, so a frame is still a function of its time."""
+    """It looks at the camera a little before and after, so a frame is still a function of its time."""
 
     def __init__(self, space: Space, fit: SpaceFit) -> None:
         self._space, self._fit = space, fit
