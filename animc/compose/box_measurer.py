@@ -28,8 +28,7 @@ from animc.frame.builder import BuildContext
 from animc.frame.pose import Pose
 from animc.geometry.path import Path
 from animc.layout.scene_layout import SceneLayout
-from animc.scenegraph.display_list import Instances
-from animc.scenegraph.nodes import IDENTITY, GroupNode, PathNode, SceneNode
+from animc.scenegraph.nodes import IDENTITY, GroupNode, InstancesNode, PathNode, SceneNode
 from animc.scenegraph.parts import selection
 from animc.scenegraph.transform import Transform
 from animc.schema.keys import AnyKey, Properties
@@ -269,11 +268,17 @@ class _MeasuringFrame(Frame):
     def nodes(self, entity: Entity, outer: Transform) -> Sequence[SceneNode]:
         return self.copies(entity, outer)
 
-    def instances(self, entity: Entity, outer: Transform, rows: slice) -> Instances | None:
+    def instances(self, entity: Entity, outer: Transform, rows: slice) -> list[SceneNode] | None:
         """Prototypes are flattened, and so less exact. They serve only where single nodes would be slow."""
         if entity not in self.shared.many or self._request.part or rows.start == rows.stop:
             return None
-        return instances_of(self, self.shared.builders, entity, outer, rows, snapped=False)
+        if outer.space:
+            return super().instances(entity, outer, rows)
+        if (
+            instances := instances_of(self, self.shared.builders, entity, outer, rows, snapped=False)
+        ) is None:
+            return None
+        return [InstancesNode(instances)] if len(instances.x) else []
 
     def copy(self, entity: Entity, props: Properties, opacity: float, outer: Transform) -> SceneNode:
         if entity.spec.is_curve and self._request.target in self._request.at_origin:

@@ -72,20 +72,35 @@ class Definitions:
         instantiation = Instantiation(name, named.text if isinstance(named, Scalar) else None, place)
         return self._read(instantiation, node, reader, self._expands)
 
-    def read_unused(self, reader: SpecReader) -> list[InstanceSpec]:
+    def read_unused(self, reader: SpecReader, in_space: bool) -> list[InstanceSpec]:
         """Reads the types that have no instance, for their mistakes. Gives those that can be bound as well.
 
-        One from another file may need names that only some scenes have, so it is only read.
+        One from another file may need names that only some scenes have, so it is only read. So is one
+        that suits the other kind of view than the scene's, as a panel might have that.
         """
         found = []
         for name, definition in self._types.items():
             if definition and name not in self._used:
                 span = definition.word.span
                 self._expands = span.source.folder is None and self._expansion.admit(name)
-                with self._report.collecting():
-                    instance = self._read(Instantiation(name, None, None), Mapping({}, span), reader, True)
-                    found += [instance] * self._expands
+                own = self._read_unused(name, span, reader, in_space, quietly=True)
+                if own is None and self._read_unused(name, span, reader, not in_space, quietly=True):
+                    continue
+                own = own or self._read_unused(name, span, reader, in_space, quietly=False)
+                found += [own] if own and self._expands else []
         return found
+
+    def _read_unused(
+        self, name: str, span: Span, reader: SpecReader, in_space: bool, quietly: bool
+    ) -> InstanceSpec | None:
+        """With `quietly`, one with a mistake gives None and is not reported."""
+        take_back, known, instance = self._report.checkpoint(), set(self._report.diagnostics), None
+        with self._report.collecting(), reader.reading(in_space):
+            instance = self._read(Instantiation(name, None, None), Mapping({}, span), reader, True)
+        if quietly and any(one.severity == "error" and one not in known for one in self._report.diagnostics):
+            take_back()
+            return None
+        return instance
 
     def _read(
         self, instantiation: Instantiation, node: Mapping, reader: SpecReader, with_objects: bool

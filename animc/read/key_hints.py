@@ -182,6 +182,6 @@ def _synonym(name: str, spec: type[Spec], known: list[str]) -> str | None:
 def misplaced_type(name: str, span: Span, in_space: bool, types: list[str]) -> InputError:
     """For a type that exists only in flat views, or only in those with z. `types` do exist there."""
     if not in_space:
-        return InputError(f'a "{name}" needs three dimensions', span, ADD_Z)
+        return InputError(f'"{name}" does not work in a flat view', span, ADD_Z)
     hint = _INSTEAD_IN_SPACE.get(name) or f"put it in a panel of its own; these work: {', '.join(types)}"
-    return InputError(f'a view with "z" cannot hold a "{name}"', span, hint)
+    return InputError(f'"{name}" does not work in a view with "z"', span, hint)

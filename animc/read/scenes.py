@@ -47,7 +47,7 @@ class SceneReader(SpecReader):
 
         self._definitions = Definitions(root, self.report)
         document = self.record(Document, handed_to_parts(root, self.folder))
-        unused = self._definitions.read_unused(self)
+        unused = self._definitions.read_unused(self, document.has_depth)
         # A lesson's types are for its parts, whose names they may need.
         return document.replacing(unused_instances=() if document.has(Document.parts) else tuple(unused))
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -68,17 +69,18 @@ class SpecReader:
         refuse_split_entries(node)
         given: dict[str, Any] = {}
         spans = {}
-        mistyped, around = False, self.in_space
-        self.in_space = _holds_space(spec, node, around)
-        for name, entry in node.entries.items():
-            if name in spec.keys:
-                spans[name] = entry.key.span
-                with self.report.collecting():
-                    given[name] = self.read(spec.keys[name].form, entry.value)
-            elif name not in also:
-                mistyped = True
-                self.report.error(f'unknown key "{name}"', entry.key.span, key_hint(name, spec, node.entries))
-        self.in_space = around
+        mistyped = False
+        with self.reading(_holds_space(spec, node, self.in_space)):
+            for name, entry in node.entries.items():
+                if name in spec.keys:
+                    spans[name] = entry.key.span
+                    with self.report.collecting():
+                        given[name] = self.read(spec.keys[name].form, entry.value)
+                elif name not in also:
+                    mistyped = True
+                    self.report.error(
+                        f'unknown key "{name}"', entry.key.span, key_hint(name, spec, node.entries)
+                    )
         result = spec(given, node.span, spans)
         if not mistyped:  # what seems to be missing is probably the mistyped key
             self._report_problems(result)
@@ -101,8 +103,12 @@ class SpecReader:
         for key in spec.keys.values():
             if key.required and not spec.has(key):
                 self.report.error(f'"{key.name}" is missing', spec.span, f"add {key.name}. {key.doc}")
-        for problem in (*spec.problems(), *self._dimension_problems(spec)):
+        misplaced = list(self._dimension_problems(spec))
+        for problem in misplaced or spec.problems():
             self.report.error(problem.message, spec.where(problem.key), problem.hint)
+        for name in (problem.key for problem in misplaced if problem.key):  # so they bring no other mistakes
+            spec.given.pop(name, None)
+            spec.spans.pop(name, None)
 
     def _dimension_problems(self, spec: Spec) -> Iterator[Problem]:
         if isinstance(spec, ObjectSpec) and self.in_space:
@@ -170,6 +176,15 @@ class SpecReader:
     def folder_of(self, span: Span) -> Path:
         """What a path is relative to, which may be an included file."""
         return span.source.folder or self.folder
+
+    @contextmanager
+    def reading(self, in_space: bool) -> Iterator[None]:
+        """Objects that are in a view with z, or in a flat one."""
+        around, self.in_space = self.in_space, in_space
+        try:
+            yield
+        finally:
+            self.in_space = around
 
     def defined_types(self, span: Span) -> list[str]:
         """The user's own object types that can be used there."""

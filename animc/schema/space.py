@@ -41,7 +41,7 @@ class InSpace(ObjectSpec):
 
 
 def is_written(spec: Spec, key: AnyKey) -> bool:
-    """Other than as `false`, or as a param of a defined type."""
+    """Other than as `false`."""
     return spec.has(key) and spec.given.get(key) is not False
 
 
@@ -68,6 +68,9 @@ def problems_in_space(spec: ObjectSpec) -> Iterator[Problem]:
         yield Problem(
             LayoutKeys.layout, 'a row or a column is flat, so a view with "z" has no place for it', hint
         )
+    if spec.is_group and spec.keys[ObjectSpec.axis] is not ObjectSpec.axis:
+        message = 'in a view with "z", every group has an "axis", so no param can have that name'
+        yield Problem(None, message, "rename it")
     if spec.faces_viewer and not spec.is_group and spec.has(ObjectSpec.axis):
         hint = 'remove it; "rotation" turns it on the screen'
         yield Problem(ObjectSpec.axis, 'this always faces the viewer, so it has no "axis"', hint)

@@ -47,6 +47,8 @@ class ViewSpec(Spec):
 
     def get(self, key: Key[Any]) -> Any:
         value = super().get(key)
+        if key == "perspective" and isinstance(value, Formula) and value.text.lower() in ("yes", "no"):
+            return Formula.read("true" if value.text.lower() == "yes" else "false", value.span)
         is_auto = key in ("x", "y") and isinstance(value, Formula) and value.text.strip() == "auto"
         return None if is_auto and self.has(ViewSpec.z) else value
 

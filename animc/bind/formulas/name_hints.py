@@ -10,6 +10,7 @@ from animc.bind.formulas.references import COPY_NAMES, Reference
 from animc.bind.scope import UserFunction
 from animc.diagnostics import did_you_mean
 from animc.expr.signal import Formula
+from animc.expr.values import ADD_Z
 from animc.schema.common_forms import ANCHORS, TARGET
 from animc.schema.document import Document
 from animc.schema.forms import Kind, SignalForm
@@ -67,7 +68,7 @@ _EXPECTED = {
 INFINITY = ("inf", "infinity")
 _NUMBERS = ("time", "dt", "duration", "width", "height", "pi", "tau", "true", "false")
 _COLORS = ("ink", "paper", "muted", "accent1", *color.NAMED)
-_PART_OF = {"x": "at", "y": "at", "vx": "velocity", "vy": "velocity", "speed": "velocity"}
+_PART_OF = {"x": "at", "y": "at", "vx": "velocity", "vy": "velocity", "vz": "velocity", "speed": "velocity"}
 _DEFINE = 'define it under "params" or "model"'
 
 
@@ -123,6 +124,8 @@ def name_hint(name: str, formula: Formula, site: Site, functions: Collection[str
         return COPY_NAMES[name]
     if name == "x" and stream.startswith("series"):
         return 'a series runs over t; for a graph of x, put {type: curve, y: ...} under "objects"'
+    if name == "z" and (entity.samples or stream.startswith("forces")) and not entity.space.has_depth:
+        return f"{_DEFINE}; {ADD_Z}"
     if name in ("x", "u") and entity.samples:
         return 'a curve\'s "y" is a formula of x, and its "point" a formula of u'
     key = _PART_OF.get(name, name)

@@ -54,6 +54,9 @@ class PlotSpec(SeriesKeys, PanelSpec):
 
     def problems(self) -> Iterator[Problem]:
         yield from super().problems()
+        if self.has_depth:
+            hint = 'for a path through space, use a "panel" with this view, and a "point" with a "trail"'
+            yield Problem(PlotSpec.view, 'a plot is flat, so its view cannot have "z"', hint)
         for key in filter(self.has, (PlotSpec.x_label, PlotSpec.y_label, PlotSpec.title)):
             if not self.has_axes:
                 yield Problem(key, f'"{key}" has no effect without axes', 'remove either it or "axes: false"')
