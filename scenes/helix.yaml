@@ -15,7 +15,7 @@ objects:
   - {type: text, area: top_left, font_size: 36, text: '$\vec F = q\,\vec v \times \vec B$',
      colors: {\vec F: accent4, \vec v: accent1, \vec B: accent3}}
   - {type: text, area: top_right, text: '$r = \dfrac{m v_\perp}{qB} = \val{100*r:.2f}$ cm'}
-  - {type: text, area: bottom, text: 'The force bends the motion across the field, and leaves that along it alone.'}
+  - {type: text, area: bottom, text: Across the field it circles. Along the field it keeps its speed.}
 checks:
   - {always: "abs(length([p.x, p.z])/r - 1) < 1e-4"}
   - {always: "abs(p.speed/length([across, along]) - 1) < 1e-5"}

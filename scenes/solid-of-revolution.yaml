@@ -18,7 +18,7 @@ objects:
 steps:
   - {say: Take the region under a graph., show: region}
   - {say: Turn it about the x axis., change: {region.rotation: 2*pi, solid.range.u: [0, 2*pi]}, duration: 5}
-  - {say: 'Each slice is a disc, with the radius $f(x)$.', hide: solid, show: discs, effect: fade}
+  - {say: 'Each slice is a disc, with the radius $f(x)$.', hide: [solid, region], show: discs, effect: fade}
   - {say: Their volumes add up to an integral., show: volume}
 checks:
   # Over a whole period, the square of a + b·sin x has the mean a² + b²/2.

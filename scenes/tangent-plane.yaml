@@ -11,13 +11,14 @@ objects:
   - {type: curve, id: cut_x, point: [u, b, "f(u, b)"], range: [-2, 2], stroke: accent4}
   - {type: curve, id: cut_y, point: [a, u, "f(a, u)"], range: [-2, 2], stroke: accent4}
   - {type: line, id: tangents, count: 2, at: P, to: "[[1, 0, fx], [0, 1, fy]][index]", from: -self.to, stroke: ink}
-  - {type: surface, id: plane, at: P, z: fx*x + fy*y, range: {x: [-1, 1], y: [-1, 1]}, fill: "rgba(gold, 0.8)", mesh: 4}
+  - {type: polygon, id: plane, at: P, fill: "rgba(gold, 0.8)", stroke: accent5,
+     points: [[1, 1, fx + fy], [-1, 1, fy - fx], [-1, -1, -fx - fy], [1, -1, fx - fy]]}
   - {type: point, id: P, at: [a, b, "f(a, b)"], label: P}
   - {type: text, id: slopes, area: top_left, text: '$f_x = \val{fx:.2f}$, $f_y = \val{fy:.2f}$'}
 steps:
   - {say: 'A saddle bends up along x, and down along y.', show: [saddle, P]}
   - {say: Each cut through P has a tangent., show: [cut_x, cut_y, tangents, slopes], stagger: 0.4}
-  - {say: Together they span the tangent plane., show: plane}
+  - {say: Together they span the tangent plane., show: plane, change: {saddle.opacity: 0.6}}
   - {say: 'At the saddle point it is level, and still crosses the surface.', change: {a: 0, b: 0, view.azimuth: 115°}, duration: 4}
 checks:
   - {at: 0, expect: fx, near: 2*a/3, within: 1e-9}
