@@ -1,11 +1,7 @@
 title: A solid of revolution
 view: {x: [-0.5, 7], y: [-2.2, 2.2], z: [-2.2, 2.2], azimuth: -68°, elevation: 18°}
 params: {slices: {value: 14, min: 4, max: 40}}
-model:
-  f(x): 1.3 + 0.7*sin(x)
-  V: integral(pi*f(x)^2, x, 0, 2*pi)
-  n: round(slices)
-  dx: 2*pi/n
+model: {f(x): 1.3 + 0.7*sin(x), V: "integral(pi*f(x)^2, x, 0, 2*pi)", n: round(slices), dx: 2*pi/n}
 objects:
   - {type: arrow, from: [-0.7, 0, 0], to: [7.3, 0, 0], stroke: ink, stroke_width: 3, label: $x$}
   - {type: surface, id: solid, point: [v, f(v)*sin(u), f(v)*cos(u)], range: {u: [0, 0], v: [0, 2*pi]}, mesh: [0, 12]}

@@ -2,10 +2,7 @@ title: The tangent plane of a saddle
 view: {x: [-2, 2], y: [-2, 2], z: [-1.5, 1.5], azimuth: 55°, elevation: 30°}
 axes: true
 params: {a: {value: -0.6, min: -1.2, max: 1.2}, b: {value: 0.8, min: -1.2, max: 1.2}}
-model:
-  f(x, y): (x^2 - y^2)/3
-  fx: derivative(f(x, b), x, a)
-  fy: derivative(f(a, y), y, b)
+model: {"f(x, y)": (x^2 - y^2)/3, fx: "derivative(f(x, b), x, a)", fy: "derivative(f(a, y), y, b)"}
 objects:
   - {type: surface, id: saddle, z: "f(x, y)"}
   - {type: curve, id: cut_x, point: [u, b, "f(u, b)"], range: [-2, 2], stroke: accent4}

@@ -60,6 +60,18 @@ def unit_frustum(sides: int, top: float, capped: bool = True, fine: bool = True)
     return Faces.joined([_revolved(np.array(one, float), sides) for one in (side, *(caps if capped else ()))])
 
 
+@cache
+def unit_head(sides: int) -> Faces:
+    """A cone for arrows. It is too small to need a sharp rim, so it has few points."""
+    rim = unit_circle(sides)[:-1]
+    points = np.concatenate([rim, [(0.0, 0.0, 1.0), (0.0, 0.0, 0.0)]])
+    normals = np.concatenate([rim + (0.0, 0.0, 0.5), [(0.0, 0.0, 1.0), (0.0, 0.0, -1.0)]])
+    one, tip = np.arange(sides), np.full(sides, sides)
+    other = np.roll(one, -1)
+    triangles = np.stack([one, other, tip, other, one, tip + 1], axis=1).reshape(-1, 3)
+    return Faces(points, normals, np.zeros((sides + 2, 2)), triangles)
+
+
 def frustum_rims(sides: int, top: float) -> np.ndarray:
     circle = unit_circle(sides)
     return np.concatenate([circle, BREAK, circle * top + (0.0, 0.0, 1.0)]) if top else circle

@@ -15,12 +15,12 @@ from animc.geometry.solids.vectors import crosses, dots, largest, units
 
 PointsAt = Callable[[np.ndarray], np.ndarray]  # from places in the unit square, (n, 2), to points, (n, 3)
 
-_FLATNESS = 0.4  # px by which the middle of an edge may stray
+_FLATNESS = 0.5  # px by which the middle of an edge may stray
 _LEAST_JUMP = 0.5  # px
-_LEVELS = 4
+_LEVELS = 3
 _MOST_SPLITS = 12_000  # in all; what needs more is too rough to gain from them
 _FAR = 1e9  # px
-_PARTS, _ROUNDS = np.arange(9) / 8, 8  # of the search along an edge
+_PARTS, _ROUNDS = np.arange(9) / 8, 6  # of the search along an edge
 _INSET, _PROBE = 1 / 64, 1 / 2048  # of a triangle's sides: where a normal is found, and across how much
 _CREASE = 0.97  # the cosine between a face and the normal at its corner, below which it gets its own
 
@@ -62,7 +62,9 @@ def sample_surface(
         triangles = _split(triangles[~whole], added[~whole])
         ends, edges = edges_of(triangles)
     if count:
-        broken, sides = _outermost_breaks(sampled, places[ends[rough]])
+        broken, sides = _outermost_breaks(
+            sampled, places[ends[rough]], np.isfinite(points[ends[rough], 0]).all(axis=1)
+        )
         limits = np.full(len(ends), -1)
         limits[rough.nonzero()[0][broken]] = len(places) + 2 * np.arange(len(sides))
         sides = sides.reshape(-1, 2)
@@ -114,11 +116,14 @@ def _by_count(patterns: tuple[tuple[np.ndarray, ...], ...], count: np.ndarray) -
     )
 
 
-def _outermost_breaks(sampled: PointsAt, ends: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _outermost_breaks(
+    sampled: PointsAt, ends: np.ndarray, has_ends: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
     """As `_breaks`. An edge that grazes a rim crosses it twice, and loses all between."""
     which, sides = _breaks(sampled, ends)
-    again, further = _breaks(sampled, np.stack([ends[which], sides], axis=2).reshape(-1, 2, 2))
-    sides.reshape(-1, 2)[again] = further[:, 0]
+    rows = has_ends[which].nonzero()[0]
+    again, further = _breaks(sampled, np.stack([ends[which[rows]], sides[rows]], axis=2).reshape(-1, 2, 2))
+    sides[rows[again // 2], again % 2] = further[:, 0]
     return which, sides
 
 

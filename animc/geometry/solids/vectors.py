@@ -39,8 +39,7 @@ def units(vectors: np.ndarray) -> np.ndarray:
 
 def combined(weights: np.ndarray, axes: np.ndarray) -> np.ndarray:
     """`weights @ axes`, for three axes in the rows of the last two dimensions."""
-    x, y, z = (weights[..., n, None] * axes[..., n, :] for n in range(3))
-    return x + y + z
+    return np.stack([dots(weights, axes[..., n]) for n in range(3)], axis=-1)
 
 
 def cofactors(axes: np.ndarray) -> np.ndarray:

@@ -10,7 +10,7 @@ import numpy as np
 from animc import portable_math
 from animc.frame.builder import BuildContext
 from animc.geometry.arrowheads import head_length, proportions
-from animc.geometry.solids.shapes import sides_for, unit_frustum
+from animc.geometry.solids.shapes import sides_for, unit_head
 from animc.geometry.solids.vectors import frames_along, norms, units
 from animc.objects.annotations.arrow import ArrowBuilder, ArrowSpec
 from animc.objects.space.builder import DrawnInSpace, SpaceBuilder
@@ -93,7 +93,7 @@ def arrows(
     )
     ways, nearness = units(tips - tails), copies.placement.magnification(tips)
     widths, heads = proportions(lengths * nearness, widths, head_length(widths, unit * copies.zoom))
-    cone = unit_frustum(sides_for(_BARB * float(heads.max())), 0.0, fine=False)
+    cone = unit_head(sides_for(_BARB * float(heads.max()) / 2))
     builder.require_faces(len(shown) * len(cone.triangles))
     heads = (heads / nearness)[:, None]
     necks, axes = tips - ways * heads, frames_along(ways) * (heads * (_BARB, _BARB, 1.0))[..., None]

@@ -30,8 +30,10 @@ class PixelBox3(NamedTuple):
         sides = [
             abs((high - low) * factor) for (low, high), factor in zip(view.ranges, view.stretch, strict=True)
         ]
-        # A power of two, so that a camera that comes nearer seldom changes it.
-        scale = math.ldexp(1.0, math.frexp(min(abs(stage.affine.xx), _LARGEST / max(sides)))[1])
+        # The nearest power of two, so that a camera that comes nearer seldom changes it.
+        scale = math.ldexp(
+            1.0, math.frexp(min(abs(stage.affine.xx) / math.sqrt(2), _LARGEST / max(sides)))[1]
+        )
         x, y, z = view.middle
         to_box = Affine3.scaling([scale * factor for factor in view.stretch]).after(
             Affine3(shift=(-x, -y, -z))

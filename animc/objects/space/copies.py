@@ -135,7 +135,8 @@ class Copies(NamedTuple):
             carriers[mirrored] *= -1
             triangles[mirrored] = triangles[mirrored][..., ::-1]
         normals = np.nan_to_num(units(combined(faces.normals, carriers[:, None])))
-        front, back = (shaded(colors[:, None], side, strength).reshape(-1, 4) for side in (normals, -normals))
+        front = shaded(colors[:, None], normals, strength).reshape(-1, 4)
+        back = None if closed else shaded(colors[:, None], -normals, strength).reshape(-1, 4)
         points = self.placed(faces.points).reshape(-1, 3)
         return Mesh(points, triangles.reshape(-1, 3), front, back, closed=closed)
 

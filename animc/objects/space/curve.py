@@ -24,7 +24,6 @@ from animc.schema.keys import Values
 from animc.schema.space import SpaceExtent
 
 _NO_FILL = 'colour it with "stroke"; for an area, use a "surface", as in point: [u, v*sin(u), 0]'
-_COARSER = 0.5  # the box's px are small, and lines in space are not drawn as finely as flat ones
 
 
 class SpaceCurveSpec(DrawnInSpace, CurveSpec):
@@ -75,13 +74,9 @@ class SpaceCurveBuilder(SampledBuilder[SpaceCurveSpec]):
 
         def points_at(along: np.ndarray) -> np.ndarray:
             points = self._sampler(context.frame.state, context.row, x=along, u=along)
-            return np.stack(box.from_own.point(points), axis=1) * _COARSER
+            return np.stack(box.from_own.point(points), axis=1)
 
         start, end = ends or ((0.0, 1.0) if self.spec.has(CurveSpec.point) else box.own_ranges()[0].tolist())
         low, high = box.ends
-        shares, points = sample_curve(points_at, start, end, (*low * _COARSER, *high * _COARSER))
-        return (
-            line_in_box(np.column_stack([points / _COARSER, shares]), low, high)
-            if start != end
-            else np.empty((0, 4))
-        )
+        shares, points = sample_curve(points_at, start, end, (*low, *high))
+        return line_in_box(np.column_stack([points, shares]), low, high) if start != end else np.empty((0, 4))

@@ -31,6 +31,11 @@ def test_a_solid_is_closed_with_its_outside_in_front(faces, volume):
     assert (units(faces.normals)[faces.triangles] * units(areas)[:, None]).sum(axis=2).min() > 0.99
 
 
+def test_an_arrows_head_is_a_closed_cone():
+    head = shapes.unit_head(96)
+    assert (vector_areas(head) * head.points[head.triangles[:, 0]]).sum() == pytest.approx(math.pi, rel=3e-3)
+
+
 def test_a_box_cuts_a_zone_from_a_sphere():
     zone = faces_in_box(shapes.unit_sphere(96), np.array([-2, -2, -0.31]), np.array([2, 2, 0.52]))
     assert np.linalg.norm(vector_areas(zone), axis=1).sum() == pytest.approx(math.tau * 0.83, rel=2e-3)
