@@ -19,7 +19,6 @@ from animc.bind.entity import Entity
 from animc.bind.group_matrices import matrix_of
 from animc.compose.steps.text_changes import ChangingTexts
 from animc.compose.tree_builder import Frame, TreeBuilder, own_transform
-from animc.effects.instancing import instances_of
 from animc.evaluate.properties import Evaluator, of_rows
 from animc.expr.program import program_for
 from animc.expr.state import TIME, Numbers, Population, State, T
@@ -28,7 +27,7 @@ from animc.frame.builder import BuildContext
 from animc.frame.pose import Pose
 from animc.geometry.path import Path
 from animc.layout.scene_layout import SceneLayout
-from animc.scenegraph.nodes import IDENTITY, GroupNode, InstancesNode, PathNode, SceneNode
+from animc.scenegraph.nodes import IDENTITY, GroupNode, PathNode, SceneNode
 from animc.scenegraph.parts import selection
 from animc.scenegraph.transform import Transform
 from animc.schema.keys import AnyKey, Properties
@@ -272,13 +271,7 @@ class _MeasuringFrame(Frame):
         """Prototypes are flattened, and so less exact. They serve only where single nodes would be slow."""
         if entity not in self.shared.many or self._request.part or rows.start == rows.stop:
             return None
-        if outer.space:
-            return super().instances(entity, outer, rows)
-        if (
-            instances := instances_of(self, self.shared.builders, entity, outer, rows, snapped=False)
-        ) is None:
-            return None
-        return [InstancesNode(instances)] if len(instances.x) else []
+        return self.crowd(entity, outer, rows, snapped=False)
 
     def copy(self, entity: Entity, props: Properties, opacity: float, outer: Transform) -> SceneNode:
         if entity.spec.is_curve and self._request.target in self._request.at_origin:

@@ -256,11 +256,14 @@ class Frame(FrameContext):
             return None  # a survey does not look at the labels of so many
         if rows.stop - rows.start <= (0 if many else _FEW) or entity in self.shared.partly_cut:
             return None
+        return self.crowd(entity, outer, rows, snapped=many)
+
+    def crowd(self, entity: Entity, outer: Transform, rows: slice, snapped: bool) -> list[SceneNode] | None:
         if outer.space:
             from animc.objects.space.crowds import crowd_of
 
             return crowd_of(self, self.shared.builders, entity, outer, rows)
-        if (instances := instances_of(self, self.shared.builders, entity, outer, rows, snapped=many)) is None:
+        if (instances := instances_of(self, self.shared.builders, entity, outer, rows, snapped)) is None:
             return None
         return [InstancesNode(instances, name=entity.id or "")] if len(instances.x) else []
 

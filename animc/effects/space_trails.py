@@ -47,7 +47,7 @@ class SpaceTrail(Trail):
         )
         step, part = kept.T.nonzero()
         end = np.maximum(part - 1, 0)
-        points = np.stack(placement.to_eye.point(places[:, end, step]), axis=1)
+        points = placement.to_eye.points(places[:, end, step].T)
         points[part == 0] = np.nan
         colors = unit_colors(np.stack([*style[:3].take(step, axis=1), alpha[end, step]], axis=1))
         lines = strokes(

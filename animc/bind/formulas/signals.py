@@ -62,7 +62,7 @@ def bind_signal(signal: Signal, form: SignalForm, site: Site) -> Any:
     if form.kind in (Kind.POINT, Kind.LENGTH) and site.scope.entity.space.in_pixels:
         _refuse_percent(signal)
     value, space, graph = bind_keeping_px(signal, form, site), site.scope.entity.space, site.graph
-    is_deep = form.kind in (Kind.POINT, Kind.POINTS) and site_in_space(site)
+    is_deep = (form.kind in (Kind.POINT, Kind.POINTS) or form.in_depth) and site_in_space(site)
     is_deep |= form.kind is Kind.ANY and space.has_depth and values.is_triple(value)
     if form.kind in _IN_PIXELS:
         value = values.map_nodes(lambda node: graph.replace(node, graph.px, graph.number(1)), value)

@@ -101,7 +101,8 @@ def level_lines(faces: Faces, values: np.ndarray) -> np.ndarray:
     level, (low, middle, high) = ranges(first, stop - first), corners.repeat(stop - first, axis=0).T
     is_early = level < values[middle]
     rows = np.full((len(level), 3, 3), np.nan)
-    for end, (a, b) in enumerate([(low, high), np.where(is_early, (low, middle), (middle, high))]):
+    short = np.where(is_early, low, middle), np.where(is_early, middle, high)
+    for end, (a, b) in enumerate([(low, high), short]):
         share = (level - values[a]) / (values[b] - values[a])
         rows[:, end] = faces.points[a] + (faces.points[b] - faces.points[a]) * share[:, None]
     return rows.reshape(-1, 3)

@@ -65,7 +65,7 @@ def unit_head(sides: int) -> Faces:
     """A cone for arrows. It is too small to need a sharp rim, so it has few points."""
     rim = unit_circle(sides)[:-1]
     points = np.concatenate([rim, [(0.0, 0.0, 1.0), (0.0, 0.0, 0.0)]])
-    normals = np.concatenate([rim + (0.0, 0.0, 0.5), [(0.0, 0.0, 1.0), (0.0, 0.0, -1.0)]])
+    normals = np.concatenate([rim + np.array([0.0, 0.0, 0.5]), [(0.0, 0.0, 1.0), (0.0, 0.0, -1.0)]])
     one, tip = np.arange(sides), np.full(sides, sides)
     other = np.roll(one, -1)
     triangles = np.stack([one, other, tip, other, one, tip + 1], axis=1).reshape(-1, 3)

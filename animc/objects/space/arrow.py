@@ -17,7 +17,6 @@ from animc.objects.space.builder import DrawnInSpace, SpaceBuilder
 from animc.objects.space.copies import Copies
 from animc.scenegraph.depth import Primitive
 from animc.scenegraph.nodes import SceneNode
-from animc.scenegraph.paints import rgba
 from animc.schema.keys import Values
 
 _BARB = 0.36  # the radius of a head, for its length
@@ -65,7 +64,7 @@ class SpaceArrowBuilder(ArrowBuilder, SpaceBuilder[Any]):
         opacity = min(1.0, float(norms(ends[1] - ends[0])) / (8 * zoom)) * min(
             1.0, max(0.0, 4 * context.reveal - 3)
         )
-        color = rgba(props[ArrowSpec.stroke]) or self.palette.ink
+        color = context.paint_over(ArrowSpec.stroke, ends) or self.palette.ink
         middle = self._label_position(context, reading, (tip_x, tip_y), way, head)
         return [*nodes, self.label_node(context, reading, middle, color, opacity)]
 

@@ -62,10 +62,13 @@ class SpaceBuilder(Builder[S]):
         return self.nodes(self.measured(context))
 
     def measured(self, context: BuildContext) -> Copies:
-        """Whole, and whatever its colours are."""
-        copies, paint = Copies.of(context), (self.spec.default_paint or ("stroke",))[0]
+        return self.whole(Copies.of(context))
+
+    def whole(self, copies: Copies) -> Copies:
+        """Wholly revealed, and whatever their colours are."""
+        paint = (self.spec.default_paint or ("stroke",))[0]
         props: Any = {"stroke_width": 1.0} | dict(copies.props) | {paint: _SOLID}  # type: ignore[call-overload]
-        return copies._replace(props=props, reveal=np.ones(1))
+        return copies._replace(props=props, reveal=np.ones(copies.size))
 
     @np.errstate(all="ignore")
     def nodes(self, copies: Copies) -> list[SceneNode]:

@@ -60,7 +60,11 @@ def crowd_of(
             shapes.append((builder, copies))
         else:
             return None
-    nodes = tuple(node for builder, copies in shapes for node in builder.nodes(copies))
+    nodes = tuple(
+        node
+        for builder, copies in shapes
+        for node in builder.nodes(builder.whole(copies) if frame.measuring else copies)
+    )
     return [GroupNode(nodes, name=entity.id or "")] if nodes else []
 
 

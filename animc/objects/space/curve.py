@@ -74,7 +74,7 @@ class SpaceCurveBuilder(SampledBuilder[SpaceCurveSpec]):
 
         def points_at(along: np.ndarray) -> np.ndarray:
             points = self._sampler(context.frame.state, context.row, x=along, u=along)
-            return np.stack(box.from_own.point(points), axis=1)
+            return box.from_own.points(points.T)
 
         start, end = ends or ((0.0, 1.0) if self.spec.has(CurveSpec.point) else box.own_ranges()[0].tolist())
         low, high = box.ends

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import product
 from typing import Any, TypeVar
 
 import numpy as np
@@ -55,9 +56,9 @@ class CylinderSpec(SolidSpec):
         whole = length(way)
         shares = [(whole > 0).select(length(others) / whole, 1) for others in ((y, z), (x, z), (x, y))]
         return [
-            tuple(part + radius * share * sign for part, share in zip(end, shares, strict=True))
+            tuple(part + radius * share * sign for part, share, sign in zip(end, shares, signs, strict=True))
             for end, radius in zip(ends, self.radii(values), strict=True)
-            for sign in (-1, 1)
+            for signs in product((-1, 1), repeat=3)
         ]
 
     def moving_end(self, values: Values) -> Any:

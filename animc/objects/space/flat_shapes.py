@@ -26,7 +26,6 @@ from animc.objects.space.copies import Copies
 from animc.objects.space.solid import SolidBuilder, sized
 from animc.scenegraph.depth import Primitive
 from animc.scenegraph.nodes import SceneNode
-from animc.scenegraph.paints import rgba
 from animc.schema.keys import Values
 from animc.schema.objects import ObjectSpec
 from animc.schema.spec import Problem
@@ -169,6 +168,6 @@ class SpaceArcBuilder(ArcBuilder, FlatBuilder[Any]):
         seen = portable_math.hypot(to_x - x, to_y - y)
         way = ((to_x - x) / seen, (to_y - y) / seen) if seen else (0.0, -1.0)
         away = label_distance(self.clearance(context, reading), way, seen, abs(end - start))
-        color, opacity = rgba(props.get(ArcSpec.stroke, self.palette.ink)), min(1.0, 2 * context.reveal - 1)
+        color, opacity = context.paint_over(ArcSpec.stroke, points), min(1.0, 2 * context.reveal - 1)
         middle = x + way[0] * away, y + way[1] * away
         return [*nodes, self.label_node(context, reading, middle, color or self.palette.ink, opacity)]

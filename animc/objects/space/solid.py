@@ -63,4 +63,4 @@ def sized(copies: Copies, sizes: np.ndarray) -> Copies:
     sizes = sizes.reshape(copies.size, -1)
     real = (sizes >= 0).all(axis=1) & (sizes > 0).any(axis=1)
     copies = copies.scaled(sizes)
-    return copies if real.all() else copies.only(real.nonzero()[0])
+    return copies if real.all() else copies.only(np.flatnonzero(real))

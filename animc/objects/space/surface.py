@@ -78,17 +78,17 @@ class SurfaceSpec(DrawnInSpace):
     )
 
     @property
-    def parameters(self) -> str:
-        return "uv" if self.has(SurfaceSpec.point) else "xy"
+    def parameters(self) -> tuple[str, str]:
+        return ("u", "v") if self.has(SurfaceSpec.point) else ("x", "y")
 
     @property
     def samples(self) -> tuple[str, ...]:
         """No more than it needs, as they hide the scene's own names."""
-        return tuple(dict.fromkeys(self.parameters + "xyz" * self.has(SurfaceSpec.fill)))
+        return tuple(dict.fromkeys(self.parameters + ("x", "y", "z") * self.has(SurfaceSpec.fill)))
 
     @property
     def follows_view(self) -> bool:
-        return self.parameters == "xy" and not all(self._has_range(name) for name in "xy")
+        return self.has(SurfaceSpec.z) and not all(self._has_range(name) for name in "xy")
 
     def _has_range(self, name: str) -> bool:
         return bool(self.range and name in self.range.given)
@@ -115,7 +115,7 @@ class SurfaceSpec(DrawnInSpace):
 
     def space_extents(self, values: Values, samples: Mapping[str, Node]) -> list[SpaceExtent]:
         number = values[SurfaceSpec.rotation].graph.number
-        usual = (number(0), number(1)) if self.parameters == "uv" else None
+        usual = (number(0), number(1)) if self.has(SurfaceSpec.point) else None
         ranges = {name: values.get(key) or usual for key, name in zip(_RANGES, self.parameters, strict=True)}
         return [SpaceExtent(self.traced(values, samples), ranges=ranges)]
 
@@ -172,7 +172,7 @@ class SurfaceBuilder(SampledBuilder[SurfaceSpec]):
 
     def _sampled(self, context: BuildContext, box: PixelBox3) -> Faces:
         state, names, colors = context.frame.state, self.spec.parameters, self._colors
-        usual = [(0.0, 1.0)] * 2 if names == "uv" else box.own_ranges()[:2].tolist()
+        usual = [(0.0, 1.0)] * 2 if "u" in names else box.own_ranges()[:2].tolist()
         ranges = [context.props.get(key, ends) for key, ends in zip(_RANGES, usual, strict=True)]
 
         def table_at(places: np.ndarray, colored: bool = False) -> np.ndarray:
@@ -180,7 +180,7 @@ class SurfaceBuilder(SampledBuilder[SurfaceSpec]):
             for name, (start, end), share in zip(names, ranges, places.T, strict=True):
                 given[name] = start * (1 - share) + end * share
             own = self._points(state, context.row, **given)
-            points = np.stack(box.from_own.point(own), axis=1)
+            points = box.from_own.points(own.T)
             if not (colored and colors):
                 return points
             channels = colors(state, context.row, **given | dict(zip("xyz", own, strict=True)))

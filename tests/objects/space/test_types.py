@@ -11,7 +11,7 @@ from animc import AnimcError
 from animc.evaluate.field_sampler import FieldSampler
 from animc.scenegraph.depth import Balls, DepthGroup, Mesh, Polylines
 from animc.scenegraph.display_list import Group
-from tests.scenes import load
+from tests.scenes import load, read
 
 BOX = "x: [-2, 2], y: [-2, 2], z: [-2, 2]"
 ABOVE = f"{{{BOX}, azimuth: -90°, elevation: 90°, perspective: false}}"
@@ -267,3 +267,14 @@ def test_mistakes_are_named_and_located(written, words):
     with pytest.raises(AnimcError) as caught:
         load(text_of(f"{{type: {written}}}")).frame()
     assert words in str(caught.value) and ":4:" in str(caught.value)
+
+
+def test_a_crowd_has_a_box_that_holds_all_its_copies():
+    crowd = "{type: sphere, id: s, count: 201, at: [index/100 - 1, 0, 0], radius: 0.1, fill: none}"
+    assert read(load(text_of(crowd)), "s.bbox.width") == pytest.approx(2.2)
+
+
+def test_sizes_in_px_hold_along_each_axis_of_a_stretched_view():
+    view = "{x: [0, 1], y: [0, 1e6], z: [0, 1e-6], azimuth: 0, elevation: 0, perspective: false}"
+    (cube,) = primitives(load(text_of("{type: cuboid, size: 40px}", view=view)))
+    assert np.ptp(cube.points, axis=0) == pytest.approx(40)
