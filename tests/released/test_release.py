@@ -62,7 +62,7 @@ def first_frame_only(folder, crc):
 
 
 def is_unchanged_in_the_gallery(loaded, folder, index):
-    """Then `animc test scenes` compares these very frames, and need not be repeated here."""
+    """Then the gallery's golden holds these very frames, and testing it need not be repeated here."""
     try:
         return read_json(ROOT / folder / "golden.json")["frames_checksum"] == index[
             "frames_checksum"
