@@ -180,6 +180,10 @@ def _add_events(entities: list[Entity], attempt: Callable[[Span], Any]) -> None:
         if entity.is_body:
             with attempt(entity.spec.where(ObjectSpec.edges)):
                 edges += edge_events(entity)
+        if entity.field_sides:
+            from animc.bind.physics.field_edges import crossing_events
+
+            edges += crossing_events(entity)
     system, graph = entities[0].binding.system, entities[0].graph
     system.events = sorted(written, key=lambda event: event.span.position()) + edges
     # What rests on a fixed floor is held by it, so that no stage of a step sees it falling.

@@ -277,6 +277,7 @@ class Entity(BoundRecord[S]):
         self.death: Slot | None = None  # of its own copies, if they can die
         self.removed: Slot | None = None  # 1 once it is removed, if it can be and has no copies of its own
         self.velocities: list[Slot] = []  # of its body and its second-order variables, which removal halts
+        self.field_sides: dict[Node, Slot] = {}  # of a charge in space; see physics/field_edges.py
         self.derived: dict[str, Callable[[], Value]] = {}  # what formulas can read besides its keys
         self.as_written: dict[str, Lazy[Any]] = {}  # the keys that logarithmic axes have converted
         self.parts_named: set[ObjectPart] = set()  # by formulas and steps

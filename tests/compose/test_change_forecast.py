@@ -59,6 +59,10 @@ GRID = "{type: grid, id: g, cells: [8, 4],"
 
 # Each with the least share of its frames that must be known to be still.
 CASES = {
+    "a camera in space turns, and its numbers fade": (
+        0.4,
+        "duration: 4\naxes: true\nview: {z: [0, 1], azimuth: {from: 80°, to: 100°, start: 1, duration: 0.5}}",
+    ),
     "nothing moves": (0.95, PLAIN + "objects: [{type: circle}]"),
     "a tween": (0.7, PLAIN + f"objects: [{{type: circle, radius: {RAMP}}}]"),
     "one frame": (0.9, PLAIN + "objects: [{type: circle, visible: time == 2.35}]"),

@@ -66,11 +66,12 @@ def test_the_center_of_a_box_is_a_point_in_space():
     scene = load(
         "view: {z: [-2, 2], x: [0, 4], y: [-2, 2], perspective: false}\n"
         "objects: [{type: cuboid, id: c, size: 1, at: [3, -1, 1]}, {type: sphere, id: s, radius: 0.5}, "
-        "{type: sphere, id: gas, radius: 0.5, count: 300, at: [0, 0, index/299]}]"
+        "{type: sphere, id: gas, radius: 0.5, count: 300, at: [0, 0, index/299]}, "
+        "{type: point, id: P, at: gas.bbox.center}]"
     )
     assert read(scene, "c.bbox.center") == pytest.approx([3, -1, 1], abs=1e-6)
     assert read(scene, "s.bbox.width") == pytest.approx(1, rel=0.01)
-    assert read(scene, "gas.bbox.center") == pytest.approx([0, 0, 0.5], abs=0.01)
+    assert read(scene, "P.at") == pytest.approx([0, 0, 0.5], abs=0.01)
 
 
 @pytest.mark.slow

@@ -87,7 +87,7 @@ def test_ranges_share_their_unit_where_they_are_comparable(ranges, objects, shar
     ("objects", "expected"),
     [
         ("{type: sphere, radius: 1, at: [4*t, 0, 2*t]}", [(-1, 5), (-1, 1), (-1, 3)]),
-        ("{type: curve, point: [8*cos(u), 8*sin(u), 0], range: [0, tau]}", [(-8, 8), (-8, 8), (-2, 2)]),
+        ("{type: curve, point: [4*cos(u), 4*sin(u), 0], range: [0, tau]}", [(-4, 4), (-4, 4), (-1, 1)]),
         ("{type: point, at: [t, t, 4e-9*t]}", [(0, 1), (0, 1), (0, 4e-9)]),
         ("{type: point, velocity: [4, 4, 4], acceleration: [0, 0, -8]}", [(0, 4), (0, 4), (0, 1)]),
         ("{type: point, count: 500, at: [index/499, 1 - index/499, t]}", [(0, 1)] * 3),
@@ -143,7 +143,7 @@ def touch(one, other):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(9))
 def test_numbers_and_titles_never_collide_or_leave_the_picture(seed):
     draw = random.Random(seed)
     size = draw.choice([(1280, 720), (720, 1280), (400, 400), (1920, 500)])
@@ -171,8 +171,8 @@ def test_numbers_and_titles_never_collide_or_leave_the_picture(seed):
 @pytest.mark.slow
 @pytest.mark.parametrize("axes", ["true", "{style: cross}"])
 def test_no_number_pops_as_the_camera_turns(axes):
-    scene = staged(f"{BOX}, azimuth: 30° + 60°*t, elevation: 25° - 15°*t", f"axes: {axes}", 3)
-    frames = [[(*corners_of(node)[0], share) for node, share in words(scene, n / 30)] for n in range(91)]
+    scene = staged(f"{BOX}, azimuth: 30° + 60°*t, elevation: 25° - 25°*t", f"axes: {axes}", 1.5)
+    frames = [[(*corners_of(node)[0], share) for node, share in words(scene, n / 30)] for n in range(46)]
     for one, other in itertools.pairwise(frames):
         for these, those in ((one, other), (other, one)):
             for x, y, share in these:

@@ -15,13 +15,14 @@ def space(forces, objects, more=""):
     return load(f"{BOX}forces: [{forces}]\nobjects: [{objects}]\n{more}")
 
 
+@pytest.mark.slow
 def test_an_electron_winds_along_the_field_with_the_textbook_radius_pitch_and_period():
     field, across, along = 1e-3, 2e6, 5e5
     period, radius = 2 * math.pi * M / (E * field), M * across / (E * field)
     scene = space(
         f"{{type: magnetic, field: [0, 0, {field}]}}",
         f"{{type: point, id: e, mass: {M}, charge: {-E}, velocity: [{across}, 0, {along}]}}",
-        f"duration: 4\nsimulate: {4 * period}",
+        f"duration: 2\nsimulate: {4 * period}",
     )
     # A negative charge circles anticlockwise about the field.
     assert read(scene, "e.at", period / 4) == pytest.approx([radius, radius, along * period / 4], rel=1e-5)
@@ -41,13 +42,17 @@ def test_crossed_fields_drift_at_e_cross_b_over_b_squared():
     assert read(scene, "q.at", period) == pytest.approx(np.cross(electric, magnetic) / 36 * period, abs=1e-6)
 
 
-@pytest.mark.slow
-def test_a_charge_leaves_a_field_with_an_edge_two_radii_from_where_it_came_in():
+@pytest.mark.parametrize("field", ["'[0, 7, 0] if z > 0 else [0, 0, 0]'", "[0, 3.5 + 3.5*sign(z), 0]"])
+@pytest.mark.parametrize(
+    ("copies", "name"), [("", "q"), ("count: 3, ", "q[2]"), ("emit: {rate: 9}, ", "q[1]")]
+)
+def test_a_charge_leaves_a_field_with_an_edge_two_radii_from_where_it_came_in(field, copies, name):
     scene, said = findings(
-        BOX + "duration: 3\nforces: [{type: magnetic, field: '[0, 7, 0] if z > 0 else [0, 0, 0]'}]\n"
-        "objects: [{type: point, id: q, mass: 1, charge: 1, at: [0, 0, -1.013], velocity: [0, 0, 3]}]"
+        f"{BOX}forces: [{{type: magnetic, field: {field}}}]\n"
+        f"objects: [{{type: point, id: q, {copies}mass: 1, charge: 1, at: [0, 0, -1.013], velocity: [0, 0, 3]}}]"
     )
-    assert read(scene, "q.x", 3) == pytest.approx(-6 / 7, abs=2e-3), said
+    assert read(scene, f"[{name}.x, {name}.vz]", 1) == pytest.approx([-6 / 7, -3], abs=1e-6)
+    assert not said
 
 
 @pytest.mark.slow

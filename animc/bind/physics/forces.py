@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import compress, groupby
 from typing import Any, NamedTuple
 
@@ -14,8 +15,8 @@ from animc.bind.formulas.signals import bind_keeping_px, bind_signal, binder_for
 from animc.bind.mechanics.targets import named_object, require_copy, require_off_rim, unknown_id
 from animc.bind.scope import Namespace
 from animc.diagnostics import InputError
-from animc.expr import stateful_ops
-from animc.expr.graph import Node
+from animc.expr import operations, stateful_ops
+from animc.expr.graph import Node, walk
 from animc.expr.loops.body import close, variable
 from animc.expr.loops.pair_tables import PairSum, pair_table
 from animc.expr.signal import Formula, Signal
@@ -32,6 +33,7 @@ from animc.expr.values import (
     map_nodes,
     nodes_of,
 )
+from animc.schema.document import Document
 from animc.schema.forces import (
     BodyForce,
     ChargeForce,
@@ -160,7 +162,24 @@ def field_at(body: Entity, stage: Entity, force: ChargeForce) -> Value:
     field = bind_signal(signal, form, stage.site("forces.field", True, scope))
     if form is _FIELD_IN_SPACE and not (isinstance(field, Node) or is_point(field) or is_triple(field)):
         raise InputError(f"expected a vector, not {describe(field)}", signal.span, "write it as [0, 0, B]")
-    return field
+    is_found = body.space.has_depth and not body.root.spec.has(Document.integrator)
+    return map_nodes(partial(_with_sides, body), field) if is_found else field
+
+
+def _with_sides(body: Entity, part: Node) -> Node:
+    """With a variable for each comparison of the body's place; see field_edges.py."""
+    graph, place = body.graph, {node.data for node in body.values[ObjectSpec.at]}
+
+    def side(comparison: Node) -> Node:
+        if comparison not in body.field_sides:
+            body.field_sides[comparison] = body.binding.system.variable(body.slot("side"), comparison)
+        return graph.read(body.field_sides[comparison])
+
+    for node in reversed(walk([part], lambda one: one.op not in operations.SOURCE)):
+        if node.op in ("<", "<=", "sign") and node.copies is body.copies and not place.isdisjoint(node.reads):
+            new = side(node.args[0] > 0) - side(node.args[0] < 0) if node.op == "sign" else side(node)
+            part = graph.replace(part, node, new)
+    return part
 
 
 def _applied(body: Entity, stage: Entity, force: BoundRecord[Force]) -> Iterator[AppliedForce | PairForces]:

@@ -34,6 +34,7 @@ _FINEST_GRID = 0.4
 _MOST_STEPS = 8.5
 _FORESHORTENED = 0.6  # to which an axis may shrink and keep all its numbers
 _END_ON = 0.2  # to which it has shrunk when it has none
+_MOST_KEPT = 32  # arrangements, as fades look at those of the frames around
 _SLACK = 1e-9  # so that a tie is not left to rounding
 
 NUMBER_SIZE = 0.72  # as a share of the theme's font size
@@ -103,6 +104,7 @@ class SpaceAxes:
         self.titles: list[Text] = [
             text or letter(stage, name) for text, name in zip(titles, "xyz", strict=True)
         ]
+        self._latest: dict[tuple[BoxView, float], list[Mark]] = {}
         self.title_size = LABEL_SIZE * em
         self.longest_title = 13 * em
         self._title_sizes = [
@@ -226,6 +228,13 @@ class SpaceAxes:
 
     def marks(self, view: BoxView, scale: float) -> list[Mark]:
         """All that shows. No two of its words touch."""
+        if (view, scale) not in self._latest:
+            if len(self._latest) >= _MOST_KEPT:
+                del self._latest[next(iter(self._latest))]
+            self._latest[view, scale] = self._marks(view, scale)
+        return self._latest[view, scale]
+
+    def _marks(self, view: BoxView, scale: float) -> list[Mark]:
         steps, found, taken = self.steps(view, scale), list[Mark](), list[Box]()
         ranges = [(min(ends), max(ends)) for ends in view.projection.ranges]
         rails = []

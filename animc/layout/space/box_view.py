@@ -80,5 +80,5 @@ class ZoomAnchor(NamedTuple):
 
 def on_axis(axis: int, along: float, through: Any = (0.0, 0.0, 0.0)) -> Triple:
     """A place with one of its numbers replaced."""
-    x, y, z = (along if index == axis else part for index, part in enumerate(through))
-    return x, y, z
+    x, y, z = through
+    return (along, y, z) if axis == 0 else (x, along, z) if axis == 1 else (x, y, along)

@@ -23,6 +23,7 @@ from animc.schema.stages import StageKeys, ViewSpec
 _DISTANCE = 5.0  # from the viewer to the middle of the box, in half its diagonals, with `perspective: true`
 _MARGIN = 18.0  # px at 720p around all that is fitted
 _MOST_VIEWS = 90  # that are looked at; more are thinned out by their likeness
+_MOST_ARRANGED = 30  # of those, for which the axes are arranged
 _ROUNDS = 3  # of choosing the ticks for a scale, and the scale for their numbers
 
 
@@ -47,7 +48,7 @@ class SpaceFit(ViewFit):
         self._ranges, sightings = self._surveyed(surveys)
         spans = {tuple(spans_of(self._ranges_of(sample))) for sample in samples}
         self._proportions = Proportions.suiting(list(spans), view.stretch, self._has_graph)
-        views = _distinct([self.projection(sample) for sample in samples])
+        views = _distinct([self.projection(sample) for sample in samples], _MOST_VIEWS)
         rooms = [size_of(self._room(sample.area)) for sample in samples]
         # An area that opens from nothing is laid out for when it is half open.
         width, height = (max(min(sides), max(sides) / 2) for sides in zip(*rooms, strict=True))
@@ -64,7 +65,10 @@ class SpaceFit(ViewFit):
         scale = self._scale_and_middle((width, height))[0]
         for _ in range(_ROUNDS if axes else 0):
             assert axes
-            words = [_of_axes(axes, one, scale) for one in views]
+            words = [
+                _of_axes(axes, one, scale)
+                for one in _distinct([one.projection for one in views], _MOST_ARRANGED)
+            ]
             self._outline, self._placed = np.concatenate([contents, *words]), {}
             before, scale = scale, self._scale_and_middle((width, height))[0]
             if abs(before - scale) < 0.01 * before:
@@ -152,15 +156,15 @@ def _origin_near(balls: np.ndarray) -> np.ndarray:
     return np.array([[*np.where(is_near, 0.0, balls[0, :3]), 0.0]])
 
 
-def _distinct(projections: list[Projection]) -> list[BoxView]:
+def _distinct(projections: list[Projection], most: int) -> list[BoxView]:
     """One of each kind, where kinds grow coarser until there are few."""
     views, grain = list(map(BoxView.of, dict.fromkeys(projections))), 0.01
-    while len(views) > _MOST_VIEWS:
+    while len(views) > most:
         kinds: dict[Any, BoxView] = {}
         for view in views:
             numbers = view.projection.azimuth % math.tau, view.projection.elevation % math.tau, *view.half
             kinds.setdefault(tuple(round(number / grain) for number in (*numbers, view.convergence)), view)
-        views, grain = list(kinds.values()), grain * 1.5
+        views, grain = list(kinds.values()), grain * 1.25
     return views
 
 

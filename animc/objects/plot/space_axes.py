@@ -30,7 +30,7 @@ from animc.scenegraph.silhouettes import transmission
 from animc.scenegraph.transform import Transform
 
 _GRID_WIDTH, _SPINE_WIDTH = 1.25, 2.0  # px at 720p
-_TINTS = (0.2, 0.2, 0.36)  # of the grid's colour, in the two kinds of wall and in the floor
+_FLOOR_TINT = 0.3  # of the grid's colour
 _EDGE_ON = 0.12  # the sine below which a wall fades, as its lines crowd together
 _HEAD_LENGTH, _HEAD_RADIUS, _HEAD_SIDES = 0.85, 0.27, 12  # em, em, and a count
 _PROBES = (
@@ -86,7 +86,7 @@ class SpaceAxesBuilder:
         view = BoxView.of(viewport.projection)
         screen = transform.screen.after(Affine(dx=viewport.affine.dx, dy=viewport.affine.dy))
         sight = _Sight(view, viewport.scale[0] / view.unit, screen)
-        marks = frame.memo.get((self, "marks", row), axes.marks, view, self._fit.scale(viewport.area))
+        marks = axes.marks(view, self._fit.scale(viewport.area))
         opacities = self._fades.opacities(frame, view, marks) if self._fades else (1.0,) * len(marks)
         titles = tuple(
             self._filler.block(
@@ -156,7 +156,8 @@ class SpaceAxesBuilder:
         for axis, side, opacity in (wall for wall in walls if wall[2] > 0):
             corners = [corner for corner in view.corners if corner[axis] * side > 0]
             outline = sight.path([corners[n] for n in (0, 1, 3, 2)], closed=True)
-            yield PathNode(outline, (*palette.grid[:3], _TINTS[axis] * opacity))
+            if axis == 2:
+                yield PathNode(outline, (*palette.grid[:3], _FLOOR_TINT * opacity))
             yield from self._grid(sight, axis, side * view.half[axis], lines, opacity)
             outlines.append(PathNode(outline, None, pen, opacity=opacity))
         yield from outlines

@@ -60,6 +60,6 @@ class MarkFades:
             time = min(number / _RATE, float(frame.run.plan.settings.duration))
             sample = frame.layout.sample_at(self._space, time)
             view, scale = BoxView.of(self._fit.projection(sample)), self._fit.scale(sample.area)
-            marks = frame.memo.get((self, "marks"), self._fit.space_axes.marks, view, scale)
+            marks = self._fit.space_axes.marks(view, scale)
             self._samples[number] = _Sample(view, frozenset(marks))
         return self._samples[number]
