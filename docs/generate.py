@@ -91,6 +91,12 @@ READABLE = {
     "weight": ("A body", "The force of `gravity` and `attraction` on it, as a vector."),
     "momentum": ("A body", "A vector."),
     "kinetic_energy": ("A body, or a pulley with a `mass`", "With that of turning, if it has `inertia`."),
+    "tip direction": (
+        "A [ray](optics.md)",
+        "Where it ends or was last turned, and its last way as a unit vector.",
+    ),
+    "turns": ("A ray", "How often it is refracted or reflected."),
+    "image(P)": ("A lens", "The image of a point."),
     "normal friction_force": ("A body in [mechanics](mechanics.md)", "Vectors, summed over its contacts."),
     "slipping": ("The same", "Whether any of its contacts slides."),
     "tension": ("A rod, a rope or a spring force", "Negative while it pushes. A rope's is at its first end."),

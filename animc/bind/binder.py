@@ -100,6 +100,8 @@ def _bind(document: Document, report: Report, complex_variables: set[int]) -> Pl
         if steps := declared.steps:
             binding.system.events[:0] = steps.events()
             storyboard = steps.storyboard()
+            if binding.optics:
+                binding.optics.presences.settle(storyboard)
     for entity in entities:
         for force in entity.parts(StageKeys.forces):
             with attempt(force.spec.span):
@@ -163,6 +165,8 @@ def _all_lazies(entities: list[Entity]) -> Iterator[Lazy[Any]]:
         for record in entity.records():
             yield from record.values.lazies.values()
     yield from (entity.diagram for entity in entities if entity.spec.shows_forces)
+    if optics := entities[0].binding.optics:
+        yield from optics.lazies()
 
 
 def _add_events(entities: list[Entity], attempt: Callable[[Span], Any]) -> None:
@@ -251,6 +255,8 @@ def _require_simulable(scene: Entity[Document]) -> None:
         )
         forbidden |= {event.t: problem, event.time: problem}
     forbidden |= embedded_slots(scene) | {binding.box_marker: NOT_IN_SIMULATION}
+    if binding.optics:
+        forbidden |= binding.optics.not_simulated
     if binding.smooth_marker:
         forbidden[binding.smooth_marker] = NOT_SIMULATED
     if binding.step_time_marker:

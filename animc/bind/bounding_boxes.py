@@ -245,6 +245,8 @@ def _shape_nodes(target: Entity, at_origin: frozenset[Entity]) -> Iterator[Node]
             values += text_box.values.by_name().values()
         if entity.spec.shows_forces:
             values.append(entity.graph.t)
+        if entity.spec.follows_others:
+            values += entity.spec.hidden_motion(entity).formulas
         yield from formula_nodes(entity.binding, values)
         yield from _copy_nodes(entity)
 

@@ -222,6 +222,11 @@ class Declarations:
             lazies[key] = entity.lazy(
                 key, spec.where(key), partial(self._completed, entity, key, lazies.get(key))
             )
+        if spec.is_optical:
+            from animc.bind.optics.declaration import Optics
+
+            self.binding.optics = self.binding.optics or Optics(self.scene)
+            self.binding.optics.declare(entity)
         styles.declare_defaults(entity, self._accents)
         declare_placement(entity)
         if entity.is_body:

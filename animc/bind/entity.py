@@ -85,6 +85,9 @@ class Binding:
         self.changes = ChangeMarkers(self.graph)
         self.step_time_marker: Slot | None = None  # every value from the times of steps reads it
         self.smooth_marker: Slot | None = None  # every value from smooth() reads it
+        self.optics: Any = None  # see optics/declaration.py
+        self.wavelength: Node | None = None  # see `wavelength_node`
+        self.image_ways: dict[Slot, Point] = {}  # of the light of each lens.image(), by the tag that it reads
         self.grids: dict[Population, Entity] = {}  # by their cells
         self.has_depth = False  # whether any view has z, so that three numbers may be a point
         self._plain: dict[str, Text] = {}

@@ -106,4 +106,9 @@ def refuse_reading(nodes: Iterable[Node], forbidden: dict[Slot, tuple[str, str]]
                 part for part in walk([node]) if slot in part.reads and part.op != "slot" and part.origin
             )
             origin = next(readers, node).origin
-            raise InputError(forbidden[slot][0], origin.span if origin else span, forbidden[slot][1])
+            calls = (
+                part.data[0] for part in walk([node]) if part.op == "call" and slot is node.graph.time.data
+            )
+            own = (getattr(function, "without_video_time", None) for function in calls)
+            message, hint = next(filter(None, own), forbidden[slot])
+            raise InputError(message, origin.span if origin else span, hint)

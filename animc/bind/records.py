@@ -6,16 +6,19 @@ from collections.abc import Iterable
 from functools import partial
 from typing import Any, TypeVar, cast
 
-from animc.bind.entity import BoundRecord, Entity, Scope
+from animc.bind.entity import Binding, BoundRecord, Entity, Scope
 from animc.bind.formulas.signals import bind_signal
 from animc.bind.measurements import declare_points
+from animc.bind.steps.change_markers import marked
 from animc.bind.strings import bind_text
 from animc.bind.text_choices import ROW_TEXTS, TextRowsSpec
+from animc.expr.graph import Node
 from animc.expr.signal import Signal, Unreadable
 from animc.expr.values import Value
 from animc.schema.common_forms import MARKDOWN_TEXT, NAMED_POINTS, PIECE_COLORS
 from animc.schema.forms import Kind, PerItem, SignalForm, Word, signal_form
 from animc.schema.keys import AnyKey, Key
+from animc.schema.optics.keys import OF_WAVELENGTH, SODIUM_LINE
 from animc.schema.series import SeriesSpec
 from animc.schema.spec import Spec
 
@@ -30,12 +33,22 @@ class PerItemSpec:
         raise NotImplementedError
 
 
+def wavelength_node(binding: Binding) -> Node:
+    """`wavelength` in a refractive index. It is the usual one, marked so that rays can put in their own."""
+    if binding.wavelength is None:
+        graph = binding.graph
+        binding.wavelength = marked(graph.number(SODIUM_LINE), graph.slot("wavelength", varies=False))
+    return binding.wavelength
+
+
 def bind_key(
     entity: Entity, signal: Signal, form: SignalForm, stream: str, scope: Scope | None = None
 ) -> Any:
     """`stream` is the key's path in its entity, which seeds its random draws."""
     if isinstance(form, PerItem) and isinstance(entity.spec, PerItemSpec):
         return entity.spec.bound_items(entity, signal, form, stream, scope or entity.scope)
+    if form is OF_WAVELENGTH:
+        scope = (scope or entity.scope).inner({"wavelength": wavelength_node(entity.binding)})
     if form.kind is Kind.TEXT:
         markdown = form is MARKDOWN_TEXT and entity.spec.get(_MARKDOWN)
         return bind_text(signal, form, stream, scope or entity.scope, markdown)

@@ -34,11 +34,13 @@ from animc.scenegraph.paints import GradientValue, rgba
 from animc.scenegraph.transform import Transform
 from animc.schema.keys import Properties
 from animc.schema.objects import MATRIX, PINNED_SCALE, ObjectSpec, TrailSpec
+from animc.schema.optics.keys import OpticalKeys
 from animc.schema.stages import StageKeys
 from animc.simulate.run import Run
 
 if TYPE_CHECKING:
     from animc.compose.labels import Labels
+    from animc.objects.optics.mirrors import MirrorBacks
 
 _FEW = 4  # copies that are not worth instancing
 
@@ -67,6 +69,7 @@ class TreeBuilder:
         self.partly_cut = {group for one in cutting for group in (one, *one.groups_around())}
         # Those that look the same, with all that is in them, whenever they have the same transform.
         self.static = {one for one in entities if not any(map(self._changes, one.subtree()))}
+        self.mirrors = {one for one in entities if _is_bare_mirror(one)}
         self.embedded: dict[Entity, TreeBuilder] = {}
         self._lenses: dict[Entity, TreeBuilder] = {}
 
@@ -88,6 +91,12 @@ class TreeBuilder:
                 trail = Strobe(entity, self.run) if is_strobe else line(entity, host, self.run, self.layout)
                 trails.setdefault(host, []).append(trail)
         return trails
+
+    @cached_property
+    def mirror_backs(self) -> MirrorBacks:
+        from animc.objects.optics.mirrors import MirrorBacks
+
+        return MirrorBacks(self.scene)
 
     def frame(self, state: State, screen: Affine = IDENTITY) -> Frame:
         return Frame(self, state)
@@ -136,6 +145,13 @@ def _trail_type(entity: Entity) -> type[Trail]:
     from animc.effects.space_trails import SpaceTrail
 
     return SpaceTrail
+
+
+def _is_bare_mirror(entity: Entity) -> bool:
+    """One that is neither filled nor hatched as a ground is."""
+    spec = entity.spec
+    is_solid = spec.is_wall or ObjectSpec.fill in entity.values
+    return spec.is_optical and spec.get(OpticalKeys.mirror) and not is_solid
 
 
 def _labels(builders: dict[Entity, Builder[Any]]) -> Labels | None:
@@ -254,6 +270,8 @@ class Frame(FrameContext):
         many, labels = entity in self.shared.many, self.shared.labels
         if labels and entity in labels.holders and not (many and labels.markers is not None):
             return None  # a survey does not look at the labels of so many
+        if not many and not self.shared.mirrors.isdisjoint(entity.subtree()):
+            return None
         if rows.stop - rows.start <= (0 if many else _FEW) or entity in self.shared.partly_cut:
             return None
         return self.crowd(entity, outer, rows, snapped=many)
@@ -284,6 +302,8 @@ class Frame(FrameContext):
         context = BuildContext(self, entity, props, outer, own_transform(props, outer))
         shows = context.reveal > 0 and context.transform.zoom > 0
         parts = tuple(self.shared.builders[entity].build(context)) if shows else ()
+        if entity in self.shared.mirrors:
+            parts = (*self.shared.mirror_backs.hatching(context, parts), *parts)
         labels = self.shared.labels
         return labels.added(self.shared, context, parts, self.is_strobe) if labels and shows else parts
 

@@ -11,6 +11,7 @@ from animc import color, limits
 from animc.expr.tokens import FormulaError, Token, tokenize
 
 _COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
+_METHODS = ("image",)  # the members that take arguments
 _UNITS = ("deg", "rad", "px")
 _PLAIN_NUMBER = re.compile(r"[0-9]{1,30}(?:\.[0-9]{1,30})?")
 _CLOSING = {"(": ")", "[": "]"}
@@ -35,6 +36,7 @@ class Expr(NamedTuple):
                 clause; None for an `if`
     call        the function      the arguments
     member      the name          the owner
+    method      the name          the member, then the arguments
     index                         the list or object, and the index
     """
 
@@ -207,6 +209,10 @@ class _Parser:
                 if not self.take("name"):
                     raise FormulaError("a name must follow the dot", token.start, token.end)
                 kind, value = "member", self.last.text
+                if value in _METHODS and self.next.kind == "(":
+                    member = Expr(kind, tree.start, self.last.end, value, parts)
+                    self.take("(")
+                    kind, parts = "method", (member, *self.items())
             elif self.take("["):
                 kind, parts = "index", (tree, self.expression())
                 if self.next.kind == ",":

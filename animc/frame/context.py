@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -46,6 +46,7 @@ class FrameContext(ABC):
 
     def __init__(self, run: Run, layout: SceneLayout, memo: Memo, state: State) -> None:
         self.run, self.layout, self.memo, self.state = run, layout, memo, state
+        self.readings: dict[object, Any] = {}  # what a builder works out once for all its copies
 
     @abstractmethod
     def pose(self, entity: Entity) -> Pose:

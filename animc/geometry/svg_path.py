@@ -59,7 +59,7 @@ class _Line(NamedTuple):
     bend: float = 0.0
 
 
-class _Bezier(NamedTuple):
+class BezierSegment(NamedTuple):
     controls: tuple[Point, ...]  # both ends included
 
     @property
@@ -80,7 +80,7 @@ class _Bezier(NamedTuple):
         return points[0]
 
 
-class _Arc(NamedTuple):
+class ArcSegment(NamedTuple):
     start: Point
     end: Point
     outward: Point  # from the centre to the start
@@ -94,7 +94,7 @@ class _Arc(NamedTuple):
         return self.start + sin(along * self.sweep) * self.onward - 2 * half_sine * half_sine * self.outward
 
 
-_Segment = _Line | _Bezier | _Arc
+_Segment = _Line | BezierSegment | ArcSegment
 
 
 class _Subpath(NamedTuple):
@@ -128,7 +128,7 @@ class SvgPath:
             ]
 
 
-def _traced(segment: _Bezier | _Arc, along: np.ndarray) -> np.ndarray:
+def _traced(segment: BezierSegment | ArcSegment, along: np.ndarray) -> np.ndarray:
     return segment.at(along[:, None]).T
 
 
@@ -248,9 +248,9 @@ class _Pen:
             case "V":
                 self.segments.append(_Line((here[0], y + values[0])))
             case "C" | "Q":
-                self.segments.append(_Bezier((here, *points)))
+                self.segments.append(BezierSegment((here, *points)))
             case "S" | "T":
-                self.segments.append(_Bezier((here, self._mirrored_control(len(points) + 1), *points)))
+                self.segments.append(BezierSegment((here, self._mirrored_control(len(points) + 1), *points)))
             case "A":
                 self.segments.append(_arc(here, points[0], *values[:5]))
 
@@ -258,7 +258,7 @@ class _Pen:
         """The control point that carries on smoothly from a curve of the same degree."""
         x, y = self.position
         last = self.segments[-1] if self.segments else None
-        if isinstance(last, _Bezier) and len(last.controls) == degree + 1:
+        if isinstance(last, BezierSegment) and len(last.controls) == degree + 1:
             return 2 * x - last.controls[-2][0], 2 * y - last.controls[-2][1]
         return x, y
 
@@ -284,4 +284,4 @@ def _arc(
         return cosine * rx * u - sine * ry * v, sine * rx * u + cosine * ry * v
 
     bend = max(rx, ry) * angle * angle
-    return _Arc(start, end, on_ellipse(u, v), on_ellipse(-v, u), angle if sweep else -angle, bend)
+    return ArcSegment(start, end, on_ellipse(u, v), on_ellipse(-v, u), angle if sweep else -angle, bend)

@@ -32,6 +32,8 @@ _BUILDERS = {
     "pulley": "mechanics.pulley.PulleyBuilder",
     "hinge": "mechanics.hinge.HingeBuilder",
     "free_body": "mechanics.free_body.FreeBodyBuilder",
+    "ray": "optics.ray.RayBuilder",
+    "lens": "optics.lens.LensBuilder",
     "curve": "plot.curve.CurveBuilder",
     "field": "plot.field.FieldBuilder",
     "grid": "plot.grid.GridBuilder",

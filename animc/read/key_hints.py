@@ -45,6 +45,8 @@ _KEY_SYNONYMS = {
     "moment_of_inertia": ("inertia",),
     **dict.fromkeys(("strength", "magnitude", "value"), ("field", "force")),
     **dict.fromkeys(("pulley", "pulleys", "via"), ("over",)),
+    **dict.fromkeys(("n", "index", "ior"), ("refractive_index",)),
+    **dict.fromkeys(("f", "focus"), ("focal_length",)),
     **dict.fromkeys(("buff", "padding"), ("gap",)),
 }
 # Keys whose value is only a part of ours, so that renaming them would not do.
@@ -68,6 +70,7 @@ _MISPLACED_KEYS = {
     **dict.fromkeys(
         ("hinge", "pivot"), ("rigid", "add an object such as {type: hinge, body: plank, at: [0, 0]}")
     ),
+    "direction": ("towards", 'write its "angle", or a point that it aims "towards"'),
     "motor": ("rigid", "that goes on its hinge, as in {type: hinge, body: wheel, motor: 2}"),
     "force": ("rigid", 'add {type: push, force: [5, 0], bodies: box} to the "forces" of the scene'),
     **dict.fromkeys(("fixed", "static"), ("rigid", 'what has "collide: true" and is no body stays in place')),
@@ -83,7 +86,13 @@ _NOT_FORCES = {
     "normal": 'animc finds it for a body that has "rest_on" or "rigid: true"',
     **dict.fromkeys(("tension", "rope", "rod", "hinge"), 'rods, ropes and hinges go under "objects"'),
 }
+_OPTICAL_SHAPES = {
+    "mirror": 'give a line, an arc or a curve "mirror: true"',
+    **dict.fromkeys(("prism", "glass", "slab"), 'give a polygon or another shape a "refractive_index"'),
+    "screen": 'give a line "opaque: true"',
+}
 _TYPE_SYNONYMS = {
+    **dict.fromkeys(("beam", "laser", "light"), "ray"),
     **dict.fromkeys(("force", "applied", "constant", "pull", "thrust"), "push"),
     "weight": "gravity",
     **dict.fromkeys(("rectangle", "square", "box", "block"), "rect"),
@@ -104,6 +113,8 @@ def type_hint(word: str, types: list[str]) -> str:
     word = unicodedata.normalize("NFKC", word)  # full-width letters
     if "gravity" in types and "rope" not in types and word in _NOT_FORCES:
         return _NOT_FORCES[word]
+    if word in _OPTICAL_SHAPES and "ray" in types:
+        return _OPTICAL_SHAPES[word]
     if word in ("row", "column") and "group" in types:
         return f'did you mean "group", with "layout: {word}"?'
     if (alias := _TYPE_SYNONYMS.get(word.lower())) in types:

@@ -87,6 +87,7 @@ class EntitySpec(ModelKeys):
     shows_forces: ClassVar[bool] = False  # its shape follows the simulation, whatever its keys are
 
     faces_viewer: ClassVar[bool] = True  # in a view with z; see `InSpace`
+    follows_others: ClassVar[bool] = False  # its shape depends on the formulas of `hidden_motion`
 
     unmeasured: ClassVar[tuple[str, ...]] = ()  # drawn keys that its bbox does not depend on
 
@@ -157,6 +158,11 @@ class EntitySpec(ModelKeys):
 
     @property
     def is_rigid(self) -> bool:
+        return False
+
+    @property
+    def is_optical(self) -> bool:
+        """Whether it is a ray, or something that rays meet."""
         return False
 
     @property

@@ -102,10 +102,10 @@ def _of_object(binder: Any, found: Reference) -> EndlessLine | _SpaceLine | Circ
     return EndlessLine(*((at[0] + x, at[1] + y) for x, y in turned))
 
 
-def _operands(binder: Any, *trees: Expr) -> list[_Operand]:
+def operands_of(binder: Any, *trees: Expr, beside: Entity | None = None) -> list[_Operand]:
     """Objects must share their coordinates, or the answer would not be where it is seen."""
     operands = [_operand(binder, tree) for tree in trees]
-    named = [one.entity for one in operands if one.entity]
+    named = [one for one in (beside, *(operand.entity for operand in operands)) if one]
     if len({_coordinates(one) for one in named}) > 1:
         message = f'"{named[0].name}" and "{named[1].name}" are not in the same coordinates'
         raise WrongKind(message, "put them in the same group or panel, or give their points, as in A.at")
@@ -141,7 +141,7 @@ def _vector(value: Any) -> Value:
 
 
 def _midpoint(binder: Any, *trees: Expr) -> Value:
-    a, b = alike(*(_vector(one.figure) for one in _operands(binder, *trees)))
+    a, b = alike(*(_vector(one.figure) for one in operands_of(binder, *trees)))
     return arithmetic("/", arithmetic("+", a, b), binder.graph.number(2))
 
 
@@ -159,18 +159,18 @@ def _foot_on(binder: Any, point: Any, line: Any) -> Vector:
 
 
 def _foot(binder: Any, *trees: Expr) -> Value:
-    return _foot_on(binder, *(one.figure for one in _operands(binder, *trees)))
+    return _foot_on(binder, *(one.figure for one in operands_of(binder, *trees)))
 
 
 def _distance(binder: Any, *trees: Expr) -> Value:
-    a, b = (one.figure for one in _operands(binder, *trees))
+    a, b = (one.figure for one in operands_of(binder, *trees))
     a, b = (b, a) if isinstance(a, EndlessLine | _SpaceLine) else (a, b)
     other = _foot_on(binder, a, b) if isinstance(b, EndlessLine | _SpaceLine) else _vector(b)
     return length(arithmetic("-", *alike(_vector(a), other)))
 
 
 def _crossings(binder: Any, *trees: Expr) -> Crossings:
-    operands = _operands(binder, *trees)
+    operands = operands_of(binder, *trees)
     a, b = (one.figure for one in operands)
     if isinstance(a, _SpaceLine) or isinstance(b, _SpaceLine):
         raise WrongKind("intersections are found only in a flat view", "write the equation, and use solve()")

@@ -211,6 +211,11 @@ class FormulaBinder:
     def _call(self, tree: Expr) -> Value:
         return calls.bind_call(self, tree)
 
+    def _method(self, tree: Expr) -> Value:
+        from animc.bind.formulas.lens_images import bind_image
+
+        return bind_image(self, *tree.parts)
+
     def _member(self, tree: Expr) -> Value | Namespace:
         base, name = self.value_or_namespace(tree.parts[0]), tree.value
         if isinstance(base, Reference) and (part := named_item(base, name)):

@@ -45,6 +45,7 @@ _OF_BODIES = (
     "center_of_mass",
 )
 _FOUND_ELSEWHERE = {
+    "image": "a lens gives the image of a point, as in lens.image([-3, 1])",
     "hits": 'bounces are counted with "edges" or "collide"',
     "tension": "read that of the rod, the rope or the spring force, by its id",
     **dict.fromkeys(("normal", "friction_force", "slipping"), "read that of the body that touches it"),

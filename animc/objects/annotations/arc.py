@@ -23,12 +23,13 @@ from animc.schema.behaviour import CollisionOutline
 from animc.schema.common_forms import EXTENT
 from animc.schema.forms import Kind, SignalForm
 from animc.schema.keys import NumberKey, PairKey, Values
+from animc.schema.optics.keys import OpticalKeys
 
 if TYPE_CHECKING:
     from animc.text.layout import TextBlock
 
 
-class ArcSpec(LabelledSpec):
+class ArcSpec(LabelledSpec, OpticalKeys):
     """Part of a circle, as for marking an angle. With `fill`, a sector."""
 
     usual_paint = ("stroke", "ink")
@@ -77,6 +78,8 @@ class ArcBuilder(LabelledBuilder[ArcSpec]):
         if (pen := context.pen(stroke, "sharp")) and sweep:
             whole = abs(sweep) * context.reveal > math.tau - 1e-9
             path = Path.polygon(rim[:-1], simple=True) if whole else Path.polyline(rim)
+            if ArcSpec.refractive_index in props and not whole:  # its straight sides refract too
+                path = Path.polygon(sector)
             nodes.append(PathNode(path, None, pen, affine))
         if reading:
             middle = self._label_position(context, reading, start + sweep / 2, abs(sweep))

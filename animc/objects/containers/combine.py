@@ -17,12 +17,14 @@ from animc.scenegraph.nodes import PathNode, SceneNode
 from animc.schema.forms import Choice
 from animc.schema.keys import Key
 from animc.schema.objects import ObjectSpec
+from animc.schema.optics.keys import OpticalKeys
 from animc.schema.spec import Problem
 from animc.schema.stages import ContainerKeys
 
 _OF_THE_WHOLE = (
     *(ObjectSpec.fill, ObjectSpec.stroke, ObjectSpec.stroke_width, ObjectSpec.dash, ObjectSpec.opacity),
     *(ObjectSpec.reveal, ObjectSpec.fade, ObjectSpec.label, ObjectSpec.trail),
+    *(OpticalKeys.refractive_index, OpticalKeys.mirror, OpticalKeys.opaque),
 )
 _MARGIN = 4  # widths of the window around it, beyond which a huge shape is cut off
 

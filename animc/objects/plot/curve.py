@@ -25,13 +25,13 @@ from animc.scenegraph.viewport import LOG_OF_ZERO
 from animc.schema.behaviour import CurveExtent
 from animc.schema.forms import Kind, SignalForm
 from animc.schema.keys import NumberKey, PairKey, Values
-from animc.schema.objects import ObjectSpec
+from animc.schema.optics.keys import OpticalKeys
 from animc.schema.spec import Problem
 
 _SHADE = 0.25  # the opacity of an area that has no `fill`
 
 
-class CurveSpec(ObjectSpec):
+class CurveSpec(OpticalKeys):
     """The graph of `y`, a `point` traced by `u`, or where an `equation` holds. It breaks at poles."""
 
     takes_log_axes = True
@@ -72,6 +72,11 @@ class CurveSpec(ObjectSpec):
             yield Problem(
                 CurveSpec.fill_to, '"fill_to" is for the graph of a function', 'give the curve as "y"'
             )
+        if self.is_optical and self.has(CurveSpec.equation):
+            hint = 'give it as "y", or as a "point" of u'
+            yield Problem(CurveSpec.equation, 'rays cannot meet a curve with an "equation"', hint)
+        elif self.is_optical and self.follows_view:
+            yield Problem(CurveSpec.y, 'a graph that rays meet needs a "range"', "as in range: [-2, 2]")
         if self.has(CurveSpec.equation):
             if self.has(CurveSpec.fill):
                 hint = 'use "stroke"; to shade a region, use a field with "fill: red if x < y else none"'

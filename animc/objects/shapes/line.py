@@ -26,16 +26,18 @@ from animc.schema.behaviour import CollisionOutline
 from animc.schema.forms import Flag, Kind, SignalForm
 from animc.schema.keys import AnyKey, ArrayProperties, Key, PointsKey, Properties, SignalKey, Values
 from animc.schema.objects import WALL_KEYS, SegmentSpec
+from animc.schema.optics.keys import OpticalKeys
 from animc.schema.spec import Problem
 
 _BENDS, _TWO_POINTS = "only a straight line can be extended", "give it two points"
 _FLATTENED = 1e-7  # of its length, to which a matrix has shrunk a line that it takes to a point
 
 
-class LineSpec(SegmentSpec):
+class LineSpec(SegmentSpec, OpticalKeys):
     """A straight line, or several joined."""
 
     takes_log_axes = True
+    refused = (OpticalKeys.refractive_index,)
 
     points = PointsKey(SignalForm(Kind.POINTS), "The points that it joins, in place of `from` and `to`.")
     extend = Key[bool](Flag(), "Draws it on through both points, to the edges of the view.", False)
@@ -48,6 +50,12 @@ class LineSpec(SegmentSpec):
             yield Problem(LineSpec.fill, "a line has no inside to fill", 'remove "fill", or use a polygon')
         if self.extend and isinstance(self.points, Listed) and len(self.points.items) > 2:
             yield Problem(LineSpec.extend, _BENDS, _TWO_POINTS)
+        if self.has(LineSpec.refractive_index):
+            hint = "give it to a rect or a polygon on one side of the line"
+            yield Problem(LineSpec.refractive_index, "a line has no inside to refract in", hint)
+        elif self.extend and self.is_optical:
+            hint = 'remove "extend", and make it long enough'
+            yield Problem(LineSpec.extend, "rays cannot meet an extended line", hint)
         for key in filter(self.has, WALL_KEYS if self.extend else ()):
             yield Problem(
                 key, "an extended line cannot be a wall", 'remove "extend", and make it long enough'

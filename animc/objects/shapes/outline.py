@@ -17,12 +17,13 @@ from animc.scenegraph.transform import tolerance
 from animc.schema.behaviour import DefaultPaint
 from animc.schema.keys import Properties
 from animc.schema.objects import ObjectSpec
+from animc.schema.optics.keys import OpticalKeys
 
 NO_OUTLINE = Path.joined([])
 _EDGE = 2 / 3  # of the theme's stroke width
 
 
-class FilledSpec(ObjectSpec):
+class FilledSpec(OpticalKeys):
     usual_paint: ClassVar[DefaultPaint] = ("fill", "accent")
 
 

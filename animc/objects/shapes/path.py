@@ -14,10 +14,10 @@ from animc.objects.shapes.outline import OutlineBuilder
 from animc.schema.behaviour import CollisionOutline, DefaultPaint
 from animc.schema.forms import PathData
 from animc.schema.keys import Key, Properties, Values
-from animc.schema.objects import ObjectSpec
+from animc.schema.optics.keys import OpticalKeys
 
 
-class PathSpec(ObjectSpec):
+class PathSpec(OpticalKeys):
     """Any outline, written as in SVG. Without colours, a closed one is filled and an open one stroked."""
 
     d = Key[SvgPath](PathData(), "SVG path data, such as `M 0 0 L 10 0 Q 10 10 0 10 Z`.", required=True)

@@ -37,6 +37,10 @@ class StarSpec(FilledSpec):
     def collision_outline(self, values: Values) -> CollisionOutline:
         return CollisionOutline.through("polygon", self.corners(values))
 
+    def optical_outline(self, values: Values) -> CollisionOutline:
+        radii = values[StarSpec.radius], values[StarSpec.inner_radius].apply("max", 0)
+        return CollisionOutline.through("polygon", corner_nodes(radii, values[StarSpec.tips]))
+
     def circumradius(self, values: Values) -> Node:
         return values[StarSpec.radius]
 

@@ -1,0 +1,1 @@
+"""Light rays, lenses and the shapes that they meet, as formulas."""

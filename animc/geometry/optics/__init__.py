@@ -1,0 +1,1 @@
+"""Geometrical optics on plain numbers: exact surfaces, and the rays that meet them."""

@@ -1,0 +1,1 @@
+"""Rays, lenses and the backs of mirrors."""

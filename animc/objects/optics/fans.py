@@ -1,0 +1,91 @@
+"""White light after a medium has dispersed it: bands of colour between rays of a few wavelengths."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+import numpy as np
+
+from animc.color import Rgba
+from animc.geometry.measure import distances, interpolated
+from animc.geometry.optics.spectrum import spectral_channel
+from animc.geometry.optics.tracer import Way
+from animc.geometry.path import Affine, Box, Path
+from animc.objects.optics.stretches import Stretch, course_of, stretches_of
+from animc.scenegraph.display_list import Pen
+from animc.scenegraph.nodes import PathNode
+
+WAVELENGTHS = 400.0 + 12.5 * np.arange(25)  # nm
+_BAND, _LEAST_BANDS, _MOST_BANDS = 1.5, 6, 128  # the first in output px
+_SAME = 1e-3  # output px
+
+
+def shared_stretches(ways: Sequence[Sequence[Stretch]]) -> int:
+    """How many all wavelengths have in common."""
+    for number, stretches in enumerate(zip(*ways, strict=False)):
+        table = np.array([(*one.start, *one.at(min(one.length, 1e4))) for one in stretches])
+        if np.ptp(table, axis=0).max() > _SAME:
+            return number
+    return min(map(len, ways))
+
+
+def fan_nodes(
+    ways: Sequence[Way], affine: Affine, first: int, front: tuple[int, float], width: float, window: Box
+) -> Iterator[PathNode]:
+    """From the stretch `first` on. `front` is the last stretch to draw, and the length of it that shows."""
+    courses, stretches = list(map(course_of, ways)), [stretches_of(way, affine) for way in ways]
+    kinship = [0] * len(ways)  # equal for the wavelengths that have met the same things
+    for number in range(min(front[0] + 1, max(map(len, stretches)))):
+        marks = [(kin, course[number : number + 1]) for kin, course in zip(kinship, courses, strict=True)]
+        for kin, (_, run) in enumerate(groupby(range(len(ways)), marks.__getitem__)):
+            rows = list(run)
+            kinship[rows[0] : rows[-1] + 1] = [kin] * len(rows)
+            if number >= first and number < len(stretches[rows[0]]):
+                reach = front[1] if number == front[0] else math.inf
+                own = [stretches[row][number] for row in rows]
+                yield from _bands(own, WAVELENGTHS[rows], reach, width, window)
+
+
+def _bands(
+    stretches: list[Stretch], wavelengths: np.ndarray, reach: float, width: float, window: Box
+) -> Iterator[PathNode]:
+    starts, ways = (np.array([one[part] for one in stretches]) for part in (0, 1))
+    corners = Path.boxes(window).points
+    nearest = float(distances(starts, starts.clip(window[:2], window[2:])).min())
+    farthest = float(distances(corners, starts[[0] * 4]).max() + np.ptp(starts, axis=0).max())
+    lengths = np.minimum([one.length for one in stretches], min(reach, 1.5 * farthest))
+    if not lengths.max() > nearest:
+        return
+    ends = starts + ways * lengths[:, None]
+    starts = starts + ways * np.minimum(nearest, lengths)[:, None]
+    middle = len(stretches) // 2
+    # Beneath the bands, a line keeps the ray whole where they cross.
+    line = Path.polyline(np.array([starts[middle], ends[middle]]))
+    yield PathNode(line, None, Pen(_color(float(wavelengths[middle])), width * 0.8))
+    if len(stretches) == 1:
+        return
+    normal = ways[middle, ::-1] * (-1.0, 1.0)
+    spreads = [float(x * normal[0] + y * normal[1]) for x, y in (starts[-1] - starts[0], ends[-1] - ends[0])]
+    spread = max(spreads, key=abs)
+    count = int(min(max(abs(spread) / _BAND, _LEAST_BANDS), _MOST_BANDS))
+    shares = np.arange(count + 1) / count
+    marks = wavelengths[0] + (wavelengths[-1] - wavelengths[0]) * shares
+    # The colours lie side by side across the pen's width, so that none hides another in a narrow fan.
+    aside = normal * (math.copysign(width, spread) * (shares[:, None] - 0.5))
+    near, far = (
+        np.stack([interpolated(marks, wavelengths, column) for column in points.T], axis=1) + aside
+        for points in (starts, ends)
+    )
+    middles = (marks[:-1] + marks[1:]) / 2
+    colors = np.stack([spectral_channel(channel, middles) for channel in range(3)], axis=1).tolist()
+    for band, (red, green, blue) in enumerate(colors):
+        over = min(band + max(2, math.ceil(count / 6)), count)  # each reaches under the next, against seams
+        outline = np.concatenate([near[band : over + 1], far[band : over + 1][::-1]])
+        yield PathNode(Path.polygon(outline), (red, green, blue, 1.0))
+
+
+def _color(wavelength: float) -> Rgba:
+    red, green, blue = (float(spectral_channel(channel, wavelength)) for channel in range(3))
+    return red, green, blue, 1.0

@@ -1,0 +1,1 @@
+"""The keys of light rays and of what they meet."""
