@@ -42,7 +42,9 @@ class Optics:
         if entity.space.has_depth:
             if isinstance(entity.spec, OpticalKeys):  # a ray or a lens is refused by its type
                 hint = 'remove "z" from the view, or put the optics in a panel'
-                entity.binding.report.error("light rays are traced only in a flat view", entity.spec.span, hint)
+                entity.binding.report.error(
+                    "light rays are traced only in a flat view", entity.spec.span, hint
+                )
             return
         declare_colors(entity)
         self._members.append(entity)

@@ -15,10 +15,11 @@ from animc.geometry.optics.tracer import Way
 from animc.geometry.path import Affine, Box, Path
 from animc.objects.optics.stretches import Stretch, course_of, stretches_of
 from animc.scenegraph.display_list import Pen
-from animc.scenegraph.nodes import PathNode
+from animc.scenegraph.nodes import Extent, PathNode
 
 WAVELENGTHS = 400.0 + 12.5 * np.arange(25)  # nm
-_BAND, _LEAST_BANDS, _MOST_BANDS = 1.5, 6, 128  # the first in output px
+_BAND, _LEAST_BANDS, _MOST_BANDS = 2.0, 6, 96  # the first in output px
+_UNDERLAP = 1.5  # output px
 _SAME = 1e-3  # output px
 
 
@@ -61,14 +62,16 @@ def _bands(
     ends = starts + ways * lengths[:, None]
     starts = starts + ways * np.minimum(nearest, lengths)[:, None]
     middle = len(stretches) // 2
-    # Beneath the bands, a line keeps the ray whole where they cross.
+    # Beneath the bands, a line keeps the ray whole where they cross. Boxes, labels and highlights go by it.
     line = Path.polyline(np.array([starts[middle], ends[middle]]))
-    yield PathNode(line, None, Pen(_color(float(wavelengths[middle])), width * 0.8))
+    seen = (one.at(end) for one in stretches for ends in [one.within(window)] if ends[1] for end in ends)
+    pen = Pen(_color(float(wavelengths[middle])), width * 0.8)
+    yield PathNode(line, None, pen, extent=Extent(list(seen)), name="spectrum")
     if len(stretches) == 1:
         return
     normal = ways[middle, ::-1] * (-1.0, 1.0)
     spreads = [float(x * normal[0] + y * normal[1]) for x, y in (starts[-1] - starts[0], ends[-1] - ends[0])]
-    spread = max(spreads, key=abs)
+    spread, crosses = max(spreads, key=abs), min(spreads) < -_SAME and max(spreads) > _SAME
     count = int(min(max(abs(spread) / _BAND, _LEAST_BANDS), _MOST_BANDS))
     shares = np.arange(count + 1) / count
     marks = wavelengths[0] + (wavelengths[-1] - wavelengths[0]) * shares
@@ -80,10 +83,14 @@ def _bands(
     )
     middles = (marks[:-1] + marks[1:]) / 2
     colors = np.stack([spectral_channel(channel, middles) for channel in range(3)], axis=1).tolist()
+    # Each band reaches under the next ones, or the paper would show through their seams.
+    near_over, far_over = (1 + math.ceil(_UNDERLAP * count / (abs(one) + width)) for one in spreads)
+    if crosses:  # then they are narrowest somewhere between the ends
+        near_over = far_over = max(near_over, far_over, count // 6)
     for band, (red, green, blue) in enumerate(colors):
-        over = min(band + max(2, math.ceil(count / 6)), count)  # each reaches under the next, against seams
-        outline = np.concatenate([near[band : over + 1], far[band : over + 1][::-1]])
-        yield PathNode(Path.polygon(outline), (red, green, blue, 1.0))
+        outline = np.concatenate([near[band : band + near_over + 1], far[band : band + far_over + 1][::-1]])
+        path = Path.polygon(outline, simple=not crosses)
+        yield PathNode(path, (red, green, blue, 1.0), decoration=True)
 
 
 def _color(wavelength: float) -> Rgba:

@@ -19,7 +19,7 @@ from animc.geometry.path import Affine, Box, Path
 from animc.objects.optics.fans import WAVELENGTHS, fan_nodes, shared_stretches
 from animc.objects.optics.stretches import Stretch, backwards, stretches_of
 from animc.scenegraph.display_list import Pen
-from animc.scenegraph.nodes import Extent, GroupNode, PathNode, SceneNode
+from animc.scenegraph.nodes import Extent, PathNode, SceneNode
 from animc.schema.optics.keys import RaySpec
 
 _HEAD, _DASH, _OVERSHOOT = 8.0, (9.0, 7.0), 10.0  # px at 720p; a head also grows with the pen
@@ -68,16 +68,13 @@ class RayBuilder(ReadingBuilder[RaySpec]):
         if self.spec.is_white and way.disperses:
             ways = [launch._replace(wavelength=one).traced() for one in WAVELENGTHS.tolist()]
             plain = shared_stretches([stretches_of(one, affine) for one in ways])
-            if bands := tuple(fan_nodes(ways, affine, plain, front, pen.width, box)):
-                bounds = Extent(
-                    np.concatenate([band.path.points for band in bands]).clip(window[:2], window[2:])
-                )
-                nodes.append(GroupNode(bands, name="spectrum", box=bounds.bounds(Affine())))
+            nodes += fan_nodes(ways, affine, plain, front, pen.width, box)
         drawn = stretches[: min(plain, front[0] + 1)]
         for line in _lines(drawn, front, box):
             nodes.append(PathNode(line, None, pen, extent=Extent(line.points.clip(window[:2], window[2:]))))
         unit = self.theme.unit * zoom
-        heads = list(_heads(drawn, seen, front, _HEAD * unit + 2.8 * pen.width)) if self.spec.arrows else []
+        size = _HEAD * unit + 2.8 * pen.width
+        heads = list(_heads(drawn, seen, front, size)) if self.spec.arrows else []
         for first in range(0, len(heads), _JOINED):
             path = Path.joined(heads[first : first + _JOINED])
             nodes.append(PathNode(path, pen.paint, name="arrows", decoration=True))
