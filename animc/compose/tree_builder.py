@@ -281,6 +281,8 @@ class Frame(FrameContext):
             from animc.objects.space.crowds import crowd_of
 
             return crowd_of(self, self.shared.builders, entity, outer, rows)
+        if (crowd := self.shared.builders[entity].crowd(self, outer, rows)) is not None:
+            return crowd
         if (instances := instances_of(self, self.shared.builders, entity, outer, rows, snapped)) is None:
             return None
         return [InstancesNode(instances, name=entity.id or "")] if len(instances.x) else []

@@ -94,6 +94,10 @@ class Builder(Generic[S]):
         """Its parts from the bottom up, at full opacity."""
         raise NotImplementedError
 
+    def crowd(self, frame: FrameContext, outer: Transform, rows: slice) -> list[SceneNode] | None:
+        """Those copies all at once, for a type that has a quicker way of its own than one by one."""
+        return None
+
     def measure(self, context: BuildContext) -> Iterable[SceneNode]:
         """Nodes with the same bounds as those of `build`. A type overrides it to spare work."""
         return self.build(context)

@@ -10,20 +10,27 @@ import numpy as np
 
 from animc.bind.entity import Entity
 from animc.bind.optics.rays import BoundRay, Launch
+from animc.evaluate.properties import of_rows
 from animc.expr.program import Program
 from animc.frame.builder import BuildContext, ReadingBuilder
 from animc.frame.context import FrameContext
 from animc.geometry.clipping import grown
+from animc.geometry.optics.surfaces import Vector
 from animc.geometry.optics.tracer import Way
 from animc.geometry.path import Affine, Box, Path
 from animc.objects.optics.fans import WAVELENGTHS, fan_nodes, shared_stretches
 from animc.objects.optics.stretches import Stretch, backwards, stretches_of
-from animc.scenegraph.display_list import Pen
-from animc.scenegraph.nodes import Extent, PathNode, SceneNode
+from animc.portable_math import atan2
+from animc.scenegraph.display_list import Instances, Pen, Prototype
+from animc.scenegraph.nodes import Extent, InstancesNode, PathNode, SceneNode
+from animc.scenegraph.paints import GradientValue, rgba
+from animc.scenegraph.transform import Transform
 from animc.schema.optics.keys import RaySpec
 
 _HEAD, _DASH, _OVERSHOOT = 8.0, (9.0, 7.0), 10.0  # px at 720p; a head also grows with the pen
-_HEAD_OUTLINE = np.array([(0.5, 0.0), (-0.5, 0.36), (-0.3, 0.0), (-0.5, -0.36)])  # along and aside
+_HEAD_OUTLINE = Path.polygon(np.array([(0.5, 0.0), (-0.5, 0.36), (-0.3, 0.0), (-0.5, -0.36)]), simple=True)
+_PROTOTYPES = Prototype(Path.polyline(np.array([(0.0, 0.0), (1.0, 0.0)]))), Prototype(_HEAD_OUTLINE)
+_BUNDLE = 8  # copies, from which they are drawn as instances
 _ROOM_FOR_HEAD = 4.0  # its lengths, that a stretch must have
 _JOINED = 8  # stretches in one stroke, whose cost grows with how often it crosses itself
 _REAL_SHARE = 0.75  # of the reveal, before the dashes of a virtual ray begin
@@ -49,6 +56,35 @@ class RayBuilder(ReadingBuilder[RaySpec]):
             frame.readings[self] = traced
         return frame.readings[self]
 
+    def crowd(self, frame: FrameContext, outer: Transform, rows: slice) -> list[SceneNode] | None:
+        """A bundle of plain rays is one table of lines and heads."""
+        pose, spec = frame.pose(self.entity), self.spec
+        is_plain = not (spec.is_white or spec.has(RaySpec.scale) or RaySpec.dash in pose.props)
+        if not is_plain or rows.stop - rows.start < _BUNDLE or np.any(pose.props[RaySpec.virtual]):
+            return None
+        table, traced, window = list[tuple[float, ...]](), self._traced(frame), outer.window
+        for row in range(rows.start, rows.stop):
+            props, opacity, reading = pose.of_copy(row), of_rows(pose.opacity, row), traced[row]
+            stroke, width = props[RaySpec.stroke], props[RaySpec.stroke_width] * outer.zoom
+            if isinstance(stroke, GradientValue) or (spec.arrows and 0 < opacity < 1):
+                return None  # a faded head would show the line beneath it
+            if not (reading and opacity > 0 and width > 0):
+                continue
+            stretches = stretches_of(reading[1], outer.affine.after(reading[0].outer.inverse()))
+            seen, color = [one.within(window) for one in stretches], rgba(stroke)
+            front = _front(seen, outer.reveal * min(max(props[RaySpec.reveal], 0.0), 1.0))
+            drawn = stretches[: front[0] + 1]
+            for one, first, last in _parts(drawn, front, grown(window, width)):
+                table.append((0, *one.at(first), last - first, *one.way, opacity, width, *color))
+            for at, way, size in (
+                _heads(drawn, seen, front, self._head(width, outer.zoom)) if spec.arrows else ()
+            ):
+                table.append((1, *at, size, *way, opacity, 0.0, *color))
+        return [InstancesNode(_instances(np.array(table)), name=self.entity.id or "")] if table else []
+
+    def _head(self, width: float, zoom: float) -> float:
+        return _HEAD * self.theme.unit * zoom + 2.8 * width
+
     def build_from(self, context: BuildContext, reading: tuple[Launch, Way] | None) -> Iterable[SceneNode]:
         if reading is None:
             return ()
@@ -73,8 +109,11 @@ class RayBuilder(ReadingBuilder[RaySpec]):
         for line in _lines(drawn, front, box):
             nodes.append(PathNode(line, None, pen, extent=Extent(line.points.clip(window[:2], window[2:]))))
         unit = self.theme.unit * zoom
-        size = _HEAD * unit + 2.8 * pen.width
-        heads = list(_heads(drawn, seen, front, size)) if self.spec.arrows else []
+        heads = [
+            _HEAD_OUTLINE.transformed(Affine(dx * size, -dy * size, dy * size, dx * size, *at))
+            for at, (dx, dy), size in _heads(drawn, seen, front, self._head(pen.width, zoom))
+            if self.spec.arrows
+        ]
         for first in range(0, len(heads), _JOINED):
             path = Path.joined(heads[first : first + _JOINED])
             nodes.append(PathNode(path, pen.paint, name="arrows", decoration=True))
@@ -96,34 +135,44 @@ def _front(seen: list[tuple[float, float]], share: float) -> Front:
     return 1 << 30, math.inf
 
 
-def _lines(stretches: list[Stretch], front: Front, box: Box) -> list[Path]:
-    """What lies in the box, up to the front."""
-    lines: list[list[tuple[float, float]]] = []
-    is_joined = False
+def _parts(stretches: list[Stretch], front: Front, box: Box) -> Iterator[tuple[Stretch, float, float]]:
+    """Those that show in the box up to the front, each with from where to where."""
     for number, one in enumerate(stretches):
         first, last = one.within(box)
-        last = min(last, front[1]) if number == front[0] else last
-        if first < last:
-            if is_joined and not first and len(lines[-1]) <= _JOINED:
-                lines[-1].append(one.at(last))
-            else:
-                lines.append([one.at(first), one.at(last)])
-        is_joined = first < last == one.length
+        if first < (last := min(last, front[1]) if number == front[0] else last):
+            yield one, first, last
+
+
+def _lines(stretches: list[Stretch], front: Front, box: Box) -> list[Path]:
+    lines: list[list[Vector]] = []
+    is_joined = False
+    for one, first, last in _parts(stretches, front, box):
+        if is_joined and not first and len(lines[-1]) <= _JOINED:
+            lines[-1].append(one.at(last))
+        else:
+            lines.append([one.at(first), one.at(last)])
+        is_joined = last == one.length
     return [Path.polyline(np.array(line)) for line in lines]
+
+
+def _instances(table: np.ndarray) -> Instances:
+    kind, x, y, size, dx, dy, opacity, width = table[:, :8].T
+    color, is_head = table[:, 8:], kind[:, None]
+    paints = color * is_head, color * (1 - is_head)
+    return Instances(_PROTOTYPES, kind.astype(np.intp), x, y, size, atan2(dy, dx), opacity, *paints, width)
 
 
 def _heads(
     stretches: list[Stretch], seen: list[tuple[float, float]], front: Front, size: float
-) -> Iterator[Path]:
-    """In the middle of what shows of each. One grows with its stretch, so that none pops up."""
+) -> Iterator[tuple[Vector, Vector, float]]:
+    """Place, way and size of each. It grows with what shows of its stretch, so that none pops up."""
     for number, (one, (first, last)) in enumerate(zip(stretches, seen, strict=False)):
         middle = (first + last) / 2
         grown_by = min(2 * (last - first) / (size * _ROOM_FOR_HEAD) - 1, 1.0)
         if number == front[0]:
             grown_by = min(grown_by, (front[1] - middle) / size + 0.5)
         if grown_by > 0:
-            dx, dy = (part * size * grown_by for part in one.way)
-            yield Path.polygon(Affine(dx, -dy, dy, dx, *one.at(middle)).points(_HEAD_OUTLINE))
+            yield one.at(middle), one.way, size * grown_by
 
 
 def _dashes(back: Stretch, share: float, pen: Pen, unit: float, box: Box) -> list[SceneNode]:

@@ -185,3 +185,15 @@ def test_a_dispersion_formula_for_other_units_is_pointed_out(formula, warns):
         text_of(f"{{type: circle, refractive_index: 1.5 + {formula}/wavelength^2}}", "{type: ray}")
     )
     assert any("is in nm" in one for one in found) == warns
+
+
+@pytest.mark.parametrize("reveal", [1, 0.6])
+def test_a_bundle_looks_like_its_rays_one_by_one(reveal):
+    glass, ray = (
+        "{type: circle, radius: 3, refractive_index: 1.2}",
+        "{type: ray, at: [-9, %s*0.6 - 2.4], reveal: %s",
+    )
+    bundle = picture(glass, ray % ("index", reveal) + ", count: 9}")
+    single = picture(glass, *(ray % (n, reveal) + "}" for n in range(9)))
+    assert np.abs(bundle - single).max() < 80
+    assert np.abs(bundle - single).mean() < 0.1
