@@ -15,8 +15,8 @@ steps:
   - {say: A ray parallel to the axis goes on through the focal point., show: parallel}
   - {say: A ray through the middle goes straight on., show: central}
   - {say: Where they meet is a real image., show: picture}
-  - {say: The image runs away as the object nears the focal point., change: {u: 1.35*f}, duration: 3}
-  - {say: 'Inside it, the image is virtual: a magnifying glass.', change: {u: 0.62*f}, duration: 3}
+  - {say: The image runs away as the object nears the focal point., change: {u: 1.35*f}, duration: 2.5}
+  - {say: 'Inside it, the image is virtual: a magnifying glass.', change: {u: 0.62*f}, duration: 2.5}
 checks:
   - {at: 0, expect: 1/u + 1/image.x, near: 1/f}
   - {at: 0, expect: "cross(image - parallel.tip, parallel.direction)", near: 0}

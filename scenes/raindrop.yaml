@@ -10,9 +10,9 @@ objects:
   - {type: ray, id: light, at: [-6, b], wavelength: white, reflect_at: 2, stroke_width: 4}
   - {type: text, area: bottom_right, font_size: 48, text: '{degrees(acos(-light.direction.x)):.1f}°'}
 steps:
-  - {say: 'Light is refracted, partly reflected at the back, and refracted again.', show: light, duration: 2}
-  - {say: 'The higher it enters, the wider the angle, but only up to 42°.', change: {b: 0.98}, duration: 4}
-  - {say: 'Many rays leave near that angle. That is the rainbow.', change: {b: 0.861}, show: sunlight, duration: 2}
+  - {say: 'Light is refracted, partly reflected at the back, and refracted again.', show: light}
+  - {say: 'The higher it enters, the wider the angle, but only up to 42°.', change: {b: 0.861}, duration: 2.5}
+  - {say: 'Many rays leave near that angle. That is the rainbow.', show: sunlight}
 checks:
   - {at: 0, expect: acos(-light.direction.x), near: 4*r - 2*i}
   - {at: 0, expect: degrees(max(acos(-sunlight.direction.x))), near: 42, within: 0.1}

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 import numpy as np
 
+from animc.bind.optics.rays import Launch
 from animc.color import Rgba
 from animc.geometry.measure import distances, interpolated
 from animc.geometry.optics.spectrum import spectral_channel
@@ -17,10 +18,40 @@ from animc.objects.optics.stretches import Stretch, course_of, stretches_of
 from animc.scenegraph.display_list import Pen
 from animc.scenegraph.nodes import Extent, PathNode
 
-WAVELENGTHS = 400.0 + 12.5 * np.arange(25)  # nm
-_BAND, _LEAST_BANDS, _MOST_BANDS = 2.0, 6, 96  # the first in output px
+WAVELENGTHS = tuple(400.0 + 12.5 * n for n in range(25))  # nm
+_FEW_APART, _CLOSE = 4, 0.96  # the last is the cosine of 16°
+_BAND, _LEAST_BANDS, _MOST_BANDS = 3.0, 6, 96  # the first in output px
+_MOST_PARTINGS, _HALVINGS = 4, 7
 _UNDERLAP = 1.5  # output px
 _SAME = 1e-3  # output px
+
+
+def spectrum_of(launch: Launch) -> dict[float, Way]:
+    """By the wavelength. A few serve where they meet the same things and stay close together."""
+    ways = {one: launch._replace(wavelength=one).traced() for one in WAVELENGTHS[::_FEW_APART]}
+    first, *others = ways.values()
+    (dx, dy), course = first.direction, course_of(first)
+    if all(
+        course_of(way) == course and dx * way.direction[0] + dy * way.direction[1] > _CLOSE for way in others
+    ):
+        return ways
+    ways = {one: ways.get(one) or launch._replace(wavelength=one).traced() for one in WAVELENGTHS}
+    partings = [
+        pair for pair in pairwise(WAVELENGTHS) if course_of(ways[pair[0]]) != course_of(ways[pair[1]])
+    ]
+    for low, high in partings[:_MOST_PARTINGS]:
+        ways |= _parting(launch, (low, ways[low]), (high, ways[high]))
+    return dict(sorted(ways.items()))
+
+
+def _parting(launch: Launch, low: tuple[float, Way], high: tuple[float, Way]) -> dict[float, Way]:
+    """The two sides of where the spectrum parts, as at the end of a screen, so that no gap is left."""
+    course = course_of(low[1])
+    for _ in range(_HALVINGS):
+        middle = (low[0] + high[0]) / 2
+        found = middle, launch._replace(wavelength=middle).traced()
+        low, high = (found, high) if course_of(found[1]) == course else (low, found)
+    return dict((low, high))
 
 
 def shared_stretches(ways: Sequence[Sequence[Stretch]]) -> int:
@@ -33,9 +64,15 @@ def shared_stretches(ways: Sequence[Sequence[Stretch]]) -> int:
 
 
 def fan_nodes(
-    ways: Sequence[Way], affine: Affine, first: int, front: tuple[int, float], width: float, window: Box
+    spectrum: dict[float, Way],
+    affine: Affine,
+    first: int,
+    front: tuple[int, float],
+    width: float,
+    window: Box,
 ) -> Iterator[PathNode]:
     """From the stretch `first` on. `front` is the last stretch to draw, and the length of it that shows."""
+    ways, wavelengths = list(spectrum.values()), np.array(list(spectrum))
     courses, stretches = list(map(course_of, ways)), [stretches_of(way, affine) for way in ways]
     kinship = [0] * len(ways)  # equal for the wavelengths that have met the same things
     for number in range(min(front[0] + 1, max(map(len, stretches)))):
@@ -46,7 +83,7 @@ def fan_nodes(
             if number >= first and number < len(stretches[rows[0]]):
                 reach = front[1] if number == front[0] else math.inf
                 own = [stretches[row][number] for row in rows]
-                yield from _bands(own, WAVELENGTHS[rows], reach, width, window)
+                yield from _bands(own, wavelengths[rows], reach, width, window)
 
 
 def _bands(
@@ -74,14 +111,16 @@ def _bands(
     spread, crosses = max(spreads, key=abs), min(spreads) < -_SAME and max(spreads) > _SAME
     count = int(min(max(abs(spread) / _BAND, _LEAST_BANDS), _MOST_BANDS))
     shares = np.arange(count + 1) / count
-    marks = wavelengths[0] + (wavelengths[-1] - wavelengths[0]) * shares
+    # Rays are spread nearly evenly over 1/wavelength², so the bands are too.
+    known = -1 / (wavelengths * wavelengths)
+    marks = known[0] + (known[-1] - known[0]) * shares
     # The colours lie side by side across the pen's width, so that none hides another in a narrow fan.
     aside = normal * (math.copysign(width, spread) * (shares[:, None] - 0.5))
     near, far = (
-        np.stack([interpolated(marks, wavelengths, column) for column in points.T], axis=1) + aside
+        np.stack([interpolated(marks, known, column) for column in points.T], axis=1) + aside
         for points in (starts, ends)
     )
-    middles = (marks[:-1] + marks[1:]) / 2
+    middles = np.sqrt(-2 / (marks[:-1] + marks[1:]))
     colors = np.stack([spectral_channel(channel, middles) for channel in range(3)], axis=1).tolist()
     # Each band reaches under the next ones, or the paper would show through their seams.
     near_over, far_over = (1 + math.ceil(_UNDERLAP * count / (abs(one) + width)) for one in spreads)

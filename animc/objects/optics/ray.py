@@ -18,13 +18,14 @@ from animc.geometry.clipping import grown
 from animc.geometry.optics.surfaces import Vector
 from animc.geometry.optics.tracer import Way
 from animc.geometry.path import Affine, Box, Path
-from animc.objects.optics.fans import WAVELENGTHS, fan_nodes, shared_stretches
+from animc.objects.optics.fans import WAVELENGTHS, fan_nodes, shared_stretches, spectrum_of
 from animc.objects.optics.stretches import Stretch, backwards, stretches_of
 from animc.portable_math import atan2
 from animc.scenegraph.display_list import Instances, Pen, Prototype
 from animc.scenegraph.nodes import Extent, InstancesNode, PathNode, SceneNode
 from animc.scenegraph.paints import GradientValue, rgba
 from animc.scenegraph.transform import Transform
+from animc.schema.keys import Properties
 from animc.schema.optics.keys import RaySpec
 
 _HEAD, _DASH, _OVERSHOOT = 8.0, (9.0, 7.0), 10.0  # px at 720p; a head also grows with the pen
@@ -62,9 +63,17 @@ class RayBuilder(ReadingBuilder[RaySpec]):
         is_plain = not (spec.is_white or spec.has(RaySpec.scale) or RaySpec.dash in pose.props)
         if not is_plain or rows.stop - rows.start < _BUNDLE or np.any(pose.props[RaySpec.virtual]):
             return None
-        table, traced, window = list[tuple[float, ...]](), self._traced(frame), outer.window
-        for row in range(rows.start, rows.stop):
-            props, opacity, reading = pose.of_copy(row), of_rows(pose.opacity, row), traced[row]
+        traced = self._traced(frame)
+        copies = [
+            (pose.of_copy(n), of_rows(pose.opacity, n), traced[n]) for n in range(rows.start, rows.stop)
+        ]
+        return frame.memo.get((self, "bundle", outer.row), self._bundle, outer, copies)
+
+    def _bundle(
+        self, outer: Transform, copies: list[tuple[Properties, float, tuple[Launch, Way] | None]]
+    ) -> list[SceneNode] | None:
+        table, window, spec = list[tuple[float, ...]](), outer.window, self.spec
+        for props, opacity, reading in copies:
             stroke, width = props[RaySpec.stroke], props[RaySpec.stroke_width] * outer.zoom
             if isinstance(stroke, GradientValue) or (spec.arrows and 0 < opacity < 1):
                 return None  # a faded head would show the line beneath it
@@ -102,8 +111,8 @@ class RayBuilder(ReadingBuilder[RaySpec]):
         front = _front(seen, context.reveal / (_REAL_SHARE if back else 1.0))
         nodes, plain = list[SceneNode](), len(stretches)
         if self.spec.is_white and way.disperses:
-            ways = [launch._replace(wavelength=one).traced() for one in WAVELENGTHS.tolist()]
-            plain = shared_stretches([stretches_of(one, affine) for one in ways])
+            ways = spectrum_of(launch)
+            plain = shared_stretches([stretches_of(one, affine) for one in ways.values()])
             nodes += fan_nodes(ways, affine, plain, front, pen.width, box)
         drawn = stretches[: min(plain, front[0] + 1)]
         for line in _lines(drawn, front, box):

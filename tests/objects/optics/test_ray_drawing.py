@@ -197,3 +197,13 @@ def test_a_bundle_looks_like_its_rays_one_by_one(reveal):
     single = picture(glass, *(ray % (n, reveal) + "}" for n in range(9)))
     assert np.abs(bundle - single).max() < 80
     assert np.abs(bundle - single).mean() < 0.1
+
+
+def test_a_spectrum_has_no_gap_where_only_some_of_it_meets_a_screen():
+    pixels = picture(
+        "{type: polygon, at: [-4, 2], sides: 3, radius: 2, refractive_index: 1.5 + 35000/wavelength^2}",
+        "{type: line, from: [6, -3.5], to: [6, 4], opaque: true}",
+        "{type: ray, at: [-8, 1], towards: [-4.87, 2.5], white: true}",
+    )
+    (rows,) = (pixels[:, 400].min(axis=1) < 120).nonzero()
+    assert len(rows) == rows[-1] - rows[0] + 1 > 60
