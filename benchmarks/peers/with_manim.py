@@ -1,4 +1,4 @@
-"""usage: with_manim.py lesson|stars|fountain|storyboard OUT.mp4|OUT.gif|- SECONDS WIDTH FPS
+"""usage: with_manim.py lesson|stars|fountain|surface|storyboard OUT.mp4|OUT.gif|- SECONDS WIDTH FPS
 
 `-` prints the frames as RGBA. Typeset maths is kept in the current folder: only a first run pays for LaTeX.
 """
@@ -93,18 +93,37 @@ def storyboard(scene):
         scene.wait(seconds / len(motions) - 1, frozen_frame=True)
 
 
+def surface(scene):
+    axes = m.ThreeDAxes((-3, 3), (-3, 3), (-1.5, 1.5), 7.2, 7.2, 3.6, tips=False)
+    sheet = m.Surface(
+        lambda x, y: axes.c2p(x, y, w.height(x, y)), (-3, 3), (-3, 3), resolution=w.CELLS,
+        fill_color=w.PALETTE[3], checkerboard_colors=False, stroke_color=w.GRID,
+    )  # fmt: skip
+    places = [(n, 3.3, -1.5) for n in range(-3, 4)], [(3.3, n, -1.5) for n in range(-3, 4)]
+    numbers = [
+        m.Text(str(place[axis]), font_size=22).move_to(axes.c2p(*place))
+        for axis, along in enumerate([*places, [(3.3, -3.3, n) for n in range(-1, 2)]])
+        for place in along
+    ]
+    scene.add(axes, sheet)
+    scene.add_fixed_orientation_mobjects(*numbers)
+    scene.set_camera_orientation(phi=(90 - w.ELEVATION) * m.DEGREES, theta=w.azimuth(0) * m.DEGREES)
+    scene.begin_ambient_camera_rotation((w.azimuth(1) - w.azimuth(0)) * m.DEGREES)
+    scene.wait(seconds)
+
+
 def print_frame(frame, num_frames=1, repeat=1):
     for _ in range(num_frames * repeat):
         sys.stdout.buffer.write(frame.tobytes())
 
 
-class Peer(m.Scene):
+class Peer(m.ThreeDScene if name == "surface" else m.Scene):
     def construct(self):
         if out == "-":
             self.renderer.file_writer.write_frame = print_frame
             self.renderer.file_writer.finish = sys.stdout.flush
-        if name == "storyboard":
-            storyboard(self)
+        if name in ("storyboard", "surface"):
+            {"storyboard": storyboard, "surface": surface}[name](self)
             return
         clock = m.ValueTracker(0)
         {"lesson": lesson, "stars": stars, "fountain": fountain}[name](self, clock)

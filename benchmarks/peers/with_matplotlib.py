@@ -1,4 +1,4 @@
-"""usage: with_matplotlib.py lesson|stars|fountain OUT.mp4|OUT.gif|- SECONDS WIDTH FPS
+"""usage: with_matplotlib.py lesson|stars|fountain|surface OUT.mp4|OUT.gif|- SECONDS WIDTH FPS
 
 `-` prints the frames as RGBA.
 """
@@ -48,6 +48,22 @@ elif name == "stars":
 
     def update(frame):
         shapes.set_verts(w.stars(frame / fps))
+elif name == "surface":
+    space = figure.add_axes((0, 0, 1, 1), projection="3d", facecolor=w.BACKGROUND)
+    space.set(
+        xlim=(-3, 3), ylim=(-3, 3), zlim=(-1.5, 1.5), xlabel="x", ylabel="y", zlabel="z", zticks=[-1, 0, 1]
+    )
+    space.set_box_aspect((2, 2, 1), zoom=1.2)
+    space.tick_params(colors=w.INK, labelsize=18)
+    for axis in space.xaxis, space.yaxis, space.zaxis:
+        axis.set_pane_color((1, 1, 1, 0.03))
+        axis.label.set(color=w.INK, size=24)
+    x, y = np.meshgrid(*[np.linspace(-3, 3, w.CELLS + 1)] * 2)
+    look = {"color": w.PALETTE[3], "edgecolor": w.GRID, "linewidth": 0.5, "clip_on": False}
+    space.plot_surface(x, y, w.height(x, y), rstride=1, cstride=1, **look)
+
+    def update(frame):
+        space.view_init(w.ELEVATION, w.azimuth(frame / fps))
 else:
     discs = stage.scatter([], [], s=12**2, linewidths=0.6)
     fill, edge = to_rgba_array(w.PALETTE * 400), to_rgba_array([w.INK] * 2000)
