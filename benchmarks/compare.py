@@ -40,7 +40,7 @@ WORKLOADS = {
     "lesson": Workload("lesson", ".mp4", 5, 1920, 60),
     "stars": Workload("stars", ".mp4", 5, 1920, 60),
     "fountain": Workload("fountain", ".mp4", 5, 1920, 60),
-    "surface": Workload("surface", ".mp4", 5, 1920, 30, ("Manim", "matplotlib")),
+    "surface": Workload("surface", ".mp4", 6, 1920, 30, ("Manim", "matplotlib")),
     "storyboard": Workload("storyboard", ".mp4", 60, 1920, 30, ("Manim",), pause=3),
     "long-pauses": Workload("storyboard", ".mp4", 465, 1920, 30, (), pause=30),
     "lesson-gif": Workload("lesson", ".gif", 10, 960, 25, ("Manim", "matplotlib")),
