@@ -317,7 +317,7 @@ def test_a_canvas_keeps_what_stands_still_and_redraws_what_turns(monkeypatch):
 
 
 def test_too_many_layers_are_refused():
-    with pytest.raises(InputError, match="300 times over: the limit is 200"):
+    with pytest.raises(InputError, match=r"about 30\d times over: the limit is 200"):
         picture(*[wall(0, faint(RED), 1000)] * 300, size=1000)
 
 

@@ -11,7 +11,7 @@ from animc.raster.depth.scanning import FARTHEST, Band, Footprints, fractions, u
 from animc.scenegraph.depth import Balls
 from animc.scenegraph.lighting import lit
 
-_STEEPEST = 3.0  # px of depth for a px, where the rim turns away
+_STEEPEST = 5.0  # px of depth for a px, where the rim turns away
 _BALL_STEP = 1e-8  # px by which each lies nearer than the one before
 
 
@@ -58,7 +58,7 @@ class Discs:
         # In a crowd most is hidden, and need not be shaded.
         nearest = np.full(band.size, np.inf)
         np.minimum.at(nearest, pixel, np.where(cover >= 1, z, np.inf))
-        shown = (z < nearest.take(pixel) + 3 * _STEEPEST).nonzero()[0]
+        shown = (z < nearest.take(pixel) + 2 * _STEEPEST).nonzero()[0]
         ball, pixel, right, below, cover, radius, height, z = (
             each.take(shown) for each in (ball, pixel, right, below, cover, radius, height, z)
         )

@@ -20,6 +20,7 @@ from animc.raster.depth.shading import LONGEST_RUN, Shader
 from animc.raster.surface import Surface, composite_at
 
 _RUN, _PIXEL, _SAMPLED = range(3)  # the pass that paints a pixel
+_HAZE = 12  # where more layers than this show in a pixel, no crossing stands out
 _NONE = np.zeros(0, np.intp)
 
 
@@ -105,10 +106,12 @@ class BandPainter:
             return
         order = front_to_back(fragments.pixel, fragments.z, self._band.size)
         pixel, alpha = fragments.pixel.take(order), fragments.color[3].take(order)
+        light = transmitted(pixel, alpha)
         if self._meshes or self._balls:  # marks are level, and never cross each other
-            _, crossed = layers(pixel, fragments.planes.take(order), alpha >= 1, 1.0)
-            self._pass[crossed] = _SAMPLED
-        self._write(fragments, order, transmitted(pixel, alpha))
+            _, crossed = layers(pixel, fragments.planes.take(order), (alpha >= 1) | (light == 0), 1.0)
+            showing = np.bincount(pixel[light > 0], minlength=self._band.size).take(crossed)
+            self._pass[crossed[showing <= _HAZE]] = _SAMPLED
+        self._write(fragments, order, light)
 
     def _paint_samples(self) -> None:
         pixels = (self._pass == _SAMPLED).nonzero()[0]
@@ -120,7 +123,7 @@ class BandPainter:
         self._surface.buffer[pixels] = 0
         if fragments := self._fragments(face, pixel, mask):
             mask = np.append(mask, np.full(len(fragments.pixel) - len(mask), samples.ALL))
-            order = sorted_order(fragments.pixel, self._band.size)[::-1]
+            order = samples.unburied(fragments, mask, self._band)
             self._write(fragments, order, samples.shares(fragments, mask, order))
 
     def _fragments(self, face: np.ndarray, pixel: np.ndarray, mask: np.ndarray | None) -> Fragments | None:

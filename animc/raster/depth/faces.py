@@ -81,7 +81,8 @@ class Faces:
         self.mesh, self.indices, self._area = mesh.take(kept), indices.take(kept, axis=1), area.take(kept)
         self._points, self._corners = points, points.take(self.indices, axis=1)  # axis, corner, face
         left, top, right, bottom = (side.take(kept) for side in (left, top, right, bottom))
-        self.footprints = Footprints(left, top, right, bottom, abs(self._area) / (bottom - top) / 2)
+        row_width = (abs(self._area) / 2 + right - left) / (bottom - top + 1)
+        self.footprints = Footprints(left, top, right, bottom, row_width)
         self.edges = Edges.between(self._corners, self._corners[:, _NEXT])  # side, face
         self.depths = self.ramps(self._corners[2] - _FACE_STEP * np.arange(len(kept)))
         corner_colors = colors.take(color_indices.take(kept, axis=1), axis=1)

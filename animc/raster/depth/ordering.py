@@ -11,7 +11,7 @@ from animc.raster.depth.scanning import run_starts
 _DEPTH_BITS = 24
 _ONE = int(np.float32(1).view(np.int32))
 _TOUCHING = 1e-5  # px by which one plane may pass through another unnoticed
-_UNSEEN = 1 / 2048  # of the light
+UNSEEN = 1 / 2048  # of the light
 
 
 class Planes(NamedTuple):
@@ -73,12 +73,12 @@ def transmitted(group: np.ndarray, alpha: np.ndarray) -> np.ndarray:
     starts = run_starts(group)
     result, clear = starts.astype(float), 1 - alpha
     clear[np.roll(starts, -1)] = 0  # nothing follows the last
-    at = (starts & (clear > _UNSEEN)).nonzero()[0]
+    at = (starts & (clear > UNSEEN)).nonzero()[0]
     light = clear.take(at)
     while len(at):
         at += 1
         result[at] = light
         light *= clear.take(at)
-        going = (light > _UNSEEN).nonzero()[0]
+        going = (light > UNSEEN).nonzero()[0]
         at, light = at.take(going), light.take(going)
     return result

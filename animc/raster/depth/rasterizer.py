@@ -22,6 +22,7 @@ from animc.scenegraph.depth import Balls, DepthGroup, Mesh, Polylines
 
 _BAND_WORK = 1_000_000  # pixels of faces
 _FRAGMENT_WORK = 6  # a pixel of a stroke or a ball takes the memory of this many
+_ROW_WORK = 12  # pixels that the two ends of a row count as
 _ALL_LEADS = 0.01  # px by which the last primitive lies nearer than the first, so that it wins a tie
 _SMALL_PICTURE = 1_000_000  # pixels; a smaller one may have as much drawn in it as this
 
@@ -68,9 +69,9 @@ def _bands(work: Sequence[tuple[Footprints, int]], clip: PixelBox) -> Iterator[B
         whole(side.clip(clip[axis], clip[axis + 2])).astype(np.intp)
         for side, whole, axis in zip(sides, (np.floor, np.floor, np.ceil, np.ceil), (0, 1, 0, 1), strict=True)
     )
-    row_width = np.ceil(np.minimum(row_width, right - left))  # whole numbers add up exactly
+    row_width = np.ceil(np.minimum(row_width, right - left)) + _ROW_WORK  # whole numbers add up exactly
     _require_drawable(float((row_width * (bottom - top)).sum()), clip)
-    row_work = (row_width + 2 * _FRAGMENT_WORK) * weight
+    row_work = row_width * weight
     changes = np.bincount(top, row_work, clip[3] + 1) - np.bincount(bottom, row_work, clip[3] + 1)
     for rows in batches(changes.cumsum()[clip[1] : clip[3]] + (clip[2] - clip[0]) / 2, _BAND_WORK):
         first, stop = rows.start + clip[1], rows.stop + clip[1]
@@ -86,7 +87,7 @@ def _require_drawable(covered: float, clip: PixelBox) -> None:
     layers = covered / max(Band(*clip).size, _SMALL_PICTURE)
     if layers > limits.DEPTH_LAYERS:
         raise InputError(
-            f"the objects in space cover their view {layers:,.0f} times over: the limit is {limits.DEPTH_LAYERS}",
+            f"the objects in space cover their view about {layers:,.0f} times over: the limit is {limits.DEPTH_LAYERS}",
             None,
             "use fewer or smaller objects, or a smoother surface",
         )

@@ -6,7 +6,7 @@ import numpy as np
 
 from animc.raster.depth.faces import Faces
 from animc.raster.depth.fragments import Fragments
-from animc.raster.depth.ordering import Planes, front_to_back, sorted_order, transmitted
+from animc.raster.depth.ordering import UNSEEN, Planes, front_to_back, sorted_order, transmitted
 from animc.raster.depth.scanning import Band, batches, counted, first_pixel, run_starts
 
 SAMPLES = 32
@@ -41,17 +41,19 @@ def covered(faces: Faces, pixels: np.ndarray, band: Band) -> tuple[np.ndarray, n
         before.take(band.index(first_pixel(side, band.left, band.right), y)).astype(np.intp)
         for side in (left.min(axis=0) - 0.5, right.max(axis=0) + 0.5)
     )
-    row, pixel = counted(first, stop - first)
+    filled = (stop > first).nonzero()[0]
+    face, y, edges = face.take(filled), y.take(filled), edges.take(filled)
+    row, pixel = counted(first.take(filled), (stop - first).take(filled))
     pixel = pixels.take(pixel)
-    x, y = band.place(pixel)
+    x = band.place(pixel)[0] + 0.5
 
     # A sample is inside if an odd number of the edges that pass its height lie to the left of it.
+    heights = _ABOVE.take(first_pixel((edges.bottom - y) * SAMPLES, 0, SAMPLES))
+    heights ^= _ABOVE.take(first_pixel((edges.top - y) * SAMPLES, 0, SAMPLES))
     mask = np.zeros(len(row), np.uint32)
-    for side in range(3):
-        start, top, bottom, slope = (each[side].take(row) for each in edges[:4])
-        heights = _ABOVE.take(first_pixel((bottom - y) * SAMPLES, 0, SAMPLES))
-        heights ^= _ABOVE.take(first_pixel((top - y) * SAMPLES, 0, SAMPLES))
-        mask ^= heights & _half_planes(x + 0.5 - (start + (y + 0.5 - top) * slope), 1.0, -slope, heights != 0)
+    for passed, middle, slope in zip(heights, edges.x_at(y + 0.5), edges.slope, strict=True):
+        passed = passed.take(row)
+        mask ^= passed & _half_planes(x - middle.take(row), 1.0, -slope.take(row), passed != 0)
     kept = mask.nonzero()[0]
     return face.take(row.take(kept)), pixel.take(kept), mask.take(kept)
 
@@ -93,6 +95,22 @@ def centroids(mask: np.ndarray) -> np.ndarray:
     """The mean x and y of each mask's samples, from the middle of the pixel."""
     a, b, c, d = (_SUMS[:, byte].take(mask.view(np.uint8)[byte::4], axis=1) for byte in range(4))
     return np.asarray((a + b + c + d) / np.bitwise_count(mask))
+
+
+def unburied(fragments: Fragments, mask: np.ndarray, band: Band) -> np.ndarray:
+    """The fragments by pixel, but for those that are out of sight behind ones that fill their pixel."""
+    pixel, z, across, down, color = fragments
+    tilt = (abs(across) + abs(down)) / 2
+    filling = (mask == ALL).nonzero()[0]
+    backs = (z + tilt).take(filling)
+    order = front_to_back(pixel.take(filling), backs, band.size)
+    filling, backs = filling.take(order), backs.take(order)
+    alpha = color[3].take(filling)
+    last = transmitted(pixel.take(filling), alpha) * (1 - alpha) <= UNSEEN
+    farthest = np.full(band.size, np.inf)
+    np.minimum.at(farthest, pixel.take(filling[last]), backs[last])
+    kept = (z - tilt <= farthest.take(pixel)).nonzero()[0]
+    return kept.take(sorted_order(pixel.take(kept), band.size)[::-1])
 
 
 def shares(fragments: Fragments, mask: np.ndarray, order: np.ndarray) -> np.ndarray:

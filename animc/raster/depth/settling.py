@@ -10,13 +10,14 @@ import numpy as np
 
 from animc.raster.depth.faces import Faces
 from animc.raster.depth.fragments import Fragments, Marks
-from animc.raster.depth.ordering import sorted_order
+from animc.raster.depth.ordering import front_to_back
 from animc.raster.depth.scanning import Band, counted
 
 _ON = 0.3  # px from a flat face within which a stroke lies on it
 _FADE = 0.7  # px beyond that over which it sinks in, so that it ends smoothly
 _LEAD = 0.01  # px
 _STEEPEST = 40  # px of depth that a stroke may gain for each px of its reach
+_MOST_FACES = 24  # the nearest in a pixel that a mark may lie on, so that a heap takes no quadratic time
 _DOUBT = -2.0, 1.4  # between these shares, the face next to the one in a pixel's middle may give another
 
 
@@ -27,14 +28,15 @@ def settled(
 
     `beneath` are the fragments of faces in the same pixels, each with its `face` and its `cover` of the pixel.
     """
-    order = sorted_order(beneath.pixel, band.size)
+    z, across, down = beneath.planes
+    front = z - (abs(across) + abs(down)) / 2  # of the face, anywhere in the pixel
+    front = np.maximum(front, faces.nearest.take(face)) - _LEAD
+    order = front_to_back(beneath.pixel, front, band.size)
     pixels = beneath.pixel.take(order)
     first = pixels.searchsorted(marks.pixel)
-    mark, other = counted(first, pixels.searchsorted(marks.pixel, "right") - first)
+    mark, other = counted(first, np.minimum(pixels.searchsorted(marks.pixel, "right") - first, _MOST_FACES))
     other = order.take(other)
-    z, across, down = beneath.planes.take(other)
-    front = z - (abs(across) + abs(down)) / 2  # of the face, anywhere in the pixel
-    front = np.maximum(front, faces.nearest.take(face.take(other))) - _LEAD
+    front = front.take(other)
     covered = (front < marks.z.take(mark)).nonzero()[0]
     if not len(covered):
         return marks.fragments(), covered

@@ -14,7 +14,7 @@ from animc.scenegraph.depth import Polylines
 
 _STRAY = 0.03  # px by which one round of thinning may move a line
 _COLOR_STRAY = 0.002
-_THINNING_ROUNDS, _FEW_POINTS = 6, 2000
+_THINNING_ROUNDS, _FEW_POINTS = 6, 400
 # The rows of a table of points.
 _X, _Y, _Z, _TRAVELLED, _COLOR = 0, 1, 2, 3, slice(4, 8)
 
