@@ -64,10 +64,10 @@ FREE_BODIES = 50  # whose forces one object draws, or its copies
 INTERACTING_COPIES = 5_000
 MATRIX_ROWS = 8  # for det and inverse
 MATRIX_PRODUCTS = 50_000  # multiplications in one `@`
-DEPTH_LAYERS = 200  # times that the faces, strokes and balls of a view in space may cover it
 RAYS = 2_000  # copies of one ray
 RAY_TURNS = 10_000  # the most that `max_turns` may be
 RAY_STRETCHES = 50_000  # of one ray's copies in one frame, with each wavelength of white light
+DEPTH_LAYERS = 100  # times that the faces, strokes and balls of a view in space may cover it
 MAGNIFICATION = 100
 FIRINGS_PER_STEP = 200_000  # for one copy
 

@@ -84,6 +84,11 @@ def particles(count: int, duration: int = 6, **keys: Any) -> dict[str, Any]:
     return scene(duration, particle | (keys or outlined), dt="1/60")
 
 
+def in_space(thing: dict[str, Any]) -> dict[str, Any]:
+    return scene(3, thing, view={"x": [-3, 3], "y": [-3, 3], "z": [-1.5, 1.5], "azimuth": "30° + 20°*t"})
+
+
+CLOUD = ["random(-3, 3)", "random(-3, 3)", "random(-1.5, 1.5)"]
 GAS = {
     "type": "circle",
     "count": 500,
@@ -130,6 +135,14 @@ CASES = {
     "2,000 glows": Case(particles(2_000, radius="random(6, 14)", fill=GLOW), 3, 30),
     "2,000 trails": Case(particles(2_000, radius=3, trail={"length": 0.3}), 3, 30),
     "500 colliding discs": Case(scene(3, GAS), 0),
+    "surface in space": Case(Path(__file__).with_name("surface.yaml"), 1, 30),
+    "translucent surface in space": Case(
+        in_space({"type": "surface", "z": "sin(x)*cos(y)", "opacity": 0.6}), 1, 30
+    ),
+    "5,000 balls in space": Case(
+        in_space({"type": "sphere", "count": 5000, "at": CLOUD, "radius": 0.03}), 1, 30
+    ),
+    "Lorenz trail in space": Case(SCENES / "lorenz.yaml", 14, 30),
     "a minute of 20,000": Case(particles(20_000, 60), 0, 60 * FPS - WARM_UP),
 }
 

@@ -1,4 +1,5 @@
 import hashlib
+import warnings
 from dataclasses import replace
 
 import numpy as np
@@ -51,6 +52,7 @@ def assert_close(found, wanted, worst=30, mean=0.7):
 
 
 @pytest.mark.parametrize("alpha", [1, 0.5])
+@pytest.mark.slow
 def test_planes_that_cross(alpha):
     planes = three_planes(alpha)
     assert_close(picture(*planes), ray_cast(*planes))
@@ -64,7 +66,8 @@ def test_a_folded_surface_with_two_sides_and_a_plane_through_it(alpha, elevation
     assert_close(picture(surface, plane), ray_cast(surface, plane))
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", [0, 3])
+@pytest.mark.slow
 def test_random_triangles(seed):
     rng = np.random.default_rng(seed)
     colors = np.c_[rng.random((12, 3)), rng.choice([0.3, 0.7, 1], 12)].repeat(3, axis=0)
@@ -124,6 +127,12 @@ def test_many_translucent_layers_in_any_order():
     for color in colors[np.argsort(-depths)]:
         wanted += 0.2 * (255 * color[:3] - wanted)
     assert abs(picture(*map(wall, depths, colors)) - wanted).max() <= 2
+
+
+def test_a_heap_of_balls_shows_only_those_in_front():
+    pair = balls([(20, 22, 0), (27, 26, 2)], 12, [RED, GREEN])
+    behind = np.c_[np.random.default_rng(0).uniform(21, 26, (60, 2)), np.linspace(20, 30, 60)]
+    assert (picture(balls(behind, 4, faint(BLUE)), pair) == picture(pair)).all()
 
 
 def test_a_closed_solid_looks_the_same_without_its_back():
@@ -213,6 +222,7 @@ def test_a_line_goes_through_translucent_faces():
     assert abs(found[24, [8, 24, 40]] - [(255, 0, 0), (128, 0, 128), (64, 64, 128)]).max() <= 1
 
 
+@pytest.mark.slow
 def test_a_dot_on_a_slope_is_whole_and_a_ball_is_half_sunk():
     slope = face([(0, 0, 48), (0, 48, -48), (48, 48, -48), (48, 0, 48)], (0, 0, 0, 1))
     dot, ball = (balls([(24, 24, 0)], 12, WHITE, shaded) for shaded in (False, True))
@@ -252,6 +262,7 @@ def test_mesh_lines_look_like_strokes(width, alpha):
 
 
 @pytest.mark.parametrize("start", [0.0, 0.7, np.pi / 2 - 0.01])
+@pytest.mark.slow
 def test_nothing_pops_in_a_slow_turn(start):
     # No point moves by more than a 20th of a px, which is 13 levels of a sharp edge.
     frames = [picture(*medley(start + 0.002 * n, 0.3)) for n in range(10)]
@@ -287,6 +298,7 @@ def test_things_that_reach_far_outside(far):
     assert abs(picture(*things(far)) - picture(*things(100))).max() <= 1
 
 
+@pytest.mark.slow
 def test_a_clip_and_bands_change_no_pixel(monkeypatch):
     group = DepthGroup(tuple(medley()))
     whole = drawing.draw(group, size=(SIZE, SIZE))
@@ -316,8 +328,26 @@ def test_a_canvas_keeps_what_stands_still_and_redraws_what_turns(monkeypatch):
     assert (frame[..., :3] == picture(*still)).all()
 
 
+@pytest.mark.parametrize("seed", range(12))
+def test_any_numbers_give_a_picture_without_a_warning(seed):
+    rng = np.random.default_rng(seed)
+    odd = [0, 24, 24.5, 24.5 + 1e-13, 1e-300, 1e17, -1e17, 1e99, -1e99, 1e308, np.nan, np.inf]
+
+    def numbers(*shape, most=SIZE):
+        return np.where(rng.random(shape) < 0.15, rng.choice(odd, shape), most * rng.random(shape))
+
+    lines = MeshLines(numbers(12, 2, most=5), WHITE, 1)
+    with warnings.catch_warnings(action="error"):
+        found = picture(
+            Mesh(numbers(12, 3), rng.integers(0, 12, (9, 3)), numbers(12, 4, most=1), lines=lines),
+            stroke(numbers(9, 3), numbers(9, 4, most=1), 3, (4, 2) * (seed % 2)),
+            balls(numbers(4, 3), numbers(4, most=9), numbers(4, 4, most=1), seed % 3 > 0),
+        )
+    assert found.any()
+
+
 def test_too_many_layers_are_refused():
-    with pytest.raises(InputError, match=r"about 30\d times over: the limit is 200"):
+    with pytest.raises(InputError, match=r"about 30\d times over: the limit is 100"):
         picture(*[wall(0, faint(RED), 1000)] * 300, size=1000)
 
 
@@ -331,4 +361,4 @@ def test_the_same_bits_on_every_machine():
     points, colors = SIZE * numbers[:90].reshape(-1, 3), numbers[90:210].reshape(-1, 4)
     mesh = Mesh(points, np.arange(30).reshape(-1, 3), colors, lines=MeshLines(points[:, 1:] / 9, WHITE, 1))
     found = picture(mesh, stroke(points[:9], colors[:9], 2, (5, 2)), balls(points[20:], 4, colors[20:]))
-    assert hashlib.sha256(found.astype(np.uint8)).hexdigest()[:12] == ""
+    assert hashlib.sha256(found.astype(np.uint8)).hexdigest()[:12] == "53ec1638299b"

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from animc.raster.depth.fragments import Fragments, Marks
+from animc.raster.depth.ordering import least_of_group
 from animc.raster.depth.scanning import FARTHEST, Band, Footprints, fractions, usable
 from animc.scenegraph.depth import Balls
 from animc.scenegraph.lighting import lit
@@ -56,9 +57,8 @@ class Discs:
         cover *= self._colors[3].take(ball)
 
         # In a crowd most is hidden, and need not be shaded.
-        nearest = np.full(band.size, np.inf)
-        np.minimum.at(nearest, pixel, np.where(cover >= 1, z, np.inf))
-        shown = (z < nearest.take(pixel) + 2 * _STEEPEST).nonzero()[0]
+        nearest = least_of_group(pixel, np.where(cover >= 1, z, np.inf), band.size)
+        shown = (z < nearest + 2 * _STEEPEST).nonzero()[0]
         ball, pixel, right, below, cover, radius, height, z = (
             each.take(shown) for each in (ball, pixel, right, below, cover, radius, height, z)
         )
@@ -83,4 +83,4 @@ class Discs:
         row, x = band.columns(middle - half, middle + half)
         right, below = x + (0.5 - middle).take(row), below.take(row)
         cover = (reach.take(row) - np.sqrt(right * right + below * below)).clip(0, 1)
-        return ball.take(row), band.index(x, y.take(row)), right, below, cover
+        return ball.take(row), band.pixel(x, y.take(row)), right, below, cover

@@ -41,7 +41,7 @@ class BandPainter:
             for each in [*(marks.pixel for marks in self._marks), *(balls.pixel for balls in self._balls)]:
                 self._pass[each] = _PIXEL
             _, x, y = faces.contours.pixels(np.full(len(faces.contours.x), 0.5), self._band)
-            self._pass[self._band.index(x, y)] = _SAMPLED
+            self._pass[self._band.pixel(x, y)] = _SAMPLED
             face, pixel = self._paint_runs(faces, shader)
         self._paint_pixels(face, pixel)
         self._paint_samples()
@@ -109,7 +109,8 @@ class BandPainter:
         light = transmitted(pixel, alpha)
         if self._meshes or self._balls:  # marks are level, and never cross each other
             _, crossed = layers(pixel, fragments.planes.take(order), (alpha >= 1) | (light == 0), 1.0)
-            showing = np.bincount(pixel[light > 0], minlength=self._band.size).take(crossed)
+            lit = pixel[light > 0]
+            showing = lit.searchsorted(crossed, "right") - lit.searchsorted(crossed)
             self._pass[crossed[showing <= _HAZE]] = _SAMPLED
         self._write(fragments, order, light)
 
@@ -127,7 +128,7 @@ class BandPainter:
             self._write(fragments, order, samples.shares(fragments, mask, order))
 
     def _fragments(self, face: np.ndarray, pixel: np.ndarray, mask: np.ndarray | None) -> Fragments | None:
-        """Those of these faces, and then all others in the pixels of the pass: the third if there are masks."""
+        """Those of these faces, then all others in the pixels of the pass: with masks, the third."""
         parts, marks, balls = [], self._marks, self._balls
         in_pass = _PIXEL if mask is None else _SAMPLED
         if self._meshes or in_pass == _SAMPLED:
@@ -137,7 +138,9 @@ class BandPainter:
             faces, shader = self._meshes
             x, y = (each + 0.5 for each in self._band.place(pixel))
             # A face is shaded where it is: the middle of the pixel may lie outside it.
-            color = shader.colors(face, *((x, y) if mask is None else samples.centroids(mask) + (x, y)))
+            color = shader.colors(
+                face, *((x, y) if mask is None else samples.centroids(mask) + np.array([x, y]))
+            )
             cover = np.ones(len(face)) if mask is None else np.bitwise_count(mask) / samples.SAMPLES
             parts = [Fragments(pixel, *faces.planes(face, x, y), color)]
             for each in marks:

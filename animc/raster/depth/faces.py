@@ -14,7 +14,7 @@ from animc.raster.pillow_bridge import PixelBox
 from animc.scenegraph.depth import Mesh
 
 _THINNEST = 1e-7  # px; a thinner triangle has no plane that can be trusted
-# px by which each face lies nearer than the one before. It outweighs rounding, so of two in a plane the last wins.
+# px by which each face lies nearer than the one before. It outweighs rounding, so the last wins a tie.
 _FACE_STEP = 1e-8
 _MOST_SAG = 0.06  # of a face's longest side
 _NEXT = [1, 2, 0]
@@ -121,7 +121,7 @@ class Faces:
         )
         filled = (one != other).nonzero()[0]
         one, other, y = one.take(filled), other.take(filled), y.take(filled)
-        start = band.index(np.minimum(one, other), y)
+        start = band.pixel(np.minimum(one, other), y)
         return Spans(faces.take(half.take(filled)), start, start + abs(one - other))
 
     @cached_property
@@ -150,7 +150,7 @@ class Faces:
 
     @cached_property
     def curvature(self) -> tuple[np.ndarray, np.ndarray]:
-        """About how many px each face is from the curved surface that it stands for, and that one's radius."""
+        """About how many px each face is from the curved surface that it stands for, and its radius."""
         across, down = self.depths.across, self.depths.down
         scale = np.sign(self._area) / np.sqrt(1 + across * across + down * down)
         corner, count = self.indices.reshape(-1), self._points.shape[1]
@@ -159,7 +159,7 @@ class Faces:
         ).take(self.indices, axis=1)
         normals /= np.maximum(np.sqrt(_dot(normals, normals)), 1e-9)
         sides = self._corners[:, _NEXT] - self._corners
-        # An arc that turns by an angle is an eighth of that times its length from its chord. Twice that is safe.
+        # An arc lies an eighth of its length times its angle from its chord. Twice that is safe.
         sag = abs(_dot(normals[:, _NEXT] - normals, sides)).max(axis=0) / 4
         square = _dot(sides, sides).max(axis=0)
         sag = np.minimum(sag, _MOST_SAG * np.sqrt(square))

@@ -25,12 +25,18 @@ class Planes(NamedTuple):
         return Planes(*(each.take(index) for each in self))
 
 
+def least_of_group(group: np.ndarray, values: np.ndarray, groups: int) -> np.ndarray:
+    """For each value, the least in its group."""
+    least = np.empty(groups)  # most groups are empty, and are never touched
+    least[group] = values
+    np.minimum.at(least, group, values)
+    return least.take(group)
+
+
 def front_to_back(group: np.ndarray, z: np.ndarray, groups: int) -> np.ndarray:
     """The indices that sort by group and then by depth. Of equals, the last comes first."""
-    nearest = np.full(groups, np.inf)
-    np.minimum.at(nearest, group, z)
     # The bits of a float rise with it, and tell depths apart most finely at the front, where it matters.
-    behind = np.minimum(z - nearest.take(group) + 1, 4e9).astype(np.float32).view(np.int32)
+    behind = np.minimum(z - least_of_group(group, z, groups) + 1, 4e9).astype(np.float32).view(np.int32)
     return sorted_order(group << _DEPTH_BITS | (behind - _ONE) >> 4, groups << _DEPTH_BITS)
 
 
@@ -50,10 +56,10 @@ def sorted_order(keys: np.ndarray, bound: int) -> np.ndarray:
 def layers(
     group: np.ndarray, planes: Planes, opaque: np.ndarray, width: np.ndarray | float
 ) -> tuple[np.ndarray, np.ndarray]:
-    """For planes that are sorted and fill groups `width` px long and one high: their level, and any crossings.
+    """For sorted planes that fill groups `width` px long and one high: their level, and any crossings.
 
-    The level counts from 0 for the farthest that shows, and is negative for hidden ones. The crossings are the
-    groups in which the order is not the same all over.
+    The level counts from 0 for the farthest that shows, and is negative for hidden ones. The crossings are
+    the groups in which the order is not the same all over.
     """
     index, starts = np.arange(len(group)), run_starts(group)
     # Seen from the back, an opaque plane or a group's last starts a stack. Only a group's first stack shows.

@@ -50,15 +50,12 @@ def depth_patches(group: DepthGroup, clip: PixelBox) -> Iterator[Patch]:
     for band in _bands([*work, (faces.footprints, 1)] if faces else work, clip):
         marks, fragments = [each.marks(band) for each in flat], [each.fragments(band) for each in spheres]
         layer = BandPainter(band, shading, marks, fragments).paint()
-        yield (
-            Tile.of(layer.pixels.reshape(-1), band)
-            if faces and opacity == 255
-            else faded_layer(layer, opacity)
-        )
+        is_plain = faces and opacity == 255  # strokes and balls alone leave most pixels empty
+        yield Tile.of(layer.pixels.reshape(-1), band) if is_plain else faded_layer(layer, opacity)
 
 
 def _bands(work: Sequence[tuple[Footprints, int]], clip: PixelBox) -> Iterator[Band]:
-    """Bands with about equal work, each as wide as what lies in it. Footprints come with their work for a pixel."""
+    """Bands of about equal work, each as wide as what lies in it. Footprints come with a pixel's work."""
     if not work:
         return
     parts = [
@@ -87,7 +84,7 @@ def _require_drawable(covered: float, clip: PixelBox) -> None:
     layers = covered / max(Band(*clip).size, _SMALL_PICTURE)
     if layers > limits.DEPTH_LAYERS:
         raise InputError(
-            f"the objects in space cover their view about {layers:,.0f} times over: the limit is {limits.DEPTH_LAYERS}",
+            f"objects cover their view about {layers:,.0f} times over: the limit is {limits.DEPTH_LAYERS}",
             None,
             "use fewer or smaller objects, or a smoother surface",
         )

@@ -6,7 +6,14 @@ import numpy as np
 
 from animc.raster.depth.faces import Faces
 from animc.raster.depth.fragments import Fragments
-from animc.raster.depth.ordering import UNSEEN, Planes, front_to_back, sorted_order, transmitted
+from animc.raster.depth.ordering import (
+    UNSEEN,
+    Planes,
+    front_to_back,
+    least_of_group,
+    sorted_order,
+    transmitted,
+)
 from animc.raster.depth.scanning import Band, batches, counted, first_pixel, run_starts
 
 SAMPLES = 32
@@ -38,7 +45,7 @@ def covered(faces: Faces, pixels: np.ndarray, band: Band) -> tuple[np.ndarray, n
     # For each pixel of the band, how many of the given ones precede it.
     before = np.arange(len(pixels) + 1, dtype=np.int32).repeat(np.diff(pixels, prepend=-1, append=band.size))
     first, stop = (
-        before.take(band.index(first_pixel(side, band.left, band.right), y)).astype(np.intp)
+        before.take(band.pixel(first_pixel(side, band.left, band.right), y)).astype(np.intp)
         for side in (left.min(axis=0) - 0.5, right.max(axis=0) + 0.5)
     )
     filled = (stop > first).nonzero()[0]
@@ -61,9 +68,9 @@ def covered(faces: Faces, pixels: np.ndarray, band: Band) -> tuple[np.ndarray, n
 def _half_planes(
     middle: np.ndarray, across: np.ndarray | float, down: np.ndarray, wanted: np.ndarray | bool = True
 ) -> np.ndarray:
-    """The masks of the samples at which linear functions are positive. `middle` is their value in the middle."""
+    """The masks of the samples where linear functions are positive, given their values in the middle."""
     masks = (middle > 0) * ALL
-    scale = abs(across) + abs(down)
+    scale = np.abs(across) + abs(down)
     cut = ((2 * abs(middle) < scale) & wanted).nonzero()[0]
     parts = np.array([np.broadcast_to(each, len(middle)).take(cut) for each in (middle, across, down)])
     parts = (parts / scale.take(cut)).astype(np.float32)
@@ -107,9 +114,9 @@ def unburied(fragments: Fragments, mask: np.ndarray, band: Band) -> np.ndarray:
     filling, backs = filling.take(order), backs.take(order)
     alpha = color[3].take(filling)
     last = transmitted(pixel.take(filling), alpha) * (1 - alpha) <= UNSEEN
-    farthest = np.full(band.size, np.inf)
-    np.minimum.at(farthest, pixel.take(filling[last]), backs[last])
-    kept = (z - tilt <= farthest.take(pixel)).nonzero()[0]
+    ends = np.full(len(pixel), np.inf)
+    ends[filling[last]] = backs[last]
+    kept = (z - tilt <= least_of_group(pixel, ends, band.size)).nonzero()[0]
     return kept.take(sorted_order(pixel.take(kept), band.size)[::-1])
 
 

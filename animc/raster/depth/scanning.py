@@ -1,4 +1,4 @@
-"""Lists the pixels that edges pass through, row by row. Arrays have a last axis with a place for each thing."""
+"""Lists the pixels that edges pass through, row by row. The last axis of an array runs over things."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ class Band(NamedTuple):
     def size(self) -> int:
         return self.width * (self.bottom - self.top)
 
-    def index(self, x: np.ndarray, y: np.ndarray) -> np.ndarray:
+    def pixel(self, x: np.ndarray, y: np.ndarray) -> np.ndarray:
         return y * self.width + x - (self.top * self.width + self.left)
 
     def place(self, pixel: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -103,7 +103,7 @@ def first_pixel(side: np.ndarray, least: int, most: int) -> np.ndarray:
 
 
 def counted(first: np.ndarray, count: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Counts on from each first number. Returns the place in `first` that each result is from, and the results."""
+    """Counts on from each first number. Returns where in `first` each result is from, and the results."""
     count = np.maximum(count, 0)
     owner = np.arange(len(count)).repeat(count)
     numbers = (first + count - count.cumsum()).take(owner)

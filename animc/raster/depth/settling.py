@@ -17,7 +17,7 @@ _ON = 0.3  # px from a flat face within which a stroke lies on it
 _FADE = 0.7  # px beyond that over which it sinks in, so that it ends smoothly
 _LEAD = 0.01  # px
 _STEEPEST = 40  # px of depth that a stroke may gain for each px of its reach
-_MOST_FACES = 24  # the nearest in a pixel that a mark may lie on, so that a heap takes no quadratic time
+_MOST_FACES = 24  # the nearest in a pixel that a mark may lie on, so that a heap stays quick
 _DOUBT = -2.0, 1.4  # between these shares, the face next to the one in a pixel's middle may give another
 
 
@@ -26,7 +26,7 @@ def settled(
 ) -> tuple[Fragments, np.ndarray]:
     """The marks at their new depths, and the pixels in which one may be sinking in.
 
-    `beneath` are the fragments of faces in the same pixels, each with its `face` and its `cover` of the pixel.
+    `beneath` are the fragments of faces in the same pixels, each with its `face` and `cover`.
     """
     z, across, down = beneath.planes
     front = z - (abs(across) + abs(down)) / 2  # of the face, anywhere in the pixel

@@ -107,6 +107,6 @@ def _fractions_packed(pairs: np.ndarray) -> np.ndarray:
 
 
 def _packed(channels: np.ndarray) -> np.ndarray:
-    """Four channels in one number, so that one addition steps them all. Negative ones borrow from the next."""
+    """Four channels in one number, which one addition steps. A negative one borrows from the next."""
     red, green, blue, alpha = channels.astype(np.int64)
     return np.asarray(red + (green << 16) + (blue << 32) + (alpha << 48))

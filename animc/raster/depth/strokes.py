@@ -1,4 +1,4 @@
-"""Covers polylines and flat dots with marks, by each pixel's distance from them."""
+"""Covers polylines with marks, by each pixel's distance from them."""
 
 from __future__ import annotations
 
@@ -71,10 +71,9 @@ class Strokes:
         dx, dy = self._direction.take(segment - 1, axis=1)
         kept &= (along >= 0) | (right * dx + below * dy > -1e-6) | ~self._continues.take(segment)
         kept &= abs(aside) < self._reach.take(segment)
+        index = kept.nonzero()[0]
         segment, x, y, along, aside, length = (
-            each.take(index)
-            for index in [kept.nonzero()[0]]
-            for each in (segment, x, y, along, aside, length)
+            each.take(index) for each in (segment, x, y, along, aside, length)
         )
 
         within = along.clip(0, length)
@@ -86,8 +85,8 @@ class Strokes:
             cover *= self._dashed(segment, share, beyond)
         alpha = cover * self._at(-1, segment, share)
         inked = (alpha > 0).nonzero()[0]
-        pixel, z = band.index(x, y), self._at(_Z, segment, share)
-        shown = inked.take(self._strongest(*(each.take(inked) for each in (pixel, segment, z, alpha)), band))
+        pixel, z = band.pixel(x, y), self._at(_Z, segment, share)
+        shown = inked.take(self._strongest(band, *(each.take(inked) for each in (pixel, segment, z, alpha))))
         segment, share, alpha = segment.take(shown), share.take(shown), alpha.take(shown)
         color = self._at(_COLOR, segment, share)
         color[3] = 1
@@ -117,12 +116,11 @@ class Strokes:
             result[own] = fractions(ink[1] - ink[0])
         # The ends of a dashed line are flat, like those of its dashes.
         at_end = np.where(beyond < 0, ~self._continues.take(segment), ~self._continued.take(segment))
-        inside = np.minimum(share, 1 - share) * self._length.take(segment) - abs(beyond)
         flat = np.isin(owner, list(self._dashes)) & at_end & (beyond != 0)
-        return np.where(flat, np.minimum(result, fractions(inside + 0.5)), result)
+        return np.where(flat, np.minimum(result, fractions(0.5 - abs(beyond))), result)
 
     def _strongest(
-        self, pixel: np.ndarray, segment: np.ndarray, z: np.ndarray, alpha: np.ndarray, band: Band
+        self, band: Band, pixel: np.ndarray, segment: np.ndarray, z: np.ndarray, alpha: np.ndarray
     ) -> np.ndarray:
         """Which marks to keep, so that a stroke adds no ink at its joints, nor where it meets itself."""
         if not len(pixel):
