@@ -99,6 +99,8 @@ READABLE = {
     "image(P)": ("A lens", "The image of a point."),
     "normal friction_force": ("A body in [mechanics](mechanics.md)", "Vectors, summed over its contacts."),
     "slipping": ("The same", "Whether any of its contacts slides."),
+    "current voltage power": ("A part of a [circuit](circuits.md)", "From `from` to `to`."),
+    "charge": ("A capacitor", "On the plate at `from`."),
     "tension": ("A rod, a rope or a spring force", "Negative while it pushes. A rope's is at its first end."),
 }
 

@@ -114,6 +114,11 @@ def _bind(document: Document, report: Report, complex_variables: set[int]) -> Pl
                     from animc.bind.mechanics.mechanisms import mechanism_of
 
                     binding.system.mechanisms.append(mechanism_of(entity.inside, declared.joints))
+    if declared.circuit_parts and not report.failed:
+        from animc.bind.circuits.declaration import circuit_of
+
+        with attempt(document.span):
+            binding.system.circuits.append(circuit_of(declared.circuit_parts, declared.circuit_solution))
     if not report.failed:
         with attempt(document.span):
             _require_simulable(scene)
@@ -278,6 +283,9 @@ def _require_simulable(scene: Entity[Document]) -> None:
 
 def _refuse_reading_solutions(scene: Entity[Document]) -> None:
     system, span = scene.binding.system, scene.spec.span
+    for circuit in system.circuits:
+        problem = "a starting value cannot read the circuit", 'let an event with "at: 0" set a variable to it'
+        refuse_reading(system.starts.values(), {circuit.solution: problem}, span)
     solutions = [mechanism.solution for mechanism in system.mechanisms]
     if not solutions:
         return

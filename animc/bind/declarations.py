@@ -92,6 +92,11 @@ class Declarations:
             from animc.bind.mechanics.free_bodies import declare_diagrams
 
             declare_diagrams(diagrams)
+        self.circuit_parts = [one for one in scene.subtree() if one.spec.is_circuit_part]
+        if self.circuit_parts:
+            from animc.bind.circuits.declaration import declare_parts
+
+            self.circuit_solution = declare_parts(self.circuit_parts)
         self.steps: StepBinder | None = None
         if scene.spec.has(Document.steps):
             from animc.bind.steps import binder

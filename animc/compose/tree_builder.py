@@ -193,6 +193,9 @@ class Frame(FrameContext):
     def children(self, parent: Entity) -> Sequence[Entity]:
         return [self._path[self._path.index(parent) - 1]] if parent in self._path[1:] else parent.children
 
+    def earlier_runs(self) -> list[Run]:
+        return [trees.run for trees in self.shared.earlier]
+
     def has_trail(self, entity: Entity) -> bool:
         return not self._only and entity in self.shared.trails
 

@@ -8,6 +8,7 @@ from animc.expr.math_delimiters import BARE_COMMAND, BEFORE_ARGUMENT, maths_at, 
 from animc.expr.signal import Formula, Latex, Placeholder, WrittenText, located, part_of
 from animc.expr.tokens import FormulaError
 from animc.lazy_regex import regex
+from animc.text.numerals import SI_FORMAT
 
 _MARKUP = regex(r"\{\{|\}\}|\\\$|[{}$]|\\[(\[]|\\begin\b|\\textcolor" + f"{BEFORE_ARGUMENT}|{BARE_COMMAND}")
 _ESCAPED = {"{{": "{", "}}": "}", "\\$": "$"}
@@ -98,6 +99,8 @@ def _placeholder(text: str, span: Span, start: int, limit: int | None = None) ->
 
 
 def _is_format(number_format: str) -> bool:
+    if SI_FORMAT.fullmatch(number_format):
+        return True
     if not _FORMAT.fullmatch(number_format):
         return False
     try:

@@ -84,6 +84,10 @@ class FrameContext(ABC):
         """What a plot keeps of the runs before a `rerun`."""
         return []
 
+    def earlier_runs(self) -> list[Run]:
+        """Those before a `rerun`, from the first."""
+        return []
+
     def rows(self, entity: Entity, outer_row: int) -> slice:
         """The rows of the entity's copies that lie in one copy of its parent."""
         if entity.own_copies is None:

@@ -193,6 +193,8 @@ class _ObjectExtent:
                 across, down = ANCHORS[anchor]
                 yield x - across * width, y - (1 - down) * height, x + (1 - across) * width, y + down * height
             else:  # it may be on any side
+                clearance = self._text.clearance * self.entity.binding.theme.get().unit
+                width, height = width + clearance * px[0], height + clearance * px[1]
                 yield x - width, y - height, x + width, y + height
 
 

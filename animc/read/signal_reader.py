@@ -6,6 +6,8 @@ import re
 from collections.abc import Collection
 
 from animc.diagnostics import InputError, Report, did_you_mean
+from animc.expr.numbers.quantities import match_quantity
+from animc.expr.parser import Expr
 from animc.expr.signal import (
     Formula,
     Keyframe,
@@ -27,6 +29,13 @@ from animc.syntax.split_calls import refuse_split_entries, refuse_split_items
 from animc.syntax.typos import colon_missing, shorten
 
 _TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_UNITS = {
+    Kind.VOLTAGE: "V",
+    Kind.CURRENT: "A",
+    Kind.RESISTANCE: "Ω",
+    Kind.CAPACITANCE: "F",
+    Kind.INDUCTANCE: "H",
+}
 _MAPPINGS = {
     "keys": ("keys", "ease", "repeat", "over"),
     "to": ("from", "to", "start", "duration", "ease", "repeat", "over"),
@@ -116,6 +125,8 @@ def _scalar(node: Scalar, kind: Kind) -> Signal:
         raise InputError(typo.message, part_of(node.span, node.text, typo.start, typo.end), typo.hint)
     if kind is Kind.BOOLEAN and node.text.lower() in ("yes", "no"):
         return Formula.read("true" if truth_of(node) else "false", node.span)
+    if kind in _UNITS and (value := match_quantity(node.text, _UNITS[kind], node.span)) is not None:
+        return Formula(node.text, node.span, Expr("number", 0, len(node.text), value))
     if kind is Kind.TIME and (hint := time_unit_hint(node.text)):
         raise InputError(f'"{node.text}" is not a time, as its unit is unknown', node.span, hint)
     return Formula.read(node.text, node.span, may_be_time=kind in (Kind.TIME, Kind.ANY))

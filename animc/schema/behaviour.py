@@ -34,6 +34,7 @@ class TextExtent(NamedTuple):
     max_width: Node | None = None
     bold: bool = False
     font: bytes | None = None
+    clearance: float = 0.0  # px at 720p by which text with no anchor may stand off its point
 
 
 class CurveExtent(NamedTuple):
@@ -77,6 +78,7 @@ class EntitySpec(ModelKeys):
     is_point: ClassVar[bool] = False  # in formulas, its id stands for its `at`
     is_circular: ClassVar[bool] = False  # it lies on the circle of its `radius` about its `at`
     is_curve: ClassVar[bool] = False  # see `curve_extent`
+    is_circuit_part: ClassVar[bool] = False
     has_cells: ClassVar[bool] = False  # each of which has its model
     has_baseline: ClassVar[bool] = False  # beside another such object, it is aligned by that
     passes_axes: ClassVar[bool] = False  # it is not cut off at the window that axes leave

@@ -40,6 +40,8 @@ class ThemeSpec(Spec):
         Flag(),
         "Colours even the emoji that the text fonts have, such as 👍. By default if another is in colour.",
     )
+    symbols = Key[str](Choice("iec", "ansi"), "The standard that the symbols of circuits follow.", "iec")
+    dots = Key[bool](Flag(), "Whether moving dots show the current in circuits.", True)
     macros = Key[Word | None](Plain(), "LaTeX's `\\newcommand` and `\\sisetup`, for all maths.")
     font = Key[bytes | None](FontFile(), "A TTF or OTF file for all text.")
     scale = NumberKey(

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
+from animc.bind.formulas.references import own_value
 from animc.bind.plan import Plan
 from animc.diagnostics import InputError
 from animc.expr import stateful_ops
@@ -80,6 +81,11 @@ def _all_state(plan: Plan) -> Iterator[tuple[str, Value]]:
             yield from summary(slot.name, graph.read(slot), slot.copies)
         elif not slot.copies.dynamic:
             yield slot.name, stateful_ops.each(graph.read(slot), slot.copies)
+    for part in (one for one in plan.scene.subtree() if one.spec.is_circuit_part and one.id):
+        for name in ("current", "voltage"):
+            node = own_value(part, name)
+            assert isinstance(node, Node)
+            yield f"{part.name}.{name}", stateful_ops.each(node, part.copies) if part.copies else node
     for copies in system.copies:
         if copies.population.dynamic:
             yield (

@@ -46,7 +46,11 @@ class Island:
         self._clocks = clocks or SharedClock()
         self.sources, self._spawner, self._slack = sources, spawner, SAME_INSTANT * dt
         kind = ContinuousStepper
-        if system.grids:
+        if system.circuits:
+            from animc.simulate.circuits.stepper import CircuitStepper
+
+            kind = CircuitStepper
+        elif system.grids:
             from animc.simulate.grids.stepper import GridStepper
 
             kind = GridStepper

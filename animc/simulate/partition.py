@@ -48,7 +48,7 @@ def partition(system: System, spawner: Spawner) -> list[IslandPlan]:
     groups = _UnionFind(_changing_slots(system, spawner))
     for item in (*system.variable_groups, *system.rates, *system.motions, *system.events, *system.grids):
         groups.join(slots_in(item))
-    for collision_world in (*system.collision_worlds, *system.mechanisms):
+    for collision_world in (*system.collision_worlds, *system.mechanisms, *system.circuits):
         groups.join(slots_in(collision_world))
     counters = {slot for copies in system.copies if copies.emitter for slot in _counters(copies)}
     for copies in system.copies:
@@ -94,6 +94,7 @@ def _changing_slots(system: System, spawner: Spawner) -> Iterable[Slot]:
     for mechanism in system.mechanisms:
         yield mechanism.solution
         yield from (slot for body in mechanism.bodies for slot in body.variables)
+    yield from (circuit.solution for circuit in system.circuits)
     for grid in system.grids:
         yield from grid.variables
     for event in system.events:
@@ -123,6 +124,8 @@ def _island_plans(
         owner.system.collision_worlds.append(collision_world)
     for mechanism in system.mechanisms:
         parts[groups.find(mechanism.solution)].system.mechanisms.append(mechanism)
+    for circuit in system.circuits:
+        parts[groups.find(circuit.solution)].system.circuits.append(circuit)
     for grid in system.grids:
         for root in groups.roots(grid.variables):
             parts[root].system.grids.append(grid)
@@ -142,7 +145,7 @@ def _island_plans(
         rosters = {
             slot.copies for node in nodes for slot in node.reads if slot.copies and slot is slot.copies.roster
         }
-        part.deaths_matter = bool(own.collision_worlds or own.mechanisms) or any(
+        part.deaths_matter = bool(own.collision_worlds or own.mechanisms or own.circuits) or any(
             copies.dynamic for copies in rosters
         )
         part.independent = _independent_population(part, nodes, rosters, counters)

@@ -18,6 +18,9 @@ _FORMAT = regex(
     r"(?P<width>\d*)(?P<group>[,_])?(?P<precision>\.\d+)?(?P<type>.?)",
     re.DOTALL,
 )
+SI_FORMAT = regex(r"(?P<sign>\+)?(?:\.(?P<digits>[1-9]|1[0-5]))?si")
+_PREFIXES = dict(zip(range(-18, 19, 3), [*"afpnµm", "", *"kMGTPE"], strict=True))
+_BEFORE_UNIT = "\u00a0"
 _EXPONENT = regex(r"e\+?(−?)0*(\d+)")
 _LEVEL, _RAISED = "−0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"
 _LARGEST_WHOLE = 1e15  # beyond it, a float is whole only for lack of digits
@@ -51,6 +54,8 @@ def format_number(value: float, number_format: str = "", language: str | None = 
     With neither a type nor a precision, it shows up to six digits and no needless zeros, and
     a power of ten as at school.
     """
+    if engineering := SI_FORMAT.fullmatch(number_format):
+        return _with_prefix(value, engineering, language)
     spec = _FORMAT.fullmatch(number_format)
     assert spec, number_format
     precision, kind = spec["precision"] or "", spec["type"]
@@ -70,6 +75,19 @@ def format_number(value: float, number_format: str = "", language: str | None = 
     return _with_power(digits) if left_open else digits
 
 
+def _with_prefix(value: float, spec: re.Match[str], language: str | None) -> str:
+    """Such as "4.7 k", for a unit to follow. By default it has three digits and no needless zeros."""
+    digits = int(spec["digits"] or 3)
+    factor, _, exponent = f"{value:.{digits - 1}e}".partition("e")
+    power = int(exponent) // 3 * 3
+    shift = int(exponent) - power
+    number = float(f"{factor}e{shift}")
+    kind = f".{max(digits - 1 - shift, 0)}f" if spec["digits"] else ""
+    shown = format_number(number, (spec["sign"] or "") + kind, language)
+    prefix = _PREFIXES.get(power)
+    return shown + (power_of_ten(power) + _BEFORE_UNIT if prefix is None else _BEFORE_UNIT + prefix)
+
+
 def power_of_ten(exponent: int) -> str:
     return TIMES_TEN + str(exponent).replace("-", MINUS).translate(str.maketrans(_LEVEL, _RAISED))
 
@@ -80,6 +98,9 @@ def _with_power(digits: str) -> str:
 
 def as_latex(digits: str) -> str:
     """A formatted number for use in a formula."""
+    number, has_prefix, prefix = digits.partition(_BEFORE_UNIT)
+    if has_prefix:
+        return f"{as_latex(number)}\\,\\text{{{prefix}}}"
     factor, has_power, exponent = digits.partition(TIMES_TEN)
     if not has_power:
         return f"\\val{{{digits}}}"
@@ -95,8 +116,10 @@ class LiveFormat(NamedTuple):
     width: int  # characters to leave room for
     whole: bool  # it shows no decimals
     powers: bool = False  # it writes ×10³ for e+03
+    least: float = 0.0  # what is smaller shows as 0
 
     def digits(self, value: float) -> str:
+        value = value if abs(value) >= self.least else 0.0
         unforeseen = value != round(value) and _leaves_digits_open(self.format)
         digits = format_number(value, self.format + ".2f" * unforeseen, self.language)
         return _with_power(digits) if self.powers else digits
@@ -104,6 +127,12 @@ class LiveFormat(NamedTuple):
 
 def live_format_for(seen: list[float], written: str, language: str | None) -> LiveFormat:
     """The format for a number that takes the values `seen`: about three digits, unless `written` says."""
+    if spec := SI_FORMAT.fullmatch(written):
+        # Zeros stay while it changes, so that its width does. What is left of 0 by rounding gets no prefix.
+        sizes = sorted(map(abs, seen)) or [0.0]
+        changes = len({format_number(value, written) for value in seen if value}) > 2
+        chosen = written.replace("si", ".3si") if changes and not spec["digits"] else written
+        return LiveFormat(chosen, language, 0, False, least=1e-9 * sizes[len(sizes) * 3 // 4])
     chosen = written
     if _leaves_digits_open(written) and any(v != round(v) or abs(v) >= _LARGEST_WHOLE for v in seen):
         sizes = sorted(abs(value) for value in seen if value)

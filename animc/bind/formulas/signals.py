@@ -46,6 +46,7 @@ from animc.expr.values import (
     nodes_of,
 )
 from animc.schema.forms import Kind, SignalForm
+from animc.text.numerals import SI_FORMAT
 
 ANY = SignalForm(Kind.ANY)
 _ANGLE, _NUMBER, _COLOR = SignalForm(Kind.ANGLE), SignalForm(Kind.NUMBER), SignalForm(Kind.COLOR)
@@ -281,7 +282,8 @@ def _template_part(part: str | Placeholder | Latex, site: Site, in_maths: bool =
         raise InputError(f"{describe(value)} cannot be shown as text", part.formula.span, hint)
     is_text = any(isinstance(leaf, Text) for leaf in leaves)
     try:
-        format("" if is_text else 0 if part.format[-1:] in tuple("bdoxX") else 0.0, part.format)
+        if is_text or not SI_FORMAT.fullmatch(part.format):
+            format("" if is_text else 0 if part.format[-1:] in tuple("bdoxX") else 0.0, part.format)
     except ValueError:
         message = f'the format "{part.format}" does not suit {describe(value)}'
         raise InputError(message, part.formula.span) from None

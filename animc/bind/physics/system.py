@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from animc.bind.circuits.records import Circuit
 from animc.bind.mechanics.records import Mechanism
 from animc.diagnostics import Span
 from animc.expr.graph import Node
@@ -178,6 +179,7 @@ class System:
     collision_worlds: list[CollisionWorld] = field(default_factory=list)
     mechanisms: list[Mechanism] = field(default_factory=list)
     grids: list[Grid] = field(default_factory=list)
+    circuits: list[Circuit] = field(default_factory=list)  # one at most
     variable_groups: list[tuple[Slot, ...]] = field(default_factory=list)  # each of one point or one body
     shown: list[Slot] = field(default_factory=list)  # the variables that users know by name
 
@@ -189,4 +191,4 @@ class System:
 
     def nodes(self) -> Iterator[Node]:
         stepped = self.rates, self.motions, self.events, self.copies, self.collision_worlds, self.mechanisms
-        return nodes_in([*self.starts.values(), *stepped, self.grids])
+        return nodes_in([*self.starts.values(), *stepped, self.grids, self.circuits])

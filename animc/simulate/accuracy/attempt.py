@@ -48,6 +48,7 @@ class Attempt:
         self.horizon = self.run.last_t  # the last t, before any event has paused or stopped the run
         # Not the exception itself, whose traceback would hold this attempt in a cycle.
         self.failure: tuple[Diagnostic, ...] = ()
+        self.findings: list[Diagnostic] = []  # about how it came to be chosen
         self.is_unstable = False  # whether it failed at a time that depends on the step
         try:
             self.run.simulate(given, self.monitor)
@@ -64,7 +65,9 @@ class Attempt:
         self.run.record.findings += [
             *self.switches.warnings,
             *self.monitor.warnings.values(),
+            *(warning for stepper in self.run.world.steppers for warning in stepper.warnings),
             *self.chatter,
+            *self.findings,
             *findings,
         ]
         return self.run

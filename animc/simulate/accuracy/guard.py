@@ -29,9 +29,14 @@ def simulate(plan: Plan, given: dict[int, float]) -> Run:
     is_brief = switches.brief_condition or (switches.brief_term and (is_dense or not is_guarded(plan)))
     if plan.binding.system.grids and not can_end_early(plan.scene):
         stepping = replace(stepping, horizon=last_t)
-    if is_brief or plan.binding.system.mechanisms or plan.binding.system.grids:
+    system = plan.binding.system
+    if is_brief or system.mechanisms or system.grids or system.circuits:
         stepping = switches.added_to(stepping)
     attempt = Attempt(plan, given, stepping, switches)
+    if system.circuits:
+        from animc.simulate.circuits.sampling import finely_sampled
+
+        attempt = finely_sampled(attempt)
     if not is_guarded(plan):
         return attempt.finished()
     if switches.times and not stepping.switch_times and _needs_switches(attempt):

@@ -14,7 +14,7 @@ from animc.bind.mechanics.results import CopyId, Reaction, Solution
 from animc.bind.physics.system import System, nodes_in, slots_in
 from animc.diagnostics import RunError
 from animc.expr.program import Program
-from animc.expr.state import TIME, Numbers, Roster, State, T
+from animc.expr.state import TIME, Numbers, State, T
 from animc.simulate.mechanics import validation
 from animc.simulate.mechanics.apparatus import Apparatus, Assembler
 from animc.simulate.mechanics.constraints import Configuration, Constraint
@@ -25,7 +25,7 @@ from animc.simulate.mechanics.joints import Bead
 from animc.simulate.mechanics.pile.solver import PileMotion, PileSolver
 from animc.simulate.mechanics.pile.step import PileState
 from animc.simulate.ode.clock_batching import SAME_INSTANT, SharedClock
-from animc.simulate.ode.continuous_step import ContinuousStepper
+from animc.simulate.ode.continuous_step import ContinuousStepper, is_unchanged
 from animc.simulate.step_settings import StepSettings
 
 _KEPT = 4  # apparatus, for going to and fro across a birth
@@ -71,14 +71,6 @@ class Memory:
         return (
             self.motion.state.laps if isinstance(self.motion, PileMotion) else self.motion.segment.phase.laps
         )
-
-
-def _same(one: Any, other: Any) -> bool:
-    if one is other:
-        return True
-    if isinstance(one, Roster):
-        one, other = one.serial, other.serial
-    return one == other if isinstance(one, float) else np.array_equal(one, other)
 
 
 class MechanicsStepper(ContinuousStepper):
@@ -130,7 +122,7 @@ class MechanicsStepper(ContinuousStepper):
         before = memory if isinstance(memory, Memory) else None
         structure = self._structure(state)
         now = map(state.__getitem__, self._watched)
-        if before and before.structure == structure and all(map(_same, before.written, now)):
+        if before and before.structure == structure and all(map(is_unchanged, before.written, now)):
             return state
         t, hollow = state[T], before.hollow if before else frozenset()
         self._formulas.check(state)

@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
 from animc.bind.physics.system import System
-from animc.diagnostics import AnimcError, RunError
+from animc.diagnostics import AnimcError, Diagnostic, RunError
 from animc.expr.program import is_finite
-from animc.expr.state import TIME, Numbers, State, T
+from animc.expr.state import TIME, Numbers, Roster, State, T
 from animc.simulate.contacts.boundary_rest import RestingContact
 from animc.simulate.ode.clock_batching import (
     SharedClock,
@@ -17,8 +22,19 @@ from animc.simulate.ode.switch_times import SmoothIntervals
 from animc.simulate.step_settings import StepSettings
 
 
+def is_unchanged(one: Any, other: Any) -> bool:
+    """Whether two values of one slot are the same."""
+    if one is other:
+        return True
+    if isinstance(one, Roster):
+        one, other = one.serial, other.serial
+    return one == other if isinstance(one, float) else np.array_equal(one, other)
+
+
 class ContinuousStepper:
     """The continuous motion of one island."""
+
+    warnings: Sequence[Diagnostic] = ()  # about what it is given
 
     def __init__(self, part: System, clocks: SharedClock, stepping: StepSettings) -> None:
         self.system, self._clocks, self._stepping = part, clocks, stepping
@@ -51,7 +67,7 @@ class ContinuousStepper:
         return self.integrate(state, h) if self.intervals else self._step(state, h)
 
     def settled(self, state: State) -> State:
-        """The state with what follows at once from an event or a birth. Only mechanisms have any."""
+        """The state with what follows at once from an event or a birth. Only the solvers have any."""
         return state
 
     def advance(self, state: State, h: Numbers, t: Numbers | None = None) -> State:

@@ -42,7 +42,7 @@ class Switches(NamedTuple):
 
 
 def find_switches(system: System, last_t: float, dt: float) -> Switches:
-    terms = list(nodes_in((system.motions, system.rates, system.mechanisms, system.grids)))
+    terms = list(nodes_in((system.motions, system.rates, system.mechanisms, system.grids, system.circuits)))
     conditions = [event.condition.holds for event in system.events if event.condition]
     width, warnings = _WIDTH * last_t, []
     found: dict[Node, np.ndarray] = {}
@@ -93,7 +93,9 @@ class SmoothIntervals:
     def of(system: System, stepping: StepSettings) -> SmoothIntervals | None:
         """None if nothing in the system switches."""
         conditions = [event.condition for event in system.events]
-        nodes = nodes_in((system.motions, system.rates, system.mechanisms, system.grids, conditions))
+        nodes = nodes_in(
+            (system.motions, system.rates, system.mechanisms, system.grids, system.circuits, conditions)
+        )
         is_switched = stepping.switch_times and _switching(nodes)
         return SmoothIntervals(stepping.switch_times, stepping.switch_width) if is_switched else None
 

@@ -1,0 +1,1 @@
+"""Gathers the parts of circuits for the simulation, and lets formulas read them."""

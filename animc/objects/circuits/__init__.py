@@ -1,0 +1,1 @@
+"""The parts of circuits, as they are drawn."""

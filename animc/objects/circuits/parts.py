@@ -1,0 +1,366 @@
+"""Builds the parts of a circuit: leads, symbol, junction dots, moving dots and label."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from animc import portable_math
+from animc.bind.entity import Entity
+from animc.evaluate.text_templates import TextFiller, lay_out_plain
+from animc.expr.state import TIME
+from animc.expr.values import Value
+from animc.frame.builder import BuildContext, Builder
+from animc.geometry.measure import leading_part
+from animc.geometry.path import Affine, Path
+from animc.layout.text_placement import placed
+from animc.objects.circuits import symbols
+from animc.objects.circuits.drawing_plan import plan_of
+from animc.objects.circuits.survey import dots_per_coulomb, full_power, solution_in, survey_of
+from animc.objects.circuits.symbols import RADIUS, Symbol
+from animc.objects.mechanics.start import Start
+from animc.objects.text.label import clearance, extent_along, label_node
+from animc.scenegraph.display_list import Gradient, Paint
+from animc.scenegraph.nodes import Extent, GroupNode, PathNode, SceneNode
+from animc.schema.circuits import parts as specs
+from animc.schema.circuits.parts import CAPTION, THROW_SECONDS, PartSpec
+from animc.schema.common_forms import ANCHORS
+from animc.schema.objects import LabelSpec
+from animc.schema.theme import ThemeSpec
+from animc.simulate.circuits.solution import CircuitSolution
+
+if TYPE_CHECKING:
+    from animc.text.layout import TextBlock
+
+_JUNCTION, _DOT = 6.5, 4.5  # radii, in px at 720p
+_SPACING = 36.0  # px at 720p between dots
+_HEAVY, _THIN = 1.7, 0.8  # times the stroke width
+_FILLS = 0.8  # the most of its length that a symbol takes
+_LIGHT = (255.0, 205.0, 30.0)
+_DIMMEST = 1e-4  # of full power
+
+
+class _Frame(NamedTuple):
+    """A symbol's place, in output px."""
+
+    middle: np.ndarray
+    along: np.ndarray
+    out: np.ndarray  # towards its label
+    scale: float
+
+    @property
+    def affine(self) -> Affine:
+        (xx, yx), (xy, yy) = (self.along * self.scale).tolist(), (self.out * self.scale).tolist()
+        return Affine(xx, xy, yx, yy, *self.middle.tolist())
+
+    def upright(self, x: float = 0.0, y: float = 0.0) -> Affine:
+        return Affine(self.scale, 0, 0, self.scale, *self.affine.point(x, y))
+
+
+class PartBuilder(Builder[PartSpec]):
+    live = True
+
+    def __init__(self, entity: Entity[PartSpec]) -> None:
+        super().__init__(entity)
+        theme = entity.root.spec.theme
+        theme = theme if isinstance(theme, ThemeSpec) else ThemeSpec({}, entity.spec.span)
+        self._ansi = theme.symbols == "ansi"
+        self._has_dots = theme.dots if self.spec.dots is None else self.spec.dots
+        self._dot_spacing: float | None = None
+        self._filler = TextFiller(entity.binding, entity.copies)
+
+    def drawn_values(self) -> dict[str, Value]:
+        return super().drawn_values() | self.entity.values.only(CAPTION)
+
+    def symbol(self, context: BuildContext, solution: CircuitSolution, branch: int) -> Symbol | None:
+        return symbols.symbol_of(self.spec.kind, self._ansi)
+
+    def beneath(
+        self, context: BuildContext, solution: CircuitSolution, branch: int, at: _Frame
+    ) -> list[SceneNode]:
+        return []
+
+    def measure(self, context: BuildContext) -> Iterable[SceneNode]:
+        """Its line, and the box of its symbol on both sides."""
+        points = self._points(context)
+        if self.spec.kind != "wire" and (length := portable_math.hypot(*(points[1] - points[0]).tolist())):
+            symbol = (
+                symbols.switch(1.0)
+                if self.spec.kind == "switch"
+                else symbols.symbol_of(self.spec.kind, self._ansi)
+            )
+            box = Path.boxes((-symbol.half, -symbol.reach, symbol.half, symbol.reach))
+            at = self._frame(context, points, length, symbol)
+            points = np.concatenate([points, at.affine.points(box.points)])
+        return (PathNode(Path.polyline(points)),)
+
+    def _points(self, context: BuildContext) -> np.ndarray:
+        return context.transform.affine.points(np.array(self.spec.bare_points(context.props), float))
+
+    def _frame(self, context: BuildContext, ends: np.ndarray, length: float, symbol: Symbol | None) -> _Frame:
+        along, scale = (ends[1] - ends[0]) / length, self.theme.unit * context.transform.zoom
+        if symbol:
+            scale = min(scale, _FILLS * length / (2 * max(symbol.half, RADIUS)))
+        return _Frame((ends[0] + ends[1]) / 2, along, np.array([-along[1], along[0]]), scale)
+
+    def build(self, context: BuildContext) -> Iterable[SceneNode]:
+        frame, points = context.frame, self._points(context)
+        solution = solution_in(frame.run, frame.state)
+        own = solution.wiring.of_copy[self.entity.identity, context.row]
+        ends = [_ends_of(points, solution.wiring.branches[number].along) for number in own]
+        lengths = [portable_math.hypot(*(end - start).tolist()) for start, end in ends]
+        main = max(range(len(own)), key=lambda place: round(lengths[place], 3))
+        paint = context.paint_over(PartSpec.stroke, points)
+        if not (paint and 1e-6 < lengths[main] < 1e7):
+            return ()
+        symbol = self.symbol(context, solution, own[main])
+        at = self._frame(context, ends[main], lengths[main], symbol)
+        reach = symbol.reach * at.scale if symbol else _DOT * at.scale
+        at = at._replace(out=at.out * self._side(context, solution, own[main], at, lengths[main], reach))
+
+        def kept(name: str, inputs: Any, make: Any) -> Any:
+            return frame.memo.keep((self, context.row, name), (inputs, context.props, context.outer), make)
+
+        nodes = self.beneath(context, solution, own[main], at) if context.reveal >= 1 else []
+        nodes += kept("symbol", symbol, lambda: tuple(self._drawn(context, points, symbol, at, paint)))
+        if context.reveal >= 1:
+            nodes += kept("junctions", None, lambda: self._junctions(context, solution, own, ends, paint))
+        if self._has_dots and context.reveal >= 1:
+            gap = (symbol.half + 2) * at.scale if symbol else 0.0
+            nodes += self._dots(context, solution, list(zip(own, ends, lengths, strict=True)), gap)
+        if text := self._text(
+            context, "left" if at.out[0] > 0.5 else "right" if at.out[0] < -0.5 else "center"
+        ):
+            room = clearance(text, context.props[PartSpec.font_size], context.transform.zoom)
+            middle = at.middle + at.out * (reach + 3 * at.scale + extent_along(room, tuple(at.out.tolist())))
+            look = context.props[PartSpec.font_size], context.transform.zoom, tuple(middle.tolist()), paint
+            under = self.palette.paper if self.spec.kind == "lamp" else None  # no plate hides its glow
+            opacity = min(1.0, max(0.0, 2 * context.reveal - 1))
+            nodes.append(kept("label", text, lambda: label_node(self.entity, text, *look, opacity, under)))
+        return nodes
+
+    def _text(self, context: BuildContext, align: str) -> TextBlock | None:
+        props, frame = context.props, context.frame
+        if props[PartSpec.font_size] <= 0:
+            return None
+        self._filler.stabilize_numbers(frame.run)
+        size = props[PartSpec.font_size]
+        block = self._filler.block(props[CAPTION], frame.state, context.row, size=size, align=align)
+        return block if block.width > 0 else None
+
+    def _side(
+        self,
+        context: BuildContext,
+        solution: CircuitSolution,
+        branch: int,
+        at: _Frame,
+        length: float,
+        reach: float,
+    ) -> float:
+        """1 for the side of `at.out`, or -1. Where there is room: outside, or else above or right."""
+        label, (x, y) = self.spec.get(PartSpec.label), at.out.tolist()
+        if isinstance(label, LabelSpec) and label.side != "auto":
+            across, down = ANCHORS.get(
+                label.usual_side.replace("above", "top").replace("below", "bottom"), (0.5, 0.5)
+            )
+            if abs(towards := x * (across - 0.5) + y * (down - 0.5)) > 1e-9:
+                return math.copysign(1, towards)
+        rooms = plan_of(solution.wiring).rooms(branch)
+        if math.prod(context.transform.directions) < 0:
+            rooms = rooms[::-1]
+        # A width that does not follow the present reading, so that the label keeps its side.
+        size = context.props[PartSpec.font_size] * context.transform.zoom
+        needed = reach + 2 * extent_along((2.2 * size, size), (x, y))
+
+        def merit(side: float) -> tuple[float, ...]:
+            room = rooms[side < 0]
+            return min(room.free * length / needed, 1.0), room.is_outside, side * (x - 1.001 * y)
+
+        return max(1.0, -1.0, key=merit)
+
+    def _drawn(
+        self, context: BuildContext, points: np.ndarray, symbol: Symbol | None, at: _Frame, paint: Paint
+    ) -> Iterator[SceneNode]:
+        if (pen := context.pen(paint)) is None:
+            return
+        if symbol is None:
+            yield PathNode(
+                leading_part(Path.polyline(points), context.reveal), None, pen, extent=Extent(points)
+            )
+            return
+        inner = at.affine.points(np.array([(-symbol.half, 0.0), (symbol.half, 0.0)]))
+        first, last = (
+            Path.polyline(np.array(lead)) for lead in ((points[0], inner[0]), (inner[1], points[1]))
+        )
+        lines = Path.joined([first, *(line.transformed(at.affine) for line in symbol.lines), last])
+        yield PathNode(leading_part(lines, context.reveal), None, pen, name="symbol")
+        if (opacity := min(1.0, 3 * context.reveal - 1)) <= 0:
+            return
+        heavy = replace(pen, width=_HEAVY * pen.width, style="sharp", dash=())
+        thin = replace(pen, width=_THIN * pen.width, dash=())
+        details: list[SceneNode] = [
+            *(PathNode(path, None, heavy, at.affine) for path in symbol.heavy),
+            *(PathNode(path, paint, None, at.affine) for path in symbol.solid),
+            *(PathNode(path, None, thin, at.upright(*place)) for path, place in symbol.upright),
+        ]
+        if symbol.letter:
+            block = lay_out_plain(self.entity.binding, symbol.letter, size=1.2 * RADIUS)
+            left, top, right, bottom = block.path(1.0).bounds() or (0.0, 0.0, 0.0, 0.0)
+            centred = -(left + right) / 2, -(top + bottom) / 2
+            details.append(placed(block, centred, paint, "top_left", at.upright()))
+        if details:
+            yield GroupNode(tuple(details), opacity=opacity)
+
+    def _junctions(
+        self,
+        context: BuildContext,
+        solution: CircuitSolution,
+        own: list[int],
+        ends: list[np.ndarray],
+        paint: Paint,
+    ) -> tuple[SceneNode, ...]:
+        """The last part at a junction draws its dot."""
+        meeting, unit = plan_of(solution.wiring).meeting, self.theme.unit * context.transform.zoom
+        places = [
+            place
+            for number, both in zip(own, ends, strict=True)
+            for node, place in zip(solution.wiring.branches[number][5:7], both, strict=True)
+            if len(meeting[node]) > 2 and meeting[node][-1] == number
+        ]
+        width = context.props[PartSpec.stroke_width] * context.transform.zoom
+        return _discs(places, max(_JUNCTION * unit, width), paint, "junctions")
+
+    def _dots(
+        self,
+        context: BuildContext,
+        solution: CircuitSolution,
+        pieces: list[tuple[int, np.ndarray, float]],
+        gap: float,
+    ) -> tuple[SceneNode, ...]:
+        """They pass behind the symbol, which takes `gap` px on each side of the middle."""
+        frame, wiring, places, radii = context.frame, solution.wiring, [], []
+        scale, live = dots_per_coulomb([*frame.earlier_runs(), frame.run]), survey_of(frame.run).live
+        radius = _DOT * self.theme.unit * context.transform.zoom
+        for number, (start, end), length in (piece for piece in pieces if piece[0] in live):
+            low, high = plan_of(wiring).track(number, self._spacing(context))
+            shares = np.arange((solution.charges[number] * scale - low) % 1, high - low, 1.0) / (high - low)
+            clear = (abs(shares - 0.5) * length - gap) / radius if gap else np.ones(len(shares))
+            places += list(start + shares[clear > 0, None] * (end - start))
+            radii += (clear[clear > 0].clip(0, 1) * min(radius, length / (high - low) / 4)).tolist()
+        accents = self.palette.accents
+        return _discs(places, np.array(radii)[:, None, None], accents[1 % len(accents)], "dots")
+
+    def _spacing(self, context: BuildContext) -> float:
+        """In the view's units as they are at the start, so that dots keep their places while it zooms."""
+        if self._dot_spacing is None:
+            start = Start(context.frame, self.entity.space)
+            self._dot_spacing = _SPACING * self.theme.unit / abs(start.scale[0])
+        return self._dot_spacing
+
+
+def _ends_of(points: np.ndarray, along: tuple[int, float, float]) -> np.ndarray:
+    segment, low, high = along
+    return points[segment] + np.array([[low], [high]]) * (points[segment + 1] - points[segment])
+
+
+_DISC = symbols.disc(6.0).points / 6
+
+
+def _discs(places: list[np.ndarray], radii: Any, paint: Paint, name: str) -> tuple[SceneNode, ...]:
+    if not places:
+        return ()
+    discs = [Path.polygon(points) for points in np.array(places)[:, None] + radii * _DISC]
+    return (PathNode(Path.joined(discs), paint, name=name, decoration=True),)
+
+
+class WireBuilder(PartBuilder):
+    spec_type = specs.WireSpec
+
+    def symbol(self, context: BuildContext, solution: CircuitSolution, branch: int) -> None:
+        return None
+
+
+class BatteryBuilder(PartBuilder):
+    spec_type = specs.BatterySpec
+
+    def symbol(self, context: BuildContext, solution: CircuitSolution, branch: int) -> Symbol:
+        varies = self.entity.values[specs.BatterySpec.voltage].varies
+        alternates = varies and branch in survey_of(context.frame.run).alternating
+        return symbols.symbol_of("alternating" if alternates else "battery", self._ansi)
+
+
+class LampBuilder(PartBuilder):
+    spec_type = specs.LampSpec
+
+    def beneath(
+        self, context: BuildContext, solution: CircuitSolution, branch: int, at: _Frame
+    ) -> list[SceneNode]:
+        frame, power = (
+            context.frame,
+            solution.of_branch("current", branch) * solution.of_branch("voltage", branch),
+        )
+        if (share := power / full_power([*frame.earlier_runs(), frame.run])) < _DIMMEST:
+            return []
+        glow = round(min(math.sqrt(share), 1.5), 3)  # as the eye sees a quarter of the light as about half
+        inputs = glow, context.props, context.outer
+        return list(frame.memo.keep((self, context.row, "glow"), inputs, lambda: _glow(at, glow)))
+
+
+def _glow(at: _Frame, glow: float) -> tuple[SceneNode, ...]:
+    size, strength = 1 + 1.7 * glow, min(glow, 1.0)
+    fading = tuple(
+        (*_LIGHT, strength * (1 - n / 8) * (1 - n / 8) * (1.5 if n > 1 else 1.0)) for n in range(9)
+    )
+    radius, bulb = RADIUS * size, symbols.disc(RADIUS)
+    halo = Gradient(fading, at.upright().after(Affine(radius, 0, 0, radius)), radial=True)
+    return (
+        PathNode(
+            bulb, halo, None, at.upright().after(Affine(size, 0, 0, size)), name="glow", decoration=True
+        ),
+        PathNode(bulb, (*_LIGHT, 0.6 * strength), None, at.upright()),
+    )
+
+
+class SwitchBuilder(PartBuilder):
+    spec_type = specs.SwitchSpec
+
+    def symbol(self, context: BuildContext, solution: CircuitSolution, branch: int) -> Symbol:
+        """Its lever arrives just as it closes, and leaves just as it opens."""
+        if solution.mode.setting[branch]:
+            return symbols.switch(0.0)
+        run, state = context.frame.run, context.frame.state
+        throws = survey_of(run).throws.get(branch, [])
+        passed = sum(number == branch for _, number in solution.segment.tally.throws)
+        # t may stand still at a throw, and then the lever closes only as it runs on.
+        opened = [state[TIME] - run.clock.time_of(t) for t in throws[:passed][-1:]]
+        closes = [run.clock.time_of(t + 1e-6 * float(run.dt)) - state[TIME] for t in throws[passed:][:1]]
+        share = min([THROW_SECONDS, *map(abs, opened + closes)]) / THROW_SECONDS
+        return symbols.switch(max(share * (2 - share), 0.15))
+
+
+class ResistorBuilder(PartBuilder):
+    spec_type = specs.ResistorSpec
+
+
+class CapacitorBuilder(PartBuilder):
+    spec_type = specs.CapacitorSpec
+
+
+class InductorBuilder(PartBuilder):
+    spec_type = specs.InductorSpec
+
+
+class DiodeBuilder(PartBuilder):
+    spec_type = specs.DiodeSpec
+
+
+class AmmeterBuilder(PartBuilder):
+    spec_type = specs.AmmeterSpec
+
+
+class VoltmeterBuilder(PartBuilder):
+    spec_type = specs.VoltmeterSpec

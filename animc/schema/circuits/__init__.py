@@ -1,0 +1,1 @@
+"""The keys of circuit parts."""

@@ -1,0 +1,1 @@
+"""Solves circuits: `wiring` joins the parts, and `stepper` follows them in time."""

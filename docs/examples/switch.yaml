@@ -1,0 +1,8 @@
+duration: 2
+theme: {scale: 2}
+view: auto
+objects:
+  - {type: battery, from: [0, 0], to: [0, 2], voltage: 6 V}
+  - {type: switch, from: [0, 2], to: [3, 2], closed: t < 0.5}
+  - {type: lamp, from: [3, 2], to: [3, 0], resistance: 12 Ω}
+  - {type: wire, points: [[3, 0], [0, 0]]}
