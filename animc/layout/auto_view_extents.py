@@ -17,7 +17,7 @@ import numpy as np
 from animc.bind import outline_formulas as symbolic
 from animc.bind.entity import Entity, Space
 from animc.bind.group_matrices import against_matrix, through_matrix
-from animc.bind.text_choices import TextRowsSpec, nodes_in
+from animc.bind.text_choices import TextRowsSpec, can_change, nodes_in
 from animc.evaluate.field_sampler import FieldSampler
 from animc.evaluate.history import History
 from animc.evaluate.text_templates import TextFiller
@@ -40,6 +40,7 @@ NO_PX = (1e-100, 1e-100)  # a px of nearly no length
 _SIDES = ((-1, 0), (0, -1), (1, 0), (0, 1))
 _CURVE_POINTS, _CURVE_INSTANTS = 257, 49
 _MOST_CURVES = 16  # copies of one curve that are looked at
+_READING = 4.4  # em that a changing value with its unit may take
 _MOST_LABELS = 64  # copies of one text that are measured
 
 
@@ -188,6 +189,8 @@ class _ObjectExtent:
             else:
                 block = filler.block(number, state, row, size=size, max_width=round(wrap) or None)
                 width, height = block.width, block.height
+                if self._text.clearance and can_change(self.entity.binding, self._text.text):
+                    width = max(width, _READING * size)
             width, height = width * abs(wider) * px[0], height * abs(higher) * px[1]
             if anchor:
                 across, down = ANCHORS[anchor]

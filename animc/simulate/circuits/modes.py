@@ -83,7 +83,7 @@ def _unclear(first: _Sample, middle: _Sample, last: _Sample, h: float) -> list[i
 
 
 def _past_zero(first: _Sample, middle: _Sample, last: _Sample, places: list[int]) -> int:
-    """Just after the first zero of margins that are nearly straight, in 2^-_GUESS_BITS of the time; else 0."""
+    """Just after the first zero, in 2^-_GUESS_BITS of the time. 0 unless the margins are nearly straight."""
     shares = []
     for place in places:
         start, between, end = first[1][place], middle[1][place], last[1][place]

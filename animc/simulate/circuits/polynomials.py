@@ -21,7 +21,8 @@ def _lagrange(own: Fraction) -> list[Fraction]:
     terms = [Fraction(1)]
     for other in SHARES:
         if other != own:
-            terms = [(a - other * b) / (own - other) for a, b in zip([0, *terms], [*terms, 0], strict=True)]
+            raised, kept = [Fraction(0), *terms], [*terms, Fraction(0)]
+            terms = [(a - other * b) / (own - other) for a, b in zip(raised, kept, strict=True)]
     return terms
 
 

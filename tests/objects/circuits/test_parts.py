@@ -146,6 +146,7 @@ def test_ansi_symbols_and_alternating_sources_differ():
 def test_steps_show_highlight_and_rerun_on_the_first_runs_scale():
     scene = load("""
         size: 320x180
+        theme: {dots: false}
         view: auto
         params: {U: 6}
         objects:

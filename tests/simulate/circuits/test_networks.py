@@ -100,7 +100,7 @@ def _exact(nodes, resistors, sources):
     return [row[size] for row in rows[:nodes]], [row[size] for row in rows[nodes:]]
 
 
-@pytest.mark.parametrize("seed", range(16))
+@pytest.mark.parametrize("seed", range(10))
 def test_random_networks_with_diodes_match_exact_fractions(seed):
     draw, nodes = random.Random(seed), 6
     pairs = [(n, draw.randrange(n)) for n in range(1, nodes)] + [

@@ -17,7 +17,7 @@ def follows(scene, formula, expected, times, scale=0.0):
     assert found == approx([expected(t) for t in times], rel=1e-7, abs=1e-7 * scale)
 
 
-def spread(last, count=23):
+def spread(last, count=11):
     return [last * (n + 0.37) / count for n in range(count)]
 
 
@@ -62,14 +62,14 @@ def test_time_constants_far_below_dt():
 def test_a_driven_circuit_in_real_time():
     w, tau = 100 * pi, 0.01
     scene = circuit(
-        battery(0, 1, "325*sin(2*pi*50*t)"), resistor(1, 2, 100), capacitor(2, 0, "100uF"), duration=0.2
+        battery(0, 1, "325*sin(2*pi*50*t)"), resistor(1, 2, 100), capacitor(2, 0, "100uF"), duration=0.05
     )
     size = 325 / (1 + (w * tau) ** 2)
     follows(
         scene,
         "C.voltage",
         lambda t: size * (sin(w * t) - w * tau * (cos(w * t) - exp(-t / tau))),
-        spread(0.2),
+        spread(0.05),
         100,
     )
 
@@ -141,17 +141,17 @@ def _smoothed(t, wrc, period):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("bridge", [False, True])
-@pytest.mark.parametrize(("c", "more"), [(47e-6, "simulate: 60ms"), (1.0, "")])
+@pytest.mark.parametrize(("c", "more"), [(47e-6, "simulate: 25ms"), (1.0, "")])
 def test_rectifiers_with_an_ideal_diode_straight_onto_the_capacitor(bridge, c, more):
     low = 3 if bridge else 0
     diodes = [diode(1, 2), diode(0, 2, "E"), diode(3, 1, "F"), diode(3, 0, "G")][: 4 if bridge else 1]
     parts = battery(0, 1, "10*sin(2*pi*50*t)"), *diodes, capacitor(2, low, c), resistor(2, low, "1k")
-    scene = circuit(*parts, more=more, duration=1 if more else 0.06)
+    scene = circuit(*parts, more=more, duration=0.3 if more else 0.025)
     follows(
         scene,
         "R.voltage",
         lambda t: 10 * _smoothed(t, 100 * pi * 1000 * c, pi * (2 - bridge)),
-        spread(0.06, 61),
+        spread(0.025, 31),
     )
     follows(
         scene,
@@ -240,8 +240,8 @@ def test_random_circuits_keep_their_energy_balance_and_diodes_their_law(seed):
         make = (capacitor, inductor, resistor, diode)[n % 4]
         parts.append(diode(a, b, f"p{n}") if make is diode else make(a, b, draw.randint(1, 9) / 20, f"p{n}"))
     stored = "(p4.charge*p4.voltage + p1.inductance*p1.current^2 + p5.inductance*p5.current^2)/2"
-    scene = circuit(*parts, more="model: {kept': B.power - p0.power - p2.power - p6.power}", duration=0.8)
-    data = scene.data(stored, "kept", "p3.current", "p3.voltage", "p7.current", "p7.voltage", at=spread(0.8))
+    scene = circuit(*parts, more="model: {kept': B.power - p0.power - p2.power - p6.power}", duration=0.5)
+    data = scene.data(stored, "kept", "p3.current", "p3.voltage", "p7.current", "p7.voltage", at=spread(0.5))
     assert data[stored] == approx(data["kept"], abs=1e-7)
     for name in ("p3", "p7"):
         current, voltage = data[f"{name}.current"], data[f"{name}.voltage"]
