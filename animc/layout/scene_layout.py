@@ -215,8 +215,7 @@ class SceneLayout:
         if space.has_depth:
             from animc.layout.space.fit import SpaceFit
 
-            surveys, reserved = self._surveys.get(space, ()), self.margins.reserved(stage)
-            return SpaceFit(space, self._samples(space), surveys, reserved), False
+            return SpaceFit(space, self._samples(space), self._surveys.get(space, ()), self.margins), False
         if not (stage.spec.has_axes or is_automatic(space)):
             return ViewFit(space, ()), False
         contents = None if space.fixed else self._contents.get(space)

@@ -127,6 +127,14 @@ def test_a_whole_turn_keeps_one_scale_fills_its_room_and_leaves_that_of_a_title(
     assert 640 < y.max() < 720
 
 
+def test_text_in_a_corner_takes_height_only_from_a_picture_that_would_reach_it():
+    def scale(text):
+        objects = f"objects: [{{type: text, area: top_left, text: {text}}}]" if text else ""
+        return staged(BOX, f"axes: true, {objects}").viewport().scale[0]
+
+    assert scale("Short") == scale("") > 1.05 * scale("A remark that runs across half of the picture")
+
+
 def corners_of(node):
     block, top = node.block, node.block.baseline - node.block.cap_height
     return node.transform.points(

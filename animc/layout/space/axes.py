@@ -237,25 +237,38 @@ class SpaceAxes:
     def _marks(self, view: BoxView, scale: float) -> list[Mark]:
         steps, found, taken = self.steps(view, scale), list[Mark](), list[Box]()
         ranges = [(min(ends), max(ends)) for ends in view.projection.ranges]
-        rails = []
-        for axis in (2, 0, 1):
+        for axis in range(3):
             line = Rail(axis, (0.0, 0.0, 0.0), 0.0)
             found += [Mark(line, steps[axis].at(k)) for k in steps[axis].within(ranges[axis])]
-            way = view.way(on_axis(axis, 1.0))
-            if (share := math.sqrt(_dot(way, way))) >= _END_ON:
-                rails.append((self._rail(view, axis), 2 * view.half[axis] * scale * share))
+        rails = self._rails(view)
         for rail, _ in rails:
-            along = self._course(view, rail).along
-            backwards = (along[1] > 0) == (along[0] > -0.5) if abs(along[0]) < 0.3 else along[0] < 0
-            is_level = self.is_cross or self._title_sizes[rail.axis][0] <= _LEVEL_TITLE * self.em
-            title = Mark(
-                rail._replace(side=1.0) if self.is_cross else rail, None, "", backwards and not is_level
-            )
-            found += self._free(view, scale, [title], taken)
+            found += self._free(view, scale, [self._title_mark(view, rail)], taken)
         for rail, length in rails:
-            if length >= _SHORTEST * self.em:
+            if length * scale >= _SHORTEST * self.em:
                 found += self._free(view, scale, self._numbers(view, scale, rail, steps[rail.axis]), taken)
         return found
+
+    def title_marks(self, view: BoxView) -> list[Mark]:
+        """Whether or not they have room beside each other."""
+        return [self._title_mark(view, rail) for rail, _ in self._rails(view)]
+
+    def _rails(self, view: BoxView) -> list[tuple[Rail, float]]:
+        """Of the axes that are not seen end on, each with its length for a scale of 1."""
+        ways = {axis: view.way(on_axis(axis, 1.0)) for axis in (2, 0, 1)}
+        shares = {axis: math.sqrt(_dot(way, way)) for axis, way in ways.items()}
+        return [
+            (self._rail(view, n), 2 * view.half[n] * share) for n, share in shares.items() if share >= _END_ON
+        ]
+
+    def _title_mark(self, view: BoxView, rail: Rail) -> Mark:
+        if self.is_cross:
+            return Mark(rail._replace(side=1.0), None)
+        if self._title_sizes[rail.axis][0] <= _LEVEL_TITLE * self.em:
+            return Mark(rail, None)
+        across, down = self._course(view, rail).along
+        return Mark(
+            rail, None, backwards=down > 0 if abs(across) < 0.3 else across < 0
+        )  # a steep one reads upwards
 
     def _numbers(self, view: BoxView, scale: float, rail: Rail, step: TickStep) -> list[Mark]:
         """Every one, or every second, fifth and so on, as they have room beside each other."""

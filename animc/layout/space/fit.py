@@ -10,7 +10,8 @@ import numpy as np
 
 from animc.bind.entity import Space
 from animc.geometry.path import Box
-from animc.layout.pinned_text import objects_in
+from animc.geometry.space.affine import dot
+from animc.layout.pinned_text import PinnedTextMargins, objects_in
 from animc.layout.space.axes import NUMBER_SIZE, SpaceAxes
 from animc.layout.space.box_view import BoxView, on_axis
 from animc.layout.space.proportions import Proportions, fitted_ranges, spans_of
@@ -22,24 +23,33 @@ from animc.schema.stages import StageKeys, ViewSpec
 
 _DISTANCE = 5.0  # from the viewer to the middle of the box, in half its diagonals, with `perspective: true`
 _MARGIN = 18.0  # px at 720p around all that is fitted
+_OVER = 1.3
 _MOST_VIEWS = 90  # that are looked at; more are thinned out by their likeness
-_MOST_ARRANGED = 30  # of those, for which the axes are arranged
+_MOST_ARRANGED = 30  # of those, for which the numbers are arranged
 _ROUNDS = 3  # of choosing the ticks for a scale, and the scale for their numbers
 
 
 def needs_survey(space: Space) -> bool:
-    """Axes that cross leave the corners of their box empty, so they are fitted by what is in it."""
+    """A box that is not drawn is fitted by what is in it, since its corners are mostly empty."""
+    return not (_has_frame(space) and all(map(space.written_range, range(3))))
+
+
+def _has_frame(space: Space) -> bool:
     axes = space.stage.spec.get(StageKeys.axes)
-    return bool(axes and axes.style == "cross") or not all(map(space.written_range, range(3)))
+    return bool(axes and axes.style == "frame")
 
 
 class SpaceFit(ViewFit):
     """`surveys` are those of all takes, if it `needs_survey`."""
 
     def __init__(
-        self, space: Space, samples: Sequence[ViewSample], surveys: Sequence[SpaceSurvey], reserved: Box
+        self,
+        space: Space,
+        samples: Sequence[ViewSample],
+        surveys: Sequence[SpaceSurvey],
+        margins: PinnedTextMargins,
     ) -> None:
-        super().__init__(space, samples, None, reserved)
+        super().__init__(space, samples, None, margins.reserved(space.stage, False))
         stage, view = space.stage, space.stage.spec.get(StageKeys.view)
         assert isinstance(view, ViewSpec)
         self._stretch, theme = view.stretch, stage.binding.theme.get()
@@ -49,30 +59,41 @@ class SpaceFit(ViewFit):
         spans = {tuple(spans_of(self._ranges_of(sample))) for sample in samples}
         self._proportions = Proportions.suiting(list(spans), view.stretch, self._has_graph)
         views = _distinct([self.projection(sample) for sample in samples], _MOST_VIEWS)
-        rooms = [size_of(self._room(sample.area)) for sample in samples]
+        shows_box = _has_frame(space) or not sightings or any(survey.is_filled for survey in surveys)
+        written = [axis for axis in range(3) if space.written_range(axis)]
+        contents = np.concatenate([_outline(one, sightings, shows_box, written) for one in views])
+        self.space_axes: SpaceAxes | None = None
+        self._placed: dict[Size, tuple[float, float, float]] = {}
+        # Text in a corner takes no height from a picture that is narrow enough to pass it.
+        if self._settle(contents, views) < margins.widest_corner(stage):
+            self._reserved = margins.reserved(stage)
+            self._settle(contents, views)
+
+    def _settle(self, contents: np.ndarray, views: list[BoxView]) -> float:
+        """Fits the contents with their axes. It returns the least that is left free at either side."""
+        stage, rooms = self._space.stage, [size_of(self._room(sample.area)) for sample in self.samples]
         # An area that opens from nothing is laid out for when it is half open.
         width, height = (max(min(sides), max(sides) / 2) for sides in zip(*rooms, strict=True))
-
-        self.space_axes: SpaceAxes | None = None
-        if stage.spec.has_axes:
-            em = min(NUMBER_SIZE * theme.font_size, min(width, height) / 17)
-            self.space_axes = SpaceAxes(stage, em, len({self._ranges_of(one) for one in samples}) > 1)
-        axes = self.space_axes
-        is_open = axes.is_cross if axes else not any(map(space.written_range, range(3)))
-        shows_box = not (is_open and sightings) or any(survey.is_filled for survey in surveys)
-        contents = np.concatenate([_outline(one, sightings, shows_box) for one in views])
-        self._outline, self._placed = contents, dict[Size, tuple[float, float, float]]()
+        self._outline, self._placed = contents, {}
         scale = self._scale_and_middle((width, height))[0]
-        for _ in range(_ROUNDS if axes else 0):
-            assert axes
-            words = [
-                _of_axes(axes, one, scale)
-                for one in _distinct([one.projection for one in views], _MOST_ARRANGED)
-            ]
-            self._outline, self._placed = np.concatenate([contents, *words]), {}
-            before, scale = scale, self._scale_and_middle((width, height))[0]
-            if abs(before - scale) < 0.01 * before:
-                break
+        if stage.spec.has_axes:
+            em = min(NUMBER_SIZE * stage.binding.theme.get().font_size, min(width, height) / 17)
+            ranges_move = len({self._ranges_of(one) for one in self.samples}) > 1
+            self.space_axes = axes = SpaceAxes(stage, em, ranges_move)
+            arranged = set(_distinct([one.projection for one in views], _MOST_ARRANGED))
+            for _ in range(_ROUNDS):
+                words = [_of_axes(axes, one, scale, one in arranged) for one in views]
+                self._outline, self._placed = np.concatenate([contents, *words]), {}
+                before, scale = scale, self._scale_and_middle((width, height))[0]
+                if abs(before - scale) < 0.01 * before:
+                    break
+        left, _, right, _ = self._sides(scale)
+        return (width - (right - left)) / 2 + self._margin + min(self._reserved[::2])
+
+    def _sides(self, scale: float) -> list[float]:
+        """The box around all that is fitted, from the middle of the view's box."""
+        reach = self._outline[:, :4] * scale + self._outline[:, 4:]
+        return [*reach[:, :2].min(axis=0).tolist(), *reach[:, 2:].max(axis=0).tolist()]
 
     def _surveyed(self, surveys: Sequence[SpaceSurvey]) -> tuple[list[Range], list[Sighting]]:
         ends = [[end for one in self.samples for end in one.ranges[axis] or ()] for axis in range(3)]
@@ -118,19 +139,13 @@ class SpaceFit(ViewFit):
     def _scale_and_middle(self, room: Size) -> tuple[float, float, float]:
         """Design px for half the box's diagonal, and where its middle lies from that of the room."""
         if room not in self._placed:
-            places, offsets = self._outline[:, :4].T, self._outline[:, 4:].T
-
-            def sides(scale: float) -> list[float]:
-                reach = places * scale + offsets
-                return [*reach[:2].min(axis=1).tolist(), *reach[2:].max(axis=1).tolist()]
-
             low, high = 0.1 * min(room), 4 * max(room)  # words too large for the room cannot be helped
             for _ in range(20):
-                left, top, right, bottom = sides(scale := (low + high) / 2)
+                left, top, right, bottom = self._sides(scale := (low + high) / 2)
                 low, high = (
                     (scale, high) if right - left <= room[0] and bottom - top <= room[1] else (low, scale)
                 )
-            left, top, right, bottom = sides(low)
+            left, top, right, bottom = self._sides(low)
             self._placed = {room: (low, -(left + right) / 2, -(top + bottom) / 2)}
         return self._placed[room]
 
@@ -168,12 +183,21 @@ def _distinct(projections: list[Projection], most: int) -> list[BoxView]:
     return views
 
 
-def _outline(view: BoxView, sightings: list[Sighting], with_corners: bool) -> np.ndarray:
+def _outline(view: BoxView, sightings: list[Sighting], with_corners: bool, written: list[int]) -> np.ndarray:
     """Rows of a box that is multiplied by the scale, and a box in design px that is added to it."""
-    x, y = view.seen(np.array(view.corners).T)
-    rows = [np.stack([x, y, x, y, *np.zeros((4, 8))], axis=1)] if with_corners else []
+    # A range that is written shows from end to end, even if it is empty.
+    ends = [on_axis(axis, by * view.half[axis]) for axis in written for by in (-1, 1)]
+    rows = [
+        np.array([(*seen, *seen, 0.0, 0.0, 0.0, 0.0)])
+        for seen in map(view.seen, view.corners if with_corners else ends)
+    ]
     for balls, (width, height) in sightings:
-        places = [view.place(axis, balls[:, axis]).clip(-side, side) for axis, side in enumerate(view.half)]
+        # What stands out of a written range counts, but no further out than the box's corners are.
+        places = [
+            view.place(n, balls[:, n]).clip(-_OVER * side, _OVER * side) for n, side in enumerate(view.half)
+        ]
+        far = np.sqrt(np.maximum(dot(places, places), 1.0))
+        places = [part / far for part in places]
         x, y = view.seen(places)
         radius = (balls[:, 3] * view.unit).clip(0, max(view.half)) * view.magnification(
             view.turn.vector(places)[2]
@@ -184,9 +208,10 @@ def _outline(view: BoxView, sightings: list[Sighting], with_corners: bool) -> np
     return np.concatenate(rows)
 
 
-def _of_axes(axes: SpaceAxes, view: BoxView, scale: float) -> np.ndarray:
+def _of_axes(axes: SpaceAxes, view: BoxView, scale: float, with_numbers: bool) -> np.ndarray:
     """The same for the numbers and titles, and for the lines of a cross."""
-    marks = [mark for mark in axes.marks(view, scale) if mark.rail.side]
+    marks = axes.title_marks(view)
+    marks += [mark for mark in axes.marks(view, scale) if mark.text] if with_numbers else []
     rows = [
         (*word.root, *word.root, *box) for word in axes.words(view, scale, marks) for box in word.boxes(0.0)
     ]
