@@ -12,7 +12,7 @@ from typing import Any
 from animc.color import NAMED
 from animc.expr.easing import EASINGS
 from animc.objects.containers.instance import DefinitionSpec
-from animc.objects.registry import OBJECT_TYPES, SPACE_TYPES
+from animc.objects.registry import OBJECT_TYPES
 from animc.read.includes import SHARED_KEYS, STYLE_KEYS
 from animc.schema import forms
 from animc.schema.document import Document
@@ -149,12 +149,7 @@ class _Builder:
     def _typed(self, form: forms.Typed) -> Json:
         """The list of all types is for editors, which otherwise offer only those that fit so far."""
         types = form.types or OBJECT_TYPES
-        specs = list(types.items())
-        if not form.types:  # in a view with z, a type may have keys of its own
-            specs += [
-                (word, spec) for word, spec in SPACE_TYPES.items() if spec.keys.keys() - types[word].keys
-            ]
-        shapes = _either(*(self.mapping(spec, word) for word, spec in specs))
+        shapes = _either(*(self.mapping(spec, word) for word, spec in types.items()))
         return {"type": "object", "properties": {"type": {"enum": list(types)}}, **shapes}
 
 

@@ -56,7 +56,7 @@ def test_an_editor_accepts_every_scene_and_template(path):
         ("objects: [{type: group, objects: [{type: star}]}]", "objects: [{type: group, objects: [{}]}]"),
         ("objects: [{type: star, fill: rgb(9, 0, 2*t)}]", "objects: [{type: star, fil: rgb(9, 0, 0)}]"),
         ("view: {z: auto, azimuth: 30°}", "view: {z: auto, azimut: 30°}"),
-        ("objects: [{type: curve, y: x, z: 1, axis: [1, 0, 0]}]", "objects: [{type: sphere, size: 1}]"),
+        ("objects: [{type: surface, z: x, axis: [1, 0, 0]}]", "objects: [{type: sphere, size: 1}]"),
         ("background: #e63946", "fps:"),
     ],
 )

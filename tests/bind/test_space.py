@@ -4,6 +4,7 @@ import math
 
 import pytest
 
+from animc.objects.registry import OBJECT_TYPES, SPACE_TYPES
 from tests.scenes import error, findings, load, read
 
 BOX = "view: {x: [-2, 2], y: [-2, 2], z: [-2, 2]}\n"
@@ -88,6 +89,10 @@ def test_a_flat_view_says_to_add_z(text):
 def test_what_has_no_meaning_in_space_is_refused_once_and_by_name(objects, words):
     (found,) = error(f"{BOX}objects: [{objects}]").diagnostics
     assert words in found.message
+
+
+def test_a_type_has_no_key_in_space_that_the_schema_would_not_know():
+    assert all(spec.keys.keys() <= OBJECT_TYPES[word].keys.keys() for word, spec in SPACE_TYPES.items())
 
 
 def test_a_panel_and_a_pinned_group_in_a_space_are_flat():

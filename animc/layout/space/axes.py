@@ -248,9 +248,15 @@ class SpaceAxes:
                 found += self._free(view, scale, self._numbers(view, scale, rail, steps[rail.axis]), taken)
         return found
 
-    def title_marks(self, view: BoxView) -> list[Mark]:
-        """Whether or not they have room beside each other."""
-        return [self._title_mark(view, rail) for rail, _ in self._rails(view)]
+    def outer_marks(self, view: BoxView, scale: float) -> list[Mark]:
+        """The titles, and the numbers near each end, whether or not they have room beside each other."""
+        steps, found = self.steps(view, scale), []
+        for rail, _ in self._rails(view):
+            step, ends = steps[rail.axis], view.projection.ranges[rail.axis]
+            ticks = step.within((min(ends), max(ends)))
+            found.append(self._title_mark(view, rail))
+            found += [Mark(rail, step.at(k), self._numeral(step, k)) for k in {*ticks[:2], *ticks[-2:]}]
+        return found
 
     def _rails(self, view: BoxView) -> list[tuple[Rail, float]]:
         """Of the axes that are not seen end on, each with its length for a scale of 1."""

@@ -23,9 +23,8 @@ from animc.schema.stages import StageKeys, ViewSpec
 
 _DISTANCE = 5.0  # from the viewer to the middle of the box, in half its diagonals, with `perspective: true`
 _MARGIN = 18.0  # px at 720p around all that is fitted
-_OVER = 1.3
+_OVER = 1.3  # of half a range, up to which what stands out of the box is fitted
 _MOST_VIEWS = 90  # that are looked at; more are thinned out by their likeness
-_MOST_ARRANGED = 30  # of those, for which the numbers are arranged
 _ROUNDS = 3  # of choosing the ticks for a scale, and the scale for their numbers
 
 
@@ -58,7 +57,7 @@ class SpaceFit(ViewFit):
         self._ranges, sightings = self._surveyed(surveys)
         spans = {tuple(spans_of(self._ranges_of(sample))) for sample in samples}
         self._proportions = Proportions.suiting(list(spans), view.stretch, self._has_graph)
-        views = _distinct([self.projection(sample) for sample in samples], _MOST_VIEWS)
+        views = _distinct([self.projection(sample) for sample in samples])
         shows_box = _has_frame(space) or not sightings or any(survey.is_filled for survey in surveys)
         written = [axis for axis in range(3) if space.written_range(axis)]
         contents = np.concatenate([_outline(one, sightings, shows_box, written) for one in views])
@@ -80,9 +79,8 @@ class SpaceFit(ViewFit):
             em = min(NUMBER_SIZE * stage.binding.theme.get().font_size, min(width, height) / 17)
             ranges_move = len({self._ranges_of(one) for one in self.samples}) > 1
             self.space_axes = axes = SpaceAxes(stage, em, ranges_move)
-            arranged = set(_distinct([one.projection for one in views], _MOST_ARRANGED))
             for _ in range(_ROUNDS):
-                words = [_of_axes(axes, one, scale, one in arranged) for one in views]
+                words = [_of_axes(axes, one, scale) for one in views]
                 self._outline, self._placed = np.concatenate([contents, *words]), {}
                 before, scale = scale, self._scale_and_middle((width, height))[0]
                 if abs(before - scale) < 0.01 * before:
@@ -171,10 +169,10 @@ def _origin_near(balls: np.ndarray) -> np.ndarray:
     return np.array([[*np.where(is_near, 0.0, balls[0, :3]), 0.0]])
 
 
-def _distinct(projections: list[Projection], most: int) -> list[BoxView]:
+def _distinct(projections: list[Projection]) -> list[BoxView]:
     """One of each kind, where kinds grow coarser until there are few."""
     views, grain = list(map(BoxView.of, dict.fromkeys(projections))), 0.01
-    while len(views) > most:
+    while len(views) > _MOST_VIEWS:
         kinds: dict[Any, BoxView] = {}
         for view in views:
             numbers = view.projection.azimuth % math.tau, view.projection.elevation % math.tau, *view.half
@@ -208,10 +206,9 @@ def _outline(view: BoxView, sightings: list[Sighting], with_corners: bool, writt
     return np.concatenate(rows)
 
 
-def _of_axes(axes: SpaceAxes, view: BoxView, scale: float, with_numbers: bool) -> np.ndarray:
+def _of_axes(axes: SpaceAxes, view: BoxView, scale: float) -> np.ndarray:
     """The same for the numbers and titles, and for the lines of a cross."""
-    marks = axes.title_marks(view)
-    marks += [mark for mark in axes.marks(view, scale) if mark.text] if with_numbers else []
+    marks = axes.outer_marks(view, scale)
     rows = [
         (*word.root, *word.root, *box) for word in axes.words(view, scale, marks) for box in word.boxes(0.0)
     ]

@@ -14,6 +14,7 @@ from animc.bind.entity import Entity, Space
 from animc.bind.space_formulas import extents_of, in_stage, magnification
 from animc.evaluate.field_sampler import FieldSampler
 from animc.evaluate.history import History
+from animc.evaluate.properties import is_changing
 from animc.evaluate.value_ranges import video_states
 from animc.expr.graph import Node
 from animc.expr.program import Program
@@ -28,6 +29,7 @@ from animc.schema.space import SpaceExtent
 
 _SAMPLES = (1, 257, 41, 9)  # along each sample name, by how many there are
 _INSTANTS, _MOST_COPIES = 33, 8  # at which a curve or a surface is sampled, and of how many copies
+_ROUGH_INSTANTS = 256
 _MOST_ROWS = 20_000  # that are kept before the inner ones are dropped
 _NO_BALLS = np.empty((0, 4))
 _LATTICE = np.array([way for way in itertools.product(range(-2, 3), repeat=3) if 2 in map(abs, way)], float)
@@ -65,7 +67,7 @@ class _Moving:
         self.entity = entity
         nodes = [shown_formula(entity), *(node for extent in extents for node in _ball(entity, extent))]
         self.program = Program([entity.graph.lift(node, entity.copies) for node in nodes])
-        self.varies = any(node.varies for node in nodes) or bool(entity.copies and entity.copies.dynamic)
+        self.varies = is_changing(entity, nodes) or bool(entity.copies and entity.copies.dynamic)
         self._numbers: list[float] = []
         self._tables: list[np.ndarray] = []
         self._rows = 0
@@ -78,12 +80,14 @@ class _Moving:
             self._rows += len(numbers) // 4
         elif count := copies.size(state):
             shown, *columns = (np.broadcast_to(column, count) for column in self.program(state))
-            table = np.stack(columns, axis=1)[shown != 0].reshape(-1, 4)
-            if len(table) > 64:  # the furthest along each axis, and a few of the rest
-                ends = np.where(np.isnan(table), 0.0, table)
-                table = np.concatenate(
-                    [table[[*ends.argmin(0), *ends.argmax(0)]], table[:: len(table) // 24]]
-                )
+            rows = shown.nonzero()[0]
+            if len(rows) > 64:  # the furthest along each axis, and a few of the rest
+                own = columns if len(rows) == count else [column[rows] for column in columns]
+                ends = [
+                    find(column) for column in own if column.strides[0] for find in (np.argmin, np.argmax)
+                ]
+                rows = rows[[*ends, *range(0, len(rows), len(rows) // 24)]]
+            table = np.stack([column[rows] for column in columns], axis=1).reshape(-1, 4)
             self._tables.append(table)
             self._rows += len(table)
         if self._rows > _MOST_ROWS:
@@ -106,10 +110,7 @@ class _Sampled:
         self.nodes = [*outer, *ball]
         self._outer = Program([entity.graph.lift(node, entity.copies) for node in outer])
         self._sampler = FieldSampler(entity, ball)
-        read = {slot for node in self.nodes for slot in node.reads if slot.varies}
-        self.varies = bool(
-            read - {*entity.sample_slots.values()} or (entity.copies and entity.copies.dynamic)
-        )
+        self.varies = is_changing(entity, self.nodes) or bool(entity.copies and entity.copies.dynamic)
 
     def balls(self, state: State, view: dict[str, Range]) -> list[np.ndarray]:
         count = self.entity.copies.size(state) if self.entity.copies else 1
@@ -200,7 +201,9 @@ class SpaceSurvey:
         self._by_video = timed and bool(
             run.plan.scene.spec.has_clock or run.record.pauses or run.record.stop < math.inf
         )
-        if self._varying and not self._by_video:
+        # With all ranges written, it only decides how closely the picture is framed, so a few looks will do.
+        self._is_rough = all(map(space.written_range, range(3)))
+        if self._varying and not (self._by_video or self._is_rough):
             history.subscribe(self._observe, timed)
 
     def _observe(self, state: State, objects: list[_Moving] | None = None) -> None:
@@ -212,9 +215,11 @@ class SpaceSurvey:
     def bounded(self) -> list[Sighting]:
         """Of all that has a size of its own."""
         history = self._history
-        history.replay()
-        for state in video_states(history.run, 60, 8192) if self._by_video else ():
-            self._observe(state)
+        if not self._is_rough:
+            history.replay()
+        if self._varying and (self._by_video or self._is_rough):
+            for state in video_states(history.run, 60, _ROUGH_INSTANTS if self._is_rough else 8192):
+                self._observe(state)
         self._observe(history.run.shown_at(0.0), self._moving)
         own = self._of_samples([one for one in self._sampled if not one.follows_view], {})
         return [*(Sighting(one.balls(), _words(one.entity)) for one in self._moving), *own]
