@@ -1,6 +1,6 @@
 title: Charging a capacitor
-duration: 7
-simulate: 3.5
+duration: 5
+simulate: 3
 params:
   R: {value: 4700, min: 1000, max: 10000}
 objects:

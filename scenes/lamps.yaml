@@ -1,5 +1,5 @@
 title: Lamps in series and in parallel
-duration: 5
+duration: 4
 theme: dark
 view: auto
 objects:

@@ -1,6 +1,6 @@
 title: A bridge rectifier with a smoothing capacitor
-duration: 6
-simulate: 60ms
+duration: 4
+simulate: 40ms
 params:
   C: {value: 100e-6, min: 5e-6, max: 500e-6}
 objects:

@@ -5,12 +5,13 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from animc import portable_math
 from animc.bind.entity import Entity
+from animc.bind.text_choices import can_change
 from animc.evaluate.text_templates import TextFiller, lay_out_plain
 from animc.expr.state import TIME
 from animc.expr.values import Value
@@ -19,6 +20,15 @@ from animc.geometry.measure import leading_part
 from animc.geometry.path import Affine, Path
 from animc.layout.text_placement import placed
 from animc.objects.circuits import symbols
+from animc.objects.circuits.dots import (
+    DOT_RADIUS,
+    DOT_SPACING,
+    JUNCTION_RADIUS,
+    Dot,
+    Piece,
+    discs,
+    moving_dots,
+)
 from animc.objects.circuits.drawing_plan import plan_of
 from animc.objects.circuits.survey import dots_per_coulomb, full_power, solution_in, survey_of
 from animc.objects.circuits.symbols import RADIUS, Symbol
@@ -36,8 +46,6 @@ from animc.simulate.circuits.solution import CircuitSolution
 if TYPE_CHECKING:
     from animc.text.layout import TextBlock
 
-_JUNCTION, _DOT = 6.5, 4.5  # radii, in px at 720p
-_SPACING = 36.0  # px at 720p between dots
 _HEAVY, _THIN = 1.7, 0.8  # times the stroke width
 _FILLS = 0.8  # the most of its length that a symbol takes
 _LIGHT = (255.0, 205.0, 30.0)
@@ -61,6 +69,17 @@ class _Frame(NamedTuple):
         return Affine(self.scale, 0, 0, self.scale, *self.affine.point(x, y))
 
 
+class _Still(NamedTuple):
+    """What stays the same while current flows."""
+
+    nodes: tuple[SceneNode, ...]
+    pieces: list[Piece]
+    main: int  # the branch that has the symbol and the label
+    at: _Frame
+    reach: float  # of the symbol sideways, in output px
+    paint: Paint
+
+
 class PartBuilder(Builder[PartSpec]):
     live = True
 
@@ -71,6 +90,7 @@ class PartBuilder(Builder[PartSpec]):
         self._ansi = theme.symbols == "ansi"
         self._has_dots = theme.dots if self.spec.dots is None else self.spec.dots
         self._dot_spacing: float | None = None
+        self._caption_changes = can_change(entity.binding, entity.values[CAPTION])
         self._filler = TextFiller(entity.binding, entity.copies)
 
     def drawn_values(self) -> dict[str, Value]:
@@ -108,42 +128,64 @@ class PartBuilder(Builder[PartSpec]):
         return _Frame((ends[0] + ends[1]) / 2, along, np.array([-along[1], along[0]]), scale)
 
     def build(self, context: BuildContext) -> Iterable[SceneNode]:
-        frame, points = context.frame, self._points(context)
+        frame, memo, key = context.frame, context.frame.memo, (self, context.row)
         solution = solution_in(frame.run, frame.state)
         own = solution.wiring.of_copy[self.entity.identity, context.row]
-        ends = [_ends_of(points, solution.wiring.branches[number].along) for number in own]
-        lengths = [portable_math.hypot(*(end - start).tolist()) for start, end in ends]
-        main = max(range(len(own)), key=lambda place: round(lengths[place], 3))
-        paint = context.paint_over(PartSpec.stroke, points)
-        if not (paint and 1e-6 < lengths[main] < 1e7):
+        symbol = self.symbol(context, solution, own[0])
+        inputs = symbol, context.props, context.outer
+        still = memo.keep((*key, "still"), inputs, lambda: self._still(context, solution, own, symbol))
+        if still is None:
             return ()
-        symbol = self.symbol(context, solution, own[main])
-        at = self._frame(context, ends[main], lengths[main], symbol)
-        reach = symbol.reach * at.scale if symbol else _DOT * at.scale
-        at = at._replace(out=at.out * self._side(context, solution, own[main], at, lengths[main], reach))
-
-        def kept(name: str, inputs: Any, make: Any) -> Any:
-            return frame.memo.keep((self, context.row, name), (inputs, context.props, context.outer), make)
-
-        nodes = self.beneath(context, solution, own[main], at) if context.reveal >= 1 else []
-        nodes += kept("symbol", symbol, lambda: tuple(self._drawn(context, points, symbol, at, paint)))
+        nodes = list(still.nodes)
         if context.reveal >= 1:
-            nodes += kept("junctions", None, lambda: self._junctions(context, solution, own, ends, paint))
-        if self._has_dots and context.reveal >= 1:
-            gap = (symbol.half + 2) * at.scale if symbol else 0.0
-            nodes += self._dots(context, solution, list(zip(own, ends, lengths, strict=True)), gap)
-        if text := self._text(
-            context, "left" if at.out[0] > 0.5 else "right" if at.out[0] < -0.5 else "center"
-        ):
-            room = clearance(text, context.props[PartSpec.font_size], context.transform.zoom)
-            middle = at.middle + at.out * (reach + 3 * at.scale + extent_along(room, tuple(at.out.tolist())))
-            look = context.props[PartSpec.font_size], context.transform.zoom, tuple(middle.tolist()), paint
-            under = self.palette.paper if self.spec.kind == "lamp" else None  # no plate hides its glow
-            opacity = min(1.0, max(0.0, 2 * context.reveal - 1))
-            nodes.append(kept("label", text, lambda: label_node(self.entity, text, *look, opacity, under)))
-        return nodes
+            nodes[:0] = self.beneath(context, solution, still.main, still.at)
+            gap = (symbol.half + 2) * still.at.scale if symbol else 0.0
+            nodes += self._dots(context, solution, still.pieces, gap) if self._has_dots else ()
+        text = self._text(context, still.at) if self._caption_changes else None
+        label = memo.keep(
+            (*key, "label"),
+            (text, *inputs[1:]),
+            lambda: self._label(context, still, text or self._text(context, still.at)),
+        )
+        return (*nodes, *label)
 
-    def _text(self, context: BuildContext, align: str) -> TextBlock | None:
+    def _still(
+        self, context: BuildContext, solution: CircuitSolution, own: list[int], symbol: Symbol | None
+    ) -> _Still | None:
+        points, pieces = self._points(context), []
+        for number in own:
+            segment, *shares = solution.wiring.branches[number].along
+            start, end = (
+                points[segment] + share * (points[segment + 1] - points[segment]) for share in shares
+            )
+            length = portable_math.hypot(*(end - start).tolist())
+            pieces.append(Piece(number, tuple(start.tolist()), tuple(end.tolist()), length))
+        main = max(pieces, key=lambda piece: round(piece.length, 3))
+        paint = context.paint_over(PartSpec.stroke, points)
+        if not (paint and 1e-6 < main.length < 1e7):
+            return None
+        at = self._frame(context, np.array([main.start, main.end]), main.length, symbol)
+        reach = (symbol.reach if symbol else DOT_RADIUS) * at.scale
+        at = at._replace(out=at.out * self._side(context, solution, main.branch, at, main.length, reach))
+        nodes = tuple(self._drawn(context, points, symbol, at, paint))
+        if context.reveal >= 1:
+            nodes += discs(list(self._junctions(context, solution, pieces)), paint, "junctions")
+        return _Still(nodes, pieces, main.branch, at, reach, paint)
+
+    def _label(self, context: BuildContext, still: _Still, text: TextBlock | None) -> tuple[SceneNode, ...]:
+        if text is None:
+            return ()
+        size, zoom, at = context.props[PartSpec.font_size], context.transform.zoom, still.at
+        away = still.reach + 3 * at.scale + extent_along(clearance(text, size, zoom), tuple(at.out.tolist()))
+        middle, opacity = (
+            tuple((at.middle + at.out * away).tolist()),
+            min(1.0, max(0.0, 2 * context.reveal - 1)),
+        )
+        under = self.palette.paper if self.spec.kind == "lamp" else None  # no plate hides its glow
+        return (label_node(self.entity, text, size, zoom, middle, still.paint, opacity, under),)
+
+    def _text(self, context: BuildContext, at: _Frame) -> TextBlock | None:
+        align = "left" if at.out[0] > 0.5 else "right" if at.out[0] < -0.5 else "center"
         props, frame = context.props, context.frame
         if props[PartSpec.font_size] <= 0:
             return None
@@ -216,65 +258,36 @@ class PartBuilder(Builder[PartSpec]):
             yield GroupNode(tuple(details), opacity=opacity)
 
     def _junctions(
-        self,
-        context: BuildContext,
-        solution: CircuitSolution,
-        own: list[int],
-        ends: list[np.ndarray],
-        paint: Paint,
-    ) -> tuple[SceneNode, ...]:
+        self, context: BuildContext, solution: CircuitSolution, pieces: list[Piece]
+    ) -> Iterator[Dot]:
         """The last part at a junction draws its dot."""
-        meeting, unit = plan_of(solution.wiring).meeting, self.theme.unit * context.transform.zoom
-        places = [
-            place
-            for number, both in zip(own, ends, strict=True)
-            for node, place in zip(solution.wiring.branches[number][5:7], both, strict=True)
-            if len(meeting[node]) > 2 and meeting[node][-1] == number
-        ]
-        width = context.props[PartSpec.stroke_width] * context.transform.zoom
-        return _discs(places, max(_JUNCTION * unit, width), paint, "junctions")
+        meeting, width = plan_of(solution.wiring).meeting, context.props[PartSpec.stroke_width]
+        radius = max(JUNCTION_RADIUS * self.theme.unit, width) * context.transform.zoom
+        for piece in pieces:
+            branch = solution.wiring.branches[piece.branch]
+            for node, (x, y) in ((branch.start, piece.start), (branch.end, piece.end)):
+                if len(meeting[node]) > 2 and meeting[node][-1] == piece.branch:
+                    yield x, y, radius
 
     def _dots(
-        self,
-        context: BuildContext,
-        solution: CircuitSolution,
-        pieces: list[tuple[int, np.ndarray, float]],
-        gap: float,
+        self, context: BuildContext, solution: CircuitSolution, pieces: list[Piece], gap: float
     ) -> tuple[SceneNode, ...]:
-        """They pass behind the symbol, which takes `gap` px on each side of the middle."""
-        frame, wiring, places, radii = context.frame, solution.wiring, [], []
+        frame, plan, accents = context.frame, plan_of(solution.wiring), self.palette.accents
         scale, live = dots_per_coulomb([*frame.earlier_runs(), frame.run]), survey_of(frame.run).live
-        radius = _DOT * self.theme.unit * context.transform.zoom
-        for number, (start, end), length in (piece for piece in pieces if piece[0] in live):
-            low, high = plan_of(wiring).track(number, self._spacing(context))
-            shares = np.arange((solution.charges[number] * scale - low) % 1, high - low, 1.0) / (high - low)
-            clear = (abs(shares - 0.5) * length - gap) / radius if gap else np.ones(len(shares))
-            places += list(start + shares[clear > 0, None] * (end - start))
-            radii += (clear[clear > 0].clip(0, 1) * min(radius, length / (high - low) / 4)).tolist()
-        accents = self.palette.accents
-        return _discs(places, np.array(radii)[:, None, None], accents[1 % len(accents)], "dots")
+        radius, dots = DOT_RADIUS * self.theme.unit * context.transform.zoom, list[Dot]()
+        for piece in (piece for piece in pieces if piece.branch in live):
+            track = plan.track(piece.branch, self._spacing(context))
+            dots += moving_dots(piece, track, solution.charges[piece.branch] * scale, radius, gap)
+        inputs = dots, context.outer
+        paint = accents[1 % len(accents)]
+        return frame.memo.keep((self, context.row, "dots"), inputs, lambda: discs(dots, paint, "dots"))
 
     def _spacing(self, context: BuildContext) -> float:
         """In the view's units as they are at the start, so that dots keep their places while it zooms."""
         if self._dot_spacing is None:
             start = Start(context.frame, self.entity.space)
-            self._dot_spacing = _SPACING * self.theme.unit / abs(start.scale[0])
+            self._dot_spacing = DOT_SPACING * self.theme.unit / abs(start.scale[0])
         return self._dot_spacing
-
-
-def _ends_of(points: np.ndarray, along: tuple[int, float, float]) -> np.ndarray:
-    segment, low, high = along
-    return points[segment] + np.array([[low], [high]]) * (points[segment + 1] - points[segment])
-
-
-_DISC = symbols.disc(6.0).points / 6
-
-
-def _discs(places: list[np.ndarray], radii: Any, paint: Paint, name: str) -> tuple[SceneNode, ...]:
-    if not places:
-        return ()
-    discs = [Path.polygon(points) for points in np.array(places)[:, None] + radii * _DISC]
-    return (PathNode(Path.joined(discs), paint, name=name, decoration=True),)
 
 
 class WireBuilder(PartBuilder):

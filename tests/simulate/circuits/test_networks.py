@@ -210,6 +210,11 @@ def test_turned_groups_join_and_panels_and_moving_groups_keep_to_themselves():
         ("events: [{at: 1, remove: true}]", "", "cannot be emitted or removed"),
         ("count: 1001, at: [index, 0]", "", "the limit is 1,000"),
         ("label: x", "model: {x(0): R.current}", "a starting value cannot read the circuit"),
+        (
+            "label: x",
+            "  - {type: switch, id: S, to: [1, 0]}\nsteps: [{change: {S.closed: true}}]",
+            "closed: t > 1",
+        ),
         ("label: x", "steps: [{change: {R.resistance: 2}}]", "a step cannot change it"),
     ],
 )
