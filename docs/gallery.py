@@ -24,6 +24,8 @@ SECTIONS = {
     " dipole 1, rc-circuit 5.5",
     "Light": "converging-lens 10, prism 4, raindrop 12",
     "Circuits": "charging-capacitor 2.4, lamps 3, rectifier 3.4",
+    "Three dimensions": "helix 8, electromagnetic-wave 1, tangent-plane 8.8, solid-of-revolution 5.3,"
+    " conic-sections 6, lorenz 15",
     "Grids": "ripple-tank 5.4, heat-flow 1.5, tunnelling 2.9, life 4",
     "Heat and chance": "ideal-gas 5, heat-rod 0.6, decay 4.8",
     "Series, chance and iteration": "taylor-series 11, dice 11, mandelbrot 9.6",

@@ -156,7 +156,8 @@ class SurfaceBuilder(SampledBuilder[SurfaceSpec]):
     def drawn_values(self) -> dict[str, Value]:
         own, values = self.entity.values, super().drawn_values()
         fill = own[SurfaceSpec.fill]
-        if not any(one.spec.has(SurfaceSpec.fill) for one in (self.entity, *self.entity.groups_around())):
+        is_chosen = any(one.spec.has(SurfaceSpec.fill) for one in (self.entity, *self.entity.groups_around()))
+        if not (is_chosen or any(part.reads for part in fill.channels)):  # a step may choose one
             tint = _TINT * (color.luminance(self.palette.paper) > 0.5)
             fill = Color((*(part + (255 - part) * tint for part in fill.channels[:3]), fill.channels[3]))
         return values | own.only(*_RANGES) | ({} if self._colors else {SurfaceSpec.fill: fill})

@@ -2,7 +2,7 @@
 
 import math
 from fractions import Fraction
-from functools import lru_cache
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pytest
@@ -23,9 +23,7 @@ def text_of(*objects, view=ABOVE, more=""):
     return f"size: 320x240\nview: {view}\nobjects:\n" + "".join(f"  - {one}\n" for one in objects) + more
 
 
-@lru_cache(maxsize=1)
-def display_lists(scene):
-    return scene._scene.display_lists(scene.size, True)
+BUILDERS = WeakKeyDictionary()  # so that the frames of a scene share their memo, as in a video
 
 
 def primitives(scene, time=0):
@@ -36,7 +34,8 @@ def primitives(scene, time=0):
             elif isinstance(item, Group):
                 yield from inside(item.items)
 
-    return list(inside(display_lists(scene)(Fraction(time)).items))
+    build = BUILDERS.setdefault(scene, scene._scene.display_lists(scene.size, True))
+    return list(inside(build(Fraction(time)).items))
 
 
 class Seen:
@@ -260,7 +259,7 @@ def test_every_type_can_be_shown_in_every_way(effect):
         ("surface, point: [x, u, v], fill: red", 'cannot read "x"'),
         ("surface, z: x, dash: 4", "cannot be dashed"),
         ("surface, z: x, resolution: 100000", "faces: the limit is"),
-        ("cuboid, count: 100000", "faces: the limit is"),
+        ("cuboid, count: 50000", "faces: the limit is"),
     ],
 )
 def test_mistakes_are_named_and_located(written, words):
@@ -270,8 +269,10 @@ def test_mistakes_are_named_and_located(written, words):
 
 
 def test_a_crowd_has_a_box_that_holds_all_its_copies():
-    crowd = "{type: sphere, id: s, count: 201, at: [index/100 - 1, 0, 0], radius: 0.1, fill: none}"
-    assert read(load(text_of(crowd)), "s.bbox.width") == pytest.approx(2.2)
+    crowd = "{type: sphere, count: 201, at: [index/100 - 1, 0, 0], radius: 0.1, fill: none}"
+    assert read(
+        load(text_of(f"{{type: group, id: s, objects: [{crowd}]}}")), "s.bbox.width"
+    ) == pytest.approx(2.2)
 
 
 def test_sizes_in_px_hold_along_each_axis_of_a_stretched_view():
