@@ -5,13 +5,13 @@ from __future__ import annotations
 import numpy as np
 
 from animc.geometry.ragged import ranges
-from animc.geometry.solids.faces import Faces, edges_of, from_corner
+from animc.geometry.solids.faces import TriangleMesh, edges_of, from_corner
 from animc.geometry.solids.vectors import norms
 
 _SLACK = 1e-9  # of the box, so that what lies in one of its sides stays
 
 
-def faces_where(faces: Faces, excess: np.ndarray) -> Faces:
+def faces_where(faces: TriangleMesh, excess: np.ndarray) -> TriangleMesh:
     """The part where a value, given at the points and linear between them, is at most 0."""
     outside = excess > 0
     if not outside.any():
@@ -37,10 +37,10 @@ def faces_where(faces: Faces, excess: np.ndarray) -> Faces:
         np.stack([a, ab, ca], axis=1)[tip_stays],
         np.stack([ab, b, c, ab, c, ca], axis=1)[~tip_stays].reshape(-1, 3),
     )
-    return Faces(points, normals, places, np.concatenate(pieces)).compacted()
+    return TriangleMesh(points, normals, places, np.concatenate(pieces)).compacted()
 
 
-def faces_in_box(faces: Faces, low: np.ndarray, high: np.ndarray) -> Faces:
+def faces_in_box(faces: TriangleMesh, low: np.ndarray, high: np.ndarray) -> TriangleMesh:
     slack = (high - low) * _SLACK
     for axis in range(3):
         faces = faces_where(faces, faces.points[:, axis] - (high[axis] + slack[axis]))
@@ -93,7 +93,7 @@ def leading_line(table: np.ndarray, share: float) -> np.ndarray:
     return line_until(table, travelled, share * travelled[-1])
 
 
-def level_lines(faces: Faces, values: np.ndarray) -> np.ndarray:
+def level_lines(faces: TriangleMesh, values: np.ndarray) -> np.ndarray:
     """Segments along which a value is a whole number, each as its two ends and a row of nan."""
     order = np.argsort(values[faces.triangles], axis=1, kind="stable")
     corners = np.take_along_axis(faces.triangles, order, axis=1)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 
-class Faces(NamedTuple):
+class TriangleMesh(NamedTuple):
     """Triangles run anticlockwise as seen from where the normals point. Sharp edges have points twice."""
 
     points: np.ndarray  # (n, 3)
@@ -18,20 +18,20 @@ class Faces(NamedTuple):
     triangles: np.ndarray  # (m, 3)
 
     @staticmethod
-    def joined(parts: Sequence[Faces]) -> Faces:
+    def joined(parts: Sequence[TriangleMesh]) -> TriangleMesh:
         starts = np.cumsum([0, *(len(part.points) for part in parts)])
         shifted = (
             part._replace(triangles=part.triangles + n) for part, n in zip(parts, starts, strict=False)
         )
-        return Faces(*map(np.concatenate, zip(*shifted, strict=True)))
+        return TriangleMesh(*map(np.concatenate, zip(*shifted, strict=True)))
 
-    def compacted(self) -> Faces:
+    def compacted(self) -> TriangleMesh:
         """Without the points that no triangle uses."""
         used = np.zeros(len(self.points), bool)
         used[self.triangles] = True
         if used.all():
             return self
-        return Faces(
+        return TriangleMesh(
             self.points[used], self.normals[used], self.places[used], (used.cumsum() - 1)[self.triangles]
         )
 

@@ -5,14 +5,14 @@ from __future__ import annotations
 import numpy as np
 
 from animc.geometry.ragged import distinct, ranges
-from animc.geometry.solids.faces import Faces
+from animc.geometry.solids.faces import TriangleMesh
 from animc.geometry.solids.vectors import crosses, dots, largest, norms, units
 
 _MOST_ROUNDS = 12  # of the search for crossings
 
 
 @np.errstate(all="ignore")
-def polygon_faces(corners: np.ndarray) -> Faces | None:
+def polygon_faces(corners: np.ndarray) -> TriangleMesh | None:
     """None if it has no area."""
     spokes = corners - corners[0]
     spokes = spokes / largest(spokes).max()
@@ -27,7 +27,7 @@ def polygon_faces(corners: np.ndarray) -> Faces | None:
         across = units(spokes[sizes.argmax() + 1])
         points = _trapezoids(corners, dots(spokes, across), dots(spokes, crosses(normal, across)))
         triangles = (np.arange(0, len(points), 4)[:, None] + (0, 1, 2, 0, 2, 3)).reshape(-1, 3)
-    return Faces(points, np.tile(normal, (len(points), 1)), np.zeros((len(points), 2)), triangles)
+    return TriangleMesh(points, np.tile(normal, (len(points), 1)), np.zeros((len(points), 2)), triangles)
 
 
 def _is_one_lap(spokes: np.ndarray, normal: np.ndarray) -> bool:

@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 import numpy as np
 
 from animc import portable_math
-from animc.geometry.solids.faces import Faces, grid_of
+from animc.geometry.solids.faces import TriangleMesh, grid_of
 from animc.geometry.solids.vectors import combined, frames_along, norms
 
 BREAK = np.full((1, 3), np.nan)  # between two lines
@@ -29,7 +29,7 @@ def unit_circle(sides: int) -> np.ndarray:
     return np.stack([cos, sin, np.zeros(sides + 1)], axis=1)
 
 
-def _revolved(profile: np.ndarray, sides: int) -> Faces:
+def _revolved(profile: np.ndarray, sides: int) -> TriangleMesh:
     """About z. The profile's rows run upwards, and hold a radius, a height and the same two of a normal."""
     places, triangles = grid_of(sides, len(profile) - 1)
     circle, up = unit_circle(sides), np.array([0.0, 0.0, 1.0])
@@ -38,18 +38,18 @@ def _revolved(profile: np.ndarray, sides: int) -> Faces:
         for n in (0, 2)
     )
     on_axis = (profile[:, 0] == 0).repeat(sides + 1)
-    return Faces(points, normals, places, triangles[on_axis[triangles].sum(axis=1) < 2])
+    return TriangleMesh(points, normals, places, triangles[on_axis[triangles].sum(axis=1) < 2])
 
 
 @cache
-def unit_sphere(sides: int) -> Faces:
+def unit_sphere(sides: int) -> TriangleMesh:
     up, out, _ = unit_circle(sides)[sides // 2 :: -1].T.copy()
     out[[0, -1]] = 0.0
     return _revolved(np.stack([out, up, out, up], axis=1), sides)
 
 
 @lru_cache(maxsize=64)
-def unit_frustum(sides: int, top: float, capped: bool = True, fine: bool = True) -> Faces:
+def unit_frustum(sides: int, top: float, capped: bool = True, fine: bool = True) -> TriangleMesh:
     """From radius 1 at z = 0 to radius `top` at z = 1: a cylinder, a cone or what lies between."""
     # Towards a tip the triangles grow thin, and their colours would show as streaks without more rings.
     heights = np.array([0.0, 1.0] if top == 1 or not fine else [0.0, 0.5, 0.75, 0.9, 0.97, 1.0])
@@ -57,11 +57,13 @@ def unit_frustum(sides: int, top: float, capped: bool = True, fine: bool = True)
         [1 + (top - 1) * heights, heights, np.ones_like(heights), np.full_like(heights, 1 - top)], axis=1
     )
     caps = [[(0, 0, 0, -1), (1, 0, 0, -1)], *([[(top, 1, 0, 1), (0, 1, 0, 1)]] if top else [])]
-    return Faces.joined([_revolved(np.array(one, float), sides) for one in (side, *(caps if capped else ()))])
+    return TriangleMesh.joined(
+        [_revolved(np.array(one, float), sides) for one in (side, *(caps if capped else ()))]
+    )
 
 
 @cache
-def unit_head(sides: int) -> Faces:
+def unit_head(sides: int) -> TriangleMesh:
     """A cone for arrows. It is too small to need a sharp rim, so it has few points."""
     rim = unit_circle(sides)[:-1]
     points = np.concatenate([rim, [(0.0, 0.0, 1.0), (0.0, 0.0, 0.0)]])
@@ -69,7 +71,7 @@ def unit_head(sides: int) -> Faces:
     one, tip = np.arange(sides), np.full(sides, sides)
     other = np.roll(one, -1)
     triangles = np.stack([one, other, tip, other, one, tip + 1], axis=1).reshape(-1, 3)
-    return Faces(points, normals, np.zeros((sides + 2, 2)), triangles)
+    return TriangleMesh(points, normals, np.zeros((sides + 2, 2)), triangles)
 
 
 def frustum_rims(sides: int, top: float) -> np.ndarray:
@@ -78,7 +80,7 @@ def frustum_rims(sides: int, top: float) -> np.ndarray:
 
 
 @cache
-def unit_cube() -> Faces:
+def unit_cube() -> TriangleMesh:
     """About the origin."""
     places, triangles = grid_of(1, 1)
     parts = []
@@ -87,9 +89,9 @@ def unit_cube() -> Faces:
             face = np.column_stack([np.full(4, sign / 2), (places - 0.5) * (sign, 1.0)])
             normals = np.tile((sign, 0.0, 0.0), (4, 1))
             parts.append(
-                Faces(np.roll(face, axis, axis=1), np.roll(normals, axis, axis=1), places, triangles)
+                TriangleMesh(np.roll(face, axis, axis=1), np.roll(normals, axis, axis=1), places, triangles)
             )
-    return Faces.joined(parts)
+    return TriangleMesh.joined(parts)
 
 
 @cache

@@ -10,7 +10,7 @@ from functools import lru_cache, partial
 
 import numpy as np
 
-from animc.geometry.solids.faces import Faces, edges_of, from_corner, grid_of
+from animc.geometry.solids.faces import TriangleMesh, edges_of, from_corner, grid_of
 from animc.geometry.solids.vectors import crosses, dots, largest, units
 
 PointsAt = Callable[[np.ndarray], np.ndarray]  # from places in the unit square, (n, 2), to points, (n, 3)
@@ -37,7 +37,7 @@ def sample_surface(
     low: np.ndarray,
     high: np.ndarray,
     with_more: PointsAt | None = None,
-) -> Faces:
+) -> TriangleMesh:
     """Points are on the scale of px. Only the parts in the box from `low` to `high` are refined.
 
     `with_more` gives the same points and further columns, such as a colour. Those are followed as closely,
@@ -74,7 +74,9 @@ def sample_surface(
     if (missing := np.isnan(points[:, 0])).any():
         triangles = triangles[~missing[triangles].any(axis=1)]
     places, points = np.concatenate([places, points[:, 3:]], axis=1), np.ascontiguousarray(points[:, :3])
-    return _with_normals(partial(_sampled, points_at), Faces(points, points, places, triangles).compacted())
+    return _with_normals(
+        partial(_sampled, points_at), TriangleMesh(points, points, places, triangles).compacted()
+    )
 
 
 def _sampled(points_at: PointsAt, places: np.ndarray) -> np.ndarray:
@@ -164,7 +166,7 @@ def _parted(triangles: np.ndarray, limits: np.ndarray) -> np.ndarray:
     return np.concatenate([triangles[count == 0], _by_count(patterns, count)])
 
 
-def _with_normals(sampled: PointsAt, faces: Faces) -> Faces:
+def _with_normals(sampled: PointsAt, faces: TriangleMesh) -> TriangleMesh:
     """Normals come from the formula, just inside a triangle, so they agree at seams and exist at poles."""
     points, _, places, triangles = faces
     a, b, c = (points.take(corner, axis=0) for corner in triangles.T)
@@ -189,8 +191,8 @@ def _with_normals(sampled: PointsAt, faces: Faces) -> Faces:
     normals = normals_at(owners)
     creased = (dots(normals.take(triangles, axis=0), flat[:, None]) < _CREASE).ravel().nonzero()[0]
     if not len(creased):
-        return Faces(points, normals, places, triangles)
+        return TriangleMesh(points, normals, places, triangles)
     again = np.concatenate([np.arange(len(points)), corners[creased]])
     corners[creased] = len(points) + np.arange(len(creased))
     normals = np.concatenate([normals, normals_at(creased)])
-    return Faces(points[again], normals, places[again], corners.reshape(-1, 3))
+    return TriangleMesh(points[again], normals, places[again], corners.reshape(-1, 3))

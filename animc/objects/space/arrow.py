@@ -14,7 +14,7 @@ from animc.geometry.solids.shapes import sides_for, unit_head
 from animc.geometry.solids.vectors import frames_along, norms, units
 from animc.objects.annotations.arrow import ArrowBuilder, ArrowSpec
 from animc.objects.space.builder import DrawnInSpace, SpaceBuilder
-from animc.objects.space.copies import Copies
+from animc.objects.space.copies import PlacedCopies
 from animc.scenegraph.depth import Primitive
 from animc.scenegraph.nodes import SceneNode
 from animc.schema.keys import Values
@@ -37,12 +37,12 @@ class SpaceArrowBuilder(ArrowBuilder, SpaceBuilder[Any]):
     def can_batch(self, props: Any) -> bool:
         return ArrowSpec.label not in props and super().can_batch(props)
 
-    def _ends(self, copies: Copies) -> tuple[np.ndarray, np.ndarray]:
+    def _ends(self, copies: PlacedCopies) -> tuple[np.ndarray, np.ndarray]:
         props: Any = copies.props
         ends = copies.placed(np.stack([copies.vectors(one) for one in self.spec.bare_points(props)], axis=1))
         return ends[:, 0], ends[:, 0] + (ends[:, 1] - ends[:, 0]) * copies.reveal[:, None]
 
-    def primitives(self, copies: Copies) -> Iterable[Primitive]:
+    def primitives(self, copies: PlacedCopies) -> Iterable[Primitive]:
         stroke, fill = copies.colors(ArrowSpec.stroke), copies.colors(ArrowSpec.fill)
         if (shafts := fill if stroke is None else stroke) is None:
             return ()
@@ -50,7 +50,7 @@ class SpaceArrowBuilder(ArrowBuilder, SpaceBuilder[Any]):
         return arrows(self, copies, *self._ends(copies), shafts, heads, self.theme.unit)
 
     def build_from(self, context: BuildContext, reading: Any) -> Iterable[SceneNode]:
-        copies, props, zoom = Copies.of(context), context.props, context.transform.zoom
+        copies, props, zoom = PlacedCopies.of(context), context.props, context.transform.zoom
         nodes, ends = self.nodes(copies), np.concatenate(self._ends(copies))
         if not (reading and nodes and copies.placement.in_front(ends[1])):
             return nodes
@@ -71,7 +71,7 @@ class SpaceArrowBuilder(ArrowBuilder, SpaceBuilder[Any]):
 
 def arrows(
     builder: SpaceBuilder[Any],
-    copies: Copies,
+    copies: PlacedCopies,
     tails: np.ndarray,
     tips: np.ndarray,
     shaft_colors: np.ndarray,

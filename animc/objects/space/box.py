@@ -16,14 +16,14 @@ from animc.scenegraph.transform import Transform
 _LARGEST = 4096.0  # px along a side; a zoom goes no finer
 
 
-class PixelBox3(NamedTuple):
+class SampleBox(NamedTuple):
     """It has its middle at the origin."""
 
     from_own: Affine3  # from the object's coordinates
     half: Triple
 
     @staticmethod
-    def around(transform: Transform) -> tuple[PixelBox3, Affine3]:
+    def around(transform: Transform) -> tuple[SampleBox, Affine3]:
         """The box of an object with these coordinates, and the map from the box to the eye."""
         stage = Transform.inside(transform.viewport, transform.screen)
         view = stage.placement.projection
@@ -40,7 +40,7 @@ class PixelBox3(NamedTuple):
         )
         to_world = Affine3.scaling([1 / (scale * factor) for factor in view.stretch], view.middle)
         x, y, z = (side * scale / 2 for side in sides)
-        return PixelBox3(to_box.after(transform.placement.to_world), (x, y, z)), stage.placement.to_eye.after(
+        return SampleBox(to_box.after(transform.placement.to_world), (x, y, z)), stage.placement.to_eye.after(
             to_world
         )
 

@@ -12,7 +12,7 @@ from animc.bind.entity import Entity, S
 from animc.diagnostics import InputError
 from animc.expr.values import GradientNodes
 from animc.frame.builder import BuildContext, Builder
-from animc.objects.space.copies import Copies
+from animc.objects.space.copies import PlacedCopies
 from animc.scenegraph.depth import Primitive
 from animc.scenegraph.nodes import DepthNode, SceneNode
 from animc.schema.keys import AnyKey, ArrayProperties
@@ -48,7 +48,7 @@ class SpaceBuilder(Builder[S]):
                 )
                 raise InputError('a gradient does not work in a view with "z"', self.spec.where(key), hint)
 
-    def primitives(self, copies: Copies) -> Iterable[Primitive]:
+    def primitives(self, copies: PlacedCopies) -> Iterable[Primitive]:
         """In the eye's coordinates."""
         raise NotImplementedError
 
@@ -56,22 +56,22 @@ class SpaceBuilder(Builder[S]):
         return not _differs(tuple(props.get(key) for key in (ObjectSpec.dash, *self.alike)))
 
     def build(self, context: BuildContext) -> Iterable[SceneNode]:
-        return self.nodes(Copies.of(context))
+        return self.nodes(PlacedCopies.of(context))
 
     def measure(self, context: BuildContext) -> Iterable[SceneNode]:
         return self.nodes(self.measured(context))
 
-    def measured(self, context: BuildContext) -> Copies:
-        return self.whole(Copies.of(context))
+    def measured(self, context: BuildContext) -> PlacedCopies:
+        return self.whole(PlacedCopies.of(context))
 
-    def whole(self, copies: Copies) -> Copies:
+    def whole(self, copies: PlacedCopies) -> PlacedCopies:
         """Wholly revealed, and whatever their colours are."""
         paint = (self.spec.default_paint or ("stroke",))[0]
         props: Any = {"stroke_width": 1.0} | dict(copies.props) | {paint: _SOLID}  # type: ignore[call-overload]
         return copies._replace(props=props, reveal=np.ones(copies.size))
 
     @np.errstate(all="ignore")
-    def nodes(self, copies: Copies) -> list[SceneNode]:
+    def nodes(self, copies: PlacedCopies) -> list[SceneNode]:
         return projected(copies, self.primitives(copies))
 
     def require_faces(self, count: int) -> None:
@@ -83,7 +83,7 @@ class SpaceBuilder(Builder[S]):
 class SampledBuilder(SpaceBuilder[S]):
     """It samples formulas in the frame's state, for one copy at a time."""
 
-    def sampled_nodes(self, context: BuildContext, copy: Copies) -> list[SceneNode]:
+    def sampled_nodes(self, context: BuildContext, copy: PlacedCopies) -> list[SceneNode]:
         raise NotImplementedError
 
     def can_batch(self, props: ArrayProperties) -> bool:
@@ -91,14 +91,14 @@ class SampledBuilder(SpaceBuilder[S]):
 
     @np.errstate(all="ignore")
     def build(self, context: BuildContext) -> Iterable[SceneNode]:
-        return self.sampled_nodes(context, Copies.of(context))
+        return self.sampled_nodes(context, PlacedCopies.of(context))
 
     @np.errstate(all="ignore")
     def measure(self, context: BuildContext) -> Iterable[SceneNode]:
         return self.sampled_nodes(context, self.measured(context))
 
 
-def projected(copies: Copies, primitives: Iterable[Primitive]) -> list[SceneNode]:
+def projected(copies: PlacedCopies, primitives: Iterable[Primitive]) -> list[SceneNode]:
     seen = tuple(copies.placement.projected(each) for each in primitives)
     return [DepthNode(seen)] if seen else []
 

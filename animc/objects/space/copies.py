@@ -12,7 +12,7 @@ from animc.effects.space_lines import strokes
 from animc.evaluate.properties import of_rows
 from animc.frame.builder import BuildContext
 from animc.geometry.solids.cutting import leading_line
-from animc.geometry.solids.faces import Faces
+from animc.geometry.solids.faces import TriangleMesh
 from animc.geometry.solids.shapes import BREAK
 from animc.geometry.solids.vectors import cofactors, combined, crosses, dots, norms, units
 from animc.geometry.space.affine import turn_rows
@@ -25,7 +25,7 @@ from animc.schema.keys import AnyKey, ArrayProperties
 from animc.schema.objects import ObjectSpec
 
 
-class Copies(NamedTuple):
+class PlacedCopies(NamedTuple):
     """Each array has a row for each copy. Places are in the eye's coordinates."""
 
     view: Transform  # of the object, or of what is around all its copies
@@ -38,15 +38,15 @@ class Copies(NamedTuple):
     reveal: np.ndarray
 
     @staticmethod
-    def at(transform: Transform, props: Any) -> Copies:
+    def at(transform: Transform, props: Any) -> PlacedCopies:
         """One copy with these coordinates."""
         to_eye, rigid = transform.placement.to_eye, transform.placement.rigid
         arrays = to_eye.shift, to_eye.columns, rigid.columns, transform.zoom, 1.0, transform.reveal
-        return Copies(transform, props, *(np.array([one], float) for one in arrays))
+        return PlacedCopies(transform, props, *(np.array([one], float) for one in arrays))
 
     @staticmethod
-    def of(context: BuildContext) -> Copies:
-        return Copies.at(context.transform._replace(reveal=context.reveal), context.props)
+    def of(context: BuildContext) -> PlacedCopies:
+        return PlacedCopies.at(context.transform._replace(reveal=context.reveal), context.props)
 
     @property
     def size(self) -> int:
@@ -56,10 +56,10 @@ class Copies(NamedTuple):
     def placement(self) -> Placement:
         return self.view.placement
 
-    def only(self, rows: np.ndarray) -> Copies:
-        return Copies(self.view, of_rows(self.props, rows), *(table[rows] for table in self[2:]))  # type: ignore[index]
+    def only(self, rows: np.ndarray) -> PlacedCopies:
+        return PlacedCopies(self.view, of_rows(self.props, rows), *(table[rows] for table in self[2:]))  # type: ignore[index]
 
-    def entered(self, props: ArrayProperties, opacity: Any) -> Copies:
+    def entered(self, props: ArrayProperties, opacity: Any) -> PlacedCopies:
         """The coordinates of an object with these keys, inside each of these."""
         own = self._replace(props=props)
         scale, rotation = own.vectors(props[ObjectSpec.scale]), props[ObjectSpec.rotation]
@@ -74,7 +74,7 @@ class Copies(NamedTuple):
             reveal=self.reveal * np.clip(props[ObjectSpec.reveal], 0.0, 1.0),
         )
 
-    def within(self, origins: np.ndarray, axes: np.ndarray) -> Copies:
+    def within(self, origins: np.ndarray, axes: np.ndarray) -> PlacedCopies:
         """With another origin and other axes, given in its own coordinates."""
         return self._replace(
             origins=self.origins + combined(origins, self.axes),
@@ -82,7 +82,7 @@ class Copies(NamedTuple):
             rigid=combined(axes, self.rigid[:, None]),
         )
 
-    def scaled(self, factors: np.ndarray) -> Copies:
+    def scaled(self, factors: np.ndarray) -> PlacedCopies:
         """By one factor or three for each copy."""
         factors = factors.reshape(self.size, -1, 1)
         return self._replace(axes=self.axes * factors, rigid=self.rigid * factors)
@@ -125,7 +125,9 @@ class Copies(NamedTuple):
         ways = dots(minors, (-self.origins * convergence - (0.0, 0.0, 1.0))[:, None])
         return zip(ways, (dots(minors[:, 0], axes[:, 0]) * convergence).tolist(), strict=True)
 
-    def mesh(self, faces: Faces, colors: np.ndarray, closed: bool = False, strength: float = 1.0) -> Mesh:
+    def mesh(
+        self, faces: TriangleMesh, colors: np.ndarray, closed: bool = False, strength: float = 1.0
+    ) -> Mesh:
         """The same faces for each copy, lit. `colors` has a row for each copy."""
         count, carriers = len(faces.points), cofactors(self.axes)
         triangles = faces.triangles + (np.arange(self.size) * count)[:, None, None]

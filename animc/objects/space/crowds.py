@@ -13,7 +13,7 @@ from animc.frame.builder import Builder
 from animc.frame.context import FrameContext
 from animc.geometry.ragged import ranges
 from animc.objects.space.builder import SpaceBuilder
-from animc.objects.space.copies import Copies
+from animc.objects.space.copies import PlacedCopies
 from animc.scenegraph.nodes import GroupNode, SceneNode
 from animc.scenegraph.transform import Transform
 from animc.schema.objects import MATRIX, ObjectSpec
@@ -32,10 +32,10 @@ def crowd_of(
         (
             entity,
             np.arange(rows.start, rows.stop),
-            Copies.at(outer, {}).only(np.zeros(rows.stop - rows.start, np.intp)),
+            PlacedCopies.at(outer, {}).only(np.zeros(rows.stop - rows.start, np.intp)),
         )
     ]
-    shapes: list[tuple[SpaceBuilder[Any], Copies]] = []
+    shapes: list[tuple[SpaceBuilder[Any], PlacedCopies]] = []
     while waiting:
         one, own, around = waiting.pop()
         pose, builder = frame.pose(one), builders[one]
@@ -69,8 +69,8 @@ def crowd_of(
 
 
 def _inside(
-    frame: FrameContext, child: Entity, rows: np.ndarray, group: Copies
-) -> tuple[Entity, np.ndarray, Copies]:
+    frame: FrameContext, child: Entity, rows: np.ndarray, group: PlacedCopies
+) -> tuple[Entity, np.ndarray, PlacedCopies]:
     """A child's rows within these rows of its group, and the coordinates that each of them is in."""
     if child.own_copies is None:
         return child, rows, group

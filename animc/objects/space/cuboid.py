@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from animc.geometry.solids.shapes import cube_edges, unit_cube
-from animc.objects.space.copies import Copies
+from animc.objects.space.copies import PlacedCopies
 from animc.objects.space.solid import SolidBuilder, SolidSpec, sized
 from animc.scenegraph.depth import Primitive
 from animc.schema.common_forms import POINT
@@ -47,13 +47,13 @@ class CuboidSpec(SolidSpec):
 class CuboidBuilder(SolidBuilder[CuboidSpec]):
     spec_type = CuboidSpec
 
-    def shaped(self, copies: Copies) -> Copies:
+    def shaped(self, copies: PlacedCopies) -> PlacedCopies:
         first, last = map(copies.vectors, self.spec.diagonal(copies.props))
         return sized(copies.within((first + last) / 2, np.eye(3)), np.abs(last - first))
 
-    def faces(self, copies: Copies, colors: np.ndarray) -> Iterator[Primitive]:
+    def faces(self, copies: PlacedCopies, colors: np.ndarray) -> Iterator[Primitive]:
         self.require_faces(copies.size * len(unit_cube().triangles))
         yield copies.mesh(unit_cube(), colors, closed=True)
 
-    def edges(self, copies: Copies) -> np.ndarray:
+    def edges(self, copies: PlacedCopies) -> np.ndarray:
         return cube_edges()

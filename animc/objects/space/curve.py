@@ -15,9 +15,9 @@ from animc.frame.builder import BuildContext
 from animc.geometry.adaptive_sampling import sample_curve
 from animc.geometry.solids.cutting import line_in_box, line_until
 from animc.objects.plot.curve import CurveSpec
-from animc.objects.space.box import PixelBox3
+from animc.objects.space.box import SampleBox
 from animc.objects.space.builder import DrawnInSpace, SampledBuilder, projected
-from animc.objects.space.copies import Copies
+from animc.objects.space.copies import PlacedCopies
 from animc.scenegraph.nodes import SceneNode
 from animc.scenegraph.paints import dash_of
 from animc.schema.keys import Values
@@ -53,10 +53,10 @@ class SpaceCurveBuilder(SampledBuilder[SpaceCurveSpec]):
         self._sampler = FieldSampler(entity, self.spec.traced(entity.values, samples))
         self.live = self._sampler.changing
 
-    def sampled_nodes(self, context: BuildContext, copy: Copies) -> list[SceneNode]:
+    def sampled_nodes(self, context: BuildContext, copy: PlacedCopies) -> list[SceneNode]:
         if (colors := copy.colors(CurveSpec.stroke)) is None:
             return []
-        (box, to_eye), frame = PixelBox3.around(context.transform), context.frame
+        (box, to_eye), frame = SampleBox.around(context.transform), context.frame
         ends, reveal = context.props.get(CurveSpec.range), float(copy.reveal[0])
         inputs = box, ends, self._sampler.inputs(frame.state), self._sampler.px_lengths(frame.state)
         line = frame.memo.keep((self, context.row, "line"), inputs, lambda: self._sampled(context, box, ends))
@@ -69,7 +69,7 @@ class SpaceCurveBuilder(SampledBuilder[SpaceCurveSpec]):
         )
         return projected(copy, strokes(to_eye.points(line[:, :3]), colors, width, dash))
 
-    def _sampled(self, context: BuildContext, box: PixelBox3, ends: Any) -> np.ndarray:
+    def _sampled(self, context: BuildContext, box: SampleBox, ends: Any) -> np.ndarray:
         """Rows of a point in the box and its share of the range."""
 
         def points_at(along: np.ndarray) -> np.ndarray:

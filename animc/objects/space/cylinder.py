@@ -11,7 +11,7 @@ import numpy as np
 from animc.expr.functions import length
 from animc.geometry.solids.shapes import frustum_outline, frustum_rims, sides_for, unit_frustum
 from animc.geometry.solids.vectors import frames_along, norms, units
-from animc.objects.space.copies import Copies
+from animc.objects.space.copies import PlacedCopies
 from animc.objects.space.solid import SolidBuilder, SolidSpec, sized, with_outlines
 from animc.scenegraph.depth import Primitive
 from animc.schema.common_forms import EXTENT, POINT
@@ -81,7 +81,7 @@ C = TypeVar("C", bound=CylinderSpec)
 class CylinderBuilder(SolidBuilder[C]):
     spec_type = CylinderSpec
 
-    def _taper(self, copies: Copies) -> float:
+    def _taper(self, copies: PlacedCopies) -> float:
         """The smaller radius over the larger."""
         small, large = sorted(
             max(float(np.ravel(radius)[0]), 0.0) for radius in self.spec.radii(copies.props)
@@ -93,7 +93,7 @@ class CylinderBuilder(SolidBuilder[C]):
         is_one_shape = base is top or not np.any(top) or not (np.ndim(base) or np.ndim(top))
         return is_one_shape and super().can_batch(props)
 
-    def shaped(self, copies: Copies) -> Copies:
+    def shaped(self, copies: PlacedCopies) -> PlacedCopies:
         (base, top), radii = (
             map(copies.vectors, self.spec.ends(copies.props)),
             copies.vectors(self.spec.radii(copies.props)),
@@ -105,13 +105,13 @@ class CylinderBuilder(SolidBuilder[C]):
         sizes = np.stack([radius, radius, height * (radius > 0)], axis=1)
         return sized(copies.within(base, frames), sizes)
 
-    def faces(self, copies: Copies, colors: np.ndarray) -> Iterator[Primitive]:
+    def faces(self, copies: PlacedCopies, colors: np.ndarray) -> Iterator[Primitive]:
         sides = sides_for(copies.reach(2))
         faces = unit_frustum(sides, self._taper(copies), not self.spec.open, fine=sides > 24)
         self.require_faces(copies.size * len(faces.triangles))
         yield copies.mesh(faces, colors, closed=not self.spec.open)
 
-    def edges(self, copies: Copies) -> np.ndarray:
+    def edges(self, copies: PlacedCopies) -> np.ndarray:
         top = self._taper(copies)
         outlines = [frustum_outline(*viewer, top) for viewer in copies.viewers()]
         return with_outlines(frustum_rims(sides_for(copies.reach(2)), top), outlines)

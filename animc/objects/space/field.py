@@ -15,9 +15,9 @@ from animc.frame.builder import BuildContext
 from animc.geometry.solids.vectors import largest, norms, units
 from animc.objects.plot.field import ArrowScale, FieldSpec, surveyed_views
 from animc.objects.space.arrow import arrows
-from animc.objects.space.box import PixelBox3
+from animc.objects.space.box import SampleBox
 from animc.objects.space.builder import DrawnInSpace, SampledBuilder, projected
-from animc.objects.space.copies import Copies
+from animc.objects.space.copies import PlacedCopies
 from animc.scenegraph.nodes import SceneNode
 from animc.scenegraph.paints import unit_colors
 from animc.schema.spec import Problem
@@ -61,8 +61,8 @@ class SpaceFieldBuilder(SampledBuilder[SpaceFieldSpec]):
         self.live = self._vector.changing or bool(self._colors and self._colors.changing)
         self._scale: ArrowScale | None = None
 
-    def sampled_nodes(self, context: BuildContext, copy: Copies) -> list[SceneNode]:
-        (box, to_eye), placement = PixelBox3.around(context.transform), context.transform.placement
+    def sampled_nodes(self, context: BuildContext, copy: PlacedCopies) -> list[SceneNode]:
+        (box, to_eye), placement = SampleBox.around(context.transform), context.transform.placement
         state, row = context.frame.state, context.row
         places, steps = self._lattice(context, box)
         names = dict(zip("xyz", places.T, strict=True))
@@ -87,7 +87,7 @@ class SpaceFieldBuilder(SampledBuilder[SpaceFieldSpec]):
             copies, arrows(self, copies, middles - halves, middles + halves, colors, colors, unit)
         )
 
-    def _lattice(self, context: BuildContext, box: PixelBox3) -> tuple[np.ndarray, np.ndarray]:
+    def _lattice(self, context: BuildContext, box: SampleBox) -> tuple[np.ndarray, np.ndarray]:
         """The places of the arrows in its own coordinates, and their spacing along each axis."""
         low, high = box.own_ranges().T
         if (spacing := context.props.get(FieldSpec.spacing)) is None:

@@ -22,7 +22,7 @@ from animc.objects.shapes.polygon import PolygonSpec
 from animc.objects.shapes.rect import RectSpec
 from animc.objects.shapes.regular import clamped_count, unit_corners
 from animc.objects.space.builder import DrawnInSpace
-from animc.objects.space.copies import Copies
+from animc.objects.space.copies import PlacedCopies
 from animc.objects.space.solid import SolidBuilder, sized
 from animc.scenegraph.depth import Primitive
 from animc.scenegraph.nodes import SceneNode
@@ -78,16 +78,16 @@ class SpaceArcSpec(FlatInSpace, ArcSpec):
 
 
 class FlatBuilder(SolidBuilder[S]):
-    def rim(self, copies: Copies) -> np.ndarray:
+    def rim(self, copies: PlacedCopies) -> np.ndarray:
         """Its corners in the coordinates that `shaped` gives, without the first one again."""
         return unit_circle(sides_for(copies.reach(2)))[:-1]
 
-    def faces(self, copies: Copies, colors: np.ndarray) -> Iterator[Primitive]:
+    def faces(self, copies: PlacedCopies, colors: np.ndarray) -> Iterator[Primitive]:
         if faces := polygon_faces(self.rim(copies)):
             self.require_faces(copies.size * len(faces.triangles))
             yield copies.mesh(faces, colors, strength=_SHADING)
 
-    def edges(self, copies: Copies) -> np.ndarray:
+    def edges(self, copies: PlacedCopies) -> np.ndarray:
         rim = self.rim(copies)
         return np.concatenate([rim, rim[:1]])
 
@@ -100,14 +100,14 @@ class SpacePolygonBuilder(FlatBuilder[SpacePolygonSpec]):
     spec_type = SpacePolygonSpec
     alike = (PolygonSpec.points, PolygonSpec.sides_)
 
-    def shaped(self, copies: Copies) -> Copies:
+    def shaped(self, copies: PlacedCopies) -> PlacedCopies:
         return (
             copies
             if PolygonSpec.points in copies.props
             else sized(copies, copies.numbers(PolygonSpec.radius))
         )
 
-    def rim(self, copies: Copies) -> np.ndarray:
+    def rim(self, copies: PlacedCopies) -> np.ndarray:
         if points := copies.props.get(PolygonSpec.points):
             return np.array(points)
         return _level(unit_corners(clamped_count(copies.props[PolygonSpec.sides_], 3)))
@@ -116,14 +116,14 @@ class SpacePolygonBuilder(FlatBuilder[SpacePolygonSpec]):
 class SpaceCircleBuilder(FlatBuilder[SpaceCircleSpec]):
     spec_type = SpaceCircleSpec
 
-    def shaped(self, copies: Copies) -> Copies:
+    def shaped(self, copies: PlacedCopies) -> PlacedCopies:
         return sized(copies, copies.numbers(CircleSpec.radius))
 
 
 class SpaceEllipseBuilder(FlatBuilder[SpaceEllipseSpec]):
     spec_type = SpaceEllipseSpec
 
-    def shaped(self, copies: Copies) -> Copies:
+    def shaped(self, copies: PlacedCopies) -> PlacedCopies:
         width, height = copies.props[EllipseSpec.size]
         return sized(copies, copies.vectors((width, height, width)) / 2)
 
@@ -132,7 +132,7 @@ class SpaceRectBuilder(FlatBuilder[SpaceRectSpec]):
     spec_type = SpaceRectSpec
     alike = (RectSpec.size, RectSpec.corner)
 
-    def rim(self, copies: Copies) -> np.ndarray:
+    def rim(self, copies: PlacedCopies) -> np.ndarray:
         width, height = copies.props[RectSpec.size]
         corner = min(copies.props[RectSpec.corner], abs(width) / 2, abs(height) / 2)
         tolerance = _FLATNESS / max(copies.reach(2), 1e-300)
@@ -143,22 +143,22 @@ class SpaceArcBuilder(ArcBuilder, FlatBuilder[Any]):
     spec_type = SpaceArcSpec
     alike = (ArcSpec.angle,)
 
-    def shaped(self, copies: Copies) -> Copies:
+    def shaped(self, copies: PlacedCopies) -> PlacedCopies:
         return sized(copies, copies.numbers(ArcSpec.radius))
 
-    def edges(self, copies: Copies) -> np.ndarray:
+    def edges(self, copies: PlacedCopies) -> np.ndarray:
         start, end = copies.props[ArcSpec.angle]
         end = start + min(max(end - start, -math.tau), math.tau)
         return _level(outlines.arc(1.0, 1.0, start, end, _FLATNESS / max(copies.reach(2), 1e-300)))
 
-    def rim(self, copies: Copies) -> np.ndarray:
+    def rim(self, copies: PlacedCopies) -> np.ndarray:
         return np.concatenate([np.zeros((1, 3)), self.edges(copies)])
 
     def can_batch(self, props: Any) -> bool:
         return ArcSpec.label not in props and super().can_batch(props)
 
     def build_from(self, context: BuildContext, reading: Any) -> Iterable[SceneNode]:
-        props, nodes = context.props, self.nodes(Copies.of(context))
+        props, nodes = context.props, self.nodes(PlacedCopies.of(context))
         if not (reading and nodes):
             return nodes
         (start, end), radius = props[ArcSpec.angle], props[ArcSpec.radius]

@@ -18,7 +18,7 @@ from animc.objects.annotations.spring import SPRING_RADIUS, SpringSpec
 from animc.objects.geometry.point import PointBuilder, PointSpec
 from animc.objects.shapes.line import LineSpec
 from animc.objects.space.builder import DrawnInSpace, SpaceBuilder, projected
-from animc.objects.space.copies import Copies
+from animc.objects.space.copies import PlacedCopies
 from animc.scenegraph.depth import Balls, Primitive
 from animc.scenegraph.nodes import GroupNode, SceneNode
 from animc.schema.keys import Values
@@ -37,7 +37,7 @@ class SpacePointBuilder(SpaceBuilder[Any], PointBuilder):
     def build(self, context: BuildContext) -> Iterable[SceneNode]:
         return super().build(context) or (GroupNode(()),)  # without a dot, it still has its label
 
-    def primitives(self, copies: Copies) -> Iterator[Primitive]:
+    def primitives(self, copies: PlacedCopies) -> Iterator[Primitive]:
         radii = copies.px_of(copies.props[PointSpec.radius]) * copies.reveal
         fill, stroke = copies.colors(PointSpec.fill), copies.colors(PointSpec.stroke)
         rim = 0.0 if stroke is None else copies.numbers(PointSpec.stroke_width) * copies.zoom * copies.reveal
@@ -63,7 +63,7 @@ class SpaceLineSpec(DrawnInSpace, LineSpec):
 class SpaceLineBuilder(SpaceBuilder[SpaceLineSpec]):
     spec_type = SpaceLineSpec
 
-    def primitives(self, copies: Copies, whole: bool = True) -> Iterable[Primitive]:
+    def primitives(self, copies: PlacedCopies, whole: bool = True) -> Iterable[Primitive]:
         if (colors := copies.colors(LineSpec.stroke)) is None:
             return ()
         own: Any = copies.props
@@ -76,7 +76,7 @@ class SpaceLineBuilder(SpaceBuilder[SpaceLineSpec]):
         return projected(copies, self.primitives(copies, whole=False))
 
 
-def _extended(copies: Copies, ends: np.ndarray) -> np.ndarray:
+def _extended(copies: PlacedCopies, ends: np.ndarray) -> np.ndarray:
     """The part of each endless line that is in the view's box."""
     placement = copies.view.inside(copies.view.viewport, copies.view.screen).placement
     low, high = np.array(placement.ranges).T
@@ -100,7 +100,7 @@ class SpaceSpringBuilder(SpaceBuilder[SpaceSpringSpec]):
     spec_type = SpaceSpringSpec
     alike = (SpringSpec.coils,)
 
-    def primitives(self, copies: Copies) -> Iterable[Primitive]:
+    def primitives(self, copies: PlacedCopies) -> Iterable[Primitive]:
         if (colors := copies.colors(SpringSpec.stroke)) is None:
             return ()
         props, to_eye = copies.props, copies.placement.projection.turn

@@ -10,7 +10,7 @@ import numpy as np
 from animc.bind.entity import S
 from animc.geometry.solids.shapes import BREAK
 from animc.objects.space.builder import DrawnInSpace, SpaceBuilder
-from animc.objects.space.copies import Copies
+from animc.objects.space.copies import PlacedCopies
 from animc.scenegraph.depth import Primitive
 from animc.schema.behaviour import DefaultPaint
 from animc.schema.objects import ObjectSpec
@@ -26,18 +26,18 @@ class SolidSpec(DrawnInSpace):
 class SolidBuilder(SpaceBuilder[S]):
     """While it is revealed, its edges draw themselves and its faces fade in."""
 
-    def shaped(self, copies: Copies) -> Copies:
+    def shaped(self, copies: PlacedCopies) -> PlacedCopies:
         """With the coordinates in which it is the shape of unit size. Those of no size are left out."""
         return copies
 
-    def faces(self, copies: Copies, colors: np.ndarray) -> Iterator[Primitive]:
+    def faces(self, copies: PlacedCopies, colors: np.ndarray) -> Iterator[Primitive]:
         raise NotImplementedError
 
-    def edges(self, copies: Copies) -> np.ndarray:
+    def edges(self, copies: PlacedCopies) -> np.ndarray:
         """In those coordinates, with breaks: the same for all copies, or a row for each."""
         raise NotImplementedError
 
-    def primitives(self, copies: Copies) -> Iterator[Primitive]:
+    def primitives(self, copies: PlacedCopies) -> Iterator[Primitive]:
         if not (copies := self.shaped(copies)).size:
             return
         fill, stroke = copies.colors(ObjectSpec.fill), copies.colors(ObjectSpec.stroke)
@@ -58,7 +58,7 @@ def with_outlines(edges: np.ndarray, outlines: list[np.ndarray]) -> np.ndarray:
     return table
 
 
-def sized(copies: Copies, sizes: np.ndarray) -> Copies:
+def sized(copies: PlacedCopies, sizes: np.ndarray) -> PlacedCopies:
     """Scaled by one size or three, without the copies that have a negative one or none at all."""
     sizes = sizes.reshape(copies.size, -1)
     real = (sizes >= 0).all(axis=1) & (sizes > 0).any(axis=1)

@@ -14,7 +14,7 @@ from animc.expr.graph import Node
 from animc.expr.values import Point
 from animc.geometry.solids.shapes import sides_for, sphere_outline, unit_circle, unit_sphere
 from animc.geometry.solids.vectors import dots, norms
-from animc.objects.space.copies import Copies
+from animc.objects.space.copies import PlacedCopies
 from animc.objects.space.solid import SolidBuilder, SolidSpec, sized, with_outlines
 from animc.scenegraph.depth import Balls, Primitive
 from animc.schema.common_forms import EXTENT
@@ -54,10 +54,10 @@ class SphereBuilder(SolidBuilder[SphereSpec]):
         super().__init__(entity)
         self._many = is_many(entity)
 
-    def shaped(self, copies: Copies) -> Copies:
+    def shaped(self, copies: PlacedCopies) -> PlacedCopies:
         return sized(copies._replace(axes=copies.rigid), copies.numbers(SphereSpec.radius))
 
-    def faces(self, copies: Copies, colors: np.ndarray) -> Iterator[Primitive]:
+    def faces(self, copies: PlacedCopies, colors: np.ndarray) -> Iterator[Primitive]:
         radii, reach = norms(copies.axes[:, 0]), copies.reach()
         products = dots(copies.axes[:, :, None], copies.axes[:, None]) / (radii * radii)[:, None, None]
         if (self._many or reach <= _LARGEST_BALL) and (np.abs(products - np.eye(3)) < 1e-6).all():
@@ -68,6 +68,6 @@ class SphereBuilder(SolidBuilder[SphereSpec]):
         mesh = copies.mesh(faces, colors, closed=True)
         yield replace(mesh, back_colors=mesh.colors * 0)  # as of a ball, only the near side shows
 
-    def edges(self, copies: Copies) -> np.ndarray:
+    def edges(self, copies: PlacedCopies) -> np.ndarray:
         sides = sides_for(copies.reach())
         return with_outlines(unit_circle(sides), [sphere_outline(*one, sides) for one in copies.viewers()])

@@ -17,13 +17,13 @@ from animc.expr.graph import Node
 from animc.expr.values import Color, Value
 from animc.frame.builder import BuildContext
 from animc.geometry.solids.cutting import faces_in_box, faces_where, level_lines
-from animc.geometry.solids.faces import Faces
+from animc.geometry.solids.faces import TriangleMesh
 from animc.geometry.solids.surfaces import sample_surface
 from animc.geometry.solids.vectors import units
 from animc.geometry.space.affine import Affine3
-from animc.objects.space.box import PixelBox3
+from animc.objects.space.box import SampleBox
 from animc.objects.space.builder import DrawnInSpace, SampledBuilder, projected
-from animc.objects.space.copies import Copies
+from animc.objects.space.copies import PlacedCopies
 from animc.scenegraph.depth import Mesh, MeshLines, Primitive
 from animc.scenegraph.lighting import shaded
 from animc.scenegraph.nodes import SceneNode
@@ -162,8 +162,8 @@ class SurfaceBuilder(SampledBuilder[SurfaceSpec]):
             fill = Color((*(part + (255 - part) * tint for part in fill.channels[:3]), fill.channels[3]))
         return values | own.only(*_RANGES) | ({} if self._colors else {SurfaceSpec.fill: fill})
 
-    def sampled_nodes(self, context: BuildContext, copy: Copies) -> list[SceneNode]:
-        (box, to_eye), props, frame = PixelBox3.around(context.transform), context.props, context.frame
+    def sampled_nodes(self, context: BuildContext, copy: PlacedCopies) -> list[SceneNode]:
+        (box, to_eye), props, frame = SampleBox.around(context.transform), context.props, context.frame
         read = [(one.inputs(frame.state), one.px_lengths(frame.state)) for one in self._samplers]
         inputs = box, [props.get(key) for key in _RANGES], read
         faces = frame.memo.keep((self, context.row, "faces"), inputs, lambda: self._sampled(context, box))
@@ -171,7 +171,7 @@ class SurfaceBuilder(SampledBuilder[SurfaceSpec]):
             faces = faces_where(faces, faces.places[:, 0] - copy.reveal[0])
         return projected(copy, self._drawn(copy, faces, to_eye)) if len(faces.triangles) else []
 
-    def _sampled(self, context: BuildContext, box: PixelBox3) -> Faces:
+    def _sampled(self, context: BuildContext, box: SampleBox) -> TriangleMesh:
         state, names, colors = context.frame.state, self.spec.parameters, self._colors
         usual = [(0.0, 1.0)] * 2 if "u" in names else box.own_ranges()[:2].tolist()
         ranges = [context.props.get(key, ends) for key, ends in zip(_RANGES, usual, strict=True)]
@@ -191,7 +191,7 @@ class SurfaceBuilder(SampledBuilder[SurfaceSpec]):
         with_colors = partial(table_at, colored=True) if colors else None
         return faces_in_box(sample_surface(table_at, (across, along), *box.ends, with_colors), *box.ends)
 
-    def _drawn(self, copy: Copies, faces: Faces, to_eye: Affine3) -> Iterable[Primitive]:
+    def _drawn(self, copy: PlacedCopies, faces: TriangleMesh, to_eye: Affine3) -> Iterable[Primitive]:
         props, stroke = copy.props, copy.colors(SurfaceSpec.stroke)
         fill = faces.places[:, 2:] / _COLOR_SCALE if self._colors else copy.colors(SurfaceSpec.fill)
         width, strips = (
@@ -220,7 +220,7 @@ def _mesh_on(fill: np.ndarray) -> np.ndarray:
     return np.array([color.mix(_LIGHT_MESH, _DARK_MESH, (color.luminance(mean) - 0.08) / 0.01)])
 
 
-def _wires(faces: Faces, strips: np.ndarray) -> np.ndarray:
+def _wires(faces: TriangleMesh, strips: np.ndarray) -> np.ndarray:
     """The lines of its mesh. The outermost lie a little inside, so that they cross its faces."""
     places = (faces.places[:, :2] * (1 + 2e-6) - 1e-6) * strips
     return np.concatenate([level_lines(faces, places[:, n]) for n in range(2)])
