@@ -8,8 +8,10 @@ model:
   B(x): [0, -wave(x), 0]  # times c, so that both have one scale
 objects:
   - {type: arrow, from: [-0.3, 0, 0], to: [11.2, 0, 0], stroke: ink, label: $\vec c$}
-  - {type: surface, point: "[u, 0, 0] + v*E(u)", range: {u: [0, 10]}, fill: accent2, stroke: none, opacity: 0.18}
-  - {type: surface, point: "[u, 0, 0] + v*B(u)", range: {u: [0, 10]}, fill: accent1, stroke: none, opacity: 0.18}
+  - {type: surface, point: "[u, 0, 0] + v*E(u)", range: {u: [0, 10]}, resolution: [96, 1],
+     fill: accent2, stroke: none, opacity: 0.18}
+  - {type: surface, point: "[u, 0, 0] + v*B(u)", range: {u: [0, 10]}, resolution: [96, 1],
+     fill: accent1, stroke: none, opacity: 0.18}
   - {type: arrow, count: 31, at: [index/3, 0, 0], vector: E(index/3), stroke: accent2, stroke_width: 2}
   - {type: arrow, count: 31, at: [index/3, 0, 0], vector: B(index/3), stroke: accent1, stroke_width: 2}
   - {type: curve, point: "[u, 0, 0] + E(u)", range: [0, 10], stroke: accent2}

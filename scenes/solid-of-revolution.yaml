@@ -6,7 +6,7 @@ objects:
   - {type: arrow, from: [-0.7, 0, 0], to: [7.3, 0, 0], stroke: ink, stroke_width: 3, label: $x$}
   - {type: surface, id: solid, point: [v, f(v)*sin(u), f(v)*cos(u)], range: {u: [0, 0], v: [0, 2*pi]}, mesh: [0, 12]}
   - {type: group, id: region, axis: [-1, 0, 0], rotation: 0, objects: [
-      {type: surface, point: [u, 0, v*f(u)], range: {u: [0, 2*pi]}, fill: "rgba(accent2, 0.55)", stroke: none},
+      {type: surface, point: [u, 0, v*f(u)], range: {u: [0, 2*pi]}, resolution: [48, 1], fill: "rgba(accent2, 0.55)", stroke: none},
       {type: curve, point: [u, 0, f(u)], range: [0, 2*pi], stroke: accent2, stroke_width: 5}]}
   - {type: cylinder, id: discs, count: n, at: [(index + 0.5)*dx, 0, 0], from: [-0.4*dx, 0, 0], to: -self.from,
      radius: f(self.x), fill: accent7}
