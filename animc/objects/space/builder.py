@@ -76,7 +76,7 @@ class SpaceBuilder(Builder[S]):
 
     def require_faces(self, count: int) -> None:
         """Before so many are made."""
-        hint = "make fewer copies; spheres and points take no faces"
+        hint = "make fewer copies, or use points or small spheres, which take no faces"
         limits.require_within(count, limits.FACES, "faces", self.spec.where(ObjectSpec.count), hint)
 
 
