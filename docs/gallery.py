@@ -22,7 +22,7 @@ SECTIONS = {
     " newtons-cradle 1.1, galton-board 16, mass-spectrometer 5.5",
     "Waves and fields": "bead-chain 1.4, standing-wave 0.2, doppler 3.6, interference 1, moving-charge 2,"
     " dipole 1, rc-circuit 5.5",
-    "Light": "converging-lens 10, prism 4, raindrop 12",
+    "Light": "converging-lens 10, prism 4, raindrop 10",
     "Circuits": "charging-capacitor 2.4, lamps 3, rectifier 3.4",
     "Three dimensions": "helix 8, electromagnetic-wave 1, tangent-plane 8.8, solid-of-revolution 5.3,"
     " conic-sections 6, lorenz 15",

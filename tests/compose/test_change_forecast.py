@@ -63,6 +63,11 @@ CASES = {
         0.4,
         "duration: 4\naxes: true\nview: {z: [0, 1], azimuth: {from: 80°, to: 100°, start: 1, duration: 0.5}}",
     ),
+    "a mirror turns a bundle of rays": (
+        0.6,
+        PLAIN + f"objects: [{{type: line, from: [1, -1], to: [1, 1], mirror: true, rotation: {RAMP}}},"
+        " {type: ray, id: r, count: 9, angle: index/20}, {type: point, at: 'r[2].tip'}]",
+    ),
     "nothing moves": (0.95, PLAIN + "objects: [{type: circle}]"),
     "a tween": (0.7, PLAIN + f"objects: [{{type: circle, radius: {RAMP}}}]"),
     "one frame": (0.9, PLAIN + "objects: [{type: circle, visible: time == 2.35}]"),

@@ -5,7 +5,14 @@ import random
 
 import pytest
 
-from animc.geometry.optics.shapes import Combined, Figure, Placed, joined, of_svg_path, rounded_box
+from animc.geometry.optics.shapes import (
+    Combined,
+    ExactOutline,
+    PlacedOutline,
+    joined,
+    of_svg_path,
+    rounded_box,
+)
 from animc.geometry.optics.surfaces import Elliptic
 from animc.geometry.optics.tracer import Element, Tracer
 from animc.geometry.path import Affine
@@ -16,19 +23,19 @@ STILL = Affine()
 
 def box(left, bottom, right, top, affine=STILL, corner=0.0):
     middle, size = ((left + right) / 2, (bottom + top) / 2), (right - left, top - bottom)
-    return Placed(Figure(rounded_box(middle, size, corner)), affine)
+    return PlacedOutline(ExactOutline(rounded_box(middle, size, corner)), affine)
 
 
 def disc(x, y, radius, affine=STILL):
-    return Placed(Figure([Elliptic((x, y), (radius, 0.0), (0.0, radius))]), affine)
+    return PlacedOutline(ExactOutline([Elliptic((x, y), (radius, 0.0), (0.0, radius))]), affine)
 
 
 def polygon(*points, closed=True):
-    return Placed(Figure(joined(points, closed)), STILL)
+    return PlacedOutline(ExactOutline(joined(points, closed)), STILL)
 
 
 def path(d, affine=STILL):
-    return Placed(Figure(of_svg_path(parse(d), False)), affine)
+    return PlacedOutline(ExactOutline(of_svg_path(parse(d), False)), affine)
 
 
 def glass(shape, index=1.5):
@@ -199,6 +206,7 @@ def random_elements(rng):
     return [mirror(shape()) if rng.random() < 0.2 else glass(shape(), rng.uniform(1.1, 2)) for _ in range(3)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(4))
 def test_every_way_can_be_run_backwards(seed):
     rng, met = random.Random(seed), 0

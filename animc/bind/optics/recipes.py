@@ -15,8 +15,8 @@ from animc.expr.state import Numbers, Population, State
 from animc.geometry.optics.shapes import (
     NOTHING,
     Combined,
-    Figure,
-    Placed,
+    ExactOutline,
+    PlacedOutline,
     Shape,
     joined,
     of_svg_path,
@@ -121,7 +121,7 @@ class Workshop:
         affine = Affine(*own[:6])
         if not (all(map(math.isfinite, own)) and 0 < affine.zoom < math.inf):
             return NOTHING  # drawing it reports what has no value
-        return Placed(
+        return PlacedOutline(
             self._figure(outline.kind, _ByIdentity(outline.source), outline.closed, *own[6:]), affine
         )
 
@@ -148,8 +148,8 @@ def _index(recipe: Recipe, captured: tuple[float, ...], wavelength: float) -> fl
     return index
 
 
-def _figure(kind: str, source: _ByIdentity, closed: bool, *numbers: float) -> Figure:
-    return Figure(_surfaces(kind, source.value, closed, numbers))
+def _figure(kind: str, source: _ByIdentity, closed: bool, *numbers: float) -> ExactOutline:
+    return ExactOutline(_surfaces(kind, source.value, closed, numbers))
 
 
 def _surfaces(kind: str, source: Any, closed: bool, numbers: tuple[float, ...]) -> list[Surface]:

@@ -18,7 +18,7 @@ _ANY_WAY = 0.8191725133961645, 0.5735471369216523  # along no side that anybody 
 Hit = tuple[float, float, float, Surface, float]
 
 
-class Figure:
+class ExactOutline:
     """Surfaces about their own origin. If they are closed, their inside follows the non-zero rule."""
 
     def __init__(self, surfaces: Sequence[Surface]) -> None:
@@ -62,19 +62,19 @@ def of_svg_path(path: SvgPath, closed: bool) -> list[Surface]:
     return surfaces
 
 
-class Placed:
-    """A figure with its place. The map must have an inverse."""
+class PlacedOutline:
+    """An outline with its place. The map must have an inverse."""
 
-    def __init__(self, figure: Figure, affine: Affine) -> None:
-        self.figure, self.affine = figure, affine
+    def __init__(self, outline: ExactOutline, affine: Affine) -> None:
+        self.outline, self.affine = outline, affine
         xx, xy, yx, yy, dx, dy = affine
         self._area = area = xx * yy - xy * yx
         self._back = yy / area, -xy / area, -yx / area, xx / area
-        left, bottom, right, top = figure.box
+        left, bottom, right, top = outline.box
         self._middle = affine.point((left + right) / 2, (bottom + top) / 2)
         zoom = math.sqrt(xx * xx + xy * xy + yx * yx + yy * yy)
         self._radius = zoom * (right - left + top - bottom) / 2
-        self.resolution = RESOLUTION * (abs(dx) + abs(dy) + zoom * max(map(abs, figure.box)))
+        self.resolution = RESOLUTION * (abs(dx) + abs(dy) + zoom * max(map(abs, outline.box)))
 
     def own_point(self, x: float, y: float) -> Vector:
         return self.own_way(x - self.affine.dx, y - self.affine.dy)
@@ -91,18 +91,18 @@ class Placed:
             return
         line = *self.own_point(x, y), *self.own_way(dx, dy), resolution / abs(self._area)
         xx, xy, yx, yy = self.affine[:4]
-        for surface in self.figure.surfaces:
+        for surface in self.outline.surfaces:
             for along, u, v in surface.crossings(*line):
                 tx, ty = xx * u + xy * v, yx * u + yy * v
                 if length := math.copysign(math.sqrt(tx * tx + ty * ty), self._area):
                     yield along, -ty / length, tx / length, surface, resolution
 
     def contains(self, x: float, y: float) -> bool:
-        (x, y), (left, bottom, right, top) = self.own_point(x, y), self.figure.box
+        (x, y), (left, bottom, right, top) = self.own_point(x, y), self.outline.box
         if not (left < x < right and bottom < y < top):
             return False
         (dx, dy), turns = _ANY_WAY, 0
-        for surface in self.figure.surfaces:
+        for surface in self.outline.surfaces:
             for along, u, v in surface.crossings(x, y, dx, dy, 0.0):
                 if along > 0:
                     turns += 1 if dx * v > dy * u else -1
@@ -110,7 +110,7 @@ class Placed:
 
     def beside_outline(self) -> Iterator[Vector]:
         """Points just to either side of it."""
-        for surface in self.figure.surfaces:
+        for surface in self.outline.surfaces:
             for x, y, u, v in surface.samples():
                 if (length := (abs(u) + abs(v)) * self.affine.zoom) > 0:
                     step = 1e3 * self.resolution / length
@@ -139,5 +139,5 @@ class Combined:
             yield from part.beside_outline()
 
 
-Shape = Placed | Combined
+Shape = PlacedOutline | Combined
 NOTHING = Combined("union", ())

@@ -10,7 +10,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from animc.geometry.optics.shapes import RESOLUTION, Combined, Hit, Placed, Shape
+from animc.geometry.optics.shapes import RESOLUTION, Combined, Hit, PlacedOutline, Shape
 from animc.geometry.optics.surfaces import Straight, Surface, Vector
 
 Role = Literal["medium", "mirror", "stop", "lens"]
@@ -231,7 +231,7 @@ def _refracted(dx: float, dy: float, nx: float, ny: float, ratio: float) -> Vect
 def _through_lens(lens: Element, x: float, y: float, dx: float, dy: float) -> Vector:
     """Its slope falls by its height over the focal length, so all rays from one point have one image."""
     shape = lens.shape
-    assert isinstance(shape, Placed)
+    assert isinstance(shape, PlacedOutline)
     height, (u, v) = shape.own_point(x, y)[1], shape.own_way(dx, dy)
     size = abs(lens.focal_length)  # as a factor, since a quotient could overflow
     u, v = u * size, v * size - abs(u) * height * math.copysign(1.0, lens.focal_length)

@@ -14,7 +14,7 @@ from animc.geometry.measure import distances, interpolated
 from animc.geometry.optics.spectrum import spectral_channel
 from animc.geometry.optics.tracer import Way
 from animc.geometry.path import Affine, Box, Path
-from animc.objects.optics.stretches import Stretch, course_of, stretches_of
+from animc.objects.optics.stretches import RayStretch, course_of, stretches_of
 from animc.scenegraph.display_list import Pen
 from animc.scenegraph.nodes import Extent, PathNode
 
@@ -54,7 +54,7 @@ def _parting(launch: Launch, low: tuple[float, Way], high: tuple[float, Way]) ->
     return dict((low, high))
 
 
-def shared_stretches(ways: Sequence[Sequence[Stretch]]) -> int:
+def shared_stretches(ways: Sequence[Sequence[RayStretch]]) -> int:
     """How many all wavelengths have in common."""
     for number, stretches in enumerate(zip(*ways, strict=False)):
         table = np.array([(*one.start, *one.at(min(one.length, 1e4))) for one in stretches])
@@ -87,7 +87,7 @@ def fan_nodes(
 
 
 def _bands(
-    stretches: list[Stretch], wavelengths: np.ndarray, reach: float, width: float, window: Box
+    stretches: list[RayStretch], wavelengths: np.ndarray, reach: float, width: float, window: Box
 ) -> Iterator[PathNode]:
     starts, ways = (np.array([one[part] for one in stretches]) for part in (0, 1))
     corners = Path.boxes(window).points

@@ -19,7 +19,7 @@ from animc.geometry.optics.surfaces import Vector
 from animc.geometry.optics.tracer import Way
 from animc.geometry.path import Affine, Box, Path
 from animc.objects.optics.fans import WAVELENGTHS, fan_nodes, shared_stretches, spectrum_of
-from animc.objects.optics.stretches import Stretch, backwards, stretches_of
+from animc.objects.optics.stretches import RayStretch, backwards, stretches_of
 from animc.portable_math import atan2
 from animc.scenegraph.display_list import Instances, Pen, Prototype
 from animc.scenegraph.nodes import Extent, InstancesNode, PathNode, SceneNode
@@ -144,7 +144,7 @@ def _front(seen: list[tuple[float, float]], share: float) -> Front:
     return 1 << 30, math.inf
 
 
-def _parts(stretches: list[Stretch], front: Front, box: Box) -> Iterator[tuple[Stretch, float, float]]:
+def _parts(stretches: list[RayStretch], front: Front, box: Box) -> Iterator[tuple[RayStretch, float, float]]:
     """Those that show in the box up to the front, each with from where to where."""
     for number, one in enumerate(stretches):
         first, last = one.within(box)
@@ -152,7 +152,7 @@ def _parts(stretches: list[Stretch], front: Front, box: Box) -> Iterator[tuple[S
             yield one, first, last
 
 
-def _lines(stretches: list[Stretch], front: Front, box: Box) -> list[Path]:
+def _lines(stretches: list[RayStretch], front: Front, box: Box) -> list[Path]:
     lines: list[list[Vector]] = []
     is_joined = False
     for one, first, last in _parts(stretches, front, box):
@@ -172,7 +172,7 @@ def _instances(table: np.ndarray) -> Instances:
 
 
 def _heads(
-    stretches: list[Stretch], seen: list[tuple[float, float]], front: Front, size: float
+    stretches: list[RayStretch], seen: list[tuple[float, float]], front: Front, size: float
 ) -> Iterator[tuple[Vector, Vector, float]]:
     """Place, way and size of each. It grows with what shows of its stretch, so that none pops up."""
     for number, (one, (first, last)) in enumerate(zip(stretches, seen, strict=False)):
@@ -184,7 +184,7 @@ def _heads(
             yield one.at(middle), one.way, size * grown_by
 
 
-def _dashes(back: Stretch, share: float, pen: Pen, unit: float, box: Box) -> list[SceneNode]:
+def _dashes(back: RayStretch, share: float, pen: Pen, unit: float, box: Box) -> list[SceneNode]:
     first, last = back._replace(length=back.length + _OVERSHOOT * unit).within(box)
     if not first < last:
         return []

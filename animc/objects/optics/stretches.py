@@ -15,7 +15,7 @@ from animc.geometry.path import Affine, Box
 _NUDGE = 1e-6  # radians, or shares of the way, to a neighbouring ray
 
 
-class Stretch(NamedTuple):
+class RayStretch(NamedTuple):
     start: Vector
     way: Vector  # of length 1
     length: float  # it may be infinite
@@ -35,7 +35,7 @@ class Stretch(NamedTuple):
         return (first, last) if first < last < math.inf else (0.0, 0.0)
 
 
-def stretches_of(way: Way, affine: Affine) -> list[Stretch]:
+def stretches_of(way: Way, affine: Affine) -> list[RayStretch]:
     linear, found = affine._replace(dx=0.0, dy=0.0), []
     for number, (x, y) in enumerate(way.points[: len(way.points) - way.ends]):
         is_endless = number + 1 == len(way.points)
@@ -43,7 +43,7 @@ def stretches_of(way: Way, affine: Affine) -> list[Stretch]:
         dx, dy = linear.point(*step)
         length = math.sqrt(dx * dx + dy * dy)
         unit = (dx / length, dy / length) if length else (1.0, 0.0)
-        found.append(Stretch(affine.point(x, y), unit, math.inf if is_endless else length))
+        found.append(RayStretch(affine.point(x, y), unit, math.inf if is_endless else length))
     return found
 
 
@@ -52,7 +52,7 @@ def course_of(way: Way) -> list[tuple[object, ...]]:
     return [(one.element.owner, one.surface, one.reflected) for one in way.meetings]
 
 
-def backwards(launch: Launch, way: Way, affine: Affine) -> Stretch | None:
+def backwards(launch: Launch, way: Way, affine: Affine) -> RayStretch | None:
     """From its last turn, against its last stretch: to its virtual image, if it has a sharp one.
 
     That is where neighbouring rays seem to come from: those from its start, or those parallel to it.
@@ -71,10 +71,10 @@ def backwards(launch: Launch, way: Way, affine: Affine) -> Stretch | None:
             ):
                 if course_of(beside := other.traced()) == course_of(way):
                     reach = max(reach, _behind(last, stretches_of(beside, affine)[-1]))
-    return Stretch(last.start, (-last.way[0], -last.way[1]), reach or math.inf)
+    return RayStretch(last.start, (-last.way[0], -last.way[1]), reach or math.inf)
 
 
-def _behind(own: Stretch, other: Stretch) -> float:
+def _behind(own: RayStretch, other: RayStretch) -> float:
     """How far before its start the other's line crosses its own; 0 if they are parallel."""
     turn = own.way[0] * other.way[1] - own.way[1] * other.way[0]
     x, y = own.start[0] - other.start[0], own.start[1] - other.start[1]

@@ -103,6 +103,7 @@ def test_glass_is_tinted_and_a_lens_shows_its_kind_and_its_foci():
     assert [is_inked(one, 0.3, -0.1, 8, 0.1) for one in (thick, thin)] == [True, False]
 
 
+@pytest.mark.slow
 def test_show_draws_a_ray_along_its_way():
     objects = "{type: line, from: [3, -1], to: [5, 1], mirror: true}", "{type: ray, id: r, at: [-8, 0]}"
     half, whole = (picture(*objects, top="steps: [{show: r, ease: linear}]", at=at) for at in (0.5, 1))
