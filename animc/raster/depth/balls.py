@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from animc.raster.depth.fragments import Fragments, Marks
+from animc.raster.depth.fragments import DepthFragments, Marks
 from animc.raster.depth.ordering import least_of_group
 from animc.raster.depth.scanning import FARTHEST, Band, Footprints, fractions, usable
 from animc.scenegraph.depth import Balls
@@ -48,7 +48,7 @@ class Discs:
         x, y, z, reach = (each.take(ball) for each in (self._x, self._y, self._z - self._radius, self._reach))
         return Marks(pixel, x, y, z, reach, color)
 
-    def fragments(self, band: Band) -> Fragments:
+    def fragments(self, band: Band) -> DepthFragments:
         """As shaded spheres."""
         ball, pixel, right, below, cover = self._covered(band)
         radius = self._radius.take(ball)
@@ -71,7 +71,7 @@ class Discs:
         color[:3] *= cover
         color[3] = cover
         height = np.maximum(height, np.maximum(radius, 1) / _STEEPEST)
-        return Fragments(pixel, z, right / height, below / height, color)
+        return DepthFragments(pixel, z, right / height, below / height, color)
 
     def _covered(self, band: Band) -> tuple[np.ndarray, ...]:
         """For each pixel of each disc: the disc, the pixel, its offsets from the middle, and its share."""

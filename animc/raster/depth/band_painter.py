@@ -11,8 +11,8 @@ import numpy as np
 
 from animc.raster import colors
 from animc.raster.depth import samples
-from animc.raster.depth.faces import Faces
-from animc.raster.depth.fragments import Fragments, Marks
+from animc.raster.depth.faces import FaceTable
+from animc.raster.depth.fragments import DepthFragments, Marks
 from animc.raster.depth.ordering import front_to_back, layers, sorted_order, transmitted
 from animc.raster.depth.scanning import Band, batches, counted, run_starts
 from animc.raster.depth.settling import settled
@@ -28,7 +28,11 @@ class BandPainter:
     """Paints faces, with the marks and the fragments of balls that lie in the band."""
 
     def __init__(
-        self, band: Band, meshes: tuple[Faces, Shader] | None, marks: list[Marks], balls: list[Fragments]
+        self,
+        band: Band,
+        meshes: tuple[FaceTable, Shader] | None,
+        marks: list[Marks],
+        balls: list[DepthFragments],
     ) -> None:
         self._band, self._meshes, self._marks, self._balls = band, meshes, marks, balls
         self._surface = Surface.blank(band)
@@ -47,7 +51,7 @@ class BandPainter:
         self._paint_samples()
         return self._surface
 
-    def _paint_runs(self, faces: Faces, shader: Shader) -> tuple[np.ndarray, np.ndarray]:
+    def _paint_runs(self, faces: FaceTable, shader: Shader) -> tuple[np.ndarray, np.ndarray]:
         """Returns the faces and pixels that are left for the second pass."""
         band, spans = self._band, faces.spans(self._band)
         cuts = run_starts(self._pass)
@@ -127,7 +131,9 @@ class BandPainter:
             order = samples.unburied(fragments, mask, self._band)
             self._write(fragments, order, samples.shares(fragments, mask, order))
 
-    def _fragments(self, face: np.ndarray, pixel: np.ndarray, mask: np.ndarray | None) -> Fragments | None:
+    def _fragments(
+        self, face: np.ndarray, pixel: np.ndarray, mask: np.ndarray | None
+    ) -> DepthFragments | None:
         """Those of these faces, then all others in the pixels of the pass: with masks, the third."""
         parts, marks, balls = [], self._marks, self._balls
         in_pass = _PIXEL if mask is None else _SAMPLED
@@ -142,7 +148,7 @@ class BandPainter:
                 face, *((x, y) if mask is None else samples.centroids(mask) + np.array([x, y]))
             )
             cover = np.ones(len(face)) if mask is None else np.bitwise_count(mask) / samples.SAMPLES
-            parts = [Fragments(pixel, *faces.planes(face, x, y), color)]
+            parts = [DepthFragments(pixel, *faces.planes(face, x, y), color)]
             for each in marks:
                 fragments, doubtful = settled(each, parts[0], face, cover, faces, self._band)
                 self._pass[doubtful] = _SAMPLED
@@ -150,9 +156,9 @@ class BandPainter:
         else:
             parts = [each.fragments() for each in marks]
         parts = [each for each in parts + balls if len(each.pixel)]
-        return Fragments.joined(parts) if parts else None
+        return DepthFragments.joined(parts) if parts else None
 
-    def _write(self, fragments: Fragments, order: np.ndarray, weight: np.ndarray) -> None:
+    def _write(self, fragments: DepthFragments, order: np.ndarray, weight: np.ndarray) -> None:
         """Sets pixels to the weighted sums of their fragments. `order` sorts those by pixel."""
         shown = (weight > 0).nonzero()[0]
         order, weight = order.take(shown), weight.take(shown) * 255

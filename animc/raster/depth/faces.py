@@ -44,7 +44,7 @@ class Ramps(NamedTuple):
         return result
 
 
-class Faces:
+class FaceTable:
     """The triangles that may show in a box, in the order of their meshes."""
 
     def __init__(self, meshes: Sequence[tuple[Mesh, float, float]], clip: PixelBox) -> None:

@@ -10,7 +10,7 @@ import numpy as np
 from animc.raster.depth.ordering import Planes
 
 
-class Fragments(NamedTuple):
+class DepthFragments(NamedTuple):
     """The outline of a stroke or a ball is in its alpha. The depth is that in the middle of the pixel."""
 
     pixel: np.ndarray
@@ -20,17 +20,17 @@ class Fragments(NamedTuple):
     color: np.ndarray  # (4, n), premultiplied
 
     @staticmethod
-    def joined(parts: Sequence[Fragments]) -> Fragments:
+    def joined(parts: Sequence[DepthFragments]) -> DepthFragments:
         if len(parts) == 1:
             return parts[0]
-        return Fragments(*(np.concatenate(each, axis=-1) for each in zip(*parts, strict=True)))
+        return DepthFragments(*(np.concatenate(each, axis=-1) for each in zip(*parts, strict=True)))
 
     @property
     def planes(self) -> Planes:
         return Planes(self.z, self.across, self.down)
 
-    def take(self, index: np.ndarray) -> Fragments:
-        return Fragments(*(each.take(index, axis=-1) for each in self))
+    def take(self, index: np.ndarray) -> DepthFragments:
+        return DepthFragments(*(each.take(index, axis=-1) for each in self))
 
 
 class Marks(NamedTuple):
@@ -47,6 +47,6 @@ class Marks(NamedTuple):
     def take(self, index: np.ndarray) -> Marks:
         return Marks(*(each.take(index, axis=-1) for each in self))
 
-    def fragments(self) -> Fragments:
+    def fragments(self) -> DepthFragments:
         level = np.zeros(len(self.pixel))
-        return Fragments(self.pixel, self.z, level, level, self.color)
+        return DepthFragments(self.pixel, self.z, level, level, self.color)

@@ -11,7 +11,7 @@ from animc.diagnostics import InputError
 from animc.raster import colors
 from animc.raster.depth.balls import Discs
 from animc.raster.depth.band_painter import BandPainter
-from animc.raster.depth.faces import Faces
+from animc.raster.depth.faces import FaceTable
 from animc.raster.depth.scanning import Band, Footprints, batches
 from animc.raster.depth.shading import Shader
 from animc.raster.depth.strokes import Strokes
@@ -40,7 +40,7 @@ def depth_patches(group: DepthGroup, clip: PixelBox) -> Iterator[Patch]:
     rounds = [(each, fade, lead) for each, fade, lead in shown if isinstance(each, Balls)]
     dots, balls = ([each for each in rounds if each[0].shaded == shaded] for shaded in (False, True))
 
-    faces = Faces(meshes, clip) if meshes else None
+    faces = FaceTable(meshes, clip) if meshes else None
     shading = (faces, Shader(faces)) if faces else None
     flat: list[Strokes | Discs] = [Strokes(lines)] if lines else []
     flat += [Discs(dots)] if dots else []

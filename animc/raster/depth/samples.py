@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from animc.raster.depth.faces import Faces
-from animc.raster.depth.fragments import Fragments
+from animc.raster.depth.faces import FaceTable
+from animc.raster.depth.fragments import DepthFragments
 from animc.raster.depth.ordering import (
     UNSEEN,
     Planes,
@@ -33,7 +33,7 @@ _FEW = 24  # fragments in a pixel; with more, sorting its samples is quicker tha
 _BATCH = 2048  # fragments, whose samples fit in the CPU's cache
 
 
-def covered(faces: Faces, pixels: np.ndarray, band: Band) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def covered(faces: FaceTable, pixels: np.ndarray, band: Band) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The face, the pixel and the mask of each part that a face has in these pixels, which ascend."""
     some = _near(faces, pixels, band)
     face, y = band.rows(faces.footprints.top.take(some) - 0.5, faces.footprints.bottom.take(some) + 0.5)
@@ -83,7 +83,7 @@ def _half_planes(
     return masks
 
 
-def _near(faces: Faces, pixels: np.ndarray, band: Band) -> np.ndarray:
+def _near(faces: FaceTable, pixels: np.ndarray, band: Band) -> np.ndarray:
     """The faces whose boxes reach a block that has one of the pixels."""
     x, y = band.place(pixels)
     table = np.zeros(((band.bottom - band.top) // _BLOCK + 2, band.width // _BLOCK + 2), np.int32)
@@ -104,7 +104,7 @@ def centroids(mask: np.ndarray) -> np.ndarray:
     return np.asarray((a + b + c + d) / np.bitwise_count(mask))
 
 
-def unburied(fragments: Fragments, mask: np.ndarray, band: Band) -> np.ndarray:
+def unburied(fragments: DepthFragments, mask: np.ndarray, band: Band) -> np.ndarray:
     """The fragments by pixel, but for those that are out of sight behind ones that fill their pixel."""
     pixel, z, across, down, color = fragments
     tilt = (abs(across) + abs(down)) / 2
@@ -120,7 +120,7 @@ def unburied(fragments: Fragments, mask: np.ndarray, band: Band) -> np.ndarray:
     return kept.take(sorted_order(pixel.take(kept), band.size)[::-1])
 
 
-def shares(fragments: Fragments, mask: np.ndarray, order: np.ndarray) -> np.ndarray:
+def shares(fragments: DepthFragments, mask: np.ndarray, order: np.ndarray) -> np.ndarray:
     """How much of its pixel each fragment shows in. `order` sorts them by pixel, with the last on top."""
     mask, planes, alpha = mask.take(order), fragments.planes.take(order), fragments.color[3].take(order)
     count = np.bitwise_count(mask).astype(np.intp)

@@ -8,8 +8,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from animc.raster.depth.faces import Faces
-from animc.raster.depth.fragments import Fragments, Marks
+from animc.raster.depth.faces import FaceTable
+from animc.raster.depth.fragments import DepthFragments, Marks
 from animc.raster.depth.ordering import front_to_back
 from animc.raster.depth.scanning import Band, counted
 
@@ -22,8 +22,8 @@ _DOUBT = -2.0, 1.4  # between these shares, the face next to the one in a pixel'
 
 
 def settled(
-    marks: Marks, beneath: Fragments, face: np.ndarray, cover: np.ndarray, faces: Faces, band: Band
-) -> tuple[Fragments, np.ndarray]:
+    marks: Marks, beneath: DepthFragments, face: np.ndarray, cover: np.ndarray, faces: FaceTable, band: Band
+) -> tuple[DepthFragments, np.ndarray]:
     """The marks at their new depths, and the pixels in which one may be sinking in.
 
     `beneath` are the fragments of faces in the same pixels, each with its `face` and `cover`.
@@ -58,12 +58,12 @@ def settled(
     whole, share = marks._replace(z=depth, color=marks.color.copy()).fragments(), votes[split] / voters[split]
     above = whole.take(split)
     whole.color[:, split] *= (1 - share) / (1 - share * above.color[3])
-    return Fragments.joined(
+    return DepthFragments.joined(
         [whole, above._replace(z=raised.take(split), color=above.color * share)]
     ), doubtful
 
 
-def _lying_on(marks: Marks, front: np.ndarray, face: np.ndarray, faces: Faces) -> np.ndarray:
+def _lying_on(marks: Marks, front: np.ndarray, face: np.ndarray, faces: FaceTable) -> np.ndarray:
     """For pairs of a mark and a face: from 1 up if it lies on it, and from 0 down if behind it."""
     z, across, down = faces.planes(face, marks.x, marks.y)
     facing = 1 / (1 + across * across + down * down)  # the square of the cosine

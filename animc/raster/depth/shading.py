@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from animc.raster import colors
-from animc.raster.depth.faces import Faces
+from animc.raster.depth.faces import FaceTable
 from animc.raster.depth.scanning import counted, fractions
 from animc.scenegraph.depth import MeshLines
 
@@ -18,7 +18,7 @@ _CLOSEST, _CLEAR = 1.5, 4.0  # px between mesh lines at which they vanish, and f
 class Shader:
     """Gives premultiplied colours."""
 
-    def __init__(self, faces: Faces) -> None:
+    def __init__(self, faces: FaceTable) -> None:
         self._faces = faces
         self._steps = _packed(np.rint(faces.colors.across.clip(-1, 1) * _LANE))
         lines = [
