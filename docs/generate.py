@@ -53,7 +53,7 @@ MEANINGS = {
     "lerp": "`a` at p = 0, `b` at p = 1, and in a straight line between and beyond.",
     "radians degrees": "From degrees to radians, and back.",
     "length unit": "A vector's length, and the vector scaled to length 1.",
-    "dot cross": "The products of two vectors. Each is a number.",
+    "dot cross": "The products of two vectors. `cross` is a number in the plane, and a vector in space.",
     "polar": "The point at that distance and angle.",
     "det inverse transpose": "Of a matrix, written row by row: `[[a, b], [c, d]]`. `M @ v` multiplies.",
     "midpoint": "The point halfway between two.",
@@ -81,10 +81,10 @@ MEANINGS = {
 
 # What formulas can read of an object besides its keys and its model, with the objects that have it.
 READABLE = {
-    "x y": ("Any", "The parts of `at`."),
+    "x y z": ("Any", "The parts of `at`; `z` in a view that has it."),
     "bbox": ("Any", "[Its box](placement.md)."),
     "index count age life": ("Copies", "See [copies](language.md#copies)."),
-    "vx vy speed": ("A body", "The parts and the length of `velocity`."),
+    "vx vy vz speed": ("A body", "The parts and the length of `velocity`."),
     "column row": ("A grid", "Of each cell, from 0. Its `x` and `y` are those of the cells too."),
     "hits": ("A body that bounces", "How often it has."),
     "center_of_mass": ("A body", "A point. A rigid body's `velocity` and `acceleration` are this point's."),

@@ -202,7 +202,7 @@ def _traced_point(entity: Entity) -> tuple[Node, ...]:
     if (end := entity.spec.moving_end(values)) and not any(node.varies for node in point):
         point, frames = end, [entity, *frames]
     if entity.space.has_depth:
-        from animc.bind.space_formulas import in_parent
+        from animc.bind.formulas.space_places import in_parent
 
         return reduce(lambda inner, frame: in_parent(frame, inner), frames, cast("tuple[Node, ...]", point))
     for frame in frames:

@@ -94,7 +94,7 @@ def _of_object(binder: Any, found: Reference) -> EndlessLine | _SpaceLine | Circ
         start = key(SegmentSpec.from_)
         ends = start, arithmetic("+", start, key(_VECTOR)) if spec.has(_VECTOR) else key(SegmentSpec.to)
     if entity.space.has_depth:
-        from animc.bind.space_formulas import in_parent
+        from animc.bind.formulas.space_places import in_parent
 
         return _SpaceLine(*(in_parent(entity, end, key) for end in ends))
     at, scale = key(ObjectSpec.at), key(ObjectSpec.scale)

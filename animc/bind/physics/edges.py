@@ -100,9 +100,9 @@ def _require_room(body: Entity, walls: list[Side]) -> None:
 
 def _reach(body: Entity, axis: int, sign: float) -> Node:
     if body.space.has_depth:
-        from animc.bind import space_formulas
+        from animc.bind.formulas import space_places
 
-        return space_formulas.reach(body, axis, sign)
+        return space_places.reach(body, axis, sign)
     along, across = body.graph.number(sign), body.graph.number(0)
     return outline_formulas.reach(body, (across, along) if axis else (along, across))
 

@@ -48,7 +48,7 @@ class Rail(NamedTuple):
     side: float  # 1 if the numbers are on the right, looking along it on the screen, else -1
 
 
-class Mark(NamedTuple):
+class AxisMark(NamedTuple):
     """Something that may show: a number at its value, a title (no value), or a grid line (no text)."""
 
     rail: Rail
@@ -57,7 +57,7 @@ class Mark(NamedTuple):
     backwards: bool = False  # a title that reads against its axis
 
 
-class Word(NamedTuple):
+class AxisWord(NamedTuple):
     """Where a number or a title stands."""
 
     root: Flat  # the point of the axis that it belongs to, for a scale of 1
@@ -104,7 +104,7 @@ class SpaceAxes:
         self.titles: list[Text] = [
             text or letter(stage, name) for text, name in zip(titles, "xyz", strict=True)
         ]
-        self._latest: dict[tuple[BoxView, float], list[Mark]] = {}
+        self._latest: dict[tuple[BoxView, float], list[AxisMark]] = {}
         self.title_size = LABEL_SIZE * em
         self.longest_title = 13 * em
         self._title_sizes = [
@@ -190,7 +190,7 @@ class SpaceAxes:
         out = _dot(grid, normal)
         return _Course(through, along, normal, _dot(grid, along) * out / (out * out + 0.25))
 
-    def words(self, view: BoxView, scale: float, marks: list[Mark]) -> list[Word]:
+    def words(self, view: BoxView, scale: float, marks: list[AxisMark]) -> list[AxisWord]:
         """Where these numbers and titles stand."""
         courses = {rail: self._course(view, rail) for rail in {mark.rail for mark in marks}}
         return [
@@ -200,21 +200,23 @@ class SpaceAxes:
             for mark in marks
         ]
 
-    def _number(self, view: BoxView, mark: Mark, course: _Course) -> Word:
+    def _number(self, view: BoxView, mark: AxisMark, course: _Course) -> AxisWord:
         axis, size = mark.rail.axis, self._size(mark.text)
         root = view.seen(on_axis(axis, view.place(axis, mark.value), course.through))
         reach, away = _reach(size, course.normal), (TICK + GAP) * self.em
         offset = _sum(course.normal, away + reach, course.along, course.slope * (away + reach / 2))
         length = TICK * self.em / math.sqrt(1 + course.slope * course.slope)
-        return Word(root, offset, size, tick=_sum(course.normal, length, course.along, course.slope * length))
+        return AxisWord(
+            root, offset, size, tick=_sum(course.normal, length, course.along, course.slope * length)
+        )
 
-    def _title(self, view: BoxView, scale: float, mark: Mark, course: _Course) -> Word:
+    def _title(self, view: BoxView, scale: float, mark: AxisMark, course: _Course) -> AxisWord:
         axis, em = mark.rail.axis, self.em
         size = self._title_sizes[axis]
         if self.is_cross:
             way = _sum(course.along, math.copysign(1, view.projection.stretch[axis]), course.along, 0.0)
             away = GAP * em + min(size[0] / 2 / max(abs(way[0]), 1e-9), size[1] / 2 / max(abs(way[1]), 1e-9))
-            return Word(view.seen(self.tip(view, axis, scale)), (way[0] * away, way[1] * away), size)
+            return AxisWord(view.seen(self.tip(view, axis, scale)), (way[0] * away, way[1] * away), size)
         step, ends = self.steps(view, scale)[axis], view.projection.ranges[axis]
         ticks = step.within((min(ends), max(ends)))
         sizes = (self._size(self._numeral(step, k)) for k in (*ticks[:2], *ticks[-2:]))
@@ -222,11 +224,11 @@ class SpaceAxes:
         away, root = (TICK + 2 * GAP) * em + numbers, view.seen(on_axis(axis, 0.0, course.through))
         if size[0] <= _LEVEL_TITLE * em:
             away += _reach((size[0] + GAP * em, size[1]), course.normal)
-            return Word(root, _sum(course.normal, away, course.along, course.slope * away / 2), size)
+            return AxisWord(root, _sum(course.normal, away, course.along, course.slope * away / 2), size)
         way = _sum(course.along, -1.0 if mark.backwards else 1.0, course.along, 0.0)
-        return Word(root, _sum(course.normal, away + size[1] / 2, course.along, 0.0), size, way)
+        return AxisWord(root, _sum(course.normal, away + size[1] / 2, course.along, 0.0), size, way)
 
-    def marks(self, view: BoxView, scale: float) -> list[Mark]:
+    def marks(self, view: BoxView, scale: float) -> list[AxisMark]:
         """All that shows. No two of its words touch."""
         if (view, scale) not in self._latest:
             if len(self._latest) >= _MOST_KEPT:
@@ -234,12 +236,12 @@ class SpaceAxes:
             self._latest[view, scale] = self._marks(view, scale)
         return self._latest[view, scale]
 
-    def _marks(self, view: BoxView, scale: float) -> list[Mark]:
-        steps, found, taken = self.steps(view, scale), list[Mark](), list[Box]()
+    def _marks(self, view: BoxView, scale: float) -> list[AxisMark]:
+        steps, found, taken = self.steps(view, scale), list[AxisMark](), list[Box]()
         ranges = [(min(ends), max(ends)) for ends in view.projection.ranges]
         for axis in range(3):
             line = Rail(axis, (0.0, 0.0, 0.0), 0.0)
-            found += [Mark(line, steps[axis].at(k)) for k in steps[axis].within(ranges[axis])]
+            found += [AxisMark(line, steps[axis].at(k)) for k in steps[axis].within(ranges[axis])]
         rails = self._rails(view)
         for rail, _ in rails:
             found += self._free(view, scale, [self._title_mark(view, rail)], taken)
@@ -248,14 +250,14 @@ class SpaceAxes:
                 found += self._free(view, scale, self._numbers(view, scale, rail, steps[rail.axis]), taken)
         return found
 
-    def outer_marks(self, view: BoxView, scale: float) -> list[Mark]:
+    def outer_marks(self, view: BoxView, scale: float) -> list[AxisMark]:
         """The titles, and the numbers near each end, whether or not they have room beside each other."""
         steps, found = self.steps(view, scale), []
         for rail, _ in self._rails(view):
             step, ends = steps[rail.axis], view.projection.ranges[rail.axis]
             ticks = step.within((min(ends), max(ends)))
             found.append(self._title_mark(view, rail))
-            found += [Mark(rail, step.at(k), self._numeral(step, k)) for k in {*ticks[:2], *ticks[-2:]}]
+            found += [AxisMark(rail, step.at(k), self._numeral(step, k)) for k in {*ticks[:2], *ticks[-2:]}]
         return found
 
     def _rails(self, view: BoxView) -> list[tuple[Rail, float]]:
@@ -266,29 +268,29 @@ class SpaceAxes:
             (self._rail(view, n), 2 * view.half[n] * share) for n, share in shares.items() if share >= _END_ON
         ]
 
-    def _title_mark(self, view: BoxView, rail: Rail) -> Mark:
+    def _title_mark(self, view: BoxView, rail: Rail) -> AxisMark:
         if self.is_cross:
-            return Mark(rail._replace(side=1.0), None)
+            return AxisMark(rail._replace(side=1.0), None)
         if self._title_sizes[rail.axis][0] <= _LEVEL_TITLE * self.em:
-            return Mark(rail, None)
+            return AxisMark(rail, None)
         across, down = self._course(view, rail).along
-        return Mark(
+        return AxisMark(
             rail, None, backwards=down > 0 if abs(across) < 0.3 else across < 0
         )  # a steep one reads upwards
 
-    def _numbers(self, view: BoxView, scale: float, rail: Rail, step: TickStep) -> list[Mark]:
+    def _numbers(self, view: BoxView, scale: float, rail: Rail, step: TickStep) -> list[AxisMark]:
         """Every one, or every second, fifth and so on, as they have room beside each other."""
         ends = view.projection.ranges[rail.axis]
         ticks = step.within((min(ends), max(ends)))
         for stride in _strides(step):
             chosen = [k for k in ticks if k % stride == 0 and (k or not self.is_cross)]
-            marks = [Mark(rail, step.at(k), self._numeral(step, k)) for k in chosen]
+            marks = [AxisMark(rail, step.at(k), self._numeral(step, k)) for k in chosen]
             boxes = [word.boxes(scale)[0] for word in self.words(view, scale, marks)]
             if not any(map(self._touch, boxes, boxes[1:])):
                 return marks
         raise AssertionError
 
-    def _free(self, view: BoxView, scale: float, marks: list[Mark], taken: list[Box]) -> list[Mark]:
+    def _free(self, view: BoxView, scale: float, marks: list[AxisMark], taken: list[Box]) -> list[AxisMark]:
         """Those that keep off what is taken, and off the other axes of a cross. They then take their room."""
         free = []
         others = [axis for axis in range(3) if self.is_cross and marks and axis != marks[0].rail.axis]

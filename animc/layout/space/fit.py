@@ -15,7 +15,7 @@ from animc.layout.pinned_text import PinnedTextMargins, objects_in
 from animc.layout.space.axes import NUMBER_SIZE, SpaceAxes
 from animc.layout.space.box_view import BoxView, on_axis
 from animc.layout.space.proportions import Proportions, fitted_ranges, spans_of
-from animc.layout.space.survey import Sighting, SpaceSurvey
+from animc.layout.space.survey import SpaceSurvey, Whereabouts
 from animc.layout.view_fit import ViewFit, ViewSample
 from animc.scenegraph.projection import Projection
 from animc.scenegraph.viewport import Range, Size, Viewport, inset, size_of
@@ -54,13 +54,13 @@ class SpaceFit(ViewFit):
         self._stretch, theme = view.stretch, stage.binding.theme.get()
         self._margin = _MARGIN * theme.unit
         self._has_graph = any(one.space is space and one.spec.is_height_map for one in objects_in(stage))
-        self._ranges, sightings = self._surveyed(surveys)
+        self._ranges, whereabouts = self._surveyed(surveys)
         spans = {tuple(spans_of(self._ranges_of(sample))) for sample in samples}
         self._proportions = Proportions.suiting(list(spans), view.stretch, self._has_graph)
         views = _distinct([self.projection(sample) for sample in samples])
-        shows_box = _has_frame(space) or not sightings or any(survey.is_filled for survey in surveys)
+        shows_box = _has_frame(space) or not whereabouts or any(survey.is_filled for survey in surveys)
         written = [axis for axis in range(3) if space.written_range(axis)]
-        contents = np.concatenate([_outline(one, sightings, shows_box, written) for one in views])
+        contents = np.concatenate([_outline(one, whereabouts, shows_box, written) for one in views])
         self.space_axes: SpaceAxes | None = None
         self._placed: dict[Size, tuple[float, float, float]] = {}
         # Text in a corner takes no height from a picture that is narrow enough to pass it.
@@ -93,23 +93,23 @@ class SpaceFit(ViewFit):
         reach = self._outline[:, :4] * scale + self._outline[:, 4:]
         return [*reach[:, :2].min(axis=0).tolist(), *reach[:, 2:].max(axis=0).tolist()]
 
-    def _surveyed(self, surveys: Sequence[SpaceSurvey]) -> tuple[list[Range], list[Sighting]]:
+    def _surveyed(self, surveys: Sequence[SpaceSurvey]) -> tuple[list[Range], list[Whereabouts]]:
         ends = [[end for one in self.samples for end in one.ranges[axis] or ()] for axis in range(3)]
         written = [(min(own), max(own)) if own else None for own in ends]
         has_axes = self._space.stage.spec.has_axes
         axes = self._space.stage.spec.get(StageKeys.axes)
 
-        def fitted(sightings: list[Sighting], written: list[Range | None]) -> list[Range]:
-            balls = np.concatenate([np.empty((0, 4)), *(one.balls for one in sightings)])
+        def fitted(whereabouts: list[Whereabouts], written: list[Range | None]) -> list[Range]:
+            balls = np.concatenate([np.empty((0, 4)), *(one.balls for one in whereabouts)])
             if axes and axes.style == "cross" and len(balls):
                 balls = np.concatenate([balls, _origin_near(balls)])
             return fitted_ranges(balls, written, self._stretch, self._has_graph, has_axes)
 
-        sightings = [one for survey in surveys for one in survey.bounded]
-        ranges = fitted(sightings, written)
+        whereabouts = [one for survey in surveys for one in survey.bounded]
+        ranges = fitted(whereabouts, written)
         if graphs := [one for survey in surveys for one in survey.graphs(ranges[0], ranges[1])]:
-            ranges = fitted(sightings + graphs, [*ranges[:2], written[2]])
-        return ranges, [one for one in sightings + graphs if len(one.balls)]
+            ranges = fitted(whereabouts + graphs, [*ranges[:2], written[2]])
+        return ranges, [one for one in whereabouts + graphs if len(one.balls)]
 
     def _ranges_of(self, sample: ViewSample) -> tuple[Range, ...]:
         return tuple(own or fitted for own, fitted in zip(sample.ranges, self._ranges, strict=True))
@@ -181,7 +181,9 @@ def _distinct(projections: list[Projection]) -> list[BoxView]:
     return views
 
 
-def _outline(view: BoxView, sightings: list[Sighting], with_corners: bool, written: list[int]) -> np.ndarray:
+def _outline(
+    view: BoxView, whereabouts: list[Whereabouts], with_corners: bool, written: list[int]
+) -> np.ndarray:
     """Rows of a box that is multiplied by the scale, and a box in design px that is added to it."""
     # A range that is written shows from end to end, even if it is empty.
     ends = [on_axis(axis, by * view.half[axis]) for axis in written for by in (-1, 1)]
@@ -189,7 +191,7 @@ def _outline(view: BoxView, sightings: list[Sighting], with_corners: bool, writt
         np.array([(*seen, *seen, 0.0, 0.0, 0.0, 0.0)])
         for seen in map(view.seen, view.corners if with_corners else ends)
     ]
-    for balls, (width, height) in sightings:
+    for balls, (width, height) in whereabouts:
         # What stands out of a written range counts, but no further out than the box's corners are.
         places = [
             view.place(n, balls[:, n]).clip(-_OVER * side, _OVER * side) for n, side in enumerate(view.half)

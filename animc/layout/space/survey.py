@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from animc.bind.entity import Entity, Space
-from animc.bind.space_formulas import extents_of, in_stage, magnification
+from animc.bind.formulas.space_places import extents_of, in_stage, magnification
 from animc.evaluate.field_sampler import FieldSampler
 from animc.evaluate.history import History
 from animc.evaluate.properties import is_changing
@@ -35,7 +35,7 @@ _NO_BALLS = np.empty((0, 4))
 _LATTICE = np.array([way for way in itertools.product(range(-2, 3), repeat=3) if 2 in map(abs, way)], float)
 
 
-class Sighting(NamedTuple):
+class Whereabouts(NamedTuple):
     balls: np.ndarray  # rows of x, y, z and a radius in units of x
     words: Size  # design px that its text or label may take at each side
 
@@ -212,7 +212,7 @@ class SpaceSurvey:
             one.observe(state)
 
     @cached_property
-    def bounded(self) -> list[Sighting]:
+    def bounded(self) -> list[Whereabouts]:
         """Of all that has a size of its own."""
         history = self._history
         if not self._is_rough:
@@ -222,13 +222,13 @@ class SpaceSurvey:
                 self._observe(state)
         self._observe(history.run.shown_at(0.0), self._moving)
         own = self._of_samples([one for one in self._sampled if not one.follows_view], {})
-        return [*(Sighting(one.balls(), _words(one.entity)) for one in self._moving), *own]
+        return [*(Whereabouts(one.balls(), _words(one.entity)) for one in self._moving), *own]
 
-    def graphs(self, x: Range, y: Range) -> list[Sighting]:
+    def graphs(self, x: Range, y: Range) -> list[Whereabouts]:
         """Of what reaches as far as the view does."""
         return self._of_samples([one for one in self._sampled if one.follows_view], {"x": x, "y": y})
 
-    def _of_samples(self, objects: list[_Sampled], view: dict[str, Range]) -> list[Sighting]:
+    def _of_samples(self, objects: list[_Sampled], view: dict[str, Range]) -> list[Whereabouts]:
         found = {one: [_NO_BALLS] for one in objects}
         for place, state in enumerate(video_states(self._history.run, 1e3, _INSTANTS) if objects else ()):
             state = self._without_px(state)
@@ -236,4 +236,4 @@ class SpaceSurvey:
                 found[one] += one.balls(state, view) if one.varies or not place else []
             if not any(one.varies for one in objects):
                 break
-        return [Sighting(outermost(np.concatenate(found[one])), _words(one.entity)) for one in objects]
+        return [Whereabouts(outermost(np.concatenate(found[one])), _words(one.entity)) for one in objects]

@@ -18,7 +18,7 @@ from animc.evaluate.text_colors import cluster_colors
 from animc.evaluate.text_templates import TextFiller, lay_out_plain
 from animc.frame.context import FrameContext
 from animc.geometry.path import Affine, Path
-from animc.layout.space.axes import TICK, Mark, Rail, SpaceAxes, Word
+from animc.layout.space.axes import TICK, AxisMark, AxisWord, Rail, SpaceAxes
 from animc.layout.space.box_view import BoxView, on_axis
 from animc.layout.space.fit import SpaceFit
 from animc.layout.text_placement import placed
@@ -100,7 +100,7 @@ class SpaceAxesBuilder:
     def _nodes(
         self,
         sight: _Sight,
-        marks: tuple[tuple[Mark, float], ...],
+        marks: tuple[tuple[AxisMark, float], ...],
         titles: tuple[Any, ...],
         objects: tuple[SceneNode, ...],
     ) -> tuple[list[SceneNode], list[SceneNode]]:
@@ -121,8 +121,8 @@ class SpaceAxesBuilder:
         ]
 
     def _unhidden(
-        self, sight: _Sight, spoken: list[tuple[Mark, float]], objects: tuple[SceneNode, ...]
-    ) -> list[tuple[Mark, float]]:
+        self, sight: _Sight, spoken: list[tuple[AxisMark, float]], objects: tuple[SceneNode, ...]
+    ) -> list[tuple[AxisMark, float]]:
         """A word of a cross shows as much as the stretch of its axis beside it does."""
         axes, view, places = self._axes, sight.view, []
         for mark, _ in spoken:
@@ -182,7 +182,7 @@ class SpaceAxesBuilder:
         )
 
     def _spines(
-        self, sight: _Sight, spoken: list[tuple[Mark, float]], words: list[Word]
+        self, sight: _Sight, spoken: list[tuple[AxisMark, float]], words: list[AxisWord]
     ) -> Iterator[SceneNode]:
         """The edges that have numbers or a title, with their ticks."""
         view, rails, paths = sight.view, dict[Rail, float](), defaultdict(list)
@@ -198,7 +198,7 @@ class SpaceAxesBuilder:
         return (PathNode(Path.joined(own), None, pen, opacity=share) for share, own in paths.items())
 
     def _text(
-        self, sight: _Sight, mark: Mark, opacity: float, word: Word, titles: tuple[Any, ...]
+        self, sight: _Sight, mark: AxisMark, opacity: float, word: AxisWord, titles: tuple[Any, ...]
     ) -> SceneNode:
         axes, palette, (across, down) = self._axes, self._palette, word.way
         about = sight.screen.after(Affine(across, -down, down, across, *word.middle(sight.scale)))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from animc.bind.entity import Space
 from animc.expr.state import TIME
 from animc.frame.context import FrameContext
-from animc.layout.space.axes import Mark
+from animc.layout.space.axes import AxisMark
 from animc.layout.space.box_view import BoxView
 from animc.layout.space.fit import SpaceFit
 from animc.schema.stages import AXES_FADE
@@ -20,7 +20,7 @@ _MOST_KEPT = 8 * _REACH
 
 class _Sample(NamedTuple):
     view: BoxView
-    marks: frozenset[Mark]
+    marks: frozenset[AxisMark]
 
 
 class MarkFades:
@@ -30,7 +30,7 @@ class MarkFades:
         self._space, self._fit = space, fit
         self._samples: dict[int, _Sample] = {}
 
-    def opacities(self, frame: FrameContext, view: BoxView, marks: list[Mark]) -> tuple[float, ...]:
+    def opacities(self, frame: FrameContext, view: BoxView, marks: list[AxisMark]) -> tuple[float, ...]:
         """A fade is cut short where the camera rests, so that a still picture has all its numbers."""
         now, last = frame.state[TIME] * _RATE, math.ceil(frame.run.plan.settings.duration * _RATE)
         numbers = range(max(math.floor(now) - _REACH, 0), min(math.ceil(now) + _REACH, last) + 1)
