@@ -63,7 +63,7 @@ _BUILDERS = {
 }
 
 # What a type is in a view with z, where the reader looks here instead. Its spec derives from `InSpace`
-# (schema/space.py), and mostly from the flat type's spec too. A type may be only here.
+# (schema/space/keys.py), and mostly from the flat type's spec too. A type may be only here.
 # One that is in both has the same keys in both, as the JSON Schema and the reference describe it once.
 _IN_SPACE = {
     "sphere": "space.sphere.SphereBuilder",

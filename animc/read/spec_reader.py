@@ -112,7 +112,7 @@ class SpecReader:
 
     def _dimension_problems(self, spec: Spec) -> Iterator[Problem]:
         if isinstance(spec, ObjectSpec) and self.in_space:
-            from animc.schema.space import problems_in_space
+            from animc.schema.space.keys import problems_in_space
 
             yield from problems_in_space(spec)
         elif isinstance(spec, AxesSpec):

@@ -14,7 +14,7 @@ from animc.expr.graph import Node
 from animc.expr.values import Vector, WrongKind
 from animc.geometry.space.affine import turn_rows
 from animc.schema.objects import ObjectSpec
-from animc.schema.space import InSpace, SpaceExtent
+from animc.schema.space.keys import InSpace, SpaceExtent
 
 
 def in_parent(entity: Entity, point: Vector, value_of: Callable[[Any], Any] | None = None) -> Vector:

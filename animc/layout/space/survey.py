@@ -25,7 +25,7 @@ from animc.layout.pinned_text import objects_in
 from animc.layout.text_size import label_size, text_size
 from animc.scenegraph.viewport import Range, Size
 from animc.schema.objects import AreaKeys, ObjectSpec
-from animc.schema.space import SpaceExtent
+from animc.schema.space.keys import SpaceExtent
 
 _SAMPLES = (1, 257, 41, 9)  # along each sample name, by how many there are
 _INSTANTS, _MOST_COPIES = 33, 8  # at which a curve or a surface is sampled, and of how many copies

@@ -17,7 +17,7 @@ from animc.scenegraph.depth import Primitive
 from animc.scenegraph.nodes import DepthNode, SceneNode
 from animc.schema.keys import AnyKey, ArrayProperties
 from animc.schema.objects import ObjectSpec
-from animc.schema.space import InSpace
+from animc.schema.space.keys import InSpace
 from animc.schema.spec import Problem
 
 _SOLID = (0.0, 0.0, 0.0, 1.0)

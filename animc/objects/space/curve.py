@@ -21,7 +21,7 @@ from animc.objects.space.copies import PlacedCopies
 from animc.scenegraph.nodes import SceneNode
 from animc.scenegraph.paints import dash_of
 from animc.schema.keys import Values
-from animc.schema.space import SpaceExtent
+from animc.schema.space.keys import SpaceExtent
 
 _NO_FILL = 'colour it with "stroke"; for an area, use a "surface", as in point: [u, v*sin(u), 0]'
 

@@ -22,7 +22,7 @@ from animc.objects.space.copies import PlacedCopies
 from animc.scenegraph.depth import Balls, Primitive
 from animc.scenegraph.nodes import GroupNode, SceneNode
 from animc.schema.keys import Values
-from animc.schema.space import SpaceExtent
+from animc.schema.space.keys import SpaceExtent
 
 _LIFT = 2.0  # radii towards the viewer, so that a point on a surface shows whole
 

@@ -19,7 +19,7 @@ from animc.objects.space.solid import SolidBuilder, SolidSpec, sized, with_outli
 from animc.scenegraph.depth import Balls, Primitive
 from animc.schema.common_forms import EXTENT
 from animc.schema.keys import NumberKey, Values
-from animc.schema.space import SpaceExtent
+from animc.schema.space.keys import SpaceExtent
 
 _LARGEST_BALL = 24.0  # px; perspective draws a larger sphere visibly oval, which takes faces
 

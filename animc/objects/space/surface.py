@@ -30,7 +30,7 @@ from animc.scenegraph.nodes import SceneNode
 from animc.scenegraph.paints import rgba, unit_colors
 from animc.schema.forms import Kind, RecordForm, SignalForm
 from animc.schema.keys import AnyKey, ColorKey, Key, NumberKey, PairKey, TripleKey, Values
-from animc.schema.space import SpaceExtent
+from animc.schema.space.keys import SpaceExtent
 from animc.schema.spec import Problem, Spec
 
 _RANGE = SignalForm(Kind.RANGE)

@@ -1,0 +1,1 @@
+"""The keys of objects in a view with `z`."""
