@@ -145,13 +145,9 @@ class SurfaceBuilder(SampledBuilder[SurfaceSpec]):
         self._colors = None if fill.is_uniform else fill
         self._samplers = [one for one in (self._points, self._colors) if one]
         self.live = any(one.changing for one in self._samplers)
-        across, along = (node.constant or 1 for node in values[SurfaceSpec.resolution])
-        count = values[SurfaceSpec.count].constant if SurfaceSpec.count in values else None
-        where = self.spec.where(
-            SurfaceSpec.resolution if self.spec.has(SurfaceSpec.resolution) else SurfaceSpec.count
-        )
-        hint = 'give it a lower "resolution"; each cell has two faces, and is divided further where it bends'
-        limits.require_within(2 * across * along * (count or 1), limits.FACES, "faces", where, hint)
+        if SurfaceSpec.stroke in values and not self.spec.has(SurfaceSpec.stroke):
+            message = "a step changes the stroke of this surface, which has no value to start from"
+            raise InputError(message, self.spec.span, 'write a "stroke" for it')
 
     def drawn_values(self) -> dict[str, Value]:
         own, values = self.entity.values, super().drawn_values()
@@ -188,6 +184,10 @@ class SurfaceBuilder(SampledBuilder[SurfaceSpec]):
             return np.column_stack([points, unit_colors(channels.T) * _COLOR_SCALE])
 
         across, along = (max(round(cells), 1) for cells in context.props[SurfaceSpec.resolution])
+        copies = self.entity.copies.size(state) if self.entity.copies else 1
+        where = self.spec.where(SurfaceSpec.resolution)
+        hint = 'give it a lower "resolution"; each cell has two faces, and is divided further where it bends'
+        limits.require_within(2.0 * across * along * copies, limits.FACES, "faces", where, hint)
         with_colors = partial(table_at, colored=True) if colors else None
         return faces_in_box(sample_surface(table_at, (across, along), *box.ends, with_colors), *box.ends)
 

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from animc import AnimcError
+from animc.compose.frame_times import FrameTimes
 from animc.evaluate.field_sampler import FieldSampler
 from animc.scenegraph.depth import Balls, DepthGroup, Mesh, Polylines
 from animc.scenegraph.display_list import Group
@@ -104,6 +105,7 @@ def test_an_arrow_ends_in_its_tip_and_has_a_head_even_end_on():
     assert not Seen("{type: arrow, vector: [0, 0, 0]}").all
 
 
+@pytest.mark.slow
 def test_a_sphere_looks_the_same_as_a_ball_and_as_faces():
     one, other = (load(text_of(f"{{type: sphere, radius: {r}px, opacity: 0.7}}")) for r in (23.99, 24.01))
     assert isinstance(*primitives(one), Balls) and isinstance(*primitives(other), Mesh)
@@ -259,6 +261,7 @@ def test_every_type_can_be_shown_in_every_way(effect):
         ("surface, point: [x, u, v], fill: red", 'cannot read "x"'),
         ("surface, z: x, dash: 4", "cannot be dashed"),
         ("surface, z: x, resolution: 100000", "faces: the limit is"),
+        ("group, count: 200, objects: [{type: surface, z: x}]", "faces: the limit is"),
         ("cuboid, count: 50000", "faces: the limit is"),
     ],
 )
@@ -279,3 +282,25 @@ def test_sizes_in_px_hold_along_each_axis_of_a_stretched_view():
     view = "{x: [0, 1], y: [0, 1e6], z: [0, 1e-6], azimuth: 0, elevation: 0, perspective: false}"
     (cube,) = primitives(load(text_of("{type: cuboid, size: 40px}", view=view)))
     assert np.ptp(cube.points, axis=0) == pytest.approx(40)
+
+
+def test_a_step_cannot_change_the_mesh_that_a_surface_chose_itself():
+    with pytest.raises(AnimcError, match="no value to start from"):
+        Seen("{type: surface, id: s, z: x}", more="steps: [{change: {s.stroke: none}}]")
+
+
+@pytest.mark.parametrize(
+    ("written", "moves"),
+    [
+        ("surface, z: x", False),
+        ("surface, z: t*x", True),
+        ("surface, z: x, range: {x: [0, t]}", True),
+        ("surface, z: x, fill: 'colormap(viridis, x + t)'", True),
+        ("field, vector: [1, 0, t]", True),
+    ],
+)
+def test_the_forecast_knows_which_formulas_move(written, moves):
+    changes = load(text_of(f"{{type: {written}}}"))._scene.picture_changes(
+        FrameTimes(Fraction(0), Fraction(30), 9)
+    )
+    assert (changes[1:-1] == moves).all()
