@@ -15,7 +15,7 @@ from animc.diagnostics import InputError
 from animc.expr.graph import Node
 from animc.expr.state import Numbers, Population, Slot, State
 from animc.expr.values import Point, TemplateField, Text, TextTemplate, nodes_of, rotated
-from animc.schema.circuits.parts import CAPTION, CapacitorSpec, PartSpec, ValuedSpec
+from animc.schema.circuits.parts import CAPTION, CapacitorSpec, CircuitPartSpec, ValuedSpec
 from animc.schema.objects import PINNED_SCALE, ObjectSpec
 
 _PLACING = (ObjectSpec.at, ObjectSpec.rotation, ObjectSpec.scale)
@@ -24,7 +24,7 @@ _PLACING = (ObjectSpec.at, ObjectSpec.rotation, ObjectSpec.scale)
 def declare_parts(entities: list[Entity]) -> Slot:
     """Returns the slot in which the solver keeps what it finds."""
     solution = entities[0].graph.slot("the circuit", span=entities[0].spec.span)
-    for entity in cast("list[Entity[PartSpec]]", entities):
+    for entity in cast("list[Entity[CircuitPartSpec]]", entities):
         lazies, binding, span = entity.values.lazies, entity.binding, entity.spec.span
         entity.derived |= {name: partial(_reading, entity, solution, name) for name in ("current", "voltage")}
         entity.derived["power"] = partial(_power, entity)
@@ -33,9 +33,9 @@ def declare_parts(entities: list[Entity]) -> Slot:
         else:
             lazies.pop(ObjectSpec.charge, None)
         lazies[CAPTION] = entity.lazy("label", span, partial(_caption, entity))
-        if PartSpec.font_size not in lazies:
+        if CircuitPartSpec.font_size not in lazies:
             size = partial(_font_size, binding)
-            lazies[PartSpec.font_size] = entity.lazy("font_size", span, size)
+            lazies[CircuitPartSpec.font_size] = entity.lazy("font_size", span, size)
     return solution
 
 
@@ -68,8 +68,8 @@ def _charge(entity: Entity) -> Node:
     return entity.values[CapacitorSpec.capacitance] * _quantity(entity, "voltage")
 
 
-def _caption(entity: Entity[PartSpec]) -> Text:
-    spec, label = entity.spec, entity.values.get(PartSpec.label)
+def _caption(entity: Entity[CircuitPartSpec]) -> Text:
+    spec, label = entity.spec, entity.values.get(CircuitPartSpec.label)
     if not (spec.shown and spec.get(ValuedSpec.show_value)):
         return label or entity.binding.plain_text("", spec.span)
     name, unit = spec.shown
@@ -85,7 +85,7 @@ def circuit_of(entities: list[Entity], solution: Slot) -> Circuit:
         if board.spec.is_group and company[board] == 1 and entity.copies is board.copies and len(boards) > 1:
             message = "this part is in a group that moves or is laid out, so it cannot be joined to others"
             raise InputError(message, entity.spec.span, "put the whole circuit in that group")
-    return Circuit(solution, tuple(map(_record, cast("list[Entity[PartSpec]]", entities), boards)))
+    return Circuit(solution, tuple(map(_record, cast("list[Entity[CircuitPartSpec]]", entities), boards)))
 
 
 def _is_still(entity: Entity, nodes: list[Node]) -> bool:
@@ -110,7 +110,7 @@ def _on_board(entity: Entity, board: Entity, point: Point) -> Point:
     return point
 
 
-def _record(entity: Entity[PartSpec], board: Entity) -> CircuitPart:
+def _record(entity: Entity[CircuitPartSpec], board: Entity) -> CircuitPart:
     spec, values, zero = entity.spec, entity.values, entity.graph.number(0)
     if entity.present.constant != 1 or (entity.copies and entity.copies.dynamic):
         hint = 'use a switch, whose "closed" an event can decide'

@@ -64,8 +64,6 @@ class ChangeMarkers:
             hint = "give the simulation a value of its own, which no step changes"
             if self._is_param[marker]:
                 hint = f'to start again with another value, write "rerun: {{{marker.name}: ...}}"'
-            elif marker.name.endswith(".closed"):
-                hint = 'write "closed: t > 1" on the switch, and let a step run t past 1'
             message = f'the simulation reads "{marker.name}", so a step cannot change it'
             raise InputError(message, marker.span, hint)
 

@@ -19,7 +19,7 @@ _FLATNESS = 0.08  # output px
 Dot = tuple[float, float, float]  # x, y and radius, in output px
 
 
-class Piece(NamedTuple):
+class DrawnBranch(NamedTuple):
     """A branch, in output px."""
 
     branch: int
@@ -29,7 +29,7 @@ class Piece(NamedTuple):
 
 
 def moving_dots(
-    piece: Piece, track: tuple[float, float], moved: float, radius: float, gap: float
+    piece: DrawnBranch, track: tuple[float, float], moved: float, radius: float, gap: float
 ) -> Iterator[Dot]:
     """`track` and `moved` count in dots. They shrink away at the symbol, `gap` from the middle."""
     (x, y), (to_x, to_y), count = piece.start, piece.end, track[1] - track[0]

@@ -25,19 +25,19 @@ from animc.objects.circuits.dots import (
     DOT_SPACING,
     JUNCTION_RADIUS,
     Dot,
-    Piece,
+    DrawnBranch,
     discs,
     moving_dots,
 )
 from animc.objects.circuits.drawing_plan import plan_of
 from animc.objects.circuits.survey import dots_per_coulomb, full_power, solution_in, survey_of
-from animc.objects.circuits.symbols import RADIUS, Symbol
+from animc.objects.circuits.symbols import RADIUS, CircuitSymbol
 from animc.objects.mechanics.start import Start
 from animc.objects.text.label import clearance, extent_along, label_node
 from animc.scenegraph.display_list import Gradient, Paint
 from animc.scenegraph.nodes import Extent, GroupNode, PathNode, SceneNode
 from animc.schema.circuits import parts as specs
-from animc.schema.circuits.parts import CAPTION, THROW_SECONDS, PartSpec
+from animc.schema.circuits.parts import CAPTION, THROW_SECONDS, CircuitPartSpec
 from animc.schema.common_forms import ANCHORS
 from animc.schema.objects import LabelSpec
 from animc.schema.theme import ThemeSpec
@@ -73,17 +73,17 @@ class _Still(NamedTuple):
     """What stays the same while current flows."""
 
     nodes: tuple[SceneNode, ...]
-    pieces: list[Piece]
+    pieces: list[DrawnBranch]
     main: int  # the branch that has the symbol and the label
     at: _Frame
     reach: float  # of the symbol sideways, in output px
     paint: Paint
 
 
-class PartBuilder(Builder[PartSpec]):
+class PartBuilder(Builder[CircuitPartSpec]):
     live = True
 
-    def __init__(self, entity: Entity[PartSpec]) -> None:
+    def __init__(self, entity: Entity[CircuitPartSpec]) -> None:
         super().__init__(entity)
         theme = entity.root.spec.theme
         theme = theme if isinstance(theme, ThemeSpec) else ThemeSpec({}, entity.spec.span)
@@ -96,7 +96,7 @@ class PartBuilder(Builder[PartSpec]):
     def drawn_values(self) -> dict[str, Value]:
         return super().drawn_values() | self.entity.values.only(CAPTION)
 
-    def symbol(self, context: BuildContext, solution: CircuitSolution, branch: int) -> Symbol | None:
+    def symbol(self, context: BuildContext, solution: CircuitSolution, branch: int) -> CircuitSymbol | None:
         return symbols.symbol_of(self.spec.kind, self._ansi)
 
     def beneath(
@@ -121,7 +121,9 @@ class PartBuilder(Builder[PartSpec]):
     def _points(self, context: BuildContext) -> np.ndarray:
         return context.transform.affine.points(np.array(self.spec.bare_points(context.props), float))
 
-    def _frame(self, context: BuildContext, ends: np.ndarray, length: float, symbol: Symbol | None) -> _Frame:
+    def _frame(
+        self, context: BuildContext, ends: np.ndarray, length: float, symbol: CircuitSymbol | None
+    ) -> _Frame:
         along, scale = (ends[1] - ends[0]) / length, self.theme.unit * context.transform.zoom
         if symbol:
             scale = min(scale, _FILLS * length / (2 * max(symbol.half, RADIUS)))
@@ -150,7 +152,7 @@ class PartBuilder(Builder[PartSpec]):
         return (*nodes, *label)
 
     def _still(
-        self, context: BuildContext, solution: CircuitSolution, own: list[int], symbol: Symbol | None
+        self, context: BuildContext, solution: CircuitSolution, own: list[int], symbol: CircuitSymbol | None
     ) -> _Still | None:
         points, pieces = self._points(context), []
         for number in own:
@@ -159,9 +161,9 @@ class PartBuilder(Builder[PartSpec]):
                 points[segment] + share * (points[segment + 1] - points[segment]) for share in shares
             )
             length = portable_math.hypot(*(end - start).tolist())
-            pieces.append(Piece(number, tuple(start.tolist()), tuple(end.tolist()), length))
+            pieces.append(DrawnBranch(number, tuple(start.tolist()), tuple(end.tolist()), length))
         main = max(pieces, key=lambda piece: round(piece.length, 3))
-        paint = context.paint_over(PartSpec.stroke, points)
+        paint = context.paint_over(CircuitPartSpec.stroke, points)
         if not (paint and 1e-6 < main.length < 1e7):
             return None
         at = self._frame(context, np.array([main.start, main.end]), main.length, symbol)
@@ -175,7 +177,7 @@ class PartBuilder(Builder[PartSpec]):
     def _label(self, context: BuildContext, still: _Still, text: TextBlock | None) -> tuple[SceneNode, ...]:
         if text is None:
             return ()
-        size, zoom, at = context.props[PartSpec.font_size], context.transform.zoom, still.at
+        size, zoom, at = context.props[CircuitPartSpec.font_size], context.transform.zoom, still.at
         away = still.reach + 3 * at.scale + extent_along(clearance(text, size, zoom), tuple(at.out.tolist()))
         middle, opacity = (
             tuple((at.middle + at.out * away).tolist()),
@@ -187,10 +189,10 @@ class PartBuilder(Builder[PartSpec]):
     def _text(self, context: BuildContext, at: _Frame) -> TextBlock | None:
         align = "left" if at.out[0] > 0.5 else "right" if at.out[0] < -0.5 else "center"
         props, frame = context.props, context.frame
-        if props[PartSpec.font_size] <= 0:
+        if props[CircuitPartSpec.font_size] <= 0:
             return None
         self._filler.stabilize_numbers(frame.run)
-        size = props[PartSpec.font_size]
+        size = props[CircuitPartSpec.font_size]
         block = self._filler.block(props[CAPTION], frame.state, context.row, size=size, align=align)
         return block if block.width > 0 else None
 
@@ -204,7 +206,7 @@ class PartBuilder(Builder[PartSpec]):
         reach: float,
     ) -> float:
         """1 for the side of `at.out`, or -1. Where there is room: outside, or else above or right."""
-        label, (x, y) = self.spec.get(PartSpec.label), at.out.tolist()
+        label, (x, y) = self.spec.get(CircuitPartSpec.label), at.out.tolist()
         if isinstance(label, LabelSpec) and label.side != "auto":
             across, down = ANCHORS.get(
                 label.usual_side.replace("above", "top").replace("below", "bottom"), (0.5, 0.5)
@@ -215,7 +217,7 @@ class PartBuilder(Builder[PartSpec]):
         if math.prod(context.transform.directions) < 0:
             rooms = rooms[::-1]
         # A width that does not follow the present reading, so that the label keeps its side.
-        size = context.props[PartSpec.font_size] * context.transform.zoom
+        size = context.props[CircuitPartSpec.font_size] * context.transform.zoom
         needed = reach + 2 * extent_along((2.2 * size, size), (x, y))
 
         def merit(side: float) -> tuple[float, ...]:
@@ -225,7 +227,12 @@ class PartBuilder(Builder[PartSpec]):
         return max(1.0, -1.0, key=merit)
 
     def _drawn(
-        self, context: BuildContext, points: np.ndarray, symbol: Symbol | None, at: _Frame, paint: Paint
+        self,
+        context: BuildContext,
+        points: np.ndarray,
+        symbol: CircuitSymbol | None,
+        at: _Frame,
+        paint: Paint,
     ) -> Iterator[SceneNode]:
         if (pen := context.pen(paint)) is None:
             return
@@ -258,10 +265,10 @@ class PartBuilder(Builder[PartSpec]):
             yield GroupNode(tuple(details), opacity=opacity)
 
     def _junctions(
-        self, context: BuildContext, solution: CircuitSolution, pieces: list[Piece]
+        self, context: BuildContext, solution: CircuitSolution, pieces: list[DrawnBranch]
     ) -> Iterator[Dot]:
         """The last part at a junction draws its dot."""
-        meeting, width = plan_of(solution.wiring).meeting, context.props[PartSpec.stroke_width]
+        meeting, width = plan_of(solution.wiring).meeting, context.props[CircuitPartSpec.stroke_width]
         radius = max(JUNCTION_RADIUS * self.theme.unit, width) * context.transform.zoom
         for piece in pieces:
             branch = solution.wiring.branches[piece.branch]
@@ -270,7 +277,7 @@ class PartBuilder(Builder[PartSpec]):
                     yield x, y, radius
 
     def _dots(
-        self, context: BuildContext, solution: CircuitSolution, pieces: list[Piece], gap: float
+        self, context: BuildContext, solution: CircuitSolution, pieces: list[DrawnBranch], gap: float
     ) -> tuple[SceneNode, ...]:
         frame, plan, accents = context.frame, plan_of(solution.wiring), self.palette.accents
         scale, live = dots_per_coulomb([*frame.earlier_runs(), frame.run]), survey_of(frame.run).live
@@ -300,7 +307,7 @@ class WireBuilder(PartBuilder):
 class BatteryBuilder(PartBuilder):
     spec_type = specs.BatterySpec
 
-    def symbol(self, context: BuildContext, solution: CircuitSolution, branch: int) -> Symbol:
+    def symbol(self, context: BuildContext, solution: CircuitSolution, branch: int) -> CircuitSymbol:
         varies = self.entity.values[specs.BatterySpec.voltage].varies
         alternates = varies and branch in survey_of(context.frame.run).alternating
         return symbols.symbol_of("alternating" if alternates else "battery", self._ansi)
@@ -341,7 +348,7 @@ def _glow(at: _Frame, glow: float) -> tuple[SceneNode, ...]:
 class SwitchBuilder(PartBuilder):
     spec_type = specs.SwitchSpec
 
-    def symbol(self, context: BuildContext, solution: CircuitSolution, branch: int) -> Symbol:
+    def symbol(self, context: BuildContext, solution: CircuitSolution, branch: int) -> CircuitSymbol:
         """Its lever arrives just as it closes, and leaves just as it opens."""
         if solution.mode.setting[branch]:
             return symbols.switch(0.0)

@@ -20,7 +20,7 @@ THROW_SECONDS = 0.25  # of video, in which a switch's lever moves
 _RESISTANCE = SignalForm(Kind.RESISTANCE, follows_t=True, least=0)
 
 
-class PartSpec(SegmentSpec):
+class CircuitPartSpec(SegmentSpec):
     """What all parts of a circuit have."""
 
     is_circuit_part = True
@@ -52,7 +52,7 @@ class PartSpec(SegmentSpec):
 
     @property
     def label_keys(self) -> tuple[AnyKey, ...]:
-        return PartSpec.label, PartSpec.font_size
+        return CircuitPartSpec.label, CircuitPartSpec.font_size
 
     def problems(self) -> Iterator[Problem]:
         refused = list(filter(self.has, self.refused))
@@ -67,14 +67,16 @@ class PartSpec(SegmentSpec):
     def text_extent(self, values: Values) -> TextExtent | None:
         (x, y), (to_x, to_y) = self.corners(values)[:2]
         middle = (x + to_x) / 2, (y + to_y) / 2
-        return TextExtent(values[CAPTION], values[PartSpec.font_size], middle, clearance=SYMBOL_REACH + 8)
+        return TextExtent(
+            values[CAPTION], values[CircuitPartSpec.font_size], middle, clearance=SYMBOL_REACH + 8
+        )
 
 
-class ValuedSpec(PartSpec):
+class ValuedSpec(CircuitPartSpec):
     show_value = Key[bool](Flag(), "Whether its value stands beside it.", True)
 
 
-class WireSpec(PartSpec):
+class WireSpec(CircuitPartSpec):
     """A wire of a circuit. It joins whatever ends on it, and not what only crosses it."""
 
     kind = "wire"
@@ -91,7 +93,7 @@ class WireSpec(PartSpec):
         return list(values[WireSpec.points]) if self.has(WireSpec.points) else super().corners(values)
 
     def text_extent(self, values: Values) -> TextExtent | None:
-        return super().text_extent(values) if self.has(PartSpec.label) else None
+        return super().text_extent(values) if self.has(CircuitPartSpec.label) else None
 
 
 class BatterySpec(ValuedSpec):
@@ -150,7 +152,7 @@ class InductorSpec(ValuedSpec):
     value_name = "inductance"
 
 
-class SwitchSpec(PartSpec):
+class SwitchSpec(CircuitPartSpec):
     """A switch of a circuit, hinged at the side of `from`."""
 
     kind = "switch"
@@ -162,7 +164,7 @@ class SwitchSpec(PartSpec):
         return HiddenMotion(glide=THROW_SECONDS)
 
 
-class DiodeSpec(PartSpec):
+class DiodeSpec(CircuitPartSpec):
     """An ideal diode, which lets current pass only from `from` to `to`."""
 
     kind = "diode"

@@ -7,7 +7,7 @@ import numpy as np
 from animc.diagnostics import RunError
 from animc.expr.times import shown_time
 from animc.simulate.circuits.equations import INSTANT, SHORTED, Columns, decimal
-from animc.simulate.circuits.modes import Mode
+from animc.simulate.circuits.modes import CircuitMode
 from animc.simulate.circuits.wiring import Branch, Wiring, listed
 from animc.text.numerals import format_number
 
@@ -18,9 +18,9 @@ def _when(t: float) -> str:
     return f" at t = {shown_time(t, 6)}" if t > 1e-18 else ""
 
 
-def require_no_short(wiring: Wiring, mode: Mode, z: np.ndarray, t: float) -> None:
+def require_no_short(wiring: Wiring, mode: CircuitMode, z: np.ndarray, t: float) -> None:
     currents = abs(mode.currents.dot(z))
-    if (largest := currents.max()) < SHORTED:
+    if (largest := currents.max(initial=0)) < SHORTED:
         return
     loop = [one for one, current in zip(wiring.branches, currents, strict=True) if current > largest / 10**6]
     loop.sort(key=lambda one: (one.kind != "battery", one.kind == "wire"))
@@ -38,7 +38,7 @@ def require_no_short(wiring: Wiring, mode: Mode, z: np.ndarray, t: float) -> Non
 def require_steady_inductors(
     wiring: Wiring,
     columns: Columns,
-    mode: Mode,
+    mode: CircuitMode,
     before: np.ndarray,
     after: np.ndarray,
     sizes: np.ndarray,

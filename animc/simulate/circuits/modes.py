@@ -26,7 +26,7 @@ _FINEST = STEP >> 52  # ticks to which a diode's switching is found
 _Sample = tuple[np.ndarray, list[float], list[float]]  # z, the diodes' margins, and their slopes
 
 
-class Mode(CircuitEquations):
+class CircuitMode(CircuitEquations):
     @cached_property
     def exponential(self) -> Exponential:
         return Exponential(self.rates)
@@ -98,23 +98,23 @@ def _past_zero(first: _Sample, middle: _Sample, last: _Sample, places: list[int]
 class Modes:
     def __init__(self, wiring: Wiring, columns: Columns, dt: Decimal) -> None:
         self._wiring, self._columns, self._dt = wiring, columns, dt
-        self._known: dict[Setting, Mode] = {}
+        self._known: dict[Setting, CircuitMode] = {}
 
-    def of(self, setting: Setting) -> Mode:
+    def of(self, setting: Setting) -> CircuitMode:
         if setting not in self._known:
             if len(self._known) >= _KEPT:
                 del self._known[next(iter(self._known))]
-            self._known[setting] = Mode(self._wiring, self._columns, setting, self._dt)
+            self._known[setting] = CircuitMode(self._wiring, self._columns, setting, self._dt)
         return self._known[setting]
 
-    def settled(self, mode: Mode, z: np.ndarray) -> tuple[Mode, np.ndarray]:
+    def settled(self, mode: CircuitMode, z: np.ndarray) -> tuple[CircuitMode, np.ndarray]:
         """The mode and z once all that takes no time has happened, such as two capacitors sharing charge."""
         for _ in range(_SETTLING):
             mode = self._consistent(mode, z)
             z = z + mode.rates.dot(z) * (INSTANT / self._dt)
         return self._consistent(mode, z), z
 
-    def _consistent(self, mode: Mode, z: np.ndarray) -> Mode:
+    def _consistent(self, mode: CircuitMode, z: np.ndarray) -> CircuitMode:
         """Murty's rule for a complementarity problem: switch the first diode that is wrong, and repeat."""
         diodes = self._columns.diodes
         for _ in range(_MOST_PIVOTS):

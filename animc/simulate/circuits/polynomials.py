@@ -47,25 +47,25 @@ def misfit(samples: Sequence[Any]) -> Any:
     return abs(samples[0] - samples[-1] + _weighted(_AT_TEST, samples))
 
 
-class Course(NamedTuple):
+class Trajectory(NamedTuple):
     """A variable over the interval. `rest` is what rounding took off `start`, so tiny steps add up."""
 
     start: Any
     rest: Any = 0.0
     terms: Sequence[Any] = ()  # from the first power on
 
-    def with_slopes(self, slopes: Sequence[Any], h: float) -> Course:
+    def with_slopes(self, slopes: Sequence[Any], h: float) -> Trajectory:
         terms = [h * _weighted(weights, slopes) for weights in _INTEGRAL_TERMS]
-        return Course(self.start, self.rest, [h * slopes[0], *terms[1:]])
+        return Trajectory(self.start, self.rest, [h * slopes[0], *terms[1:]])
 
-    def onwards(self, share: float) -> Course:
+    def onwards(self, share: float) -> Trajectory:
         """What starts with its value there."""
         change = 0.0
         for term in reversed(self.terms):
             change = (change + term) * share
         change = change + self.rest
         value = self.start + change
-        return Course(value, change - (value - self.start))
+        return Trajectory(value, change - (value - self.start))
 
     def at(self, share: float) -> Any:
         return self.onwards(share).start

@@ -22,9 +22,9 @@ from animc.expr.state import State
 from animc.simulate.circuits import faults, polynomials
 from animc.simulate.circuits.equations import ONE, TERMS, Columns, decimal, zeros
 from animc.simulate.circuits.exponential import STEP
-from animc.simulate.circuits.modes import Mode, Modes
-from animc.simulate.circuits.polynomials import Course
-from animc.simulate.circuits.solution import Readings, Segment, Tally
+from animc.simulate.circuits.modes import CircuitMode, Modes
+from animc.simulate.circuits.polynomials import Trajectory
+from animc.simulate.circuits.solution import CircuitSegment, MeterReadings, Tally
 from animc.simulate.circuits.timeline import Timeline
 from animc.simulate.circuits.wiring import wire_up
 from animc.simulate.ode.clock_batching import at_time
@@ -34,6 +34,7 @@ _TOLERANCE = 1e-9  # as a share of a value's largest size
 _CONVERGED = 1e-12
 _MOST_ROUNDS, _MOST_ROUNDS_AT_START = 20, 500
 _SHORTEST = STEP >> 60  # ticks; what does not fit even then is a jump
+_BRIEF, _MOST_BRIEF_JUMPS = STEP >> 30, 16  # so many jumps within so few ticks each are chatter
 _DRIFT = 0.06  # share by which a value may leave its nominal one
 _SHARES = (*polynomials.SHARES, polynomials.TEST_SHARE)
 _TESTS_A_TRIAL = 8  # tests of diodes that count as one trial segment
@@ -45,15 +46,15 @@ class _Start(NamedTuple):
     state: State
     tick: int
     piece: int
-    mode: Mode
+    mode: CircuitMode
     z: np.ndarray
-    variables: list[Course]
+    variables: list[Trajectory]
 
 
 class _Trial(NamedTuple):
-    mode: Mode
+    mode: CircuitMode
     z: np.ndarray
-    variables: list[Course]
+    variables: list[Trajectory]
     scales: list[float]
     error: float  # as a share of what is allowed
     thrown: int = 0  # the ticks of the first sample at which a switch has moved
@@ -112,28 +113,28 @@ class SegmentSolver:
                 raise faults.out_of_range(self.wiring.branches[number], value, state[0])
         return values
 
-    def first(self, state: State) -> Segment:
+    def first(self, state: State) -> CircuitSegment:
         columns, everything = self._columns, range(len(self.wiring.branches))
         setting = self._checked_values(state, everything)
         setting |= {number: 0.0 for number in columns.inputs if number not in self._adjusted}
         initial = self._program([part.initial for part in self._parts]).checked(state)
         z = zeros(columns.size)
         z[: columns.one + 1] = [*map(decimal, self._of_branches(initial, list(columns.stores)).values()), ONE]
-        variables = [Course(state[index]) for index in self._equations.indices]
+        variables = [Trajectory(state[index]) for index in self._equations.indices]
         scales = (0.0,) * (len(columns.inputs) + len(variables))
         tally = Tally(zeros(len(setting)), scales, zeros(columns.one))
         return self._segment(
             _Start(state, 0, 0, self._modes.of(tuple(setting.values())), z, variables), tally, 0
         )
 
-    def restarted(self, before: Segment, tick: int, state: State) -> Segment:
+    def restarted(self, before: CircuitSegment, tick: int, state: State) -> CircuitSegment:
         """From an instant at which an event has changed the state."""
         z, charges = before.z_and_charges(tick)
-        variables = [Course(state[index]) for index in self._equations.indices]
+        variables = [Trajectory(state[index]) for index in self._equations.indices]
         start = _Start(state, tick, before.piece, before.mode, z, variables)
         return self._segment(start, before.tally._replace(charges=charges), 0)
 
-    def following(self, before: Segment, state: State) -> Segment:
+    def following(self, before: CircuitSegment, state: State) -> CircuitSegment:
         z, charges = before.z_and_charges(before.end)
         switches = before.end >= self._timeline.end_of(before.piece)
         start = _Start(
@@ -144,27 +145,32 @@ class SegmentSolver:
         )
 
     def _state_at(
-        self, start: _Start, readings: Readings | None, ticks: int = 0, variables: Sequence[Any] | None = None
+        self,
+        start: _Start,
+        readings: MeterReadings | None,
+        ticks: int = 0,
+        variables: Sequence[Any] | None = None,
     ) -> State:
         state = at_time(start.state, self._timeline.time_in(start.piece, start.tick + ticks))
-        variables = variables or [course.start for course in start.variables]
+        variables = variables or [trajectory.start for trajectory in start.variables]
         for index, value in zip(self._equations.indices, variables, strict=True):
             state[index] = value
         if readings:
             state[self._slot] = readings
         return state
 
-    def _segment(self, start: _Start, tally: Tally, length: int) -> Segment:
+    def _segment(self, start: _Start, tally: Tally, length: int) -> CircuitSegment:
         """With a `length` of 0 anything may have jumped."""
         t, before, stores = self._timeline.time(start.tick), start.mode.setting, self._columns.one
         tally = tally._replace(stored=np.maximum(tally.stored, abs(start.z[:stores])))
-        if not length or self._has_drifted(start):
+        jumped = not length
+        if jumped or self._has_drifted(start):
             start = self._after_jumps(start, tally, t)
             throws = [(t, n) for n in self._switches if start.mode.setting[n] != before[n]]
             tally = tally._replace(throws=(*tally.throws, *throws)) if throws else tally
         length, room = length or self._longest, self._timeline.end_of(start.piece) - start.tick
-        scales, work = list(tally.scales), tally.work
-        allowed = limits.CIRCUIT_TRIALS + limits.CIRCUIT_TRIALS_PER_STEP * start.tick // STEP
+        earned = limits.CIRCUIT_TRIALS_PER_STEP * start.tick // STEP  # what was not used is not saved up
+        scales, work, allowed = list(tally.scales), max(tally.work, earned), earned + limits.CIRCUIT_TRIALS
         while True:
             # It ends on a multiple of its length, as such times take the fewest products to reach.
             window = (start.tick + length * 3 // 2) // length * length - start.tick
@@ -174,7 +180,7 @@ class SegmentSolver:
                 next_length = min(2 * length, self._longest) if trial.error < 1 / 200 else length
                 break
             if window <= 2 * _SHORTEST:
-                trial, next_length = self._held(start, scales), 0
+                trial, next_length = self._held(start, window, scales), 0
                 break
             length = min(length // 2, 1 << (window.bit_length() - 1))
         lasts = window
@@ -183,6 +189,8 @@ class SegmentSolver:
         if self._columns.diodes:
             lasts, tests = trial.mode.lasts(trial.z, lasts, (allowed - work + 1) * _TESTS_A_TRIAL)
             work += tests // _TESTS_A_TRIAL
+        if jumped and not next_length and 0 < lasts < _BRIEF and lasts != room:
+            work += limits.CIRCUIT_TRIALS // _MOST_BRIEF_JUMPS
         if work > allowed:
             culprit = self.wiring.branches[[*self._varying, *self._columns.diodes, 0][0]]
             raise faults.too_fast(culprit, t, self._reads_circuit)
@@ -191,7 +199,7 @@ class SegmentSolver:
                 faults.require_no_short(
                     self.wiring, trial.mode, trial.mode.exponential.after(trial.z, ticks), t
                 )
-        return Segment(
+        return CircuitSegment(
             *(self.wiring, self._timeline.dt, trial.mode, trial.z, start.tick, start.tick + lasts, window),
             *(
                 trial.variables,
@@ -204,14 +212,14 @@ class SegmentSolver:
     def _has_drifted(self, start: _Start) -> bool:
         if not self._adjusted:
             return False
-        state = self._state_at(start, Readings(self.wiring, start.mode, start.z))
+        state = self._state_at(start, MeterReadings(self.wiring, start.mode, start.z))
         values, nominal = self._checked_values(state, self._adjusted), start.mode.setting
         return any(abs(value - nominal[number]) > _DRIFT * value for number, value in values.items())
 
     def _after_jumps(self, start: _Start, tally: Tally, t: float) -> _Start:
         """The start with the values that hold now. Those that read the circuit are found by iteration."""
         columns, mode = self._columns, start.mode
-        readings = Readings(self.wiring, mode, start.z) if start.tick else None
+        readings = MeterReadings(self.wiring, mode, start.z) if start.tick else None
         values: dict[int, float] = {}
         for attempt in range(_MOST_ROUNDS_AT_START):
             wanted = self._checked_values(self._state_at(start, readings), self._varying)
@@ -233,7 +241,7 @@ class SegmentSolver:
                     before[columns.stores[number]] *= decimal(setting[number]) / decimal(value)
                 setting[number] = 0.0 if is_source else value
             mode, z = self._modes.settled(self._modes.of(tuple(setting)), before)
-            readings = Readings(self.wiring, mode, z)
+            readings = MeterReadings(self.wiring, mode, z)
             if not self._reads_circuit:
                 break
             if attempt == _MOST_ROUNDS_AT_START - 1 or max(map(abs, values.values())) > 1e30:
@@ -242,22 +250,25 @@ class SegmentSolver:
         faults.require_steady_inductors(self.wiring, columns, mode, before, z, tally.stored, t)
         return start._replace(mode=mode, z=z)
 
-    def _held(self, start: _Start, scales: list[float]) -> _Trial:
-        """For the instant in which something jumps: all stays as it is."""
+    def _held(self, start: _Start, window: int, scales: list[float]) -> _Trial:
+        """For the instant in which something jumps: the inputs and the slopes stay as they are."""
         z = start.z.copy()
         for first in self._columns.inputs.values():
             z[first + 1 : first + TERMS] = zeros(TERMS - 1)
         mode, z = self._modes.settled(start.mode, z)
-        state = self._state_at(start, Readings(self.wiring, mode, z))
-        Program(self._equations.nodes).checked(state)
-        return _Trial(mode, z, start.variables, scales, 0.0)
+        state = self._state_at(start, MeterReadings(self.wiring, mode, z))
+        slopes, h = Program(self._equations.nodes).checked(state), self._timeline.time(window)
+        variables = [
+            one._replace(terms=[h * slope]) for one, slope in zip(start.variables, slopes, strict=True)
+        ]
+        return _Trial(mode, z, variables, scales, 0.0)
 
     def _sampled(self, start: _Start, trial: _Trial, window: int, ticks: int) -> State:
         z = trial.mode.exponential.after(trial.z, ticks) if self._is_coupled else trial.z
-        variables = [course.at(ticks / window) for course in trial.variables]
-        return self._state_at(start, Readings(self.wiring, trial.mode, z), ticks, variables)
+        variables = [trajectory.at(ticks / window) for trajectory in trial.variables]
+        return self._state_at(start, MeterReadings(self.wiring, trial.mode, z), ticks, variables)
 
-    def _is_thrown(self, values: Sequence[Any], mode: Mode) -> bool:
+    def _is_thrown(self, values: Sequence[Any], mode: CircuitMode) -> bool:
         return any(value != mode.setting[n] for n, value in self._of_branches(values, self._switches).items())
 
     def _first_throw(self, start: _Start, trial: _Trial, window: int) -> int:
@@ -269,7 +280,7 @@ class SegmentSolver:
             low, high = (low, middle) if moved else (middle, high)
         return high
 
-    def _inputs(self, values: Sequence[Any], now: Readings) -> list[tuple[float, float]] | None:
+    def _inputs(self, values: Sequence[Any], now: MeterReadings) -> list[tuple[float, float]] | None:
         """Each input, and the size that its error is measured by. None if a value is out of range."""
         inputs, stores = [], self._columns.stores
         for number, value in self._of_branches(values, list(self._columns.inputs)).items():
@@ -300,7 +311,7 @@ class SegmentSolver:
         ticks, h = [int(window * share) for share in _SHARES], self._timeline.time(window)
         count, mixing = len(self._columns.inputs), _Anderson()
         trial = _Trial(start.mode, start.z, start.variables, scales, 0.0)
-        last: list[Sequence[Any]] = []
+        last: list[Sequence[Any]] | None = None
         for _ in range(_MOST_ROUNDS):
             states = [self._sampled(start, trial, window, tick) for tick in ticks]
             values = list(map(self._values, states))
@@ -313,7 +324,7 @@ class SegmentSolver:
             sizes = [max(scales[n], *(row[n][1] for row in inputs)) for n in range(count)]
             guess = mixing.next_guess(series, sizes) if self._reads_circuit or self._adjusted else series
             mode, z = trial[:2]
-            if not last or not all(map(operator.eq, guess, last)):
+            if last is None or not all(map(operator.eq, guess, last)):
                 mode, z = self._modes.settled(start.mode, self._with_inputs(start.z, guess, window))
             variables = [one.with_slopes(own, h) for one, own in zip(start.variables, slopes, strict=True)]
             sizes += (
@@ -324,7 +335,7 @@ class SegmentSolver:
             # A slope may be off by as much as keeps its variable right.
             floor = _rounding_of_readings(mode, z) if variables else 0.0
             units = [*sizes[:count], *(size / h + floor for size in sizes[count:])]
-            if not self._is_coupled or (last and all(map(_agree, series, last, units))):
+            if not self._is_coupled or (last is not None and all(map(_agree, series, last, units))):
                 break
             last = [*guess, *slopes]
         else:
@@ -364,6 +375,6 @@ def _agree(one: Sequence[Any], other: Sequence[Any], unit: float) -> bool:
     return all(_size(a - b) <= _CONVERGED * unit for a, b in zip(one, other, strict=True))
 
 
-def _rounding_of_readings(mode: Mode, z: np.ndarray) -> float:
+def _rounding_of_readings(mode: CircuitMode, z: np.ndarray) -> float:
     """A slope that is a difference of powers may be nothing but their rounding, which no segment can fit."""
-    return 1e-3 * float(abs(mode.currents.dot(z) * mode.voltages.dot(z)).max())
+    return 1e-3 * float(abs(mode.currents.dot(z) * mode.voltages.dot(z)).max(initial=0))

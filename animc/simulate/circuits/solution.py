@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from animc.simulate.circuits.equations import DIGITS, NEGLIGIBLE, zeros
-from animc.simulate.circuits.modes import Mode
-from animc.simulate.circuits.polynomials import Course
+from animc.simulate.circuits.modes import CircuitMode
+from animc.simulate.circuits.polynomials import Trajectory
 from animc.simulate.circuits.wiring import Wiring
 
 
@@ -27,24 +27,24 @@ class Tally(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Segment:
+class CircuitSegment:
     """A stretch of time with one mode, and one polynomial for each input and each variable of the model."""
 
     wiring: Wiring
     dt: Decimal
-    mode: Mode
+    mode: CircuitMode
     z: np.ndarray  # at its start
     start: int  # ticks
     end: int
     window: int  # ticks that the polynomials span; a diode or a switch may end it sooner
-    variables: Sequence[Course]
+    variables: Sequence[Trajectory]
     piece: int  # how many of the run's switch times lie before it
     next_length: int  # ticks to try next; 0 if something jumps at its end
     tally: Tally
 
-    def variables_at(self, tick: int) -> list[Course]:
+    def variables_at(self, tick: int) -> list[Trajectory]:
         share = (tick - self.start) / self.window if self.window else 0.0
-        return [course.onwards(share) for course in self.variables]
+        return [trajectory.onwards(share) for trajectory in self.variables]
 
     def z_and_charges(self, tick: int) -> tuple[np.ndarray, np.ndarray]:
         integral = zeros(len(self.z))
@@ -56,10 +56,10 @@ def rounded(value: Decimal) -> float:
     return float(value) if abs(value) > NEGLIGIBLE else 0.0
 
 
-class Readings:
+class MeterReadings:
     """The currents and voltages at one instant."""
 
-    def __init__(self, wiring: Wiring, mode: Mode, z: np.ndarray | None = None) -> None:
+    def __init__(self, wiring: Wiring, mode: CircuitMode, z: np.ndarray | None = None) -> None:
         self.wiring, self.mode = wiring, mode
         if z is not None:
             self.z = z
@@ -80,10 +80,10 @@ class Readings:
         return self.of_branch(what, self.wiring.of_copy[identity, row][0])
 
 
-class CircuitSolution(Readings):
+class CircuitSolution(MeterReadings):
     """An instant in a segment. Its numbers are worked out only if they are read."""
 
-    def __init__(self, segment: Segment, tick: int, written: Sequence[Any]) -> None:
+    def __init__(self, segment: CircuitSegment, tick: int, written: Sequence[Any]) -> None:
         super().__init__(segment.wiring, segment.mode)
         self.segment, self.tick = segment, tick
         self.written = written  # the slots that it depends on, as the solver left them

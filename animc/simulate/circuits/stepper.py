@@ -10,7 +10,7 @@ from animc.diagnostics import InputError
 from animc.expr.state import TIME, Numbers, State, T
 from animc.simulate.circuits.equations import DIGITS
 from animc.simulate.circuits.segments import SegmentSolver
-from animc.simulate.circuits.solution import CircuitSolution, Segment
+from animc.simulate.circuits.solution import CircuitSegment, CircuitSolution
 from animc.simulate.circuits.timeline import Timeline
 from animc.simulate.ode.clock_batching import SharedClock, at_time
 from animc.simulate.ode.continuous_step import ContinuousStepper, is_unchanged
@@ -55,9 +55,9 @@ class CircuitStepper(ContinuousStepper):
                 segment = solver.first(state)
         return self._with_solution(state[:], segment, segment.start)
 
-    def _with_solution(self, state: State, segment: Segment, tick: int) -> State:
-        for index, course in zip(self.equations.indices, segment.variables_at(tick), strict=True):
-            state[index] = course.start
+    def _with_solution(self, state: State, segment: CircuitSegment, tick: int) -> State:
+        for index, trajectory in zip(self.equations.indices, segment.variables_at(tick), strict=True):
+            state[index] = trajectory.start
         state[self._slot] = CircuitSolution(segment, tick, [state[index] for index in self._watched])
         return state
 
@@ -71,7 +71,7 @@ class CircuitStepper(ContinuousStepper):
                 segment = self._solver_for(state).following(segment, state)
         return self._with_solution(state[:], segment, min(max(tick, segment.start), segment.end))
 
-    def _is_over(self, segment: Segment, t: float, tick: int, state: State) -> bool:
+    def _is_over(self, segment: CircuitSegment, t: float, tick: int, state: State) -> bool:
         """At the very instant of a switch the formulas decide, as `t > 2` and `t >= 2` differ there."""
         timeline = self._timeline
         if segment.end < timeline.end_of(segment.piece):

@@ -167,6 +167,10 @@ def test_ends_join_and_crossings_do_not(start, end, current, warning):
     assert [warning in text for text in found] == [True] * bool(warning)
 
 
+def test_no_copies_are_no_circuit():
+    assert read(circuit((*resistor(0, 1, 1), "count: 0")), "sum(R.power)") == 0
+
+
 def test_a_ladder_of_copies_of_a_defined_type():
     scene = load("""
         view: auto

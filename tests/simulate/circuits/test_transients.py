@@ -101,6 +101,19 @@ def test_at_the_very_instant_the_formula_decides(closed, at, current):
     )
 
 
+@pytest.mark.slow
+def test_a_source_may_jump_with_a_variable():
+    parts = battery(0, 1, "5 if x > 0.31 else 0"), resistor(1, 2, 1), capacitor(2, 0, 1)
+    assert read(circuit(*parts, more="model: {x': 1}"), "C.voltage", 1) == approx(
+        5 - 5 * exp(-0.69), rel=1e-9
+    )
+
+
+def test_a_switch_may_read_the_circuit():
+    parts = battery(0, 1, 5), switch(1, 3, "C.voltage < 2"), resistor(3, 2, 1), capacitor(2, 0, 0.1)
+    follows(circuit(*parts), "C.voltage", lambda t: min(5 - 5 * exp(-10 * t), 2), [0.01, 0.05, 0.052, 1])
+
+
 def test_a_pulse_shorter_than_dt_is_not_missed():
     scene = circuit(
         battery(0, 1, 1), switch(1, 3, "0.5003 < t < 0.5004"), resistor(3, 2, 100), capacitor(2, 0, 1e-6)
@@ -221,6 +234,16 @@ def test_events_read_the_circuit_and_switch_it():
 @pytest.mark.parametrize(
     ("parts", "words"),
     [
+        (
+            [
+                battery(0, 1, 5),
+                switch(1, 3, "C.voltage < 2"),
+                resistor(3, 2, 1),
+                capacitor(2, 0, 0.1),
+                resistor(2, 0, 9, "P"),
+            ],
+            "too fast to be followed at t = 52",
+        ),
         ([battery(0, 1, "sin(1e7*t)"), resistor(1, 0, 1)], "simulate: 5ms"),
         ([battery(0, 1, 1), switch(1, 2, "R.current < 0.5"), resistor(2, 0, 1)], "no value that fits"),
     ],
