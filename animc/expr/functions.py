@@ -110,7 +110,7 @@ def _prod(value: Value) -> Value:
     return reduce(lambda a, b: joined("*", a, b), value)
 
 
-def _cross(a: Value, b: Value) -> Value:
+def cross(a: Value, b: Value) -> Value:
     """A number for two flat vectors. With one in space, the other may be flat too, and has z = 0."""
     if is_triple(a) or is_triple(b):
         (ax, ay, az), (bx, by, bz) = as_triple(a), as_triple(b)
@@ -164,7 +164,7 @@ FUNCTIONS: dict[str, Function] = {
     "arg": _from_nodes(lambda z: argument(Complex.of(z)), "z"),
     "unit": Function("v", 1, 1, unit),
     "dot": Function("a, b", 2, 2, dot),
-    "cross": Function("a, b", 2, 2, _cross),
+    "cross": Function("a, b", 2, 2, cross),
     "det": Function("M", 1, 1, matrices.determinant),
     "inverse": Function("M", 1, 1, matrices.inverse),
     "transpose": Function("M", 1, 1, matrices.transpose),

@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any, ClassVar, NamedTuple
 
-from animc.expr.functions import dot, length, unit
+from animc.expr.functions import cross, dot, length, unit
 from animc.expr.graph import Node
 from animc.expr.values import Value, Vector, as_point, as_triple, is_triple
-from animc.geometry.space.affine import cross
 from animc.schema.forms import Kind, Many, Name, SignalForm, Word
 from animc.schema.keys import Key, NumberKey, PairKey, ValueKey, Values
 from animc.schema.mechanics.ends import BETWEEN
