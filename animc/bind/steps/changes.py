@@ -372,6 +372,8 @@ def _changeable_form(
         )
     if of_body or (form and form.follows_t):
         hint = 'an event can "set" where a body is, and "rerun" starts again with other params'
+        if entity.spec.is_circuit_part:
+            hint = 'let it follow t, as in "closed: t > 1", and "run" past that; or "rerun" with a param'
         raise InputError(f"{label} belongs to the simulation, so a step cannot change it", span, hint)
     is_pinned = record is entity and spec.has(AreaKeys.area)
     if (is_pinned and key is ObjectSpec.at) or isinstance(spec.get(key), str) or key in spec.refused:
