@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 from typing import Any
 
 from animc.bind.entity import Entity
-from animc.bind.formulas.references import live_count
+from animc.bind.formulas.references import live_count, own_value
 from animc.bind.lazy import Lazy
 from animc.compose.staging import StagedRun
 from animc.expr.graph import Node
@@ -61,6 +61,8 @@ def _values_of(entity: Entity) -> Iterator[tuple[str, Value]]:
         value = meaning.get() if isinstance(meaning, Lazy) else ()
         if isinstance(value, Node) or is_point(value) or (entity.binding.has_depth and is_triple(value)):
             yield from _summarised(prefix + name, entity.space.resolve_px(value))
+    if entity.spec.is_circuit_part and entity.id:
+        yield from ((prefix + name, own_value(entity, name)) for name in ("current", "voltage"))
     if entity.is_body:
         yield from (
             (prefix + key, entity.values[key])
