@@ -77,7 +77,7 @@ class CircuitEquations:
         for first in columns.inputs.values():
             for power in range(1, TERMS):
                 self.rates[first + power - 1, first + power] = Decimal(power)
-        self.may_short = abs(self.currents).max(initial=ZERO) > SHORTED * 10**10
+        self.may_short = any(abs(entry) > SHORTED * 10**10 for entry in self.currents.flat)
         # Positive where a diode is in the wrong state: backward current, or forward voltage.
         self.margins = zeros(len(columns.diodes), columns.size)
         for place, number in enumerate(columns.diodes):
