@@ -9,12 +9,12 @@ objects:
       {type: surface, point: [u, 0, v*f(u)], range: {u: [0, 2*pi]}, resolution: [48, 1], fill: "rgba(accent2, 0.55)", stroke: none},
       {type: curve, point: [u, 0, f(u)], range: [0, 2*pi], stroke: accent2, stroke_width: 5}]}
   - {type: cylinder, id: discs, count: n, at: [(index + 0.5)*dx, 0, 0], from: [-0.4*dx, 0, 0], to: -self.from,
-     radius: f(self.x), fill: accent7}
+     radius: f(self.x), fill: accent7, scale: 0}
   - {type: text, id: volume, area: top, text: '$V = \pi \int_0^{2\pi} f(x)^2\,dx = \val{V:.2f}$'}
 steps:
   - {say: Take the region under a graph., show: region}
   - {say: Turn it about the x axis., change: {region.rotation: 2*pi, solid.range.u: [0, 2*pi]}, duration: 5}
-  - {say: 'Each slice is a disc, with the radius $f(x)$.', hide: [solid, region], show: discs, effect: fade}
+  - {say: 'Each slice is a disc, with the radius $f(x)$.', hide: [solid, region], change: {discs.scale: 1}, effect: fade}
   - {say: Their volumes add up to an integral., show: volume}
 checks:
   # Over a whole period, the square of a + b·sin x has the mean a² + b²/2.

@@ -45,6 +45,16 @@ def grid_of(columns: int, rows: int) -> tuple[np.ndarray, np.ndarray]:
     return np.stack([across.ravel(), up.ravel()], axis=1), triangles.reshape(-1, 3)
 
 
+@lru_cache(maxsize=32)
+def convex_triangles(count: int) -> np.ndarray:
+    """For so many corners. Every other one is cut off in turn, which leaves far shorter edges than a fan."""
+    corners, found = list(range(count)), list[tuple[int, int, int]]()
+    while len(corners) > 2:
+        found += zip(corners[::2], corners[1::2], [*corners[2::2], 0], strict=False)
+        corners = corners[::2]
+    return np.array(found)
+
+
 def edges_of(triangles: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The two ends of each distinct edge, and for each corner of a triangle the edge to the next corner."""
     following, count = triangles[:, (1, 2, 0)], int(triangles.max(initial=0)) + 1

@@ -5,9 +5,10 @@ from __future__ import annotations
 import numpy as np
 
 from animc.geometry.ragged import distinct, ranges
-from animc.geometry.solids.faces import TriangleMesh
+from animc.geometry.solids.faces import TriangleMesh, convex_triangles
 from animc.geometry.solids.vectors import crosses, dots, largest, norms, units
 
+_SMALL_FAN = 8  # corners
 _MOST_ROUNDS = 12  # of the search for crossings
 
 
@@ -23,6 +24,9 @@ def polygon_faces(corners: np.ndarray) -> TriangleMesh | None:
     if (dots(wedges, normal) >= -1e-12).all() and _is_one_lap(spokes, normal):
         second = np.arange(1, len(corners) - 1)
         points, triangles = corners, np.stack([0 * second, second, second + 1], axis=1)
+        sides = np.roll(spokes, -1, axis=0) - spokes
+        if len(corners) > _SMALL_FAN and (dots(crosses(np.roll(sides, 1, axis=0), sides), normal) > 0).all():
+            triangles = convex_triangles(len(corners))
     else:
         across = units(spokes[sizes.argmax() + 1])
         points = _trapezoids(corners, dots(spokes, across), dots(spokes, crosses(normal, across)))

@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 import numpy as np
 
 from animc import portable_math
-from animc.geometry.solids.faces import TriangleMesh, grid_of
+from animc.geometry.solids.faces import TriangleMesh, convex_triangles, grid_of
 from animc.geometry.solids.vectors import combined, frames_along, norms
 
 BREAK = np.full((1, 3), np.nan)  # between two lines
@@ -56,10 +56,14 @@ def unit_frustum(sides: int, top: float, capped: bool = True, fine: bool = True)
     side = np.stack(
         [1 + (top - 1) * heights, heights, np.ones_like(heights), np.full_like(heights, 1 - top)], axis=1
     )
-    caps = [[(0, 0, 0, -1), (1, 0, 0, -1)], *([[(top, 1, 0, 1), (0, 1, 0, 1)]] if top else [])]
-    return TriangleMesh.joined(
-        [_revolved(np.array(one, float), sides) for one in (side, *(caps if capped else ()))]
-    )
+    caps = [_disc(sides, 1.0, 0.0, -1), *([_disc(sides, top, 1.0, 1)] if top else [])]
+    return TriangleMesh.joined([_revolved(side, sides), *(caps if capped else ())])
+
+
+def _disc(sides: int, radius: float, height: float, up: int) -> TriangleMesh:
+    points = unit_circle(sides)[:-1] * radius + np.array([0.0, 0.0, height])
+    normals = np.tile((0.0, 0.0, up), (sides, 1))
+    return TriangleMesh(points, normals, np.zeros((sides, 2)), convex_triangles(sides)[:, ::up])
 
 
 @cache

@@ -66,6 +66,12 @@ def test_any_polygon_in_any_plane_is_covered_once_by_the_non_zero_rule(seed):
     assert (vector_areas(faces) @ faces.normals[0]).min() > -1e-27
 
 
+@pytest.mark.parametrize("sides", [9, 10, 23, 96])
+def test_a_regular_polygon_has_its_area(sides):
+    areas = vector_areas(polygon_faces(shapes.unit_circle(sides)[:-1]))[:, 2]
+    assert areas.min() > 0 and areas.sum() == pytest.approx(sides / 2 * math.sin(math.tau / sides))
+
+
 def test_points_in_a_line_have_no_faces():
     assert polygon_faces(np.outer([0.0, 1.0, 3.0], [1.0, 2.0, 3.0])) is None
 
