@@ -11,7 +11,7 @@ from animc.bind.lazy import Lazy, Resolver
 from animc.bind.physics.system import System
 from animc.bind.scope import FormulaSite, NameScope
 from animc.bind.steps.change_markers import ChangeMarkers, marked
-from animc.diagnostics import Report, Span
+from animc.diagnostics import InputError, Report, Span
 from animc.expr.graph import Graph, Node
 from animc.expr.state import Numbers, Population, Slot, State
 from animc.expr.values import BoxNodes, Point, Text, TextTemplate, Value, Vector, map_nodes
@@ -119,8 +119,11 @@ class BoundValues:
 
     def __init__(self) -> None:
         self.lazies: dict[str, Lazy[Any]] = {}
+        self.may_lack_keys = False  # the file has mistakes, such as a line without "to"
 
     def __getitem__(self, key: SignalKey[Any, V, Any]) -> V:
+        if self.may_lack_keys and key not in self.lazies:
+            raise InputError([])  # which has been reported
         return self.lazies[key].get()
 
     def __contains__(self, key: AnyKey) -> bool:

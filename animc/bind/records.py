@@ -72,6 +72,7 @@ def declare_keys(
 ) -> BoundRecord[R]:
     """Gives each signal of the record a lazy value, and does the same for the records inside it."""
     spec = bound.spec
+    bound.values.may_lack_keys = entity.binding.report.failed
     for name, key in spec.keys.items():
         value, stream = spec.get(key), path + name
         if key in skip or name in spec.references:

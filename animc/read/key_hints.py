@@ -70,10 +70,24 @@ _MISPLACED_KEYS = {
     **dict.fromkeys(
         ("hinge", "pivot"), ("rigid", "add an object such as {type: hinge, body: plank, at: [0, 0]}")
     ),
-    "direction": ("towards", 'write its "angle", or a point that it aims "towards"'),
     "motor": ("rigid", "that goes on its hinge, as in {type: hinge, body: wheel, motor: 2}"),
     "force": ("rigid", 'add {type: push, force: [5, 0], bodies: box} to the "forces" of the scene'),
     **dict.fromkeys(("fixed", "static"), ("rigid", 'what has "collide: true" and is no body stays in place')),
+}
+# The same for optics, by the key and the one that tells where it has been written.
+_OPTICAL_KEYS = {
+    ("from", "towards"): 'a ray starts "at" a point',
+    **dict.fromkeys(
+        (("to", "towards"), ("direction", "towards")), 'write its "angle", or a point that it aims "towards"'
+    ),
+    ("length", "towards"): 'a ray goes on until it is stopped, as by a line with "opaque: true"',
+    ("power", "focal_length"): 'write "focal_length", which is 1/power',
+    ("refractive_index", "focal_length"): 'a thin lens has only a "focal_length"; for a thick one, '
+    'give the index to a "combine" of two circles',
+    (
+        "x",
+        "equation",
+    ): 'for x as a formula of y, write point: [u^2/4, u] and a "range"; to move it, use "at"',
 }
 _INSTEAD_IN_SPACE = {
     **dict.fromkeys(
@@ -156,6 +170,8 @@ def _built_in_key_hint(name: str, spec: type[Spec], written: Collection[str], kn
         return f'it belongs inside "run", as in run: {{{name}: ...}}'
     if name in _MISPLACED_KEYS and (misplaced := _MISPLACED_KEYS[name])[0] in known:
         return misplaced[1]
+    if hint := next((_OPTICAL_KEYS[name, key] for key in known if (name, key) in _OPTICAL_KEYS), None):
+        return hint
     if name == "around" and "below" in known:
         return 'only a "rect" or an "ellipse" goes around another object'
     if name.lower() in _COMPONENT_KEYS and (whole := _COMPONENT_KEYS[name.lower()])[0] in known:

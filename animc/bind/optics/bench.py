@@ -8,23 +8,23 @@ from typing import Any
 from animc.bind.entity import Entity, Space
 from animc.bind.group_matrices import matrix_of
 from animc.bind.groups.pins import is_pinned
+from animc.bind.optics.curves import curve_outline
 from animc.bind.optics.presence import Presences
 from animc.bind.optics.recipes import Outline, Recipe, Workshop
 from animc.bind.outline_formulas import center
 from animc.bind.records import wavelength_node
 from animc.diagnostics import InputError
-from animc.expr.derivatives import derivative
 from animc.expr.graph import Node
-from animc.expr.loops.body import LoopBody, NotPure, close, variable
+from animc.expr.loops.body import NotPure, close, variable
 from animc.expr.state import Slot
-from animc.expr.values import Point, WrongKind, rotated
+from animc.expr.values import WrongKind, rotated
 from animc.geometry.optics.tracer import Role
 from animc.geometry.path import Affine
 from animc.schema.keys import Key, NumberKey
 from animc.schema.objects import ObjectSpec
 from animc.schema.optics.keys import LensSpec, OpticalKeys
 
-_MODE, _CORNER, _FILL_TO, _Y = Key[str].named("mode"), *map(NumberKey.named, ("corner", "fill_to", "y"))
+_MODE, _CORNER = Key[str].named("mode"), NumberKey.named("corner")
 _LEAST_DISPERSION = 1e-6  # from violet to red; less comes from a formula for other units
 
 
@@ -95,6 +95,8 @@ class Bench:
 
     def _outline(self, entity: Entity, closed: bool) -> Outline:
         spec, there = entity.spec, self._presences.of(entity)
+        if entity.binding.report.failed and any(spec.problems()):  # which have been reported
+            return Outline("union", entity.copies, self._added(entity, [there]), parts=())
         if spec.is_group:
             parts = tuple(self._outline(child, True) for child in entity.children)
             mode = spec.get(_MODE) if spec.merges else "union"
@@ -105,13 +107,13 @@ class Bench:
             raise InputError(
                 message, spec.span, 'remove "stretch" from the view, or use an ellipse or a path'
             )
-        try:
-            kind, numbers, source = _curve(entity, closed) if spec.is_curve else _shape(entity)
-        except WrongKind as error:
-            raise error.at(spec.span) from None
         x, y = center(entity)
         middle = _affine(*map(entity.graph.number, Affine()))._replace(dx=x, dy=y)
         affine = outer_map(entity).after(own_map(entity).after(middle))
+        try:
+            kind, numbers, source = curve_outline(entity, affine, closed) if spec.is_curve else _shape(entity)
+        except WrongKind as error:
+            raise error.at(spec.span) from None
         return Outline(kind, entity.copies, self._added(entity, [there, *affine, *numbers]), source, closed)
 
 
@@ -119,32 +121,7 @@ def _shape(entity: Entity) -> tuple[str, tuple[Node, ...], Any]:
     spec = entity.spec
     if isinstance(spec, LensSpec):
         return "polyline", tuple(node for end in spec.corners(entity.values)[:2] for node in end), None
-    outline = spec.optical_outline(entity.values) if isinstance(spec, OpticalKeys) else None
+    outline = spec.collision_outline(entity.values) if isinstance(spec, OpticalKeys) else None
     if outline is None:
         raise WrongKind(f'rays cannot meet "{entity.name}"', "use a circle, a rect, a polygon or a path")
     return outline
-
-
-def _curve(entity: Entity, closed: bool) -> tuple[str, tuple[Node, ...], Any]:
-    graph, spec = entity.graph, entity.spec
-    samples = {name: graph.read(slot) for name, slot in entity.sample_slots.items()}
-    point, ends = spec.curve_extent(entity.values, samples)
-    assert ends  # the spec asks for a range
-    (place,) = samples.values()
-    points = [point]
-    if closed and spec.has(_Y):
-        points.append((place, entity.values[_FILL_TO] if _FILL_TO in entity.values else graph.number(0)))
-    bodies = [_with_slopes(place, one) for one in points]
-    return "curve", (*ends, *(node for _, own in bodies for node in own)), tuple(body for body, _ in bodies)
-
-
-def _with_slopes(place: Node, point: Point) -> tuple[LoopBody, list[Node]]:
-    """A function from the curve's parameter to its x, its y and their derivatives; and what that captures."""
-    graph, parameter = place.graph, variable(place.graph, "u")
-    body, captured = close([place], point)
-    captured = [
-        node.args[0] if node.op == "lift" and node.copies is place.copies else node for node in captured
-    ]
-    plain = body.applied(parameter, *captured)
-    slopes = [derivative(node, {parameter.data: graph.number(1)}) for node in plain]
-    return close([parameter], [*plain, *slopes])

@@ -23,6 +23,7 @@ from animc.geometry.path import Affine
 from animc.schema.optics.keys import SODIUM_LINE, RaySpec
 
 _SHORTEST = 2.0  # nm; a wavelength up to this was written in metres or micrometres
+_NO_LIGHT = '"wavelength" is in nm, and {:g} nm is no light'
 _IN_NM = "write 650 for red light, not 650e-9 or 0.65"
 _RESULTS = 5  # the tip, the direction and the turns
 
@@ -79,7 +80,7 @@ class Launcher:
         if not (all(map(math.isfinite, numbers)) and outer.zoom > 0 and (size := abs(dx) + abs(dy))):
             return None
         if wavelength <= _SHORTEST:
-            raise RunError(f'"wavelength" is in nm, and {wavelength:g} nm is no light', self._span, _IN_NM)
+            raise RunError(_NO_LIGHT.format(wavelength), self._span, _IN_NM)
         direction = outer._replace(dx=0.0, dy=0.0).point(dx / size, dy / size)
         turns = min(max(int(most), 0), limits.RAY_TURNS)
         return Launch(tracer, outer, outer.point(x, y), direction, wavelength, turns, tuple(reflect_at))
@@ -144,7 +145,7 @@ def _wavelength(ray: Entity[RaySpec]) -> Node:
         return ray.graph.number(SODIUM_LINE)
     wavelength = ray.values[RaySpec.wavelength]
     if (wavelength <= _SHORTEST).constant:
-        message = f'"wavelength" is in nm, and {wavelength.constant:g} nm is no light'
+        message = _NO_LIGHT.format(wavelength.constant)
         raise InputError(message, ray.spec.span_of(RaySpec.wavelength), _IN_NM)
     return wavelength
 

@@ -75,8 +75,6 @@ class CurveSpec(OpticalKeys):
         if self.is_optical and self.has(CurveSpec.equation):
             hint = 'give it as "y", or as a "point" of u'
             yield Problem(CurveSpec.equation, 'rays cannot meet a curve with an "equation"', hint)
-        elif self.is_optical and self.follows_view:
-            yield Problem(CurveSpec.y, 'a graph that rays meet needs a "range"', "as in range: [-2, 2]")
         if self.has(CurveSpec.equation):
             if self.has(CurveSpec.fill):
                 hint = 'use "stroke"; to shade a region, use a field with "fill: red if x < y else none"'

@@ -35,9 +35,6 @@ class StarSpec(FilledSpec):
         return corner_nodes((values[StarSpec.radius], *inner), values[StarSpec.tips])
 
     def collision_outline(self, values: Values) -> CollisionOutline:
-        return CollisionOutline.through("polygon", self.corners(values))
-
-    def optical_outline(self, values: Values) -> CollisionOutline:
         radii = values[StarSpec.radius], values[StarSpec.inner_radius].apply("max", 0)
         return CollisionOutline.through("polygon", corner_nodes(radii, values[StarSpec.tips]))
 

@@ -9,7 +9,7 @@ from animc import limits
 from animc.expr.graph import Node
 from animc.expr.signal import Signal
 from animc.expr.values import Point
-from animc.schema.behaviour import CollisionOutline, HiddenMotion
+from animc.schema.behaviour import HiddenMotion
 from animc.schema.common_forms import POINT, SIZE
 from animc.schema.forms import Choice, Flag, Kind, SignalForm
 from animc.schema.keys import Key, NumberKey, PairKey, SignalKey, ValueKey, Values
@@ -33,9 +33,6 @@ class OpticalKeys(ObjectSpec):
     @property
     def is_optical(self) -> bool:
         return self.has(OpticalKeys.refractive_index) or self.mirror or self.opaque
-
-    def optical_outline(self, values: Values) -> CollisionOutline | None:
-        return self.collision_outline(values)
 
     def problems(self) -> Iterator[Problem]:
         yield from super().problems()

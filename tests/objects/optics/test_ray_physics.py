@@ -228,3 +228,41 @@ def test_copies_are_met_as_steps_show_them():
         steps: [{wait: 1}, {next: stop}, {next: stop}]
     """)
     assert [read(loaded, "r.tip.x", t) for t in (0.5, 1.5, 2.5)] == [0, 180, 80]
+
+
+@pytest.mark.parametrize(
+    ("view", "s", "place"),
+    [
+        ("view: {x: [-4*s, 4*s], y: [-s, 4*s]}", 1e-6, "at: [0, 0]"),
+        ("view: {x: [-s/9, s/9], y: [-4*s, 4*s]}", 1e5, "at: [0, 0]"),
+        ("view: {x: [(90 + t)*s, 99*s], y: [0, 5*s]}", 1, "at: [92*s, 2*s], rotation: -90°"),
+        ("view: {x: [-4, 4], y: [-1, 4]}", 100, "scale: 0.01"),
+        ("", 100, "at: [640, 100]"),
+    ],
+)
+def test_a_graph_without_a_range_is_a_mirror_all_across_the_view(view, s, place):
+    loaded = load(
+        f"{view}\nmodel: {{s: {s:f}}}\nobjects: [{{type: group, {place}, objects: ["
+        "{type: curve, y: x^2/(4*s), mirror: true},"
+        "{type: ray, id: r, count: 4, at: [(index - 1.6)*2*s, 4*s], angle: -90°, max_turns: 1}]}]"
+    )
+    assert list(read(loaded, "r.turns")) == [1] * 4
+    assert misses(loaded, "[0, s]") < 1e-9 * s
+
+
+@pytest.mark.parametrize("role", ["mirror: true", "refractive_index: 1.5, fill_to: -1"])
+def test_a_steep_graph_without_a_range_is_met_exactly(role):
+    loaded = scene(
+        f"{{type: curve, y: exp(3*x), {role}}}", "{type: ray, id: r, at: [-0.01, 1], max_turns: 0}"
+    )
+    assert read(loaded, "r.tip") == pytest.approx([0, 1], abs=1e-12)
+    assert read(loaded, "r.turns") == 0
+
+
+def test_water_without_a_range_looks_shallower_by_its_index():
+    loaded = scene(
+        "{type: curve, y: 0, fill_to: -4, refractive_index: 1.33}",
+        "{type: ray, id: r, at: [7, -1], angle: 89.99°}",
+    )
+    seen = read(loaded, "intersect([r.tip, r.tip + r.direction], [[7, 0], [7, 1]])")
+    assert seen[1] == pytest.approx(-1 / 1.33)

@@ -25,6 +25,15 @@ def test_a_ball_leaves_a_dome(more, cosine):
     assert read(scene, "ball.y", read(scene, "off.t")) / 2.1 == pytest.approx(cosine, 1e-5)
 
 
+def test_a_star_has_its_notches_without_an_inner_radius():
+    star = "{type: star, id: star, tips: 4, radius: 2, rotation: 45°, collide: true}"
+    ball = (
+        "{type: circle, id: ball, at: [0, 3], radius: 0.01, rigid: true, velocity: [0, -1], restitution: 0}"
+    )
+    scene = apparatus(star, ball, forces="", duration=3)
+    assert read(scene, "ball.y", 3) == pytest.approx(1.01, abs=0.002)
+
+
 def test_a_dome_may_be_an_arc_or_a_curve():
     ball = f"{{type: circle, id: ball, at: [0.002, 3], radius: 0.1, rigid: true, rest_on: dome, {LEAVES}}}"
     for dome in ("type: arc, radius: 2, angle: [0, 180°]", "type: curve, y: sqrt(4 - x^2), range: [-2, 2]"):
