@@ -107,8 +107,29 @@ def _bands(
     if len(stretches) == 1:
         return
     normal = ways[middle, ::-1] * (-1.0, 1.0)
-    spreads = [float(x * normal[0] + y * normal[1]) for x, y in (starts[-1] - starts[0], ends[-1] - ends[0])]
-    spread, crosses = max(spreads, key=abs), min(spreads) < -_SAME and max(spreads) > _SAME
+    first, last = _spreads(starts, ends, normal)
+    crosses, places = min(first, last) < -_SAME and max(first, last) > _SAME, [starts, ends]
+    if crosses:  # each side of the crossing has its own order of colours
+        places.insert(1, starts + (ends - starts) * (first / (first - last)))
+    for near, far in pairwise(places):
+        yield from _strips(near, far, normal, wavelengths, width, crosses)
+
+
+def _spreads(starts: np.ndarray, ends: np.ndarray, normal: np.ndarray) -> list[float]:
+    """From violet to red, at both ends."""
+    return [float(x * normal[0] + y * normal[1]) for x, y in (starts[-1] - starts[0], ends[-1] - ends[0])]
+
+
+def _strips(
+    starts: np.ndarray,
+    ends: np.ndarray,
+    normal: np.ndarray,
+    wavelengths: np.ndarray,
+    width: float,
+    crosses: bool,
+) -> Iterator[PathNode]:
+    spreads = _spreads(starts, ends, normal)
+    spread = max(spreads, key=abs)
     count = int(min(max(abs(spread) / _BAND, _LEAST_BANDS), _MOST_BANDS))
     shares = np.arange(count + 1) / count
     # Rays are spread nearly evenly over 1/wavelength², so the bands are too.
@@ -124,8 +145,6 @@ def _bands(
     colors = np.stack([spectral_channel(channel, middles) for channel in range(3)], axis=1).tolist()
     # Each band reaches under the next ones, or the paper would show through their seams.
     near_over, far_over = (1 + math.ceil(_UNDERLAP * count / (abs(one) + width)) for one in spreads)
-    if crosses:  # then they are narrowest somewhere between the ends
-        near_over = far_over = max(near_over, far_over, count // 6)
     for band, (red, green, blue) in enumerate(colors):
         outline = np.concatenate([near[band : band + near_over + 1], far[band : band + far_over + 1][::-1]])
         path = Path.polygon(outline, simple=not crosses)

@@ -32,6 +32,11 @@ class OutlineBuilder(InstancedBuilder[S]):
 
     pen_style: ClassVar[PenStyle] = "sharp"
 
+    @property
+    def _pen_style(self) -> PenStyle:
+        """A stop has flat ends, so that a slit is drawn as wide as it is."""
+        return "sharp" if self.spec.get(OpticalKeys.opaque) and not self.spec.is_round else self.pen_style
+
     def drawn_values(self) -> dict[str, Value]:
         """A rigid shape with sides gets an edge, or those of one colour would merge where they touch."""
         values = super().drawn_values()
@@ -55,14 +60,14 @@ class OutlineBuilder(InstancedBuilder[S]):
     def painted(self, context: BuildContext, path: Path, extent: Extent | None = None) -> PathNode:
         props, affine = context.props, context.affine
         fill = paint(props.get(ObjectSpec.fill), path.points, affine) if self.filled else None
-        pen = context.pen(paint(props.get(ObjectSpec.stroke), path.points, affine), self.pen_style)
+        pen = context.pen(paint(props.get(ObjectSpec.stroke), path.points, affine), self._pen_style)
         return PathNode(path, fill, pen, affine, extent)
 
     def build(self, context: BuildContext) -> Iterable[SceneNode]:
         node, reveal = self.node(context), context.reveal
         if not (len(node.path.points) and (node.fill or node.pen)):
             return ()
-        return (node,) if reveal >= 1 else drawn_on(node, reveal, context.pen(node.fill, self.pen_style))
+        return (node,) if reveal >= 1 else drawn_on(node, reveal, context.pen(node.fill, self._pen_style))
 
     def measure(self, context: BuildContext) -> Iterable[SceneNode]:
         return (self.node(context),)
@@ -72,4 +77,4 @@ class OutlineBuilder(InstancedBuilder[S]):
     ) -> Prototype | None:
         path = self.outline(props, directions, tolerance(Affine(scale * warp.xx, 0, 0, scale * warp.yy)))
         is_disc = self.spec.is_round and len(path.ends) == 1 and abs(warp.xx) == abs(warp.yy)
-        return Prototype(path.transformed(warp), self.pen_style, is_disc) if len(path.points) else None
+        return Prototype(path.transformed(warp), self._pen_style, is_disc) if len(path.points) else None

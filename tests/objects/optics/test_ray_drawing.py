@@ -146,7 +146,13 @@ def test_a_ray_is_redrawn_and_measured_anew_when_only_a_mirror_moves():
         (["{type: circle, mirror: true, refractive_index: 2}"], "cannot have both"),
         (["{type: line, to: [1, 1], refractive_index: 2}"], "no inside"),
         (["{type: line, to: [1, 1], extend: true, mirror: true}"], "extended line"),
-        (["{type: curve, y: x^2, mirror: true}"], 'needs a "range"'),
+        (["{type: curve, y: 0, refractive_index: 1.33}", "{type: ray}"], '"fill_to: -4"'),
+        (["{type: curve, x: y^2, mirror: true}", "{type: ray}"], "x as a formula of y"),
+        (["{type: ray, from: [1, 0]}"], 'starts "at"'),
+        (["{type: ray, to: [1, 0]}"], 'aims "towards"'),
+        (["{type: ray, length: 2}"], "until it is stopped"),
+        (["{type: lens, power: 2}"], "1/power"),
+        (["{type: lens, focal_length: 2, refractive_index: 1.5}"], "for a thick one"),
         (["{type: curve, equation: x^2 + y^2 == 1, mirror: true}"], "rays cannot meet"),
         (["{type: combine, objects: [{type: circle, mirror: true}]}"], "only a part"),
         (
@@ -169,7 +175,46 @@ def test_mistakes_are_named(objects, message):
     assert "scene.yaml:" in str(caught.value)
 
 
+@pytest.mark.parametrize(
+    ("key", "other"), [("mirror", "{type: ray}"), ("collide", "{type: rect, size: 1, rigid: true}")]
+)
+@pytest.mark.parametrize(
+    "shape", ["line", "line, too: [1, 1]", "ground", "polygon", "curve", "curve, y: x, point: [u, u]"]
+)
+def test_a_shape_whose_keys_do_not_go_together_gives_one_error(shape, key, other):
+    with pytest.raises(animc.AnimcError) as caught:
+        load(text_of(f"{{type: {shape}, {key}: true}}", other))
+    assert len(caught.value.diagnostics) == 1
+
+
+@pytest.mark.parametrize(
+    "stops",
+    [
+        "{type: path, d: M 0 3 V 0.1 M 0 -0.1 V -3, opaque: true, stroke_width: 24}",
+        "{type: line, count: 2, from: [0, 0.1], to: [0, 3], rotation: index*180°, opaque: true, stroke_width: 24}",
+    ],
+)
+def test_a_slit_is_drawn_as_wide_as_it_is(stops):
+    pixels = picture(stops)
+    assert not is_inked(pixels, -1, -0.09, 1, 0.09)
+    assert is_inked(pixels, -1, 0.11, 1, 0.14)
+
+
+def test_white_light_keeps_its_width_where_its_colours_cross():
+    pixels = picture(
+        "{type: polygon, at: [-6, 0], sides: 3, radius: 1, refractive_index: 1.5 + 12000/wavelength^2, opacity: 0}",
+        "{type: lens, at: [-3, -1], size: 4, focal_length: 1, rotation: -25°, opacity: 0}",
+        "{type: ray, at: '[-6.433, 0.25] - polar(1, 19°)', angle: 19°, white: true, stroke_width: 24}",
+    )
+    columns = part(pixels, -2.6, -4.5, -0.5, 4.5).swapaxes(0, 1)
+    assert (columns.min(axis=2) < 128).sum(axis=1).min() >= 12
+    is_red = (columns[..., 0] > 200) & (columns[..., 1] < 150)
+    assert is_red.any(axis=1).all()
+
+
 def test_what_does_not_go_with_rays_is_refused():
+    with pytest.raises(animc.AnimcError, match='automatic view, a graph that rays meet needs a "range"'):
+        load("view: auto\nobjects: [{type: ray}, {type: curve, y: x^2, mirror: true}]")
     stretched = (
         "view: {x: [0, 9], y: [0, 1], stretch: true}\nobjects: [{type: ray}, {type: circle, mirror: true}]"
     )
