@@ -33,7 +33,7 @@ MEANINGS = {
     "atan2": "The angle of the point `[x, y]`, from -π to π.",
     "len": "The number of items in a list.",
     "prod": "The product of a list, or of the terms of a `for`.",
-    "range": "Numbers [for a `for`](formulas.md), without `stop`. `start` and `step` may be left out.",
+    "range": "Numbers [for a `for`](calculus.md), without `stop`. `start` and `step` may be left out.",
     "iterate": "`z` after `n` steps from `start`, each of which replaces it by `next`.",
     "escape": "The number of such steps until the condition holds, or `n`.",
     "derivative": "The exact slope at `x = at`; without `at`, at the `x` of the place where it stands.",

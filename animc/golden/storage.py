@@ -1,4 +1,4 @@
-"""Reads and writes a golden's golden.json, frames.txt and pictures. docs/testing.md gives the format."""
+"""Reads and writes a golden's golden.json, frames.txt and pictures, as docs/stored-formats.md describes."""
 
 from __future__ import annotations
 
