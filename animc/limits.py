@@ -1,4 +1,4 @@
-"""The size limits of scenes. Users rely on them, so a value here may only ever rise."""
+"""The size limits of scenes, as docs/limits.md states them. Users rely on them, so a value may only rise."""
 
 from animc.diagnostics import InputError, Span
 
