@@ -6,6 +6,7 @@ import shlex
 import subprocess
 import sys
 import wave
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -36,6 +37,7 @@ FILES = {
         name: (ROOT / "scenes/programs" / name).read_text(encoding="utf-8")
         for name in ("quicksort.py", "quicksort.trace.json")
     },
+    "cell.svg": '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 2 2"><circle cx="1" cy="1" r="1"/></svg>',
     "pupils.csv": "name,alpha\nGroup A,30\n",
 }
 AROUND_A_FRAGMENT = "\nduration: 1\nevents: [{id: landing, at: 0.5}]\n"
@@ -112,3 +114,23 @@ def test_links(page):
     text = re.sub(r"`[^`\n]*`", "", BLOCK.sub("", page.read_text(encoding="utf-8")))
     targets = re.findall(r"\]\(([^)#:]+)[)#]", text) + re.findall(r'src="([^":]+)"', text)
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def anchors(page):
+    headings = re.findall("^#+ (.*)", BLOCK.sub("", page.read_text(encoding="utf-8")), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_to_headings(page):
+    links = set(re.findall(r"\]\(([^)#:]*)#([^)]+)\)", page.read_text(encoding="utf-8")))
+    assert [link for link in links if link[1] not in anchors(page.parent / (link[0] or page.name))] == []
+
+
+def test_the_contents_list_every_page_and_each_leads_to_the_next():
+    contents = (ROOT / "README.md").read_text(encoding="utf-8").split("## The manual")[1]
+    listed = re.findall(r"\]\(docs/(\S+\.md)\)", contents)
+    assert sorted(listed) == sorted(page.name for page in (ROOT / "docs").glob("*.md"))
+    for name, following in pairwise(listed[: listed.index("reference.md") + 1]):  # the rest is for look-up
+        last = (ROOT / "docs" / name).read_text(encoding="utf-8").splitlines()[-1]
+        assert last.startswith("Next: ") and f"({following})" in last, name
