@@ -6,16 +6,18 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 from pathlib import Path
 from typing import Literal
+
+from animc.immutable import immutable
 
 _EXCERPT_WIDTH = 100  # characters of a long line shown around the place
 _LINE_BREAK = re.compile(r"\r\n|\r|\n")
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Instantiation:
     """One use of a type under `define`."""
 
@@ -29,7 +31,7 @@ class Instantiation:
         return f"in the {self.type}" + (f' "{self.id}"' if self.id else "") + f" at {self.span}"
 
 
-@dataclass(frozen=True)
+@immutable()
 class Source:
     """A text that a user wrote, such as a scene file, with the name that messages show for it."""
 
@@ -45,7 +47,7 @@ class Source:
         return _LINE_BREAK.split(self.text)
 
 
-@dataclass(frozen=True, slots=True)
+@immutable(slots=True)
 class Span:
     """A source location within one line. Lines and columns count from 1; line 0 means the whole source."""
 
@@ -94,7 +96,7 @@ def _cells(text: str) -> int:
     return sum(0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF") for c in text)
 
 
-@dataclass(frozen=True)
+@immutable()
 class Diagnostic:
     """One error, warning or notice. Its text is ready to show to a user."""
 

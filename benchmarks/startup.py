@@ -34,7 +34,8 @@ def commands(folder: Path) -> dict[str, list[str]]:
     measure(Contestant([*ANIMC, "new", "starter.yaml"], [], "", str(HERE.parent)), folder / "starter.yaml")
     stills = {"A circle": "circle", "The starter": "starter", "Text, a formula and a plot": "lesson"}
     return {"`--help`": [*ANIMC, "--help"]} | {
-        title: [*ANIMC, "render", f"{name}.yaml", "-o", "still.png", "--quiet"] for title, name in stills.items()
+        title: [*ANIMC, "render", f"{name}.yaml", "-o", "still.png", "--quiet"]
+        for title, name in stills.items()
     }
 
 
@@ -43,7 +44,9 @@ def main() -> None:
     parser.add_argument("--release", metavar="CHECKOUT", type=Path)
     parser.add_argument("--runs", type=int, default=11)
     options = parser.parse_args()
-    versions = {"animc": HERE.parent} | ({"The release": options.release.resolve()} if options.release else {})
+    versions = {"animc": HERE.parent} | (
+        {"The release": options.release.resolve()} if options.release else {}
+    )
     for checkout in versions.values():
         compileall.compile_dir(checkout / "animc", quiet=1)  # as pip does
     with tempfile.TemporaryDirectory() as folder:

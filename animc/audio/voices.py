@@ -6,20 +6,20 @@ import os
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from animc.audio.cache import BLOCK, cache_folder
 from animc.diagnostics import InputError, RunError, Span
+from animc.immutable import immutable
 from animc.schema.forms import Word
 
 _CATALOGUE = "https://huggingface.co/rhasspy/piper-voices"
 _NAME = re.compile(r"(([a-z]{2,3})_[A-Z]{2})-(\w+)-(x_low|low|medium|high)")
 
 
-@dataclass(frozen=True)
+@immutable()
 class Voice:
     """A name from the catalogue, or else a `path`. No file is touched until one is needed."""
 

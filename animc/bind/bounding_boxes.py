@@ -6,7 +6,6 @@ The `reads` of a box's nodes are those of all that it depends on, so a box varie
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from animc.bind.drawn_keys import measured_keys, sampled_keys
 from animc.bind.entity import Entity, Site
@@ -19,6 +18,7 @@ from animc.expr import stateful_ops
 from animc.expr.graph import Node, walk
 from animc.expr.state import NEVER, Numbers, Population, State, is_within
 from animc.expr.values import BoxNodes, Value, WrongKind, nodes_of
+from animc.immutable import immutable
 from animc.scenegraph.parts import ObjectPart
 from animc.schema.keys import AnyKey
 from animc.schema.objects import AreaKeys, ObjectSpec
@@ -39,7 +39,7 @@ NOT_IN_SIMULATION = (
 )
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class BoxRequest:
     """One box that formulas read."""
 

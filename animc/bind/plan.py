@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 
 from animc.bind.entity import Binding, Entity
@@ -16,11 +16,12 @@ from animc.expr.graph import Node, walk
 from animc.expr.signal import Formula
 from animc.expr.state import Slot
 from animc.expr.values import Value, WrongKind, map_nodes, nodes_of
+from animc.immutable import immutable
 from animc.schema.document import Document
 from animc.schema.dynamics import EventSpec
 
 
-@dataclass(frozen=True)
+@immutable()
 class Settings:
     """The scene's size, timing and integrator, with the defaults filled in."""
 
@@ -33,7 +34,7 @@ class Settings:
     tolerance: float
 
 
-@dataclass(frozen=True)
+@immutable()
 class Plan:
     """It owns the entities and their formulas, which can be used only for as long as it is kept."""
 

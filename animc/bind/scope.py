@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 import numpy as np
@@ -14,6 +14,7 @@ from animc.expr.graph import Graph, Node
 from animc.expr.signal import Signal
 from animc.expr.state import Population
 from animc.expr.values import BoxNodes, Value, WrongKind
+from animc.immutable import immutable
 
 
 class _HasGraph(Protocol):
@@ -149,7 +150,7 @@ class NameScope(Generic[E]):
         return None
 
 
-@dataclass(frozen=True)
+@immutable()
 class FormulaSite(Generic[E]):
     """One property of one object, while its formulas are bound."""
 

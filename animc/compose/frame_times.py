@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 
 import numpy as np
 
+from animc.immutable import immutable
 
-@dataclass(frozen=True)
+
+@immutable()
 class FrameTimes:
     """Frame k shows the time `start + k / fps`.
 

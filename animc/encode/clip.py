@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING
+
+from animc.immutable import immutable
 
 if TYPE_CHECKING:
     import numpy as np
@@ -15,7 +16,7 @@ def _do_nothing(*ignored: object) -> None:
     pass
 
 
-@dataclass(frozen=True)
+@immutable()
 class Clip:
     """An animation that is drawn as it is written."""
 

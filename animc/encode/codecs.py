@@ -6,9 +6,11 @@ Thread counts are fixed, as they are part of the bytes. No codec reorders frames
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from fractions import Fraction
 from typing import Literal
+
+from animc.immutable import immutable
 
 Quality = Literal["low", "normal", "high"]
 
@@ -17,7 +19,7 @@ LONGEST_GROUP = 250  # frames from one key frame to the next
 X264_CRF: Mapping[Quality, float] = {"low": 24, "normal": 18, "high": 13.5}
 
 
-@dataclass(frozen=True)
+@immutable()
 class Codec:
     """A video codec, and how ffmpeg is told to use it."""
 
@@ -40,7 +42,7 @@ class Codec:
         return f"{self.encoder} {self.efforts[quality]}".split()
 
 
-@dataclass(frozen=True)
+@immutable()
 class Encoding:
     """How one video's picture is encoded."""
 

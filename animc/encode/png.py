@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import count, takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from animc.diagnostics import InputError
 from animc.encode.codecs import Quality
+from animc.immutable import immutable
 
 if TYPE_CHECKING:
     import numpy as np
@@ -28,7 +28,7 @@ def write_png(path: Path, frame: np.ndarray, *, alpha: bool, quality: Quality = 
     image.save(path, "PNG", compress_level=_ZLIB_LEVEL[quality])
 
 
-@dataclass(frozen=True)
+@immutable()
 class FrameNumbering:
     """The names that a pattern such as frames/%04d.png stands for."""
 

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from animc.diagnostics import InputError, Span
 from animc.expr.parser import Expr, parse
 from animc.expr.times import match_time
 from animc.expr.tokens import FormulaError
+from animc.immutable import immutable
 from animc.lazy_regex import regex
 
 _CSS_VALUE = r"([-+]?[0-9.]+(?:%|deg|rad)?)"
@@ -97,7 +97,7 @@ class Placeholder(NamedTuple):
     format: str
 
 
-@dataclass(frozen=True)
+@immutable()
 class Latex:
     """A piece of maths in a text: LaTeX source, and the placeholders within it."""
 

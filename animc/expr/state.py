@@ -8,12 +8,12 @@ from __future__ import annotations
 
 import weakref
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from animc.diagnostics import Span
+from animc.immutable import immutable
 
 State = list[Any]
 Numbers = Any  # a float, or an array with one for each copy
@@ -22,7 +22,7 @@ T, TIME, HISTORY = 0, 1, 2  # the slots of simulated time, video time and the ru
 NEVER = 1e300  # a time that does not come; finite, so that arithmetic on it stays finite
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Slot:
     """One entry of the state: a float, or an array with a row for each of its `copies`."""
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -11,6 +10,7 @@ from animc import limits, portable_math
 from animc.diagnostics import InputError, Span
 from animc.expr.graph import Graph, Node
 from animc.expr.numbers.complex_numbers import Complex
+from animc.immutable import immutable
 
 NO_ITEM = -1.5e308  # pads a list whose length steps change
 ADD_Z = 'for three dimensions, add "z" to the view, as in view: {x: [-2, 2], y: [-2, 2], z: [-2, 2]}'
@@ -27,21 +27,21 @@ class WrongKind(Exception):
         return InputError(self.message, span, self.hint)
 
 
-@dataclass(frozen=True)
+@immutable()
 class Color:
     """A colour as red, green, blue and alpha."""
 
     channels: tuple[Node, ...]  # as Rgba
 
 
-@dataclass(frozen=True)
+@immutable()
 class Text:
     """A text, as the number of its template."""
 
     number: Node  # the index of its TextTemplate among the scene's
 
 
-@dataclass(frozen=True)
+@immutable()
 class GradientNodes:
     """A linear or radial colour gradient."""
 
@@ -55,7 +55,7 @@ Point = tuple[Node, Node]
 Vector = tuple[Node, ...]  # of two numbers, or three in a view with z
 
 
-@dataclass(frozen=True)
+@immutable()
 class TemplateField:
     """A place in a text template where a value is filled in."""
 
@@ -63,7 +63,7 @@ class TemplateField:
     format: str
 
 
-@dataclass(frozen=True)
+@immutable()
 class TextTemplate:
     """A bound text: plain strings and fields, with each piece of maths as a tuple of LaTeX and fields."""
 

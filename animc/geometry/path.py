@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+
+from animc.immutable import immutable
 
 Box = tuple[float, float, float, float]  # left, top, right, bottom
 
@@ -62,7 +63,7 @@ class Affine(NamedTuple):
         return moved
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Path:
     """Straight-edged contours in one array. Filling closes every contour; `closed` matters to strokes."""
 

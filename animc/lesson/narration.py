@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import accumulate
@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from animc.audio.voices import Voice, choose_voice
 from animc.diagnostics import InputError, Report
 from animc.encode.video.subtitles import TimedText
+from animc.immutable import immutable
 from animc.schema.document import Document
 from animc.schema.lesson import AudioSpec, PartSpec
 from animc.schema.steps import StepSpec
@@ -39,7 +40,7 @@ class _VoiceKey(NamedTuple):
     folder: Path
 
 
-@dataclass(frozen=True)
+@immutable()
 class _Track:
     """A scene or lesson within the video. It holds no reference to that scene, which may own it."""
 

@@ -17,6 +17,7 @@ from animc.bind.inheritance import Inheritance
 from animc.bind.plan import Plan
 from animc.compose.frame_times import FrameTimes
 from animc.diagnostics import InputError, Report
+from animc.immutable import immutable
 from animc.read.files import Files, resolve_path
 from animc.read.includes import with_includes
 from animc.read.inner_scenes import inner_overrides
@@ -36,7 +37,7 @@ MOST_PARTS = 1000  # in all, at any depth
 DisplayLists = Callable[[Fraction], DisplayList]  # by video time
 
 
-@dataclass(frozen=True)
+@immutable()
 class PartContext:
     """What a part inherits from the lessons around it."""
 
@@ -84,7 +85,7 @@ class PartScene(Protocol):
 SceneT = TypeVar("SceneT", bound=PartScene, covariant=True)
 
 
-@dataclass(frozen=True)
+@immutable()
 class PlacedPart(Generic[SceneT]):
     """A part with its times in the lesson. Its title card, if any, shows from `card_start` to `start`."""
 

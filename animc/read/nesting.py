@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 
 from animc import limits
 from animc.diagnostics import InputError, Span
+from animc.immutable import immutable
 
 _MOST_BYTES = limits.FILE_BYTES  # of the inner scenes' files, each counted as often as it is used
 
 
-@dataclass(frozen=True)
+@immutable()
 class Nesting:
     """Where a scene stands among scenes that include each other."""
 

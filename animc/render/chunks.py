@@ -7,7 +7,7 @@ import shutil
 import tempfile
 from collections.abc import Callable
 from contextlib import ExitStack
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from animc.encode import flashes
 from animc.encode.codecs import H264, LONGEST_GROUP
 from animc.encode.png import write_png
 from animc.executor import Advance, Executor, InProcess
+from animc.immutable import immutable
 from animc.render.formats import STEP_DECK
 from animc.render.frame_source import FrameSource
 from animc.render.settings import RenderSettings
@@ -24,7 +25,7 @@ _UNSPLIT_FRAMES = 160
 _SEQUENCE_CHUNK = 8
 
 
-@dataclass(frozen=True)
+@immutable()
 class Chunk:
     """Consecutive frames that one process draws and encodes."""
 
@@ -33,7 +34,7 @@ class Chunk:
     """Where its files go. With none, they are returned."""
 
 
-@dataclass(frozen=True)
+@immutable()
 class Encoded:
     """A chunk's result. `files` is empty unless the chunk had no folder to write to."""
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from pathlib import Path
 
 from animc.diagnostics import InputError, did_you_mean
@@ -10,9 +9,10 @@ from animc.encode.codecs import H264, PRORES, VP9, Codec
 from animc.encode.deck import require_slides
 from animc.encode.png import FrameNumbering
 from animc.encode.video.h264_levels import LEVEL_5_1, H264Level
+from animc.immutable import immutable
 
 
-@dataclass(frozen=True)
+@immutable()
 class Format:
     """A kind of output file."""
 
@@ -84,7 +84,7 @@ def format_of(path: Path) -> Format:
     )
 
 
-@dataclass(frozen=True)
+@immutable()
 class TargetLimits:
     """What a `--for` target accepts."""
 

@@ -6,7 +6,7 @@ import os
 import re
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
@@ -17,6 +17,7 @@ from animc.encode.codecs import Quality
 from animc.encode.png import FrameNumbering
 from animc.files.atomic import require_writable
 from animc.files.names import require_possible_name
+from animc.immutable import immutable
 from animc.render.formats import DECK, FORMATS, SEQUENCE, STEP_DECK, TARGETS, Format, format_of
 from animc.render.moments import Moment
 from animc.render.renderable import Renderable
@@ -46,7 +47,7 @@ _UNITS = {
 }
 
 
-@dataclass(frozen=True)
+@immutable()
 class Output:
     """A file to render, with the options as they were given."""
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from bisect import bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import accumulate, pairwise
@@ -15,6 +15,7 @@ from animc import limits
 from animc.diagnostics import InputError, Report
 from animc.encode.codecs import H264, Encoding, Quality
 from animc.encode.video.h264_levels import MOST_FPS, H264Level
+from animc.immutable import immutable
 from animc.render.formats import (
     DECK,
     GIF,
@@ -40,7 +41,7 @@ _DRAFT_FPS = 15
 _SMOOTH_RATES = (120, 60, 30)  # fps that screens show evenly; below the last, the size is reduced instead
 
 
-@dataclass(frozen=True)
+@immutable()
 class RenderSettings:
     """Every choice that decides a file's bytes. Frame k shows the time `start + k / fps`, but in a deck."""
 
@@ -107,7 +108,7 @@ class RenderSettings:
         return replace(self, size=(width, height))
 
 
-@dataclass(frozen=True)
+@immutable()
 class RenderPlan:
     """One output's settings before any size budget is applied."""
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,6 +11,7 @@ from animc.encode.clip import Clip
 from animc.encode.png import write_png
 from animc.encode.video.muxer import VideoExtras, mux
 from animc.executor import Advance, Executor
+from animc.immutable import immutable
 from animc.render import chunks, decks, formats
 from animc.render.frame_source import FrameSource, SampleLog
 from animc.render.workers import choose_executor
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
     from animc.parallel.pool import SpareWorker
 
 
-@dataclass(frozen=True)
+@immutable()
 class WriteJob:
     """What a writer needs for one file."""
 

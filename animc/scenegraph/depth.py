@@ -11,12 +11,12 @@ and are hidden with them. Polylines are for edges, outlines and curves.
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 import numpy as np
 
+from animc.immutable import immutable
 
-@dataclass(frozen=True, eq=False, repr=False)
+
+@immutable(eq=False)
 class MeshLines:
     """Lines on a mesh, wherever one of two coordinates is a whole number. They keep the faces' opacity."""
 
@@ -25,7 +25,7 @@ class MeshLines:
     width: float
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@immutable(eq=False)
 class Mesh:
     """Triangles that share their corners, with colours that are interpolated between those."""
 
@@ -38,7 +38,7 @@ class Mesh:
     closed: bool = False  # a solid seen from outside: if it is opaque, its back faces are skipped
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@immutable(eq=False)
 class Polylines:
     """Strokes with round ends and corners. One that lies on a surface shows over it."""
 
@@ -49,7 +49,7 @@ class Polylines:
     dash: tuple[float, ...] = ()  # lengths on and off, in turn
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@immutable(eq=False)
 class Balls:
     """Spheres that are small enough to look like discs, so that many of them need no triangles."""
 
@@ -62,7 +62,7 @@ class Balls:
 Primitive = Mesh | Polylines | Balls
 
 
-@dataclass(frozen=True, repr=False)
+@immutable()
 class DepthGroup:
     """Primitives that are drawn by depth at each place. Of those at the same depth, the last is on top.
 

@@ -7,17 +7,17 @@ every frame, so a rasterizer may keep work that it did for it. Pixels never depe
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
 from animc.color import Rgba
 from animc.geometry.path import Affine, Box, Path
+from animc.immutable import immutable
 from animc.scenegraph.depth import DepthGroup
 
 
-@dataclass(frozen=True)
+@immutable()
 class Gradient:
     """Evenly spaced colours along x from 0 to 1, or outwards to radius 1; the end colours run on."""
 
@@ -29,7 +29,7 @@ class Gradient:
 Paint = Rgba | Gradient
 
 
-@dataclass(frozen=True)
+@immutable()
 class Pen:
     """A stroke centred on its path. A round pen has round ends and corners; a sharp one flat and mitred."""
 
@@ -39,7 +39,7 @@ class Pen:
     dash: tuple[float, ...] = ()  # lengths on and off, in turn; dashes have flat ends
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@immutable(eq=False)
 class Shape:
     """A path filled and then stroked. Opacity applies to the two as a whole."""
 
@@ -49,7 +49,7 @@ class Shape:
     opacity: float = 1.0
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@immutable(eq=False)
 class Bitmap:
     """The pixels of an image."""
 
@@ -65,7 +65,7 @@ class CellBitmap(Bitmap):
     """A pixel for each cell of a grid. It is enlarged anew in each frame, and so by a quicker method."""
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@immutable(eq=False)
 class ScalableBitmap(Bitmap):
     """A drawing that the rasterizer asks for at the size that it needs. Its `pixels` are only a thumbnail."""
 
@@ -79,7 +79,7 @@ class ScalableBitmap(Bitmap):
         return self.extent
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@immutable(eq=False)
 class Sprite:
     """A bitmap at its place."""
 
@@ -88,7 +88,7 @@ class Sprite:
     opacity: float = 1.0
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@immutable(eq=False)
 class Prototype:
     """The shape that some instances share, about its own origin, at size 1 and angle 0."""
 
@@ -97,7 +97,7 @@ class Prototype:
     round: bool = False  # a disc about the origin, so turning it changes nothing
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@immutable(eq=False)
 class Instances:
     """Many placed copies of a few prototypes, drawn in the order of the arrays, which have a row for each."""
 
@@ -118,7 +118,7 @@ class Instances:
     groups: tuple[np.ndarray, np.ndarray] | None = None
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@immutable(eq=False)
 class Group:
     """Items whose opacity applies to them as a whole, cut to a box (rounded to whole pixels)."""
 
@@ -127,7 +127,7 @@ class Group:
     clip: Box | None = None
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@immutable(eq=False)
 class Segments:
     """Straight strokes with round ends. The first four arrays are (2, n): at each start, and at each end."""
 
@@ -139,7 +139,7 @@ class Segments:
     width: np.ndarray
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@immutable(eq=False)
 class TrailStroke:
     """Segments that add no ink where they meet: a pixel shows the strongest, and of equals the last."""
 
@@ -148,7 +148,7 @@ class TrailStroke:
     opacity: float = 1.0
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@immutable(eq=False)
 class Accumulation:
     """Layers of items, from the bottom up, which are composited together before they meet the frame."""
 
@@ -159,7 +159,7 @@ class Accumulation:
 Item = Shape | Sprite | Instances | Group | TrailStroke | Accumulation | DepthGroup
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@immutable(eq=False)
 class DisplayList:
     """One frame: a flat colour, then the items."""
 

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from fractions import Fraction
 
 from animc.bind.plan import Settings
+from animc.immutable import immutable
 
 
-@dataclass(frozen=True)
+@immutable()
 class StepSettings:
     """How a run is stepped."""
 

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from animc.diagnostics import Span
+from animc.immutable import immutable
 
 
-@dataclass(frozen=True, slots=True)
+@immutable(slots=True)
 class Scalar:
     """A value as typed. The key that it belongs to decides what it means."""
 
@@ -16,14 +17,14 @@ class Scalar:
     quoted: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@immutable(slots=True)
 class PythonImage(Scalar):
     """An array or a Pillow image, which a Python program gives in place of a file's name."""
 
     picture: object = field(default=None, compare=False)
 
 
-@dataclass(frozen=True, slots=True)
+@immutable(slots=True)
 class Sequence:
     """A list."""
 
@@ -31,7 +32,7 @@ class Sequence:
     span: Span
 
 
-@dataclass(frozen=True, slots=True)
+@immutable(slots=True)
 class MappingEntry:
     """A key with its value."""
 
@@ -39,7 +40,7 @@ class MappingEntry:
     value: Node
 
 
-@dataclass(frozen=True, slots=True)
+@immutable(slots=True)
 class Mapping:
     """Keys with their values, in the order of the file."""
 
@@ -47,7 +48,7 @@ class Mapping:
     span: Span
 
 
-@dataclass(frozen=True, slots=True)
+@immutable(slots=True)
 class Broken:
     """Stands in for a value whose problem has been reported, so that the rest can still be checked."""
 

@@ -8,11 +8,12 @@ import os
 import struct
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache, cached_property, lru_cache
 
 import uharfbuzz as hb
 
+from animc.immutable import immutable
 from animc.text.characters import is_cjk, is_invisible
 from animc.text.errors import TextError
 
@@ -175,7 +176,7 @@ def _is_whole(content: bytes) -> bool:
         return False
 
 
-@dataclass(frozen=True)
+@immutable()
 class Family:
     """A font and its fallbacks. Each is opened only when those before it lack a character."""
 

@@ -10,6 +10,7 @@ from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from animc.geometry.path import Affine, Box, Path
+from animc.immutable import immutable
 from animc.text import lists
 from animc.text.boxes import Cluster, GlyphBox, Picture, arranged
 from animc.text.characters import NEWLINE, as_drawn
@@ -41,7 +42,7 @@ _FORMULA_MARGIN = 0.06
 _KEPT_PARTS = 64  # outlines of parts of one block
 
 
-@dataclass(frozen=True)
+@immutable()
 class TextStyle:
     """How a whole block of text is set."""
 

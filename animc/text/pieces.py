@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
+from animc.immutable import immutable
 from animc.lazy_regex import regex
 
 
-@dataclass(frozen=True)
+@immutable()
 class Words:
     """Plain text, which may hold newlines. Pad live numbers with U+2007, the space as wide as a digit."""
 
@@ -18,7 +18,7 @@ class Words:
     code: bool = False
 
 
-@dataclass(frozen=True)
+@immutable()
 class LineStart(Words):
     """Sets a line of Markdown apart. Its text is the bullet or number, if it has one, and a newline."""
 
@@ -31,14 +31,14 @@ class LineStart(Words):
         return self.text[:-1]
 
 
-@dataclass(frozen=True)
+@immutable()
 class CodeWords(Words):
     """A line of source code. Its names are whole words, with their digits and underscores."""
 
     TOKEN: ClassVar = regex(r"(?s)\d+\.\d\w*|\w+|.")
 
 
-@dataclass(frozen=True)
+@immutable()
 class Maths:
     r"""LaTeX without its dollars. `\val{-1.5}` holds a formatted value, which is cheap to change."""
 

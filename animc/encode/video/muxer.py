@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from itertools import accumulate, pairwise
 from pathlib import Path
@@ -14,6 +13,7 @@ from animc.encode.codecs import H264, Encoding
 from animc.encode.video.ffmpeg import Ffmpeg
 from animc.encode.video.languages import set_quicktime_language, track_language
 from animc.encode.video.subtitles import TimedText, one_at_a_time, srt, vtt
+from animc.immutable import immutable
 
 REPEATABLE = ("-fflags", "+bitexact", "-flags:v", "+bitexact")
 _BARE_STREAM = ("-f", "h264", "-probesize", "32", "-i", "pipe:0")  # Probing on would decode more frames.
@@ -22,7 +22,7 @@ _BLOCK_BYTES = 1 << 20  # A chunk with a long pause can take hundreds of megabyt
 _COARSEST_TIMESCALE, _FINEST_TIMESCALE = 10_000, 250_000
 
 
-@dataclass(frozen=True)
+@immutable()
 class VideoExtras:
     """What a video holds beside its picture."""
 

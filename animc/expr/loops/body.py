@@ -8,7 +8,6 @@ nothing of copies, samples or the state.
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any, NamedTuple
 
@@ -16,6 +15,7 @@ from animc.expr import operations
 from animc.expr.graph import Graph, Node, walk
 from animc.expr.state import Slot
 from animc.expr.values import WrongKind
+from animc.immutable import immutable
 
 
 class NotPure(WrongKind):
@@ -33,7 +33,7 @@ class Instruction(NamedTuple):
     args: tuple[int, ...]  # places among the inputs and the results so far
 
 
-@dataclass(frozen=True)
+@immutable()
 class LoopBody:
     """Equal bodies compare equal, so a loop that is written twice is computed once."""
 

@@ -8,7 +8,6 @@ numpy, and one more for each body adds up its own. The bits are those of the wri
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +15,7 @@ import numpy as np
 from animc.expr.graph import Node
 from animc.expr.loops.body import LoopBody
 from animc.expr.state import Numbers
+from animc.immutable import immutable
 
 
 class _Terms:
@@ -28,7 +28,7 @@ class _Terms:
         self.columns = terms.shape[1]
 
 
-@dataclass(frozen=True)
+@immutable()
 class _Table:
     """Its arguments are the values of each row, those of each column, and then the shared ones."""
 

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from animc import portable_math
 from animc.expr.graph import Node
+from animc.immutable import immutable
 
 _MOST_MULTIPLIED = 1024  # a constant whole power up to this is multiplied out, and so exact where it can be
 
 
-@dataclass(frozen=True)
+@immutable()
 class Complex:
     re: Node
     im: Node

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Literal
 
+from animc.immutable import immutable
 from animc.text.boxes import Offsets
 
 # TeX's classes of atom, which decide the spaces between neighbours.
@@ -12,7 +13,7 @@ AtomKind = Literal["ord", "op", "bin", "rel", "open", "close", "punct", "inner"]
 DISPLAY, TEXT, SCRIPT, SCRIPT_SCRIPT = range(4)
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class MathsNode:
     """The base class of the parts of a formula."""
 
@@ -23,26 +24,26 @@ class MathsNode:
     color: str | None = None  # of all in it that has none of its own
 
 
-@dataclass(frozen=True)
+@immutable()
 class Symbol(MathsNode):
     """One character."""
 
     char: str
 
 
-@dataclass(frozen=True)
+@immutable()
 class MathsRow(MathsNode):
     """Parts side by side."""
 
     items: tuple[MathsNode, ...] = ()
 
 
-@dataclass(frozen=True)
+@immutable()
 class ColoredRow(MathsRow):
     """Parts that are grouped only by their colour, and are spaced as if they were not."""
 
 
-@dataclass(frozen=True)
+@immutable()
 class Shifted(MathsNode):
     """A body that is scaled, and then raised."""
 
@@ -51,7 +52,7 @@ class Shifted(MathsNode):
     scale: float = 1.0
 
 
-@dataclass(frozen=True)
+@immutable()
 class CancelledTo(MathsNode):
     """A body struck through by an arrow that points at a value."""
 
@@ -59,21 +60,21 @@ class CancelledTo(MathsNode):
     value: MathsNode
 
 
-@dataclass(frozen=True)
+@immutable()
 class MathsSpace(MathsNode):
     """A horizontal gap."""
 
     width: float  # em
 
 
-@dataclass(frozen=True)
+@immutable()
 class StyleChange(MathsNode):
     """A change of style for the rest of its row."""
 
     level: int  # for the rest of the row
 
 
-@dataclass(frozen=True)
+@immutable()
 class Delimiter(MathsNode):
     """A bracket or a bar that can grow."""
 
@@ -81,7 +82,7 @@ class Delimiter(MathsNode):
     size: float | None = None  # em; None fits the rest of the row
 
 
-@dataclass(frozen=True)
+@immutable()
 class Scripts(MathsNode):
     """A base with a subscript, a superscript or both."""
 
@@ -90,7 +91,7 @@ class Scripts(MathsNode):
     above: MathsNode | None
 
 
-@dataclass(frozen=True)
+@immutable()
 class Fraction(MathsNode):
     """One part over another, with or without a bar."""
 
@@ -99,7 +100,7 @@ class Fraction(MathsNode):
     bar: bool = True
 
 
-@dataclass(frozen=True)
+@immutable()
 class Root(MathsNode):
     """A radical."""
 
@@ -107,7 +108,7 @@ class Root(MathsNode):
     degree: MathsNode | None
 
 
-@dataclass(frozen=True)
+@immutable()
 class Accent(MathsNode):
     """A mark such as a hat or an arrow, over or under its body."""
 
@@ -117,7 +118,7 @@ class Accent(MathsNode):
     below: bool = False
 
 
-@dataclass(frozen=True)
+@immutable()
 class Marked(MathsNode):
     """A body with a line or a frame."""
 
@@ -125,7 +126,7 @@ class Marked(MathsNode):
     mark: str  # the command's name: overline, boxed, cancel, phantom and the like
 
 
-@dataclass(frozen=True)
+@immutable()
 class LongArrow(MathsNode):
     """An arrow that stretches to its labels."""
 
@@ -134,7 +135,7 @@ class LongArrow(MathsNode):
     above: MathsNode
 
 
-@dataclass(frozen=True)
+@immutable()
 class MathsTable(MathsNode):
     """Rows and columns: a matrix, cases or aligned equations."""
 
@@ -150,7 +151,7 @@ class MathsTable(MathsNode):
     tags: tuple[MathsNode, ...] = ()  # what stands to the right of each row, if any has a tag
 
 
-@dataclass(frozen=True)
+@immutable()
 class LiveValue(MathsNode):
     """A number that may change from frame to frame."""
 
@@ -158,7 +159,7 @@ class LiveValue(MathsNode):
     start: int  # the offset of the text in the LaTeX
 
 
-@dataclass(frozen=True)
+@immutable()
 class MathsText(MathsNode):
     """Words inside a formula."""
 

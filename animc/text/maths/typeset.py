@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from animc.immutable import immutable
 from animc.text.boxes import Glyph, GlyphBox, Ink, arranged, raised, side_by_side
 from animc.text.fonts import MATHS, Family, bundled
 from animc.text.maths import decorations, tree
@@ -32,7 +33,7 @@ _PAIR_OFFSETS = {"⇌": 0.08, "⇄": 0.16}  # em from the axis
 _SIGN_SCALE = 0.76  # makes a live value's sign fit the width of a digit
 
 
-@dataclass(frozen=True)
+@immutable()
 class MathsStyle:
     """TeX's style: display, text, script or scriptscript, each of which may be cramped."""
 
