@@ -7,20 +7,22 @@ import math
 import os
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
-from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from animc.diagnostics import Diagnostic, InputError
 
 if TYPE_CHECKING:
+    from fractions import Fraction
+
     import numpy as np
 
     from animc.pipeline.loaded_scene import LoadedScene
     from animc.render.renderable import DrawFrame
     from animc.render.result import Rendered
 
-Time = float | Fraction | str
+    Time = float | Fraction | str
+
 Size = tuple[int, int] | int | str
 
 
@@ -125,6 +127,8 @@ class Scene:
         self, *formulas: str, at: Time | Iterable[Time] | None = None, every: Time | None = None
     ) -> dict[str, np.ndarray]:
         """An array for "t" and each formula (by default, all state), at every frame or the times given."""
+        from fractions import Fraction
+
         from animc.pipeline.sample_times import sample_times
         from animc.simulate.data_columns import DataColumns
 
@@ -173,6 +177,8 @@ class Scene:
 
 
 def _seconds(time: Time, end: Fraction | None = None) -> Fraction:
+    from fractions import Fraction
+
     from animc.expr.times import exact, parse_time
 
     if isinstance(time, str):

@@ -8,13 +8,11 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from animc.bind import styles
-from animc.bind.definitions.instances import declare_defined_keys, declare_local_names
 from animc.bind.embedded import EmbeddedScene, SceneBinder, embedded_scenes
 from animc.bind.entity import Binding, BoundRecord, Entity, Scope
 from animc.bind.formulas.event_times import EventTime
 from animc.bind.formulas.references import Reference
 from animc.bind.formulas.signals import ANY, bind_keeping_px
-from animc.bind.groups.declaration import complete_group, enter_group
 from animc.bind.measurements import declare_data
 from animc.bind.mechanics.members import Members
 from animc.bind.physics.bodies import Body
@@ -172,6 +170,8 @@ class Declarations:
         if entity.parent:
             declare_copies(entity)
             if entity.local:
+                from animc.bind.definitions.instances import declare_local_names
+
                 declare_local_names(entity)
             if word := spec.get(ObjectSpec.id):
                 with report.collecting():
@@ -193,6 +193,8 @@ class Declarations:
                     entity.top_scope_at(event.id.span).define(event.id.text, time, event.id.span)
                     self.binding.event_times.append(time)
         if spec.is_group:
+            from animc.bind.groups.declaration import enter_group
+
             enter_group(entity)
         self._declare_keys(entity, keys_scope)
         declare_force_ids(entity)
@@ -205,6 +207,8 @@ class Declarations:
             entity.children.append(inner)
             self._declare(inner)
         if spec.is_group:
+            from animc.bind.groups.declaration import complete_group
+
             complete_group(entity)
 
     def _declare_keys(self, entity: Entity, scope: Scope) -> None:
@@ -222,6 +226,8 @@ class Declarations:
             sampled = entity.scope.inner(entity.sample_names(), entity.samples)
         declare_keys(entity, entity, scope, skip=skip, sampled=sampled)
         if entity.local:
+            from animc.bind.definitions.instances import declare_defined_keys
+
             declare_defined_keys(entity, skip=_BOUND_ELSEWHERE)
         for key in spec.completes:
             lazies[key] = entity.lazy(

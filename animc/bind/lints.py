@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from animc.bind.entity import Entity
-from animc.bind.groups.declaration import tiny_sizes
 from animc.bind.mechanics.lints import lint_mechanics
 from animc.bind.mechanics.members import Members
 from animc.bind.physics.forces import members_of
@@ -40,7 +39,10 @@ def lint(scene: Entity[Document]) -> Iterator[Diagnostic]:
     ]
     charged = {entity for force, members in forces if force.on_charges for entity in members}
     for entity in entities:
-        yield from tiny_sizes(entity)
+        if entity.space is not entity.space.stage.inside:  # it is pinned to the screen
+            from animc.bind.groups.declaration import tiny_sizes
+
+            yield from tiny_sizes(entity)
         if entity.spec.has(ObjectSpec.charge) and entity not in charged and "charge" not in entity.keys_read:
             hint = 'add "forces: [{type: coulomb}]", or name this object in the "bodies" of that force'
             yield Diagnostic(

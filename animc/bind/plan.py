@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import replace
 from fractions import Fraction
+from typing import TYPE_CHECKING
 
 from animc.bind.entity import Binding, Entity
 from animc.bind.formulas.references import named_copies, named_grid
 from animc.bind.formulas.signals import ANY, bind_signal
-from animc.bind.steps.storyboard import Storyboard
 from animc.diagnostics import InputError, Source, Span
 from animc.expr import stateful_ops
 from animc.expr.graph import Node, walk
@@ -19,6 +19,9 @@ from animc.expr.values import Value, WrongKind, map_nodes, nodes_of
 from animc.immutable import immutable
 from animc.schema.document import Document
 from animc.schema.dynamics import EventSpec
+
+if TYPE_CHECKING:
+    from animc.bind.steps.storyboard import Storyboard
 
 
 @immutable()

@@ -9,7 +9,7 @@ import weakref
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -17,7 +17,6 @@ from animc.bind.bounding_boxes import NO_BASELINE, BoxRequest, has_fixed_label
 from animc.bind.drawn_keys import measured_keys
 from animc.bind.entity import Entity
 from animc.bind.group_matrices import matrix_of
-from animc.compose.steps.text_changes import ChangingTexts
 from animc.compose.tree_builder import Frame, TreeBuilder, own_transform
 from animc.evaluate.properties import Evaluator, of_rows
 from animc.expr.program import program_for
@@ -34,6 +33,9 @@ from animc.schema.keys import AnyKey, Properties
 from animc.schema.objects import MATRIX, PINNED_SCALE, ObjectSpec
 from animc.simulate.run import Run
 
+if TYPE_CHECKING:
+    from animc.compose.steps.text_changes import ChangingTexts
+
 _OPAQUE = (0.0, 0.0, 0.0, 1.0)
 _EVERYWHERE = (-1e9, -1e9, 1e9, 1e9)  # px
 _MOST_INSTANTS = 4  # whose boxes are kept; past() and trails look at several in one frame
@@ -49,8 +51,11 @@ class BoxMeasurer:
     def __init__(self, run: Run, layout: SceneLayout) -> None:
         self._run, self._layout = run, layout
         self._evaluators = _Evaluators()
-        changes = run.plan.storyboard.text_changes if run.plan.storyboard else {}
-        self._texts = {entity: ChangingTexts(entity, own) for entity, own in changes.items()}
+        self._texts: dict[Entity, ChangingTexts] = {}
+        if story := run.plan.storyboard:
+            from animc.compose.steps.text_changes import ChangingTexts
+
+            self._texts = {entity: ChangingTexts(entity, own) for entity, own in story.text_changes.items()}
         self._known: dict[tuple[float, float], dict[BoxRequest, tuple[Numbers, ...]]] = {}
         run.plan.binding.measure_box = weakref.WeakMethod(self.measure)
 

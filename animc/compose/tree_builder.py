@@ -14,8 +14,6 @@ from animc.bind.embedded import EmbeddedScene
 from animc.bind.entity import Entity
 from animc.color import Rgba
 from animc.effects.instancing import instances_of, is_many
-from animc.effects.strobes import Strobe
-from animc.effects.trails import Trail
 from animc.evaluate.properties import of_rows
 from animc.expr.state import TIME, State
 from animc.expr.values import Color
@@ -40,6 +38,8 @@ from animc.simulate.run import Run
 
 if TYPE_CHECKING:
     from animc.compose.labels import Labels
+    from animc.effects.strobes import Strobe
+    from animc.effects.trails import Trail
     from animc.objects.optics.mirrors import MirrorBacks
 
 _FEW = 4  # copies that are not worth instancing
@@ -87,10 +87,15 @@ class TreeBuilder:
                 is_strobe = record.spec.has(TrailSpec.every)
                 copied = [group for group in entity.groups_around() if group.own_copies]
                 host = copied[-1] if copied and (is_strobe or entity in self.many) else entity
-                line = _trail_type(entity)
-                trail = Strobe(entity, self.run) if is_strobe else line(entity, host, self.run, self.layout)
-                trails.setdefault(host, []).append(trail)
+                trails.setdefault(host, []).append(self._trail(entity, host, is_strobe))
         return trails
+
+    def _trail(self, entity: Entity, host: Entity, is_strobe: bool) -> Trail | Strobe:
+        if is_strobe:
+            from animc.effects.strobes import Strobe
+
+            return Strobe(entity, self.run)
+        return _trail_type(entity)(entity, host, self.run, self.layout)
 
     @cached_property
     def mirror_backs(self) -> MirrorBacks:
@@ -141,6 +146,8 @@ class TreeBuilder:
 
 def _trail_type(entity: Entity) -> type[Trail]:
     if not entity.space.has_depth:
+        from animc.effects.trails import Trail
+
         return Trail
     from animc.effects.space_trails import SpaceTrail
 
@@ -248,6 +255,8 @@ class Frame(FrameContext):
     def trail_nodes(self, host: Entity, outer: Transform) -> list[SceneNode]:
         trails = self.shared.trails[host]
         nodes = [node for trail in trails for node in trail.nodes(self, outer)]
+        from animc.effects.trails import Trail
+
         is_line = isinstance(trails[0], Trail)  # strobe pictures are points themselves
         return cut_to_window(self, host, outer, nodes) if is_line and is_plotted_point(host) else nodes
 

@@ -25,7 +25,8 @@ def write_png(path: Path, frame: np.ndarray, *, alpha: bool, quality: Quality = 
     size = (frame.shape[1], frame.shape[0])
     mode, layout = ("RGBA", "RGBA") if alpha else ("RGB", "RGBX")
     image = Image.frombytes(mode, size, frame.data, "raw", layout)  # type: ignore[arg-type, unused-ignore]
-    image.save(path, "PNG", compress_level=_ZLIB_LEVEL[quality])
+    # Given a format's name, Pillow loads five plugins. Left to go by the extension, it loads one.
+    image.save(path, None if path.suffix == ".png" else "PNG", compress_level=_ZLIB_LEVEL[quality])
 
 
 @immutable()

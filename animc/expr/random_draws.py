@@ -6,7 +6,6 @@ frames are made. Saved scenes rely on these very numbers: nothing here may chang
 
 from __future__ import annotations
 
-import hashlib
 import math
 import struct
 from typing import Any
@@ -24,6 +23,8 @@ _WRAP = float(1 << 63)
 
 def key(*parts: str | int) -> int:
     """A 64-bit name for one stream of draws, the same in every process."""
+    import hashlib
+
     digest = hashlib.blake2b(digest_size=8)
     for part in parts:
         text = f"s{len(part)}:{part}" if isinstance(part, str) else f"i{int(part):x};"

@@ -12,7 +12,6 @@ from typing import NamedTuple
 import numpy as np
 
 from animc.geometry.clipping import bounds, clip_polygons, clip_polyline, contains, grown
-from animc.geometry.dashing import dashes
 from animc.geometry.isolines.ribbons import ribbon
 from animc.geometry.measure import FARTHEST, distances
 from animc.geometry.path import Box, Path
@@ -179,6 +178,8 @@ def _dashed_lines(path: Path, pattern: np.ndarray, window: Box) -> list[_Line] |
                 return None
             hidden = math.fmod(distances(points[segment : segment + 1], stretch[:1])[0], period)
             phase = math.fmod(phases[segment] + hidden, period)
+            from animc.geometry.dashing import dashes
+
             lines += [(_on_grid(one), False) for one in dashes(simplified(stretch), pattern, phase)]
     return lines
 

@@ -10,7 +10,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from functools import cached_property, partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -18,7 +18,6 @@ from animc.bind import outline_formulas as symbolic
 from animc.bind.entity import Entity, Space
 from animc.bind.group_matrices import against_matrix, through_matrix
 from animc.bind.text_choices import TextRowsSpec, can_change, nodes_in
-from animc.evaluate.field_sampler import FieldSampler
 from animc.evaluate.history import History
 from animc.evaluate.text_templates import TextFiller
 from animc.evaluate.value_ranges import video_states
@@ -28,13 +27,15 @@ from animc.expr.state import State
 from animc.expr.values import Point, WrongKind, rotated
 from animc.geometry.boxes import FARTHEST_DATA, union
 from animc.geometry.path import Box
-from animc.layout.force_survey import ForceSurvey
 from animc.layout.pinned_text import objects_in
 from animc.layout.text_size import label_size
 from animc.scenegraph.viewport import LOG_OF_ZERO, Range, Size
 from animc.schema.behaviour import CurveExtent
 from animc.schema.common_forms import ANCHORS
 from animc.schema.objects import ObjectSpec
+
+if TYPE_CHECKING:
+    from animc.layout.force_survey import ForceSurvey
 
 NO_PX = (1e-100, 1e-100)  # a px of nearly no length
 _SIDES = ((-1, 0), (0, -1), (1, 0), (0, 1))
@@ -216,6 +217,8 @@ class _SampledCurve:
         nodes = [shown_formula(entity), *ends]
         self.reads_bbox = entity.binding.reads_bbox([*nodes, *point])
         self._outer = Program([graph.lift(node, entity.copies) for node in nodes])
+        from animc.evaluate.field_sampler import FieldSampler
+
         self._sampler = FieldSampler(entity, point)
         read = {slot for node in (*nodes, *point) for slot in node.reads if slot.varies}
         self.varies = bool(

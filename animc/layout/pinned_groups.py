@@ -11,7 +11,6 @@ from animc.bind.text_choices import ROW_TEXTS
 from animc.evaluate.properties import Evaluator
 from animc.expr.state import Numbers, State
 from animc.geometry.path import Box
-from animc.layout.group_size import GroupSizer
 from animc.layout.memoized import memoized
 from animc.layout.pinned_text import MARGIN, PinnedTextMargins, objects_in
 from animc.scenegraph.transform import Transform
@@ -57,6 +56,8 @@ class PinnedGroups:
         width, height = size_of(self.room(group, state))
         inputs = width, height, sizes, spacing
         if group not in self._wrapped or self._wrapped[group][0] != inputs:
+            from animc.layout.group_size import GroupSizer
+
             sizer = GroupSizer(sizes, spacing)
             for factor in _SHRINKAGES:
                 if sizer.size(group, max(width, 1.0) / factor)[1] * factor <= height:

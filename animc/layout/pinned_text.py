@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from animc.bind.entity import Entity, Space
 from animc.bind.text_choices import ROW_TEXTS
 from animc.geometry.path import Box
-from animc.layout.group_size import GroupSizer
 from animc.layout.memoized import memoized
 from animc.layout.text_size import text_size
 from animc.scenegraph.viewport import Range, Size
@@ -149,7 +148,11 @@ def _can_shrink(entity: Entity, axis: int) -> bool:
 
 def _size(label: Entity, room: float | None) -> Size:
     """The most that a pinned text or group takes, if it wraps to this width."""
-    return GroupSizer().size(label, room or math.inf) if label.spec.is_group else text_size(label, room)
+    if not label.spec.is_group:
+        return text_size(label, room)
+    from animc.layout.group_size import GroupSizer
+
+    return GroupSizer().size(label, room or math.inf)
 
 
 def _plot_ranges(stage: Entity) -> Iterator[Range]:

@@ -18,8 +18,6 @@ from animc.expr.state import TIME, State, T
 from animc.expr.values import nodes_of
 from animc.geometry.boxes import FARTHEST_DATA
 from animc.layout.auto_view_extents import NO_PX, Extents, with_px
-from animc.layout.camera import Camera, CameraStop, Ranges
-from animc.layout.force_survey import ForceSurvey
 from animc.layout.legend import Legend, is_listed
 from animc.layout.memoized import memoized
 from animc.layout.pinned_groups import PinnedGroups
@@ -32,6 +30,8 @@ from animc.schema.stages import StageKeys, ViewSpec
 from animc.simulate.run import Run
 
 if TYPE_CHECKING:
+    from animc.layout.camera import Camera, CameraStop, Ranges
+    from animc.layout.force_survey import ForceSurvey
     from animc.layout.space.box_view import ZoomAnchor
     from animc.layout.space.survey import SpaceSurvey
 
@@ -60,7 +60,11 @@ class SceneLayout:
         self._fits: dict[Space, ViewFit] = {}
         self._constant_viewports: dict[Space, Viewport] = {}
         story = plan.storyboard
-        self._cameras = {space: Camera(story, space) for space in self.spaces if story and space.has_camera}
+        self._cameras: dict[Space, Camera] = {}
+        if story:
+            from animc.layout.camera import Camera
+
+            self._cameras = {space: Camera(story, space) for space in self.spaces if space.has_camera}
         self._changed_views: dict[int, Evaluator] = {}  # by the id of a ViewChange
         self.zoomed: dict[int | None, Ranges] = {}  # what each `zoom` shows, by step, once that is measured
         self.zoom_anchors: dict[int | None, ZoomAnchor] = {}  # for those in a view with z
@@ -86,7 +90,11 @@ class SceneLayout:
         run.plan.binding.pinned_groups = weakref.ref(self._pinned_groups)
         without_px = partial(with_px, spaces=self._unfixed, px=NO_PX)
         stages = (one.space.stage for one in run.plan.scene.subtree() if one.spec.shows_forces)
-        self.force_surveys = {stage: ForceSurvey(stage, run, without_px) for stage in dict.fromkeys(stages)}
+        self.force_surveys = {}
+        for stage in dict.fromkeys(stages):
+            from animc.layout.force_survey import ForceSurvey
+
+            self.force_surveys[stage] = ForceSurvey(stage, run, without_px)
         for space in self.spaces:
             if space.has_depth:
                 from animc.layout.space import fit, survey
@@ -104,6 +112,8 @@ class SceneLayout:
     def fit_together(layouts: Sequence[SceneLayout]) -> None:
         """Makes the automatic views of a storyboard's takes show all of them. Each must watch its run."""
         for surveys in zip(*(layout.force_surveys.values() for layout in layouts), strict=True):
+            from animc.layout.force_survey import ForceSurvey
+
             ForceSurvey.share_scale(surveys)
         for spaces in zip(*(layout.spaces for layout in layouts), strict=True):
             surveyed = [layout._surveys.get(space, []) for layout, space in zip(layouts, spaces, strict=True)]

@@ -12,7 +12,6 @@ from itertools import accumulate
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from animc.audio.voices import Voice, choose_voice
 from animc.diagnostics import InputError, Report
 from animc.encode.video.subtitles import TimedText
 from animc.immutable import immutable
@@ -22,6 +21,7 @@ from animc.schema.steps import StepSpec
 
 if TYPE_CHECKING:
     from animc.audio.mixer import Sound
+    from animc.audio.voices import Voice
     from animc.bind.plan import Plan
     from animc.bind.steps.storyboard import Step
     from animc.compose.captions import Cue
@@ -59,6 +59,8 @@ class _Track:
     def voice(self) -> Voice | None:
         if not (self.voice_key and self.plan.scene.spec.has_captions):
             return None
+        from animc.audio.voices import choose_voice
+
         return choose_voice(self.voice_key.written, self.language, self.voice_key.folder)
 
     @cached_property

@@ -11,7 +11,7 @@ from animc.diagnostics import Report
 from animc.expr.times import TIME_UNITS
 from animc.schema.document import Document
 from animc.schema.sources import DataSpec
-from animc.simulate.step_clock import clock_of
+from animc.simulate.clock_choice import clock_of
 
 _SLACK = 1e-9  # as a share of the simulated time
 _SLIVER = 0.01  # a share of the simulated time or of the data's; less than this barely shows

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from animc.bind.plan import Plan
 from animc.bind.timing import can_end_early
 from animc.diagnostics import Diagnostic
-from animc.simulate.step_clock import clock_of
+from animc.simulate.clock_choice import clock_of
 
 
 def unfinished_tweens(plan: Plan) -> Iterator[Diagnostic]:

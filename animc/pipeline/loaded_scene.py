@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -15,7 +15,6 @@ from animc.bind.embedded import embedded_scenes
 from animc.bind.entity import Entity
 from animc.bind.inheritance import Inheritance
 from animc.bind.plan import Plan
-from animc.bind.steps.timing import StepTiming
 from animc.compose.composer import Composer
 from animc.compose.frame_times import FrameTimes
 from animc.compose.staging import StagedRun, check_texts, prepare_embedded
@@ -25,7 +24,6 @@ from animc.expr.signal import Formula
 from animc.expr.values import Color
 from animc.layout.scene_layout import SceneLayout
 from animc.lesson.narration import Narration
-from animc.lesson.outline import Section, outline_of
 from animc.lesson.parts import (
     DisplayLists,
     PartContext,
@@ -47,6 +45,10 @@ from animc.schema.forms import Deferred
 from animc.schema.steps import StepSpec
 from animc.simulate.record import RunRecord
 from animc.simulate.run import Run
+
+if TYPE_CHECKING:
+    from animc.bind.steps.timing import StepTiming
+    from animc.lesson.outline import Section
 
 
 class LoadedScene:
@@ -200,6 +202,8 @@ class LoadedScene:
         return any(scene.plan.storyboard for scene in self.scenes)
 
     def outline(self, worded: bool = True) -> list[Section]:
+        from animc.lesson.outline import outline_of
+
         return outline_of(self, worded)
 
     @cached_property

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import math
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -14,8 +16,6 @@ from animc.raster.backdrop import LayeredFrame
 from animc.raster.bitmaps import Bitmaps
 from animc.raster.byte_cache import ENTRY_BYTES, MEGABYTE
 from animc.raster.damage import Damage, union
-from animc.raster.growing_crowds import GrowingCrowds
-from animc.raster.instances import InstanceRasterizer
 from animc.raster.layers import faded_layer
 from animc.raster.long_strokes import LongStrokes
 from animc.raster.pillow_bridge import PixelBox
@@ -35,6 +35,10 @@ from animc.scenegraph.display_list import (
     TrailStroke,
 )
 
+if TYPE_CHECKING:
+    from animc.raster.growing_crowds import GrowingCrowds
+    from animc.raster.instances import InstanceRasterizer
+
 KEPT_BYTES = 20 * MEGABYTE  # of patches, for items that stay the same from frame to frame
 _WORKING_BYTES = 16 * MEGABYTE
 
@@ -50,8 +54,7 @@ class Canvas:
         np.empty(_WORKING_BYTES, np.uint8)
         self._bitmaps = Bitmaps()
         self._strokes = LongStrokes()
-        self._instances = InstanceRasterizer(self._bitmaps, self._strokes)
-        self._crowds = GrowingCrowds(self._instances)
+        self._crowds: GrowingCrowds | None = None
         self._trails, self._accumulations = TrailRasterizer(), AccumulationCache()
         self._surface = self._backdrop = Surface.blank((0, 0, 1, 1))
         self._backdrop_key: object = None
@@ -64,6 +67,19 @@ class Canvas:
         self._damage = Damage()  # where the surface differs from the backdrop
         self._new_damage = Damage()  # of the draw that is under way
         self.changed: list[PixelBox] = []  # boxes around all that the last draw changed
+
+    @cached_property
+    def _instances(self) -> InstanceRasterizer:
+        from animc.raster.instances import InstanceRasterizer
+
+        return InstanceRasterizer(self._bitmaps, self._strokes)
+
+    def _draw_crowd(self, item: Instances, target: Surface) -> bool:
+        if self._crowds is None:
+            from animc.raster.growing_crowds import GrowingCrowds
+
+            self._crowds = GrowingCrowds(self._instances)
+        return self._crowds.draw(item, target)
 
     def prefetch(self, frames: Sequence[LayeredFrame]) -> None:
         """Rasterizes the shapes and trails of the next frames in one batch, which is quicker."""
@@ -97,7 +113,8 @@ class Canvas:
         self._draw(frame.items, self._surface)
         self._seen_before = {}
         self._trails.end_frame()
-        self._crowds.end_frame()
+        if self._crowds:
+            self._crowds.end_frame()
 
         if colors.alphas(color)[0] < 255:
             self._straighten(pixels)
@@ -138,7 +155,7 @@ class Canvas:
             item, box = key
             if box != target.box:
                 target = surface.window(box)
-            if isinstance(item, Instances) and self._crowds.draw(item, target):
+            if isinstance(item, Instances) and self._draw_crowd(item, target):
                 if target.buffer is self._surface.buffer:
                     self._new_damage.add(key, Block(target.pixels, box), target)
             elif kept:

@@ -15,7 +15,6 @@ from animc.expr.values import ADD_Z
 from animc.lazy_regex import regex
 from animc.objects.registry import FLAT_TYPES, OBJECT_TYPES, SPACE_TYPES
 from animc.read.files import Files, resolve_path
-from animc.read.key_hints import key_hint, misplaced_type, type_hint
 from animc.read.signal_reader import (
     as_word,
     is_signal,
@@ -78,6 +77,8 @@ class SpecReader:
                         given[name] = self.read(spec.keys[name].form, entry.value)
                 elif name not in also:
                     mistyped = True
+                    from animc.read.key_hints import key_hint
+
                     self.report.error(
                         f'unknown key "{name}"', entry.key.span, key_hint(name, spec, node.entries)
                     )
@@ -283,6 +284,8 @@ class SpecReader:
         if as_word(word.text) not in classes:
             if "id" in node.entries and isinstance(written := node.entries["id"].value, Scalar):
                 self.report.unread_ids.add(as_name(written.text) or written.text)
+            from animc.read.key_hints import misplaced_type
+
             raise misplaced_type(as_word(word.text), word.span, self.in_space, list(classes))
         return self.record(classes[as_word(word.text)], node, also=("type",))
 
@@ -300,6 +303,8 @@ def _type_of(node: Mapping, noun: str, types: list[str]) -> Word:
         raise InputError(f'this {noun} has no "type"', node.span, f"add one of {', '.join(types)}")
     word = _word(node.entries["type"].value, f"the type of the {noun}")
     if as_word(word.text) not in types:
+        from animc.read.key_hints import type_hint
+
         raise InputError(f'unknown {noun} type "{word.text}"', word.span, type_hint(word.text, types))
     return word
 

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from animc.diagnostics import InputError, did_you_mean
 from animc.encode.codecs import H264, PRORES, VP9, Codec
-from animc.encode.deck import require_slides
 from animc.encode.png import FrameNumbering
 from animc.encode.video.h264_levels import LEVEL_5_1, H264Level
 from animc.immutable import immutable
@@ -73,6 +72,8 @@ def format_of(path: Path) -> Format:
     extension = path.suffix.lower()
     if found := BY_EXTENSION.get(extension):
         if found is DECK:
+            from animc.encode.deck import require_slides
+
             require_slides()
         return SEQUENCE if found is PNG and FrameNumbering.of(path) else found
     known = f"end the name with one of {', '.join(BY_EXTENSION)}"

@@ -5,16 +5,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from animc.diagnostics import InputError, RunError
 from animc.encode.png import FrameNumbering
 from animc.encode.video import subtitles
-from animc.encode.video.ffmpeg import find_in_advance
 from animc.encode.video.muxer import VideoExtras
 from animc.executor import Executor, usable_cores
 from animc.files.atomic import publish, publish_all, scratch_beside
-from animc.render import chunks, decks, size_budget, writers
+from animc.render import writers
 from animc.render.formats import GIF, SEQUENCE, SHEET, SRT, VTT
 from animc.render.frame_source import FrameSource, SampleLog
 from animc.render.humanize import counted, format_bytes, format_size
@@ -23,6 +22,9 @@ from animc.render.renderable import Renderable
 from animc.render.result import Rendered
 from animc.render.settings import RenderPlan, RenderSettings, plan_outputs
 from animc.render.workers import spare_worker
+
+if TYPE_CHECKING:
+    from animc.render import decks
 
 __all__ = ["Output", "Progress", "Rendered", "prepare", "render"]
 
@@ -71,6 +73,8 @@ def render(
     for output in outputs:
         require_writable_output(output)
     if any(plan.settings.format.codec for plan in plans):
+        from animc.encode.video.ffmpeg import find_in_advance
+
         find_in_advance()
     prepare(scene, outputs)
     for plan in plans:
@@ -160,6 +164,8 @@ class _Render:
         plan, notices = self._plan, list(self._plan.notices)
         if plan.settings.slides:
             bitrate = self._bitrate(notices)
+            from animc.render import decks
+
             self._slides = decks.slide_contents(self._scene, plan.settings, bitrate, self._scratch)
         elif plan.settings.format.codec:
             self._extras = self._gather_extras(notices)
@@ -176,6 +182,8 @@ class _Render:
                     + ("; an MP4 is usually far smaller" if settings.format is GIF else ""),
                 )
             if settings != plan.settings:
+                from animc.render import size_budget
+
                 losses = size_budget.what_was_given_up(plan.settings, settings)
                 notices.append(f"reduced to fit {format_bytes(plan.budget)}: {losses}")
         if settings.stored_size != settings.size:
@@ -229,6 +237,8 @@ class _Render:
                 f" its sound alone takes {format_bytes(sound)}",
                 hint="raise --max-size, or render a shorter stretch with --from and --to",
             )
+        from animc.render import size_budget
+
         settings, size = size_budget.fit(
             self._plan.settings, limit - sound, lambda settings: max(1, self._attempt(settings) - sound)
         )
@@ -284,6 +294,8 @@ class _Render:
         if numbering is None:
             publish(file, self._plan.path)
         else:
+            from animc.render import chunks
+
             frames = {file / chunks.file_name(settings, n): numbering.path(n) for n in range(settings.count)}
             publish_all(frames, numbering.left_over(settings.count), self._scratch)
 

@@ -10,6 +10,7 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import accumulate, pairwise
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from animc import limits
 from animc.diagnostics import InputError, Report
@@ -34,7 +35,9 @@ from animc.render.humanize import format_size
 from animc.render.moments import stretch_of, times_of
 from animc.render.outputs import FLAGS, Output, check_outputs
 from animc.render.renderable import Renderable
-from animc.render.slides import SlideSpan, shared_slides, slide_spans
+
+if TYPE_CHECKING:
+    from animc.render.slides import SlideSpan
 
 _DRAFT_SIDE = 640  # px, the longer one
 _DRAFT_FPS = 15
@@ -155,6 +158,8 @@ def _plan(scene: Renderable, output: Output) -> RenderPlan:
     if form is SHEET:
         return RenderPlan(output.file, replace(settings, count=1, seconds=end - start), None, ())
     if form in (STEP_DECK, WEB_DECK):
+        from animc.render.slides import shared_slides, slide_spans
+
         settings = settings.with_slides(slide_spans(scene, start, end), scene.fps)
         notices += shared_slides(scene, settings.slides)
         if output.loop is not None:

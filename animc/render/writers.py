@@ -7,17 +7,18 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from animc.encode.clip import Clip
 from animc.encode.png import write_png
 from animc.encode.video.muxer import VideoExtras, mux
 from animc.executor import Advance, Executor
 from animc.immutable import immutable
-from animc.render import chunks, decks, formats
+from animc.render import formats
 from animc.render.frame_source import FrameSource, SampleLog
 from animc.render.workers import choose_executor
 
 if TYPE_CHECKING:
+    from animc.encode.clip import Clip
     from animc.parallel.pool import SpareWorker
+    from animc.render import decks
 
 
 @immutable()
@@ -44,6 +45,8 @@ def write(job: WriteJob) -> None:
 
 def _encode_chunks(job: WriteJob, frame_ranges: list[range], folder: Path) -> None:
     executor = job.executor or choose_executor(job.source, len(frame_ranges), job.processes, job.spare)
+    from animc.render import chunks
+
     chunks.encode_chunks(
         job.source, frame_ranges, folder, executor, job.advance, job.samples.record, overlap=job.processes > 1
     )
@@ -51,6 +54,8 @@ def _encode_chunks(job: WriteJob, frame_ranges: list[range], folder: Path) -> No
 
 def _write_video(job: WriteJob) -> None:
     settings = job.source.settings
+    from animc.render import chunks
+
     frame_ranges = chunks.video_chunks(job.source, range(settings.count))
     _encode_chunks(job, frame_ranges, job.path.parent)
     parts = [(chunks.file_name(settings, frames.start), len(frames)) for frames in frame_ranges]
@@ -65,6 +70,8 @@ def _write_video(job: WriteJob) -> None:
 
 def _write_sequence(job: WriteJob) -> None:
     job.path.mkdir()
+    from animc.render import chunks
+
     _encode_chunks(job, chunks.sequence_chunks(job.source), job.path)
 
 
@@ -76,6 +83,8 @@ def _write_still(job: WriteJob) -> None:
 
 def _clip(job: WriteJob) -> Clip:
     source, settings = job.source, job.source.settings
+    from animc.encode.clip import Clip
+
     return Clip(
         settings.size,
         settings.fps,
@@ -133,8 +142,12 @@ def _write_video_deck(job: WriteJob) -> None:
     from animc.encode.web_deck import write_web_deck
 
     scene, settings, folder = job.source.scene, job.source.settings, job.path.parent
+    from animc.render import chunks
+
     of_slides = [chunks.video_chunks(job.source, clip) for clip in settings.clips]
     _encode_chunks(job, [frames for ranges in of_slides for frames in ranges], folder)
+    from animc.render import decks
+
     slides = list(decks.finished_slides(settings, of_slides, job.slides, job.samples, folder))
     if settings.format is formats.STEP_DECK:
         write_deck(job.path, slides, scene.title or scene.name)

@@ -12,12 +12,12 @@ from animc.bind.plan import Plan
 from animc.bind.timing import can_end_early, require_few_steps
 from animc.expr.state import HISTORY, NEVER, Roster, State
 from animc.simulate.accuracy.monitor import AccuracyMonitor
+from animc.simulate.clock_choice import clock_of
 from animc.simulate.events.event_log import EventLog
 from animc.simulate.ode.clock_batching import SAME_INSTANT
 from animc.simulate.past import Past
 from animc.simulate.record import RunRecord
 from animc.simulate.replay import Replay
-from animc.simulate.step_clock import clock_of
 from animc.simulate.world import World
 
 _KEPT_BYTES = 32_000_000  # of checkpoints; beyond it, every second one is dropped

@@ -11,7 +11,6 @@ from typing import NamedTuple
 from animc.bind.plan import Plan
 from animc.bind.steps.storyboard import SAME_TIME, Step
 from animc.bind.steps.timing import Advance, Pace
-from animc.bind.timing import awaits_run_ends
 from animc.expr.state import NEVER
 from animc.simulate.clock import Clock
 
@@ -152,9 +151,3 @@ class RunSearch(StepClock):
             t = advance.target(t)
             furthest = max(furthest, t)
         return max(furthest, self.last_t)
-
-
-def clock_of(plan: Plan) -> Clock:
-    if plan.storyboard is None or not plan.scene.spec.has_runs:
-        return Clock(plan)
-    return RunSearch(plan) if awaits_run_ends(plan.scene) else StepClock(plan)

@@ -13,6 +13,8 @@ import unicodedata
 from collections.abc import Callable
 from contextlib import suppress
 
+from animc.lazy_regex import regex
+
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32-le"),  # before UTF-16's, which it starts with
     (codecs.BOM_UTF32_BE, "utf-32-be"),
@@ -23,17 +25,17 @@ _MARKS = (
 _SIGNS = "°µ±·€§«»–—‘’“”„…‰\u00a0"  # the same or harmless in the one-byte pages
 # Letters such as ø, ì and ð are left out: the same bytes are common letters in Czech, Polish or Turkish.
 _WESTERN = "äöüßéèêëáàâãåçíîïóòôõúùûñÄÖÜÉÈÁÀÂÅÇÍÓÚÑ"
-_NOT_WESTERN = re.compile(
+_NOT_WESTERN = regex(
     rf"[^\0-\x7f{_WESTERN}{_SIGNS}²³×½]"
     rf"|[{_WESTERN}]{{4}}|(?<!\w)(?![àéÅ]\b)[{_WESTERN}]+(?!\w)"  # a word of accents alone
     r"|[a-z][À-Þ]|[A-Za-z][“”„…‰²³€§][a-z]"
 )
-_NOT_RUSSIAN = re.compile(
+_NOT_RUSSIAN = regex(
     rf"[^\0-\x7fА-яёЁ№{_SIGNS}]|[A-Za-z][А-я]|[А-я][A-Za-z]|[а-я]{{2}}[А-Я][а-я]*[А-Я]|[а-я]{{3}}[А-Я]\b"
     r"|(?i:\b[ьы]|ъ(?![еёюя])|[бвгджзклмнпрстфхцчшщъь]й|\bй[^аое\W]|щ[^аеёиуьн\W]|\bщн"
     r"|[аеиоуыэюя][ьы]|\b[бвгджзйклмнпрстфхцчшщ]{4,}\b)"
 )
-_NOT_HEBREW = re.compile(
+_NOT_HEBREW = regex(
     rf"[^\0-\x7fא-ת׳״־₪²³\u200e\u200f{_SIGNS}]|[A-Za-z][א-ת]|[א-ת][A-Za-z]|[ךםןףץ][א-ת]|[א-ת]{{2}}[מנצ](?![\w'\"׳״.])"
 )
 _SAMPLE = 100_000  # characters judged

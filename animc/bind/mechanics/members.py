@@ -4,13 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from animc import limits
 from animc.bind import outline_formulas
 from animc.bind.entity import Entity, Space
-from animc.bind.mechanics import results
-from animc.bind.mechanics.records import Owner
 from animc.bind.mechanics.targets import constant_count, neighbour, required_object
 from animc.bind.physics.forces import field_at, members_of
 from animc.expr.graph import Node, walk
@@ -23,12 +21,17 @@ from animc.schema.mechanics.ends import EndSpec
 from animc.schema.objects import ObjectSpec
 from animc.schema.stages import StageKeys
 
+if TYPE_CHECKING:
+    from animc.bind.mechanics.records import Owner
+
 _FEW = 32  # copies; as many as the exact solver moves at once
 _ONLY_SOLVED = (ObjectSpec.friction, ObjectSpec.rest_on)
 _JUMPS = ("<", "<=", "floor", "sign")
 
 
 def named(entity: Entity) -> Owner:
+    from animc.bind.mechanics.records import Owner
+
     return Owner(entity.identity, entity.name, entity.spec.span, entity.copies, entity.present)
 
 
@@ -86,6 +89,8 @@ class Members:
     def result(self, entity: Entity, *what: str | int) -> Node:
         """See `results.result`."""
         assert self.solution
+        from animc.bind.mechanics import results
+
         return results.result(entity.graph, self.solution, entity.identity, entity.copies, *what)
 
     def _collides(self, entity: Entity) -> bool:

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from animc.bind.circuits.records import Circuit
-from animc.bind.mechanics.records import Mechanism
 from animc.diagnostics import Span
 from animc.expr.graph import Node
 from animc.expr.state import Population, Slot
 
 if TYPE_CHECKING:
+    from animc.bind.circuits.records import Circuit
+    from animc.bind.mechanics.records import Mechanism
     from animc.expr.grids.lattice import Lattice
 
 

@@ -10,7 +10,6 @@ from pathlib import Path
 
 from animc.diagnostics import printable
 from animc.encode.codecs import H264, Encoding
-from animc.encode.video.ffmpeg import Ffmpeg
 from animc.encode.video.languages import set_quicktime_language, track_language
 from animc.encode.video.subtitles import TimedText, one_at_a_time, srt, vtt
 from animc.immutable import immutable
@@ -105,6 +104,8 @@ def mux(
     if encoding.alpha and codec.container == "webm":
         streams += ["-metadata:s:v:0", "alpha_mode=1"]
     output = [*REPEATABLE, *codec.muxer.split(), "-f", codec.container, f"file:{path.name}"]
+    from animc.encode.video.ffmpeg import Ffmpeg
+
     with Ffmpeg(["-xerror", *inputs, *streams, *output], path.parent) as ffmpeg:
         for name, _ in chunks if is_bare else ():
             with (path.parent / name).open("rb") as chunk:

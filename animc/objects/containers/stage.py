@@ -15,7 +15,6 @@ from animc.frame.context import FrameContext
 from animc.frame.cutting import passes_axes
 from animc.geometry.clipping import grown
 from animc.geometry.path import Affine, Box, Path
-from animc.objects.plot.axes import AxesBuilder
 from animc.scenegraph.display_list import Bitmap, Pen
 from animc.scenegraph.nodes import GroupNode, ImageNode, PathNode, SceneNode
 from animc.scenegraph.paints import GradientValue, paint
@@ -25,6 +24,7 @@ from animc.schema.objects import ObjectSpec
 from animc.schema.stages import BackgroundImageSpec, StageKeys
 
 if TYPE_CHECKING:
+    from animc.objects.plot.axes import AxesBuilder
     from animc.objects.plot.space_axes import SpaceAxesBuilder
 
 _AXES_BY = 0.3  # the share of a panel's reveal in which its axes fade in
@@ -125,6 +125,8 @@ class StageBuilder(Builder[S]):
     def _axes_nodes(self, frame: FrameContext, inside: Transform) -> tuple[list[SceneNode], list[SceneNode]]:
         """What lies under all objects, and the numbers that lie among them."""
         if self._axes is None and (axes := frame.layout.view_fit(self.space).axes):
+            from animc.objects.plot.axes import AxesBuilder
+
             self._axes = AxesBuilder(axes, frame.run)
         if self._axes is None:
             return [], []

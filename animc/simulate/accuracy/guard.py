@@ -9,11 +9,10 @@ from animc.bind.timing import can_end_early
 from animc.expr.times import exact
 from animc.schema.document import STEPS_A_SECOND, Document
 from animc.simulate.accuracy.attempt import Attempt, is_guarded
-from animc.simulate.accuracy.step_size import keep_written_step, refine_step
 from animc.simulate.accuracy.tolerance_scaling import allowed_error, rescaled
+from animc.simulate.clock_choice import clock_of
 from animc.simulate.ode.switch_times import find_switches
 from animc.simulate.run import Run
-from animc.simulate.step_clock import clock_of
 from animc.simulate.step_settings import StepSettings
 
 _SHORTEST_RUN = 1e-3  # as a share of dt; in a shorter run, distinct instants would count as equal
@@ -45,6 +44,8 @@ def simulate(plan: Plan, given: dict[int, float]) -> Run:
         return rescaled(attempt).finished()
     if switches.warnings or not (attempt.failure or attempt.visible_error):
         return attempt.finished()
+    from animc.simulate.accuracy.step_size import keep_written_step, refine_step
+
     return (
         keep_written_step(attempt)
         if spec.has(Document.dt) or spec.has(Document.integrator)
