@@ -13,7 +13,7 @@ from animc import color
 from animc.bind.embedded import EmbeddedScene
 from animc.bind.entity import Entity
 from animc.color import Rgba
-from animc.effects.instancing import instances_of, is_many
+from animc.effects.crowd_size import is_many
 from animc.evaluate.properties import of_rows
 from animc.expr.state import TIME, State
 from animc.expr.values import Color
@@ -295,6 +295,8 @@ class Frame(FrameContext):
             return crowd_of(self, self.shared.builders, entity, outer, rows)
         if (crowd := self.shared.builders[entity].crowd(self, outer, rows)) is not None:
             return crowd
+        from animc.effects.instancing import instances_of
+
         if (instances := instances_of(self, self.shared.builders, entity, outer, rows, snapped)) is None:
             return None
         return [InstancesNode(instances, name=entity.id or "")] if len(instances.x) else []

@@ -22,12 +22,9 @@ from animc.geometry.path import Affine, Path
 from animc.scenegraph.display_list import Instances, Prototype
 from animc.scenegraph.paints import GradientValue
 from animc.scenegraph.transform import Transform
-from animc.schema.document import Document
-from animc.schema.dynamics import EmitSpec
 from animc.schema.keys import ArrayProperties
 from animc.schema.objects import MATRIX, ObjectSpec
 
-_MANY = 150  # copies; more are snapped to a quarter of a pixel
 _CLEAR = (0.0, 0.0, 0.0, 0.0)
 _UNIT_LINE = Prototype(Path.polyline(np.array([(0.0, 0.0), (1.0, 0.0)])), "round")
 
@@ -50,20 +47,6 @@ class _ShapeCopies(NamedTuple):
     prototypes: list[Prototype]
     order: tuple[Numbers, ...]
     columns: tuple[Numbers, ...]  # prototype, x, y, size, angle, opacity, stroke width, fill (4), stroke (4)
-
-
-def is_many(entity: Entity) -> bool:
-    """Whether the scene may have very many of it. This must not depend on the frame."""
-    expected = 1.0
-    for outer in entity.outwards():
-        if emit := outer.part(ObjectSpec.emit):
-            life = outer.binding.system.starts[outer.life].constant if outer.life else None
-            rate = emit.values[EmitSpec.rate].constant if EmitSpec.rate in emit.values else 0.0
-            births = _MANY if rate is None else rate * (life or outer.root.values[Document.duration].data)
-            expected *= (1 + births) * (emit.values[EmitSpec.burst].constant or _MANY)
-        elif outer.own_copies:
-            expected *= outer.values[ObjectSpec.count].constant or _MANY
-    return expected > _MANY
 
 
 def instances_of(

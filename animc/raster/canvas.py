@@ -21,7 +21,6 @@ from animc.raster.long_strokes import LongStrokes
 from animc.raster.pillow_bridge import PixelBox
 from animc.raster.prefetch import prefetched_patches
 from animc.raster.shapes import shape_bounds, shape_patches
-from animc.raster.sprites import sprite_bounds, sprite_patches
 from animc.raster.surface import Block, Patch, Surface, pixels_touched
 from animc.raster.trails.rasterizer import TrailRasterizer
 from animc.scenegraph.depth import DepthGroup
@@ -203,6 +202,8 @@ class Canvas:
 
             return depth_patches(item, clip)
         if isinstance(item, Sprite):
+            from animc.raster.sprites import sprite_patches
+
             return sprite_patches(item, clip, self._bitmaps)
         if isinstance(item, Instances):
             return self._instances.patches(item, clip)
@@ -228,6 +229,8 @@ class Canvas:
         if isinstance(item, Shape):
             return shape_bounds(item)
         if isinstance(item, Sprite):
+            from animc.raster.sprites import sprite_bounds
+
             return sprite_bounds(item)
         if isinstance(item, Instances):
             return self._instances.bounds(item, clip)

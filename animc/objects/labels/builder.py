@@ -10,7 +10,7 @@ from animc import color, limits
 from animc.bind.placement import LABEL_BOX, too_many
 from animc.bind.text_choices import can_change, nodes_in
 from animc.color import Rgba
-from animc.effects.instancing import is_many
+from animc.effects.crowd_size import is_many
 from animc.evaluate.properties import Evaluator, is_changing, of_rows
 from animc.evaluate.text_templates import TextFiller
 from animc.frame.builder import BuildContext, Builder

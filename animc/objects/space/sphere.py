@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from animc.bind.entity import Entity
-from animc.effects.instancing import is_many
+from animc.effects.crowd_size import is_many
 from animc.expr.functions import length
 from animc.expr.graph import Node
 from animc.expr.values import Point

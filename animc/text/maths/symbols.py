@@ -123,7 +123,7 @@ def _table() -> tuple[dict[str, str], dict[str, AtomKind]]:
         kinds[char] = _KINDS[fields[5]]
         if fields[2].startswith("\\") and fields[2][1:].isalpha():
             commands.setdefault(fields[2][1:], char)
-        for name in (fields[3][1:], *alias.findall(fields[7])):
+        for name in (fields[3][1:], *(alias.findall(fields[7]) if "=" in fields[7] else ())):
             if name:
                 aliases.setdefault(name, char)
     return aliases | commands | _OWN_NAMES, kinds | _OWN_KINDS
