@@ -253,10 +253,10 @@ class Frame(FrameContext):
         return self.trail_nodes(entity, outer) + self.copies(entity, outer)
 
     def trail_nodes(self, host: Entity, outer: Transform) -> list[SceneNode]:
-        trails = self.shared.trails[host]
-        nodes = [node for trail in trails for node in trail.nodes(self, outer)]
         from animc.effects.trails import Trail
 
+        trails = self.shared.trails[host]
+        nodes = [node for trail in trails for node in trail.nodes(self, outer)]
         is_line = isinstance(trails[0], Trail)  # strobe pictures are points themselves
         return cut_to_window(self, host, outer, nodes) if is_line and is_plotted_point(host) else nodes
 

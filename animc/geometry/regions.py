@@ -176,10 +176,10 @@ def _dashed_lines(path: Path, pattern: np.ndarray, window: Box) -> list[_Line] |
             seen = distances(stretch[:-1], stretch[1:]).cumsum()[-1]
             if len(lines) + seen / period * len(pattern) / 2 > MOST_DASHES:
                 return None
-            hidden = math.fmod(distances(points[segment : segment + 1], stretch[:1])[0], period)
-            phase = math.fmod(phases[segment] + hidden, period)
             from animc.geometry.dashing import dashes
 
+            hidden = math.fmod(distances(points[segment : segment + 1], stretch[:1])[0], period)
+            phase = math.fmod(phases[segment] + hidden, period)
             lines += [(_on_grid(one), False) for one in dashes(simplified(stretch), pattern, phase)]
     return lines
 

@@ -211,14 +211,14 @@ class _SampledCurve:
         return [_SampledCurve(entity, curve) for curve in entity.spec.curve_extents(entity.values, samples)]
 
     def __init__(self, entity: Entity, curve: CurveExtent) -> None:
+        from animc.evaluate.field_sampler import FieldSampler
+
         self.entity, graph = entity, entity.graph
         point, ends = _in_stage(entity, curve.point), curve.range or ()
         self.follows_view = not ends
         nodes = [shown_formula(entity), *ends]
         self.reads_bbox = entity.binding.reads_bbox([*nodes, *point])
         self._outer = Program([graph.lift(node, entity.copies) for node in nodes])
-        from animc.evaluate.field_sampler import FieldSampler
-
         self._sampler = FieldSampler(entity, point)
         read = {slot for node in (*nodes, *point) for slot in node.reads if slot.varies}
         self.varies = bool(

@@ -76,9 +76,9 @@ class SpecReader:
                     with self.report.collecting():
                         given[name] = self.read(spec.keys[name].form, entry.value)
                 elif name not in also:
-                    mistyped = True
                     from animc.read.key_hints import key_hint
 
+                    mistyped = True
                     self.report.error(
                         f'unknown key "{name}"', entry.key.span, key_hint(name, spec, node.entries)
                     )

@@ -163,9 +163,9 @@ class _Render:
     def run(self) -> Rendered:
         plan, notices = self._plan, list(self._plan.notices)
         if plan.settings.slides:
-            bitrate = self._bitrate(notices)
             from animc.render import decks
 
+            bitrate = self._bitrate(notices)
             self._slides = decks.slide_contents(self._scene, plan.settings, bitrate, self._scratch)
         elif plan.settings.format.codec:
             self._extras = self._gather_extras(notices)

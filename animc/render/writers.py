@@ -44,18 +44,18 @@ def write(job: WriteJob) -> None:
 
 
 def _encode_chunks(job: WriteJob, frame_ranges: list[range], folder: Path) -> None:
-    executor = job.executor or choose_executor(job.source, len(frame_ranges), job.processes, job.spare)
     from animc.render import chunks
 
+    executor = job.executor or choose_executor(job.source, len(frame_ranges), job.processes, job.spare)
     chunks.encode_chunks(
         job.source, frame_ranges, folder, executor, job.advance, job.samples.record, overlap=job.processes > 1
     )
 
 
 def _write_video(job: WriteJob) -> None:
-    settings = job.source.settings
     from animc.render import chunks
 
+    settings = job.source.settings
     frame_ranges = chunks.video_chunks(job.source, range(settings.count))
     _encode_chunks(job, frame_ranges, job.path.parent)
     parts = [(chunks.file_name(settings, frames.start), len(frames)) for frames in frame_ranges]
@@ -69,9 +69,9 @@ def _write_video(job: WriteJob) -> None:
 
 
 def _write_sequence(job: WriteJob) -> None:
-    job.path.mkdir()
     from animc.render import chunks
 
+    job.path.mkdir()
     _encode_chunks(job, chunks.sequence_chunks(job.source), job.path)
 
 
@@ -82,9 +82,9 @@ def _write_still(job: WriteJob) -> None:
 
 
 def _clip(job: WriteJob) -> Clip:
-    source, settings = job.source, job.source.settings
     from animc.encode.clip import Clip
 
+    source, settings = job.source, job.source.settings
     return Clip(
         settings.size,
         settings.fps,
@@ -140,14 +140,11 @@ def _write_deck(job: WriteJob) -> None:
 def _write_video_deck(job: WriteJob) -> None:
     from animc.encode.deck import write_deck
     from animc.encode.web_deck import write_web_deck
+    from animc.render import chunks, decks
 
     scene, settings, folder = job.source.scene, job.source.settings, job.path.parent
-    from animc.render import chunks
-
     of_slides = [chunks.video_chunks(job.source, clip) for clip in settings.clips]
     _encode_chunks(job, [frames for ranges in of_slides for frames in ranges], folder)
-    from animc.render import decks
-
     slides = list(decks.finished_slides(settings, of_slides, job.slides, job.samples, folder))
     if settings.format is formats.STEP_DECK:
         write_deck(job.path, slides, scene.title or scene.name)

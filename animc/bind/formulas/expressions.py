@@ -10,7 +10,6 @@ from typing import Any
 
 from animc import color, limits
 from animc.bind.entity import Site
-from animc.bind.formulas import calls
 from animc.bind.formulas.name_hints import name_hint
 from animc.bind.formulas.parts import PartReference, indexed, is_text, named_item
 from animc.bind.formulas.references import Reference, resolved
@@ -132,6 +131,8 @@ class FormulaBinder:
 
     def _list(self, tree: Expr) -> Value:
         if tree.parts and tree.parts[0].kind == "for":
+            from animc.bind.formulas import calls
+
             return calls.loops().listed(self, tree.parts[0])
         return values.list_of([self.value(part) for part in tree.parts], self.span(tree))
 
@@ -209,6 +210,8 @@ class FormulaBinder:
         return result
 
     def _call(self, tree: Expr) -> Value:
+        from animc.bind.formulas import calls
+
         return calls.bind_call(self, tree)
 
     def _method(self, tree: Expr) -> Value:
@@ -268,6 +271,8 @@ class FormulaBinder:
         if found is None:
             if name in self.site.scope.entity.binding.report.unread_ids:
                 raise InputError([])
+            from animc.bind.formulas import calls
+
             raise WrongKind(f'unknown name "{name}"', name_hint(name, self.formula, self.site, calls.NAMES))
         return resolved(found)
 

@@ -88,9 +88,9 @@ class Members:
 
     def result(self, entity: Entity, *what: str | int) -> Node:
         """See `results.result`."""
-        assert self.solution
         from animc.bind.mechanics import results
 
+        assert self.solution
         return results.result(entity.graph, self.solution, entity.identity, entity.copies, *what)
 
     def _collides(self, entity: Entity) -> bool:
