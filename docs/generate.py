@@ -101,6 +101,7 @@ READABLE = {
     "slipping": ("The same", "Whether any of its contacts slides."),
     "current voltage power": ("A part of a [circuit](circuits.md)", "From `from` to `to`."),
     "charge": ("A capacitor", "On the plate at `from`."),
+    "energy": ("A capacitor or an inductor", "What it holds."),
     "tension": ("A rod, a rope or a spring force", "Negative while it pushes. A rope's is at its first end."),
 }
 

@@ -43,7 +43,8 @@ _KEY_SYNONYMS = {
     **dict.fromkeys(("dynamic", "sliding"), ("kinetic",)),
     **dict.fromkeys(("bounciness", "elasticity"), ("restitution",)),
     "moment_of_inertia": ("inertia",),
-    **dict.fromkeys(("strength", "magnitude", "value"), ("field", "force")),
+    **dict.fromkeys(("strength", "magnitude"), ("field", "force")),
+    "value": ("field", "force", "resistance", "capacitance", "inductance", "voltage"),
     **dict.fromkeys(("pulley", "pulleys", "via"), ("over",)),
     **dict.fromkeys(("n", "index", "ior"), ("refractive_index",)),
     **dict.fromkeys(("f", "focus"), ("focal_length",)),
@@ -69,6 +70,13 @@ _MISPLACED_KEYS = {
     "over": ("between", 'only a "rope" passes over a pulley'),
     **dict.fromkeys(
         ("hinge", "pivot"), ("rigid", "add an object such as {type: hinge, body: plank, at: [0, 0]}")
+    ),
+    "open": ("closed", 'a switch is open unless it is "closed", as in "closed: t > 2"'),
+    **dict.fromkeys(
+        ("frequency", "amplitude"), ("voltage", 'write a formula, as in "voltage: 10*sin(2*pi*50*t)"')
+    ),
+    **dict.fromkeys(
+        ("power", "voltage"), ("resistance", 'give its "resistance": for 6 V and 3 W that is 6^2/3')
     ),
     "motor": ("rigid", "that goes on its hinge, as in {type: hinge, body: wheel, motor: 2}"),
     "force": ("rigid", 'add {type: push, force: [5, 0], bodies: box} to the "forces" of the scene'),
@@ -109,6 +117,11 @@ _TYPE_SYNONYMS = {
     **dict.fromkeys(("beam", "laser", "light"), "ray"),
     **dict.fromkeys(("force", "applied", "constant", "pull", "thrust"), "push"),
     "weight": "gravity",
+    **dict.fromkeys(("source", "cell", "supply", "generator"), "battery"),
+    **dict.fromkeys(("potentiometer", "rheostat"), "resistor"),
+    "bulb": "lamp",
+    "coil": "inductor",
+    "led": "diode",
     **dict.fromkeys(("rectangle", "square", "box", "block"), "rect"),
     **dict.fromkeys(("ball", "dot"), "circle"),
     **dict.fromkeys(("string", "cord"), "rope"),

@@ -15,7 +15,7 @@ from animc.diagnostics import InputError
 from animc.expr.graph import Node
 from animc.expr.state import Numbers, Population, Slot, State
 from animc.expr.values import Point, TemplateField, Text, TextTemplate, nodes_of, rotated
-from animc.schema.circuits.parts import CAPTION, CapacitorSpec, CircuitPartSpec, ValuedSpec
+from animc.schema.circuits.parts import CAPTION, CapacitorSpec, CircuitPartSpec, InductorSpec, ValuedSpec
 from animc.schema.objects import PINNED_SCALE, ObjectSpec
 
 _PLACING = (ObjectSpec.at, ObjectSpec.rotation, ObjectSpec.scale)
@@ -28,6 +28,8 @@ def declare_parts(entities: list[Entity]) -> Slot:
         lazies, binding, span = entity.values.lazies, entity.binding, entity.spec.span
         entity.derived |= {name: partial(_reading, entity, solution, name) for name in ("current", "voltage")}
         entity.derived["power"] = partial(_power, entity)
+        if isinstance(entity.spec, CapacitorSpec | InductorSpec):
+            entity.derived["energy"] = partial(_energy, entity)
         if isinstance(entity.spec, CapacitorSpec):
             lazies[ObjectSpec.charge] = entity.lazy("charge", span, partial(_charge, entity))
         else:
@@ -66,6 +68,11 @@ def _power(entity: Entity) -> Node:
 
 def _charge(entity: Entity) -> Node:
     return entity.values[CapacitorSpec.capacitance] * _quantity(entity, "voltage")
+
+
+def _energy(entity: Entity[CircuitPartSpec]) -> Node:
+    held = _quantity(entity, "voltage" if isinstance(entity.spec, CapacitorSpec) else "current")
+    return _quantity(entity, str(entity.spec.value_name)) * held * held / 2
 
 
 def _caption(entity: Entity[CircuitPartSpec]) -> Text:
@@ -120,6 +127,7 @@ def _record(entity: Entity[CircuitPartSpec], board: Entity) -> CircuitPart:
         hint = "put the whole circuit in a group, and move that"
         raise InputError("a part of a circuit cannot move, or be placed by a bbox", spec.span, hint)
     value = _quantity(entity, spec.value_name) if spec.value_name else zero
+    entity.binding.changes.refuse_reading([value], f"{entity.id or 'its_id'}.{spec.value_name}")
     return CircuitPart(
         spec.kind,
         entity.id,

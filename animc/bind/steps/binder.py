@@ -18,6 +18,7 @@ from animc.bind.records import declare_keys
 from animc.bind.scope import Namespace
 from animc.bind.steps.actions import listed_actions, morph_ends, zoom_of
 from animc.bind.steps.changes import Changes
+from animc.bind.steps.simulated_changes import SimulatedChanges
 from animc.bind.steps.speech import seconds_to_say
 from animc.bind.steps.storyboard import Highlight, Interval, Morph, Step, Storyboard
 from animc.bind.steps.targets import drawn_target_of
@@ -84,9 +85,10 @@ class StepBinder:
             if spec.run
         }
         scene.inner[Document.steps] = tuple(self._records)
-        self._changes = Changes(scene, self._interval, self._ease)
-        self._actions = self._lazy(partial(listed_actions, scene, self._changes.text_in_step))
         self._paces = self._lazy(self._all_paces)
+        simulated = self._lazy(lambda: SimulatedChanges(scene, self._paces.get(), self._take()))
+        self._changes = Changes(scene, self._interval, self._ease, simulated)
+        self._actions = self._lazy(partial(listed_actions, scene, self._changes.text_in_step))
         self._steps = self._lazy(self._timed_steps)
         self._eases: dict[str, Ease] = {}
         self._declare_settings()
@@ -231,6 +233,12 @@ class StepBinder:
             return when._replace(start=when.end)
         return when._replace(end=when.start) if action.effect == "none" else when
 
+    def _take(self) -> range:
+        """The steps from one rerun to the next."""
+        reruns = [number for number, spec in enumerate(self._specs) if spec.has(StepSpec.rerun)]
+        bounds, take = [0, *reruns, len(self._specs)], self._scene.spec.given.get("take", 0)
+        return range(bounds[take], bounds[take + 1])
+
     def storyboard(self) -> Storyboard:
         steps, highlights, zooms, morphs = self._steps.get(), [], [], []
         for number, (spec, step) in enumerate(zip(self._specs, steps, strict=True)):
@@ -248,12 +256,10 @@ class StepBinder:
                     source, goal = morph_ends(self._scene, spec)
                     morphs.append(Morph(source, goal, self._interval(number)))
         visibility = VisibilityBuilder(self._actions.get(), self._interval_of, self._report).visibility
-        reruns = [number for number, spec in enumerate(self._specs) if spec.has(StepSpec.rerun)]
-        bounds, take = [0, *reruns, len(steps)], self._scene.spec.given.get("take", 0)
         story = Storyboard(
             steps,
             self._paces.get(),
-            range(bounds[take], bounds[take + 1]),
+            self._take(),
             dict(visibility),
             self._changes.text_changes(),
             self._changes.view_changes(),

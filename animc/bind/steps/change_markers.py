@@ -59,11 +59,14 @@ class ChangeMarkers:
         markers = (slot for node in nodes for slot in node.reads if slot in self._is_param)
         return min(markers, key=lambda slot: slot.index, default=None) if self._is_param else None
 
-    def refuse_reading(self, simulated: Iterable[Node]) -> None:
+    def refuse_reading(self, simulated: Iterable[Node], own_key: str = "") -> None:
+        """`own_key` is the key that they are the value of, if a step may change that."""
         if marker := self._read_by(simulated):
             hint = "give the simulation a value of its own, which no step changes"
             if self._is_param[marker]:
                 hint = f'to start again with another value, write "rerun: {{{marker.name}: ...}}"'
+            if own_key:
+                hint = f'change the part itself, as in "change: {{{own_key}: ...}}"; or {hint}'
             message = f'the simulation reads "{marker.name}", so a step cannot change it'
             raise InputError(message, marker.span, hint)
 

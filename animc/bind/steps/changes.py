@@ -17,6 +17,7 @@ from animc.bind.lazy import Lazy
 from animc.bind.plots.log_scales import charted_range
 from animc.bind.records import bind_key
 from animc.bind.scope import NameScope, Namespace
+from animc.bind.steps.simulated_changes import SimulatedChanges
 from animc.bind.steps.storyboard import SAME_TIME, Interval, TextChange, ViewChange
 from animc.bind.steps.targets import resolve_target
 from animc.diagnostics import InputError, Span, did_you_mean
@@ -95,9 +96,13 @@ class Changes:
     """Call `declare` for every new value before anything is bound."""
 
     def __init__(
-        self, scene: Entity[Document], interval: Callable[[int], Interval], ease: Callable[[int], Ease]
+        self,
+        scene: Entity[Document],
+        interval: Callable[[int], Interval],
+        ease: Callable[[int], Ease],
+        simulated: Lazy[SimulatedChanges],
     ) -> None:
-        self._scene, self._interval, self._ease = scene, interval, ease
+        self._scene, self._interval, self._ease, self._simulated = scene, interval, ease, simulated
         self._keys: dict[Lazy[Any], _ChangedKey] = {}
         self._of_step: dict[int, list[_ChangedKey]] = {}
         self._views: list[tuple[Space, int, str, NewValue]] = []
@@ -268,6 +273,8 @@ class Changes:
         key = self._keys[lazy]
         binding, graph = key.entity.binding, key.entity.graph
         values = [key.first.get(), *(after.get() for after in key.after.values())]
+        if key.form.follows_t:
+            return self._signal_of_t(key, values)
         intervals = [self._interval(step) for step in key.after]
         now = binding.changes.time_for(key.label, key.entries[0].value.key.span, key.is_param)
         binding.changes.note_intervals(now, [(when.start, when.end) for when in intervals])
@@ -284,6 +291,13 @@ class Changes:
             value = keyed(now, times, ends, eases, None, steps=False)
         if key.is_param or key.path in (StageKeys.background, "box.fill"):  # these decide the default ink
             binding.changes.note_first(value, values[0])
+        return value
+
+    def _signal_of_t(self, key: _ChangedKey, values: list[Node]) -> Node:
+        value, spans = values[0], {entry.step: entry.value.key.span for entry in key.entries}
+        for step, after in zip(key.after, values[1:], strict=True):
+            ease = None if key.form.kind is Kind.BOOLEAN else self._ease(step)
+            value = self._simulated.get().changed(value, after, step, ease, key.label, spans[step])
         return value
 
     def text_in_step(self, entity: Entity, step: int) -> tuple[int, Lazy[Text] | None]:
@@ -370,10 +384,18 @@ def _changeable_form(
         raise InputError(
             f"{label} is fitted, so a step cannot change it", span, f'write a range for "{name}"'
         )
+    if (
+        form
+        and form.follows_t
+        and entity.spec.is_circuit_part
+        and not form.constant
+        and key not in spec.refused
+    ):
+        return form
     if of_body or (form and form.follows_t):
         hint = 'an event can "set" where a body is, and "rerun" starts again with other params'
         if entity.spec.is_circuit_part:
-            hint = 'let it follow t, as in "closed: t > 1", and "run" past that; or "rerun" with a param'
+            hint = 'make it a param, and "rerun" with another value'
         raise InputError(f"{label} belongs to the simulation, so a step cannot change it", span, hint)
     is_pinned = record is entity and spec.has(AreaKeys.area)
     if (is_pinned and key is ObjectSpec.at) or isinstance(spec.get(key), str) or key in spec.refused:

@@ -22,6 +22,11 @@ _POWERS = {
     "T": 12,
 }
 _SPELLINGS = {"Ω": ("Ω", "ohm", "ohms", "Ohm", "Ohms", "R"), "V": ("V", "v")}
+_FROM_RUSSIAN = {
+    **{"Ом": "Ω", "Гн": "H", "В": "V", "А": "A", "Ф": "F"},
+    **{"п": "p", "н": "n", "мк": "u", "м": "m", "к": "k", "М": "M", "Г": "G"},
+}
+_RUSSIAN = regex("|".join(_FROM_RUSSIAN))  # the longer of two that begin alike comes first
 _SUFFIXED = regex(r"([-+]?(?:[0-9]+[.,]?[0-9]*|\.[0-9]+))(?:[eE]([-+]?[0-9]{1,3}))?\s*([^\W\d_]+ ?[^\W\d_]*)")
 _INFIXED = regex(r"([0-9]+)([pnuμmkKMGR])([0-9]+)\s*([^\W\d_]*)")
 
@@ -30,15 +35,20 @@ def match_quantity(text: str, unit: str, span: Span) -> float | None:
     """The value in that unit. None if the text is anything but a number with letters."""
     text = unicodedata.normalize("NFKC", text).strip().replace("−", "-")  # µ and Ω each have two codes
     if found := _INFIXED.fullmatch(text):
-        text = f"{found[1]}.{found[3]}{found[2]}{found[4]}"
+        text = f"{found[1]}.{found[3]}{found[2].replace('R', 'Ω')}{found[4]}"
     if not (found := _SUFFIXED.fullmatch(text)):
         return None
     digits, letters = found[1].replace(",", "."), found[3].replace(" ", "")
     if "," in found[1] and len(found[1].partition(",")[2]) == 3:
         hint = f"write {found[1].replace(',', '')} {letters} or {digits} {letters}"
         raise InputError("this comma may mark decimals or thousands", span, hint)
+    if letters == "R":
+        raise InputError(
+            f'"{text}" may mean ohms or a product', span, f"write {digits} {unit}, or {digits}*R"
+        )
+    latin = _RUSSIAN.sub(lambda word: _FROM_RUSSIAN[word[0]], letters)
     for spelling in (*_SPELLINGS.get(unit, (unit,)), ""):
-        if letters.endswith(spelling) and (prefix := letters.removesuffix(spelling)) in _POWERS:
+        if latin.endswith(spelling) and (prefix := latin.removesuffix(spelling)) in _POWERS:
             value = float(f"{digits}e{int(found[2] or 0) + _POWERS[prefix]}")
             if abs(value) < 1e300 and letters != "f":  # which may be meant as farads
                 return value

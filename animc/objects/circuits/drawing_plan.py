@@ -33,6 +33,11 @@ class DrawingPlan:
         self._circuits = np.array(self._connected(meeting))
         self._rooms: dict[int, tuple[Room, Room]] = {}
         self.meeting = meeting
+        # Nodes with a dot: junctions, and the contacts of two-way switches.
+        self.marked = {node for node, there in enumerate(meeting) if len(there) > 2}
+        for number, branch in enumerate(wiring.branches):
+            if branch.is_opposite:
+                self.marked |= {branch.end, wiring.branches[number - 1].end}
         self._tracks: dict[int, tuple[float, float, float]] = {}
         for number in range(len(wiring.branches)):
             if number not in self._tracks:
@@ -46,6 +51,13 @@ class DrawingPlan:
         start, end, length = self._tracks[number]
         dots = min(max(round(length / spacing), 1), _MOST_DOTS)
         return 0.5 + dots * start / length, 0.5 + dots * end / length
+
+    def main(self, own: list[int]) -> int:
+        """Of a part's branches, the one that has its symbol and its label: of a wire's, the longest."""
+        if self._branches[own[0]].kind != "wire":
+            return own[0]
+        longest = max(self._lengths[number] for number in own)
+        return next(number for number in own if self._lengths[number] > longest * (1 - 1e-9))
 
     def _connected(self, meeting: list[list[int]]) -> list[int]:
         """For each branch, the first one of its circuit."""

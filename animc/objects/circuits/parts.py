@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
@@ -13,46 +12,43 @@ from animc import portable_math
 from animc.bind.entity import Entity
 from animc.bind.text_choices import can_change
 from animc.evaluate.text_templates import TextFiller, lay_out_plain
-from animc.expr.state import TIME
 from animc.expr.values import Value
 from animc.frame.builder import BuildContext, Builder
 from animc.geometry.measure import leading_part
 from animc.geometry.path import Affine, Path
 from animc.layout.text_placement import placed
 from animc.objects.circuits import symbols
+from animc.objects.circuits.board_scale import board_scale
 from animc.objects.circuits.dots import (
     DOT_RADIUS,
     DOT_SPACING,
     JUNCTION_RADIUS,
     Dot,
     DrawnBranch,
+    arriving_from,
     discs,
     moving_dots,
 )
 from animc.objects.circuits.drawing_plan import plan_of
-from animc.objects.circuits.survey import dots_per_coulomb, full_power, solution_in, survey_of
+from animc.objects.circuits.label_sides import label_sides, written_side
+from animc.objects.circuits.survey import dots_per_coulomb, solution_in, survey_of
 from animc.objects.circuits.symbols import RADIUS, CircuitSymbol
-from animc.objects.mechanics.start import Start
 from animc.objects.text.label import clearance, extent_along, label_node
-from animc.scenegraph.display_list import Gradient, Paint
+from animc.scenegraph.display_list import Paint
 from animc.scenegraph.nodes import Extent, GroupNode, PathNode, SceneNode
 from animc.schema.circuits import parts as specs
-from animc.schema.circuits.parts import CAPTION, THROW_SECONDS, CircuitPartSpec
-from animc.schema.common_forms import ANCHORS
-from animc.schema.objects import LabelSpec
+from animc.schema.circuits.parts import CAPTION, CircuitPartSpec
 from animc.schema.theme import ThemeSpec
 from animc.simulate.circuits.solution import CircuitSolution
 
 if TYPE_CHECKING:
     from animc.text.layout import TextBlock
 
-_HEAVY, _THIN = 1.7, 0.8  # times the stroke width
+HEAVY, _THIN = 1.7, 0.8  # times the stroke width
 _FILLS = 0.8  # the most of its length that a symbol takes
-_LIGHT = (255.0, 205.0, 30.0)
-_DIMMEST = 1e-4  # of full power
 
 
-class _Frame(NamedTuple):
+class SymbolPlace(NamedTuple):
     """A symbol's place, in output px."""
 
     middle: np.ndarray
@@ -69,13 +65,14 @@ class _Frame(NamedTuple):
         return Affine(self.scale, 0, 0, self.scale, *self.affine.point(x, y))
 
 
-class _Still(NamedTuple):
+class StillPart(NamedTuple):
     """What stays the same while current flows."""
 
     nodes: tuple[SceneNode, ...]
+    junctions: tuple[SceneNode, ...]
     pieces: list[DrawnBranch]
     main: int  # the branch that has the symbol and the label
-    at: _Frame
+    at: SymbolPlace
     reach: float  # of the symbol sideways, in output px
     paint: Paint
 
@@ -89,7 +86,7 @@ class PartBuilder(Builder[CircuitPartSpec]):
         theme = theme if isinstance(theme, ThemeSpec) else ThemeSpec({}, entity.spec.span)
         self._ansi = theme.symbols == "ansi"
         self._has_dots = theme.dots if self.spec.dots is None else self.spec.dots
-        self._dot_spacing: float | None = None
+        self._start_scale: tuple[float, float] | None = None
         self._caption_changes = can_change(entity.binding, entity.values[CAPTION])
         self._filler = TextFiller(entity.binding, entity.copies)
 
@@ -100,14 +97,21 @@ class PartBuilder(Builder[CircuitPartSpec]):
         return symbols.symbol_of(self.spec.kind, self._ansi)
 
     def beneath(
-        self, context: BuildContext, solution: CircuitSolution, branch: int, at: _Frame
+        self, context: BuildContext, solution: CircuitSolution, branch: int, at: SymbolPlace
     ) -> list[SceneNode]:
+        return []
+
+    def above(self, context: BuildContext, solution: CircuitSolution, still: StillPart) -> list[SceneNode]:
         return []
 
     def measure(self, context: BuildContext) -> Iterable[SceneNode]:
         """Its line, and the box of its symbol on both sides."""
         points = self._points(context)
-        if self.spec.kind != "wire" and (length := portable_math.hypot(*(points[1] - points[0]).tolist())):
+        if (
+            self.spec.kind != "wire"
+            and len(points) == 2
+            and (length := portable_math.hypot(*(points[1] - points[0]).tolist()))
+        ):
             symbol = (
                 symbols.switch(1.0)
                 if self.spec.kind == "switch"
@@ -123,11 +127,11 @@ class PartBuilder(Builder[CircuitPartSpec]):
 
     def _frame(
         self, context: BuildContext, ends: np.ndarray, length: float, symbol: CircuitSymbol | None
-    ) -> _Frame:
+    ) -> SymbolPlace:
         along, scale = (ends[1] - ends[0]) / length, self.theme.unit * context.transform.zoom
         if symbol:
             scale = min(scale, _FILLS * length / (2 * max(symbol.half, RADIUS)))
-        return _Frame((ends[0] + ends[1]) / 2, along, np.array([-along[1], along[0]]), scale)
+        return SymbolPlace((ends[0] + ends[1]) / 2, along, np.array([-along[1], along[0]]), scale)
 
     def build(self, context: BuildContext) -> Iterable[SceneNode]:
         frame, memo, key = context.frame, context.frame.memo, (self, context.row)
@@ -143,6 +147,7 @@ class PartBuilder(Builder[CircuitPartSpec]):
             nodes[:0] = self.beneath(context, solution, still.main, still.at)
             gap = (symbol.half + 2) * still.at.scale if symbol else 0.0
             nodes += self._dots(context, solution, still.pieces, gap) if self._has_dots else ()
+            nodes += (*self.above(context, solution, still), *still.junctions)
         text = self._text(context, still.at) if self._caption_changes else None
         label = memo.keep(
             (*key, "label"),
@@ -153,28 +158,31 @@ class PartBuilder(Builder[CircuitPartSpec]):
 
     def _still(
         self, context: BuildContext, solution: CircuitSolution, own: list[int], symbol: CircuitSymbol | None
-    ) -> _Still | None:
+    ) -> StillPart | None:
         points, pieces = self._points(context), []
         for number in own:
             segment, *shares = solution.wiring.branches[number].along
             start, end = (
                 points[segment] + share * (points[segment + 1] - points[segment]) for share in shares
             )
-            length = portable_math.hypot(*(end - start).tolist())
-            pieces.append(DrawnBranch(number, tuple(start.tolist()), tuple(end.tolist()), length))
-        main = max(pieces, key=lambda piece: round(piece.length, 3))
+            pieces.append(DrawnBranch.between(number, tuple(start.tolist()), tuple(end.tolist())))
+        main = pieces[own.index(plan_of(solution.wiring).main(own))]
         paint = context.paint_over(CircuitPartSpec.stroke, points)
         if not (paint and 1e-6 < main.length < 1e7):
             return None
         at = self._frame(context, np.array([main.start, main.end]), main.length, symbol)
         reach = (symbol.reach if symbol else DOT_RADIUS) * at.scale
-        at = at._replace(out=at.out * self._side(context, solution, main.branch, at, main.length, reach))
+        side = written_side(self.spec, tuple(at.out.tolist()))
+        at = at._replace(
+            out=at.out * (side or label_sides(context.frame, solution.wiring).get(main.branch, 1.0))
+        )
         nodes = tuple(self._drawn(context, points, symbol, at, paint))
-        if context.reveal >= 1:
-            nodes += discs(list(self._junctions(context, solution, pieces)), paint, "junctions")
-        return _Still(nodes, pieces, main.branch, at, reach, paint)
+        junctions = discs(list(self._junctions(context, solution, pieces)), paint, "junctions")
+        return StillPart(nodes, junctions, pieces, main.branch, at, reach, paint)
 
-    def _label(self, context: BuildContext, still: _Still, text: TextBlock | None) -> tuple[SceneNode, ...]:
+    def _label(
+        self, context: BuildContext, still: StillPart, text: TextBlock | None
+    ) -> tuple[SceneNode, ...]:
         if text is None:
             return ()
         size, zoom, at = context.props[CircuitPartSpec.font_size], context.transform.zoom, still.at
@@ -186,7 +194,7 @@ class PartBuilder(Builder[CircuitPartSpec]):
         under = self.palette.paper if self.spec.kind == "lamp" else None  # no plate hides its glow
         return (label_node(self.entity, text, size, zoom, middle, still.paint, opacity, under),)
 
-    def _text(self, context: BuildContext, at: _Frame) -> TextBlock | None:
+    def _text(self, context: BuildContext, at: SymbolPlace) -> TextBlock | None:
         align = "left" if at.out[0] > 0.5 else "right" if at.out[0] < -0.5 else "center"
         props, frame = context.props, context.frame
         if props[CircuitPartSpec.font_size] <= 0:
@@ -196,42 +204,12 @@ class PartBuilder(Builder[CircuitPartSpec]):
         block = self._filler.block(props[CAPTION], frame.state, context.row, size=size, align=align)
         return block if block.width > 0 else None
 
-    def _side(
-        self,
-        context: BuildContext,
-        solution: CircuitSolution,
-        branch: int,
-        at: _Frame,
-        length: float,
-        reach: float,
-    ) -> float:
-        """1 for the side of `at.out`, or -1. Where there is room: outside, or else above or right."""
-        label, (x, y) = self.spec.get(CircuitPartSpec.label), at.out.tolist()
-        if isinstance(label, LabelSpec) and label.side != "auto":
-            across, down = ANCHORS.get(
-                label.usual_side.replace("above", "top").replace("below", "bottom"), (0.5, 0.5)
-            )
-            if abs(towards := x * (across - 0.5) + y * (down - 0.5)) > 1e-9:
-                return math.copysign(1, towards)
-        rooms = plan_of(solution.wiring).rooms(branch)
-        if math.prod(context.transform.directions) < 0:
-            rooms = rooms[::-1]
-        # A width that does not follow the present reading, so that the label keeps its side.
-        size = context.props[CircuitPartSpec.font_size] * context.transform.zoom
-        needed = reach + 2 * extent_along((2.2 * size, size), (x, y))
-
-        def merit(side: float) -> tuple[float, ...]:
-            room = rooms[side < 0]
-            return min(room.free * length / needed, 1.0), room.is_outside, side * (x - 1.001 * y)
-
-        return max(1.0, -1.0, key=merit)
-
     def _drawn(
         self,
         context: BuildContext,
         points: np.ndarray,
         symbol: CircuitSymbol | None,
-        at: _Frame,
+        at: SymbolPlace,
         paint: Paint,
     ) -> Iterator[SceneNode]:
         if (pen := context.pen(paint)) is None:
@@ -249,7 +227,7 @@ class PartBuilder(Builder[CircuitPartSpec]):
         yield PathNode(leading_part(lines, context.reveal), None, pen, name="symbol")
         if (opacity := min(1.0, 3 * context.reveal - 1)) <= 0:
             return
-        heavy = replace(pen, width=_HEAVY * pen.width, style="sharp", dash=())
+        heavy = replace(pen, width=HEAVY * pen.width, style="sharp", dash=())
         thin = replace(pen, width=_THIN * pen.width, dash=())
         details: list[SceneNode] = [
             *(PathNode(path, None, heavy, at.affine) for path in symbol.heavy),
@@ -268,12 +246,12 @@ class PartBuilder(Builder[CircuitPartSpec]):
         self, context: BuildContext, solution: CircuitSolution, pieces: list[DrawnBranch]
     ) -> Iterator[Dot]:
         """The last part at a junction draws its dot."""
-        meeting, width = plan_of(solution.wiring).meeting, context.props[CircuitPartSpec.stroke_width]
+        plan, width = plan_of(solution.wiring), context.props[CircuitPartSpec.stroke_width]
         radius = max(JUNCTION_RADIUS * self.theme.unit, width) * context.transform.zoom
         for piece in pieces:
             branch = solution.wiring.branches[piece.branch]
             for node, (x, y) in ((branch.start, piece.start), (branch.end, piece.end)):
-                if len(meeting[node]) > 2 and meeting[node][-1] == piece.branch:
+                if node in plan.marked and plan.meeting[node][-1] == piece.branch:
                     yield x, y, radius
 
     def _dots(
@@ -282,19 +260,22 @@ class PartBuilder(Builder[CircuitPartSpec]):
         frame, plan, accents = context.frame, plan_of(solution.wiring), self.palette.accents
         scale, live = dots_per_coulomb([*frame.earlier_runs(), frame.run]), survey_of(frame.run).live
         radius, dots = DOT_RADIUS * self.theme.unit * context.transform.zoom, list[Dot]()
+        # The view as it is at the start, so that dots keep their places while it zooms.
+        across, down = self._start_scale = self._start_scale or board_scale(frame, self.entity)
+        spacing = DOT_SPACING * self.theme.unit / abs(across)
+        near = radius + context.props[CircuitPartSpec.stroke_width] * context.transform.zoom / 2
+
+        def on(piece: DrawnBranch, gap: float) -> Iterator[Dot]:
+            track = plan.track(piece.branch, spacing)
+            return moving_dots(piece, track, solution.charges[piece.branch] * scale, radius, gap)
+
         for piece in (piece for piece in pieces if piece.branch in live):
-            track = plan.track(piece.branch, self._spacing(context))
-            dots += moving_dots(piece, track, solution.charges[piece.branch] * scale, radius, gap)
+            dots += on(piece, gap)
+            for other, (x, y) in arriving_from(piece, solution.wiring, across * down < 0):
+                dots += (dot for dot in on(other, 0.0) if portable_math.hypot(dot[0] - x, dot[1] - y) < near)
         inputs = dots, context.outer
         paint = accents[1 % len(accents)]
         return frame.memo.keep((self, context.row, "dots"), inputs, lambda: discs(dots, paint, "dots"))
-
-    def _spacing(self, context: BuildContext) -> float:
-        """In the view's units as they are at the start, so that dots keep their places while it zooms."""
-        if self._dot_spacing is None:
-            start = Start(context.frame, self.entity.space)
-            self._dot_spacing = DOT_SPACING * self.theme.unit / abs(start.scale[0])
-        return self._dot_spacing
 
 
 class WireBuilder(PartBuilder):
@@ -311,55 +292,6 @@ class BatteryBuilder(PartBuilder):
         varies = self.entity.values[specs.BatterySpec.voltage].varies
         alternates = varies and branch in survey_of(context.frame.run).alternating
         return symbols.symbol_of("alternating" if alternates else "battery", self._ansi)
-
-
-class LampBuilder(PartBuilder):
-    spec_type = specs.LampSpec
-
-    def beneath(
-        self, context: BuildContext, solution: CircuitSolution, branch: int, at: _Frame
-    ) -> list[SceneNode]:
-        frame, power = (
-            context.frame,
-            solution.of_branch("current", branch) * solution.of_branch("voltage", branch),
-        )
-        if (share := power / full_power([*frame.earlier_runs(), frame.run])) < _DIMMEST:
-            return []
-        glow = round(min(math.sqrt(share), 1.5), 3)  # as the eye sees a quarter of the light as about half
-        inputs = glow, context.props, context.outer
-        return list(frame.memo.keep((self, context.row, "glow"), inputs, lambda: _glow(at, glow)))
-
-
-def _glow(at: _Frame, glow: float) -> tuple[SceneNode, ...]:
-    size, strength = 1 + 1.7 * glow, min(glow, 1.0)
-    fading = tuple(
-        (*_LIGHT, strength * (1 - n / 8) * (1 - n / 8) * (1.5 if n > 1 else 1.0)) for n in range(9)
-    )
-    radius, bulb = RADIUS * size, symbols.disc(RADIUS)
-    halo = Gradient(fading, at.upright().after(Affine(radius, 0, 0, radius)), radial=True)
-    return (
-        PathNode(
-            bulb, halo, None, at.upright().after(Affine(size, 0, 0, size)), name="glow", decoration=True
-        ),
-        PathNode(bulb, (*_LIGHT, 0.6 * strength), None, at.upright()),
-    )
-
-
-class SwitchBuilder(PartBuilder):
-    spec_type = specs.SwitchSpec
-
-    def symbol(self, context: BuildContext, solution: CircuitSolution, branch: int) -> CircuitSymbol:
-        """Its lever arrives just as it closes, and leaves just as it opens."""
-        if solution.mode.setting[branch]:
-            return symbols.switch(0.0)
-        run, state = context.frame.run, context.frame.state
-        throws = survey_of(run).throws.get(branch, [])
-        passed = sum(number == branch for _, number in solution.segment.tally.throws)
-        # t may stand still at a throw, and then the lever closes only as it runs on.
-        opened = [state[TIME] - run.clock.time_of(t) for t in throws[:passed][-1:]]
-        closes = [run.clock.time_of(t + 1e-6 * float(run.dt)) - state[TIME] for t in throws[passed:][:1]]
-        share = min([THROW_SECONDS, *map(abs, opened + closes)]) / THROW_SECONDS
-        return symbols.switch(max(share * (2 - share), 0.15))
 
 
 class ResistorBuilder(PartBuilder):

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from animc.bind.entity import Entity, Space
+from animc.bind.groups.pins import ScreenSpace
 from animc.bind.mechanics.outlines import placement
 from animc.expr.program import Program
 from animc.expr.values import nodes_of
@@ -21,8 +22,8 @@ class Start:
         self._state = frame.run.at(0.0)
         frame.layout.enter_all(self._state)
         copies = space.stage.copies
-        is_there = copies is None or copies.size(self._state) > 0
-        self.scale = frame.layout.enter(space, self._state).scale if is_there else (1.0, space.direction(1))
+        has_view = not isinstance(space, ScreenSpace) and (copies is None or copies.size(self._state) > 0)
+        self.scale = frame.layout.enter(space, self._state).scale if has_view else (1.0, space.direction(1))
 
     @np.errstate(all="ignore")
     def points(self, entity: Entity, points: Sequence[Any]) -> np.ndarray:

@@ -123,7 +123,7 @@ class LampSpec(ResistorSpec):
 
 
 class CapacitorSpec(ValuedSpec):
-    """A capacitor of a circuit. Formulas read its `.charge` too."""
+    """A capacitor of a circuit. Formulas read its `.charge` and `.energy` too."""
 
     kind, shown = "capacitor", ("capacitance", "F")
 
@@ -139,7 +139,7 @@ class CapacitorSpec(ValuedSpec):
 
 
 class InductorSpec(ValuedSpec):
-    """An ideal coil of a circuit."""
+    """An ideal coil of a circuit. Formulas read its `.energy` too."""
 
     kind, shown = "inductor", ("inductance", "H")
 
@@ -158,7 +158,15 @@ class SwitchSpec(CircuitPartSpec):
     kind = "switch"
 
     closed = NumberKey(SignalForm(Kind.BOOLEAN, follows_t=True), "Such as `t > 2`.", "false")
+    open_to = PairKey(
+        POINT, "Makes it a two-way switch, which joins `from` to this point unless it is closed."
+    )
     value_name = "closed"
+
+    def corners(self, values: Values) -> list[Point]:
+        """Those of a two-way switch have its hinge in the middle."""
+        ends = super().corners(values)
+        return [*ends[::-1], values[SwitchSpec.open_to]] if self.has(SwitchSpec.open_to) else ends
 
     def hidden_motion(self, entity: Any) -> HiddenMotion:
         return HiddenMotion(glide=THROW_SECONDS)

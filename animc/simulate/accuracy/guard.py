@@ -20,7 +20,7 @@ _SHORTEST_RUN = 1e-3  # as a share of dt; in a shorter run, distinct instants wo
 
 def simulate(plan: Plan, given: dict[int, float]) -> Run:
     """The run, with warnings in its record. `given` holds the slots that the layout sets, by index."""
-    spec, last_t = plan.scene.spec, clock_of(plan).horizon
+    last_t = clock_of(plan).horizon
     stepping, is_adaptive = _first_stepping(plan, last_t), plan.settings.integrator == "adaptive"
     switches = find_switches(plan.binding.system, last_t, float(stepping.dt))
     # `adaptive` would spend dozens of tries on each of many switches, only to be simulated again.
@@ -32,10 +32,20 @@ def simulate(plan: Plan, given: dict[int, float]) -> Run:
     if is_brief or system.mechanisms or system.grids or system.circuits:
         stepping = switches.added_to(stepping)
     attempt = Attempt(plan, given, stepping, switches)
-    if system.circuits:
-        from animc.simulate.circuits.sampling import finely_sampled
+    if not system.circuits:
+        return _accurate(attempt)
+    from animc.simulate.circuits.sampling import finely_sampled, unseen_swings
 
-        attempt = finely_sampled(attempt)
+    attempt, findings = finely_sampled(attempt)
+    run = _accurate(attempt)
+    run.record.findings += [*findings, *unseen_swings(run)]
+    return run
+
+
+def _accurate(attempt: Attempt) -> Run:
+    """The attempt's run, or that of a finer one if its errors show."""
+    plan, stepping, switches = attempt.plan, attempt.stepping, attempt.switches
+    spec, is_adaptive = plan.scene.spec, plan.settings.integrator == "adaptive"
     if not is_guarded(plan):
         return attempt.finished()
     if switches.times and not stepping.switch_times and _needs_switches(attempt):

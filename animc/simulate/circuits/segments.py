@@ -94,7 +94,8 @@ class SegmentSolver:
         for number in numbers:
             branch = self.wiring.branches[number]
             value = values[branch.part]
-            found[number] = value if isinstance(value, float) else value.item(branch.row)
+            value = value if isinstance(value, float) else value.item(branch.row)
+            found[number] = 1 - value if branch.is_opposite else value
         return found
 
     def varying_values(self, state: State) -> list[float]:

@@ -32,6 +32,7 @@ class Branch(NamedTuple):
     start: int
     end: int
     along: tuple[int, float, float] = (0, 0.0, 1.0)  # which segment of its part, and between which shares
+    is_opposite: bool = False  # the way of a two-way switch that conducts while it is not closed
 
 
 @dataclass(eq=False)
@@ -90,7 +91,7 @@ def wire_up(parts: Sequence[CircuitPart], state: State) -> Wiring:
     wiring = Wiring()
     for placed in boards.values():
         _add_board(wiring, placed)
-    wiring.warnings = [*_loose_ends(wiring), *_bridged_parts(wiring)]
+    wiring.warnings = [*_loose_ends(wiring), *_ends_on_leads(wiring), *_bridged_parts(wiring)]
     return wiring
 
 
@@ -114,10 +115,16 @@ def _add_board(wiring: Wiring, placed: list[_Placed]) -> None:
     wiring.sizes.append(size)
     for one in placed:
         own = wiring.of_copy[one.part.identity, one.row] = []
+        is_two_way = one.part.kind == "switch" and len(one.points) == 3
         for segment, (start, end) in enumerate(pairwise([next(nodes) for _ in one.points])):
-            if start == end:
+            if start == end and one.part.kind == "wire":
                 continue
+            if start == end:
+                own.clear()
+                break
             stops = [(0.0, start), (1.0, end)]
+            if is_two_way and not segment:  # both ways start at the hinge
+                stops.reverse()
             if one.part.kind == "wire":
                 shares, gaps = nearest(places, places[start], places[end])
                 on_it = set((gaps <= slack).nonzero()[0].tolist()) - {start, end}
@@ -125,7 +132,9 @@ def _add_board(wiring: Wiring, placed: list[_Placed]) -> None:
             for (low, a), (high, b) in pairwise(stops):
                 own.append(len(wiring.branches))
                 about = one.part.kind, one.name, one.part.span, one.number, one.row
-                wiring.branches.append(Branch(*about, first + a, first + b, (segment, low, high)))
+                wiring.branches.append(
+                    Branch(*about, first + a, first + b, (segment, low, high), is_two_way and segment == 1)
+                )
         if not own:
             raise InputError(f"{one.name} has no length", one.part.span, "its two ends must differ")
 
@@ -160,6 +169,22 @@ def _loose_ends(wiring: Wiring) -> Iterator[Diagnostic]:
             told.add(tip)
         message = f"the end of {own.name} at {_point(places[node])} is close to {other.name}, but not joined"
         yield Diagnostic(message, own.span, f"to join them, end it at {_point(goal)}", "warning")
+
+
+def _ends_on_leads(wiring: Wiring) -> Iterator[Diagnostic]:
+    """Parts that meet each other on the lead of another look joined to it. A lone end is told of as loose."""
+    places, meeting = np.array(wiring.places).reshape(-1, 2), wiring.meeting()
+    for one in wiring.branches:
+        if one.kind == "wire":
+            continue
+        board = wiring.boards[one.start]
+        gaps = nearest(places, places[one.start], places[one.end])[1]
+        for node in (gaps <= _ROUNDING * wiring.sizes[board]).nonzero()[0].tolist():
+            if wiring.boards[node] == board and node not in (one.start, one.end) and len(meeting[node]) > 1:
+                names = listed(wiring.branches[number].name for number in meeting[node])
+                message = f"{one.name} passes {_point(places[node])}, but is not joined there to {names}"
+                yield Diagnostic(message, one.span, "end it at that point, and go on with a wire", "warning")
+                break
 
 
 def _bridged_parts(wiring: Wiring) -> Iterator[Diagnostic]:

@@ -161,3 +161,56 @@ def test_steps_show_highlight_and_rerun_on_the_first_runs_scale():
         return ((frame[..., 1] - frame[..., 2]).clip(0) * (frame[..., 1] > 170)).sum()
 
     assert 5 * yellow(0) < 1.5 * yellow(3.9) < yellow(2.9)
+
+
+def test_labels_of_a_crowded_row_keep_clear_of_each_other():
+    row = [
+        f"{{type: resistor, id: {name}, from: [{x}, 0], to: [{x + 1}, 0], resistance: 1, label: Resistance}}"
+        for x, name in enumerate("abc")
+    ]
+    root = tree(Staged(f"duration: 1\nview: {{x: [-4, 7], y: [-3, 3]}}\nobjects: [{', '.join(row)}]"))
+    assert [middle(root.part(name).part("label"))[1] < 360 for name in "abc"] == [True, False, True]
+
+
+@pytest.mark.slow
+def test_a_dot_at_a_corner_lies_over_both_lines():
+    staged = loop()
+    corner, seen = staged.viewport().affine.point(7, 3), 0
+    for root in (tree(staged, time / 30) for time in range(30)):
+        for dot in (dot for dot in dots(root, "top") if abs(dot - corner).sum() < 2):
+            assert abs(dots(root, "b") - dot).sum(axis=1).min() < 1e-6
+            seen += 1
+    assert seen
+
+
+def test_the_lever_of_a_two_way_switch_swings_from_one_contact_to_the_other():
+    staged = Staged("""
+        duration: 1
+        view: {x: [-1, 3], y: [-2, 2]}
+        objects: [{type: switch, id: S, to: [2, 1], open_to: [2, -1], closed: t > 0.5}]
+    """)
+    tips = [tree(staged, time).part("S").part("lever").path.points[1] for time in (0.1, 0.375, 0.6)]
+    assert np.array(tips) == approx(
+        np.array([staged.viewport().affine.point(2, y) for y in (-1, 0, 1)]), abs=0.01
+    )
+
+
+@pytest.mark.parametrize(
+    ("keys", "side"), [("area: left", 200), ("scale: [-1, 1]", 3), ("at: [t, 0], scale: [-1, 1]", 3)]
+)
+def test_labels_stay_outside_in_pinned_and_mirrored_groups(keys, side):
+    staged = Staged(f"""
+        duration: 1
+        view: {{x: [-8, 8], y: [-4, 5]}}
+        objects:
+          - {{type: group, {keys}, objects: [
+              {{type: battery, id: B, to: [0, {side}], voltage: 6}},
+              {{type: lamp, id: L, from: [{side}, {side}], to: [{side}, 0], resistance: 1}},
+              {{type: wire, count: 2, from: [0, {side}*index], to: [{side}, {side}*index]}}]}}
+    """)
+    root = tree(staged, 0.5)
+    places = [
+        middle(root.part(name).part(part))[0]
+        for name, part in (("B", "label"), ("B", "symbol"), ("L", "symbol"), ("L", "label"))
+    ]
+    assert sorted(places) in (places, places[::-1]) and len(dots(root, "B"))

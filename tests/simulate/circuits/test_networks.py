@@ -214,12 +214,12 @@ def test_turned_groups_join_and_panels_and_moving_groups_keep_to_themselves():
         ("events: [{at: 1, remove: true}]", "", "cannot be emitted or removed"),
         ("count: 1001, at: [index, 0]", "", "the limit is 1,000"),
         ("label: x", "model: {x(0): R.current}", "a starting value cannot read the circuit"),
-        (
-            "label: x",
-            "  - {type: switch, id: S, to: [1, 0]}\nsteps: [{change: {S.closed: true}}]",
-            "closed: t > 1",
-        ),
-        ("label: x", "steps: [{change: {R.resistance: 2}}]", "a step cannot change it"),
+        ("label: x", "steps: [{change: {R.mass: 2}}]", "a step cannot change it"),
+        ("power: 3", "", "for 6 V and 3 W"),
+        ("value: 3", "", '"resistance" is already given'),
+        ("label: x", "  - {type: bulb}", 'did you mean "lamp"'),
+        ("label: x", "  - {type: switch, to: [1, 0], open: true}", 'open unless it is "closed"'),
+        ("label: x", "  - {type: battery, to: [1, 0], voltage: 5, frequency: 50}", "sin(2*pi*50*t)"),
     ],
 )
 def test_what_a_part_cannot_do_is_refused_by_name(keys, more, words):
@@ -232,8 +232,11 @@ def test_what_a_part_cannot_do_is_refused_by_name(keys, more, words):
         ("4.7k", 4700),
         ("4.7 kΩ", 4700),
         ("4k7", 4700),
+        ("4,7 кОм", 4700),
+        ("2 МОм", 2e6),
+        ("5 мкОм", 5e-6),
         ("4,7 kOhm", 4700),
-        ("470R", 470),
+        ("4R7", 4.7),
         ("2 M\u2126", 2e6),
         ("5 mΩ", 0.005),
         ("1e3 ohms", 1000),
@@ -249,3 +252,21 @@ def test_values_as_they_are_printed_on_parts(written, ohms):
 )
 def test_a_doubtful_value_is_refused(written, words):
     assert words in str(error(text_of(resistor(0, 1, written))))
+
+
+def test_twice_a_param_is_not_read_as_ohms():
+    assert "2 Ω, or 2*R" in str(error(text_of(resistor(0, 1, "2R", "a"), more="params: {R: 1000}")))
+
+
+def test_two_way_switches_make_a_stair_light():
+    first = "switch", 1, 2, "open_to: [3, 9]", "closed: 0.2 < t < 0.6"
+    second = "switch", 4, 2, "open_to: [3, 9]", "closed: t > 0.4"
+    scene = circuit(battery(0, 1, 230), first, second, resistor(4, 0, 920))
+    assert [read(scene, "R.current", t) for t in (0.1, 0.3, 0.5, 0.7)] == approx([0.25, 0, 0.25, 0])
+    assert "has no length" in str(error(text_of(("switch", 1, 2, "open_to: [1, 1]"))))
+
+
+def test_ends_that_meet_on_a_lead_get_a_warning():
+    more = "  - {type: wire, points: [[5, 0], [0.5, 1], [5, 1]]}"
+    (warning,) = findings(text_of(resistor(0, 2, 1), more=more))[1]
+    assert "R passes [0.5, 1], but is not joined there to the wire" in warning

@@ -47,6 +47,7 @@ def test_rlc_undamped_under_critical_and_over(r):
     follows(circuit(*parts, more="simulate: 3ms"), "C.voltage", voltage, spread(0.003), 5)
 
 
+@pytest.mark.filterwarnings("ignore:.*too fast for the frames")
 def test_time_constants_far_below_dt():
     parts = (
         capacitor(0, 1, 1e-9, initial=8),
@@ -222,6 +223,7 @@ def test_a_motor_and_its_circuit_drive_each_other():
 
 
 @pytest.mark.slow
+@pytest.mark.filterwarnings("ignore:.*too fast for the frames")
 def test_events_read_the_circuit_and_switch_it():
     parts = battery(0, 1, 10), resistor(1, 2, 100), capacitor(2, 0, 1e-3), switch(2, 0, "on")
     events = "[{id: full, when: C.voltage > 5, set: {on: 1, n: n + 1}}, {when: C.voltage < 1, set: {on: 0}}]"
@@ -300,3 +302,26 @@ def test_all_data_have_the_parts_with_an_id():
         "R.current": 2,
         "R.voltage": 6,
     }
+
+
+def test_energy_swings_between_a_capacitor_and_an_inductor():
+    scene = circuit(capacitor(0, 1, "10uF", initial=10), inductor(0, 1, "10mH"), more="simulate: 1ms")
+    angle = 0.4e-3 / sqrt(1e-7)
+    expected = [5e-4 * cos(angle) ** 2, 5e-4 * sin(angle) ** 2]
+    assert [read(scene, f"{name}.energy", 0.4e-3) for name in "CL"] == approx(expected, rel=1e-9)
+
+
+@pytest.mark.parametrize(
+    ("hertz", "more", "hint"),
+    [
+        (50, "", "simulate"),
+        (30, "", "simulate"),
+        (50, "steps: [{run: 0.2}]", "speed"),
+        (5, "", None),
+        (50, "simulate: 20ms", None),
+    ],
+)
+def test_a_current_that_frames_cannot_show_gets_a_warning(hertz, more, hint):
+    parts = battery(0, 1, f"sin(2*pi*{hertz}*t)"), resistor(1, 0, 1)
+    found = [one for one in findings(text_of(*parts, more=more, duration=0.2))[1] if "for the frames" in one]
+    assert [f'"{hint}' in one for one in found] == [True] * bool(hint)
