@@ -191,3 +191,26 @@ def test_a_name_of_the_users_wins_over_bbox():
     """Scenes that were written before there were boxes may have used the word."""
     scene = animc.load({"duration": 1, "objects": [{"type": "rect", "id": "a", "model": {"bbox": "7 + t"}}]})
     assert read(scene, "a.bbox", 1) == 8
+
+
+@pytest.mark.parametrize(
+    ("keys", "first"),
+    [
+        (r'type: text, markdown: true, text: "Head\n- P\n- Q\n- R"', 0),
+        ("type: derivation, lines: [P, Q, R]", 0),
+        ("type: table, headings: [Head], rows: [[P], [Q], [R]]", 0),
+        (r'type: code, text: "O\nP\nQ\nR", lines: [2, 4]', 2),
+    ],
+)
+def test_a_numbered_part_holds_its_own_piece_and_no_other(keys, first):
+    scene = scene_of(f"id: a, at: [200, 100], {keys}")
+    middles = [read(scene, f'a["{piece}"].bbox.center.y') for piece in "PQR"]
+    for n in range(3):
+        _, top, _, bottom = sides(scene, f"a[{first + n}]")
+        assert [top < y < bottom for y in middles] == [k == n for k in range(3)]
+
+
+@pytest.mark.parametrize("step", ["show: a, effect: grow", "show: a, effect: slide", "highlight: a"])
+def test_the_effects_of_steps_leave_a_box_as_it_is(step):
+    scene = load(f"objects: [{{type: rect, id: a, at: [70, 50], size: 20}}]\nsteps: [{{{step}}}]")
+    assert sides(scene, "a", 0.4) == pytest.approx([60, 40, 80, 60])

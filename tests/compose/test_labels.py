@@ -1,13 +1,18 @@
 """Labels, found as nodes of the scene tree."""
 
+import re
+from pathlib import Path
+
 import numpy as np
 import pytest
 
 from animc.compose.composer import Composer
+from animc.objects.registry import OBJECT_TYPES
 from animc.scenegraph.nodes import GroupNode, TextNode
 from animc.scenegraph.parts import ObjectPart, occurrences
 from tests.scenes import error, load, read
 
+EXAMPLES = Path(__file__).parents[2] / "docs" / "examples"
 DOT = "type: circle, id: a, at: [600, 300], radius: 20"
 VIEW = "view: {x: [-8, 8], y: [-4.5, 4.5]}"
 
@@ -257,3 +262,26 @@ def test_the_label_of_a_text_is_no_part_of_it_and_keeps_off_its_line():
     scene = scene_of("type: text, id: a, area: top, text: '$x + y$', label: '$x$'")
     assert side(scene) == [0, 1]
     assert len(occurrences(tree(scene).part("a"), ObjectPart(piece="x"))) == 1
+
+
+def test_an_arc_keeps_its_label_outside_its_middle_unless_it_has_a_side():
+    def place(label, *others):
+        arc = f"type: arc, radius: 2, angle: [-30°, 30°], label: {label}"
+        return middle(letters(labels(tree(scene_of(arc, *others, top=VIEW)))[0])).tolist()
+
+    wall = "type: rect, at: [2.5, 0], size: [0.8, 1]"
+    assert place("w", wall) == place("w") != place("{text: w, side: auto}", wall)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("kind", OBJECT_TYPES)
+def test_every_type_draws_its_label(kind):
+    """The first object of that type in the reference's example gets the only label."""
+    text = (EXAMPLES / f"{kind}.yaml").read_text(encoding="utf-8")
+    text = re.sub(r"""(?m)(, |^ +)label: ('[^']*'|"[^"]*"|\{[^}]*\}|[^,}\n]*)""", "", text)
+    text, found = re.subn(rf"\{{type: {kind}\b", r"\g<0>, label: Marked", text, count=1)
+    if not found:
+        text = re.sub(rf"(?m)^( *)- type: {kind}$", r"\g<0>\n\1  label: Marked", text, count=1)
+    scene = load(re.sub(r"file: ([\w./-]+)", lambda file: f"file: '{EXAMPLES / file[1]}'", text))
+    texts = [letters(one) for one in labels(tree(scene, scene.duration / 2))]
+    assert any("Marked" in getattr(piece, "text", "") for one in texts for piece in one.block.pieces)

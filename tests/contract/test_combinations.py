@@ -229,3 +229,13 @@ def test_objects_that_double_are_refused():
 )
 def test_a_slip_is_refused_with_advice(text, advice):
     assert advice in str(error(text))
+
+
+@pytest.mark.parametrize(
+    "name",
+    """len factorial binom gcd erf conj arg det inverse midpoint distance foot intersect smooth iterate escape
+    derivative integral solve prod range laplace gradient neighbors shift sample""".split(),  # noqa: SIM905
+)
+def test_a_users_own_param_or_function_hides_a_newer_function(name):
+    assert read(load(f"params: {{{name}: 4}}"), f"2*{name}") == 8
+    assert read(load(f"model: {{{name}(a): a + 1}}"), f"{name}(2)") == 3

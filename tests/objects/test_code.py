@@ -268,3 +268,9 @@ def test_it_works_with_the_rest(code, keys, top):
     frames = [scene.frame(time, size=240) for time in (0.5, 1.5, 2.5)]
     assert any(frame.min() < 250 for frame in frames)
     assert np.array_equal(load(text_of(code, keys, top)).frame(1.5, size=240), frames[1])
+
+
+@pytest.mark.parametrize(("name", "colours"), [("a.py", 1), ("a.c", 2)])
+def test_the_name_of_the_file_picks_the_colours(tmp_path, name, colours):
+    line = lines_of(drawn(from_file(tmp_path, b"unsigned count", name)))[1]
+    assert len({line.fill_of(n) for n in line.drawn}) == colours

@@ -200,3 +200,11 @@ def test_a_missing_child_is_no_node():
     )
     entity = one.loaded.plan.scene.children[0]
     assert entity.spec.network(entity).names == ("A", "B")
+
+
+def test_the_layout_may_be_a_tree_or_a_circle():
+    links = "links: [[R, L], [R, M], [L, P], [L, Q]]"
+    r, left, m, p, q = middles(parts(load(text_of(f"{links}, layout: tree")), "node"))[:, 1]
+    assert r < left == pytest.approx(m) and m < p == pytest.approx(q)
+    around = middles(parts(load(text_of(f"{links}, layout: circle")), "node"))
+    assert np.ptp(np.hypot(*(around - around.mean(axis=0)).T)) < 0.01

@@ -2,6 +2,7 @@
 
 import random
 
+import numpy as np
 import pytest
 
 from animc.text.layout import Maths, TextError, TextStyle, lay_out
@@ -274,3 +275,15 @@ def test_the_theme_gives_its_macros_to_inner_scenes():
 def test_mistakes_in_a_scene_are_located(scene, message, line):
     first = error(scene).diagnostics[0]
     assert (message in first.message, first.span.line) == (True, line)
+
+
+def test_strokes_cancel_in_their_own_directions_and_the_logo_is_set():
+    def lean(command):
+        """Above 0 for a stroke that rises to the right."""
+        rows, columns = drawn(rf"type: text, font_size: 80, text: '${command}{{\phantom{{MM}}}}$'").nonzero()
+        return -np.corrcoef(rows, columns)[0, 1]
+
+    assert lean(r"\bcancel") < -0.9 and min(lean(r"\cancel"), lean(r"\cancelto{}")) > 0.9
+    logo, letters = (drawn(f"type: text, text: '${latex}$'") for latex in (r"\LaTeX", r"\text{LATEX}"))
+    assert logo.any(axis=0).nonzero()[0].max() < letters.any(axis=0).nonzero()[0].max()
+    assert logo.any(axis=1).nonzero()[0].max() > letters.any(axis=1).nonzero()[0].max()  # the lowered E

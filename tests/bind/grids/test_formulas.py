@@ -121,3 +121,12 @@ U = "model: {u': laplace(u)}"
 def test_a_mistake_is_named_once_and_located(scene, words):
     (found,) = error(scene).diagnostics
     assert words in str(found) and found.span.line
+
+
+def test_the_rim_is_zero_by_default():
+    assert read(load(text("model: {u(0): 1}, range: {x: [0, 4]}", cells="4")), "laplace(g.u)") == [
+        -2,
+        0,
+        0,
+        -2,
+    ]

@@ -113,3 +113,22 @@ def test_a_force_may_act_on_single_copies(bodies, speeds):
 def test_a_copy_that_a_force_cannot_name(force, words):
     row = "{type: rect, id: b, count: 3, at: [4, index], size: 0.5, mass: 2}"
     assert words in str(error(text(row, f"{{{PLATE}}}", forces=f"{{{force}}}")))
+
+
+def test_fields_may_change_with_time_and_with_y():
+    rising = apparatus(f"{{{ION}}}", forces="{type: electric, field: [6*t, 0]}", duration=1)
+    assert read(rising, "ion.at", 1) == approx([1, 0])
+    turning = apparatus(f"{{{ION}, velocity: [1, 0]}}", forces="{type: magnetic, field: 3*t^2}", duration=1)
+    assert read(turning, "ion.velocity", 1) == approx([math.cos(1), -math.sin(1)])
+    well = apparatus(f"{{{ION}, at: [0, 1]}}", forces="{type: electric, field: [0, -9*y]}", duration=1)
+    assert read(well, "ion.y", 1) == approx(math.cos(3))
+
+
+@pytest.mark.parametrize(
+    "found",
+    ["plate.normal.y", "plate.friction_force.x", "plate.slipping", "tie.tension"],
+)
+def test_a_force_cannot_read_what_the_solver_finds(found):
+    objects = FLOOR, f"{{{PLATE}, rest_on: floor}}", "{type: rope, id: tie, between: [plate, [-3, 0.5]]}"
+    forces = f"{{type: gravity}}, {{type: push, force: [{found}, 0]}}"
+    assert "cannot read what the solver finds" in str(error(text(*objects, forces=forces)))

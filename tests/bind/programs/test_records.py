@@ -188,3 +188,9 @@ def test_a_damaged_record_is_refused_or_can_be_shown():
             record.written(code, 30) is not None for one in record.variables.values() for code in one.codes
         )
     assert 200 < refused < 400
+
+
+def test_the_depth_counts_the_calls_under_way():
+    scene = playing("def f():\n    return g()\ndef g():\n    return 1\nf()\n")
+    steps = [read(scene, "[run.trace.line, run.trace.depth]", t) for t in (2, 3, 4, 5)]
+    assert steps == [[5, 0], [2, 1], [4, 2], [0, 0]]

@@ -80,6 +80,16 @@ def test_a_mistake_in_a_step(step, marked, message, hint):
         ("params: {k: duration}\nsteps: [{wait: 1}]", 'cannot read "duration"'),
         ("steps: [{wait: duration}]", 'cannot read "duration"'),
         ("duration: 4\nsteps: [{wait: duration/2}]", 'cannot read "duration"'),
+        ("model: {x': time}\nsteps: [{run: 1}]", 'cannot read "time"'),
+        ("steps: [{run: {until: time > 1}}]", 'cannot read "time"'),
+        ("params: {k: one.end}\nsteps: [{id: one, wait: 1}]", "any time of the video"),
+        ("steps: [{id: one, wait: 1}, {wait: one.end}]", "any time of the video"),
+        ("steps: [{id: one, wait: 1}, {run: one.start + 1}]", "any time of the video"),
+        (
+            "objects: [{type: circle, id: c, radius: {from: 1, to: 2}}, {type: circle, acceleration: [c.radius, 0]}]\n"
+            "steps: [{run: 1}]",
+            "once there is",
+        ),
         ("clock: time\nsteps: [{run: 1}]", 'no "clock"'),
         ("duration: 1\nsimulate: 5ms\nsteps: [{run: 1}]", 'no "simulate"'),
         ("simulate: 5ms\nsteps: [{wait: 1}]", 'needs a written "duration"'),

@@ -205,3 +205,26 @@ def test_an_inserted_sentence_only_moves_what_follows(seed):
 def test_an_until_that_never_comes_names_its_range():
     found = str(error(THROW + "steps: [{run: 1}, {run: {until: ball.y > 100, limit: 5}}]"))
     assert "between t = 1 s and 6 s" in found and "ball.y > 100" in found and '"limit"' in found
+
+
+def test_without_a_written_speed_dt_is_as_ever():
+    assert read(story("run: 1", "{run: 1, duration: 4}"), "dt") == 1 / 120
+
+
+def test_an_until_has_a_minute_of_video_by_default():
+    assert ends(story("{run: {until: t > 29.5}, speed: 0.5}", top="dt: 1\n")) == pytest.approx([59])
+    assert "and 30 s" in str(error("dt: 1\nsteps: [{run: {until: t > 30.5}, speed: 0.5}]"))
+
+
+def test_checks_see_the_first_run():
+    def failures(expected):
+        top = f"params: {{k: 3}}\nmodel: {{x': k}}\nchecks: [{{expect: x, near: {expected}}}]\n"
+        return len(list(story("run: 1", "{rerun: {k: 7}, run: 1}", top=top)._scene.failed_checks()))
+
+    assert (failures(3), failures(7)) == (0, 1)
+
+
+def test_a_question_needs_no_quotes():
+    assert ends(story("{say: Where will the ball come down?, wait: 1}")) == pytest.approx(
+        [speaking_time("Where will the ball come down?") + 1]
+    )

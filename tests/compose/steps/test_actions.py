@@ -296,3 +296,37 @@ def test_an_item_that_is_hidden_gets_no_mark():
 def test_the_hold_keeps_the_highlight_of_the_last_step():
     scene = board(["type: rect, id: r, at: [200, 100]"], "highlight: r", "highlight: r")
     assert same(scene.frame(2.5), scene.frame(0.5))
+
+
+def test_a_change_eases_in_and_out_by_default():
+    scenes = [board([BOX], f"{{change: {{box.x: 300}}{ease}}}") for ease in ("", ", ease: ease_in_out")]
+    for time in (0.2, 0.9):
+        assert read(scenes[0], "box.x", time) == read(scenes[1], "box.x", time) != 100 + 200 * time
+
+
+PAIR = [f"type: rect, id: {name}, at: [{x}, 10], size: 2, fill: black" for name, x in (("a", 10), ("b", 18))]
+
+
+def test_a_highlight_and_a_zoom_take_several_targets():
+    scene = board([*PAIR, "type: rect, at: [35, 10], size: 2"], "highlight: [a, b]", "zoom: [a, b]", top=VIEW)
+    marked = yellow(scene.frame(0.5)).any(axis=0)
+    assert marked[[100, 140, 180, 350]].tolist() == [True, False, True, False]
+    left, _, right, _ = box(darkness(scene.frame(2)))
+    assert 0 < left < 100 and left + right == pytest.approx(400, abs=1)
+
+
+@pytest.mark.parametrize("action", ["zoom: a", "change: {view: {x: [0, 4], y: [0, 2]}}"])
+def test_the_camera_moves_no_grid(action):
+    grid = "type: grid, id: g, cells: [4, 2], fill: gold"
+    scene = board([grid, *PAIR], action, "wait: 1", top=VIEW)
+    assert read(scene, "[min(g.x), max(g.x), max(g.y)]", 2) == [5, 35, 15]
+
+
+def test_a_rerun_comes_first_and_keeps_what_was_shown_or_changed():
+    scene = board(
+        ["type: rect, id: a, at: [start + 100*t, 100], size: 20, fill: black", BOX],
+        "{run: 1, change: {a.size: 40}, show: a, hide: box}",
+        "{rerun: {start: 200}, run: 1}",
+        top="params: {start: 50}",
+    )
+    assert [box(darkness(scene.frame(time))) for time in (1, 2)] == [(180, 80, 220, 120), (280, 80, 320, 120)]

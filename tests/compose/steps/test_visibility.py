@@ -190,3 +190,18 @@ def test_a_trail_is_hidden_with_its_object():
         scene = board([ball], "run: 2", "show: b", "hide: b")
         assert same(scene.frame(2), plain()) and same(scene.frame(4), plain())
         assert same(scene.frame(3), plain(ball, time=2), 40)
+
+
+def test_without_an_effect_it_comes_and_goes_at_once():
+    scene = board([A], "wait: 1", "{show: a, effect: none, wait: 1}", "{hide: a, effect: none, wait: 1}")
+    assert [columns(scene, time) for time in (0.99, 1.01, 1.99, 2.01)] == ["", "a", "a", ""]
+
+
+def test_by_default_a_text_writes_itself():
+    scene = board([TEXT], "{show: w, ease: linear}")
+    assert [words(scene, time) for time in (0.4, 0.7, 1)] == ["M", "MW", "MWH"]
+
+
+def test_a_slide_comes_from_elsewhere_and_a_fade_does_not():
+    slid, faded = (board([A], f"{{show: a, effect: {effect}}}").frame(0.5) for effect in ("slide", "fade"))
+    assert box(darkness(slid) > 0.05) != box(darkness(faded) > 0.05) == (80, 80, 120, 120)

@@ -235,3 +235,19 @@ def test_failures_are_named_and_located(formula, words):
     found = error(f"model:\n  a(0): '{formula}'")
     assert words in str(found)
     assert found.diagnostics[0].span.line == 2
+
+
+@pytest.mark.parametrize(
+    "call",
+    ["derivative(%s, 2)", "integral(%s, 0, 1)", "solve(%s, 1)", "iterate(%s, 1, 2)", "escape(%s, 1, 0, 2)"],
+)
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ("E, x", "does not occur"),
+        ("t - 1, t", "cannot be the variable"),
+        ("time, time", "cannot be the variable"),
+    ],
+)
+def test_the_variable_is_written_in_the_first_argument_and_is_no_time(call, arguments, words):
+    assert words in str(error(f"model: {{x: 3, E: x^2, a: '{call % arguments}'}}"))

@@ -24,6 +24,7 @@ from tests.scenes import error, load, read, value
         ("len([k for k in range(100*t) if gcd(k, 100) == 1])", 40),
         ("len(range(0, 0.9, 0.3))", 3),
         ("len(range(2.5))", 3),
+        ("[binom(n, 2) for n in range(3, 6)]", [3, 6, 10]),
         ("[sum(k for k in range(0)), prod(k for k in range(5, 0))]", [0, 1]),
         ("range(5, 0, -2)", [5, 3, 1]),
         ("[a*b for a in range(1, 4) for b in range(a) if b > 0]", [2, 3, 6]),

@@ -82,3 +82,13 @@ def test_a_point_without_a_dot_keeps_its_label():
     assert box(drawn("type: point, at: [200, 100], radius: 0, label: {text: A, side: left}"))[2] in range(
         185, 200
     )
+
+
+@pytest.mark.parametrize(("side", "length"), [("bottom", 120), ("left", 50)])
+def test_a_dimension_spans_a_side_of_its_target(side, length):
+    target = "type: rect, id: a, at: [200, 100], size: [120, 50], fill: white"
+    scene = scene_of(target, f"type: dimension, id: d, of: a, side: {side}")
+    left, top, right, bottom = box(ink(scene))
+    assert read(scene, "d.length") == pytest.approx(length)
+    assert max(right - left, bottom - top) == pytest.approx(length, abs=3)
+    assert top >= 125 if side == "bottom" else right <= 140

@@ -266,3 +266,14 @@ def test_water_without_a_range_looks_shallower_by_its_index():
     )
     seen = read(loaded, "intersect([r.tip, r.tip + r.direction], [[7, 0], [7, 1]])")
     assert seen[1] == pytest.approx(-1 / 1.33)
+
+
+@pytest.mark.parametrize(("degrees", "leaves"), [(29.9, True), (30.1, False)])
+def test_past_the_critical_angle_a_ray_stays_inside(degrees, leaves):
+    loaded = scene(
+        "{type: rect, size: 8, anchor: right, refractive_index: 2}",
+        f"{{type: ray, id: r, at: [-1, 0], angle: {degrees}°, max_turns: 1}}",
+    )
+    incidence = math.radians(degrees)
+    expected = math.asin(2 * math.sin(incidence)) if leaves else math.pi - incidence
+    assert angle_of(loaded) == pytest.approx(expected)

@@ -325,3 +325,10 @@ def test_a_current_that_frames_cannot_show_gets_a_warning(hertz, more, hint):
     parts = battery(0, 1, f"sin(2*pi*{hertz}*t)"), resistor(1, 0, 1)
     found = [one for one in findings(text_of(*parts, more=more, duration=0.2))[1] if "for the frames" in one]
     assert [f'"{hint}' in one for one in found] == [True] * bool(hint)
+
+
+def test_capacitors_and_inductors_start_empty_by_default():
+    stores = ("capacitor", 2, 0, "id: C", "capacitance: 0.5"), ("inductor", 3, 0, "id: L", "inductance: 2")
+    scene = circuit(battery(0, 1, 8), resistor(1, 2, 2), resistor(1, 3, 4, "S"), *stores)
+    assert read(scene, "[C.voltage, L.current]") == [0, 0]
+    assert read(scene, "[C.voltage, L.current]", 1) == approx([8 * (1 - exp(-1)), 2 * (1 - exp(-2))])

@@ -193,3 +193,22 @@ def test_a_rough_patch_on_a_smooth_ramp_takes_its_share_of_the_energy(ends, orde
     box = "{type: rect, id: box, at: [1, 4], size: 0.3, rest_on: ramp}"
     first, last = over_time(apparatus(*walls[::order], box, duration=2.3), energy("box"), 2.3, 2)
     assert first - last == pytest.approx(0.1 * G * 3, rel=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("floor", "body", "used"),
+    [(0.2, 0.6, 0.2), (0.6, 0.3, 0.3), (0.4, None, 0.4), (None, 0.1, 0.1), (None, None, 0)],
+)
+def test_a_pair_uses_the_friction_that_is_given_or_the_smaller(floor, body, used):
+    below, above = ("" if one is None else f", friction: {one}" for one in (floor, body))
+    box = f"{{type: rect, id: box, size: [1, 0.3], rigid: true, rest_on: floor, velocity: [5, 0]{above}}}"
+    scene = apparatus(FLOOR.replace("}", below + "}"), box, duration=0.5)
+    assert read(scene, "box.vx", 0.5) == pytest.approx(5 - 0.5 * used * G)
+
+
+def test_normal_and_friction_are_summed_over_the_contacts():
+    """A ball lies in the corner of a ramp and a wall."""
+    corner = "{type: ground, points: [[-4, 3], [0, 0], [0, 5]], friction: 0.2}"
+    ball = "{type: circle, id: ball, at: [-0.5, 1], radius: 0.5, mass: 3, rigid: true}"
+    scene = apparatus(corner, ball, duration=0.5)
+    assert read(scene, "ball.normal + ball.friction_force", 0.5) == pytest.approx([0, 3 * G], abs=1e-7)
