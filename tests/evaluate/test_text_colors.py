@@ -52,6 +52,10 @@ def test_a_colour_may_be_live():
         "objects: [{type: plot, series: [{y: t, label: H}, {y: 2*t, label: B}]}]",
         "objects: [{type: table, rows: [[H]]}]",
         "captions: [{start: 0, text: H}]",
+        "objects: [{type: code, text: H = 1}]",
+        "objects: [{type: network, links: [[H, B]]}]",
+        "objects: [{type: array, values: [H, B]}]",
+        "objects: [{type: array, values: [1], pointers: {H: 0}}]",
     ],
 )
 def test_the_themes_colours_hold_for_all_text_also_in_another_theme(content):

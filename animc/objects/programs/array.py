@@ -17,6 +17,7 @@ from animc.color import Rgba
 from animc.diagnostics import InputError
 from animc.effects.morph.blending import ramp
 from animc.evaluate.field_sampler import FieldSampler
+from animc.evaluate.text_colors import cluster_colors
 from animc.evaluate.value_ranges import sampled_states
 from animc.expr.program import not_finite
 from animc.expr.values import Text
@@ -257,7 +258,9 @@ class ArrayBuilder(StackedBuilder[ArraySpec]):
         """Centred on a point."""
         block = self._lettering(words)
         place = Affine(size, 0, 0, size, x - size * block.width / 2, y - size * block.height / 2)
-        return TextNode(block, ink, affine.after(place), name="text")
+        return TextNode(
+            block, ink, affine.after(place), colors=cluster_colors(self.entity, block), name="text"
+        )
 
     def _tile(self, tile: ArrayTile, fill: Rgba | None, look: _Look) -> SceneNode:
         palette, layout, is_bar = self.palette, look.layout, self.spec.style == "bars"

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property, partial
 from itertools import accumulate
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from animc import color, limits
 from animc.bind.entity import Entity
@@ -16,6 +16,7 @@ from animc.bind.programs.recorded import short_float
 from animc.bind.text_choices import TextRows
 from animc.diagnostics import InputError
 from animc.evaluate.properties import is_changing
+from animc.evaluate.text_colors import cluster_colors
 from animc.expr.program import Program
 from animc.expr.values import WrongKind
 from animc.frame.builder import BuildContext
@@ -29,6 +30,9 @@ from animc.schema.forms import Flag, Kind, Many, Name, Plain, SignalForm, Word
 from animc.schema.keys import Key, NumberKey
 from animc.schema.text_box import TextBoxSpec
 from animc.schema.theme import legible_on
+
+if TYPE_CHECKING:
+    from animc.text.layout import TextBlock
 
 # In em:
 _PITCH = 1.35
@@ -198,6 +202,9 @@ class VariablesBuilder(StackedBuilder[VariablesSpec]):
         table, step = self._table, int(self._step(context.frame.state)[0])
         return table.heading(step) if table.has_heading else "", table.rows(step), self.read_box(context)
 
+    def _text(self, block: TextBlock, paint: Any, place: Affine) -> TextNode:
+        return TextNode(block, paint, place, colors=cluster_colors(self.entity, block))
+
     def build_from(self, context: BuildContext, reading: Any) -> Iterable[SceneNode]:
         (heading, rows, box), table, palette = reading, self._table, self.palette
         size, (width, height) = context.props[VariablesSpec.font_size] * _SIZE, table.size
@@ -217,7 +224,7 @@ class VariablesBuilder(StackedBuilder[VariablesSpec]):
             place = affine.after(
                 Affine(scale, 0, 0, scale, x, (row + 0.5) * _PITCH - scale * block.height / 2)
             )
-            node = context.frame.memo.get((self, context.row, row, x), TextNode, block, paint, place)
+            node = context.frame.memo.get((self, context.row, row, x), self._text, block, paint, place)
             return node if context.reveal >= 1 else replace(node, opacity=context.reveal)
 
         nodes = [letters(heading, 0.0, 0, palette.muted, _HEADING)] if heading else []

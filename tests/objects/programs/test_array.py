@@ -285,3 +285,8 @@ def test_a_character_that_no_font_has_is_shown_by_its_escape():
     one = staged("x = 'a\\u0f40'", "objects: [{type: variables, of: run}]")
     texts = [leaf.block.pieces[0].text for leaf in drawn(one, 1.5, "") if isinstance(leaf, TextNode)]
     assert texts[-1] == "'a\\u0f40'"
+
+
+def test_the_themes_colours_hold_for_variables():
+    one = staged("total = 1", "theme: {colors: {total: lime}}\nobjects: [{type: variables, of: run}]")
+    assert (animc.Scene(one.loaded).frame(1.5, size=640) == (0, 255, 0)).all(axis=2).any()
