@@ -282,6 +282,8 @@ def test_every_type_draws_its_label(kind):
     text, found = re.subn(rf"\{{type: {kind}\b", r"\g<0>, label: Marked", text, count=1)
     if not found:
         text = re.sub(rf"(?m)^( *)- type: {kind}$", r"\g<0>\n\1  label: Marked", text, count=1)
-    scene = load(re.sub(r"file: ([\w./-]+)", lambda file: f"file: '{EXAMPLES / file[1]}'", text))
-    texts = [letters(one) for one in labels(tree(scene, scene.duration / 2))]
+    scene = load(
+        re.sub(r"file: ([\w./-]+)", lambda file: f"file: '{EXAMPLES / file[1]}'", text), duration=0.1
+    )
+    texts = [letters(one) for one in labels(tree(scene, 0.1))]
     assert any("Marked" in getattr(piece, "text", "") for one in texts for piece in one.block.pieces)
