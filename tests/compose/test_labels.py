@@ -279,9 +279,10 @@ def test_every_type_draws_its_label(kind):
     """The first object of that type in the reference's example gets the only label."""
     text = (EXAMPLES / f"{kind}.yaml").read_text(encoding="utf-8")
     text = re.sub(r"""(?m)(, |^ +)label: ('[^']*'|"[^"]*"|\{[^}]*\}|[^,}\n]*)""", "", text)
-    text, found = re.subn(rf"\{{type: {kind}\b", r"\g<0>, label: Marked", text, count=1)
+    label = "Marked" if kind == "network" else "{text: Marked, side: above}"  # a network labels its nodes
+    text, found = re.subn(rf"\{{type: {kind}\b", rf"\g<0>, label: {label}", text, count=1)
     if not found:
-        text = re.sub(rf"(?m)^( *)- type: {kind}$", r"\g<0>\n\1  label: Marked", text, count=1)
+        text = re.sub(rf"(?m)^( *)- type: {kind}$", rf"\g<0>\n\1  label: {label}", text, count=1)
     scene = load(
         re.sub(r"file: ([\w./-]+)", lambda file: f"file: '{EXAMPLES / file[1]}'", text), duration=0.1
     )
