@@ -6,7 +6,7 @@ import math
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import count
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from animc.bind.entity import BoundRecord, Entity
 from animc.bind.text_choices import can_change
@@ -15,7 +15,6 @@ from animc.evaluate.text_templates import lay_out_plain
 from animc.expr.times import TIME_UNITS
 from animc.expr.values import Text, TextTemplate
 from animc.geometry.path import Box
-from animc.layout.log_ticks import LogTick, log_ticks, rounded_to_ticks
 from animc.layout.memoized import memoized
 from animc.layout.text_size import largest_size, longest_word
 from animc.layout.tick_format import TickStep, numeral, time_unit, written_step
@@ -23,6 +22,9 @@ from animc.scenegraph.viewport import Range, Size, Viewport, size_of
 from animc.schema.document import Document
 from animc.schema.series import MEASURED_POINTS, SeriesKeys, SeriesSpec
 from animc.schema.stages import AxesSpec, StageKeys
+
+if TYPE_CHECKING:
+    from animc.layout.log_ticks import LogTick
 
 NUMBER_SIZE = 0.8  # as a share of the theme's font size
 # All in em of the numbers:
@@ -122,6 +124,8 @@ class AxisLayout:
         def room(number: str) -> float:
             return 1.6 * self.em if axis else self.width_of(number) + self.em * _CLEARANCE[0]
 
+        from animc.layout.log_ticks import log_ticks
+
         return log_ticks((min(ends), max(ends)), length, self.em, room, self.binding.language)
 
     def crossing(self, axis: int, ends: Range) -> float:
@@ -192,6 +196,8 @@ class AxisLayout:
     def rounded(self, axis: int, ends: Range, length: float) -> Range:
         """The range, widened to the ticks that it will have, or to halfway where that would waste room."""
         if self.logs[axis]:
+            from animc.layout.log_ticks import rounded_to_ticks
+
             return rounded_to_ticks(ends)
         waste = _MOST_WASTED * (ends[1] - ends[0])
         for step in self._candidates(axis, ends, length):

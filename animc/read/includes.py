@@ -19,7 +19,6 @@ from animc.read.versions import require_version
 from animc.schema.document import FORMAT_VERSION, Document
 from animc.syntax.documents import read_document
 from animc.syntax.nodes import Mapping, MappingEntry, Node, Scalar, Sequence
-from animc.syntax.relocation import relocated
 
 SHARED_KEYS = ("theme", "params", "strings", "define")
 STYLE_KEYS = (*SHARED_KEYS, "include", "version", "title")  # all that an included file may have
@@ -70,6 +69,8 @@ def _with_shared_keys(own: Mapping, other: Mapping) -> Mapping:
 
 def _in_folder(root: Mapping, folder: Path) -> Mapping:
     """The tree for use in another file: its paths stay relative to `folder`."""
+    from animc.syntax.relocation import relocated
+
     return relocated(root, lambda source: source if source.folder else replace(source, folder=folder))
 
 

@@ -24,7 +24,6 @@ from animc.read.signal_reader import (
     truth_of,
     unexpected,
 )
-from animc.read.source_code import read_code, read_source_file
 from animc.schema import forms
 from animc.schema.dynamics import BoundsSpec
 from animc.schema.forms import Kind, Word
@@ -126,8 +125,12 @@ class SpecReader:
     def read(self, form: forms.Form, node: Node) -> Any:
         match form:
             case forms.CodeText():
+                from animc.read.source_code import read_code
+
                 return read_code(node)
             case forms.CodeFile():
+                from animc.read.source_code import read_source_file
+
                 data = self.files.read(self.path(node), node.span, limits.CODE_BYTES)
                 return read_source_file(forms.Asset(self.path(node), data, node.span))
             case forms.SignalForm():

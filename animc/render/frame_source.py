@@ -9,15 +9,17 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from animc.compose.frame_times import FrameTimes
 from animc.encode.flashes import SAMPLE_BYTES, edge_color, first_flashing
-from animc.encode.video.yuv import Box
 from animc.render.renderable import DrawFrame, Renderable
 from animc.render.settings import RenderSettings
+
+if TYPE_CHECKING:
+    from animc.encode.video.yuv import Box
 
 
 class FrameSource:
