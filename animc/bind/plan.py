@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import sys
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from fractions import Fraction
 from typing import TYPE_CHECKING
@@ -46,8 +47,9 @@ class Plan:
     params: dict[str, Value]  # before any step changes them
     storyboard: Storyboard | None = None
 
-    def __del__(self) -> None:
-        unlink(self.scene)
+    def __del__(self, is_exiting: Callable[[], bool] = sys.is_finalizing) -> None:
+        if not is_exiting():  # by then this module's names may be gone, hence the default
+            unlink(self.scene)
 
     @property
     def binding(self) -> Binding:

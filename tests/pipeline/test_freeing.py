@@ -1,6 +1,8 @@
 """A scene that is dropped is freed at once, without the garbage collector."""
 
 import gc
+import subprocess
+import sys
 from contextlib import suppress
 from pathlib import Path
 
@@ -67,3 +69,12 @@ def test_the_gallery(path):
 )
 def test_chains_and_mistakes(keys):
     assert left_for_the_collector({"duration": 1, "objects": [keys]}) == set()
+
+
+@pytest.mark.slow
+def test_a_scene_that_outlives_the_modules_ends_quietly():
+    # At exit, modules that are still held are emptied, the latest first.
+    program = "import os, sys, animc.bind.plan as plan, animc; sys.kept = os; "
+    program += "os.kept = animc.load({'duration': 1}), plan"
+    ended = subprocess.run([sys.executable, "-c", program], capture_output=True, cwd=ROOT, check=True)
+    assert ended.stderr == b""
