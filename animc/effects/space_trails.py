@@ -7,10 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from animc.effects.space_lines import strokes
-from animc.effects.trail_sampling import STEP_PLACES, WHEN, TrailSteps
+from animc.effects.trail_sampling import STEP_PLACES, TRAVELLED, WHEN, TrailSteps
 from animc.effects.trails import Trail, TrailCopies
 from animc.expr.state import T
 from animc.frame.context import FrameContext
+from animc.geometry.solids.cutting import dashes_of
 from animc.scenegraph.nodes import DepthNode, SceneNode
 from animc.scenegraph.paints import dash_of, unit_colors
 from animc.scenegraph.transform import Transform
@@ -39,6 +40,13 @@ class SpaceTrail(Trail):
         if self.entity.copies:
             steps = steps.only(np.argsort(steps.serial, kind="stable"))
         ends, style, alpha = self._shown(steps, copies, state[T])
+        if dash := dash_of(self._dash(state)["dash"], 1.0):
+            # Counted on the screen, they would creep as the tail or the camera moves.
+            step, shares = dashes_of(*ends[TRAVELLED], dash, style[4])
+            ends, alpha = (
+                one[..., :1, step] * (1 - shares) + one[..., 1:, step] * shares for one in (ends, alpha)
+            )
+            style = style[:, step]
         # Each step gives a break, its start and its end. One that continues a line gives only its end.
         kept = np.ones((3, style.shape[1]), bool)
         places = ends[STEP_PLACES]
@@ -50,9 +58,7 @@ class SpaceTrail(Trail):
         points = placement.to_eye.points(places[:, end, step].T)
         points[part == 0] = np.nan
         colors = unit_colors(np.stack([*style[:3].take(step, axis=1), alpha[end, step]], axis=1))
-        lines = strokes(
-            points, colors, style[4, step] * stage.zoom, dash_of(self._dash(state)["dash"], stage.zoom)
-        )
+        lines = strokes(points, colors, style[4, step] * stage.zoom)
         seen = tuple(map(placement.projected, lines))
         return [DepthNode(seen, name="trail", decoration=True, opacity=opacity)] if seen else []
 

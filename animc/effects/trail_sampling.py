@@ -37,6 +37,7 @@ _MANY = 16  # copies
 X, Y, WHEN, BIRTH, FIRINGS, X_PX, Y_PX = range(7)
 STYLE = slice(7, 12)
 Z, Z_PX = 12, 13  # only in space
+TRAVELLED = 3  # the row of a step's end that holds the px travelled
 STEP_PLACES = [X, Y, 4]  # the rows of a step's end that hold x, y and z
 
 
@@ -294,9 +295,9 @@ def _measure(steps: TrailSteps, lengths: np.ndarray, before: _Distances) -> _Dis
     row = before.serial.searchsorted(serial).clip(max=len(before.serial) - 1)
     carried = np.where(before.serial[row] == serial, before.travelled[row], 0.0)
     total = lengths.cumsum()
-    steps.end[3] = total + (carried - (total - lengths)[first])[copy]
-    steps.start[3] = steps.end[3] - lengths
-    return _Distances(serial, steps.end[3, np.append(first[1:], len(lengths)) - 1])
+    steps.end[TRAVELLED] = total + (carried - (total - lengths)[first])[copy]
+    steps.start[TRAVELLED] = steps.end[TRAVELLED] - lengths
+    return _Distances(serial, steps.end[TRAVELLED, np.append(first[1:], len(lengths)) - 1])
 
 
 @np.errstate(all="ignore")

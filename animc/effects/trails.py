@@ -10,7 +10,7 @@ import numpy as np
 
 from animc.bind.entity import BoundRecord, Entity
 from animc.diagnostics import InputError
-from animc.effects.trail_sampling import WHEN, TrailPath, TrailSteps, serials
+from animc.effects.trail_sampling import TRAVELLED, WHEN, TrailPath, TrailSteps, serials
 from animc.evaluate.properties import Evaluator
 from animc.expr.program import Program
 from animc.expr.state import T
@@ -154,7 +154,7 @@ class Trail:
         ends, style, alpha = self._shown(TrailSteps.joined(chunks), copies, now)
         with np.errstate(all="ignore"):
             x, y = stage.affine.points(ends[:2].T).T
-        return Segments(x, y, alpha, ends[3] * stage.zoom, style[:3].T, style[4] * stage.zoom)
+        return Segments(x, y, alpha, ends[TRAVELLED] * stage.zoom, style[:3].T, style[4] * stage.zoom)
 
     @np.errstate(all="ignore")
     def _shown(self, steps: TrailSteps, copies: TrailCopies, now: float) -> tuple[np.ndarray, ...]:

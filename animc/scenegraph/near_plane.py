@@ -7,6 +7,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
+from animc.geometry.solids.cutting import cut_triangles
 from animc.scenegraph.depth import Balls, Mesh, Polylines
 
 NEAREST = 0.9  # of the way from the middle of the box to the viewer; what is nearer is cut off
@@ -40,30 +41,14 @@ def _between(values: np.ndarray, room: np.ndarray, kept: np.ndarray, lost: np.nd
 
 
 def _cut_mesh(mesh: Mesh, room: np.ndarray) -> Mesh:
-    """A triangle that is cut leaves one or two, which run the same way round."""
-    out = (room < 0)[mesh.triangles]
-    count = out.sum(axis=1)
-    cut = (count == 1) | (count == 2)
-    tips = count[cut] == 2  # only one corner is left
-    odd = np.argmax(out[cut] != tips[:, None], axis=1)  # the corner that is alone on its side
-    a, b, c = np.take_along_axis(mesh.triangles[cut], (odd[:, None] + np.arange(3)) % 3, axis=1).T
-    alone, others, both = np.tile(a, 2), np.concatenate([b, c]), np.tile(tips, 2)
-    kept, lost = np.where(both, alone, others), np.where(both, others, alone)
-    ab, ac = len(room) + np.arange(2 * len(a)).reshape(2, -1)
-    pieces = np.stack([a, ab, ac], 1)[tips], np.stack([ab, b, c], 1)[~tips], np.stack([ab, c, ac], 1)[~tips]
-    triangles = np.concatenate([mesh.triangles[count == 0], *pieces])
-    used, triangles = np.unique(triangles, return_inverse=True)
-
-    def extended(values: np.ndarray) -> np.ndarray:
-        return np.concatenate([values, _between(values, room, kept, lost)])[used]
-
+    triangles, carried = cut_triangles(mesh.triangles, -room)
     return replace(
         mesh,
-        points=extended(mesh.points),
-        triangles=triangles.reshape(-1, 3),
-        colors=extended(mesh.colors),
-        back_colors=None if mesh.back_colors is None else extended(mesh.back_colors),
-        lines=mesh.lines and replace(mesh.lines, coordinates=extended(mesh.lines.coordinates)),
+        points=carried(mesh.points),
+        triangles=triangles,
+        colors=carried(mesh.colors),
+        back_colors=None if mesh.back_colors is None else carried(mesh.back_colors),
+        lines=mesh.lines and replace(mesh.lines, coordinates=carried(mesh.lines.coordinates)),
     )
 
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 import numpy as np
 
 from animc.geometry.ragged import ranges
@@ -9,35 +11,50 @@ from animc.geometry.solids.faces import TriangleMesh, edges_of, from_corner
 from animc.geometry.solids.vectors import norms
 
 _SLACK = 1e-9  # of the box, so that what lies in one of its sides stays
+_MOST_PERIODS = 64  # of dashes, on one segment
 
 
 def faces_where(faces: TriangleMesh, excess: np.ndarray) -> TriangleMesh:
     """The part where a value, given at the points and linear between them, is at most 0."""
-    outside = excess > 0
-    if not outside.any():
+    if not (excess > 0).any():
         return faces
-    beyond = outside[faces.triangles]
+    triangles, carried = cut_triangles(faces.triangles, excess)
+    return TriangleMesh(carried(faces.points), carried(faces.normals), carried(faces.places), triangles)
+
+
+def cut_triangles(
+    whole: np.ndarray, excess: np.ndarray
+) -> tuple[np.ndarray, Callable[[np.ndarray], np.ndarray]]:
+    """The triangles that are left where `excess` is at most 0, which run the same way round.
+
+    The function takes a table with a row for each old point to one for the new points.
+    """
+    outside = excess > 0
+    beyond = outside[whole]
     count = beyond[:, 0].astype(np.int8) + beyond[:, 1] + beyond[:, 2]
     crossing = (count == 1) | (count == 2)
-    triangles, tip_stays = faces.triangles[crossing], count[crossing] == 2
+    triangles, tip_stays = whole[crossing], count[crossing] == 2
     ends, edges = edges_of(triangles)
     # Measured from the end that stays, as the other may be very far away.
     near, far = np.where(outside[ends[:, :1]], ends[:, ::-1], ends).T
     is_cut = outside[far] & ~outside[near]
     near, far = near[is_cut], far[is_cut]
     share = (excess[near] / (excess[near] - excess[far]))[:, None]
-    points, normals, places = (
-        np.concatenate([table, table[near] + (table[far] - table[near]) * share]) for table in faces[:3]
-    )
     tip = (beyond[crossing] != tip_stays[:, None]).argmax(axis=1)
     a, b, c = from_corner(triangles, tip)
-    ab, _, ca = from_corner((len(faces.points) - 1 + is_cut.cumsum())[edges], tip)
+    ab, _, ca = from_corner((len(excess) - 1 + is_cut.cumsum())[edges], tip)
     pieces = (
-        faces.triangles[count == 0],
+        whole[count == 0],
         np.stack([a, ab, ca], axis=1)[tip_stays],
         np.stack([ab, b, c, ab, c, ca], axis=1)[~tip_stays].reshape(-1, 3),
     )
-    return TriangleMesh(points, normals, places, np.concatenate(pieces)).compacted()
+    left, used = np.concatenate(pieces), np.zeros(len(excess) + len(near), bool)
+    used[left] = True
+
+    def carried(table: np.ndarray) -> np.ndarray:
+        return np.concatenate([table, table[near] + (table[far] - table[near]) * share])[used]
+
+    return (used.cumsum() - 1)[left], carried
 
 
 def faces_in_box(faces: TriangleMesh, low: np.ndarray, high: np.ndarray) -> TriangleMesh:
@@ -91,6 +108,31 @@ def leading_line(table: np.ndarray, share: float) -> np.ndarray:
         return table
     travelled = np.append(0.0, np.nan_to_num(norms(np.diff(table[:, :3], axis=0))).cumsum())
     return line_until(table, travelled, share * travelled[-1])
+
+
+@np.errstate(all="ignore")
+def dashes_of(
+    starts: np.ndarray, ends: np.ndarray, pattern: tuple[float, ...], caps: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The dashes on segments that start and end at these distances along their lines.
+
+    It gives the segment of each piece, and (2, n) shares of it. Round ends add `caps` to a dash's length, so
+    it is shorter by that. A segment with too many dashes to tell apart stays whole.
+    """
+    bounds = np.append(0.0, np.cumsum(pattern * (1 + len(pattern) % 2)))
+    period, (on, off) = bounds[-1], bounds[:-1].reshape(-1, 2).T
+    first = np.floor(starts / period)
+    periods = np.floor(ends / period) - first + 1
+    is_whole = ~(periods <= _MOST_PERIODS)
+    counts = np.where(is_whole, 1, periods * len(on)).astype(np.intp)
+    segment = np.arange(len(starts)).repeat(counts)
+    cycle, dash = np.divmod(ranges(np.zeros_like(counts), counts), len(on))
+    middle = (first[segment] + cycle) * period + (on + off)[dash] / 2
+    half = np.maximum((off - on)[dash] - caps[segment], 0.01) / 2
+    shares = (np.stack([middle - half, middle + half]) - starts[segment]) / (ends - starts)[segment]
+    shares = np.where(is_whole[segment], [[0.0], [1.0]], shares.clip(0.0, 1.0))
+    shown = shares[0] < shares[1]
+    return segment[shown], shares[:, shown]
 
 
 def level_lines(faces: TriangleMesh, values: np.ndarray) -> np.ndarray:
