@@ -97,15 +97,20 @@ class PinnedTextMargins:
         taken = self.reserved(stage)[1 + 2 * int(down)] - self.caption_height(stage) * down
         return _MOST_RESERVED * height if across == 0.5 or taken > 0 else None
 
-    def _corner_width(self, label: Entity) -> float | None:
-        """How far it reaches in from the side, if it is pinned to a corner and takes no column."""
+    def _corner_size(self, label: Entity) -> Size | None:
+        """How far it reaches in from both edges, if it is pinned to a corner and takes no column."""
         width, unit = label.space.size[0].constant, label.binding.theme.get().unit
-        if width is None or 0.5 in ANCHORS[label.spec.pin or "center"] or self.takes_column(label):
+        anchor = ANCHORS[label.spec.pin or "center"]
+        if width is None or 0.5 in anchor or self.takes_column(label):
             return None
-        return _size(label, width - 2 * MARGIN * unit)[0] + (MARGIN + _GAP) * unit
+        (wide, high), beyond = _size(label, width - 2 * MARGIN * unit), (MARGIN + _GAP) * unit
+        return wide + beyond, high + beyond + anchor[1] * self.caption_height(label.space.stage)
 
-    def widest_corner(self, stage: Entity) -> float:
-        return max((self._corner_width(label) or 0.0 for label in objects_in(stage)), default=0.0)
+    def corners(self, stage: Entity) -> Iterator[tuple[tuple[float, float], Size]]:
+        """The anchor and the reach of all that is pinned to a corner."""
+        for label in objects_in(stage):
+            if size := self._corner_size(label):
+                yield ANCHORS[label.spec.pin or "center"], size
 
     @memoized
     def reserved(self, stage: Entity, with_corners: bool = True) -> Box:
@@ -118,7 +123,7 @@ class PinnedTextMargins:
         width, height = (side.constant for side in stage.inside.size)
         margin, beyond = MARGIN * unit, (MARGIN + _GAP) * unit
         for label in objects_in(stage):
-            if label.spec.pin is None or not (with_corners or self._corner_width(label) is None):
+            if label.spec.pin is None or not (with_corners or self._corner_size(label) is None):
                 continue
             across, down = ANCHORS[label.spec.pin]
             if down != 0.5 and not self.takes_column(label):

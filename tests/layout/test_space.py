@@ -135,6 +135,22 @@ def test_text_in_a_corner_takes_height_only_from_a_picture_that_would_reach_it()
     assert scale("Short") == scale("") > 1.05 * scale("A remark that runs across half of the picture")
 
 
+def test_a_box_passes_text_that_reaches_only_into_its_empty_corner():
+    text = "objects: [{type: text, area: bottom_right, text: This passes the box's foot}]"
+    plain, scene = staged(BOX, "axes: true"), staged(BOX, f"axes: true, {text}")
+    assert scene.viewport().scale == plain.viewport().scale
+    left = min(corners_of(node)[:, 0].min() for node, _ in words(scene, 0) if node.block.width > 100)
+    assert left < on_screen(scene, [[-2, 2, 2]])[0, 0]
+
+
+@pytest.mark.parametrize(("azimuth", "count"), [(30, 1), (120, 0)])
+def test_a_number_at_the_near_corner_is_right_for_both_axes(azimuth, count):
+    scene = staged(f"{BOX}, azimuth: {azimuth}°", "axes: true")
+    corner = on_screen(scene, [[2 if azimuth < 90 else -2, 2, -2]])[0, :2]
+    middles = np.array([corners_of(node).mean(axis=0) for node, _ in words(scene, 0)])
+    assert (np.linalg.norm(middles - corner, axis=1) < 45).sum() == count
+
+
 def corners_of(node):
     block, top = node.block, node.block.baseline - node.block.cap_height
     return node.transform.points(

@@ -5,6 +5,7 @@ Lengths are design px from where the middle of the box is seen, with y down.
 
 from __future__ import annotations
 
+import itertools
 import math
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -26,6 +27,7 @@ from animc.schema.stages import AxesSpec, StageKeys
 # In em of the numbers:
 TICK, TIP = 0.3, 1.5  # how far a tick stands out, and the arrow of a cross axis past the box
 _CLEAR = (0.45, 0.3)  # the least between two words, across and down
+_CLEAR_AT_CORNER = (1.6, 0.3)  # the same between a number of x and one of y
 _SPACING = 2.6  # the least from number to number, on an axis that is seen from the side
 _SHORTEST = 2.5  # of an axis that has numbers
 _LEVEL_TITLE = 2.6  # a longer title runs along its edge
@@ -245,10 +247,32 @@ class SpaceAxes:
         rails = self._rails(view)
         for rail, _ in rails:
             found += self._free(view, scale, [self._title_mark(view, rail)], taken)
-        for rail, length in rails:
-            if length * scale >= _SHORTEST * self.em:
-                found += self._free(view, scale, self._numbers(view, scale, rail, steps[rail.axis]), taken)
+        numbers = {
+            rail.axis: self._numbers(view, scale, rail, steps[rail.axis])
+            for rail, length in rails
+            if length * scale >= _SHORTEST * self.em
+        }
+        unclear = (
+            set() if self.is_cross else self._at_corner(view, scale, numbers.get(0, []), numbers.get(1, []))
+        )
+        for marks in numbers.values():
+            found += self._free(view, scale, [mark for mark in marks if mark not in unclear], taken)
         return found
+
+    def _at_corner(
+        self, view: BoxView, scale: float, xs: list[AxisMark], ys: list[AxisMark]
+    ) -> set[AxisMark]:
+        """The numbers to leave out where x and y meet, since two side by side read as one.
+
+        If they are the same, one serves both axes. If not, either alone could be taken for the other axis'.
+        """
+        ends = [marks[:1] + marks[1:][-1:] for marks in (xs, ys)]
+        placed = [zip(marks, self.words(view, scale, marks), strict=True) for marks in ends]
+        unclear = set[AxisMark]()
+        for (x, one), (y, other) in itertools.product(*placed):
+            if self._touch(one.boxes(scale)[0], other.boxes(scale)[0], _CLEAR_AT_CORNER):
+                unclear |= {y} if x.text == y.text else {x, y}
+        return unclear
 
     def outer_marks(self, view: BoxView, scale: float) -> list[AxisMark]:
         """The titles, and the numbers near each end, whether or not they have room beside each other."""
@@ -313,8 +337,8 @@ class SpaceAxes:
         )
         return (x * scale, y * scale), (to_x * scale, to_y * scale)
 
-    def _touch(self, one: Box, other: Box) -> bool:
-        across, down = _CLEAR[0] * self.em, _CLEAR[1] * self.em
+    def _touch(self, one: Box, other: Box, clear: Flat = _CLEAR) -> bool:
+        across, down = clear[0] * self.em, clear[1] * self.em
         return (
             one[0] < other[2] + across
             and other[0] < one[2] + across

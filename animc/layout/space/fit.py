@@ -63,13 +63,14 @@ class SpaceFit(ViewFit):
         contents = np.concatenate([_outline(one, whereabouts, shows_box, written) for one in views])
         self.space_axes: SpaceAxes | None = None
         self._placed: dict[Size, tuple[float, float, float]] = {}
-        # Text in a corner takes no height from a picture that is narrow enough to pass it.
-        if self._settle(contents, views) < margins.widest_corner(stage):
+        # Text in a corner takes no height from a picture that passes it.
+        gaps = self._settle(contents, views)
+        if not all(_passes(gaps, *corner, shows_box) for corner in margins.corners(stage)):
             self._reserved = margins.reserved(stage)
             self._settle(contents, views)
 
-    def _settle(self, contents: np.ndarray, views: list[BoxView]) -> float:
-        """Fits the contents with their axes. It returns the least that is left free at either side."""
+    def _settle(self, contents: np.ndarray, views: list[BoxView]) -> np.ndarray:
+        """Fits the contents with their axes. It returns how far each part is from the stage's four edges."""
         stage, rooms = self._space.stage, [size_of(self._room(sample.area)) for sample in self.samples]
         # An area that opens from nothing is laid out for when it is half open.
         width, height = (max(min(sides), max(sides) / 2) for sides in zip(*rooms, strict=True))
@@ -85,8 +86,10 @@ class SpaceFit(ViewFit):
                 before, scale = scale, self._scale_and_middle((width, height))[0]
                 if abs(before - scale) < 0.01 * before:
                     break
-        left, _, right, _ = self._sides(scale)
-        return (width - (right - left)) / 2 + self._margin + min(self._reserved[::2])
+        reach = (self._outline[:, :4] * scale + self._outline[:, 4:]) * (1, 1, -1, -1)
+        least = reach.min(axis=0)
+        spare = (least[:2] + least[2:] + (width, height)) / 2
+        return reach - least + np.tile(spare, 2) + self._margin + self._reserved
 
     def _sides(self, scale: float) -> list[float]:
         """The box around all that is fitted, from the middle of the view's box."""
@@ -160,6 +163,16 @@ class SpaceFit(ViewFit):
             ((y - area[1]) / scale, (y - area[3]) / scale),
         )
         return Viewport(area, area, *ranges, projection=projection)
+
+
+def _passes(gaps: np.ndarray, anchor: tuple[float, float], size: Size, is_outline: bool) -> bool:
+    """Whether a straight line parts a picture from what is in a corner.
+
+    It may slant if the gaps are those of the whole outline, and not only of its outermost points.
+    """
+    across, down = gaps[:, 2 * int(anchor[0])] - size[0], gaps[:, 1 + 2 * int(anchor[1])] - size[1]
+    shares = np.arange(0, 9, 1 if is_outline else 8)[:, None] / 8
+    return bool((across * shares + down * (1 - shares) >= 0).all(axis=1).any())
 
 
 def _origin_near(balls: np.ndarray) -> np.ndarray:
