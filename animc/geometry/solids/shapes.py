@@ -66,18 +66,6 @@ def _disc(sides: int, radius: float, height: float, up: int) -> TriangleMesh:
     return TriangleMesh(points, normals, np.zeros((sides, 2)), convex_triangles(sides)[:, ::up])
 
 
-@cache
-def unit_head(sides: int) -> TriangleMesh:
-    """A cone for arrows. It is too small to need a sharp rim, so it has few points."""
-    rim = unit_circle(sides)[:-1]
-    points = np.concatenate([rim, [(0.0, 0.0, 1.0), (0.0, 0.0, 0.0)]])
-    normals = np.concatenate([rim + np.array([0.0, 0.0, 0.5]), [(0.0, 0.0, 1.0), (0.0, 0.0, -1.0)]])
-    one, tip = np.arange(sides), np.full(sides, sides)
-    other = np.roll(one, -1)
-    triangles = np.stack([one, other, tip, other, one, tip + 1], axis=1).reshape(-1, 3)
-    return TriangleMesh(points, normals, np.zeros((sides + 2, 2)), triangles)
-
-
 def frustum_rims(sides: int, top: float) -> np.ndarray:
     circle = unit_circle(sides)
     return np.concatenate([circle, BREAK, circle * top + (0.0, 0.0, 1.0)]) if top else circle

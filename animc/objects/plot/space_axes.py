@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from animc import color, portable_math
+from animc import color
 from animc.bind.entity import Entity
 from animc.color import Rgba
 from animc.evaluate.properties import Evaluator, of_rows
@@ -18,7 +18,9 @@ from animc.evaluate.text_colors import cluster_colors
 from animc.evaluate.text_templates import TextFiller, lay_out_plain
 from animc.frame.context import FrameContext
 from animc.geometry.path import Affine, Path
-from animc.layout.space.axes import TICK, AxisMark, AxisWord, Rail, SpaceAxes
+from animc.geometry.solids.heads import foreshortening, head_axes, unit_head
+from animc.geometry.solids.vectors import combined, units
+from animc.layout.space.axes import TICK, TIP, AxisMark, AxisWord, Rail, SpaceAxes
 from animc.layout.space.box_view import BoxView, on_axis
 from animc.layout.space.fit import SpaceFit
 from animc.layout.text_placement import placed
@@ -32,7 +34,7 @@ from animc.scenegraph.transform import Transform
 _GRID_WIDTH, _SPINE_WIDTH = 1.25, 2.0  # px at 720p
 _FLOOR_TINT = 0.3  # of the grid's colour
 _EDGE_ON = 0.12  # the sine below which a wall fades, as its lines crowd together
-_HEAD_LENGTH, _HEAD_RADIUS, _HEAD_SIDES = 0.85, 0.27, 12  # em, em, and a count
+_HEAD_LENGTH, _HEAD_RADIUS, _HEAD_SIDES = 0.85, 0.3, 12  # em, em, and a count
 _PROBES = (
     -0.9,
     -0.6,
@@ -229,20 +231,19 @@ def _arrows(axes: SpaceAxes, sight: _Sight, lines: list[Any], ink: Rgba, width: 
         return sight.points(places), colors
 
     ends, shares = [], []
-    sin, cos = portable_math.sincos(np.arange(_HEAD_SIDES) * (math.tau / _HEAD_SIDES))
-    ring = np.arange(_HEAD_SIDES)
-    following = (ring + 1) % _HEAD_SIDES
-    triangles = np.concatenate(
-        [np.stack([ring, following, ring * 0 + _HEAD_SIDES + n], axis=1) for n in (0, 1)]
-    )
+    cone = unit_head(_HEAD_SIDES)
     for axis in range(3):
         tip = axes.tip(view, axis, sight.scale)
         way = math.copysign(1.0, view.projection.stretch[axis])
-        neck = on_axis(axis, tip[axis] - way * _HEAD_LENGTH * em, tip)
-        rim = np.tile(neck, (_HEAD_SIDES, 1))
-        rim[:, [(axis + 1) % 3, (axis + 2) % 3]] += np.stack([cos, sin], axis=1) * (_HEAD_RADIUS * em)
-        points, colors = drawn([*rim, tip, neck], 1.0)
-        yield Mesh(points, triangles, colors)
+        ways, sights = (
+            np.array([on_axis(axis, way)]),
+            units(np.array([tip]) * view.convergence - view.turn.rows[2]),
+        )
+        length = np.minimum(_HEAD_LENGTH / foreshortening(ways, sights), TIP) * em
+        neck = on_axis(axis, tip[axis] - way * length.item(), tip)
+        head = head_axes(ways, sights, np.array([_HEAD_RADIUS * em]), length)
+        points, colors = drawn(combined(cone.points, head) + neck, 1.0)
+        yield Mesh(points, cone.triangles, colors)
         ends += [on_axis(axis, -way * view.half[axis], crossing), neck]
         shares += [1.0, 1.0]
     for axis, value, share in lines:

@@ -9,9 +9,10 @@ import numpy as np
 
 from animc import portable_math
 from animc.frame.builder import BuildContext
-from animc.geometry.arrowheads import head_length, proportions
-from animc.geometry.solids.shapes import sides_for, unit_head
-from animc.geometry.solids.vectors import frames_along, norms, units
+from animc.geometry.arrowheads import BARB, head_length, proportions
+from animc.geometry.solids.heads import foreshortening, head_axes, unit_head
+from animc.geometry.solids.shapes import sides_for
+from animc.geometry.solids.vectors import norms, units
 from animc.objects.annotations.arrow import ArrowBuilder, ArrowSpec
 from animc.objects.space.builder import DrawnInSpace, SpaceBuilder
 from animc.objects.space.copies import PlacedCopies
@@ -19,8 +20,7 @@ from animc.scenegraph.depth import Primitive
 from animc.scenegraph.nodes import SceneNode
 from animc.schema.keys import Values
 
-_BARB = 0.36  # the radius of a head, for its length
-_SHADING = 0.75  # of a head, which must look like its shaft
+_SHADING = 0.5  # of a head, which must look like its shaft
 
 
 class SpaceArrowSpec(DrawnInSpace, ArrowSpec):
@@ -39,7 +39,7 @@ class SpaceArrowBuilder(ArrowBuilder, SpaceBuilder[Any]):
 
     def _ends(self, copies: PlacedCopies) -> tuple[np.ndarray, np.ndarray]:
         props: Any = copies.props
-        ends = copies.placed(np.stack([copies.vectors(one) for one in self.spec.bare_points(props)], axis=1))
+        ends = copies.placed_own(self.spec.bare_points(props))
         return ends[:, 0], ends[:, 0] + (ends[:, 1] - ends[:, 0]) * copies.reveal[:, None]
 
     def primitives(self, copies: PlacedCopies) -> Iterable[Primitive]:
@@ -91,11 +91,13 @@ def arrows(
         widths[shown],
     )
     ways, nearness = units(tips - tails), copies.placement.magnification(tips)
-    widths, heads = proportions(lengths * nearness, widths, head_length(widths, unit * copies.zoom))
-    cone = unit_head(sides_for(_BARB * float(heads.max()) / 2))
+    sights = units(tips * copies.placement.convergence + (0.0, 0.0, 1.0))
+    seen = nearness * foreshortening(ways, sights)  # px on the screen for one along the arrow
+    widths, heads = proportions(lengths * seen, widths, head_length(widths, unit * copies.zoom))
+    cone = unit_head(sides_for(BARB * float(heads.max()) / 2))
     builder.require_faces(len(shown) * len(cone.triangles))
-    heads = (heads / nearness)[:, None]
-    necks, axes = tips - ways * heads, frames_along(ways) * (heads * (_BARB, _BARB, 1.0))[..., None]
+    necks = tips - ways * (heads / seen)[:, None]
+    axes = head_axes(ways, sights, BARB * heads / nearness, heads / seen)
     # Dashes count from the head.
     yield from copies._replace(reveal=np.ones(len(shown))).lines(
         np.stack([necks, tails], axis=1), shaft_colors[shown], widths

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -117,6 +117,10 @@ class PlacedCopies(NamedTuple):
     def placed(self, points: np.ndarray) -> np.ndarray:
         """(k, n, 3), of n points in its own coordinates. They may be the same for all copies."""
         return combined(points, self.axes[:, None]) + self.origins[:, None]
+
+    def placed_own(self, points: Iterable[Any]) -> np.ndarray:
+        """The same for points from its properties."""
+        return self.placed(np.stack([self.vectors(one) for one in points], axis=1))
 
     def viewers(self) -> Iterator[tuple[np.ndarray, float]]:
         """The viewer in each copy's coordinates, as a vector over a weight, which is 0 at infinity."""

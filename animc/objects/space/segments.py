@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -28,7 +28,7 @@ _LIFT = 2.0  # radii towards the viewer, so that a point on a surface shows whol
 
 
 class SpacePointSpec(DrawnInSpace, PointSpec):
-    flat_keys = {"mark": "remove it", "dash": "remove it"}  # noqa: RUF012
+    flat_keys: ClassVar = {"mark": "remove it", "dash": "remove it"}
 
 
 class SpacePointBuilder(SpaceBuilder[Any], PointBuilder):
@@ -67,7 +67,7 @@ class SpaceLineBuilder(SpaceBuilder[SpaceLineSpec]):
         if (colors := copies.colors(LineSpec.stroke)) is None:
             return ()
         own: Any = copies.props
-        points = copies.placed(np.stack([copies.vectors(one) for one in self.spec.bare_points(own)], axis=1))
+        points = copies.placed_own(self.spec.bare_points(own))
         return copies.lines(_extended(copies, points) if self.spec.extend and whole else points, colors)
 
     def measure(self, context: BuildContext) -> Iterable[SceneNode]:
@@ -104,9 +104,7 @@ class SpaceSpringBuilder(SpaceBuilder[SpaceSpringSpec]):
         if (colors := copies.colors(SpringSpec.stroke)) is None:
             return ()
         props, to_eye = copies.props, copies.placement.projection.turn
-        ends = copies.placed(
-            np.stack([copies.vectors(props[key]) for key in (SpringSpec.from_, SpringSpec.to)], axis=1)
-        )
+        ends = copies.placed_own([props[SpringSpec.from_], props[SpringSpec.to]])
         radius = copies.px_of(props.get(SpringSpec.radius, SPRING_RADIUS * self.theme.unit * copies.view.px))
         coils, sides = (
             min(max(round(props[SpringSpec.coils]), 1), 1000),

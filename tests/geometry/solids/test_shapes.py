@@ -5,6 +5,7 @@ import pytest
 
 from animc.geometry.solids import shapes
 from animc.geometry.solids.cutting import faces_in_box, leading_line, line_in_box
+from animc.geometry.solids.heads import unit_head
 from animc.geometry.solids.polygons import polygon_faces
 from animc.geometry.solids.vectors import frames_along, units
 
@@ -32,7 +33,7 @@ def test_a_solid_is_closed_with_its_outside_in_front(faces, volume):
 
 
 def test_an_arrows_head_is_a_closed_cone():
-    head = shapes.unit_head(96)
+    head = unit_head(96)
     assert (vector_areas(head) * head.points[head.triangles[:, 0]]).sum() == pytest.approx(math.pi, rel=3e-3)
 
 
