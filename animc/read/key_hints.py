@@ -97,6 +97,16 @@ _OPTICAL_KEYS = {
         "equation",
     ): 'for x as a formula of y, write point: [u^2/4, u] and a "range"; to move it, use "at"',
 }
+# The same for a view with z.
+_SPACE_KEYS = {
+    ("equation", "mesh"): 'solve it for "z", or give the surface as a "point" of u and v',
+    **dict.fromkeys(
+        (("x", "mesh"), ("y", "mesh")),
+        "for its extent, write range: {x: [0, 1], y: [0, 1]}; for a formula, write point: [u^2, u, v]",
+    ),
+    ("z", "fill_to"): 'give the curve as a "point" of u, as in point: [u, 0, u^2], with a "range"',
+    ("normal", "axis"): 'in a view with "z", tilt it with "rotation: 90°" and "axis: [1, 0, 0]"',
+}
 _INSTEAD_IN_SPACE = {
     **dict.fromkeys(
         ("rod", "rope", "hinge", "pulley"), 'joints are flat; use a "spring" force, or a "model"'
@@ -113,7 +123,13 @@ _OPTICAL_SHAPES = {
     **dict.fromkeys(("prism", "glass", "slab"), 'give a polygon or another shape a "refractive_index"'),
     "screen": 'give a line "opaque: true"',
 }
+_SHAPES_IN_SPACE = {
+    "plane": 'in a view with "z", use a "surface", as in z: 1 - x/2, or a "polygon"; a slope is a "ground"',
+    "pyramid": 'in a view with "z", make it of a "polygon" for each face',
+    "torus": 'use a "surface" with point: [(2 + cos(v))*cos(u), (2 + cos(v))*sin(u), sin(v)] and a "range"',
+}
 _TYPE_SYNONYMS = {
+    "cube": "cuboid",
     **dict.fromkeys(("beam", "laser", "light"), "ray"),
     **dict.fromkeys(("force", "applied", "constant", "pull", "thrust"), "push"),
     "weight": "gravity",
@@ -142,6 +158,8 @@ def type_hint(word: str, types: list[str]) -> str:
         return _NOT_FORCES[word]
     if word in _OPTICAL_SHAPES and "ray" in types:
         return _OPTICAL_SHAPES[word]
+    if word in _SHAPES_IN_SPACE and "surface" in types:
+        return _SHAPES_IN_SPACE[word]
     if word in ("row", "column") and "group" in types:
         return f'did you mean "group", with "layout: {word}"?'
     if (alias := _TYPE_SYNONYMS.get(word.lower())) in types:
@@ -183,8 +201,9 @@ def _built_in_key_hint(name: str, spec: type[Spec], written: Collection[str], kn
         return f'it belongs inside "run", as in run: {{{name}: ...}}'
     if name in _MISPLACED_KEYS and (misplaced := _MISPLACED_KEYS[name])[0] in known:
         return misplaced[1]
-    if hint := next((_OPTICAL_KEYS[name, key] for key in known if (name, key) in _OPTICAL_KEYS), None):
-        return hint
+    for hints in (_OPTICAL_KEYS, _SPACE_KEYS):
+        if hint := next((hints[name, key] for key in known if (name, key) in hints), None):
+            return hint
     if name == "around" and "below" in known:
         return 'only a "rect" or an "ellipse" goes around another object'
     if name.lower() in _COMPONENT_KEYS and (whole := _COMPONENT_KEYS[name.lower()])[0] in known:

@@ -81,6 +81,9 @@ def _of_object(binder: Any, found: Reference) -> EndlessLine | _SpaceLine | Circ
         if across is not down:
             raise WrongKind(f'"{found.name}" is scaled unevenly, so it is no circle', _FORMS)
         return CircleNodes(key(ObjectSpec.at), abs(key(_RADIUS) * across))
+    if not isinstance(spec, SegmentSpec) and entity.space.has_depth:
+        hint = "for a plane through A with the unit normal n, the distance of P is abs(dot(P - A, n))"
+        raise WrongKind(f'"{found.name}" is no line, and in a view with "z" only lines work here', hint)
     if not isinstance(spec, SegmentSpec):
         raise WrongKind(f'"{found.name}" is neither a line nor a circle', _FORMS)
     if spec.has(_POINTS):

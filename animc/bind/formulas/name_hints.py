@@ -117,7 +117,8 @@ def name_hint(name: str, formula: Formula, site: Site, functions: Collection[str
         if table.record and name in table.record.variables:
             return f"for the program's variable, write {word.text}.{name}"
     if name == "i":
-        return f"for the imaginary unit, write 1i; or {_DEFINE}"
+        copy = "for the number of a copy, write index; " if entity.copies else ""
+        return f"{copy}for the imaginary unit, write 1i; or {_DEFINE}"
     if name in INFINITY:
         return "only a limit of an integral can be endless; here, write a number that is large enough"
     if name in COPY_NAMES:
@@ -126,6 +127,10 @@ def name_hint(name: str, formula: Formula, site: Site, functions: Collection[str
         return 'a series runs over t; for a graph of x, put {type: curve, y: ...} under "objects"'
     if name == "z" and (entity.samples or stream.startswith("forces")) and not entity.space.has_depth:
         return f"{_DEFINE}; {ADD_Z}"
+    if name in ("x", "y", "z") and stream == "axis":
+        return f"write it as a direction: {[int(name == one) for one in 'xyz']}"
+    if name in ("x", "y", "z", "u", "v") and "mesh" in entity.spec.keys and entity.samples:
+        return 'a surface\'s "z" is a formula of x and y, and its "point" a formula of u and v'
     if name in ("x", "u") and entity.samples:
         return 'a curve\'s "y" is a formula of x, and its "point" a formula of u'
     key = _PART_OF.get(name, name)

@@ -19,6 +19,9 @@ def in_space(value: Value, form: SignalForm) -> Value | None:
         if not (isinstance(value, Node) or is_triple(value)):
             raise WrongKind(f"expected one number or three, not {describe(value)}", "write it as [x, y, z]")
         return (value,) * 3 if isinstance(value, Node) else value
+    if form.kind is Kind.ANGLE and is_triple(value):
+        hint = 'write one angle, and the direction to turn about as "axis"; for two turns, nest groups'
+        raise WrongKind("expected one angle, not three", hint)
     return _matrix(value) if form.kind is Kind.MATRIX else None
 
 

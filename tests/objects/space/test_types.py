@@ -10,6 +10,7 @@ import pytest
 from animc import AnimcError
 from animc.compose.frame_times import FrameTimes
 from animc.evaluate.field_sampler import FieldSampler
+from animc.geometry.arrowheads import BARB, head_length
 from animc.scenegraph.depth import Balls, DepthGroup, Mesh, Polylines
 from animc.scenegraph.display_list import Group
 from tests.scenes import load, read
@@ -103,6 +104,28 @@ def test_an_arrow_ends_in_its_tip_and_has_a_head_even_end_on():
     assert high[2] == pytest.approx(2) and seen.box(Polylines)[:, 2] == pytest.approx([0, low[2]])
     assert (high - low)[0] * seen.unit > 3 * seen.of(Polylines)[0].width
     assert not Seen("{type: arrow, vector: [0, 0, 0]}").all
+
+
+@pytest.mark.parametrize("rise", [0, 45, 60, -60])
+def test_a_head_looks_as_long_and_as_sharp_when_its_arrow_leans_to_the_viewer(rise):
+    seen = Seen(f"{{type: arrow, vector: [2*cos({rise}°), 0, 2*sin({rise}°)], stroke_width: 3}}")
+    length, width, _ = np.ptp(seen.of(Mesh)[0].points, axis=0)
+    flat = head_length(3.0, 240 / 720)
+    assert width == pytest.approx(2 * BARB * flat, rel=0.06)
+    assert flat - 1e-9 <= length < 1.15 * flat
+
+
+def test_the_dashes_of_a_trail_stay_in_place_while_its_tail_moves():
+    def dashes(time):
+        point = "{type: point, at: [t - 2, 0, 0], trail: {length: 2, dash: [8, 4], stroke_width: 2}}"
+        seen = Seen(point, time=time, more="duration: 4")
+        (lines,) = seen.of(Polylines)
+        x, ends = lines.points[:, 0] - (seen.origin[0] - 2 * seen.unit), lines.sizes.cumsum()
+        return x[ends - lines.sizes][1:-1], x[ends - 1][1:-1]
+
+    for starts, ends in map(dashes, (2.5, 2.6, 3.3)):
+        assert len(starts) > 5 and np.diff(starts) == pytest.approx(12)
+        assert starts % 12 == pytest.approx(1) and ends % 12 == pytest.approx(7)  # round ends add 1 px each
 
 
 @pytest.mark.slow
@@ -262,6 +285,20 @@ def test_every_type_can_be_shown_in_every_way(effect):
         ("surface, z: x, dash: 4", "cannot be dashed"),
         ("surface, z: x, resolution: 100000", "faces: the limit is"),
         ("group, count: 200, objects: [{type: surface, z: x}]", "faces: the limit is"),
+        ("cube", 'did you mean "cuboid"'),
+        ("plane", 'use a "surface"'),
+        ("pyramid", "for each face"),
+        ("torus", "cos(v)"),
+        ("surface, equation: x = z", 'solve it for "z"'),
+        ("surface, x: y^2", "point: [u^2, u, v]"),
+        ("surface, point: [x, y, 1]", "a formula of u and v"),
+        ("surface, z: x + z", "a formula of x and y"),
+        ("curve, z: x^2", "point: [u, 0, u^2]"),
+        ("circle, normal: [1, 0, 0]", "tilt it"),
+        ("cuboid, rotation: [30°, 20°, 0]", "nest groups"),
+        ("cuboid, rotation: 30°, axis: y", "[0, 1, 0]"),
+        ("sphere, count: 2, radius: i", "write index"),
+        ("circle, id: c, label: '{distance([0, 0, 1], c)}'", "only lines work here"),
         ("cuboid, count: 50000", "faces: the limit is"),
     ],
 )
