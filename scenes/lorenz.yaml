@@ -15,7 +15,7 @@ objects:
     radius: 9px
     fill: "[accent1, accent2][index]"
     trail: {stroke_width: 1.6}
-  - {type: text, area: top_left, align: left, text: "Two starts, 0.001 apart\nDistance now: {length(p[0].at - p[1].at):.3f}"}
+  - {type: text, area: top_left, text: "Two starts, 0.001 apart. Distance now: {length(p[0].at - p[1].at):.3f}"}
 checks:
   # Every orbit stays in Lorenz's trapping ball, and yet the two part company.
   - {always: "length(p[0].at - [0, 0, rho + 10]) < 1.04*(rho + 10)"}
