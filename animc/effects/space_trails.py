@@ -42,7 +42,7 @@ class SpaceTrail(Trail):
         ends, style, alpha = self._shown(steps, copies, state[T])
         if dash := dash_of(self._dash(state)["dash"], 1.0):
             # Counted on the screen, they would creep as the tail or the camera moves.
-            step, shares = dashes_of(*ends[TRAVELLED], dash, style[4])
+            step, shares = dashes_of(ends[TRAVELLED, 0], ends[TRAVELLED, 1], dash, style[4])
             ends, alpha = (
                 one[..., :1, step] * (1 - shares) + one[..., 1:, step] * shares for one in (ends, alpha)
             )
