@@ -6,7 +6,7 @@ from functools import cache, partial
 
 import numpy as np
 
-from animc.assets.table_numbers import NOT_AVAILABLE
+from animc.assets.table_numbers import MISSING, NOT_AVAILABLE, is_number
 from animc.assets.table_times import TimeColumn
 from animc.assets.tables import Table, read_table
 from animc.assets.written_tables import WrittenTable
@@ -43,6 +43,10 @@ def with_readings(spec: DataSpec, report: Report) -> DataSpec:
             columns["t"] = cache(column.seconds)
             columns["t"]()
             _note_gaps(table, headings["t"], report)
+            others = [
+                word for name, word in (named if named.keys() - {"t"} else headings).items() if name != "t"
+            ]
+            _warn_of_untimed(table, headings["t"], others, report)
             readings = readings._replace(converted_from=column.converted_from)
         elif key := next(filter(spec.has, _OF_THE_TIME), None):
             message = f'"{key}" {_OF_THE_TIME[key]} the column "t", and there is none'
@@ -99,4 +103,19 @@ def _note_gaps(table: Table, heading: Word, report: Report) -> None:
             f"{table.describe(rows[0], index)} is not a number, so it is skipped{others}",
             table.cell_span(rows[0], heading.text),
             "an empty cell is skipped without a notice",
+        )
+
+
+def _warn_of_untimed(table: Table, time: Word, others: list[Word], report: Report) -> None:
+    """Of a time such as NaN beside a measurement. `_note_gaps` tells of n/a."""
+    index = table.index(*time)
+    unnoted = MISSING - NOT_AVAILABLE - {""}
+    gaps = [row for row, cell in enumerate(table.cells(index)) if cell.lower() in unnoted]
+    columns = [table.texts(*word) for word in others] if gaps else []
+    if rows := [row for row in gaps if any(is_number(cells[row]) for cells in columns)]:
+        more = f", like {len(rows) - 1} more" if len(rows) > 1 else ""
+        report.warn(
+            f"this row has no time, so it is left out of all that runs against t{more}",
+            table.cell_span(rows[0], time.text),
+            "write its time, or delete the row",
         )

@@ -31,6 +31,11 @@ class StagedRun:
             from animc.layout.log_warnings import off_log_axes
 
             found += off_log_axes(self.run, self.layout)
+        if rays := [one for one in self.run.plan.scene.subtree() if one.spec.is_ray]:
+            from animc.layout.ray_survey import cut_short
+
+            self.layout.watch(self.run)
+            found += (each for ray in rays for each in cut_short(ray, self.run, self.layout.with_views))
         return found
 
 

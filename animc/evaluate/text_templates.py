@@ -32,6 +32,7 @@ from animc.text.numerals import (
     separators_of,
 )
 from animc.text.pieces import LineStart, Maths, Words
+from animc.text.russian_units import with_prefix_for
 
 if TYPE_CHECKING:
     from animc.simulate.run import Run
@@ -84,13 +85,17 @@ class TextFiller:
         alone = len(template.parts) == 1
         if chosen := chosen_text(template):
             return self.pieces(values[chosen.number], state, row)
-        for part in template.parts:
+        for part, after in zip(template.parts, (*template.parts[1:], ""), strict=False):
             if isinstance(part, tuple):
                 parts.append([Maths("".join(self._latex(inner, values, state, row) for inner in part))])
             elif isinstance(part, str):
                 parts.append(part if template.markdown else [Words(part)])
             elif part is template.parts[-1] and isinstance(node := part.value, Node):
                 parts.append([Words(self._numeral(node, values[node], part.format, last=True, alone=alone))])
+            elif (
+                part.format.endswith("si") and isinstance(after, str) and isinstance(node := part.value, Node)
+            ):
+                parts.append([Words(with_prefix_for(after, self._numeral(node, values[node], part.format)))])
             else:
                 parts.append(self._filled(part, values, state, row))
         if not template.markdown:

@@ -230,6 +230,16 @@ class Graph:
         raise self._mixed(one, other)
 
     def _mixed(self, one: Population, other: Population) -> InputError:
+        for cells, rest in ((one, other), (other, one)):
+            if cells.is_grid and not rest.is_grid:
+                what = "the points of what is drawn" if rest.sampled else f'the copies of "{rest.name}"'
+                hint = (
+                    f"a cell's own place is {cells.name}.x; put what is not the grid's outside of sample(...)"
+                )
+                return InputError(f'this mixes the cells of "{cells.name}" with {what}', self.span, hint)
+        if one.is_grid:
+            hint = "read one of them at the other's cells, with sample(...)"
+            return InputError(f'this mixes the cells of "{one.name}" and of "{other.name}"', self.span, hint)
         hint = f"read one copy, like {other.name}[0], or reduce over each on its own"
         return InputError(f'this mixes the copies of "{one.name}" and of "{other.name}"', self.span, hint)
 

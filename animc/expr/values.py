@@ -142,6 +142,8 @@ def as_color(value: Value) -> Color:
         return Color((*value, value[0].graph.number(1)))
     if not isinstance(value, Color):
         hint = "write a name like red, #e63946 or [230, 57, 70]; for transparency, rgba(230, 57, 70, 0.5)"
+        if isinstance(value, Node) and value.constant is None:
+            hint = "to show a number as a colour, write colormap(viridis, p), where p runs from 0 to 1"
         raise WrongKind(f"expected a colour, not {describe(value)}", hint)
     return value
 

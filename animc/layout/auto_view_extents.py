@@ -306,9 +306,20 @@ class Extents:
         self._observe(history.run.shown_at(0.0), self._outlines)
         return self._outlines
 
+    @cached_property
+    def _ray_boxes(self) -> list[Box]:
+        if not (rays := [one for one in objects_in(self._space.stage) if one.spec.is_ray]):
+            return []
+        from animc.layout.ray_survey import last_stretch_boxes
+
+        without_px = partial(with_px, spaces=self._unfixed, px=NO_PX)
+        boxes = [box for ray in rays for box in last_stretch_boxes(ray, self._history.run, without_px)]
+        return [union(*boxes)] if boxes else []
+
     def boxes(self, px: Size) -> list[Box]:
         """Boxes around the objects where they go furthest, if a px is this long. Curves are left out."""
         boxes = [box for outline in self._searched for box in outline.boxes(self._space, px)]
+        boxes += self._ray_boxes
         if self._forces:
             boxes += self._forces.boxes(px, partial(with_px, spaces=[self._space], px=px))
         return boxes

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
@@ -14,7 +15,7 @@ from animc.expr.state import State, T
 from animc.geometry.boxes import union
 from animc.geometry.path import Box
 from animc.layout.text_size import largest_size
-from animc.scenegraph.viewport import Size
+from animc.scenegraph.viewport import Size, Viewport
 from animc.schema.keys import Pair
 from animc.schema.mechanics.apparatus import FreeBodySpec
 from animc.simulate.run import Run
@@ -23,15 +24,24 @@ _INSTANTS = 96
 _USUAL, _LONGEST = 140.0, 240.0  # px at 720p: the arrow of the median force, and of the largest that counts
 _ROOMY = 560.0  # px at 720p; in a panel with a shorter side, arrows are shorter
 _SPIKE = 3.0  # times the force that is exceeded in a tenth of the run; a larger one does not count
+_MARGIN = 12.0  # px at 720p, between an arrow and the edge of a written view
+_SHORTEST = 0.5  # of its length, to which an arrow shrinks for that
 _VALUE = 4.6  # em that " = 12.3 N" takes
 
 Sizes = list[list[float]]  # of the forces, for each instant at which there are any
 
 
 class ForceSurvey:
-    """`without_px` gives a state some length for a px, where the view is not yet known."""
+    """`without_px` gives a state some length for a px, where the view is not yet known.
 
-    def __init__(self, stage: Entity, run: Run, without_px: Callable[[State], State]) -> None:
+    `viewport` is that of a view which is written and stands still.
+    """
+
+    def __init__(
+        self, stage: Entity, run: Run, without_px: Callable[[State], State], viewport: Viewport | None
+    ) -> None:
+        self._viewport = viewport
+        self._fits_of_all_takes: list[float] | None = None
         self._stage, self._run, self._without_px = stage, run, without_px
         entities = (one for one in stage.subtree() if one.spec.shows_forces and one.space.stage is stage)
         self.readers = {one: ForceReader(one.diagram.get()) for one in entities}
@@ -43,8 +53,9 @@ class ForceSurvey:
     def share_scale(surveys: Sequence[ForceSurvey]) -> None:
         """For the takes of a storyboard, so that twice the force has twice the arrow after a rerun."""
         sizes = [own for survey in surveys for own in survey._sizes]
+        fits = [fit for survey in surveys for fit in survey._fits]
         for survey in surveys:
-            survey._of_all_takes = sizes
+            survey._of_all_takes, survey._fits_of_all_takes = sizes, fits
 
     @cached_property
     def states(self) -> list[State]:
@@ -85,7 +96,35 @@ class ForceSurvey:
         assert self._stage.inside
         unit, (median, largest) = self._stage.binding.theme.get().unit, self._typical
         sides = [side.constant for side in self._stage.inside.size if side.constant]
-        return min(_USUAL / median, _LONGEST / largest) * min([unit, *(side / _ROOMY for side in sides)])
+        scale = min(_USUAL / median, _LONGEST / largest) * min([unit, *(side / _ROOMY for side in sides)])
+        fits = self._fits_of_all_takes or self._fits
+        return min([scale, *(fit for fit in fits if fit >= _SHORTEST * scale)])
+
+    @cached_property
+    def _fits(self) -> list[float]:
+        """For each arrow, the largest scale at which it stays in the view for half of the time."""
+        if self._viewport is None:
+            return []
+        affine, window = self._viewport.affine, self._viewport.window
+        margin = _MARGIN * self._stage.binding.theme.get().unit
+        by_arrow: dict[object, list[float]] = {}
+        for _, entity, row, body in self._seen:
+            diagram = self.readers[entity].diagram
+            if diagram.is_apart or diagram.origin is None or entity.spec.has(FreeBodySpec.force_scale):
+                continue
+            for one in body.forces:
+                if one.kind not in entity.spec.get(FreeBodySpec.hide):
+                    fit = math.inf
+                    ways = (
+                        one.force[0] * math.copysign(1, affine.xx),
+                        one.force[1] * math.copysign(1, affine.yy),
+                    )
+                    for axis, (at, way) in enumerate(zip(affine.point(*one.point), ways, strict=True)):
+                        room = window[axis + 2] - at if way > 0 else at - window[axis]
+                        if abs(way) > 1e-3 * one.size:
+                            fit = min(fit, (room - margin) / abs(way))
+                    by_arrow.setdefault((entity, row, body.serial, *one[:2]), []).append(fit)
+        return [sorted(fits)[len(fits) // 2] for fits in by_arrow.values()]
 
     def style(self, entity: Entity, state: State, row: int) -> tuple[float, float, float]:
         """The length of the arrow for a unit of force, the font size and the stroke width, in design px."""

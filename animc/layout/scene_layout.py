@@ -94,7 +94,7 @@ class SceneLayout:
         for stage in dict.fromkeys(stages):
             from animc.layout.force_survey import ForceSurvey
 
-            self.force_surveys[stage] = ForceSurvey(stage, run, without_px)
+            self.force_surveys[stage] = ForceSurvey(stage, run, without_px, self._fixed_viewport(stage))
         for space in self.spaces:
             if space.has_depth:
                 from animc.layout.space import fit, survey
@@ -107,6 +107,12 @@ class SceneLayout:
                     Extents(space, self._unfixed, history, self.force_surveys.get(space.stage)),
                     PlotData(space.stage, history),
                 )
+
+    def _fixed_viewport(self, stage: Entity) -> Viewport | None:
+        space = stage.inside
+        if space is None or not space.fixed or space.has_depth:
+            return None
+        return self._midway(space, self._own_fit(space)[0])
 
     @staticmethod
     def fit_together(layouts: Sequence[SceneLayout]) -> None:
@@ -171,6 +177,12 @@ class SceneLayout:
         """Enters every space that is not copied, and returns the viewport of the scene."""
         viewports = [self.enter(space, state) for space in self.spaces if not space.stage.copies]
         return viewports[0]
+
+    def with_views(self, state: State) -> State:
+        """A copy of the state with the length of each px. Where that differs by copy, it is nearly 0."""
+        state = with_px(state, self._unfixed, NO_PX)
+        self.enter_all(state)
+        return state
 
     def view_fit(self, space: Space) -> ViewFit:
         """Plots in a row or a column align their axes, unless the simulation relies on their scale."""

@@ -199,6 +199,8 @@ def _built_in_key_hint(name: str, spec: type[Spec], written: Collection[str], kn
         return 'did you mean "label"?'
     if name in ("until", "to", "limit") and "rerun" in known:
         return f'it belongs inside "run", as in run: {{{name}: ...}}'
+    if name in ("speed", "duration", "ease", "wait") and "until" in known and "by" in known:
+        return f'it belongs beside "run", as in {{run: {{until: ...}}, {name}: ...}}'
     if name in _MISPLACED_KEYS and (misplaced := _MISPLACED_KEYS[name])[0] in known:
         return misplaced[1]
     for hints in (_OPTICAL_KEYS, _SPACE_KEYS):

@@ -43,6 +43,7 @@ _MAPPINGS = {
     "gradient": ("gradient", "angle", "radial"),
 }
 _KEYS_WITHOUT_COLON = regex(r"keys +\[ *\[|gradient +\[[^\[\]]*,")  # which would pass for an index
+_IN_NANOMETRES = regex(r"([0-9]+\.?[0-9]*)\s*(?:nm|нм)")
 _HYPHENATED = regex(r"(?i)(?:ease|cubic)[-_a-z]*")
 
 
@@ -106,6 +107,9 @@ def refuse_unknown(node: Mapping, known: Collection[str], report: Report) -> Non
 def read_signal(node: Node, kind: Kind, report: Report) -> Signal:
     with report.collecting():
         if isinstance(node, Scalar):
+            if kind is Kind.DASHES and node.text.lower() == "true":
+                hint = "write their length, as in dash: 8, or [8, 4] for dashes and gaps"
+                report.warn('"true" counts as 1, which gives dashes of 1 px', node.span, hint)
             return _scalar(node, kind)
         if isinstance(node, Sequence):
             if kind is Kind.TEXT:
@@ -127,6 +131,8 @@ def _scalar(node: Scalar, kind: Kind) -> Signal:
         return Formula.read("true" if truth_of(node) else "false", node.span)
     if kind in _UNITS and (value := match_quantity(node.text, _UNITS[kind], node.span)) is not None:
         return Formula(node.text, node.span, Expr("number", 0, len(node.text), value))
+    if kind is Kind.WAVELENGTH and (found := _IN_NANOMETRES.fullmatch(node.text)):
+        return Formula(node.text, node.span, Expr("number", 0, len(node.text), float(found[1])))
     if kind is Kind.TIME and (hint := time_unit_hint(node.text)):
         raise InputError(f'"{node.text}" is not a time, as its unit is unknown', node.span, hint)
     return Formula.read(node.text, node.span, may_be_time=kind in (Kind.TIME, Kind.ANY))

@@ -89,6 +89,7 @@ class EntitySpec(ModelKeys):
     shows_forces: ClassVar[bool] = False  # its shape follows the simulation, whatever its keys are
 
     faces_viewer: ClassVar[bool] = True  # in a view with z; see `InSpace`
+    is_ray: ClassVar[bool] = False
     follows_others: ClassVar[bool] = False  # its shape depends on the formulas of `hidden_motion`
 
     unmeasured: ClassVar[tuple[str, ...]] = ()  # drawn keys that its bbox does not depend on

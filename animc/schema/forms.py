@@ -24,6 +24,7 @@ class Kind(Enum):
     RESISTANCE = "ohms"
     CAPACITANCE = "farads"
     INDUCTANCE = "henries"
+    WAVELENGTH = "nm"
     BOOLEAN = "true or false"
     POINT = "point"
     SIZE = "number or [x, y]"

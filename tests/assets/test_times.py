@@ -7,6 +7,7 @@ import pytest
 from animc.api import Scene
 from animc.diagnostics import InputError
 from animc.pipeline.loaded_scene import load_scene
+from tests.scenes import findings, read
 
 PLOT = [{"type": "plot", "series": [{"data": "run", "y": "h"}]}]
 
@@ -298,3 +299,11 @@ def test_simulate_plays_all_of_a_measurement(loaded):
         text = f"t,h\n{unit},m\n0,0\n1,5\n2,10\n"
         mended = loaded(text, {"objects": PLOT, "simulate": whole})
         assert (height(mended, middle), mended.warnings) == (5, [])
+
+
+@pytest.mark.parametrize(("row", "count"), [("NaN,5", 1), (",5", 0), ("n/a,5", 1), ("NaN,NaN", 0), ("1,", 0)])
+def test_a_measurement_without_a_time_is_reported_once(tmp_path, row, count):
+    (path := tmp_path / "run.csv").write_text(f"t,h\n0,0\n{row}\n2,2\n", encoding="utf-8")
+    scene, found = findings(f"duration: 2\ndata: {{run: '{path}'}}")
+    assert len(found) == count and all("run.csv:3" in one for one in found)
+    assert read(scene, "run.h", 1) == 1

@@ -134,3 +134,10 @@ def test_binding_knows_its_lines():
 )
 def test_mistakes(lines, message):
     assert message in str(error(f"objects:\n  - {{type: derivation, lines: {lines}}}"))
+
+
+@pytest.mark.parametrize(("notes", "side"), [(("one", "a longer one"), 0), (("חוק", "הזווית הקריטית"), 2)])
+def test_notes_line_up_at_the_side_that_they_are_read_from(notes, side):
+    lines = lines_of(scene_of(f"[{{maths: a = 1, note: {notes[0]}}}, {{maths: b = 2, note: {notes[1]}}}]"))
+    first, second = (line.part("note").bounds()[side] for line in lines)
+    assert first == pytest.approx(second)

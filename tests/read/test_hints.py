@@ -11,7 +11,7 @@ import yaml
 
 import animc
 from animc.diagnostics import did_you_mean
-from tests.scenes import error, load, read, value
+from tests.scenes import error, findings, load, read, value
 
 TEMPLATES = sorted((Path(animc.__file__).parent / "templates").iterdir())
 YAML_TEMPLATES = [path for path in TEMPLATES if path.suffix == ".yaml"]
@@ -214,3 +214,25 @@ def test_a_call_that_another_tool_has_split_is_recognised(keys, dump):
 def test_texts_may_leave_a_bracket_open():
     assert not problems("objects: [{type: plot, series: [{y: t, label: 'a (b'}, {y: t, label: 'c)'}]}]")
     assert "never closed" in problems("objects: [{type: circle, at: ['max(1', 2]}]")[0].message
+
+
+GRID = "view: {x: [0, 1], y: [0, 1]}\nobjects:\n- {type: grid, id: g, cells: %s, model: {u(0): x}"
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("steps: [{run: {until: t > 1, speed: 0.5}}]", 'it belongs beside "run"'),
+        (GRID % "[4, 4]" + ", fill: u}", "write colormap(viridis, p)"),
+        (GRID % "4" + "}\n- {type: curve, y: 'sample(g.u*x, x)'}", "a cell's own place is g.x"),
+        (GRID % "4" + "}\n- {type: point, count: 2, at: [0, 'sample(g.u*index, 0)']}", 'the cells of "g"'),
+    ],
+)
+def test_first_guesses_with_runs_and_grids(text, words):
+    assert words in str(error(text))
+
+
+def test_a_dash_that_is_true_gets_a_warning():
+    line = "objects: [{type: line, to: [100, 0], dash: %s}]"
+    assert "dash: 8" in findings(line % "true")[1][0]
+    assert not findings(line % "1")[1]

@@ -17,6 +17,7 @@ from animc.expr.state import Numbers, Population, Slot, State
 from animc.expr.values import Point, TemplateField, Text, TextTemplate, nodes_of, rotated
 from animc.schema.circuits.parts import CAPTION, CapacitorSpec, CircuitPartSpec, InductorSpec, ValuedSpec
 from animc.schema.objects import PINNED_SCALE, ObjectSpec
+from animc.text.russian_units import unit_in
 
 _PLACING = (ObjectSpec.at, ObjectSpec.rotation, ObjectSpec.scale)
 
@@ -79,7 +80,7 @@ def _caption(entity: Entity[CircuitPartSpec]) -> Text:
     spec, label = entity.spec, entity.values.get(CircuitPartSpec.label)
     if not (spec.shown and spec.get(ValuedSpec.show_value)):
         return label or entity.binding.plain_text("", spec.span)
-    name, unit = spec.shown
+    name, unit = spec.shown[0], unit_in(entity.binding.language, spec.shown[1])
     above = (TemplateField(label, ""), "\n") if label else ()
     parts = *above, TemplateField(_quantity(entity, name), "si"), unit
     return entity.binding.text(TextTemplate(parts, unit, spec.span))

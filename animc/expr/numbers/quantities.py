@@ -6,6 +6,7 @@ import unicodedata
 
 from animc.diagnostics import InputError, Span
 from animc.lazy_regex import regex
+from animc.text.russian_units import RUSSIAN_PREFIXES, RUSSIAN_UNITS
 
 _POWERS = {
     "f": -15,
@@ -23,10 +24,10 @@ _POWERS = {
 }
 _SPELLINGS = {"Ω": ("Ω", "ohm", "ohms", "Ohm", "Ohms", "R"), "V": ("V", "v")}
 _FROM_RUSSIAN = {
-    **{"Ом": "Ω", "Гн": "H", "В": "V", "А": "A", "Ф": "F"},
-    **{"п": "p", "н": "n", "мк": "u", "м": "m", "к": "k", "М": "M", "Г": "G"},
+    russian: unicodedata.normalize("NFKC", latin)
+    for latin, russian in (RUSSIAN_PREFIXES | RUSSIAN_UNITS).items()
 }
-_RUSSIAN = regex("|".join(_FROM_RUSSIAN))  # the longer of two that begin alike comes first
+_RUSSIAN = regex("|".join(sorted(_FROM_RUSSIAN, key=len, reverse=True)))
 _SUFFIXED = regex(r"([-+]?(?:[0-9]+[.,]?[0-9]*|\.[0-9]+))(?:[eE]([-+]?[0-9]{1,3}))?\s*([^\W\d_]+ ?[^\W\d_]*)")
 _INFIXED = regex(r"([0-9]+)([pnuμmkKMGR])([0-9]+)\s*([^\W\d_]*)")
 
@@ -50,7 +51,7 @@ def match_quantity(text: str, unit: str, span: Span) -> float | None:
     for spelling in (*_SPELLINGS.get(unit, (unit,)), ""):
         if latin.endswith(spelling) and (prefix := latin.removesuffix(spelling)) in _POWERS:
             value = float(f"{digits}e{int(found[2] or 0) + _POWERS[prefix]}")
-            if abs(value) < 1e300 and letters != "f":  # which may be meant as farads
+            if abs(value) < 1e300 and latin != "f":  # which may be meant as farads
                 return value
     hint = (
         f"write {digits} {unit}, with any prefix of p, n, u, m, k, M and G; to multiply, {digits}*{letters}"

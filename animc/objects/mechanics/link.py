@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from animc.bind.entity import Entity
 from animc.bind.formulas.references import Reference
 from animc.bind.mechanics.outlines import placement
 from animc.bind.mechanics.targets import named_object
@@ -58,7 +59,7 @@ class LinkBuilder(Builder[L]):
         return named_object(self.entity, signal, "between")
 
     def _cover(self, key: str, found: Reference) -> dict[str, Value]:
-        shape = found.entity
+        shape = _middle_shape(found.entity)
         try:
             outline = shape.spec.collision_outline(shape.values)
         except WrongKind:  # a polygon whose corners vary in number
@@ -100,6 +101,15 @@ class LinkBuilder(Builder[L]):
                 ring = _ring(context, self._kinds[key], *context.props[key])
                 lines = [part for line in lines for part in _outside(line, ring)]
         return Path.joined([Path.polyline(line) for line in lines])
+
+
+def _middle_shape(body: Entity) -> Entity:
+    """Of a group, the first of its shapes that lies at its own `at`."""
+    for child in body.children if body.spec.is_group else ():
+        is_centred = all(part.constant == 0 for part in child.values[ObjectSpec.at])
+        if is_centred and not child.own_copies and (child.spec.is_group or child.spec.has_inside):
+            return _middle_shape(child)
+    return body
 
 
 def _ring(context: BuildContext, kind: str, placed: Any, numbers: Any) -> np.ndarray:

@@ -26,6 +26,7 @@ from animc.objects.text.rows import (
     RowsSpec,
     bound_together,
 )
+from animc.objects.text.table_layout import is_right_to_left
 from animc.schema.common_forms import TEXT
 from animc.schema.forms import Many, Plain, RecordForm, Word
 from animc.schema.keys import Key, TextKey
@@ -121,6 +122,9 @@ class DerivationSpec(RowsSpec):
                 top = baseline - note.baseline
                 cells.append(PlacedCell(row, words, note, notes_left, top, "note", muted=True))
                 width, notes_bottom = max(width, notes_left + note.width), top + note.height
+        notes = [(row[-1],) for row in rows[1:] if row[1:]]
+        if is_right_to_left([(), *notes], setter.language):
+            cells = [one._replace(left=width - one.block.width) if one.muted else one for one in cells]
         return CellArrangement((width, max(bottom, notes_bottom)), cells)
 
 

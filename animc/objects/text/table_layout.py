@@ -46,7 +46,7 @@ def arranged_table(
 ) -> CellArrangement:
     """The first row is that of the headings, and may be empty."""
     em, first = setter.size, 0 if rows[0] else 1
-    mirrored = _is_right_to_left(rows, setter.language)
+    mirrored = is_right_to_left(rows, setter.language)
     cells = list(zip(*rows[first:], strict=True))
     # Bold letters in maths would be vectors.
     bold = first == 0 and not any(isinstance(piece, Maths) for cell in rows[0] for piece in cell.pieces)
@@ -166,7 +166,7 @@ def _x_after(block: TextBlock, offset: int) -> float:
     return block.width
 
 
-def _is_right_to_left(rows: Sequence[Sequence[Cell]], language: str | None) -> bool:
+def is_right_to_left(rows: Sequence[Sequence[Cell]], language: str | None) -> bool:
     """By the scene's language, or without one, by whether any heading or else most words run that way."""
     if language:
         return language.partition("-")[0] in bidi.LEFTWARD_LANGUAGES

@@ -17,6 +17,7 @@ from animc.schema.objects import ObjectSpec
 from animc.schema.spec import Problem
 
 SODIUM_LINE = 589.3  # nm; tables give refractive indices for it
+USUAL_TURNS = 100
 OF_WAVELENGTH = SignalForm(Kind.NUMBER, positive=True)  # a number whose formula sees `wavelength`
 
 
@@ -52,11 +53,12 @@ class RaySpec(ObjectSpec):
     has_inside = False
     is_optical = True
     follows_others = True
+    is_ray = True
 
     angle = NumberKey(SignalForm(Kind.ANGLE), "Its way from `at`, +x towards +y.", "0")
     towards = PairKey(POINT, "In place of `angle`: a point that it aims at, in the coordinates of `at`.")
     wavelength = SignalKey[Signal | str | None, Node, float](
-        Choice("white", otherwise=SignalForm(Kind.NUMBER, positive=True)),
+        Choice("white", otherwise=SignalForm(Kind.WAVELENGTH, positive=True)),
         "In nm; it gives the ray its colour. Without it, the ray is refracted as 589.3 nm is.",
     )
     white = Key[bool](Flag(), "The same as `wavelength: white`: it fans out where a medium disperses.", False)
@@ -68,7 +70,7 @@ class RaySpec(ObjectSpec):
     max_turns = NumberKey(
         SignalForm(Kind.NUMBER, least=0, most=limits.RAY_TURNS, whole=True),
         "After so many refractions and reflections, it ends at the next thing that it meets.",
-        "100",
+        str(USUAL_TURNS),
     )
     arrows = Key[bool](Flag(), "Whether its stretches have arrowheads.", True)
 

@@ -214,3 +214,13 @@ def test_labels_stay_outside_in_pinned_and_mirrored_groups(keys, side):
         for name, part in (("B", "label"), ("B", "symbol"), ("L", "symbol"), ("L", "label"))
     ]
     assert sorted(places) in (places, places[::-1]) and len(dots(root, "B"))
+
+
+def test_values_in_russian():
+    staged = loop(top="language: ru", volts="9400 мВ")
+    assert [words(staged, name) for name in "BaM"] == ["9,4 В", "4,7 кОм", "−2,5 мА"]
+
+
+def test_a_prefix_takes_the_script_of_its_unit():
+    staged = loop(keys="label: '{1e-6:si}Ф, {1e-6:si}F, {2:si}Ом', show_value: false")
+    assert words(staged, "a") == "1 мкФ, 1 µF, 2 Ом"

@@ -395,3 +395,13 @@ def test_mistakes_are_located(objects, top, message):
     found = error(text_of(*INCLINE, *objects, top=(VIEW, top)))
     assert message in str(found)
     assert [bool(one.span) for one in found.diagnostics if one.severity == "error"] == [True]
+
+
+def test_arrows_shrink_to_stay_in_a_written_view():
+    def normal(top):
+        view = f"view: {{x: [0, 8], y: [{top - 4.5}, {top}]}}"
+        return Drawing(FLOOR, f"{BOX}, rest_on: floor", DIAGRAM, top=(view, GRAVITY)).by_kind()["normal"]
+
+    roomy, tight, hopeless = map(normal, (4.5, 2.2, 1.8))
+    assert roomy.length == pytest.approx(140, abs=1) == hopeless.length
+    assert (tight.tail + tight.vector)[1] == pytest.approx(12, abs=1)

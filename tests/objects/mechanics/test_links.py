@@ -84,3 +84,9 @@ def test_reveal_and_dash():
     rod = "type: rod, between: [[100, 50], a]"
     assert box(drawn(f"{BALL}, opacity: 0", f"{rod}, reveal: 0.5"))[2] == 190
     assert drawn(BALL, f"{rod}, dash: 10")[50, 120:260].mean() == pytest.approx(0.5, abs=0.02)
+
+
+def test_a_rope_passes_behind_the_middle_shape_of_a_group():
+    parts = "{type: circle, at: [0, 40], radius: 5}, {type: rect, size: 40}"
+    cart = f"type: group, id: a, at: [300, 50], mass: 1, opacity: 0, objects: [{parts}]"
+    assert box(drawn(cart, "type: rope, between: [[100, 50], a], stroke_width: 2"))[2] == 280

@@ -253,3 +253,8 @@ def test_a_spectrum_has_no_gap_where_only_some_of_it_meets_a_screen():
     )
     (rows,) = (pixels[:, 400].min(axis=1) < 120).nonzero()
     assert len(rows) == rows[-1] - rows[0] + 1 > 60
+
+
+@pytest.mark.parametrize("written", ["650 nm", "650nm", "650.0 нм"])
+def test_a_wavelength_may_name_its_unit(written):
+    assert read(load(text_of(f"{{type: ray, id: r, wavelength: {written}}}")), "r.wavelength") == 650

@@ -136,6 +136,7 @@ def test_an_opaque_outline_stops_a_ray(shape, tip):
     assert read(loaded, "r.tip") == pytest.approx(tip, abs=1e-12)
 
 
+@pytest.mark.filterwarnings("ignore:.*cut short")
 @pytest.mark.parametrize(("written", "turns"), [("", 100), (", max_turns: 7", 7)])
 def test_a_trapped_ray_ends(written, turns):
     loaded = scene("{type: circle, radius: 2, mirror: true}", f"{{type: ray, id: r, at: [0, 1]{written}}}")
