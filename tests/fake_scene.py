@@ -74,6 +74,7 @@ class FakeScene:
     title: str | None = None
     name: str = "fake"
     warnings: tuple = ()
+    has_depth: bool = False
     has_steps = False
 
     def __post_init__(self):

@@ -16,7 +16,6 @@ from animc.diagnostics import AnimcError, RunError
 from animc.encode.png import FrameNumbering
 from animc.files.interrupts import uninterrupted
 from animc.parallel.pool import ProcessPool
-from animc.render.chunks import chunk_count
 from animc.render.formats import SEQUENCE
 from animc.render.outputs import require_writable_output
 
@@ -84,7 +83,7 @@ class Dispatcher:
         return replace(task, job=replace(task.job, targets=tuple(targets)))
 
     def _chunks(self, task: JobTask) -> int:
-        return chunk_count(self._workloads[task.number].longest_video)
+        return self._workloads[task.number].chunks
 
     def _folder(self, task: JobTask) -> Path:
         return self._state.scratch / str(task.number)

@@ -14,6 +14,7 @@ from animc.diagnostics import Diagnostic, InputError, Report, RunError
 from animc.executor import Advance, Executor, InProcess
 from animc.parallel.pool import ProcessPool
 from animc.pipeline.loaded_scene import load_scene
+from animc.render.chunks import chunk_count
 from animc.render.formats import SHEET, SRT, VTT, format_of
 from animc.render.outputs import check_outputs
 from animc.render.render import prepare
@@ -27,8 +28,8 @@ class Workload:
     job: Job
     frames: int
     pixels: int
-    longest_video: int
-    """Frames of the longest output that several processes can share."""
+    chunks: int
+    """At most, of the longest output that several processes can share."""
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ class _Findings:
     inputs: list[str]
     frames: int = 0
     pixels: int = 0
-    longest_video: int = 0
+    chunks: int = 1
 
 
 def validate(batch: Batch, jobs: Sequence[Job], cores: int, report: Report, speak: bool) -> list[Workload]:
@@ -59,7 +60,7 @@ def validate(batch: Batch, jobs: Sequence[Job], cores: int, report: Report, spea
         note = report.error if problem.severity == "error" else report.warn
         note(problem.message, problem.span, problem.hint)
     _refuse_overwriting(batch, {name for findings in found.values() for name in findings.inputs}, report)
-    return [Workload(job, found[job].frames, found[job].pixels, found[job].longest_video) for job in jobs]
+    return [Workload(job, found[job].frames, found[job].pixels, found[job].chunks) for job in jobs]
 
 
 def _inspect(speak: bool, job: Job, advance: Advance) -> _Findings:
@@ -86,12 +87,13 @@ def _inspect(speak: bool, job: Job, advance: Advance) -> _Findings:
             else:
                 scene.narration.check()
     all_settings = [settings for settings in all_settings if settings.format not in (SRT, VTT, SHEET)]
+    longest_video = max((settings.count for settings in all_settings if settings.format.codec), default=0)
     return _Findings(
         [*scene.warnings, *report.diagnostics],
         list(scene.files.contents),
         sum(settings.count for settings in all_settings),
         sum(settings.count * math.prod(settings.size) for settings in all_settings),
-        max((settings.count for settings in all_settings if settings.format.codec), default=0),
+        chunk_count(longest_video, scene.has_depth),
     )
 
 

@@ -179,6 +179,10 @@ class LoadedScene:
         for scene, own in zip(self._with_parts(), records, strict=True):
             scene.lazy_run.records = own
 
+    @property
+    def has_depth(self) -> bool:
+        return any(scene.plan.binding.has_depth for scene in self._with_parts())
+
     def _with_parts(self) -> Iterator[LoadedScene]:
         """This scene, then its parts at any depth."""
         yield self

@@ -22,6 +22,8 @@ from animc.render.settings import RenderSettings
 
 # Each chunk opens with a key frame: at 120 frames a chunk a quiet video grows by 20%, at 30 by 175%.
 _UNSPLIT_FRAMES = 160
+# Frames in space are slow to draw, and more worth sharing. Split at 48, a turning surface grows by 10%.
+_UNSPLIT_IN_SPACE, _LONGEST_IN_SPACE = 48, 120
 _SEQUENCE_CHUNK = 8
 
 
@@ -42,16 +44,19 @@ class Encoded:
     files: dict[str, bytes]
 
 
-def chunk_count(frames: int) -> int:
+def chunk_count(frames: int, in_space: bool) -> int:
     """For so many frames to encode. An even number keeps two cores busy."""
-    return 1 if frames < _UNSPLIT_FRAMES else 2 * math.ceil(frames / (2 * LONGEST_GROUP))
+    unsplit, longest = (
+        (_UNSPLIT_IN_SPACE, _LONGEST_IN_SPACE) if in_space else (_UNSPLIT_FRAMES, LONGEST_GROUP)
+    )
+    return 1 if frames < unsplit else 2 * math.ceil(frames / (2 * longest))
 
 
 def video_chunks(source: FrameSource, frames: range) -> list[range]:
     """Ranges of about equal work, which depend only on the scene and the settings."""
     is_h264 = source.settings.format.codec == H264  # The others encode repeats too.
     work = [each.start for each in source.stretches(frames)] if is_h264 else frames
-    parts = chunk_count(len(work))
+    parts = chunk_count(len(work), source.scene.has_depth)
     starts = (work[len(work) * n // parts] for n in range(parts))
     return [range(*ends) for ends in pairwise([*starts, frames.stop])]
 

@@ -57,6 +57,10 @@ class Renderable(Protocol):
     def has_steps(self) -> bool:
         """Whether it or any of its parts is a storyboard."""
 
+    @property
+    def has_depth(self) -> bool:
+        """Whether it or any of its parts has a view with `z`."""
+
     def outline(self, worded: bool = True) -> list[Section]:
         """Its cards, parts and steps. Their titles and words need the simulation."""
 

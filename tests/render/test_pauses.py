@@ -139,3 +139,18 @@ def test_a_video_shows_the_frames_that_stills_do(tmp_path):
     done = load(text).render(tmp_path / "a.mp4")
     difference = decode(done.path, done.size)[20, ..., :3] - load(text).frame(20 / 30)[..., :3].astype(float)
     assert np.abs(difference).mean() < 1.5
+
+
+@pytest.mark.parametrize(("z", "chunks"), [("", 1), (", z: [-2, 2]", 2)])
+def test_a_short_video_in_space_is_shared_with_the_same_bytes(tmp_path, z, chunks):
+    path = tmp_path / "scene.yaml"
+    view = f"view: {{x: [-2, 2], y: [-2, 2]{z}}}"
+    path.write_text(f"size: 64x36\nduration: 2\n{view}\nobjects: [{{type: point, at: [t, 0]}}]", "utf-8")
+    executors = {"a.mp4": InProcess(), "b.mp4": ProcessPool(2)}
+    one, other = (
+        render(load_scene(path, {}), [Output(tmp_path / name)], executor=each)[0].path.read_bytes()
+        for name, each in executors.items()
+    )
+    assert one == other
+    key_frames = one.index(b"stss") + 8  # the table's count follows its name and version
+    assert int.from_bytes(one[key_frames : key_frames + 4], "big") == chunks
