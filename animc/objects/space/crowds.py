@@ -9,7 +9,7 @@ import numpy as np
 
 from animc.bind.entity import Entity
 from animc.evaluate.properties import of_rows
-from animc.frame.builder import Builder
+from animc.frame.builder import MOST_MEMOIZED, Builder
 from animc.frame.context import FrameContext
 from animc.geometry.ragged import ranges
 from animc.objects.space.builder import SpaceBuilder
@@ -60,12 +60,28 @@ def crowd_of(
             shapes.append((builder, copies))
         else:
             return None
-    nodes = tuple(
-        node
-        for builder, copies in shapes
-        for node in builder.nodes(builder.whole(copies) if frame.measuring else copies)
-    )
-    return [GroupNode(nodes, name=entity.id or "")] if nodes else []
+
+    def built() -> list[SceneNode]:
+        nodes = tuple(
+            node
+            for builder, copies in shapes
+            for node in builder.nodes(builder.whole(copies) if frame.measuring else copies)
+        )
+        return [GroupNode(nodes, name=entity.id or "")] if nodes else []
+
+    if outer.row >= MOST_MEMOIZED:
+        return built()
+    inputs = outer, [(builder, _comparable(copies[1:])) for builder, copies in shapes]
+    return list(frame.memo.keep((entity, "crowd", outer.row, frame.measuring), inputs, built))
+
+
+def _comparable(value: Any) -> Any:
+    """With bytes in place of arrays."""
+    if isinstance(value, np.ndarray):
+        return value.tobytes()
+    if isinstance(value, dict):
+        return {name: _comparable(item) for name, item in value.items()}
+    return tuple(map(_comparable, value)) if isinstance(value, tuple) else value
 
 
 def _inside(
