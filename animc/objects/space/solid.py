@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
@@ -11,7 +13,7 @@ from animc.bind.entity import S
 from animc.geometry.solids.shapes import BREAK
 from animc.objects.space.builder import DrawnInSpace, SpaceBuilder
 from animc.objects.space.copies import PlacedCopies
-from animc.scenegraph.depth import Primitive
+from animc.scenegraph.depth import Mesh, Primitive
 from animc.schema.behaviour import DefaultPaint
 from animc.schema.objects import ObjectSpec
 
@@ -25,6 +27,12 @@ class SolidSpec(DrawnInSpace):
 
 class SolidBuilder(SpaceBuilder[S]):
     """While it is revealed, its edges draw themselves and its faces fade in."""
+
+    @cached_property
+    def _is_never_glassy(self) -> bool:
+        """Whether no `opacity` lets one see into it."""
+        around = self.entity, *self.entity.groups_around()
+        return all(one.values[ObjectSpec.opacity].constant == 1 for one in around)
 
     def shaped(self, copies: PlacedCopies) -> PlacedCopies:
         """With the coordinates in which it is the shape of unit size. Those of no size are left out."""
@@ -43,10 +51,19 @@ class SolidBuilder(SpaceBuilder[S]):
         fill, stroke = copies.colors(ObjectSpec.fill), copies.colors(ObjectSpec.stroke)
         if fill is not None:
             fill[:, 3] *= copies.reveal if stroke is None else np.maximum(2 * copies.reveal - 1, 0.0)
-            yield from self.faces(copies, fill)
+            is_opaque = self._is_never_glassy and np.all(copies.props[ObjectSpec.fill][3] >= 1)
+            for each in self.faces(copies, fill):
+                yield _without_back(each) if is_opaque else each
         if stroke is not None:
             drawn = copies if fill is None else copies._replace(reveal=copies.reveal / _OUTLINED_BY)
             yield from drawn.lines(copies.placed(self.edges(copies)), stroke)
+
+
+def _without_back(faces: Primitive) -> Primitive:
+    """So that an opaque solid fades as a whole, which also halves the faces to draw."""
+    if isinstance(faces, Mesh) and faces.closed:
+        return replace(faces, back_colors=np.zeros_like(faces.colors))
+    return faces
 
 
 def with_outlines(edges: np.ndarray, outlines: list[np.ndarray]) -> np.ndarray:
