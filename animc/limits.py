@@ -58,6 +58,7 @@ GRID_CELLS = 2_100_000  # of all the grids of a scene
 GRID_NUMBERS = 10_000_000  # in one grid: its cells times its variables
 CELL_STEPS = 50_000_000_000  # a grid's cells times the steps that its equations need
 FACES = 500_000  # triangles of one object in space, with its copies
+ROUGH_EDGES = 100_000  # of a divided surface, which are then searched for jumps
 LIVE_COPIES = 200_000
 LABELLED_COPIES = 1_000  # of one object
 FREE_BODIES = 50  # whose forces one object draws, or its copies

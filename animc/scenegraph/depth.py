@@ -13,6 +13,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from animc.diagnostics import Span
 from animc.immutable import immutable
 
 
@@ -72,6 +73,7 @@ class DepthGroup:
     primitives: tuple[Primitive, ...]
     opacity: float = 1.0  # of all as a whole
     fades: tuple[float, ...] = ()  # a factor on the alpha of each primitive; by default 1
+    span: Span | None = None  # where to report that it is too much to draw
 
 
 def places(primitive: Primitive) -> tuple[np.ndarray, np.ndarray]:

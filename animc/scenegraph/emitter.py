@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import chain
 from typing import Any
 
+from animc.diagnostics import Span
 from animc.scenegraph.depth import DepthGroup, Primitive
 from animc.scenegraph.display_list import Accumulation, Gradient, Group, Item, Shape, Sprite
 from animc.scenegraph.nodes import (
@@ -69,18 +70,18 @@ def _group(node: GroupNode) -> Items:
     children = node.children
     items = emit(children[0]) if len(children) == 1 else tuple(chain.from_iterable(map(emit, children)))
     if node.by_depth:
-        items = _gathered(items)
+        items = _gathered(items, node.span)
     return (Group(items, 1.0, node.clip),) if node.clip and items else items
 
 
-def _gathered(items: Items) -> Items:
+def _gathered(items: Items, span: Span | None) -> Items:
     """One item for all that has depth, and over it the rest."""
     found: list[tuple[Primitive, float]] = []
     flat = _without_depth(items, 1.0, found)
     if not found:
         return flat
     primitives, fades = zip(*found, strict=True)
-    return (DepthGroup(primitives, fades=fades), *flat)
+    return (DepthGroup(primitives, fades=fades, span=span), *flat)
 
 
 def _without_depth(items: Items, opacity: float, found: list[tuple[Primitive, float]]) -> Items:

@@ -14,6 +14,7 @@ import numpy as np
 
 from animc import portable_math
 from animc.color import Rgba
+from animc.diagnostics import Span
 from animc.geometry.boxes import union
 from animc.geometry.clipping import bounds, grown
 from animc.geometry.path import Affine, Box, Path
@@ -232,6 +233,7 @@ class GroupNode(SceneNode):
     box: Box | None = None  # its bounds in output px, where they are not those of its children
     accumulates: bool = False  # from frame to frame it mostly only gains children, as strobe pictures do
     by_depth: bool = False  # all DepthNodes within are drawn together, beneath all else that is within
+    span: Span | None = None  # of its view, if it is `by_depth`
 
     def bounds(self, to: Affine = IDENTITY) -> Box | None:
         if self.box:

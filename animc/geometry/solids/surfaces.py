@@ -10,6 +10,8 @@ from functools import lru_cache, partial
 
 import numpy as np
 
+from animc import limits
+from animc.diagnostics import Span
 from animc.geometry.solids.faces import TriangleMesh, edges_of, from_corner, grid_of
 from animc.geometry.solids.vectors import crosses, dots, largest, units
 
@@ -37,11 +39,12 @@ def sample_surface(
     low: np.ndarray,
     high: np.ndarray,
     with_more: PointsAt | None = None,
+    span: Span | None = None,
 ) -> TriangleMesh:
     """Points are on the scale of px. Only the parts in the box from `low` to `high` are refined.
 
     `with_more` gives the same points and further columns, such as a colour. Those are followed as closely,
-    and end up after the two of `places`.
+    and end up after the two of `places`. `span` is where to report a surface that is too rough.
     """
     sampled = partial(_sampled, with_more or points_at)
     places, triangles = grid_of(*cells)
@@ -62,14 +65,18 @@ def sample_surface(
         triangles = _split(triangles[~whole], added[~whole])
         ends, edges = edges_of(triangles)
     if count:
+        hint = 'it changes faster than its cells can follow: smooth its formula, or lower its "resolution"'
+        limits.require_within(
+            count, limits.ROUGH_EDGES, "edges of this surface bend sharply or jump", span, hint
+        )
         broken, sides = _outermost_breaks(
             sampled, places[ends[rough]], np.isfinite(points[ends[rough], 0]).all(axis=1)
         )
-        limits = np.full(len(ends), -1)
-        limits[rough.nonzero()[0][broken]] = len(places) + 2 * np.arange(len(sides))
+        breaks = np.full(len(ends), -1)
+        breaks[rough.nonzero()[0][broken]] = len(places) + 2 * np.arange(len(sides))
         sides = sides.reshape(-1, 2)
         places, points = np.concatenate([places, sides]), np.concatenate([points, sampled(sides)])
-        triangles = _parted(triangles, limits[edges])
+        triangles = _parted(triangles, breaks[edges])
     triangles = np.concatenate([*finished, triangles])
     if (missing := np.isnan(points[:, 0])).any():
         triangles = triangles[~missing[triangles].any(axis=1)]
@@ -151,16 +158,16 @@ def _breaks(sampled: PointsAt, ends: np.ndarray) -> tuple[np.ndarray, np.ndarray
     return which, ends
 
 
-def _parted(triangles: np.ndarray, limits: np.ndarray) -> np.ndarray:
-    """`limits` has, for the edge after each corner, the first of the two points at its break, or -1."""
-    is_broken, backwards = limits >= 0, triangles > triangles[:, (1, 2, 0)]
+def _parted(triangles: np.ndarray, breaks: np.ndarray) -> np.ndarray:
+    """`breaks` has, for the edge after each corner, the first of the two points at its break, or -1."""
+    is_broken, backwards = breaks >= 0, triangles > triangles[:, (1, 2, 0)]
     count = is_broken.sum(axis=1)
     first = np.where(count == 2, is_broken.argmin(axis=1) + 1, is_broken.argmax(axis=1))
     a, b, c = from_corner(triangles, first)
     # `ab` is the last point on the way from a to b, and `ba` the last on the way back.
     (ab, bc, ca), (ba, cb, ac) = (
-        from_corner(limits + backwards, first),
-        from_corner(limits + ~backwards, first),
+        from_corner(breaks + backwards, first),
+        from_corner(breaks + ~backwards, first),
     )
     patterns = ((a, ab, c, ba, b, c), (ba, b, bc, a, ab, cb, a, cb, c), (a, ab, ac, ba, b, bc, cb, c, ca))
     return np.concatenate([triangles[count == 0], _by_count(patterns, count)])

@@ -94,9 +94,9 @@ class StageBuilder(Builder[S]):
 
             self._space_axes = self._space_axes or SpaceAxesBuilder(self.entity, frame)
             under, among = self._named_axes(frame, inside, self._space_axes.nodes(frame, inside, objects))
-        held = (*among, *objects)
+        held, span = (*among, *objects), self.spec.where(StageKeys.view)
         whole = frame.memo.keep(
-            (self, "space", inside.row), (held, clip), lambda: GroupNode(held, clip, by_depth=True)
+            (self, "space", inside.row), (held, clip), lambda: GroupNode(held, clip, by_depth=True, span=span)
         )
         return [self.group(frame, inside, "under", under, clip), whole]
 

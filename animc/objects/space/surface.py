@@ -189,7 +189,8 @@ class SurfaceBuilder(SampledBuilder[SurfaceSpec]):
         hint = 'give it a lower "resolution"; each cell has two faces, and is divided further where it bends'
         limits.require_within(2.0 * across * along * copies, limits.FACES, "faces", where, hint)
         with_colors = partial(table_at, colored=True) if colors else None
-        return faces_in_box(sample_surface(table_at, (across, along), *box.ends, with_colors), *box.ends)
+        faces = sample_surface(table_at, (across, along), *box.ends, with_colors, where)
+        return faces_in_box(faces, *box.ends)
 
     def _drawn(self, copy: PlacedCopies, faces: TriangleMesh, to_eye: Affine3) -> Iterable[Primitive]:
         props, stroke = copy.props, copy.colors(SurfaceSpec.stroke)

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from animc import limits
-from animc.diagnostics import InputError
+from animc.diagnostics import InputError, Span
 from animc.raster import colors
 from animc.raster.depth.balls import Discs
 from animc.raster.depth.band_painter import BandPainter
@@ -47,14 +47,14 @@ def depth_patches(group: DepthGroup, clip: PixelBox) -> Iterator[Patch]:
     spheres = [Discs(balls)] if balls else []
     work = [(each.footprints, _FRAGMENT_WORK) for each in (*flat, *spheres)]
     opacity = int(colors.levels(np.array(group.opacity)))
-    for band in _bands([*work, (faces.footprints, 1)] if faces else work, clip):
+    for band in _bands([*work, (faces.footprints, 1)] if faces else work, clip, group.span):
         marks, fragments = [each.marks(band) for each in flat], [each.fragments(band) for each in spheres]
         layer = BandPainter(band, shading, marks, fragments).paint()
         is_plain = faces and opacity == 255  # strokes and balls alone leave most pixels empty
         yield Tile.of(layer.pixels.reshape(-1), band) if is_plain else faded_layer(layer, opacity)
 
 
-def _bands(work: Sequence[tuple[Footprints, int]], clip: PixelBox) -> Iterator[Band]:
+def _bands(work: Sequence[tuple[Footprints, int]], clip: PixelBox, span: Span | None) -> Iterator[Band]:
     """Bands of about equal work, each as wide as what lies in it. Footprints come with a pixel's work."""
     if not work:
         return
@@ -67,7 +67,7 @@ def _bands(work: Sequence[tuple[Footprints, int]], clip: PixelBox) -> Iterator[B
         for side, whole, axis in zip(sides, (np.floor, np.floor, np.ceil, np.ceil), (0, 1, 0, 1), strict=True)
     )
     row_width = np.ceil(np.minimum(row_width, right - left)) + _ROW_WORK  # whole numbers add up exactly
-    _require_drawable(float((row_width * (bottom - top)).sum()), clip)
+    _require_drawable(float((row_width * (bottom - top)).sum()), clip, span)
     row_work = row_width * weight
     changes = np.bincount(top, row_work, clip[3] + 1) - np.bincount(bottom, row_work, clip[3] + 1)
     for rows in batches(changes.cumsum()[clip[1] : clip[3]] + (clip[2] - clip[0]) / 2, _BAND_WORK):
@@ -80,11 +80,11 @@ def _bands(work: Sequence[tuple[Footprints, int]], clip: PixelBox) -> Iterator[B
                 yield band
 
 
-def _require_drawable(covered: float, clip: PixelBox) -> None:
+def _require_drawable(covered: float, clip: PixelBox, span: Span | None) -> None:
     layers = covered / max(Band(*clip).size, _SMALL_PICTURE)
     if layers > limits.DEPTH_LAYERS:
         raise InputError(
             f"objects cover their view about {layers:,.0f} times over: the limit is {limits.DEPTH_LAYERS}",
-            None,
+            span,
             "use fewer or smaller objects, or a smoother surface",
         )
