@@ -9,6 +9,7 @@ from animc.diagnostics import InputError
 from animc.raster.backdrop import LayeredFrame
 from animc.raster.canvas import Canvas
 from animc.raster.depth import ordering, rasterizer, samples
+from animc.raster.surface import Surface
 from animc.scenegraph.depth import DepthGroup, Mesh, MeshLines, Polylines
 from animc.scenegraph.display_list import Group, Pen, Shape
 from tests.raster import drawing
@@ -362,3 +363,16 @@ def test_the_same_bits_on_every_machine():
     mesh = Mesh(points, np.arange(30).reshape(-1, 3), colors, lines=MeshLines(points[:, 1:] / 9, WHITE, 1))
     found = picture(mesh, stroke(points[:9], colors[:9], 2, (5, 2)), balls(points[20:], 4, colors[20:]))
     assert hashlib.sha256(found.astype(np.uint8)).hexdigest()[:12] == "53ec1638299b"
+
+
+def test_a_pale_translucent_face_has_no_black_specks():
+    rng = np.random.default_rng(0)
+    for _ in range(20):
+        colors = 1 - 0.02 * rng.random((3, 4)) * (rng.random((3, 4)) < 0.5)
+        colors[:, 3] = 127.495 / 255  # just short of the next level
+        mesh = Mesh(np.array([[0, 0, 0], [200, 10, 0], [190, 90, 0]]), np.array([[0, 1, 2]]), colors)
+        paper = Surface.blank((0, 0, 200, 100))
+        paper.pixels[:] = 0xFFFFFFFF
+        for patch in rasterizer.depth_patches(DepthGroup((mesh,)), paper.box):
+            patch.onto(paper)
+        assert paper.pixels.view(np.uint8).min() > 250

@@ -77,7 +77,12 @@ class Shader:
 
         channels = along(_packed(first), self._steps.take(face)).view(np.uint16)
         channels >>= 8
-        words = channels.astype(np.uint8).view(np.uint32)
+        levels = channels.astype(np.uint8)
+        if not self._faces.opaque.take(face).all():
+            # Rounded steps can take a channel past its alpha, and it would wrap round to black when pasted.
+            for channel in range(3):
+                np.minimum(levels[channel::4], levels[3::4], out=levels[channel::4])
+        words = levels.view(np.uint32)
         if self._lined.take(face).any():
             places = along(_fractions_packed(self._coordinates.at(face, offsets)), self._turns.take(face))
             self._add_lines(words, places.view(np.int32), face.take(run))
