@@ -9,12 +9,13 @@ from __future__ import annotations
 
 import numpy as np
 
+from animc.geometry.ragged import batches
 from animc.raster import colors
 from animc.raster.depth import samples
 from animc.raster.depth.faces import FaceTable
 from animc.raster.depth.fragments import DepthFragments, Marks
 from animc.raster.depth.ordering import front_to_back, layers, sorted_order, transmitted
-from animc.raster.depth.scanning import Band, batches, counted, run_starts
+from animc.raster.depth.scanning import Band, counted, run_starts
 from animc.raster.depth.settling import settled
 from animc.raster.depth.shading import LONGEST_RUN, Shader
 from animc.raster.surface import Surface, composite_at

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from animc.geometry.space.affine import dot
 from animc.raster.depth.ordering import Planes, sorted_order
 from animc.raster.depth.scanning import Band, Edges, Footprints, first_pixel, fractions, run_starts, usable
 from animc.raster.pillow_bridge import PixelBox
@@ -157,14 +158,10 @@ class FaceTable:
         normals = np.array(
             [np.bincount(corner, np.tile(part * scale, 3), count) for part in (across, down, -1.0)]
         ).take(self.indices, axis=1)
-        normals /= np.maximum(np.sqrt(_dot(normals, normals)), 1e-9)
+        normals /= np.maximum(np.sqrt(dot(normals, normals)), 1e-9)
         sides = self._corners[:, _NEXT] - self._corners
         # An arc lies an eighth of its length times its angle from its chord. Twice that is safe.
-        sag = abs(_dot(normals[:, _NEXT] - normals, sides)).max(axis=0) / 4
-        square = _dot(sides, sides).max(axis=0)
+        sag = abs(dot(normals[:, _NEXT] - normals, sides)).max(axis=0) / 4
+        square = dot(sides, sides).max(axis=0)
         sag = np.minimum(sag, _MOST_SAG * np.sqrt(square))
         return sag, square / np.maximum(4 * sag, 1e-9)
-
-
-def _dot(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    return np.asarray(a[0] * b[0] + a[1] * b[1] + a[2] * b[2])

@@ -8,11 +8,12 @@ import numpy as np
 
 from animc import limits
 from animc.diagnostics import InputError, Span
+from animc.geometry.ragged import batches
 from animc.raster import colors
 from animc.raster.depth.balls import Discs
 from animc.raster.depth.band_painter import BandPainter
 from animc.raster.depth.faces import FaceTable
-from animc.raster.depth.scanning import Band, Footprints, batches
+from animc.raster.depth.scanning import Band, Footprints
 from animc.raster.depth.shading import Shader
 from animc.raster.depth.strokes import Strokes
 from animc.raster.layers import faded_layer

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from animc.geometry.ragged import batches
 from animc.raster.depth.faces import FaceTable
 from animc.raster.depth.fragments import DepthFragments
 from animc.raster.depth.ordering import (
@@ -14,7 +15,7 @@ from animc.raster.depth.ordering import (
     sorted_order,
     transmitted,
 )
-from animc.raster.depth.scanning import Band, batches, counted, first_pixel, run_starts
+from animc.raster.depth.scanning import Band, Edges, counted, first_pixel, run_starts
 
 SAMPLES = 32
 ALL = np.uint32(2**SAMPLES - 1)
@@ -34,13 +35,19 @@ _BATCH = 2048  # fragments, whose samples fit in the CPU's cache
 
 
 def covered(faces: FaceTable, pixels: np.ndarray, band: Band) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The face, the pixel and the mask of each part that a face has in these pixels, which ascend."""
+    """The face, the pixel and the mask of each part that a face has in these pixels, which ascend.
+
+    Parts behind an opaque face that fills their pixel are left out.
+    """
     some = _near(faces, pixels, band)
     face, y = band.rows(faces.footprints.top.take(some) - 0.5, faces.footprints.bottom.take(some) + 0.5)
     face = some.take(face)
     edges = faces.edges.take(face)
     left, right = edges.extent(y, y + 1)
     reached = (edges.bottom >= y) & (edges.top <= y + 1)
+    # Where only two edges pass a row, the face fills the pixels between them.
+    inner_left = np.where(reached.all(axis=0), np.inf, np.where(reached, right, np.inf).min(axis=0)) + 0.5
+    inner_right = np.where(reached, left, -np.inf).max(axis=0) - 0.5
     left, right = np.where(reached, left, np.inf), np.where(reached, right, -np.inf)
     # For each pixel of the band, how many of the given ones precede it.
     before = np.arange(len(pixels) + 1, dtype=np.int32).repeat(np.diff(pixels, prepend=-1, append=band.size))
@@ -48,12 +55,27 @@ def covered(faces: FaceTable, pixels: np.ndarray, band: Band) -> tuple[np.ndarra
         before.take(band.pixel(first_pixel(side, band.left, band.right), y)).astype(np.intp)
         for side in (left.min(axis=0) - 0.5, right.max(axis=0) + 0.5)
     )
-    filled = (stop > first).nonzero()[0]
-    face, y, edges = face.take(filled), y.take(filled), edges.take(filled)
-    row, pixel = counted(first.take(filled), (stop - first).take(filled))
-    pixel = pixels.take(pixel)
-    x = band.place(pixel)[0] + 0.5
+    row, number = counted(first, stop - first)
+    x = (band.place(pixels)[0] + 0.5).take(number)
+    fills = (x >= inner_left.take(row)) & (x <= inner_right.take(row))
 
+    if (hides := fills & faces.opaque.take(face).take(row)).any():
+        z, across, down = faces.planes(face.take(row), x, (y + 0.5).take(row))
+        tilt = (abs(across) + abs(down)) / 2
+        ends = least_of_group(number, np.where(hides, z + tilt, np.inf), len(pixels))
+        shown = (z - tilt <= ends).nonzero()[0]
+        row, number, x, fills = (each.take(shown) for each in (row, number, x, fills))
+
+    mask, cut = fills * ALL, (~fills).nonzero()[0]
+    starts = run_starts(row.take(cut))
+    own = row.take(cut[starts])
+    mask[cut] = _inside(edges.take(own), y.take(own), starts.cumsum() - 1, x.take(cut))
+    kept = (mask != 0).nonzero()[0]
+    return face.take(row.take(kept)), pixels.take(number.take(kept)), mask.take(kept)
+
+
+def _inside(edges: Edges, y: np.ndarray, row: np.ndarray, x: np.ndarray) -> np.ndarray:
+    """The masks of pixels at `x`. Each lies in a `row` of a face, which has three edges and a `y`."""
     # A sample is inside if an odd number of the edges that pass its height lie to the left of it.
     heights = _ABOVE.take(first_pixel((edges.bottom - y) * SAMPLES, 0, SAMPLES))
     heights ^= _ABOVE.take(first_pixel((edges.top - y) * SAMPLES, 0, SAMPLES))
@@ -61,8 +83,7 @@ def covered(faces: FaceTable, pixels: np.ndarray, band: Band) -> tuple[np.ndarra
     for passed, middle, slope in zip(heights, edges.x_at(y + 0.5), edges.slope, strict=True):
         passed = passed.take(row)
         mask ^= passed & _half_planes(x - middle.take(row), 1.0, -slope.take(row), passed != 0)
-    kept = mask.nonzero()[0]
-    return face.take(row.take(kept)), pixel.take(kept), mask.take(kept)
+    return mask
 
 
 def _half_planes(
@@ -148,28 +169,37 @@ def _by_pairs(pixel: np.ndarray, mask: np.ndarray, planes: Planes, alpha: np.nda
     meeting = (shared != 0).nonzero()[0]
     one, other, shared = one.take(meeting), other.take(meeting), shared.take(meeting)
     in_front = shared & _half_planes(*(each.take(other) - each.take(one) for each in planes))
-    behind, veil = np.append(other, one), np.append(one, other)
-    veiled, clear = np.append(in_front, shared ^ in_front), 1 - alpha.take(veil)
+    veiled = np.append(in_front, shared ^ in_front)
+    some = (veiled != 0).nonzero()[0]
+    veiled, behind, veil = (
+        each.take(some) for each in (veiled, np.append(other, one), np.append(one, other))
+    )
+    clear = (1 - alpha).take(veil)
 
-    opaque, hidden = (clear <= 0) & (veiled != 0), np.zeros_like(mask)
+    opaque, hidden = clear <= 0, np.zeros_like(mask)
     np.bitwise_or.at(hidden, behind[opaque], veiled[opaque])
     mask = mask & ~hidden
-    dimmed = ((veiled & mask.take(behind)) != 0).nonzero()[0]
+    showing = mask.take(behind)
+    veiled &= showing
+    # Most veils lie over all of a fragment, and only dim it.
+    light, wholly = np.ones(len(mask)), veiled == showing
+    np.multiply.at(light, behind, np.where(wholly, clear, 1.0))
+    dimmed = ((veiled != 0) & ~wholly).nonzero()[0]
     dimmed = dimmed.take(sorted_order(behind.take(dimmed), len(mask)))
     veiled, clear = veiled.take(dimmed), clear.take(dimmed)
     counts = np.bincount(behind.take(dimmed), minlength=len(mask))
     stops = counts.cumsum()
 
-    # Each translucent veil in turn splits a fragment into the part behind it and the rest.
-    total = np.where(counts == 0, np.bitwise_count(mask), 0.0)
+    # Each other veil in turn splits a fragment into the part behind it and the rest.
+    total = np.where(counts == 0, light * np.bitwise_count(mask), 0.0)
     owner = counts.nonzero()[0]
-    mask, light, turn = mask.take(owner), np.ones(len(owner)), (stops - counts).take(owner)
+    mask, light, turn = mask.take(owner), light.take(owner), (stops - counts).take(owner)
     while len(owner):
         part = mask & veiled.take(turn)
         mask, light = np.append(part, mask ^ part), np.append(light * clear.take(turn), light)
         owner, turn = np.append(owner, owner), np.append(turn, turn) + 1
         done = turn == stops.take(owner)
-        np.add.at(total, owner[done], light[done] * np.bitwise_count(mask[done]))
+        np.add.at(total, owner, light * (np.bitwise_count(mask) * done))
         going = (~done & (mask != 0)).nonzero()[0]
         owner, mask, light, turn = (each.take(going) for each in (owner, mask, light, turn))
     return total

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -116,12 +115,6 @@ def run_starts(values: np.ndarray) -> np.ndarray:
     starts = np.ones(len(values), bool)
     np.not_equal(values[1:], values[:-1], out=starts[1:])
     return starts
-
-
-def batches(sizes: np.ndarray, most: float) -> Iterator[slice]:
-    """Consecutive things, of which all but the first in a batch add up to less than `most`."""
-    starts = run_starts(sizes.cumsum() // most).nonzero()[0].tolist()
-    return map(slice, starts, [*starts[1:], len(sizes)])
 
 
 def usable(points: np.ndarray) -> np.ndarray:
