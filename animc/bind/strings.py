@@ -144,6 +144,22 @@ def bind_text(signal: Signal, form: SignalForm, stream: str, scope: Scope, markd
     )
 
 
+def written_item_count(signal: Signal | None, entity: Entity) -> int | None:
+    """The items of a Markdown list, without binding its values. None if those may choose the text."""
+    if not (isinstance(signal, WrittenText) and entity.spec.given.get("markdown")):
+        return None
+    from animc.text import markdown
+    from animc.text.errors import TextError
+
+    spliced = _spliced(signal, entity.scope)
+    if not (isinstance(spliced, WrittenText) and len(spliced.parts) > 1):
+        return None
+    try:
+        return markdown.item_count(spliced.parts)
+    except TextError as error:
+        raise InputError(error.message, signal.span, error.hint) from None
+
+
 def bind_texts(scene: Entity, name: str, param: ParamSpec) -> tuple[Text, ...]:
     """The value of a param that is a list of texts."""
     if not param.texts:

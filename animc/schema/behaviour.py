@@ -104,6 +104,10 @@ class EntitySpec(ModelKeys):
         """Where it has no colour of its own: the key that gets one, and the theme's colour for it."""
         return self.usual_paint
 
+    def settling_time(self, entity: Any) -> float:
+        """Seconds of video that a step lasts after its run, so that this object has come to rest."""
+        return 0.0
+
     def settled_in(self, parent: EntitySpec) -> Self:
         """With the keys filled in that follow from its others, or from what stands beside it."""
         return self

@@ -9,7 +9,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from animc.bind.plan import Plan
-from animc.bind.steps.storyboard import SAME_TIME, Step
+from animc.bind.steps.storyboard import JUST_BEFORE, SAME_TIME, Step
 from animc.bind.steps.timing import Advance, Pace
 from animc.expr.state import NEVER
 from animc.simulate.clock import Clock
@@ -64,7 +64,8 @@ class StepClock(Clock):
             return 0.0
         start, end, t_from, t_to, speed = self.stretches[place - 1]
         t = t_from + speed * max(time - start, 0.0)
-        is_over = time >= end - SAME_TIME or (t > t_to if speed > 0 else t < t_to)
+        # A step's last picture is just before its end, and must show what the run has waited for.
+        is_over = time >= end - JUST_BEFORE - SAME_TIME or (t > t_to if speed > 0 else t < t_to)
         return min(t_to if is_over else t, self.stop)
 
     def time_of(self, t: float) -> float:

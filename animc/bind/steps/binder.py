@@ -85,6 +85,7 @@ class StepBinder:
             if spec.run
         }
         scene.inner[Document.steps] = tuple(self._records)
+        self._settling = self._lazy(self._longest_settling)
         self._paces = self._lazy(self._all_paces)
         simulated = self._lazy(lambda: SimulatedChanges(scene, self._paces.get(), self._take()))
         self._changes = Changes(scene, self._interval, self._ease, simulated)
@@ -147,7 +148,9 @@ class StepBinder:
 
     def _all_paces(self) -> list[Pace]:
         followers = [0] * len(self._specs)
-        for action in self._actions.get().actions:
+        # Counting parts may bind their values, which may need these times. So only `stagger` asks for it.
+        is_staggered = any(spec.has(StepSpec.stagger) for spec in self._specs)
+        for action in self._actions.get().actions if is_staggered else ():
             followers[action.step] = max(followers[action.step], action.place)
         paces = []
         for number, count in enumerate(followers):
@@ -165,7 +168,11 @@ class StepBinder:
         speech = seconds_to_say(self._scene, spec.say) if spec.say else Fraction(0)
         stagger, wait = (self._number(record, key) for key in (StepSpec.stagger, StepSpec.wait))
         advance = self._advance(number) if spec.run else None
-        return Pace(duration, stagger, followers, speech, wait, advance, spec.has(StepSpec.rerun))
+        settling = self._settling.get() if spec.run else Fraction(0)
+        return Pace(duration, stagger, followers, speech, wait, advance, spec.has(StepSpec.rerun), settling)
+
+    def _longest_settling(self) -> Fraction:
+        return exact(max(one.spec.settling_time(one) for one in self._scene.subtree()))
 
     def _advance(self, number: int) -> Advance:
         run, speed = self._runs[number], self._number(self._records[number], StepSpec.speed)

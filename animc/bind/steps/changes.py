@@ -19,7 +19,7 @@ from animc.bind.records import bind_key
 from animc.bind.scope import NameScope, Namespace
 from animc.bind.steps.simulated_changes import SimulatedChanges
 from animc.bind.steps.storyboard import SAME_TIME, Interval, TextChange, ViewChange
-from animc.bind.steps.targets import resolve_target
+from animc.bind.steps.targets import StepText, resolve_target
 from animc.diagnostics import InputError, Span, did_you_mean
 from animc.expr import operations
 from animc.expr.graph import Node
@@ -35,6 +35,7 @@ from animc.expr.values import (
     alike,
     color_of,
     describe,
+    is_wider,
     map_nodes,
     padded,
     shaped_like,
@@ -261,6 +262,8 @@ class Changes:
                 new = new if key.form.kind is Kind.ITEMS else shaped_like(new, value)
             except WrongKind:
                 hint = 'give it a value of the same kind, or "morph" into another object'
+                if is_wider(new, value):
+                    hint = "let it start as a complex number too, as in 1 + 0i"
                 message = f"{key.label} is {describe(value)}, so it cannot change to {describe(new)}"
                 raise InputError(message, signal.span, hint) from None
             if entry.copy is not None and entity.copies:
@@ -300,14 +303,20 @@ class Changes:
             value = self._simulated.get().changed(value, after, step, ease, key.label, spans[step])
         return value
 
-    def text_in_step(self, entity: Entity, step: int) -> tuple[int, Lazy[Text] | None]:
+    def text_in_step(self, entity: Entity, step: int) -> tuple[int, StepText | None]:
         """How often steps have changed its text, up to and with this one, and the text that it has then."""
         lazy = entity.values.lazies.get("text")
-        if lazy is None or lazy not in self._keys:
-            return 0, lazy
+        if lazy is None:
+            return 0, None
+        written = entity.spec.given.get("text")
+        if lazy not in self._keys:
+            return 0, StepText(lazy, written)
         key = self._keys[lazy]
         version = bisect_right(list(key.after), step)
-        return version, [key.first, *key.after.values()][version]
+        if version:
+            entry = [entry for entry in key.entries if entry.step <= step][-1]
+            written = entry.value.read(key.form)
+        return version, StepText([key.first, *key.after.values()][version], written)
 
     def text_changes(self) -> dict[Entity, list[TextChange]]:
         """Those of objects' own keys, in order of time. Other texts switch halfway."""

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from animc import limits
 from animc.bind.embedded import EmbeddedReference, EmbeddedScene
 from animc.bind.entity import Entity
@@ -10,6 +12,7 @@ from animc.bind.formulas.references import Reference
 from animc.bind.formulas.signals import binder_for
 from animc.bind.lazy import Lazy
 from animc.bind.steps.storyboard import StepTarget
+from animc.bind.strings import written_item_count
 from animc.bind.text_choices import TextRowsSpec, item_count
 from animc.diagnostics import InputError, Span, did_you_mean
 from animc.expr.parser import Expr
@@ -19,6 +22,13 @@ from animc.scenegraph.parts import ObjectPart
 from animc.schema.objects import ObjectSpec
 
 _EXAMPLES = 'name an object by its id, a copy as in dot[3], or a part as in eq["6x"] or list[0]'
+
+
+class StepText(NamedTuple):
+    """The text that an object has in a step."""
+
+    bound: Lazy[Text]
+    written: Signal | None
 
 
 def target_of(scene: Entity, signal: Signal) -> StepTarget:
@@ -95,7 +105,7 @@ def whole(entity: Entity, span: Span) -> StepTarget:
     return StepTarget(entity, None, None, entity.name, span)
 
 
-def parts_of(target: StepTarget, text: Lazy[Text] | None) -> list[StepTarget] | None:
+def parts_of(target: StepTarget, text: StepText | None) -> list[StepTarget] | None:
     """Its copies, the members of a group, or its items while it has this text. None if it has none."""
     entity = target.entity
     if target.part is not None:
@@ -113,8 +123,10 @@ def parts_of(target: StepTarget, text: Lazy[Text] | None) -> list[StepTarget] | 
         return [target._replace(part=ObjectPart(item=n), text=f"{target.text}.{name}") for n, name in names]
     if entity.spec.has_items:
         if isinstance(entity.spec, TextRowsSpec):
-            items = entity.spec.items(entity, text.get() if text else None)
+            items = entity.spec.items(entity, text.bound.get() if text else None)
+        elif text and (count := written_item_count(text.written, entity)) is not None:
+            items = range(count)
         else:
-            items = range(item_count(entity.binding, text.get()) if text else 0)
+            items = range(item_count(entity.binding, text.bound.get()) if text else 0)
         return [target._replace(part=ObjectPart(item=n), text=f"{target.text}[{n}]") for n in items]
     return None

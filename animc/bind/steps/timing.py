@@ -36,6 +36,7 @@ class Pace(NamedTuple):
     wait: Fraction
     advance: Advance | None
     reruns: bool
+    settling: Fraction = Fraction(0)  # after its run, until the picture has caught up
 
 
 class StepTiming(NamedTuple):
@@ -62,6 +63,6 @@ def timings_of(paces: Iterable[Pace], ends: Mapping[int, float]) -> list[StepTim
                     round(abs(exact(t) - exact(t_from)) / exact(advance.speed) * _TICKS), _TICKS
                 )
         assert motion is not None
-        length = max(motion + pace.followers * pace.stagger, pace.speech) + pace.wait
+        length = max(motion + max(pace.followers * pace.stagger, pace.settling), pace.speech) + pace.wait
         timings.append(StepTiming(motion, pace.stagger, length, t_from, t))
     return timings

@@ -7,13 +7,11 @@ from collections.abc import Callable, Hashable, Iterator
 from typing import NamedTuple
 
 from animc.bind.entity import Entity
-from animc.bind.lazy import Lazy
 from animc.bind.steps.storyboard import Interval, StepTarget, Transition, Visibility
-from animc.bind.steps.targets import parts_of, whole
+from animc.bind.steps.targets import StepText, parts_of, whole
 from animc.diagnostics import InputError, Report
-from animc.expr.values import Text
 
-TextInStep = Callable[[Entity, int], tuple[int, Lazy[Text] | None]]  # see `Changes.text_in_step`
+TextInStep = Callable[[Entity, int], tuple[int, StepText | None]]  # see `Changes.text_in_step`
 
 
 class Action(NamedTuple):

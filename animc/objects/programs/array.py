@@ -109,6 +109,10 @@ class ArraySpec(StackedSpec, ItemKeys):
         glide = entity.values[ArraySpec.glide].constant
         return HiddenMotion(ArrayContents(entity).nodes, 1.0 if glide is None else glide)
 
+    def settling_time(self, entity: Entity) -> float:
+        """A run through a record stops just as a value changes."""
+        return (entity.values[ArraySpec.glide].constant or 0.0) * entity.root.spec.has_records
+
     def items(self, entity: Entity, text: Text | None) -> Iterable[int]:
         return range(len(entity.values[ItemKeys.values]))
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import pairwise
 from typing import TYPE_CHECKING
@@ -81,6 +81,10 @@ class DerivationSpec(RowsSpec):
             is_beside = gap == 1 and first.span.line == second.span.line != 0
             if is_beside and (first.text[-1:] + second.text[:1]).isdigit():
                 yield first
+
+    def items(self, entity: Entity, text: Text | None) -> Iterable[int]:
+        """As written, since the values in its lines may depend on the times of steps."""
+        return range(len(self.lines)) or super().items(entity, text)
 
     def bound_rows(self, entity: Entity) -> TextRows:
         where = self.where(DerivationSpec.lines)

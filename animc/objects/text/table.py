@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -54,6 +54,10 @@ class TableSpec(RowsSpec):
         yield from super().problems()
         yield from self.one_of(self.noun, TableSpec.rows, TableSpec.data)
         yield from self.only_with(TableSpec.data, TableSpec.decimals)
+
+    def items(self, entity: Entity, text: Text | None) -> Iterable[int]:
+        """As written, since the values in its cells may depend on the times of steps."""
+        return range(len(self.rows)) or super().items(entity, text)
 
     def bound_rows(self, entity: Entity) -> TextRows:
         if self.data:
