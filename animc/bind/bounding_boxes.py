@@ -6,6 +6,8 @@ The `reads` of a box's nodes are those of all that it depends on, so a box varie
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import reduce
+from operator import add
 
 from animc.bind.drawn_keys import measured_keys, sampled_keys
 from animc.bind.entity import Entity, Site
@@ -126,6 +128,22 @@ def target_box(
     if each and site.reducing:
         return BoxNodes(*(stateful_ops.each(node, site.reducing) for node in nodes))
     return nodes
+
+
+def box_around(boxes: list[BoxNodes], site: Site) -> BoxNodes:
+    """The box around several. It has the baseline of the first, and exists while all of them do."""
+
+    def spanned(first: int, grows_if_flat: bool) -> tuple[Node, Node]:
+        """Sides are named as they are seen, so the boxes tell which way the coordinate grows."""
+        ends = [end for box in boxes for end in (box[first], box[first + 2])]
+        low, high = (reduce(lambda a, b: a.apply(op, b), ends) for op in ("min", "max"))
+        extent = reduce(add, (box[first + 2] - box[first] for box in boxes))
+        grows = site.graph.number(0).apply("<=" if grows_if_flat else "<", extent)
+        return grows.select(low, high), grows.select(high, low)
+
+    (left, right), (top, bottom) = spanned(0, True), spanned(1, site.scope.entity.space.in_pixels)
+    exists = reduce(lambda a, b: a.apply("min", b), (box.exists for box in boxes))
+    return BoxNodes(left, top, right, bottom, boxes[0].baseline, exists)
 
 
 def own_box(entity: Entity) -> BoxNodes:

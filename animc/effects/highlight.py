@@ -108,13 +108,27 @@ def _glow_behind(node: DepthNode, width: float) -> Iterator[SceneNode]:
 
 
 def _marks_of_part(root: SceneNode, part: ObjectPart, unit: float) -> Iterator[SceneNode]:
+    cells = dict(_cells(root))
     for found in occurrences(root, part):
+        if found and (cell := cells.get(id(found[0].leaf))):  # it would cover a band behind its text
+            yield from _marks(cell, unit)
+            continue
         yield from (mark for one in found if one.leaf.name == "arrow" for mark in _marks(one.leaf, unit))
         texts = [one for one in found if isinstance(one.leaf, TextNode)]
         if len(texts) > 1:
             yield _band_over(texts)
         elif texts and isinstance(drawn := texts[0].node, TextNode):
             yield from _bands(drawn, drawn.drawn)
+
+
+def _cells(node: SceneNode) -> Iterator[tuple[int, SceneNode]]:
+    """The box, bar or disc of an array or a network, by the id of itself and of the text on it."""
+    if isinstance(node, GroupNode):
+        for child in node.children:
+            if node.children[0].name == "cell":
+                yield id(child), node.children[0]
+            else:
+                yield from _cells(child)
 
 
 def _band_over(texts: Sequence[Selected]) -> SceneNode:

@@ -22,8 +22,21 @@ _SPACED_COLOR = regex(
 def part_of(span: Span, text: str, start: int, end: int) -> Span:
     """The span of text[start:end] if the file holds the text verbatim, and otherwise the whole span."""
     if span.length != len(text):
-        return span
+        return _in_block(span, text, max(0, start), end) or span
     return Span(span.source, span.line, span.column + max(0, start), max(1, end - start))
+
+
+def _in_block(span: Span, text: str, start: int, end: int) -> Span | None:
+    """For the lines under YAML's `|`, which the file holds verbatim but for their indentation."""
+    lines = span.source.lines
+    if not (0 < span.line <= len(lines) and lines[span.line - 1][span.column - 1 : span.column] == "|"):
+        return None
+    first = text.rfind("\n", 0, start) + 1
+    line, number = text[first:].partition("\n")[0], span.line + 1 + text.count("\n", 0, start)
+    if not (line and number <= len(lines) and lines[number - 1].endswith(line)):
+        return None
+    column = len(lines[number - 1]) - len(line) + start - first + 1
+    return Span(span.source, number, column, max(1, min(end, first + len(line)) - start))
 
 
 @contextmanager

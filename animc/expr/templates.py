@@ -6,7 +6,7 @@ from animc import limits
 from animc.diagnostics import Span
 from animc.expr.math_delimiters import BARE_COMMAND, BEFORE_ARGUMENT, maths_at, values_in_quantities
 from animc.expr.signal import Formula, Latex, Placeholder, WrittenText, located, part_of
-from animc.expr.tokens import FormulaError
+from animc.expr.tokens import FormulaError, is_in_square_brackets
 from animc.lazy_regex import regex
 from animc.text.numerals import SI_FORMAT
 
@@ -85,7 +85,8 @@ def _placeholder(text: str, span: Span, start: int, limit: int | None = None) ->
     if end < 0:
         raise FormulaError('this "{" is never closed', start - 1, start, 'add "}", or write "{{" to show one')
     formula, colon, number_format = text[start:end].rpartition(":")
-    if not colon or number_format.count('"') % 2 or number_format.count("'") % 2:
+    is_quoted = number_format.count('"') % 2 or number_format.count("'") % 2
+    if not colon or is_quoted or ("]" in number_format and is_in_square_brackets(formula)):
         formula, number_format = text[start:end], ""
     if not formula.strip():
         raise FormulaError(

@@ -38,6 +38,10 @@ _HINTS = {
     "{": "group with round brackets",
     ";": "separate values with commas",
 }
+_SLICE_HINT = (
+    "for values, write [a[k] for k in range(0, 2)] or sum(a[k] for k in range(0, 2)); "
+    "for parts of an object, list them, as in ['a[0]', 'a[1]']"
+)
 KEYWORDS = ("and", "or", "not", "if", "else")
 NAME_RULE = "a name has letters, digits and _, and does not begin with a digit"
 
@@ -78,6 +82,12 @@ def as_name(text: str) -> str | None:
     return tokens[0].text if len(tokens) == 2 and tokens[0].kind == "name" else None
 
 
+def is_in_square_brackets(before: str) -> bool:
+    """Whether what follows this beginning of a formula is inside an index, as the 2 in `a[0:2]` is."""
+    bare = re.sub(r'"[^"]*"', "", before)
+    return bare.count("[") > bare.count("]") and re.search(r"[\w\]]\[", bare) is not None
+
+
 def _token_at(formula: str, start: int) -> Token:
     first = formula[start]
     if first in _PASTED:
@@ -100,6 +110,8 @@ def _token_at(formula: str, start: int) -> Token:
         return Token("text", formula[start + 1 : close], start, close + 1)
     if first.isidentifier():
         return _name_at(formula, start)
+    if first == ":" and is_in_square_brackets(formula[:start]):
+        raise FormulaError('there are no slices such as "a[0:2]"', start, start + 1, _SLICE_HINT)
     hint = _HINTS.get(formula[start : start + 2]) or _HINTS.get(first)
     if first == "=" and not start:
         hint = 'leave out the "="'

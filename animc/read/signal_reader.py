@@ -125,6 +125,8 @@ def read_signal(node: Node, kind: Kind, report: Report) -> Signal:
 def _scalar(node: Scalar, kind: Kind) -> Signal:
     if kind is Kind.TEXT:
         return read_template(node.text, node.span)
+    if kind is Kind.EQUATION and node.text.count("=") == 1 and not {*"<>!"} & {*node.text}:
+        return Formula.read(node.text.replace("=", "=="), node.span)
     if _KEYS_WITHOUT_COLON.match(node.text) and (typo := colon_missing(node.text, 0, len(node.text))):
         raise InputError(typo.message, part_of(node.span, node.text, typo.start, typo.end), typo.hint)
     if kind is Kind.BOOLEAN and node.text.lower() in ("yes", "no"):

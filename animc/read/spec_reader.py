@@ -205,7 +205,8 @@ class SpecReader:
             )
             if not is_word:
                 return self.read(form.otherwise, node)
-        return read_choice(node, form.words, form.hint)
+        word = read_choice(node, form.words, form.hint)
+        return form.synonyms.get(word, word)
 
     def _frame_size(self, node: Node) -> Signal:
         if not isinstance(node, Scalar):
@@ -238,6 +239,10 @@ class SpecReader:
             and form.item.kind is not Kind.TEXT
         ):
             refuse_split_items(node)
+        items = node.items if isinstance(node, Sequence) else ()
+        if isinstance(form.item, forms.Plain) and items and all(isinstance(one, Sequence) for one in items):
+            hint = "make it flat; in a table, give each column of a 2-D array a name, as in x: p[:, 0]"
+            raise InputError("expected a list of single values, not a list of lists", node.span, hint)
         for item in node.items if isinstance(node, Sequence) else [node]:
             with self.report.collecting():
                 yield self.read(form.item, item)

@@ -86,8 +86,15 @@ class PerItem(SignalForm):
 class Choice(Form):
     """One of some words; with `otherwise`, anything else is read by that form."""
 
-    def __init__(self, *words: str, otherwise: Form | None = None, hint: str | None = None) -> None:
-        self.words, self.otherwise = words, otherwise
+    def __init__(
+        self,
+        *words: str,
+        otherwise: Form | None = None,
+        hint: str | None = None,
+        synonyms: dict[str, str] | None = None,
+    ) -> None:
+        self.words, self.otherwise = (*words, *(synonyms or ())), otherwise
+        self.synonyms = synonyms or {}  # further words, each with the one that it is read as
         self.hint = hint  # for what is like none of the words
 
 

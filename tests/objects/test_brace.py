@@ -85,7 +85,7 @@ def test_it_opens_from_the_middle_and_shrinks_to_nothing():
         ("of: a, from: [1, 1]", 'both "of" and "from"'),
         ("of: a, at: [1, 1]", 'both "at" and "of"'),
         ("of: a, dash: 3", "cannot be dashed"),
-        ("of: a, side: above", "top"),
+        ("of: a, side: up", "top"),
     ],
 )
 def test_refusals(keys, words):

@@ -95,5 +95,6 @@ def _place(number: Node) -> int:
     if number.constant is None:
         raise WrongKind("the number of a part must be a constant", "write it as in list[0]")
     if number.constant < 0 or number.constant % 1:
-        raise WrongKind(f"parts are numbered 0, 1, 2 and so on, not {number.constant:g}")
+        hint = "count from the first: the last of three is [2]" if number.constant < 0 else None
+        raise WrongKind(f"parts are numbered 0, 1, 2 and so on, not {number.constant:g}", hint)
     return int(number.constant)

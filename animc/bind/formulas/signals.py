@@ -9,6 +9,7 @@ from itertools import pairwise
 from typing import Any
 
 from animc import limits
+from animc.bind.bounding_boxes import box_around
 from animc.bind.entity import Site, Tween
 from animc.bind.formulas.expressions import FormulaBinder
 from animc.bind.formulas.references import named_copies, not_removed, reduced_entities
@@ -218,6 +219,10 @@ def _left_minus_right(equation: Formula) -> Formula:
 
 
 def _target(signal: Signal, site: Site) -> values.BoxNodes:
+    if isinstance(signal, Formula) and signal.tree.kind == "list":
+        signal = Listed(tuple(signal._replace(tree=part) for part in signal.tree.parts), signal.span)
+    if isinstance(signal, Listed) and signal.items:
+        return box_around([_target(item, site) for item in signal.items], site)
     if isinstance(signal, Formula):
         with binder_for(signal, site).as_origin() as binder:
             if isinstance(found := binder.value_or_namespace(signal.tree), Namespace):

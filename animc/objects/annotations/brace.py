@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from animc.text.layout import TextBlock
 
 _SIDES = {"bottom": (0, 1), "top": (0, -1), "left": (-1, 0), "right": (1, 0)}  # on the screen, y down
-SIDE = Choice(*_SIDES)
+SIDE = Choice(*_SIDES, synonyms={"below": "bottom", "above": "top"})  # as a label's side takes them
 _LENGTH = NumberKey.named("length")  # for formulas to read
 _DEPTH = 12.0  # px at 720p from its ends to its tip, to which twice its thickness is added
 _CURL = 1.3  # how long each of its four curves is, for its height

@@ -98,9 +98,16 @@ class Listing:
     @cached_property
     def width(self) -> float:
         """It is the same throughout, so that an edit does not resize the lines that stay."""
-        first, last = self.widest_stretch
-        lines = ((line, text) for text in self._texts for line in self.lines(text)[first - 1 : last])
-        return self.gutter + max([self.column, *(self._width_of(*one) for one in lines)])
+        return self.gutter + max([self.column, *self.line_widths.values()])
+
+    @cached_property
+    def line_widths(self) -> dict[int, float]:
+        """By the number of the line, the most that it takes in any of the texts."""
+        (first, last), widths = self.widest_stretch, dict[int, float]()
+        for text in self._texts:
+            for number, line in enumerate(self.lines(text)[first - 1 : last], first):
+                widths[number] = max(widths.get(number, 0.0), self._width_of(line, text))
+        return widths
 
     def _width_of(self, line: CodeLine, text: float) -> float:
         if line.words.text.isascii() and not self._spec.font:

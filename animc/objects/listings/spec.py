@@ -25,7 +25,8 @@ from animc.schema.spec import Problem
 from animc.text.code import language_names
 from animc.tracing.record import checksum_of
 
-_LEGIBLE = 12.0  # px at 720p
+_LEGIBLE, _SMALL = 12.0, 20.0  # px at 720p
+_OUTLIER = 1.3  # a line this many times as wide as all others is worth breaking
 
 
 class CodeSpec(ListingKeys):
@@ -98,13 +99,20 @@ class CodeSpec(ListingKeys):
         unit, (first, last) = entity.binding.theme.get().unit, listing.widest_stretch
         width = widest_room(entity, (width, height))
         where, least = self.where(CodeSpec.file if self.file else CodeSpec.text), _LEGIBLE * unit
-        if (listing.width + 2 * PADDING) * least > width:
-            hint = 'break the longest lines, leave them out with "lines", or give it a wider "area"'
+        widths, size = listing.line_widths, width / (listing.width + 2 * PADDING)
+        longest, *others = sorted(widths, key=lambda number: -widths[number]) or [first]
+        small = min(_SMALL * unit, entity.values[CodeSpec.font_size].constant or 0.0)
+        if size < least:
+            hint = f'break the longest lines, such as line {longest}, leave them out with "lines", '
+            hint += 'or give it a wider "area"'
             entity.binding.report.warn("this code is too wide to be read, if it is to fit", where, hint)
         elif (last - first + 1) * PITCH * least > height and not any(map(self.has, _SCROLLING)):
             hint = 'show a stretch with "lines: [1, 20]", or let it scroll to a "marker"'
             message = f"{last - first + 1:,} lines of code are too small to read, if they are to fit"
             entity.binding.report.warn(message, where, hint)
+        elif others and widths[longest] > _OUTLIER * widths[others[0]] > 0 and size < small:
+            message = f"line {longest} is so long that all of this code shrinks to {size:.0f} px or less"
+            entity.binding.report.warn(message, where, 'break that line, or leave it out with "lines"')
 
     def items(self, entity: Entity, text: Text | None) -> Iterable[int]:
         """The numbers of the lines that are not blank."""

@@ -259,7 +259,9 @@ class NetworkBuilder(ReadingBuilder[NetworkSpec]):
         seen = color.mix(palette.paper, (*fill[:3], 1.0), fill[3])
         ink = palette.ink_on(seen)
         rim = Pen(palette.ink, self.theme.stroke_width * place.zoom * 2 / 3)
-        disc = PathNode(outlines.ellipse(1, 1, tolerance(affine)), fill if fill[3] else None, rim, affine)
+        disc = PathNode(
+            outlines.ellipse(1, 1, tolerance(affine)), fill if fill[3] else None, rim, affine, name="cell"
+        )
         return GroupNode((disc, self._text(place, self._names[number], middle, ink)), name="node")
 
     def _label(self, place: _Placement, number: int, block: TextBlock) -> SceneNode:

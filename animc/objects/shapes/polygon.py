@@ -3,20 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import Self
 
 import numpy as np
 
 from animc.expr.graph import Node
+from animc.expr.parser import Expr
+from animc.expr.signal import Formula, Listed, Signal
 from animc.expr.values import Point
 from animc.frame.instanced_builder import Directions
 from animc.geometry.path import Path
 from animc.objects.shapes.outline import NO_OUTLINE, FilledSpec, OutlineBuilder
 from animc.objects.shapes.regular import clamped_count, corner_count, corner_nodes, unit_corners
-from animc.schema.behaviour import CollisionOutline
+from animc.schema.behaviour import CollisionOutline, DefaultPaint, EntitySpec
 from animc.schema.common_forms import EXTENT
 from animc.schema.forms import Kind, SignalForm
 from animc.schema.keys import NumberKey, PointsKey, Properties, Values
 from animc.schema.spec import Problem
+from animc.schema.stages import ContainerKeys
 
 
 class PolygonSpec(FilledSpec):
@@ -31,6 +35,17 @@ class PolygonSpec(FilledSpec):
     @property
     def keeps_proportions(self) -> bool:
         return not self.has(PolygonSpec.points)
+
+    def settled_in(self, parent: EntitySpec) -> Self:
+        """Through `point` objects it is a figure of geometry, and a fill would hide its construction."""
+        points = {one.id.text for one in parent.get(ContainerKeys.objects) if one.is_point and one.id}
+        names = _corner_names(self.given.get(PolygonSpec.points))
+        is_plain = not (self.has(PolygonSpec.fill) or self.has(PolygonSpec.stroke))
+        return self.replacing(is_figure=True) if is_plain and names and names <= points else self
+
+    @property
+    def default_paint(self) -> DefaultPaint | None:
+        return ("stroke", "accent") if "is_figure" in self.given else super().default_paint
 
     def problems(self) -> Iterator[Problem]:
         yield from super().problems()
@@ -53,6 +68,17 @@ class PolygonSpec(FilledSpec):
 
     def circumradius(self, values: Values) -> Node:
         return values[PolygonSpec.radius]
+
+
+def _corner_names(points: Signal | None) -> set[str]:
+    """The names that all its corners are written as; none if one of them is anything else."""
+    if isinstance(points, Formula) and points.tree.kind == "list":
+        trees: list[Expr | None] = list(points.tree.parts)
+    else:
+        items = points.items if isinstance(points, Listed) else ()
+        trees = [item.tree if isinstance(item, Formula) else None for item in items]
+    names = [tree.value for tree in trees if tree and tree.kind == "name"]
+    return set(names) if len(names) == len(trees) else set()
 
 
 class PolygonBuilder(OutlineBuilder[PolygonSpec]):

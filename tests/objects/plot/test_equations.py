@@ -166,7 +166,7 @@ def test_a_step_changes_one_equation_into_another():
     ("keys", "top", "message"),
     [
         ("equation: x^2 + y^2", VIEW, "two sides"),
-        ("equation: x^2 + y^2 = 4", VIEW, '"=="'),
+        ("equation: x^2 + y^2", VIEW, '"=="'),
         ("equation: x^2 + y^2 < 4", VIEW, "no other comparison"),
         ("equation: t == 1", VIEW, "neither x nor y"),
         ("equation: x == y, y: x", VIEW, "cannot have both"),
