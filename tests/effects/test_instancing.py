@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from animc.compose import tree_builder
+from animc.effects import instancing
 from tests.compose.on_black import assert_no_memory, scene
 
 pytestmark = pytest.mark.slow
@@ -48,12 +48,12 @@ VIEWS = {
 
 
 def compare(monkeypatch, item, view, must_instance):
-    tables, instances_of = [], tree_builder.instances_of
+    tables, instances_of = [], instancing.instances_of
     monkeypatch.setattr(
-        tree_builder, "instances_of", lambda *a, **k: tables.append(instances_of(*a, **k)) or tables[-1]
+        instancing, "instances_of", lambda *a, **k: tables.append(instances_of(*a, **k)) or tables[-1]
     )
     together = scene(item, **view).frame(0).astype(int)
-    monkeypatch.setattr(tree_builder, "instances_of", lambda *a, **k: None)
+    monkeypatch.setattr(instancing, "instances_of", lambda *a, **k: None)
     difference = np.abs(together - scene(item, **view).frame(0))
     assert together.mean() > 1
     assert all(tables) or not must_instance
