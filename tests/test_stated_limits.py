@@ -61,6 +61,7 @@ CONSTANTS = {
     "Levels of a field": "CONTOUR_LEVELS FIELD_LINES FIELD_SOURCES",
     "Crossings": "GRID_CROSSINGS",
     "Faces of one object": "FACES",
+    "Edges of a surface": "ROUGH_EDGES",
     "Times that the faces": "DEPTH_LAYERS",
     "A workbook": "WORKBOOK_BYTES WORKBOOK_CELLS SHEET_CELLS",
     "Rows of data": "CHANGING_ROWS",
