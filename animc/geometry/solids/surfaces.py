@@ -55,7 +55,7 @@ def sample_surface(
         between = (places.take(first, axis=0) + places.take(second, axis=0)) / 2
         middles = sampled(between)
         rough = _is_rough(points.take(first, axis=0), middles, points.take(second, axis=0), low, high)
-        count = np.count_nonzero(rough)
+        count = int(np.count_nonzero(rough))
         if not count or level == _LEVELS or len(points) + count > most:
             break
         added = np.where(rough, len(points) - 1 + rough.cumsum(), -1)[edges]

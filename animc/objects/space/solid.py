@@ -9,7 +9,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from animc.bind.entity import S
+from animc.bind.entity import Entity, S
 from animc.geometry.solids.shapes import BREAK
 from animc.objects.space.builder import DrawnInSpace, SpaceBuilder
 from animc.objects.space.copies import PlacedCopies
@@ -31,7 +31,7 @@ class SolidBuilder(SpaceBuilder[S]):
     @cached_property
     def _is_never_glassy(self) -> bool:
         """Whether no `opacity` lets one see into it."""
-        around = self.entity, *self.entity.groups_around()
+        around: list[Entity] = [self.entity, *self.entity.groups_around()]
         return all(one.values[ObjectSpec.opacity].constant == 1 for one in around)
 
     def shaped(self, copies: PlacedCopies) -> PlacedCopies:
