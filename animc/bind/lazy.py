@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from itertools import groupby
 from typing import Any, Generic, TypeVar
 
 from animc.diagnostics import InputError, Span
@@ -59,10 +60,12 @@ class Lazy(Generic[V]):
         copies: Population | None = None,  # set if it may read itself in earlier copies
         once: bool = False,  # it makes slots, so it must not be computed twice
         cycle_hint: str | None = None,  # for the error, if it is part of a cycle
+        is_written: bool = True,  # false if no key of the file holds it, so that a cycle is blamed elsewhere
     ) -> None:
         self.resolver, self.name, self.span = resolver, name, span
         self._compute: Callable[[], Any] = compute
         self._copies, self._once, self._cycle_hint = copies, once, cycle_hint
+        self._is_written = is_written
         self._value: Any = _UNBOUND
         self._units: set[str] = set()
         resolver.declared.append(self)
@@ -111,12 +114,14 @@ class Lazy(Generic[V]):
         loop = self.resolver.stack[self.resolver.stack.index(self) :]
         if None in loop and self._copies:
             return _ReadsEarlierCopy(self)
-        names = [lazy.name for lazy in loop if lazy]
+        lazies = [lazy for lazy in loop if lazy]
+        first = next((place for place, lazy in enumerate(lazies) if lazy._is_written), 0)
+        blamed = lazies[first]
+        others = [*lazies[first + 1 :], *lazies[:first]]
+        names = [blamed.name, *(name for name, _ in groupby(lazy.name for lazy in others)), blamed.name]
         hint = "a value that builds on its own past needs a starting value, and an equation or an event"
-        hint = next((lazy._cycle_hint for lazy in loop if lazy and lazy._cycle_hint), hint)
-        return InputError(
-            f"{self.name} depends on itself: {' → '.join([*names, self.name])}", self.span, hint
-        )
+        hint = next((lazy._cycle_hint for lazy in lazies if lazy._cycle_hint), hint)
+        return InputError(f"{blamed.name} depends on itself: {' → '.join(names)}", blamed.span, hint)
 
     def _computed(self) -> Any:
         try:

@@ -95,8 +95,9 @@ class StepBinder:
         self._declare_settings()
         self._declare_names()
 
-    def _lazy(self, compute: Any) -> Lazy[Any]:
-        return Lazy(self._scene.binding.resolver, "steps", self._span, compute, cycle_hint=NO_VIDEO_TIME)
+    def _lazy(self, compute: Any, name: str = "the timing of the steps") -> Lazy[Any]:
+        resolver = self._scene.binding.resolver
+        return Lazy(resolver, name, self._span, compute, cycle_hint=NO_VIDEO_TIME, is_written=False)
 
     def _declare_settings(self) -> None:
         scene, graph = self._scene, self._scene.graph
@@ -107,7 +108,7 @@ class StepBinder:
         }
         for key, compute in defaults.items():
             if not scene.spec.has(key) and (key is not Document.dt or self._runs):
-                scene.values.lazies[key] = scene.lazy(key, self._span, compute)
+                scene.values.lazies[key] = self._lazy(compute, key)
 
     def _declare_names(self) -> None:
         scene = self._scene

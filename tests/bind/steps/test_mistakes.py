@@ -113,6 +113,22 @@ def test_what_does_not_go_with_steps(text, message):
     assert message in str(error(text))
 
 
+@pytest.mark.parametrize(
+    ("step", "key"),
+    [
+        ("wait: a.end", "wait"),
+        ("wait: duration", "wait"),
+        ("{wait: 1, duration: a.end}", "duration"),
+        ("{run: 1, speed: a.end}", "speed"),
+        ("run: {to: a.end}", "run.to"),
+    ],
+)
+def test_timing_that_reads_a_time_of_the_video_is_blamed_on_its_key(step, key):
+    (found,) = error("steps:\n  - {id: a, wait: 1}\n  - " + step).diagnostics
+    assert found.span.line == 3 and found.message.startswith(f"steps[1].{key} depends on itself")
+    assert "any time of the video" in found.hint
+
+
 def test_a_piece_that_a_formula_names_must_be_drawn_at_some_time():
     text = """objects: [{type: text, id: eq, text: $a$}, {type: rect, around: 'eq["b"]'}]\n"""
     assert '"b" is not in the text of eq' in str(error(text))
