@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
-from animc import limits
 from animc.bind.bounding_boxes import box_around
 from animc.bind.entity import Site, Tween
 from animc.bind.formulas.expressions import FormulaBinder
+from animc.bind.formulas.kinds import of_kind, require_in_range
 from animc.bind.formulas.references import named_copies, not_removed, reduced_entities
 from animc.bind.formulas.space_values import in_space
 from animc.bind.scope import Dynamic, Namespace
@@ -36,7 +35,6 @@ from animc.expr.signal import (
     part_of,
 )
 from animc.expr.values import (
-    Color,
     GradientNodes,
     TemplateField,
     Text,
@@ -123,10 +121,10 @@ def bind_keeping_px(signal: Signal, form: SignalForm, site: Site) -> Any:
             return site.graph.number(signal.tree.value)  # long lists are mostly these
         with resolver.noting_units() as units:
             value = _plain(signal, form.kind, site)
-            value = (site_in_space(site) and in_space(value, form)) or _of_kind(value, form.kind)
+            value = (site_in_space(site) and in_space(value, form)) or of_kind(value, form.kind)
         for node in dict.fromkeys(nodes_of(value)):
             if (number := constant_value(node)) is not None:
-                _require_in_range(number, form, "angle" in units)
+                require_in_range(number, form, "angle" in units)
         return value
     except WrongKind as error:
         raise InputError(error.message, _span_of(signal), form.hint or error.hint) from None
@@ -309,86 +307,6 @@ def _complex_text(z: Complex, part: Placeholder, site: Site, in_maths: bool) -> 
         return site.scope.entity.binding.text(template).number
 
     return Text((im < 0).select(with_sign("-" if in_maths else "−"), with_sign("+")))
-
-
-def _of_kind(value: Value, kind: Kind) -> Value:
-    """The value converted to the kind. It raises WrongKind if that cannot be done."""
-    match kind:
-        case Kind.ANY | Kind.TARGET:
-            return value
-        case Kind.POINT:
-            return values.as_point(value)
-        case Kind.RANGE | Kind.ANGLES:
-            if not values.is_point(value):
-                raise WrongKind(f"expected two numbers, not {describe(value)}", "write it as [from, to]")
-            return value
-        case Kind.SIZE:
-            return (value, value) if isinstance(value, Node) else values.as_point(value)
-        case Kind.POINTS:
-            if isinstance(value, tuple):
-                value = tuple(values.as_point(item) if isinstance(item, Complex) else item for item in value)
-            if not (isinstance(value, tuple) and len(value) > 1 and all(map(values.is_point, value))):
-                is_deep = isinstance(value, tuple) and any(map(values.is_triple, value))
-                hint = values.ADD_Z if is_deep else "write it as [[0, 0], [4, 0], [4, 3]]"
-                raise WrongKind("expected a list of points" + " of two numbers" * is_deep, hint)
-            return value
-        case Kind.MATRIX:
-            if not (isinstance(value, tuple) and len(value) == 2 and all(map(values.is_point, value))):
-                raise WrongKind(
-                    "expected a matrix of two rows and two columns", "write it as [[1, 1], [0, 1]]"
-                )
-            return value
-        case Kind.PLACE if isinstance(value, values.BoxNodes):
-            return value
-        case Kind.PLACE:
-            x, y = values.as_point(value)
-            return values.BoxNodes(x, y, x, y, y, x.graph.number(1))
-        case Kind.LEVELS if isinstance(value, tuple):
-            return tuple(map(values.as_number, value))
-        case Kind.ITEMS:
-            if not (isinstance(value, tuple) and all(isinstance(item, Node | Text) for item in value)):
-                hint = "write it as [3, 1, 2] or [A, B, C]; for each row of a table, use a copy"
-                raise WrongKind(f"expected a list of numbers or words, not {describe(value)}", hint)
-            if len(value) > limits.ARRAY_ITEMS:
-                raise WrongKind(f"{len(value):,} items in an array: the limit is {limits.ARRAY_ITEMS:,}")
-            return value
-        case Kind.DASHES:
-            return tuple(map(values.as_number, value if isinstance(value, tuple) else (value, value)))
-        case Kind.AREA:
-            if not (isinstance(value, tuple) and len(value) == 4):
-                raise WrongKind(
-                    "expected an area", "write left, top_right and so on, or [left, top, width, height]"
-                )
-            return tuple(map(values.as_number, value))
-        case Kind.COLOR | Kind.PAINT:
-            return value if kind is Kind.PAINT and isinstance(value, GradientNodes) else _color(value)
-        case Kind.TEXT:
-            if not isinstance(value, Text):
-                raise WrongKind(f"expected text, not {describe(value)}")
-            return value
-    return values.as_number(value)
-
-
-def _color(value: Value) -> Color:
-    result = values.as_color(value)
-    if any(channel.constant is not None and not 0 <= channel.constant <= 255 for channel in result.channels):
-        raise WrongKind("red, green and blue each go from 0 to 255")
-    return result
-
-
-def _require_in_range(number: float, form: SignalForm, is_angle: bool) -> None:
-    if form.kind is Kind.ANGLE and abs(number) > math.tau and not is_angle:
-        hint = f"for degrees write {number:g}° or {number:g}deg; if you do mean radians, write {number:g}rad"
-        raise WrongKind(f"angles are in radians, and {number:g} is more than a full turn", hint)
-    if form.whole and abs(number - round(number)) > 1e-9:
-        raise WrongKind(f"expected a whole number, not {number:g}", "round it with round(...)")
-    if form.positive and number <= 0:
-        raise WrongKind(f"this must be above 0, not {number:g}")
-    least = 0 if form.kind is Kind.DASHES else form.least
-    if least is not None and form.most is not None and not least <= number <= form.most:
-        raise WrongKind(f"this must be from {least:g} to {form.most:g}, not {number:g}")
-    if least is not None and number < least:
-        raise WrongKind(f"this must be at least {least:g}, not {number:g}")
 
 
 def _keyframes(signal: Keyframes, form: SignalForm, site: Site) -> Value:
