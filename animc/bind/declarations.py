@@ -17,8 +17,8 @@ from animc.bind.measurements import declare_data
 from animc.bind.mechanics.members import Members
 from animc.bind.physics.bodies import Body
 from animc.bind.physics.copies import declare_copies
-from animc.bind.physics.forces import declare_force_ids
 from animc.bind.physics.models import Variable, declare_model
+from animc.bind.physics.springs import declare_force_ids
 from animc.bind.placement import declare_placement
 from animc.bind.records import declare_keys
 from animc.bind.strings import bind_texts, declare_strings

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from animc.bind.entity import Entity
 from animc.bind.mechanics.lints import lint_mechanics
 from animc.bind.mechanics.members import Members
-from animc.bind.physics.forces import members_of
+from animc.bind.physics.force_members import members_of
 from animc.diagnostics import Diagnostic
 from animc.schema.document import Document
 from animc.schema.dynamics import EventSpec

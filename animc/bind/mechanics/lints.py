@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from animc.bind import outline_formulas
 from animc.bind.entity import Entity, Space
 from animc.bind.mechanics.members import Members
-from animc.bind.physics.forces import members_of, spring_ends
+from animc.bind.physics.force_members import members_of
+from animc.bind.physics.springs import spring_ends
 from animc.diagnostics import Diagnostic, Span
 from animc.expr.values import WrongKind
 from animc.schema.dynamics import EventSpec

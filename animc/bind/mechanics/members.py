@@ -10,7 +10,8 @@ from animc import limits
 from animc.bind import outline_formulas
 from animc.bind.entity import Entity, Space
 from animc.bind.mechanics.targets import constant_count, neighbour, required_object
-from animc.bind.physics.forces import field_at, members_of
+from animc.bind.physics.force_members import members_of
+from animc.bind.physics.forces import field_at
 from animc.expr.graph import Node, walk
 from animc.expr.signal import Signal
 from animc.expr.values import WrongKind, nodes_of
