@@ -8,7 +8,7 @@ from typing import Any, TypeVar, cast
 
 from animc.bind.entity import Binding, BoundRecord, Entity, Scope
 from animc.bind.formulas.signals import bind_signal
-from animc.bind.measurements import declare_points
+from animc.bind.plots.measured_points import declare_points
 from animc.bind.steps.change_markers import marked
 from animc.bind.strings import bind_text
 from animc.bind.text_choices import ROW_TEXTS, TextRowsSpec

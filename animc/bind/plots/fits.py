@@ -12,8 +12,9 @@ from animc import limits, portable_math
 from animc.bind.entity import BoundRecord, Entity, Site
 from animc.bind.formulas.signals import bind_signal
 from animc.bind.lazy import Lazy
-from animc.bind.measurements import MeasuredPoints, RowFormulas, dataset_named
+from animc.bind.measurements import dataset_named
 from animc.bind.plots.least_squares import LeastSquares, NoSolution, least_squares, norm
+from animc.bind.plots.measured_points import MeasuredPoints, RowFormulas
 from animc.bind.plots.table_rows import evaluated, state_of
 from animc.bind.scope import Namespace
 from animc.diagnostics import InputError, did_you_mean
