@@ -5,7 +5,7 @@ The `reads` of a box's nodes are those of all that it depends on, so a box varie
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import reduce
 from operator import add
 
@@ -162,21 +162,17 @@ def local_box(entity: Entity, reader: Entity) -> BoxNodes:
 
 def with_labels(box: BoxNodes) -> BoxNodes:
     """The same box, grown to hold the labels that cannot give way, so that neighbours keep off them."""
-    source = box.left.args[0]
-    if source.op != "stateful" or source.data[0] is not _measure:
-        return box
-    request: BoxRequest = source.data[1][0]
-    if request.part or not any(map(has_fixed_label, _measured(request.target))):
+    request = next(_requests_in(box.left.args[:1]), None)
+    if request is None or request.part or not any(map(has_fixed_label, _measured(request.target))):
         return box
     where = request.copies, request.shared, request.rows, request.at_origin
     return _requested(request.target, request.reader, *where, labelled=True)
 
 
 def _center_in_space(box: BoxNodes) -> Value:
-    source = next(node for node in walk([box.left]) if node.op == "stateful" and node.data[0] is _measure)
     if box.left.each:
         raise WrongKind('in a view with "z", a reduction cannot read the center of a bbox', 'read "at"')
-    asked: BoxRequest = source.data[1][0]
+    asked = next(_requests_in(walk([box.left])))
     where = asked.copies, asked.shared, asked.rows, asked.at_origin, asked.part
     return tuple(_requested(asked.target, asked.reader, *where, center=True)[:3])
 
@@ -220,10 +216,9 @@ def _requested(
             inputs += formula_nodes(binding, one.values.only(*one.spec.label_keys).values())
         for outer in dict.fromkeys((*list(target.outwards())[1:], *(reader.parent or reader).outwards())):
             inputs += view_nodes(outer) if outer.inside else _group_nodes(outer, at_origin)
-        needs = [
-            node.data[1][0] for node in walk(inputs) if node.op == "stateful" and node.data[0] is _measure
-        ]
-        needs = list(dict.fromkeys(each for needed in needs for each in (*needed.needs, needed)))
+        needs = dict.fromkeys(
+            each for needed in _requests_in(walk(inputs)) for each in (*needed.needs, needed)
+        )
         request = BoxRequest(
             target, reader, copies, shared, rows, at_origin, tuple(needs), part, labelled, center
         )
@@ -248,6 +243,11 @@ def _measure(state: State, request: BoxRequest) -> tuple[Numbers, ...]:
     measure = request.target.binding.measure_box()
     assert measure, "the run is not staged"
     return measure(request, state)
+
+
+def _requests_in(nodes: Iterable[Node]) -> Iterator[BoxRequest]:
+    """What those of the nodes ask for that measure a box."""
+    return (node.data[1][0] for node in nodes if node.op == "stateful" and node.data[0] is _measure)
 
 
 def _shape_nodes(target: Entity, at_origin: frozenset[Entity]) -> Iterator[Node]:

@@ -11,7 +11,7 @@ from animc.diagnostics import InputError, Span
 from animc.expr import stateful_ops
 from animc.expr.graph import Graph
 from animc.expr.state import Population
-from animc.expr.values import Color, WrongKind, map_nodes, nodes_of, shaped_like
+from animc.expr.values import Color, WrongKind, map_nodes, nodes_of, shaped_like, with_nodes
 
 V = TypeVar("V")
 _UNBOUND: Any = object()
@@ -152,5 +152,4 @@ class Lazy(Generic[V]):
                 if not lazy._once or isinstance(lazy._value, InputError):
                     lazy._value = _UNBOUND
         slots = [node.data for node in nodes_of(guess)]
-        settled = iter(stateful_ops.chain(list(nodes_of(result)), slots, self._copies))
-        return map_nodes(lambda _: next(settled), result)
+        return with_nodes(result, stateful_ops.chain(list(nodes_of(result)), slots, self._copies))

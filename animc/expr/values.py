@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -138,7 +138,7 @@ def alike(one: Value, other: Value) -> tuple[Value, Value]:
 
 
 def as_color(value: Value) -> Color:
-    if isinstance(value, tuple) and len(value) == 3 and all(isinstance(item, Node) for item in value):
+    if isinstance(value, tuple) and is_triple(value):
         return Color((*value, value[0].graph.number(1)))
     if not isinstance(value, Color):
         hint = "write a name like red, #e63946 or [230, 57, 70]; for transparency, rgba(230, 57, 70, 0.5)"
@@ -209,6 +209,12 @@ def map_nodes(function: Callable[..., Node], *values: Value) -> Any:
     return BoxNodes(*mapped) if isinstance(first, BoxNodes) else tuple(mapped)
 
 
+def with_nodes(shape: Value, nodes: Iterable[Node]) -> Any:
+    """A value of that shape, made of these nodes in order."""
+    remaining = iter(nodes)
+    return map_nodes(lambda _: next(remaining), shape)
+
+
 def shaped_like(value: Value, model: Value) -> Any:
     """The value, which must have the model's shape. Three numbers become a colour where the model is one."""
     shaped = map_nodes(lambda node, _: node, value, model)
@@ -249,29 +255,32 @@ _OF_COMPLEX = {
 }
 
 
+def _common_length(*values: Value) -> int | None:
+    """That of the lists among the values, or None if there are none."""
+    lengths = {len(value) for value in values if isinstance(value, tuple)}
+    if len(lengths) > 1:
+        raise WrongKind(f"these lists differ in length: {' and '.join(map(str, sorted(lengths)))}")
+    return lengths.pop() if lengths else None
+
+
 def _complex_arithmetic(sign: str, left: Value, right: Value) -> Value:
     if sign not in _OF_COMPLEX:
         raise WrongKind(f'"{sign}" does not work on a complex number')
     if isinstance(left, Node) and isinstance(right, Node):
         return left.apply(sign, right)
-    if not (lengths := {len(side) for side in (left, right) if isinstance(side, tuple)}):
+    if (length := _common_length(left, right)) is None:
         return _OF_COMPLEX[sign](Complex.of(as_scalar(left)), Complex.of(as_scalar(right)))
-    if len(lengths) > 1:
-        raise WrongKind(f"these lists differ in length: {' and '.join(map(str, sorted(lengths)))}")
-    sides = (side if isinstance(side, tuple) else (side,) * max(lengths) for side in (left, right))
+    sides = (side if isinstance(side, tuple) else (side,) * length for side in (left, right))
     return tuple(_complex_arithmetic(sign, a, b) for a, b in zip(*sides, strict=True))
 
 
 def elementwise(function: Callable[..., Node], *values: Value) -> Any:
     """Applies a function of numbers to numbers, or item by item to lists, broadcasting any numbers."""
-    lengths = {len(value) for value in values if isinstance(value, tuple)}
-    if not lengths:
+    if (length := _common_length(*values)) is None:
         return function(*map(as_number, values))
-    if len(lengths) > 1:
-        raise WrongKind(f"these lists differ in length: {' and '.join(map(str, sorted(lengths)))}")
     return tuple(
         elementwise(function, *(value[i] if isinstance(value, tuple) else value for value in values))
-        for i in range(lengths.pop())
+        for i in range(length)
     )
 
 

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial, reduce
-from typing import Any
 
 from animc import limits
 from animc.bind.formulas.arguments import ArgumentBinder
@@ -35,6 +34,7 @@ from animc.expr.values import (
     map_nodes,
     nodes_of,
     shaped_like,
+    with_nodes,
 )
 
 Clause = tuple[str | None, Expr]  # a name and what it runs over, or None and a condition
@@ -61,11 +61,6 @@ def _require_numbers(value: Value, what: str) -> None:
             _require_numbers(item, what)
     elif not isinstance(value, Node | Complex):
         raise WrongKind(f"{what} needs numbers or points, not {describe(value)}")
-
-
-def _like(shape: Value, nodes: Sequence[Node]) -> Any:
-    remaining = iter(nodes)
-    return map_nodes(lambda _: next(remaining), shape)
 
 
 def _clauses(binder: ArgumentBinder, tree: Expr) -> list[Clause]:
@@ -149,14 +144,19 @@ def listed(binder: ArgumentBinder, tree: Expr) -> Value:
 
 def listed_range(binder: ArgumentBinder, call: Expr) -> Value:
     """`range(...)` where no `for` runs over it."""
-    item = Expr("name", call.start, call.end, "")
-    return listed(binder, Expr("for", call.start, call.end, ("",), (item, call)))
+    return listed(binder, _each_item(call))
+
+
+def _each_item(source: Expr) -> Expr:
+    """The comprehension `x for x in source`, with a name that no file can have."""
+    item = Expr("name", source.start, source.end, "")
+    return Expr("for", source.start, source.end, ("",), (item, source))
 
 
 def reduced(binder: ArgumentBinder, kind: str, tree: Expr) -> Value:
     """The sum, mean, product, least, greatest or number of the terms of a comprehension or a range."""
     if tree.kind != "for":
-        tree = Expr("for", tree.start, tree.end, ("",), (Expr("name", tree.start, tree.end, ""), tree))
+        tree = _each_item(tree)
     reduction = _Reduction(kind, tree.parts[0])
     total, count = reduction.over(binder, _clauses(binder, tree))
     if kind == "len":
@@ -212,12 +212,13 @@ class _Reduction:
         length, is_counted = over.length.constant, self.kind not in ("sum", "prod")
         if length is not None:
             limits.require_within(length, limits.REPETITIONS, "repetitions for one value", graph.span)
+        are_few = length and length * binder.site.written_out <= _MOST_WRITTEN_OUT
 
         def of_numbers(op: str, term: Node) -> Node:
             try:
                 return fold(op, name, over, counter, term)
             except NotPure:
-                if length and length * binder.site.written_out <= _MOST_WRITTEN_OUT:
+                if are_few:
                     raise
             return fold_in_state(op, over, counter, binder.entity.space.resolve_px(term))
 
@@ -236,7 +237,7 @@ class _Reduction:
             terms = over.length * count if is_even else of_numbers("+", count)
             return of_value(total), terms if is_counted else graph.number(1)
         except NotPure:
-            if length and length * binder.site.written_out <= _MOST_WRITTEN_OUT:
+            if are_few:
                 return None
             raise
 
@@ -290,7 +291,7 @@ def _rule(
 
 def iterate(binder: ArgumentBinder, rule: Expr, name: Expr, start: Expr, steps: Expr) -> Value:
     _, parts, shape = _rule(binder, "iterate", rule, name, start)
-    return _like(shape, iteration.iterate(*parts, _steps(binder, steps)))
+    return with_nodes(shape, iteration.iterate(*parts, _steps(binder, steps)))
 
 
 def escape(
@@ -312,7 +313,7 @@ def derivative(binder: ArgumentBinder, formula: Expr, named: Expr, where: Expr |
     graph, places, draws = binder.graph, list(nodes_of(at)), next(binder.site.draws)
 
     def bound(variables: list[Node]) -> Value:
-        value = _inside(_drawing_from(binder, draws), name, _like(at, variables)).value(formula)
+        value = _inside(_drawing_from(binder, draws), name, with_nodes(at, variables)).value(formula)
         _require_numbers(value, "derivative")
         return value
 
@@ -335,9 +336,9 @@ def derivative(binder: ArgumentBinder, formula: Expr, named: Expr, where: Expr |
         rates = Differentiator({tags[variables.index(next(nodes_of(part)))]: graph.number(1)}, exact=True)
         slopes = placed([rates.of(node) for node in nodes_of(value)])
         # Where the function has no value it has no slope, though the slope's formula may: ln(x) at -1.
-        return _like(value, [slope + 0 * height for slope, height in zip(slopes, heights, strict=True)])
+        return with_nodes(value, [slope + 0 * height for slope, height in zip(slopes, heights, strict=True)])
 
-    return by(_like(at, variables))
+    return by(with_nodes(at, variables))
 
 
 def _limit(binder: ArgumentBinder, tree: Expr) -> Node:

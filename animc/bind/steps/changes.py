@@ -47,6 +47,7 @@ from animc.schema.stages import StageKeys, ViewSpec
 from animc.schema.steps import NewValue
 
 _COORDINATES = {"x": 0, "y": 1, "z": 2}
+_VARIABLE_HINT = 'a step changes params and drawn keys; an event can "set" a variable'
 _CYCLE_HINT = (
     "a new value may use the one before by its own name, as in k: k + 1, but not through another key"
 )
@@ -148,8 +149,7 @@ class Changes:
         scene, span = self._scene, value.key.span
         param = next((spec for word, spec in scene.spec.params if word.text == name), None)
         if param is None:
-            hint = 'a step changes params and drawn keys; an event can "set" a variable'
-            raise InputError(f'"{name}" is no param, so a step cannot change it', span, hint)
+            raise InputError(f'"{name}" is no param, so a step cannot change it', span, _VARIABLE_HINT)
         if names and (len(names) > 1 or names[0] not in _COORDINATES):
             raise InputError(f'"{name}" has no "{names[0]}"', span, f"change {name} as a whole")
         form = SignalForm(Kind.TEXT) if param.text else ANY
@@ -378,8 +378,9 @@ def _changeable_form(
     spec, key = record.spec, record.spec.keys.get(name)
     if key is None:
         if record is entity and name in entity.names:
-            hint = 'a step changes params and drawn keys; an event can "set" a variable'
-            raise InputError(f"{label} belongs to the model, so a step cannot change it", span, hint)
+            raise InputError(
+                f"{label} belongs to the model, so a step cannot change it", span, _VARIABLE_HINT
+            )
         hint = did_you_mean(name, spec.keys) or f"it has {', '.join(record.values.lazies)}"
         raise InputError(f'"{entity.name}" has no key "{name}"', span, hint)
     form = None if name in spec.references else signal_form(key.form)
