@@ -36,6 +36,11 @@ class Projection(NamedTuple):
     convergence: float  # 1 over the viewer's distance, in the picture's units; 0 for a parallel projection
 
     @property
+    def limits(self) -> Ranges:
+        """The ranges, each from its least to its greatest value."""
+        return tuple((min(ends), max(ends)) for ends in self.ranges)
+
+    @property
     def middle(self) -> Triple:
         x, y, z = (low / 2 + high / 2 for low, high in self.ranges)
         return x, y, z
@@ -93,11 +98,6 @@ class Placement(NamedTuple):
         to_eye = self.to_eye.after(own)
         rigid = self.rigid.after(own)._replace(shift=to_eye.shift)
         return self._replace(to_world=self.to_world.after(own), to_eye=to_eye, rigid=rigid)
-
-    @property
-    def ranges(self) -> Ranges:
-        """The least and the greatest x, y and z of the view's box, in the world's coordinates."""
-        return tuple((min(ends), max(ends)) for ends in self.projection.ranges)
 
     def magnification(self, eye: np.ndarray) -> np.ndarray:
         """The factor by which perspective enlarges what is at these points."""

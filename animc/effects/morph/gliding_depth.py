@@ -4,22 +4,17 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-import numpy as np
-
 from animc.geometry.path import Affine
 from animc.scenegraph.depth import Balls, Polylines, Primitive
 from animc.scenegraph.nodes import DepthNode
+from animc.scenegraph.silhouettes import depth_range
 
 
 def moved_in_depth(node: DepthNode, by: Affine) -> DepthNode:
     """Its middle stays as far away as it is."""
     zoom = by.xx
-    depths = np.concatenate(
-        [(one.centers if isinstance(one, Balls) else one.points)[:, 2] for one in node.primitives]
-    )
-    depths = depths[np.isfinite(depths)]
-    middle = (depths.min() + depths.max()) / 2 if len(depths) else 0.0
-    shift = by.dx, by.dy, middle * (1 - zoom)
+    near, far = depth_range(node) or (0.0, 0.0)
+    shift = by.dx, by.dy, (near + far) / 2 * (1 - zoom)
 
     def moved(one: Primitive) -> Primitive:
         if isinstance(one, Balls):

@@ -150,7 +150,7 @@ class SpaceAxes:
 
     def steps(self, view: BoxView, scale: float) -> list[TickStep]:
         """Where axes have one unit, their grid is square."""
-        ranges = [(min(ends), max(ends)) for ends in view.projection.ranges]
+        ranges = view.projection.limits
         steps = [self.step(axis, ranges[axis], round(2 * view.half[axis] * scale, 3)) for axis in range(3)]
         alike = [n for n in range(3) if abs(view.projection.stretch[n]) == 1 and not self._written[n]]
         shared = max((steps[n] for n in alike), default=None)
@@ -219,8 +219,8 @@ class SpaceAxes:
             way = _sum(course.along, math.copysign(1, view.projection.stretch[axis]), course.along, 0.0)
             away = GAP * em + min(size[0] / 2 / max(abs(way[0]), 1e-9), size[1] / 2 / max(abs(way[1]), 1e-9))
             return AxisWord(view.seen(self.tip(view, axis, scale)), (way[0] * away, way[1] * away), size)
-        step, ends = self.steps(view, scale)[axis], view.projection.ranges[axis]
-        ticks = step.within((min(ends), max(ends)))
+        step = self.steps(view, scale)[axis]
+        ticks = step.within(view.projection.limits[axis])
         sizes = (self._size(self._numeral(step, k)) for k in (*ticks[:2], *ticks[-2:]))
         numbers = 2 * max((_reach(one, course.normal) for one in sizes), default=0.0)
         away, root = (TICK + 2 * GAP) * em + numbers, view.seen(on_axis(axis, 0.0, course.through))
@@ -240,7 +240,7 @@ class SpaceAxes:
 
     def _marks(self, view: BoxView, scale: float) -> list[AxisMark]:
         steps, found, taken = self.steps(view, scale), list[AxisMark](), list[Box]()
-        ranges = [(min(ends), max(ends)) for ends in view.projection.ranges]
+        ranges = view.projection.limits
         for axis in range(3):
             line = Rail(axis, (0.0, 0.0, 0.0), 0.0)
             found += [AxisMark(line, steps[axis].at(k)) for k in steps[axis].within(ranges[axis])]
@@ -278,8 +278,8 @@ class SpaceAxes:
         """The titles, and the numbers near each end, whether or not they have room beside each other."""
         steps, found = self.steps(view, scale), []
         for rail, _ in self._rails(view):
-            step, ends = steps[rail.axis], view.projection.ranges[rail.axis]
-            ticks = step.within((min(ends), max(ends)))
+            step = steps[rail.axis]
+            ticks = step.within(view.projection.limits[rail.axis])
             found.append(self._title_mark(view, rail))
             found += [AxisMark(rail, step.at(k), self._numeral(step, k)) for k in {*ticks[:2], *ticks[-2:]}]
         return found
@@ -304,8 +304,7 @@ class SpaceAxes:
 
     def _numbers(self, view: BoxView, scale: float, rail: Rail, step: TickStep) -> list[AxisMark]:
         """Every one, or every second, fifth and so on, as they have room beside each other."""
-        ends = view.projection.ranges[rail.axis]
-        ticks = step.within((min(ends), max(ends)))
+        ticks = step.within(view.projection.limits[rail.axis])
         for stride in _strides(step):
             chosen = [k for k in ticks if k % stride == 0 and (k or not self.is_cross)]
             marks = [AxisMark(rail, step.at(k), self._numeral(step, k)) for k in chosen]

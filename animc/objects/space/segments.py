@@ -79,7 +79,7 @@ class SpaceLineBuilder(SpaceBuilder[SpaceLineSpec]):
 def _extended(copies: PlacedCopies, ends: np.ndarray) -> np.ndarray:
     """The part of each endless line that is in the view's box."""
     placement = copies.view.inside(copies.view.viewport, copies.view.screen).placement
-    low, high = np.array(placement.ranges).T
+    low, high = np.array(placement.projection.limits).T
     near, ahead = np.moveaxis(placement.to_eye.inverse().points(ends), 1, 0)
     way = (ahead - near) / largest((ahead - near) / (high - low))[:, None]
     way *= 2 + largest((near - low) / (high - low))[:, None]
