@@ -55,6 +55,11 @@ def _rebuilt(value: Value, numbers: Iterator[Numbers]) -> Any:
     return tuple(_rebuilt(item, numbers) for item in (value.channels if isinstance(value, Color) else value))
 
 
+def row_around(copies: Population | None, outer: Population | None, state: State, row: int) -> int:
+    """The row of the outer copy, such as a panel's, that one of these copies lies in."""
+    return int(copies.rows_in(outer, state)[row]) if copies and outer else 0
+
+
 def of_rows(value: Any, rows: Any) -> Any:
     """Selects from an Evaluator's result: one row as floats, or a slice of rows."""
     if isinstance(value, np.ndarray):

@@ -8,6 +8,7 @@ import numpy as np
 
 from animc import limits
 from animc.effects.reveal import drawn_on
+from animc.evaluate.properties import row_around
 from animc.expr.values import BoxNodes
 from animc.frame.builder import BuildContext, Builder
 from animc.frame.context import Lens
@@ -88,7 +89,8 @@ class MagnifierBuilder(Builder[MagnifierSpec]):
         place = x - across, y - down, x + across, y + down
         lens = Affine(factor, 0, 0, factor, area[0] - factor * place[0], area[1] - factor * place[1])
 
-        inside = Transform.inside(outer.viewport, lens.after(outer.screen), self._stage_row(context))
+        stage_row = row_around(self.entity.copies, self.entity.space.stage.copies, frame.state, context.row)
+        inside = Transform.inside(outer.viewport, lens.after(outer.screen), stage_row)
         paper = PathNode(Path.boxes(area), self.palette.paper)
         picture = (paper, *frame.magnified(self.entity, inside, Lens(factor, area)))
         nodes: list[SceneNode] = [GroupNode(picture, area, opacity=context.reveal, decoration=True)]
@@ -99,10 +101,6 @@ class MagnifierBuilder(Builder[MagnifierSpec]):
             nodes.insert(0, GroupNode(tuple(marks), decoration=True))
             nodes += drawn_on(PathNode(Path.boxes(area), None, pen, name="border"), context.reveal)
         return (GroupNode(tuple(nodes), box=area),)
-
-    def _stage_row(self, context: BuildContext) -> int:
-        own, stage = self.entity.copies, self.entity.space.stage.copies
-        return int(own.rows_in(stage, context.frame.state)[context.row]) if own and stage else 0
 
 
 def _rays(place: Box, area: Box) -> list[Path]:

@@ -25,7 +25,7 @@ from animc.geometry.measure import distances, leading_part
 from animc.geometry.path import Path
 from animc.geometry.regions import FINEST_DASH_PERIOD, MOST_DASHES
 from animc.geometry.simplification import simplified
-from animc.objects.plot.plane import Plane, colored, path_of, surveyed_planes
+from animc.objects.plot.plane import Plane, colored, kept_while_still, path_of, surveyed_planes
 from animc.scenegraph.display_list import Pen
 from animc.scenegraph.nodes import PathNode, SceneNode
 from animc.schema.keys import AnyKey, NumberKey, Pair, ValueKey
@@ -41,7 +41,7 @@ def traced_levels(
     context: BuildContext, f: ScalarField, levels: Sequence[float], key: AnyKey
 ) -> list[np.ndarray]:
     """The isolines in the window, and as far beyond it as their strokes show."""
-    plane = Plane.seen(context.entity, context.frame.state, context.transform)
+    plane = Plane.of(context)
     window = grown(plane.window, max(context.props[ObjectSpec.stroke_width], 0.0) * context.transform.zoom)
     try:
         found = isolines(f, levels, window, plane.cell, limits.GRID_CROSSINGS)
@@ -75,7 +75,7 @@ def implicit_lines(
     context: BuildContext, sampler: FieldSampler, key: AnyKey, ends: Pair | None
 ) -> list[Path]:
     """Where the sampler gives 0 and x lies between the `ends`, ordered from left to right."""
-    plane = Plane.seen(context.entity, context.frame.state, context.transform)
+    plane = Plane.of(context)
 
     def f(points: np.ndarray) -> np.ndarray:
         values = plane.values(sampler, points)[0]
@@ -121,14 +121,10 @@ class Contours:
 
     def nodes(self, context: BuildContext, colors: FieldSampler | None, usual: Rgba) -> Iterable[SceneNode]:
         make = partial(self._nodes, context, colors, usual)
-        if self.sampler.changing or (colors and colors.changing):
-            return make()
-        return context.frame.memo.keep(
-            (self, context.row), (context.props, context.outer), lambda: tuple(make())
-        )
+        return kept_while_still(self, context, make, self.sampler, colors)
 
     def _nodes(self, context: BuildContext, colors: FieldSampler | None, usual: Rgba) -> Iterator[SceneNode]:
-        f = scalar_field(Plane.seen(context.entity, context.frame.state, context.transform), self.sampler)
+        f = scalar_field(Plane.of(context), self.sampler)
         found = traced_levels(context, f, self.levels(context), self._formula)
         lines = [leading_part(path_of(line, untangled=True), context.reveal) for line in found]
         for color, paths in colored(context, lines, colors, usual).items():

@@ -12,7 +12,7 @@ from animc import limits, portable_math
 from animc.bind.entity import Entity
 from animc.diagnostics import InputError
 from animc.evaluate.field_sampler import FieldSampler
-from animc.evaluate.properties import Evaluator, of_rows
+from animc.evaluate.properties import Evaluator, of_rows, row_around
 from animc.evaluate.value_ranges import sampled_states
 from animc.expr.state import State
 from animc.frame.builder import BuildContext, Builder
@@ -258,7 +258,7 @@ def surveyed_views(field: Entity, frame: FrameContext) -> Iterator[tuple[State, 
         count = field.copies.size(state) if field.copies else 1
         for row in range(0, count, max(1, count // _SURVEYED_COPIES)):
             stage = field.space.stage.copies
-            stage_row = int(field.copies.rows_in(stage, state)[row]) if stage and field.copies else 0
+            stage_row = row_around(field.copies, stage, state, row)
             view = frame.layout.enter(field.space, state, stage_row)
             yield state, row, view, list(of_rows(origins(state, False), row).values())
 

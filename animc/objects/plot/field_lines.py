@@ -30,7 +30,7 @@ from animc.geometry.streamlines.critical_points import (
 from animc.geometry.streamlines.seeding import Streamline, streamlines
 from animc.geometry.streamlines.stream_function import stream_function
 from animc.objects.plot.contours import traced_levels, usual_range
-from animc.objects.plot.plane import Plane, colored, path_of, surveyed_planes
+from animc.objects.plot.plane import Plane, colored, kept_while_still, path_of, surveyed_planes
 from animc.scenegraph.nodes import PathNode, SceneNode
 from animc.scenegraph.paints import rgba
 from animc.schema.keys import NumberKey
@@ -59,11 +59,7 @@ class FieldLines:
         self, context: BuildContext, colors: FieldSampler | None, usual: Rgba, dashed: bool
     ) -> Iterable[SceneNode]:
         make = partial(self._nodes, context, colors, usual, dashed)
-        if self._vector.changing or (colors and colors.changing):
-            return make()
-        return context.frame.memo.keep(
-            (self, context.row), (context.props, context.outer), lambda: tuple(make())
-        )
+        return kept_while_still(self, context, make, self._vector, colors)
 
     def _field(self, plane: Plane) -> VectorField:
         linear = Affine(*(part / (plane.affine.zoom or 1.0) for part in plane.affine[:4]))
@@ -123,7 +119,7 @@ class FieldLines:
         transform, width = context.transform, context.props[ObjectSpec.stroke_width] * context.transform.zoom
         if width <= 0:
             return
-        plane = Plane.seen(context.entity, context.frame.state, transform)
+        plane = Plane.of(context)
         size = head_length(width, context.entity.binding.theme.get().unit * transform.zoom)
         window, field = grown(plane.window, width), self._field(plane)
         heads: list[tuple[np.ndarray, float, float]] = []

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -12,12 +12,13 @@ from animc.bind.entity import Entity
 from animc.bind.group_matrices import matrix_of
 from animc.color import Rgba
 from animc.evaluate.field_sampler import FieldSampler
-from animc.evaluate.properties import Evaluator, of_rows
+from animc.evaluate.properties import Evaluator, of_rows, row_around
 from animc.evaluate.value_ranges import sampled_states
 from animc.expr.state import State
 from animc.frame.builder import BuildContext
 from animc.frame.context import FrameContext
 from animc.geometry.path import Affine, Box, Path
+from animc.scenegraph.nodes import SceneNode
 from animc.scenegraph.paints import rgba
 from animc.scenegraph.transform import Transform
 from animc.schema.objects import ObjectSpec
@@ -43,6 +44,10 @@ class Plane(NamedTuple):
         left, top, right, bottom = window = transform.window
         side = max(right - left, bottom - top)
         return Plane(state, transform.row, transform.affine, window, min(max(cell, side / 400), side / 24))
+
+    @staticmethod
+    def of(context: BuildContext) -> Plane:
+        return Plane.seen(context.entity, context.frame.state, context.transform)
 
     def magnified(self, factor: float) -> Plane:
         """The same in px that are this many times finer."""
@@ -79,8 +84,7 @@ def _seen_over_run(entity: Entity, frame: FrameContext, changing: bool) -> Itera
     for state in sampled_states(frame.run, _SURVEYED_TIMES):
         count = entity.copies.size(state) if entity.copies else 1
         for row in range(0, count, max(1, count // _SURVEYED_COPIES)):
-            stage = entity.space.stage.copies
-            stage_row = int(entity.copies.rows_in(stage, state)[row]) if stage and entity.copies else 0
+            stage_row = row_around(entity.copies, entity.space.stage.copies, state, row)
             transform = Transform.inside(frame.layout.enter(entity.space, state, stage_row), Affine(), row)
             for at, rotation, scale, *matrix in of_rows(places(state, False), row).values():
                 transform = transform.moved(at, rotation, scale)
@@ -96,6 +100,20 @@ def _seen_over_run(entity: Entity, frame: FrameContext, changing: bool) -> Itera
                 yield max(map(abs, undone[:4])), Plane.seen(entity, list(state), transform)
 
 
+def kept_while_still(
+    owner: object,
+    context: BuildContext,
+    make: Callable[[], Iterable[SceneNode]],
+    *samplers: FieldSampler | None,
+) -> Iterable[SceneNode]:
+    """Nodes made from samplers that never change last until a property or the view does."""
+    if any(sampler and sampler.changing for sampler in samplers):
+        return make()
+    return context.frame.memo.keep(
+        (owner, context.row), (context.props, context.outer), lambda: tuple(make())
+    )
+
+
 def path_of(points: np.ndarray, untangled: bool = False) -> Path:
     """A line, which is a loop if it ends with its first point again."""
     is_loop = len(points) > 3 and (points[0] == points[-1]).all()
@@ -109,10 +127,7 @@ def colored(
     """The lines by colour. One whose colour changes along it is cut into pieces."""
     if colors is None or not lines:
         return {usual: list(lines)}
-    plane, found = (
-        Plane.seen(context.entity, context.frame.state, context.transform),
-        dict[Rgba, list[Path]](),
-    )
+    plane, found = Plane.of(context), dict[Rgba, list[Path]]()
     if colors.is_uniform:
         color = plane.values(colors, np.zeros((1, 2)))[:, 0]
         return {} if np.isnan(color).any() else {rgba(color.tolist()): list(lines)}

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from animc.bind.entity import Entity
 from animc.evaluate.body_forces import serial_of
+from animc.evaluate.properties import row_around
 from animc.expr.state import State
 from animc.frame.context import FrameContext
 from animc.geometry.boxes import union
@@ -46,7 +47,7 @@ class ForceArrangement:
     def placed(self, frame: FrameContext, entity: Entity, row: int) -> list[PlacedArrow]:
         """For one copy of one diagram. They are in design px, from its dot if it is apart."""
         state = frame.state
-        group = int(entity.copies.rows_in(self._copies, state)[row]) if entity.copies and self._copies else 0
+        group = row_around(entity.copies, self._copies, state, row)
         if self._latest[0] is not state:
             self._latest = state, {}
         if group not in self._latest[1]:
