@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -22,7 +23,7 @@ class FieldSampler(PointSampler):
         # An iteration can have detail at every scale, which a coarser grid of samples would blur.
         self.is_fractal = any(node.op == "call" and hasattr(node.data[0], "iterates") for node in walk(nodes))
         self.is_uniform = all(node.reads.isdisjoint(entity.sample_slots.values()) for node in nodes)
-        self._inputs = _inputs(entity, nodes) if self.changing else Program([])
+        self._nodes = nodes
         self._px = [slot.index for slot in entity.space.px_slots if slot in self.reads]
 
     def px_lengths(self, state: State) -> list[object]:
@@ -33,16 +34,20 @@ class FieldSampler(PointSampler):
         """While it stays equal, so do all samples. That spares a curve whose param seldom changes."""
         return self._inputs(state) if self._inputs else object()
 
+    @cached_property
+    def _inputs(self) -> Program | None:
+        """The single numbers that the formulas read, unless they also read copies or other times."""
+        if not self.changing:
+            return Program([])
+        found = walk(self._nodes, _is_single)
+        if any(
+            node.op == "stateful" or node.copies is not self._samples
+            for node in found
+            if not _is_single(node)
+        ):
+            return None
+        return Program([node for node in found if _is_single(node) and node.varies])
 
-def _inputs(entity: Entity, nodes: Sequence[Node]) -> Program | None:
-    """The single numbers that the formulas read, unless they also read copies or other times."""
 
-    def is_single(node: Node) -> bool:
-        return not (node.copies or node.each)
-
-    found = walk(nodes, is_single)
-    if any(
-        node.op == "stateful" or node.copies is not entity.samples for node in found if not is_single(node)
-    ):
-        return None
-    return Program([node for node in found if is_single(node) and node.varies])
+def _is_single(node: Node) -> bool:
+    return not (node.copies or node.each)
