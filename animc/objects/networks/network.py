@@ -33,7 +33,7 @@ from animc.layout.text_placement import placed
 from animc.lazy_regex import regex
 from animc.objects.networks.arrangement import NetworkArrangement, TextSizes, arranged, laid_out, scaled_into
 from animc.objects.networks.spec import NetworkSpec
-from animc.objects.programs.sides import shared_room, shares_stage
+from animc.objects.programs.sides import given_side, shared_room, shares_stage
 from animc.objects.programs.stacked import height_under_figure
 from animc.objects.text.label import plate
 from animc.scenegraph.display_list import Pen
@@ -144,7 +144,7 @@ class NetworkBuilder(ReadingBuilder[NetworkSpec]):
             ends.append((low + margin, high - margin))
         room = ends[0][0], ends[1][0], ends[0][1], ends[1][1]
         left, top, right, bottom = shared_room(context, room, 1.0) if shares_stage(self.entity) else room
-        inputs = self.entity.space.stage, self.spec.given.get("side"), bottom - top
+        inputs = self.entity.space.stage, given_side(self.spec), bottom - top
         under = context.frame.memo.get((self, "under"), height_under_figure, *inputs)
         return left, top, right, bottom - (under and under + margin)
 

@@ -39,6 +39,7 @@ class NetworkSpec(ObjectSpec, PerItemSpec, SideSpec):
     """Nodes and the links between them: a graph, a tree or an automaton."""
 
     stroke_weight = 7 / 6
+    fills_side = True
     refused = (*BODY_KEYS, *MATERIAL_KEYS, ObjectSpec.trail, ObjectSpec.edges, ObjectSpec.bounds)
 
     links = Key[Any](
@@ -105,7 +106,7 @@ class NetworkSpec(ObjectSpec, PerItemSpec, SideSpec):
         others = (one for one in parent.get(ContainerKeys.objects) if not isinstance(one, NetworkSpec))
         areas = [side_of(one.settled_in(parent)) for one in others]
         side = "right" if "left" in areas else "left" if "right" in areas else "center"
-        return self.on_side(side, parent).replacing(fills_side=True)
+        return self.on_side(side, parent)
 
     def network(self, entity: Entity) -> Network:
         if not self.was_read(NetworkSpec.links):

@@ -28,6 +28,7 @@ _SHRUNK = 0.75  # of its font size; code takes more than half the width only to 
 
 class SideSpec(Spec):
     is_listing: ClassVar[bool] = False
+    fills_side: ClassVar[bool] = False  # it takes all of its side that a column of data leaves
 
     @property
     def is_unplaced(self) -> bool:
@@ -49,13 +50,18 @@ def is_alone_with(kind: type, stage: EntitySpec) -> bool:
     return not stage.has_axes and all(isinstance(one, kind) for one in _in_the_middle(stage))
 
 
+def given_side(spec: Spec) -> str | None:
+    """That of `on_side`; None if it has a place of its own. Other types have a key of the same name."""
+    return spec.given.get("side") if isinstance(spec, SideSpec) else None
+
+
 def side_of(spec: Spec) -> object:
     """The side that it has been given, or else its written area."""
-    return spec.given.get("side") or spec.get(AreaKeys.area)
+    return given_side(spec) or spec.get(AreaKeys.area)
 
 
 def shares_stage(entity: Entity) -> bool:
-    return "side" in entity.spec.given and entity.spec.get(AreaKeys.area) == "center"
+    return bool(given_side(entity.spec)) and entity.spec.get(AreaKeys.area) == "center"
 
 
 def _has_half(entity: Entity) -> bool:

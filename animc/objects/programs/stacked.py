@@ -11,12 +11,7 @@ from animc.evaluate.text_templates import style_of
 from animc.frame.builder import BuildContext
 from animc.geometry.path import Affine, Box
 from animc.layout.text_size import label_size, text_size
-from animc.objects.programs.sides import (
-    SideSpec,
-    is_alone_with,
-    side_of,
-    side_room,
-)
+from animc.objects.programs.sides import SideSpec, given_side, is_alone_with, side_of, side_room
 from animc.objects.text.block import BlockBuilder, BlockSpec, Setting
 from animc.schema.behaviour import EntitySpec, TextExtent
 from animc.schema.keys import Properties, Values
@@ -40,7 +35,7 @@ class StackedSpec(BlockSpec, TextRowsSpec, SideSpec):
 
     @property
     def is_stacked(self) -> bool:
-        return "side" in self.given
+        return given_side(self) is not None
 
     def settled_in(self, parent: EntitySpec) -> Self:
         if not (parent.is_stage and self.is_unplaced):
@@ -100,8 +95,9 @@ def _stack_in(stage: Entity) -> list[Entity]:
 
 def _is_under_figure(entity: Entity) -> bool:
     """Whether something that fills its room, such as a network, has been put on the same side."""
-    others = (one.spec for one in entity.space.stage.children if one.spec.given.get("fills_side"))
-    return side_of(entity.spec) in map(side_of, others)
+    others = (one.spec for one in entity.space.stage.children)
+    figures = (one for one in others if isinstance(one, SideSpec) and one.fills_side and given_side(one))
+    return side_of(entity.spec) in map(side_of, figures)
 
 
 def height_under_figure(stage: Entity, side: object, room_height: float) -> float:
