@@ -24,6 +24,8 @@ from animc.scenegraph.display_list import Bitmap, Instances, Paint, Pen, Sprite,
 if TYPE_CHECKING:
     from animc.text.layout import TextBlock
 
+CODE_LINE = "line"  # the name of each line of a listing, by which a morph knows to pair them as lines
+
 ClusterColors = tuple[Rgba | None, ...]  # one for each cluster of a text's block; None leaves it the fill
 
 IDENTITY = Affine()

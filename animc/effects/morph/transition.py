@@ -14,7 +14,15 @@ from animc.effects.morph.shapes import MOST_CONTOURS, can_morph, morphed_shape
 from animc.effects.morph.text import morphed_text
 from animc.geometry.path import Affine, Box, Path
 from animc.scenegraph.display_list import Pen
-from animc.scenegraph.nodes import GroupNode, ImageNode, InstancesNode, PathNode, SceneNode, TextNode
+from animc.scenegraph.nodes import (
+    CODE_LINE,
+    GroupNode,
+    ImageNode,
+    InstancesNode,
+    PathNode,
+    SceneNode,
+    TextNode,
+)
 from animc.scenegraph.paints import rgba
 
 _COPY_SHOWN_BY = 0.12  # the share by which a copy has faded in over its original
@@ -234,7 +242,7 @@ def _paired_texts(a: Sequence[SceneNode], b: Sequence[SceneNode]) -> Iterator[tu
         ]
         for nodes in (a, b)
     )
-    if all(node.name == "line" for node in (*a, *b)):
+    if all(node.name == CODE_LINE for node in (*a, *b)):
         yield from paired_lines(tuple(ones), tuple(others))
         return
     for _, i, i_end, j, j_end in SequenceMatcher(None, ones, others, autojunk=False).get_opcodes():

@@ -23,7 +23,7 @@ from animc.objects.listings.source import GUTTER_GAP, PADDING, PITCH, Listing
 from animc.objects.listings.spec import CodeSpec
 from animc.objects.programs.sides import CODE_GROWTH, shares_stage, side_room
 from animc.objects.text.block import BlockBuilder, Setting, longest_in
-from animc.scenegraph.nodes import GroupNode, PathNode, SceneNode, TextNode
+from animc.scenegraph.nodes import CODE_LINE, GroupNode, PathNode, SceneNode, TextNode
 from animc.scenegraph.paints import GradientValue, rgba
 from animc.schema.text_box import TextBoxSpec
 from animc.schema.theme import Palette
@@ -133,8 +133,7 @@ class CodeBuilder(BlockBuilder[CodeSpec]):
         self, context: BuildContext, window: ListingWindow, affine: Affine, palette: Palette
     ) -> list[SceneNode]:
         listing, text = self._listing, context.props[CodeSpec.text]
-        lines, (first, last) = listing.lines(text), listing.widest_stretch
-        every = range(first, min(last, len(lines)) + 1)
+        lines, every = listing.lines(text), listing.numbers(text)
         near = range(math.floor(window.top), math.ceil(window.top + window.rows))
         visible = [n for n in near if n in every and window.opacity(n)]
         front = context.reveal * sum(len(lines[n - 1].roles) + 1 for n in visible)  # in characters
@@ -169,7 +168,7 @@ class CodeBuilder(BlockBuilder[CodeSpec]):
                 )
             letters = replace(self._colored(context, line, block, start, palette), opacity=opacity)
             parts = written_on(letters, 1.0 if context.reveal >= 1 else share) if block.inks else [letters]
-            nodes.append(GroupNode(tuple(parts), item=number, name="line"))
+            nodes.append(GroupNode(tuple(parts), item=number, name=CODE_LINE))
         return nodes
 
     def _named_lines(self, run: Run, text: float, every: range) -> set[int]:

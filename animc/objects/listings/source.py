@@ -59,6 +59,11 @@ class Listing:
     def lines(self, text: float) -> tuple[CodeLine, ...]:
         return code_lines(literal_text(self._binding.templates[int(text)]), self._spec.lexed_as)
 
+    def numbers(self, text: float) -> range:
+        """Those of its lines that may ever show."""
+        first, last = self.widest_stretch
+        return range(first, min(last, len(self.lines(text))) + 1)
+
     def block(self, words: CodeWords, text: float = 0) -> TextBlock:
         if words not in self._blocks:
             style = {"size": 1.0, "mono": True, "bold": self._spec.bold, "font": self._spec.font}
@@ -67,8 +72,8 @@ class Listing:
 
     def lines_with(self, part: ObjectPart, text: float) -> list[int]:
         """The number of the line for each occurrence of a part, whichever of them it picks."""
-        lines, (first, last) = self.lines(text), self.widest_stretch
-        found = [n for n in range(first, min(last, len(lines)) + 1) if part.item in (None, n)]
+        lines = self.lines(text)
+        found = [n for n in self.numbers(text) if part.item in (None, n)]
         if part.piece is None:
             return found
         piece = "".join(part.piece.split())

@@ -117,9 +117,9 @@ class CodeSpec(ListingKeys):
     def items(self, entity: Entity, text: Text | None) -> Iterable[int]:
         """The numbers of the lines that are not blank."""
         listing = Listing(entity)
-        lines = listing.lines(choices_of(entity.binding, text or entity.values[CodeSpec.text])[0])
-        first, last = listing.widest_stretch
-        return [n for n in range(first, min(last, len(lines)) + 1) if lines[n - 1].words.text]
+        template = choices_of(entity.binding, text or entity.values[CodeSpec.text])[0]
+        lines = listing.lines(template)
+        return [n for n in listing.numbers(template) if lines[n - 1].words.text]
 
     def estimated_size(self, entity: Entity, font_size: float, longest: float | None) -> Size:
         listing = Listing(entity)
