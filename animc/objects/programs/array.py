@@ -24,7 +24,8 @@ from animc.expr.values import Text
 from animc.frame.builder import BuildContext
 from animc.geometry.outlines import rounded_rect
 from animc.geometry.path import Affine, Path
-from animc.objects.programs.array_motion import ArrayContents, ArrayMotion, ArrayTile, PointerPlace
+from animc.objects.programs.array_contents import ArrayContents
+from animc.objects.programs.array_motion import ArrayMotion, ArrayTile, PointerPlace
 from animc.objects.programs.stacked import Lettering, StackedBuilder, StackedSpec
 from animc.scenegraph.display_list import Pen
 from animc.scenegraph.nodes import GroupNode, PathNode, SceneNode, TextNode

@@ -6,7 +6,8 @@ import pytest
 
 import animc
 from animc.objects.programs.array import stacked_rows
-from animc.objects.programs.array_motion import ArrayContents, ArrayMotion
+from animc.objects.programs.array_contents import ArrayContents
+from animc.objects.programs.array_motion import ArrayMotion
 from animc.objects.programs.moves import ListVersion, origins, values_aside
 from animc.objects.programs.variables import VariableRows
 from animc.scenegraph.nodes import TextNode
