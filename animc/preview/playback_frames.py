@@ -86,10 +86,8 @@ def _packed(pixels: np.ndarray, changed: np.ndarray) -> tuple[list[tuple[int, ..
         length = (1 + len(others)) * _TILE
         piece = pixels[top : top + _TILE, left : left + length]
         height, width = piece.shape
-        if piece.shape != (
-            _TILE,
-            length,
-        ):  # At the frame's edge. Black beside it would bleed into the picture.
+        # At the frame's edge, black beside it would bleed into the picture.
+        if piece.shape != (_TILE, length):
             piece = np.pad(piece, ((0, _TILE - height), (0, length - width)), "edge")
         packed[y : y + _TILE, x : x + length] = piece
         runs.append((x, y, width, height, left, top))

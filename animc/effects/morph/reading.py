@@ -60,9 +60,8 @@ def _words(text: str, starts: Sequence[tuple[int, int]], live: bool) -> Iterator
             elif n % 2:
                 yield TextToken(ANY_NUMBER, "number", 1), clusters
             elif any(char.isalnum() or unicodedata.category(char) == "So" for char in part):
-                weight = sum(
-                    2 if char >= "\u3400" else 1 for char in part
-                )  # a Han character or an emoji says more
+                # A Han character or an emoji says more.
+                weight = sum(2 if char >= "\u3400" else 1 for char in part)
                 yield TextToken(unicodedata.normalize("NFC", part).casefold(), "word", weight), clusters
             else:
                 yield TextToken(part, "stop", 1), clusters

@@ -26,10 +26,8 @@ class Alignment:
         ]
         self.parts = {then.part: now.part for then, now in self._scenes}
         self.pairs = dict(self._paired_sections())  # the index of a present section, by that of the golden's
-        self._gaps, end = (
-            [],
-            Fraction(0),
-        )  # for each old section: the present time that follows the one before
+        self._gaps = []  # for each old section: the present time that follows the one before
+        end = Fraction(0)
         for index in range(len(old.sections) + 1):
             self._gaps.append(end)
             end = new.sections[self.pairs[index]].end if index in self.pairs else end

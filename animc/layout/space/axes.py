@@ -298,9 +298,8 @@ class SpaceAxes:
         if self._title_sizes[rail.axis][0] <= _LEVEL_TITLE * self.em:
             return AxisMark(rail, None)
         across, down = self._course(view, rail).along
-        return AxisMark(
-            rail, None, backwards=down > 0 if abs(across) < 0.3 else across < 0
-        )  # a steep one reads upwards
+        # A steep one reads upwards.
+        return AxisMark(rail, None, backwards=down > 0 if abs(across) < 0.3 else across < 0)
 
     def _numbers(self, view: BoxView, scale: float, rail: Rail, step: TickStep) -> list[AxisMark]:
         """Every one, or every second, fifth and so on, as they have room beside each other."""

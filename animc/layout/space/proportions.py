@@ -48,11 +48,8 @@ class Proportions(NamedTuple):
     def half_sides(self, spans: Sequence[float]) -> Triple:
         """Of the box, at such a size that its corners are 1 from its middle."""
         longest = max(spans[axis] for axis in self.shared)
-        usual = (
-            (1.0 if 0 in self.shared else 2.0),
-            1.0,
-            self.height,
-        )  # a long x is the way of a beam or a wave
+        # A long x is the way of a beam or a wave.
+        usual = (1.0 if 0 in self.shared else 2.0), 1.0, self.height
         x, y, z = (spans[axis] / longest if axis in self.shared else usual[axis] for axis in range(3))
         diagonal = math.sqrt(x * x + y * y + z * z)
         return x / diagonal, y / diagonal, z / diagonal

@@ -61,10 +61,8 @@ class DimensionBuilder(BraceBuilder):
             gap += _STANDOFF * unit
         if gap < 0:
             outwards, gap = -outwards, -gap
-        middle, half = (
-            (start + end) / 2 + outwards * gap,
-            span * context.reveal / 2,
-        )  # it opens from the middle
+        middle = (start + end) / 2 + outwards * gap
+        half = span * context.reveal / 2  # it opens from the middle
         color = context.paint_over(DimensionSpec.stroke, np.array([start, end]))
         if color is None:
             return ()

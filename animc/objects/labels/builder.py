@@ -64,9 +64,8 @@ class LabelBuilder:
         if is_many(entity):  # they are not surveyed
             self.spots = self.spots[:1]
         text = entity.values[ObjectSpec.label]
-        self.repeats = can_change(
-            entity.binding, text
-        )  # in strobe pictures, where the same words are clutter
+        # In strobe pictures, the same words again would be clutter.
+        self.repeats = can_change(entity.binding, text)
         self._box = Evaluator(entity.values.only(LABEL_BOX), entity.copies)
         self.live = is_changing(
             entity, [*nodes_in(entity.binding, text), *(entity.values.get(LABEL_BOX) or ())]

@@ -35,15 +35,8 @@ _GRID_WIDTH, _SPINE_WIDTH = 1.25, 2.0  # px at 720p
 _FLOOR_TINT = 0.3  # of the grid's colour
 _EDGE_ON = 0.12  # the sine below which a wall fades, as its lines crowd together
 _HEAD_LENGTH, _HEAD_RADIUS, _HEAD_SIDES = 0.85, 0.3, 12  # em, em, and a count
-_PROBES = (
-    -0.9,
-    -0.6,
-    -0.3,
-    0.0,
-    0.3,
-    0.6,
-    0.9,
-)  # em along an axis, at which it is asked whether it is hidden
+# The em along an axis at which it is asked whether it is hidden.
+_PROBES = -0.9, -0.6, -0.3, 0.0, 0.3, 0.6, 0.9
 _HALO, _HALO_OPACITY = 0.26, 0.85  # around the words of a cross, in em
 
 

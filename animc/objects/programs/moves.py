@@ -13,9 +13,8 @@ class ListVersion(NamedTuple):
     """A list at one moment. Its *entries* are the items, and after them the values that are `aside`."""
 
     items: tuple[Hashable, ...]
-    aside: tuple[
-        tuple[Hashable, int], ...
-    ] = ()  # overwritten values that will return, with their last places
+    # Overwritten values that will return, with their last places.
+    aside: tuple[tuple[Hashable, int], ...] = ()
 
     @property
     def entries(self) -> list[Hashable]:

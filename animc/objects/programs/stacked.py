@@ -142,10 +142,8 @@ class StackedBuilder(BlockBuilder[S]):
             for one, (wide, high) in self._sizes.items()
         ]
         labels, place = [zoom * _over(one) for one in self._sizes], list(self._sizes).index(self.entity)
-        total, fixed = (
-            math.fsum(heights) + gap * (len(heights) - 1),
-            math.fsum(labels),
-        )  # labels do not shrink
+        total = math.fsum(heights) + gap * (len(heights) - 1)
+        fixed = math.fsum(labels)  # labels do not shrink
         shrunk = min(1.0, max(bottom - top - fixed, 1.0) / total)
         top = (top + bottom - shrunk * total - fixed) / 2 + math.fsum(labels[: place + 1])
         top += shrunk * (math.fsum(heights[:place]) + gap * place)
