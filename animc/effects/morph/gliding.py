@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from animc import portable_math
 from animc.effects.morph.blending import centre_of, lerp, moved_paint, moved_pen
-from animc.effects.morph.gliding_depth import moved_in_depth
 from animc.geometry.path import Affine, Box
 from animc.scenegraph.nodes import (
     DepthNode,
@@ -57,6 +56,8 @@ def moved(node: SceneNode, by: Affine) -> SceneNode:
             x, y, width = rows.x * zoom + by.dx, rows.y * zoom + by.dy, rows.stroke_width * zoom
             return replace(node, instances=replace(rows, x=x, y=y, size=rows.size * zoom, stroke_width=width))
         case DepthNode():
+            from animc.effects.morph.gliding_depth import moved_in_depth
+
             return moved_in_depth(node, by)
         case TrailNode(stroke=stroke):
             segments = tuple(
