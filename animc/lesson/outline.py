@@ -26,6 +26,11 @@ class Section(NamedTuple):
     words: str = ""  # what a step says, as plain text
     overtime: Fraction = Fraction(0)  # of a last step: how long a written `duration` goes on after it
 
+    @property
+    def part_number(self) -> str:
+        """As users write it, such as 2.1."""
+        return ".".join(str(index + 1) for index in self.part)
+
 
 def outline_of(scene: PartScene, worded: bool = True) -> list[Section]:
     """They follow each other without gaps. A step that takes no time has `start` equal to `end`.

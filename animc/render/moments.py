@@ -63,7 +63,7 @@ def _time_in(step: Section, edge: str | None, role: Role) -> Fraction:
 
 
 def _with_part(step: Section) -> str:
-    return f"{'.'.join(str(index + 1) for index in step.part)}:{step.id}" if step.part else str(step.id)
+    return f"{step.part_number}:{step.id}" if step.part else str(step.id)
 
 
 def _listed(names: Sequence[str]) -> str:

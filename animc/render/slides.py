@@ -73,8 +73,8 @@ def shared_slides(scene: Renderable, spans: Sequence[SlideSpan]) -> list[str]:
 
 def _name(step: Section) -> str:
     assert step.step is not None
-    part = ".".join(str(index + 1) for index in step.part)
-    return (f'"{step.id}"' if step.id else f"step {step.step + 1}") + f" of part {part}" * bool(part)
+    of_part = f" of part {step.part_number}" if step.part else ""
+    return (f'"{step.id}"' if step.id else f"step {step.step + 1}") + of_part
 
 
 def slide_texts(scene: Renderable, spans: Sequence[SlideSpan]) -> list[SlideText]:

@@ -201,7 +201,7 @@ class Subject(NamedTuple):
 
     def in_window(self, spot: Spot, wanted: Vector, half: Vector) -> Vector:
         """The nearest place that shows. Pushed back onto its object, the label steps aside."""
-        x, y = _inside(self.window, wanted, half)
+        x, y = pushed_into(self.window, wanted, half)
         if (x, y) == wanted or spot.way is None or self.figure not in (Figure.SHAPE, Figure.ARROW):
             return x, y
         box, middle = bounds(self.points), [x, y]
@@ -210,7 +210,7 @@ class Subject(NamedTuple):
         pushed = (wanted[axis] - middle[axis]) * math.copysign(1, outwards[axis])
         lacking = box[2] + half[0] - x if axis else y - (box[1] - half[1])
         step = max(min(lacking + self.margin, _SIDESTEP * pushed), 0.0)
-        return _inside(self.window, (x + step, y) if axis else (x, y - step), half)
+        return pushed_into(self.window, (x + step, y) if axis else (x, y - step), half)
 
     def distance_out(self) -> float:
         """How far all of it lies outside the window."""
@@ -218,7 +218,8 @@ class Subject(NamedTuple):
         return max(window[0] - box[2], window[1] - box[3], box[0] - window[2], box[1] - window[3], 0.0)
 
 
-def _inside(window: Box, middle: Vector, half: Vector) -> Vector:
+def pushed_into(window: Box, middle: Vector, half: Vector) -> Vector:
+    """The nearest middle at which a label of this half size is wholly in the window."""
     x, y = (max(min(middle[n], window[n + 2] - half[n]), window[n] + half[n]) for n in (0, 1))
     return x, y
 

@@ -11,6 +11,7 @@ import numpy as np
 from animc.geometry.arrowheads import BARB
 from animc.geometry.path import Box
 from animc.objects.labels.choice import Sighting, best_spots
+from animc.objects.labels.spots import pushed_into
 from animc.objects.mechanics.forces.arrows import ForceArrow
 from animc.objects.text.label import Vector, edge_along, extent_along
 
@@ -62,11 +63,6 @@ def _off(point: Vector, way: Vector, half: Vector, cornering: float) -> Vector:
     return x, y
 
 
-def _inside(window: Box, middle: Vector, half: Vector) -> Vector:
-    x, y = (max(min(middle[n], window[n + 2] - half[n]), window[n] + half[n]) for n in (0, 1))
-    return x, y
-
-
 def _lines(
     arrows: Sequence[ForceArrow], unit: float, on_bodies: bool
 ) -> Iterator[tuple[Vector, Vector, int]]:
@@ -106,7 +102,7 @@ def choose_spots(instants: Sequence[tuple[Sequence[ForceArrow], Box]], unit: flo
         for arrow in (one for one in arrows if one.label and one.label_opacity * one.opacity > 0.5):
             half = arrow.half
             wanted = [_wanted(arrow, spot, arrows) for spot in range(len(_SPOTS))]
-            middles = np.array([_inside(window, one, half) for one in wanted])
+            middles = np.array([pushed_into(window, one, half) for one in wanted])
             letters = np.array(half) - _LETTERS * arrow.font_size
             near = ((dots > middles.min(axis=0) - half) & (dots < middles.max(axis=0) + half)).all(axis=1)
             covered = (np.abs(dots[near] - middles[:, None]) < letters + arrow.width / 2).all(axis=2)
@@ -136,7 +132,7 @@ def label_places(arrows: Sequence[ForceArrow], spots: Spots, window: Box) -> lis
             places.append(None)
             continue
         half = arrow.half
-        middle = _inside(window, _wanted(arrow, spots.get(arrow[:2], 0), arrows), half)
+        middle = pushed_into(window, _wanted(arrow, spots.get(arrow[:2], 0), arrows), half)
         letters = half[0] - _LETTERS * arrow.font_size, half[1] - _LETTERS * arrow.font_size
         places.append(middle := _clear_of(taken, middle, letters, arrow.way, window))
         taken.append((middle, letters))
@@ -174,7 +170,7 @@ def _clear_of(
         (x, y), apart = found
         away = (middle[0] - x, middle[1] - y) if middle != (x, y) else way
         far = edge_along(apart, away)
-        middle = _inside(window, (x + away[0] * far, y + away[1] * far), half)
+        middle = pushed_into(window, (x + away[0] * far, y + away[1] * far), half)
     # It is hemmed in. There is always room above or below, on the side of the window's middle.
     down = 1.0 if 2 * middle[1] < window[1] + window[3] else -1.0
     while found := _overlapped(taken, middle, half):
