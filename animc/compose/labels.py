@@ -27,10 +27,8 @@ from animc.schema.objects import ObjectSpec
 from animc.simulate.run import Run
 
 _GOLDEN = (math.sqrt(5) - 1) / 2  # its multiples match no period, which avoids aliasing
-_INSTANTS, _MOST_INSTANTS = (
-    16,
-    48,
-)  # that are drawn: evenly spread, and with those for labels that show briefly
+_INSTANTS = 16  # that are drawn, evenly spread
+_MOST_INSTANTS = 48  # with those for labels that show briefly
 _ENOUGH = 3  # sightings of one label
 _PROBES, _MOST_PROBES = 240, 12_000  # instants at which it is asked whether a label shows; and such questions
 _CELL = 4.0  # px at 720p
@@ -66,9 +64,8 @@ class Labels:
         self.numbers = {one: number for number, one in enumerate(self.builders)}
         for entity, label in self.builders.items():
             builders[entity].live = builders[entity].live or label.live
-        self.holders = {
-            outer for one in self.builders for outer in one.outwards()
-        }  # they and all around them
+        # The labelled objects, and all around them.
+        self.holders = {outer for one in self.builders for outer in one.outwards()}
         self.markers: dict[SceneNode, tuple[LabelKey, Label]] | None = None  # only in a survey
 
     def changes(self, entity: Entity) -> bool:

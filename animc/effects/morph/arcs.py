@@ -37,9 +37,8 @@ class Arc(NamedTuple):
         from_middle = abs(2 * share - 1)
         aside = 1 - from_middle * from_middle * from_middle
         delay = share * share * (3 - 2 * share) - share
-        return self.bulge[0] * aside + self.passing[0] * delay, self.bulge[1] * aside + self.passing[
-            1
-        ] * delay
+        x, y = (self.bulge[n] * aside + self.passing[n] * delay for n in (0, 1))
+        return x, y
 
 
 def on_the_way(starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
