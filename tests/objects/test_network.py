@@ -41,6 +41,11 @@ def strokes(scene):
     return [next(leaves(link))[0].pen.paint for link in parts(scene, "link")]
 
 
+def test_the_side_of_a_brace_is_no_side_of_the_stage():
+    brace = "  - {type: brace, from: [50, 50], to: [50, 200], side: left}"
+    assert read(load(text_of(LINKS) + brace), "net.bbox.left") == read(load(text_of(LINKS)), "net.bbox.left")
+
+
 def test_names_and_weights_are_shown_as_typed():
     scene = load(text_of("links: [[no, 007, 1.50], [007, '{x}'], [שלום]]"))
     assert words(parts(scene, "node")) == ["no", "007", "{x}", "שלום"]
