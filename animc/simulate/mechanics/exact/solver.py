@@ -11,7 +11,8 @@ import numpy as np
 from animc.simulate.mechanics.constraints import Constraint
 from animc.simulate.mechanics.dynamics import Dynamics
 from animc.simulate.mechanics.exact.modes import Jammed
-from animc.simulate.mechanics.exact.phases import PhaseStart, RestingBodies
+from animc.simulate.mechanics.exact.phase_start import PhaseStart
+from animc.simulate.mechanics.exact.phases import RestingBodies
 from animc.simulate.mechanics.exact.proximity import Laps
 from animc.simulate.mechanics.exact.segments import PhaseMotion, Segment, Window
 from animc.simulate.mechanics.solution import Forces
