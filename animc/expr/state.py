@@ -111,3 +111,12 @@ class Roster:
     @property
     def nbytes(self) -> int:
         return self.serial.nbytes + self.parent.nbytes
+
+
+def is_unchanged(one: Any, other: Any) -> bool:
+    """Whether two values of one slot are the same."""
+    if one is other:
+        return True
+    if isinstance(one, Roster):
+        one, other = one.serial, other.serial
+    return one == other if isinstance(one, float) else np.array_equal(one, other)

@@ -7,13 +7,13 @@ from decimal import localcontext
 
 from animc.bind.physics.system import System, slots_in
 from animc.diagnostics import InputError
-from animc.expr.state import TIME, Numbers, State, T
+from animc.expr.state import TIME, Numbers, State, T, is_unchanged
 from animc.simulate.circuits.equations import DIGITS
 from animc.simulate.circuits.segments import SegmentSolver
 from animc.simulate.circuits.solution import CircuitSegment, CircuitSolution
 from animc.simulate.circuits.timeline import Timeline
 from animc.simulate.ode.clock_batching import SharedClock, at_time
-from animc.simulate.ode.continuous_step import ContinuousStepper, is_unchanged
+from animc.simulate.ode.continuous_step import ContinuousStepper
 from animc.simulate.step_settings import StepSettings
 
 

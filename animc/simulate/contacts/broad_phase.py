@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from animc.geometry.ragged import ranges
 from animc.simulate.contacts.bodies import mean
 
 Pairs = tuple[np.ndarray, np.ndarray]
@@ -99,5 +100,4 @@ def _confirm(a: _Entries, b: _Entries, begin: np.ndarray, count: np.ndarray) -> 
 
 def _expand_ranges(begin: np.ndarray, count: np.ndarray) -> Pairs:
     """For ranges of consecutive integers, laid end to end: each item's range, and its value."""
-    run = np.repeat(np.arange(len(count)), count)
-    return run, np.arange(len(run)) + (begin + count - np.cumsum(count))[run]
+    return np.repeat(np.arange(len(count)), count), ranges(begin, count)

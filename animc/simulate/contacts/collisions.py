@@ -11,7 +11,7 @@ from animc.bind.physics.system import CollisionWorld
 from animc.diagnostics import InputError, RunError
 from animc.expr.graph import Node
 from animc.expr.program import Program
-from animc.expr.state import NEVER, Numbers, Population, State, T
+from animc.expr.state import NEVER, Numbers, Population, State, T, is_unchanged
 from animc.simulate.contacts.bodies import Bodies, Kinematics, TooManyContacts, Walls
 from animc.simulate.contacts.solver import resolve
 
@@ -30,15 +30,11 @@ class _CachedRows:
         """Updates `rows` from the state, and returns whether they changed."""
         sizes = [copies.size(state) if copies else 1 for copies in self._populations]
         values = self._program(state)
-        if self._seen and sizes == self._seen[0] and all(map(_same, values, self._seen[1])):
+        if self._seen and sizes == self._seen[0] and all(map(is_unchanged, values, self._seen[1])):
             return False
         self._seen, self.sizes = (sizes, self._program.checked(state)), sizes
         self.rows = _stacked(values, sizes, self._width)
         return True
-
-
-def _same(one: Numbers, other: Numbers) -> bool:
-    return one is other or (one == other if isinstance(one, float) else np.array_equal(one, other))
 
 
 def _stacked(values: Sequence[Numbers], sizes: list[int], width: int) -> np.ndarray:

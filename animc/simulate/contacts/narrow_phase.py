@@ -66,18 +66,6 @@ def find_contacts(
     return Contacts(*(np.concatenate(field) for field in zip(*parts, strict=True)))
 
 
-def clusters(count: int, first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    """Connected components: labels each body with the lowest row that the given pairs join it to."""
-    label = np.arange(count)
-    a, b = first, second
-    while (a != b).any():
-        np.minimum.at(label, np.maximum(a, b), np.minimum(a, b))
-        while ((root := label[label]) != label).any():
-            label = root[root]
-        a, b = label[first], label[second]
-    return label
-
-
 def _between_bodies(bodies: Bodies, position: np.ndarray, i: np.ndarray, j: np.ndarray) -> Contacts:
     apart = position.take(i, 0) - position.take(j, 0)
     depth: np.ndarray | float = 0.0

@@ -10,8 +10,9 @@ from math import ceil, sqrt
 import numpy as np
 
 from animc.simulate.contacts.bodies import OVERLAP, Bodies, Kinematics, Walls, dots, lengths, mean
+from animc.simulate.contacts.clusters import clusters
 from animc.simulate.contacts.impulses import ImpulseSolver
-from animc.simulate.contacts.narrow_phase import Contacts, clusters, find_contacts, reach_for, wall_reach
+from animc.simulate.contacts.narrow_phase import Contacts, find_contacts, reach_for, wall_reach
 
 _POSITION_ROUNDS = 28
 _VELOCITY_ROUNDS = 8

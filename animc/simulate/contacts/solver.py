@@ -19,7 +19,8 @@ from animc.simulate.contacts.bodies import (
 )
 from animc.simulate.contacts.bounces import BounceSolver, TrackedBody
 from animc.simulate.contacts.broad_phase import boxes_overlapping
-from animc.simulate.contacts.narrow_phase import Contacts, clusters, find_contacts, reach_for
+from animc.simulate.contacts.clusters import clusters
+from animc.simulate.contacts.narrow_phase import Contacts, find_contacts, reach_for
 from animc.simulate.contacts.pile import ease_apart, settle
 
 # Up to these numbers of bodies, trying every pair in Python floats is quicker than arrays.

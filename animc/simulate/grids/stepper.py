@@ -18,6 +18,7 @@ from animc.simulate.grids.scheme import GridScheme
 from animc.simulate.grids.step_length import StepControl, StepRate
 from animc.simulate.ode.clock_batching import SharedClock
 from animc.simulate.ode.continuous_step import ContinuousStepper
+from animc.simulate.ode.integrators import first_order
 from animc.simulate.ode.switch_times import SmoothIntervals
 from animc.simulate.step_settings import StepSettings
 
@@ -36,8 +37,7 @@ class GridStepper(ContinuousStepper):
             hint = 'let them not read each other, or use a plain body with a "velocity"'
             raise InputError(message, part.grids[0].span, hint)
         self.intervals, self._grids = SmoothIntervals.of(part, stepping), part.grids
-        equations = [(m.position, m.acceleration.graph.read(m.velocity)) for m in part.motions]
-        equations += [*((m.velocity, m.acceleration) for m in part.motions), *part.rates]
+        equations = first_order(part.motions, part.rates)
         self._slots = [slot for slot, _ in equations] + [
             slot for grid in part.grids for slot in grid.variables
         ]

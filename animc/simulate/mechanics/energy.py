@@ -36,14 +36,3 @@ def without_gain(
     share = (np.sqrt(linear * linear + square * spare) - linear) / square
     slowed = np.where(least > -spare, np.sqrt(1 + np.minimum(spare, 0.0) / (least + 1e-300)), 0.0) * stopped
     return np.where(gains, np.where((share >= 0) & (share <= 1), stopped + share * rebound, slowed), after)
-
-
-def connected(count: int, one: np.ndarray, other: np.ndarray) -> np.ndarray:
-    """For each of so many things, the lowest that these links join it to."""
-    labels = np.arange(count)
-    while (labels[one] != labels[other]).any():
-        a, b = labels[one], labels[other]
-        np.minimum.at(labels, np.maximum(a, b), np.minimum(a, b))
-        while (labels[labels] != labels).any():
-            labels = labels[labels]
-    return labels

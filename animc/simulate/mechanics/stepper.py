@@ -14,7 +14,7 @@ from animc.bind.mechanics.results import CopyId, Reaction, Solution
 from animc.bind.physics.system import System, nodes_in, slots_in
 from animc.diagnostics import RunError
 from animc.expr.program import Program
-from animc.expr.state import TIME, Numbers, State, T
+from animc.expr.state import TIME, Numbers, State, T, is_unchanged
 from animc.simulate.mechanics import validation
 from animc.simulate.mechanics.apparatus import Apparatus, Assembler
 from animc.simulate.mechanics.constraints import Configuration, Constraint
@@ -25,7 +25,7 @@ from animc.simulate.mechanics.joints import Bead
 from animc.simulate.mechanics.pile.solver import PileMotion, PileSolver
 from animc.simulate.mechanics.pile.step import PileState
 from animc.simulate.ode.clock_batching import SAME_INSTANT, SharedClock
-from animc.simulate.ode.continuous_step import ContinuousStepper, is_unchanged
+from animc.simulate.ode.continuous_step import ContinuousStepper
 from animc.simulate.step_settings import StepSettings
 
 _KEPT = 4  # apparatus, for going to and fro across a birth

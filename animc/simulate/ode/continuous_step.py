@@ -3,14 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
-
-import numpy as np
 
 from animc.bind.physics.system import System
 from animc.diagnostics import AnimcError, Diagnostic, RunError
 from animc.expr.program import is_finite
-from animc.expr.state import TIME, Numbers, Roster, State, T
+from animc.expr.state import TIME, Numbers, State, T
 from animc.simulate.contacts.boundary_rest import RestingContact
 from animc.simulate.ode.clock_batching import (
     SharedClock,
@@ -20,15 +17,6 @@ from animc.simulate.ode.clock_batching import (
 from animc.simulate.ode.integrators import Equations
 from animc.simulate.ode.switch_times import SmoothIntervals
 from animc.simulate.step_settings import StepSettings
-
-
-def is_unchanged(one: Any, other: Any) -> bool:
-    """Whether two values of one slot are the same."""
-    if one is other:
-        return True
-    if isinstance(one, Roster):
-        one, other = one.serial, other.serial
-    return one == other if isinstance(one, float) else np.array_equal(one, other)
 
 
 class ContinuousStepper:

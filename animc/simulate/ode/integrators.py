@@ -41,6 +41,12 @@ class AdaptiveStep(NamedTuple):
     errors: Sequence[Numbers]  # for each variable, the largest that was accepted
 
 
+def first_order(motions: Sequence[Motion], rates: Sequence[Rate]) -> list[tuple[Slot, Node]]:
+    """Each variable with its slope: the positions, the velocities, and then all others."""
+    positions = [(motion.position, motion.acceleration.graph.read(motion.velocity)) for motion in motions]
+    return [*positions, *((motion.velocity, motion.acceleration) for motion in motions), *rates]
+
+
 class Equations:
     """An island's ODEs, with a method for each integrator that takes one step of length h.
 
@@ -60,10 +66,7 @@ class Equations:
             program = Program(nodes, clocks.own_clocks)
             return program.checked if checked else program.run
 
-        pairs: list[tuple[Slot, Node]] = [
-            (m.position, m.acceleration.graph.read(m.velocity)) for m in motions
-        ]
-        pairs += [(motion.velocity, motion.acceleration) for motion in motions] + list(rates)
+        pairs = first_order(motions, rates)
         nodes = [node.graph.lift(node, slot.copies) for slot, node in pairs]
         self.slots = [slot for slot, _ in pairs]
         self.indices = [slot.index for slot in self.slots]
@@ -95,8 +98,8 @@ class Equations:
         count, result = self.positions, state[:]
         if self._in_turn is None:
             self._accelerations = self._compiled(self.nodes[count : 2 * count])
-            first_order = zip(self.indices[2 * count :], self.nodes[2 * count :], strict=True)
-            self._in_turn = [(index, self._compiled([node])) for index, node in first_order]
+            others = zip(self.indices[2 * count :], self.nodes[2 * count :], strict=True)
+            self._in_turn = [(index, self._compiled([node])) for index, node in others]
         for place, acceleration in enumerate(self._accelerations(state)):
             position, velocity = self.indices[place], self.indices[count + place]
             result[velocity] = state[velocity] + h * acceleration

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from animc.simulate.contacts.broad_phase import boxes_around, pairs_among, pairs_between
-from animc.simulate.contacts.narrow_phase import clusters
+from animc.simulate.contacts.clusters import clusters
 
 
 def random_boxes(random, count):

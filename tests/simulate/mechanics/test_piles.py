@@ -4,7 +4,7 @@ import random
 import numpy as np
 import pytest
 
-from animc.simulate.mechanics.energy import connected
+from animc.simulate.contacts.clusters import clusters
 from animc.simulate.mechanics.exact import solver
 from tests.apparatus import FLOOR, G, apparatus, energy, over_time
 from tests.scenes import read
@@ -113,7 +113,7 @@ def test_connected_finds_what_a_search_does():
         for a, b in zip(one, other, strict=True):
             low, high = sorted((labels[a], labels[b]))
             labels = [low if label == high else label for label in labels]
-        assert connected(30, one, other).tolist() == labels
+        assert clusters(30, one, other).tolist() == labels
 
 
 @pytest.mark.parametrize("rate", [1, 30, 2000])

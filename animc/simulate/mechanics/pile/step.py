@@ -12,10 +12,11 @@ from typing import NamedTuple
 import numpy as np
 
 from animc import portable_math
+from animc.simulate.contacts.clusters import clusters
 from animc.simulate.mechanics import validation
 from animc.simulate.mechanics.constraints import Configuration, Constraint, Rows
 from animc.simulate.mechanics.dynamics import Dynamics
-from animc.simulate.mechanics.energy import connected, without_gain
+from animc.simulate.mechanics.energy import without_gain
 from animc.simulate.mechanics.exact.proximity import Laps
 from animc.simulate.mechanics.pile.arrays import PieceArrays
 from animc.simulate.mechanics.pile.forces import PileForces, point_forces
@@ -253,5 +254,5 @@ class PileStep:
         layout, is_lifted = placing.layout, np.zeros(self._size)
         is_sunk = layout.points.gap < -_SLOP * layout.scale[: layout.count]
         is_lifted[3 * layout.a[is_sunk]] = is_lifted[3 * layout.b[is_sunk]] = 1.0
-        groups = np.repeat(connected(frames, a[joined], b[joined]), 3)
+        groups = np.repeat(clusters(frames, a[joined], b[joined]), 3)
         return without_gain(masses, groups, self._start.v, work, stopped, after, is_lifted)
