@@ -177,9 +177,10 @@ def not_finite(node: Node, state: State, rows: Numbers = True, own_clocks: bool 
             break
     if is_tabulated(node):
         return not_finite(written_out(node), state, bad, own_clocks)
+    is_loop = node.op == "call" and hasattr(node.data[0], "failure")
     if node.op in ("/", "%") and np.any((values[node.args[1]] == 0) & bad):
         cause = "it divides by zero"
-    elif node.op == "call" and hasattr(node.data[0], "failure"):  # a loop
+    elif is_loop:
         *args, wrong = np.broadcast_arrays(*(values[arg] for arg in node.args), bad)
         with np.errstate(all="ignore"):
             cause = node.data[0].failure(*node.data[1], *(float(arg[wrong][0]) for arg in args))
@@ -196,7 +197,7 @@ def not_finite(node: Node, state: State, rows: Numbers = True, own_clocks: bool 
     if now is None:
         return InputError(f"{formula} has no finite value: {cause}", span, remedy)
     hint = remedy or "guard it, as in 1/x if x != 0 else 0; if the motion blows up, use a smaller dt"
-    if node.op == "call" and hasattr(node.data[0], "failure"):
+    if is_loop:
         hint = 'guard it with "if" where it has no value'
     return RunError(f"{formula} has no finite value at t = {now:.6g}{copy}: {cause}", span, hint)
 

@@ -74,8 +74,8 @@ class Run:
             if step >= limits.STEPS:
                 require_few_steps(scene.spec, last_t / self._dt)
             step_end, log, monitor.steps = world.time_of(step + 1), EventLog(monitor), step
-            state = world.raw_step(state, step, step_end if step_end <= last_t + self._slack else last_t, log)
             whole = step_end <= last_t + self._slack
+            state = world.raw_step(state, step, step_end if whole else last_t, log)
             if log.firings:
                 last_t = self._record_firings(log)
             if not whole or record.stop < step_end:

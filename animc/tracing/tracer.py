@@ -102,7 +102,7 @@ class _Tracer:
         before, now = self._visible, self._codes(variables)
         changed = {name: code for name, code in (self._last_values | now).items() if before.get(name) != code}
         gone = [name for name in before | changed if name not in now]
-        self._pending.append(["step", [line, depth, function, dict(changed), gone]])
+        self._pending.append(["step", [line, depth, function, changed, gone]])
         self._visible, self._last_values, self._rounds = now, {}, 0
         self._steps += 1
         text = self._taken()

@@ -139,9 +139,8 @@ def _narrowed(kind: Callable[[np.ndarray], np.ndarray], ends: np.ndarray) -> np.
     """The two neighbouring floats where the kind first changes, on the way from one end to the other."""
     near, far = _ordinal(np.ascontiguousarray(ends).view(np.int64))
     columns, eighths = np.arange(len(near)), np.arange(9)[:, None]
-    while (
-        abs(gap := far - near) > 1
-    ).any():  # the ends never lie on both sides of 0, so this cannot overflow
+    # The ends never lie on both sides of 0, so the gap cannot overflow.
+    while (abs(gap := far - near) > 1).any():
         cuts = near + gap // 8 * eighths + gap % 8 * eighths // 8
         kinds = kind(_ordinal(cuts).view(np.float64))
         changed = kinds != kinds[0]

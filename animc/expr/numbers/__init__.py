@@ -1,1 +1,1 @@
-"""Complex numbers, whole numbers and noise in the plane."""
+"""Complex numbers, smooth noise, and electrical values with their units."""

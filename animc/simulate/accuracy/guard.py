@@ -20,15 +20,14 @@ _SHORTEST_RUN = 1e-3  # as a share of dt; in a shorter run, distinct instants wo
 
 def simulate(plan: Plan, given: dict[int, float]) -> Run:
     """The run, with warnings in its record. `given` holds the slots that the layout sets, by index."""
-    last_t = clock_of(plan).horizon
+    system, last_t = plan.binding.system, clock_of(plan).horizon
     stepping, is_adaptive = _first_stepping(plan, last_t), plan.settings.integrator == "adaptive"
-    switches = find_switches(plan.binding.system, last_t, float(stepping.dt))
+    switches = find_switches(system, last_t, float(stepping.dt))
     # `adaptive` would spend dozens of tries on each of many switches, only to be simulated again.
     is_dense = is_adaptive and len(switches.times) > last_t / stepping.dt
     is_brief = switches.brief_condition or (switches.brief_term and (is_dense or not is_guarded(plan)))
-    if plan.binding.system.grids and not can_end_early(plan.scene):
+    if system.grids and not can_end_early(plan.scene):
         stepping = replace(stepping, horizon=last_t)
-    system = plan.binding.system
     if is_brief or system.mechanisms or system.grids or system.circuits:
         stepping = switches.added_to(stepping)
     attempt = Attempt(plan, given, stepping, switches)

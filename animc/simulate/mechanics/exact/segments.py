@@ -26,9 +26,8 @@ _TOLERANCE = 4e-9  # of a step's error, as a share of the smallest part and of t
 # In steps of dt:
 _LONGEST = 8
 _SHORTEST = 1e-11
-_SHORTEST_FOR_OTHERS = (
-    1 / 16
-)  # other variables have no known scale, and one of pure rounding must not stall it
+# Other variables have no known scale, and one of pure rounding must not stall it.
+_SHORTEST_FOR_OTHERS = 1 / 16
 
 Window = tuple[float, float]  # the times between two switches, to which formulas are held
 

@@ -33,6 +33,9 @@ class ExactMotion(NamedTuple):
     segment: Segment
     work: float  # that has not been made up for by quiet steps
 
+    def work_left(self, t: float, dt: float) -> float:
+        return max(self.work - _WORK_PER_STEP * (t - self.segment.start) / dt, 0.0)
+
 
 class Overwhelmed(Exception):
     """The exact solver stops at this instant."""
@@ -69,7 +72,7 @@ class ExactSolver:
         dynamics, (window, stop) = self._dynamics, self._window(t)
         work, h, peaks = 0.0, dynamics.dt, np.zeros(len(y) - 2 * dynamics.size)
         if before:
-            work = max(before.work - _WORK_PER_STEP * (t - before.segment.start) / dynamics.dt, 0.0)
+            work = before.work_left(t, dynamics.dt)
             h = max(before.segment.next_h, h / 16)
             peaks = before.segment.peaks if len(before.segment.peaks) == len(peaks) else peaks
         colliding = {piece.frame for piece in dynamics.apparatus.pieces if piece.meets_others}
@@ -137,9 +140,7 @@ class ExactSolver:
             )
         except Jammed as jam:
             raise Overwhelmed(t, y, joints, phase.laps, jam) from None
-        return ExactMotion(
-            following, max(motion.work - _WORK_PER_STEP * (t - segment.start) / dynamics.dt, 0.0)
-        )
+        return ExactMotion(following, motion.work_left(t, dynamics.dt))
 
     def at(self, motion: ExactMotion, t: float) -> tuple[np.ndarray, Forces]:
         """The variables and the forces at a time within its segment."""
