@@ -105,7 +105,7 @@ def test_tumbling_bodies_gain_no_energy_and_stay_inside(monkeypatch, most_collid
     assert read(scene, "min(b0.y, b1.y, b2.y)", 1.5) > 0
 
 
-def test_connected_finds_what_a_search_does():
+def test_clusters_are_what_a_search_finds():
     draw = np.random.default_rng(1)
     for _ in range(50):
         one, other = draw.integers(30, size=(2, 20))

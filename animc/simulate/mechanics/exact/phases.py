@@ -14,10 +14,7 @@ from animc.simulate.mechanics.contacts import Manifold, OnCorner
 from animc.simulate.mechanics.dynamics import Dynamics
 from animc.simulate.mechanics.exact.impacts import Item, Scales
 from animc.simulate.mechanics.exact.linear import LinearSystem
-from animc.simulate.mechanics.exact.modes import (
-    Mode,
-    pressure,
-)
+from animc.simulate.mechanics.exact.modes import Mode, pressure
 from animc.simulate.mechanics.exact.proximity import Laps, Pair
 from animc.simulate.mechanics.solution import Load
 
