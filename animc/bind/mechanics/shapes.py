@@ -15,7 +15,7 @@ from animc.expr.sampling import PointSampler
 from animc.expr.state import Population, Slot, State
 from animc.geometry.collision.convex import NotSimple
 from animc.geometry.collision.shapes import CollisionShape
-from animc.geometry.collision.splines import TooRough, Tracer
+from animc.geometry.collision.spline_fitting import TooRough, Tracer
 from animc.geometry.path import Affine
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
 from typing import Literal, NamedTuple
@@ -11,9 +11,10 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from animc import portable_math
-from animc.geometry.collision import convex, splines
+from animc.geometry.collision import convex, spline_fitting, splines
 from animc.geometry.collision.convex import Convex, Vector
-from animc.geometry.collision.splines import Spline, Tracer
+from animc.geometry.collision.spline_fitting import Tracer
+from animc.geometry.collision.splines import Spline
 from animc.geometry.path import Affine
 from animc.geometry.svg_path import SvgPath
 
@@ -117,7 +118,7 @@ def _contours(shape: CollisionShape) -> Iterator[list[Spline]]:
     kind, numbers, affine = shape.kind, shape.numbers, shape.affine
 
     def fitted(trace: Tracer, start: float, end: float, reach: float = math.inf) -> list[Spline]:
-        return splines.fitted(lambda u: affine.points(trace(u).T).T, start, end, reach)
+        return spline_fitting.fitted(lambda u: affine.points(trace(u).T).T, start, end, reach)
 
     if kind == "disc":
         yield fitted(_ellipse((0.0, 0.0), numbers[0], numbers[0]), 0.0, math.tau)
@@ -148,7 +149,7 @@ def _contours(shape: CollisionShape) -> Iterator[list[Spline]]:
         yield _lines(corners if kind == "polyline" else [*corners, corners[0]])
 
 
-def _ellipse(centre: Vector, across: float, up: float) -> Callable[[np.ndarray], np.ndarray]:
+def _ellipse(centre: Vector, across: float, up: float) -> Tracer:
     def trace(angle: np.ndarray) -> np.ndarray:
         sin, cos = portable_math.sincos(angle)
         return np.array([centre[0] + across * cos, centre[1] + up * sin])
