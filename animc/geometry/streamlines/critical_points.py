@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -14,9 +13,7 @@ from animc.geometry.isolines.grid import SHIFTS
 from animc.geometry.isolines.search import lattice
 from animc.geometry.measure import distances
 from animc.geometry.path import Box
-
-# From points to vectors, each with x and y on the last axis; nan where there is none.
-VectorField = Callable[[np.ndarray], np.ndarray]
+from animc.geometry.streamlines.vectors import VectorField, dot, size_of, turned
 
 _MARGIN = np.cumsum(np.cumprod(np.full(36, 1.12)))  # cells beyond the window: about five times its width
 _FINER = (np.arange(13) - 6.0 + 0.137) / 4
@@ -37,19 +34,6 @@ class CriticalPoints(NamedTuple):
     @property
     def is_dipole(self) -> np.ndarray:
         return np.asarray(self.moment.any(axis=1))
-
-
-def size_of(vectors: np.ndarray) -> np.ndarray:
-    return np.asarray(portable_math.hypot(vectors[..., 0], vectors[..., 1]))
-
-
-def dot(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    return a[..., 0] * b[..., 0] + a[..., 1] * b[..., 1]
-
-
-def turned(vectors: np.ndarray) -> np.ndarray:
-    """By a right angle, from +x towards +y."""
-    return vectors[..., ::-1] * (-1.0, 1.0)
 
 
 def _windings(vectors: np.ndarray) -> np.ndarray:

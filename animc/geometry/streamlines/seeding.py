@@ -12,8 +12,9 @@ from animc import portable_math
 from animc.geometry.isolines.search import between, domain_edges, lattice
 from animc.geometry.measure import interpolated
 from animc.geometry.path import Box, Path
-from animc.geometry.streamlines.critical_points import CriticalPoints, VectorField, dot, size_of, turned
+from animc.geometry.streamlines.critical_points import CriticalPoints
 from animc.geometry.streamlines.tracing import NEAR, traced
+from animc.geometry.streamlines.vectors import VectorField, dot, size_of, turned
 
 _GROWING = 0.35, 0.45  # past a whole number of lines, the stretch in which one more fades in
 _NEUTRAL = 0.01  # of all charge, up to which a net charge counts as none

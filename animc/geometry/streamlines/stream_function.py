@@ -9,14 +9,8 @@ import numpy as np
 from animc import portable_math
 from animc.geometry.isolines.search import ScalarField, lattice
 from animc.geometry.path import Box
-from animc.geometry.streamlines.critical_points import (
-    PROBE,
-    CriticalPoints,
-    VectorField,
-    dot,
-    size_of,
-    turned,
-)
+from animc.geometry.streamlines.critical_points import PROBE, CriticalPoints
+from animc.geometry.streamlines.vectors import VectorField, dot, size_of, turned
 
 _MISMATCH = 1e-3  # of the flux through the window, by which two ways of adding it up may differ
 _MARGIN = 3  # cells

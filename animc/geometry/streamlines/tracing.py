@@ -6,7 +6,7 @@ import numpy as np
 
 from animc.geometry import ragged
 from animc.geometry.path import Box
-from animc.geometry.streamlines.critical_points import VectorField, dot, size_of
+from animc.geometry.streamlines.vectors import VectorField, dot, size_of
 
 NEAR = 0.1  # of a cell: a line leaves a source from this far, and is caught by a sink from half as far
 _LONGEST = 4.0  # cells of a step in the window

@@ -20,15 +20,10 @@ from animc.geometry.clipping import clip_polyline, grown
 from animc.geometry.isolines.crossings import TooIntricate
 from animc.geometry.measure import arc_lengths, interpolated, leading_part
 from animc.geometry.path import Affine, Path
-from animc.geometry.streamlines.critical_points import (
-    CriticalPoints,
-    VectorField,
-    critical_points,
-    size_of,
-    turned,
-)
+from animc.geometry.streamlines.critical_points import CriticalPoints, critical_points
 from animc.geometry.streamlines.seeding import Streamline, streamlines
 from animc.geometry.streamlines.stream_function import stream_function
+from animc.geometry.streamlines.vectors import VectorField, size_of, turned
 from animc.objects.plot.contours import traced_levels, usual_range
 from animc.objects.plot.plane import Plane, colored, kept_while_still, path_of, surveyed_planes
 from animc.scenegraph.nodes import PathNode, SceneNode
