@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from animc.geometry.measure import distances, interpolated
+from animc.geometry.measure import distances, interpolated_points
 
 
 def dashes(
@@ -22,7 +22,7 @@ def dashes(
     laps = np.arange(int(travelled[-1] / marks[-1]) + 1) * marks[-1]
     spans = (laps[:, None] + marks[:-1]).reshape(-1, 2).clip(phase, travelled[-1])
     spans = spans[spans[:, 1] > spans[:, 0]]
-    tips = np.stack([interpolated(spans, travelled, column) for column in points.T], axis=2)
+    tips = interpolated_points(spans, travelled, points)
     firsts = travelled.searchsorted(spans[:, 0], side="right").tolist()
     stops = travelled.searchsorted(spans[:, 1]).tolist()
     for pair, first, stop in zip(tips, firsts, stops, strict=True):

@@ -30,6 +30,11 @@ def interpolated(places: np.ndarray, marks: np.ndarray, values: np.ndarray) -> n
     return slopes[before] * (places - marks[before]) + values[before]
 
 
+def interpolated_points(places: np.ndarray, marks: np.ndarray, points: np.ndarray) -> np.ndarray:
+    """The same between points, which have a row for each mark. Their coordinates end up on the last axis."""
+    return np.stack([interpolated(places, marks, column) for column in points.T], axis=-1)
+
+
 def leading_part(path: Path, fraction: float) -> Path:
     """The first `fraction` of a path by length, contour after contour. The contour it ends in is open."""
     if fraction >= 1:

@@ -14,7 +14,7 @@ import numpy as np
 
 from animc import portable_math
 from animc.geometry.dashing import dashes
-from animc.geometry.measure import arc_lengths, interpolated
+from animc.geometry.measure import arc_lengths, interpolated_points
 
 _WAYS = 3  # of stripes, of which a line takes the most nearly square; so dashes vary by 15%
 _TURN = 0.1  # radians, so that no line at a round angle lies just between two of them
@@ -48,4 +48,4 @@ def _runs(points: np.ndarray) -> Iterator[tuple[np.ndarray, int]]:
     seams = middles[at] + (middles[at + 1] - middles[at]) * shares.clip(0, 1)
     for (start, stop), way in zip(pairwise([0.0, *seams, travelled[-1]]), ways[[0, *(at + 1)]], strict=True):
         places = np.concatenate([[start], travelled[(start < travelled) & (travelled < stop)], [stop]])
-        yield np.stack([interpolated(places, travelled, column) for column in points.T], axis=1), way
+        yield interpolated_points(places, travelled, points), way

@@ -9,7 +9,7 @@ import numpy as np
 
 from animc import portable_math
 from animc.geometry import outlines
-from animc.geometry.measure import arc_lengths, interpolated
+from animc.geometry.measure import arc_lengths, interpolated_points
 from animc.geometry.networks.structure import Topology, lengths, off_segments
 from animc.portable_math import total
 
@@ -82,8 +82,7 @@ def _loop(middle: np.ndarray, way: np.ndarray, place: int) -> np.ndarray:
 
 
 def points_along(line: np.ndarray, distances: np.ndarray) -> np.ndarray:
-    marks = arc_lengths(line)
-    return np.stack([interpolated(distances, marks, line[:, axis]) for axis in (0, 1)], axis=1)
+    return interpolated_points(distances, arc_lengths(line), line)
 
 
 def _dots(lines: Sequence[np.ndarray]) -> np.ndarray:

@@ -10,7 +10,7 @@ import numpy as np
 
 from animc import portable_math
 from animc.geometry.isolines.search import between, domain_edges, lattice
-from animc.geometry.measure import interpolated
+from animc.geometry.measure import interpolated_points
 from animc.geometry.path import Box, Path
 from animc.geometry.streamlines.critical_points import CriticalPoints
 from animc.geometry.streamlines.tracing import NEAR, traced
@@ -118,7 +118,7 @@ def _on_rim(field: VectorField, count: int, window: Box, either_way: bool) -> It
     if flux[-1] > 0:
         rim = np.concatenate([edge[:, :-1].reshape(-1, 2), corners[:1]])
         shares = (np.arange(count) + 0.5) / count
-        for seed in np.stack([interpolated(shares, flux / flux[-1], column) for column in rim.T], axis=1):
+        for seed in interpolated_points(shares, flux / flux[-1], rim):
             yield Streamline(seed[None], sign)
 
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from animc import portable_math
 from animc.geometry.clipping import bounds
-from animc.geometry.measure import distances, interpolated
+from animc.geometry.measure import distances, interpolated, interpolated_points
 from animc.geometry.path import Box
 
 Vector = tuple[float, float]
@@ -116,7 +116,7 @@ class Course(NamedTuple):
         return self._between_ends(places % self.length if is_loop else places)
 
     def _between_ends(self, places: np.ndarray) -> np.ndarray:
-        return np.stack([interpolated(places, self.travelled, column) for column in self.points.T], axis=1)
+        return interpolated_points(places, self.travelled, self.points)
 
     def nearest(self, point: np.ndarray) -> tuple[float, float]:
         """How far it is from a point, and how far along it that is."""

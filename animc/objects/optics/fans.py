@@ -10,7 +10,7 @@ import numpy as np
 
 from animc.bind.optics.rays import Launch
 from animc.color import Rgba
-from animc.geometry.measure import distances, interpolated
+from animc.geometry.measure import distances, interpolated_points
 from animc.geometry.optics.spectrum import spectral_channel
 from animc.geometry.optics.tracer import Way
 from animc.geometry.path import Affine, Box, Path
@@ -137,10 +137,7 @@ def _strips(
     marks = known[0] + (known[-1] - known[0]) * shares
     # The colours lie side by side across the pen's width, so that none hides another in a narrow fan.
     aside = normal * (math.copysign(width, spread) * (shares[:, None] - 0.5))
-    near, far = (
-        np.stack([interpolated(marks, known, column) for column in points.T], axis=1) + aside
-        for points in (starts, ends)
-    )
+    near, far = (interpolated_points(marks, known, points) + aside for points in (starts, ends))
     middles = np.sqrt(-2 / (marks[:-1] + marks[1:]))
     colors = np.stack([spectral_channel(channel, middles) for channel in range(3)], axis=1).tolist()
     # Each band reaches under the next ones, or the paper would show through their seams.

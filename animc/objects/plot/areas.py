@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from animc.geometry import ragged
-from animc.geometry.measure import interpolated
+from animc.geometry.measure import interpolated_points
 from animc.geometry.simplification import simplified
 
 SampledGraph = tuple[np.ndarray, np.ndarray]  # as `sample_curve` gives it
@@ -38,6 +38,6 @@ def areas_between(one: SampledGraph, other: SampledGraph, until: float) -> list[
 def _at(graph: SampledGraph, shares: np.ndarray) -> np.ndarray:
     """Its points at these shares; nan in its gaps."""
     marks, points = graph
-    found = np.stack([interpolated(shares, marks, column) for column in points.T], axis=1)
+    found = interpolated_points(shares, marks, points)
     own = marks.searchsorted(shares).clip(None, len(marks) - 1)
     return np.where((marks[own] == shares)[:, None], points[own], found)

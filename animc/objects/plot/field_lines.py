@@ -18,7 +18,7 @@ from animc.frame.builder import BuildContext
 from animc.geometry.arrowheads import BARB, NECK, head_length
 from animc.geometry.clipping import clip_polyline, grown
 from animc.geometry.isolines.crossings import TooIntricate
-from animc.geometry.measure import arc_lengths, interpolated, leading_part
+from animc.geometry.measure import arc_lengths, interpolated_points, leading_part
 from animc.geometry.path import Affine, Path
 from animc.geometry.streamlines.critical_points import CriticalPoints, critical_points
 from animc.geometry.streamlines.seeding import Streamline, streamlines
@@ -159,5 +159,5 @@ def _head_places(line: Streamline, cell: float) -> list[tuple[np.ndarray, float]
         # A long line, such as a spiral, gets more.
         marks += [(n * near, min(max(length / near - n - 3, 0.0), 1.0)) for n in (6, 12, 18)]
     at = np.array([mark for mark, _ in marks])
-    places = np.stack([interpolated(at, travelled, column) for column in points.T], axis=1)
+    places = interpolated_points(at, travelled, points)
     return [(place, share) for place, (_, share) in zip(places, marks, strict=True)]
