@@ -167,6 +167,8 @@ def _dashed_lines(path: Path, pattern: np.ndarray, window: Box) -> list[_Line] |
     period = math.fsum(pattern)
     if period < FINEST_DASH_PERIOD:
         return None
+    from animc.geometry.dashing import dashes
+
     lines: list[_Line] = []
     for points, closed in path.contours():
         points = (np.concatenate([points, points[:1]]) if closed else points).clip(-FARTHEST, FARTHEST)
@@ -176,8 +178,6 @@ def _dashed_lines(path: Path, pattern: np.ndarray, window: Box) -> list[_Line] |
             seen = distances(stretch[:-1], stretch[1:]).cumsum()[-1]
             if len(lines) + seen / period * len(pattern) / 2 > MOST_DASHES:
                 return None
-            from animc.geometry.dashing import dashes
-
             hidden = math.fmod(distances(points[segment : segment + 1], stretch[:1])[0], period)
             phase = math.fmod(phases[segment] + hidden, period)
             lines += [(_on_grid(one), False) for one in dashes(simplified(stretch), pattern, phase)]

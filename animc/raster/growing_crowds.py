@@ -63,9 +63,8 @@ class GrowingCrowds:
             near = (x > left - reach) & (x < right + reach) & (y > top - reach) & (y < bottom + reach)
             if count == len(item.x) and 2 * np.count_nonzero(near) > count:
                 return ()  # it stands still, so the canvas may keep its patches
-            before.window(changed).pixels[:] = after.window(changed).pixels[:] = surface.window(
-                changed
-            ).pixels
+            beneath = surface.window(changed).pixels
+            before.window(changed).pixels[:] = after.window(changed).pixels[:] = beneath
             self._paste(item, near.nonzero()[0], clip, after.window(changed))
         self._paste(item, slice(count, None), clip, after)
         surface.pixels[:] = after.pixels

@@ -1,4 +1,4 @@
-"""Lays out words and formulas as a block of text. This module is all that other packages need."""
+"""Lays out words and formulas as a block of text."""
 
 from __future__ import annotations
 

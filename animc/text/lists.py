@@ -1,4 +1,4 @@
-"""The measures of Markdown lists, in em: indents, the space between items, and their direction."""
+"""The measures of Markdown lists, in em: indents, and the space between items."""
 
 from __future__ import annotations
 

@@ -14,9 +14,8 @@ from animc.encode.codecs import X264_CRF, Encoding, Quality
 from animc.portable_math import ln
 
 LOOKAHEAD = 10  # frames, with CRF; looking further costs memory
-REFRESH = (
-    10  # With a constant quantiser, one frame in so many is finer, which clears what fades leave behind.
-)
+# With a constant quantiser, one frame in so many is finer, which clears what fades leave behind.
+REFRESH = 10
 
 _QP_AT_60_FPS: Mapping[Quality, int] = {"low": 29, "normal": 27}
 _QP_FOR_DOUBLE_FPS = 2.4  # as with CRF, a frame that shows for longer gets more bits

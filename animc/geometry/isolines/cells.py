@@ -41,9 +41,8 @@ def linked(
         across, down = column[entries[0]], row[entries[0]]
         if 0 < across < len(grid.xs) and 0 < down < len(grid.ys):
             own = entries % count
-            side = np.where(
-                entries < count, 2 - found.axis[own], 3 * found.axis[own]
-            )  # clockwise from the top
+            # The cell's sides are numbered clockwise from the top.
+            side = np.where(entries < count, 2 - found.axis[own], 3 * found.axis[own])
             way = np.where(side < 2, 1, -1)
             around = np.lexsort((way * found.points[own, found.axis[own]], side))
             rings.append(own[around])

@@ -94,7 +94,6 @@ def _junctions(
         levels.searchsorted(heights - slack) != levels.searchsorted(heights + slack, "right")
     ]
     places = places[((places > points[1, 1]) & (places < points[-2, -2])).all(axis=1)]
-    first = np.unique(np.round(places[:, 0] / cell) * 1e6 + np.round(places[:, 1] / cell), return_index=True)[
-        1
-    ]
+    cells = np.round(places[:, 0] / cell) * 1e6 + np.round(places[:, 1] / cell)
+    _, first = np.unique(cells, return_index=True)
     return places[first[:_MOST_PLACES]]

@@ -29,7 +29,6 @@ _CLASSES: dict[str, AtomKind] = {
     "mathclose": "close", "mathpunct": "punct",
 }  # fmt: skip
 _TEXTS = ("text", "textrm", "textnormal", "mbox", "textbf", "textit", "emph", "texttt", "textsf")
-_TEXT_SYMBOLS = {"textbackslash": "\\", "textasciitilde": "~", "textasciicircum": "^"}
 _ADVICE = {
     "definecolor": "write the colour where it is used, by its name or as #ff8800",
     **dict.fromkeys(
@@ -343,8 +342,8 @@ def _command_in_text(parser: MathsParser, token: str) -> str | MathsNode:
     name = token[1:]
     if name in ("{", "}", "%", "$", "&", "#", "_", " "):
         return name
-    if name in _TEXT_SYMBOLS:
-        return _TEXT_SYMBOLS[name]
+    if name in symbols.TEXT_SYMBOLS:
+        return symbols.TEXT_SYMBOLS[name]
     if name in _HANDLERS and name not in (*_TEXTS, *symbols.SPACES, "val", "ensuremath", "LaTeX", "TeX"):
         raise TextError(f"{token} cannot be used inside text", "close the text's brace before it", token)
     with parser.tokens.nested():

@@ -16,7 +16,7 @@ _LOWERED = dict(zip("0123456789-−", "₀₁₂₃₄₅₆₇₈₉₋₋", st
 _FRACTIONS = ("frac", "dfrac", "tfrac", "cfrac")
 _WITH_A_SETTING = ("begin", "end", "label", "hspace", "phantom")  # which is not shown
 _SIGNS = {"~": " ", "&": " ", "\\\\": "; "}
-_TEXT_SIGNS = {"textbackslash": "\\", "textasciitilde": "~", "textasciicircum": "^", "textdegree": "°"}
+_TEXT_SIGNS = {**symbols.TEXT_SYMBOLS, "textdegree": "°"}
 _SIMPLE = re.compile(r"[\w.,°′\u0300-\u036f]*")
 
 

@@ -31,6 +31,7 @@ _NAMED_KINDS: dict[str, AtomKind] = {
     "lvert": "open", "lVert": "open", "rvert": "close", "rVert": "close", "colon": "punct",
 }  # fmt: skip
 TYPED = {"-": "−", "*": "∗", "·": "⋅", "–": "−"}  # what a key stands for in a formula
+TEXT_SYMBOLS = {"textbackslash": "\\", "textasciitilde": "~", "textasciicircum": "^"}
 
 FUNCTIONS = frozenset(
     """sin cos tan cot sec csc arcsin arccos arctan arccot sinh cosh tanh coth exp log ln lg arg deg dim

@@ -71,7 +71,7 @@ class MathsSpace(MathsNode):
 class StyleChange(MathsNode):
     """A change of style for the rest of its row."""
 
-    level: int  # for the rest of the row
+    level: int
 
 
 @immutable()

@@ -10,7 +10,6 @@ from animc.diagnostics import did_you_mean
 from animc.text.errors import TextError
 from animc.text.maths.expansion.traced import Traced
 
-_PRODUCTS = {r"\cdot": r"\cdot", r"\times": r"\times"}
 _OPTIONS: dict[str, dict[str, dict[str, str]]] = {  # for each option and value, the settings that it changes
     "per-mode": {
         "power": {"per": "power"},
@@ -19,7 +18,7 @@ _OPTIONS: dict[str, dict[str, dict[str, str]]] = {  # for each option and value,
         "fraction": {"per": "fraction"},
     },
     "output-decimal-marker": {mark: {"decimal": mark} for mark in ".,"},
-    "exponent-product": {sign: {"times": sign} for sign in _PRODUCTS},
+    "exponent-product": {sign: {"times": sign} for sign in (r"\cdot", r"\times")},
     "inter-unit-product": {sign: {"between_units": sign} for sign in (r"\cdot", r"\,")},
     "locale": {
         "DE": {"decimal": ",", "times": r"\cdot"},
