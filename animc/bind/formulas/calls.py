@@ -8,10 +8,18 @@ from dataclasses import replace
 from functools import reduce
 from types import ModuleType
 
-from animc import color, limits
+from animc import limits
 from animc.bind.formulas.arguments import ArgumentBinder
+from animc.bind.formulas.color_functions import bind_colormap, bind_hsl, bind_rgb
 from animc.bind.formulas.constructions import CONSTRUCTIONS
 from animc.bind.formulas.name_hints import function_hint
+from animc.bind.formulas.random_functions import (
+    bind_choice,
+    bind_noise,
+    bind_normal,
+    bind_randint,
+    bind_random,
+)
 from animc.bind.formulas.references import (
     REDUCTIONS,
     enclosing,
@@ -23,25 +31,20 @@ from animc.bind.formulas.references import (
 from animc.bind.formulas.smoothing import bind_smooth
 from animc.bind.plots.table_rows import column_named, over_rows
 from animc.bind.scope import Comparable, UserFunction
-from animc.expr import random_draws, stateful_ops
-from animc.expr.functions import FUNCTIONS, Function, clamp
-from animc.expr.graph import Node
-from animc.expr.numbers import noise
+from animc.expr import stateful_ops
+from animc.expr.functions import FUNCTIONS, Function
 from animc.expr.numbers.complex_numbers import COMPLEX_FUNCTIONS, Complex
 from animc.expr.parser import Expr
 from animc.expr.values import (
-    Color,
     Value,
     WrongKind,
     arithmetic,
-    as_color,
     elementwise,
     joined,
     map_nodes,
     nodes_of,
     partwise,
 )
-from animc.schema.document import Document
 
 
 def bind_call(binder: ArgumentBinder, call: Expr) -> Value:
@@ -55,13 +58,13 @@ def bind_call(binder: ArgumentBinder, call: Expr) -> Value:
     ):
         return binder.graph.number(len(column))
     if name in (*REDUCTIONS, "prod", "len") and len(arguments) == 1 and (terms := _terms(binder, *arguments)):
-        return loops().reduced(binder, name, terms)
+        return _comprehensions().reduced(binder, name, terms)
     if name in (*REDUCTIONS, "len") and len(arguments) == 1 and (whole := _recorded(binder, *arguments)):
         return whole.reduced(name)
     if name == "prod" and len(arguments) == 1 and column_named(arguments[0], binder.site) is not None:
-        return loops().reduced(binder, name, arguments[0])
+        return _comprehensions().reduced(binder, name, arguments[0])
     if name == "range":
-        return loops().listed_range(binder, call)
+        return _comprehensions().listed_range(binder, call)
     if name in REDUCTIONS and len(arguments) == 1:
         return _reduction(binder, name, arguments[0])
     if name in SITE_FUNCTIONS:
@@ -82,13 +85,6 @@ def bind_call(binder: ArgumentBinder, call: Expr) -> Value:
     raise WrongKind(f'unknown function "{name}"', function_hint(name, binder.site, NAMES))
 
 
-def loops() -> ModuleType:
-    """Imported late, so that only the scenes that use it pay for it."""
-    from animc.bind.formulas import loops
-
-    return loops
-
-
 def _recorded(binder: ArgumentBinder, argument: Expr) -> Comparable | None:
     """The argument, if it is a traced program's list, whose length may change."""
     if not binder.entity.root.spec.has_records or argument.kind not in ("member", "index", "name"):
@@ -99,12 +95,6 @@ def _recorded(binder: ArgumentBinder, argument: Expr) -> Comparable | None:
         return None
     found = binder.value_or_namespace(argument)
     return found if isinstance(found, Comparable) else None
-
-
-def _grids() -> ModuleType:
-    from animc.bind.grids import functions
-
-    return functions
 
 
 def _terms(binder: ArgumentBinder, argument: Expr) -> Expr | None:
@@ -122,6 +112,31 @@ def _maybe_complex(name: str, value: Value) -> Value:
     if isinstance(value, tuple) and name != "length":
         return tuple(_maybe_complex(name, item) for item in value)
     return FUNCTIONS[name].build(value)
+
+
+# These are imported late, so that only the scenes that use them pay for them.
+def _comprehensions() -> ModuleType:
+    from animc.bind.formulas import comprehensions
+
+    return comprehensions
+
+
+def _iteration() -> ModuleType:
+    from animc.bind.formulas import iteration
+
+    return iteration
+
+
+def _calculus() -> ModuleType:
+    from animc.bind.formulas import calculus
+
+    return calculus
+
+
+def _grids() -> ModuleType:
+    from animc.bind.grids import functions
+
+    return functions
 
 
 def _late(module: Callable[[], ModuleType], name: str, usage: str, optional: int = 0) -> Function:
@@ -179,68 +194,6 @@ def _reduction(binder: ArgumentBinder, kind: str, argument: Expr) -> Value:
 _JOIN = {"sum": "+", "mean": "+", "min": "min", "max": "max"}
 
 
-def _seed(binder: ArgumentBinder) -> int:
-    return int(binder.entity.root.values[Document.seed].data)
-
-
-def _draw(binder: ArgumentBinder, normal: bool = False) -> Node:
-    site = binder.site
-    copies = site.scope.copies
-    if copies and copies.sampled:
-        copies = copies.parent
-    key = random_draws.key(_seed(binder), *site.stream, next(site.draws))
-    draw = stateful_ops.draw(
-        binder.graph, normal and not site.rounds, key, copies, site.firing or binder.graph.number(0)
-    )
-    if site.rounds:  # the one draw for the copy seeds another for each round
-        return binder.graph.call(random_draws.of_numbers, draw, *site.rounds, fixed=(normal, key))
-    return draw
-
-
-def _random(binder: ArgumentBinder, *arguments: Expr) -> Value:
-    share = _draw(binder)
-    ends = [binder.value(argument) for argument in arguments]
-    low, high = (
-        ends if len(ends) == 2 else (binder.graph.number(0), ends[0] if ends else binder.graph.number(1))
-    )
-    if isinstance(low, Node) and isinstance(high, Node):
-        return low + (high - low) * share
-    return elementwise(lambda a, b: a + (b - a) * _draw(binder), low, high)
-
-
-def _randint(binder: ArgumentBinder, first: Expr, last: Expr) -> Value:
-    share = _draw(binder)
-    low, high = -(-binder.number(first)).apply("floor"), binder.number(last).apply("floor")
-    if (high < low).constant:
-        raise WrongKind("there is no whole number in this range", "write the smaller end first")
-    return low + ((high - low + 1) * share).apply("floor")
-
-
-def _normal(binder: ArgumentBinder, *arguments: Expr) -> Value:
-    given = [binder.value(argument) for argument in arguments]
-    mean, deviation = given + [binder.graph.number(default) for default in (0, 1)[len(given) :]]
-    return elementwise(lambda m, sd: m + sd * _draw(binder, normal=True), mean, deviation)
-
-
-def _choice(binder: ArgumentBinder, *arguments: Expr) -> Value:
-    share = _draw(binder)
-    options = tuple(map(binder.value, arguments))
-    if len(options) == 1 and isinstance(options[0], tuple) and options[0]:
-        options = options[0]
-    return map_nodes(lambda *nodes: binder.graph.pick(share * len(nodes), nodes), *options)
-
-
-def _noise(binder: ArgumentBinder, argument: Expr, second: Expr | None = None) -> Value:
-    key = random_draws.key(_seed(binder), "noise")
-    if second:
-        return elementwise(
-            lambda x, y: noise.in_plane(key, x, y), binder.value(argument), binder.value(second)
-        )
-    return elementwise(
-        lambda x: binder.graph.call(random_draws.noise, x, fixed=(key,)), binder.value(argument)
-    )
-
-
 def _past(binder: ArgumentBinder, formula: Expr, when: Expr) -> Value:
     value, instant = binder.entity.space.resolve_px(binder.value(formula)), binder.number(when)
     for node in (*nodes_of(value), instant):
@@ -250,56 +203,20 @@ def _past(binder: ArgumentBinder, formula: Expr, when: Expr) -> Value:
     return map_nodes(lambda node: stateful_ops.past(node, instant), value)
 
 
-def _in_units(binder: ArgumentBinder, argument: Expr, unit: str, factor: float) -> Node:
-    """A CSS colour's component, which means something else when it is written with the unit."""
-    with binder.binding.resolver.noting_units() as units:
-        node = binder.number(argument)
-    return node * factor if unit in units else node
-
-
-def _alpha(binder: ArgumentBinder, arguments: tuple[Expr, ...]) -> Node:
-    return binder.number(arguments[0]) if arguments else binder.graph.number(1)
-
-
-def _rgb(binder: ArgumentBinder, *arguments: Expr) -> Value:
-    if len(arguments) == 2:
-        return Color((*as_color(binder.value(arguments[0])).channels[:3], clamp(binder.number(arguments[1]))))
-    channels = (clamp(_in_units(binder, argument, "%", 255), 0, 255) for argument in arguments[:3])
-    return Color((*channels, clamp(_alpha(binder, arguments[3:]))))
-
-
-def _hsl(binder: ArgumentBinder, *arguments: Expr) -> Value:
-    hue = _in_units(binder, arguments[0], "angle", 180 / math.pi)
-    saturation, lightness = (clamp(_in_units(binder, part, "%", 100) / 100) for part in arguments[1:3])
-    channels = (
-        binder.graph.call(color.hsl_channel, hue, saturation, lightness, fixed=(n,)) for n in range(3)
-    )
-    return Color((*channels, clamp(_alpha(binder, arguments[3:]))))
-
-
-def _colormap(binder: ArgumentBinder, name: Expr, position: Expr) -> Value:
-    word = name.value.lower().replace("grey", "gray") if name.kind in ("name", "text") else ""
-    if word not in color.COLORMAPS:
-        raise WrongKind("this is not the name of a colour map", f"there are {', '.join(color.COLORMAPS)}")
-    p = binder.number(position)
-    channels = (binder.graph.call(color.colormap_channel, p, fixed=(word, n)) for n in range(3))
-    return Color((*channels, binder.graph.number(1)))
-
-
 # Those that need the site or the syntax tree of their call. The others are in expr/functions.py.
 SITE_FUNCTIONS = {
-    "random": Function("low, high", 0, 2, _random),
-    "randint": Function("low, high", 2, 2, _randint),
-    "normal": Function("mean, sd", 0, 2, _normal),
-    "choice": Function("a, b, ...", 1, math.inf, _choice),
+    "random": Function("low, high", 0, 2, bind_random),
+    "randint": Function("low, high", 2, 2, bind_randint),
+    "normal": Function("mean, sd", 0, 2, bind_normal),
+    "choice": Function("a, b, ...", 1, math.inf, bind_choice),
     "smooth": Function("value, seconds", 2, 2, bind_smooth),
     **CONSTRUCTIONS,
-    "noise": Function("x, y", 1, 2, _noise),
-    "iterate": _late(loops, "iterate", "next, z, start, n"),
-    "escape": _late(loops, "escape", "next, z, start, condition, n"),
-    "derivative": _late(loops, "derivative", "formula, x, at", optional=1),
-    "integral": _late(loops, "integral", "formula, x, from, to"),
-    "solve": _late(loops, "solve", "formula, x, guess"),
+    "noise": Function("x, y", 1, 2, bind_noise),
+    "iterate": _late(_iteration, "iterate", "next, z, start, n"),
+    "escape": _late(_iteration, "escape", "next, z, start, condition, n"),
+    "derivative": _late(_calculus, "derivative", "formula, x, at", optional=1),
+    "integral": _late(_calculus, "integral", "formula, x, from, to"),
+    "solve": _late(_calculus, "solve", "formula, x, guess"),
     "laplace": _late(_grids, "laplace", "u"),
     "gradient": _late(_grids, "gradient", "u"),
     "neighbors": _late(_grids, "neighbors", "u"),
@@ -307,10 +224,10 @@ SITE_FUNCTIONS = {
     "shift": _late(_grids, "shift", "u, columns, rows", optional=1),
     "sample": _late(_grids, "sample", "grid.u, point"),
     "past": Function("formula, t0", 2, 2, _past),
-    "rgb": Function("red, green, blue", 3, 4, _rgb),
-    "rgba": Function("red, green, blue, alpha", 2, 4, _rgb),
-    "hsl": Function("hue, saturation, lightness", 3, 4, _hsl),
-    "hsla": Function("hue, saturation, lightness, alpha", 3, 4, _hsl),
-    "colormap": Function("viridis, p", 2, 2, _colormap),
+    "rgb": Function("red, green, blue", 3, 4, bind_rgb),
+    "rgba": Function("red, green, blue, alpha", 2, 4, bind_rgb),
+    "hsl": Function("hue, saturation, lightness", 3, 4, bind_hsl),
+    "hsla": Function("hue, saturation, lightness, alpha", 3, 4, bind_hsl),
+    "colormap": Function("viridis, p", 2, 2, bind_colormap),
 }
 NAMES = (*FUNCTIONS, *SITE_FUNCTIONS, *REDUCTIONS, "range")

@@ -131,9 +131,9 @@ class FormulaBinder:
 
     def _list(self, tree: Expr) -> Value:
         if tree.parts and tree.parts[0].kind == "for":
-            from animc.bind.formulas import calls
+            from animc.bind.formulas import comprehensions
 
-            return calls.loops().listed(self, tree.parts[0])
+            return comprehensions.listed(self, tree.parts[0])
         return values.list_of([self.value(part) for part in tree.parts], self.span(tree))
 
     def _unit(self, tree: Expr) -> Value:
