@@ -8,30 +8,27 @@ from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
 from animc import limits
-from animc.bind.bounding_boxes import NOT_IN_SIMULATION, NOT_IN_VIEWS, layout_nodes
 from animc.bind.declarations import Declarations
-from animc.bind.embedded import embedded_slots
 from animc.bind.entity import Binding, BoundRecord, Entity
 from animc.bind.formulas.macros import share_macros
-from animc.bind.formulas.smoothing import NOT_SIMULATED
 from animc.bind.lazy import Lazy
 from animc.bind.lints import lint
 from animc.bind.physics.collision_worlds import collision_world_of
 from animc.bind.physics.copies import add_copies
 from animc.bind.physics.edges import edge_events
 from animc.bind.physics.events import bind_event
+from animc.bind.physics.forbidden_reads import require_simulable
 from animc.bind.physics.forces import require_effect
 from animc.bind.physics.models import check_functions
-from animc.bind.physics.system import Event, System, nodes_in
+from animc.bind.physics.system import Event, System
 from animc.bind.placement import require_few_labels
-from animc.bind.plan import Plan, Settings, refuse_reading, unlink, video_slots
-from animc.bind.timing import NO_VIDEO_TIME, can_end_early, exact_dt, require_few_steps
+from animc.bind.plan import Plan, Settings, unlink
+from animc.bind.timing import can_end_early, exact_dt, require_few_steps
 from animc.diagnostics import InputError, Report, Span
 from animc.expr.state import Slot
 from animc.expr.times import exact
 from animc.expr.values import WrongKind, nodes_of
 from animc.schema.document import Document, ParamSpec
-from animc.schema.dynamics import EventSpec
 from animc.schema.keys import AnyKey, NumberKey, SignalKey
 from animc.schema.objects import AreaKeys, ObjectSpec
 from animc.schema.stages import StageKeys, ViewSpec
@@ -121,7 +118,7 @@ def _bind(document: Document, report: Report, complex_variables: set[int]) -> Pl
             binding.system.circuits.append(circuit_of(declared.circuit_parts, declared.circuit_solution))
     if not report.failed:
         with attempt(document.span):
-            _require_simulable(scene)
+            require_simulable(scene)
             _order_starts(binding.system)
             report.extend(lint(scene))
             share_macros(binding)
@@ -234,79 +231,6 @@ def _require_window(stage: Entity) -> None:
     if stage.parent and any((side <= 1).constant for side in stage.inside.size):
         hint = "an area is in px; for half of the screen, write 50%"
         raise InputError("this area is too small to see", stage.spec.where(AreaKeys.area), hint)
-
-
-def _require_simulable(scene: Entity[Document]) -> None:
-    """Refuses a simulation, check, view or clock that reads what is not known when it is evaluated."""
-    binding, span = scene.binding, scene.spec.span
-    _refuse_pauses(scene)
-    _refuse_reading_solutions(scene)
-    if binding.smooth_marker:
-        refuse_reading(binding.system.nodes(), {binding.smooth_marker: NOT_SIMULATED}, span)
-    binding.changes.refuse_reading(binding.system.nodes())
-    forbidden = video_slots(scene)
-    for check in scene.parts(Document.checks):
-        refuse_reading(
-            (node for value in check.values.by_name().values() for node in nodes_of(value)), forbidden, span
-        )
-    forbidden[scene.graph.history] = (
-        "past() works only in what is drawn",
-        "keep the value in a variable instead",
-    )
-    for event in binding.event_times:
-        problem = (
-            f"the simulation cannot know when {event.name} will fire",
-            "let the event set a variable to t",
-        )
-        forbidden |= {event.t: problem, event.time: problem}
-    forbidden |= embedded_slots(scene) | {binding.box_marker: NOT_IN_SIMULATION}
-    if binding.optics:
-        forbidden |= binding.optics.not_simulated
-    if binding.smooth_marker:
-        forbidden[binding.smooth_marker] = NOT_SIMULATED
-    if binding.step_time_marker:
-        forbidden[binding.step_time_marker] = NO_VIDEO_TIME, 'use "t"; a tween needs a "duration" of its own'
-    for entity in scene.subtree() if binding.boxes else ():
-        refuse_reading(layout_nodes(entity), {binding.box_marker: NOT_IN_VIEWS}, entity.spec.span)
-    for mechanism in binding.system.mechanisms:
-        for of, record in mechanism.owned_records():
-            refuse_reading(nodes_in(record), forbidden, of.span)
-    refuse_reading(binding.system.nodes(), forbidden, span)
-    clock = scene.values.get(Document.clock)
-    if clock is not None and clock.reads - {scene.graph.time.data}:
-        raise InputError(
-            '"clock" can use only "time" and params',
-            scene.spec.where(Document.clock),
-            "for example clock: time/4",
-        )
-
-
-def _refuse_reading_solutions(scene: Entity[Document]) -> None:
-    system, span = scene.binding.system, scene.spec.span
-    for circuit in system.circuits:
-        problem = "a starting value cannot read the circuit", 'let an event with "at: 0" set a variable to it'
-        refuse_reading(system.starts.values(), {circuit.solution: problem}, span)
-    solutions = [mechanism.solution for mechanism in system.mechanisms]
-    if not solutions:
-        return
-    problem = "a starting value cannot read what the solver finds", "let an event set a variable to it"
-    refuse_reading(system.starts.values(), dict.fromkeys(solutions, problem), span)
-    problem = (
-        "forces, walls and joints cannot read what the solver finds, as it follows from them",
-        'for friction, write "friction"; an event can read it, and set a variable',
-    )
-    forbidden = dict.fromkeys(solutions, problem)
-    for body in scene.subtree():
-        if body.is_body:
-            refuse_reading(nodes_in(body.applied.get()), forbidden, body.spec.where(ObjectSpec.acceleration))
-    refuse_reading(nodes_in(system.mechanisms), forbidden, span)
-
-
-def _refuse_pauses(scene: Entity[Document]) -> None:
-    for event in (event for one in scene.subtree() for event in one.spec.events):
-        if scene.spec.has_runs and event.has(EventSpec.pause):
-            hint = 'give the event an "id", and end a run there with "until"; t stands still between runs'
-            raise InputError('steps that run t do not go with "pause"', event.where(EventSpec.pause), hint)
 
 
 def _order_starts(system: System) -> None:
