@@ -18,6 +18,7 @@ from animc.expr.values import BoxNodes, Point, Text, TextTemplate, Value, Vector
 from animc.scenegraph.parts import ObjectPart
 from animc.schema.behaviour import EntitySpec
 from animc.schema.document import Document
+from animc.schema.dynamics import EventSpec
 from animc.schema.forms import Word
 from animc.schema.keys import AnyKey, Key, SignalKey, TargetKey
 from animc.schema.objects import AreaKeys, ObjectSpec
@@ -205,6 +206,10 @@ class Space:
         view = self.stage.part(StageKeys.view)
         return view.values.get((ViewSpec.x, ViewSpec.y, ViewSpec.z)[axis]) if view else None
 
+    def extent(self, axis: int) -> Point | None:
+        """Its ends along an axis, in its own coordinates. None where they are automatic."""
+        return (self.stage.graph.number(0), self.size[axis]) if self.in_pixels else self.written_range(axis)
+
     @property
     def fixed(self) -> bool:
         """Whether the scale is known before the simulation and stays as it is."""
@@ -312,6 +317,12 @@ class Entity(BoundRecord[S]):
         return self.spec.is_body
 
     @property
+    def constant_count(self) -> float | None:
+        """None unless it has a fixed `count` of its own."""
+        count = self.values.get(ObjectSpec.count)
+        return None if count is None else count.constant
+
+    @property
     def text_box(self) -> BoundRecord[TextBoxSpec] | None:
         """The box behind its text."""
         key = self.spec.text_box_key()
@@ -368,6 +379,10 @@ class Entity(BoundRecord[S]):
         yield self
         for child in self.children:
             yield from child.subtree()
+
+    def subtree_events(self) -> Iterator[EventSpec]:
+        """The events that are written on it, or on anything in it."""
+        return (event for one in self.subtree() for event in one.spec.events)
 
     def site(self, key: str, follows_t: bool, scope: Scope | None = None, firing: Node | None = None) -> Site:
         """Where a formula under this key stands, which decides the names that it sees."""

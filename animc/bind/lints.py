@@ -8,9 +8,9 @@ from animc.bind.entity import Entity
 from animc.bind.mechanics.lints import lint_mechanics
 from animc.bind.mechanics.members import Members
 from animc.bind.physics.force_members import members_of
+from animc.bind.timing import has_pauses
 from animc.diagnostics import Diagnostic
 from animc.schema.document import Document
-from animc.schema.dynamics import EventSpec
 from animc.schema.forces import ChargeForce, PairForce
 from animc.schema.mechanics.apparatus import PulleySpec
 from animc.schema.objects import ObjectSpec
@@ -91,7 +91,7 @@ def _hidden_but_acting(members: list[Entity], effect: str) -> Iterator[Diagnosti
 
 def _t_of(entity: Entity, time: float) -> str:
     """A video time as the simulation would know it."""
-    if any(event.has(EventSpec.pause) for one in entity.root.subtree() for event in one.spec.events):
+    if has_pauses(entity.root):
         return f"<t at {time:g} s of the video, pauses left out>"
     clock, graph = entity.root.values.get(Document.clock), entity.graph
     t = time if clock is None else graph.replace(clock, graph.time, graph.number(time)).constant

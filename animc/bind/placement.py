@@ -25,7 +25,7 @@ def declare_placement(entity: Entity) -> None:
     spec, lazies = entity.spec, entity.values.lazies
     beside = next((key for key in BESIDE_KEYS if key in entity.values), None)
     if entity.target_keys():
-        gap = partial(_in_view_units, entity, _GAP if beside else _CLOSE_GAP)
+        gap = partial(gap_in_view_units, entity, _GAP if beside else _CLOSE_GAP)
         lazies.setdefault(ObjectSpec.gap, entity.lazy(ObjectSpec.gap, spec.span, gap))
     if beside:
         at = partial(_beside, entity, beside)
@@ -57,7 +57,7 @@ def too_many(entity: Entity) -> tuple[str, Span, str]:
     return "copies with a label", entity.spec.where(ObjectSpec.label), hint
 
 
-def _in_view_units(entity: Entity, px_at_720p: float) -> Point:
+def gap_in_view_units(entity: Entity, px_at_720p: float) -> Point:
     gap = px_at_720p * entity.binding.theme.get().unit
     return entity.space.px[0] * gap, entity.space.px[1] * gap
 

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from animc.bind.entity import Binding, Entity
 from animc.bind.formulas.references import named_copies, named_grid
 from animc.bind.formulas.signals import ANY, bind_signal
+from animc.bind.timing import has_pauses
 from animc.diagnostics import InputError, Source, Span
 from animc.expr import stateful_ops
 from animc.expr.graph import Node, walk
@@ -19,7 +20,6 @@ from animc.expr.state import Slot
 from animc.expr.values import Value, WrongKind, map_nodes, nodes_of
 from animc.immutable import immutable
 from animc.schema.document import Document
-from animc.schema.dynamics import EventSpec
 
 if TYPE_CHECKING:
     from animc.bind.steps.storyboard import Storyboard
@@ -94,9 +94,7 @@ def video_slots(scene: Entity[Document]) -> dict[Slot, tuple[str, str]]:
             hint = "give this size in the view's units; a size that is left out is in px too"
             unknown |= dict.fromkeys(entity.inside.px_slots, (message, hint))
     # While the two clocks agree, an object's keys on `time` can be read as if they were on `t`.
-    if scene.spec.has_clock or any(
-        event.has(EventSpec.pause) for one in scene.subtree() for event in one.spec.events
-    ):
+    if scene.spec.has_clock or has_pauses(scene):
         cause = '"simulate"' if scene.spec.has(Document.simulate) else "a clock or a pause"
         cause = 'a step with "run" or "rerun"' if scene.spec.has_runs else cause
         message = f"this follows the video's time, which the simulation cannot read once there is {cause}"

@@ -51,15 +51,15 @@ def awaits_run_ends(scene: Entity[Document]) -> bool:
     runs = [step.run for step in scene.spec.steps if step.run]
     if not runs or scene.spec.given.get("timings"):
         return False
-    return any(run.until for run in runs) or any(
-        event.stop for one in scene.subtree() for event in one.spec.events
-    )
+    return any(run.until for run in runs) or any(event.stop for event in scene.subtree_events())
+
+
+def has_pauses(scene: Entity[Document]) -> bool:
+    return any(event.has(EventSpec.pause) for event in scene.subtree_events())
 
 
 def can_end_early(scene: Entity[Document]) -> bool:
-    return awaits_run_ends(scene) or any(
-        event.stop or event.has(EventSpec.pause) for one in scene.subtree() for event in one.spec.events
-    )
+    return awaits_run_ends(scene) or has_pauses(scene) or any(event.stop for event in scene.subtree_events())
 
 
 def require_few_steps(spec: Document, steps: float) -> None:

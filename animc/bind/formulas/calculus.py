@@ -20,14 +20,7 @@ from animc.expr.loops import calculus
 from animc.expr.loops.body import NotPure, substituted, variable
 from animc.expr.loops.quadrature import ENDLESS
 from animc.expr.parser import Expr
-from animc.expr.values import (
-    Value,
-    WrongKind,
-    describe,
-    map_nodes,
-    nodes_of,
-    with_nodes,
-)
+from animc.expr.values import Value, WrongKind, describe, map_nodes, nodes_of, with_nodes
 
 
 def derivative(binder: ArgumentBinder, formula: Expr, named: Expr, where: Expr | None = None) -> Value:

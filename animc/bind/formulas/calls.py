@@ -35,16 +35,7 @@ from animc.expr import stateful_ops
 from animc.expr.functions import FUNCTIONS, Function
 from animc.expr.numbers.complex_numbers import COMPLEX_FUNCTIONS, Complex
 from animc.expr.parser import Expr
-from animc.expr.values import (
-    Value,
-    WrongKind,
-    arithmetic,
-    elementwise,
-    joined,
-    map_nodes,
-    nodes_of,
-    partwise,
-)
+from animc.expr.values import Value, WrongKind, arithmetic, elementwise, joined, map_nodes, nodes_of, partwise
 
 
 def bind_call(binder: ArgumentBinder, call: Expr) -> Value:

@@ -9,12 +9,7 @@ from animc.bind.formulas.arguments import ArgumentBinder
 from animc.expr.functions import clamp
 from animc.expr.graph import Node
 from animc.expr.parser import Expr
-from animc.expr.values import (
-    Color,
-    Value,
-    WrongKind,
-    as_color,
-)
+from animc.expr.values import Color, Value, WrongKind, as_color
 
 
 def _in_units(binder: ArgumentBinder, argument: Expr, unit: str, factor: float) -> Node:

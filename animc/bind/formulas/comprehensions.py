@@ -8,12 +8,7 @@ from dataclasses import replace
 from functools import reduce
 
 from animc import limits
-from animc.bind.formulas.arguments import (
-    ArgumentBinder,
-    drawing_from,
-    require_numbers,
-    with_variable,
-)
+from animc.bind.formulas.arguments import ArgumentBinder, drawing_from, require_numbers, with_variable
 from animc.bind.formulas.references import Reference
 from animc.bind.plots.table_rows import column_named
 from animc.bind.scope import Dynamic, Namespace
@@ -25,15 +20,7 @@ from animc.expr.loops.body import NotPure, variable
 from animc.expr.loops.folds import NEUTRAL, Range, counter_at, fold, fold_in_state
 from animc.expr.numbers.complex_numbers import Complex
 from animc.expr.parser import Expr
-from animc.expr.values import (
-    Value,
-    arithmetic,
-    describe,
-    joined,
-    list_of,
-    map_nodes,
-    nodes_of,
-)
+from animc.expr.values import Value, arithmetic, describe, joined, list_of, map_nodes, nodes_of
 
 Clause = tuple[str | None, Expr]  # a name and what it runs over, or None and a condition
 _OPERATIONS = {"sum": "+", "mean": "+", "len": "+", "prod": "*", "min": "min", "max": "max"}

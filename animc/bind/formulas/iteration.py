@@ -15,15 +15,7 @@ from animc.expr.graph import Node
 from animc.expr.loops import iteration
 from animc.expr.loops.body import variable
 from animc.expr.parser import Expr
-from animc.expr.values import (
-    Value,
-    WrongKind,
-    describe,
-    map_nodes,
-    nodes_of,
-    shaped_like,
-    with_nodes,
-)
+from animc.expr.values import Value, WrongKind, describe, map_nodes, nodes_of, shaped_like, with_nodes
 
 _SLACK = 1e-9  # so that rounding takes no step from a whole number of them
 

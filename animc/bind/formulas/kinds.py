@@ -8,14 +8,7 @@ from animc import limits
 from animc.expr import values
 from animc.expr.graph import Node
 from animc.expr.numbers.complex_numbers import Complex
-from animc.expr.values import (
-    Color,
-    GradientNodes,
-    Text,
-    Value,
-    WrongKind,
-    describe,
-)
+from animc.expr.values import Color, GradientNodes, Text, Value, WrongKind, describe
 from animc.schema.forms import Kind, SignalForm
 
 

@@ -7,12 +7,7 @@ from animc.expr import random_draws, stateful_ops
 from animc.expr.graph import Node
 from animc.expr.numbers import noise
 from animc.expr.parser import Expr
-from animc.expr.values import (
-    Value,
-    WrongKind,
-    elementwise,
-    map_nodes,
-)
+from animc.expr.values import Value, WrongKind, elementwise, map_nodes
 from animc.schema.document import Document
 
 

@@ -70,7 +70,7 @@ def _axis(grid: Entity, number: int, count: int) -> LatticeAxis:
     key, own, space = (GridRangeSpec.x, GridRangeSpec.y)[number], grid.part(GridSpec.range), grid.space
     ends, span = own.values.get(key) if own else None, own.spec.where(key) if own else grid.spec.span
     if ends is None:
-        ends = (grid.graph.number(0), space.size[number]) if space.in_pixels else space.written_range(number)
+        ends = space.extent(number)
     # The simulation keeps the view that is written, whatever steps do to it.
     first = nodes_of(grid.binding.changes.at_first(ends or ()))
     known = [end.data for end in first if end.op == "constant"]

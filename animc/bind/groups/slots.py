@@ -11,6 +11,7 @@ from animc.bind.bounding_boxes import NO_BASELINE, local_box, with_labels
 from animc.bind.entity import Entity
 from animc.bind.groups.solved import Solved
 from animc.bind.lazy import Lazy
+from animc.bind.placement import gap_in_view_units
 from animc.expr.graph import Node
 from animc.expr.state import Numbers, State
 from animc.expr.values import Point
@@ -41,8 +42,7 @@ def alignment(group: Entity) -> float:
 def gap_of(group: Entity) -> Point:
     if group.spec.was_read(ObjectSpec.gap):
         return group.values[ObjectSpec.gap]
-    gap = _GAP * group.binding.theme.get().unit
-    return group.space.px[0] * gap, group.space.px[1] * gap
+    return gap_in_view_units(group, _GAP)
 
 
 def declare_slots(group: Entity) -> None:

@@ -8,13 +8,7 @@ from animc.bind import outline_formulas
 from animc.bind.entity import Entity
 from animc.bind.formulas.signals import mentions
 from animc.bind.lazy import Lazy
-from animc.bind.mechanics.ends import (
-    JointEnd,
-    joint_record,
-    minus,
-    require_no_steady_spin,
-    require_one,
-)
+from animc.bind.mechanics.ends import JointEnd, joint_record, minus, require_no_steady_spin, require_one
 from animc.bind.mechanics.members import frozen
 from animc.bind.mechanics.outlines import DrivenFrames
 from animc.bind.mechanics.records import JointRecord
@@ -23,9 +17,7 @@ from animc.diagnostics import InputError
 from animc.expr.signal import Formula
 from animc.expr.values import Point, map_nodes, rotated
 from animc.schema.keys import AnyKey
-from animc.schema.mechanics.apparatus import (
-    HingeSpec,
-)
+from animc.schema.mechanics.apparatus import HingeSpec
 from animc.schema.objects import ObjectSpec
 
 

@@ -12,10 +12,7 @@ from animc.bind.mechanics.hinges import Hinge
 from animc.bind.mechanics.links import Link
 from animc.bind.physics.system import Rate
 from animc.expr.graph import Node
-from animc.schema.mechanics.apparatus import (
-    HingeSpec,
-    PulleySpec,
-)
+from animc.schema.mechanics.apparatus import HingeSpec, PulleySpec
 from animc.schema.objects import ObjectSpec
 
 

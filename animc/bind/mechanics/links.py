@@ -10,14 +10,7 @@ from animc.bind.entity import Entity
 from animc.bind.formulas.references import Reference
 from animc.bind.lazy import Lazy
 from animc.bind.mechanics.bodies import require_constant
-from animc.bind.mechanics.ends import (
-    JointEnd,
-    all_present,
-    bind_end,
-    joint_record,
-    minus,
-    require_one,
-)
+from animc.bind.mechanics.ends import JointEnd, all_present, bind_end, joint_record, minus, require_one
 from animc.bind.mechanics.members import changes, frozen, members_of_space
 from animc.bind.mechanics.outlines import DrivenFrames, require_known_scale
 from animc.bind.mechanics.records import JointRecord
@@ -29,14 +22,7 @@ from animc.expr.graph import Node
 from animc.expr.signal import Signal
 from animc.expr.values import Point, WrongKind, map_nodes
 from animc.geometry.collision import ropes
-from animc.schema.mechanics.apparatus import (
-    COURSE,
-    FIRST_END,
-    SECOND_END,
-    LinkSpec,
-    PulleySpec,
-    RopeSpec,
-)
+from animc.schema.mechanics.apparatus import COURSE, FIRST_END, SECOND_END, LinkSpec, PulleySpec, RopeSpec
 from animc.schema.objects import ObjectSpec
 
 

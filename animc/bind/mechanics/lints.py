@@ -127,7 +127,7 @@ def _falling_through_ground(space: Space, members: Members) -> Iterator[Diagnost
         return
     scene = space.stage.root
     if any(event.condition for event in scene.binding.system.events if event.id or event.stop) or any(
-        event.has(EventSpec.when) for one in scene.subtree() for event in one.spec.events
+        event.has(EventSpec.when) for event in scene.subtree_events()
     ):
         return
     held = (members.joined - members.hanging) | {*members.tracks, *members.colliding}

@@ -5,13 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
-from animc import limits
 from animc.bind import outline_formulas
 from animc.bind.entity import Entity, Space
 from animc.bind.mechanics.bodies import require_constant, track_of
 from animc.bind.mechanics.hinges import Hinge
 from animc.bind.mechanics.links import Link
-from animc.bind.mechanics.members import Members, changes, named
+from animc.bind.mechanics.members import Members, changes, named, require_few_interacting
 from animc.bind.mechanics.outlines import DrivenFrames, own_mount, solid_outlines, wall_parts
 from animc.bind.mechanics.records import (
     NO_FRICTION,
@@ -83,10 +82,7 @@ def _body(body: Entity) -> BodyRecord:
             hint = 'place that group with "at", and not by a "layout" or beside another object'
         raise WrongKind(f'"{body.name}" is in a group that moves, so its forces cannot be found', hint)
     require_constant(body, ObjectSpec.mass, values[ObjectSpec.mass])
-    if (count := values.get(ObjectSpec.count)) is not None and count.constant is not None:
-        limits.require_within(
-            count.constant, limits.INTERACTING_COPIES, "copies that act on each other", spec.where("count")
-        )
+    require_few_interacting(body)
     x = y = angular = zero
     for force in body.applied.get():
         (more_x, more_y), arm = force.acceleration, force.arm

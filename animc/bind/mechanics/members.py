@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from animc import limits
 from animc.bind import outline_formulas
 from animc.bind.entity import Entity, Space
-from animc.bind.mechanics.targets import constant_count, neighbour, required_object
+from animc.bind.mechanics.targets import neighbour, required_object
 from animc.bind.physics.force_members import members_of
 from animc.bind.physics.forces import field_at
 from animc.expr.graph import Node, walk
@@ -47,6 +47,11 @@ def frozen(entity: Entity, name: str, node: Node) -> Node:
     if node.op == "constant":
         return node
     return entity.graph.read(entity.binding.system.variable(entity.slot(name, varies=False), node))
+
+
+def require_few_interacting(body: Entity) -> None:
+    what, span = "copies that act on each other", body.spec.where(ObjectSpec.count)
+    limits.require_within(body.constant_count or 0, limits.INTERACTING_COPIES, what, span)
 
 
 def members_of_space(entity: Entity) -> Members:
@@ -151,7 +156,7 @@ def _is_few(body: Entity) -> bool:
     """A beam or a plasma is far quicker as arrays."""
     own = body.own_copies
     return body.copies is None or (
-        own is not None and own.parent is None and 0 < (constant_count(body) or 0) <= _FEW
+        own is not None and own.parent is None and 0 < (body.constant_count or 0) <= _FEW
     )
 
 
@@ -160,7 +165,7 @@ def _is_solvable(body: Entity) -> bool:
     return (
         body.is_body
         and not body.spec.bounces_off_edges
-        and (constant_count(body) or 0) <= limits.INTERACTING_COPIES
+        and (body.constant_count or 0) <= limits.INTERACTING_COPIES
         and not changes(body, body.values[ObjectSpec.mass], outline_formulas.origin(body))
     )
 

@@ -92,10 +92,7 @@ def _of_curve(curve: Entity) -> CollisionOutline:
     graph, space = curve.graph, curve.space
     names = {name: graph.read(slot) for name, slot in curve.sample_slots.items()}
     point, ends = curve.spec.curve_extent(curve.values, names)
-    across, up = (
-        (graph.number(0), space.size[axis]) if space.in_pixels else space.written_range(axis)
-        for axis in (0, 1)
-    )
+    across, up = space.extent(0), space.extent(1)
     if ends is None:
         if across is None or changes(curve, across):
             raise WrongKind("with a moving or automatic view, this curve has no ends", 'give it a "range"')

@@ -12,7 +12,6 @@ from animc.expr.signal import Formula, Signal, Unreadable
 from animc.expr.state import is_within
 from animc.expr.values import WrongKind
 from animc.schema.mechanics.apparatus import PulleySpec
-from animc.schema.objects import ObjectSpec
 
 
 def named_object(entity: Entity, signal: Signal | None, key: str) -> Reference | None:
@@ -62,17 +61,12 @@ def required_object(entity: Entity, signal: Signal | None, key: str) -> Referenc
     raise InputError("expected the id of one object", signal.span, hint)
 
 
-def constant_count(entity: Entity) -> float | None:
-    count = entity.values.get(ObjectSpec.count)
-    return None if count is None else count.constant
-
-
 def _require_index(entity: Entity, found: Reference, span: Span) -> None:
     """A formula would take the nearest copy, and so join the wrong one."""
     if found.index is None:
         return
     graph, indices = entity.graph, [found.index]
-    if entity.own_copies and (own := constant_count(entity)):
+    if entity.own_copies and (own := entity.constant_count):
         index = graph.read(entity.own_copies.index)
         indices = [graph.replace(found.index, index, graph.number(end)) for end in (0, own - 1)]
     for index in indices:
@@ -81,7 +75,7 @@ def _require_index(entity: Entity, found: Reference, span: Span) -> None:
 
 
 def require_copy(entity: Entity, name: str, index: float, span: Span) -> None:
-    if (count := constant_count(entity)) is not None and not 0 <= index < count:
+    if (count := entity.constant_count) is not None and not 0 <= index < count:
         hint = f"its copies are numbered from 0 to {count - 1:g}"
         raise InputError(f"there is no {name}[{index:g}]", span, hint)
 

@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import pairwise
 
-from animc import limits
 from animc.bind import outline_formulas
 from animc.bind.entity import Entity, Space
-from animc.bind.mechanics.members import Members
+from animc.bind.mechanics.members import Members, require_few_interacting
 from animc.bind.physics.edges import bounce_limits
 from animc.bind.physics.system import Collider, CollisionWorld, WallSegment
 from animc.diagnostics import InputError
@@ -65,14 +64,7 @@ def _collider(body: Entity) -> Collider:
             'give it "rigid: true"; without that, only circles and unrotated rects do',
         )
     half = spec.half_size(values, scale)
-    count = values.get(ObjectSpec.count)
-    if count is not None and count.constant is not None:
-        limits.require_within(
-            count.constant,
-            limits.INTERACTING_COPIES,
-            "copies that act on each other",
-            spec.where(ObjectSpec.count),
-        )
+    require_few_interacting(body)
     origin, center = outline_formulas.origin(body), outline_formulas.center(body)
     offset = [origin[axis] + center[axis] * scale[axis] for axis in (0, 1)]
     bounds = bounce_limits(body)

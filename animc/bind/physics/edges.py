@@ -55,7 +55,7 @@ def _bounds(body: Entity, axis: int) -> Point:
     space, written = body.space, body.part(ObjectSpec.bounds)
     if written and (bounds := written.values.get((BoundsSpec.x, BoundsSpec.y, BoundsSpec.z)[axis])):
         return bounds
-    ends = (body.graph.number(0), space.size[axis]) if space.in_pixels else space.written_range(axis)
+    ends = space.extent(axis)
     if ends is None or any(end.varies for end in ends):
         depth = ", z: [0, 5]" * space.has_depth
         hint = f"say where the edges are, as in bounds: {{x: [0, 10], y: [0, 5]{depth}}}"

@@ -81,7 +81,7 @@ def _refuse_reading_solutions(scene: Entity[Document]) -> None:
 
 
 def _refuse_pauses(scene: Entity[Document]) -> None:
-    for event in (event for one in scene.subtree() for event in one.spec.events):
+    for event in scene.subtree_events():
         if scene.spec.has_runs and event.has(EventSpec.pause):
             hint = 'give the event an "id", and end a run there with "until"; t stands still between runs'
             raise InputError('steps that run t do not go with "pause"', event.where(EventSpec.pause), hint)

@@ -9,10 +9,7 @@ from animc.bind.mechanics.targets import require_copy, unknown_id
 from animc.diagnostics import InputError
 from animc.expr.graph import Node
 from animc.expr.state import is_within
-from animc.schema.forces import (
-    BodyForce,
-    PairForce,
-)
+from animc.schema.forces import BodyForce, PairForce
 from animc.schema.forms import Word
 from animc.schema.keys import AnyKey
 from animc.schema.objects import ObjectSpec

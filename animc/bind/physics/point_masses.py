@@ -7,13 +7,8 @@ from collections.abc import Callable
 from animc.bind import outline_formulas
 from animc.bind.entity import Entity
 from animc.expr.graph import Node
-from animc.expr.values import (
-    Point,
-    map_nodes,
-)
-from animc.schema.forces import (
-    PointMass,
-)
+from animc.expr.values import Point, map_nodes
+from animc.schema.forces import PointMass
 from animc.schema.objects import ObjectSpec
 
 

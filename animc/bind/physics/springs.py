@@ -17,18 +17,8 @@ from animc.expr import stateful_ops
 from animc.expr.graph import Node
 from animc.expr.signal import Formula, Signal
 from animc.expr.state import is_within
-from animc.expr.values import (
-    ADD_Z,
-    Point,
-    Value,
-    Vector,
-    WrongKind,
-)
-from animc.schema.forces import (
-    Force,
-    PointMass,
-    SpringForce,
-)
+from animc.expr.values import ADD_Z, Point, Value, Vector, WrongKind
+from animc.schema.forces import Force, PointMass, SpringForce
 from animc.schema.forms import Kind, SignalForm
 from animc.schema.keys import Values
 from animc.schema.mechanics.ends import OWN_POINT, EndSpec

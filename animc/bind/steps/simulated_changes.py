@@ -8,12 +8,12 @@ from itertools import accumulate
 
 from animc.bind.entity import Entity
 from animc.bind.steps.timing import Pace, timings_of
+from animc.bind.timing import has_pauses
 from animc.diagnostics import InputError, Span
 from animc.expr.graph import Node
 from animc.expr.keyframes import Ease, keyed
 from animc.expr.times import exact
 from animc.schema.document import Document
-from animc.schema.dynamics import EventSpec
 
 _BY_EVENT = 'let the part read a variable, and an event "set" that'
 
@@ -59,7 +59,7 @@ class SimulatedChanges:
 
     def _of_video(self, step: int, label: str, span: Span) -> tuple[float, float]:
         scene = self._scene
-        pauses = any(event.has(EventSpec.pause) for one in scene.subtree() for event in one.spec.events)
+        pauses = has_pauses(scene)
         if pauses or scene.spec.has(Document.clock):
             message = f'{label} cannot change in a scene with "{"pause" if pauses else "clock"}"'
             raise InputError(message, span, 'let the steps "run" t, each at its "speed"')

@@ -51,9 +51,9 @@ class Interval(NamedTuple):
         return self.ease((time - self.start) / (self.end - self.start)) if time > self.start else 0.0
 
 
-def begun(intervals: list[float], time: float) -> int:
+def begun(starts: list[float], time: float) -> int:
     """How many of these starts, which are in order, have been reached."""
-    return bisect_right(intervals, time + SAME_TIME)
+    return bisect_right(starts, time + SAME_TIME)
 
 
 class StepTarget(NamedTuple):

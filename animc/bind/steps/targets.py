@@ -19,7 +19,6 @@ from animc.expr.parser import Expr
 from animc.expr.signal import Formula, Signal, Unreadable
 from animc.expr.values import Text
 from animc.scenegraph.parts import ObjectPart
-from animc.schema.objects import ObjectSpec
 
 _EXAMPLES = 'name an object by its id, a copy as in dot[3], or a part as in eq["6x"] or list[0]'
 
@@ -96,8 +95,7 @@ def _copy(owner: Reference, span: Span) -> int | None:
 
 
 def copy_count(entity: Entity) -> int | None:
-    """None unless it has a fixed `count` of its own."""
-    count = entity.values[ObjectSpec.count].constant if ObjectSpec.count in entity.values else None
+    count = entity.constant_count
     return None if count is None else round(count)
 
 
