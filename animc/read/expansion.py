@@ -9,7 +9,7 @@ from animc import limits
 from animc.diagnostics import InputError, Span
 from animc.objects.registry import OBJECT_TYPES
 from animc.read.signal_reader import as_word
-from animc.syntax.nodes import Mapping, Node, Scalar, Sequence
+from animc.syntax.nodes import Mapping, Node, Scalar, Sequence, value_under
 
 _WITHOUT_OBJECTS = ("define", "parts", "forces")  # a force has a `type` too
 
@@ -55,9 +55,7 @@ class Expansion:
         size, pending = _Size(), [root]
         while pending:
             node = pending.pop()
-            word = (
-                node.entries["type"].value if isinstance(node, Mapping) and "type" in node.entries else None
-            )
+            word = value_under(node, "type")
             if node is not root and isinstance(word, Scalar):
                 size = _checked(size.plus(self._of_object(node, word, chain, depth + 1)), word.span)
                 continue

@@ -12,7 +12,7 @@ from animc.expr.tokens import as_name
 from animc.read.overrides import is_design_size
 from animc.read.signal_reader import read_signal
 from animc.schema.forms import Deferred, Kind, Word
-from animc.syntax.nodes import Mapping, Node, Scalar, Sequence
+from animc.syntax.nodes import Node, Scalar, Sequence, value_under
 
 if TYPE_CHECKING:
     from animc.schema.embedded import OuterScene
@@ -23,7 +23,7 @@ _ONLY_OUTERMOST = ("parts", "captions", "audio", "voice", "steps")
 
 def refuse_outermost_keys(root: Node, file_name: str, span: Span) -> None:
     for key in _ONLY_OUTERMOST:
-        if _entry(root, key):
+        if value_under(root, key):
             message = f'"{file_name}" has "{key}", so it cannot be shown inside another scene'
             hint = ', or list this one under "parts"' * (key == "steps")
             raise InputError(message, span, f'move "{key}" to the outermost file{hint}')
@@ -33,21 +33,21 @@ def inner_overrides(
     root: Node, set: Iterable[tuple[Word, Deferred]], outer: OuterScene, report: Report
 ) -> dict[str, Node]:
     """The overrides for the scene at `root`: `set`, with the outer scene's names evaluated."""
-    params = _entry(root, "params")
-    declared = {as_name(name): _entry(params, name) for name in getattr(params, "entries", ())}
+    params = value_under(root, "params")
+    declared = {as_name(name): value_under(params, name) for name in getattr(params, "entries", ())}
     overrides: dict[str, Node] = {}
     for word, (node, _) in set:
         with report.collecting():
             param = declared.get(as_name(word.text))
-            if _entry(param, "text"):
+            if value_under(param, "text"):
                 node = Scalar(outer.filled_text(read_signal(node, Kind.TEXT, report)), node.span)
-            elif _entry(param, "texts"):
+            elif value_under(param, "texts"):
                 if isinstance(node, Sequence):
                     node = Sequence(tuple(_filled(item, outer, report) for item in node.items), node.span)
             elif word.text not in _NON_FORMULA_SETTINGS and not (
                 is_design_size(root, word.text) and isinstance(node, Scalar)
             ):
-                node = _evaluated(node, _entry(param, "value") or param, outer, report)
+                node = _evaluated(node, value_under(param, "value") or param, outer, report)
             overrides[word.text] = node
     return overrides
 
@@ -59,10 +59,6 @@ def _filled(node: Node, outer: OuterScene, report: Report) -> Node:
         return node
     words = outer.filled_text(signal)
     return Scalar(words.replace("{", "{{").replace("}", "}}").replace("$", r"\$"), node.span)
-
-
-def _entry(node: Node | None, key: str) -> Node | None:
-    return node.entries[key].value if isinstance(node, Mapping) and key in node.entries else None
 
 
 def _evaluated(node: Node, declared: Node | None, outer: OuterScene, report: Report) -> Node:

@@ -11,7 +11,7 @@ from animc.lazy_regex import regex
 from animc.read.signal_reader import truth_of, unexpected
 from animc.schema.document import SETTINGS
 from animc.syntax.documents import from_python, read_value
-from animc.syntax.nodes import Broken, Mapping, MappingEntry, Node, Scalar, Sequence
+from animc.syntax.nodes import Broken, Mapping, MappingEntry, Node, Scalar, Sequence, value_under
 
 Overrides = abc.Mapping[str, object]  # each value is text as typed, a Python value, or a node from a file
 
@@ -35,8 +35,8 @@ def apply_overrides(root: Mapping, overrides: Overrides, report: Report) -> Mapp
 
 def is_design_size(root: Node, name: str) -> bool:
     """Whether an override of this name sets the scene's `size`."""
-    params = root.entries.get("params") if isinstance(root, Mapping) else None
-    declared = params.value.entries if params and isinstance(params.value, Mapping) else ()
+    params = value_under(root, "params")
+    declared = params.entries if isinstance(params, Mapping) else ()
     return name == DESIGN_SIZE or (name == "size" and name not in map(as_name, declared))
 
 
@@ -48,7 +48,7 @@ def _with_override(root: Mapping, name: str, value: object, report: Report) -> M
         if name == "theme" and name in root.entries:
             node = recolored(root.entries[name].value, node)
         return with_entry(root, name, node)
-    params = root.entries["params"].value if "params" in root.entries else None
+    params = value_under(root, "params")
     declared = {as_name(key) or key: key for key in params.entries} if isinstance(params, Mapping) else {}
     key = declared.get(as_name(name) or name)
     if key is None or not isinstance(params, Mapping):
@@ -80,7 +80,7 @@ def recolored(declared: Node, given: Node) -> Node:
 
 def declared_values(root: Mapping, overrides: Overrides) -> dict[str, Node]:
     """What the file says for each param that is overridden and is not text."""
-    params = root.entries["params"].value if "params" in root.entries else None
+    params = value_under(root, "params")
     names = {as_name(name) for name in overrides}
     found: dict[str, Node] = {}
     for key, entry in params.entries.items() if isinstance(params, Mapping) else ():

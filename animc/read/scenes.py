@@ -23,7 +23,7 @@ from animc.schema.forms import Kind
 from animc.schema.spec import Spec
 from animc.schema.steps import SaySpec, StepSpec
 from animc.syntax.documents import from_python, read_document
-from animc.syntax.nodes import Mapping, Node, Scalar, Sequence
+from animc.syntax.nodes import Mapping, Node, Scalar, Sequence, value_under
 
 if TYPE_CHECKING:
     from animc.read.definitions import Definitions
@@ -136,6 +136,6 @@ def _with_declared(document: Document, root: Mapping, overrides: Overrides) -> D
 
 
 def _count_objects(holder: Node) -> int:
-    entry = holder.entries.get("objects") if isinstance(holder, Mapping) else None
-    objects = entry.value.items if entry and isinstance(entry.value, Sequence) else ()
+    listed = value_under(holder, "objects")
+    objects = listed.items if isinstance(listed, Sequence) else ()
     return len(objects) + sum(map(_count_objects, objects))

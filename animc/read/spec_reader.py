@@ -31,7 +31,7 @@ from animc.schema.objects import LayoutKeys, ObjectSpec
 from animc.schema.sources import DataSpec
 from animc.schema.spec import Problem, Spec
 from animc.schema.stages import AxesSpec, StageKeys, ViewSpec
-from animc.syntax.nodes import Mapping, MappingEntry, Node, PythonImage, Scalar, Sequence
+from animc.syntax.nodes import Mapping, MappingEntry, Node, PythonImage, Scalar, Sequence, value_under
 from animc.syntax.split_calls import refuse_split_entries, refuse_split_items
 from animc.syntax.typos import colon_missing
 
@@ -282,26 +282,29 @@ class SpecReader:
         try:
             word = _type_of(node, form.noun, types)
         except InputError:
-            if "id" in node.entries and isinstance(written := node.entries["id"].value, Scalar):
-                self.report.unread_ids.add(as_name(written.text) or written.text)
+            self._note_unread_id(node)
             raise
         if as_word(word.text) in defined:
             return self.instance(as_word(word.text), node)
         if not form.types:
             classes = SPACE_TYPES if self.in_space else FLAT_TYPES
         if as_word(word.text) not in classes:
-            if "id" in node.entries and isinstance(written := node.entries["id"].value, Scalar):
-                self.report.unread_ids.add(as_name(written.text) or written.text)
+            self._note_unread_id(node)
             from animc.read.key_hints import misplaced_type
 
             raise misplaced_type(as_word(word.text), word.span, self.in_space, list(classes))
         return self.record(classes[as_word(word.text)], node, also=("type",))
 
+    def _note_unread_id(self, node: Mapping) -> None:
+        """So that what names this object brings no second error."""
+        if isinstance(written := value_under(node, "id"), Scalar):
+            self.report.unread_ids.add(as_name(written.text) or written.text)
+
 
 def _holds_space(spec: type[Spec], node: Mapping, around: bool) -> bool:
     """Whether the objects in this mapping are in a view with z. A pinned group lies on the screen."""
     if issubclass(spec, StageKeys):
-        view = node.entries[StageKeys.view].value if StageKeys.view in node.entries else None
+        view = value_under(node, StageKeys.view)
         return isinstance(view, Mapping) and ViewSpec.z in view.entries
     return around and not (issubclass(spec, LayoutKeys) and LayoutKeys.area in node.entries)
 

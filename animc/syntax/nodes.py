@@ -56,3 +56,8 @@ class Broken:
 
 
 Node = Scalar | Sequence | Mapping | Broken
+
+
+def value_under(node: Node | None, key: str) -> Node | None:
+    """None unless the node is a mapping with that key."""
+    return node.entries[key].value if isinstance(node, Mapping) and key in node.entries else None
