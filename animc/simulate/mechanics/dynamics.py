@@ -71,7 +71,7 @@ class Formulas:
         # Whether they change only as fast as the bodies move, so that the motion itself tells a safe step.
         self.is_smooth = not others.slots and not any(
             reads(node, outside)
-            or (node.op in _JUMPING and reads(node.args[0] if node.args else node, changing))
+            or (node.op in _JUMPING and reads(node.args[0] if node.op == "select" else node, changing))
             for node in walk(nodes)
         )
 

@@ -164,3 +164,12 @@ def test_twenty_dominoes_fall():
     assert max(read(scene, "tile.rotation", 3)) < -1.2
     total = over_time(scene, energy("first", "tile*"), 3, 361)
     assert np.diff(total[13:]).max() < 1e-5 * total[0]
+
+
+@pytest.mark.parametrize("bump", ["max(0, HILL)", "max(HILL, 0)", "-min(0, -(HILL))", "(0 < HILL)*(HILL)"])
+def test_a_narrow_force_is_not_stepped_over(bump):
+    """Its work is 75 * 4/3 * 0.01 = 1 J, of the ball's 2 J."""
+    force = bump.replace("HILL", "1 - ((ball.x - 1.03)/0.01)^2")
+    ball = "{type: circle, id: ball, radius: 0.1, velocity: [2, 0], rigid: true}"
+    scene = apparatus(ball, forces=f"{{type: push, force: ['-75*{force}', 0]}}", duration=1)
+    assert read(scene, "ball.vx", 1) == pytest.approx(math.sqrt(2), 1e-5)
