@@ -22,7 +22,7 @@ _BARE = regex(rf"{_NUMBER}(?:\s*/\s*{_NUMBER})?")
 _WITH_UNIT = regex(rf"(?:{_BARE.pattern})\s*(°|deg|px|%|{TIME_UNIT})|(radians)\(\s*{_NUMBER}\s*\)")
 # Such as 90° - beta, but not sin(30°) or alpha / 1°.
 _IN_DEGREES = regex(r"(?=[^(/]*$)[^°]*[0-9] ?(°|deg\b).*")
-_KEPT_THEME_KEYS = ("colors", "color_emoji", "macros", "font", "scale", "font_size", "stroke_width")
+_PALETTE_KEYS = ("base", "paper", "ink", "muted", "grid", "accents")
 
 
 def apply_overrides(root: Mapping, overrides: Overrides, report: Report) -> Mapping:
@@ -74,7 +74,7 @@ def recolored(declared: Node, given: Node) -> Node:
     """`light` or `dark` replaces the palette of a theme, and keeps all else."""
     if not (isinstance(declared, Mapping) and isinstance(given, Scalar)):
         return given
-    kept = {name: entry for name, entry in declared.entries.items() if name in _KEPT_THEME_KEYS}
+    kept = {name: entry for name, entry in declared.entries.items() if name not in _PALETTE_KEYS}
     return with_entry(Mapping(kept, declared.span), "base", given) if kept else given
 
 

@@ -142,6 +142,15 @@ def test_ansi_symbols_and_alternating_sources_differ():
     assert not survey_of(loop(volts="2 + sin(9*t)").run).alternating
 
 
+def test_another_palette_keeps_the_symbols_and_the_dots():
+    def picture(written, **options):
+        text = LOOP.format(view="auto", top=f"theme: {written}", volts=6, closed="true", keys="")
+        return np.asarray(load(text, **options).frame(0.5, size=320))
+
+    plain = "symbols: ansi, dots: false"
+    assert np.array_equal(picture(f"{{{plain}}}", theme="dark"), picture(f"{{base: dark, {plain}}}"))
+
+
 @pytest.mark.slow
 def test_steps_show_highlight_and_rerun_on_the_first_runs_scale():
     scene = load("""
