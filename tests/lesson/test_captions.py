@@ -139,6 +139,13 @@ def test_a_subtitle_file_needs_captions(tmp_path):
         (r"\val{-1.5}\,\mathrm{m/s}", "-1.5 m/s"),
         (r"\left(x\right)^{n+k} 30^\circ", "(x)^(n+k) 30°"),
         (r"E_\text{kin}", "E_kin"),
+        (r"a \not= b \not\in M", "a ≠ b ∉ M"),
+        (r"\binom{5}{2} = {5 \choose 3}", "C(5, 2) = C(5, 3)"),
+        (r"{a+1 \over 2} + 3", "(a+1)/2 + 3"),
+        (r"7 \bmod 3 \equiv 1 \pmod{3}", "7 mod 3 ≡ 1 (mod 3)"),
+        (r"f \overset{!}{=} 0", "f = (!) 0"),
+        (r"\vphantom{X}\underline{y}\operatorname*{arg}", "yarg"),
+        (r"\overline{AB} + \overrightarrow{CD}", "A\u0305B\u0305 + CD\u20d7"),
     ],
 )
 def test_maths_in_plain_characters(latex, plain):

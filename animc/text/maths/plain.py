@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from contextlib import suppress
 
 from animc.text.errors import TextError
@@ -14,7 +15,8 @@ from animc.text.maths.tokens import LatexTokens
 _RAISED = dict(zip("0123456789+-−=()ni∘′", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁼⁽⁾ⁿⁱ°′", strict=True))
 _LOWERED = dict(zip("0123456789-−", "₀₁₂₃₄₅₆₇₈₉₋₋", strict=True))
 _FRACTIONS = ("frac", "dfrac", "tfrac", "cfrac")
-_WITH_A_SETTING = ("begin", "end", "label", "hspace", "phantom")  # which is not shown
+_WITH_A_SETTING = ("begin", "end", "label", "hspace", "phantom", "hphantom", "vphantom")  # not shown
+_UNMARKED = ("ensuremath", "underline", "overbrace", "underbrace", "overparen")
 _SIGNS = {"~": " ", "&": " ", "\\\\": "; "}
 _TEXT_SIGNS = {**symbols.TEXT_SYMBOLS, "textdegree": "°"}
 _SIMPLE = re.compile(r"[\w.,°′\u0300-\u036f]*")
@@ -36,8 +38,21 @@ def plain_maths(latex: str, language: str | None = None) -> str:
 def _row(tokens: LatexTokens, closing: str) -> str:
     text = ""
     while (token := tokens.take_any()) not in ("", closing):
+        if token in (r"\over", r"\choose"):
+            return (_fraction if token == r"\over" else _binomial)(
+                text.strip(), _row(tokens, closing).strip()
+            )
         text += _item(token, tokens)
     return text
+
+
+def _fraction(above: str, below: str) -> str:
+    is_product = len(below) > 1 and not re.fullmatch(r"[0-9.,]+|.[₀-₉²³]*", below)
+    return f"{_grouped(above)}/({below})" if is_product else f"{_grouped(above)}/{below}"
+
+
+def _binomial(above: str, below: str) -> str:
+    return f"C({above}, {below})"
 
 
 def _argument(tokens: LatexTokens) -> str:
@@ -58,15 +73,29 @@ def _item(token: str, tokens: LatexTokens) -> str:
         return _SIGNS.get(token, token)
     name = token[1:]
     if name in _FRACTIONS:
-        above, below = _argument(tokens), _argument(tokens)
-        is_product = len(below) > 1 and not re.fullmatch(r"[0-9.,]+|.[₀-₉²³]*", below)
-        return f"{_grouped(above)}/({below})" if is_product else f"{_grouped(above)}/{below}"
+        return _fraction(_argument(tokens), _argument(tokens))
+    if name in ("binom", "dbinom", "tbinom"):
+        return _binomial(_argument(tokens), _argument(tokens))
+    if name == "not":
+        return unicodedata.normalize("NFC", _argument(tokens) + "\u0338")
+    if name in ("bmod", "mod", "pmod"):
+        return f" (mod {_argument(tokens)})" if name == "pmod" else " mod "
+    if name in ("overset", "stackrel", "underset"):
+        note, body = _argument(tokens), _argument(tokens)
+        return f"{body} ({note}) "
     if name == "sqrt":
         degree = _row(tokens, "]") if tokens.take_if("[") else ""
         root = _argument(tokens)
         return "".join(_RAISED.get(c, c) for c in degree) + (f"√({root})" if len(root) > 1 else f"√{root}")
     if name in symbols.ACCENTS:
         return _argument(tokens) + symbols.ACCENTS[name]
+    if name == "overline":
+        return "".join(char + "\u0305" for char in _argument(tokens))
+    if name in symbols.WIDE_ACCENTS and name not in _UNMARKED:
+        return _argument(tokens) + symbols.WIDE_ACCENTS[name]
+    if name == "operatorname":
+        tokens.take_if("*")
+        return _argument(tokens)
     if name in ("color", "textcolor", "mathcolor"):
         if tokens.take_if("["):
             _row(tokens, "]")
@@ -95,7 +124,7 @@ def _item(token: str, tokens: LatexTokens) -> str:
         return " " * (symbols.SPACES[name] > 0)
     if name in _TEXT_SIGNS:
         return _TEXT_SIGNS[name]
-    if name.startswith("text") or name in symbols.ALPHABETS or name == "ensuremath":
+    if name.startswith("text") or name in symbols.ALPHABETS or name in _UNMARKED:
         return _argument(tokens)
     return symbols.names().get(name, "")
 
