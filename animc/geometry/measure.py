@@ -1,12 +1,21 @@
-"""Distances, portable linear interpolation, and trimming a path to a share of its length."""
+"""Dot products, distances, portable linear interpolation, and trimming a path to a share of its length."""
 
 from __future__ import annotations
 
 import numpy as np
 
-from animc.geometry.path import Path
+from animc.geometry.path import Path, Vector
 
 FARTHEST = 1e300  # coordinates are held within this, so that their differences stay finite
+
+
+def dot(a: Vector, b: Vector) -> float:
+    return a[0] * b[0] + a[1] * b[1]
+
+
+def dots(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """The dot products of arrays with x and y on the last axis."""
+    return a[..., 0] * b[..., 0] + a[..., 1] * b[..., 1]
 
 
 def distances(start: np.ndarray, end: np.ndarray) -> np.ndarray:

@@ -10,6 +10,7 @@ import numpy as np
 
 from animc.immutable import immutable
 
+Vector = tuple[float, float]  # x, y
 Box = tuple[float, float, float, float]  # left, top, right, bottom
 
 

@@ -13,9 +13,8 @@ from animc.evaluate.properties import of_rows
 from animc.evaluate.value_ranges import video_states
 from animc.expr.program import Program
 from animc.expr.state import State
-from animc.geometry.optics.surfaces import Vector
 from animc.geometry.optics.tracer import Way
-from animc.geometry.path import Box
+from animc.geometry.path import Box, Vector
 from animc.schema.objects import ObjectSpec
 from animc.schema.optics.keys import USUAL_TURNS, RaySpec
 from animc.simulate.run import Run

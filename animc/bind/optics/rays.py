@@ -17,9 +17,8 @@ from animc.expr.functions import polar
 from animc.expr.graph import Node
 from animc.expr.state import Numbers, Population, Slot, State
 from animc.expr.values import WrongKind, as_number
-from animc.geometry.optics.surfaces import Vector
 from animc.geometry.optics.tracer import Tracer, Way
-from animc.geometry.path import Affine
+from animc.geometry.path import Affine, Vector
 from animc.schema.optics.keys import SODIUM_LINE, RaySpec
 
 _SHORTEST = 2.0  # nm; a wavelength up to this was written in metres or micrometres

@@ -7,8 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from animc.effects.morph.blending import ramp
-
-Vector = tuple[float, float]
+from animc.geometry.path import Vector
 
 _SHARES = np.arange(1, 16) / 16  # at which overlaps are measured
 _HEIGHTS = np.arange(1, 13) / 5  # of the arcs that are tried

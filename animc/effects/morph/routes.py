@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from animc.effects.morph.arcs import Arc, Vector, best_arc, on_the_way, overlaps
+from animc.effects.morph.arcs import Arc, best_arc, on_the_way, overlaps
 from animc.effects.morph.blending import centre_of, lerp
 from animc.effects.morph.matching import in_order, matched, runs_in
 from animc.effects.morph.reading import tokens_of
 from animc.effects.morph.tokens import TextToken
 from animc.geometry.boxes import union
-from animc.geometry.path import Affine, Box
+from animc.geometry.path import Affine, Box, Vector
 from animc.text.boxes import Ink
 from animc.text.outlines import bounds_of
 

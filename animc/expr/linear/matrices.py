@@ -7,9 +7,8 @@ from functools import reduce
 from animc import limits
 from animc.expr.graph import Node
 from animc.expr.linear.undefined import undefined_if
-from animc.expr.values import Value, WrongKind, describe
+from animc.expr.values import Value, Vector, WrongKind, describe
 
-Vector = tuple[Node, ...]
 Matrix = tuple[Vector, ...]
 
 _ROUNDING = 1e-14  # of the terms of a determinant, below which it cannot be told from 0

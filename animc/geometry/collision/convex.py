@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from math import sqrt
 from typing import NamedTuple
 
-Vector = tuple[float, float]
+from animc.geometry.path import Vector
 
 MOST_CORNERS = 8  # of one piece; arrays of pieces are padded to the largest
 

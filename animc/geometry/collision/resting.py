@@ -6,9 +6,10 @@ from collections.abc import Iterator, Sequence
 from math import inf, sqrt
 
 from animc import portable_math
-from animc.geometry.collision.convex import Convex, Vector
+from animc.geometry.collision.convex import Convex
 from animc.geometry.collision.distance import Separation, near_spline, separation
 from animc.geometry.collision.splines import Spline
+from animc.geometry.path import Vector
 
 Support = Sequence[Convex | Spline]
 

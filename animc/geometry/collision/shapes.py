@@ -12,10 +12,10 @@ import numpy as np
 
 from animc import portable_math
 from animc.geometry.collision import convex, spline_fitting, splines
-from animc.geometry.collision.convex import Convex, Vector
+from animc.geometry.collision.convex import Convex
 from animc.geometry.collision.spline_fitting import Tracer
 from animc.geometry.collision.splines import Spline
-from animc.geometry.path import Affine
+from animc.geometry.path import Affine, Vector
 from animc.geometry.svg_path import SvgPath
 
 # What the numbers of each kind are:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from animc import portable_math
-from animc.geometry.collision.convex import Vector
+from animc.geometry.path import Vector
 
 Polynomial = tuple[Vector, ...]  # of s from -1 to 1, with the highest power first
 

@@ -6,8 +6,8 @@ import math
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from animc.geometry.optics.surfaces import Elliptic, Straight, Surface, Vector, bezier
-from animc.geometry.path import Affine
+from animc.geometry.optics.surfaces import Elliptic, Straight, Surface, bezier
+from animc.geometry.path import Affine, Vector
 from animc.geometry.svg_path import ArcSegment, BezierSegment, SvgPath
 
 # Lengths count as equal within this share of the largest coordinate that went into them.

@@ -13,9 +13,9 @@ from typing import Any
 
 import numpy as np
 
+from animc.geometry.path import Vector
 from animc.portable_math import atan2, sincos
 
-Vector = tuple[float, float]
 Crossing = tuple[float, float, float]  # how many ways along the line, and the surface's tangent there
 Course = Callable[[Any], Sequence[Any]]  # x, y and their slopes, at a parameter or an array of them
 

@@ -11,7 +11,8 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from animc.geometry.optics.shapes import RESOLUTION, Combined, Hit, PlacedOutline, Shape
-from animc.geometry.optics.surfaces import Straight, Surface, Vector
+from animc.geometry.optics.surfaces import Straight, Surface
+from animc.geometry.path import Vector
 
 Role = Literal["medium", "mirror", "stop", "lens"]
 

@@ -11,9 +11,9 @@ from animc import portable_math
 from animc.geometry.isolines.crossings import TooIntricate
 from animc.geometry.isolines.grid import SHIFTS
 from animc.geometry.isolines.search import lattice
-from animc.geometry.measure import distances
+from animc.geometry.measure import distances, dots
 from animc.geometry.path import Box
-from animc.geometry.streamlines.vectors import VectorField, dot, size_of, turned
+from animc.geometry.streamlines.vectors import VectorField, size_of, turned
 
 _MARGIN = np.cumsum(np.cumprod(np.full(36, 1.12)))  # cells beyond the window: about five times its width
 _FINER = (np.arange(13) - 6.0 + 0.137) / 4
@@ -42,7 +42,7 @@ def _windings(vectors: np.ndarray) -> np.ndarray:
 
     def passes(a: np.ndarray, b: np.ndarray) -> np.ndarray:
         """1 or -1 where the short way from a to b leads past the direction of -x."""
-        cross, (from_y, to_y) = dot(turned(a), b), (a[..., 1] >= 0, b[..., 1] >= 0)
+        cross, (from_y, to_y) = dots(turned(a), b), (a[..., 1] >= 0, b[..., 1] >= 0)
         return 1.0 * (from_y & ~to_y & (cross > 0)) - (~from_y & to_y & (cross < 0)) + 0 * cross
 
     across = passes(units[..., :, :-1, :], units[..., :, 1:, :])
@@ -93,7 +93,7 @@ def _classified(field: VectorField, points: np.ndarray) -> CriticalPoints:
     if not len(points):
         return CriticalPoints(points, np.zeros(0), np.zeros(0), points)
     vectors = field(points[:, None] + PROBE * _RING)
-    outwards, along = dot(vectors, _RING), dot(vectors, turned(_RING))
+    outwards, along = dots(vectors, _RING), dots(vectors, turned(_RING))
     flux, swirl, strength = (
         np.asarray(portable_math.total(part, 1)) / len(_RING) for part in (outwards, along, size_of(vectors))
     )

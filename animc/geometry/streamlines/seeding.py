@@ -10,11 +10,11 @@ import numpy as np
 
 from animc import portable_math
 from animc.geometry.isolines.search import between, domain_edges, lattice
-from animc.geometry.measure import interpolated_points
+from animc.geometry.measure import dots, interpolated_points
 from animc.geometry.path import Box, Path
 from animc.geometry.streamlines.critical_points import CriticalPoints
 from animc.geometry.streamlines.tracing import NEAR, traced
-from animc.geometry.streamlines.vectors import VectorField, dot, size_of, turned
+from animc.geometry.streamlines.vectors import VectorField, size_of, turned
 
 _GROWING = 0.35, 0.45  # past a whole number of lines, the stretch in which one more fades in
 _NEUTRAL = 0.01  # of all charge, up to which a net charge counts as none
@@ -109,11 +109,11 @@ def _on_rim(field: VectorField, count: int, window: Box, either_way: bool) -> It
     edge = between(corners[:, None], (corners + sides)[:, None], _RIM)
     middles, inwards = (edge[:, 1:] + edge[:, :-1]) / 2, turned(sides)[:, None]
     vectors = field(middles)
-    inflow, sign = np.nan_to_num(dot(vectors, inwards)).ravel(), 1.0
+    inflow, sign = np.nan_to_num(dots(vectors, inwards)).ravel(), 1.0
     net, total = math.fsum(inflow.tolist()), math.fsum(np.abs(inflow).tolist())
     if either_way and abs(net) > 0.5 * total:  # a body in view is the source or the sink: space them by angle
         sign, apart = math.copysign(1.0, net), size_of(middles - (corners[0] + corners[2]) / 2)
-        inflow = np.nan_to_num(dot(vectors, inwards) / size_of(vectors) / apart).ravel()
+        inflow = np.nan_to_num(dots(vectors, inwards) / size_of(vectors) / apart).ravel()
     flux = np.append(0.0, (sign * inflow).clip(0, None).cumsum())
     if flux[-1] > 0:
         rim = np.concatenate([edge[:, :-1].reshape(-1, 2), corners[:1]])

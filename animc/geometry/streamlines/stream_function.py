@@ -8,9 +8,10 @@ import numpy as np
 
 from animc import portable_math
 from animc.geometry.isolines.search import ScalarField, lattice
+from animc.geometry.measure import dots
 from animc.geometry.path import Box
 from animc.geometry.streamlines.critical_points import PROBE, CriticalPoints
-from animc.geometry.streamlines.vectors import VectorField, dot, size_of, turned
+from animc.geometry.streamlines.vectors import VectorField, size_of, turned
 
 _MISMATCH = 1e-3  # of the flux through the window, by which two ways of adding it up may differ
 _MARGIN = 3  # cells
@@ -37,7 +38,7 @@ def stream_function(
     usual = np.sort(size_of(rest), axis=None)[rest.size // 4] * cell * (len(xs) + len(ys))
     for centre, strength in vortices:
         away = fine - centre
-        rest = rest - strength * turned(away) / dot(away, away)[..., None]
+        rest = rest - strength * turned(away) / dots(away, away)[..., None]
     if check and not np.isfinite(rest).all():
         return None
     rest = np.nan_to_num(rest)
@@ -51,7 +52,7 @@ def stream_function(
         total = _bicubic(table, (points[..., 0] - xs[0]) / cell, (points[..., 1] - ys[0]) / cell)
         for centre, strength in vortices:
             away = points - centre
-            total += strength / 2 * portable_math.ln(dot(away, away) + 1e-300)
+            total += strength / 2 * portable_math.ln(dots(away, away) + 1e-300)
         return total
 
     return value

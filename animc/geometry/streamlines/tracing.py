@@ -5,8 +5,9 @@ from __future__ import annotations
 import numpy as np
 
 from animc.geometry import ragged
+from animc.geometry.measure import dots
 from animc.geometry.path import Box
-from animc.geometry.streamlines.vectors import VectorField, dot, size_of
+from animc.geometry.streamlines.vectors import VectorField, size_of
 
 NEAR = 0.1  # of a cell: a line leaves a source from this far, and is caught by a sink from half as far
 _LONGEST = 4.0  # cells of a step in the window
@@ -49,8 +50,10 @@ def traced(
             step = np.minimum(step, 0.6 * size_of(points[:, None] - stops).min(axis=1))
         # A line that comes round again steps right onto its seed.
         home = seeds[live] - points
-        ahead = dot(home, k1)
-        returns = (ahead > 0) & (ahead <= step) & (size_of(home) < 1.1 * ahead) & (dot(first[live], k1) > 0.8)
+        ahead = dots(home, k1)
+        returns = (
+            (ahead > 0) & (ahead <= step) & (size_of(home) < 1.1 * ahead) & (dots(first[live], k1) > 0.8)
+        )
         h = np.where(returns, size_of(home), step)[:, None]
         k2 = way(points + h / 2 * k1)
         k3 = way(points + h / 2 * k2)

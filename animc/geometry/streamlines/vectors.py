@@ -15,10 +15,6 @@ def size_of(vectors: np.ndarray) -> np.ndarray:
     return np.asarray(portable_math.hypot(vectors[..., 0], vectors[..., 1]))
 
 
-def dot(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    return a[..., 0] * b[..., 0] + a[..., 1] * b[..., 1]
-
-
 def turned(vectors: np.ndarray) -> np.ndarray:
     """By a right angle, from +x towards +y."""
     return vectors[..., ::-1] * (-1.0, 1.0)

@@ -14,6 +14,7 @@ from animc.bind.entity import Entity
 from animc.evaluate.round_numbers import round_sizes
 from animc.evaluate.text_templates import lay_out_plain
 from animc.expr.values import Text
+from animc.geometry.measure import dot
 from animc.geometry.path import Box
 from animc.geometry.space.affine import Triple
 from animc.layout.axis_ticks import DIGIT_HEIGHT, GAP, LABEL_SIZE, letter
@@ -181,7 +182,7 @@ class SpaceAxes:
             signs = _outer_edge(view, 1 - axis)
             outwards = view.way(signs)
         normal = self._course(view, Rail(axis, signs, 1.0)).normal
-        return Rail(axis, signs, 1.0 if _dot(normal, outwards) >= 0 else -1.0)
+        return Rail(axis, signs, 1.0 if dot(normal, outwards) >= 0 else -1.0)
 
     def _course(self, view: BoxView, rail: Rail) -> _Course:
         through = self.crossing(view) if self.is_cross else _edge(view, rail.signs)
@@ -189,8 +190,8 @@ class SpaceAxes:
         along = _unit((end[0] - start[0], end[1] - start[1]))
         normal = -along[1] * rail.side, along[0] * rail.side
         grid = view.way(on_axis(2, 0.0, rail.signs)) if rail.axis < 2 else (0.0, 0.0)
-        out = _dot(grid, normal)
-        return _Course(through, along, normal, _dot(grid, along) * out / (out * out + 0.25))
+        out = dot(grid, normal)
+        return _Course(through, along, normal, dot(grid, along) * out / (out * out + 0.25))
 
     def words(self, view: BoxView, scale: float, marks: list[AxisMark]) -> list[AxisWord]:
         """Where these numbers and titles stand."""
@@ -287,7 +288,7 @@ class SpaceAxes:
     def _rails(self, view: BoxView) -> list[tuple[Rail, float]]:
         """Of the axes that are not seen end on, each with its length for a scale of 1."""
         ways = {axis: view.way(on_axis(axis, 1.0)) for axis in (2, 0, 1)}
-        shares = {axis: math.sqrt(_dot(way, way)) for axis, way in ways.items()}
+        shares = {axis: math.sqrt(dot(way, way)) for axis, way in ways.items()}
         return [
             (self._rail(view, n), 2 * view.half[n] * share) for n, share in shares.items() if share >= _END_ON
         ]
@@ -371,12 +372,8 @@ def _edge(view: BoxView, signs: Triple) -> Triple:
     return signs[0] * view.half[0], signs[1] * view.half[1], signs[2] * view.half[2]
 
 
-def _dot(a: Flat, b: Flat) -> float:
-    return a[0] * b[0] + a[1] * b[1]
-
-
 def _unit(way: Flat) -> Flat:
-    length = math.sqrt(_dot(way, way))
+    length = math.sqrt(dot(way, way))
     return (way[0] / length, way[1] / length) if length > 1e-12 else (1.0, 0.0)
 
 
@@ -394,6 +391,6 @@ def _strikes(start: Flat, end: Flat, box: Box, margin: float) -> bool:
     size = box[2] - box[0] + 2 * margin, box[3] - box[1] + 2 * margin
     along = _unit((end[0] - start[0], end[1] - start[1]))
     apart = (box[0] + box[2] - start[0] - end[0]) / 2, (box[1] + box[3] - start[1] - end[1]) / 2
-    half = _dot((end[0] - start[0], end[1] - start[1]), along) / 2
+    half = dot((end[0] - start[0], end[1] - start[1]), along) / 2
     ways = ((1.0, 0.0), (0.0, 1.0), (-along[1], along[0]))
-    return all(abs(_dot(apart, way)) < _reach(size, way) + half * abs(_dot(along, way)) for way in ways)
+    return all(abs(dot(apart, way)) < _reach(size, way) + half * abs(dot(along, way)) for way in ways)

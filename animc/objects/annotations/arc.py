@@ -14,8 +14,8 @@ from animc.expr.graph import Node
 from animc.expr.values import Point
 from animc.frame.builder import BuildContext
 from animc.geometry import outlines
-from animc.geometry.path import Path
-from animc.objects.text.label import LabelledBuilder, LabelledSpec, Vector, edge_along, extent_along
+from animc.geometry.path import Path, Vector
+from animc.objects.text.label import LabelledBuilder, LabelledSpec, edge_along, extent_along
 from animc.scenegraph.nodes import PathNode, SceneNode
 from animc.scenegraph.paints import paint
 from animc.scenegraph.transform import Transform, tolerance

@@ -11,9 +11,9 @@ import numpy as np
 from animc.expr.values import Point
 from animc.frame.builder import BuildContext
 from animc.geometry.arrowheads import BARB, NECK, arrow_corners, head_length, proportions
-from animc.geometry.path import Path
+from animc.geometry.path import Path, Vector
 from animc.objects.annotations.segment import segment_of
-from animc.objects.text.label import LabelledBuilder, LabelledSpec, Vector, edge_along, extent_along
+from animc.objects.text.label import LabelledBuilder, LabelledSpec, edge_along, extent_along
 from animc.scenegraph.display_list import Paint, Pen
 from animc.scenegraph.nodes import PathNode, SceneNode
 from animc.schema.common_forms import POINT

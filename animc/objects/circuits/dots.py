@@ -9,9 +9,8 @@ import numpy as np
 
 from animc import portable_math
 from animc.geometry import outlines
-from animc.geometry.path import Affine, Path
+from animc.geometry.path import Affine, Path, Vector
 from animc.objects.circuits.drawing_plan import plan_of
-from animc.objects.text.label import Vector
 from animc.scenegraph.display_list import Paint
 from animc.scenegraph.nodes import PathNode, SceneNode
 from animc.simulate.circuits.wiring import Wiring

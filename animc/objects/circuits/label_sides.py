@@ -15,10 +15,11 @@ from animc.bind.text_choices import can_change
 from animc.evaluate.properties import Evaluator
 from animc.evaluate.text_templates import TextFiller
 from animc.frame.context import FrameContext
+from animc.geometry.path import Vector
 from animc.objects.circuits.board_scale import board_scale
 from animc.objects.circuits.dots import DOT_RADIUS
 from animc.objects.circuits.drawing_plan import plan_of
-from animc.objects.text.label import Vector, clearance, extent_along
+from animc.objects.text.label import clearance, extent_along
 from animc.schema.circuits.parts import CAPTION, SYMBOL_REACH, CircuitPartSpec
 from animc.schema.common_forms import ANCHORS
 from animc.schema.objects import LabelSpec

@@ -15,9 +15,10 @@ from animc.expr.signal import Listed
 from animc.expr.values import Color, Point, Value, WrongKind
 from animc.frame.builder import BuildContext
 from animc.geometry import outlines
-from animc.geometry.path import Affine, Path
+from animc.geometry.measure import dot
+from animc.geometry.path import Affine, Path, Vector
 from animc.objects.annotations.arc import label_distance
-from animc.objects.text.label import LabelledBuilder, LabelledSpec, Vector, extent_along
+from animc.objects.text.label import LabelledBuilder, LabelledSpec, extent_along
 from animc.scenegraph.nodes import PathNode, SceneNode
 from animc.scenegraph.paints import rgba
 from animc.schema.common_forms import EXTENT
@@ -97,7 +98,7 @@ class AngleBuilder(LabelledBuilder[AngleSpec]):
             return ()
         unit = self.theme.unit * transform.zoom
         start = portable_math.atan2(first[1], first[0])
-        sweep = portable_math.atan2(first[0] * last[1] - first[1] * last[0], _dot(first, last))
+        sweep = portable_math.atan2(first[0] * last[1] - first[1] * last[0], dot(first, last))
         sweep -= math.copysign(math.tau, sweep) * self.spec.reflex
         radius = min(_RADIUS * unit * min(max(_NARROW / (abs(sweep) or 1), 1), 3), 0.6 * min(one, other))
         if AngleSpec.radius in props:
@@ -134,7 +135,7 @@ class AngleBuilder(LabelledBuilder[AngleSpec]):
     def _is_square(self, context: BuildContext) -> bool:
         """A group's matrix changes an angle, and a stretched view only how it looks."""
         (first, _), (last, _) = _arms(context.props[AngleSpec.points], context.transform.rigid)
-        return self.spec.square and not self.spec.reflex and abs(_dot(first, last)) < _RIGHT
+        return self.spec.square and not self.spec.reflex and abs(dot(first, last)) < _RIGHT
 
 
 def _arms(points: tuple[Pair, ...], affine: Affine) -> Iterator[tuple[Vector, float]]:
@@ -144,7 +145,3 @@ def _arms(points: tuple[Pair, ...], affine: Affine) -> Iterator[tuple[Vector, fl
         across, down = linear.point(end[0] - x, end[1] - y)
         length = portable_math.hypot(across, down)
         yield (across / (length or 1), down / (length or 1)), length
-
-
-def _dot(a: Vector, b: Vector) -> float:
-    return a[0] * b[0] + a[1] * b[1]

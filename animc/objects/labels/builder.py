@@ -15,8 +15,8 @@ from animc.evaluate.properties import Evaluator, is_changing, of_rows
 from animc.evaluate.text_templates import TextFiller
 from animc.frame.builder import BuildContext, Builder
 from animc.frame.cutting import passes_axes
-from animc.geometry.path import Box, Path
-from animc.objects.labels.spots import Figure, Spot, Subject, Vector, spots_for
+from animc.geometry.path import Box, Path, Vector
+from animc.objects.labels.spots import Figure, Spot, Subject, spots_for
 from animc.objects.labels.subjects import figure_of, middle_of_fill, subject_of
 from animc.objects.text.label import LabelledSpec, clearance, label_node
 from animc.scenegraph.nodes import PathNode, SceneNode

@@ -10,9 +10,10 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from animc.geometry.clipping import grown
+from animc.geometry.path import Vector
 from animc.objects.labels.builder import Label
 from animc.objects.labels.obstacles import TEXT
-from animc.objects.labels.spots import Figure, Spot, Vector
+from animc.objects.labels.spots import Figure, Spot
 
 K = TypeVar("K", bound=Hashable)
 

@@ -12,9 +12,7 @@ import numpy as np
 from animc import portable_math
 from animc.geometry.clipping import bounds
 from animc.geometry.measure import distances, interpolated, interpolated_points
-from animc.geometry.path import Box
-
-Vector = tuple[float, float]
+from animc.geometry.path import Box, Vector
 
 # In the order in which they are preferred.
 DIRECTIONS = {

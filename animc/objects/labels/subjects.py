@@ -10,8 +10,8 @@ import numpy as np
 from animc import portable_math
 from animc.frame.builder import BuildContext
 from animc.geometry.clipping import bounds, clip_polyline
-from animc.geometry.path import Box, Path
-from animc.objects.labels.spots import Branches, Course, Figure, Subject, Vector
+from animc.geometry.path import Box, Path, Vector
+from animc.objects.labels.spots import Branches, Course, Figure, Subject
 from animc.objects.text.label import LabelledSpec
 from animc.scenegraph.nodes import DepthNode, GroupNode, ImageNode, PathNode, SceneNode, TextNode
 from animc.schema.behaviour import EntitySpec

@@ -8,7 +8,7 @@ from __future__ import annotations
 import numpy as np
 
 from animc.geometry import ragged
-from animc.geometry.measure import distances
+from animc.geometry.measure import distances, dots
 from animc.geometry.path import Box, Path
 
 HATCH_WIDTH, HATCH_OPACITY = 1.5, 0.65  # the first in px at 720p
@@ -28,7 +28,7 @@ class Border:
         before, after = np.vstack([ways[first], ways]), np.vstack([ways, ways[last]])
         sine = hand * (before[:, 0] * after[:, 1] - before[:, 1] * after[:, 0])
         # At each point, the tangent of half the turn towards the solid side.
-        self._turns = (sine / np.maximum(1 + _dots(before, after), 1e-9)).clip(*_SHARPEST)
+        self._turns = (sine / np.maximum(1 + dots(before, after), 1e-9)).clip(*_SHARPEST)
 
     def inset(self, depth: float) -> Path:
         """The parallel line so far inside the solid."""
@@ -72,7 +72,7 @@ class Border:
         """The segment of each stroke, and how far along that it would meet the line."""
         beyond = np.where(mitred, depth * (1 + np.abs(self._turns)), 0.0)
         corners = Path.boxes(window).points[:, None] - self._points[:-1]
-        along, across = _dots(corners, self._ways), _dots(corners, self._normals)
+        along, across = dots(corners, self._ways), dots(corners, self._normals)
         low = np.maximum(-beyond[:-1], along.min(axis=0) - depth)
         high = np.minimum(self._lengths + beyond[1:], along.max(axis=0) + 2 * depth)
         seen = (across.max(axis=0) > 0) & (across.min(axis=0) < depth) & (low < high)
@@ -85,7 +85,3 @@ class Border:
 
 def without_repeats(points: np.ndarray) -> np.ndarray:
     return points[np.append(True, distances(points[:-1], points[1:]) > 1e-9)]
-
-
-def _dots(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    return a[..., 0] * b[..., 0] + a[..., 1] * b[..., 1]

@@ -15,9 +15,8 @@ from animc.expr.program import Program
 from animc.frame.builder import BuildContext, ReadingBuilder
 from animc.frame.context import FrameContext
 from animc.geometry.clipping import grown
-from animc.geometry.optics.surfaces import Vector
 from animc.geometry.optics.tracer import Way
-from animc.geometry.path import Affine, Box, Path
+from animc.geometry.path import Affine, Box, Path, Vector
 from animc.objects.optics.fans import WAVELENGTHS, fan_nodes, shared_stretches, spectrum_of
 from animc.objects.optics.stretches import RayStretch, backwards, stretches_of
 from animc.portable_math import atan2

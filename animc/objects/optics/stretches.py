@@ -8,9 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from animc.bind.optics.rays import Launch
-from animc.geometry.optics.surfaces import Vector
 from animc.geometry.optics.tracer import Way
-from animc.geometry.path import Affine, Box
+from animc.geometry.path import Affine, Box, Vector
 
 _NUDGE = 1e-6  # radians, or shares of the way, to a neighbouring ray
 

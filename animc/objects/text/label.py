@@ -13,7 +13,7 @@ from animc.evaluate.text_templates import TextFiller
 from animc.expr.values import Color, Point
 from animc.frame.builder import BuildContext, ReadingBuilder, S
 from animc.geometry import outlines
-from animc.geometry.path import Affine, Box
+from animc.geometry.path import Affine, Box, Vector
 from animc.layout.text_placement import placed
 from animc.scenegraph.display_list import Paint
 from animc.scenegraph.nodes import GroupNode, PathNode, SceneNode
@@ -26,7 +26,6 @@ from animc.schema.stages import StageKeys
 if TYPE_CHECKING:
     from animc.text.layout import TextBlock
 
-Vector = tuple[float, float]
 
 _GAP = 0.25  # em between a label and what it names
 _READABLE = 3.0  # WCAG's least contrast for large text

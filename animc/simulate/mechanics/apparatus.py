@@ -26,8 +26,8 @@ from animc.bind.mechanics.shapes import blaming, rows_of, shapes_of
 from animc.diagnostics import InputError
 from animc.expr.state import NEVER, State
 from animc.geometry.collision import tracks
-from animc.geometry.collision.convex import Vector
 from animc.geometry.collision.shapes import CollisionShape
+from animc.geometry.path import Vector
 from animc.simulate.mechanics import joints, pieces
 from animc.simulate.mechanics.constraints import SMOOTH, WORLD, Configuration, Constraint, pair_friction
 from animc.simulate.mechanics.contacts import OnSpline

@@ -9,7 +9,7 @@ from typing import ClassVar, NamedTuple, Self
 
 from animc import portable_math
 from animc.bind.mechanics.results import CopyId, ReactionKind
-from animc.geometry.collision.convex import Vector
+from animc.geometry.path import Vector
 
 WORLD = 0
 TOUCH = 1e-6  # a gap below this share of a constraint's `scale` counts as closed

@@ -8,8 +8,9 @@ from itertools import compress
 from math import inf, sqrt
 from typing import ClassVar, NamedTuple, Self
 
-from animc.geometry.collision.convex import Face, Vector
+from animc.geometry.collision.convex import Face
 from animc.geometry.collision.splines import Spline
+from animc.geometry.path import Vector
 from animc.simulate.mechanics.constraints import Configuration, Constraint, Row, Rows
 
 

@@ -11,7 +11,8 @@ from typing import NamedTuple, Self
 from animc import portable_math
 from animc.bind.mechanics.results import CopyId
 from animc.geometry.collision import ropes, tracks
-from animc.geometry.collision.convex import Face, Vector
+from animc.geometry.collision.convex import Face
+from animc.geometry.path import Vector
 from animc.simulate.mechanics.constraints import WORLD, Configuration, Constraint, Row, Rows
 from animc.simulate.mechanics.contacts import Manifold, OnFace, OnSpline
 

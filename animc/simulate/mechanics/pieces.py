@@ -12,10 +12,11 @@ import numpy as np
 from animc import portable_math
 from animc.bind.mechanics.results import CopyId
 from animc.geometry.collision import convex, shapes
-from animc.geometry.collision.convex import Convex, Face, Vector
+from animc.geometry.collision.convex import Convex, Face
 from animc.geometry.collision.distance import separation
 from animc.geometry.collision.shapes import CollisionShape, Contour
 from animc.geometry.collision.splines import Spline
+from animc.geometry.path import Vector
 from animc.simulate.contacts.broad_phase import pairs_among
 
 _CHUNK = 0.55  # radians that one piece of a curved wall may turn

@@ -12,13 +12,12 @@ from animc.evaluate.properties import row_around
 from animc.expr.state import State
 from animc.frame.context import FrameContext
 from animc.geometry.boxes import union
-from animc.geometry.path import Affine, Box
+from animc.geometry.path import Affine, Box, Vector
 from animc.layout.force_survey import ForceSurvey
 from animc.layout.scene_layout import SceneLayout
 from animc.objects.mechanics.forces.arrows import ArrowMaker, ForceArrow
 from animc.objects.mechanics.forces.label_places import Spots, choose_spots, label_places
 from animc.objects.mechanics.forces.lanes import Lanes, choose_lanes, in_lanes
-from animc.objects.text.label import Vector
 
 _EVERYWHERE = (-1e9, -1e9, 1e9, 1e9)  # px
 _MOST_ARROWS = 600  # that are looked at for the choice of lanes and spots, at all instants together

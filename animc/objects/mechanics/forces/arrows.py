@@ -15,9 +15,9 @@ from animc.evaluate.properties import Evaluator, of_rows
 from animc.evaluate.text_templates import TextFiller
 from animc.expr.state import State
 from animc.geometry.arrowheads import head_length
-from animc.geometry.path import Affine, Box
+from animc.geometry.path import Affine, Box, Vector
 from animc.layout.force_survey import ForceSurvey
-from animc.objects.text.label import Vector, clearance
+from animc.objects.text.label import clearance
 from animc.scenegraph.nodes import enclosing
 from animc.schema.mechanics.apparatus import FreeBodySpec
 from animc.schema.mechanics.force_kinds import COMPONENTS, FORCE_COLORS, PARALLEL, PERPENDICULAR, newton_in

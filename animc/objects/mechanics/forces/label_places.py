@@ -9,11 +9,11 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 import numpy as np
 
 from animc.geometry.arrowheads import BARB
-from animc.geometry.path import Box
+from animc.geometry.path import Box, Vector
 from animc.objects.labels.choice import Sighting, best_spots
 from animc.objects.labels.spots import pushed_into
 from animc.objects.mechanics.forces.arrows import ForceArrow
-from animc.objects.text.label import Vector, edge_along, extent_along
+from animc.objects.text.label import edge_along, extent_along
 
 # Beyond the tip; beside the head; at a corner ahead; beside the middle. Each but the first on either side,
 # and the corner also on whichever side is away from the body's other arrows.
