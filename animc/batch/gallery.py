@@ -36,12 +36,7 @@ def page(batch: Batch, state: BatchState, results: BatchResults) -> str:
 class _Gallery:
     def __init__(self, batch: Batch, state: BatchState, results: BatchResults) -> None:
         self._batch, self._state, self._results = batch, state, results
-        self._first_slides: dict[int, int] = {}  # by the id of a target
-        for members in batch.decks.values():
-            number = 1
-            for _, member in members:
-                self._first_slides[id(member)] = number
-                number += 1 if results.failure(member) else state.entry(member.output.file).slides
+        self._first_slides = results.first_slides(state)
         self._shared = {deck for deck, members in batch.decks.items() if members[1:]}
 
     def html(self) -> str:

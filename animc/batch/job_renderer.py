@@ -98,7 +98,7 @@ class _JobRenderer:
     """Renders a job's targets, and serves as the Progress of those renders."""
 
     def __init__(self, loaded: LoadedJob, task: JobTask, advance: Advance, executor: Executor | None) -> None:
-        self._scene, self._loaded, self._order, self._executor = loaded.scene, loaded, task, executor
+        self._scene, self._loaded, self._task, self._executor = loaded.scene, loaded, task, executor
         self._advance, self._frames_left = advance, task.frames
         self._thumbnail = cache(partial(_draw_thumbnail, loaded.scene))
         # Only what simulating finds: the warnings from reading were shown before the batch began.
@@ -128,14 +128,14 @@ class _JobRenderer:
         try:
             settings = plan_outputs(self._scene, [output])[0].settings
             rendered, *_ = render(
-                self._scene, [output], jobs=self._order.processes, progress=self, executor=self._executor
+                self._scene, [output], jobs=self._task.processes, progress=self, executor=self._executor
             )
         except AnimcError as error:
             problems = renamed(error.diagnostics, output.file, target.file)
             raise AnimcError(in_batch_terms(problem, target.span) for problem in problems) from error
         files = sorted(folder.iterdir(), key=lambda file: (file != output.file, file.name))
         return OutputRecord(
-            recipe=recipe(self._order.job, target.output, self._order.batch_folder),
+            recipe=recipe(self._task.job, target.output, self._task.batch_folder),
             inputs=self._loaded.inputs,
             voices=self._loaded.voices if settings.format.codec else [],
             files={file.name: digest_of(file) or "" for file in files},

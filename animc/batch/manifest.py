@@ -17,6 +17,8 @@ MANIFEST_VERSION = 1
 
 
 def describe(batch: Batch, state: BatchState, results: BatchResults) -> str:
+    slides = results.first_slides(state)
+
     def output(target: Target) -> dict[str, object]:
         file = relative_path(batch.gallery, target.file)
         if failure := results.failure(target):
@@ -44,12 +46,6 @@ def describe(batch: Batch, state: BatchState, results: BatchResults) -> str:
             "outputs": list(map(output, job.targets)),
         }
 
-    slides: dict[int, int] = {}  # the number of each target's first
-    for members in batch.decks.values():
-        number = 1
-        for _, member in members:
-            slides[id(member)] = number
-            number += 1 if results.failure(member) else state.entry(member.output.file).slides
     content = {
         "format": "animc-manifest",
         "version": MANIFEST_VERSION,

@@ -17,7 +17,7 @@ from animc.batch.names import NamePattern
 from animc.batch.rows import JobRow, JobTable, settable
 from animc.batch.targets import check_distinct, make_target, read_options
 from animc.diagnostics import InputError, Report, Span
-from animc.pipeline.discovery import find_scenes, may_be_scene
+from animc.pipeline.discovery import SCENE_KEYS, find_scenes, may_be_scene
 from animc.read.files import Files, resolve_path
 from animc.read.spec_reader import SpecReader
 from animc.read.versions import require_version
@@ -51,7 +51,7 @@ def _of_folder(folder: Path, overrides: _Overrides) -> Batch:
 def _of_file(path: Path, overrides: _Overrides, report: Report) -> Batch:
     files, folder = Files(), path.parent
     root = read_document(files.read_scene(path), str(path), report)
-    if isinstance(root, Mapping) and {"duration", "objects", "parts"} & set(root.entries):
+    if isinstance(root, Mapping) and SCENE_KEYS & root.entries.keys():
         raise InputError(f'"{path}" is a scene, not a batch file', hint=f'run: animc render "{path}"')
     if isinstance(root, Mapping):
         require_version(root, BATCH_VERSION)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from animc.batch.jobs import Batch, Target
-from animc.batch.state import OutputRecord
+from animc.batch.state import BatchState, OutputRecord
 from animc.diagnostics import Diagnostic
 
 
@@ -40,6 +40,16 @@ class BatchResults:
 
     def failure(self, target: Target) -> JobFailure | None:
         return self.failed.get(target.output.file) or self.failed.get(target.file)
+
+    def first_slides(self, state: BatchState) -> dict[int, int]:
+        """The number in its deck of each target's first slide, by the target's id."""
+        firsts = {}
+        for members in self.batch.decks.values():
+            number = 1
+            for _, member in members:
+                firsts[id(member)] = number
+                number += 1 if self.failure(member) else state.entry(member.output.file).slides
+        return firsts
 
     @property
     def failures(self) -> list[JobFailure]:

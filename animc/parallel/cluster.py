@@ -172,10 +172,8 @@ class Cluster:
                 task = running.pop(future)
                 future.release()
                 if isinstance(response, RunError):
-                    if lost is None:
-                        raise RunError(
-                            response.diagnostics
-                        )  # A new one, as no local may hold what is raised.
+                    if lost is None:  # A new error, as no local may hold what is raised.
+                        raise RunError(response.diagnostics)
                     lost(task, response)
                     continue
                 for _ in range(response[0]):

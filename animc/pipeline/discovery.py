@@ -14,6 +14,7 @@ from animc.read.includes import STYLE_KEYS
 from animc.syntax.documents import read_document
 from animc.syntax.nodes import Mapping, Sequence
 
+SCENE_KEYS = frozenset({"duration", "objects", "parts"})  # any of which tells a scene from a batch file
 # A key at the start of a line, in YAML or TOML.
 _KEY = re.compile(rb"""^(?:\xef\xbb\xbf)?\[{0,2}["']?([\w-]+)["']?[ \t]*[:=\].]""", re.MULTILINE)
 _SURELY_A_SCENE = re.compile(rb"^(?:duration[ \t]*[:=]|objects:|\[\[objects\]\])", re.MULTILINE)
@@ -53,7 +54,7 @@ def is_batch_file(file: Path) -> bool:
     if not _is_document(file):
         return False
     keys = _top_level_keys(file)
-    return "jobs" in keys and not {"duration", "objects", "parts"} & set(keys)
+    return "jobs" in keys and SCENE_KEYS.isdisjoint(keys)
 
 
 def is_style_file(file: Path) -> bool:
@@ -69,9 +70,7 @@ def is_style_file(file: Path) -> bool:
 
 def may_be_scene(file: Path) -> bool:
     """False only for what is clearly something else: a scene with a mistake must get its error."""
-    if not _is_document(file):
-        return False
-    if is_style_file(file):
+    if not _is_document(file) or is_style_file(file):
         return False
     if _SURELY_A_SCENE.search(_content(file)):
         return True

@@ -28,9 +28,10 @@ WIDTH = 2400  # px, by default
 MOST_FRAMES = 200
 _USUAL_FRAMES = 12
 _ROUND_STEPS = [Fraction(step, 10_000) * 10**power for power in range(12) for step in (10, 20, 25, 50)]
-LEAST_CELL = 16  # px
+_LEAST_CELL = 16  # px
 _A4 = 1.414  # its long side over its short one
-PAPER, INK, BORDER = (255.0, 255.0, 255.0, 1.0), (30.0, 34.0, 42.0, 1.0), (176, 182, 192, 255)
+PAPER, INK = (255.0, 255.0, 255.0, 1.0), (30.0, 34.0, 42.0, 1.0)
+_BORDER = (176, 182, 192, 255)
 
 
 def check_sheet_path(path: Path) -> None:
@@ -120,10 +121,7 @@ def draw_sheet(
     language: str | None = None,
 ) -> np.ndarray:
     grid = _Grid.of(len(times), columns or _columns_for(len(times), scene.size), width, scene.size)
-    if grid.cell[0] < LEAST_CELL:
-        raise InputError(
-            "the frames would be too small to see", hint="use fewer --columns or a larger --size"
-        )
+    require_visible(grid.cell[0])
     items: list[Item] = []
     top = grid.margin
     if scene.title:
@@ -147,11 +145,22 @@ def draw_sheet(
             )
         )
     page = Canvas().draw(LayeredFrame((width, height), PAPER, (), tuple(items))).copy()
-    draw, border = scene.frame_pipeline(grid.cell, opaque=True), max(1, width // 1200)
+    draw = scene.frame_pipeline(grid.cell, opaque=True)
     for time, (x, y) in sorted(zip(times, corners, strict=True)):  # a run is quickest forwards
-        page[y - border : y + down + border, x - border : x + across + border] = BORDER
-        page[y : y + down, x : x + across] = draw(min(time, scene.duration))
+        paste_with_border(page, draw(min(time, scene.duration)), x, y)
     return page
+
+
+def require_visible(cell_width: int) -> None:
+    if cell_width < _LEAST_CELL:
+        hint = "use fewer --columns or a larger --size"
+        raise InputError("the frames would be too small to see", hint=hint)
+
+
+def paste_with_border(page: np.ndarray, picture: np.ndarray, x: int, y: int) -> None:
+    (down, across), border = picture.shape[:2], max(1, page.shape[1] // 1200)
+    page[y - border : y + down + border, x - border : x + across + border] = _BORDER
+    page[y : y + down, x : x + across] = picture
 
 
 def time_labels(times: Sequence[Fraction], language: str | None) -> list[str]:

@@ -10,14 +10,20 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from animc import limits
-from animc.diagnostics import InputError
 from animc.encode.slide import is_right_to_left
 from animc.evaluate.text_colors import cluster_colors
 from animc.geometry.path import Affine
 from animc.layout.text_placement import placed
 from animc.raster.backdrop import LayeredFrame
 from animc.raster.canvas import Canvas
-from animc.render.contact_sheet import BORDER, INK, LEAST_CELL, PAPER, centered_text, lay_out_title
+from animc.render.contact_sheet import (
+    INK,
+    PAPER,
+    centered_text,
+    lay_out_title,
+    paste_with_border,
+    require_visible,
+)
 from animc.render.frame_pipeline import FramePipeline
 from animc.render.renderable import Renderable
 from animc.render.slides import SlideText, shared_slides, slide_spans, slide_texts
@@ -91,9 +97,7 @@ class Handout:
     def _arrange(self, columns: int) -> None:
         self._columns, self._gap = columns, self._width // (6 * max(columns, 5))
         self._across = (self._width - 2 * self._margin - (columns - 1) * self._gap) // columns
-        if self._across < LEAST_CELL:
-            hint = "use fewer --columns or a larger --size"
-            raise InputError("the frames would be too small to see", hint=hint)
+        require_visible(self._across)
         self._em = min(self._width / 54, self._across / 16)
         self._indent = self._em * (0.6 * len(str(self.count)) + 0.6)  # room for the number
         design = self._scene.size
@@ -145,7 +149,7 @@ class Handout:
     def pages(self) -> Iterator[np.ndarray]:
         """Each is drawn when it is asked for. The pictures have no captions, as those stand below them."""
         draw = FramePipeline(self._scene.display_lists(self._picture, True))
-        (across, down), border = self._picture, max(1, self._width // 1200)
+        across, down = self._picture
         for number, rows in enumerate(self._pages):
             items: list[Item] = []
             if self._title and not number:
@@ -163,8 +167,7 @@ class Handout:
                 y += self._height(row)
             page = Canvas().draw(LayeredFrame(self.size, PAPER, (), tuple(items))).copy()
             for time, x, y in pictures:
-                page[y - border : y + down + border, x - border : x + across + border] = BORDER
-                page[y : y + down, x : x + across] = draw(min(time, self._scene.duration))
+                paste_with_border(page, draw(min(time, self._scene.duration)), x, y)
             yield page
 
     def _words(self, cell: _Cell, x: float, y: float) -> Iterator[Item]:

@@ -37,7 +37,6 @@ FLAGS = {
 _MOST_PLAYS = 65_535  # GIF and WebP count them in 16 bits
 _UNITS = {
     "": 1,
-    "b": 1,
     "k": 1000,
     "m": 1000_000,
     "g": 1000_000_000,
