@@ -57,8 +57,7 @@ def validate(batch: Batch, jobs: Sequence[Job], cores: int, report: Report, spea
         if first.values and len(affected) < sum(job.scene == first.scene for job in jobs):
             others = f" and {len(affected) - 1} more" if affected[1:] else ""
             problem = replace(problem, message=f"{problem.message}\nfor {first}{others}")
-        note = report.error if problem.severity == "error" else report.warn
-        note(problem.message, problem.span, problem.hint)
+        report.extend([problem])
     _refuse_overwriting(batch, {name for findings in found.values() for name in findings.inputs}, report)
     return [Workload(job, found[job].frames, found[job].pixels, found[job].chunks) for job in jobs]
 

@@ -5,9 +5,11 @@ import shutil
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 from PIL import Image
 
 import animc
+from animc.cli.main import main
 from animc.diagnostics import RunError
 from animc.parallel.pool import ProcessPool
 from tests.batch.course import (
@@ -241,3 +243,12 @@ def test_a_killed_batch_resumes_and_two_at_once_share_the_work(course):
     assert len(contents(Path("out"))) == 12 + 2
     assert sorted(set(os.listdir(".animc")) - {"lock"}) == [".gitignore", "state.jsonl"]
     assert rendered("b.yaml") == []
+
+
+@pytest.mark.parametrize("command", ["batch", "check"])
+def test_a_notice_from_reading_a_scene_stays_a_notice(no_workers, command):
+    scene = "duration: 1\nsize: 16x16\nobjects: [{type: circle, radius: {from: 1, to: 5, duration: 1}}]"
+    write(Path(), grow_yaml=scene, g_yaml="jobs: [{scene: grow.yaml, to: out/grow.png}]")
+    result = CliRunner().invoke(main, [command, "g.yaml"])
+    assert result.exit_code == 0
+    assert result.stderr.startswith("notice: this ends after the last frame")
