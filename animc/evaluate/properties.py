@@ -21,7 +21,7 @@ from animc.schema.spec import Spec
 class Evaluator:
     """Evaluates named values. Points and colours come as tuples, and text as the number of its template.
 
-    With `copies`, each number is a float where it is the same for all, and otherwise an array.
+    They keep their order. With `copies`, a number is a float where it is the same for all, or else an array.
     """
 
     def __init__(self, values: Mapping[str, Value], copies: Population | None = None) -> None:
@@ -32,6 +32,7 @@ class Evaluator:
             if all(node.op == "constant" for node in nodes_of(value)):
                 self._fixed[name] = _rebuilt(value, (node.data for node in nodes_of(value)))
             else:
+                self._fixed[name] = None  # holds its place in the order
                 self._changing[name] = value
         nodes = [node for value in self._changing.values() for node in nodes_of(value)]
         self._program = Program([node.graph.lift(node, copies) for node in nodes])

@@ -95,7 +95,7 @@ class Legend:
     def blocks(self, state: State, row: int) -> tuple[TextBlock, ...]:
         return tuple(
             self._filler.block(number, state, row, size=self.em, max_width=self._wrap)
-            for _, number in sorted(of_rows(self._labels(state), row).items(), key=lambda item: int(item[0]))
+            for number in of_rows(self._labels(state), row).values()
         )
 
     def _largest(self, run: Run, live: bool) -> list[Size]:

@@ -223,3 +223,13 @@ def test_a_solid_hides_the_numbers_of_a_cross_that_lie_within_it():
 
     assert count("{type: cuboid, size: 4.6}") <= 3 < count("{type: cuboid, size: 4.6, opacity: 0.3}")
     assert count("{type: rect, size: 4, at: [0, 0, -3]}") == count("")
+
+
+def test_a_title_that_changes_stays_on_its_own_axis():
+    def titles(x_label):
+        scene = staged(BOX, f"axes: {{x_label: {x_label}, y_label: B, z_label: C}}")
+        texts = (node.block.pieces[0].text for node, _ in words(scene, 0.0))
+        return [text for text in texts if text.isalpha()]
+
+    assert sorted(still := titles("A")) == ["A", "B", "C"]
+    assert titles("{keys: [[0, A], [1, D]]}") == still

@@ -85,3 +85,10 @@ def test_mistakes_are_located(keys, message):
     with pytest.raises(AnimcError, match=message) as caught:
         Drawing(f"type: field, {keys}").lines()
     assert "scene.yaml:3:" in str(caught.value)
+
+
+def test_levels_suit_a_field_in_a_group_that_moves():
+    field = "{type: field, at: [2, 0], contours: x, levels: 7}"  # x runs from -6 to 2 in view
+    drawing = Drawing(f"type: group, at: [t/1000, 0], scale: 2, objects: [{field}]")
+    levels = sorted((line[0, 0] / SCALE - 4) / 2 for line in drawing.lines())
+    assert levels == pytest.approx(range(-5, 2), abs=1e-3)
