@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from animc.audio.voices import Voice
     from animc.bind.plan import Plan
     from animc.bind.steps.storyboard import Step
-    from animc.compose.captions import Cue
+    from animc.compose.cues import Cue
     from animc.lesson.parts import PartScene, PlacedPart
     from animc.schema.forms import Asset, Word
     from animc.simulate.run import Run
@@ -67,7 +67,7 @@ class _Track:
     def cues(self) -> list[Cue]:
         if not self.plan.scene.spec.has_captions:
             return []
-        from animc.compose.captions import cues_of
+        from animc.compose.cues import cues_of
 
         cues = (cue for run in self.runs() for cue in cues_of(run))
         return [
@@ -78,7 +78,7 @@ class _Track:
 
     def sound_files(self) -> Iterator[Sound]:
         from animc.audio.mixer import Sound
-        from animc.compose.captions import to_microseconds
+        from animc.compose.cues import to_microseconds
         from animc.evaluate.properties import properties_of
 
         for audio in self.plan.scene.parts(Document.audio):
@@ -114,7 +114,7 @@ class _Track:
         """Each chapter that a step begins, with its time in the video."""
         if not any(step.record.spec.has(StepSpec.title) for step in self.steps):
             return
-        from animc.compose.captions import step_words
+        from animc.compose.cues import step_words
 
         for number, title, _ in (found for run in self.runs() for found in step_words(run)):
             if title and (start := self.start + self.steps[number].start) < self.end:
@@ -180,7 +180,7 @@ class Narration:
 
     def cues_at(self, time: Fraction) -> list[Cue]:
         """The captions shown at that time. Only the part that plays then is simulated."""
-        from animc.compose.captions import to_microseconds
+        from animc.compose.cues import to_microseconds
 
         tracks = (track for track in self._tracks if track.start <= time < track.end)
         return [
@@ -317,7 +317,7 @@ def part_name(
     lesson: Plan, runs: Callable[[], list[Run]], parts: Sequence[PlacedPart[PartScene]], index: int
 ) -> str:
     """Its `title`, else its scene's, else its file's name, else its number."""
-    from animc.compose.captions import plain_text
+    from animc.compose.cues import plain_text
     from animc.evaluate.properties import properties_of
     from animc.evaluate.text_templates import TextFiller
 

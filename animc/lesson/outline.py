@@ -78,7 +78,7 @@ def _of_steps(
     """`held` is the end of the hold, which shows what last steps that take no time have done."""
     if scene.plan.storyboard is None:
         return
-    from animc.compose.captions import step_words
+    from animc.compose.cues import step_words
 
     texts = {found[0]: found[1:] for run in scene.runs() for found in step_words(run)} if worded else {}
     for number, step in enumerate(scene.plan.storyboard.steps):

@@ -34,7 +34,7 @@ from animc.schema.theme import legible_on
 from animc.text.layout import TextBlock, TextStyle
 
 if TYPE_CHECKING:
-    from animc.compose.captions import Cue
+    from animc.compose.cues import Cue
 
 _PAGE = 1.44  # A4's height over its width, within a printer's margins
 _GREY = (104.0, 112.0, 126.0, 1.0)

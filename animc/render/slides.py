@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from animc.render.renderable import Renderable
 
 if TYPE_CHECKING:
-    from animc.compose.captions import Cue
+    from animc.compose.cues import Cue
     from animc.lesson.outline import Section
 
 _TAIL = Fraction(1, 10)  # s for which a clip repeats its last picture, as a player may stop a frame early
