@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -14,6 +13,7 @@ import numpy as np
 from animc.bind.entity import Entity
 from animc.color import Rgba
 from animc.diagnostics import AnimcError
+from animc.evaluate.value_ranges import uneven_times
 from animc.expr.state import State
 from animc.frame.builder import BuildContext, Builder
 from animc.frame.context import FrameContext
@@ -26,7 +26,6 @@ from animc.scenegraph.nodes import GroupNode, SceneNode
 from animc.schema.objects import ObjectSpec
 from animc.simulate.run import Run
 
-_GOLDEN = (math.sqrt(5) - 1) / 2  # its multiples match no period, which avoids aliasing
 _INSTANTS = 16  # that are drawn, evenly spread
 _MOST_INSTANTS = 48  # with those for labels that show briefly
 _ENOUGH = 3  # sightings of one label
@@ -123,17 +122,11 @@ class _Survey:
         self._count = 0
 
     def choices(self, kept: dict[LabelKey, int]) -> dict[LabelKey, int]:
-        for time in self._spread(_INSTANTS):
+        for time in uneven_times(self._start, self._end, _INSTANTS):
             self._look(time)
         for time in sorted(self._further_times()):
             self._look(time)
         return kept | best_spots(self._sightings, kept, self._cell)
-
-    def _spread(self, count: int) -> list[float]:
-        return [
-            self._start + (self._end - self._start) * (n + (n + 1) * _GOLDEN % 1) / count
-            for n in range(count)
-        ]
 
     def _look(self, time: float) -> None:
         try:
@@ -179,7 +172,9 @@ class _Survey:
         ]
         if not rare:
             return set()
-        probes = {*self._spread(min(max(_MOST_PROBES // len(rare), _INSTANTS), _PROBES))}
+        probes = {
+            *uneven_times(self._start, self._end, min(max(_MOST_PROBES // len(rare), _INSTANTS), _PROBES))
+        }
         probes.update(self._written_times(rare)[:_PROBES])
         shown: dict[Entity, list[float]] = {one: [] for one in rare}
         for time in sorted(probes):

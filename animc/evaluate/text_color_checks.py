@@ -25,7 +25,7 @@ from animc.text.layout import lay_out
 if TYPE_CHECKING:
     from animc.text.layout import TextBlock
 
-_FONT = Key[bytes | None].named("font")
+FONT = Key[bytes | None].named("font")
 _MOST_READINGS = 64  # of one template, whose fields choose among texts
 
 
@@ -73,7 +73,7 @@ class _ChosenFiller(TextFiller):
 def _blocks(entity: Entity, numbers: Iterable[int]) -> Iterator[TextBlock]:
     """The ways in which the templates may read."""
     binding = entity.binding
-    style = style_of(binding, font=entity.spec.get(_FONT))
+    style = style_of(binding, font=entity.spec.get(FONT))
     for number in numbers:
         fields = (field for template in templates_in(binding, number) for field in fields_of(template))
         choices = {text.number: choices_of(binding, text) for field in fields for text in texts_in(field)}

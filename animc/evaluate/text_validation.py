@@ -11,16 +11,14 @@ from animc.bind.entity import Binding
 from animc.bind.plan import Plan
 from animc.bind.text_choices import choices_of, fields_of, item_count, texts_among, texts_in
 from animc.diagnostics import InputError, Report, Span
-from animc.evaluate.text_color_checks import check_pieces, require_known_colors
+from animc.evaluate.text_color_checks import FONT, check_pieces, require_known_colors
 from animc.evaluate.text_lints import notice_chinese_forms, notice_plain_emoji, warn_of_unfilled_values
 from animc.evaluate.text_templates import located, style_of
 from animc.expr.values import Text, TextTemplate
-from animc.schema.keys import Key
 from animc.schema.theme import ThemeSpec
 from animc.text.errors import TextError
 from animc.text.layout import Maths, Words, lay_out
 
-_FONT = Key[bytes | None].named("font")
 _MOST_GLYPHS = 5  # missing ones named for one text
 
 
@@ -32,10 +30,10 @@ def validate_texts(plan: Plan) -> None:
     done: dict[tuple[int, bytes | None], None] = {}
     drawable: dict[bytes | None, set[str]] = defaultdict(set)
     for record in (record for entity in plan.scene.subtree() for record in entity.records()):
-        font = record.spec.get(_FONT)
+        font = record.spec.get(FONT)
         with report.collecting():
             if font is not None:
-                _check_font(binding, font, record.spec.where(_FONT))
+                _check_font(binding, font, record.spec.where(FONT))
             texts = list(texts_among(record.values.by_name().values()))
             for text in texts:
                 item_count(binding, text)  # which refuses lists that are nested too deeply

@@ -31,12 +31,17 @@ def video_states(run: Run, rate: float, most: int) -> Iterator[State]:
     return map(run.shown_at, times)
 
 
+def uneven_times(start: float, end: float, count: int) -> list[float]:
+    """One in each of so many equal stretches, at places that match no period."""
+    return [start + (end - start) * (n + (n + 1) * _GOLDEN % 1) / count for n in range(count)]
+
+
 def _busy_times(run: Run, count: int) -> Iterator[float]:
     """Uneven times within a storyboard's runs, which may be a small part of it. Each run's end is one."""
     total = math.fsum(end - start for start, end in run.clock.busy_times)
     for start, end in run.clock.busy_times:
         own = math.floor(count * (end - start) / total) if total else 0
-        yield from (start + (end - start) * (n + (n + 1) * _GOLDEN % 1) / own for n in range(own))
+        yield from uneven_times(start, end, own)
         yield end
 
 
@@ -45,8 +50,7 @@ def sampled_states(run: Run, count: int) -> Iterator[State]:
     duration, dt = float(run.plan.settings.duration), float(run.dt)
     between_checkpoints = run.record.stride * dt
     yield run.shown_at(0.0)
-    for n in range(count - 2):
-        time = duration * (n + (n + 1) * _GOLDEN % 1) / (count - 2)
+    for time in uneven_times(0.0, duration, count - 2):
         t = run.clock.t_at(time)
         if run.record.stride > 1:  # just after a checkpoint, a state costs one step
             t = min(t, t // between_checkpoints * between_checkpoints + _GOLDEN * dt)

@@ -24,9 +24,7 @@ class InstancedBuilder(Builder[S]):
 
     def drawn_values(self) -> dict[str, Value]:
         values = super().drawn_values()
-        if self.spec.has(ObjectSpec.dash) or self.spec.has(
-            ObjectSpec.stroke_width
-        ):  # they ask for an outline
+        if self.spec.has(ObjectSpec.dash) or self.spec.has(ObjectSpec.stroke_width):  # both ask for a stroke
             values.setdefault(ObjectSpec.stroke, color_of(self.entity.graph, self.palette.ink))
         return values
 

@@ -30,6 +30,12 @@ def successors(ends: np.ndarray) -> np.ndarray:
     return following
 
 
+def runs(mask: np.ndarray) -> np.ndarray:
+    """A row for each stretch where the mask is true: its first index, and the one past its last."""
+    padded = np.concatenate([[False], mask, [False]])
+    return (padded[1:] != padded[:-1]).nonzero()[0].reshape(-1, 2)
+
+
 def batches(costs: np.ndarray, budget: float) -> Iterator[slice]:
     """Consecutive slices that each cost no more than the budget, or else hold one entry."""
     spent = costs.cumsum()

@@ -17,7 +17,7 @@ from animc.expr.values import Text, TextTemplate
 from animc.geometry.path import Box
 from animc.layout.memoized import memoized
 from animc.layout.text_size import largest_size, longest_word
-from animc.layout.tick_format import TickStep, numeral, time_unit, written_step
+from animc.layout.tick_format import MOST_WASTED, TickStep, numeral, time_unit, written_step
 from animc.scenegraph.viewport import Range, Size, Viewport, size_of
 from animc.schema.document import Document
 from animc.schema.series import MEASURED_POINTS, SeriesKeys, SeriesSpec
@@ -40,7 +40,6 @@ _FINEST_GRID = 0.4  # the least between two grid lines
 _ZOOMED_DIGITS = 1.2  # the room for longer numbers, where steps move the view
 
 _MOST_MARGIN = 0.65  # of the width or the height
-_MOST_WASTED = 0.17  # of a range, to reach a tick at one end
 _CROSSFADE = 0.2  # s for the old ticks to fade out, and again for the new ones to fade in
 
 
@@ -80,8 +79,8 @@ class AxisLayout:
             for key in (AxesSpec.x_label, AxesSpec.y_label)
         ]
         self.grid: bool = axes.spec.grid if axes else True
-        self.bars = [series for series in stage.parts(SeriesKeys.series) if series.spec.has(SeriesSpec.bar)]
         series = stage.parts(SeriesKeys.series)
+        self.bars = [one for one in series if one.spec.has(SeriesSpec.bar)]
         self.logs = stage.spec.logs
         self.is_cross = bool(axes and axes.spec.style == "cross")
         if self.is_cross and not series:
@@ -135,7 +134,7 @@ class AxisLayout:
         return min(max(ends[0] / (ends[0] - ends[1]), 0.0), 1.0)
 
     def _fits(self, axis: int, step: TickStep, ends: Range, length: float, comfortable: bool) -> bool:
-        spacing = step.length * step.numbered * length / (ends[1] - ends[0])
+        spacing = step.spacing(ends, length)
         kind = 0 if self._square else axis
         length = 0.0 if self._steps[axis] else length  # as many as were asked for
         least = max(self.em * _SPACING[kind], length / _MOST_STEPS[kind]) if comfortable else 1.3 * self.em
@@ -199,7 +198,7 @@ class AxisLayout:
             from animc.layout.log_ticks import rounded_to_ticks
 
             return rounded_to_ticks(ends)
-        waste = _MOST_WASTED * (ends[1] - ends[0])
+        waste = MOST_WASTED * (ends[1] - ends[0])
         for step in self._candidates(axis, ends, length):
             (low, high), halves = step.around(ends), step._replace(size=step.size / 2).around(ends)
             wider = halves[0] if ends[0] - low > waste else low, halves[1] if high - ends[1] > waste else high
@@ -282,7 +281,7 @@ class AxisLayout:
     def _can_keep(self, axis: int, step: TickStep, view: Viewport) -> bool:
         """Whether a step that is in use can stay."""
         ends, length = view.ends(axis), size_of(view.window)[axis]
-        spacing = step.length * step.numbered * length / (ends[1] - ends[0])
+        spacing = step.spacing(ends, length)
         if not 2 * self.em <= spacing <= max(min(10 * self.em, length / 2), 2.6 * self.widest(step, ends)):
             return step == self.step(axis, view)
         return self._fits(axis, step, ends, length, comfortable=False)
@@ -343,5 +342,5 @@ class AxisLayout:
     def _can_show(self, axis: int, step: TickStep, view: Viewport) -> bool:
         """A camera can jump between the times for which the steps were settled."""
         ends, length = view.ends(axis), size_of(view.window)[axis]
-        spacing = step.length * step.numbered * length / (ends[1] - ends[0])
+        spacing = step.spacing(ends, length)
         return self.em <= spacing <= 3 * length and (axis == 1 or spacing > self.widest(step, ends))

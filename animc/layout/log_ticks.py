@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from animc import portable_math
 from animc.evaluate.round_numbers import round_sizes
-from animc.layout.tick_format import TickStep, numeral
+from animc.layout.tick_format import MOST_WASTED, TickStep, numeral
 from animc.scenegraph.viewport import Range
 from animc.text.numerals import TIMES_TEN, power_of_ten
 
@@ -18,7 +18,6 @@ _PLAIN = range(-3, 5)  # an axis that keeps within these powers is numbered 0.00
 _MOST_NUMBERS = 12
 _FINEST_GRID = 0.12  # em between the lines for 9 and 10
 _SLACK = 1e-6  # of the range, by which a tick may miss its end and still count
-_MOST_WASTED = 0.17  # of a range, to reach a tick at one end
 _DIGITS = tuple(range(1, 10))
 _PLACES = {digit: portable_math.log10(float(digit)) for digit in _DIGITS}
 
@@ -89,7 +88,7 @@ def _by_round_numbers(ends: Range, language: str | None) -> Iterator[list[LogTic
 
 def rounded_to_ticks(ends: Range) -> Range:
     """The range, widened to powers of ten, or to 2 or 5 times one where that would waste room."""
-    waste = _MOST_WASTED * (ends[1] - ends[0])
+    waste = MOST_WASTED * (ends[1] - ends[0])
 
     def outwards(end: float, way: int) -> float:
         for digits in ((1,), (1, 2, 5), _DIGITS):

@@ -13,6 +13,7 @@ from animc.expr.times import TIME_UNITS
 from animc.scenegraph.viewport import Range
 from animc.text.numerals import format_number, power_of_ten
 
+MOST_WASTED = 0.17  # of a range, to reach a tick at one end
 _DIGITS = Context(prec=40)
 # The fewest of each unit that an axis spans. Just under a round number, as ranges are rounded.
 _FEWEST = {"years": 1.9, "days": 2.9, "hours": 2.9, "min": 2.9, "s": 0.9, "ms": 0.9, "us": 0.9}
@@ -59,6 +60,10 @@ class TickStep(NamedTuple):
     def numbered_within(self, ends: Range) -> range:
         ticks = self.within(ends)
         return range(ticks.start + -ticks.start % self.numbered, ticks.stop, self.numbered)
+
+    def spacing(self, ends: Range, length: float) -> float:
+        """From number to number, on an axis of this length."""
+        return self.length * self.numbered * length / (ends[1] - ends[0])
 
     def around(self, ends: Range) -> Range:
         """The nearest ticks that enclose the range."""

@@ -19,7 +19,7 @@ from animc.bind.steps.storyboard import (
 from animc.compose.steps.presence import HIDDEN, SHOWN, ObjectPresence, Presence
 from animc.compose.steps.text_changes import ChangingTexts
 
-_UNMARKING = 0.15  # s for it to go, as the next step begins; so the last picture of its own step has it
+_UNMARKING = 0.15  # s for a highlight to go as the next step begins, so the last picture of its step has it
 
 
 class Mark(NamedTuple):

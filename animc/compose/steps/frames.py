@@ -26,9 +26,8 @@ from animc.schema.objects import ObjectSpec, SegmentSpec
 
 _NOT_SHOWN = Pose(0.0, {})
 _MOVING = ("grow", "slide")  # the effects that are applied to nodes; the others set `opacity` or `reveal`
-_PANEL_FADE = (
-    0.3  # the share of its entrance in which a panel fades in, as `reveal` leaves its background out
-)
+# The share of its entrance in which a panel fades in, as `reveal` leaves its background out.
+_PANEL_FADE = 0.3
 
 
 class StepFrame(Frame):

@@ -91,9 +91,7 @@ class _TextMorph:
         self.routes = routes = self.plan.routes
         frames = a.transform.after(routes.before.to_block), b.transform.after(routes.after.to_block)
         self.frame = blended_affine(*frames, share)  # from the em of the routes to output px
-        if (
-            keep_source and share < 1
-        ):  # the copies drop early, so that they pass each other below their source
+        if keep_source and share < 1:  # the copies drop early, to pass each other below their source
             self.frame = self.frame._replace(dy=lerp(frames[0].dy, frames[1].dy, share * (2 - share)))
 
     def node(self) -> SceneNode:

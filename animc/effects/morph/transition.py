@@ -1,4 +1,4 @@
-"""Morphs any node into any other. This module is all that other packages need."""
+"""Morphs any node into any other."""
 
 from __future__ import annotations
 

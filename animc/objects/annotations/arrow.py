@@ -90,9 +90,10 @@ class ArrowBuilder(LabelledBuilder[ArrowSpec]):
         """Beyond the tip; but where the window ends there, it steps back and to one side."""
         half = self.clearance(context, label)
         ahead = edge_along(half, way)
+        wanted = tip[0] + way[0] * ahead, tip[1] + way[1] * ahead
         left, top, right, bottom = context.transform.window
         if context.frame.measuring:  # it may not be where it will be seen
-            return tip[0] + way[0] * ahead, tip[1] + way[1] * ahead
+            return wanted
 
         def inside(x: float, y: float) -> Vector:
             return (
@@ -100,7 +101,6 @@ class ArrowBuilder(LabelledBuilder[ArrowSpec]):
                 min(max(y, min(top, tip[1]) + half[1]), max(bottom, tip[1]) - half[1]),
             )
 
-        wanted = tip[0] + way[0] * ahead, tip[1] + way[1] * ahead
         x, y = inside(*wanted)
         pushed_back = (wanted[0] - x) * way[0] + (wanted[1] - y) * way[1]
         if pushed_back <= 0:

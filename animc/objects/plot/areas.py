@@ -17,9 +17,8 @@ def areas_between(one: SampledGraph, other: SampledGraph, until: float) -> list[
     shares = shares[shares <= until]
     first, second = _at(one, shares), _at(other, shares)
     gaps = first - second
-    known = np.concatenate([[False], ~np.isnan(gaps[:, 0]), [False]])
     areas = []
-    for start, stop in (known[1:] != known[:-1]).nonzero()[0].reshape(-1, 2).tolist():
+    for start, stop in ragged.runs(~np.isnan(gaps[:, 0])).tolist():
         upper, lower, gap = first[start:stop], second[start:stop], gaps[start:stop]
         height = gap[:, np.abs(gap).max(axis=0).argmax()]  # along y, unless the curve is turned
         at = ((height[:-1] > 0) != (height[1:] > 0)).nonzero()[0]

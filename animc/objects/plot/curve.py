@@ -13,6 +13,7 @@ from animc.evaluate.field_sampler import FieldSampler
 from animc.expr.graph import Node
 from animc.expr.values import Color, GradientNodes, Value, color_of
 from animc.frame.builder import BuildContext, Builder
+from animc.geometry import ragged
 from animc.geometry.adaptive_sampling import sample_curve
 from animc.geometry.clipping import clip_polyline, grown
 from animc.geometry.measure import leading_part
@@ -287,6 +288,5 @@ def _require_drawable(curve: Entity[CurveSpec]) -> None:
 
 
 def _unbroken(points: np.ndarray) -> list[np.ndarray]:
-    known = np.concatenate([[False], ~np.isnan(points[:, 0]), [False]])
-    edges = (known[1:] != known[:-1]).nonzero()[0].reshape(-1, 2).tolist()
+    edges = ragged.runs(~np.isnan(points[:, 0])).tolist()
     return [simplified(points[start:stop]) for start, stop in edges if stop - start > 1]

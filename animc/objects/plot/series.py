@@ -355,7 +355,7 @@ class ColumnSeriesBuilder(SeriesBuilder):
 
 
 def series_builder(series: SeriesData, scale: tuple[float, float], stroke_width: float) -> SeriesBuilder:
-    """`scale` is in design px for a unit, as the video opens."""
+    """`scale` is in design px for a unit, halfway through the video."""
     if isinstance(series, BarData | HistogramData):
         return ColumnSeriesBuilder(series)
     assert isinstance(series, TimeSeriesData | MeasuredData)

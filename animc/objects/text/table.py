@@ -87,7 +87,7 @@ class TableSpec(RowsSpec):
         count = len(self.headings) or len(self.rows[0])
         for row in self.rows:
             if len(row) != count:
-                other = f"there {'is' if count == 1 else 'are'} {_counted(count, 'heading')}"
+                other = _there_are(count, "heading")
                 message = f"this row has {_counted(len(row), 'cell')}, but "
                 message += other if self.headings else f"the first has {count}"
                 hint = 'put quotes around a cell with a comma, as in "1,5"'
@@ -108,10 +108,8 @@ class TableSpec(RowsSpec):
         if not (columns and columns[0].cells):
             raise InputError(f'"{name.text}" has no rows to show', name.span)
         if self.headings and len(self.headings) != len(columns):
-            message = f'"{name.text}" has {_counted(len(columns), "column")}, but there '
-            message += (
-                f"{'is' if len(self.headings) == 1 else 'are'} {_counted(len(self.headings), 'heading')}"
-            )
+            message = f'"{name.text}" has {_counted(len(columns), "column")}, but '
+            message += _there_are(len(self.headings), "heading")
             hint = f'write one for each column, or choose some under "columns" of "{name.text}"'
             raise InputError(message, self.where(TableSpec.headings), hint)
         self._require_one_each(TableSpec.decimals, len(self.decimals), len(columns))
@@ -168,6 +166,10 @@ def _cell(entity: Entity, signal: Signal, stream: str) -> Text:
 def _require_few_cells(count: int, span: Span) -> None:
     hint = "show a part of it; a plot's series can show all the data"
     limits.require_within(count, limits.TABLE_CELLS, "cells in a table", span, hint)
+
+
+def _there_are(count: int, noun: str) -> str:
+    return f"there {'is' if count == 1 else 'are'} {_counted(count, noun)}"
 
 
 def _counted(count: int, noun: str) -> str:
