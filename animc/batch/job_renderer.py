@@ -115,12 +115,7 @@ class _JobRenderer:
             self._advance()
 
     def _found(self, severity: str) -> list[str]:
-        """The findings of that severity, each on one line and without this machine's folder."""
-        return [
-            f"{found.message} ({Path(str(found.span)).name}); {found.hint}".replace("\n", " ")
-            for found in self._findings
-            if found.severity == severity
-        ]
+        return [_in_one_line(found) for found in self._findings if found.severity == severity]
 
     def render_target(self, target: Target, folder: Path) -> OutputRecord:
         output = target.output_for(self._scene)
@@ -169,3 +164,9 @@ def _thumbnail_time(settings: RenderSettings) -> Fraction:
     if settings.format is SHEET:
         return settings.start + settings.seconds * 2 / 3
     return settings.time_of(settings.count * 2 // 3)
+
+
+def _in_one_line(found: Diagnostic) -> str:
+    """Without this machine's folder."""
+    place = f" ({Path(str(found.span)).name})" if found.span else ""
+    return "; ".join(filter(None, (found.message + place, found.hint))).replace("\n", " ")
