@@ -39,6 +39,17 @@ def test_next_takes_an_array_that_a_step_changes():
     assert scene.duration == 3
 
 
+@pytest.mark.parametrize(("first", "change"), [("1", "row.values: [3, 2, 1]"), ("k", "k: 5")])
+def test_stagger_takes_an_array_that_a_step_changes(first, change):
+    scene = load(f"""
+        hold: 0
+        params: {{k: 1}}
+        objects: [{{type: array, id: row, values: [{first}, 2, 3], opacity: k}}]
+        steps: [{{show: row, stagger: 0.25}}, {{change: {{{change}}}}}]
+    """)
+    assert scene.duration == 2.5
+
+
 def test_the_last_picture_of_a_run_shows_what_it_waited_for():
     scene = load("""
         objects: [{type: rect, at: [640, 360], size: 900, fill: red if t >= 1 else blue}]

@@ -13,7 +13,7 @@ from animc.bind.programs.playback import playbacks_in
 from animc.bind.programs.recorded import Recorded
 from animc.diagnostics import InputError
 from animc.expr.graph import Node
-from animc.expr.signal import Signal
+from animc.expr.signal import Listed, Signal
 from animc.expr.values import Value, WrongKind, map_nodes
 from animc.schema.forms import Kind, Named, SignalForm, Word
 from animc.schema.keys import Key, NumberKey, ValueKey
@@ -40,6 +40,7 @@ class BoundItems:
         self._entity = entity
         self.recorded = entity.lazy("values", where, self._recorded)
         self.written = entity.values.lazies[ItemKeys.values] = entity.lazy("values", where, self._values)
+        self.versions = [self.written]  # its list at first, and after each step that changes it
         self._as_written: Value | None = None
         entity.sample_extras["value"] = entity.lazy("value", where, self._value)
 
@@ -81,6 +82,13 @@ class BoundItems:
         limits.require_within(count, limits.ARRAY_ITEMS, "items in an array", self._signal.span)
         self._as_written = tuple(recorded.number_at(place) for place in range(max(count, 1)))
         return self._as_written
+
+    def most_items(self) -> int:
+        """Counts a list as written where it can, since its values may depend on the times of steps."""
+        first, *later = self.versions
+        written = len(self._signal.items) if isinstance(self._signal, Listed) else 0
+        count = written if written > 1 else len(first.get())  # a lone item may be a comprehension
+        return max([count, *(len(version.get()) for version in later)])
 
     def require_unchanged_record(self) -> None:
         if self.written.get() is not self._as_written and self.recorded.get():

@@ -216,6 +216,8 @@ class Changes:
             key.before[entry.step] = next(reversed(key.after.values()), key.first)
             key.after[entry.step] = entity.lazy(path, span, partial(self._after, key, entry.step))
             self._of_step.setdefault(entry.step, []).append(key)
+        if form.kind is Kind.ITEMS:
+            entity.contents.versions = [key.first, *key.after.values()]
 
     def _scope(self, key: _ChangedKey, step: int) -> Scope:
         """That of the key, in which all that the step changes has its value from before."""

@@ -115,7 +115,7 @@ class ArraySpec(StackedSpec, ItemKeys):
         return (entity.values[ArraySpec.glide].constant or 0.0) * entity.root.spec.has_records
 
     def items(self, entity: Entity, text: Text | None) -> Iterable[int]:
-        return range(len(entity.values[ItemKeys.values]))
+        return range(entity.contents.most_items())
 
     def estimated_size(self, entity: Entity, font_size: float, longest: float | None) -> Size:
         contents = ArrayContents(entity)
