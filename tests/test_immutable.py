@@ -18,17 +18,7 @@ def examples(define):
         unhashed: list = field(default_factory=list, hash=False)
         ignored: int = field(default=0, compare=False, repr=False)
 
-    nan = math.nan
-    return [
-        Single(1),
-        Single(1.0),
-        Single(nan),
-        Single(nan),
-        Several(1),
-        Several(1, [2]),
-        Several(1, [], 3),
-        1,
-    ]
+    return [Single(1), Single(1.0), Single(2), Several(1), Several(1, [2]), Several(1, [], 3), 1]
 
 
 def test_it_compares_hashes_and_prints_like_a_frozen_dataclass():
@@ -45,7 +35,7 @@ class Unique:
 
 @immutable(slots=True, kw_only=True)
 class Slotted:
-    x: int
+    x: float
 
     def __repr__(self):
         return "its own"
@@ -54,6 +44,10 @@ class Slotted:
 def test_without_eq_an_object_is_equal_only_to_itself():
     one = Unique(1)
     assert len({one, one, Unique(1)}) == 2
+
+
+def test_a_field_that_is_nan_equals_itself_on_every_python():
+    assert Slotted(x=math.nan) == Slotted(x=math.nan)  # for a dataclass, only before 3.13
 
 
 def test_it_pickles_and_keeps_a_method_of_its_own():

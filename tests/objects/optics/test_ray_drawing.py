@@ -90,7 +90,9 @@ def test_without_a_sharp_image_the_dashes_reach_the_edge():
 )
 @pytest.mark.parametrize("side", [1, -1])
 def test_a_mirror_is_hatched_where_no_light_comes_from(mirror, side):
-    pixels = picture(f"{{{mirror}, mirror: true}}", f"{{type: ray, at: [{side}, -1], towards: [0, -1]}}")
+    pixels = picture(
+        f"{{{mirror}, mirror: true}}", f"{{type: ray, at: [{side}, -1], towards: [0, -1], max_turns: 9}}"
+    )
     assert (is_inked(pixels, -0.15, 0, -0.07, 1), is_inked(pixels, 0.05, 0, 0.15, 1)) == (side > 0, side < 0)
 
 
