@@ -1,4 +1,4 @@
-"""Retries renames that Windows refuses while a virus scanner, indexer or sync client has the file open."""
+"""Retries what Windows refuses while a virus scanner, indexer or sync client has a file or folder open."""
 
 from __future__ import annotations
 
@@ -19,6 +19,15 @@ def replace_file(source: Path, destination: Path) -> None:
 def wait_until_closed(file: Path) -> None:
     """Raises PermissionError if Windows will not let the file be moved. It changes nothing."""
     _retrying(os.rename, file, file)
+
+
+def remove_until_gone(remove: Callable[[Path], None], path: Path) -> None:
+    """Repeats a removal that fails in silence. What is still there in the end is left."""
+    for pause in (0, *_PAUSES):
+        time.sleep(pause)
+        remove(path)
+        if not os.path.lexists(path):
+            return
 
 
 def _retrying(move: Callable[[Path, Path], None], source: Path, destination: Path) -> None:

@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from animc.files.interrupts import uninterrupted
+from animc.files.retrying import remove_until_gone
 
 _NAME = re.compile(r"\.animc-[0-9a-f]{12}")
 _OWNER, _WORK = "owner", "w"  # short, as Windows limits the length of a path
@@ -35,7 +36,7 @@ def scratch_in(folder: Path) -> Iterator[Path]:
             yield hidden / _WORK
     finally:
         with uninterrupted():
-            _remove(hidden)
+            remove_until_gone(_remove, hidden)
 
 
 def set_aside(scratch: Path, number: int) -> Path:

@@ -193,3 +193,18 @@ def test_a_disk_without_locks_is_written_to_and_never_cleared(monkeypatch):
             write_a_file()
             assert mine.is_dir()
     assert os.listdir() == ["a.txt"]
+
+
+@pytest.mark.parametrize("held", ["w", ".animc-"])
+def test_a_scratch_folder_that_is_held_for_a_moment_is_still_removed(monkeypatch, held):
+    rmdir, refused = os.rmdir, []
+
+    def busy_at_first(path, **options):
+        if Path(path).name.startswith(held) and len(refused) < 2:
+            refused.append(path)
+            raise PermissionError(13, "The file is being used by another process")
+        rmdir(path, **options)
+
+    monkeypatch.setattr(os, "rmdir", busy_at_first)
+    write_a_file()
+    assert (len(refused), hidden_folders()) == (2, [])
