@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from animc.bind.entity import Entity
 from animc.bind.mechanics.lints import lint_mechanics
 from animc.bind.mechanics.members import Members
-from animc.bind.physics.force_members import members_of
+from animc.bind.physics.force_members import members_of, needed_key
 from animc.bind.timing import has_pauses
 from animc.diagnostics import Diagnostic
 from animc.schema.document import Document
@@ -15,6 +15,8 @@ from animc.schema.forces import ChargeForce, PairForce
 from animc.schema.mechanics.apparatus import PulleySpec
 from animc.schema.objects import ObjectSpec
 from animc.schema.stages import StageKeys
+
+_SI_CHARGE, _SI_MASS = 1e-3, 1e9  # made-up units keep well within these
 
 
 def lint(scene: Entity[Document]) -> Iterator[Diagnostic]:
@@ -56,6 +58,24 @@ def lint(scene: Entity[Document]) -> Iterator[Diagnostic]:
     for force, members in forces:
         if isinstance(force, PairForce):
             yield from _hidden_but_acting(members, "it pulls on others")
+            yield from _missing_si_constant(force, members)
+
+
+def _missing_si_constant(force: PairForce, members: list[Entity]) -> Iterator[Diagnostic]:
+    if force.has(force.keys["strength"]):
+        return
+    largest = max(abs(one.values[needed_key(force)].constant or 0.0) for one in members)
+    if force.on_charges and 0 < largest < _SI_CHARGE:
+        message, value = "Coulomb's constant is 1 here, but these charges seem to be in C", "8.988e9"
+    elif not force.on_charges and largest > _SI_MASS:
+        message, value = (
+            "the gravitational constant is 1 here, but these masses seem to be in kg",
+            "6.674e-11",
+        )
+    else:
+        return
+    hint = f'for SI units write "strength: {value}", and otherwise "strength: 1"'
+    yield Diagnostic(message, force.span, hint, "warning")
 
 
 def _has_only_mechanisms(scene: Entity) -> bool:

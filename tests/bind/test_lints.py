@@ -10,6 +10,7 @@ from tests.scenes import findings, read
 ROOM = "duration: 3\nview: {x: [0, 10], y: [0, 5]}\nobjects:\n"
 BALL = "  - {type: circle, id: b, at: [1, 2], radius: 0.5, velocity: [4, 0], collide: true}\n"
 WALL = "{type: line, from: [5.5, 0], to: [5.5, 5], collide: true, %s}"
+PAIR = "forces: [{type: %s}]\nobjects: [{type: circle, count: 2, at: [1e11*index, 0], %s}]"
 THROW = "duration: 5\nmodel: {y'': -9.81, y'(0): 5}\n"
 
 
@@ -30,6 +31,8 @@ THROW = "duration: 5\nmodel: {y'': -9.81, y'(0): 5}\n"
         ("objects: [{type: plot, series: [{y: 325*sin(2*pi*60*t)}]}]", "false shape"),
         ("objects: [{type: plot, series: [{y: 1e-15*sin(2*pi*50*t)}]}]", "false shape"),
         (f"events: [{{at: 0.1, pause: 1}}]\n{ROOM}{BALL}  - {WALL % 'end: 2'}", "pauses left out"),
+        (PAIR % ("attraction", "mass: 6e24"), "strength: 6.674e-11"),
+        (PAIR % ("coulomb", "mass: 1, charge: -2e-6"), "strength: 8.988e9"),
         ("tolerance: 1e-6", '"tolerance" has no effect'),
         ("objects: [{type: circle, mass: 1, charge: 1}]", "no force acts on this charge"),
         (THROW + "events: [{when: y <= 0, set: {y': -0.8*y'}}]", "write < in place of <="),
@@ -56,6 +59,9 @@ def test_a_located_warning(text, words):
         f"{ROOM}{BALL}  - {WALL % 'end: 3'}",
         f"{ROOM}{BALL}  - {WALL % 'visible: false'}",
         f"{ROOM}  - type: group\n    start: 1\n    end: 2\n    objects:\n    {BALL}      - {WALL % 'id: w'}",
+        PAIR % ("attraction, strength: 1", "mass: 6e24"),
+        PAIR % ("attraction", "mass: 1e6"),
+        PAIR % ("coulomb", "mass: 6e24, charge: 0.1"),
         "tolerance: 1e-6\nintegrator: adaptive",
         "objects: [{type: plot, series: [{y: sin(2*pi*15*t)}, {y: floor(5*t) % 2}, {y: 1/3 + t - t}]}]",
         "simulate: 50ms\nobjects: [{type: plot, series: [{y: 325*sin(2*pi*60*t)}]}]",
