@@ -103,6 +103,29 @@ def test_a_list_of_targets_is_the_box_around_them(view, top, bottom, targets):
     assert read(scene, "[over.length, over.x, over.y, under.y]") == pytest.approx([65, 42.5, top, bottom])
 
 
+@pytest.mark.parametrize("style", ["boxes", "bars"])
+@pytest.mark.parametrize("indices", ["true", "false"])
+def test_a_brace_below_items_keeps_off_their_indices(style, indices):
+    scene = load(f"""
+        objects:
+          - {{type: array, id: a, values: [3, 1, 4], style: {style}, indices: {indices}}}
+          - {{type: brace, id: under, of: ['a[0]', 'a[1]'], side: below}}
+    """)
+    assert read(scene, "under.bbox.top - a.bbox.bottom") == pytest.approx(8)
+
+
+@pytest.mark.parametrize(("key", "side"), [("below", "below"), ("left_of", "left")])
+def test_a_brace_that_is_put_beside_something_is_told_to_span_it(key, side):
+    said = str(error(f"objects: [{{type: rect, id: a}}, {{type: brace, {key}: a}}]"))
+    assert f'write "of" in its place, and add "side: {side}"' in said
+
+
+@pytest.mark.parametrize("model", ["{u: 1, u': -u}", "{u'': -u, u: 1}", '{u": -u, u: 1}'])
+def test_a_value_beside_an_equation_is_told_to_be_its_start(model):
+    (found,) = error(f"model: {model}\nchecks: [{{always: u < 2}}]").diagnostics
+    assert 'write "u(0)"' in found.hint
+
+
 def test_an_equation_takes_one_equals_sign():
     one, two = (
         load(f"view: {{x: [-3, 3], y: [-3, 3]}}\nobjects: [{{type: curve, equation: x^2 + y^2 {sign} 4}}]")

@@ -128,8 +128,13 @@ def declare_model(entity: Entity) -> list[Variable]:
     """Puts the model's names in the entity's scope. The variables come in the order of their equations."""
     variables: dict[str, Variable] = {}
     report = entity.binding.report
+    written = {(entity.scope_at(word.span), word.text.replace('"', "''")) for word, _ in entity.spec.model}
     for word, signal in entity.spec.model:
         with report.collecting():
+            name, scope = word.text, entity.scope_at(word.span)
+            if "'" not in name and {(scope, f"{name}'"), (scope, f"{name}''")} & written:
+                hint = f'if this is the value that it starts with, write "{name}(0)"'
+                raise InputError(f"{name} has both a formula and an equation", word.span, hint)
             _declare(entity, word, signal, variables)
     for variable in variables.values():
         scope = entity.scope_at(variable.word.span)

@@ -61,7 +61,12 @@ class BraceSpec(SegmentSpec, LabelledSpec):
     def problems(self) -> Iterator[Problem]:
         # Unlike other types, it can keep a gap from two points.
         yield from (problem for problem in super().problems() if problem.key is not BraceSpec.gap)
-        yield from self.one_of(self.noun, BraceSpec.to, BraceSpec.of)
+        beside = next(filter(self.has, BESIDE_KEYS), None)
+        if beside and not (self.has(BraceSpec.to) or self.has(BraceSpec.of)):
+            hint = f'write "of" in its place, and add "side: {beside.removesuffix("_of")}"'
+            yield Problem(beside, f'"{beside}" does not say how long {self.noun} is', hint)
+        else:
+            yield from self.one_of(self.noun, BraceSpec.to, BraceSpec.of)
         yield from self.one_of(self.noun, BraceSpec.of, BraceSpec.from_, needed=False)
         yield from self.one_of(self.noun, BraceSpec.stroke, BraceSpec.fill, needed=False)
         if self.has(BraceSpec.dash):

@@ -180,6 +180,7 @@ class _Look(NamedTuple):
     affine: Affine  # from em
     pen: Pen | None
     opacity: float
+    holds_index: bool  # as an item's box does, so that what is put below it keeps off the number
 
 
 class ArrayBuilder(StackedBuilder[ArraySpec]):
@@ -242,7 +243,9 @@ class ArrayBuilder(StackedBuilder[ArraySpec]):
         stroke = rgba(props.get(ArraySpec.stroke, self.palette.accents[0]))
         line = props[ArraySpec.stroke_width] * affine.zoom
         affine = affine.after(Affine(size, 0, 0, size, -width / 2, -height / 2))
-        look = _Look(layout, affine, Pen(stroke, line, "round") if line > 0 and stroke[3] else None, 1.0)
+        pen = Pen(stroke, line, "round") if line > 0 and stroke[3] else None
+        holds_index = context.frame.measuring and _has_indices(self.spec, self._contents)
+        look = _Look(layout, affine, pen, 1.0, holds_index)
 
         key = self, context.row
         nodes = [
@@ -276,6 +279,9 @@ class ArrayBuilder(StackedBuilder[ArraySpec]):
         opacity = look.opacity * tile.opacity * (1 - (0.65 if is_bar else 0.25) * ramp(tile.raised))
         if not layout.has_labels or (is_bar and tile.raised > 0.5):
             parts = parts[:1]
+        if look.holds_index:
+            foot = np.array([(layout.x(tile.x), layout.indices + _INDEX_ROW)])
+            parts.append(PathNode(Path.polyline(foot), transform=look.affine))
         return GroupNode(tuple(parts), opacity=opacity, item=tile.slot)
 
     def _box_of(self, tile: ArrayTile, inside: Rgba, look: _Look) -> list[SceneNode]:
