@@ -11,13 +11,14 @@ NEW_CONSOLE = {"creationflags": getattr(subprocess, "CREATE_NO_WINDOW", 0)}
 
 # Windows lets only a process on a console send Ctrl-C there. This one does so when its input ends.
 _ON_WINDOWS = """
-import ctypes, signal, subprocess, sys
+import ctypes, os, signal, subprocess, sys, threading
 ctypes.windll.kernel32.SetConsoleCtrlHandler(None, False)
 signal.signal(signal.SIGINT, lambda *_: None)
 process = subprocess.Popen(sys.argv[1:], stdin=subprocess.DEVNULL)
+threading.Thread(target=lambda: os._exit(process.wait())).start()
 sys.stdin.read()
 ctypes.windll.kernel32.GenerateConsoleCtrlEvent(0, 0)
-sys.exit(process.wait())
+process.wait()
 """
 # A shell's background job would hand down that Ctrl-C is ignored.
 _ELSEWHERE = "import os, signal, sys; signal.signal(2, signal.SIG_DFL); os.execv(sys.argv[1], sys.argv[1:])"
