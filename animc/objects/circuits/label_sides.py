@@ -14,6 +14,7 @@ from animc.bind.entity import Entity
 from animc.bind.text_choices import can_change
 from animc.evaluate.properties import Evaluator
 from animc.evaluate.text_templates import TextFiller
+from animc.expr.state import State
 from animc.frame.context import FrameContext
 from animc.geometry.path import Vector
 from animc.objects.circuits.board_scale import board_scale
@@ -94,9 +95,11 @@ def _labels(frame: FrameContext, wiring: Wiring) -> Iterator[_Label]:
     parts: list[Entity[Any]] = [one for one in frame.run.plan.scene.subtree() if one.spec.is_circuit_part]
     scales = {one: board_scale(frame, one) for one in parts}
     entities, places = {one.identity: one for one in parts}, np.array(wiring.places)
+    state = frame.run.at(0.0)
+    frame.layout.enter_all(state)
     for (identity, row), own in wiring.of_copy.items():
         entity = entities[identity]
-        scale, half = scales[entity], _half_size(frame, entity, row)
+        scale, half = scales[entity], _half_size(state, entity, row)
         number = plan_of(wiring).main(own)
         start, end = places[[wiring.branches[number].start, wiring.branches[number].end]] * scale
         x, y = (end - start).tolist()
@@ -109,10 +112,9 @@ def _labels(frame: FrameContext, wiring: Wiring) -> Iterator[_Label]:
             yield _Label(number, written, (start + end) / 2, out, length, reach, half, is_mirrored)
 
 
-def _half_size(frame: FrameContext, entity: Entity[CircuitPartSpec], row: int) -> Vector:
+def _half_size(state: State, entity: Entity[CircuitPartSpec], row: int) -> Vector:
     """As it reads at the start, but wide enough for any reading."""
-    state, filler = frame.run.at(0.0), TextFiller(entity.binding, entity.copies)
-    frame.layout.enter_all(state)
+    filler = TextFiller(entity.binding, entity.copies)
     values = Evaluator(entity.values.only(CAPTION, CircuitPartSpec.font_size), entity.copies)(state)
     number, size = (
         np.atleast_1d(values[key]).take(row, mode="clip").item()
