@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from animc.bind.entity import Entity
 from animc.bind.mechanics.lints import lint_mechanics
 from animc.bind.mechanics.members import Members
-from animc.bind.physics.force_members import members_of
+from animc.bind.physics.force_members import members_of, needed_key
 from animc.bind.timing import has_pauses
 from animc.diagnostics import Diagnostic
 from animc.schema.document import Document
@@ -64,8 +64,7 @@ def lint(scene: Entity[Document]) -> Iterator[Diagnostic]:
 def _missing_si_constant(force: PairForce, members: list[Entity]) -> Iterator[Diagnostic]:
     if force.has(force.keys["strength"]):
         return
-    source = ObjectSpec.charge if force.on_charges else ObjectSpec.mass
-    largest = max(abs(one.values[source].constant or 0.0) for one in members)
+    largest = max(abs(one.values[needed_key(force)].constant or 0.0) for one in members)
     if force.on_charges and 0 < largest < _SI_CHARGE:
         message, value = "Coulomb's constant is 1 here, but these charges seem to be in C", "8.988e9"
     elif not force.on_charges and largest > _SI_MASS:

@@ -7,13 +7,13 @@ from typing import Any
 from animc.bind.entity import Entity
 from animc.bind.group_matrices import against_matrix, matrix_of
 from animc.expr.graph import Node
-from animc.expr.values import Point, Vector, WrongKind, rotated
+from animc.expr.values import Point, WrongKind, rotated
 from animc.schema.objects import CENTRE_OF_MASS, ObjectSpec
 
 
 def origin(entity: Entity) -> Any:
     """Where the origin of the entity's coordinates lies. In a view with z, this and `position` have three."""
-    found: Vector = (entity.graph.number(0),) * (3 if entity.space.has_depth else 2)
+    found = entity.space.zero
     for group in entity.groups_around():
         if group.spec.is_rigid:
             hint = f"move it out of the group; an end on it is written {{body: {group.name}, at: [0, 0]}}"

@@ -23,6 +23,7 @@ from animc.scenegraph.nodes import (
     TextNode,
     enclosing,
 )
+from animc.scenegraph.paints import unit_colors
 from animc.scenegraph.parts import ObjectPart, Selected, occurrences
 
 _INK = (255.0, 208.0, 20.0, 1.0)
@@ -91,7 +92,7 @@ def _glow_behind(node: DepthNode, width: float) -> Iterator[SceneNode]:
     from animc.scenegraph.silhouettes import depth_range, outline
 
     def ink(count: int) -> np.ndarray:
-        return np.tile(np.divide(_INK, (255, 255, 255, 1)), (count, 1))
+        return np.tile(unit_colors(np.array(_INK)), (count, 1))
 
     farthest, glows = (depth_range(node) or (0.0, 0.0))[1], list[Primitive]()
     for one in node.primitives:

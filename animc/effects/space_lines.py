@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from animc.geometry.ragged import distinct
+from animc.geometry.ragged import distinct, ranges, runs
 from animc.scenegraph.depth import Polylines
 
 _WIDTH_STEPS = 4  # in a px, to which unlike widths are rounded
@@ -25,10 +25,8 @@ def strokes(
         kinds = distinct(widths[joins]).tolist()
     found = []
     for width in (kind for kind in kinds if kind > 0):
-        own = np.concatenate([[False], joins & (widths == width), [False]])
-        first, last = (own[1:] != own[:-1]).nonzero()[0].reshape(-1, 2).T
-        kept = (own[:-1] | own[1:]).nonzero()[0]
-        found.append(
-            Polylines(points.take(kept, axis=0), last + 1 - first, colors.take(kept, axis=0), width, dash)
-        )
+        first, last = runs(joins & (widths == width)).T
+        sizes = last + 1 - first
+        kept = ranges(first, sizes)
+        found.append(Polylines(points.take(kept, axis=0), sizes, colors.take(kept, axis=0), width, dash))
     return found

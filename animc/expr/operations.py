@@ -105,3 +105,7 @@ def count_reached(times: tuple[float, ...], now: Numbers) -> Numbers:
     if isinstance(now, float):
         return float(bisect_right(times, now)) if now == now else math.nan
     return np.searchsorted(times, now, side="right") + now * 0.0
+
+
+# The operation that joins the terms of each reduction.
+REDUCED_BY = {"sum": "+", "mean": "+", "len": "+", "prod": "*", "min": "min", "max": "max"}

@@ -15,7 +15,7 @@ from animc.expr.grids.readings import summary
 from animc.expr.numbers.complex_numbers import Complex
 from animc.expr.program import Program
 from animc.expr.state import Population, State
-from animc.expr.values import Color, Text, Value, is_point, is_triple, nodes_of
+from animc.expr.values import Color, Text, Value, item_suffixes, nodes_of
 from animc.simulate.run import Run
 
 
@@ -96,17 +96,17 @@ def _all_state(plan: Plan) -> Iterator[tuple[str, Value]]:
 
 def _parts(value: Value, in_space: bool) -> Iterator[tuple[str, Node]]:
     """Each node of a value with the suffix of its column, such as ".x"."""
-    for place, node in enumerate(nodes_of(value)):
+    for place, (node, of_item) in enumerate(
+        zip(nodes_of(value), item_suffixes(value, in_space), strict=True)
+    ):
         if isinstance(value, Node):
             yield "", node
         elif isinstance(value, Complex):
             yield (".re", ".im")[place], node
         elif isinstance(value, Color):
             yield f".{'rgba'[place]}", node
-        elif is_point(value) or (in_space and is_triple(value)):
-            yield f".{'xyz'[place]}", node
         else:
-            yield f"[{place}]", node
+            yield of_item, node
 
 
 def _copy_numbers(copies: Population, state: State) -> list[str]:

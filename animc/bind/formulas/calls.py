@@ -31,7 +31,7 @@ from animc.bind.formulas.references import (
 from animc.bind.formulas.smoothing import bind_smooth
 from animc.bind.plots.table_rows import column_named, over_rows
 from animc.bind.scope import Comparable, UserFunction
-from animc.expr import stateful_ops
+from animc.expr import operations, stateful_ops
 from animc.expr.functions import FUNCTIONS, Function
 from animc.expr.numbers.complex_numbers import COMPLEX_FUNCTIONS, Complex
 from animc.expr.parser import Expr
@@ -171,7 +171,7 @@ def _reduction(binder: ArgumentBinder, kind: str, argument: Expr) -> Value:
         if not (isinstance(items, tuple) and items):
             hint = f"write {kind}(gas.speed) for an object with copies, or {kind}([a, b, c])"
             raise WrongKind(f"{kind} with one argument needs copies or a list", hint)
-        total = reduce(lambda a, b: joined(_JOIN[kind], a, b), items)
+        total = reduce(lambda a, b: joined(operations.REDUCED_BY[kind], a, b), items)
         return arithmetic("/", total, binder.graph.number(len(items))) if kind == "mean" else total
     within = enclosing(over, binder.site.scope.copies)
     value = binder.at(replace(binder.site, reducing=over)).value(argument)
@@ -180,9 +180,6 @@ def _reduction(binder: ArgumentBinder, kind: str, argument: Expr) -> Value:
     counted = not_removed(reduced_entities(argument, binder.site), over, binder.site)
     on_parts = partwise if kind in ("sum", "mean") else elementwise
     return on_parts(lambda node: stateful_ops.reduce_where(counted, kind, node, over, within), value)
-
-
-_JOIN = {"sum": "+", "mean": "+", "min": "min", "max": "max"}
 
 
 def _past(binder: ArgumentBinder, formula: Expr, when: Expr) -> Value:

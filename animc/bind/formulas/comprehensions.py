@@ -23,7 +23,6 @@ from animc.expr.parser import Expr
 from animc.expr.values import Value, arithmetic, describe, joined, list_of, map_nodes, nodes_of
 
 Clause = tuple[str | None, Expr]  # a name and what it runs over, or None and a condition
-_OPERATIONS = {"sum": "+", "mean": "+", "len": "+", "prod": "*", "min": "min", "max": "max"}
 _MOST_WRITTEN_OUT = 256  # terms that read other copies or times; more are left to a loop
 
 
@@ -135,7 +134,7 @@ def reduced(binder: ArgumentBinder, kind: str, tree: Expr) -> Value:
 
 class _Reduction:
     def __init__(self, kind: str, term: Expr) -> None:
-        self.kind, self.op, self.term = kind, _OPERATIONS[kind], term
+        self.kind, self.op, self.term = kind, operations.REDUCED_BY[kind], term
 
     def over(self, binder: ArgumentBinder, clauses: list[Clause]) -> tuple[Value, Node]:
         """The terms under these clauses joined, and their number."""

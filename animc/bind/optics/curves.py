@@ -38,9 +38,9 @@ def curve_outline(curve: Entity, affine: Any, closed: bool) -> tuple[str, tuple[
 
 def _view_from(curve: Entity, affine: Any) -> list[Point]:
     """The middle and the length of the box around the view, along the curve's own x and y."""
-    space, zero = curve.space, curve.graph.number(0)
+    space = curve.space
     wide, high = space.size
-    xs, ys = ((zero, wide), (zero, high)) if space.in_pixels else map(space.written_range, (0, 1))
+    xs, ys = space.extent(0), space.extent(1)
     if not (xs and ys):
         hint = "write one, as in range: [-2, 2], or give the view its x and y"
         raise WrongKind('in an automatic view, a graph that rays meet needs a "range"', hint)

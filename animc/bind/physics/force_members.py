@@ -11,11 +11,11 @@ from animc.expr.graph import Node
 from animc.expr.state import is_within
 from animc.schema.forces import BodyForce, PairForce
 from animc.schema.forms import Word
-from animc.schema.keys import AnyKey
+from animc.schema.keys import NumberKey
 from animc.schema.objects import ObjectSpec
 
 
-def needed_key(force: BodyForce) -> AnyKey:
+def needed_key(force: BodyForce) -> NumberKey:
     return ObjectSpec.charge if force.on_charges else ObjectSpec.mass
 
 

@@ -221,11 +221,8 @@ def _pair(force: PairForce, body: Entity, other: Entity, values: Values) -> Vect
     if over is None or not _is_many(other):
         pull = force.acceleration_of(point_mass(body), point_mass(other), values)
         return map_nodes(lambda part: other.present.select(part, 0), pull)
-    count = other.values.get(ObjectSpec.count)
-    if count is not None and count.constant is not None and body.copies:
-        limits.require_within(
-            count.constant, limits.INTERACTING_COPIES, "copies that act on each other", force.span
-        )
+    if (count := other.constant_count) is not None and body.copies:
+        limits.require_within(count, limits.INTERACTING_COPIES, "copies that act on each other", force.span)
     pull = force.acceleration_of(
         point_mass(body), mapped_mass(lambda node: stateful_ops.each(node, over), point_mass(other)), values
     )

@@ -24,7 +24,6 @@ from animc.expr.state import Slot, State
 from animc.expr.values import Value, WrongKind
 
 _OF_WHOLE_COLUMNS = ("sum", "mean", "min", "max", "len")
-_JOIN = {"sum": "+", "mean": "+", "min": "min", "max": "max"}
 
 
 def table_of(tree: Expr, site: Site) -> Tabular | None:
@@ -132,7 +131,7 @@ def _over_rows(
         return graph.number(columns[name][row])
 
     terms = [in_row(partial(cell, row)) for row in range(count)]
-    joined = reduce(lambda one, other: one.apply(_JOIN[kind], other), terms)
+    joined = reduce(lambda one, other: one.apply(operations.REDUCED_BY[kind], other), terms)
     return joined / count if kind == "mean" else joined
 
 

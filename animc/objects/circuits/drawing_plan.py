@@ -10,6 +10,7 @@ import numpy as np
 
 from animc.geometry.measure import distances
 from animc.simulate.circuits.wiring import Wiring
+from animc.simulate.contacts.clusters import clusters
 
 _MOST_DOTS = 2000  # on one track
 _plans: WeakKeyDictionary[Wiring, DrawingPlan] = WeakKeyDictionary()
@@ -26,11 +27,11 @@ class DrawingPlan:
     def __init__(self, wiring: Wiring) -> None:
         self._branches, meeting = wiring.branches, wiring.meeting()
         places = np.array(wiring.places).reshape(-1, 2)
-        self._starts = places[[one.start for one in wiring.branches]]
-        self._ends = places[[one.end for one in wiring.branches]]
+        starts, ends = np.array([(one.start, one.end) for one in wiring.branches], np.intp).reshape(-1, 2).T
+        self._starts, self._ends = places[starts], places[ends]
         self._lengths = distances(self._starts, self._ends).tolist()
         self._boards = np.array([wiring.boards[one.start] for one in wiring.branches])
-        self._circuits = np.array(self._connected(meeting))
+        self._circuits = clusters(len(places), starts, ends)[starts]
         self._rooms: dict[int, tuple[Room, Room]] = {}
         self.meeting = meeting
         # Nodes with a dot: junctions, and the contacts of two-way switches.
@@ -58,17 +59,6 @@ class DrawingPlan:
             return own[0]
         longest = max(self._lengths[number] for number in own)
         return next(number for number in own if self._lengths[number] > longest * (1 - 1e-9))
-
-    def _connected(self, meeting: list[list[int]]) -> list[int]:
-        """For each branch, the first one of its circuit."""
-        first: dict[int, int] = {}
-        for number in range(len(self._branches)):
-            pending = [number]
-            while pending:
-                if (one := pending.pop()) not in first:
-                    first[one] = number
-                    pending += meeting[self._branches[one].start] + meeting[self._branches[one].end]
-        return [first[number] for number in range(len(self._branches))]
 
     def _onwards(self, number: int, forwards: bool) -> tuple[int, bool] | None:
         """The branch that takes all of this one's current, and whether it runs the same way."""

@@ -28,6 +28,7 @@ from animc.objects.plot.space_fades import MarkFades
 from animc.scenegraph.depth import Mesh, Polylines, Primitive
 from animc.scenegraph.display_list import Pen
 from animc.scenegraph.nodes import DepthNode, GroupNode, PathNode, SceneNode
+from animc.scenegraph.paints import unit_colors
 from animc.scenegraph.silhouettes import transmission
 from animc.scenegraph.transform import Transform
 
@@ -219,7 +220,7 @@ def _arrows(axes: SpaceAxes, sight: _Sight, lines: list[Any], ink: Rgba, width: 
     view, crossing, em = sight.view, axes.crossing(sight.view), axes.em / sight.scale
 
     def drawn(places: Any, shares: Any) -> tuple[np.ndarray, np.ndarray]:
-        colors = np.tile(np.divide(ink, (255, 255, 255, 1)), (len(places), 1))
+        colors = np.tile(unit_colors(np.array(ink)), (len(places), 1))
         colors[:, 3] *= shares
         return sight.points(places), colors
 

@@ -33,6 +33,11 @@ class DrawnInSpace(InSpace):
         else:
             yield from super().problems()
 
+    def axis_without_turn(self, hint: str) -> Iterator[Problem]:
+        """For a type whose `axis` one might take for its direction."""
+        if self.has(ObjectSpec.axis) and not (self.has(ObjectSpec.rotation) or self.has(ObjectSpec.spin)):
+            yield Problem(ObjectSpec.axis, '"axis" is only what "rotation" turns it about', hint)
+
 
 class SpaceBuilder(Builder[S]):
     """A subclass gives the `primitives` of any number of copies at once."""

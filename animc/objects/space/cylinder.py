@@ -17,7 +17,6 @@ from animc.scenegraph.depth import Primitive
 from animc.schema.common_forms import EXTENT, POINT
 from animc.schema.forms import Flag, Kind, SignalForm
 from animc.schema.keys import Key, NumberKey, TripleKey, Values
-from animc.schema.objects import ObjectSpec
 from animc.schema.spec import Problem
 
 
@@ -33,9 +32,9 @@ class CylinderSpec(SolidSpec):
     def problems(self) -> Iterator[Problem]:
         yield from super().problems()
         yield from self.one_of("a solid", CylinderSpec.height, CylinderSpec.to, needed=False)
-        if self.has(ObjectSpec.axis) and not (self.has(ObjectSpec.rotation) or self.has(ObjectSpec.spin)):
-            hint = 'to lay it along another direction, write its other end, as in "to: [2, 0, 0]"'
-            yield Problem(ObjectSpec.axis, '"axis" is only what "rotation" turns it about', hint)
+        yield from self.axis_without_turn(
+            'to lay it along another direction, write its other end, as in "to: [2, 0, 0]"'
+        )
 
     def ends(self, values: Any) -> tuple[Any, Any]:
         """The middles of its base and its top, as formulas or as numbers."""

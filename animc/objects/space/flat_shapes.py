@@ -27,7 +27,6 @@ from animc.objects.space.solid import SolidBuilder, sized
 from animc.scenegraph.depth import Primitive
 from animc.scenegraph.nodes import SceneNode
 from animc.schema.keys import Values
-from animc.schema.objects import ObjectSpec
 from animc.schema.spec import Problem
 
 _SHADING = 0.6  # a flat shape has one tone, which should stay near its colour
@@ -46,9 +45,7 @@ class FlatInSpace(DrawnInSpace):
 
     def problems(self) -> Iterator[Problem]:
         yield from super().problems()
-        if self.has(ObjectSpec.axis) and not (self.has(ObjectSpec.rotation) or self.has(ObjectSpec.spin)):
-            hint = 'to stand it upright, write "rotation: 90°" and "axis: [1, 0, 0]"'
-            yield Problem(ObjectSpec.axis, '"axis" is only what "rotation" turns it about', hint)
+        yield from self.axis_without_turn('to stand it upright, write "rotation: 90°" and "axis: [1, 0, 0]"')
 
 
 class SpacePolygonSpec(FlatInSpace, PolygonSpec):

@@ -15,7 +15,7 @@ from animc.bind.circuits.records import CircuitPart
 from animc.diagnostics import Diagnostic, InputError, Span
 from animc.expr.program import Program
 from animc.expr.state import State
-from animc.geometry.measure import distances
+from animc.geometry.measure import distances, dots
 
 _ROUNDING = 1e-9  # of a drawing's size: points nearer than this are one
 _CLOSE = 0.04  # and a loose end nearer than this to something is probably meant to touch it
@@ -98,8 +98,7 @@ def wire_up(parts: Sequence[CircuitPart], state: State) -> Wiring:
 def nearest(points: np.ndarray, start: np.ndarray, end: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """For points and segments: the share along the segment that is nearest, and the distance from there."""
     way, offset = (end - start).reshape(-1, 2), (points - start).reshape(-1, 2)
-    squared = way[:, 0] * way[:, 0] + way[:, 1] * way[:, 1]
-    share = ((offset[:, 0] * way[:, 0] + offset[:, 1] * way[:, 1]) / squared).clip(0, 1)
+    share = (dots(offset, way) / dots(way, way)).clip(0, 1)
     return share, distances(share[:, None] * way, offset)
 
 
